@@ -1,0 +1,188 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"beckon/cards"
+	"beckon/config"
+	"beckon/detect"
+	"beckon/internal/journal"
+	"beckon/internal/redact"
+)
+
+// The keys of an alert's options.
+const (
+	rethink   = "rethink"
+	keepGoing = "keep"
+	stop      = "stop"
+)
+
+// judge takes a verdict up the ladder, and acts as far as the mode allows.
+func (v *visit) judge(verdict detect.Verdict) error {
+	if v.state.Answered && verdict.Finding == detect.Trouble && !v.state.Ladder.Knows(verdict) {
+		// The owner's answer was about other trouble, so this starts from the first hint.
+		if err := v.endEpisode("That loop has ended."); err != nil {
+			return err
+		}
+	}
+	action := v.state.Ladder.Climb(verdict, v.now)
+	if action == detect.Stay {
+		return nil
+	}
+	verdict.Evidence = redact.Mask(verdict.Evidence, v.Config.Secrets()...)
+	recordErr := v.record(action, verdict)
+	var err error
+	switch {
+	case v.Config.Mode == config.Shadow:
+	case action == detect.Hint:
+		v.out.Context = writeHint(verdict, v.state.Ladder.Hints)
+	case action == detect.Clear && v.state.Answered:
+		err = v.endEpisode("The correction worked: the loop has ended.")
+	case action == detect.Clear:
+		err = v.endEpisode(endedByItself)
+	default:
+		err = v.alert(verdict)
+	}
+	return errors.Join(recordErr, err)
+}
+
+const endedByItself = "The loop ended by itself."
+
+// record keeps every action, in every mode, so that shadow mode can be judged before it is left.
+func (v *visit) record(action detect.Action, verdict detect.Verdict) error {
+	return journal.Append(filepath.Join(v.StateDir, "verdicts.jsonl"), struct {
+		Version  int           `json:"version"`
+		Time     time.Time     `json:"time"`
+		Session  string        `json:"session"`
+		Subagent string        `json:"subagent,omitempty"`
+		Mode     config.Mode   `json:"mode"`
+		Detector string        `json:"detector"`
+		Action   detect.Action `json:"action"`
+		Evidence string        `json:"evidence,omitempty"`
+	}{1, v.now, v.in.Session, v.in.Subagent, v.Config.Mode, "loop", action, verdict.Evidence})
+}
+
+// alert raises the episode's one card, or brings it up to date.
+func (v *visit) alert(verdict detect.Verdict) error {
+	draft := v.draft(verdict)
+	var card cards.Card
+	err := v.Store.Update(func(tx *cards.Tx) (err error) {
+		if card, err = tx.Card(v.state.Alert); err != nil {
+			card, err = v.raise(tx, draft)
+			return err
+		}
+		if card.Status == cards.StatusOpen {
+			return tx.Revise(card.ID, draft)
+		}
+		if card.Status == cards.StatusAnswered && !slices.ContainsFunc(card.Mail, cards.Mail.Unread) {
+			tx.SetOutcome(card.ID, "The correction has not worked so far: "+verdict.Title+".")
+		}
+		return nil
+	})
+	if err != nil || v.state.Alert == card.ID {
+		return err
+	}
+	v.state.Alert = card.ID
+	return v.look(nil)
+}
+
+func (v *visit) raise(tx *cards.Tx, draft cards.Card) (cards.Card, error) {
+	if _, known := tx.Session(v.in.Session); !known {
+		v.attend(tx, "")
+	}
+	if v.Config.Mode == config.Stop {
+		tx.SetHalted(v.in.Session, true)
+	}
+	// A hook that was killed may have raised the card and never saved its id.
+	for _, open := range tx.OpenCardsOf(v.in.Session) {
+		if open.Kind == cards.Alert && open.Origin.Subagent == v.in.Subagent {
+			return open, tx.Revise(open.ID, draft)
+		}
+	}
+	return tx.Raise(draft)
+}
+
+func (v *visit) draft(verdict detect.Verdict) cards.Card {
+	effort := fmt.Sprintf("%d hints ignored", v.state.Ladder.Hints)
+	if minutes := int(v.now.Sub(v.state.Ladder.Began).Minutes()); minutes > 0 {
+		effort += fmt.Sprintf(", %d min without progress", minutes)
+	}
+	card := cards.Card{
+		Kind:  cards.Alert,
+		Title: "Stuck: " + verdict.Title,
+		Facts: []string{verdict.Evidence, effort},
+		Options: []cards.Option{
+			{Key: rethink, Label: "Rethink", Consequence: "it stops and lists other approaches"},
+			{Key: keepGoing, Label: "Keep going", Consequence: "no more alerts for this loop"},
+			{Key: stop, Label: "Stop", Consequence: "it halts after its current step", Halts: true},
+		},
+		Recommend: rethink,
+		Default:   keepGoing,
+		Origin:    v.origin(),
+	}
+	if card.Origin.Subagent = v.in.Subagent; v.in.Subagent != "" {
+		card.Title = "A subagent is stuck: " + verdict.Title
+	}
+	if v.Config.Mode == config.Stop {
+		card.Default, card.Urgency, card.Options[2].Consequence = stop, cards.High, "it stays halted"
+	}
+	return card
+}
+
+// heed acts on what became of the episode's card.
+func (v *visit) heed(alert cards.Card) {
+	switch {
+	case alert.Status == cards.StatusCancelled, alert.Answer != nil && alert.Answer.Option == keepGoing:
+		v.state.Ladder.Mute()
+		v.state.Alert = ""
+	case alert.Answer != nil:
+		v.state.Answered = true
+	}
+}
+
+// conclude says what the end of a turn means for its alert. An agent that
+// gives up is still stuck, so that card stays open, and a reply will wake it.
+func (v *visit) conclude() error {
+	if err := v.judge(v.state.Loop.Finish()); err != nil || v.state.Alert == "" {
+		return err
+	}
+	switch {
+	case v.state.Answered:
+		return v.endEpisode("The agent has left the loop by ending its turn.")
+	case v.in.Subagent != "":
+		return v.endEpisode("The subagent has finished.")
+	}
+	return v.Store.Update(func(tx *cards.Tx) error {
+		tx.SetOutcome(v.state.Alert, "The agent has ended its turn without getting past this.")
+		return nil
+	})
+}
+
+// endEpisode closes the alert, or adds the outcome to one that is already closed.
+func (v *visit) endEpisode(outcome string) error {
+	id := v.state.Alert
+	v.state.Ladder.Restart()
+	v.state.Alert, v.state.Answered = "", false
+	if id == "" {
+		return nil
+	}
+	return v.look(func(tx *cards.Tx) {
+		if _, err := tx.Cancel(id, outcome, ""); err != nil {
+			tx.SetOutcome(id, outcome)
+		}
+	})
+}
+
+// closeAlerts closes the main agent's alerts, and those of subagents that are gone.
+func (v *visit) closeAlerts(tx *cards.Tx, why string) {
+	for _, card := range tx.OpenCardsOf(v.in.Session) {
+		if card.Kind == cards.Alert && v.isMine(cards.Letter{Card: card}) {
+			_, _ = tx.Cancel(card.ID, why, "") // It is open, so this cannot be refused.
+		}
+	}
+	v.state.Alert = ""
+}

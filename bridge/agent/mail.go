@@ -1,0 +1,69 @@
+package agent
+
+import (
+	"slices"
+
+	"beckon/cards"
+	"beckon/internal/bell"
+	"beckon/internal/text"
+)
+
+// contextLimit is the most that Claude Code passes on whole.
+const contextLimit = 10_000
+
+// isMine gives a subagent only the mail about itself. Once it is gone, the main agent gets that too.
+func (v *visit) isMine(l cards.Letter) bool {
+	about := l.Card.Origin.Subagent
+	return about == v.in.Subagent || v.in.Subagent == "" && !v.subagentRuns(about)
+}
+
+func (v *visit) unoffered() []cards.Letter {
+	return slices.DeleteFunc(slices.Clone(v.mailbox), func(l cards.Letter) bool { return slices.Contains(v.state.Offered, l.ID) })
+}
+
+// offer adds as much mail to the output as fits. The rest waits for the next hook.
+func (v *visit) offer() {
+	const separator = "\n\n"
+	for _, letter := range v.unoffered() {
+		room := contextLimit - text.Len(v.out.Context) - len(separator)
+		written := writeLetter(letter, v.Command, contextLimit)
+		if text.Len(written) > room {
+			if len(v.offering) > 0 {
+				return
+			}
+			written = writeLetter(letter, v.Command, room)
+		}
+		if v.out.Context != "" {
+			v.out.Context += separator
+		}
+		v.out.Context += written
+		v.offering = append(v.offering, letter.ID)
+	}
+}
+
+func (v *visit) pickUp(tx *cards.Tx, ids []string) {
+	for _, id := range ids {
+		tx.PickUp(id)
+	}
+	v.state.Offered = slices.DeleteFunc(slices.Clone(v.state.Offered), func(id string) bool { return slices.Contains(ids, id) })
+}
+
+// confirmHalt records that the owner's Stop has taken effect. The halt is that mail's delivery.
+func (v *visit) confirmHalt() error {
+	return v.Store.Update(func(tx *cards.Tx) error {
+		for _, letter := range tx.Mailbox(v.in.Session) {
+			if option, _ := letter.Card.Option(letter.Option); option.Halts && !letter.Default {
+				tx.PickUp(letter.ID)
+			}
+		}
+		return nil
+	})
+}
+
+// ringIf makes up for rings that came while the session was working.
+func (v *visit) ringIf(needed bool) error {
+	if !needed {
+		return nil
+	}
+	return bell.Ring(v.Store.SessionBell(v.in.Session))
+}

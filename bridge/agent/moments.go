@@ -1,0 +1,253 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/cards"
+	"beckon/detect/loop"
+	"beckon/internal/proc"
+)
+
+const (
+	// maxContinued is how many stops in a row Claude Code lets a hook turn back.
+	maxContinued = 8
+	// wakeGap is how long a wake-up may take to come back as a prompt. Another in that time would be a double.
+	wakeGap = 3 * time.Second
+	// promptPatience is how long a turn may show no sign of its model before it
+	// is suspected of never having begun: nothing tells us if another hook blocks a prompt.
+	promptPatience = 2 * time.Minute
+)
+
+func (v *visit) start() error {
+	if v.in.Moment == Started {
+		v.state = state{}
+		v.forgetSubagents()
+	}
+	v.state.Offered = nil // A summary may have lost it.
+	if !v.in.Unattended {
+		v.out.Watch = v.Store.SessionBell(v.in.Session)
+	}
+	if v.in.Subagent == "" {
+		v.out.Context = introduction(v.Command)
+	}
+	err := v.look(func(tx *cards.Tx) {
+		if v.in.Moment == Started {
+			tx.EndSession(v.in.Session) // Its last run may have been killed unnoticed.
+		}
+		v.attend(tx, "")
+		if v.bell == "" {
+			tx.RingSession(v.in.Session) // The client is about to watch the file.
+		}
+	})
+	if v.in.Moment == Started && !v.session.Halted {
+		v.offer()
+		v.state.Early = true
+	}
+	return err
+}
+
+func (v *visit) prompt() error {
+	typed := v.in.Moment == Prompted
+	midTurn := v.state.Working && v.in.Turn != "" && v.in.Turn == v.state.Turn
+	if !midTurn && !v.state.Early {
+		v.state.Offered = nil // The turn that it went into never ran.
+	}
+	v.state.Woke = time.Time{}
+
+	err := v.look(func(tx *cards.Tx) {
+		if !typed {
+			v.attend(tx, "")
+			return
+		}
+		v.attend(tx, v.in.Prompt)
+		tx.SetHalted(v.in.Session, false)
+		if !v.in.Unattended {
+			tx.NoteTyping()
+		}
+		if !midTurn {
+			v.closeAlerts(tx, "A new prompt was typed in the session.")
+		}
+	})
+	switch {
+	case err == nil && v.session.Halted:
+		v.out.Cancel = haltReason
+		v.state.Dropped = v.state.Dropped || v.in.Moment == Notified
+		return nil
+	case err == nil && v.in.Moment == Woken && (len(v.mailbox) == 0 || midTurn && len(v.unoffered()) == 0):
+		v.out.Cancel = "beckon: that mail has already been delivered."
+		return nil
+	case typed && midTurn:
+		return err // The person can still withdraw it, and the mail with it.
+	case typed:
+		// The same call may be just what the new prompt asks for.
+		v.state.Loop, v.state.Alert, v.state.Answered = loop.Detector{}, "", false
+		v.state.Ladder.Restart()
+	}
+	if !midTurn {
+		v.state.Turn, v.state.Working, v.state.Unproven, v.state.Continued, v.state.Early = v.in.Turn, true, v.now, 0, false
+	}
+	if v.state.Dropped {
+		v.out.Context, v.state.Dropped = droppedNotice, false
+	}
+	v.offer()
+	return err
+}
+
+// attend records the session. A prompt becomes its task, unless it only says to go on.
+func (v *visit) attend(tx *cards.Tx, prompt string) {
+	const shortPrompt = 20
+	origin := v.origin()
+	if known, _ := tx.Session(v.in.Session); known.Origin.Task == "" || len(strings.TrimSpace(prompt)) > shortPrompt {
+		origin.Task = prompt
+	}
+	tx.Attend(origin, proc.Find(v.in.PID), v.in.Unattended)
+}
+
+// called is the hot path. In the common case it does not open the store.
+func (v *visit) called() (err error) {
+	seen := v.modelRan()
+	v.state.Continued = 0
+	due := !v.state.Due.IsZero() && !v.state.Due.After(v.now)
+	if v.state.LookAgain || due || v.bell != v.state.Bell || len(seen) > 0 {
+		err = v.look(func(tx *cards.Tx) { v.pickUp(tx, seen) })
+	}
+	if !v.session.Halted {
+		err = cmp.Or(err, v.judge(v.state.Loop.Observe(v.in.Calls...)))
+	}
+	if v.session.Halted {
+		v.out = Output{Halt: haltReason}
+		v.rest()
+		return cmp.Or(err, v.confirmHalt())
+	}
+	v.offer()
+	return err
+}
+
+// modelRan notes a sign that the model ran, and returns the mail that it must therefore have seen.
+func (v *visit) modelRan() (seen []string) {
+	// A subagent's events carry whichever turn its parent is in by then.
+	if v.in.Turn == v.state.Turn || v.in.Subagent != "" || v.state.Early {
+		seen = v.state.Offered
+	} else {
+		v.state.Offered = nil
+	}
+	v.state.Turn, v.state.Working, v.state.Unproven, v.state.Early = v.in.Turn, true, time.Time{}, false
+	return seen
+}
+
+// rest marks the turn as over.
+func (v *visit) rest() {
+	v.state.Working, v.state.Unproven, v.state.Offered, v.state.Continued = false, time.Time{}, nil, 0
+	v.finished = v.in.Subagent != ""
+}
+
+// stopping holds the session's lock from its last look until it is marked idle,
+// so mail that comes later always finds it idle, and wakes it.
+func (v *visit) stopping() error {
+	main := v.in.Subagent == ""
+	if !main && !v.subagentRuns(v.in.Subagent) {
+		v.finished = true // It made no call, as in a compaction.
+		return nil
+	}
+	if main && !v.in.Background {
+		v.forgetSubagents()
+	}
+	seen := v.modelRan()
+	err := v.look(func(tx *cards.Tx) { v.pickUp(tx, seen) })
+	switch {
+	case err != nil:
+	case v.session.Halted:
+		err = v.confirmHalt()
+	case len(v.unoffered()) > 0 && v.state.Continued < maxContinued:
+		v.state.Continued++
+		v.offer()
+		return nil
+	default:
+		err = v.conclude()
+		v.hold = main && v.mayHold && v.in.Unattended && len(v.open) > 0 && v.state.Continued < maxContinued
+		if v.hold {
+			return err
+		}
+	}
+	err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0 && !v.session.Halted))
+	v.rest()
+	return err
+}
+
+// aborted leaves mail that this turn was offered to the server's slower ringing,
+// or an outage would become a tight loop of wake-ups.
+func (v *visit) aborted() error {
+	if v.in.Subagent == "" {
+		v.forgetSubagents()
+	}
+	err := v.look(nil)
+	if err == nil && v.session.Halted {
+		err = v.confirmHalt()
+	} else {
+		err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0))
+	}
+	v.rest()
+	return err
+}
+
+func (v *visit) rung() error {
+	doubtful := !v.state.Unproven.IsZero() && v.now.Sub(v.state.Unproven) > promptPatience
+	if v.in.Unattended || v.state.Working && !doubtful || v.now.Sub(v.state.Woke) < wakeGap {
+		return nil
+	}
+	if err := v.look(nil); err != nil {
+		return err
+	}
+	switch {
+	case v.session.Halted && !v.state.Working:
+		return v.confirmHalt()
+	case !v.session.Halted && len(v.mailbox) > 0:
+		// If the turn is running after all, one needless wake-up is enough.
+		v.out.Wake, v.state.Woke, v.state.Unproven = true, v.now, time.Time{}
+	}
+	return nil
+}
+
+func (v *visit) ended() error {
+	v.forgetSubagents()
+	v.finished = true
+	return v.Store.Update(func(tx *cards.Tx) error {
+		tx.EndSession(v.in.Session)
+		return nil
+	})
+}
+
+// look runs first, if given, and then reads all that the store holds for this agent.
+func (v *visit) look(first func(*cards.Tx)) error {
+	v.state.LookAgain = true // Until this look has succeeded.
+	var (
+		session cards.Session
+		mailbox []cards.Letter
+		alert   cards.Card
+	)
+	err := v.Store.Update(func(tx *cards.Tx) error {
+		if _, known := tx.Session(v.in.Session); !known {
+			v.attend(tx, "") // The hooks were installed in mid-session.
+		}
+		if first != nil {
+			first(tx)
+		}
+		tx.Settle()
+		session, _ = tx.Session(v.in.Session)
+		mailbox, v.open = tx.Mailbox(v.in.Session), tx.OpenCardsOf(v.in.Session)
+		alert, _ = tx.Card(v.state.Alert)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	v.session, v.mailbox = session, slices.DeleteFunc(mailbox, func(l cards.Letter) bool { return !v.isMine(l) })
+	v.state.Bell, v.state.Due = v.bell, cards.FirstDeadline(v.open)
+	v.state.LookAgain = v.session.Halted || len(v.mailbox) > 0
+	v.heed(alert)
+	return nil
+}
+

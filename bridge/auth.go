@@ -1,0 +1,33 @@
+package bridge
+
+// A denial is why an event may not answer. It is counted under this name.
+type denial string
+
+const (
+	allowed      denial = ""
+	noOwner      denial = "no owner"
+	stranger     denial = "not the owner"
+	outsideDM    denial = "outside the DM"
+	notFirstHand denial = "forwarded or edited"
+)
+
+// authorize is the one place that decides who may answer.
+func authorize(owner string, in Inbound) denial {
+	switch {
+	case owner == "":
+		return noOwner
+	case in.Sender != owner:
+		return stranger
+	case !in.Direct:
+		return outsideDM
+	case in.Relayed || in.Edited:
+		return notFirstHand
+	}
+	return allowed
+}
+
+// Pairs reports whether the event may make its sender the owner: it must be
+// the secret phrase, typed by that person in their own DM with the bot.
+func Pairs(in Inbound, phrase string) bool {
+	return !in.Tap && in.Text == phrase && authorize(in.Sender, in) == allowed
+}

@@ -1,0 +1,145 @@
+// Package telegram is the owner's DM on Telegram.
+package telegram
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"beckon/bridge"
+	"beckon/internal/redact"
+	"beckon/internal/text"
+)
+
+const (
+	textLimit      = 4096
+	requestTimeout = 15 * time.Second
+	maxResponse    = 16 << 20
+)
+
+// Chat is one bot's DM with its owner. It implements bridge.Chat.
+type Chat struct {
+	token, apiURL string
+	owner         int64
+	log           *slog.Logger
+
+	mu sync.Mutex
+	// waiting holds the callers of CatchUp, and interrupt cuts short the long poll in flight.
+	waiting   []chan struct{}
+	interrupt context.CancelFunc
+}
+
+// New makes no request. The owner is 0 while the bot is being paired.
+func New(token, apiURL string, owner int64, log *slog.Logger) (*Chat, error) {
+	// The token becomes part of each URL.
+	if id, secret, ok := strings.Cut(token, ":"); !ok || secret == "" || !isNumber(id) || url.PathEscape(secret) != secret {
+		return nil, errors.New("that is not a Telegram bot token, which looks like 123456789:AbC…; copy it again from @BotFather")
+	}
+	return &Chat{token: token, apiURL: apiURL, owner: owner, log: log, interrupt: func() {}}, nil
+}
+
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// Info implements bridge.Chat.
+func (c *Chat) Info() bridge.Info {
+	bot, _, _ := strings.Cut(c.token, ":") // The bot's public id, which outlives a revoked token.
+	info := bridge.Info{Name: "Telegram", Address: fmt.Sprintf("telegram:%s:%d", bot, c.owner), Limit: textLimit}
+	if c.owner != 0 {
+		info.Owner = strconv.FormatInt(c.owner, 10)
+	}
+	return info
+}
+
+// Username checks the token and returns the bot's name, without its @.
+func (c *Chat) Username(ctx context.Context) (string, error) {
+	me, err := call[user](ctx, c, "getMe", nil, requestTimeout)
+	return me.Username, err
+}
+
+// transport adds what the library lacks: a context, a size limit and the HTTP status.
+type transport struct {
+	ctx    context.Context
+	status int
+}
+
+func (t *transport) Do(request *http.Request) (*http.Response, error) {
+	response, err := http.DefaultClient.Do(request.WithContext(t.ctx))
+	if err != nil {
+		return nil, err
+	}
+	t.status = response.StatusCode
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.LimitReader(response.Body, maxResponse), response.Body}
+	return response, nil
+}
+
+// call makes one request. Its error is built anew, because the library's contain the token.
+func call[T any](ctx context.Context, c *Chat, method string, params tgbotapi.Params, timeout time.Duration) (result T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	wire := &transport{ctx: ctx}
+	bot := &tgbotapi.BotAPI{Token: c.token, Client: wire}
+	bot.SetAPIEndpoint(strings.ReplaceAll(c.apiURL, "%", "%%") + "/bot%s/%s")
+
+	response, err := bot.MakeRequest(method, params)
+	if err == nil && len(response.Result) > 0 {
+		err = json.Unmarshal(response.Result, &result)
+	}
+	if err != nil {
+		return result, fmt.Errorf("Telegram %s: %w", method, c.explain(err, wire.status))
+	}
+	return result, nil
+}
+
+var (
+	errNotModified = errors.New("message is not modified")
+	errConflict    = errors.New("another program is reading this bot's updates and takes replies away from beckon; stop it, or give beckon its own bot")
+)
+
+func (c *Chat) explain(err error, status int) error {
+	var network *url.Error
+	if errors.As(err, &network) {
+		err = network.Err
+	}
+	_, secret, _ := strings.Cut(c.token, ":")
+	detail := text.Clip(text.Clean(redact.Mask(err.Error(), c.token, url.QueryEscape(c.token), secret)), 300)
+
+	var api *tgbotapi.Error
+	switch {
+	case !errors.As(err, &api) && status > http.StatusOK:
+		return fmt.Errorf("HTTP %d", status)
+	case api == nil:
+		return errors.New(detail)
+	case api.Code == http.StatusTooManyRequests:
+		return &bridge.RateLimitError{RetryAfter: time.Duration(max(api.RetryAfter, 1)) * time.Second}
+	case api.Code == http.StatusUnauthorized || api.Code == http.StatusNotFound:
+		return fmt.Errorf("%w: the bot token was rejected (%d %s); get the current one from @BotFather and run `beckon setup`",
+			bridge.ErrFatal, api.Code, detail)
+	case api.Code == http.StatusConflict && strings.Contains(detail, "webhook"):
+		return fmt.Errorf("%w: this bot has a webhook, so its replies go elsewhere; delete the webhook, or give beckon its own bot", bridge.ErrFatal)
+	case api.Code == http.StatusConflict:
+		return errConflict
+	case api.Code == http.StatusForbidden || strings.Contains(detail, "chat not found"):
+		return fmt.Errorf("%s; open the bot's chat in Telegram as its owner, and press Start or unblock it", detail)
+	case strings.Contains(detail, "message is not modified"):
+		return errNotModified
+	case strings.Contains(detail, "message to edit not found") || strings.Contains(detail, "message can't be edited"):
+		return bridge.ErrGone
+	case api.Code == http.StatusBadRequest:
+		return fmt.Errorf("%w: %s", bridge.ErrRejected, detail)
+	}
+	return fmt.Errorf("%d %s", api.Code, detail)
+}

@@ -1,0 +1,166 @@
+package telegram
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"beckon/bridge"
+	"beckon/internal/text"
+)
+
+const (
+	longPoll = 25 * time.Second
+	// minPoll keeps a server that answers at once from being polled in a tight loop.
+	minPoll = 100 * time.Millisecond
+)
+
+// Listen implements bridge.Chat. The library's own loop confirms updates before
+// they are read, so a crash would lose them.
+func (c *Chat) Listen(ctx context.Context, receive bridge.Receiver) error {
+	p := &poller{chat: c, receive: receive}
+	defer p.toasts.Wait()
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval, pauses.MaxInterval = 250*time.Millisecond, 15*time.Second
+
+	var logged string
+	for ctx.Err() == nil {
+		began := time.Now()
+		handled, err := p.poll(ctx)
+		var (
+			pause time.Duration
+			limit *bridge.RateLimitError
+		)
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case errors.Is(err, bridge.ErrFatal):
+			return err
+		case errors.As(err, &limit):
+			pause = limit.RetryAfter
+		case err != nil:
+			pause = pauses.NextBackOff()
+			if err.Error() != logged {
+				logged = err.Error()
+				c.log.Warn("not receiving from Telegram; will try again", "error", err)
+			}
+		default:
+			pauses.Reset()
+			if logged != "" {
+				logged = ""
+				c.log.Info("receiving from Telegram again")
+			}
+			if handled == 0 {
+				pause = minPoll - time.Since(began)
+			}
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
+	return nil
+}
+
+// CatchUp implements bridge.Chat. A long poll in flight proves nothing, since
+// its connection may have died while the machine slept; so it asks for a new one.
+func (c *Chat) CatchUp(ctx context.Context) error {
+	caughtUp := make(chan struct{})
+	c.mu.Lock()
+	c.waiting = append(c.waiting, caughtUp)
+	c.interrupt()
+	c.mu.Unlock()
+	select {
+	case <-caughtUp:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+type poller struct {
+	chat    *Chat
+	receive bridge.Receiver
+	// offset confirms the updates before it. It starts unset and follows the last
+	// update handled, never a stored maximum: after a quiet week, ids can go down.
+	offset int64
+	toasts sync.WaitGroup
+}
+
+// poll fetches one batch and hands it over.
+func (p *poller) poll(ctx context.Context) (handled int, err error) {
+	c := p.chat
+	request, cancel := context.WithCancel(ctx)
+	defer cancel()
+	wait := time.Duration(0)
+	c.mu.Lock()
+	waiters := len(c.waiting)
+	if waiters == 0 {
+		wait, c.interrupt = longPoll, cancel
+	}
+	c.mu.Unlock()
+
+	params := tgbotapi.Params{"timeout": fmt.Sprint(wait.Seconds()), "allowed_updates": `["message","callback_query"]`}
+	params.AddNonZero64("offset", p.offset)
+	batch, err := call[[]json.RawMessage](request, c, "getUpdates", params, wait+requestTimeout)
+	switch {
+	case err != nil && request.Err() != nil:
+		return 0, nil // Interrupted by CatchUp.
+	case err != nil:
+		return 0, err
+	}
+	for _, raw := range batch {
+		if err := p.handle(ctx, raw); err != nil {
+			return handled, err
+		}
+		handled++
+	}
+	if len(batch) == 0 {
+		p.offset = 0 // All is confirmed, and the next id may be lower.
+		c.mu.Lock()
+		for _, caughtUp := range c.waiting[:waiters] {
+			close(caughtUp)
+		}
+		c.waiting = c.waiting[waiters:]
+		c.mu.Unlock()
+	}
+	return handled, nil
+}
+
+// handle decodes each update by itself, so that an odd one cannot block those behind it.
+func (p *poller) handle(ctx context.Context, raw json.RawMessage) error {
+	var head struct {
+		ID int64 `json:"update_id"`
+	}
+	if err := json.Unmarshal(raw, &head); err != nil {
+		return fmt.Errorf("read an update's id: %w", err)
+	}
+	var u update
+	if err := json.Unmarshal(raw, &u); err != nil {
+		p.chat.log.Warn("skipped a Telegram update that could not be read", "error", err)
+	} else if in, ok := u.inbound(); ok {
+		toast, err := p.receive(in)
+		if err != nil {
+			return err
+		}
+		if in.Tap {
+			p.toasts.Go(func() { p.acknowledge(ctx, u.Tap.ID, toast) })
+		}
+	}
+	p.offset = head.ID + 1
+	return nil
+}
+
+// acknowledge stops the button's spinner. The answer is already stored, so a failure changes nothing.
+func (p *poller) acknowledge(ctx context.Context, tapID, toast string) {
+	const toastLimit = 200
+	params := tgbotapi.Params{"callback_query_id": tapID}
+	params.AddNonEmpty("text", text.Clip(toast, toastLimit))
+	_, _ = call[json.RawMessage](ctx, p.chat, "answerCallbackQuery", params, requestTimeout)
+}

@@ -1,0 +1,91 @@
+package telegram
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strconv"
+	"sync"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"beckon/bridge"
+	"beckon/cards"
+	"beckon/internal/text"
+)
+
+// Send implements bridge.Chat.
+func (c *Chat) Send(ctx context.Context, m bridge.Message) (cards.Posted, error) {
+	params, err := c.params(m)
+	if err != nil {
+		return cards.Posted{}, err
+	}
+	params.AddBool("disable_notification", m.Silent)
+	sent, err := call[struct {
+		ID int64 `json:"message_id"`
+	}](ctx, c, "sendMessage", params, requestTimeout)
+	return posted(sent.ID), err
+}
+
+// Edit implements bridge.Chat.
+func (c *Chat) Edit(ctx context.Context, id string, m bridge.Message) error {
+	params, err := c.params(m)
+	if err != nil {
+		return err
+	}
+	params["message_id"] = id
+	if _, err := call[json.RawMessage](ctx, c, "editMessageText", params, requestTimeout); !errors.Is(err, errNotModified) {
+		return err
+	}
+	return nil
+}
+
+// params sets no parse_mode, so no text is ever read as markup.
+func (c *Chat) params(m bridge.Message) (tgbotapi.Params, error) {
+	params := tgbotapi.Params{"chat_id": strconv.FormatInt(c.owner, 10), "text": m.Text, "disable_web_page_preview": "true"}
+	var err error
+	if entities := disarm(m.Text); len(entities) > 0 {
+		err = params.AddInterface("entities", entities)
+	}
+	if len(m.Buttons) > 0 {
+		err = errors.Join(err, params.AddInterface("reply_markup", keyboard(m.Buttons)))
+	}
+	return params, err
+}
+
+// keyboard puts buttons side by side while their labels fit across a phone.
+func keyboard(buttons []cards.Button) tgbotapi.InlineKeyboardMarkup {
+	const rowWidth, perRow = 33, 3
+	widest := 1
+	for _, b := range buttons {
+		widest = max(widest, text.Len(b.Label))
+	}
+	across := min(max(rowWidth/widest, 1), perRow)
+	rows := make([][]tgbotapi.InlineKeyboardButton, (len(buttons)+across-1)/across)
+	for i, b := range buttons {
+		rows[i/across] = append(rows[i/across], tgbotapi.NewInlineKeyboardButtonData(b.Label, b.Token))
+	}
+	return tgbotapi.NewInlineKeyboardMarkup(rows...)
+}
+
+var tappable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\S*(?:://|@\w|\B/\w|[\pL\pN]\.\pL{2})\S*`)
+})
+
+// disarm marks links, mentions and commands as code, since Telegram makes them tappable even in plain text.
+func disarm(s string) []tgbotapi.MessageEntity {
+	const maxEntities = 100 // Telegram drops any more, so the last one covers the rest.
+	var entities []tgbotapi.MessageEntity
+	for _, match := range tappable().FindAllStringIndex(s, -1) {
+		if len(entities) < maxEntities {
+			entities = append(entities, tgbotapi.MessageEntity{Type: "code", Offset: text.Len(s[:match[0]])})
+		}
+		last := &entities[len(entities)-1]
+		last.Length = text.Len(s[:match[1]]) - last.Offset
+	}
+	return entities
+}
+
+// In a private chat, message ids count up across both sides.
+func posted(id int64) cards.Posted { return cards.Posted{ID: strconv.FormatInt(id, 10), Order: id} }

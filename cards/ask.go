@@ -1,0 +1,68 @@
+package cards
+
+import (
+	"context"
+	"time"
+)
+
+// Raise stores a card for `beckon serve` to send, and returns it with its id.
+// A card with options needs a Default.
+func (s *Store) Raise(draft Card) (Card, error) {
+	var c Card
+	err := s.Update(func(tx *Tx) (err error) {
+		c, err = tx.Raise(draft)
+		return err
+	})
+	return c, err
+}
+
+// Await returns the card once it is answered, expired or cancelled. It needs
+// no other process: it applies the deadline itself if no server does.
+func (s *Store) Await(ctx context.Context, id string) (Card, error) {
+	return s.AwaitUntil(ctx, id, func(Card) bool { return false })
+}
+
+// AwaitUntil is Await, but also returns while the card is open if enough says
+// so; for instance, once the owner has written on it.
+func (s *Store) AwaitUntil(ctx context.Context, id string, enough func(Card) bool) (Card, error) {
+	poll := time.NewTicker(100 * time.Millisecond)
+	defer poll.Stop()
+	for {
+		c, err := s.look(id)
+		if err != nil {
+			return c, err
+		}
+		if c.Status != StatusOpen || enough(c) {
+			return s.collect(c)
+		}
+		select {
+		case <-ctx.Done():
+			return c, ctx.Err()
+		case <-poll.C:
+		}
+	}
+}
+
+func (s *Store) look(id string) (c Card, err error) {
+	err = s.Update(func(tx *Tx) (err error) {
+		if c, err = tx.Card(id); err == nil && c.Status == StatusOpen && !c.Deadline.IsZero() && !c.Deadline.After(tx.now) {
+			tx.Settle()
+			c, err = tx.Card(id)
+		}
+		return err
+	})
+	return c, err
+}
+
+// collect marks the card's mail as picked up, unless a session's hooks will
+// deliver it: only they can tell that the model has seen it.
+func (s *Store) collect(c Card) (Card, error) {
+	return c, s.Update(func(tx *Tx) error {
+		if _, hooked := tx.Session(c.Origin.Session); !hooked {
+			for _, m := range c.Mail {
+				tx.PickUp(m.ID)
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,160 @@
+// Package cards holds what beckon asks the owner, what the owner answers, and
+// the store where every beckon process meets.
+//
+// A program that only wants an answer needs [Open], [Store.Raise] and
+// [Store.Await]. The hooks and the router work on a [Tx].
+package cards
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Kind says why a card exists.
+type Kind string
+
+// The kinds of card.
+const (
+	// Decision is a question that an agent or a program asked.
+	Decision Kind = "decision"
+	// Alert is trouble that beckon noticed.
+	Alert Kind = "alert"
+	// Notice asks nothing and is never open, but a reply to it reaches its session.
+	Notice Kind = "notice"
+)
+
+// Status is where a card is in its life. It leaves StatusOpen once and for good.
+type Status string
+
+// The statuses of a card.
+const (
+	StatusOpen      Status = "open"
+	StatusAnswered  Status = "answered"
+	StatusExpired   Status = "expired"
+	StatusCancelled Status = "cancelled"
+	// StatusNoted is the only status of a Notice.
+	StatusNoted Status = "noted"
+)
+
+// Urgency orders the cards that wait to be sent. A critical card never waits.
+type Urgency string
+
+// The urgencies, from the lowest.
+const (
+	Low      Urgency = "low"
+	Normal   Urgency = "normal"
+	High     Urgency = "high"
+	Critical Urgency = "critical"
+)
+
+var urgencies = []Urgency{Low, Normal, High, Critical}
+
+// Rank is higher for a more urgent card, and negative for an unknown urgency.
+func (u Urgency) Rank() int { return slices.Index(urgencies, u) }
+
+// Card is one question or alert, with all that has been said on it.
+type Card struct {
+	// ID is short, always holds a digit, and is never used again. The store sets it.
+	ID      string   `json:"id"`
+	Kind    Kind     `json:"kind"`
+	Title   string   `json:"title"`
+	Summary string   `json:"summary,omitempty"`
+	Facts   []string `json:"facts,omitempty"`
+	// Options is empty for a free-text question.
+	Options []Option `json:"options"`
+	// Recommend and Default are keys of Options.
+	Recommend string  `json:"recommend,omitempty"`
+	Default   string  `json:"default,omitempty"`
+	Urgency   Urgency `json:"urgency"`
+	// Deadline is when the default applies. The owner's text on the card lifts it.
+	Deadline time.Time `json:"deadline,omitzero"`
+	Origin   Origin    `json:"origin"`
+
+	// The store sets the fields below.
+
+	Status  Status    `json:"status"`
+	Created time.Time `json:"created"`
+	Closed  time.Time `json:"closed,omitzero"`
+	// Answer is set once the card is answered or expired.
+	Answer *Answer `json:"answer,omitempty"`
+	// Outcome is the latest word on the card: why it was cancelled, or how the trouble went on.
+	Outcome string `json:"outcome,omitempty"`
+	// Mail is all that the asker is to be told, oldest first.
+	Mail []Mail `json:"mail,omitempty"`
+	// Revision grows whenever the card's messages need an edit.
+	Revision int `json:"revision"`
+}
+
+// Option is one choice on a card.
+type Option struct {
+	Key         string `json:"key"`
+	Label       string `json:"label"`
+	Consequence string `json:"consequence,omitempty"`
+	// Halts makes the owner's choice of this option halt the session.
+	Halts bool `json:"halts,omitempty"`
+}
+
+// Origin says where a card came from, and so where its mail goes.
+type Origin struct {
+	Host   string `json:"host,omitempty"`
+	Repo   string `json:"repo,omitempty"`
+	Branch string `json:"branch,omitempty"`
+	Agent  string `json:"agent,omitempty"`
+	// Session is empty when a script or a program asked.
+	Session  string `json:"session,omitempty"`
+	Subagent string `json:"subagent,omitempty"`
+	Task     string `json:"task,omitempty"`
+}
+
+// Answer is a choice, or the owner's own words.
+type Answer struct {
+	// Option is the key of the choice.
+	Option string `json:"option,omitempty"`
+	Text   string `json:"text,omitempty"`
+	// Default marks what the deadline applied and nobody chose.
+	Default bool `json:"default,omitempty"`
+	// Via names the surface, such as "Telegram" or ViaTerminal. A default has none.
+	Via string    `json:"via,omitempty"`
+	At  time.Time `json:"at"`
+}
+
+// ViaTerminal is the surface of the commands that the owner runs.
+const ViaTerminal = "the terminal"
+
+// Option returns the option with this key.
+func (c Card) Option(key string) (Option, bool) {
+	i := slices.IndexFunc(c.Options, func(o Option) bool { return o.Key == key })
+	if i < 0 {
+		return Option{}, false
+	}
+	return c.Options[i], true
+}
+
+// Match returns the options that typed text names by number, key or label, in
+// any letter case. There can be several: "2" may be one option's number and
+// another's label.
+func (c Card) Match(typed string) []Option {
+	var matches []Option
+	typed = bare(typed)
+	for i, o := range c.Options {
+		if typed == strconv.Itoa(i+1) || typed == bare(o.Key) || typed == bare(o.Label) {
+			matches = append(matches, o)
+		}
+	}
+	return matches
+}
+
+// bare drops what a phone's keyboard adds: capitals, spaces and a final stop.
+func bare(s string) string {
+	return strings.ToLower(strings.Join(strings.Fields(strings.TrimRight(s, ".! \t\n")), " "))
+}
+
+func (c Card) keys() string {
+	keys := make([]string, len(c.Options))
+	for i, o := range c.Options {
+		keys[i] = o.Key
+	}
+	return strings.Join(keys, ", ")
+}

@@ -1,0 +1,126 @@
+package cards
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"beckon/internal/text"
+)
+
+// Limits on a card and on what the owner writes.
+const (
+	maxOptions   = 10
+	maxFacts     = 200
+	maxKeyLen    = 64
+	maxCardBytes = 256 << 10
+	// maxReplyLen, in UTF-16 units, is more than any chat lets one type and fits in a hook's output.
+	maxReplyLen = 8192
+)
+
+// admit returns the card as it may be stored: within the limits, masked, cleaned and consistent.
+func (s *Store) admit(draft Card) (Card, error) {
+	if err := draft.checkSize(); err != nil {
+		return Card{}, err
+	}
+	c := Card{
+		Kind:      cmp.Or(draft.Kind, Decision),
+		Title:     s.line(draft.Title),
+		Summary:   s.clean(draft.Summary),
+		Options:   []Option{},
+		Recommend: s.line(draft.Recommend),
+		Default:   s.line(draft.Default),
+		Urgency:   Urgency(strings.ToLower(string(cmp.Or(draft.Urgency, Normal)))),
+		Deadline:  draft.Deadline,
+		Origin:    s.cleanOrigin(draft.Origin),
+	}
+	for _, fact := range draft.Facts {
+		if fact = s.line(fact); fact != "" {
+			c.Facts = append(c.Facts, fact)
+		}
+	}
+	for _, o := range draft.Options {
+		o.Key, o.Consequence = s.line(o.Key), s.line(o.Consequence)
+		o.Label = cmp.Or(s.line(o.Label), o.Key)
+		c.Options = append(c.Options, o)
+	}
+	return c, c.check()
+}
+
+func (s *Store) cleanOrigin(o Origin) Origin {
+	const nameLen, taskLen = 60, 160
+	for _, name := range []*string{&o.Host, &o.Repo, &o.Branch, &o.Agent} {
+		*name = text.Clip(s.line(*name), nameLen)
+	}
+	// Only the start of a task is kept, so there is no need to mask all of a long one.
+	o.Task = text.Clip(s.line(text.Clip(o.Task, 20*taskLen)), taskLen)
+	return o
+}
+
+func (c Card) checkSize() error {
+	size := len(c.Title) + len(c.Summary) + len(c.Recommend) + len(c.Default)
+	for _, fact := range c.Facts {
+		size += len(fact)
+	}
+	for _, o := range c.Options {
+		size += len(o.Key) + len(o.Label) + len(o.Consequence)
+	}
+	switch {
+	case len(c.Options) > maxOptions:
+		return fmt.Errorf("a card takes at most %d options, not %d", maxOptions, len(c.Options))
+	case len(c.Facts) > maxFacts:
+		return fmt.Errorf("a card takes at most %d facts, not %d", maxFacts, len(c.Facts))
+	case size > maxCardBytes:
+		return fmt.Errorf("a card takes at most %d KiB of text; shorten it", maxCardBytes>>10)
+	}
+	return nil
+}
+
+func (c Card) check() error {
+	switch {
+	case c.Title == "":
+		return errors.New("a card needs a title")
+	case c.Kind != Decision && c.Kind != Alert && c.Kind != Notice:
+		return fmt.Errorf("unknown kind of card %q", c.Kind)
+	case c.Urgency.Rank() < 0:
+		return fmt.Errorf("unknown urgency %q; use low, normal, high or critical", c.Urgency)
+	case len(c.Options) == 0 && (c.Default != "" || c.Recommend != ""):
+		return errors.New("a default or a recommendation names an option; add options, or drop it to ask for free text")
+	}
+	if c.Origin.Session != "" {
+		if err := CheckSessionID(c.Origin.Session); err != nil {
+			return err
+		}
+	}
+	if len(c.Options) == 0 {
+		return nil
+	}
+	return c.checkOptions()
+}
+
+func (c Card) checkOptions() error {
+	for i, o := range c.Options {
+		if bare(o.Key) == "" || text.Len(o.Key) > maxKeyLen {
+			return fmt.Errorf("option %d needs a key of 1 to %d characters", i+1, maxKeyLen)
+		}
+		for _, earlier := range c.Options[:i] {
+			if bare(o.Key) == bare(earlier.Key) {
+				return fmt.Errorf("duplicate option key %q; give each option its own key", o.Key)
+			}
+			if bare(o.Label) == bare(earlier.Label) {
+				return fmt.Errorf("duplicate option label %q; give each option its own label", o.Label)
+			}
+		}
+	}
+	if c.Default == "" {
+		return fmt.Errorf("a card with options needs a default for when nobody answers; add --default with one of: %s", c.keys())
+	}
+	if _, ok := c.Option(c.Default); !ok {
+		return fmt.Errorf("the default %q is not an option's key; give --default one of: %s", c.Default, c.keys())
+	}
+	if _, ok := c.Option(c.Recommend); !ok && c.Recommend != "" {
+		return fmt.Errorf("the recommendation %q is not an option's key; give --recommend one of: %s", c.Recommend, c.keys())
+	}
+	return nil
+}

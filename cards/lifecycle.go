@@ -1,0 +1,203 @@
+package cards
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"beckon/internal/lockfile"
+	"beckon/internal/text"
+)
+
+// ErrClosed means that the card is no longer open, so the first outcome stands.
+var ErrClosed = errors.New("no longer open")
+
+// Raise stores a new card and queues it for the chats. It fills the gaps in
+// the origin from what is known of the session.
+func (tx *Tx) Raise(draft Card) (Card, error) {
+	c, err := tx.store.admit(draft)
+	if err != nil {
+		return Card{}, err
+	}
+	c.ID, c.Status, c.Created = tx.newID(), StatusOpen, tx.now
+	if c.Kind == Notice {
+		c.Status = StatusNoted
+	}
+	if session, known := tx.Session(c.Origin.Session); known {
+		c.Origin = c.Origin.filledFrom(session.Origin)
+	}
+	if !c.Deadline.IsZero() {
+		tx.RingSession(c.Origin.Session) // Its tool hook must learn when to look.
+	}
+	tx.save(&c)
+	return c, nil
+}
+
+// Choose answers a card with the option that has this key. The first answer
+// wins and later ones get ErrClosed. But a default never overrules the owner:
+// their first choice on an expired card is mailed as a correction.
+func (tx *Tx) Choose(id, key, via string) (Card, error) {
+	c, err := tx.Card(id)
+	if err != nil {
+		return c, err
+	}
+	option, ok := c.Option(key)
+	if !ok {
+		return c, fmt.Errorf("card %s has no option %q; use one of: %s", c.ID, text.Clip(key, maxKeyLen), c.keys())
+	}
+	choice := Answer{Option: key, Via: via, At: tx.now}
+	switch {
+	case c.Status == StatusOpen:
+		tx.close(&c, StatusAnswered, &choice)
+		tx.mail(&c, MailAnswer, choice)
+	case c.Status == StatusExpired && !slices.ContainsFunc(c.Mail, func(m Mail) bool { return m.Kind == MailCorrection && m.Option != "" }):
+		tx.mail(&c, MailCorrection, choice)
+	default:
+		return c, c.CheckOpen()
+	}
+	tx.SetHalted(c.Origin.Session, option.Halts)
+	tx.save(&c)
+	return c, nil
+}
+
+// Write puts the owner's own words on a card. They answer an open alert or
+// free-text question. On any other card, open or closed, they steer its
+// session, and lift the deadline.
+func (tx *Tx) Write(id, words, via string) (Card, error) {
+	c, err := tx.Card(id)
+	if err != nil {
+		return c, err
+	}
+	if text.Len(words) > maxReplyLen {
+		return c, fmt.Errorf("the text is longer than the limit of %d characters; shorten it", maxReplyLen)
+	}
+	said := Answer{Text: tx.store.clean(words), Via: via, At: tx.now}
+	switch {
+	case said.Text == "":
+		return c, errors.New("the text is empty")
+	case c.Status == StatusOpen && (c.Kind == Alert || len(c.Options) == 0):
+		tx.close(&c, StatusAnswered, &said)
+		tx.mail(&c, MailAnswer, said)
+	case c.Status == StatusExpired:
+		tx.mail(&c, MailCorrection, said)
+	default:
+		c.Deadline = time.Time{}
+		tx.mail(&c, MailSteer, said)
+	}
+	tx.SetHalted(c.Origin.Session, false)
+	tx.save(&c)
+	return c, nil
+}
+
+// Cancel closes an open card without an answer, or returns ErrClosed. With a
+// via it is the owner's doing, and an agent that may be waiting is told.
+func (tx *Tx) Cancel(id, why, via string) (Card, error) {
+	c, err := tx.Card(id)
+	if err == nil {
+		err = c.CheckOpen()
+	}
+	if err != nil {
+		return c, err
+	}
+	if via != "" && c.Kind == Decision {
+		tx.mail(&c, MailCancel, Answer{Via: via, At: tx.now})
+	}
+	tx.cancel(&c, why)
+	return c, nil
+}
+
+func (tx *Tx) cancel(c *Card, why string) {
+	c.Outcome = tx.store.line(why)
+	tx.close(c, StatusCancelled, nil)
+	tx.save(c)
+}
+
+// Revise gives an open card the title and facts of draft, as its trouble goes on.
+func (tx *Tx) Revise(id string, draft Card) error {
+	c, err := tx.Card(id)
+	if err == nil {
+		err = c.CheckOpen()
+	}
+	if err != nil {
+		return err
+	}
+	if draft, err = tx.store.admit(draft); err != nil {
+		return err
+	}
+	c.Title, c.Facts, c.Outcome = draft.Title, draft.Facts, ""
+	tx.save(&c)
+	return nil
+}
+
+// SetOutcome records how things went on, for a card that is open or closed.
+func (tx *Tx) SetOutcome(id, outcome string) {
+	outcome = tx.store.line(outcome)
+	if c, err := tx.Card(id); err == nil && c.Outcome != outcome {
+		c.Outcome = outcome
+		tx.save(&c)
+	}
+}
+
+// Expire applies the default of each open card whose deadline is not after cutoff.
+func (tx *Tx) Expire(cutoff time.Time) {
+	for _, c := range tx.overdue(cutoff) {
+		applied := Answer{Option: c.Default, Default: true, At: tx.now}
+		tx.close(&c, StatusExpired, &applied)
+		tx.mail(&c, MailDefault, applied)
+		tx.save(&c)
+	}
+}
+
+// Settle is Expire for hooks and commands. They leave a deadline to a running
+// server, which first fetches any reply that beat it, unless that server is far behind.
+func (tx *Tx) Settle() {
+	const serverPatience = time.Minute
+	switch {
+	case len(tx.overdue(tx.now)) == 0:
+	case lockfile.Held(tx.store.serverLock()):
+		tx.Expire(tx.now.Add(-serverPatience))
+	default:
+		tx.Expire(tx.now)
+	}
+}
+
+func (tx *Tx) overdue(cutoff time.Time) []Card {
+	return slices.DeleteFunc(tx.OpenCards(), func(c Card) bool { return c.Deadline.IsZero() || c.Deadline.After(cutoff) })
+}
+
+// FirstDeadline returns the earliest deadline among the cards, or the zero time.
+func FirstDeadline(open []Card) time.Time {
+	var first time.Time
+	for _, c := range open {
+		if !c.Deadline.IsZero() && (first.IsZero() || c.Deadline.Before(first)) {
+			first = c.Deadline
+		}
+	}
+	return first
+}
+
+// CheckOpen returns ErrClosed, with the card's status, unless the card is open.
+func (c Card) CheckOpen() error {
+	if c.Status == StatusOpen {
+		return nil
+	}
+	return fmt.Errorf("card %s is %w: it is already %s", c.ID, ErrClosed, c.Status)
+}
+
+func (tx *Tx) close(c *Card, status Status, answer *Answer) {
+	c.Status, c.Answer, c.Closed = status, answer, tx.now
+	tx.index(closedBucket, timeKey(tx.now)+"/"+c.ID, true)
+}
+
+// save stores the card, keeps its indexes true, and queues the edit of its messages.
+func (tx *Tx) save(c *Card) {
+	c.Revision++
+	put(tx, cardsBucket, c.ID, c)
+	tx.index(openBucket, c.ID, c.Status == StatusOpen)
+	if c.Origin.Session != "" {
+		tx.index(mailboxBucket, c.Origin.Session+"/"+c.ID, slices.ContainsFunc(c.Mail, Mail.Unread))
+	}
+	tx.SetQueued(c.ID, true)
+	tx.ring(tx.store.serverBell())
+}

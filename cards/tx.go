@@ -1,0 +1,164 @@
+package cards
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// formatVersion is the layout described here. Raising it takes a migration from every released one.
+const formatVersion = 1
+
+// A bucket holds JSON values, or only keys. Parts of a key are joined by "/".
+type bucket string
+
+const (
+	metaBucket     bucket = "meta"     // name: version, counters, when the owner last typed
+	cardsBucket    bucket = "cards"    // card id: Card
+	openBucket     bucket = "open"     // card id
+	closedBucket   bucket = "closed"   // time/card id
+	mailboxBucket  bucket = "mailbox"  // session/card id, while the card has unread mail
+	sessionsBucket bucket = "sessions" // session: Session
+	liveBucket     bucket = "live"     // session, until it ends
+	outboxBucket   bucket = "outbox"   // card id, until every chat shows the latest revision
+	postsBucket    bucket = "posts"    // card id/chat: Post
+	notesBucket    bucket = "notes"    // chat/number: Note
+	targetsBucket  bucket = "targets"  // chat/button token or message id: Target
+	seenBucket     bucket = "seen"     // chat/event id: when it was handled
+)
+
+func createBuckets(tx *bolt.Tx) error {
+	for _, b := range []bucket{
+		metaBucket, cardsBucket, openBucket, closedBucket, mailboxBucket, sessionsBucket,
+		liveBucket, outboxBucket, postsBucket, notesBucket, targetsBucket, seenBucket,
+	} {
+		if _, err := tx.CreateBucket([]byte(b)); err != nil {
+			return err
+		}
+	}
+	return tx.Bucket([]byte(metaBucket)).Put([]byte("version"), []byte(strconv.Itoa(formatVersion)))
+}
+
+// Tx is one transaction. Its methods return an error only to refuse what was
+// asked. A fault in the file is remembered instead, and fails the whole
+// transaction in [Store.Update] or [Store.View].
+type Tx struct {
+	store *Store
+	bolt  *bolt.Tx
+	now   time.Time
+	dirty bool
+	err   error
+	bells map[string]bool // To ring after the commit.
+}
+
+func (tx *Tx) checkFormat() error {
+	version := 0
+	if tx.bolt.Bucket([]byte(metaBucket)) != nil {
+		version, _ = get[int](tx, metaBucket, "version")
+	}
+	switch {
+	case version > formatVersion:
+		return fmt.Errorf("%s %w: a newer beckon wrote it (format %d; this one reads %d); upgrade beckon",
+			tx.store.path(), ErrUnusable, version, formatVersion)
+	case version < 1:
+		return tx.store.damaged(errors.New("no format version"))
+	}
+	return nil
+}
+
+// guard runs a call into bbolt and remembers the first fault. bbolt maps the
+// file and trusts it, so damage shows as a panic rather than an error.
+func (tx *Tx) guard(call func() error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			tx.err = cmp.Or(tx.err, tx.store.damaged(fmt.Errorf("%v", cause)))
+		}
+	}()
+	err := call()
+	tx.err = cmp.Or(tx.err, err)
+}
+
+func (tx *Tx) write(call func() error) {
+	tx.dirty = true
+	tx.guard(func() error {
+		if err := call(); err != nil {
+			return fmt.Errorf("write %s: %w", tx.store.path(), err)
+		}
+		return nil
+	})
+}
+
+func (tx *Tx) ring(path string) {
+	if tx.bells == nil {
+		tx.bells = map[string]bool{}
+	}
+	tx.bells[path] = true
+}
+
+func get[T any](tx *Tx, b bucket, key string) (value T, found bool) {
+	tx.guard(func() error {
+		data := tx.bolt.Bucket([]byte(b)).Get([]byte(key))
+		if found = data != nil; !found {
+			return nil
+		}
+		if err := json.Unmarshal(data, &value); err != nil {
+			return tx.store.damaged(fmt.Errorf("%s/%s: %w", b, key, err))
+		}
+		return nil
+	})
+	return value, found
+}
+
+func put[T any](tx *Tx, b bucket, key string, value T) {
+	tx.write(func() error {
+		data, err := json.Marshal(value)
+		if err != nil {
+			return err
+		}
+		return tx.bolt.Bucket([]byte(b)).Put([]byte(key), data)
+	})
+}
+
+func (tx *Tx) has(b bucket, key string) bool {
+	_, found := get[json.RawMessage](tx, b, key)
+	return found
+}
+
+// index adds key to a bucket of keys, or removes it.
+func (tx *Tx) index(b bucket, key string, present bool) {
+	switch {
+	case present == tx.has(b, key):
+	case present:
+		put(tx, b, key, true)
+	default:
+		tx.write(func() error { return tx.bolt.Bucket([]byte(b)).Delete([]byte(key)) })
+	}
+}
+
+// keys returns, in order and without the prefix, the keys from prefix+from on that have the prefix.
+func (tx *Tx) keys(b bucket, prefix, from string) (keys []string) {
+	tx.guard(func() error {
+		cursor := tx.bolt.Bucket([]byte(b)).Cursor()
+		for k, _ := cursor.Seek([]byte(prefix + from)); k != nil && bytes.HasPrefix(k, []byte(prefix)); k, _ = cursor.Next() {
+			keys = append(keys, string(k[len(prefix):]))
+		}
+		return nil
+	})
+	return keys
+}
+
+// timeKey sorts as the time does.
+func timeKey(t time.Time) string { return t.UTC().Format("20060102T150405.000000000") }
+
+// Count adds one to a named counter and returns the total.
+func (tx *Tx) Count(name string) int {
+	n, _ := get[int](tx, metaBucket, "count/"+name)
+	put(tx, metaBucket, "count/"+name, n+1)
+	return n + 1
+}

@@ -1,0 +1,66 @@
+// Package detect holds what the detectors share: the events that they read,
+// the verdicts that they give, and the ladder from a hint to a block. Nothing
+// here reads a clock or a file, so a hook, a replay and a benchmark agree.
+package detect
+
+// Tool is the kind of thing that a call does, whatever the agent names it.
+type Tool string
+
+// The kinds of tool.
+const (
+	Shell  Tool = "shell"
+	Edit   Tool = "edit"
+	Read   Tool = "read"
+	Search Tool = "search"
+	// Wait checks on background work, so repeating it is expected.
+	Wait  Tool = "wait"
+	Other Tool = "other"
+)
+
+// Result is how a call ended, as far as the agent's client says.
+type Result int
+
+// The results of a call.
+const (
+	// Unknown leaves it to the detector to tell from the output.
+	Unknown Result = iota
+	Succeeded
+	Failed
+)
+
+// Event is one finished tool call.
+type Event struct {
+	Tool Tool
+	// Input is the command of a Shell call, and all the arguments of any other.
+	Input  string
+	Output string
+	// Path is the file, for an Edit or a Read.
+	Path   string
+	Result Result
+}
+
+// Finding is what a detector makes of an event.
+type Finding int
+
+// The findings.
+const (
+	// Nothing is no news, whether or not there is trouble.
+	Nothing Finding = iota
+	// Trouble means that this event shows it.
+	Trouble
+	// Recovered means that the trouble found earlier has ended.
+	Recovered
+)
+
+// Verdict is a finding with its evidence. Its text quotes the agent's calls, with secrets masked.
+type Verdict struct {
+	Finding Finding
+	// Key is the same each time the same trouble is found.
+	Key uint32
+	// Title names the trouble in a few words, such as "same failure 5 times".
+	Title string
+	// Evidence is one sentence on what was seen.
+	Evidence string
+	// Advice tells the agent what to do instead.
+	Advice string
+}

@@ -1,0 +1,115 @@
+package loop
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxParsed bounds the parser's time and depth. A longer command is judged by its text alone.
+const maxParsed = 16 << 10
+
+// command is what a shell line does, as far as its syntax tells.
+type command struct {
+	// programs and operands tell one check run over many files from one check run again.
+	programs, operands []string
+	// writes: it changes files or installs something.
+	writes bool
+	// runs: it does more than look, so error lines in its output are its own.
+	runs bool
+	// script: it hands a file to an interpreter, as agents do to reproduce a bug.
+	script bool
+	// sleeps: it waits. watches: it asks after something that changes by itself.
+	sleeps, watches bool
+}
+
+func parseCommand(line string) command {
+	unparsed := command{programs: []string{line}, runs: true}
+	if len(line) > maxParsed {
+		return unparsed
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return unparsed
+	}
+	var c command
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.CallExpr:
+			words := make([]string, len(n.Args))
+			for i, word := range n.Args {
+				words[i] = strings.Trim(line[word.Pos().Offset():min(int(word.End().Offset()), len(line))], `"'`)
+			}
+			c.addCall(words)
+		case *syntax.Redirect:
+			c.addRedirect(n)
+		}
+		return true
+	})
+	// A script given inline often edits files, and the shell's syntax cannot show that.
+	c.writes = c.writes || containsAny(line, ".write(", ".write_text(", ".writelines(", "writeFileSync(")
+	return c
+}
+
+func (c *command) addRedirect(r *syntax.Redirect) {
+	toFile := r.Op == syntax.RdrOut || r.Op == syntax.AppOut
+	if target := r.Word.Lit(); toFile && r.N == nil && !strings.HasPrefix(target, "/dev/") && !strings.HasSuffix(target, ".log") {
+		c.writes = true
+	}
+}
+
+func (c *command) addCall(words []string) {
+	if len(words) == 0 {
+		return
+	}
+	program, args := path.Base(words[0]), words[1:]
+	c.programs = append(c.programs, program)
+	for i, arg := range args {
+		if isOperand(arg, i > 0 && strings.HasPrefix(args[i-1], "-")) {
+			c.operands = append(c.operands, arg)
+		}
+	}
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(wanted, arg) })
+	}
+
+	switch program {
+	case "sleep", "wait", "watch":
+		c.sleeps = true
+	case "cd", "pwd", "echo", "printf", "true", "cat", "head", "nl", "less", "wc", "sort", "uniq", "cut", "awk",
+		"grep", "egrep", "rg", "ls", "tree", "find", "stat", "file", "diff", "jq", "which":
+	case "tail", "ps", "pgrep", "jobs", "date", "squeue", "journalctl":
+		c.watches = c.watches || len(c.programs) == 1 // Not as the end of a pipe.
+	case "sed", "perl":
+		inPlace := slices.ContainsFunc(args, func(arg string) bool {
+			return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "-pi") || arg == "--in-place"
+		})
+		c.writes, c.runs = c.writes || inPlace, c.runs || program == "perl"
+	case "git":
+		c.writes = c.writes || has("apply", "checkout", "switch", "restore", "reset", "stash", "commit", "merge", "rebase", "pull", "add", "mv", "rm")
+	case "mv", "cp", "rm", "touch", "mkdir", "chmod", "ln", "patch", "tee":
+		c.writes = true
+	case "gh", "glab", "kubectl", "docker", "systemctl", "aws", "gcloud", "az", "beckon":
+		c.watches = c.watches || has("view", "list", "watch", "checks", "status", "get", "describe", "logs", "ps", "wait", "show")
+		c.runs = true
+	default:
+		c.writes = c.writes || has("install", "add", "tidy", "--write", "--fix")
+		c.script = c.script || hasAnyPrefix(program, "python", "node", "ruby", "php", "java") && len(args) > 0 && isOperand(args[0], false)
+		c.runs = true
+	}
+}
+
+// isOperand reports whether arg names what the command works on, rather than
+// being a flag, a flag's value, a number or an inline script.
+func isOperand(arg string, afterFlag bool) bool {
+	if strings.HasPrefix(arg, "-") || strings.ContainsAny(arg, " \n=") || strings.Trim(arg, "0123456789.smh") == "" {
+		return false
+	}
+	return !afterFlag || strings.ContainsAny(arg, "./")
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

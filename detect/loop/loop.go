@@ -1,0 +1,87 @@
+// Package loop notices an agent that repeats itself without getting anywhere.
+package loop
+
+import (
+	"slices"
+
+	"beckon/detect"
+)
+
+const (
+	// window is how many steps are remembered.
+	window = 40
+	// minCalm is how many steps without a repeat end a loop. A slow loop needs twice its own period.
+	minCalm = 5
+)
+
+// Detector follows one agent's calls. The zero value is ready, and it can be
+// kept as JSON, whose size does not grow with the session.
+type Detector struct {
+	Recent []step `json:"recent,omitempty"`
+	// Loop is the trouble that was last found, until it ends.
+	Loop *current `json:"loop,omitempty"`
+}
+
+type current struct {
+	Step   step `json:"step"`
+	Period int  `json:"period"`
+	// Calm counts the steps since it was last seen.
+	Calm int `json:"calm"`
+}
+
+// Observe takes the calls of one move, in order, and gives the verdict on that move.
+func (d *Detector) Observe(events ...detect.Event) detect.Verdict {
+	var verdict detect.Verdict
+	for _, e := range events {
+		if v := d.observe(e); v.Finding != detect.Nothing {
+			verdict = v
+		}
+	}
+	return verdict
+}
+
+func (d *Detector) observe(e detect.Event) detect.Verdict {
+	s := digestStep(e, d.Recent)
+	d.Recent = append(d.Recent[max(0, len(d.Recent)+1-window):], s)
+
+	if found, ok := findPattern(d.Recent); ok {
+		d.Loop = &current{Step: s, Period: found.period}
+		return found.verdict(e)
+	}
+	if d.Loop == nil {
+		return detect.Verdict{}
+	}
+	d.Loop.Calm++
+	stuck := d.Loop.Step
+	if stuck.is(failed) && !s.is(failed) && s.Program == stuck.Program && s.Target == stuck.Target {
+		// What kept failing works now, so its failures are no evidence of anything later.
+		d.Recent = slices.DeleteFunc(d.Recent, func(old step) bool { return old.is(failed) })
+		return d.recovered()
+	}
+	if d.Loop.Calm >= max(minCalm, 2*d.Loop.Period) {
+		return d.recovered()
+	}
+	return detect.Verdict{}
+}
+
+// Finish gives the verdict when the agent ends its turn. A loop is over if the
+// agent has since changed something and not failed again; if it just gave up, it is not.
+func (d *Detector) Finish() detect.Verdict {
+	if d.Loop == nil {
+		return detect.Verdict{}
+	}
+	for _, s := range slices.Backward(d.Recent[max(0, len(d.Recent)-d.Loop.Calm):]) {
+		if s.is(failed) {
+			break
+		}
+		if s.is(changed) {
+			return d.recovered()
+		}
+	}
+	return detect.Verdict{}
+}
+
+func (d *Detector) recovered() detect.Verdict {
+	d.Loop = nil
+	return detect.Verdict{Finding: detect.Recovered}
+}

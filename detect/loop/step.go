@@ -1,0 +1,129 @@
+package loop
+
+import (
+	"slices"
+	"strings"
+
+	"beckon/detect"
+)
+
+// A step is what the detector remembers of a call. It holds digests and no
+// text, so the state stays small and can hold no secret.
+type step struct {
+	// Call is the tool with its input, and Output is what came back, less times and ids.
+	Call   uint32 `json:"c"`
+	Output uint32 `json:"o"`
+	// Error is the error without any numbers, or 0.
+	Error uint32 `json:"e,omitempty"`
+	// Program is what ran, and Target is what it ran on.
+	Program uint32 `json:"p"`
+	Target  uint32 `json:"t"`
+	Traits  traits `json:"f,omitempty"`
+}
+
+type traits uint8
+
+const (
+	failed  traits = 1 << iota
+	changed        // It changed something, in a way not tried before.
+	edit           // It is an edit, applied or not.
+	novel          // Its output had not been seen before.
+	polling        // It asks after something that changes by itself.
+	pausing        // It only sleeps.
+	pending        // Its output says that the work is still under way.
+	probe          // It is a script that prints findings, not a verdict.
+)
+
+func (s step) is(t traits) bool { return s.Traits&t != 0 }
+
+func (s *step) set(t traits, on bool) {
+	if on {
+		s.Traits |= t
+	}
+}
+
+func (s step) repeats(other step) bool { return s.Call == other.Call && s.Output == other.Output }
+
+// sweeps reports whether the two steps are one check on different files.
+func (s step) sweeps(other step) bool { return s.Program == other.Program && s.Target != other.Target }
+
+// digestStep reduces an event to a step, given the steps before it.
+func digestStep(e detect.Event, earlier []step) step {
+	output := ends(e.Output)
+	s := step{Call: digest(string(e.Tool), e.Path, e.Input), Output: digest(steady(output))}
+
+	cmd := command{programs: []string{string(e.Tool)}, operands: []string{e.Path}, writes: e.Tool == detect.Edit}
+	if e.Tool == detect.Shell {
+		cmd = parseCommand(e.Input)
+	} else if e.Path == "" {
+		cmd.operands = []string{e.Input}
+	}
+	s.Program, s.Target = digest(cmd.programs...), digest(steady(strings.Join(cmd.operands, " ")))
+
+	// A pipe hides the exit code, so a command's own error lines count as well.
+	var errors []string
+	if e.Result == detect.Failed || cmd.runs || e.Tool == detect.Shell && complains(output, cmd.programs) {
+		errors = errorLines(output)
+	}
+	s.set(failed, e.Result == detect.Failed || len(errors) > 0 || e.Result == detect.Unknown && refused(e))
+	if s.is(failed) {
+		s.Error = digestError(output, errors)
+	} else if !cmd.runs {
+		s.Output = digest(output) // In a file's content, every number counts.
+	}
+	if e.Tool == detect.Read && e.Path != "" {
+		s.Call = digest(e.Path) // Paging shows in the output, however the page was asked for.
+	}
+
+	afterPause := len(earlier) > 0 && earlier[len(earlier)-1].is(pausing)
+	s.set(pausing, cmd.sleeps && !cmd.runs && !cmd.writes && strings.TrimSpace(output) == "")
+	s.set(pending, (cmd.runs || e.Tool == detect.Other) && len(errors) == 0 && saysPending(output, s.is(failed)))
+	s.set(polling, e.Tool == detect.Wait || cmd.sleeps || cmd.watches || afterPause || s.is(pending))
+	s.set(probe, cmd.script && strings.TrimSpace(output) != "" && !saysSuccess(output))
+	s.set(edit, e.Tool == detect.Edit)
+
+	newCall, newOutput := true, true
+	for _, before := range earlier {
+		newCall = newCall && (before.Call != s.Call || before.is(failed) != s.is(failed))
+		newOutput = newOutput && before.Output != s.Output
+	}
+	// A line that edits and then tests has changed something even though it fails.
+	s.set(changed, cmd.writes && newCall && (!s.is(failed) || cmd.runs && newOutput))
+	s.set(novel, newOutput)
+	return s
+}
+
+// complains reports whether the output opens with an error from the shell or one of the programs.
+func complains(output string, programs []string) bool {
+	speaker, _, found := strings.Cut(output, ": ")
+	return found && (isShell(speaker) || slices.Contains(programs, speaker))
+}
+
+// refused recognises a tool's refusal where the client gives no result.
+func refused(e detect.Event) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(e.Output), "\n")
+	return e.Tool != detect.Shell && (isErrorLine(first) || containsAny(first, "error", "not found", "Usage:"))
+}
+
+func digestError(output string, errors []string) uint32 {
+	if len(errors) > 0 {
+		output = strings.Join(errors, "\n")
+	}
+	// Without a message, two failures cannot be told to be the same one.
+	if output = strings.TrimSpace(withoutDigits(steady(output))); output == "" {
+		return 0
+	}
+	return digest(output)
+}
+
+// key names a trouble by its error if there is one, so that it outlasts a change of flags.
+func (s step) key() uint32 {
+	switch {
+	case s.is(edit):
+		return s.Target
+	case s.Error != 0:
+		return s.Error
+	default:
+		return s.Call
+	}
+}

@@ -1,0 +1,82 @@
+package loop
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"beckon/detect"
+	"beckon/internal/redact"
+	"beckon/internal/text"
+)
+
+// verdict puts the pattern in words, quoting the event that completed it.
+func (p pattern) verdict(e detect.Event) detect.Verdict {
+	call, gist := "`"+quote(cmp.Or(e.Path, e.Input))+"`", quote(gistOf(e))
+	v := detect.Verdict{Finding: detect.Trouble, Key: p.key}
+	switch {
+	case p.kind == cycle:
+		v.Title = fmt.Sprintf("same %d steps %d times round", p.period, p.count)
+		v.Evidence = fmt.Sprintf("The same %d calls went round %d times with the same results, ending in %s", p.period, p.count, call)
+		v.Advice = "Another round will end the same way. Say what each attempt showed, then try something different."
+	case p.kind == rejectedEdits:
+		v.Title = fmt.Sprintf("edit rejected %d times", p.count)
+		v.Evidence = fmt.Sprintf("%d edits of %s in a row were rejected: %s", p.count, call, gist)
+		v.Advice = "Read that part of the file again, and build the edit from what is there now."
+	case p.kind == repeatedEdit:
+		v.Title = fmt.Sprintf("same edit %d times", p.count)
+		v.Evidence = fmt.Sprintf("The same edit of %s was applied %d times", call, p.count)
+		v.Advice = "Read the file as it is now, and find out why the edit did not settle it."
+	case p.kind == sameFailure:
+		v.Title = fmt.Sprintf("same failure %d times", p.count)
+		v.Evidence = fmt.Sprintf("%s failed %d times with nothing changed in between: %s", call, p.count, gist)
+		v.Advice = "Running it again will not help. Find the cause, and change something first."
+	case p.kind == sameError:
+		v.Title = fmt.Sprintf("same error %d times", p.count)
+		v.Evidence = fmt.Sprintf("%d calls, the last being %s, hit the same error: %s", p.count, call, gist)
+		v.Advice = "Varying the command has not moved it. Find out what causes this error."
+	case p.kind == uselessEdits:
+		v.Title = fmt.Sprintf("same failure %d times", p.count)
+		v.Evidence = fmt.Sprintf("%s failed the same way %d times despite the work in between: %s", call, p.count, gist)
+		v.Advice = "That work is not reaching the cause. Check your assumption about where the failure comes from."
+	case p.kind == unmovedProbe:
+		v.Title = fmt.Sprintf("same output %d times", p.count)
+		v.Evidence = fmt.Sprintf("%s printed the same %d times despite the work in between", call, p.count)
+		v.Advice = "If that output is right, move on. If not, check that it runs the code you are changing."
+	case e.Tool == detect.Read:
+		v.Title = fmt.Sprintf("same file read %d times", p.count)
+		v.Evidence = fmt.Sprintf("%s was read %d times and has not changed", call, p.count)
+		v.Advice = "Work from what you have read, or look somewhere else."
+	default:
+		v.Title = fmt.Sprintf("same call %d times", p.count)
+		v.Evidence = fmt.Sprintf("%s gave the same result %d times with nothing changed in between", call, p.count)
+		v.Advice = "It has nothing new to tell you. Act on that result, or try something else."
+	}
+	return v
+}
+
+// gistOf picks the line of a failure that says most: the last error line that
+// is more than a summary, or else a command's last line and a tool's first.
+func gistOf(e detect.Event) string {
+	// Masked whole, because one line of a private key does not look like a secret.
+	output := strings.Trim(redact.Mask(text.Clean(ends(e.Output))), " \n=-")
+	if e.Tool != detect.Shell {
+		return cmp.Or(output, "(no output)")
+	}
+	errors := errorLines(output)
+	for _, line := range slices.Backward(errors) {
+		if !hasAnyPrefix(line, "FAIL", "--- FAIL", "npm ") {
+			return line
+		}
+	}
+	if len(errors) > 0 {
+		return errors[0]
+	}
+	return cmp.Or(lastLine(output), "(no output)")
+}
+
+func quote(s string) string {
+	const quoteLen = 120
+	return text.Clip(text.Line(redact.Mask(text.Clean(text.Clip(s, 20*quoteLen)))), quoteLen)
+}

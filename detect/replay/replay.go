@@ -1,0 +1,101 @@
+// Package replay runs the live detectors over recorded sessions.
+package replay
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"beckon/detect"
+	"beckon/detect/loop"
+)
+
+// maxLine is the most that one recorded session may take.
+const maxLine = 64 << 20
+
+// Result is where beckon would first have spoken in one session.
+type Result struct {
+	// ID is the session's id as it was recorded.
+	ID json.RawMessage `json:"id"`
+	// FirstAlarm is the zero-based step of the first hint, or nil.
+	FirstAlarm *int `json:"first_alarm"`
+	// Evidence is what that hint would have named.
+	Evidence string `json:"-"`
+}
+
+type session struct {
+	ID    json.RawMessage `json:"id"`
+	Steps []struct {
+		Tool   detect.Tool `json:"tool"`
+		Input  string      `json:"input"`
+		Output string      `json:"output"`
+		Path   string      `json:"path"`
+		Failed *bool       `json:"failed"`
+	} `json:"steps"`
+}
+
+// Steps reads one JSON session per line, plain or gzip, and reports on each in
+// turn. It stops at the first line that is not a session.
+func Steps(r io.Reader, report func(Result) error) error {
+	r, err := decompressed(r)
+	if err != nil {
+		return err
+	}
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxLine)
+	number := 1
+	for ; lines.Scan(); number++ {
+		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		if len(line) == 0 {
+			continue
+		}
+		var s session
+		if err := json.Unmarshal(line, &s); err != nil {
+			return fmt.Errorf("line %d is not a session in JSON: %w", number, err)
+		}
+		if s.ID == nil || s.Steps == nil {
+			return fmt.Errorf(`line %d is not a session: it needs "id" and "steps"`, number)
+		}
+		if err := report(s.run()); err != nil {
+			return err
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d is longer than the limit of %d MiB", number, maxLine>>20)
+	}
+	return lines.Err()
+}
+
+func decompressed(r io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(r)
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		return gzip.NewReader(buffered)
+	}
+	return buffered, nil
+}
+
+func (s session) run() Result {
+	var (
+		detector loop.Detector
+		ladder   detect.Ladder
+	)
+	for i, step := range s.Steps {
+		e := detect.Event{Tool: step.Tool, Input: step.Input, Output: step.Output, Path: step.Path}
+		switch {
+		case step.Failed == nil:
+		case *step.Failed:
+			e.Result = detect.Failed
+		default:
+			e.Result = detect.Succeeded
+		}
+		if verdict := detector.Observe(e); ladder.Climb(verdict, time.Time{}) == detect.Hint {
+			return Result{ID: s.ID, FirstAlarm: &i, Evidence: verdict.Evidence}
+		}
+	}
+	return Result{ID: s.ID}
+}

@@ -1,0 +1,45 @@
+// Package gitdir names the repository and branch around a folder. It reads
+// git's files and runs nothing, so it is cheap and ignores the repository's config.
+package gitdir
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Describe returns the work tree's name and its branch, which is empty on a
+// detached HEAD. Outside a repository it returns the folder's own name.
+func Describe(dir string) (repo, branch string) {
+	if dir == "" {
+		return "", ""
+	}
+	for root := dir; ; root = filepath.Dir(root) {
+		if head := readHead(root); head != "" {
+			branch, onBranch := strings.CutPrefix(head, "ref: refs/heads/")
+			if !onBranch || branch == ".invalid" { // The placeholder of a reftable repository.
+				branch = ""
+			}
+			return filepath.Base(root), branch
+		}
+		if root == filepath.Dir(root) {
+			return filepath.Base(dir), ""
+		}
+	}
+}
+
+func readHead(root string) string {
+	git := filepath.Join(root, ".git")
+	// In a worktree or submodule, .git is a file that points at the real folder.
+	if target, linked := strings.CutPrefix(readLine(git), "gitdir: "); linked {
+		if git = target; !filepath.IsAbs(git) {
+			git = filepath.Join(root, git)
+		}
+	}
+	return readLine(filepath.Join(git, "HEAD"))
+}
+
+func readLine(path string) string {
+	data, _ := os.ReadFile(path)
+	return strings.TrimSpace(string(data))
+}

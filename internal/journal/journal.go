@@ -1,0 +1,32 @@
+// Package journal appends JSON lines to a file of bounded size.
+package journal
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// maxBytes is the size at which a file becomes PATH.old, replacing the one before.
+const maxBytes = 1 << 20
+
+// Append adds entry as one line. Several processes may append at once.
+func Append[T any](path string, entry T) error {
+	line, err := json.Marshal(entry)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() >= maxBytes {
+		_ = os.Rename(path, path+".old") // Fails only if another process just did the same.
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(append(line, '\n'))
+	return errors.Join(err, f.Close())
+}

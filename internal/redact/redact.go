@@ -1,0 +1,86 @@
+// Package redact masks secrets in text.
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Masked stands where a secret stood.
+const Masked = "[masked]"
+
+// minKnown keeps a trivially short configured secret from shredding ordinary text.
+const minKnown = 6
+
+// A rule masks its pattern's last group. The pattern is compiled only once the
+// text contains one of its keywords, so clean text costs a hook almost nothing.
+type rule struct {
+	keywords []string // lower case
+	pattern  string
+}
+
+const secretName = `(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|private|secret|account|auth)[_-]?key)`
+
+var nameKeywords = []string{"pass", "secret", "token", "credential", "key"}
+
+var rules = []rule{
+	{[]string{"private key"}, `(?s)(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|$))`},
+	{[]string{"://"}, `://[^\s/:@]*:([^\s/]+)@`},
+	{[]string{"akia", "asia"}, `\b((?:AKIA|ASIA)[A-Z0-9]{16})`},
+	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, `((?:gh[pousr]|github_pat)_\w{20,})`},
+	{[]string{"glpat-", "pypi-", "sk-"}, `\b((?:glpat-|pypi-AgE|sk-)[\w-]{20,})`},
+	{[]string{"k_live_", "k_test_", "whsec_", "npm_", "hf_", "gsk_", "dop_v1_", "shpat_"},
+		`\b((?:[sr]k_live|[sr]k_test|whsec)_[A-Za-z0-9]{16,}|(?:npm|hf|gsk|dop_v1|shpat)_[A-Za-z0-9]{30,})`},
+	{[]string{"xox", "xapp-"}, `\b((?:xox[a-z]|xapp)-[\w-]{10,})`},
+	{[]string{"aiza", "ya29.", "gocspx-"}, `\b((?:AIza|ya29\.|GOCSPX-)[\w-]{20,})`},
+	{[]string{"sg."}, `\b(SG\.[\w-]{16,}\.[\w-]{16,})`},
+	{[]string{"age-secret-key-"}, `(AGE-SECRET-KEY-1\w{20,})`},
+	{[]string{"eyj"}, `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`},
+	{[]string{":"}, `(?:\b|bot)(\d{6,12}:[\w-]{30,})`},             // Telegram bot
+	{[]string{"."}, `\b([MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,})`}, // Discord bot
+	{[]string{"hooks.slack.com", "/api/webhooks/"}, `(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`},
+	{[]string{"authorization"}, `(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|bot)\s+([\w.~+/=-]{8,})`},
+	{[]string{"bearer"}, `(?i)\bbearer\s+([\w.~+/=-]{20,})`},
+	{[]string{"curl"}, `\bcurl\b[^\n|;]*\s(?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"']+)`},
+	{nameKeywords, `(?i)` + secretName + `["']?\s*[:=]\s*["']([^\s"'$][^"'\n]{3,})["']`},
+	{nameKeywords, `(?i)` + secretName + `=([^\s"'&$=][^\s"'&]{3,})`},
+	// Prose and code also put a space after these names, so the value must hold a digit.
+	{nameKeywords, `(?i)(?:` + secretName + `["']?(?::| =) *|--[\w-]*` + secretName + ` )` +
+		`([^\s"'$(]{5,}\d[^\s"']*|[^\s"'$(]*\d[^\s"']{5,})`},
+}
+
+var compiled sync.Map // pattern to *regexp.Regexp
+
+func (r rule) mask(s string) string {
+	entry, ok := compiled.Load(r.pattern)
+	if !ok {
+		entry, _ = compiled.LoadOrStore(r.pattern, regexp.MustCompile(r.pattern))
+	}
+	var out strings.Builder
+	rest := 0
+	for _, match := range entry.(*regexp.Regexp).FindAllStringSubmatchIndex(s, -1) {
+		out.WriteString(s[rest:match[len(match)-2]])
+		out.WriteString(Masked)
+		rest = match[len(match)-1]
+	}
+	return out.String() + s[rest:]
+}
+
+// Mask replaces common kinds of secret, and each of the known ones, with Masked.
+// Call it before cutting text: half a secret no longer looks like one.
+func Mask(s string, known ...string) string {
+	for _, secret := range known {
+		if len(secret) >= minKnown {
+			s = strings.ReplaceAll(s, secret, Masked)
+		}
+	}
+	lower := strings.ToLower(s)
+	for _, r := range rules {
+		if slices.ContainsFunc(r.keywords, func(k string) bool { return strings.Contains(lower, k) }) {
+			s = r.mask(s)
+		}
+	}
+	return s
+}

@@ -1,0 +1,59 @@
+// Package text makes untrusted text safe to show and cuts it to size.
+package text
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+// Clean drops what could act on a terminal or reorder a line: escape sequences,
+// control characters and direction overrides. Newlines and tabs stay.
+func Clean(s string) string {
+	var out strings.Builder
+	out.Grow(len(s))
+	inEscape := false
+	for i, r := range s {
+		switch {
+		case strings.HasPrefix(s[i:], "\x1b["):
+			inEscape = true
+		case inEscape:
+			inEscape = r == '[' || r >= '0' && r <= '?'
+		case r == '\n' || r == '\t':
+			out.WriteRune(r)
+		case r == '\u2028' || r == '\u2029':
+			out.WriteByte('\n')
+		case !unicode.IsControl(r) && !unicode.Is(unicode.Bidi_Control, r):
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Line returns s on one line, with single spaces.
+func Line(s string) string {
+	return strings.Join(strings.Fields(s), " ")
+}
+
+// Len counts UTF-16 units, the strictest unit that any platform or client limits text by.
+func Len(s string) int {
+	n := 0
+	for _, r := range s {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+// Clip cuts s to at most limit units of Len, ending with an ellipsis if anything was cut.
+func Clip(s string, limit int) string {
+	n, cut := 0, 0
+	for i, r := range s {
+		if n < limit {
+			cut = i
+		}
+		if n += utf16.RuneLen(r); n > limit {
+			return strings.TrimRight(s[:cut], " \n") + "…"
+		}
+	}
+	return s
+}
