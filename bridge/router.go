@@ -95,6 +95,18 @@ func (r *Router) repeat(ctx context.Context, name string, wake <-chan struct{}, 
 	}
 }
 
+// Flush waits until a running router has emptied the outbox, or for at most patience.
+func Flush(ctx context.Context, store *cards.Store, patience time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for queued := true; queued && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+		_ = store.View(func(tx *cards.Tx) error { // The router reports a fault in the store.
+			queued = len(tx.Outbox()) > 0
+			return nil
+		})
+	}
+}
+
 // earliest treats the zero time as never.
 func earliest(a, b time.Time) time.Time {
 	if a.IsZero() || !b.IsZero() && b.Before(a) {

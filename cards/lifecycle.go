@@ -149,10 +149,16 @@ func (tx *Tx) Expire(cutoff time.Time) {
 	}
 }
 
-// Settle is Expire for hooks and commands. They leave a deadline to a running
-// server, which first fetches any reply that beat it, unless that server is far behind.
+// Settle is the upkeep that hooks and commands do, so that they need no server:
+// it closes the alerts of dead sessions and applies defaults. It leaves a deadline
+// to a running server, which first fetches any reply that beat it, unless that server is far behind.
 func (tx *Tx) Settle() {
 	const serverPatience = time.Minute
+	for _, c := range tx.OpenCards() {
+		if session, _ := tx.Session(c.Origin.Session); c.Kind != Decision && session.Client.Dead() {
+			tx.EndSession(c.Origin.Session)
+		}
+	}
 	switch {
 	case len(tx.overdue(tx.now)) == 0:
 	case lockfile.Held(tx.store.serverLock()):

@@ -102,6 +102,9 @@ type Secret struct {
 // IsSet reports whether the config gives the secret in any of its forms.
 func (s Secret) IsSet() bool { return s.value != "" || s.env != "" || s.file != "" }
 
+// IsInline reports whether the secret itself stands in the config file.
+func (s Secret) IsInline() bool { return s.value != "" }
+
 // String keeps the secret out of anything printed by accident.
 func (Secret) String() string { return "[secret]" }
 

@@ -250,4 +250,3 @@ func (v *visit) look(first func(*cards.Tx)) error {
 	v.heed(alert)
 	return nil
 }
-

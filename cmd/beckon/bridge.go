@@ -1,0 +1,74 @@
+package main
+
+import (
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/demo"
+	"beckon/bridge/setup"
+	"beckon/config"
+	"beckon/internal/console"
+)
+
+func loadConfig() (config.Paths, config.Config, error) {
+	paths := config.Locate()
+	cfg, err := config.Load(paths.Config)
+	return paths, cfg, err
+}
+
+func logger(level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}
+
+func serveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "serve",
+		Short:   "Send cards to your DM and take your answers, until interrupted",
+		Example: "  beckon serve",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			paths, cfg, err := loadConfig()
+			if err != nil {
+				return err
+			}
+			return setup.Serve(cmd.Context(), paths, cfg, logger(slog.LevelInfo))
+		},
+	}
+}
+
+func setupCommand() *cobra.Command {
+	var wizard setup.Wizard
+	cmd := &cobra.Command{
+		Use:     "setup",
+		Short:   "Pair a Telegram bot with your account, send a test card, and install the hooks",
+		Example: "  beckon setup",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if err := agent.CurrentShell().OwnerOnly("pairing"); err != nil {
+				return err
+			}
+			if wizard.Paths, wizard.Config, err = loadConfig(); err != nil {
+				return err
+			}
+			wizard.Console, wizard.Log = console.New(os.Stdin, cmd.OutOrStdout()), logger(slog.LevelWarn)
+			return wizard.Run(cmd.Context())
+		},
+	}
+	cmd.Flags().StringVar(&wizard.APIURL, "api-url", "", "the `URL` of a Bot API server of your own")
+	return cmd
+}
+
+func demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "demo",
+		Short:   "Watch a scripted agent get stuck and steer it, with no account, config or network",
+		Example: "  beckon demo",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return demo.Run(cmd.Context(), console.New(os.Stdin, cmd.OutOrStdout()))
+		},
+	}
+}

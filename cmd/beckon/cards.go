@@ -1,0 +1,147 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/agent"
+	"beckon/cards"
+)
+
+// openStore also does what `serve` would have done by now, so that commands tell the truth without it.
+func openStore() (*cards.Store, error) {
+	paths, cfg, err := loadConfig()
+	if err != nil {
+		return nil, err
+	}
+	store := cards.Open(paths.State, cfg.Secrets()...)
+	return store, store.Update(func(tx *cards.Tx) error {
+		tx.Settle()
+		return nil
+	})
+}
+
+func inStore(do func(*cards.Tx) error) error {
+	store, err := openStore()
+	if err != nil {
+		return err
+	}
+	return store.Update(do)
+}
+
+func listCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the open cards",
+		Example: "  beckon list --json",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var open []cards.Card
+			if err := inStore(func(tx *cards.Tx) error { open = tx.OpenCards(); return nil }); err != nil {
+				return err
+			}
+			return printList(cmd.OutOrStdout(), open, asJSON)
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func showCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "show ID",
+		Short:   "Show one card in full, with all that was said on it",
+		Example: "  beckon show k7f2",
+		Args:    takes(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var card cards.Card
+			if err := inStore(func(tx *cards.Tx) (err error) { card, err = tx.Card(args[0]); return err }); err != nil {
+				return err
+			}
+			return printCard(cmd.OutOrStdout(), card, asJSON)
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+// changeCommand completes a command whose arguments are a card's id and perhaps some words.
+func changeCommand(cmd *cobra.Command, change func(tx *cards.Tx, card cards.Card, words string) (cards.Card, error)) *cobra.Command {
+	var asJSON bool
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var card cards.Card
+		err := inStore(func(tx *cards.Tx) (err error) {
+			if card, err = tx.Card(args[0]); err == nil {
+				card, err = change(tx, card, strings.Join(args[1:], " "))
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return printCard(cmd.OutOrStdout(), card, asJSON)
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func answerCommand() *cobra.Command {
+	return changeCommand(&cobra.Command{
+		Use:     "answer ID KEY",
+		Short:   "Answer a card with an option's key, or a free-text question with words",
+		Example: "  beckon answer k7f2 hold",
+		Args:    takes(2, -1),
+	}, func(tx *cards.Tx, card cards.Card, words string) (cards.Card, error) {
+		if err := agent.CurrentShell().OwnerOnly("answering a card"); err != nil {
+			return card, err
+		}
+		if err := card.CheckOpen(); err != nil {
+			return card, fmt.Errorf("%w; to change course, use `beckon steer %s TEXT`", err, card.ID)
+		}
+		if len(card.Options) == 0 {
+			return tx.Write(card.ID, words, cards.ViaTerminal)
+		}
+		isKey := slices.ContainsFunc(card.Options, func(o cards.Option) bool { return o.Key == words })
+		if matches := card.Match(words); !isKey && len(matches) == 1 {
+			words = matches[0].Key
+		}
+		return tx.Choose(card.ID, words, cards.ViaTerminal)
+	})
+}
+
+func steerCommand() *cobra.Command {
+	return changeCommand(&cobra.Command{
+		Use:     "steer ID TEXT",
+		Short:   "Send your own words to a card's session; a card with options stays open",
+		Example: `  beckon steer k7f2 "check the foreign keys first"`,
+		Args:    takes(2, -1),
+	}, func(tx *cards.Tx, card cards.Card, words string) (cards.Card, error) {
+		if err := agent.CurrentShell().OwnerOnly("steering"); err != nil {
+			return card, err
+		}
+		return tx.Write(card.ID, words, cards.ViaTerminal)
+	})
+}
+
+func cancelCommand() *cobra.Command {
+	return changeCommand(&cobra.Command{
+		Use:     "cancel ID",
+		Short:   "Close a card without an answer; an agent may cancel only what it asked",
+		Example: "  beckon cancel k7f2",
+		Args:    takes(1, 1),
+	}, func(tx *cards.Tx, card cards.Card, _ string) (cards.Card, error) {
+		shell := agent.CurrentShell()
+		if shell.Session != "" && shell.Session == card.Origin.Session && card.Kind == cards.Decision {
+			return tx.Cancel(card.ID, "The agent cancelled its question.", "")
+		}
+		if err := shell.OwnerOnly("cancelling a card that this agent did not ask"); err != nil {
+			return card, err
+		}
+		return tx.Cancel(card.ID, "", cards.ViaTerminal)
+	})
+}

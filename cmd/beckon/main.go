@@ -1,0 +1,73 @@
+// Command beckon watches coding agents while their owner is away, and carries
+// the owner's answers from a chat back into the running session.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"beckon/internal/redact"
+	"beckon/internal/text"
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) (exitCode int) {
+	// A hook runs on every tool call, so it does not pay for building the commands.
+	if len(args) == 2 && args[0] == "hook" {
+		if client := clientNamed(args[1]); client != nil {
+			return runHook(client)
+		}
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	root := rootCommand()
+	root.SetArgs(args)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		return 130 // As a shell reports an interrupt.
+	default:
+		fmt.Fprintln(os.Stderr, "beckon:", text.Clean(redact.Mask(err.Error())))
+		return 1
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "beckon",
+		Short: "Notice a stuck or asking coding agent, reach its owner, and steer the run with the reply",
+		Example: `  beckon demo     # see it work, with no account
+  beckon setup    # pair a bot and install the hooks
+  beckon serve    # keep this running`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		demoCommand(), setupCommand(), serveCommand(), installCommand(), uninstallCommand(),
+		askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand(),
+		replayCommand(), hookCommand(),
+	)
+	return root
+}
+
+// takes checks the number of arguments, and shows the usage if it is wrong. A negative most means any number.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("usage: %s; see `%s --help`", cmd.UseLine(), cmd.CommandPath())
+		}
+		return nil
+	}
+}
