@@ -104,7 +104,6 @@ func (s *sender) show(ctx context.Context, id string) error {
 // beginSend stores the buttons' tokens first, so that they work even if we never learn that the send succeeded.
 func (s *sender) beginSend(tx *cards.Tx, card cards.Card, post cards.Post) cards.Post {
 	if post.Tries++; post.Tries == 1 {
-		post.FirstTry = time.Now()
 		for _, option := range card.Options {
 			token := rand.Text()
 			post.Tokens = append(post.Tokens, token)

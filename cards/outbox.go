@@ -1,9 +1,6 @@
 package cards
 
-import (
-	"fmt"
-	"time"
-)
+import "fmt"
 
 // A chat is named by its address, which changes with the bot or its owner.
 // Message ids and button tokens mean nothing outside their own chat.
@@ -13,9 +10,8 @@ type Post struct {
 	// Tokens has one secret per option, for its button. It is stored before the first send.
 	Tokens []string `json:"tokens,omitempty"`
 	// Tries counts the sends begun. More tries than Messages means that the chat may hold a copy unknown to us.
-	Tries    int       `json:"tries,omitempty"`
-	FirstTry time.Time `json:"first_try,omitzero"`
-	Messages []Posted  `json:"messages,omitempty"`
+	Tries    int      `json:"tries,omitempty"`
+	Messages []Posted `json:"messages,omitempty"`
 	// Shown is the card's revision that the chat is up to date with.
 	Shown int `json:"shown,omitempty"`
 }
