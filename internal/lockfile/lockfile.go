@@ -21,7 +21,9 @@ func Acquire(path string, patience time.Duration) (release func(), err error) {
 	lock := flock.New(path)
 	locked, err := lock.TryLock()
 	if errors.Is(err, fs.ErrNotExist) {
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
+		if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+			locked, err = lock.TryLock()
+		}
 	}
 	if err == nil && !locked {
 		ctx, cancel := context.WithTimeout(context.Background(), patience)

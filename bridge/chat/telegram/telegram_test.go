@@ -1,0 +1,99 @@
+package telegram
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"testing"
+
+	"beckon/bridge"
+	"beckon/internal/fakechat"
+	"beckon/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+func connect(t *testing.T, token, url string) *Chat {
+	chat, err := New(token, url, fakechat.TelegramOwner, slog.New(slog.DiscardHandler))
+	testkit.Check(t, err)
+	return chat
+}
+
+func listen(t *testing.T, fake *fakechat.Telegram, receive bridge.Receiver) *Chat {
+	chat := connect(t, fakechat.TelegramToken, fake.URL)
+	done := make(chan error)
+	go func() { done <- chat.Listen(t.Context(), receive) }()
+	t.Cleanup(func() { testkit.Check(t, <-done) })
+	return chat
+}
+
+func TestMessagesThatTheOwnerDidNotTypeInTheDMAreReportedSo(t *testing.T) {
+	fake := fakechat.NewTelegram(t)
+	var firstHand []string
+	chat := listen(t, fake, func(in bridge.Inbound) (string, error) {
+		if in.Direct && !in.Relayed && !in.Edited {
+			firstHand = append(firstHand, in.Text+in.Token)
+		}
+		return "", nil
+	})
+	const owner = `"from":{"id":4242},"chat":{"id":4242,"type":"private"}`
+	for _, field := range []string{
+		`"forward_date":1`, `"forward_origin":{}`, `"via_bot":{}`, `"sender_chat":{}`, `"business_connection_id":"b"`,
+		`"guest_query_id":"g"`, `"sender_business_bot":{}`, `"is_from_offline":true`, `"edit_date":1`, `"date":"of the wrong type"`,
+	} {
+		fake.Push(fmt.Sprintf(`"message":{"message_id":1,%s,"text":%q,%s}`, owner, field, field))
+	}
+	fake.Push(`"business_message":{"message_id":1,` + owner + `,"text":"business"}`)
+	fake.Push(`"callback_query":{"id":"1","from":{"id":4242},"inline_message_id":"i","data":"inline"}`)
+	fake.Push(`"message":{"message_id":1,` + owner + `,"text":"typed"}`)
+	testkit.Check(t, chat.CatchUp(t.Context()))
+	if !slices.Equal(firstHand, []string{"typed"}) {
+		t.Errorf("got %q", firstHand)
+	}
+}
+
+func TestAnUpdateIsConfirmedOnlyAfterItIsStored(t *testing.T) {
+	fake := fakechat.NewTelegram(t)
+	var got []string
+	chat := listen(t, fake, func(in bridge.Inbound) (string, error) {
+		if got = append(got, in.Text); fake.Unconfirmed() == 0 {
+			t.Errorf("%q was confirmed before it was stored", in.Text)
+		}
+		if len(got) == 1 {
+			return "", errors.New("the disk is full")
+		}
+		return "", nil
+	})
+	fake.Type("first")
+	testkit.Check(t, chat.CatchUp(t.Context()))
+	fake.RestartIDs()
+	fake.Type("with a lower id")
+	testkit.Check(t, chat.CatchUp(t.Context()))
+	if !slices.Equal(got, []string{"first", "first", "with a lower id"}) || fake.Unconfirmed() != 0 {
+		t.Errorf("got %q, with %d unconfirmed", got, fake.Unconfirmed())
+	}
+}
+
+func TestErrorsAreClearAndHideTheToken(t *testing.T) {
+	const token = "1:wrong-secret"
+	err := connect(t, token, fakechat.NewTelegram(t).URL).Listen(context.Background(), nil)
+	if !errors.Is(err, bridge.ErrFatal) {
+		t.Errorf("got %v, want a fatal error", err)
+	}
+	_, unreachable := connect(t, token, "http://127.0.0.1:1").Send(t.Context(), bridge.Message{Text: "x"})
+	_, malformed := New(token+"\n/x", "", 0, nil)
+	all := fmt.Sprint(err, unreachable, malformed)
+	testkit.Contains(t, all, "token was rejected", "connection refused", "not a Telegram bot token")
+	testkit.Lacks(t, all, "wrong-secret")
+}
+
+func TestLinksMentionsAndCommandsCannotBeTapped(t *testing.T) {
+	fake := fakechat.NewTelegram(t)
+	_, err := connect(t, fakechat.TelegramToken, fake.URL).Send(t.Context(), bridge.Message{Text: "😀 ask @someone to /stop at evil.example/x or tg://y, and/or not."})
+	testkit.Check(t, err)
+	if want := []string{"@someone", "/stop", "evil.example/x", "tg://y,"}; !slices.Equal(fake.Code(), want) {
+		t.Errorf("got %q, want %q", fake.Code(), want)
+	}
+}

@@ -1,0 +1,141 @@
+package bridge_test
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"testing"
+	"time"
+
+	"beckon/bridge"
+	"beckon/bridge/chat/telegram"
+	"beckon/cards"
+	"beckon/internal/fakechat"
+	"beckon/internal/proc"
+	"beckon/internal/testkit"
+)
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+// A platform starts its fake, and returns a way to connect the real chat to it.
+type platform func(t *testing.T) (*fakechat.DM, func() bridge.Chat)
+
+var platforms = map[string]platform{"Telegram": onTelegram}
+
+var quietLog = slog.New(slog.DiscardHandler)
+
+func onTelegram(t *testing.T) (*fakechat.DM, func() bridge.Chat) {
+	fake := fakechat.NewTelegram(t)
+	return fake.DM, func() bridge.Chat {
+		chat, err := telegram.New(fakechat.TelegramToken, fake.URL, fakechat.TelegramOwner, quietLog)
+		testkit.Check(t, err)
+		return chat
+	}
+}
+
+// rig is a router with a real store and a real chat library, facing a fake platform.
+type rig struct {
+	*fakechat.DM
+	t       *testing.T
+	store   *cards.Store
+	connect func() bridge.Chat
+	grace   time.Duration
+	stop    func()
+}
+
+// conform runs a test on every platform, with the router running and the session "s1" live.
+func conform(t *testing.T, test func(t *testing.T, r *rig)) {
+	t.Parallel()
+	for name, p := range platforms {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t, p)
+			r.start()
+			test(t, r)
+		})
+	}
+}
+
+func newRig(t *testing.T, p platform) *rig {
+	r := &rig{t: t, store: cards.Open(t.TempDir())}
+	r.DM, r.connect = p(t)
+	r.attend("s1", false)
+	return r
+}
+
+func (r *rig) start() {
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan struct{})
+	router := &bridge.Router{Store: r.store, Chats: []bridge.Chat{r.connect()}, Grace: r.grace, Log: quietLog}
+	go func() {
+		defer close(done)
+		if err := router.Run(ctx); err != nil {
+			r.t.Errorf("the router stopped: %v", err)
+		}
+	}()
+	r.stop = func() { cancel(); <-done }
+	r.t.Cleanup(r.stop)
+}
+
+func (r *rig) do(change func(*cards.Tx)) {
+	r.t.Helper()
+	testkit.Check(r.t, r.store.Update(func(tx *cards.Tx) error { change(tx); return nil }))
+}
+
+func (r *rig) attend(session string, unattended bool) {
+	r.do(func(tx *cards.Tx) {
+		tx.Attend(cards.Origin{Session: session, Repo: "repo-" + session, Task: "a task"}, proc.Process{}, unattended)
+	})
+}
+
+func question(title string) cards.Card {
+	return cards.Card{
+		Title:   title,
+		Options: []cards.Option{{Key: "pg", Label: "Postgres", Consequence: "needs a server"}, {Key: "lite", Label: "SQLite"}},
+		Default: "pg", Recommend: "lite", Origin: cards.Origin{Session: "s1"},
+	}
+}
+
+func (r *rig) raise(draft cards.Card) string {
+	r.t.Helper()
+	card, err := r.store.Raise(draft)
+	testkit.Check(r.t, err)
+	return card.ID
+}
+
+// ask returns once the card is in the chat and the router knows that.
+func (r *rig) ask(draft cards.Card) (id string, m fakechat.Message) {
+	r.t.Helper()
+	id = r.raise(draft)
+	m = r.Await("#" + id)
+	chat := r.connect().Info().Address
+	testkit.Eventually(r.t, "the send to be recorded", func() (known bool) {
+		r.do(func(tx *cards.Tx) { known = len(tx.Post(chat, id).Messages) > 0 })
+		return known
+	})
+	return id, m
+}
+
+// drain returns once all that was done so far has been handled, by asking for help and waiting for it.
+func (r *rig) drain() {
+	r.t.Helper()
+	const help = "beckon writes here"
+	before := len(r.Find(help))
+	r.Type("help")
+	testkit.Eventually(r.t, "the router to catch up", func() bool { return len(r.Find(help)) > before })
+}
+
+// want checks, after draining, a card's status and its mail as "kind:option or text".
+func (r *rig) want(id string, status cards.Status, mail ...string) {
+	r.t.Helper()
+	r.drain()
+	var card cards.Card
+	r.do(func(tx *cards.Tx) { card, _ = tx.Card(id) })
+	var got []string
+	for _, m := range card.Mail {
+		got = append(got, string(m.Kind)+":"+m.Option+m.Text)
+	}
+	if card.Status != status || !slices.Equal(got, mail) {
+		r.t.Errorf("%q is %s with %q, want %s with %q", card.Title, card.Status, got, status, mail)
+	}
+}

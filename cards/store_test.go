@@ -1,0 +1,79 @@
+package cards_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	bolt "go.etcd.io/bbolt"
+
+	"beckon/cards"
+	"beckon/internal/testkit"
+)
+
+func TestAnUnusableFileIsNamedAndLeftAlone(t *testing.T) {
+	rewrite := func(change func([]byte) []byte) func(string) error {
+		return func(path string) error {
+			data, err := os.ReadFile(path)
+			return errors.Join(err, os.WriteFile(path, change(data), 0o600))
+		}
+	}
+	edit := func(change func(*bolt.Tx) error) func(string) error {
+		return func(path string) error {
+			db, err := bolt.Open(path, 0o600, nil)
+			if err != nil {
+				return err
+			}
+			return errors.Join(db.Update(change), db.Close())
+		}
+	}
+	headers := 2 * os.Getpagesize()
+	for name, c := range map[string]struct {
+		spoil func(path string) error
+		want  string
+	}{
+		"garbage":     {rewrite(func([]byte) []byte { return []byte("not a database") }), "damaged"},
+		"cut short":   {rewrite(func(b []byte) []byte { return b[:headers] }), "damaged"},
+		"overwritten": {rewrite(func(b []byte) []byte { return append(b[:headers], bytes.Repeat([]byte{0xAB}, len(b)-headers)...) }), "damaged"},
+		"not ours":    {edit(func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte("meta")) }), "damaged"},
+		"no bucket":   {edit(func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte("cards")) }), "damaged"},
+		"newer":       {edit(func(tx *bolt.Tx) error { return tx.Bucket([]byte("meta")).Put([]byte("version"), []byte("99")) }), "upgrade beckon"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			path := filepath.Join(dir, "cards.db")
+			store{cards.Open(dir), t}.raise(question(""))
+			testkit.Check(t, c.spoil(path))
+			before, _ := os.ReadFile(path)
+
+			_, err := cards.Open(dir).Raise(question(""))
+			testkit.Contains(t, fmt.Sprint(err), path, c.want)
+			if after, _ := os.ReadFile(path); !errors.Is(err, cards.ErrUnusable) || !bytes.Equal(before, after) {
+				t.Errorf("got %v; the file is unchanged: %v", err, bytes.Equal(before, after))
+			}
+		})
+	}
+}
+
+func TestSecretsNeverReachTheFile(t *testing.T) {
+	const secret = "see postgres://app:hunter2@db and 123:our-bot"
+	dir := t.TempDir()
+	s := store{cards.Open(dir, "123:our-bot"), t}
+	id := s.raise(cards.Card{
+		Title: secret, Summary: secret, Facts: []string{secret}, Default: "a", Origin: cards.Origin{Task: secret},
+		Options: []cards.Option{{Key: "a", Label: secret, Consequence: secret}},
+	})
+	testkit.Check(t, s.write(id, secret))
+	s.do(func(tx *cards.Tx) {
+		tx.SetOutcome(id, secret)
+		tx.AddNote("chat", cards.Note{Text: secret})
+		tx.Bind("chat", "ref", cards.Target{Held: &cards.Held{Text: secret}})
+	})
+	file, _ := os.ReadFile(filepath.Join(dir, "cards.db"))
+	if !bytes.Contains(file, []byte("postgres://app:")) || bytes.Contains(file, []byte("hunter2")) || bytes.Contains(file, []byte("our-bot")) {
+		t.Error("the file lacks the text, or holds a secret")
+	}
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/agent/claude"
+	"beckon/cards"
+	"beckon/internal/bell"
+	"beckon/internal/fakechat"
+	"beckon/internal/testkit"
+)
+
+// samples collects the times of one thing. Comparing medians of alternating runs cancels a busy machine out.
+type samples []time.Duration
+
+func (s samples) at(quantile float64) float64 {
+	return float64(slices.Sorted(slices.Values(s))[int(quantile*float64(len(s)-1))]) / float64(time.Millisecond)
+}
+
+func (s samples) median() float64 { return s.at(0.5) }
+
+// run times a whole process.
+func (s *samples) run(h *testkit.Home, stdin, program string, args ...string) {
+	cmd := h.Command(program, args...)
+	cmd.Stdin = strings.NewReader(stdin)
+	began := time.Now()
+	output, err := cmd.Output()
+	*s = append(*s, time.Since(began))
+	if err != nil || strings.Contains(string(output), "[beckon]") || strings.Contains(string(output), "systemMessage") {
+		h.T.Fatalf("%v: %s", err, output)
+	}
+}
+
+// ordinaryCall is a different search each time, with 2 KB of output.
+func ordinaryCall(session string, n int) string {
+	output := strings.Repeat(fmt.Sprintf(`mail/retry.go:%d: func Backoff%d(attempt int) time.Duration {\n`, n, n), 32)
+	return payload(session, "PostToolBatch", fmt.Sprintf(
+		`"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"go doc ./mail Backoff%d | head -40"},"tool_response":"%s"}]`, n, output))
+}
+
+// advance takes a new session through some steps, in this process.
+func advance(h *testkit.Home, session string, steps int) {
+	hook(h, session, "SessionStart")
+	hook(h, session, "UserPromptSubmit", `"prompt":"review the mail client"`)
+	engine := agent.Engine{Store: storeOf(h)}
+	for n := range steps {
+		in, err := new(claude.Client).Decode([]byte(ordinaryCall(session, n)))
+		testkit.Check(h.T, err)
+		testkit.Check(h.T, engine.Handle(in, func(_ agent.Output, fault error) error { return fault }))
+	}
+}
+
+func storeOf(h *testkit.Home) *cards.Store { return cards.Open(h.Beckon + "/state") }
+
+func BenchmarkToolHook(b *testing.B) {
+	h := testkit.NewHome(b, fakechat.NewTelegram(b).Config)
+	empty, err := testkit.Build("./testdata/empty", "empty")
+	testkit.Check(b, err)
+	advance(h, "old", 5000)
+	advance(h, "young", 9)
+	const youngState = "beckon/state/sessions/young/main.json"
+	atNine := h.Read(youngState)
+
+	var floor, young, old samples
+	for n := 5000; b.Loop(); n++ {
+		h.Write(youngState, atNine)
+		floor.run(h, ordinaryCall("young", n), empty)
+		young.run(h, ordinaryCall("young", n), testkit.Binary(b), "hook", "claude")
+		old.run(h, ordinaryCall("old", n), testkit.Binary(b), "hook", "claude")
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(floor.median(), "ms-empty")
+	b.ReportMetric(young.median(), "ms-step10")
+	b.ReportMetric(young.median()/floor.median(), "step10/empty")
+	b.ReportMetric(old.median()/floor.median(), "step5000/empty")
+	b.ReportMetric(old.median()/young.median(), "step5000/step10")
+}
+
+func BenchmarkRoundTrip(b *testing.B) {
+	dm := fakechat.NewTelegram(b)
+	h := testkit.NewHome(b, dm.Config)
+	h.Start("serve")
+	store := storeOf(h)
+	var sends, taps samples
+	for b.Loop() {
+		began := time.Now()
+		card, err := store.Raise(cards.Card{Title: "Go?", Options: []cards.Option{{Key: "go", Label: "Go"}}, Default: "go", Origin: cards.Origin{Session: "s1"}})
+		testkit.Check(b, err)
+		m := dm.Await("#" + card.ID)
+		sends = append(sends, m.Arrived.Sub(began))
+
+		// The session's bell rings just after the mail is committed.
+		before := bell.Read(store.SessionBell("s1"))
+		began = time.Now()
+		for dm.Tap(m, "Go"); bell.Read(store.SessionBell("s1")) == before; {
+			time.Sleep(100 * time.Microsecond)
+		}
+		taps = append(taps, time.Since(began))
+		dm.Await("#"+card.ID, "Answered")
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(sends.median(), "ms-raise-to-send")
+	b.ReportMetric(sends.at(0.99), "ms-raise-to-send-p99")
+	b.ReportMetric(taps.median(), "ms-tap-to-mail")
+	b.ReportMetric(taps.at(0.99), "ms-tap-to-mail-p99")
+}
