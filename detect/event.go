@@ -55,6 +55,8 @@ const (
 // Verdict is a finding with its evidence. Its text quotes the agent's calls, with secrets masked.
 type Verdict struct {
 	Finding Finding
+	// Fixed, on Recovered, means that what kept failing now works. Otherwise the agent has only moved on.
+	Fixed bool
 	// Key is the same each time the same trouble is found.
 	Key uint32
 	// Title names the trouble in a few words, such as "same failure 5 times".

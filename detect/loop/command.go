@@ -14,7 +14,10 @@ const maxParsed = 16 << 10
 // command is what a shell line does, as far as its syntax tells.
 type command struct {
 	// programs and operands tell one check run over many files from one check run again.
-	programs, operands []string
+	// A word after a flag may be its value or an operand, so words has both.
+	programs, operands, words []string
+	// hidesExit: its exit code is not that of every program in it.
+	hidesExit bool
 	// writes: it changes files or installs something.
 	writes bool
 	// runs: it does more than look, so error lines in its output are its own.
@@ -26,7 +29,7 @@ type command struct {
 }
 
 func parseCommand(line string) command {
-	unparsed := command{programs: []string{line}, runs: true}
+	unparsed := command{programs: []string{line}, runs: true, hidesExit: true}
 	if len(line) > maxParsed {
 		return unparsed
 	}
@@ -34,7 +37,7 @@ func parseCommand(line string) command {
 	if err != nil {
 		return unparsed
 	}
-	var c command
+	c := command{hidesExit: len(file.Stmts) > 1}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.CallExpr:
@@ -43,6 +46,8 @@ func parseCommand(line string) command {
 				words[i] = strings.Trim(line[word.Pos().Offset():min(int(word.End().Offset()), len(line))], `"'`)
 			}
 			c.addCall(words)
+		case *syntax.BinaryCmd:
+			c.hidesExit = c.hidesExit || n.Op != syntax.AndStmt
 		case *syntax.Redirect:
 			c.addRedirect(n)
 		}
@@ -65,8 +70,13 @@ func (c *command) addCall(words []string) {
 		return
 	}
 	program, args := path.Base(words[0]), words[1:]
-	c.programs = append(c.programs, program)
+	if program != "cd" {
+		c.programs = append(c.programs, program)
+	}
 	for i, arg := range args {
+		if isOperand(arg, false) {
+			c.words = append(c.words, arg)
+		}
 		if isOperand(arg, i > 0 && strings.HasPrefix(args[i-1], "-")) {
 			c.operands = append(c.operands, arg)
 		}
@@ -96,9 +106,16 @@ func (c *command) addCall(words []string) {
 		c.runs = true
 	default:
 		c.writes = c.writes || has("install", "add", "tidy", "--write", "--fix")
-		c.script = c.script || hasAnyPrefix(program, "python", "node", "ruby", "php", "java") && len(args) > 0 && isOperand(args[0], false)
+		c.script = c.script || hasAnyPrefix(program, "python", "node", "ruby", "php", "java") &&
+			len(args) > 0 && isOperand(args[0], false) && !slices.ContainsFunc(args, namesACheck)
 		c.runs = true
 	}
+}
+
+// namesACheck recognises a project's own runner, as in `manage.py test` or `build.js`.
+func namesACheck(arg string) bool {
+	stem, _, _ := strings.Cut(path.Base(arg), ".")
+	return slices.Contains([]string{"test", "tests", "runtests", "build", "check", "lint"}, stem)
 }
 
 // isOperand reports whether arg names what the command works on, rather than

@@ -53,10 +53,11 @@ func (d *Detector) observe(e detect.Event) detect.Verdict {
 	}
 	d.Loop.Calm++
 	stuck := d.Loop.Step
-	if stuck.is(failed) && !s.is(failed) && s.Program == stuck.Program && s.Target == stuck.Target {
+	if stuck.is(failed) && !s.is(failed) && s.sameCheck(stuck) {
 		// What kept failing works now, so its failures are no evidence of anything later.
 		d.Recent = slices.DeleteFunc(d.Recent, func(old step) bool { return old.is(failed) })
-		return d.recovered()
+		d.Loop = nil
+		return detect.Verdict{Finding: detect.Recovered, Fixed: true}
 	}
 	if d.Loop.Calm >= max(minCalm, 2*d.Loop.Period) {
 		return d.recovered()

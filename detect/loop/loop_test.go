@@ -61,6 +61,13 @@ func TestLoopsAreFoundAndNamed(t *testing.T) {
 		"changing programs": {func(i int) events {
 			return events{fail([]string{"npm test", "yarn test", "npx jest", "pnpm test"}[i%4], "Error: Cannot find module 'pg'")}
 		}, 4, "the same error"},
+		"a flag before the target": {func(i int) events {
+			return events{fail([]string{"make all", "make -k all", "make -B all", "make all -j4"}[i%4], "a.c:1: error: no x")}
+		}, 4, "the same error"},
+		"a failure that mentions pending": {func(int) events { return events{fail("./migrate", "Migrations are pending")} }, 12, "pending"},
+		"a server restarted after each edit": {func(i int) events {
+			return events{change("s.js", f("guess %d", i)), fail("node s.js & sleep 2; curl localhost", "TypeError: x is undefined")}
+		}, 10, "TypeError"},
 		"same result":   {func(int) events { return events{pass("git status", "nothing to commit")} }, 4, "`git status` gave the same result"},
 		"cycle":         {func(int) events { return events{pass("ls", "a b"), read("a", "text")} }, 6, "2 calls went round 3 times"},
 		"edit and undo": {func(int) events { return events{change("a.go", "x to y"), change("a.go", "y to x")} }, 6, "went round"},
@@ -113,8 +120,18 @@ func TestLookAlikesStayQuiet(t *testing.T) {
 			return events{fail(f("sed -i s/a%d/b/ x.py && pytest", i), f("FAILED test_a\n%d failed", 99-i))}
 		},
 		"tests that stay green": func(i int) events {
-			return events{change("a.go", f("step %d", i)), pass("go test ./...", "ok  shop"), pass("node test.js", "12 passing"), pass("go vet", "")}
+			return events{change("a.go", f("step %d", i)), pass("go test ./...", "ok  shop"), pass("node spec.js", "12 passing"), pass("go vet", "")}
 		},
+		"green suites that print more": func(i int) events {
+			return events{
+				change("a.py", f("step %d", i)), pass("python manage.py test", "OK\nDestroying test database"),
+				pass("node build.js", "3 bundles"), pass("npm test", "Error: network down\n12 of 12"),
+			}
+		},
+		"edits by a subagent or a server": func(i int) events {
+			return events{{Tool: detect.Other, Input: f("Agent step %d", i), Output: "done", Result: detect.Succeeded}, pass("go vet", "")}
+		},
+		"watching a log from its folder": func(int) events { return events{pass("cd /p && tail -3 build.log", "compiling")} },
 		"red, green, next": func(i int) events {
 			return events{change("a_test.go", f("test %d", i)), fail("make test", "FAIL"), change("a.go", f("code %d", i)), pass("make test", "ok")}
 		},

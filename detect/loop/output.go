@@ -142,14 +142,18 @@ func saysPending(output string, failed bool) bool {
 		return false
 	}
 	output = strings.ToLower(output)
-	return containsAny(output, "pending", "in_progress", "in progress", "queued", "still running", "not ready") ||
+	words := strings.FieldsFunc(output, func(r rune) bool { return r > 0x7f || !isAlnum(byte(r)) })
+	return slices.Contains(words, "pending") || containsAny(output, "in_progress", "in progress", "queued", "still running", "not ready") ||
 		!failed && containsAny(lastLine(output), "running", "waiting", "building", "deploying")
 }
 
 // saysSuccess reports whether the output ends as a passing check's does.
 func saysSuccess(output string) bool {
-	last := strings.ToLower(lastLine(output))
-	return hasAnyPrefix(last, "ok", "done") || strings.HasSuffix(last, " ok") || containsAny(last, "pass", "succe", "no issues", "0 errors")
+	const summaryLines = 3
+	lines := strings.Split(strings.ToLower(strings.TrimSpace(output)), "\n")
+	return slices.ContainsFunc(lines[max(0, len(lines)-summaryLines):], func(line string) bool {
+		return hasAnyPrefix(line, "ok", "done") || strings.HasSuffix(line, " ok") || containsAny(line, "passed", "passing", "succe", "no issues", "0 errors")
+	})
 }
 
 func lastLine(s string) string {

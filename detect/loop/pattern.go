@@ -46,7 +46,13 @@ func findPattern(steps []step) (pattern, bool) {
 	last := steps[len(steps)-1]
 	if last.is(polling) {
 		p := countBack(steps, sameFailure, 0, last.repeats, isChange)
-		return p, last.is(failed) && !last.is(pending) && p.count >= pollingTimes
+		if !last.is(failed) || last.is(pending) {
+			return p, false
+		}
+		if edits, found := findUselessEdits(steps); found && p.count == 1 { // Not polling: each try follows a change.
+			return edits, true
+		}
+		return p, p.count >= pollingTimes
 	}
 	for _, rule := range []func([]step) (pattern, bool){findCycle, findRejectedEdits, findRepeatedEdit, findRepeat, findSameError, findUselessEdits} {
 		if p, ok := rule(steps); ok {
@@ -130,7 +136,7 @@ func findRepeat(steps []step) (pattern, bool) {
 		p := countBack(steps, sameFailure, newsAfterFailure, last.repeats, isChange)
 		return p, p.count >= failureTimes
 	}
-	p := countBack(steps, sameResult, newsAfterResult, last.repeats, isChange)
+	p := countBack(steps, sameResult, newsAfterResult, last.repeats, func(s step) bool { return s.is(changed | acted) })
 	return p, p.count >= resultTimes
 }
 
@@ -151,9 +157,8 @@ func findUselessEdits(steps []step) (pattern, bool) {
 	if last.is(edit) || last.Error == 0 && !last.is(probe) {
 		return pattern{}, false
 	}
-	sameCheck := func(s step) bool { return s.Program == last.Program && s.Target == last.Target }
 	p := countBack(steps, uselessEdits, 0,
-		func(s step) bool { return sameCheck(s) && s.Output == last.Output },
+		func(s step) bool { return s.sameCheck(last) && s.Output == last.Output },
 		func(s step) bool { return last.is(failed) && s.Call == last.Call && !s.is(failed) })
 	if !last.is(failed) {
 		p.kind = unmovedProbe

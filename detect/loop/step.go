@@ -15,13 +15,14 @@ type step struct {
 	Output uint32 `json:"o"`
 	// Error is the error without any numbers, or 0.
 	Error uint32 `json:"e,omitempty"`
-	// Program is what ran, and Target is what it ran on.
+	// Program is what ran, and Target and Words are two readings of what it ran on.
 	Program uint32 `json:"p"`
 	Target  uint32 `json:"t"`
+	Words   uint32 `json:"w,omitempty"`
 	Traits  traits `json:"f,omitempty"`
 }
 
-type traits uint8
+type traits uint16
 
 const (
 	failed  traits = 1 << iota
@@ -30,8 +31,9 @@ const (
 	novel          // Its output had not been seen before.
 	polling        // It asks after something that changes by itself.
 	pausing        // It only sleeps.
-	pending        // Its output says that the work is still under way.
+	pending        // It waits, and its output says that the work is still under way.
 	probe          // It is a script that prints findings, not a verdict.
+	acted          // It did something new whose effects cannot be seen from here.
 )
 
 func (s step) is(t traits) bool { return s.Traits&t != 0 }
@@ -45,7 +47,12 @@ func (s *step) set(t traits, on bool) {
 func (s step) repeats(other step) bool { return s.Call == other.Call && s.Output == other.Output }
 
 // sweeps reports whether the two steps are one check on different files.
-func (s step) sweeps(other step) bool { return s.Program == other.Program && s.Target != other.Target }
+func (s step) sweeps(other step) bool { return s.Program == other.Program && !s.sameCheck(other) }
+
+// sameCheck reports whether the two steps differ in their flags at most.
+func (s step) sameCheck(other step) bool {
+	return s.Program == other.Program && (s.Target == other.Target || s.Words != 0 && s.Words == other.Words)
+}
 
 // digestStep reduces an event to a step, given the steps before it.
 func digestStep(e detect.Event, earlier []step) step {
@@ -59,10 +66,14 @@ func digestStep(e detect.Event, earlier []step) step {
 		cmd.operands = []string{e.Input}
 	}
 	s.Program, s.Target = digest(cmd.programs...), digest(steady(strings.Join(cmd.operands, " ")))
+	if len(cmd.words) > 0 {
+		s.Words = digest(steady(strings.Join(cmd.words, " ")))
+	}
 
-	// A pipe hides the exit code, so a command's own error lines count as well.
+	// Where the exit code is unknown or hidden, as by a pipe, a command's own error lines count.
 	var errors []string
-	if e.Result == detect.Failed || cmd.runs || e.Tool == detect.Shell && complains(output, cmd.programs) {
+	doubtful := e.Tool == detect.Shell && (e.Result == detect.Unknown || cmd.hidesExit && !saysSuccess(output))
+	if e.Result == detect.Failed || doubtful && (cmd.runs || complains(output, cmd.programs)) {
 		errors = errorLines(output)
 	}
 	s.set(failed, e.Result == detect.Failed || len(errors) > 0 || e.Result == detect.Unknown && refused(e))
@@ -77,8 +88,10 @@ func digestStep(e detect.Event, earlier []step) step {
 
 	afterPause := len(earlier) > 0 && earlier[len(earlier)-1].is(pausing)
 	s.set(pausing, cmd.sleeps && !cmd.runs && !cmd.writes && strings.TrimSpace(output) == "")
-	s.set(pending, (cmd.runs || e.Tool == detect.Other) && len(errors) == 0 && saysPending(output, s.is(failed)))
-	s.set(polling, e.Tool == detect.Wait || cmd.sleeps || cmd.watches || afterPause || s.is(pending))
+	waits := e.Tool == detect.Wait || cmd.sleeps || cmd.watches || afterPause
+	underWay := (cmd.runs || e.Tool == detect.Other) && len(errors) == 0 && saysPending(output, s.is(failed))
+	s.set(polling, waits || underWay)
+	s.set(pending, waits && underWay)
 	s.set(probe, cmd.script && strings.TrimSpace(output) != "" && !saysSuccess(output))
 	s.set(edit, e.Tool == detect.Edit)
 
@@ -89,6 +102,7 @@ func digestStep(e detect.Event, earlier []step) step {
 	}
 	// A line that edits and then tests has changed something even though it fails.
 	s.set(changed, cmd.writes && newCall && (!s.is(failed) || cmd.runs && newOutput))
+	s.set(acted, newCall && !s.is(failed) && (cmd.runs || e.Tool == detect.Other))
 	s.set(novel, newOutput)
 	return s
 }

@@ -53,6 +53,9 @@ func (p pattern) verdict(e detect.Event) detect.Verdict {
 		v.Evidence = fmt.Sprintf("%s gave the same result %d times with nothing changed in between", call, p.count)
 		v.Advice = "It has nothing new to tell you. Act on that result, or try something else."
 	}
+	if p.count == window {
+		v.Title += " or more"
+	}
 	return v
 }
 

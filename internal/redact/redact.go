@@ -21,13 +21,15 @@ type rule struct {
 	pattern  string
 }
 
-const secretName = `(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|private|secret|account|auth)[_-]?key)`
+const secretName = `(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|private|secret|account|auth)[_-]?key(?:_base)?|(?-i:[A-Z]_(?:KEY|PASS)))`
 
 var nameKeywords = []string{"pass", "secret", "token", "credential", "key"}
 
 var rules = []rule{
 	{[]string{"private key"}, `(?s)(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|$))`},
-	{[]string{"://"}, `://[^\s/:@]*:([^\s/]+)@`},
+	{[]string{"://"}, `://[^\s/:@]*:([^\s/]+|\d*[^\s\d/@][^\s@]*)@`}, // A password may hold a slash, but is no port.
+	{[]string{"://"}, `://([\w-]{20,})@`},
+	{[]string{"mysql", "mariadb"}, `\b(?:mysql|mariadb)\w*\s(?:[^\n|;]*\s)?-p["']?([^\s"']+)`},
 	{[]string{"akia", "asia"}, `\b((?:AKIA|ASIA)[A-Z0-9]{16})`},
 	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, `((?:gh[pousr]|github_pat)_\w{20,})`},
 	{[]string{"glpat-", "pypi-", "sk-"}, `\b((?:glpat-|pypi-AgE|sk-)[\w-]{20,})`},
@@ -44,7 +46,7 @@ var rules = []rule{
 	{[]string{"authorization"}, `(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|bot)\s+([\w.~+/=-]{8,})`},
 	{[]string{"bearer"}, `(?i)\bbearer\s+([\w.~+/=-]{20,})`},
 	{[]string{"curl"}, `\bcurl\b[^\n|;]*\s(?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"']+)`},
-	{nameKeywords, `(?i)` + secretName + `["']?\s*[:=]\s*["']([^\s"'$][^"'\n]{3,})["']`},
+	{nameKeywords, `(?i)` + secretName + `\\?["']?\s*[:=]\s*\\?["']([^\s"'$][^"'\n]{2,}[^"'\n\\])\\?["']`},
 	{nameKeywords, `(?i)` + secretName + `=([^\s"'&$=][^\s"'&]{3,})`},
 	// Prose and code also put a space after these names, so the value must hold a digit.
 	{nameKeywords, `(?i)(?:` + secretName + `["']?(?::| =) *|--[\w-]*` + secretName + ` )` +

@@ -23,6 +23,13 @@ func TestSecretsAreMasked(t *testing.T) {
 		{"", "M" + body[:23] + ".abc123." + body, ""},
 		{"https://hooks.slack.com/services/", "T0/B0/" + body, ""},
 		{"postgres://app:", "p@ss", "@db/shop"},
+		{"postgres://app:", "Zx9/kQ2p", "@db/x"},
+		{"https://", body, "@example.org/repo"},
+		{"DB_PASS=", "hunter", ""},
+		{"OPENAI_KEY=", "hunter", ""},
+		{"SECRET_KEY_BASE=", "hunter", ""},
+		{"mysql -u root -p", "hunter", " shop"},
+		{`curl -d "{\"password\":\"`, "hunter", `\"}"`},
 		{"redis://:", "hunter2", "@cache"},
 		{"Authorization: Bearer ", "abcdefgh", ""},
 		{"curl -u admin:", "hunter", " http://x"},
@@ -46,7 +53,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"commit 3f786850e387550fdab836ed7e6dc881de23001b", "7849134f-25e3-475f-b6ac-3d120380184a",
 		"/home/dev/project/internal/token/token.go:41:9", "https://example.org:8080/a@b", "git@example.org:me/repo.git",
 		"unexpected token: identifier", "the password is required", "TOKEN=$TOKEN", "token := lexer.Next()", "if token == nil {",
-		"risk-assessment-for-the-new-service",
+		"risk-assessment-for-the-new-service", "sort_key=name",
 	} {
 		if got := Mask(s); got != s {
 			t.Errorf("%q became %q", s, got)

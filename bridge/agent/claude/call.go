@@ -59,6 +59,9 @@ func outcome(tool detect.Tool, response string) (string, detect.Result) {
 	if inner, rejected := strings.CutPrefix(response, "<tool_use_error>"); rejected {
 		return strings.TrimSuffix(inner, "</tool_use_error>"), detect.Failed
 	}
+	if response == "(Bash completed with no output)" {
+		return "", detect.Succeeded
+	}
 	if tool == detect.Shell && strings.HasPrefix(response, "Exit code ") {
 		_, output, _ := strings.Cut(response, "\n")
 		return output, detect.Failed
