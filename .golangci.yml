@@ -46,6 +46,14 @@ linters:
           files: ["!**/bridge/chat/telegram/**"]
           deny:
             - { pkg: github.com/go-telegram-bot-api, desc: "a chat library stays in its own folder" }
+        discord:
+          files: ["!**/bridge/chat/discord/**"]
+          deny:
+            - { pkg: github.com/bwmarrin/discordgo, desc: "a chat library stays in its own folder" }
+        slack:
+          files: ["!**/bridge/chat/slack/**"]
+          deny:
+            - { pkg: github.com/slack-go, desc: "a chat library stays in its own folder" }
         store:
           files: ["!**/cards/**"]
           deny:

@@ -7,23 +7,66 @@ import (
 	"errors"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"beckon/cards"
+	"beckon/internal/text"
 )
 
 // Chat is the owner's DM on one platform. Its errors never contain a token.
 type Chat interface {
 	Info() Info
-	// Listen hands each event to receive, in order, until ctx ends or it fails with
-	// ErrFatal. It confirms an event to the platform only after receive has succeeded.
-	Listen(ctx context.Context, receive Receiver) error
+	// Check tries the chat's tokens, and returns the bot's name. It does not listen.
+	Check(ctx context.Context) (bot string, err error)
+	// Listen hands each event to the inbox, until ctx ends or it fails with ErrFatal. It
+	// reconnects by itself, and confirms an event to the platform only after the inbox has it.
+	Listen(ctx context.Context, inbox Inbox) error
 	// CatchUp returns once Listen has handed over all that the platform held at the time of the call.
 	CatchUp(ctx context.Context) error
 	Send(ctx context.Context, m Message) (cards.Posted, error)
 	Edit(ctx context.Context, id string, m Message) error
 }
 
-// Receiver stores an event's effect. For a tap it returns a few words to flash at the tapper.
-type Receiver func(Inbound) (toast string, err error)
+// Inbox is the router, as a listening chat sees it. It is safe for concurrent use.
+type Inbox interface {
+	// Receive stores an event's effect. For a tap it may return a few words to flash at the tapper.
+	Receive(Inbound) (toast string, err error)
+	// Report says that events are arriving (nil), or why they are not. ErrRival changes neither.
+	Report(problem error)
+	// Reading says how much of the chat's history is of interest.
+	Reading() (Reading, error)
+	// SaveBookmark records that the history has been received up to there.
+	SaveBookmark(string) error
+	// Knows reports whether the router can tell what a message of the bot's is about from its id.
+	Knows(message string) bool
+}
+
+// InboxFunc is an Inbox that takes events as they come, and keeps no record of health or history.
+type InboxFunc func(Inbound) (toast string, err error)
+
+// Receive implements Inbox.
+func (f InboxFunc) Receive(in Inbound) (toast string, err error) { return f(in) }
+
+// Report implements Inbox.
+func (InboxFunc) Report(error) {}
+
+// Reading implements Inbox.
+func (InboxFunc) Reading() (Reading, error) { return Reading{Since: time.Now().Add(-time.Minute)}, nil }
+
+// SaveBookmark implements Inbox.
+func (InboxFunc) SaveBookmark(string) error { return nil }
+
+// Knows implements Inbox.
+func (InboxFunc) Knows(string) bool { return false }
+
+// Reading is where to start in a chat's history.
+type Reading struct {
+	// Bookmark is empty the first time. Then nothing before Since is wanted.
+	Bookmark string
+	Since    time.Time
+	// Open has the messages of the open cards, newest first.
+	Open []string
+}
 
 // Info describes a chat.
 type Info struct {
@@ -33,16 +76,31 @@ type Info struct {
 	Address string
 	// Owner is the only sender who may answer.
 	Owner string
-	// Limit is the longest text of a message, in UTF-16 units.
+	// Limit is the longest text of a message, in UTF-16 units after Escape.
 	Limit int
+	// Escape, if set, is what the chat does to text to keep it plain.
+	Escape func(string) string
+	// TapLife is how long the platform keeps a tap while nobody listens.
+	TapLife time.Duration
+	// Toasts means that it can flash words at a tapper, and Silence that it can send without a sound.
+	Toasts, Silence bool
+}
+
+func (i Info) fits(s string) bool {
+	if i.Escape != nil {
+		s = i.Escape(s)
+	}
+	return text.Len(s) <= i.Limit
 }
 
 // Message is plain text with buttons. A chat must not read markup into it.
 type Message struct {
 	Text    string
 	Buttons []cards.Button
-	// Silent asks for no sound.
+	// Silent asks for no sound. On an edit it says how the message was sent.
 	Silent bool
+	// Key is the same when a send is tried again, for a platform that can then avoid a duplicate.
+	Key string
 }
 
 // Inbound is the facts of a message or a tap. A chat reports them and judges nothing.
@@ -81,11 +139,20 @@ type Quoted struct {
 var (
 	// ErrFatal means that the chat cannot work until the person acts, as with a bad token.
 	ErrFatal = errors.New("cannot continue")
+	// ErrRival means that another program listens with the same token.
+	ErrRival = errors.New("another program is listening with this bot's token, and can take replies away from beckon; stop it, or give beckon its own bot")
 	// ErrGone means that the message to edit no longer exists.
 	ErrGone = errors.New("message is gone")
 	// ErrRejected means that the platform refused this one message, and may take others.
 	ErrRejected = errors.New("message rejected")
 )
+
+// Backoff returns the pauses to make between tries after a passing error.
+func Backoff() *backoff.ExponentialBackOff {
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval, pauses.MaxInterval = 250*time.Millisecond, 15*time.Second
+	return pauses
+}
 
 // RateLimitError is a platform asking for a pause.
 type RateLimitError struct{ RetryAfter time.Duration }

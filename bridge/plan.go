@@ -17,77 +17,95 @@ type job struct {
 
 // Replies to the owner come before new cards, which are ranked by urgency.
 const (
-	editRank  = 10
+	replyRank = 10
 	retryRank = -1
+)
+
+const (
+	// maxPushes is how many cards may each make a sound at once.
+	maxPushes = 5
+	// newsFor is how long a card that nobody can answer is still worth sending.
+	newsFor = 24 * time.Hour
 )
 
 // plan returns the jobs that are due, most pressing first, and when the next one will be.
 func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
-	add := func(j job, due time.Time) {
+	add := func(j job) bool {
 		if until, failed := s.setAside[j.id]; failed {
-			j.rank, due = retryRank, until
+			if j.rank = retryRank; until.After(now) {
+				next = earliest(next, until)
+				return false
+			}
 		}
-		if due.After(now) {
-			next = earliest(next, due)
-		} else {
-			jobs = append(jobs, j)
-		}
+		jobs = append(jobs, j)
+		return true
 	}
-	err = s.router.Store.Update(func(tx *cards.Tx) error {
+	var loud []cards.Card
+	err = s.store.Update(func(tx *cards.Tx) error {
+		quiet := NewQuiet(s.store, tx, s.notify)
 		for _, note := range tx.Notes(s.info.Address) {
-			add(job{note.ID, editRank, func(ctx context.Context) error { return s.say(ctx, note) }}, now)
+			// Where every message makes a sound, a note that should not has to wait as a card would.
+			if !note.Silent || s.info.Silence || quiet.Hold(cards.Card{Urgency: cards.Normal}).Why == "" {
+				add(job{note.ID, replyRank, func(ctx context.Context) error { return s.say(ctx, note) }})
+			}
 		}
-		for _, card := range tx.Outbox() {
+		for _, card := range tx.Outbox(s.info.Address) {
 			show := func(ctx context.Context) error { return s.show(ctx, card.ID) }
 			session, _ := tx.Session(card.Origin.Session)
 			switch post := tx.Post(s.info.Address, card.ID); {
-			case upToDate(card, session, post):
-				s.dequeueIfDone(tx, card, session)
+			case post.Shown == card.Revision || len(post.Messages) == 0 && !worthSending(card, session):
+				delete(s.setAside, card.ID)
+				tx.SetQueued(s.info.Address, card.ID, false)
 			case len(post.Messages) > 0:
-				add(job{card.ID, editRank, show}, now)
+				add(job{card.ID, replyRank, show})
 			default:
-				add(job{card.ID, card.Urgency.Rank(), show}, s.pushTime(card, session, tx.LastTyping()))
+				if hold := s.hold(tx, quiet, card, post); hold.Why != "" {
+					next = earliest(next, hold.Until)
+				} else if add(job{card.ID, card.Urgency.Rank(), show}) && !hold.Silent && !hold.passes {
+					loud = append(loud, card)
+				}
 			}
 		}
 		return nil
 	})
+	const burst = "burst"
+	if len(loud) > maxPushes && !s.setAside[burst].After(now) {
+		// Alone, because the cards must be planned anew once they need no sound.
+		return []job{{burst, replyRank, func(ctx context.Context) error { return s.announce(ctx, loud) }}}, next, err
+	}
 	slices.SortStableFunc(jobs, func(a, b job) int { return b.rank - a.rank })
 	return jobs, next, err
 }
 
-func (s *sender) dequeueIfDone(tx *cards.Tx, card cards.Card, session cards.Session) {
-	delete(s.setAside, card.ID)
-	behind := func(chat Chat) bool { return !upToDate(card, session, tx.Post(chat.Info().Address, card.ID)) }
-	tx.SetQueued(card.ID, slices.ContainsFunc(s.router.Chats, behind))
-}
-
-func upToDate(card cards.Card, session cards.Session, post cards.Post) bool {
-	return post.Shown == card.Revision || len(post.Messages) == 0 && !worthSending(card, session)
+// hold is the quiet rules as they apply in this chat.
+func (s *sender) hold(tx *cards.Tx, quiet Quiet, card cards.Card, post cards.Post) Hold {
+	const attention = 10 * time.Minute
+	hold := quiet.Hold(card)
+	switch {
+	case post.Wanted:
+		return Hold{Silent: true}
+	case hold.Why != "":
+	case post.Announced:
+		hold.Silent = true
+	case hold.Silent && !s.info.Silence && time.Since(tx.Link(s.info.Address).Active) > attention:
+		hold.Why = "it waits for a moment when the owner is looking anyway"
+	}
+	return hold
 }
 
 // worthSending reports whether a card that the chat has not seen deserves a
-// message. A closed one does only if it was settled behind the owner's back, and lately.
+// message. A closed one does only if it is news to the owner.
 func worthSending(card cards.Card, session cards.Session) bool {
-	const news = 24 * time.Hour
 	switch {
-	case card.Status == cards.StatusOpen || card.Kind == cards.Notice:
+	case card.Status == cards.StatusOpen:
 		return true
-	case time.Since(card.Closed) > news:
+	case time.Since(card.Closed) > newsFor:
 		return false
+	case card.Kind == cards.Notice: // One that the owner has since seen at the desk is not.
+		return card.Solicited || !session.Typed.After(card.Created)
 	case card.Status == cards.StatusExpired:
 		return true
 	default: // A run that nobody watched ended while it was stuck.
 		return card.Kind == cards.Alert && session.Unattended && card.Closed.Equal(session.Ended)
 	}
-}
-
-// pushTime holds a card back while the owner is at the desk, where they may settle it first.
-func (s *sender) pushTime(card cards.Card, session cards.Session, lastTyping time.Time) time.Time {
-	if session.Unattended || card.Urgency == cards.Critical || card.Kind == cards.Notice {
-		return time.Time{}
-	}
-	if lastTyping.After(card.Created) {
-		lastTyping = card.Created
-	}
-	return lastTyping.Add(s.router.Grace)
 }

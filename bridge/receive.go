@@ -3,93 +3,136 @@ package bridge
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"beckon/cards"
 )
 
-// receiver returns the function that applies one chat's events, each in one transaction.
-func (r *Router) receiver(chat Info) Receiver {
-	return func(in Inbound) (toast string, err error) {
-		denied := authorize(chat.Owner, in)
-		var total int
-		err = r.Store.Update(func(tx *cards.Tx) error {
-			e := exchange{tx: tx, chat: chat, in: in}
-			switch {
-			case denied != allowed:
-				total = tx.Count("denied/" + string(denied))
-				if denied == notFirstHand && !in.Tap && tx.FirstSight(chat.Address, in.ID) {
-					e.say("", "That was not used: forwarded, edited and scheduled messages never count. Type it as a new message.")
-				}
-			case !tx.FirstSight(chat.Address, in.ID):
-			case in.Tap:
+// Receive implements Inbox. It applies each event in one transaction.
+func (l *line) Receive(in Inbound) (toast string, err error) {
+	r, denied := l.router, authorize(l.info.Owner, in)
+	if !in.Tap && time.Since(in.At) > cards.Retention && denied == allowed {
+		return "", nil // Too old for us to know whether it was handled.
+	}
+	total := 0
+	err = r.Store.Update(func(tx *cards.Tx) error {
+		e := exchange{store: r.Store, tx: tx, quiet: NewQuiet(r.Store, tx, r.Notify), chat: l.info, in: in}
+		switch {
+		case denied == notFirstHand && !tx.FirstSight(l.info.Address, in.ID): // As when history shows a message that was edited later.
+		case denied != allowed:
+			total = tx.Count("denied/" + string(denied))
+			if denied == notFirstHand && !in.Tap {
+				e.say("", "That was not used: forwarded, edited and scheduled messages never count. Type it as a new message.")
+			}
+		case tx.FirstSight(l.info.Address, in.ID):
+			tx.EditLink(l.info.Address, func(link *cards.Link) { link.Active = time.Now() })
+			if in.Tap {
 				toast = e.tap()
-			default:
+			} else {
 				e.text()
 			}
-			return nil
-		})
-		switch {
-		case errors.Is(err, cards.ErrUnusable):
-			return "", fmt.Errorf("%w: %w", ErrFatal, err)
-		case err != nil:
-			return "", err
-		case denied != allowed:
-			r.Log.Warn("denied", "on", chat.Name, "why", denied, "sender", in.Sender, "total", total)
 		}
-		return toast, nil
+		return nil
+	})
+	switch {
+	case errors.Is(err, cards.ErrUnusable):
+		return "", fmt.Errorf("%w: %w", ErrFatal, err)
+	case err != nil:
+		return "", err
+	case total > 0:
+		r.Log.Warn("denied", "on", l.info.Name, "why", denied, "sender", in.Sender, "total", total)
 	}
+	return toast, nil
 }
 
 // An exchange is one event from the owner, being applied.
 type exchange struct {
-	tx   *cards.Tx
-	chat Info
-	in   Inbound
+	store *cards.Store
+	tx    *cards.Tx
+	quiet Quiet
+	chat  Info
+	in    Inbound
 }
 
-// say queues a reply of beckon's own. Replies to it belong to the card, if one is given.
+// say queues a reply of beckon's own, in as many messages as it takes. Replies to it belong to the card, if one is given.
 func (e exchange) say(card, words string) {
-	e.tx.AddNote(e.chat.Address, cards.Note{Text: words, Card: card})
+	for _, part := range e.chat.split(words) {
+		e.tx.AddNote(e.chat.Address, cards.Note{Text: part, Card: card})
+	}
+}
+
+// flash tells a tapper why nothing will change, in a message if the chat has no toasts.
+func (e exchange) flash(card, words string) (toast string) {
+	if !e.chat.Toasts {
+		e.say(card, words)
+	}
+	return words
 }
 
 func (e exchange) tap() (toast string) {
-	const stale = "That button is not valid. Nothing was changed."
 	target, bound := e.tx.Resolve(e.chat.Address, buttonRef(e.in.Token))
-	switch {
-	case bound && target.Held != nil:
+	if bound && target.Held != nil {
 		return e.release(target)
-	case !bound || !e.isCopyOf(target.Card, e.in.Message):
-		e.tx.Count("denied/forged button")
-		return stale
 	}
-	card, err := e.tx.Choose(target.Card, target.Option, e.chat.Name)
+	card, err := e.tx.Card(target.Card)
+	if err != nil || !e.isCopyOf(card.ID, e.in.Message) {
+		e.tx.Count("denied/forged button")
+		return "That button is not valid. Nothing was changed."
+	}
+
+	switch {
+	case target.Action == showAll:
+		e.showAll(card)
+	case target.Action == done:
+		card, err = e.tx.ChooseSeveral(card.ID, card.Prompt.Picked, e.chat.Name)
+	case card.Kind == cards.Dialog && card.Prompt.Multiple:
+		card, err = e.tx.Tick(card.ID, target.Option)
+	default:
+		card, err = e.tx.Choose(card.ID, target.Option, e.chat.Name)
+	}
 	switch {
 	case errors.Is(err, cards.ErrClosed):
-		return tooLate(card)
+		return e.flash(card.ID, tooLate(card))
 	case err != nil:
-		return stale
+		return e.flash(card.ID, "Not yet: "+err.Error()+".")
 	case card.Status == cards.StatusExpired:
 		return "The default was already applied. Your choice follows it as a correction."
+	case card.Status == cards.StatusAnswered && target.Option != "":
+		return "Answered: " + labelOf(card, target.Option)
 	}
-	return "Answered: " + labelOf(card, target.Option)
+	return ""
+}
+
+// showAll sends the whole of what a dialog would allow.
+func (e exchange) showAll(card cards.Card) {
+	const frame, mostParts = 100, 12
+	framed := e.chat
+	framed.Limit -= frame
+	parts := framed.split(card.Prompt.Detail)
+	for i, part := range parts[:min(len(parts), mostParts)] {
+		e.say(card.ID, fmt.Sprintf("Part %d of %d:\n%s\n#%s", i+1, len(parts), part, card.ID))
+	}
+	if len(parts) > mostParts || card.Prompt.Cut {
+		e.say(card.ID, "The rest is too long for a chat. Read it in the agent's terminal before you allow it. #"+card.ID)
+	}
 }
 
 // isCopyOf reports whether a message shows the card. One that we do not know
 // can only be from a send whose outcome we never learned.
 func (e exchange) isCopyOf(card string, message cards.Posted) bool {
 	if known, ok := e.tx.Resolve(e.chat.Address, messageRef(message.ID)); ok {
-		return known.Card == card
+		return known.Card == card && !known.Aside
 	}
 	if post := e.tx.Post(e.chat.Address, card); post.Tries <= len(post.Messages) {
 		return false
 	}
-	adopt(e.tx, e.chat.Address, card, message)
+	adopt(e.tx, e.chat, card, message)
 	return true
 }
 
 func tooLate(card cards.Card) string {
-	if card.Status == cards.StatusCancelled {
-		return "Too late: this card has closed."
+	if card.Status == cards.StatusAnswered || card.Status == cards.StatusExpired {
+		return "Too late: this card is already answered."
 	}
-	return "Too late: this card is already answered."
+	return "Too late: this card has closed."
 }

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,166 +10,160 @@ import (
 	"beckon/internal/text"
 )
 
-// labelLen is the most of a label that a button or a status line shows.
-const labelLen = 60
+// brand starts every card's message.
+const brand = "beckon"
 
-// render shows a card as it stands. What the agent wrote is shortened until the
-// message fits; the options, the state and the id always survive.
-func render(card cards.Card, session cards.Session, tokens []string, limit int) Message {
-	m := Message{Silent: card.Urgency == cards.Low || card.Kind == cards.Notice}
-	const shortest = 8
-	for room := limit; room >= shortest; room = room * 3 / 4 {
-		if m.Text = renderText(card, session, room); text.Len(m.Text) <= limit {
+// The actions of a card's buttons that are not options.
+const (
+	done    = "done"
+	showAll = "all"
+)
+
+// targetsOf lists every button that the card may ever show. A post has a token for each, in this order.
+func targetsOf(card cards.Card) (targets []cards.Target) {
+	for _, option := range card.Options {
+		targets = append(targets, cards.Target{Card: card.ID, Option: option.Key})
+	}
+	switch {
+	case card.Kind != cards.Dialog:
+	case card.Prompt.Multiple:
+		targets = append(targets, cards.Target{Card: card.ID, Action: done})
+	case card.Prompt.Grants:
+		targets = append(targets, cards.Target{Card: card.ID, Action: showAll})
+	}
+	return targets
+}
+
+// A view is all that goes into a card's message in one chat.
+type view struct {
+	card    cards.Card
+	session cards.Session
+	post    cards.Post
+	info    Info
+	// now is in the owner's zone.
+	now time.Time
+
+	// room is the most that one piece of foreign text may take. The flags say what had to be cut to fit it.
+	room           int
+	cut, detailCut bool
+}
+
+// render shows the card as it stands. What the agent wrote is shortened until
+// the message fits; the options, the state and the id always survive.
+func (v view) render() Message {
+	const shortest = 4
+	m := Message{Silent: v.post.Silent}
+	for v.room = v.info.Limit; v.room >= shortest; v.room = v.room * 3 / 4 {
+		v.cut, v.detailCut = false, false
+		if m.Text = strings.Join(slices.Concat(v.body(), []string{""}, v.state()), "\n") + " #" + v.card.ID; v.info.fits(m.Text) {
 			break
 		}
 	}
-	if card.Status == cards.StatusOpen {
-		for i, token := range tokens {
-			m.Buttons = append(m.Buttons, cards.Button{Label: text.Clip(card.Options[i].Label, labelLen), Token: token})
+	if v.card.Status != cards.StatusOpen {
+		return m
+	}
+	for i, target := range targetsOf(v.card) {
+		label := v.tick(target.Option) + labelOf(v.card, target.Option)
+		switch {
+		case target.Action == done:
+			label = "Done"
+		case target.Action == showAll && v.detailCut:
+			label = "Show all"
+		case target.Action == showAll:
+			continue
 		}
+		m.Buttons = append(m.Buttons, cards.Button{Label: label, Token: v.post.Tokens[i]})
 	}
 	return m
 }
 
-// renderText gives each piece of foreign text one line of at most room units,
-// so none of it can pose as a line of beckon's.
-func renderText(card cards.Card, session cards.Session, room int) string {
-	const titleLen, roomPerFact = 300, 40
-	cut := false
-	fit := func(s string, most int) string {
-		s = text.Line(s)
-		cut = cut || text.Len(s) > min(most, room)
-		return text.Clip(s, min(most, room))
+func (v *view) tick(key string) string {
+	if v.card.Kind == cards.Dialog && slices.Contains(v.card.Prompt.Picked, key) {
+		return "✓ "
 	}
-
-	lines := []string{header(card), fit(card.Title, titleLen)}
-	if card.Origin.Task != "" {
-		lines = append(lines, "Task: "+fit(card.Origin.Task, room))
-	}
-	if card.Summary != "" {
-		lines = append(lines, "» "+fit(card.Summary, room))
-	}
-	shown := min(len(card.Facts), 3+room/roomPerFact)
-	for _, fact := range card.Facts[:shown] {
-		lines = append(lines, "• "+fit(fact, room))
-	}
-	if card.Status == cards.StatusOpen {
-		for i, o := range card.Options {
-			line := fmt.Sprintf("%d %s", i+1, fit(o.Label, room))
-			if o.Key == card.Recommend {
-				line += " (recommended)"
-			}
-			if o.Consequence != "" {
-				line += ": " + fit(o.Consequence, room)
-			}
-			lines = append(lines, line)
-		}
-	}
-	if cut || shown < len(card.Facts) {
-		lines = append(lines, "(Shortened. In full: beckon show "+card.ID+")")
-	}
-	return strings.Join(append(append(lines, ""), state(card, session, room)...), "\n") + " #" + card.ID
+	return ""
 }
 
-func header(card cards.Card) string {
-	o := card.Origin
-	if o.Branch != "" {
-		o.Repo += " (" + o.Branch + ")"
+// fit gives a piece of foreign text one line, so that none of it can pose as a line of beckon's.
+func (v *view) fit(s string, most int) string {
+	s, most = text.Line(s), min(most, v.room)
+	v.cut = v.cut || text.Len(s) > most
+	return text.Clip(s, most)
+}
+
+func (v *view) body() []string {
+	const titleLen, roomPerFact = 300, 40
+	card := v.card
+	lines := []string{v.header(), v.fit(card.Title, titleLen)}
+	if card.Origin.Task != "" {
+		lines = append(lines, "Task: "+v.fit(card.Origin.Task, v.room))
 	}
-	parts := []string{"beckon", o.Repo, o.Host, o.Agent}
-	if card.Urgency.Rank() > cards.Normal.Rank() {
-		parts = append(parts, string(card.Urgency)+" urgency")
+	lines = append(lines, v.summary()...)
+	shown := min(len(card.Facts), 3+v.room/roomPerFact)
+	for _, fact := range card.Facts[:shown] {
+		lines = append(lines, "• "+v.fit(fact, v.room))
+	}
+	if card.Kind == cards.Dialog && card.Prompt.Detail != "" {
+		lines = append(lines, v.detail()...)
+	}
+	for i, o := range card.Options {
+		if card.Status != cards.StatusOpen {
+			break
+		}
+		line := fmt.Sprintf("%d %s%s", i+1, v.tick(o.Key), v.fit(o.Label, v.room))
+		if o.Key == card.Recommend {
+			line += " (recommended)"
+		}
+		if o.Consequence != "" {
+			line += ": " + v.fit(o.Consequence, v.room)
+		}
+		lines = append(lines, line)
+	}
+	if v.cut || shown < len(card.Facts) {
+		lines = append(lines, "(Shortened. In full: beckon show "+card.ID+")")
+	}
+	return lines
+}
+
+func (v *view) header() string {
+	o := v.card.Origin
+	parts := []string{brand, place(o), o.Host, o.Agent}
+	if v.card.Urgency.Rank() > cards.Normal.Rank() {
+		parts = append(parts, string(v.card.Urgency)+" urgency")
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " · ")
 }
 
-// state is the lines that say what has happened and what will.
-func state(card cards.Card, session cards.Session, room int) []string {
-	const recentMail, quoteLen = 3, 200
-	var lines []string
-	for _, mail := range card.Mail[max(0, len(card.Mail)-recentMail):] {
-		lines = append(lines, said(card, mail, min(room, quoteLen))+" "+progress(card, mail, session))
-	}
-	switch {
-	case card.Status == cards.StatusCancelled && card.Outcome != "":
-		lines = append(lines, "Closed. "+card.Outcome)
-	case card.Outcome != "":
-		lines = append(lines, card.Outcome)
-	case card.Status == cards.StatusCancelled || len(lines) == 0 && card.Status != cards.StatusOpen:
-		lines = append(lines, "Nothing to answer.")
-	}
-	if card.Status != cards.StatusOpen {
-		return lines
-	}
-	if !session.Ended.IsZero() {
-		lines = append(lines, "That session has ended. An answer will wait until it is resumed.")
-	}
-	return append(lines, invitation(card, session))
-}
-
-func invitation(card cards.Card, session cards.Session) string {
-	by := ""
-	if !card.Deadline.IsZero() {
-		layout := "15:04 MST"
-		if card.Deadline.Local().Format(time.DateOnly) != card.Created.Local().Format(time.DateOnly) {
-			layout = "Jan 2, " + layout
+// summary keeps its lines, each marked as a quotation. Of long last words it keeps the end, where a question would be.
+func (v *view) summary() (lines []string) {
+	summary := v.card.Summary
+	if text.Len(summary) > v.room {
+		if v.cut = true; v.card.Kind == cards.Notice {
+			summary = text.ClipMiddle(summary, v.room)
+		} else {
+			summary = text.Clip(summary, v.room)
 		}
-		by = " by " + card.Deadline.Local().Format(layout)
 	}
-	switch {
-	case card.Kind == cards.Alert && session.Halted:
-		return "No answer: it stays halted. Tap, or reply to steer."
-	case card.Kind == cards.Alert:
-		return "No answer: it keeps going. Tap, or reply to steer."
-	case len(card.Options) == 0:
-		return "Waiting for your reply" + by + "."
-	case by == "":
-		return "Waiting, with no deadline. Default: " + labelOf(card, card.Default) + ". Tap, or reply to steer."
+	for line := range strings.Lines(summary) {
+		if line = strings.TrimRight(line, " \n"); line != "" {
+			lines = append(lines, "» "+line)
+		}
 	}
-	return "No answer" + by + ": " + labelOf(card, card.Default) + ". Tap, or reply to steer."
+	return lines
 }
 
-func said(card cards.Card, mail cards.Mail, room int) string {
-	what := cmp.Or(labelOf(card, mail.Option), "“"+text.Clip(text.Line(mail.Text), room)+"”")
-	where := ""
-	if mail.Via == cards.ViaTerminal {
-		where = " elsewhere (in " + mail.Via + ")"
+// detail shows what would be allowed, character for character, and says wherever it cannot.
+func (v *view) detail() []string {
+	p := v.card.Prompt
+	lines := []string{"", text.Clip(p.Detail, v.room), ""}
+	if count := strings.Count(p.Detail, "\n") + 1; count > 1 {
+		lines[0] = fmt.Sprintf("\n%d lines:", count)
 	}
-	switch {
-	case mail.Kind == cards.MailAnswer:
-		return "Answered" + where + ": " + what + "."
-	case mail.Kind == cards.MailCancel:
-		return "Cancelled" + where + "."
-	case mail.Kind == cards.MailDefault && mail.Option == "":
-		return "Expired with no answer."
-	case mail.Kind == cards.MailDefault:
-		return "Expired with no answer, so the default was applied: " + what + "."
-	case mail.Kind == cards.MailCorrection:
-		return "Too late for the deadline, so sent as a correction" + where + ": " + what + "."
+	if v.detailCut = p.Cut || text.Len(p.Detail) > v.room; v.detailCut {
+		lines = append(lines, "⚠ This was cut short, and Allow allows all of it. Tap Show all for the rest.")
 	}
-	return "You wrote" + where + ": " + what + "."
-}
-
-func progress(card cards.Card, mail cards.Mail, session cards.Session) string {
-	option, _ := card.Option(mail.Option)
-	switch {
-	case card.Origin.Session == "" && mail.Unread():
-		return "It is queued for whoever asked."
-	case card.Origin.Session == "":
-		return "It was picked up by the program that asked."
-	case !mail.Unread() && option.Halts:
-		return "It was picked up by the agent, which stopped. A reply here sets it going again."
-	case !mail.Unread():
-		return "It was picked up by the agent."
-	case !session.Ended.IsZero():
-		return "That session has ended, so this waits until it is resumed."
-	case session.Halted && !option.Halts:
-		return "It is queued until the session's halt is lifted."
+	if p.Masked {
+		lines = append(lines, "⚠ Secrets or invisible characters were masked here, and Allow allows them too. The agent's terminal shows the rest.")
 	}
-	return "It is queued for the agent."
-}
-
-func labelOf(card cards.Card, key string) string {
-	option, _ := card.Option(key)
-	return text.Clip(option.Label, labelLen)
+	return lines
 }

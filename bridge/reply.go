@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,66 +12,85 @@ import (
 	"beckon/internal/text"
 )
 
-const help = "beckon writes here when an agent needs you. Tap a card's button, reply to the card, " +
-	"or start a message with its id, as in: k7f2 use the staging database."
+// aim is how surely typed words were meant for a card. Only explicit ones can grant a permission.
+type aim bool
 
-// text finds the card that a typed message belongs to. Where that is not certain, it asks.
+const (
+	explicit aim = true
+	inferred aim = false
+)
+
+// text finds what a typed message is for. Where that is not certain, it asks.
 func (e exchange) text() {
 	words := strings.TrimSpace(e.in.Text)
-	first, rest := words, ""
-	if i := strings.IndexFunc(words, unicode.IsSpace); i >= 0 {
-		first, rest = words[:i], strings.TrimSpace(words[i:])
-	}
+	first, rest := firstWord(words)
 	id, looksLikeID := cards.ParseID(first)
 	named, err := e.tx.Card(id)
 	isNamed := looksLikeID && err == nil
-	repliedTo, isReply := e.repliedCard()
+	repliedTo, replyAim, isReply := e.repliedCard()
+	command, isCommand := parseCommand(words)
 
 	switch {
 	case words == "":
 		e.say("", "That was not used: beckon reads only typed text.")
 	case isNamed && (!isReply || repliedTo.ID == id):
-		e.apply(named, rest)
+		e.apply(named, rest, explicit)
+	case isCommand && (!isReply || words[0] == '/'):
+		e.obey(command, repliedTo.Origin.Session)
 	case isReply:
-		e.apply(repliedTo, words)
-	case first == "/start" || strings.EqualFold(words, "help") || words[0] == '/' && !strings.ContainsAny(words[1:], "/. \n"):
-		e.say("", help)
+		e.apply(repliedTo, words, replyAim)
 	case e.in.Reply != nil || looksLikeID: // It was aimed at something, perhaps with a slip of the thumb.
-		e.askWhich(words)
+		e.askWhichCard(words)
 	default:
 		if only, ok := e.onlyCard(); ok {
-			e.apply(only, words)
+			e.apply(only, words, inferred)
 		} else {
-			e.askWhich(words)
+			e.askWhichCard(words)
 		}
 	}
 }
 
-func (e exchange) repliedCard() (cards.Card, bool) {
-	if e.in.Reply == nil || e.in.Reply.Message.ID == "" {
-		return cards.Card{}, false
+func firstWord(words string) (first, rest string) {
+	if i := strings.IndexFunc(words, unicode.IsSpace); i >= 0 {
+		return words[:i], strings.TrimSpace(words[i:])
 	}
+	return words, ""
+}
+
+func (e exchange) repliedCard() (card cards.Card, how aim, found bool) {
 	quoted := e.in.Reply
-	target, known := e.tx.Resolve(e.chat.Address, messageRef(quoted.Message.ID))
-	if known {
-		card, err := e.tx.Card(target.Card)
-		return card, err == nil
+	if quoted == nil || quoted.Message.ID == "" {
+		return card, inferred, false
 	}
-	// A copy that we never learned of is known by the id that ends every card.
+	if target, known := e.tx.Resolve(e.chat.Address, messageRef(quoted.Message.ID)); known {
+		card, err := e.tx.Card(target.Card)
+		return card, aim(!target.Aside), err == nil
+	}
+	// A copy that we never learned of is known by the header that starts every card, and the id that ends it.
 	card, err := e.tx.Card(quoted.Text[strings.LastIndexByte(quoted.Text, '#')+1:])
-	return card, err == nil && e.isCopyOf(card.ID, quoted.Message)
+	if err != nil || !strings.HasPrefix(quoted.Text, brand) || !e.isCopyOf(card.ID, quoted.Message) {
+		return cards.Card{}, inferred, false
+	}
+	return card, explicit, true
 }
 
 // apply gives typed words their meaning on a card, and says so if they did not do the plain thing.
-func (e exchange) apply(card cards.Card, words string) {
+func (e exchange) apply(card cards.Card, words string, how aim) {
 	var err error
-	switch matches := card.Match(words); {
+	grants := card.Kind == cards.Dialog && card.Prompt.Grants && card.Status == cards.StatusOpen
+	switch matches, several := card.Match(words), matchSeveral(card, words); {
 	case words == "":
 		err = errors.New("put your answer after the id")
 	case len(matches) > 1:
 		err = fmt.Errorf("it could mean %q or %q; tap the button instead", text.Clip(matches[0].Label, 60), text.Clip(matches[1].Label, 60))
+	case grants && (len(matches) == 1 && matches[0].Key != cards.Deny && how != explicit || len(matches) == 0 && soundsLikeYes(words)):
+		err = errors.New("to allow this, tap its card's button, or reply “allow” to that card")
+	case len(matches) == 1 && matches[0].Halts && card.Status != cards.StatusOpen: // It is never too late to stop.
+		_, err = e.tx.Halt(card.Origin.Session, e.chat.Name)
 	case len(matches) == 1:
 		card, err = e.tx.Choose(card.ID, matches[0].Key, e.chat.Name)
+	case len(several) > 0:
+		card, err = e.tx.ChooseSeveral(card.ID, several, e.chat.Name)
 	default:
 		card, err = e.tx.Write(card.ID, words, e.chat.Name)
 	}
@@ -84,69 +102,50 @@ func (e exchange) apply(card cards.Card, words string) {
 	}
 }
 
-// typedAt is the latest moment at which the message can have been typed.
-func (e exchange) typedAt() time.Time { return earliest(e.in.At.Add(time.Second), time.Now()) }
+// soundsLikeYes catches what would otherwise deny a permission with the reason "yes".
+func soundsLikeYes(words string) bool {
+	return slices.Contains([]string{"y", "yes", "ok", "okay", "sure", "go", "go ahead", "approve", "👍"}, strings.ToLower(strings.TrimRight(words, ".!")))
+}
+
+// matchSeveral reads a list such as "1, 3" or "1 3" on a question that takes several choices.
+func matchSeveral(card cards.Card, words string) (keys []string) {
+	if card.Kind != cards.Dialog || !card.Prompt.Multiple {
+		return nil
+	}
+	items := strings.Split(strings.ReplaceAll(words, " and ", ","), ",")
+	if len(items) == 1 {
+		items = strings.Fields(words)
+	}
+	for _, item := range items {
+		matches := card.Match(item)
+		if len(matches) != 1 {
+			return nil
+		}
+		keys = append(keys, matches[0].Key)
+	}
+	return keys
+}
 
 // onlyCard returns the one card that was open and in the chat when the message was typed.
 func (e exchange) onlyCard() (cards.Card, bool) {
-	var sure, maybe []cards.Card
-	for _, card := range e.tx.OpenAt(e.typedAt()) {
+	typed := earliest(e.in.At.Add(time.Second), time.Now())
+	link := e.tx.Link(e.chat.Address)
+	var sure []cards.Card
+	for _, card := range e.tx.OpenSince(typed) {
 		post := e.tx.Post(e.chat.Address, card.ID)
+		before := slices.IndexFunc(post.Messages, func(m cards.Posted) bool { return m.Order < e.in.Message.Order })
 		switch {
-		case post.Tries == 0:
-		case slices.ContainsFunc(post.Messages, func(m cards.Posted) bool { return m.Order < e.in.Message.Order }):
+		case card.Kind == cards.Notice || card.Created.After(typed):
+		case before >= 0 && link.LastNotice > post.Messages[before].Order && link.LastNoticeSession != card.Origin.Session:
+			return card, false // Another session has spoken since, and may be the one that is meant.
+		case before >= 0:
 			sure = append(sure, card)
 		case post.Tries > len(post.Messages):
-			maybe = append(maybe, card)
+			return card, false // It may have been there without our knowing.
 		}
 	}
-	if len(sure) != 1 || len(maybe) > 0 {
+	if len(sure) != 1 {
 		return cards.Card{}, false
 	}
 	return sure[0], true
-}
-
-// askWhich keeps the words, and offers a button for each place where they could go.
-func (e exchange) askWhich(words string) {
-	const maxButtons = 8
-	held := &cards.Held{ID: rand.Text(), Text: words}
-	note := cards.Note{Text: "Which card is that for? Nothing is sent until you choose."}
-	offer := func(label string, target cards.Target) {
-		if len(note.Buttons) < maxButtons {
-			token := rand.Text()
-			target.Held = held
-			e.tx.Bind(e.chat.Address, buttonRef(token), target)
-			note.Buttons = append(note.Buttons, cards.Button{Label: text.Clip(label, labelLen), Token: token})
-		}
-	}
-	for _, card := range slices.Backward(e.tx.OpenCards()) {
-		offer("#"+card.ID+" "+card.Title, cards.Target{Card: card.ID})
-	}
-	if len(note.Buttons) == 0 {
-		note.Text = "No card is open. Which session is that for? Nothing is sent until you choose."
-		for _, session := range e.tx.LiveSessions() {
-			offer(session.Origin.Repo+": "+session.Origin.Task, cards.Target{Session: session.Origin.Session})
-		}
-	}
-	if len(note.Buttons) == 0 {
-		note.Text = "That was not used: no card is open and no session is running. Reply to an earlier card to leave word for its session."
-	}
-	e.tx.AddNote(e.chat.Address, note)
-}
-
-// release sends held words where the owner has now said that they belong.
-func (e exchange) release(target cards.Target) (toast string) {
-	if !e.tx.FirstSight(e.chat.Address, "held/"+target.Held.ID) {
-		return "You have already chosen where that goes."
-	}
-	card, err := e.tx.Card(target.Card)
-	if target.Session != "" {
-		card, err = e.tx.Raise(cards.Card{Kind: cards.Notice, Title: "Your message", Origin: cards.Origin{Session: target.Session}})
-	}
-	if err != nil {
-		return "That was not used: " + err.Error()
-	}
-	e.apply(card, target.Held.Text)
-	e.tx.AddNote(e.chat.Address, cards.Note{Text: "You chose #" + card.ID, Replaces: e.in.Message.ID, Card: card.ID})
-	return ""
 }

@@ -5,11 +5,11 @@ import (
 	"log/slog"
 	"slices"
 	"testing"
-	"time"
 
 	"beckon/bridge"
 	"beckon/bridge/chat/telegram"
 	"beckon/cards"
+	"beckon/config"
 	"beckon/internal/fakechat"
 	"beckon/internal/proc"
 	"beckon/internal/testkit"
@@ -39,7 +39,7 @@ type rig struct {
 	t       *testing.T
 	store   *cards.Store
 	connect func() bridge.Chat
-	grace   time.Duration
+	notify  config.Notify
 	stop    func()
 }
 
@@ -66,7 +66,7 @@ func newRig(t *testing.T, p platform) *rig {
 func (r *rig) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
-	router := &bridge.Router{Store: r.store, Chats: []bridge.Chat{r.connect()}, Grace: r.grace, Log: quietLog}
+	router := &bridge.Router{Store: r.store, Chats: []bridge.Chat{r.connect()}, Notify: r.notify, Log: quietLog}
 	go func() {
 		defer close(done)
 		if err := router.Run(ctx); err != nil {

@@ -4,33 +4,40 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"beckon/cards"
+	"beckon/config"
 )
 
 // sweepEvery bounds the harm of a missed bell.
-const sweepEvery = 3 * time.Second
+const sweepEvery = 5 * time.Second
 
 // Router keeps the chats and the store in step.
 type Router struct {
-	Store *cards.Store
-	Chats []Chat
-	// Grace is how long a push waits while the owner is typing prompts.
-	Grace time.Duration
+	Store  *cards.Store
+	Chats  []Chat
+	Notify config.Notify
+	// Build identifies this binary to `beckon doctor`.
+	Build string
 	Log   *slog.Logger
+
+	lines []*line
 }
 
-// Run works until ctx ends, or until a chat or the store cannot go on.
+// Run works until ctx ends, the store cannot be used, or every chat has failed for good.
 // The caller holds the store's claim (see [cards.Store.Claim]).
 func (r *Router) Run(ctx context.Context) error {
-	// A chat that is new since the last run has seen none of the open cards.
+	var links []cards.Link
+	for _, chat := range r.Chats {
+		l := newLine(r, chat)
+		r.lines, links = append(r.lines, l), append(links, cards.Link{Address: l.info.Address, Name: l.info.Name})
+	}
 	err := r.Store.Update(func(tx *cards.Tx) error {
-		for _, c := range tx.OpenCards() {
-			tx.SetQueued(c.ID, true)
-		}
+		tx.StartServing(r.Build, links, time.Now().Add(-newsFor))
 		return nil
 	})
 	if err != nil {
@@ -39,16 +46,26 @@ func (r *Router) Run(ctx context.Context) error {
 
 	group, ctx := errgroup.WithContext(ctx)
 	var wakers []chan struct{}
-	start := func(name string, work task) {
-		wake := make(chan struct{}, 1)
-		wakers = append(wakers, wake)
-		group.Go(func() error { return r.repeat(ctx, name, wake, work) })
+	waker := func() <-chan struct{} {
+		wakers = append(wakers, make(chan struct{}, 1))
+		return wakers[len(wakers)-1]
 	}
-	start("apply deadlines", r.expire)
-	start("look after sessions", (&keeper{store: r.Store}).sweep)
-	for _, chat := range r.Chats {
-		start("send to "+chat.Info().Name, newSender(r, chat).drain)
-		group.Go(func() error { return chat.Listen(ctx, r.receiver(chat.Info())) })
+	deadlines, sessions := waker(), waker()
+	group.Go(func() error { return r.repeat(ctx, "apply deadlines", deadlines, r.expire) })
+	group.Go(func() error { return r.repeat(ctx, "look after sessions", sessions, newKeeper(r).sweep) })
+	group.Go(func() error { return r.repeat(ctx, "prune old state", nil, r.pruner()) })
+
+	var failed atomic.Int32
+	for _, l := range r.lines {
+		wake := waker()
+		group.Go(func() error {
+			err := l.run(ctx, wake)
+			if err == nil || errors.Is(err, cards.ErrUnusable) || int(failed.Add(1)) == len(r.lines) {
+				return err
+			}
+			r.Log.Error("gave up on "+l.info.Name+"; the other chats go on", "error", err)
+			return nil
+		})
 	}
 	group.Go(func() error {
 		err := r.Store.Watch(ctx, func() {
@@ -70,9 +87,12 @@ func (r *Router) Run(ctx context.Context) error {
 // A task does what is due, and says when more will be. The zero time means that it does not know.
 type task func(context.Context) (next time.Time, err error)
 
-// repeat runs work when it is due, on each wake, and on each sweep. It logs a repeated error once.
+// repeat runs work when it is due, on each wake, and on each sweep. It logs a repeated error once a minute.
 func (r *Router) repeat(ctx context.Context, name string, wake <-chan struct{}, work task) error {
-	var logged string
+	var (
+		logged   string
+		loggedAt time.Time
+	)
 	for {
 		next, err := work(ctx)
 		switch {
@@ -80,28 +100,29 @@ func (r *Router) repeat(ctx context.Context, name string, wake <-chan struct{}, 
 			return nil
 		case errors.Is(err, ErrFatal), errors.Is(err, cards.ErrUnusable):
 			return err
-		case err == nil && next.IsZero():
-			logged = ""
-		case err != nil && err.Error() != logged:
-			logged = err.Error()
+		case err != nil && (err.Error() != logged || time.Since(loggedAt) > time.Minute):
+			logged, loggedAt = err.Error(), time.Now()
 			r.Log.Warn("could not "+name+"; will try again", "error", err)
 		}
+		// Sweeps fall on the same beat, so that an idle process wakes once for all of them.
+		sweep := time.Now().Truncate(sweepEvery).Add(sweepEvery)
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-wake:
-		case <-time.After(time.Until(earliest(next, time.Now().Add(sweepEvery)))):
+		case <-time.After(time.Until(earliest(next, sweep))):
 		}
 	}
 }
 
-// Flush waits until a running router has emptied the outbox, or for at most patience.
-func Flush(ctx context.Context, store *cards.Store, patience time.Duration) {
+// Flush waits until a running router has brought a chat up to date, or for at most patience.
+func Flush(ctx context.Context, store *cards.Store, chat Chat, patience time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	address := chat.Info().Address
 	for queued := true; queued && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
 		_ = store.View(func(tx *cards.Tx) error { // The router reports a fault in the store.
-			queued = len(tx.Outbox()) > 0
+			queued = tx.Link(address).Since.IsZero() || len(tx.Outbox(address))+len(tx.Notes(address)) > 0
 			return nil
 		})
 	}
@@ -113,4 +134,11 @@ func earliest(a, b time.Time) time.Time {
 		return b
 	}
 	return a
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }

@@ -4,18 +4,23 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
 
 	"beckon/cards"
+	"beckon/config"
 )
 
-// sender brings one chat up to date with the outbox. Each chat has its own, so
+// sender brings one chat up to date with its outbox. Each chat has its own, so
 // that one platform's trouble delays no other.
 type sender struct {
-	router *Router
+	store  *cards.Store
+	notify config.Notify
+	log    *slog.Logger
 	chat   Chat
 	info   Info
 
@@ -24,12 +29,12 @@ type sender struct {
 	pauses      *backoff.ExponentialBackOff
 	// A job that failed is passed over for a while, so that it cannot hold up the rest.
 	setAside map[string]time.Time
+	problem  string
 }
 
-func newSender(r *Router, chat Chat) *sender {
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.MaxInterval = 250*time.Millisecond, 15*time.Second
-	return &sender{router: r, chat: chat, info: chat.Info(), pauses: pauses, setAside: map[string]time.Time{}}
+func newSender(l *line) *sender {
+	r := l.router
+	return &sender{store: r.Store, notify: r.Notify, log: r.Log, chat: l.chat, info: l.info, pauses: Backoff(), setAside: map[string]time.Time{}}
 }
 
 func (s *sender) drain(ctx context.Context) (time.Time, error) {
@@ -44,10 +49,12 @@ func (s *sender) drain(ctx context.Context) (time.Time, error) {
 		}
 		for _, j := range jobs[:min(len(jobs), jobsPerPlan)] {
 			if err := j.run(ctx); err != nil {
+				s.noteProblem(err.Error())
 				return s.failed(j.id, err), err
 			}
 			delete(s.setAside, j.id)
 			s.pauses.Reset()
+			s.noteProblem("")
 		}
 	}
 }
@@ -70,69 +77,91 @@ func (s *sender) failed(id string, err error) time.Time {
 	return s.pausedUntil
 }
 
+func (s *sender) noteProblem(problem string) {
+	if problem != s.problem {
+		s.problem = problem
+		_ = s.store.Update(func(tx *cards.Tx) error { // The problem may be the store itself, and is logged.
+			tx.EditLink(s.info.Address, func(link *cards.Link) { link.SendProblem = problem })
+			return nil
+		})
+	}
+}
+
 // show sends a card, or edits every copy of it. It is marked as shown only once the platform has agreed.
 func (s *sender) show(ctx context.Context, id string) error {
-	var (
-		card    cards.Card
-		post    cards.Post
-		message Message
-	)
-	err := s.router.Store.Update(func(tx *cards.Tx) (err error) {
-		if card, err = tx.Card(id); err != nil {
+	v := view{info: s.info}
+	due := false
+	err := s.store.Update(func(tx *cards.Tx) (err error) {
+		if v.card, err = tx.Card(id); err != nil {
 			return err
 		}
-		session, _ := tx.Session(card.Origin.Session)
-		if post = tx.Post(s.info.Address, id); len(post.Messages) == 0 && worthSending(card, session) {
-			post = s.beginSend(tx, card, post)
+		quiet := NewQuiet(s.store, tx, s.notify)
+		v.session, _ = tx.Session(v.card.Origin.Session)
+		v.post, v.now = tx.Post(s.info.Address, id), quiet.now
+		if due = len(v.post.Messages) > 0; due {
+			return nil
 		}
-		message = render(card, session, post.Tokens, s.info.Limit)
-		if len(post.Messages) == 0 && !worthSending(card, session) {
-			message = Message{} // It closed since the plan was made.
+		// Things may have changed since the plan was made.
+		hold := s.hold(tx, quiet, v.card, v.post)
+		if due = hold.Why == "" && worthSending(v.card, v.session); due {
+			s.beginSend(tx, &v, hold)
 		}
 		return nil
 	})
 	switch {
-	case err != nil || message.Text == "":
+	case err != nil || !due:
 		return err
-	case len(post.Messages) == 0:
-		return s.send(ctx, card, message)
+	case len(v.post.Messages) == 0:
+		return s.send(ctx, v)
 	default:
-		return s.edit(ctx, card, post, message)
+		return s.edit(ctx, v)
 	}
 }
 
 // beginSend stores the buttons' tokens first, so that they work even if we never learn that the send succeeded.
-func (s *sender) beginSend(tx *cards.Tx, card cards.Card, post cards.Post) cards.Post {
-	if post.Tries++; post.Tries == 1 {
-		for _, option := range card.Options {
+func (s *sender) beginSend(tx *cards.Tx, v *view, hold Hold) {
+	if v.post.Tries++; v.post.Tries == 1 {
+		for _, target := range targetsOf(v.card) {
 			token := rand.Text()
-			post.Tokens = append(post.Tokens, token)
-			tx.Bind(s.info.Address, buttonRef(token), cards.Target{Card: card.ID, Option: option.Key})
+			v.post.Tokens = append(v.post.Tokens, token)
+			tx.Bind(s.info.Address, buttonRef(token), target)
 		}
 	}
-	tx.SavePost(s.info.Address, card.ID, post)
-	return post
+	if v.post.Silent = hold.Silent; hold.passes {
+		tx.UsePass(v.card)
+	}
+	tx.SavePost(s.info.Address, v.card.ID, v.post)
 }
 
-func (s *sender) send(ctx context.Context, card cards.Card, message Message) error {
+func (s *sender) send(ctx context.Context, v view) error {
+	card, message := v.card, v.render()
+	message.Key = fmt.Sprintf("%s.%d.%d", card.ID, card.Revision, card.Created.Unix())
 	posted, err := s.chat.Send(ctx, message)
 	if err != nil {
 		return err
 	}
-	s.router.Log.Info("sent", "card", card.ID, "to", s.info.Name)
-	return s.router.Store.Update(func(tx *cards.Tx) error {
-		post := adopt(tx, s.info.Address, card.ID, posted)
+	s.log.Info("sent", "card", card.ID, "to", s.info.Name)
+	return s.store.Update(func(tx *cards.Tx) error {
+		post := adopt(tx, s.info, card.ID, posted)
 		if len(post.Messages) == 1 { // Else a reply has just revealed an older copy, which needs an edit.
-			post.Shown = card.Revision
-			tx.SavePost(s.info.Address, card.ID, post)
+			s.markShown(tx, card, post)
 		}
+		tx.EditLink(s.info.Address, func(link *cards.Link) {
+			if !message.Silent {
+				link.Active = time.Now()
+			}
+			if card.Kind == cards.Notice {
+				link.LastNotice, link.LastNoticeSession = posted.Order, card.Origin.Session
+			}
+		})
 		return nil
 	})
 }
 
-func (s *sender) edit(ctx context.Context, card cards.Card, before cards.Post, message Message) error {
+func (s *sender) edit(ctx context.Context, v view) error {
 	var gone []cards.Posted
-	for _, posted := range before.Messages {
+	message := v.render()
+	for _, posted := range v.post.Messages {
 		switch err := s.chat.Edit(ctx, posted.ID, message); {
 		case errors.Is(err, ErrGone):
 			gone = append(gone, posted)
@@ -140,33 +169,60 @@ func (s *sender) edit(ctx context.Context, card cards.Card, before cards.Post, m
 			return err
 		}
 	}
-	return s.router.Store.Update(func(tx *cards.Tx) error {
-		post := tx.Post(s.info.Address, card.ID)
-		editedAll := len(post.Messages) == len(before.Messages)
+	return s.store.Update(func(tx *cards.Tx) error {
+		post := tx.Post(s.info.Address, v.card.ID)
+		editedAll := len(post.Messages) == len(v.post.Messages)
 		post.Messages = slices.DeleteFunc(post.Messages, func(m cards.Posted) bool { return slices.Contains(gone, m) })
+		tx.SavePost(s.info.Address, v.card.ID, post)
 		// An open card whose message was deleted is sent again.
-		if editedAll && (len(post.Messages) > 0 || card.Status != cards.StatusOpen) {
-			post.Shown = card.Revision
+		if editedAll && (len(post.Messages) > 0 || v.card.Status != cards.StatusOpen) {
+			s.markShown(tx, v.card, post)
 		}
-		tx.SavePost(s.info.Address, card.ID, post)
 		return nil
 	})
 }
 
+func (s *sender) markShown(tx *cards.Tx, shown cards.Card, post cards.Post) {
+	post.Shown = shown.Revision
+	tx.SavePost(s.info.Address, shown.ID, post)
+	current, _ := tx.Card(shown.ID)
+	tx.SetQueued(s.info.Address, shown.ID, current.Revision != shown.Revision)
+}
+
 // adopt records that a message is a copy of the card, which has yet to be brought up to date.
-func adopt(tx *cards.Tx, chat, card string, posted cards.Posted) cards.Post {
-	post := tx.Post(chat, card)
-	if !slices.Contains(post.Messages, posted) {
-		post.Messages, post.Shown = append(post.Messages, posted), 0
-		tx.SavePost(chat, card, post)
-		tx.Bind(chat, messageRef(posted.ID), cards.Target{Card: card})
-		tx.SetQueued(card, true)
+func adopt(tx *cards.Tx, chat Info, card string, posted cards.Posted) cards.Post {
+	post := tx.Post(chat.Address, card)
+	if slices.Contains(post.Messages, posted) {
+		return post
 	}
+	if len(post.Messages) == 0 {
+		tx.NoteSent(card, chat.Name, post.Silent && !post.Announced && !post.Wanted)
+	}
+	post.Messages, post.Shown = append(post.Messages, posted), 0
+	tx.SavePost(chat.Address, card, post)
+	tx.Bind(chat.Address, messageRef(posted.ID), cards.Target{Card: card})
+	tx.SetQueued(chat.Address, card, true)
 	return post
 }
 
+// announce makes one push for many cards, which then follow in silence.
+func (s *sender) announce(ctx context.Context, burst []cards.Card) error {
+	heading := fmt.Sprintf("%d cards are waiting for you. They follow below.", len(burst))
+	if _, err := s.chat.Send(ctx, Message{Text: s.info.split(heading + "\n" + listCards(burst))[0]}); err != nil {
+		return err
+	}
+	return s.store.Update(func(tx *cards.Tx) error {
+		for _, card := range burst {
+			post := tx.Post(s.info.Address, card.ID)
+			post.Announced = true
+			tx.SavePost(s.info.Address, card.ID, post)
+		}
+		return nil
+	})
+}
+
 func (s *sender) say(ctx context.Context, note cards.Note) (err error) {
-	message := Message{Text: note.Text, Buttons: note.Buttons}
+	message := Message{Text: s.info.split(note.Text)[0], Buttons: note.Buttons, Silent: note.Silent}
 	posted := cards.Posted{ID: note.Replaces}
 	if note.Replaces == "" {
 		posted, err = s.chat.Send(ctx, message)
@@ -176,8 +232,8 @@ func (s *sender) say(ctx context.Context, note cards.Note) (err error) {
 	if err != nil && !errors.Is(err, ErrGone) {
 		return err
 	}
-	return s.router.Store.Update(func(tx *cards.Tx) error {
-		tx.Bind(s.info.Address, messageRef(posted.ID), cards.Target{Card: note.Card})
+	return s.store.Update(func(tx *cards.Tx) error {
+		tx.Bind(s.info.Address, messageRef(posted.ID), cards.Target{Card: note.Card, Aside: true})
 		tx.DropNote(s.info.Address, note.ID)
 		return nil
 	})

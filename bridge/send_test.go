@@ -97,7 +97,7 @@ func TestTheMessageSaysWhatHappenedElsewhere(t *testing.T) {
 func TestGraceHoldsOnlyWhatCanWait(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, onTelegram)
-	r.grace = time.Hour
+	r.notify.Grace = time.Hour
 	r.attend("script", true)
 	r.do((*cards.Tx).NoteTyping)
 	critical, unattended := question("Critical?"), question("Unattended?")
@@ -115,7 +115,7 @@ func TestGraceHoldsOnlyWhatCanWait(t *testing.T) {
 	}
 
 	r.stop()
-	r.grace = time.Second
+	r.notify.Grace = time.Second
 	r.start()
 	testkit.Eventually(t, "a card to go out though the owner keeps typing", func() bool {
 		r.do((*cards.Tx).NoteTyping)

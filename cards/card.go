@@ -21,6 +21,8 @@ const (
 	Decision Kind = "decision"
 	// Alert is trouble that beckon noticed.
 	Alert Kind = "alert"
+	// Dialog mirrors a prompt that the agent's client is showing.
+	Dialog Kind = "dialog"
 	// Notice asks nothing and is never open, but a reply to it reaches its session.
 	Notice Kind = "notice"
 )
@@ -71,6 +73,10 @@ type Card struct {
 	// Deadline is when the default applies. The owner's text on the card lifts it.
 	Deadline time.Time `json:"deadline,omitzero"`
 	Origin   Origin    `json:"origin"`
+	// Prompt is set on a Dialog.
+	Prompt *Prompt `json:"dialog,omitempty"`
+	// Solicited marks a notice that answers something the owner did in a chat.
+	Solicited bool `json:"solicited,omitempty"`
 
 	// The store sets the fields below.
 
@@ -83,8 +89,18 @@ type Card struct {
 	Outcome string `json:"outcome,omitempty"`
 	// Mail is all that the asker is to be told, oldest first.
 	Mail []Mail `json:"mail,omitempty"`
+	// Sent has an entry for each chat that has shown the card.
+	Sent []Delivery `json:"sent,omitempty"`
 	// Revision grows whenever the card's messages need an edit.
 	Revision int `json:"revision"`
+}
+
+// Delivery says when and where a card was sent.
+type Delivery struct {
+	Via string    `json:"via"`
+	At  time.Time `json:"at"`
+	// Silent means that no push told the owner.
+	Silent bool `json:"silent,omitempty"`
 }
 
 // Option is one choice on a card.
@@ -101,7 +117,9 @@ type Origin struct {
 	Host   string `json:"host,omitempty"`
 	Repo   string `json:"repo,omitempty"`
 	Branch string `json:"branch,omitempty"`
-	Agent  string `json:"agent,omitempty"`
+	// Dir is the working folder. It is never sent to a chat.
+	Dir   string `json:"dir,omitempty"`
+	Agent string `json:"agent,omitempty"`
 	// Session is empty when a script or a program asked.
 	Session  string `json:"session,omitempty"`
 	Subagent string `json:"subagent,omitempty"`
@@ -115,6 +133,8 @@ type Answer struct {
 	Text   string `json:"text,omitempty"`
 	// Default marks what the deadline applied and nobody chose.
 	Default bool `json:"default,omitempty"`
+	// Unseen marks a default on a card that was never pushed to the owner.
+	Unseen bool `json:"unseen,omitempty"`
 	// Via names the surface, such as "Telegram" or ViaTerminal. A default has none.
 	Via string    `json:"via,omitempty"`
 	At  time.Time `json:"at"`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"beckon/internal/text"
@@ -34,6 +35,8 @@ func (s *Store) admit(draft Card) (Card, error) {
 		Urgency:   Urgency(strings.ToLower(string(cmp.Or(draft.Urgency, Normal)))),
 		Deadline:  draft.Deadline,
 		Origin:    s.cleanOrigin(draft.Origin),
+		Prompt:    s.cleanPrompt(draft.Prompt),
+		Solicited: draft.Solicited,
 	}
 	for _, fact := range draft.Facts {
 		if fact = s.line(fact); fact != "" {
@@ -56,6 +59,16 @@ func (s *Store) cleanOrigin(o Origin) Origin {
 	// Only the start of a task is kept, so there is no need to mask all of a long one.
 	o.Task = text.Clip(s.line(text.Clip(o.Task, 20*taskLen)), taskLen)
 	return o
+}
+
+func checkReply(words string) error {
+	switch {
+	case text.Len(words) > maxReplyLen:
+		return fmt.Errorf("the text is longer than the limit of %d characters; shorten it", maxReplyLen)
+	case strings.TrimSpace(text.Clean(words)) == "":
+		return errors.New("the text is empty")
+	}
+	return nil
 }
 
 func (c Card) checkSize() error {
@@ -81,8 +94,10 @@ func (c Card) check() error {
 	switch {
 	case c.Title == "":
 		return errors.New("a card needs a title")
-	case c.Kind != Decision && c.Kind != Alert && c.Kind != Notice:
+	case !slices.Contains([]Kind{Decision, Alert, Dialog, Notice}, c.Kind):
 		return fmt.Errorf("unknown kind of card %q", c.Kind)
+	case (c.Kind == Dialog) != (c.Prompt != nil), c.Kind == Dialog && (c.Default != "" || !c.Deadline.IsZero()):
+		return errors.New("a dialog, and only a dialog, has a prompt; it has no default and no deadline")
 	case c.Urgency.Rank() < 0:
 		return fmt.Errorf("unknown urgency %q; use low, normal, high or critical", c.Urgency)
 	case len(c.Options) == 0 && (c.Default != "" || c.Recommend != ""):
@@ -112,6 +127,9 @@ func (c Card) checkOptions() error {
 				return fmt.Errorf("duplicate option label %q; give each option its own label", o.Label)
 			}
 		}
+	}
+	if c.Kind == Dialog || c.Kind == Notice {
+		return nil
 	}
 	if c.Default == "" {
 		return fmt.Errorf("a card with options needs a default for when nobody answers; add --default with one of: %s", c.keys())

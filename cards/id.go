@@ -20,7 +20,7 @@ func (tx *Tx) newID() string {
 			alphabet := idAlphabets[i%2]
 			id[i] = alphabet[rand.IntN(len(alphabet))]
 		}
-		if !tx.has(cardsBucket, string(id)) {
+		if !tx.has(cardsBucket, string(id)) && !tx.has(retiredBucket, string(id)) {
 			return string(id)
 		}
 	}

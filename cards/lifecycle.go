@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"beckon/internal/lockfile"
 	"beckon/internal/text"
 )
 
@@ -22,13 +21,13 @@ func (tx *Tx) Raise(draft Card) (Card, error) {
 	}
 	c.ID, c.Status, c.Created = tx.newID(), StatusOpen, tx.now
 	if c.Kind == Notice {
-		c.Status = StatusNoted
+		tx.close(&c, StatusNoted, nil)
 	}
 	if session, known := tx.Session(c.Origin.Session); known {
 		c.Origin = c.Origin.filledFrom(session.Origin)
 	}
-	if !c.Deadline.IsZero() {
-		tx.RingSession(c.Origin.Session) // Its tool hook must learn when to look.
+	if !c.Deadline.IsZero() || c.Kind == Dialog {
+		tx.RingSession(c.Origin.Session) // Its tool hook must learn that it has reason to look.
 	}
 	tx.save(&c)
 	return c, nil
@@ -48,6 +47,8 @@ func (tx *Tx) Choose(id, key, via string) (Card, error) {
 	}
 	choice := Answer{Option: key, Via: via, At: tx.now}
 	switch {
+	case c.Kind == Dialog:
+		return tx.answerDialog(c, choice)
 	case c.Status == StatusOpen:
 		tx.close(&c, StatusAnswered, &choice)
 		tx.mail(&c, MailAnswer, choice)
@@ -56,37 +57,44 @@ func (tx *Tx) Choose(id, key, via string) (Card, error) {
 	default:
 		return c, c.CheckOpen()
 	}
-	tx.SetHalted(c.Origin.Session, option.Halts)
-	tx.save(&c)
+	tx.saveWord(&c, option.Halts)
 	return c, nil
 }
 
+// saveWord saves a card that the owner has just spoken on. Their word halts the session, or else lifts any halt.
+func (tx *Tx) saveWord(c *Card, halts bool) {
+	if tx.save(c); halts {
+		tx.HaltFor(*c)
+	} else {
+		tx.LiftHalt(c.Origin.Session)
+	}
+}
+
 // Write puts the owner's own words on a card. They answer an open alert or
-// free-text question. On any other card, open or closed, they steer its
+// free-text question, or a dialog. On any other card, open or closed, they steer its
 // session, and lift the deadline.
 func (tx *Tx) Write(id, words, via string) (Card, error) {
 	c, err := tx.Card(id)
 	if err != nil {
 		return c, err
 	}
-	if text.Len(words) > maxReplyLen {
-		return c, fmt.Errorf("the text is longer than the limit of %d characters; shorten it", maxReplyLen)
+	if err := checkReply(words); err != nil {
+		return c, err
 	}
 	said := Answer{Text: tx.store.clean(words), Via: via, At: tx.now}
 	switch {
-	case said.Text == "":
-		return c, errors.New("the text is empty")
+	case c.Status == StatusOpen && c.Kind == Dialog:
+		return tx.answerDialog(c, said)
 	case c.Status == StatusOpen && (c.Kind == Alert || len(c.Options) == 0):
 		tx.close(&c, StatusAnswered, &said)
 		tx.mail(&c, MailAnswer, said)
-	case c.Status == StatusExpired:
+	case c.Status == StatusExpired && len(c.Mail) == 1: // Only the first word after the default replaces it.
 		tx.mail(&c, MailCorrection, said)
 	default:
 		c.Deadline = time.Time{}
 		tx.mail(&c, MailSteer, said)
 	}
-	tx.SetHalted(c.Origin.Session, false)
-	tx.save(&c)
+	tx.saveWord(&c, false)
 	return c, nil
 }
 
@@ -96,6 +104,9 @@ func (tx *Tx) Cancel(id, why, via string) (Card, error) {
 	c, err := tx.Card(id)
 	if err == nil {
 		err = c.CheckOpen()
+	}
+	if err == nil && via != "" && c.Kind == Dialog {
+		err = errDialogElsewhere
 	}
 	if err != nil {
 		return c, err
@@ -142,7 +153,8 @@ func (tx *Tx) SetOutcome(id, outcome string) {
 // Expire applies the default of each open card whose deadline is not after cutoff.
 func (tx *Tx) Expire(cutoff time.Time) {
 	for _, c := range tx.overdue(cutoff) {
-		applied := Answer{Option: c.Default, Default: true, At: tx.now}
+		pushed := slices.ContainsFunc(c.Sent, func(d Delivery) bool { return !d.Silent })
+		applied := Answer{Option: c.Default, Default: true, Unseen: !pushed, At: tx.now}
 		tx.close(&c, StatusExpired, &applied)
 		tx.mail(&c, MailDefault, applied)
 		tx.save(&c)
@@ -150,18 +162,18 @@ func (tx *Tx) Expire(cutoff time.Time) {
 }
 
 // Settle is the upkeep that hooks and commands do, so that they need no server:
-// it closes the alerts of dead sessions and applies defaults. It leaves a deadline
+// it closes the alerts and dialogs that have died, and applies defaults. It leaves a deadline
 // to a running server, which first fetches any reply that beat it, unless that server is far behind.
 func (tx *Tx) Settle() {
 	const serverPatience = time.Minute
 	for _, c := range tx.OpenCards() {
-		if session, _ := tx.Session(c.Origin.Session); c.Kind != Decision && session.Client.Dead() {
-			tx.EndSession(c.Origin.Session)
+		if c.Kind != Decision {
+			tx.CheckAlive(c.Origin.Session)
 		}
 	}
 	switch {
 	case len(tx.overdue(tx.now)) == 0:
-	case lockfile.Held(tx.store.serverLock()):
+	case tx.store.Serving():
 		tx.Expire(tx.now.Add(-serverPatience))
 	default:
 		tx.Expire(tx.now)
@@ -204,6 +216,10 @@ func (tx *Tx) save(c *Card) {
 	if c.Origin.Session != "" {
 		tx.index(mailboxBucket, c.Origin.Session+"/"+c.ID, slices.ContainsFunc(c.Mail, Mail.Unread))
 	}
-	tx.SetQueued(c.ID, true)
-	tx.ring(tx.store.serverBell())
+	if c.Kind == Dialog {
+		tx.index(dialogsBucket, c.Origin.Session+"/"+c.ID, c.Outcome == "")
+	}
+	for _, chat := range tx.keys(chatsBucket, "", "") {
+		tx.SetQueued(chat, c.ID, true)
+	}
 }

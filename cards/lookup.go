@@ -31,14 +31,14 @@ func (tx *Tx) OpenCardsOf(session string) []Card {
 	return slices.DeleteFunc(tx.OpenCards(), func(c Card) bool { return c.Origin.Session != session })
 }
 
-// OpenAt returns the cards that were open at a past moment, oldest first.
-func (tx *Tx) OpenAt(moment time.Time) []Card {
+// OpenSince returns the cards that are open, or have closed or been noted since a past moment, oldest first.
+func (tx *Tx) OpenSince(moment time.Time) []Card {
 	ids := tx.keys(openBucket, "", "")
 	for _, key := range tx.keys(closedBucket, "", timeKey(moment)) {
 		_, id, _ := strings.Cut(key, "/")
 		ids = append(ids, id)
 	}
-	return slices.DeleteFunc(tx.load(ids), func(c Card) bool { return c.Created.After(moment) })
+	return tx.load(ids)
 }
 
 func (tx *Tx) load(ids []string) []Card {

@@ -22,6 +22,8 @@ const (
 	MailCorrection MailKind = "correction"
 	// MailCancel is the owner withdrawing the card.
 	MailCancel MailKind = "cancel"
+	// MailResume is the owner telling a session to go on, with no words of their own.
+	MailResume MailKind = "resume"
 )
 
 // Mail is one thing that a card's asker is to be told.
@@ -46,6 +48,38 @@ type Letter struct {
 func (tx *Tx) mail(c *Card, kind MailKind, answer Answer) {
 	c.Mail = append(c.Mail, Mail{ID: fmt.Sprintf("%s.%d", c.ID, len(c.Mail)+1), Kind: kind, Answer: answer})
 	tx.RingSession(c.Origin.Session)
+}
+
+// Tell sends the owner's words to a session. Like Halt and Resume, it returns
+// the notice that carries the mail and shows how far it has got.
+func (tx *Tx) Tell(session, words, via string) (Card, error) {
+	if err := checkReply(words); err != nil {
+		return Card{}, err
+	}
+	return tx.order(session, Card{Title: "Your message"}, MailSteer, Answer{Text: tx.store.clean(words), Via: via})
+}
+
+// Halt stops a session after its current step.
+func (tx *Tx) Halt(session, via string) (Card, error) {
+	stop := Option{Key: "stop", Label: "Stop", Halts: true}
+	return tx.order(session, Card{Title: "Stopping this session", Options: []Option{stop}}, MailSteer, Answer{Option: stop.Key, Via: via})
+}
+
+// Resume lifts a session's halt and wakes it.
+func (tx *Tx) Resume(session, via string) (Card, error) {
+	return tx.order(session, Card{Title: "Resuming this session"}, MailResume, Answer{Via: via})
+}
+
+func (tx *Tx) order(session string, notice Card, kind MailKind, said Answer) (Card, error) {
+	notice.Kind, notice.Urgency, notice.Solicited, notice.Origin.Session = Notice, Low, true, session
+	c, err := tx.Raise(notice)
+	if err != nil {
+		return c, err
+	}
+	said.At = tx.now
+	tx.mail(&c, kind, said)
+	tx.saveWord(&c, said.Option != "")
+	return c, nil
 }
 
 // Mailbox returns a session's unread mail, oldest first.

@@ -12,6 +12,12 @@ type Post struct {
 	// Tries counts the sends begun. More tries than Messages means that the chat may hold a copy unknown to us.
 	Tries    int      `json:"tries,omitempty"`
 	Messages []Posted `json:"messages,omitempty"`
+	// Silent is how the card was sent. Wanted means that the owner asked for it, so nothing may hold it back.
+	Silent bool `json:"silent,omitempty"`
+	Wanted bool `json:"wanted,omitempty"`
+	// Announced means that one push has told of it along with others.
+	Announced bool `json:"announced,omitempty"`
+	Reminded  bool `json:"reminded,omitempty"`
 	// Shown is the card's revision that the chat is up to date with.
 	Shown int `json:"shown,omitempty"`
 }
@@ -27,16 +33,21 @@ type Posted struct {
 type Target struct {
 	Card   string `json:"card,omitempty"`
 	Option string `json:"option,omitempty"`
-	// Held is set on the buttons that ask where a message belongs. It goes to Card, or else to Session.
-	Held    *Held  `json:"held,omitempty"`
-	Session string `json:"session,omitempty"`
+	// Action is set on a card's buttons that are not options.
+	Action string `json:"action,omitempty"`
+	// Aside marks a message that is about the card, but is not the card.
+	Aside bool `json:"aside,omitempty"`
+	// Held is set on the buttons that ask what a message was meant for. It goes to Card, or else to Sessions.
+	Held     *Held    `json:"held,omitempty"`
+	Sessions []string `json:"sessions,omitempty"`
 }
 
-// Held is the owner's text, kept until they say what it is for.
+// Held is the owner's text or command, kept until they say what it is for.
 type Held struct {
 	// ID is shared by all the buttons for this text, so that only one of them counts.
-	ID   string `json:"id"`
-	Text string `json:"text"`
+	ID      string `json:"id"`
+	Command string `json:"command,omitempty"`
+	Text    string `json:"text,omitempty"`
 }
 
 // Note is a message of beckon's own that waits to be sent, such as why a reply did nothing.
@@ -45,6 +56,7 @@ type Note struct {
 	ID      string   `json:"id"`
 	Text    string   `json:"text"`
 	Buttons []Button `json:"buttons,omitempty"`
+	Silent  bool     `json:"silent,omitempty"`
 	// Replaces is the message to edit, instead of sending a new one.
 	Replaces string `json:"replaces,omitempty"`
 	// Card is where replies to the note go, if anywhere.
@@ -57,11 +69,23 @@ type Button struct {
 	Token string `json:"token"`
 }
 
-// Outbox returns the cards that some chat may not be up to date with, oldest first.
-func (tx *Tx) Outbox() []Card { return tx.load(tx.keys(outboxBucket, "", "")) }
+// Outbox returns the cards that a chat may not be up to date with, oldest first.
+func (tx *Tx) Outbox(chat string) []Card { return tx.load(tx.keys(outboxBucket, chat+"/", "")) }
 
-// SetQueued puts a card in the outbox or takes it out.
-func (tx *Tx) SetQueued(card string, queued bool) { tx.index(outboxBucket, card, queued) }
+// SetQueued puts a card in a chat's outbox or takes it out.
+func (tx *Tx) SetQueued(chat, card string, queued bool) {
+	if tx.index(outboxBucket, chat+"/"+card, queued); queued {
+		tx.ring(tx.store.serverBell())
+	}
+}
+
+// NoteSent records on the card that a chat has shown it.
+func (tx *Tx) NoteSent(card, via string, silent bool) {
+	if c, found := get[Card](tx, cardsBucket, card); found {
+		c.Sent = append(c.Sent, Delivery{Via: via, At: tx.now, Silent: silent})
+		put(tx, cardsBucket, card, c) // No message changes, so this is no new revision.
+	}
+}
 
 // Post returns a card's state in a chat, which is zero before the first send.
 func (tx *Tx) Post(chat, card string) Post {
@@ -75,8 +99,9 @@ func (tx *Tx) SavePost(chat, card string, p Post) { put(tx, postsBucket, card+"/
 // Bind records what a button's token or a message's id stands for.
 func (tx *Tx) Bind(chat, ref string, t Target) {
 	if t.Held != nil {
-		t.Held = &Held{ID: t.Held.ID, Text: tx.store.clean(t.Held.Text)}
+		t.Held = &Held{ID: t.Held.ID, Command: t.Held.Command, Text: tx.store.clean(t.Held.Text)}
 	}
+	put(tx, agesBucket, ageKey(tx.now, targetsBucket, chat+"/"+ref), true)
 	put(tx, targetsBucket, chat+"/"+ref, t)
 }
 
@@ -111,6 +136,7 @@ func (tx *Tx) FirstSight(chat, event string) bool {
 	if tx.has(seenBucket, chat+"/"+event) {
 		return false
 	}
-	put(tx, seenBucket, chat+"/"+event, tx.now)
+	put(tx, seenBucket, chat+"/"+event, true)
+	put(tx, agesBucket, ageKey(tx.now, seenBucket, chat+"/"+event), true)
 	return true
 }

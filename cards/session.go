@@ -3,7 +3,9 @@ package cards
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"time"
 
@@ -21,8 +23,22 @@ type Session struct {
 	Unattended bool `json:"unattended,omitempty"`
 	// Halted stops the session until the owner's next prompt or reply.
 	Halted bool `json:"halted,omitempty"`
+	// HaltCard is the card that the latest halt came from, whose message says whether it stands.
+	HaltCard string `json:"halt_card,omitempty"`
+	// Typed is when the owner last typed a prompt in it.
+	Typed time.Time `json:"typed,omitzero"`
 	// Ended is when it ended, or zero while it runs. Its mail waits for a resume.
 	Ended time.Time `json:"ended,omitzero"`
+
+	// Working is set from a turn's start to its end, and Background while work goes on after that.
+	Working    bool `json:"working,omitempty"`
+	Background bool `json:"background,omitempty"`
+	// Question is what its last turn ended on, kept in case the owner turns out to be away.
+	Question string `json:"question,omitempty"`
+	// Silence is the last activity that the owner has been told about being the last.
+	Silence time.Time `json:"silence,omitzero"`
+	// Allowed has a digest of each command that the owner has allowed for the rest of the session.
+	Allowed []string `json:"allowed,omitempty"`
 }
 
 // CheckSessionID refuses an id that could not safely be a file's name.
@@ -63,55 +79,88 @@ func (tx *Tx) LiveSessions() []Session {
 	return live
 }
 
-// Attend records that a session is running, for the first time or again. Its
-// halt stands, and so does any part of its origin that is not given.
-func (tx *Tx) Attend(origin Origin, client proc.Process, unattended bool) Session {
+// Attend records that a session is running, for the first time or again. Any
+// part of its origin that is not given stays as it was.
+func (tx *Tx) Attend(origin Origin, client proc.Process, unattended bool) {
 	before, _ := tx.Session(origin.Session)
-	s := Session{
-		Origin: tx.store.cleanOrigin(origin).filledFrom(before.Origin),
-		Client: client, Unattended: unattended, Halted: before.Halted,
-	}
+	s := before
+	s.Origin = tx.store.cleanOrigin(origin).filledFrom(before.Origin)
+	s.Client, s.Unattended, s.Ended = client, unattended, time.Time{}
 	tx.saveSession(before, s)
-	return s
 }
 
-// SetHalted halts a session, or lets it go on.
-func (tx *Tx) SetHalted(id string, halted bool) {
-	if before, known := tx.Session(id); known && before.Halted != halted {
+// EditSession changes a session, if it is known.
+func (tx *Tx) EditSession(id string, edit func(*Session)) {
+	if before, known := tx.Session(id); known {
 		s := before
-		s.Halted = halted
+		if edit(&s); s.Question != before.Question {
+			s.Question = tx.store.clean(s.Question)
+		}
 		tx.saveSession(before, s)
-		tx.RingSession(id)
 	}
 }
 
-// EndSession closes a session's alerts. Its decisions stay open, and its mail waits for a resume.
+// LastActivity returns when a hook of the session last ran.
+func (s *Store) LastActivity(session string) (last time.Time) {
+	entries, _ := os.ReadDir(s.SessionDir(session))
+	for _, entry := range entries {
+		// Each tool call rewrites a state file, which spares it a write to the store.
+		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".json" && info.ModTime().After(last) {
+			last = info.ModTime()
+		}
+	}
+	return last
+}
+
+// HaltFor halts a card's session because of that card.
+func (tx *Tx) HaltFor(c Card) {
+	tx.EditSession(c.Origin.Session, func(s *Session) { s.Halted, s.HaltCard = true, c.ID })
+}
+
+// LiftHalt lets a session go on.
+func (tx *Tx) LiftHalt(id string) { tx.EditSession(id, func(s *Session) { s.Halted = false }) }
+
+// EndSession closes a session's alerts and dialogs. Its decisions stay open, and its mail waits for a resume.
 func (tx *Tx) EndSession(id string) {
+	const why = "That session has ended."
 	before, known := tx.Session(id)
 	if !known || !before.Ended.IsZero() {
 		return
 	}
 	for _, c := range tx.OpenCardsOf(id) {
 		if c.Kind == Alert {
-			tx.cancel(&c, "That session has ended.")
+			tx.cancel(&c, why)
 		}
 	}
-	s := before
-	s.Ended = tx.now
-	tx.saveSession(before, s)
+	for _, c := range tx.Dialogs(id) {
+		tx.EndDialog(c.ID, why)
+	}
+	tx.EditSession(id, func(s *Session) {
+		s.Ended, s.Client, s.Working, s.Background, s.Question, s.Allowed = tx.now, proc.Process{}, false, false, "", nil
+	})
+	put(tx, agesBucket, ageKey(tx.now, sessionsBucket, id), true)
 }
 
-// EndDeadSessions ends each session whose client has died without saying so.
-func (tx *Tx) EndDeadSessions() {
-	for _, s := range tx.LiveSessions() {
-		if s.Client.Dead() {
-			tx.EndSession(s.Origin.Session)
+// CheckAlive ends the session, with a notice, if its client has died without
+// saying so. It also ends each dialog whose hook has died.
+func (tx *Tx) CheckAlive(id string) {
+	if s, _ := tx.Session(id); s.Client.Dead() {
+		notice := Card{Kind: Notice, Title: "The session died in the middle of a turn", Origin: s.Origin}
+		if !s.Working && !s.Background {
+			notice.Title, notice.Urgency = "The session died while it was idle", Low
+		}
+		tx.EndSession(id)
+		_, _ = tx.Raise(notice) // Nothing in it can be refused.
+	}
+	for _, c := range tx.Dialogs(id) {
+		if !c.Prompt.Delivered && c.Prompt.Hook.Dead() {
+			tx.EndDialog(c.ID, dialogGone)
 		}
 	}
 }
 
 func (tx *Tx) saveSession(before, s Session) {
-	if s == before {
+	if reflect.DeepEqual(s, before) {
 		return
 	}
 	id := s.Origin.Session
@@ -120,27 +169,21 @@ func (tx *Tx) saveSession(before, s Session) {
 	if s.Halted == before.Halted && s.Ended.Equal(before.Ended) {
 		return
 	}
+	if s.Halted != before.Halted {
+		tx.RingSession(id)
+	}
 	// The messages of these cards say whether the session is halted or has ended.
 	for _, c := range tx.OpenCardsOf(id) {
 		tx.save(&c)
 	}
-	for _, c := range tx.withUnread(id) {
+	for _, c := range append(tx.withUnread(id), tx.load([]string{before.HaltCard})...) {
 		tx.save(&c)
 	}
 }
 
-// NoteTyping records that the owner has just typed a prompt, and so is at the desk.
-func (tx *Tx) NoteTyping() { put(tx, metaBucket, "typed", tx.now) }
-
-// LastTyping returns when the owner last typed a prompt in any session.
-func (tx *Tx) LastTyping() time.Time {
-	at, _ := get[time.Time](tx, metaBucket, "typed")
-	return at
-}
-
 func (o Origin) filledFrom(known Origin) Origin {
 	if o.Repo == "" {
-		o.Repo, o.Branch = known.Repo, known.Branch
+		o.Repo, o.Branch, o.Dir = known.Repo, known.Branch, known.Dir
 	}
 	o.Host, o.Agent, o.Task = cmp.Or(o.Host, known.Host), cmp.Or(o.Agent, known.Agent), cmp.Or(o.Task, known.Task)
 	return o

@@ -2,7 +2,6 @@ package cards
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -127,24 +126,7 @@ func (s *Store) damaged(cause error) error {
 	return fmt.Errorf("%s %w: it is damaged (%w); restore it from a backup, or move it away to start empty", s.path(), ErrUnusable, cause)
 }
 
-func (s *Store) path() string       { return filepath.Join(s.dir, "cards.db") }
-func (s *Store) serverLock() string { return filepath.Join(s.dir, "serve.lock") }
-func (s *Store) serverBell() string { return filepath.Join(s.dir, "bell", "serve") }
-
-// Claim makes the caller the one process that listens to the chats and applies deadlines.
-func (s *Store) Claim() (release func(), err error) {
-	// The short wait outlasts a command that is only checking whether the lock is held.
-	release, err = lockfile.Acquire(s.serverLock(), 500*time.Millisecond)
-	if errors.Is(err, lockfile.ErrBusy) {
-		return nil, fmt.Errorf("another `beckon serve` or `beckon setup` is already running for %s; stop it first", s.dir)
-	}
-	return release, err
-}
-
-// Watch calls changed whenever there may be something new to send, until ctx ends.
-func (s *Store) Watch(ctx context.Context, changed func()) error {
-	return bell.Watch(ctx, s.serverBell(), changed)
-}
+func (s *Store) path() string { return filepath.Join(s.dir, "cards.db") }
 
 // clean masks secrets and drops control characters. All stored text passes through it.
 func (s *Store) clean(t string) string {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 
@@ -19,24 +20,32 @@ const formatVersion = 1
 type bucket string
 
 const (
-	metaBucket     bucket = "meta"     // name: version, counters, when the owner last typed
-	cardsBucket    bucket = "cards"    // card id: Card
-	openBucket     bucket = "open"     // card id
-	closedBucket   bucket = "closed"   // time/card id
-	mailboxBucket  bucket = "mailbox"  // session/card id, while the card has unread mail
+	metaBucket bucket = "meta" // name: the version, counters, and what holds for all chats
+
+	cardsBucket   bucket = "cards"   // card id: Card
+	openBucket    bucket = "open"    // card id
+	closedBucket  bucket = "closed"  // time/card id
+	retiredBucket bucket = "retired" // card id, once pruned, so that it is never used again
+	mailboxBucket bucket = "mailbox" // session/card id, while the card has unread mail
+	dialogsBucket bucket = "dialogs" // session/card id, until it is known what came of the dialog
+
 	sessionsBucket bucket = "sessions" // session: Session
 	liveBucket     bucket = "live"     // session, until it ends
-	outboxBucket   bucket = "outbox"   // card id, until every chat shows the latest revision
-	postsBucket    bucket = "posts"    // card id/chat: Post
-	notesBucket    bucket = "notes"    // chat/number: Note
-	targetsBucket  bucket = "targets"  // chat/button token or message id: Target
-	seenBucket     bucket = "seen"     // chat/event id: when it was handled
+
+	chatsBucket   bucket = "chats"   // chat: Link
+	outboxBucket  bucket = "outbox"  // chat/card id, until the chat shows the latest revision
+	postsBucket   bucket = "posts"   // card id/chat: Post
+	notesBucket   bucket = "notes"   // chat/number: Note
+	targetsBucket bucket = "targets" // chat/button token or message id: Target
+	seenBucket    bucket = "seen"    // chat/event id
+
+	agesBucket bucket = "ages" // time/bucket/key, for entries that are pruned by age alone
 )
 
 func createBuckets(tx *bolt.Tx) error {
 	for _, b := range []bucket{
-		metaBucket, cardsBucket, openBucket, closedBucket, mailboxBucket, sessionsBucket,
-		liveBucket, outboxBucket, postsBucket, notesBucket, targetsBucket, seenBucket,
+		metaBucket, cardsBucket, openBucket, closedBucket, retiredBucket, mailboxBucket, dialogsBucket, sessionsBucket,
+		liveBucket, chatsBucket, outboxBucket, postsBucket, notesBucket, targetsBucket, seenBucket, agesBucket,
 	} {
 		if _, err := tx.CreateBucket([]byte(b)); err != nil {
 			return err
@@ -142,10 +151,14 @@ func (tx *Tx) index(b bucket, key string, present bool) {
 }
 
 // keys returns, in order and without the prefix, the keys from prefix+from on that have the prefix.
-func (tx *Tx) keys(b bucket, prefix, from string) (keys []string) {
+func (tx *Tx) keys(b bucket, prefix, from string) []string {
+	return tx.someKeys(b, prefix, from, math.MaxInt)
+}
+
+func (tx *Tx) someKeys(b bucket, prefix, from string, most int) (keys []string) {
 	tx.guard(func() error {
 		cursor := tx.bolt.Bucket([]byte(b)).Cursor()
-		for k, _ := cursor.Seek([]byte(prefix + from)); k != nil && bytes.HasPrefix(k, []byte(prefix)); k, _ = cursor.Next() {
+		for k, _ := cursor.Seek([]byte(prefix + from)); k != nil && bytes.HasPrefix(k, []byte(prefix)) && len(keys) < most; k, _ = cursor.Next() {
 			keys = append(keys, string(k[len(prefix):]))
 		}
 		return nil

@@ -8,13 +8,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	_ "time/tzdata" // Windows and small containers have no zone files.
 
 	"github.com/adrg/xdg"
 
 	"beckon/internal/text"
 )
-
-const maxGrace = 24 * time.Hour
 
 // value is a setting as text, whether it was quoted or bare.
 type value struct {
@@ -37,14 +36,13 @@ func (c *checker) fail(format string, args ...any) {
 	c.problems = append(c.problems, fmt.Sprintf(format, args...))
 }
 
-func (c *checker) mode(v value, into *Mode) {
-	modes := []string{string(Shadow), string(Hint), string(Stop)}
+func (c *checker) oneOf(key string, v value, into *string, names ...string) {
 	switch name := strings.ToLower(v.text); {
 	case !v.set:
-	case slices.Contains(modes, name):
-		*into = Mode(name)
+	case slices.Contains(names, name):
+		*into = name
 	default:
-		c.fail("mode = %s is not shadow, hint or stop (did you mean %q?)", v, nearest(name, modes))
+		c.fail("%s = %s is not one of %s (did you mean %q?)", key, v, strings.Join(names, ", "), nearest(name, names))
 	}
 }
 
@@ -66,16 +64,52 @@ func (c *checker) duration(key string, v value, into *time.Duration, most time.D
 	}
 }
 
-func (c *checker) userID(key string, v value, into *int64) {
+func (c *checker) hours(key string, v value, into *QuietHours) {
 	if v.text == "" {
 		return
+	}
+	from, to, _ := strings.Cut(strings.NewReplacer(" ", "", "–", "-").Replace(v.text), "-")
+	start, startErr := time.Parse("15:04", from)
+	end, endErr := time.Parse("15:04", strings.Replace(to, "24:00", "00:00", 1))
+	if startErr != nil || endErr != nil || start.Equal(end) {
+		c.fail(`%s = %s is not two different times such as "22:00-07:30"`, key, v)
+		return
+	}
+	midnight := start.Truncate(24 * time.Hour)
+	*into = QuietHours{From: start.Sub(midnight), To: end.Sub(midnight)}
+}
+
+func (c *checker) zone(key string, v value, into **time.Location) {
+	if v.text == "" {
+		return
+	}
+	zone, err := time.LoadLocation(v.text)
+	if err != nil {
+		c.fail(`%s = %s is not a time zone such as "Europe/Berlin"; leave it out to use this machine's`, key, v)
+		return
+	}
+	*into = zone
+}
+
+func (c *checker) memberID(key string, v value) string {
+	id := strings.ToUpper(v.text)
+	if id != "" && (!strings.ContainsAny(id[:1], "UW") || strings.Trim(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != "") {
+		c.fail(`%s = %s is not a member id such as "U4242"; remove it, and %s will find yours`, key, v, "`beckon setup slack`")
+		return ""
+	}
+	return id
+}
+
+func (c *checker) userID(key string, v value) int64 {
+	if v.text == "" {
+		return 0
 	}
 	id, err := strconv.ParseInt(v.text, 10, 64)
 	if err != nil || id < 0 {
 		c.fail("%s = %s is not a numeric user id such as 4242; remove it, and `beckon setup` will find yours", key, v)
-		return
+		return 0
 	}
-	*into = id
+	return id
 }
 
 func (c *checker) url(key string, v value, into *string) {

@@ -3,11 +3,8 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/adrg/xdg"
@@ -58,12 +55,41 @@ type Config struct {
 	Hold     time.Duration
 	Notify   Notify
 	Telegram Telegram
+	Discord  Discord
+	Slack    Slack
 }
 
 // Notify says when cards are pushed.
 type Notify struct {
 	// Grace is how long a push waits while the owner is typing prompts.
 	Grace time.Duration
+	// Away is how long without a typed prompt means that the owner has left.
+	Away time.Duration
+	// Remind is how long a card may block a session before its one reminder, and
+	// Silence is how long a turn may do nothing before the owner is told. Zero means never.
+	Remind, Silence time.Duration
+	// MinUrgency is the lowest urgency that makes a sound.
+	MinUrgency string
+	Quiet      QuietHours
+	// Zone is the owner's time zone.
+	Zone *time.Location
+}
+
+// QuietHours is a daily span, given as times after midnight. It may run past midnight. The zero value is no span.
+type QuietHours struct{ From, To time.Duration }
+
+// End returns when the quiet hours that now falls in end, or the zero time if it falls in none. It goes by now's zone.
+func (q QuietHours) End(now time.Time) time.Time {
+	clock := time.Duration(now.Hour())*time.Hour + time.Duration(now.Minute())*time.Minute
+	day := now.Day()
+	switch {
+	case q.From < q.To && clock >= q.From && clock < q.To, q.From > q.To && clock < q.To:
+	case q.From > q.To && clock >= q.From:
+		day++
+	default:
+		return time.Time{}
+	}
+	return time.Date(now.Year(), now.Month(), day, 0, int(q.To.Minutes()), 0, 0, now.Location())
 }
 
 // Telegram is the bot and the one account that may answer it.
@@ -74,59 +100,51 @@ type Telegram struct {
 	APIURL string
 }
 
+// Discord is the bot and the one account that may answer it.
+type Discord struct {
+	Token Secret
+	// Owner is a user id, or empty if the bot is not paired.
+	Owner, APIURL string
+}
+
+// Slack is the app and the one member who may answer it.
+type Slack struct {
+	BotToken, AppToken Secret
+	// Owner is a member id, or empty if the app is not paired.
+	Owner, APIURL string
+}
+
 // Default returns the settings that apply without a file.
 func Default() Config {
 	return Config{
-		Mode:     Hint,
-		Hold:     50 * time.Second,
-		Notify:   Notify{Grace: time.Minute},
+		Mode: Hint,
+		Hold: 50 * time.Second,
+		Notify: Notify{
+			Grace: time.Minute, Away: 10 * time.Minute, Remind: 30 * time.Minute, Silence: 30 * time.Minute,
+			MinUrgency: "low", Zone: time.Local,
+		},
+		Discord:  Discord{APIURL: "https://discord.com/api"},
+		Slack:    Slack{APIURL: "https://slack.com/api"},
 		Telegram: Telegram{APIURL: "https://api.telegram.org"},
 	}
 }
 
+// HasChat reports whether any platform is paired.
+func (c Config) HasChat() bool {
+	return c.Telegram.Owner != 0 || c.Discord.Owner != "" || c.Slack.Owner != ""
+}
+
+// Tokens returns every platform's tokens, whether or not they are set.
+func (c Config) Tokens() []Secret {
+	return []Secret{c.Telegram.Token, c.Discord.Token, c.Slack.BotToken, c.Slack.AppToken}
+}
+
 // Secrets returns the configured tokens that this process can read, so that they can be masked.
-func (c Config) Secrets() []string {
-	if token, err := c.Telegram.Token.Reveal(); err == nil {
-		return []string{token}
-	}
-	return nil
-}
-
-// Secret is a token given in the file, or by naming a variable or another file.
-// It is looked up only on use, since a variable may be set for `serve` alone.
-type Secret struct {
-	key              string
-	value, env, file string
-}
-
-// IsSet reports whether the config gives the secret in any of its forms.
-func (s Secret) IsSet() bool { return s.value != "" || s.env != "" || s.file != "" }
-
-// IsInline reports whether the secret itself stands in the config file.
-func (s Secret) IsInline() bool { return s.value != "" }
-
-// String keeps the secret out of anything printed by accident.
-func (Secret) String() string { return "[secret]" }
-
-// Reveal returns the secret without the spaces that pasting leaves round it.
-func (s Secret) Reveal() (string, error) {
-	value, source := s.value, s.key
-	switch {
-	case !s.IsSet():
-		return "", errors.New("no token is configured; run `beckon setup`")
-	case s.env != "":
-		value, source = os.Getenv(s.env), fmt.Sprintf("the variable that %s_env names", s.key)
-	case s.file != "":
-		data, err := os.ReadFile(s.file)
-		if err != nil {
-			return "", fmt.Errorf("%s_file: %w", s.key, err)
+func (c Config) Secrets() (secrets []string) {
+	for _, token := range c.Tokens() {
+		if secret, err := token.Reveal(); err == nil {
+			secrets = append(secrets, secret)
 		}
-		value, source = string(data), s.file
 	}
-	if value = trim(value); value == "" {
-		return "", fmt.Errorf("%s is empty; put the token there", source)
-	}
-	return value, nil
+	return secrets
 }
-
-func trim(s string) string { return strings.TrimSpace(strings.TrimPrefix(s, "\ufeff")) }

@@ -104,6 +104,8 @@ func TestATokenCanComeFromAVariableOrAFile(t *testing.T) {
 	}
 }
 
+var pairing = []config.Setting{{Key: "token", Value: "1:new"}, {Key: "owner", Value: "7"}}
+
 func TestSavingAPairingKeepsTheUsersLines(t *testing.T) {
 	for before, want := range map[string]string{
 		"":                       "[telegram]\ntoken = \"1:new\"\nowner = 7\n",
@@ -111,7 +113,7 @@ func TestSavingAPairingKeepsTheUsersLines(t *testing.T) {
 		"[telegram] # bot\ntoken = '1:old' # note\n[notify]\ngrace = 0\n": "[telegram] # bot\nowner = 7\ntoken = \"1:new\" # note\n[notify]\ngrace = 0\n",
 	} {
 		path := write(t, before)
-		testkit.Check(t, config.SaveTelegram(path, "1:new", 7, ""))
+		testkit.Check(t, config.Save(path, "telegram", pairing...))
 		got, _ := os.ReadFile(path)
 		if info, _ := os.Stat(path); string(got) != want || info.Mode().Perm() != 0o600 {
 			t.Errorf("from %q got %q with mode %v, want %q", before, got, info.Mode(), want)
@@ -122,7 +124,7 @@ func TestSavingAPairingKeepsTheUsersLines(t *testing.T) {
 func TestALayoutThatCannotBeEditedIsLeftAlone(t *testing.T) {
 	const inline = "telegram = { token = '1:old' }\n"
 	path := write(t, inline)
-	testkit.Contains(t, fmt.Sprint(config.SaveTelegram(path, "1:new", 7, "")), "owner = 7")
+	testkit.Contains(t, fmt.Sprint(config.Save(path, "telegram", pairing...)), "write it as a plain table")
 	if got, _ := os.ReadFile(path); string(got) != inline {
 		t.Errorf("the file became %q", got)
 	}

@@ -8,7 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/BurntSushi/toml"
 	"github.com/agnivade/levenshtein"
@@ -24,18 +26,38 @@ const maxBytes = 16 << 10
 // one bad value neither hides the next nor costs a hook the good ones.
 type file struct {
 	Mode, Hold value
-	Notify     struct{ Grace value }
-	Telegram   struct {
-		Token, Owner value
-		TokenEnv     value `toml:"token_env"`
-		TokenFile    value `toml:"token_file"`
-		APIURL       value `toml:"api_url"`
+	Notify     struct {
+		Grace, Away, Remind, Silence, Timezone value
+		QuietHours                             value `toml:"quiet_hours"`
+		MinUrgency                             value `toml:"min_urgency"`
+	}
+	Telegram, Discord botTable
+	Slack             struct {
+		Owner   value
+		APIURL  value `toml:"api_url"`
+		Bot     value `toml:"bot_token"`
+		BotEnv  value `toml:"bot_token_env"`
+		BotFile value `toml:"bot_token_file"`
+		App     value `toml:"app_token"`
+		AppEnv  value `toml:"app_token_env"`
+		AppFile value `toml:"app_token_file"`
 	}
 }
 
+type botTable struct {
+	Token, Owner value
+	TokenEnv     value `toml:"token_env"`
+	TokenFile    value `toml:"token_file"`
+	APIURL       value `toml:"api_url"`
+}
+
 var knownKeys = []string{
-	"mode", "hold", "notify", "notify.grace", "telegram",
+	"mode", "hold", "notify", "telegram", "discord", "slack",
+	"notify.grace", "notify.away", "notify.remind", "notify.silence", "notify.quiet_hours", "notify.timezone", "notify.min_urgency",
 	"telegram.token", "telegram.token_env", "telegram.token_file", "telegram.owner", "telegram.api_url",
+	"discord.token", "discord.token_env", "discord.token_file", "discord.owner", "discord.api_url",
+	"slack.bot_token", "slack.bot_token_env", "slack.bot_token_file",
+	"slack.app_token", "slack.app_token_env", "slack.app_token_file", "slack.owner", "slack.api_url",
 }
 
 // Load reads the file at path. A missing file means the defaults. The error
@@ -78,16 +100,42 @@ func parse(path, source string) (Config, error) {
 
 	var c checker
 	c.unknown(meta.Undecoded())
-	c.mode(f.Mode, &cfg.Mode)
+	c.oneOf("mode", f.Mode, (*string)(&cfg.Mode), string(Shadow), string(Hint), string(Stop))
 	c.duration("hold", f.Hold, &cfg.Hold, MaxHold)
-	c.duration("notify.grace", f.Notify.Grace, &cfg.Notify.Grace, maxGrace)
-	cfg.Telegram.Token = c.secret("telegram.token", f.Telegram.Token, f.Telegram.TokenEnv, f.Telegram.TokenFile, filepath.Dir(path))
-	c.userID("telegram.owner", f.Telegram.Owner, &cfg.Telegram.Owner)
-	c.url("telegram.api_url", f.Telegram.APIURL, &cfg.Telegram.APIURL)
+	c.notify(f, &cfg.Notify)
+	c.chats(f, &cfg, filepath.Dir(path))
 	if len(c.problems) > 0 {
 		return cfg, fmt.Errorf("%s: %s", path, redact.Mask(strings.Join(c.problems, "; "), cfg.Secrets()...))
 	}
 	return cfg, nil
+}
+
+func (c *checker) notify(f file, into *Notify) {
+	const day = 24 * time.Hour
+	c.duration("notify.grace", f.Notify.Grace, &into.Grace, day)
+	c.duration("notify.away", f.Notify.Away, &into.Away, 365*day)
+	c.duration("notify.remind", f.Notify.Remind, &into.Remind, day)
+	c.duration("notify.silence", f.Notify.Silence, &into.Silence, day)
+	c.oneOf("notify.min_urgency", f.Notify.MinUrgency, &into.MinUrgency, "low", "normal", "high", "critical")
+	c.hours("notify.quiet_hours", f.Notify.QuietHours, &into.Quiet)
+	c.zone("notify.timezone", f.Notify.Timezone, &into.Zone)
+}
+
+func (c *checker) chats(f file, cfg *Config, dir string) {
+	cfg.Telegram.Token = c.secret("telegram.token", f.Telegram.Token, f.Telegram.TokenEnv, f.Telegram.TokenFile, dir)
+	cfg.Telegram.Owner = c.userID("telegram.owner", f.Telegram.Owner)
+	c.url("telegram.api_url", f.Telegram.APIURL, &cfg.Telegram.APIURL)
+
+	cfg.Discord.Token = c.secret("discord.token", f.Discord.Token, f.Discord.TokenEnv, f.Discord.TokenFile, dir)
+	if id := c.userID("discord.owner", f.Discord.Owner); id != 0 {
+		cfg.Discord.Owner = strconv.FormatInt(id, 10)
+	}
+	c.url("discord.api_url", f.Discord.APIURL, &cfg.Discord.APIURL)
+
+	cfg.Slack.BotToken = c.secret("slack.bot_token", f.Slack.Bot, f.Slack.BotEnv, f.Slack.BotFile, dir)
+	cfg.Slack.AppToken = c.secret("slack.app_token", f.Slack.App, f.Slack.AppEnv, f.Slack.AppFile, dir)
+	cfg.Slack.Owner = c.memberID("slack.owner", f.Slack.Owner)
+	c.url("slack.api_url", f.Slack.APIURL, &cfg.Slack.APIURL)
 }
 
 func syntaxProblem(source string, err error) string {
@@ -118,7 +166,9 @@ func (c *checker) unknown(keys []toml.Key) {
 			continue
 		}
 		named = append(named, key.String())
-		right := nearest(key[len(key)-1], knownKeys)
+		// Several tables have keys of one name, so the key's own table is tried first.
+		ownTable := slices.DeleteFunc(slices.Clone(knownKeys), func(k string) bool { return !strings.HasPrefix(k, key[0]+".") })
+		right := nearest(key[len(key)-1], append(ownTable, knownKeys...))
 		place := ""
 		if len(key) > 1 && !strings.Contains(right, ".") {
 			place = ", above the first [table]"
@@ -134,7 +184,7 @@ func nearest(word string, candidates []string) string {
 	distance := func(candidate string) int {
 		name := candidate[strings.LastIndex(candidate, ".")+1:]
 		edits := levenshtein.ComputeDistance(word, name)
-		if strings.Contains(word, name) { // Such as bot_token or owner_id.
+		if strings.Contains(word, name) { // Such as user_token or owner_id.
 			return min(edits, 1)
 		}
 		return edits

@@ -4,29 +4,32 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"beckon/internal/userfile"
 )
 
-// SaveTelegram writes a pairing into the file and leaves the user's other lines
-// as they are. An empty token or apiURL leaves that setting alone.
-func SaveTelegram(path, token string, owner int64, apiURL string) error {
+// Setting is one key and its value.
+type Setting struct{ Key, Value string }
+
+// Save writes settings into a table of the file, and leaves the user's other lines as they are.
+func Save(path, table string, settings ...Setting) error {
 	source, err := read(path)
 	if err != nil {
 		return err
 	}
-	if apiURL != "" {
-		source = setKey(source, "telegram", "api_url", strconv.Quote(apiURL))
-	}
-	source = setKey(source, "telegram", "owner", strconv.FormatInt(owner, 10))
-	if token != "" {
-		source = setKey(source, "telegram", "token", strconv.Quote(token))
+	for _, s := range slices.Backward(settings) { // Each new key goes first.
+		literal := s.Value
+		if _, notNumber := strconv.ParseInt(s.Value, 10, 64); notNumber != nil {
+			literal = strconv.Quote(s.Value)
+		}
+		source = setKey(source, table, s.Key, literal)
 	}
 	// The edit works on lines, so the parser has the last word on what it did.
-	if cfg, err := parse(path, source); err != nil || cfg.Telegram.Owner != owner {
-		return fmt.Errorf("%s is laid out in a way that beckon cannot edit; give it a [telegram] table with your token and owner = %d", path, owner)
+	if _, err := parse(path, source); err != nil {
+		return fmt.Errorf("beckon could not add to [%s] as the file is laid out; write it as a plain table: %w", table, err)
 	}
 	if _, err := MakePrivate(path); err != nil {
 		return err

@@ -72,7 +72,9 @@ func (v *visit) alert(verdict detect.Verdict) error {
 	var card cards.Card
 	err := v.Store.Update(func(tx *cards.Tx) (err error) {
 		if card, err = tx.Card(v.state.Alert); err != nil {
-			card, err = v.raise(tx, draft)
+			if card, err = v.raise(tx, draft); err == nil && v.Config.Mode == config.Stop {
+				tx.HaltFor(card)
+			}
 			return err
 		}
 		if card.Status == cards.StatusOpen {
@@ -93,9 +95,6 @@ func (v *visit) alert(verdict detect.Verdict) error {
 func (v *visit) raise(tx *cards.Tx, draft cards.Card) (cards.Card, error) {
 	if _, known := tx.Session(v.in.Session); !known {
 		v.attend(tx, "")
-	}
-	if v.Config.Mode == config.Stop {
-		tx.SetHalted(v.in.Session, true)
 	}
 	// A hook that was killed may have raised the card and never saved its id.
 	for _, open := range tx.OpenCardsOf(v.in.Session) {

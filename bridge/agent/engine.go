@@ -186,7 +186,7 @@ func (v *visit) act() error {
 
 // Here returns the origin of a card raised in dir.
 func Here(dir string) cards.Origin {
-	var origin cards.Origin
+	origin := cards.Origin{Dir: dir}
 	origin.Host, _ = os.Hostname()
 	origin.Repo, origin.Branch = gitdir.Describe(dir)
 	return origin

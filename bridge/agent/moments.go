@@ -63,7 +63,7 @@ func (v *visit) prompt() error {
 			return
 		}
 		v.attend(tx, v.in.Prompt)
-		tx.SetHalted(v.in.Session, false)
+		tx.LiftHalt(v.in.Session)
 		if !v.in.Unattended {
 			tx.NoteTyping()
 		}

@@ -15,7 +15,7 @@ import (
 // terminalChat is a bridge.Chat that prints its messages.
 type terminalChat struct {
 	term      *console.Console
-	listening chan bridge.Receiver
+	listening chan bridge.Inbox
 
 	mu       sync.Mutex
 	messages int64
@@ -24,17 +24,19 @@ type terminalChat struct {
 }
 
 func newTerminalChat(term *console.Console) *terminalChat {
-	return &terminalChat{term: term, listening: make(chan bridge.Receiver, 1)}
+	return &terminalChat{term: term, listening: make(chan bridge.Inbox, 1)}
 }
 
 const owner = "you"
 
 func (*terminalChat) Info() bridge.Info {
-	return bridge.Info{Name: "the demo's DM", Address: "demo", Owner: owner, Limit: 4096}
+	return bridge.Info{Name: "the demo's DM", Address: "demo", Owner: owner, Limit: 4096, Silence: true}
 }
 
-func (c *terminalChat) Listen(ctx context.Context, receive bridge.Receiver) error {
-	c.listening <- receive
+func (*terminalChat) Check(context.Context) (string, error) { return "demo", nil }
+
+func (c *terminalChat) Listen(ctx context.Context, inbox bridge.Inbox) error {
+	c.listening <- inbox
 	<-ctx.Done()
 	return nil
 }
@@ -94,9 +96,9 @@ func (c *terminalChat) reply(ctx context.Context, words string) error {
 	}
 	c.mu.Unlock()
 	select {
-	case receive := <-c.listening:
-		c.listening <- receive
-		_, err := receive(in)
+	case inbox := <-c.listening:
+		c.listening <- inbox
+		_, err := inbox.Receive(in)
 		return err
 	case <-ctx.Done():
 		return ctx.Err()

@@ -113,7 +113,7 @@ func (d *demo) answer(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("reply to the card: %w", err)
 		}
-		bridge.Flush(ctx, d.store, time.Minute)
+		bridge.Flush(ctx, d.store, d.dm, time.Minute)
 	}
 	return nil
 }
@@ -138,6 +138,6 @@ func (d *demo) hook(ctx context.Context, in agent.Input) (out agent.Output, err 
 		}
 		return fault
 	})
-	bridge.Flush(ctx, d.store, time.Minute)
+	bridge.Flush(ctx, d.store, d.dm, time.Minute)
 	return out, cmp.Or(err, ctx.Err())
 }

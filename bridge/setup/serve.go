@@ -35,7 +35,7 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 		log.Warn("no chat is paired, so nothing is sent or accepted; run `beckon setup`")
 	}
 	log.Info("serving", "state", paths.State, "chats", len(chats))
-	return (&bridge.Router{Store: store, Chats: chats, Grace: cfg.Notify.Grace, Log: log}).Run(ctx)
+	return (&bridge.Router{Store: store, Chats: chats, Notify: cfg.Notify, Log: log}).Run(ctx)
 }
 
 // chatsOf leaves out a platform that has no owner.

@@ -78,7 +78,7 @@ func (w Wizard) testCard(ctx context.Context, store *cards.Store, chat bridge.Ch
 	group.Go(func() (err error) {
 		defer stop()
 		if card, err = store.Await(running, card.ID); err == nil {
-			bridge.Flush(running, store, 5*time.Second) // So that the message shows the answer.
+			bridge.Flush(running, store, chat, 5*time.Second) // So that the message shows the answer.
 		}
 		return err
 	})

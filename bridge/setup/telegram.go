@@ -38,11 +38,15 @@ func (w Wizard) telegram(ctx context.Context, store *cards.Store) (bridge.Chat, 
 	} else if owner, seen, err = w.pair(ctx, b, apiURL); err != nil {
 		return nil, err
 	}
-	newToken := ""
+	var settings []config.Setting
 	if b.pasted {
-		newToken = b.token
+		settings = append(settings, config.Setting{Key: "token", Value: b.token})
 	}
-	if err := config.SaveTelegram(w.Paths.Config, newToken, owner, w.APIURL); err != nil {
+	settings = append(settings, config.Setting{Key: "owner", Value: strconv.FormatInt(owner, 10)})
+	if w.APIURL != "" {
+		settings = append(settings, config.Setting{Key: "api_url", Value: w.APIURL})
+	}
+	if err := config.Save(w.Paths.Config, "telegram", settings...); err != nil {
 		return nil, err
 	}
 	w.Console.Printf("Only Telegram user %d can answer. Saved in %s.\n", owner, w.Paths.Config)
@@ -67,7 +71,7 @@ func (w Wizard) checkedBot(ctx context.Context, apiURL string) (b bot, err error
 		if err != nil {
 			return true, err
 		}
-		b.username, err = chat.Username(ctx)
+		b.username, err = chat.Check(ctx)
 		return errors.Is(err, bridge.ErrFatal), err
 	}
 	var problem error
@@ -112,7 +116,7 @@ func (w Wizard) pair(ctx context.Context, b bot, apiURL string) (owner int64, se
 
 	listening, stop := context.WithTimeout(ctx, patience)
 	defer stop()
-	err = chat.Listen(listening, func(in bridge.Inbound) (toast string, err error) {
+	err = chat.Listen(listening, bridge.InboxFunc(func(in bridge.Inbound) (toast string, err error) {
 		if owner != 0 {
 			return "", nil
 		}
@@ -122,7 +126,7 @@ func (w Wizard) pair(ctx context.Context, b bot, apiURL string) (owner int64, se
 			stop()
 		}
 		return "", err
-	})
+	}))
 	if owner == 0 {
 		return 0, nil, cmp.Or(err, ctx.Err(), errors.New("nobody opened the link in time; run `beckon setup` for a new one"))
 	}

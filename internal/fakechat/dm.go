@@ -51,6 +51,7 @@ type Op int
 const (
 	Send Op = iota
 	Edit
+	// Receive is a poll for updates, or a read of history.
 	Receive
 )
 
@@ -72,6 +73,12 @@ const (
 type platform interface {
 	// deliver queues or pushes an act, and returns a function that does so again.
 	deliver(Act) (again func())
+	// listening reports whether a tap would reach the bot.
+	listening() bool
+	// disconnect cuts the bot's connections with no farewell.
+	disconnect()
+	// addRival makes the bot see what it would if another program listened with its token.
+	addRival()
 }
 
 // DM is what all the fakes share: the conversation, and the faults to come.
@@ -99,12 +106,13 @@ func newDM(t testing.TB, name string, p platform) *DM {
 // Do performs an act, and returns a function that makes the platform deliver it again.
 func (d *DM) Do(a Act) (again func()) { return d.platform.deliver(a) }
 
-// Tap presses, as the owner, the button whose label starts so.
+// Tap presses, as the owner, the button whose label starts so, once the bot is listening.
 func (d *DM) Tap(m Message, label string) (again func()) {
 	d.t.Helper()
 	if m.Data(label) == "" {
 		d.t.Fatalf("no button %q on: %+v", label, m)
 	}
+	d.AwaitListener()
 	return d.Do(Act{On: m.ID, Data: m.Data(label)})
 }
 
@@ -113,6 +121,21 @@ func (d *DM) Reply(m Message, text string) (again func()) { return d.Do(Act{On: 
 
 // Type types a bare message as the owner.
 func (d *DM) Type(text string) (again func()) { return d.Do(Act{Text: text}) }
+
+// Listening reports whether a tap would reach the bot. Discord and Slack lose one while its socket is down.
+func (d *DM) Listening() bool { return d.platform.listening() }
+
+// AwaitListener returns once the bot is listening.
+func (d *DM) AwaitListener() {
+	d.t.Helper()
+	testkit.Eventually(d.t, "the bot to listen", d.Listening)
+}
+
+// Disconnect cuts the bot's connections with no farewell.
+func (d *DM) Disconnect() { d.platform.disconnect() }
+
+// AddRival acts as another program that listens with the bot's token. On Discord, that shows at the next tap.
+func (d *DM) AddRival() { d.platform.addRival() }
 
 // Fail makes the next requests of a kind fail, one for each fault.
 func (d *DM) Fail(op Op, faults ...Fault) {

@@ -23,11 +23,15 @@ const (
 // Telegram is a Bot API server. It keeps updates until an offset confirms them.
 type Telegram struct {
 	*DM
+	server     *httptest.Server
 	updates    []tgUpdate
 	lastUpdate int64
 	// news is closed and replaced to end the long polls.
 	news chan struct{}
 	code []string
+	menu []string
+	// rival is how many more polls another program will cut into.
+	rival int
 }
 
 type tgUpdate struct {
@@ -44,7 +48,7 @@ func NewTelegram(t testing.TB) *Telegram {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	tg.URL = server.URL
+	tg.server, tg.URL = server, server.URL
 	tg.Config = fmt.Sprintf("[telegram]\ntoken = %q\nowner = %d\napi_url = %q\n", TelegramToken, TelegramOwner, server.URL)
 	return tg
 }
@@ -59,8 +63,31 @@ func (tg *Telegram) Push(fields string) {
 func (tg *Telegram) push(fields string) {
 	tg.lastUpdate++
 	tg.updates = append(tg.updates, tgUpdate{tg.lastUpdate, fmt.Appendf(nil, `{"update_id":%d,%s}`, tg.lastUpdate, fields)})
+	tg.endPolls()
+}
+
+func (tg *Telegram) endPolls() {
 	close(tg.news)
 	tg.news = make(chan struct{})
+}
+
+// Menu returns the commands that the bot has registered.
+func (tg *Telegram) Menu() []string {
+	tg.mu.Lock()
+	defer tg.mu.Unlock()
+	return tg.menu
+}
+
+// listening is always so, since taps are kept for a while.
+func (*Telegram) listening() bool { return true }
+
+func (tg *Telegram) disconnect() { tg.server.CloseClientConnections() }
+
+func (tg *Telegram) addRival() {
+	tg.mu.Lock()
+	defer tg.mu.Unlock()
+	tg.rival = 3
+	tg.endPolls()
 }
 
 // RestartIDs makes update ids begin again from a low number, as after a quiet week.
@@ -134,6 +161,10 @@ func (tg *Telegram) handle(w http.ResponseWriter, r *http.Request) {
 		tgError(w, http.StatusUnauthorized, "Unauthorized")
 	case method == "getMe":
 		tgResult(w, `{"id":700100,"is_bot":true,"username":"fake_beckon_bot"}`)
+	case method == "setMyCommands":
+		tg.setMenu(w, r)
+	case method == "getUpdates" && tg.takeConflict():
+		tgError(w, http.StatusConflict, "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running")
 	case method == "getUpdates":
 		tg.waitForUpdates(r)
 		tg.serve(w, Receive, limited, tg.listUpdates)
@@ -150,6 +181,30 @@ func (tg *Telegram) handle(w http.ResponseWriter, r *http.Request) {
 		tg.t.Errorf("Telegram: bad request to %s: %v", method, r.Form)
 		tgError(w, http.StatusNotFound, "Not Found")
 	}
+}
+
+func (tg *Telegram) takeConflict() bool {
+	tg.mu.Lock()
+	defer tg.mu.Unlock()
+	tg.rival--
+	return tg.rival >= 0
+}
+
+func (tg *Telegram) setMenu(w http.ResponseWriter, r *http.Request) {
+	var commands []struct{ Command, Description string }
+	if json.Unmarshal([]byte(r.FormValue("commands")), &commands) != nil {
+		tg.t.Errorf("Telegram: bad commands: %v", r.Form)
+	}
+	tg.mu.Lock()
+	defer tg.mu.Unlock()
+	tg.menu = nil
+	for _, c := range commands {
+		if strings.Trim(c.Command, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" || c.Description == "" || len(c.Description) > 256 {
+			tg.t.Errorf("Telegram: bad command: %+v", c)
+		}
+		tg.menu = append(tg.menu, c.Command)
+	}
+	tgResult(w, "true")
 }
 
 func (tg *Telegram) waitForUpdates(r *http.Request) {

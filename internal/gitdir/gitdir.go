@@ -11,21 +11,28 @@ import (
 // Describe returns the work tree's name and its branch, which is empty on a
 // detached HEAD. Outside a repository it returns the folder's own name.
 func Describe(dir string) (repo, branch string) {
-	if dir == "" {
+	root := Root(dir)
+	switch {
+	case dir == "":
 		return "", ""
+	case root == "":
+		return filepath.Base(dir), ""
 	}
-	for root := dir; ; root = filepath.Dir(root) {
-		if head := readHead(root); head != "" {
-			branch, onBranch := strings.CutPrefix(head, "ref: refs/heads/")
-			if !onBranch || branch == ".invalid" { // The placeholder of a reftable repository.
-				branch = ""
-			}
-			return filepath.Base(root), branch
-		}
-		if root == filepath.Dir(root) {
-			return filepath.Base(dir), ""
+	branch, onBranch := strings.CutPrefix(readHead(root), "ref: refs/heads/")
+	if !onBranch || branch == ".invalid" { // The placeholder of a reftable repository.
+		branch = ""
+	}
+	return filepath.Base(root), branch
+}
+
+// Root returns the top of the work tree that holds dir, or "" if there is none.
+func Root(dir string) string {
+	for ; readHead(dir) == ""; dir = filepath.Dir(dir) {
+		if dir == filepath.Dir(dir) {
+			return ""
 		}
 	}
+	return dir
 }
 
 func readHead(root string) string {

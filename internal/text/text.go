@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // Clean drops what could act on a terminal or reorder a line: escape sequences,
@@ -56,4 +57,19 @@ func Clip(s string, limit int) string {
 		}
 	}
 	return s
+}
+
+// ClipMiddle is Clip for text whose end matters as much as its start.
+func ClipMiddle(s string, limit int) string {
+	if Len(s) <= limit {
+		return s
+	}
+	start, room := len(s), limit/2
+	for {
+		r, size := utf8.DecodeLastRuneInString(s[:start])
+		if room -= utf16.RuneLen(r); room < 0 {
+			return Clip(s, limit-limit/2) + s[start:]
+		}
+		start -= size
+	}
 }

@@ -24,6 +24,7 @@ import (
 
 const (
 	textLimit      = 4096
+	tapLife        = 150 * time.Second
 	requestTimeout = 15 * time.Second
 	maxResponse    = 16 << 20
 )
@@ -54,15 +55,15 @@ func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") =
 // Info implements bridge.Chat.
 func (c *Chat) Info() bridge.Info {
 	bot, _, _ := strings.Cut(c.token, ":") // The bot's public id, which outlives a revoked token.
-	info := bridge.Info{Name: "Telegram", Address: fmt.Sprintf("telegram:%s:%d", bot, c.owner), Limit: textLimit}
+	info := bridge.Info{Name: "Telegram", Address: fmt.Sprintf("telegram:%s:%d", bot, c.owner), Limit: textLimit, TapLife: tapLife, Toasts: true, Silence: true}
 	if c.owner != 0 {
 		info.Owner = strconv.FormatInt(c.owner, 10)
 	}
 	return info
 }
 
-// Username checks the token and returns the bot's name, without its @.
-func (c *Chat) Username(ctx context.Context) (string, error) {
+// Check implements bridge.Chat. The name comes without its @.
+func (c *Chat) Check(ctx context.Context) (string, error) {
 	me, err := call[user](ctx, c, "getMe", nil, requestTimeout)
 	return me.Username, err
 }
@@ -106,7 +107,7 @@ func call[T any](ctx context.Context, c *Chat, method string, params tgbotapi.Pa
 
 var (
 	errNotModified = errors.New("message is not modified")
-	errConflict    = errors.New("another program is reading this bot's updates and takes replies away from beckon; stop it, or give beckon its own bot")
+	errConflict    = errors.New("another request for updates has cut in")
 )
 
 func (c *Chat) explain(err error, status int) error {

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"beckon/bridge"
@@ -23,13 +22,10 @@ const (
 
 // Listen implements bridge.Chat. The library's own loop confirms updates before
 // they are read, so a crash would lose them.
-func (c *Chat) Listen(ctx context.Context, receive bridge.Receiver) error {
-	p := &poller{chat: c, receive: receive}
-	defer p.toasts.Wait()
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.MaxInterval = 250*time.Millisecond, 15*time.Second
-
-	var logged string
+func (c *Chat) Listen(ctx context.Context, inbox bridge.Inbox) error {
+	p := &poller{chat: c, inbox: inbox}
+	defer p.aside.Wait()
+	pauses := bridge.Backoff()
 	for ctx.Err() == nil {
 		began := time.Now()
 		handled, err := p.poll(ctx)
@@ -46,16 +42,10 @@ func (c *Chat) Listen(ctx context.Context, receive bridge.Receiver) error {
 			pause = limit.RetryAfter
 		case err != nil:
 			pause = pauses.NextBackOff()
-			if err.Error() != logged {
-				logged = err.Error()
-				c.log.Warn("not receiving from Telegram; will try again", "error", err)
-			}
+			p.fail(err)
 		default:
 			pauses.Reset()
-			if logged != "" {
-				logged = ""
-				c.log.Info("receiving from Telegram again")
-			}
+			p.succeed(ctx)
 			if handled == 0 {
 				pause = minPoll - time.Since(began)
 			}
@@ -85,12 +75,39 @@ func (c *Chat) CatchUp(ctx context.Context) error {
 }
 
 type poller struct {
-	chat    *Chat
-	receive bridge.Receiver
+	chat  *Chat
+	inbox bridge.Inbox
 	// offset confirms the updates before it. It starts unset and follows the last
 	// update handled, never a stored maximum: after a quiet week, ids can go down.
 	offset int64
-	toasts sync.WaitGroup
+	// healthy is unset until a poll succeeds. Polls do not wait until then, so that the news comes at once.
+	healthy, hasMenu bool
+	conflict         time.Time
+	// aside runs the requests that no update should wait for.
+	aside sync.WaitGroup
+}
+
+// fail takes a lone conflict for our own poll from before a restart, and a second for a rival.
+func (p *poller) fail(err error) {
+	const soon = 2 * time.Minute
+	if !errors.Is(err, errConflict) {
+		p.healthy = false
+		p.inbox.Report(err)
+		return
+	}
+	if time.Since(p.conflict) < soon {
+		p.inbox.Report(bridge.ErrRival)
+	}
+	p.conflict = time.Now()
+}
+
+func (p *poller) succeed(ctx context.Context) {
+	p.healthy = true
+	p.inbox.Report(nil)
+	if !p.hasMenu && p.chat.owner != 0 {
+		p.hasMenu = true
+		p.aside.Go(func() { p.chat.registerMenu(ctx) })
+	}
 }
 
 // poll fetches one batch and hands it over.
@@ -101,7 +118,7 @@ func (p *poller) poll(ctx context.Context) (handled int, err error) {
 	wait := time.Duration(0)
 	c.mu.Lock()
 	waiters := len(c.waiting)
-	if waiters == 0 {
+	if waiters == 0 && p.healthy {
 		wait, c.interrupt = longPoll, cancel
 	}
 	c.mu.Unlock()
@@ -145,12 +162,12 @@ func (p *poller) handle(ctx context.Context, raw json.RawMessage) error {
 	if err := json.Unmarshal(raw, &u); err != nil {
 		p.chat.log.Warn("skipped a Telegram update that could not be read", "error", err)
 	} else if in, ok := u.inbound(); ok {
-		toast, err := p.receive(in)
+		toast, err := p.inbox.Receive(in)
 		if err != nil {
 			return err
 		}
 		if in.Tap {
-			p.toasts.Go(func() { p.acknowledge(ctx, u.Tap.ID, toast) })
+			p.aside.Go(func() { p.acknowledge(ctx, u.Tap.ID, toast) })
 		}
 	}
 	p.offset = head.ID + 1

@@ -41,6 +41,22 @@ func (c *Chat) Edit(ctx context.Context, id string, m bridge.Message) error {
 	return nil
 }
 
+// registerMenu puts the commands in the owner's menu. They work without it.
+func (c *Chat) registerMenu(ctx context.Context) {
+	var menu []tgbotapi.BotCommand
+	for _, command := range bridge.Commands() {
+		menu = append(menu, tgbotapi.BotCommand{Command: command.Name, Description: command.Help})
+	}
+	params := tgbotapi.Params{}
+	err := errors.Join(params.AddInterface("commands", menu), params.AddInterface("scope", tgbotapi.NewBotCommandScopeChat(c.owner)))
+	if err == nil {
+		_, err = call[json.RawMessage](ctx, c, "setMyCommands", params, requestTimeout)
+	}
+	if err != nil && ctx.Err() == nil {
+		c.log.Info("Telegram's menu does not list the commands", "error", err)
+	}
+}
+
 // params sets no parse_mode, so no text is ever read as markup.
 func (c *Chat) params(m bridge.Message) (tgbotapi.Params, error) {
 	params := tgbotapi.Params{"chat_id": strconv.FormatInt(c.owner, 10), "text": m.Text, "disable_web_page_preview": "true"}

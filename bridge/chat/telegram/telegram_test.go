@@ -21,7 +21,7 @@ func connect(t *testing.T, token, url string) *Chat {
 	return chat
 }
 
-func listen(t *testing.T, fake *fakechat.Telegram, receive bridge.Receiver) *Chat {
+func listen(t *testing.T, fake *fakechat.Telegram, receive bridge.InboxFunc) *Chat {
 	chat := connect(t, fakechat.TelegramToken, fake.URL)
 	done := make(chan error)
 	go func() { done <- chat.Listen(t.Context(), receive) }()
@@ -78,7 +78,7 @@ func TestAnUpdateIsConfirmedOnlyAfterItIsStored(t *testing.T) {
 
 func TestErrorsAreClearAndHideTheToken(t *testing.T) {
 	const token = "1:wrong-secret"
-	err := connect(t, token, fakechat.NewTelegram(t).URL).Listen(context.Background(), nil)
+	err := connect(t, token, fakechat.NewTelegram(t).URL).Listen(context.Background(), bridge.InboxFunc(nil))
 	if !errors.Is(err, bridge.ErrFatal) {
 		t.Errorf("got %v, want a fatal error", err)
 	}

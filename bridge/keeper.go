@@ -1,0 +1,133 @@
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"beckon/cards"
+	"beckon/internal/text"
+)
+
+// Ringing again wakes an idle agent again, which costs a request to its model.
+// So a session that cannot take its mail, as during an outage, is rung less and less often.
+const (
+	firstRering = 5 * time.Second
+	lastRering  = 5 * time.Minute
+)
+
+// keeper notices what no hook can: a death, a silence, unread mail, a forgotten card.
+type keeper struct {
+	router *Router
+	// awakeSince keeps the time that the machine slept from counting as an agent's silence.
+	swept, awakeSince time.Time
+	rung              map[string]time.Time // By session, while it has unread mail.
+}
+
+func newKeeper(r *Router) *keeper { return &keeper{router: r} }
+
+func (k *keeper) sweep(context.Context) (next time.Time, err error) {
+	const atMostEvery = time.Second // Bells can come much faster than this is worth doing.
+	now := wallClock()
+	switch since := now.Sub(k.swept); {
+	case since >= 0 && since < atMostEvery:
+		return k.swept.Add(atMostEvery), nil
+	case since > sleepGap:
+		k.awakeSince = now
+	}
+	k.swept = now
+
+	store := k.router.Store
+	return time.Time{}, store.Update(func(tx *cards.Tx) error {
+		quiet := NewQuiet(store, tx, k.router.Notify)
+		rung := map[string]time.Time{}
+		for _, session := range tx.LiveSessions() {
+			id := session.Origin.Session
+			tx.CheckAlive(id)
+			if session, _ = tx.Session(id); !session.Ended.IsZero() || quiet.pauses.Covers(session.Origin.Dir) {
+				continue
+			}
+			k.ringAgain(tx, id, rung)
+			k.noteWaiting(tx, session, quiet)
+			k.noteSilence(tx, session)
+		}
+		k.rung = rung
+		for _, card := range tx.OpenCards() {
+			k.remind(tx, card, quiet)
+		}
+		return nil
+	})
+}
+
+func (k *keeper) ringAgain(tx *cards.Tx, session string, rung map[string]time.Time) {
+	unread := tx.Mailbox(session)
+	if len(unread) == 0 {
+		return
+	}
+	// Writing the mail was the first ring. Each wait is as long as all those before it.
+	written := unread[len(unread)-1].At
+	rung[session] = latest(k.rung[session], written)
+	if k.swept.Sub(rung[session]) >= min(max(rung[session].Sub(written), firstRering), lastRering) {
+		rung[session] = k.swept
+		tx.RingSession(session)
+	}
+}
+
+// noteWaiting passes on a question that a turn ended on before the owner counted as away.
+func (k *keeper) noteWaiting(tx *cards.Tx, session cards.Session, quiet Quiet) {
+	if session.Question != "" && quiet.OwnerAway() {
+		tx.EditSession(session.Origin.Session, func(s *cards.Session) { s.Question = "" })
+		_, _ = tx.Raise(TurnNotice(session.Origin, session.Question, true)) // Nothing in it can be refused.
+	}
+}
+
+// TurnNotice reports a turn's last words.
+func TurnNotice(origin cards.Origin, lastWords string, asks bool) cards.Card {
+	notice := cards.Card{Kind: cards.Notice, Title: "The agent has finished its turn", Summary: lastWords, Origin: origin}
+	if asks {
+		notice.Title = "The agent is waiting for your answer"
+	}
+	return notice
+}
+
+func (k *keeper) noteSilence(tx *cards.Tx, session cards.Session) {
+	id, limit := session.Origin.Session, k.router.Notify.Silence
+	if !session.Working || session.Halted || limit == 0 || k.swept.Sub(k.awakeSince) < limit {
+		return
+	}
+	last := k.router.Store.LastActivity(id)
+	if k.swept.Sub(last) < limit || last.Equal(session.Silence) || len(tx.OpenCardsOf(id)) > 0 {
+		return // With a card open, the owner already knows what it waits for.
+	}
+	tx.EditSession(id, func(s *cards.Session) { s.Silence = last })
+	_, _ = tx.Raise(cards.Card{ // Nothing in it can be refused.
+		Kind: cards.Notice, Origin: session.Origin,
+		Title:   "The agent has been silent for " + span(k.swept.Sub(last)) + " in mid-turn",
+		Summary: "It may be in a long command, or hung. A reply reaches it only after that step.",
+	})
+}
+
+// remind pushes once more for a card that keeps its session from going on.
+func (k *keeper) remind(tx *cards.Tx, card cards.Card, quiet Quiet) {
+	after := k.router.Notify.Remind
+	if after == 0 || len(card.Sent) == 0 || k.swept.Sub(card.Sent[0].At) < after {
+		return
+	}
+	session, known := tx.Session(card.Origin.Session)
+	// A session that is in a turn but does nothing is in `ask --wait`.
+	goesOn := session.Working && !session.Halted && card.Kind != cards.Dialog && k.swept.Sub(k.router.Store.LastActivity(card.Origin.Session)) < after
+	if !known || !session.Ended.IsZero() || goesOn {
+		return
+	}
+	if hold := quiet.hold(card, session, false); hold.Why != "" || hold.Silent {
+		return
+	}
+	for _, l := range k.router.lines {
+		if post := tx.Post(l.info.Address, card.ID); len(post.Messages) > 0 && !post.Reminded {
+			post.Reminded = true
+			tx.SavePost(l.info.Address, card.ID, post)
+			tx.AddNote(l.info.Address, cards.Note{Card: card.ID, Text: fmt.Sprintf("Reminder: %s has been waiting for %s on: %s #%s",
+				place(card.Origin), span(k.swept.Sub(card.Created)), text.Clip(card.Title, 200), card.ID)})
+		}
+	}
+}

@@ -1,0 +1,203 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"beckon/cards"
+)
+
+const (
+	// sleepGap is a jump of the wall clock, between two sweeps, that can only mean that the machine slept.
+	sleepGap = sweepEvery + 5*time.Second
+	// heartbeat is how often a healthy chat is recorded as such.
+	heartbeat = 30 * time.Second
+)
+
+// A line is one chat as the router runs it. It is the chat's Inbox, and keeps the record of its health.
+type line struct {
+	router *Router
+	chat   Chat
+	info   Info
+
+	mu        sync.Mutex
+	receiving bool
+	problem   string
+	// awake is the latest sweep, by the wall clock: Go's own clock stands still during sleep.
+	awake, recorded time.Time
+	// reconnect drops the chat's connections. It is nil once the chat has failed for good.
+	reconnect context.CancelFunc
+}
+
+func newLine(r *Router, chat Chat) *line {
+	return &line{router: r, chat: chat, info: chat.Info(), awake: wallClock(), reconnect: func() {}}
+}
+
+func wallClock() time.Time { return time.Now().Round(0) }
+
+func (l *line) run(ctx context.Context, wake <-chan struct{}) error {
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() error { return l.listen(running) })
+	group.Go(func() error { return l.router.repeat(running, "send to "+l.info.Name, wake, newSender(l).drain) })
+	group.Go(func() error { return l.router.repeat(running, "watch "+l.info.Name, nil, l.pulse) })
+	err := group.Wait()
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.reconnect = nil
+	if err != nil {
+		l.lose(err.Error())
+	} else {
+		l.lose("`beckon serve` has stopped")
+	}
+	return err
+}
+
+func (l *line) listen(ctx context.Context) error {
+	for ctx.Err() == nil {
+		connected, reconnect := context.WithCancel(ctx)
+		l.mu.Lock()
+		l.reconnect = reconnect
+		l.mu.Unlock()
+		err := l.chat.Listen(connected, l)
+		reconnect()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *line) failed() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.reconnect == nil
+}
+
+// pulse notices waking from sleep, after which every connection is dead without knowing it.
+func (l *line) pulse(context.Context) (time.Time, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := wallClock()
+	switch slept := now.Sub(l.awake); {
+	case slept > sleepGap:
+		l.router.Log.Info("woke from sleep; catching up with "+l.info.Name, "slept", slept.Round(time.Second))
+		l.lose("the machine has just woken")
+		http.DefaultClient.CloseIdleConnections()
+		l.reconnect()
+	case l.receiving && now.Sub(l.recorded) >= heartbeat:
+		l.record(func(_ *cards.Tx, link *cards.Link) { link.Receiving, link.Heard = true, now })
+	}
+	l.awake = now
+	return time.Time{}, nil
+}
+
+// Report implements Inbox.
+func (l *line) Report(problem error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case errors.Is(problem, ErrRival):
+		l.record(l.noteRival)
+	case problem != nil && problem.Error() != l.problem:
+		l.router.Log.Warn("not receiving from "+l.info.Name+"; will try again", "error", problem)
+		l.lose(problem.Error())
+	case problem == nil && !l.receiving:
+		l.router.Log.Info("receiving from " + l.info.Name)
+		l.receiving, l.problem = true, ""
+		l.record(l.noteReturn)
+	}
+}
+
+func (l *line) lose(problem string) {
+	wasReceiving, until := l.receiving, wallClock()
+	if until.Sub(l.awake) > sleepGap {
+		until = l.awake
+	}
+	l.receiving, l.problem = false, problem
+	l.record(func(_ *cards.Tx, link *cards.Link) {
+		if link.Receiving, link.Problem = false, problem; wasReceiving {
+			link.Heard = until
+		}
+	})
+}
+
+// warnEvery keeps a bad connection from filling the DM with warnings.
+const warnEvery = time.Hour
+
+func (l *line) noteRival(tx *cards.Tx, link *cards.Link) {
+	if time.Since(link.Rival) > time.Minute {
+		l.router.Log.Warn(l.info.Name + ": " + ErrRival.Error())
+		if time.Since(link.Rival) > warnEvery {
+			tx.AddNote(l.info.Address, cards.Note{Text: "Warning: " + ErrRival.Error() + ".", Silent: true})
+		}
+		link.Rival = wallClock()
+	}
+}
+
+// noteReturn warns of taps that the platform will have dropped, if there was anything to tap.
+func (l *line) noteReturn(tx *cards.Tx, link *cards.Link) {
+	now := wallClock()
+	hadButtons := func(c cards.Card) bool {
+		post := tx.Post(l.info.Address, c.ID)
+		return len(c.Options) > 0 && len(post.Messages) > 0 &&
+			slices.ContainsFunc(c.Sent, func(d cards.Delivery) bool { return d.Via == l.info.Name && now.Sub(d.At) > l.info.TapLife })
+	}
+	gap := now.Sub(link.Heard)
+	if !link.Heard.IsZero() && gap > l.info.TapLife && now.Sub(link.Warned) > warnEvery && slices.ContainsFunc(tx.OpenSince(link.Heard), func(c cards.Card) bool {
+		return (c.Status == cards.StatusOpen || c.Status == cards.StatusExpired) && hadButtons(c)
+	}) {
+		link.Warned = now
+		tx.AddNote(l.info.Address, cards.Note{Silent: true, Text: fmt.Sprintf(
+			"beckon was out of reach for up to %s, and may have missed taps in that time. If a card that you tapped does not show your answer, answer it again.", span(gap))})
+	}
+	link.Receiving, link.Heard, link.Problem = true, now, ""
+}
+
+func (l *line) record(edit func(*cards.Tx, *cards.Link)) {
+	l.recorded = wallClock()
+	_ = l.router.Store.Update(func(tx *cards.Tx) error { // The sender reports a fault in the store, and the next heartbeat makes up for this.
+		tx.EditLink(l.info.Address, func(link *cards.Link) { edit(tx, link) })
+		return nil
+	})
+}
+
+// Reading implements Inbox.
+func (l *line) Reading() (r Reading, err error) {
+	const clockSkew = time.Minute
+	err = l.router.Store.View(func(tx *cards.Tx) error {
+		link := tx.Link(l.info.Address)
+		r = Reading{Bookmark: link.Bookmark, Since: link.Since.Add(-clockSkew)}
+		for _, c := range slices.Backward(tx.OpenCards()) {
+			for _, m := range tx.Post(l.info.Address, c.ID).Messages {
+				r.Open = append(r.Open, m.ID)
+			}
+		}
+		return nil
+	})
+	return r, err
+}
+
+// SaveBookmark implements Inbox.
+func (l *line) SaveBookmark(bookmark string) error {
+	return l.router.Store.Update(func(tx *cards.Tx) error {
+		tx.EditLink(l.info.Address, func(link *cards.Link) { link.Bookmark = bookmark })
+		return nil
+	})
+}
+
+// Knows implements Inbox.
+func (l *line) Knows(message string) (known bool) {
+	_ = l.router.Store.View(func(tx *cards.Tx) error { // On a fault, the chat only looks the message up needlessly.
+		_, known = tx.Resolve(l.info.Address, messageRef(message))
+		return nil
+	})
+	return known
+}

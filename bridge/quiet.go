@@ -1,0 +1,107 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"beckon/cards"
+	"beckon/config"
+)
+
+// Quiet decides when the owner may be disturbed. It is good for one transaction.
+type Quiet struct {
+	tx     *cards.Tx
+	notify config.Notify
+	pauses cards.Pauses
+	now    time.Time
+}
+
+// NewQuiet reads the state that the decisions depend on.
+func NewQuiet(store *cards.Store, tx *cards.Tx, notify config.Notify) Quiet {
+	pauses, _ := store.Pauses() // If that file is damaged, the hooks say so, and beckon counts as on.
+	return Quiet{tx: tx, notify: notify, pauses: pauses, now: time.Now().In(cmp.Or(notify.Zone, time.Local))}
+}
+
+// OwnerAway reports whether the owner has typed no prompt for long enough to have left.
+func (q Quiet) OwnerAway() bool { return q.now.Sub(q.tx.LastTyping()) >= q.notify.Away }
+
+// OwnerAtDesk reports whether the owner has typed a prompt within the grace.
+func (q Quiet) OwnerAtDesk() bool { return q.now.Sub(q.tx.LastTyping()) < q.notify.Grace }
+
+// Hold is how a card's push is delayed or silenced. Neither drops the card.
+type Hold struct {
+	// Why is set if it must wait. Until is then when that ends, if known.
+	Why   string
+	Until time.Time
+	// Silent means that it may go, but with no sound.
+	Silent bool
+	// passes means that it goes by its session's pass through quiet hours.
+	passes bool
+}
+
+// Hold says what would happen to the card's push now.
+func (q Quiet) Hold(card cards.Card) Hold {
+	session, _ := q.tx.Session(card.Origin.Session)
+	return q.hold(card, session, true)
+}
+
+func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
+	const passEvery = time.Hour // The agent picks the urgency, so it gets only so much say.
+	waitFor := func(why string, until time.Time) Hold {
+		return Hold{Why: why + " until " + clock(until, q.now), Until: until}
+	}
+	hold := Hold{Silent: card.Urgency == cards.Low || card.Urgency.Rank() < cards.Urgency(q.notify.MinUrgency).Rank()}
+	quietUntil, mutedUntil := q.notify.Quiet.End(q.now), q.tx.MutedUntil()
+	switch {
+	case card.Solicited && len(card.Mail) > 0: // The receipt for a command, which the owner is looking for.
+		return Hold{Silent: true}
+	case q.pauses.Covers(card.Origin.Dir):
+		return Hold{Why: "beckon is off there, until `beckon on`"}
+	case mutedUntil.After(q.now):
+		return waitFor("muted", mutedUntil)
+	case card.Solicited:
+		return Hold{Silent: card.Urgency == cards.Low || !quietUntil.IsZero()}
+	case !quietUntil.IsZero() && (card.Urgency != cards.Critical || !mayPass):
+		return waitFor("quiet hours", quietUntil)
+	case !quietUntil.IsZero():
+		pass := q.tx.LastPass(card.Origin.Session)
+		if next := pass.At.Add(passEvery); pass.Card != card.ID && next.After(q.now) {
+			return waitFor("quiet hours, which this session has already broken once,", earliest(next, quietUntil))
+		}
+		return Hold{passes: true}
+	case session.Unattended || card.Urgency == cards.Critical:
+		return hold
+	}
+	// The owner may settle it at the desk, unless waiting for that would use up the card's time.
+	until := earliest(card.Created, q.tx.LastTyping().Add(time.Nanosecond)).Add(q.notify.Grace)
+	if until.After(q.now) && (card.Deadline.IsZero() || card.Deadline.After(until.Add(q.notify.Grace))) {
+		return waitFor("you are at the desk, so it waits", until)
+	}
+	return hold
+}
+
+// Unsent says why a card is in no chat yet, or returns "" if it is, or never will be.
+func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card) string {
+	session, _ := tx.Session(card.Origin.Session)
+	hold, links := NewQuiet(store, tx, cfg.Notify).Hold(card), tx.Links()
+	switch {
+	case len(card.Sent) > 0 || !worthSending(card, session):
+		return ""
+	case !cfg.HasChat():
+		return "no chat is paired; run `beckon setup`"
+	case !store.Serving():
+		return "`beckon serve` is not running"
+	case hold.Why != "":
+		return hold.Why
+	case hold.Silent && !slices.ContainsFunc(links, func(l cards.Link) bool { return l.SendProblem != "" }):
+		return "it is not urgent enough to make a sound"
+	}
+	for _, link := range links {
+		if problem := cmp.Or(link.SendProblem, link.Problem); problem != "" {
+			return fmt.Sprintf("%s is out of reach: %s", link.Name, problem)
+		}
+	}
+	return "it is about to be sent"
+}

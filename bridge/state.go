@@ -1,0 +1,123 @@
+package bridge
+
+import (
+	"cmp"
+
+	"beckon/cards"
+	"beckon/internal/text"
+)
+
+// state is the lines of a card's message that say what has happened and what will.
+func (v *view) state() (lines []string) {
+	const recentMail = 3
+	card, session := v.card, v.session
+	if card.Kind == cards.Dialog && card.Answer != nil {
+		lines = append(lines, v.said(cards.Mail{Kind: cards.MailAnswer, Answer: *card.Answer})+" "+dialogProgress(card))
+	}
+	for _, mail := range card.Mail[max(0, len(card.Mail)-recentMail):] {
+		lines = append(lines, v.said(mail)+" "+v.progress(mail))
+	}
+	switch {
+	case card.Status == cards.StatusCancelled && card.Outcome != "":
+		lines = append(lines, "Closed. "+card.Outcome)
+	case card.Outcome != "" && card.Kind != cards.Dialog:
+		lines = append(lines, card.Outcome)
+	case card.Status == cards.StatusCancelled && len(lines) == 0:
+		lines = append(lines, "Cancelled.")
+	}
+
+	ended, haltStands := !session.Ended.IsZero(), session.Halted && session.HaltCard == card.ID
+	switch {
+	case card.Status == cards.StatusOpen && ended:
+		return append(lines, "That session has ended. An answer will wait until it is resumed.", v.invitation())
+	case card.Status == cards.StatusOpen:
+		return append(lines, v.invitation())
+	case haltStands && !ended:
+		return append(lines, "Reply here, or send “resume”, to lift the halt.")
+	case haltStands && card.Status != cards.StatusCancelled:
+		return append(lines, "That session has ended.")
+	case len(lines) == 0:
+		return []string{"A reply goes to that session."}
+	}
+	return lines
+}
+
+func (v *view) invitation() string {
+	card, by := v.card, ""
+	if !card.Deadline.IsZero() {
+		by = " by " + clock(card.Deadline, v.now)
+	}
+	switch {
+	case card.Kind == cards.Dialog && card.Prompt.Grants:
+		return "The agent is waiting. Tap, or reply with a reason to deny it."
+	case card.Kind == cards.Dialog && card.Prompt.Multiple:
+		return "The agent is waiting. Tick your choices and tap Done, or reply with their numbers or your own words."
+	case card.Kind == cards.Dialog:
+		return "The agent is waiting. Tap, or reply in your own words."
+	case card.Kind == cards.Alert && v.session.Halted:
+		return "No answer: it stays halted. Tap, or reply to steer."
+	case card.Kind == cards.Alert && card.Outcome != "":
+		return "No answer: it stays as it is. Tap, or reply to steer."
+	case card.Kind == cards.Alert:
+		return "No answer: it keeps going. Tap, or reply to steer."
+	case len(card.Options) == 0:
+		return "Waiting for your reply" + by + "."
+	case by == "":
+		return "Waiting, with no deadline. Default: " + labelOf(card, card.Default) + ". Tap, or reply to steer."
+	}
+	return "No answer" + by + ": " + labelOf(card, card.Default) + ". Tap, or reply to steer."
+}
+
+func (v *view) said(mail cards.Mail) string {
+	const quoteLen = 200
+	what := cmp.Or(labelOf(v.card, mail.Option), "“"+text.Clip(text.Line(mail.Text), min(v.room, quoteLen))+"”")
+	where := ""
+	if mail.Via != v.info.Name {
+		where = " elsewhere (in " + mail.Via + ")"
+	}
+	expired := "Expired with no answer"
+	if mail.Unseen {
+		expired = "Expired unseen, before you were told of it"
+	}
+	switch {
+	case mail.Kind == cards.MailAnswer && v.card.Kind == cards.Dialog && v.card.Prompt.Grants && mail.Option == "":
+		return "Denied" + where + ": " + what + "."
+	case mail.Kind == cards.MailAnswer:
+		return "Answered" + where + ": " + what + "."
+	case mail.Kind == cards.MailCancel:
+		return "Cancelled" + where + "."
+	case mail.Kind == cards.MailResume:
+		return "You told it" + where + " to go on."
+	case mail.Kind == cards.MailDefault && mail.Option == "":
+		return expired + "."
+	case mail.Kind == cards.MailDefault:
+		return expired + ", so the default was applied: " + what + "."
+	case mail.Kind == cards.MailCorrection:
+		return "Too late for the deadline, so sent as a correction" + where + ": " + what + "."
+	}
+	return "You wrote" + where + ": " + what + "."
+}
+
+func (v *view) progress(mail cards.Mail) string {
+	option, _ := v.card.Option(mail.Option)
+	switch {
+	case v.card.Origin.Session == "" && mail.Unread():
+		return "It is queued for whoever asked."
+	case v.card.Origin.Session == "":
+		return "It was picked up by the program that asked."
+	case !mail.Unread() && option.Halts && v.session.Halted:
+		return "It was picked up by the agent, which has halted."
+	case !mail.Unread():
+		return "It was picked up by the agent."
+	case !v.session.Ended.IsZero():
+		return "That session has ended, so this waits until it is resumed."
+	case v.session.Halted && !option.Halts:
+		return "It is queued until the session's halt is lifted."
+	}
+	return "It is queued for the agent."
+}
+
+// dialogProgress says only "sent" until the tool's result shows what happened: a Yes at the desk gives no sign before that.
+func dialogProgress(card cards.Card) string {
+	return cmp.Or(card.Outcome, "It was sent to the agent's prompt.")
+}
