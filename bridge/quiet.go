@@ -82,6 +82,19 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 	return hold
 }
 
+// Reachable reports whether a card raised now could be answered from a chat.
+func Reachable(store *cards.Store, tx *cards.Tx) bool {
+	return store.Serving() && slices.ContainsFunc(tx.Links(), func(l cards.Link) bool { return l.Problem == "" && l.SendProblem == "" })
+}
+
+// WhyUnserved says, with the fix, why no bridge is sending cards.
+func WhyUnserved(cfg config.Config) string {
+	if !cfg.HasChat() {
+		return "no chat is paired; run `beckon setup`, or answer with `beckon answer`"
+	}
+	return "no bridge is running; start `beckon serve`, or run `beckon service install`"
+}
+
 // Unsent says why a card is in no chat yet, or returns "" if it is, or never will be.
 func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card) string {
 	session, _ := tx.Session(card.Origin.Session)
@@ -89,10 +102,8 @@ func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card
 	switch {
 	case len(card.Sent) > 0 || !worthSending(card, session):
 		return ""
-	case !cfg.HasChat():
-		return "no chat is paired; run `beckon setup`"
-	case !store.Serving():
-		return "`beckon serve` is not running"
+	case !cfg.HasChat() || !store.Serving():
+		return WhyUnserved(cfg)
 	case hold.Why != "":
 		return hold.Why
 	case hold.Silent && !slices.ContainsFunc(links, func(l cards.Link) bool { return l.SendProblem != "" }):

@@ -88,6 +88,8 @@ func (r *rig) attend(session string, unattended bool) {
 	})
 }
 
+func (r *rig) typePrompt() { r.do(func(tx *cards.Tx) { tx.NoteTyping("s1") }) }
+
 func question(title string) cards.Card {
 	return cards.Card{
 		Title:   title,

@@ -99,7 +99,7 @@ func TestGraceHoldsOnlyWhatCanWait(t *testing.T) {
 	r := newRig(t, onTelegram)
 	r.notify.Grace = time.Hour
 	r.attend("script", true)
-	r.do((*cards.Tx).NoteTyping)
+	r.typePrompt()
 	critical, unattended := question("Critical?"), question("Unattended?")
 	critical.Urgency, unattended.Origin.Session = cards.Critical, "script"
 	r.raise(question("Held?"))
@@ -118,7 +118,7 @@ func TestGraceHoldsOnlyWhatCanWait(t *testing.T) {
 	r.notify.Grace = time.Second
 	r.start()
 	testkit.Eventually(t, "a card to go out though the owner keeps typing", func() bool {
-		r.do((*cards.Tx).NoteTyping)
+		r.typePrompt()
 		return len(r.Find("Held?")) > 0
 	})
 	if r.drain(); len(r.Find("Settled?")) > 0 {

@@ -119,5 +119,13 @@ func (v *view) progress(mail cards.Mail) string {
 
 // dialogProgress says only "sent" until the tool's result shows what happened: a Yes at the desk gives no sign before that.
 func dialogProgress(card cards.Card) string {
-	return cmp.Or(card.Outcome, "It was sent to the agent's prompt.")
+	switch {
+	case card.Outcome != "":
+		return card.Outcome
+	case card.Prompt.Delivered:
+		return "It was sent to the agent's prompt."
+	case card.Prompt.Grants:
+		return "It is being sent to the agent's prompt."
+	}
+	return "It is sent once all of the agent's questions are answered."
 }

@@ -13,8 +13,11 @@ import (
 	"beckon/internal/userfile"
 )
 
-// NoteTyping records that the owner has just typed a prompt, and so is at the desk.
-func (tx *Tx) NoteTyping() { put(tx, metaBucket, "typed", tx.now) }
+// NoteTyping records that the owner has just typed a prompt in a session, and so is at the desk.
+func (tx *Tx) NoteTyping(session string) {
+	put(tx, metaBucket, "typed", tx.now)
+	tx.EditSession(session, func(s *Session) { s.Typed = tx.now })
+}
 
 // LastTyping returns when the owner last typed a prompt in any session.
 func (tx *Tx) LastTyping() time.Time {

@@ -29,6 +29,7 @@ func (v *visit) judge(verdict detect.Verdict) error {
 			return err
 		}
 	}
+	before := v.state.Ladder
 	action := v.state.Ladder.Climb(verdict, v.now)
 	if action == detect.Stay {
 		return nil
@@ -40,17 +41,32 @@ func (v *visit) judge(verdict detect.Verdict) error {
 	case v.Config.Mode == config.Shadow:
 	case action == detect.Hint:
 		v.out.Context = writeHint(verdict, v.state.Ladder.Hints)
-	case action == detect.Clear && v.state.Answered:
-		err = v.endEpisode("The correction worked: the loop has ended.")
-	case action == detect.Clear:
+	case action == detect.Clear && (!v.state.Answered || v.answerUnread()):
 		err = v.endEpisode(endedByItself)
+	case action == detect.Clear && verdict.Fixed:
+		err = v.endEpisode("The correction worked: what kept failing now passes.")
+	case action == detect.Clear: // If the loop comes back, it is still this card's news.
+		v.state.Ladder = before
+		err = v.look(func(tx *cards.Tx) {
+			tx.SetOutcome(v.state.Alert, "The correction has worked so far: the agent has left that loop.")
+		})
+	case v.state.Defied >= maxDefied:
+		err = v.endEpisode("The correction did not work: " + verdict.Title + ".")
 	default:
 		err = v.alert(verdict)
 	}
 	return errors.Join(recordErr, err)
 }
 
-const endedByItself = "The loop ended by itself."
+const (
+	endedByItself = "The loop ended by itself."
+	// maxDefied is when a loop that outlasts the owner's answer becomes a new episode. An edit makes no sound, so they would not know.
+	maxDefied = 25
+)
+
+func (v *visit) answerUnread() bool {
+	return slices.ContainsFunc(v.mailbox, func(l cards.Letter) bool { return l.Card.ID == v.state.Alert && l.Kind == cards.MailAnswer })
+}
 
 // record keeps every action, in every mode, so that shadow mode can be judged before it is left.
 func (v *visit) record(action detect.Action, verdict detect.Verdict) error {
@@ -81,6 +97,7 @@ func (v *visit) alert(verdict detect.Verdict) error {
 			return tx.Revise(card.ID, draft)
 		}
 		if card.Status == cards.StatusAnswered && !slices.ContainsFunc(card.Mail, cards.Mail.Unread) {
+			v.state.Defied++
 			tx.SetOutcome(card.ID, "The correction has not worked so far: "+verdict.Title+".")
 		}
 		return nil
@@ -88,7 +105,8 @@ func (v *visit) alert(verdict detect.Verdict) error {
 	if err != nil || v.state.Alert == card.ID {
 		return err
 	}
-	v.state.Alert = card.ID
+	v.state.Alert, v.state.Warned = card.ID, false
+	v.warnIfUnserved("card " + card.ID + " (" + card.Title + ")")
 	return v.look(nil)
 }
 
@@ -146,6 +164,9 @@ func (v *visit) heed(alert cards.Card) {
 // conclude says what the end of a turn means for its alert. An agent that
 // gives up is still stuck, so that card stays open, and a reply will wake it.
 func (v *visit) conclude() error {
+	if v.off {
+		return nil
+	}
 	if err := v.judge(v.state.Loop.Finish()); err != nil || v.state.Alert == "" {
 		return err
 	}
@@ -164,9 +185,7 @@ func (v *visit) conclude() error {
 // endEpisode closes the alert, or adds the outcome to one that is already closed.
 func (v *visit) endEpisode(outcome string) error {
 	id := v.state.Alert
-	v.state.Ladder.Restart()
-	v.state.Alert, v.state.Answered = "", false
-	if id == "" {
+	if v.forgetEpisode(); id == "" {
 		return nil
 	}
 	return v.look(func(tx *cards.Tx) {
@@ -174,6 +193,21 @@ func (v *visit) endEpisode(outcome string) error {
 			tx.SetOutcome(id, outcome)
 		}
 	})
+}
+
+func (v *visit) forgetEpisode() {
+	v.state.Ladder.Restart()
+	v.state.Alert, v.state.Answered, v.state.Defied = "", false, 0
+}
+
+// closeOrphans closes the alerts of subagents that ended without a stop. One that halted the session stays, to be answered.
+func (v *visit) closeOrphans(tx *cards.Tx) {
+	session, _ := tx.Session(v.in.Session)
+	for _, card := range tx.OpenCardsOf(v.in.Session) {
+		if sub := card.Origin.Subagent; card.Kind == cards.Alert && sub != "" && !v.subagentRuns(sub) && !session.Halted {
+			_, _ = tx.Cancel(card.ID, "The subagent has ended.", "") // It is open, so this cannot be refused.
+		}
+	}
 }
 
 // closeAlerts closes the main agent's alerts, and those of subagents that are gone.

@@ -36,6 +36,8 @@ const (
 	Woken
 	// Called is one or more finished tool calls.
 	Called
+	// Asking is the client opening a dialog.
+	Asking
 	// Stopping is the agent or a subagent about to end its turn.
 	Stopping
 	// Aborted is a turn that ended with no Stopping: by Esc, or an API error.
@@ -61,7 +63,12 @@ type Input struct {
 	Dir  string
 
 	Prompt string
-	Calls  []detect.Event
+	// Calls and Results describe the same calls.
+	Calls   []detect.Event
+	Results []Result
+	Dialog  *Dialog
+	// LastWords are how the turn ended, and Failure names the API error that ended it.
+	LastWords, Failure string
 	// Background means that work goes on after this turn.
 	Background bool
 }
@@ -78,6 +85,8 @@ type Output struct {
 	Wake bool
 	// Watch is the file whose changes the client should report as Rung.
 	Watch string
+	// Decision answers the dialog.
+	Decision *Decision
 }
 
 // Engine handles hook events.
@@ -93,34 +102,33 @@ type Engine struct {
 // Handle acts on one event and passes the result to respond, exactly once,
 // along with any fault on the way. Only when respond has succeeded does mail
 // count as offered, so a hook that is killed first loses none.
-func (e *Engine) Handle(in Input, respond func(Output, error) error) error {
-	_, err := e.handle(in, false, respond)
-	return err
+func (e *Engine) Handle(in Input, respond Responder) error {
+	return e.handlePatiently(in, func() {}, respond)
 }
 
-// handle is Handle, except that with mayHold it may instead report that the run should wait, and be asked again.
-func (e *Engine) handle(in Input, mayHold bool, respond func(Output, error) error) (hold bool, err error) {
+// handle makes one visit. It either responds, or says what to wait for.
+func (e *Engine) handle(in Input, mayHold bool, respond Responder) (waiting, error) {
 	if in.Moment == Ignored {
-		return false, respond(Output{}, nil)
+		return waiting{}, respond(Output{}, nil)
 	}
 	v, release, err := e.begin(in)
 	if err != nil {
-		return false, respond(Output{}, err)
+		return waiting{}, respond(Output{}, err)
 	}
 	defer release()
 	v.mayHold = mayHold
 
 	fault := v.act()
 	// Saved twice if there is mail: first without the offer, in case the response never gets out.
-	fault = errors.Join(fault, v.save())
-	if v.hold && fault == nil {
-		return true, nil
+	fault = errors.Join(fault, v.offErr, v.save(), v.publish())
+	if len(v.dialog) > 0 || v.hold && fault == nil {
+		return v.waiting, nil
 	}
 	if err := respond(v.out, fault); err != nil || len(v.offering) == 0 {
-		return false, err
+		return waiting{}, err
 	}
 	v.state.Offered = append(v.state.Offered, v.offering...)
-	return false, v.save()
+	return waiting{}, v.save()
 }
 
 // A visit is one hook's work on one session, under that session's lock.
@@ -131,15 +139,18 @@ type visit struct {
 	state state
 	out   Output
 
-	// bell is as it was before any look in the store, so a ring during the look is not missed.
-	bell string
+	// off means that beckon only keeps track here, so that it can take up again at `beckon on`.
+	off    bool
+	offErr error
+	// Its bell is as it was before any look in the store, so a ring during the look is not missed.
+	waiting
 	// The latest look found these.
 	session cards.Session
 	mailbox []cards.Letter
 	open    []cards.Card
 
-	offering      []string
-	mayHold, hold bool
+	offering []string
+	mayHold  bool
 	// finished drops the state, for a subagent or session that is over.
 	finished bool
 }
@@ -155,7 +166,10 @@ func (e *Engine) begin(in Input) (v *visit, release func(), err error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("lock the session: %w", err)
 	}
-	v = &visit{Engine: e, in: in, now: time.Now(), bell: bell.Read(e.Store.SessionBell(in.Session))}
+	v = &visit{Engine: e, in: in, now: time.Now()}
+	v.bell = bell.Read(e.Store.SessionBell(in.Session))
+	pauses, err := e.Store.Pauses()
+	v.off, v.offErr = pauses.Covers(in.Dir), err
 	if err := v.load(); err != nil {
 		release()
 		return nil, nil, err
@@ -171,6 +185,8 @@ func (v *visit) act() error {
 		return v.prompt()
 	case Called:
 		return v.called()
+	case Asking:
+		return v.asking()
 	case Stopping:
 		return v.stopping()
 	case Aborted:

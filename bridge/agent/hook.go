@@ -21,9 +21,10 @@ import (
 const (
 	// maxPayload leaves room for a few images in one batch of calls.
 	maxPayload = 32 << 20
-	// patience is the longest that a hook keeps the agent waiting, apart from a hold.
+	// patience is the longest that a hook keeps the agent waiting, apart from a hold or a dialog.
 	patience = 2500 * time.Millisecond
-	holdPoll = 100 * time.Millisecond
+	// waitPatience applies once it is waiting anyway, when giving up would drop an answer.
+	waitPatience = 15 * time.Second
 )
 
 // Client translates between one agent's hooks and the engine.
@@ -59,7 +60,7 @@ func (h *Hook) Run() int {
 				done <- fmt.Errorf("internal error: %v", cause)
 			}
 		}()
-		done <- h.work(func() { watchdog.Reset(patience) })
+		done <- h.work(func() { watchdog.Reset(waitPatience) })
 	}()
 
 	var fault error
@@ -83,14 +84,7 @@ func (h *Hook) work(alive func()) error {
 		return err
 	}
 	engine := Engine{Store: cards.Open(h.Paths.State, cfg.Secrets()...), Config: cfg, StateDir: h.Paths.State, Command: OwnCommand()}
-	respond := func(out Output, fault error) error { return h.respond(out, fault, configErr) }
-	for until := time.Now().Add(cfg.Hold); ; {
-		if hold, err := engine.handle(in, time.Now().Before(until), respond); !hold {
-			return err
-		}
-		alive()
-		time.Sleep(holdPoll)
-	}
+	return engine.handlePatiently(in, alive, func(out Output, fault error) error { return h.respond(out, fault, configErr) })
 }
 
 func (h *Hook) read(cfg config.Config) (Input, error) {
@@ -134,9 +128,10 @@ func (h *Hook) report(effect string, cause error) string {
 		return ""
 	}
 	_ = journal.Append(filepath.Join(h.Paths.State, "hook.log"), struct { // The notice gets out even if this fails.
-		Time  time.Time `json:"time"`
-		Fault string    `json:"fault"`
-	}{time.Now(), notice})
+		Version int       `json:"version"`
+		Time    time.Time `json:"time"`
+		Fault   string    `json:"fault"`
+	}{1, time.Now(), notice})
 	return notice
 }
 

@@ -38,6 +38,9 @@ func (v *visit) offer() {
 		}
 		v.out.Context += written
 		v.offering = append(v.offering, letter.ID)
+		if fromChat := letter.Via != "" && letter.Via != cards.ViaTerminal; fromChat && (v.in.Moment == Woken || letter.Card.Kind == cards.Notice) {
+			v.state.FromDM = true
+		}
 	}
 }
 

@@ -30,7 +30,9 @@ func (v *visit) start() error {
 	if !v.in.Unattended {
 		v.out.Watch = v.Store.SessionBell(v.in.Session)
 	}
-	if v.in.Subagent == "" {
+	if v.off {
+		v.out.Notice = "beckon is off here, and checks nothing, until `beckon on`."
+	} else if v.in.Subagent == "" {
 		v.out.Context = introduction(v.Command)
 	}
 	err := v.look(func(tx *cards.Tx) {
@@ -65,9 +67,10 @@ func (v *visit) prompt() error {
 		v.attend(tx, v.in.Prompt)
 		tx.LiftHalt(v.in.Session)
 		if !v.in.Unattended {
-			tx.NoteTyping()
+			tx.NoteTyping(v.in.Session)
 		}
 		if !midTurn {
+			v.settleDialogs(tx)
 			v.closeAlerts(tx, "A new prompt was typed in the session.")
 		}
 	})
@@ -83,8 +86,8 @@ func (v *visit) prompt() error {
 		return err // The person can still withdraw it, and the mail with it.
 	case typed:
 		// The same call may be just what the new prompt asks for.
-		v.state.Loop, v.state.Alert, v.state.Answered = loop.Detector{}, "", false
-		v.state.Ladder.Restart()
+		v.state.Loop, v.state.FromDM, v.state.Failed = loop.Detector{}, false, ""
+		v.forgetEpisode()
 	}
 	if !midTurn {
 		v.state.Turn, v.state.Working, v.state.Unproven, v.state.Continued, v.state.Early = v.in.Turn, true, v.now, 0, false
@@ -108,17 +111,21 @@ func (v *visit) attend(tx *cards.Tx, prompt string) {
 
 // called is the hot path. In the common case it does not open the store.
 func (v *visit) called() (err error) {
+	unannounced := !v.state.Working && v.in.Subagent == ""
 	seen := v.modelRan()
 	v.state.Continued = 0
 	due := !v.state.Due.IsZero() && !v.state.Due.After(v.now)
-	if v.state.LookAgain || due || v.bell != v.state.Bell || len(seen) > 0 {
-		err = v.look(func(tx *cards.Tx) { v.pickUp(tx, seen) })
+	if v.state.LookAgain || due || unannounced || v.bell != v.state.Bell || len(seen) > 0 {
+		err = v.look(func(tx *cards.Tx) {
+			v.pickUp(tx, seen)
+			v.settleDialogs(tx)
+		})
 	}
-	if !v.session.Halted {
+	if !v.session.Halted && !v.off {
 		err = cmp.Or(err, v.judge(v.state.Loop.Observe(v.in.Calls...)))
 	}
 	if v.session.Halted {
-		v.out = Output{Halt: haltReason}
+		v.out = Output{Halt: haltReason, Notice: v.out.Notice}
 		v.rest()
 		return cmp.Or(err, v.confirmHalt())
 	}
@@ -135,6 +142,7 @@ func (v *visit) modelRan() (seen []string) {
 		v.state.Offered = nil
 	}
 	v.state.Turn, v.state.Working, v.state.Unproven, v.state.Early = v.in.Turn, true, time.Time{}, false
+	v.state.Failed = ""
 	return seen
 }
 
@@ -156,7 +164,12 @@ func (v *visit) stopping() error {
 		v.forgetSubagents()
 	}
 	seen := v.modelRan()
-	err := v.look(func(tx *cards.Tx) { v.pickUp(tx, seen) })
+	v.state.Background = v.in.Background
+	err := v.look(func(tx *cards.Tx) {
+		v.pickUp(tx, seen)
+		v.settleDialogs(tx)
+		v.closeOrphans(tx)
+	})
 	switch {
 	case err != nil:
 	case v.session.Halted:
@@ -171,6 +184,7 @@ func (v *visit) stopping() error {
 		if v.hold {
 			return err
 		}
+		err = cmp.Or(err, v.reportTurn())
 	}
 	err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0 && !v.session.Halted))
 	v.rest()
@@ -183,11 +197,17 @@ func (v *visit) aborted() error {
 	if v.in.Subagent == "" {
 		v.forgetSubagents()
 	}
-	err := v.look(nil)
+	err := v.look(func(tx *cards.Tx) {
+		v.settleDialogs(tx)
+		v.closeOrphans(tx)
+		if !v.state.Answered {
+			tx.SetOutcome(v.state.Alert, "The turn was cut short before the agent got past this.")
+		}
+	})
 	if err == nil && v.session.Halted {
 		err = v.confirmHalt()
 	} else {
-		err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0))
+		err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0), v.reportFailure())
 	}
 	v.rest()
 	return err
@@ -195,7 +215,7 @@ func (v *visit) aborted() error {
 
 func (v *visit) rung() error {
 	doubtful := !v.state.Unproven.IsZero() && v.now.Sub(v.state.Unproven) > promptPatience
-	if v.in.Unattended || v.state.Working && !doubtful || v.now.Sub(v.state.Woke) < wakeGap {
+	if v.in.Unattended || v.off || v.state.Working && !doubtful || v.now.Sub(v.state.Woke) < wakeGap {
 		return nil
 	}
 	if err := v.look(nil); err != nil {
@@ -227,6 +247,7 @@ func (v *visit) look(first func(*cards.Tx)) error {
 		session cards.Session
 		mailbox []cards.Letter
 		alert   cards.Card
+		dialogs bool
 	)
 	err := v.Store.Update(func(tx *cards.Tx) error {
 		if _, known := tx.Session(v.in.Session); !known {
@@ -239,14 +260,18 @@ func (v *visit) look(first func(*cards.Tx)) error {
 		session, _ = tx.Session(v.in.Session)
 		mailbox, v.open = tx.Mailbox(v.in.Session), tx.OpenCardsOf(v.in.Session)
 		alert, _ = tx.Card(v.state.Alert)
+		dialogs = len(tx.Dialogs(v.in.Session)) > 0
 		return nil
 	})
 	if err != nil {
 		return err
 	}
+	if v.off {
+		session.Halted, mailbox, v.open = false, nil, nil
+	}
 	v.session, v.mailbox = session, slices.DeleteFunc(mailbox, func(l cards.Letter) bool { return !v.isMine(l) })
 	v.state.Bell, v.state.Due = v.bell, cards.FirstDeadline(v.open)
-	v.state.LookAgain = v.session.Halted || len(v.mailbox) > 0
+	v.state.LookAgain = v.session.Halted || len(v.mailbox) > 0 || dialogs
 	v.heed(alert)
 	return nil
 }

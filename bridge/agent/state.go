@@ -23,6 +23,13 @@ type state struct {
 	Turn    string `json:"turn,omitempty"`
 	// Working is false while the session is idle.
 	Working bool `json:"working,omitempty"`
+	// Background means that work went on after the last turn.
+	Background bool `json:"background,omitempty"`
+	// FromDM means that the owner is waiting in a DM to hear how this turn ends.
+	FromDM bool `json:"from_dm,omitempty"`
+	// Failed is the API error last reported, and Warned means that the person knows that no bridge is running.
+	Failed string `json:"failed,omitempty"`
+	Warned bool   `json:"warned,omitempty"`
 	// Unproven is when a turn began whose model has not yet been seen to run.
 	Unproven time.Time `json:"unproven,omitzero"`
 	// Woke is when a wake-up was fired that has not yet come back as a prompt.
@@ -47,6 +54,8 @@ type state struct {
 	// Alert is this episode's card, and Answered means that the owner has answered it.
 	Alert    string `json:"alert,omitempty"`
 	Answered bool   `json:"answered,omitempty"`
+	// Defied counts the findings since the agent has had that answer.
+	Defied int `json:"defied,omitempty"`
 }
 
 const subagentPrefix = "subagent-"

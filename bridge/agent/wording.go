@@ -37,8 +37,8 @@ func writeHint(v detect.Verdict, number int) string {
 func writeLetter(l cards.Letter, command string, room int) string {
 	const nameLen = 200
 	option, _ := l.Card.Option(l.Option)
-	choice := fmt.Sprintf("%q (key %s)", text.Clip(option.Label, nameLen), option.Key)
-	lines := []string{fmt.Sprintf("[beckon] Mail %s, on card %s: %q.", l.ID, l.Card.ID, text.Clip(l.Card.Title, nameLen))}
+	choice := fmt.Sprintf(`"%s" (key %s)`, text.Clip(option.Label, nameLen), option.Key)
+	lines := []string{fmt.Sprintf(`[beckon] Mail %s, on card %s: "%s".`, l.ID, l.Card.ID, text.Clip(l.Card.Title, nameLen))}
 	if l.Card.Kind == cards.Notice {
 		lines[0] = fmt.Sprintf("[beckon] Mail %s.", l.ID)
 	}
@@ -46,12 +46,16 @@ func writeLetter(l cards.Letter, command string, room int) string {
 	switch {
 	case l.Kind == cards.MailCorrection:
 		lines = append(lines, "This is a correction: it came after the deadline, and replaces the default.")
+	case l.Unseen:
+		lines = append(lines, "The card went unseen: it was never pushed to the owner.")
 	case l.Kind == cards.MailSteer && l.Card.Status == cards.StatusOpen:
 		lines = append(lines, "No option was chosen, and the card is still open, with no deadline.")
 	}
 	switch {
 	case l.Kind == cards.MailCancel:
 		lines = append(lines, "The owner cancelled this card via "+l.Via+". No answer will come.")
+	case l.Kind == cards.MailResume:
+		lines = append(lines, "The owner said, via "+l.Via+", to resume. Carry on where you left off.")
 	case l.Default && l.Option == "":
 		lines = append(lines, "Nobody answered by the deadline.")
 	case l.Default:

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"beckon/bridge/agent"
 	"beckon/detect"
 )
 
@@ -43,6 +44,15 @@ func (c call) event() detect.Event {
 		e.Result = detect.Failed
 	}
 	return e
+}
+
+// result names the call by what stays the same from its dialog to its end: the client rewrites the rest of the input.
+func (c call) result(e detect.Event) agent.Result {
+	r := agent.Result{Call: c.Name + " " + e.Path, Output: e.Output, Refused: strings.HasPrefix(e.Output, "The user doesn't want to")}
+	if e.Tool == detect.Shell {
+		r.Call += e.Input
+	}
+	return r
 }
 
 // asText returns a JSON string's content, and anything else, such as a list of blocks, as written.

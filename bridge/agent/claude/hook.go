@@ -19,7 +19,11 @@ import (
 const wakeText = "beckon has mail for this session. It comes as hook context."
 
 // Client implements agent.Client, for one payload.
-type Client struct{ event string }
+type Client struct {
+	event string
+	// asked is the call that a dialog is about.
+	asked call
+}
 
 type payload struct {
 	Event      string            `json:"hook_event_name"`
@@ -29,6 +33,7 @@ type payload struct {
 	Dir        string            `json:"cwd"`
 	Source     string            `json:"source"`
 	Prompt     string            `json:"prompt"`
+	LastWords  string            `json:"last_assistant_message"`
 	Background []json.RawMessage `json:"background_tasks"`
 	Calls      []call            `json:"tool_calls"`
 	// Clients without PostToolBatch report each call by itself.
@@ -48,14 +53,20 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	in := agent.Input{
 		Moment: p.moment(), Agent: "claude", Unattended: unattended(),
 		Session: p.Session, Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir,
-		Prompt: p.Prompt, Background: len(p.Background) > 0,
+		Prompt: p.Prompt, LastWords: p.LastWords, Background: len(p.Background) > 0,
 	}
 	in.PID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
-	if p.Name != "" {
+	switch {
+	case in.Moment == agent.Asking:
+		c.asked, in.Dialog = p.call, p.dialog()
+	case p.Event == "StopFailure":
+		in.Failure = cmp.Or(asText(p.Error), "unknown")
+	case p.Name != "":
 		p.Calls = append(p.Calls, p.call)
 	}
 	for _, call := range p.Calls {
-		in.Calls = append(in.Calls, call.event())
+		event := call.event()
+		in.Calls, in.Results = append(in.Calls, event), append(in.Results, call.result(event))
 	}
 	return in, nil
 }
@@ -71,6 +82,8 @@ func (p payload) moment() agent.Moment {
 		return promptMoment(p.Prompt)
 	case "PostToolBatch", "PostToolUse", "PostToolUseFailure":
 		return agent.Called
+	case "PermissionRequest":
+		return agent.Asking
 	case "Stop":
 		return agent.Stopping
 	case "SubagentStop":
@@ -115,9 +128,10 @@ type response struct {
 }
 
 type specific struct {
-	Event      string   `json:"hookEventName"`
-	Context    string   `json:"additionalContext,omitempty"`
-	WatchPaths []string `json:"watchPaths,omitempty"`
+	Event      string    `json:"hookEventName"`
+	Context    string    `json:"additionalContext,omitempty"`
+	WatchPaths []string  `json:"watchPaths,omitempty"`
+	Decision   *decision `json:"decision,omitempty"`
 }
 
 // Encode implements agent.Client.
@@ -142,6 +156,12 @@ func (c *Client) Encode(out agent.Output, stdout, stderr io.Writer) (exitCode in
 	}
 	if out.Watch != "" {
 		r.Specific.WatchPaths = []string{out.Watch}
+	}
+	if out.Decision != nil {
+		r.Specific.Event = c.event
+		if r.Specific.Decision, err = c.asked.answer(*out.Decision); err != nil {
+			return 0, err
+		}
 	}
 	encoder := json.NewEncoder(stdout)
 	encoder.SetEscapeHTML(false)

@@ -31,6 +31,7 @@ var events = []struct{ name, since, before string }{
 	{name: "PostToolBatch", since: batchSince},
 	{name: "PostToolUse", before: batchSince},
 	{name: "PostToolUseFailure", since: "v2.1.110", before: batchSince}, // The oldest checked; it may be older.
+	{name: "PermissionRequest", since: "v2.0.45"},
 	{name: "Stop"},
 	{name: "SubagentStop"},
 	{name: "StopFailure", since: "v2.1.78"},
@@ -64,6 +65,8 @@ func (s settings) handler(event string) handler {
 	switch event {
 	case "Stop": // It may hold an unattended run.
 		h.Timeout = int((config.MaxHold + time.Minute).Seconds())
+	case "PermissionRequest":
+		h.Timeout = int(agent.DialogLife.Seconds())
 	case "FileChanged":
 		h.AsyncRewake = true
 	}

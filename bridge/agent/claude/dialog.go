@@ -1,0 +1,131 @@
+package claude
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"beckon/bridge/agent"
+	"beckon/cards"
+)
+
+const (
+	askTool  = "AskUserQuestion"
+	planTool = "ExitPlanMode"
+)
+
+type replacement struct {
+	Old string `json:"old_string"`
+	New string `json:"new_string"`
+	All bool   `json:"replace_all"`
+}
+
+type dialogInput struct {
+	Command     string `json:"command"`
+	Description string `json:"description"`
+	Unsandboxed bool   `json:"dangerouslyDisableSandbox"`
+
+	File    string `json:"file_path"`
+	Content string `json:"content"`
+	replacement
+	Edits []replacement `json:"edits"`
+
+	Plan      string `json:"plan"`
+	Questions []struct {
+		Question string `json:"question"`
+		Multiple bool   `json:"multiSelect"`
+		Options  []struct{ Label, Description string }
+	} `json:"questions"`
+}
+
+// dialog describes the prompt for a call. Input that it cannot read is shown as it came.
+func (c call) dialog() *agent.Dialog {
+	var (
+		in     dialogInput
+		pretty bytes.Buffer
+	)
+	d := &agent.Dialog{Call: c.result(c.event()).Call, Title: "Allow the tool " + c.Name + "?"}
+	if json.Indent(&pretty, c.Input, "", "  ") == nil {
+		d.Detail = pretty.String()
+	}
+	if json.Unmarshal(c.Input, &in) != nil {
+		return d
+	}
+	switch c.Name {
+	case "Bash", "PowerShell":
+		d.Title, d.Detail, d.Purpose = "Allow this command?", in.Command, in.Description
+		if d.Command = fmt.Sprintln(c.Name, in.Unsandboxed, in.Command); in.Unsandboxed {
+			d.Warning = "It would run outside the sandbox."
+		}
+	case "Edit", "MultiEdit":
+		if c.Name == "Edit" {
+			in.Edits = []replacement{in.replacement}
+		}
+		d.Title, d.Detail = "Allow this edit of "+filepath.Base(in.File)+"?", in.File
+		for _, r := range in.Edits {
+			d.Detail += r.describe()
+		}
+	case "Write":
+		d.Title, d.Detail = "Allow writing all of "+filepath.Base(in.File)+"?", in.File+marked("+", in.Content)
+	case planTool:
+		d.Title, d.Detail = "Approve this plan?", cmp.Or(in.Plan, "(The agent wrote no plan file. Its plan is in the terminal.)")
+	case askTool:
+		for _, q := range in.Questions {
+			question := agent.Question{Text: q.Question, Multiple: q.Multiple}
+			for _, o := range q.Options {
+				question.Options = append(question.Options, cards.Option{Label: o.Label, Consequence: o.Description})
+			}
+			d.Questions = append(d.Questions, question)
+		}
+	}
+	return d
+}
+
+func (r replacement) describe() string {
+	heading := "\n@@"
+	if r.All {
+		heading += " everywhere in the file"
+	}
+	return heading + marked("-", r.Old) + marked("+", r.New)
+}
+
+func marked(mark, lines string) string {
+	if lines == "" {
+		return ""
+	}
+	return strings.ReplaceAll("\n"+strings.TrimSuffix(lines, "\n"), "\n", "\n"+mark+" ")
+}
+
+type decision struct {
+	Behavior string                     `json:"behavior"`
+	Message  string                     `json:"message,omitempty"`
+	Input    map[string]json.RawMessage `json:"updatedInput,omitzero"`
+}
+
+// answer never passes on the client's suggestions, which would change the mode or open a folder.
+func (c call) answer(d agent.Decision) (answer *decision, err error) {
+	if !d.Allow {
+		return &decision{Behavior: "deny", Message: d.Reason}, nil
+	}
+	answer = &decision{Behavior: "allow"}
+	if c.Name != askTool && c.Name != planTool {
+		return answer, nil
+	}
+	// For these two, the client ignores an allow that does not echo the input.
+	answer.Input = map[string]json.RawMessage{}
+	if len(c.Input) > 0 {
+		err = json.Unmarshal(c.Input, &answer.Input)
+	}
+	if err != nil || len(d.Answers) == 0 {
+		return answer, err
+	}
+	byQuestion := map[string]string{}
+	for i, q := range c.dialog().Questions {
+		byQuestion[q.Text] = d.Answers[i]
+	}
+	answer.Input["answers"], err = json.Marshal(byQuestion)
+	return answer, err
+}

@@ -1,0 +1,211 @@
+package agent
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"beckon/bridge"
+	"beckon/cards"
+	"beckon/internal/gitdir"
+	"beckon/internal/proc"
+)
+
+// Dialog is a prompt that the client is showing: a permission, a plan, or some questions.
+type Dialog struct {
+	// Call names the tool call, as its Result will.
+	Call string
+
+	// Title says what is asked for, and Detail is exactly what would be allowed.
+	Title, Detail string
+	// Purpose is the agent's own account of it, and Warning is anything that Detail does not show.
+	Purpose, Warning string
+	// Command is set if it may be allowed for the rest of the session. It is all that must stay the same.
+	Command string
+
+	Questions []Question
+}
+
+// Question is one of a dialog's questions. The keys of its options are ignored.
+type Question struct {
+	Text     string
+	Options  []cards.Option
+	Multiple bool
+}
+
+// Decision answers a dialog.
+type Decision struct {
+	Allow bool
+	// Reason is for the model, on a denial.
+	Reason string
+	// Answers has one for each question.
+	Answers []string
+}
+
+// Result is how a call ended, for telling what came of its dialog.
+type Result struct {
+	Call, Output string
+	// Refused means that the person said no at the terminal.
+	Refused bool
+}
+
+// digest stands for text that may hold secrets.
+func digest(parts ...string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
+}
+
+func (in Input) commandDigest() string { return digest(in.Dir, in.Dialog.Command) }
+
+// asking raises the dialog's cards, unless the owner has already allowed this command.
+func (v *visit) asking() error {
+	var refused error
+	err := v.look(func(tx *cards.Tx) {
+		session, _ := tx.Session(v.in.Session)
+		switch drafts := v.dialogCards(); {
+		case v.off:
+		case v.in.Dialog.Command != "" && !session.Halted && slices.Contains(session.Allowed, v.in.commandDigest()):
+			v.out.Decision = &Decision{Allow: true}
+		case !v.in.Unattended || v.worthStalling(tx, drafts[0]):
+			v.dialog, refused = raiseAll(tx, drafts)
+		}
+	})
+	if err != nil {
+		v.dialog, v.out.Decision = nil, nil
+	}
+	return cmp.Or(err, refused)
+}
+
+// worthStalling reports whether an unattended run has a fair chance of an answer.
+func (v *visit) worthStalling(tx *cards.Tx, draft cards.Card) bool {
+	quiet := bridge.NewQuiet(v.Store, tx, v.Config.Notify)
+	return v.Config.Hold > 0 && bridge.Reachable(v.Store, tx) && !quiet.OwnerAtDesk() && quiet.Hold(draft).Why == ""
+}
+
+func raiseAll(tx *cards.Tx, drafts []cards.Card) (ids []string, err error) {
+	for _, draft := range drafts {
+		card, err := tx.Raise(draft)
+		if err != nil {
+			endDialog(tx, ids, "This can be answered only at the desk.")
+			return nil, fmt.Errorf("this dialog cannot be a card: %w", err)
+		}
+		ids = append(ids, card.ID)
+	}
+	return ids, nil
+}
+
+func endDialog(tx *cards.Tx, ids []string, outcome string) {
+	for _, id := range ids {
+		tx.EndDialog(id, outcome)
+	}
+}
+
+// dialogCards makes one card for a permission or a plan, and one for each question.
+func (v *visit) dialogCards() (drafts []cards.Card) {
+	d := v.in.Dialog
+	base, prompt := cards.Card{Kind: cards.Dialog, Origin: v.origin()}, cards.Prompt{Call: digest(d.Call), Hook: proc.Find(os.Getpid())}
+	base.Origin.Subagent = v.in.Subagent
+	for i, q := range d.Questions {
+		card, prompt := base, prompt
+		card.Title, card.Prompt, prompt.Multiple = q.Text, &prompt, q.Multiple
+		if len(d.Questions) > 1 {
+			card.Facts = []string{fmt.Sprintf("Question %d of %d", i+1, len(d.Questions))}
+		}
+		for n, option := range q.Options {
+			option.Key = strconv.Itoa(n + 1)
+			card.Options = append(card.Options, option)
+		}
+		drafts = append(drafts, card)
+	}
+	if len(drafts) > 0 {
+		return drafts
+	}
+
+	card := base
+	prompt.Grants, prompt.Detail = true, d.Detail
+	card.Title, card.Summary, card.Facts, card.Prompt = d.Title, d.Purpose, []string{d.Warning}, &prompt
+	card.Options = []cards.Option{{Key: cards.Allow, Label: "Allow"}, {Key: cards.Deny, Label: "Deny"}}
+	if d.Command != "" {
+		card.Options = append(card.Options, cards.Option{Key: cards.AllowAlways, Label: "Allow for this session", Consequence: "only this exact command, in this folder"})
+		if inside, err := filepath.Rel(gitdir.Root(v.in.Dir), v.in.Dir); err == nil && inside != "." {
+			card.Facts = append(card.Facts, "In the folder "+inside)
+		}
+	}
+	return []cards.Card{card}
+}
+
+// denial is how the model is told of one. It also shows, in the call's result, that the DM was first.
+const denial = "[beckon] The owner denied this"
+
+// decide turns a dialog's answered cards into what the client is told.
+func decide(d *Dialog, answered []cards.Card) *Decision {
+	if len(d.Questions) == 0 {
+		answer := answered[0].Answer
+		if answer.Option == cards.Allow || answer.Option == cards.AllowAlways {
+			return &Decision{Allow: true}
+		}
+		reason := denial + ", via " + answer.Via + "."
+		if answer.Text != "" {
+			reason += " They wrote: " + answer.Text
+		}
+		return &Decision{Reason: defuse(reason)}
+	}
+	decision := &Decision{Allow: true}
+	for i, card := range answered {
+		words := card.Answer.Text
+		if n, err := strconv.Atoi(card.Answer.Option); err == nil {
+			words = d.Questions[i].Options[n-1].Label // The card's own may be masked.
+		}
+		decision.Answers = append(decision.Answers, words)
+	}
+	return decision
+}
+
+// settleDialogs records what came of this agent's dialogs. It is called once its calls are over, so none can be open.
+func (v *visit) settleDialogs(tx *cards.Tx) {
+	for _, card := range tx.Dialogs(v.in.Session) {
+		if !v.isMine(cards.Letter{Card: card}) {
+			continue
+		}
+		outcome := "The turn ended before its result was seen."
+		if i := slices.IndexFunc(v.in.Results, func(r Result) bool { return digest(r.Call) == card.Prompt.Call }); i >= 0 {
+			outcome = dialogOutcome(card, v.in.Results[i])
+		} else if v.in.Moment == Called && card.Prompt.Delivered {
+			outcome = "It was sent, and the agent has gone on."
+		} else if card.Status == cards.StatusOpen || v.in.Moment == Called {
+			outcome = atTheDesk
+		}
+		tx.EndDialog(card.ID, outcome)
+		if len(card.Sent) == 0 && v.Config.HasChat() {
+			v.warnIfUnserved("that dialog")
+		}
+	}
+}
+
+const atTheDesk = "It was answered or dismissed at the desk."
+
+func dialogOutcome(card cards.Card, result Result) string {
+	answer := card.Answer
+	switch {
+	case answer == nil && card.Prompt.Grants && !result.Refused:
+		return "It was allowed at the desk."
+	case answer == nil:
+		return atTheDesk
+	case result.Refused:
+		return "Too late: it had been refused at the desk."
+	case !card.Prompt.Grants:
+		if option, _ := card.Option(answer.Option); card.Prompt.Delivered && strings.Contains(result.Output, cmp.Or(option.Label, answer.Text)) {
+			return "The agent got this answer."
+		}
+		return "Too late: it had been answered at the desk."
+	case answer.Option == cards.Allow || answer.Option == cards.AllowAlways:
+		return "It was allowed, and the agent has gone on."
+	case strings.Contains(result.Output, denial):
+		return "It was denied, and the agent was told."
+	}
+	return "Too late: it had been allowed at the desk."
+}

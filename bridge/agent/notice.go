@@ -1,0 +1,103 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"beckon/bridge"
+	"beckon/cards"
+	"beckon/internal/text"
+)
+
+const maxLastWords = 16_000
+
+// reportTurn gives the owner the last words of a turn that they are not there to see.
+func (v *visit) reportTurn() error {
+	if v.in.Subagent != "" || v.in.Background {
+		return nil
+	}
+	words := text.ClipMiddle(strings.TrimSpace(v.in.LastWords), maxLastWords)
+	notice := bridge.TurnNotice(v.origin(), words, endsOnQuestion(words))
+	return v.notify(func(tx *cards.Tx) error {
+		switch {
+		case v.state.FromDM:
+			notice.Solicited = true
+		case !bridge.NewQuiet(v.Store, tx, v.Config.Notify).OwnerAway():
+			if endsOnQuestion(words) && len(v.open) == 0 && !v.in.Unattended {
+				tx.EditSession(v.in.Session, func(s *cards.Session) { s.Question = words })
+			}
+			return nil
+		case len(v.open) > 0: // That card has made a sound, and says what the agent waits for.
+			notice.Urgency = cards.Low
+		}
+		_, err := tx.Raise(notice)
+		return err
+	})
+}
+
+// reportFailure speaks once, though a session with unread mail is woken, and fails, again and again.
+func (v *visit) reportFailure() error {
+	attempt := v.in.Failure + " " + strings.Join(v.state.Offered, " ")
+	if v.in.Failure == "" || v.in.Subagent != "" || attempt == v.state.Failed {
+		return nil
+	}
+	v.state.Failed = attempt
+	return v.notify(func(tx *cards.Tx) error {
+		_, err := tx.Raise(cards.Card{
+			Kind: cards.Notice, Origin: v.origin(), Solicited: v.state.FromDM,
+			Title:   "The agent has stopped on an API error: " + text.Clip(v.in.Failure, 100),
+			Summary: text.ClipMiddle(v.in.LastWords, maxLastWords),
+		})
+		return err
+	})
+}
+
+// notify runs raise only if there is a DM to tell.
+func (v *visit) notify(raise func(*cards.Tx) error) error {
+	defer func() { v.state.FromDM = false }()
+	if v.off || !v.Config.HasChat() {
+		return nil
+	}
+	return v.Store.Update(raise)
+}
+
+// endsOnQuestion looks at the last paragraph, and at the one before it if the last is a list of choices.
+func endsOnQuestion(words string) bool {
+	for _, line := range slices.Backward(strings.Split(words, "\n")) {
+		line = strings.TrimSpace(line)
+		plain := strings.TrimRight(line, "*_)\"”")
+		switch marker, _, _ := strings.Cut(line, " "); {
+		case strings.HasSuffix(plain, "?") || strings.HasSuffix(plain, "？") || strings.Contains(plain, "? "):
+			return true
+		case line != "" && strings.Trim(marker, "-*•0123456789.)") != "":
+			return false
+		}
+	}
+	return false
+}
+
+// publish tells other processes whether the session is in a turn. It comes after
+// the state is saved, since that file's age is the session's last activity.
+func (v *visit) publish() error {
+	s, looked := v.session, v.session.Origin.Session != ""
+	if !looked || v.in.Subagent != "" || s.Working == v.state.Working && s.Background == v.state.Background {
+		return nil
+	}
+	return v.Store.Update(func(tx *cards.Tx) error {
+		tx.EditSession(v.in.Session, func(s *cards.Session) {
+			if s.Working, s.Background = v.state.Working, v.state.Background; s.Working {
+				s.Question = ""
+			}
+		})
+		return nil
+	})
+}
+
+// warnIfUnserved tells the person, once until a bridge runs, that something did not reach their DM.
+func (v *visit) warnIfUnserved(what string) {
+	serving := v.Store.Serving()
+	if !serving && !v.state.Warned {
+		v.out.Notice = "beckon: " + what + " did not go to your DM, because " + bridge.WhyUnserved(v.Config) + "."
+	}
+	v.state.Warned = !serving
+}

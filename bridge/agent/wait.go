@@ -1,0 +1,113 @@
+package agent
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"beckon/cards"
+	"beckon/internal/bell"
+)
+
+// DialogLife is the longest that a hook waits beside a dialog. The client's timeout for that hook must be no less.
+const DialogLife = 24 * time.Hour
+
+// Responder passes an event's result to the client, along with any fault on the way.
+type Responder func(Output, error) error
+
+// handlePatiently is Handle for a hook that may wait: at the end of an
+// unattended run, or beside a dialog. It calls alive before each wait.
+func (e *Engine) handlePatiently(in Input, alive func(), respond Responder) error {
+	ctx := context.Background()
+	if in.Moment == Asking { // The client's only word of a No at the desk.
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGTERM, os.Interrupt)
+		defer stop()
+	}
+	for until := time.Now().Add(e.Config.Hold); ; {
+		wait, err := e.handle(in, time.Now().Before(until), respond)
+		switch {
+		case len(wait.dialog) > 0:
+			if !in.Unattended {
+				until = time.Now().Add(DialogLife)
+			}
+			return e.awaitDialog(ctx, in, wait.dialog, until, alive, respond)
+		case !wait.hold:
+			return err
+		}
+		alive()
+		e.awaitRing(ctx, in.Session, wait.bell)
+	}
+}
+
+// waiting is why a hook has not yet responded.
+type waiting struct {
+	// hold is an unattended run's wait for an open card, and dialog has the cards of a dialog.
+	hold   bool
+	dialog []string
+	bell   string
+}
+
+// awaitRing returns when the session's bell has changed, or after a while: a death or a deadline rings no bell.
+func (e *Engine) awaitRing(ctx context.Context, session, since string) {
+	const poll, atMost = 50 * time.Millisecond, 500 * time.Millisecond
+	for began := time.Now(); time.Since(began) < atMost && ctx.Err() == nil && bell.Read(e.Store.SessionBell(session)) == since; {
+		time.Sleep(poll)
+	}
+}
+
+func (e *Engine) awaitDialog(ctx context.Context, in Input, ids []string, until time.Time, alive func(), respond Responder) error {
+	for {
+		alive()
+		rung := bell.Read(e.Store.SessionBell(in.Session))
+		var answered []cards.Card
+		over := false
+		err := e.Store.Update(func(tx *cards.Tx) error {
+			tx.CheckAlive(in.Session)
+			for _, id := range ids {
+				card, err := tx.Card(id)
+				if over = over || err != nil || card.Outcome != ""; card.Status == cards.StatusAnswered {
+					answered = append(answered, card)
+				}
+			}
+			switch {
+			case over:
+			case ctx.Err() != nil:
+				over = true
+				endDialog(tx, ids, "It was refused or dismissed at the desk first.")
+			case len(answered) < len(ids) && time.Now().After(until):
+				over = true
+				endDialog(tx, ids, "No answer came in time, so beckon allowed nothing.")
+			}
+			return nil
+		})
+		switch {
+		case err != nil || over:
+			return respond(Output{}, err)
+		case len(answered) == len(ids):
+			return e.deliver(in, answered, respond)
+		}
+		e.awaitRing(ctx, in.Session, rung)
+	}
+}
+
+func (e *Engine) deliver(in Input, answered []cards.Card, respond Responder) error {
+	const mostAllowed = 200
+	if err := respond(Output{Decision: decide(in.Dialog, answered)}, nil); err != nil {
+		return err
+	}
+	return e.Store.Update(func(tx *cards.Tx) error {
+		for _, card := range answered {
+			tx.DeliverDialog(card.ID)
+		}
+		if answered[0].Answer.Option == cards.AllowAlways {
+			tx.EditSession(in.Session, func(s *cards.Session) {
+				s.Allowed = append(slices.Clone(s.Allowed[max(0, len(s.Allowed)+1-mostAllowed):]), in.commandDigest())
+			})
+		}
+		return nil
+	})
+}
