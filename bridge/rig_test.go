@@ -26,7 +26,11 @@ var quietLog = slog.New(slog.DiscardHandler)
 
 func onTelegram(t *testing.T) (*fakechat.DM, func() bridge.Chat) {
 	fake := fakechat.NewTelegram(t)
-	return fake.DM, func() bridge.Chat {
+	return fake.DM, telegramChat(t, fake)
+}
+
+func telegramChat(t *testing.T, fake *fakechat.Telegram) func() bridge.Chat {
+	return func() bridge.Chat {
 		chat, err := telegram.New(fakechat.TelegramToken, fake.URL, fakechat.TelegramOwner, quietLog)
 		testkit.Check(t, err)
 		return chat
@@ -64,9 +68,12 @@ func newRig(t *testing.T, p platform) *rig {
 }
 
 func (r *rig) start() {
+	r.run(&bridge.Router{Store: r.store, Chats: []bridge.Chat{r.connect()}, Notify: r.notify, Log: quietLog})
+}
+
+func (r *rig) run(router *bridge.Router) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
-	router := &bridge.Router{Store: r.store, Chats: []bridge.Chat{r.connect()}, Notify: r.notify, Log: quietLog}
 	go func() {
 		defer close(done)
 		if err := router.Run(ctx); err != nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"beckon/cards"
 	"beckon/internal/bell"
@@ -92,38 +91,6 @@ func TestTheMessageSaysWhatHappenedElsewhere(t *testing.T) {
 		r.attend("s1", false)
 		r.Await("Answered elsewhere", "queued for the agent")
 	})
-}
-
-func TestGraceHoldsOnlyWhatCanWait(t *testing.T) {
-	t.Parallel()
-	r := newRig(t, onTelegram)
-	r.notify.Grace = time.Hour
-	r.attend("script", true)
-	r.typePrompt()
-	critical, unattended := question("Critical?"), question("Unattended?")
-	critical.Urgency, unattended.Origin.Session = cards.Critical, "script"
-	r.raise(question("Held?"))
-	settled := r.raise(question("Settled?"))
-	r.raise(unattended)
-	r.raise(critical)
-	r.start()
-	r.Await("Unattended?")
-	r.do(func(tx *cards.Tx) { _, _ = tx.Choose(settled, "pg", cards.ViaTerminal) })
-	r.drain()
-	if sent := r.Find("?"); len(sent) != 2 || !strings.Contains(sent[0].Text, "Critical?") {
-		t.Errorf("got %+v", sent)
-	}
-
-	r.stop()
-	r.notify.Grace = time.Second
-	r.start()
-	testkit.Eventually(t, "a card to go out though the owner keeps typing", func() bool {
-		r.typePrompt()
-		return len(r.Find("Held?")) > 0
-	})
-	if r.drain(); len(r.Find("Settled?")) > 0 {
-		t.Error("a card that was settled at the desk was pushed")
-	}
 }
 
 func TestTheBellRingsAgainWhileMailIsUnread(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"beckon/cards"
@@ -14,7 +15,7 @@ import (
 
 func TestOneCardFollowsTwoHintsAndClosesItself(t *testing.T) {
 	r := begin(t, config.Hint)
-	if hints, last := r.loop(); hints != 2 || last != (Output{}) {
+	if hints, last := r.loop(); hints != 2 || last.Context != "" || !strings.Contains(last.Notice, "did not go to your DM") {
 		t.Errorf("%d hints, then %+v", hints, last)
 	}
 	r.loop()

@@ -58,3 +58,24 @@ func TestRecordedCallsHaveTheRightResults(t *testing.T) {
 		}
 	}
 }
+
+func TestADialogShowsExactlyWhatWouldBeAllowed(t *testing.T) {
+	for name, want := range map[string]string{"Bash": "touch one.txt", "ExitPlanMode": "# Plan\n\n1. Add a retry.\n"} {
+		if got := recorded(t, "PermissionRequest."+name).Dialog.Detail; got != want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+	if q := recorded(t, "PermissionRequest.AskUserQuestion").Dialog.Questions; len(q) != 1 || q[0].Options[1].Consequence != "Server" {
+		t.Errorf("got %+v", q)
+	}
+	for _, c := range []struct{ tool, input, want string }{
+		{"Edit", `{"file_path":"/a.go","old_string":"x\ny","new_string":"z","replace_all":true}`, "/a.go\n@@ everywhere in the file\n- x\n- y\n+ z"},
+		{"Write", `{"file_path":"/a.go","content":"x\n"}`, "/a.go\n+ x"},
+		{"mcp__db__query", `{"sql":"DROP TABLE t"}`, "{\n  \"sql\": \"DROP TABLE t\"\n}"},
+		{"Bash", `{"command":["odd"]}`, "{\n  \"command\": [\n    \"odd\"\n  ]\n}"},
+	} {
+		if got := (call{Name: c.tool, Input: []byte(c.input)}).dialog().Detail; got != c.want {
+			t.Errorf("%s: got %q, want %q", c.tool, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package bridge_test
+
+import (
+	"slices"
+	"testing"
+
+	"beckon/bridge"
+	"beckon/cards"
+	"beckon/internal/fakechat"
+	"beckon/internal/testkit"
+)
+
+// wantMail checks, after draining, a session's unread mail as "kind:option or text".
+func (r *rig) wantMail(session string, mail ...string) {
+	r.t.Helper()
+	r.drain()
+	var got []string
+	r.do(func(tx *cards.Tx) {
+		for _, l := range tx.Mailbox(session) {
+			got = append(got, string(l.Kind)+":"+l.Option+l.Text)
+		}
+	})
+	if !slices.Equal(got, mail) {
+		r.t.Errorf("%s has the mail %q, want %q", session, got, mail)
+	}
+}
+
+func (r *rig) halted(session string) (halted bool) {
+	r.drain()
+	r.do(func(tx *cards.Tx) { s, _ := tx.Session(session); halted = s.Halted })
+	return halted
+}
+
+func TestCommandsActOnTheOnlySession(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		r.Type("Status")
+		r.Await("repo-s1", "Task: a task", "idle; last active")
+		r.Type("tell run the tests")
+		r.Await("Your message", "run the tests", "queued for the agent")
+		if r.Type("Stop."); !r.halted("s1") {
+			t.Error("stop did not halt it")
+		}
+		r.Type("/status")
+		r.Await("halted; last active")
+		if r.Type("resume"); r.halted("s1") {
+			t.Error("resume did not lift the halt")
+		}
+		r.wantMail("s1", "steer:run the tests", "steer:stop", "resume:")
+	})
+}
+
+func TestWithSeveralSessionsACommandWaitsForAChoice(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		r.attend("s2", false)
+		r.Type("tell use staging")
+		which := r.Await("Which session")
+		r.wantMail("s1")
+		r.wantMail("s2")
+		r.Tap(which, "repo-s2")
+		r.Await("You chose repo-s2")
+		r.Tap(which, "repo-s1")
+		r.wantMail("s2", "steer:use staging")
+		r.wantMail("s1")
+
+		r.Type("stop")
+		r.Tap(r.Await("Which session", "stop"), "All of them")
+		if r.Await("You chose", "repo-s1", "repo-s2"); !r.halted("s1") || !r.halted("s2") {
+			t.Error("not both were halted")
+		}
+	})
+}
+
+func TestOnlyTheOwnerCommandsAndASentenceIsNoCommand(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		id, _ := r.ask(question("Which database?"))
+		r.Do(fakechat.Act{Stranger: true, Text: "stop"})
+		r.Do(fakechat.Act{InGroup: true, Text: "status"})
+		r.Type("stop using mocks")
+		r.want(id, cards.StatusOpen, "steer:stop using mocks")
+		if r.halted("s1") || len(r.Find("last active")) > 0 {
+			t.Errorf("a command ran: %+v", r.Find())
+		}
+		r.Type("cards")
+		r.Await("Open cards: 1", id, "Which database?")
+	})
+}
+
+func TestAReplyToANoticeGoesToItsSession(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		r.attend("s2", false)
+		id, _ := r.ask(question("Which database?"))
+		_, notice := r.ask(cards.Card{Kind: cards.Notice, Title: "The agent has finished its turn", Origin: cards.Origin{Session: "s2"}})
+		r.Reply(notice, "now push it")
+		r.wantMail("s2", "steer:now push it")
+		r.Type("thanks") // The open card is no longer the obvious target.
+		r.Await("Which card or session")
+		r.want(id, cards.StatusOpen)
+	})
+}
+
+func TestTelegramsMenuListsTheCommands(t *testing.T) {
+	t.Parallel()
+	fake := fakechat.NewTelegram(t)
+	r := newRig(t, func(t *testing.T) (*fakechat.DM, func() bridge.Chat) { return fake.DM, telegramChat(t, fake) })
+	r.start()
+	testkit.Eventually(t, "the menu", func() bool {
+		return slices.Equal(fake.Menu(), []string{"status", "cards", "tell", "stop", "resume", "mute", "help"})
+	})
+}
