@@ -1,5 +1,7 @@
 package bridge
 
+import "strings"
+
 // A denial is why an event may not answer. It is counted under this name.
 type denial string
 
@@ -29,5 +31,5 @@ func authorize(owner string, in Inbound) denial {
 // Pairs reports whether the event may make its sender the owner: it must be
 // the secret phrase, typed by that person in their own DM with the bot.
 func Pairs(in Inbound, phrase string) bool {
-	return !in.Tap && in.Text == phrase && authorize(in.Sender, in) == allowed
+	return !in.Tap && strings.EqualFold(strings.TrimSpace(in.Text), phrase) && authorize(in.Sender, in) == allowed
 }

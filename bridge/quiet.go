@@ -57,6 +57,8 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 	switch {
 	case card.Solicited && len(card.Mail) > 0: // The receipt for a command, which the owner is looking for.
 		return Hold{Silent: true}
+	case card.Solicited && card.Kind == cards.Decision: // Setup's test card, likewise.
+		return Hold{}
 	case q.pauses.Covers(card.Origin.Dir):
 		return Hold{Why: "beckon is off there, until `beckon on`"}
 	case mutedUntil.After(q.now):

@@ -1,11 +1,64 @@
 package bridge
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"beckon/cards"
+	"beckon/config"
 )
+
+// Status is what `beckon status` shows.
+type Status struct {
+	Serving bool `json:"serving"`
+	// Problem says why no card can be sent at all.
+	Problem    string          `json:"problem,omitempty"`
+	Mode       config.Mode     `json:"mode"`
+	Chats      []ChatStatus    `json:"chats"`
+	MutedUntil time.Time       `json:"muted_until,omitzero"`
+	Off        cards.Pauses    `json:"off"`
+	OpenCards  int             `json:"open_cards"`
+	Sessions   []SessionStatus `json:"sessions"`
+}
+
+// ChatStatus is one chat's health, as the server last recorded it.
+type ChatStatus struct {
+	Name      string `json:"name"`
+	Receiving bool   `json:"receiving"`
+	Problem   string `json:"problem,omitempty"`
+}
+
+// StatusOf reads the status from the store alone.
+func StatusOf(store *cards.Store, tx *cards.Tx, cfg config.Config) (s Status, err error) {
+	s = Status{Serving: store.Serving(), Mode: cfg.Mode, Chats: []ChatStatus{}, Sessions: Sessions(store, tx), OpenCards: len(tx.OpenCards())}
+	if !s.Serving || !cfg.HasChat() {
+		s.Problem = WhyUnserved(cfg)
+	}
+	for _, link := range tx.Links() {
+		deaf := WhyDeaf(link)
+		if !s.Serving {
+			deaf = "not being served"
+		}
+		s.Chats = append(s.Chats, ChatStatus{Name: link.Name, Receiving: deaf == "", Problem: cmp.Or(deaf, link.SendProblem)})
+	}
+	if until := tx.MutedUntil(); until.After(time.Now()) {
+		s.MutedUntil = until
+	}
+	s.Off, err = store.Pauses()
+	return s, err
+}
+
+// WhyDeaf says why a running server gets no events from a chat, or returns "" if it does.
+func WhyDeaf(link cards.Link) string {
+	switch {
+	case !link.Receiving:
+		return "not receiving: " + cmp.Or(link.Problem, "it has not connected yet")
+	case time.Since(link.Heard) > 3*heartbeat:
+		return "`beckon serve` has shown no sign of life for " + span(time.Since(link.Heard))
+	}
+	return ""
+}
 
 // SessionStatus is a live session, as `status` shows it.
 type SessionStatus struct {

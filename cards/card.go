@@ -75,7 +75,7 @@ type Card struct {
 	Origin   Origin    `json:"origin"`
 	// Prompt is set on a Dialog.
 	Prompt *Prompt `json:"dialog,omitempty"`
-	// Solicited marks a notice that answers something the owner did in a chat.
+	// Solicited marks a card that answers something the owner has just done, and that they are waiting for.
 	Solicited bool `json:"solicited,omitempty"`
 
 	// The store sets the fields below.

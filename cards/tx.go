@@ -175,3 +175,18 @@ func (tx *Tx) Count(name string) int {
 	put(tx, metaBucket, "count/"+name, n+1)
 	return n + 1
 }
+
+// Verify reads every entry and writes one, so that the transaction fails if the file is damaged or cannot be written.
+func (tx *Tx) Verify() {
+	tx.guard(func() error {
+		return tx.bolt.ForEach(func(name []byte, b *bolt.Bucket) error {
+			return b.ForEach(func(key, value []byte) error {
+				if !json.Valid(value) {
+					return tx.store.damaged(fmt.Errorf("%s/%s is not JSON", name, key))
+				}
+				return nil
+			})
+		})
+	})
+	tx.Count("verified")
+}

@@ -4,49 +4,52 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 
 	"beckon/bridge"
-	"beckon/bridge/chat/telegram"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/self"
 )
 
 // Serve runs the router on the configured chats until ctx ends.
 func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger) error {
-	if cfg.Telegram.Token.IsInline() {
+	if slices.ContainsFunc(cfg.Tokens(), config.Secret.IsInline) {
 		if wasOpen, err := config.MakePrivate(paths.Config); err != nil {
 			log.Warn("other users can read the config, which holds a token", "error", err)
 		} else if wasOpen {
 			log.Warn("other users could read the config, which holds a token; now only you can", "path", paths.Config)
 		}
 	}
-	chats, err := chatsOf(cfg, log)
+	router, err := newRouter(paths, cfg, log)
 	if err != nil {
-		return fmt.Errorf("%s: %w", paths.Config, err)
+		return err
 	}
-	store := cards.Open(paths.State, cfg.Secrets()...)
-	release, err := store.Claim()
+	release, err := router.Store.Claim()
 	if err != nil {
 		return err
 	}
 	defer release()
 
-	if len(chats) == 0 {
+	if len(router.Chats) == 0 {
 		log.Warn("no chat is paired, so nothing is sent or accepted; run `beckon setup`")
 	}
-	log.Info("serving", "state", paths.State, "chats", len(chats))
-	return (&bridge.Router{Store: store, Chats: chats, Notify: cfg.Notify, Log: log}).Run(ctx)
+	log.Info("serving", "state", paths.State, "chats", len(router.Chats))
+	return router.Run(ctx)
 }
 
-// chatsOf leaves out a platform that has no owner.
-func chatsOf(cfg config.Config, log *slog.Logger) ([]bridge.Chat, error) {
-	if cfg.Telegram.Owner == 0 {
-		return nil, nil
+// newRouter leaves out a platform that has no owner.
+func newRouter(paths config.Paths, cfg config.Config, log *slog.Logger) (*bridge.Router, error) {
+	router := &bridge.Router{Store: cards.Open(paths.State, cfg.Secrets()...), Notify: cfg.Notify, Build: self.Build(), Log: log}
+	for _, p := range platformsOf(cfg) {
+		if p.owner == "" {
+			continue
+		}
+		chat, err := p.chat(log)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", paths.Config, err)
+		}
+		router.Chats = append(router.Chats, chat)
 	}
-	token, err := cfg.Telegram.Token.Reveal()
-	if err != nil {
-		return nil, err
-	}
-	chat, err := telegram.New(token, cfg.Telegram.APIURL, cfg.Telegram.Owner, log)
-	return []bridge.Chat{chat}, err
+	return router, nil
 }

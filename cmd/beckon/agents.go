@@ -23,7 +23,7 @@ func unknownAgent(name string) error {
 	return fmt.Errorf("unknown agent %q; beckon works with: claude", name)
 }
 
-func runHook(client agent.Client) (exitCode int) {
+func runHook(client agent.Client) int {
 	hook := agent.Hook{Client: client, Paths: config.Locate(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	return hook.Run()
 }
@@ -78,7 +78,7 @@ func settingsCommand(name, short string, change func(context.Context, claude.Ins
 					return err
 				}
 			}
-			installer.Out = cmd.OutOrStdout()
+			installer.StateDir, installer.Out = config.Locate().State, cmd.OutOrStdout()
 			return change(cmd.Context(), installer)
 		},
 	}

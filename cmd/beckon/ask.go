@@ -58,13 +58,19 @@ func (f askFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	store, err := openStore()
+	paths, cfg, err := loadConfig()
 	if err != nil {
 		return err
 	}
-	card, err := store.Raise(draft)
+	card, err := withCard(func(tx *cards.Tx) (cards.Card, error) { return tx.Raise(draft) })
 	if err != nil {
 		return err
+	}
+	store := cards.Open(paths.State, cfg.Secrets()...)
+	pauses, _ := store.Pauses() // If that file is damaged, beckon counts as on.
+	// A script with no chat answers by other means, and may be reading both streams as JSON.
+	if (!store.Serving() || pauses.Covers(draft.Origin.Dir)) && (cfg.HasChat() || !f.asJSON) {
+		cmd.PrintErrf("beckon: card %s has not been sent: %s.\n", card.ID, card.Held)
 	}
 	if f.wait {
 		if !f.asJSON {
@@ -72,9 +78,11 @@ func (f askFlags) run(cmd *cobra.Command) error {
 		}
 		// An agent that is blocked here cannot read its mail, so the owner's words end its wait.
 		steered := func(c cards.Card) bool { return shell.Agent != "" && len(c.Mail) > 0 }
-		if card, err = store.AwaitUntil(cmd.Context(), card.ID, steered); err != nil {
+		closed, err := store.AwaitUntil(cmd.Context(), card.ID, steered)
+		if err != nil {
 			return err
 		}
+		card = shownCard{Card: closed}
 	}
 	if f.wait || f.asJSON {
 		return printCard(cmd.OutOrStdout(), card, f.asJSON)

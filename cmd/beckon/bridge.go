@@ -42,11 +42,14 @@ func serveCommand() *cobra.Command {
 func setupCommand() *cobra.Command {
 	var wizard setup.Wizard
 	cmd := &cobra.Command{
-		Use:     "setup",
-		Short:   "Pair a Telegram bot with your account, send a test card, and install the hooks",
-		Example: "  beckon setup",
-		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+		Use:     "setup [telegram|discord|slack]",
+		Short:   "Pair a bot with your account, send a test card, and install the hooks and the service",
+		Example: "  beckon setup\n  beckon setup slack    # add another chat",
+		Args:    takes(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if len(args) > 0 {
+				wizard.Platform = args[0]
+			}
 			if err := agent.CurrentShell().OwnerOnly("pairing"); err != nil {
 				return err
 			}
@@ -57,7 +60,7 @@ func setupCommand() *cobra.Command {
 			return wizard.Run(cmd.Context())
 		},
 	}
-	cmd.Flags().StringVar(&wizard.APIURL, "api-url", "", "the `URL` of a Bot API server of your own")
+	cmd.Flags().StringVar(&wizard.APIURL, "api-url", "", "a `URL` in place of the platform's own, such as your own Bot API server")
 	return cmd
 }
 

@@ -7,29 +7,34 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"beckon/bridge"
 	"beckon/bridge/agent"
 	"beckon/cards"
+	"beckon/config"
 )
 
-// openStore also does what `serve` would have done by now, so that commands tell the truth without it.
-func openStore() (*cards.Store, error) {
+// withStore first does what `serve` would have done by now, so that commands tell the truth without it.
+func withStore(do func(*cards.Store, config.Config, *cards.Tx) error) error {
 	paths, cfg, err := loadConfig()
-	if err != nil {
-		return nil, err
-	}
-	store := cards.Open(paths.State, cfg.Secrets()...)
-	return store, store.Update(func(tx *cards.Tx) error {
-		tx.Settle()
-		return nil
-	})
-}
-
-func inStore(do func(*cards.Tx) error) error {
-	store, err := openStore()
 	if err != nil {
 		return err
 	}
-	return store.Update(do)
+	store := cards.Open(paths.State, cfg.Secrets()...)
+	if err := store.Update(func(tx *cards.Tx) error { tx.Settle(); return nil }); err != nil {
+		return err
+	}
+	return store.Update(func(tx *cards.Tx) error { return do(store, cfg, tx) })
+}
+
+// withCard gets a card from the store, ready to print.
+func withCard(get func(*cards.Tx) (cards.Card, error)) (shown shownCard, err error) {
+	err = withStore(func(store *cards.Store, cfg config.Config, tx *cards.Tx) (err error) {
+		if shown.Card, err = get(tx); err == nil {
+			shown.Held = bridge.Unsent(store, tx, cfg, shown.Card)
+		}
+		return err
+	})
+	return shown, err
 }
 
 func listCommand() *cobra.Command {
@@ -41,7 +46,7 @@ func listCommand() *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var open []cards.Card
-			if err := inStore(func(tx *cards.Tx) error { open = tx.OpenCards(); return nil }); err != nil {
+			if err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error { open = tx.OpenCards(); return nil }); err != nil {
 				return err
 			}
 			return printList(cmd.OutOrStdout(), open, asJSON)
@@ -55,12 +60,12 @@ func showCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "show ID",
-		Short:   "Show one card in full, with all that was said on it",
+		Short:   "Show one card in full, with where it was sent and all that was said on it",
 		Example: "  beckon show k7f2",
 		Args:    takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var card cards.Card
-			if err := inStore(func(tx *cards.Tx) (err error) { card, err = tx.Card(args[0]); return err }); err != nil {
+			card, err := withCard(func(tx *cards.Tx) (cards.Card, error) { return tx.Card(args[0]) })
+			if err != nil {
 				return err
 			}
 			return printCard(cmd.OutOrStdout(), card, asJSON)
@@ -74,12 +79,12 @@ func showCommand() *cobra.Command {
 func changeCommand(cmd *cobra.Command, change func(tx *cards.Tx, card cards.Card, words string) (cards.Card, error)) *cobra.Command {
 	var asJSON bool
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var card cards.Card
-		err := inStore(func(tx *cards.Tx) (err error) {
-			if card, err = tx.Card(args[0]); err == nil {
-				card, err = change(tx, card, strings.Join(args[1:], " "))
+		card, err := withCard(func(tx *cards.Tx) (cards.Card, error) {
+			card, err := tx.Card(args[0])
+			if err != nil {
+				return card, err
 			}
-			return err
+			return change(tx, card, strings.Join(args[1:], " "))
 		})
 		if err != nil {
 			return err

@@ -18,7 +18,12 @@ import (
 
 func main() { os.Exit(run(os.Args[1:])) }
 
-func run(args []string) (exitCode int) {
+// exitCode is the error of a command that has already printed its result.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
+
+func run(args []string) int {
 	// A hook runs on every tool call, so it does not pay for building the commands.
 	if len(args) == 2 && args[0] == "hook" {
 		if client := clientNamed(args[1]); client != nil {
@@ -30,9 +35,10 @@ func run(args []string) (exitCode int) {
 	defer stop()
 	root := rootCommand()
 	root.SetArgs(args)
+	var code exitCode
 	switch err := root.ExecuteContext(ctx); {
-	case err == nil:
-		return 0
+	case err == nil || errors.As(err, &code):
+		return int(code)
 	case errors.Is(err, context.Canceled):
 		return 130 // As a shell reports an interrupt.
 	default:
@@ -47,7 +53,7 @@ func rootCommand() *cobra.Command {
 		Short: "Notice a stuck or asking coding agent, reach its owner, and steer the run with the reply",
 		Example: `  beckon demo     # see it work, with no account
   beckon setup    # pair a bot and install the hooks
-  beckon serve    # keep this running`,
+  beckon doctor   # check the whole path`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -55,11 +61,22 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		demoCommand(), setupCommand(), serveCommand(), installCommand(), uninstallCommand(),
+		demoCommand(), setupCommand(), serveCommand(), serviceCommand(), installCommand(), uninstallCommand(),
+		statusCommand(), doctorCommand(), offCommand(), onCommand(),
 		askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand(),
 		replayCommand(), hookCommand(),
 	)
 	return root
+}
+
+// parentCommand only groups others.
+func parentCommand(name, short, example string, children ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short, Example: example, Args: takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(children...)
+	return cmd
 }
 
 // takes checks the number of arguments, and shows the usage if it is wrong. A negative most means any number.

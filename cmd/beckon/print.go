@@ -40,10 +40,17 @@ func printList(w io.Writer, open []cards.Card, asJSON bool) error {
 	return table.Flush()
 }
 
-func printCard(w io.Writer, c cards.Card, asJSON bool) error {
+type shownCard struct {
+	cards.Card
+	// Held says why it is in no chat yet.
+	Held string `json:"held,omitempty"`
+}
+
+func printCard(w io.Writer, shown shownCard, asJSON bool) error {
 	if asJSON {
-		return printJSON(w, c)
+		return printJSON(w, shown)
 	}
+	c := shown.Card
 	var out strings.Builder
 	// Later lines are indented, so that nobody's text can pose as a field.
 	field := func(name, value string) {
@@ -59,11 +66,21 @@ func printCard(w io.Writer, c cards.Card, asJSON bool) error {
 	for _, fact := range c.Facts {
 		field("Fact", fact)
 	}
+	if c.Prompt != nil {
+		field("Detail", c.Prompt.Detail)
+	}
 	for _, o := range c.Options {
 		field("Option", describeOption(c, o))
 	}
 	if c.Status == cards.StatusOpen && !c.Deadline.IsZero() {
 		field("Deadline", c.Deadline.Local().Format(time.DateTime))
+	}
+	for _, d := range c.Sent {
+		field("Sent", describeDelivery(d))
+	}
+	field("Held", shown.Held)
+	if c.Kind == cards.Dialog && c.Answer != nil {
+		field("Answer", c.Answer.Option+c.Answer.Text+" (via "+c.Answer.Via+")")
 	}
 	for _, m := range c.Mail {
 		field("Mail", describeMail(c, m))
@@ -87,10 +104,21 @@ func describeOption(c cards.Card, o cards.Option) string {
 	return line
 }
 
+func describeDelivery(d cards.Delivery) string {
+	line := "to " + d.Via + " at " + d.At.Local().Format(time.DateTime)
+	if d.Silent {
+		line += ", with no sound"
+	}
+	return line
+}
+
 func describeMail(c cards.Card, m cards.Mail) string {
 	from, progress := "from the owner via "+m.Via, "picked up"
 	if m.Default {
 		from = "at the deadline, chosen by nobody"
+	}
+	if m.Unseen {
+		from += ", unseen"
 	}
 	if m.Unread() {
 		progress = "queued"

@@ -12,15 +12,7 @@ import (
 )
 
 func replayCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "replay",
-		Short:   "Run the detectors over recorded work",
-		Example: "  beckon replay steps sessions.jsonl.gz",
-		Args:    takes(0, 0),
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(replayStepsCommand())
-	return cmd
+	return parentCommand("replay", "Run the detectors over recorded work", "  beckon replay steps sessions.jsonl.gz", replayStepsCommand())
 }
 
 func replayStepsCommand() *cobra.Command {

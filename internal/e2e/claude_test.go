@@ -43,7 +43,7 @@ func TestALoopGetsTwoHintsThenACardAndTheReplySteersTheRun(t *testing.T) {
 		t.Errorf("the model got %d hints before the reply, want 2", hints)
 	}
 	l.dm.Await("picked up by the agent")
-	if code := run.Wait(t); code != 0 || len(l.dm.Find()) != 1 {
+	if code := run.Wait(t); code != 0 || len(l.dm.Find("Stuck")) != 1 {
 		t.Errorf("exit code %d, and the DM holds %+v", code, l.dm.Find())
 	}
 	requests := l.model.Requests()

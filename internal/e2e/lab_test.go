@@ -75,10 +75,10 @@ func (l *lab) print(prompt string, args ...string) *testkit.Process {
 // terminal is an interactive Claude Code in a tmux of its own.
 type terminal struct{ *lab }
 
-func (l *lab) interactive() terminal {
+func (l *lab) interactive(args ...string) terminal {
 	l.T.Helper()
 	term := terminal{l}
-	term.tmux("new-session", "-d", "-x", "160", "-y", "60", l.claude, "--permission-mode", "default")
+	term.tmux(append([]string{"new-session", "-d", "-x", "160", "-y", "60", l.claude, "--permission-mode", "default"}, args...)...)
 	l.T.Cleanup(func() {
 		if l.T.Failed() {
 			l.T.Logf("the screen:\n%s\nthe hooks' log:\n%s", term.screen(), l.Read("beckon/state/hook.log"))

@@ -19,6 +19,7 @@ import (
 
 	"beckon/internal/jsonedit"
 	"beckon/internal/redact"
+	"beckon/internal/self"
 	"beckon/internal/userfile"
 )
 
@@ -40,6 +41,8 @@ const ProjectSettings = ".claude/settings.local.json"
 // Installer edits one settings file.
 type Installer struct {
 	Path string
+	// StateDir is where beckon notes the files that it is installed in.
+	StateDir string
 	// Apply writes the change. Without it, the change is only shown.
 	Apply bool
 	Out   io.Writer
@@ -47,7 +50,7 @@ type Installer struct {
 
 // Install registers this program's hooks and allow rules. Running it again changes nothing.
 func (i Installer) Install(ctx context.Context) error {
-	executable, err := lastingExecutable()
+	executable, err := self.LastingPath()
 	if err != nil {
 		return err
 	}
@@ -65,6 +68,9 @@ func (i Installer) Install(ctx context.Context) error {
 			return fmt.Errorf("the hook failed its self-test, so nothing was changed: %w", err)
 		}
 		fmt.Fprintln(i.Out, "The hook passed its self-test.")
+		if err := userfile.Write(i.record(), []byte(i.absolute())); err != nil {
+			return err
+		}
 	}
 	if !s.has(fullSince) {
 		fmt.Fprintf(i.Out, "Claude Code %s lacks events that beckon uses, so some replies will wait for your next prompt.\n"+
@@ -92,6 +98,9 @@ func (i Installer) Uninstall(ctx context.Context) error {
 	if err != nil {
 		return i.malformed(err)
 	}
+	if i.Apply {
+		_ = os.Remove(i.record()) // There may be none.
+	}
 	if len(bytes.TrimSpace(before)) == 0 || bytes.Equal(before, after) {
 		fmt.Fprintf(i.Out, "beckon is not installed in %s; nothing changed.\n", i.Path)
 		return nil
@@ -105,7 +114,13 @@ func (i Installer) Uninstall(ctx context.Context) error {
 	return i.replace(before, after, "Removed from %s.\n")
 }
 
-func (i Installer) backup() string { return i.Path + ".beckon-backup" }
+// backup stays out of a project, where git does not ignore it and it may hold secrets.
+func (i Installer) backup() string {
+	if strings.HasSuffix(filepath.ToSlash(i.absolute()), ProjectSettings) {
+		return i.record() + ".backup"
+	}
+	return i.Path + ".beckon-backup"
+}
 
 func (i Installer) malformed(cause error) error {
 	return fmt.Errorf("%s is malformed, so it was left alone: %w; fix it first (Claude Code allows no comments or trailing commas there)", i.Path, cause)
@@ -151,20 +166,6 @@ func edit(source []byte, change func(*jsonedit.Document) error) ([]byte, error) 
 		return nil, err
 	}
 	return doc.Bytes(), nil
-}
-
-// lastingExecutable refuses a binary that will soon be deleted, which would leave every hook failing.
-func lastingExecutable() (string, error) {
-	executable, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	goRun := regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`).MatchString(filepath.ToSlash(executable))
-	temp, err := filepath.EvalSymlinks(os.Getenv("TMPDIR"))
-	if goRun || err == nil && strings.HasPrefix(executable, temp+string(filepath.Separator)) {
-		return "", fmt.Errorf("%s is a temporary build; run `go install ./cmd/beckon`, then install with that binary", executable)
-	}
-	return executable, nil
 }
 
 // clientVersion assumes a current client if none answers.

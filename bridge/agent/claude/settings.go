@@ -57,6 +57,16 @@ type settings struct{ executable, version string }
 
 func (s settings) has(since string) bool { return semver.Compare(s.version, since) >= 0 }
 
+// events returns those to register with this client.
+func (s settings) events() (names []string) {
+	for _, e := range events {
+		if s.has(e.since) && (e.before == "" || !s.has(e.before)) {
+			names = append(names, e.name)
+		}
+	}
+	return names
+}
+
 func (s settings) handler(event string) handler {
 	h := handler{Type: "command", Command: s.executable, Args: []string{"hook", "claude"}, Timeout: 10}
 	if !s.has(execFormSince) {
@@ -85,10 +95,8 @@ func (s settings) allowRules() []string {
 // add leaves in place what is already right, and replaces what an earlier install left.
 func (s settings) add(doc *jsonedit.Document) error {
 	wanted := map[string]handler{}
-	for _, e := range events {
-		if s.has(e.since) && (e.before == "" || !s.has(e.before)) {
-			wanted[e.name] = s.handler(e.name)
-		}
+	for _, event := range s.events() {
+		wanted[event] = s.handler(event)
 	}
 	for _, event := range doc.Names("hooks") {
 		if want, ok := wanted[event]; ok && reflect.DeepEqual(s.ours(doc, event), []handler{want}) {

@@ -1,0 +1,193 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"beckon/bridge"
+	"beckon/bridge/agent"
+	"beckon/bridge/agent/claude"
+	"beckon/cards"
+	"beckon/config"
+	"beckon/internal/redact"
+	"beckon/internal/self"
+	"beckon/internal/text"
+)
+
+// Check is one thing that the doctor looked at.
+type Check struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+	// Fix is set on every failure.
+	Fix string `json:"fix,omitempty"`
+}
+
+// Diagnosis is the result of `beckon doctor`.
+type Diagnosis struct {
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+}
+
+func passed(name, detail string) Check      { return Check{Name: name, OK: true, Detail: detail} }
+func failed(name, detail, fix string) Check { return Check{Name: name, Detail: detail, Fix: fix} }
+
+const restart = "restart `beckon serve`; `beckon service install` restarts the service"
+
+type doctor struct {
+	paths config.Paths
+	cfg   config.Config
+	store *cards.Store
+	// What `serve` has recorded. It is stale unless serving is set.
+	serving bool
+	build   string
+	links   []cards.Link
+}
+
+// Diagnose checks the whole path from the hooks to the chats. It never listens to a chat, which would take replies from `serve`.
+func Diagnose(ctx context.Context, paths config.Paths) Diagnosis {
+	cfg, err := config.Load(paths.Config)
+	d := doctor{paths: paths, cfg: cfg, store: cards.Open(paths.State, cfg.Secrets()...)}
+	checks := []Check{d.checkConfig(err), d.checkModes(), d.checkStore(), d.checkHooks(ctx), d.checkServe()}
+
+	platforms := platformsOf(cfg)
+	chats := make([][]Check, len(platforms))
+	var asking sync.WaitGroup
+	for i, p := range platforms {
+		asking.Go(func() { chats[i] = d.checkChat(ctx, p) })
+	}
+	asking.Wait()
+	checks = append(checks, slices.Concat(chats...)...)
+	for i, c := range checks {
+		checks[i].Detail = text.Line(redact.Mask(text.Clean(c.Detail), cfg.Secrets()...))
+	}
+	return Diagnosis{OK: !slices.ContainsFunc(checks, func(c Check) bool { return !c.OK }), Checks: checks}
+}
+
+func (d *doctor) checkConfig(err error) Check {
+	switch {
+	case err != nil:
+		return failed("config", err.Error(), "correct that in "+d.paths.Config)
+	case !d.cfg.HasChat():
+		return failed("config", "no chat is paired in "+d.paths.Config, "run `beckon setup`")
+	}
+	return passed("config", d.paths.Config)
+}
+
+func (d *doctor) checkModes() Check {
+	private := []string{d.paths.State, filepath.Join(d.paths.State, "cards.db")}
+	for _, token := range d.cfg.Tokens() {
+		if _, file := token.Source(); file != "" {
+			private = append(private, file)
+		} else if token.IsInline() {
+			private = append(private, d.paths.Config)
+		}
+	}
+	var open []string
+	for _, path := range append(private, d.paths.Config) {
+		forbidden := os.FileMode(0o077)
+		if !slices.Contains(private, path) {
+			forbidden = 0o002 // It holds no token, but it names the owner.
+		}
+		if info, err := os.Stat(path); err == nil && info.Mode()&forbidden != 0 && runtime.GOOS != "windows" && !slices.Contains(open, agent.Quote(path)) {
+			open = append(open, agent.Quote(path))
+		}
+	}
+	if len(open) > 0 {
+		return failed("file modes", "other users have access to "+strings.Join(open, " and "), "chmod go-rwx "+strings.Join(open, " "))
+	}
+	return passed("file modes", "tokens and state are yours alone")
+}
+
+func (d *doctor) checkStore() Check {
+	d.serving = d.store.Serving()
+	err := d.store.Update(func(tx *cards.Tx) error {
+		d.build, d.links = tx.ServerBuild(), tx.Links()
+		tx.Verify()
+		return nil
+	})
+	switch {
+	case errors.Is(err, cards.ErrUnusable):
+		return failed("store", err.Error(), "upgrade beckon if a newer one wrote it; otherwise restore cards.db, or move it away")
+	case err != nil:
+		return failed("store", err.Error(), "make sure that "+d.paths.State+" is yours to write, on a disk with free space")
+	}
+	return passed("store", d.paths.State)
+}
+
+func (d *doctor) checkHooks(ctx context.Context) Check {
+	files, problem := claude.Inspect(ctx, d.paths.State)
+	if problem != nil {
+		return failed("hooks", problem.What, problem.Fix)
+	}
+	detail := "registered and runnable, in " + strings.Join(files, " and ")
+	if pauses, err := d.store.Pauses(); err != nil {
+		return failed("hooks", err.Error(), "delete that file")
+	} else if dir, _ := os.Getwd(); pauses.Covers(dir) {
+		detail += "; but beckon is off here, until `beckon on`"
+	}
+	return passed("hooks", detail)
+}
+
+func (d *doctor) checkServe() Check {
+	switch own := self.Build(); {
+	case !d.serving:
+		return failed("serve", "it is not running, so no card is sent", "run `beckon service install`, or start `beckon serve`")
+	case d.build != own:
+		return failed("serve", fmt.Sprintf("it runs another version of beckon (build %s; this is %s)", d.build, own), restart)
+	}
+	return passed("serve", "running, and of this version")
+}
+
+func (d *doctor) checkChat(ctx context.Context, p platform) []Check {
+	if !p.hasToken() && p.owner == "" {
+		return nil
+	}
+	name, setup := p.table()+" token", "run `beckon setup "+p.table()+"`"
+	chat, err := p.chat(slog.New(slog.DiscardHandler))
+	if err != nil {
+		return []Check{failed(name, err.Error(), "give the token as the config says, or "+setup)}
+	}
+	bot, err := chat.Check(ctx)
+	token := passed(name, "accepted, for "+bot)
+	switch {
+	case errors.Is(err, bridge.ErrFatal):
+		token = failed(name, err.Error(), "stop `beckon serve`, and "+setup)
+	case err != nil:
+		token = failed(name, "it could not be checked: "+err.Error(), "check that this machine can reach "+p.apiURL)
+	}
+	if p.owner == "" {
+		return []Check{token, failed(p.table()+" receiving", "it has no owner, so nothing is sent or accepted", setup)}
+	}
+	return []Check{token, d.checkLink(p, chat.Info().Address)}
+}
+
+func (d *doctor) checkLink(p platform, address string) Check {
+	name := p.table() + " receiving"
+	i := slices.IndexFunc(d.links, func(l cards.Link) bool { return l.Address == address })
+	switch {
+	case !d.serving:
+		return failed(name, "`beckon serve` is not running", "start it")
+	case i < 0:
+		return failed(name, "`beckon serve` was started with another bot or owner, or none", restart)
+	}
+	const rivalFor = 10 * time.Minute
+	switch link := d.links[i]; {
+	case time.Since(link.Rival) < rivalFor:
+		return failed(name, "a second listener was seen on this bot's token at "+link.Rival.Local().Format(time.TimeOnly), "stop that program, or give beckon its own bot")
+	case bridge.WhyDeaf(link) != "":
+		return failed(name, bridge.WhyDeaf(link), "`serve` retries a network fault by itself; after correcting anything else, "+restart)
+	case link.SendProblem != "":
+		return failed(name, "it receives, but sending fails: "+link.SendProblem, "correct that; `serve` keeps trying, and no card is dropped")
+	}
+	return passed(name, "events are arriving")
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/setup"
+)
+
+func serviceCommand() *cobra.Command {
+	var asJSON bool
+	status := serviceAction("status", "Show whether the service is installed and running", func(cmd *cobra.Command, s setup.Service) (err error) {
+		switch status, out := s.Status(cmd.Context()), cmd.OutOrStdout(); {
+		case asJSON:
+			err = printJSON(out, status)
+		case status.Running:
+			_, err = fmt.Fprintf(out, "The service is running, from %s.\n", status.File)
+		case status.Installed:
+			_, err = fmt.Fprintf(out, "The service is installed in %s, but is not running. Try `beckon doctor`, then `beckon service install`.\n", status.File)
+		default:
+			_, err = fmt.Fprintln(out, "The service is not installed. Run `beckon service install`.")
+		}
+		return err
+	})
+	jsonFlag(status, &asJSON)
+
+	return parentCommand("service", "Keep `beckon serve` running, with systemd or launchd", "  beckon service install",
+		serviceAction("install", "Start the service now and at each login, or restart it", func(cmd *cobra.Command, s setup.Service) error {
+			paths, cfg, err := loadConfig()
+			if err != nil {
+				return err
+			}
+			return s.Install(cmd.Context(), paths, cfg, cmd.OutOrStdout())
+		}),
+		serviceAction("uninstall", "Stop the service and remove it", func(cmd *cobra.Command, s setup.Service) error {
+			if err := agent.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
+				return err
+			}
+			return s.Uninstall(cmd.Context(), cmd.OutOrStdout())
+		}),
+		status,
+	)
+}
+
+func serviceAction(name, short string, act func(*cobra.Command, setup.Service) error) *cobra.Command {
+	return &cobra.Command{
+		Use:     name,
+		Short:   short,
+		Example: "  beckon service " + name,
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			service, err := setup.LocateService()
+			if err != nil {
+				return err
+			}
+			return act(cmd, service)
+		},
+	}
+}

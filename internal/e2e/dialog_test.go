@@ -1,0 +1,113 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"net/http"
+	"testing"
+
+	"beckon/internal/fakemodel"
+	"beckon/internal/testkit"
+)
+
+const localPrompt = "Do you want to proceed?"
+
+func (l *lab) wantMade(want bool) {
+	l.T.Helper()
+	if made := l.Read("shop-api/made.txt") != ""; made != want {
+		l.T.Errorf("the command ran: %v, want %v", made, want)
+	}
+}
+
+func askingPermission(t *testing.T, then ...fakemodel.Turn) (*lab, terminal) {
+	l := newLab(t, "", "", append([]fakemodel.Turn{fakemodel.Bash("echo yes > made.txt")}, then...)...)
+	term := l.interactive()
+	term.enter("Make the file")
+	term.await(localPrompt)
+	return l, term
+}
+
+func TestAPermissionIsAllowedFromTheDM(t *testing.T) {
+	l, term := askingPermission(t, fakemodel.Bash("echo yes > made.txt"), fakemodel.Turn{Text: "Made twice."})
+	l.dm.Tap(l.dm.Await("echo yes > made.txt"), "Allow for this session")
+	term.await("Made twice.")
+	l.dm.Await("It was allowed, and the agent has gone on")
+	if l.wantMade(true); len(l.dm.Find()) != 1 {
+		t.Errorf("the DM holds %+v", l.dm.Find())
+	}
+}
+
+func TestAPermissionIsDeniedWithAReason(t *testing.T) {
+	l, _ := askingPermission(t)
+	l.dm.Reply(l.dm.Await("echo yes > made.txt"), "put it under docs instead")
+	l.model.Await("put it under docs instead")
+	l.dm.Await("It was denied, and the agent was told")
+	l.wantMade(false)
+}
+
+func TestAYesAtTheDeskComesFirst(t *testing.T) {
+	l, term := askingPermission(t)
+	card := l.dm.Await("echo yes > made.txt")
+	term.tmux("send-keys", "Enter")
+	l.dm.Await("It was allowed at the desk")
+	l.dm.Tap(card, "Deny")
+	testkit.Contains(t, l.dm.AwaitToasts(1)[0], "Too late")
+	l.wantMade(true)
+}
+
+func TestANoAtTheDeskComesFirst(t *testing.T) {
+	l, term := askingPermission(t)
+	card := l.dm.Await("echo yes > made.txt")
+	term.tmux("send-keys", "Escape")
+	l.dm.Await("Closed", "at the desk")
+	l.dm.Tap(card, "Allow")
+	testkit.Contains(t, l.dm.AwaitToasts(1)[0], "Too late")
+	l.wantMade(false)
+}
+
+func TestAnUnattendedRunGetsItsPermission(t *testing.T) {
+	l := newLab(t, "", "", fakemodel.Bash("echo yes > made.txt"))
+	run := l.print("Make the file")
+	l.dm.Tap(l.dm.Await("echo yes > made.txt"), "Allow")
+	run.Wait(t)
+	l.wantMade(true)
+}
+
+func TestQuestionsAreAnsweredFromTheDM(t *testing.T) {
+	l := newLab(t, "", "", fakemodel.Turn{Tool: "AskUserQuestion", Input: `{"questions":[
+		{"question":"Which store?","header":"Store","multiSelect":false,"options":[{"label":"Disk","description":"slow"},{"label":"Memory","description":"fast"}]},
+		{"question":"Which systems?","header":"Systems","multiSelect":true,"options":[{"label":"Linux","description":"a"},{"label":"macOS","description":"b"}]}]}`})
+	term := l.interactive()
+	term.enter("Plan the cache")
+	term.await("Which store?")
+	l.dm.Reply(l.dm.Await("Which store?", "2 Memory: fast"), "Redis, as we have it")
+	systems := l.dm.Await("Which systems?")
+	for _, label := range []string{"Linux", "macOS", "Done"} {
+		l.dm.Tap(systems, label)
+	}
+	testkit.Contains(t, l.model.Await("Redis, as we have it"), "Linux, macOS")
+	l.dm.Await("Which store?", "The agent got this answer")
+	l.dm.Await("Which systems?", "The agent got this answer")
+}
+
+func TestAPlanIsApprovedFromTheDM(t *testing.T) {
+	l := newLab(t, "", "", fakemodel.Turn{Tool: "ExitPlanMode", Input: `{"plan":"1. Add a retry."}`}, fakemodel.Turn{Text: "Starting."})
+	term := l.interactive("--permission-mode", "plan")
+	term.enter("Plan the retry")
+	l.dm.Tap(l.dm.Await("Approve this plan?"), "Allow")
+	l.model.Await("User has approved")
+	term.await("Starting.")
+	l.dm.Await("It was allowed, and the agent has gone on")
+	testkit.Lacks(t, term.screen(), "accept edits on", "bypass permissions on")
+}
+
+func TestTellWakesASessionWhichReportsBack(t *testing.T) {
+	l := newLab(t, "", "", fakemodel.Turn{Text: "Ready."}, fakemodel.Turn{Text: "They pass. Shall I push?"}, fakemodel.Turn{Status: http.StatusPaymentRequired})
+	term := l.interactive()
+	term.enter("Get ready")
+	term.await("Ready.")
+	l.dm.Type("tell run the tests")
+	l.dm.Reply(l.dm.Await("The agent is waiting for your answer", "Shall I push?"), "yes, to the branch")
+	l.model.Await("yes, to the branch")
+	l.dm.Await("stopped on an API error")
+}

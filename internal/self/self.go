@@ -1,0 +1,47 @@
+// Package self knows about the running program's own file.
+package self
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// LastingPath returns the program's path, for a hook or a service to run. It
+// refuses a binary that will soon be deleted, which would leave those failing.
+func LastingPath() (string, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	goRun := regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`).MatchString(filepath.ToSlash(executable))
+	temp, err := filepath.EvalSymlinks(os.Getenv("TMPDIR"))
+	if goRun || err == nil && strings.HasPrefix(executable, temp+string(filepath.Separator)) {
+		return "", fmt.Errorf("%s is a temporary build; run `go install ./cmd/beckon`, then install with that binary", executable)
+	}
+	return executable, nil
+}
+
+// Build identifies the program by its content, since two builds can carry one version. It is empty if that cannot be read.
+func Build() string {
+	executable, _ := os.Executable()
+	return BuildOf(executable)
+}
+
+// BuildOf is Build for another program's file.
+func BuildOf(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, file); err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:6])
+}
