@@ -1,0 +1,122 @@
+package fakechat
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A dcEntry is a message in the DM, as the API gives it.
+type dcEntry struct {
+	id, json string
+	// shown is set if the bot wrote it.
+	shown *Message
+}
+
+func dcCompareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
+
+func (dc *Discord) search(id string) (place int, found bool) {
+	return slices.BinarySearchFunc(dc.history, id, func(e *dcEntry, id string) int { return dcCompareIDs(e.id, id) })
+}
+
+// entry returns nil if there is no such message, or no longer.
+func (dc *Discord) entry(id string) *dcEntry {
+	if i, found := dc.search(id); found && !dc.isDeleted(dc.history[i]) {
+		return dc.history[i]
+	}
+	return nil
+}
+
+func (dc *Discord) isDeleted(e *dcEntry) bool {
+	_, kept := slices.BinarySearchFunc(dc.messages, e.id, func(m *Message, id string) int { return dcCompareIDs(m.ID, id) })
+	return e.shown != nil && !kept
+}
+
+func (e *dcEntry) write(draft dcDraft, editedAt string) {
+	e.shown.Text = draft.text
+	if draft.Components != nil { // An edit that leaves them out keeps them.
+		e.shown.Buttons = draft.buttons
+	}
+	e.json = fmt.Sprintf(`{"id":%q,"type":0,"channel_id":%q,"author":%s,"content":%s,"flags":%d,"timestamp":%s,"edited_timestamp":%s}`,
+		e.id, DiscordChannel, dcBotUser, quote(strings.TrimSpace(draft.Content)), draft.Flags, dcTime(e.shown.Arrived), editedAt)
+}
+
+func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
+	const nonceLife = 2 * time.Minute
+	draft, problem := dcParseDraft(body)
+	if problem != "" {
+		dc.violation(w, r, problem+": "+string(body))
+		return
+	}
+	dc.serve(w, Send, dcRateLimit(w), func(w http.ResponseWriter) {
+		e := dc.nonces[draft.Nonce]
+		if e == nil || !draft.EnforceNonce || time.Since(e.shown.Arrived) > nonceLife {
+			id := dc.newID()
+			e = &dcEntry{id: id, shown: &Message{ID: id, Silent: draft.isSilent(), Arrived: time.Now()}}
+			e.write(draft, "null")
+			dc.history, dc.messages, dc.nonces[draft.Nonce] = append(dc.history, e), append(dc.messages, e.shown), e
+			dc.dispatch("MESSAGE_CREATE", e.json)
+		}
+		dcReply(w, http.StatusOK, e.json)
+	})
+}
+
+func (dc *Discord) edit(w http.ResponseWriter, r *http.Request, body []byte) {
+	draft, problem := dcParseDraft(body)
+	if problem != "" {
+		dc.violation(w, r, problem+": "+string(body))
+		return
+	}
+	dc.serve(w, Edit, dcRateLimit(w), func(w http.ResponseWriter) {
+		switch e := dc.entry(r.PathValue("id")); {
+		case e == nil:
+			dcError(w, http.StatusNotFound, 10008, "Unknown Message")
+		case e.shown == nil:
+			dcError(w, http.StatusForbidden, 50005, "Cannot edit a message authored by another user")
+		case draft.Nonce != "" || draft.isSilent() != e.shown.Silent:
+			dc.violation(w, r, "an edit has a nonce, or does not repeat the flags: "+string(body))
+		default:
+			e.write(draft, dcTime(time.Now()))
+			dc.dispatch("MESSAGE_UPDATE", e.json)
+			dcReply(w, http.StatusOK, e.json)
+		}
+	})
+}
+
+// readHistory gives the messages just after an id, or else the latest. Either way the newest comes first.
+func (dc *Discord) readHistory(w http.ResponseWriter, r *http.Request, _ []byte) {
+	query := r.URL.Query()
+	limit, badLimit := strconv.Atoi(cmp.Or(query.Get("limit"), "50"))
+	_, badID := strconv.ParseUint(query.Get("after"), 10, 64)
+	if badLimit != nil || limit < 1 || limit > 100 || query.Has("after") && badID != nil || query.Has("before") || query.Has("around") {
+		dc.violation(w, r, "the limit or the place is wrong")
+		return
+	}
+	dc.serve(w, Receive, dcRateLimit(w), func(w http.ResponseWriter) {
+		entries := slices.Backward(dc.history)
+		if query.Has("after") {
+			start, found := dc.search(query.Get("after"))
+			if found {
+				start++
+			}
+			entries = slices.All(dc.history[start:])
+		}
+		var page []string
+		for _, e := range entries {
+			if len(page) == limit {
+				break
+			}
+			if !dc.isDeleted(e) {
+				page = append(page, e.json)
+			}
+		}
+		if query.Has("after") {
+			slices.Reverse(page)
+		}
+		dcReply(w, http.StatusOK, "["+strings.Join(page, ",")+"]")
+	})
+}
