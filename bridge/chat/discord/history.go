@@ -1,0 +1,101 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"beckon/bridge"
+)
+
+const pageSize = 100
+
+// History implements live.Source. The bookmark is the id of the last message read, whoever wrote it.
+func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Reading) (string, error) {
+	if s.owner == "" {
+		return from.Bookmark, nil
+	}
+	dm, err := s.dm(ctx)
+	if err != nil {
+		return "", err
+	}
+	after, since := snowflake(from.Bookmark), time.Time{}
+	if after == "" {
+		since = from.Since
+		if after, err = s.start(ctx, dm, since); err != nil || after == "" {
+			return "", err
+		}
+	}
+	for {
+		page, err := s.page(ctx, dm, url.Values{"after": {string(after)}, "limit": {strconv.Itoa(pageSize)}})
+		if err != nil {
+			return "", err
+		}
+		page = slices.DeleteFunc(page, func(m message) bool { return m.ID.order() <= after.order() })
+		for _, m := range page {
+			if e, ok := s.typed(m); ok && !e.At.Before(since) {
+				e.Direct = e.channel == dm && snowflake(e.Sender) == s.owner
+				if _, err := inbox.Receive(e.Inbound); err != nil {
+					return "", err
+				}
+			}
+			after = m.ID
+		}
+		if len(page) < pageSize {
+			return string(after), nil
+		}
+		// Without this, a backlog that is long enough to meet a rate limit might never be finished.
+		if !page[len(page)-1].at().Before(since) {
+			if err := inbox.SaveBookmark(string(after)); err != nil {
+				return "", err
+			}
+		}
+	}
+}
+
+// start returns the id after which a first reading begins, or "" if the DM is empty.
+func (s source) start(ctx context.Context, dm snowflake, since time.Time) (snowflake, error) {
+	page, err := s.page(ctx, dm, url.Values{"limit": {"1"}})
+	if err != nil || len(page) == 0 {
+		return "", err
+	}
+	switch newest, start := page[len(page)-1], snowflakeAt(since); {
+	case newest.at().Before(since):
+		return newest.ID, nil
+	case newest.ID.order() > start.order():
+		return start, nil
+	}
+	return "0", nil // These ids do not tell the time, as an emulator's may not.
+}
+
+// page returns messages oldest first. It decodes each by itself, so that an odd one cannot block those behind it.
+func (s source) page(ctx context.Context, dm snowflake, query url.Values) ([]message, error) {
+	path := messagesOf(dm) + "?" + query.Encode()
+	raws, err := call[[]json.RawMessage](ctx, s.Chat, request{action: "read the DM", method: http.MethodGet, path: path})
+	page := make([]message, len(raws))
+	for i, raw := range raws {
+		if page[i].Channel = dm; !s.decode(raw, &page[i]) {
+			var head object
+			_ = json.Unmarshal(raw, &head) // Its id is all that can still be of use, to get past it.
+			page[i] = message{ID: head.ID, Type: unreadable}
+		}
+	}
+	slices.SortFunc(page, func(a, b message) int { return cmp.Compare(a.ID.order(), b.ID.order()) })
+	return page, err
+}
+
+// unreadable is a type of message that nobody can have typed.
+const unreadable = -1
+
+func (c *Chat) decode(raw json.RawMessage, into any) bool {
+	err := json.Unmarshal(raw, into)
+	if err != nil {
+		c.log.Warn("skipped a Discord event that could not be read", "error", err)
+	}
+	return err == nil
+}

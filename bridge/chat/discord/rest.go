@@ -1,0 +1,95 @@
+package discord
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+)
+
+const (
+	requestTimeout = 15 * time.Second
+	maxResponse    = 16 << 20
+)
+
+// A request is one call of the REST API.
+type request struct {
+	// action names it in errors. Requests with the same action share a rate limit.
+	action       string
+	method, path string
+	// body is sent as JSON, unless it is nil.
+	body any
+	// secret is a token in the path.
+	secret string
+}
+
+// call makes one request. Its error is built anew, because the library's can contain a token.
+func call[T any](ctx context.Context, c *Chat, r request) (result T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	data, err := c.session(ctx, r.action).Request(r.method, discordgo.EndpointAPI+r.path, r.body)
+	if err == nil && len(data) > 0 {
+		err = json.Unmarshal(data, &result)
+	}
+	if err != nil {
+		return result, fmt.Errorf("Discord: %s: %w", r.action, c.explain(err, r.secret))
+	}
+	return result, nil
+}
+
+// session is for one request or one connection. A shared one would sleep through
+// rate limits whatever the context says, and would keep a record for each tap.
+func (c *Chat) session(ctx context.Context, action string) *discordgo.Session {
+	s, _ := discordgo.New("Bot " + c.token) // It never fails.
+	s.Client = &http.Client{Transport: transport{ctx: ctx, chat: c, action: action}}
+	s.MaxRestRetries, s.ShouldRetryOnRateLimit, s.ShouldReconnectOnError = 0, false, false
+	s.StateEnabled, s.Compress, s.SyncEvents = false, false, true
+	s.LogLevel = discordgo.LogError - 1 // It would write to stderr.
+	s.Identify.Intents = discordgo.IntentDirectMessages
+	return s
+}
+
+// transport adds what the library lacks: another address, a context, a size limit,
+// and one type of error for every refusal.
+type transport struct {
+	ctx    context.Context
+	chat   *Chat
+	action string
+}
+
+func (t transport) RoundTrip(original *http.Request) (*http.Response, error) {
+	address, err := url.Parse(t.chat.apiURL + strings.TrimPrefix(original.URL.String(), discordgo.EndpointDiscord+"api"))
+	if err != nil {
+		return nil, err
+	}
+	if err := t.chat.pace.wait(t.ctx, t.action); err != nil {
+		return nil, err
+	}
+	moved := original.Clone(t.ctx)
+	moved.URL, moved.Host = address, address.Host
+	response, err := http.DefaultTransport.RoundTrip(moved)
+	if err != nil {
+		return nil, err
+	}
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.LimitReader(response.Body, maxResponse), response.Body}
+
+	if response.Header.Get("X-RateLimit-Remaining") == "0" {
+		t.chat.pace.hold(t.action, headerSeconds(response, "X-RateLimit-Reset-After"))
+	}
+	if response.StatusCode < http.StatusMultipleChoices {
+		return response, nil
+	}
+	defer response.Body.Close()
+	refused := readRefusal(response)
+	t.chat.pace.hold(t.action, refused.pause)
+	return nil, refused
+}
