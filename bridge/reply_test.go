@@ -38,6 +38,7 @@ func TestTypedTextFindsItsCard(t *testing.T) {
 		r.Reply(m, "1")
 		r.Type("#" + strings.ToUpper(second) + " 1")
 		r.Type(second + " use v16")
+		r.drain() // Else a message dated to the second can seem to come before the second card closed.
 		r.Type("lite")
 		r.want(first, cards.StatusAnswered, "steer:mind the <licence> & cost", "answer:lite")
 		r.want(second, cards.StatusAnswered, "answer:pg", "steer:use v16")
