@@ -1,0 +1,157 @@
+package slack
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"beckon/bridge"
+)
+
+const (
+	pageSize = 200
+	// lookBack is how many messages from before the bookmark are checked for new
+	// replies. Slack has no list of replies by time, so older threads are read only for open cards.
+	lookBack = 300
+)
+
+// History implements live.Source. The bookmark is a ts.
+func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Reading) (string, error) {
+	if s.owner == "" {
+		return from.Bookmark, nil
+	}
+	p, err := s.pin(ctx)
+	if err != nil {
+		return "", err
+	}
+	after := cmp.Or(micros(from.Bookmark), from.Since.UnixMicro())
+	all, whole, err := s.gather(ctx, p.channel, after, from.Open)
+	// A message from after the reading began may be newer than one in a thread
+	// that had been read by then. A second reading has everything up to it.
+	if err == nil && len(all) > 0 && micros(all[len(all)-1].TS) > max(whole, after) {
+		whole = micros(all[len(all)-1].TS)
+		all, _, err = s.gather(ctx, p.channel, after, from.Open)
+	}
+	if err != nil {
+		return "", err
+	}
+
+	bookmark := from.Bookmark
+	for _, m := range all {
+		if at := micros(m.TS); at <= after || at > whole {
+			continue
+		}
+		bookmark = m.TS
+		if !m.isFromSomeone(p.identity) {
+			continue
+		}
+		in := m.inbound(p.identity)
+		in.Direct = in.Direct && in.Sender == s.owner
+		if in.Reply != nil {
+			in.Reply.Text = quote(p.identity, m.Thread, all)
+		}
+		if _, err := inbox.Receive(in); err != nil {
+			return "", err
+		}
+	}
+	return bookmark, nil
+}
+
+// gather returns the recent messages and the threads that may have news, oldest
+// first. Nothing is missing up to whole, the newest time on the first page.
+func (c *Chat) gather(ctx context.Context, channel string, after int64, open []string) (all []message, whole int64, err error) {
+	older := 0
+	err = c.pages(ctx, "conversations.history", url.Values{"channel": {channel}}, func(page []message) bool {
+		for _, m := range page {
+			if len(all) == 0 {
+				whole = max(whole, micros(m.TS), micros(m.LatestReply))
+			}
+			if micros(m.TS) <= after {
+				older++
+			}
+		}
+		all = append(all, page...)
+		return older < lookBack
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, parent := range threadsToRead(all, after, open) {
+		thread, err := c.thread(ctx, channel, parent)
+		if err != nil {
+			return nil, 0, err
+		}
+		all = append(all, thread...)
+	}
+	slices.SortStableFunc(all, func(a, b message) int { return cmp.Compare(micros(a.TS), micros(b.TS)) })
+	return slices.CompactFunc(all, func(a, b message) bool { return a.TS == b.TS }), whole, nil
+}
+
+// threadsToRead spares an open card its request if the listing shows that it has
+// no new reply. A listing with no latest_reply at all may be an emulator's, and shows nothing.
+func threadsToRead(listed []message, after int64, open []string) (parents []string) {
+	showsReplies := slices.ContainsFunc(listed, func(m message) bool { return m.LatestReply != "" })
+	settled := map[string]bool{}
+	for _, m := range listed {
+		settled[m.TS] = showsReplies
+		if m.LatestReply != "" && micros(m.LatestReply) > after {
+			parents = append(parents, m.TS)
+		}
+	}
+	return append(parents, slices.DeleteFunc(slices.Clone(open), func(ts string) bool { return settled[ts] })...)
+}
+
+// thread returns a message and its replies, or nothing if it has been deleted.
+func (c *Chat) thread(ctx context.Context, channel, parent string) (all []message, err error) {
+	err = c.pages(ctx, "conversations.replies", url.Values{"channel": {channel}, "ts": {parent}}, func(page []message) bool {
+		all = append(all, page...)
+		return true
+	})
+	if errors.Is(err, bridge.ErrGone) {
+		return nil, nil
+	}
+	return all, err
+}
+
+type listing struct {
+	Messages []json.RawMessage `json:"messages"`
+	Metadata struct {
+		Cursor string `json:"next_cursor"`
+	} `json:"response_metadata"`
+}
+
+// pages decodes each message by itself, so that an odd one cannot block those behind it.
+func (c *Chat) pages(ctx context.Context, method string, params url.Values, take func([]message) (more bool)) error {
+	params.Set("limit", strconv.Itoa(pageSize))
+	for {
+		var got listing
+		err := c.reads.pass(ctx, func() (err error) {
+			got, err = call[listing](ctx, c, method, params)
+			if _, limited := errors.AsType[*bridge.RateLimitError](err); limited {
+				c.log.Info("pausing before reading more of Slack's history", "error", err)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		var page []message
+		for _, raw := range got.Messages {
+			var m message
+			if err := json.Unmarshal(raw, &m); err != nil {
+				c.log.Warn("skipped a Slack message that could not be read", "ts", m.TS, "error", err)
+				continue
+			}
+			page = append(page, m)
+		}
+		next := got.Metadata.Cursor
+		if !take(page) || next == "" || next == params.Get("cursor") {
+			return nil
+		}
+		params.Set("cursor", next)
+	}
+}
