@@ -20,7 +20,7 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 // A platform starts its fake, and returns a way to connect the real chat to it.
 type platform func(t *testing.T) (*fakechat.DM, func() bridge.Chat)
 
-var platforms = map[string]platform{"Telegram": onTelegram}
+var platforms = map[string]platform{"Telegram": onTelegram, "Slack": onSlack}
 
 var quietLog = slog.New(slog.DiscardHandler)
 
