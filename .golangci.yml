@@ -37,7 +37,7 @@ linters:
           deny:
             - { pkg: beckon/bridge/, desc: "bridge declares interfaces and imports none of its subfolders" }
         plumbing:
-          files: ["**/internal/**", "**/config/**", "!$test"]
+          files: ["**/internal/**", "**/config/**", "!**/bridge/**", "!$test"]
           deny:
             - { pkg: beckon/bridge, desc: "plumbing and config know no product rules" }
             - { pkg: beckon/cards, desc: "plumbing and config know no product rules" }

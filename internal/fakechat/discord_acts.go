@@ -14,6 +14,7 @@ type dcTap struct {
 	acknowledged bool
 	// contested means that a rival has acknowledged it first.
 	contested bool
+	tell      func()
 }
 
 // Push sends an event, given by its name and JSON, to the sockets that are up.
@@ -90,7 +91,7 @@ func (dc *Discord) tapping(a Act, sender, channel string) (push func()) {
 		data := fmt.Sprintf(`{"id":%q,"type":3,"token":%q,"channel_id":%q,%s,"message":{"id":%q,"channel_id":%q,"author":%s},"data":{"component_type":2,"custom_id":%s}}`,
 			id, token, channel, where, a.On, channel, dcBotUser, quote(a.Data))
 		if dc.dispatch("INTERACTION_CREATE", data) {
-			dc.taps[token], dc.rival = &dcTap{id: id, at: time.Now(), contested: dc.rival}, false
+			dc.taps[token], dc.rival = &dcTap{id: id, at: time.Now(), contested: dc.rival, tell: a.Acknowledged}, false
 		}
 	}
 }
@@ -116,7 +117,7 @@ func (dc *Discord) acknowledge(w http.ResponseWriter, r *http.Request, body []by
 	default:
 		first := !tap.acknowledged
 		if tap.acknowledged = true; first {
-			dc.toasts = append(dc.toasts, "")
+			dc.noteAcknowledged("", tap.tell)
 		}
 		if !first || tap.contested {
 			dcError(w, http.StatusBadRequest, 40060, "Interaction has already been acknowledged.")

@@ -17,10 +17,8 @@ type dcEntry struct {
 	shown *Message
 }
 
-func dcCompareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
-
 func (dc *Discord) search(id string) (place int, found bool) {
-	return slices.BinarySearchFunc(dc.history, id, func(e *dcEntry, id string) int { return dcCompareIDs(e.id, id) })
+	return slices.BinarySearchFunc(dc.history, id, func(e *dcEntry, id string) int { return compareIDs(e.id, id) })
 }
 
 // entry returns nil if there is no such message, or no longer.
@@ -32,8 +30,7 @@ func (dc *Discord) entry(id string) *dcEntry {
 }
 
 func (dc *Discord) isDeleted(e *dcEntry) bool {
-	_, kept := slices.BinarySearchFunc(dc.messages, e.id, func(m *Message, id string) int { return dcCompareIDs(m.ID, id) })
-	return e.shown != nil && !kept
+	return e.shown != nil && dc.message(e.id) == nil
 }
 
 func (e *dcEntry) write(draft dcDraft, editedAt string) {

@@ -3,6 +3,7 @@
 package fakechat
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -35,6 +36,10 @@ func (m Message) Data(label string) string {
 	return ""
 }
 
+func (m Message) holds(parts []string) bool {
+	return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(m.Text, part) })
+}
+
 // Act is a person typing or tapping. By default that is the owner, in the DM.
 type Act struct {
 	Text string
@@ -42,6 +47,9 @@ type Act struct {
 	Data, On string
 
 	Stranger, InGroup, Forwarded, Edited bool
+
+	// Acknowledged, if set, is called when the bot acknowledges a delivery of the tap. It must not use the DM.
+	Acknowledged func()
 }
 
 // Op is a kind of request that can be made to fail.
@@ -144,6 +152,13 @@ func (d *DM) Fail(op Op, faults ...Fault) {
 	d.faults[op] = append(d.faults[op], faults...)
 }
 
+// Heal drops the faults that have yet to strike.
+func (d *DM) Heal() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	clear(d.faults)
+}
+
 // Delete removes one of the bot's messages, as its owner can.
 func (d *DM) Delete(m Message) {
 	d.mu.Lock()
@@ -157,27 +172,41 @@ func (d *DM) Find(parts ...string) []Message {
 	defer d.mu.Unlock()
 	var found []Message
 	for _, m := range d.messages {
-		if !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(m.Text, part) }) {
+		if m.holds(parts) {
 			found = append(found, *m)
 		}
 	}
 	return found
 }
 
+// Newest returns the last of the messages that Find would.
+func (d *DM) Newest(parts ...string) (m Message, found bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, m := range slices.Backward(d.messages) {
+		if m.holds(parts) {
+			return *m, true
+		}
+	}
+	return Message{}, false
+}
+
 // Await returns the newest message that holds all the parts, once there is one.
-func (d *DM) Await(parts ...string) Message {
+func (d *DM) Await(parts ...string) (m Message) {
 	d.t.Helper()
-	var found []Message
+	const shown = 30
+	found := false
 	defer func() {
-		if len(found) == 0 {
-			d.t.Logf("the DM holds: %+v", d.Find())
+		if !found {
+			all := d.Find()
+			d.t.Logf("the DM ends with: %+v", all[max(0, len(all)-shown):])
 		}
 	}()
 	testkit.Eventually(d.t, "a message with "+strings.Join(parts, " and "), func() bool {
-		found = d.Find(parts...)
-		return len(found) > 0
+		m, found = d.Newest(parts...)
+		return found
 	})
-	return found[len(found)-1]
+	return m
 }
 
 // AwaitToasts returns what was flashed at the tappers, once n taps have been acknowledged.
@@ -200,10 +229,19 @@ func (d *DM) nextID() int64 {
 }
 
 func (d *DM) message(id string) *Message {
-	if i := slices.IndexFunc(d.messages, func(m *Message) bool { return m.ID == id }); i >= 0 {
+	if i, found := slices.BinarySearchFunc(d.messages, id, func(m *Message, id string) int { return compareIDs(m.ID, id) }); found {
 		return d.messages[i]
 	}
 	return nil
+}
+
+// compareIDs orders any platform's message ids, which are all growing numbers.
+func compareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
+
+func (d *DM) noteAcknowledged(toast string, tell func()) {
+	if d.toasts = append(d.toasts, toast); tell != nil {
+		tell()
+	}
 }
 
 // serve runs one request of a kind, with the fault that is next for it. A

@@ -17,6 +17,7 @@ const (
 type slackEvent struct {
 	kind, payload string
 	acknowledged  bool
+	tell          func()
 }
 
 const slackTap = "interactive"
@@ -54,11 +55,15 @@ func (s *Slack) deliver(a Act) (again func()) {
 	}
 	e := build(a, sender, channel)
 	s.emit(e)
-	return func() { s.Push(e.kind, e.payload) }
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.emit(e)
+	}
 }
 
 func (s *Slack) tapping(a Act, sender, channel string) slackEvent {
-	return slackEvent{kind: slackTap, payload: fmt.Sprintf(`{"type":"block_actions","trigger_id":"trigger.%[1]s",
+	return slackEvent{kind: slackTap, tell: a.Acknowledged, payload: fmt.Sprintf(`{"type":"block_actions","trigger_id":"trigger.%[1]s",
 		"team":{"id":%[2]q},"user":{"id":%[3]q,"team_id":%[2]q},"channel":{"id":%[4]q},
 		"container":{"type":"message","channel_id":%[4]q,"message_ts":%[5]q,"is_ephemeral":false},
 		"actions":[{"type":"button","block_id":"b","action_id":"a","value":%[6]s,"action_ts":%[1]q}]}`,
@@ -146,7 +151,7 @@ func (s *Slack) acknowledge(socket *slackSocket, id string) {
 		e.acknowledged = true
 		s.unacknowledged--
 		if e.kind == slackTap {
-			s.toasts = append(s.toasts, "")
+			s.noteAcknowledged("", e.tell)
 		}
 	}
 }

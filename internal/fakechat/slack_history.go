@@ -71,7 +71,7 @@ func (s *Slack) page(w http.ResponseWriter, r *http.Request, messages iter.Seq[s
 // render returns "" for a deleted message, unless it has replies.
 func (s *Slack) render(m slackMessage) string {
 	fields, thread := m.fields, s.threads[m.ts]
-	switch written := s.botMessage(m.ts); {
+	switch written := s.message(m.ts); {
 	case written != nil:
 		fields = slackBotFields(written)
 	case fields == "" && len(thread) == 0:

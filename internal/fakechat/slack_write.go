@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -31,7 +30,7 @@ func (s *Slack) post(w http.ResponseWriter, r *http.Request) {
 
 func (s *Slack) update(w http.ResponseWriter, r *http.Request) {
 	written, problem := parseSlackMessage(r)
-	switch m := s.botMessage(r.FormValue("ts")); {
+	switch m := s.message(r.FormValue("ts")); {
 	case problem != "":
 		s.violation(w, r, problem)
 	case m == nil:
@@ -42,14 +41,6 @@ func (s *Slack) update(w http.ResponseWriter, r *http.Request) {
 		s.emit(s.changeEvent(slackDM, before, slackBotFields(m)+s.editMark(slackBot)))
 		slackResult(w, `"channel":%q,"ts":%q`, slackDM, m.ID)
 	}
-}
-
-// botMessage is DM.message without the scan, which a page of a long history would repeat for each entry.
-func (s *Slack) botMessage(ts string) *Message {
-	if i, found := slices.BinarySearchFunc(s.messages, ts, func(m *Message, ts string) int { return strings.Compare(m.ID, ts) }); found {
-		return s.messages[i]
-	}
-	return nil
 }
 
 func slackBotFields(m *Message) string {

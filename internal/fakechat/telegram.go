@@ -26,6 +26,8 @@ type Telegram struct {
 	server     *httptest.Server
 	updates    []tgUpdate
 	lastUpdate int64
+	// tell has the Acknowledged of each tap, by its id.
+	tell map[string]func()
 	// news is closed and replaced to end the long polls.
 	news chan struct{}
 	code []string
@@ -41,7 +43,7 @@ type tgUpdate struct {
 
 // NewTelegram starts a server that stops with the test.
 func NewTelegram(t testing.TB) *Telegram {
-	tg := &Telegram{news: make(chan struct{}), lastUpdate: 5000}
+	tg := &Telegram{news: make(chan struct{}), lastUpdate: 5000, tell: map[string]func(){}}
 	tg.DM = newDM(t, "Telegram", tg)
 	server := httptest.NewServer(http.HandlerFunc(tg.handle))
 	t.Cleanup(func() {
@@ -125,8 +127,9 @@ func (tg *Telegram) deliver(a Act) (again func()) {
 	}
 
 	// A tapped message comes as an old one does, with no text or sender.
-	fields := fmt.Sprintf(`"callback_query":{"id":"%d",%s,"message":{"message_id":%s,%s,"date":0},"data":%s}`,
-		tg.lastUpdate+time.Now().UnixNano(), from, a.On, chat, quote(a.Data))
+	id := fmt.Sprint(tg.lastUpdate + time.Now().UnixNano())
+	tg.tell[id] = a.Acknowledged
+	fields := fmt.Sprintf(`"callback_query":{"id":%q,%s,"message":{"message_id":%s,%s,"date":0},"data":%s}`, id, from, a.On, chat, quote(a.Data))
 	if a.Data == "" {
 		kind, now := "message", time.Now().Unix()
 		body := fmt.Sprintf(`"message_id":%d,%s,%s,"date":%d,"text":%s`, tg.nextID(), from, chat, now, quote(a.Text))
@@ -175,7 +178,7 @@ func (tg *Telegram) handle(w http.ResponseWriter, r *http.Request) {
 	case method == "answerCallbackQuery" && utf8.RuneCountInString(r.FormValue("text")) <= 200:
 		tg.mu.Lock()
 		defer tg.mu.Unlock()
-		tg.toasts = append(tg.toasts, r.FormValue("text"))
+		tg.noteAcknowledged(r.FormValue("text"), tg.tell[r.FormValue("callback_query_id")])
 		tgResult(w, "true")
 	default:
 		tg.t.Errorf("Telegram: bad request to %s: %v", method, r.Form)

@@ -185,6 +185,12 @@ func (p *Process) Wait(t testing.TB) int {
 	return p.cmd.ProcessState.ExitCode()
 }
 
+// Signal sends it a signal.
+func (p *Process) Signal(t testing.TB, signal os.Signal) {
+	t.Helper()
+	Check(t, p.cmd.Process.Signal(signal))
+}
+
 // Terminate asks it to stop, and returns its exit code.
 func (p *Process) Terminate(t testing.TB) int {
 	t.Helper()
