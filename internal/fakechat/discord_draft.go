@@ -58,8 +58,6 @@ func dcParseDraft(body []byte) (d dcDraft, problem string) {
 		return d, "the content is empty or too long"
 	case d.Mentions.Parse == nil || len(d.Mentions.Parse) > 0 || d.Mentions.RepliedUser:
 		return d, "mentions are on"
-	case d.Flags&^dcNoPush != dcNoEmbeds:
-		return d, "previews are on, or a flag is not the bot's to set"
 	case (d.EnforceNonce || d.Nonce != "") && !dcWithin(d.Nonce, 25):
 		return d, "the nonce is empty or too long"
 	case len(d.Components) > 5:

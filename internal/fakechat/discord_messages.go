@@ -13,6 +13,7 @@ import (
 // A dcEntry is a message in the DM, as the API gives it.
 type dcEntry struct {
 	id, json string
+	flags    int
 	// shown is set if the bot wrote it.
 	shown *Message
 }
@@ -39,12 +40,15 @@ func (e *dcEntry) write(draft dcDraft, editedAt string) {
 		e.shown.Buttons = draft.buttons
 	}
 	e.json = fmt.Sprintf(`{"id":%q,"type":0,"channel_id":%q,"author":%s,"content":%s,"flags":%d,"timestamp":%s,"edited_timestamp":%s}`,
-		e.id, DiscordChannel, dcBotUser, quote(strings.TrimSpace(draft.Content)), draft.Flags, dcTime(e.shown.Arrived), editedAt)
+		e.id, DiscordChannel, dcBotUser, quote(strings.TrimSpace(draft.Content)), e.flags, dcTime(e.shown.Arrived), editedAt)
 }
 
 func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
 	const nonceLife = 2 * time.Minute
 	draft, problem := dcParseDraft(body)
+	if draft.Flags&^dcNoPush != dcNoEmbeds {
+		problem = "previews are on, or a flag is not the bot's to set"
+	}
 	if problem != "" {
 		dc.violation(w, r, problem+": "+string(body))
 		return
@@ -53,7 +57,7 @@ func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
 		e := dc.nonces[draft.Nonce]
 		if e == nil || !draft.EnforceNonce || time.Since(e.shown.Arrived) > nonceLife {
 			id := dc.newID()
-			e = &dcEntry{id: id, shown: &Message{ID: id, Silent: draft.isSilent(), Arrived: time.Now()}}
+			e = &dcEntry{id: id, flags: draft.Flags, shown: &Message{ID: id, Silent: draft.isSilent(), Arrived: time.Now()}}
 			e.write(draft, "null")
 			dc.history, dc.messages, dc.nonces[draft.Nonce] = append(dc.history, e), append(dc.messages, e.shown), e
 			dc.dispatch("MESSAGE_CREATE", e.json)
@@ -74,8 +78,8 @@ func (dc *Discord) edit(w http.ResponseWriter, r *http.Request, body []byte) {
 			dcError(w, http.StatusNotFound, 10008, "Unknown Message")
 		case e.shown == nil:
 			dcError(w, http.StatusForbidden, 50005, "Cannot edit a message authored by another user")
-		case draft.Nonce != "" || draft.isSilent() != e.shown.Silent:
-			dc.violation(w, r, "an edit has a nonce, or does not repeat the flags: "+string(body))
+		case draft.Nonce != "" || draft.Flags != 0 && draft.Flags != e.flags:
+			dc.violation(w, r, "an edit has a nonce, or changes the flags: "+string(body))
 		default:
 			e.write(draft, dcTime(time.Now()))
 			dc.dispatch("MESSAGE_UPDATE", e.json)

@@ -111,6 +111,16 @@ func newDM(t testing.TB, name string, p platform) *DM {
 	return &DM{t: t, Name: name, platform: p, lastID: 100, faults: map[Op][]Fault{}, pausedTo: map[Op]time.Time{}}
 }
 
+// Each runs a test or benchmark once on each platform.
+func Each[T interface {
+	testing.TB
+	Run(string, func(T)) bool
+}](t T, run func(T, *DM)) {
+	t.Run("Telegram", func(t T) { run(t, NewTelegram(t).DM) })
+	t.Run("Discord", func(t T) { run(t, NewDiscord(t).DM) })
+	t.Run("Slack", func(t T) { run(t, NewSlack(t).DM) })
+}
+
 // Do performs an act, and returns a function that makes the platform deliver it again.
 func (d *DM) Do(a Act) (again func()) { return d.platform.deliver(a) }
 

@@ -28,7 +28,7 @@ type outgoing struct {
 	// Components is never null: only an empty list takes buttons away.
 	Components      []discordgo.ActionsRow           `json:"components"`
 	AllowedMentions discordgo.MessageAllowedMentions `json:"allowed_mentions"`
-	Flags           discordgo.MessageFlags           `json:"flags"`
+	Flags           discordgo.MessageFlags           `json:"flags,omitempty"`
 	Nonce           string                           `json:"nonce,omitempty"`
 	EnforceNonce    bool                             `json:"enforce_nonce,omitempty"`
 }
@@ -59,6 +59,7 @@ func (c *Chat) Edit(ctx context.Context, id string, m bridge.Message) error {
 	if err != nil {
 		return err
 	}
+	body.Flags = 0 // Left out, they stay as they are. Copies of one card can differ in them.
 	dm, err := c.dm(ctx)
 	if err != nil {
 		return err
