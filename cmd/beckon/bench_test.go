@@ -81,31 +81,79 @@ func BenchmarkToolHook(b *testing.B) {
 	b.ReportMetric(old.median()/young.median(), "step5000/step10")
 }
 
-func BenchmarkRoundTrip(b *testing.B) {
-	dm := fakechat.NewTelegram(b)
-	h := testkit.NewHome(b, dm.Config)
-	h.Start("serve")
-	store := storeOf(h)
-	var sends, taps samples
-	for b.Loop() {
-		began := time.Now()
-		card, err := store.Raise(cards.Card{Title: "Go?", Options: []cards.Option{{Key: "go", Label: "Go"}}, Default: "go", Origin: cards.Origin{Session: "s1"}})
-		testkit.Check(b, err)
-		m := dm.Await("#" + card.ID)
-		sends = append(sends, m.Arrived.Sub(began))
+// BenchmarkFullStore compares a store of 50 sessions and 100,000 closed cards with an empty one.
+func BenchmarkFullStore(b *testing.B) {
+	const sessions, closed, batch = 50, 100_000, 1000
+	config := fakechat.NewTelegram(b).Config
+	empty, full := testkit.NewHome(b, config), testkit.NewHome(b, config)
+	advance(empty, "s0", 9)
+	for s := range sessions {
+		advance(full, fmt.Sprint("s", s), 9)
+	}
+	for range closed / batch {
+		testkit.Check(b, storeOf(full).Update(func(tx *cards.Tx) error {
+			for n := range batch {
+				card, err := tx.Raise(question(fmt.Sprint("s", n%sessions)))
+				testkit.Check(b, err)
+				_, err = tx.Cancel(card.ID, "No longer needed.", "")
+				testkit.Check(b, err)
+			}
+			return nil
+		}))
+	}
 
-		// The session's bell rings just after the mail is committed.
-		before := bell.Read(store.SessionBell("s1"))
-		began = time.Now()
-		for dm.Tap(m, "Go"); bell.Read(store.SessionBell("s1")) == before; {
-			time.Sleep(100 * time.Microsecond)
+	var tools, prompts, lists [2]samples
+	for n := 10; b.Loop(); n++ {
+		for i, h := range []*testkit.Home{empty, full} {
+			tools[i].run(h, ordinaryCall("s0", n), testkit.Binary(b), "hook", "claude")
+			prompts[i].run(h, payload("s0", "UserPromptSubmit", `"prompt":"go on"`), testkit.Binary(b), "hook", "claude")
+			lists[i].run(h, "", testkit.Binary(b), "list")
 		}
-		taps = append(taps, time.Since(began))
-		dm.Await("#"+card.ID, "Answered")
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(sends.median(), "ms-raise-to-send")
-	b.ReportMetric(sends.at(0.99), "ms-raise-to-send-p99")
-	b.ReportMetric(taps.median(), "ms-tap-to-mail")
-	b.ReportMetric(taps.at(0.99), "ms-tap-to-mail-p99")
+	b.ReportMetric(tools[1].median()/tools[0].median(), "tool-hook-full/empty")
+	b.ReportMetric(prompts[1].median()/prompts[0].median(), "prompt-hook-full/empty")
+	b.ReportMetric(lists[1].median()/lists[0].median(), "list-full/empty")
+}
+
+func question(session string) cards.Card {
+	return cards.Card{Title: "Go?", Options: []cards.Option{{Key: "go", Label: "Go"}}, Default: "go", Origin: cards.Origin{Session: session}}
+}
+
+// roundTrip raises a card and taps it, and returns how long each took to take effect.
+func roundTrip(h *testkit.Home, dm *fakechat.DM) (send, tap time.Duration) {
+	store, began := storeOf(h), time.Now()
+	card, err := store.Raise(question("s1"))
+	testkit.Check(h.T, err)
+	m := dm.Await("#" + card.ID)
+	send = m.Arrived.Sub(began)
+
+	// The session's bell rings just after the mail is committed.
+	dm.AwaitListener()
+	before := bell.Read(store.SessionBell("s1"))
+	began = time.Now()
+	for dm.Tap(m, "Go"); bell.Read(store.SessionBell("s1")) == before; {
+		time.Sleep(100 * time.Microsecond)
+	}
+	tap = time.Since(began)
+	dm.Await("#"+card.ID, "Answered")
+	return send, tap
+}
+
+func BenchmarkRoundTrip(b *testing.B) {
+	fakechat.Each(b, func(b *testing.B, dm *fakechat.DM) {
+		h := testkit.NewHome(b, dm.Config)
+		h.Start("serve")
+		dm.AwaitListener()
+		var sends, taps samples
+		for b.Loop() {
+			send, tap := roundTrip(h, dm)
+			sends, taps = append(sends, send), append(taps, tap)
+		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(sends.median(), "ms-raise-to-send")
+		b.ReportMetric(sends.at(0.99), "ms-raise-to-send-p99")
+		b.ReportMetric(taps.median(), "ms-tap-to-mail")
+		b.ReportMetric(taps.at(0.99), "ms-tap-to-mail-p99")
+	})
 }
