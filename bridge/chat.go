@@ -39,6 +39,8 @@ type Inbox interface {
 	SaveBookmark(string) error
 	// Knows reports whether the router can tell what a message of the bot's is about from its id.
 	Knows(message string) bool
+	// Own is given each message of the bot's own in history, since one may be from a send that seemed to fail.
+	Own(Quoted) error
 }
 
 // InboxFunc is an Inbox that takes events as they come, and keeps no record of health or history.
@@ -58,6 +60,9 @@ func (InboxFunc) SaveBookmark(string) error { return nil }
 
 // Knows implements Inbox.
 func (InboxFunc) Knows(string) bool { return false }
+
+// Own implements Inbox.
+func (InboxFunc) Own(Quoted) error { return nil }
 
 // Reading is where to start in a chat's history.
 type Reading struct {
@@ -82,8 +87,9 @@ type Info struct {
 	Escape func(string) string
 	// TapLife is how long the platform keeps a tap while nobody listens.
 	TapLife time.Duration
-	// Toasts means that it can flash words at a tapper, and Silence that it can send without a sound.
-	Toasts, Silence bool
+	// Toasts means that it can flash words at a tapper, Silence that it can send
+	// without a sound, and History that it can read back what it has sent.
+	Toasts, Silence, History bool
 }
 
 func (i Info) fits(s string) bool {

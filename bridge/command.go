@@ -101,7 +101,7 @@ func help() string {
 	return strings.Join(lines, "\n")
 }
 
-// orderWhich never guesses: with more than one session that could be meant, it asks.
+// orderWhich never guesses. It asks if several sessions could be meant, or if others were running when the command was typed.
 func (e exchange) orderWhich(c command) {
 	live := liveOf(e.sessions())
 	if c.name == resume {
@@ -115,12 +115,12 @@ func (e exchange) orderWhich(c command) {
 		e.say("", "No session is halted or idle.")
 	case len(live) == 0:
 		e.say("", "That was not used: no session is running.")
-	case len(live) == 1:
+	case len(live) == 1 && !e.tx.LastTurnover().After(e.typedAt()):
 		e.order(c, live[0].Origin.Session)
 	default:
 		q := e.choice("Which session is “"+c.name+"” for?", cards.Held{Command: c.name, Text: c.args})
 		q.offerSessions(live[:min(len(live), maxChoices-1)])
-		if c.name != tell {
+		if c.name != tell && len(live) > 1 {
 			var all cards.Target
 			for _, s := range live {
 				all.Sessions = append(all.Sessions, s.Origin.Session)
@@ -143,6 +143,8 @@ func (e exchange) order(c command, session string) {
 	}
 	if err != nil {
 		e.say("", fmt.Sprintf("That was not used: %v.", err))
+	} else if s, _ := e.tx.Session(session); e.quiet.pauses.Covers(s.Origin.Dir) {
+		e.say("", "beckon is off in "+s.Origin.Repo+", so that does nothing until `beckon on` is run there.")
 	}
 }
 
@@ -160,15 +162,14 @@ func (e exchange) mute(args string) {
 	e.say("", "Muted until "+clock(until, e.quiet.now)+". Cards wait until then, but their deadlines still pass. Send “cards” to see them, or “mute off”.")
 }
 
-// cards lists the open cards, and sends those that this chat has not had.
+// cards lists the open cards, and sends all that this chat has not had, notices too.
 func (e exchange) cards() {
-	open := e.tx.OpenCards()
-	if len(open) == 0 {
+	if open := e.tx.OpenCards(); len(open) == 0 {
 		e.say("", "No card is open.")
-		return
+	} else {
+		e.say("", fmt.Sprintf("Open cards: %d\n%s", len(open), listCards(open)))
 	}
-	e.say("", fmt.Sprintf("Open cards: %d\n%s", len(open), listCards(open)))
-	for _, card := range open {
+	for _, card := range e.tx.Outbox(e.chat.Address) {
 		if post := e.tx.Post(e.chat.Address, card.ID); len(post.Messages) == 0 {
 			post.Wanted = true
 			e.tx.SavePost(e.chat.Address, card.ID, post)

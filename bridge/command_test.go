@@ -3,6 +3,7 @@ package bridge_test
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"beckon/bridge"
 	"beckon/cards"
@@ -95,6 +96,39 @@ func TestAReplyToANoticeGoesToItsSession(t *testing.T) {
 		r.Type("thanks") // The open card is no longer the obvious target.
 		r.Await("Which card or session")
 		r.want(id, cards.StatusOpen)
+	})
+}
+
+func TestACommandReadLateAsksIfTheSessionsHaveChanged(t *testing.T) {
+	conform(t, func(_ *testing.T, r *rig) {
+		r.drain()
+		r.stop()
+		r.Type("tell drop all the tables")
+		time.Sleep(1100 * time.Millisecond) // A message's time is known only to the second.
+		r.do(func(tx *cards.Tx) { tx.EndSession("s1") })
+		r.attend("s2", false)
+		r.start()
+		r.Await("Which session")
+		r.wantMail("s2")
+	})
+}
+
+func TestBareWordsAfterANewerQuestionAreNotGuessed(t *testing.T) {
+	conform(t, func(_ *testing.T, r *rig) {
+		id, _ := r.ask(question("Which database?"))
+		r.ask(bridge.TurnNotice(cards.Origin{Session: "s1"}, "What next?\n1. Tests\n2. Docs", true))
+		r.Type("1")
+		r.Await("Which card or session")
+		r.want(id, cards.StatusOpen)
+	})
+}
+
+func TestReplyingStopToANoticeHalts(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		_, notice := r.ask(bridge.TurnNotice(cards.Origin{Session: "s1"}, "Done.", false))
+		if r.Reply(notice, "Stop"); !r.halted("s1") {
+			t.Error("it was not halted")
+		}
 	})
 }
 

@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"beckon/cards"
@@ -81,11 +82,13 @@ func (k *keeper) noteWaiting(tx *cards.Tx, session cards.Session, quiet Quiet) {
 	}
 }
 
+const waitingTitle = "The agent is waiting for your answer"
+
 // TurnNotice reports a turn's last words.
 func TurnNotice(origin cards.Origin, lastWords string, asks bool) cards.Card {
 	notice := cards.Card{Kind: cards.Notice, Title: "The agent has finished its turn", Summary: lastWords, Origin: origin}
 	if asks {
-		notice.Title = "The agent is waiting for your answer"
+		notice.Title = waitingTitle
 	}
 	return notice
 }
@@ -96,8 +99,11 @@ func (k *keeper) noteSilence(tx *cards.Tx, session cards.Session) {
 		return
 	}
 	last := k.router.Store.LastActivity(id)
-	if k.swept.Sub(last) < limit || last.Equal(session.Silence) || len(tx.OpenCardsOf(id)) > 0 {
-		return // With a card open, the owner already knows what it waits for.
+	if k.swept.Sub(last) < limit || last.Equal(session.Silence) {
+		return
+	}
+	if slices.ContainsFunc(tx.OpenSince(k.swept.Add(-limit)), func(c cards.Card) bool { return c.Origin.Session == id && c.Kind != cards.Notice }) {
+		return // Waiting on a card is no silence.
 	}
 	tx.EditSession(id, func(s *cards.Session) { s.Silence = last })
 	_, _ = tx.Raise(cards.Card{ // Nothing in it can be refused.

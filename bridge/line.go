@@ -201,3 +201,15 @@ func (l *line) Knows(message string) (known bool) {
 	})
 	return known
 }
+
+// Own implements Inbox.
+func (l *line) Own(message Quoted) error {
+	id, isCard := cardShownBy(message.Text)
+	if !isCard {
+		return nil
+	}
+	return l.router.Store.Update(func(tx *cards.Tx) error {
+		isCopyOf(tx, l.info, id, message.Message)
+		return nil
+	})
+}

@@ -92,6 +92,10 @@ func TestAfterALongGapTheDMSaysThatTapsMayBeLost(t *testing.T) {
 		r.stop()
 		r.start()
 		r.drain()
+		testkit.Eventually(t, "it to be receiving", func() (receiving bool) {
+			r.do(func(tx *cards.Tx) { receiving = tx.Links()[0].Receiving })
+			return receiving
+		})
 		r.ask(question("Which database?"))
 		if r.drain(); len(r.Find("missed taps")) > 0 {
 			t.Error("it warned when there was nothing to tap")

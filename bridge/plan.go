@@ -53,14 +53,17 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 			show := func(ctx context.Context) error { return s.show(ctx, card.ID) }
 			session, _ := tx.Session(card.Origin.Session)
 			switch post := tx.Post(s.info.Address, card.ID); {
-			case post.Shown == card.Revision || len(post.Messages) == 0 && !worthSending(card, session):
+			case post.Shown == card.Revision || len(post.Messages) == 0 && !s.owes(card, session, post):
 				delete(s.setAside, card.ID)
 				tx.SetQueued(s.info.Address, card.ID, false)
 			case len(post.Messages) > 0:
 				add(job{card.ID, replyRank, show})
 			default:
 				if hold := s.hold(tx, quiet, card, post); hold.Why != "" {
-					next = earliest(next, hold.Until)
+					if next = earliest(next, hold.Until); !hold.Silent && !post.Waited {
+						post.Waited = true
+						tx.SavePost(s.info.Address, card.ID, post)
+					}
 				} else if add(job{card.ID, card.Urgency.Rank(), show}) && !hold.Silent && !hold.passes {
 					loud = append(loud, card)
 				}
@@ -81,8 +84,8 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 func (s *sender) hold(tx *cards.Tx, quiet Quiet, card cards.Card, post cards.Post) Hold {
 	const attention = 10 * time.Minute
 	hold := quiet.Hold(card)
-	switch {
-	case post.Wanted:
+	switch session, _ := tx.Session(card.Origin.Session); {
+	case post.Wanted || !worthSending(card, session, post):
 		return Hold{Silent: true}
 	case hold.Why != "":
 	case post.Announced:
@@ -93,13 +96,18 @@ func (s *sender) hold(tx *cards.Tx, quiet Quiet, card cards.Card, post cards.Pos
 	return hold
 }
 
+// owes adds to worthSending the case of a copy that may be in the chat, beyond reach, and looks open.
+func (s *sender) owes(card cards.Card, session cards.Session, post cards.Post) bool {
+	return worthSending(card, session, post) || post.Tries > 0 && !s.info.History && time.Since(card.Closed) <= newsFor
+}
+
 // worthSending reports whether a card that the chat has not seen deserves a
 // message. A closed one does only if it is news to the owner.
-func worthSending(card cards.Card, session cards.Session) bool {
+func worthSending(card cards.Card, session cards.Session, post cards.Post) bool {
 	switch {
 	case card.Status == cards.StatusOpen:
 		return true
-	case time.Since(card.Closed) > newsFor:
+	case time.Since(card.Closed) > newsFor && !post.Waited:
 		return false
 	case card.Kind == cards.Notice: // One that the owner has since seen at the desk is not.
 		return card.Solicited || !session.Typed.After(card.Created)

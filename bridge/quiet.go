@@ -102,7 +102,7 @@ func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card
 	session, _ := tx.Session(card.Origin.Session)
 	hold, links := NewQuiet(store, tx, cfg.Notify).Hold(card), tx.Links()
 	switch {
-	case len(card.Sent) > 0 || !worthSending(card, session):
+	case len(card.Sent) > 0 || !worthSending(card, session, cards.Post{}):
 		return ""
 	case !cfg.HasChat() || !store.Serving():
 		return WhyUnserved(cfg)

@@ -75,7 +75,7 @@ func (e exchange) tap() (toast string) {
 		return e.release(target)
 	}
 	card, err := e.tx.Card(target.Card)
-	if err != nil || !e.isCopyOf(card.ID, e.in.Message) {
+	if err != nil || !isCopyOf(e.tx, e.chat, card.ID, e.in.Message) {
 		e.tx.Count("denied/forged button")
 		return "That button is not valid. Nothing was changed."
 	}
@@ -115,19 +115,6 @@ func (e exchange) showAll(card cards.Card) {
 	if len(parts) > mostParts || card.Prompt.Cut {
 		e.say(card.ID, "The rest is too long for a chat. Read it in the agent's terminal before you allow it. #"+card.ID)
 	}
-}
-
-// isCopyOf reports whether a message shows the card. One that we do not know
-// can only be from a send whose outcome we never learned.
-func (e exchange) isCopyOf(card string, message cards.Posted) bool {
-	if known, ok := e.tx.Resolve(e.chat.Address, messageRef(message.ID)); ok {
-		return known.Card == card && !known.Aside
-	}
-	if post := e.tx.Post(e.chat.Address, card); post.Tries <= len(post.Messages) {
-		return false
-	}
-	adopt(e.tx, e.chat, card, message)
-	return true
 }
 
 func tooLate(card cards.Card) string {

@@ -163,7 +163,7 @@ func (v *view) detail() []string {
 		lines = append(lines, "⚠ This was cut short, and Allow allows all of it. Tap Show all for the rest.")
 	}
 	if p.Masked {
-		lines = append(lines, "⚠ Secrets or invisible characters were masked here, and Allow allows them too. The agent's terminal shows the rest.")
+		lines = append(lines, "⚠ Parts were masked because they look like secrets or are invisible. They could be anything, code too, and Allow allows them. The agent's terminal shows all.")
 	}
 	return lines
 }

@@ -35,7 +35,7 @@ func (e exchange) text() {
 		e.say("", "That was not used: beckon reads only typed text.")
 	case isNamed && (!isReply || repliedTo.ID == id):
 		e.apply(named, rest, explicit)
-	case isCommand && (!isReply || words[0] == '/'):
+	case isCommand && (!isReply || words[0] == '/' || isOrderOn(repliedTo, command)):
 		e.obey(command, repliedTo.Origin.Session)
 	case isReply:
 		e.apply(repliedTo, words, replyAim)
@@ -49,6 +49,15 @@ func (e exchange) text() {
 		}
 	}
 }
+
+// isOrderOn reports whether a plain reply halts or resumes the card's session, because it cannot be an answer to the card.
+func isOrderOn(card cards.Card, c command) bool {
+	takesWords := card.Status == cards.StatusOpen && (card.Kind == cards.Dialog || len(card.Options) == 0)
+	return (c.name == stop || c.name == resume) && card.Origin.Session != "" && !takesWords && len(card.Match(c.name)) == 0
+}
+
+// typedAt allows for a platform that gives the time only to the second.
+func (e exchange) typedAt() time.Time { return earliest(e.in.At.Add(time.Second), time.Now()) }
 
 func firstWord(words string) (first, rest string) {
 	if i := strings.IndexFunc(words, unicode.IsSpace); i >= 0 {
@@ -66,9 +75,9 @@ func (e exchange) repliedCard() (card cards.Card, how aim, found bool) {
 		card, err := e.tx.Card(target.Card)
 		return card, aim(!target.Aside), err == nil
 	}
-	// A copy that we never learned of is known by the header that starts every card, and the id that ends it.
-	card, err := e.tx.Card(quoted.Text[strings.LastIndexByte(quoted.Text, '#')+1:])
-	if err != nil || !strings.HasPrefix(quoted.Text, brand) || !e.isCopyOf(card.ID, quoted.Message) {
+	id, isCard := cardShownBy(quoted.Text)
+	card, err := e.tx.Card(id)
+	if err != nil || !isCard || !isCopyOf(e.tx, e.chat, id, quoted.Message) {
 		return cards.Card{}, inferred, false
 	}
 	return card, explicit, true
@@ -104,7 +113,10 @@ func (e exchange) apply(card cards.Card, words string, how aim) {
 
 // soundsLikeYes catches what would otherwise deny a permission with the reason "yes".
 func soundsLikeYes(words string) bool {
-	return slices.Contains([]string{"y", "yes", "ok", "okay", "sure", "go", "go ahead", "approve", "👍"}, strings.ToLower(strings.TrimRight(words, ".!")))
+	return slices.Contains([]string{
+		"y", "yes", "yes please", "yep", "yeah", "ok", "okay", "sure", "fine", "go", "go ahead", "do it", "proceed",
+		"approve", "approved", "allowed", "allow it", "accept", "lgtm", "looks good", "👍", "✅",
+	}, strings.ToLower(strings.TrimRight(words, ".!")))
 }
 
 // matchSeveral reads a list such as "1, 3" or "1 3" on a question that takes several choices.
@@ -128,7 +140,7 @@ func matchSeveral(card cards.Card, words string) (keys []string) {
 
 // onlyCard returns the one card that was open and in the chat when the message was typed.
 func (e exchange) onlyCard() (cards.Card, bool) {
-	typed := earliest(e.in.At.Add(time.Second), time.Now())
+	typed := e.typedAt()
 	link := e.tx.Link(e.chat.Address)
 	var sure []cards.Card
 	for _, card := range e.tx.OpenSince(typed) {
@@ -136,8 +148,8 @@ func (e exchange) onlyCard() (cards.Card, bool) {
 		before := slices.IndexFunc(post.Messages, func(m cards.Posted) bool { return m.Order < e.in.Message.Order })
 		switch {
 		case card.Kind == cards.Notice || card.Created.After(typed):
-		case before >= 0 && link.LastNotice > post.Messages[before].Order && link.LastNoticeSession != card.Origin.Session:
-			return card, false // Another session has spoken since, and may be the one that is meant.
+		case before >= 0 && link.LastNotice > post.Messages[before].Order && (link.LastNoticeAsks || link.LastNoticeSession != card.Origin.Session):
+			return card, false // A question has been put since, or another session has spoken, and that may be meant.
 		case before >= 0:
 			sure = append(sure, card)
 		case post.Tries > len(post.Messages):

@@ -103,7 +103,7 @@ func (s *sender) show(ctx context.Context, id string) error {
 		}
 		// Things may have changed since the plan was made.
 		hold := s.hold(tx, quiet, v.card, v.post)
-		if due = hold.Why == "" && worthSending(v.card, v.session); due {
+		if due = hold.Why == "" && s.owes(v.card, v.session, v.post); due {
 			s.beginSend(tx, &v, hold)
 		}
 		return nil
@@ -138,6 +138,7 @@ func (s *sender) send(ctx context.Context, v view) error {
 	message.Key = fmt.Sprintf("%s.%d.%d", card.ID, card.Revision, card.Created.Unix())
 	posted, err := s.chat.Send(ctx, message)
 	if err != nil {
+		s.lookForCopy(ctx, err)
 		return err
 	}
 	s.log.Info("sent", "card", card.ID, "to", s.info.Name)
@@ -151,11 +152,21 @@ func (s *sender) send(ctx context.Context, v view) error {
 				link.Active = time.Now()
 			}
 			if card.Kind == cards.Notice {
-				link.LastNotice, link.LastNoticeSession = posted.Order, card.Origin.Session
+				link.LastNotice, link.LastNoticeSession, link.LastNoticeAsks = posted.Order, card.Origin.Session, card.Title == waitingTitle
 			}
 		})
 		return nil
 	})
+}
+
+// lookForCopy reads the chat's history after a send that may have arrived all the same, to spare the owner a double.
+func (s *sender) lookForCopy(ctx context.Context, failure error) {
+	const patience = time.Second
+	if _, limited := errors.AsType[*RateLimitError](failure); s.info.History && !limited && !errors.Is(failure, ErrRejected) {
+		patient, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		_ = s.chat.CatchUp(patient) // The reading goes on without us, and a copy that it finds late is still kept true.
+	}
 }
 
 func (s *sender) edit(ctx context.Context, v view) error {
@@ -187,22 +198,6 @@ func (s *sender) markShown(tx *cards.Tx, shown cards.Card, post cards.Post) {
 	tx.SavePost(s.info.Address, shown.ID, post)
 	current, _ := tx.Card(shown.ID)
 	tx.SetQueued(s.info.Address, shown.ID, current.Revision != shown.Revision)
-}
-
-// adopt records that a message is a copy of the card, which has yet to be brought up to date.
-func adopt(tx *cards.Tx, chat Info, card string, posted cards.Posted) cards.Post {
-	post := tx.Post(chat.Address, card)
-	if slices.Contains(post.Messages, posted) {
-		return post
-	}
-	if len(post.Messages) == 0 {
-		tx.NoteSent(card, chat.Name, post.Silent && !post.Announced && !post.Wanted)
-	}
-	post.Messages, post.Shown = append(post.Messages, posted), 0
-	tx.SavePost(chat.Address, card, post)
-	tx.Bind(chat.Address, messageRef(posted.ID), cards.Target{Card: card})
-	tx.SetQueued(chat.Address, card, true)
-	return post
 }
 
 // announce makes one push for many cards, which then follow in silence.
@@ -239,6 +234,3 @@ func (s *sender) say(ctx context.Context, note cards.Note) (err error) {
 	})
 }
 
-// Button data is chosen by whoever sends it, so it must not be able to name a message.
-func buttonRef(token string) string { return "button/" + token }
-func messageRef(id string) string   { return "message/" + id }

@@ -37,6 +37,9 @@ func TestACopyLeftByALostResponseStillWorks(t *testing.T) {
 				r.Fail(fakechat.Send, fakechat.CutAfter)
 				id, first := r.ask(question("Which database?"))
 				copies := r.Find("#" + id)
+				if r.connect().Info().History && len(copies) != 1 {
+					t.Errorf("the first copy was not found: %+v", copies)
+				}
 				answer(r, copies[0])
 				r.want(id, cards.StatusAnswered, "answer:lite")
 				testkit.Eventually(t, "every copy of "+first.ID+" to be edited", func() bool { return len(r.Find("Answered: SQLite")) == len(copies) })

@@ -19,6 +19,7 @@ func (tx *Tx) Raise(draft Card) (Card, error) {
 	if err != nil {
 		return Card{}, err
 	}
+	tx.now = tx.now.Add(time.Nanosecond) // Cards that are raised together keep their order.
 	c.ID, c.Status, c.Created = tx.newID(), StatusOpen, tx.now
 	if c.Kind == Notice {
 		tx.close(&c, StatusNoted, nil)

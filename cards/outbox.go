@@ -15,6 +15,8 @@ type Post struct {
 	// Silent is how the card was sent. Wanted means that the owner asked for it, so nothing may hold it back.
 	Silent bool `json:"silent,omitempty"`
 	Wanted bool `json:"wanted,omitempty"`
+	// Waited means that it was held back, so it is owed however old it is by then.
+	Waited bool `json:"waited,omitempty"`
 	// Announced means that one push has told of it along with others.
 	Announced bool `json:"announced,omitempty"`
 	Reminded  bool `json:"reminded,omitempty"`

@@ -79,6 +79,12 @@ func (tx *Tx) LiveSessions() []Session {
 	return live
 }
 
+// LastTurnover returns when a session last began or ended.
+func (tx *Tx) LastTurnover() time.Time {
+	at, _ := get[time.Time](tx, metaBucket, "turnover")
+	return at
+}
+
 // Attend records that a session is running, for the first time or again. Any
 // part of its origin that is not given stays as it was.
 func (tx *Tx) Attend(origin Origin, client proc.Process, unattended bool) {
@@ -165,7 +171,10 @@ func (tx *Tx) saveSession(before, s Session) {
 	}
 	id := s.Origin.Session
 	put(tx, sessionsBucket, id, s)
-	tx.index(liveBucket, id, s.Ended.IsZero())
+	if tx.has(liveBucket, id) != s.Ended.IsZero() {
+		tx.index(liveBucket, id, s.Ended.IsZero())
+		put(tx, metaBucket, "turnover", tx.now)
+	}
 	if s.Halted == before.Halted && s.Ended.Equal(before.Ended) {
 		return
 	}

@@ -115,6 +115,9 @@ func (v *visit) dialogCards() (drafts []cards.Card) {
 		if len(d.Questions) > 1 {
 			card.Facts = []string{fmt.Sprintf("Question %d of %d", i+1, len(d.Questions))}
 		}
+		if i > 0 { // One dialog makes one sound.
+			card.Urgency = cards.Low
+		}
 		for n, option := range q.Options {
 			option.Key = strconv.Itoa(n + 1)
 			card.Options = append(card.Options, option)
@@ -172,8 +175,14 @@ func (v *visit) settleDialogs(tx *cards.Tx) {
 			continue
 		}
 		outcome := "The turn ended before its result was seen."
-		if i := slices.IndexFunc(v.in.Results, func(r Result) bool { return digest(r.Call) == card.Prompt.Call }); i >= 0 {
-			outcome = dialogOutcome(card, v.in.Results[i])
+		var possible []string // Several calls in a batch can have one name.
+		for _, result := range v.in.Results {
+			if digest(result.Call) == card.Prompt.Call {
+				possible = append(possible, dialogOutcome(card, result))
+			}
+		}
+		if len(slices.Compact(possible)) == 1 {
+			outcome = possible[0]
 		} else if v.in.Moment == Called && card.Prompt.Delivered {
 			outcome = "It was sent, and the agent has gone on."
 		} else if card.Status == cards.StatusOpen || v.in.Moment == Called {

@@ -149,7 +149,7 @@ func (v *visit) modelRan() (seen []string) {
 // rest marks the turn as over.
 func (v *visit) rest() {
 	v.state.Working, v.state.Unproven, v.state.Offered, v.state.Continued = false, time.Time{}, nil, 0
-	v.finished = v.in.Subagent != ""
+	v.state.Rested, v.finished = v.now, v.in.Subagent != ""
 }
 
 // stopping holds the session's lock from its last look until it is marked idle,

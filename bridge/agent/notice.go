@@ -13,21 +13,26 @@ const maxLastWords = 16_000
 
 // reportTurn gives the owner the last words of a turn that they are not there to see.
 func (v *visit) reportTurn() error {
-	if v.in.Subagent != "" || v.in.Background {
+	if v.in.Subagent != "" || v.in.Background && !v.state.FromDM {
 		return nil
 	}
 	words := text.ClipMiddle(strings.TrimSpace(v.in.LastWords), maxLastWords)
 	notice := bridge.TurnNotice(v.origin(), words, endsOnQuestion(words))
+	if v.in.Background { // That work may never end, as with a development server.
+		notice.Facts = []string{"Its background work still runs."}
+		defer func() { v.state.FromDM = true }()
+	}
+	justAsked := slices.ContainsFunc(v.open, func(c cards.Card) bool { return c.Created.After(v.state.Rested) })
 	return v.notify(func(tx *cards.Tx) error {
 		switch {
 		case v.state.FromDM:
 			notice.Solicited = true
 		case !bridge.NewQuiet(v.Store, tx, v.Config.Notify).OwnerAway():
-			if endsOnQuestion(words) && len(v.open) == 0 && !v.in.Unattended {
+			if endsOnQuestion(words) && !justAsked && !v.in.Unattended {
 				tx.EditSession(v.in.Session, func(s *cards.Session) { s.Question = words })
 			}
 			return nil
-		case len(v.open) > 0: // That card has made a sound, and says what the agent waits for.
+		case justAsked: // That card has made a sound, and says what the agent waits for.
 			notice.Urgency = cards.Low
 		}
 		_, err := tx.Raise(notice)

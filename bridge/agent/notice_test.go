@@ -68,10 +68,14 @@ func TestATurnFromTheDMAlwaysReportsBack(t *testing.T) {
 		r.do(func(tx *cards.Tx) (cards.Card, error) { return tx.Tell("s1", "run the tests", "Telegram") })
 		r.wakes()
 		r.prompt(Woken)
+		r.in.Background = true
+		r.end("Started.")
+		r.prompt(Notified)
+		r.in.Background = false
 		r.end("They pass.")
 		r.prompt(Prompted)
 		r.end("Typed at the desk.")
-		r.wantNotices("The agent has finished its turn: They pass.")
+		r.wantNotices("The agent has finished its turn: Started.", "The agent has finished its turn: They pass.")
 	})
 }
 

@@ -23,6 +23,8 @@ type state struct {
 	Turn    string `json:"turn,omitempty"`
 	// Working is false while the session is idle.
 	Working bool `json:"working,omitempty"`
+	// Rested is when the last turn ended.
+	Rested time.Time `json:"rested,omitzero"`
 	// Background means that work went on after the last turn.
 	Background bool `json:"background,omitempty"`
 	// FromDM means that the owner is waiting in a DM to hear how this turn ends.

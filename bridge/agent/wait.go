@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"slices"
@@ -85,6 +86,8 @@ func (e *Engine) awaitDialog(ctx context.Context, in Input, ids []string, until 
 			return nil
 		})
 		switch {
+		case err != nil && !errors.Is(err, cards.ErrUnusable) && ctx.Err() == nil && time.Now().Before(until):
+			// The agent is blocked either way, so a passing fault is no reason to leave it.
 		case err != nil || over:
 			return respond(Output{}, err)
 		case len(answered) == len(ids):

@@ -189,5 +189,5 @@ func (d *doctor) checkLink(p platform, address string) Check {
 	case link.SendProblem != "":
 		return failed(name, "it receives, but sending fails: "+link.SendProblem, "correct that; `serve` keeps trying, and no card is dropped")
 	}
-	return passed(name, "events are arriving")
+	return passed(name, "`serve` is connected and listening")
 }

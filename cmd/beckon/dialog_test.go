@@ -127,6 +127,16 @@ func TestAnAnswerAtTheDeskClosesTheCard(t *testing.T) {
 	s.dm.Await("make three", "Too late: it had been allowed at the desk")
 }
 
+func TestADialogIsNotGivenAnotherCallsResult(t *testing.T) {
+	s := newServed(t, "")
+	const fetch = `"tool_name":"WebFetch","tool_input":{"url":"https://example.com"}`
+	waiting := openDialog(s.Home, "s1", fetch)
+	s.dm.Tap(s.dm.Await("example.com"), "Deny")
+	waiting.Wait(t)
+	hook(s.Home, "s1", "PostToolBatch", `"tool_calls":[{`+fetch+`,"tool_response":"a page"},{`+fetch+`,"tool_response":"[beckon] The owner denied this"}]`)
+	s.dm.Await("Answered: Deny", "the agent has gone on")
+}
+
 func TestSeveralQuestionsAreAnsweredTogether(t *testing.T) {
 	s := newServed(t, "")
 	const questions = `[{"question":"Which store?","options":[{"label":"Disk"},{"label":"RAM"}]},` +
@@ -134,6 +144,11 @@ func TestSeveralQuestionsAreAnsweredTogether(t *testing.T) {
 		`{"question":"Which name?","options":[{"label":"a"},{"label":"b"}]}]`
 	waiting := openDialog(s.Home, "s1", `"tool_name":"AskUserQuestion","tool_input":{"questions":`+questions+`}`)
 	s.dm.Reply(s.dm.Await("Which name?", "Question 3 of 3"), "neither, call it c")
+	for i, m := range s.dm.Find("Question ") {
+		if testkit.Contains(t, m.Text, fmt.Sprintf("Question %d of 3", i+1)); m.Silent != (i > 0) {
+			t.Errorf("question %d: silent is %v", i+1, m.Silent)
+		}
+	}
 	s.dm.Tap(s.dm.Await("Which store?"), "RAM")
 	s.dm.Await("Answered: RAM", "once all of the agent's questions are answered")
 	s.dm.Reply(s.dm.Await("Which systems?"), "1, 2")

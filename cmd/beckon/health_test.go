@@ -35,7 +35,9 @@ func failures(h *testkit.Home) string {
 
 func TestTheDoctorNamesEachFaultAndItsFix(t *testing.T) {
 	const config = "beckon/config.toml"
-	replace := func(h *testkit.Home, file, old, with string) { h.Write(file, strings.ReplaceAll(h.Read(file), old, with)) }
+	replace := func(h *testkit.Home, file, old, with string) {
+		h.Write(file, strings.ReplaceAll(h.Read(file), old, with))
+	}
 	type patient struct {
 		*testkit.Home
 		dm    *fakechat.Telegram

@@ -77,7 +77,7 @@ func (c *Chat) Info() bridge.Info {
 	}
 	return bridge.Info{
 		Name: "Discord", Address: fmt.Sprintf("discord:%s:%s", bot, c.owner), Owner: string(c.owner),
-		Limit: textLimit, Escape: escape, TapLife: time.Second, Silence: true,
+		Limit: textLimit, Escape: escape, TapLife: time.Second, Silence: true, History: true,
 	}
 }
 

@@ -43,6 +43,10 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 				if _, err := inbox.Receive(e.Inbound); err != nil {
 					return "", err
 				}
+			} else if s.isSelf(m.Author) {
+				if err := inbox.Own(bridge.Quoted{Message: m.ID.posted(), Text: unescape(m.Content)}); err != nil {
+					return "", err
+				}
 			}
 			after = m.ID
 		}

@@ -46,6 +46,11 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 			continue
 		}
 		bookmark = m.TS
+		if p.wrote(m) {
+			if err := inbox.Own(bridge.Quoted{Message: posted(m.TS), Text: unescape(m.Text)}); err != nil {
+				return "", err
+			}
+		}
 		if !m.isFromSomeone(p.identity) {
 			continue
 		}

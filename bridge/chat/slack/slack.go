@@ -63,7 +63,7 @@ func isToken(s, prefix string) bool {
 func (c *Chat) Info() bridge.Info {
 	return bridge.Info{
 		Name: "Slack", Address: "slack:" + c.appID() + ":" + c.owner, Owner: c.owner,
-		Limit: textLimit, Escape: slackutilsx.EscapeMessage, TapLife: time.Second,
+		Limit: textLimit, Escape: slackutilsx.EscapeMessage, TapLife: time.Second, History: true,
 	}
 }
 

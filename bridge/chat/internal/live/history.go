@@ -12,16 +12,17 @@ import (
 func (l *Listener) readHistory(ctx context.Context, inbox bridge.Inbox) error {
 	poll := time.NewTicker(pollEvery)
 	defer poll.Stop()
-	for {
+	for read := time.Now(); ; {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-l.wake:
 		case <-poll.C:
-			if from, err := inbox.Reading(); err == nil && len(from.Open) == 0 && l.isUp() {
+			if from, err := inbox.Reading(); err == nil && len(from.Open) == 0 && l.isUp() && time.Since(read) < idlePollEvery {
 				continue
 			}
 		}
+		read = time.Now()
 		if err := l.readUntilDone(ctx, inbox); err != nil {
 			return err
 		}

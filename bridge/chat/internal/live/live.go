@@ -22,7 +22,9 @@ const (
 	// history. It leaves time to acknowledge a tap within the platforms' 3 s.
 	historyFirst = 1500 * time.Millisecond
 	// pollEvery guards against a socket that is down, or that is up and gets nothing.
-	pollEvery = time.Minute
+	// With no card open, only a command can be missed, and idlePollEvery applies.
+	pollEvery     = time.Minute
+	idlePollEvery = 10 * time.Minute
 )
 
 // Source is the platform's end.
