@@ -87,7 +87,7 @@ func TestOnlyTheOwnerCommandsAndASentenceIsNoCommand(t *testing.T) {
 }
 
 func TestAReplyToANoticeGoesToItsSession(t *testing.T) {
-	conform(t, func(t *testing.T, r *rig) {
+	conform(t, func(_ *testing.T, r *rig) {
 		r.attend("s2", false)
 		id, _ := r.ask(question("Which database?"))
 		_, notice := r.ask(cards.Card{Kind: cards.Notice, Title: "The agent has finished its turn", Origin: cards.Origin{Session: "s2"}})

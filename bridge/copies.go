@@ -45,4 +45,3 @@ func adopt(tx *cards.Tx, chat Info, card string, posted cards.Posted) cards.Post
 	tx.SetQueued(chat.Address, card, true)
 	return post
 }
-

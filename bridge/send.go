@@ -233,4 +233,3 @@ func (s *sender) say(ctx context.Context, note cards.Note) (err error) {
 		return nil
 	})
 }
-

@@ -76,7 +76,12 @@ func (s *Store) run(tx *Tx, writable bool, fn func(*Tx) error) error {
 	if tx.guard(func() (err error) { tx.bolt, err = db.Begin(writable); return err }); tx.err != nil {
 		return tx.err
 	}
-	defer tx.guard(func() error { _ = tx.bolt.Rollback(); return nil }) // A no-op after Commit.
+	defer tx.guard(func() error {
+		if tx.bolt.DB() == nil { // Committed.
+			return nil
+		}
+		return tx.bolt.Rollback()
+	})
 
 	if tx.guard(tx.checkFormat); tx.err != nil {
 		return tx.err

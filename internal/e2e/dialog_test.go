@@ -3,8 +3,11 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
+	"regexp"
 	"testing"
+	"time"
 
 	"beckon/internal/fakemodel"
 	"beckon/internal/testkit"
@@ -48,6 +51,7 @@ func TestAPermissionIsDeniedWithAReason(t *testing.T) {
 func TestAYesAtTheDeskComesFirst(t *testing.T) {
 	l, term := askingPermission(t)
 	card := l.dm.Await("echo yes > made.txt")
+	time.Sleep(time.Second) // The client ignores an Enter that comes as the dialog opens.
 	term.tmux("send-keys", "Enter")
 	l.dm.Await("It was allowed at the desk")
 	l.dm.Tap(card, "Deny")
@@ -90,11 +94,19 @@ func TestQuestionsAreAnsweredFromTheDM(t *testing.T) {
 	l.dm.Await("Which systems?", "The agent got this answer")
 }
 
+// writePlan writes to the file that the client has named.
+func writePlan(plan string) fakemodel.Turn {
+	return fakemodel.Turn{Tool: "Write", InputFor: func(conversation string) string {
+		file := regexp.MustCompile(`/[\w/.-]+/\.claude/plans/[\w-]+\.md`).FindString(conversation)
+		return fmt.Sprintf(`{"file_path":%q,"content":%q}`, file, plan)
+	}}
+}
+
 func TestAPlanIsApprovedFromTheDM(t *testing.T) {
-	l := newLab(t, "", "", fakemodel.Turn{Tool: "ExitPlanMode", Input: `{"plan":"1. Add a retry."}`}, fakemodel.Turn{Text: "Starting."})
+	l := newLab(t, "", "", writePlan("1. Add a retry."), fakemodel.Turn{Tool: "ExitPlanMode", Input: "{}"}, fakemodel.Turn{Text: "Starting."})
 	term := l.interactive("--permission-mode", "plan")
 	term.enter("Plan the retry")
-	l.dm.Tap(l.dm.Await("Approve this plan?"), "Allow")
+	l.dm.Tap(l.dm.Await("Approve this plan?", "1. Add a retry."), "Allow")
 	l.model.Await("User has approved")
 	term.await("Starting.")
 	l.dm.Await("It was allowed, and the agent has gone on")

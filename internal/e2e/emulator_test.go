@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"beckon/cards"
 	"beckon/internal/testkit"
@@ -39,7 +40,7 @@ func TestARoundTripThroughTelegramTestAPI(t *testing.T) {
 	})
 	post("/sendCallback", fmt.Sprintf(`{%s"data":%q,"message":{"message_id":%s,%s}}`, owner, sent[1], sent[2], chat))
 	testkit.Eventually(t, "the edit", func() bool { return strings.Contains(history(), "Answered: SQLite") })
-	post("/sendMessage", fmt.Sprintf(`{%s%s,"text":"%s and keep a backup"}`, owner, chat, id))
+	post("/sendMessage", fmt.Sprintf(`{%s%s,"date":%d,"text":"%s and keep a backup"}`, owner, chat, time.Now().Unix(), id))
 	testkit.Eventually(t, "the steer", func() bool { return strings.Contains(history(), "You wrote") })
 
 	card := testkit.Decode[cards.Card](t, home.Run("show", id, "--json"))

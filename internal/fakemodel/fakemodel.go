@@ -20,6 +20,8 @@ type Turn struct {
 	Text string
 	// Tool is called with Input, which is JSON.
 	Tool, Input string
+	// InputFor, if set, makes the Input from the conversation so far.
+	InputFor func(conversation string) string
 	// Status is an HTTP error to give instead.
 	Status int
 	// Until, if set, holds the response back until it is closed.
@@ -128,6 +130,9 @@ func (m *Model) next(req request) (turn Turn, number int) {
 	}
 	if turns := m.scripts[script]; len(turns) > 0 {
 		turn, m.scripts[script] = turns[0], turns[1:]
+	}
+	if turn.InputFor != nil {
+		turn.Input = turn.InputFor(string(conversation))
 	}
 	return turn, len(m.requests)
 }

@@ -123,9 +123,10 @@ func (a *audit) checkChoice(s *script, card cards.Card) {
 func (a *audit) checkNotes(s *script, card cards.Card) {
 	var typed, mailed []string
 	for _, x := range s.acts {
-		if x.kind == typeNote {
+		switch x.kind {
+		case typeNote:
 			typed = append(typed, x.text+" in "+a.via(x.place))
-		} else if x.kind == intrude {
+		case intrude:
 			a.tally["intrusions"]++
 		}
 	}
