@@ -37,6 +37,8 @@ type Event struct {
 	// Path is the file, for an Edit or a Read.
 	Path   string
 	Result Result
+	// Background is a command that was left running. MayWrite is a tool of unknown effect, as from an MCP server.
+	Background, MayWrite bool
 }
 
 // Finding is what a detector makes of an event.

@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"beckon/detect/shell"
 )
-
-// maxParsed bounds the parser's time and depth. A longer command is judged by its text alone.
-const maxParsed = 16 << 10
 
 // command is what a shell line does, as far as its syntax tells.
 type command struct {
@@ -29,47 +26,22 @@ type command struct {
 }
 
 func parseCommand(line string) command {
-	unparsed := command{programs: []string{line}, runs: true, hidesExit: true}
-	if len(line) > maxParsed {
-		return unparsed
+	parsed := shell.Parse(line)
+	if parsed.Unread {
+		return command{programs: []string{line}, runs: true, hidesExit: true}
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return unparsed
+	c := command{hidesExit: parsed.HidesExit}
+	for _, call := range parsed.Calls {
+		c.addCall(call)
 	}
-	c := command{hidesExit: len(file.Stmts) > 1}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch n := node.(type) {
-		case *syntax.CallExpr:
-			words := make([]string, len(n.Args))
-			for i, word := range n.Args {
-				words[i] = strings.Trim(line[word.Pos().Offset():min(int(word.End().Offset()), len(line))], `"'`)
-			}
-			c.addCall(words)
-		case *syntax.BinaryCmd:
-			c.hidesExit = c.hidesExit || n.Op != syntax.AndStmt
-		case *syntax.Redirect:
-			c.addRedirect(n)
-		}
-		return true
-	})
-	// A script given inline often edits files, and the shell's syntax cannot show that.
-	c.writes = c.writes || containsAny(line, ".write(", ".write_text(", ".writelines(", "writeFileSync(")
+	c.writes = c.writes || slices.ContainsFunc(parsed.Outputs, func(file string) bool { return !strings.HasSuffix(file, ".log") }) ||
+		// A script given inline often edits files, and the shell's syntax cannot show that.
+		containsAny(line, ".write(", ".write_text(", ".writelines(", "writeFileSync(")
 	return c
 }
 
-func (c *command) addRedirect(r *syntax.Redirect) {
-	toFile := r.Op == syntax.RdrOut || r.Op == syntax.AppOut
-	if target := r.Word.Lit(); toFile && r.N == nil && !strings.HasPrefix(target, "/dev/") && !strings.HasSuffix(target, ".log") {
-		c.writes = true
-	}
-}
-
-func (c *command) addCall(words []string) {
-	if len(words) == 0 {
-		return
-	}
-	program, args := path.Base(words[0]), words[1:]
+func (c *command) addCall(call shell.Call) {
+	program, args := call.Program, call.Args
 	if program != "cd" {
 		c.programs = append(c.programs, program)
 	}
@@ -80,9 +52,6 @@ func (c *command) addCall(words []string) {
 		if isOperand(arg, i > 0 && strings.HasPrefix(args[i-1], "-")) {
 			c.operands = append(c.operands, arg)
 		}
-	}
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(wanted, arg) })
 	}
 
 	switch program {
@@ -98,14 +67,14 @@ func (c *command) addCall(words []string) {
 		})
 		c.writes, c.runs = c.writes || inPlace, c.runs || program == "perl"
 	case "git":
-		c.writes = c.writes || has("apply", "checkout", "switch", "restore", "reset", "stash", "commit", "merge", "rebase", "pull", "add", "mv", "rm")
+		c.writes = c.writes || call.Has("apply checkout switch restore reset stash commit merge rebase pull add mv rm")
 	case "mv", "cp", "rm", "touch", "mkdir", "chmod", "ln", "patch", "tee":
 		c.writes = true
 	case "gh", "glab", "kubectl", "docker", "systemctl", "aws", "gcloud", "az", "beckon":
-		c.watches = c.watches || has("view", "list", "watch", "checks", "status", "get", "describe", "logs", "ps", "wait", "show")
+		c.watches = c.watches || call.Has("view list watch checks status get describe logs ps wait show")
 		c.runs = true
 	default:
-		c.writes = c.writes || has("install", "add", "tidy", "--write", "--fix")
+		c.writes = c.writes || call.Has("install add tidy --write --fix")
 		c.script = c.script || hasAnyPrefix(program, "python", "node", "ruby", "php", "java") &&
 			len(args) > 0 && isOperand(args[0], false) && !slices.ContainsFunc(args, namesACheck)
 		c.runs = true

@@ -35,7 +35,8 @@ func Root(dir string) string {
 	return dir
 }
 
-func readHead(root string) string {
+// Folder returns where git keeps its files for the work tree at root.
+func Folder(root string) string {
 	git := filepath.Join(root, ".git")
 	// In a worktree or submodule, .git is a file that points at the real folder.
 	if target, linked := strings.CutPrefix(readLine(git), "gitdir: "); linked {
@@ -43,8 +44,10 @@ func readHead(root string) string {
 			git = filepath.Join(root, git)
 		}
 	}
-	return readLine(filepath.Join(git, "HEAD"))
+	return git
 }
+
+func readHead(root string) string { return readLine(filepath.Join(Folder(root), "HEAD")) }
 
 func readLine(path string) string {
 	data, _ := os.ReadFile(path)

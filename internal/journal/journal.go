@@ -2,8 +2,10 @@
 package journal
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"iter"
 	"os"
 	"path/filepath"
 )
@@ -29,4 +31,21 @@ func Append[T any](path string, entry T) error {
 	}
 	_, err = f.Write(append(line, '\n'))
 	return errors.Join(err, f.Close())
+}
+
+// Newest yields the entries from the last back. It passes over a line that a crash has torn.
+func Newest[T any](path string) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for _, name := range []string{path, path + ".old"} {
+			data, _ := os.ReadFile(name) // There may be no entry yet.
+			for len(data) > 0 {
+				start := bytes.LastIndexByte(data[:len(data)-1], '\n') + 1
+				var entry T
+				if json.Unmarshal(data[start:], &entry) == nil && !yield(entry) {
+					return
+				}
+				data = data[:start]
+			}
+		}
+	}
 }
