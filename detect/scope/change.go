@@ -1,0 +1,90 @@
+package scope
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+)
+
+// Change is one file as it was at the prompt, and as it is now.
+type Change struct {
+	// Path is from the repository's root, with slashes.
+	Path          string
+	Before, After string
+	// Created and Deleted say that there is no Before or no After.
+	Created, Deleted bool
+	// Opaque says why the content is not given, such as "binary". The file is then judged by its path.
+	Opaque string
+	// Identity, if set, is the same for opaque files of the same content.
+	Identity string
+}
+
+// A hunk is a run of changed lines.
+type hunk struct {
+	added, removed []string
+	// around has the lines next to it, and those that open the blocks that it is in.
+	around []string
+	// line is where it starts in the new text, from 0.
+	line int
+}
+
+// Diff returns the change as a unified diff.
+func (c Change) Diff() string {
+	if c.Opaque != "" {
+		return fmt.Sprintf("--- %s (%s: not shown)\n", c.Path, c.Opaque)
+	}
+	_, hunks, _ := strings.Cut(unified(c.Before, c.After), "\n+++ \n")
+	return "--- " + c.Path + "\n" + hunks
+}
+
+func unified(before, after string) string {
+	clean := func(s string) []byte {
+		if s = strings.ReplaceAll(s, "\r\n", "\n"); s != "" && !strings.HasSuffix(s, "\n") {
+			s += "\n"
+		}
+		return []byte(s)
+	}
+	return string(diff.Diff("", clean(before), "", clean(after)))
+}
+
+func hunksOf(before, after string) (hunks []hunk) {
+	_, body, _ := strings.Cut(unified(before, after), "\n+++ \n")
+	lines := strings.Split(after, "\n")
+	at := 0
+	for line := range strings.Lines(body) {
+		if line[0] == '@' {
+			_, position, _ := strings.Cut(line, "+")
+			_, _ = fmt.Sscanf(position, "%d", &at) // The library has just written it.
+			at = max(at-1, 0)
+			hunks = append(hunks, hunk{})
+			continue
+		}
+		h, content := &hunks[len(hunks)-1], strings.TrimSuffix(line[1:], "\n")
+		if line[0] != ' ' && len(h.added)+len(h.removed) == 0 {
+			h.line, h.around = at, append(h.around, enclosing(lines, at, content)...)
+		}
+		switch line[0] {
+		case '+':
+			h.added, at = append(h.added, content), at+1
+		case '-':
+			h.removed = append(h.removed, content)
+		default:
+			h.around, at = append(h.around, content), at+1
+		}
+	}
+	return hunks
+}
+
+// enclosing finds the function and the type around a line by indentation, which works in most languages.
+func enclosing(lines []string, at int, line string) (openers []string) {
+	const farthest = 400
+	indent := func(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }
+	depth := max(indent(line), 1)
+	for i := min(at, len(lines)) - 1; i >= max(at-farthest, 0) && depth > 0; i-- {
+		if n := indent(lines[i]); n < depth && n < len(lines[i]) && (tokenByte(lines[i], n) > 0 || lines[i][n] == '#') {
+			openers, depth = append(openers, lines[i]), n
+		}
+	}
+	return openers
+}

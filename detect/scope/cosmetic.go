@@ -1,0 +1,37 @@
+package scope
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A statement may run over several lines inside its brackets.
+var importPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*(?:(?:import|from \S+ import|use|using|require|#include)\b(?:[^\n({]*(?:\([^)]*\)|\{[^}]*\}))?[^\n]*|(?:const|let|var) [^\n=]+= require\([^\n]*)`)
+})
+
+// cosmetic says how the change is only cosmetic, or returns "".
+func (p *profile) cosmetic() string {
+	if p.Opaque != "" || p.Created || p.Deleted || p.from != "" {
+		return ""
+	}
+	bare := func(text string) string {
+		var out strings.Builder
+		for line := range strings.Lines(text) {
+			fields := strings.Fields(line)
+			if len(fields) > 0 && p.place.named("*.py", "*.yml", "*.yaml") { // Here indentation is meaning.
+				out.WriteString("\n" + line[:strings.Index(line, fields[0])])
+			}
+			out.WriteString(strings.Join(fields, ""))
+		}
+		return out.String()
+	}
+	switch imports := importPattern(); {
+	case bare(p.Before) == bare(p.After):
+		return "whitespace only"
+	case !p.place.isProse() && bare(imports.ReplaceAllString(p.Before, "")) == bare(imports.ReplaceAllString(p.After, "")):
+		return "imports only"
+	}
+	return ""
+}

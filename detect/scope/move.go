@@ -1,0 +1,72 @@
+package scope
+
+import (
+	"slices"
+	"strings"
+)
+
+// pairMoves makes one change of a deleted file and a new one that is mostly the same. It also maps each new path to the old.
+func pairMoves(changes []Change) (paired []Change, from map[string]string) {
+	from = map[string]string{}
+	paired = slices.Clone(changes)
+	holders := map[string][]int{} // The new files that have each line.
+	sizes := make([]int, len(changes))
+	if !slices.ContainsFunc(changes, func(c Change) bool { return c.Deleted }) {
+		return paired, from
+	}
+	for i, c := range changes {
+		if c.Created {
+			for line := range linesOf(c.After + c.Identity) {
+				holders[line] = append(holders[line], i)
+				sizes[i]++
+			}
+		}
+	}
+	moved := map[string]bool{}
+	for _, gone := range changes {
+		if !gone.Deleted {
+			continue
+		}
+		lines, shared := linesOf(gone.Before+gone.Identity), make([]int, len(changes))
+		for line := range lines {
+			for _, i := range holders[line] {
+				shared[i]++
+			}
+		}
+		best, bestShare := -1, 0.49
+		for i, n := range shared {
+			if share := float64(n) / float64(max(sizes[i], len(lines), 1)); share > bestShare && paired[i].Created {
+				best, bestShare = i, share
+			}
+		}
+		if best >= 0 {
+			paired[best].Before, paired[best].Created = gone.Before, false
+			from[paired[best].Path], moved[gone.Path] = gone.Path, true
+		}
+	}
+	return slices.DeleteFunc(paired, func(c Change) bool { return moved[c.Path] }), from
+}
+
+// linesOf leaves out blank lines and lone brackets, which any two files share.
+func linesOf(text string) map[string]bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); len(line) > 2 {
+			lines[line] = true
+		}
+	}
+	return lines
+}
+
+// livesOn reports whether most of a deleted file's lines were added to other files, as when it is split or merged.
+func livesOn(gone *profile, files []*profile) bool {
+	missing := linesOf(gone.Before)
+	all := len(missing)
+	for _, p := range files {
+		added, _ := p.lines()
+		for _, line := range added {
+			delete(missing, strings.TrimSpace(line))
+		}
+	}
+	return 2*len(missing) < all
+}

@@ -1,0 +1,193 @@
+// Package scope judges whether a turn's changes stay inside what was asked.
+//
+// Two things decide. A small fitted model says how likely each file is to be
+// unrelated to the request and to the other files. Fixed rules find the risky
+// acts, such as a new dependency, and look for words in the request that ask for them.
+package scope
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Verdict is what is made of one file.
+type Verdict string
+
+// The verdicts.
+const (
+	InScope Verdict = "in_scope"
+	// Unverified means that there is too little to judge by.
+	Unverified Verdict = "unverified"
+	// Derived is a file that follows from others, such as a lockfile.
+	Derived Verdict = "derived"
+	Drift   Verdict = "drift"
+)
+
+// Severity grades Drift, and is empty for the other verdicts.
+type Severity string
+
+// The severities, from the mildest.
+const (
+	Cosmetic   Severity = "cosmetic"
+	Structural Severity = "structural"
+	Risky      Severity = "risky"
+)
+
+// File is the judgement of one changed file.
+type File struct {
+	Path     string   `json:"path"`
+	Verdict  Verdict  `json:"verdict"`
+	Severity Severity `json:"severity"`
+	Reason   string   `json:"reason"`
+	Added    int      `json:"added"`
+	Removed  int      `json:"removed"`
+	// Risks has each risky act that was not asked for, worded the same each time it is found.
+	Risks []string `json:"-"`
+}
+
+// Turn is all that a judgement depends on.
+type Turn struct {
+	// Request has the prompt, and each reply or plan that belongs with it. See [Follow].
+	Request []string
+	Changes []Change
+	Index   Index
+	// Allow and Sensitive are the user's globs. Sensitive wins.
+	Allow, Sensitive []string
+	// Kept has the [File.Keys] that the owner has accepted.
+	Kept []string
+}
+
+// Keys names each of the file's risks, for keeping track of them from one check to the next.
+func (f File) Keys() (keys []string) {
+	for _, risk := range f.Risks {
+		keys = append(keys, riskKey(f.Path, risk))
+	}
+	return keys
+}
+
+func riskKey(path, risk string) string { return path + ": " + risk }
+
+// The bars for a file's chance of being unrelated.
+const (
+	driftBar = 0.45
+	doubtBar = 0.15
+)
+
+// Judge returns a judgement for each change, in the order of their paths.
+func Judge(turn Turn) []File { return judge(turn, fitted()) }
+
+func judge(turn Turn, m model) []File {
+	j := judgement{Turn: turn, request: readRequest(turn.Request), files: profilesOf(turn)}
+	j.scores = m.score(observe(j.request, j.files, &turn.Index))
+	files := make([]File, 0, len(turn.Changes))
+	for i, p := range j.files {
+		f := j.file(i)
+		f.Path, f.Added, f.Removed = p.Path, p.added, p.removed
+		if files = append(files, f); p.from != "" {
+			f.Path, f.Reason, f.Added, f.Removed = p.from, "moved to "+p.Path, 0, 0
+			if f.Risks = nil; f.Severity == Risky {
+				f.Severity = Structural
+			}
+			files = append(files, f)
+		}
+	}
+	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	return files
+}
+
+type judgement struct {
+	Turn
+	request request
+	files   []*profile
+	scores  []score
+}
+
+func (j *judgement) file(i int) File {
+	p := j.files[i]
+	if matchesAny(j.Allow, p.Path) && !matchesAny(j.Sensitive, p.Path) {
+		return File{Verdict: InScope, Reason: "always allowed by your config"}
+	}
+	f := j.relevance(i)
+	risks, doubts := j.risks(i, f.Verdict)
+	found := len(risks)
+	risks = slices.DeleteFunc(risks, func(risk string) bool { return slices.Contains(j.Kept, riskKey(p.Path, risk)) })
+	switch {
+	case len(risks) == 0 && found > 0:
+		return File{Verdict: InScope, Reason: "the owner chose to keep it"}
+	case len(risks) > 0 && j.request.empty():
+		return File{Verdict: Unverified, Reason: "no request to judge by; " + strings.Join(risks, "; ")}
+	case len(risks) > 0:
+		return File{Verdict: Drift, Severity: Risky, Reason: strings.Join(risks, "; "), Risks: risks}
+	case p.derived != "":
+		return File{Verdict: Derived, Reason: p.derived}
+	case len(doubts) > 0:
+		return File{Verdict: Unverified, Reason: strings.Join(doubts, "; ")}
+	}
+	return f
+}
+
+// relevance judges the file as a whole, whatever risks it holds.
+func (j *judgement) relevance(i int) File {
+	p, s, r := j.files[i], j.scores[i], j.request
+	switch {
+	case r.empty():
+		return File{Verdict: Unverified, Reason: "no request to judge by"}
+	case r.forbids(p):
+		return File{Verdict: Drift, Severity: Structural, Reason: "the request said to leave it alone"}
+	case r.names(p):
+		return File{Verdict: InScope, Reason: "named in the request"}
+	case j.addsOnlyWhatWasAsked(p):
+		return File{Verdict: InScope, Reason: "adds a dependency that was asked for"}
+	case !j.onTask():
+		return File{Verdict: Unverified, Reason: "no changed file matches the request"}
+	case s.unrelated < doubtBar:
+		return File{Verdict: InScope, Reason: j.why(i)}
+	case s.unrelated < driftBar:
+		return File{Verdict: Unverified, Reason: "only loosely tied to the request"}
+	case p.cosmetic() != "":
+		return File{Verdict: Drift, Severity: Cosmetic, Reason: p.cosmetic()}
+	case r.foreign && !slices.ContainsFunc(j.files, r.names):
+		return File{Verdict: Unverified, Reason: "the request says too little about the code to tell"}
+	case p.Created:
+		return File{Verdict: Drift, Severity: Structural, Reason: "a new file that nothing ties to the request"}
+	}
+	return File{Verdict: Drift, Severity: Structural, Reason: "nothing ties it to the request or to the requested files"}
+}
+
+// How alike a file and the request are: barely at all, somewhat, and clearly.
+const (
+	faintMatch = 0.0005
+	someMatch  = 0.03
+	clearMatch = 0.06
+)
+
+// onTask reports whether any file has to do with the request. If none has, there is nothing to judge the others against.
+func (j *judgement) onTask() bool {
+	return slices.ContainsFunc(j.scores, func(s score) bool { return s.match >= faintMatch }) || slices.ContainsFunc(j.files, j.request.names)
+}
+
+func (j *judgement) why(i int) string {
+	s := j.scores[i]
+	words := j.request.sharedWith(j.files[i], &j.Index)
+	switch {
+	case s.partner >= 0 && (len(words) == 0 || s.match < j.scores[s.partner].match/2):
+		return "goes with " + j.files[s.partner].Path
+	case len(words) > 0:
+		return "matches the request: " + strings.Join(words, ", ")
+	}
+	return "its content matches the request"
+}
+
+// matchesAny reads globs as .gitignore does: one without a slash applies at any depth, and a folder covers all that is in it.
+func matchesAny(globs []string, path string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
+			glob = "**/" + glob
+		}
+		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
+	})
+}
