@@ -82,7 +82,11 @@ func (e exchange) tap() (toast string) {
 
 	switch {
 	case target.Action == showAll:
-		e.showAll(card)
+		if !e.sendParts(card, card.Prompt.Detail) || card.Prompt.Cut {
+			e.say(card.ID, "The rest is too long for a chat. Read it in the agent's terminal before you allow it. #"+card.ID)
+		}
+	case target.Action == showDiff:
+		e.showDiff(card)
 	case target.Action == done:
 		card, err = e.tx.ChooseSeveral(card.ID, card.Prompt.Picked, e.chat.Name)
 	case card.Kind == cards.Dialog && card.Prompt.Multiple:
@@ -103,18 +107,22 @@ func (e exchange) tap() (toast string) {
 	return ""
 }
 
-// showAll sends the whole of what a dialog would allow.
-func (e exchange) showAll(card cards.Card) {
+func (e exchange) showDiff(card cards.Card) {
+	if !e.sendParts(card, card.Diff) {
+		e.say(card.ID, "The rest is too long for a chat. See it with: beckon show "+card.ID+" #"+card.ID)
+	}
+}
+
+// sendParts sends a long text of the card's, and reports whether all of it fitted.
+func (e exchange) sendParts(card cards.Card, long string) (whole bool) {
 	const frame, mostParts = 100, 12
 	framed := e.chat
 	framed.Limit -= frame
-	parts := framed.split(card.Prompt.Detail)
+	parts := framed.split(long)
 	for i, part := range parts[:min(len(parts), mostParts)] {
 		e.say(card.ID, fmt.Sprintf("Part %d of %d:\n%s\n#%s", i+1, len(parts), part, card.ID))
 	}
-	if len(parts) > mostParts || card.Prompt.Cut {
-		e.say(card.ID, "The rest is too long for a chat. Read it in the agent's terminal before you allow it. #"+card.ID)
-	}
+	return len(parts) <= mostParts
 }
 
 func tooLate(card cards.Card) string {

@@ -15,8 +15,9 @@ const brand = "beckon"
 
 // The actions of a card's buttons that are not options.
 const (
-	done    = "done"
-	showAll = "all"
+	done     = "done"
+	showAll  = "all"
+	showDiff = "diff"
 )
 
 // targetsOf lists every button that the card may ever show. A post has a token for each, in this order.
@@ -25,6 +26,8 @@ func targetsOf(card cards.Card) (targets []cards.Target) {
 		targets = append(targets, cards.Target{Card: card.ID, Option: option.Key})
 	}
 	switch {
+	case card.Diff != "":
+		targets = append(targets, cards.Target{Card: card.ID, Action: showDiff})
 	case card.Kind != cards.Dialog:
 	case card.Prompt.Multiple:
 		targets = append(targets, cards.Target{Card: card.ID, Action: done})
@@ -67,6 +70,8 @@ func (v view) render() Message {
 		switch {
 		case target.Action == done:
 			label = "Done"
+		case target.Action == showDiff:
+			label = "Show diff"
 		case target.Action == showAll && v.detailCut:
 			label = "Show all"
 		case target.Action == showAll:

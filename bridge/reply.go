@@ -90,6 +90,8 @@ func (e exchange) apply(card cards.Card, words string, how aim) {
 	switch matches, several := card.Match(words), matchSeveral(card, words); {
 	case words == "":
 		err = errors.New("put your answer after the id")
+	case card.Diff != "" && slices.Contains([]string{"diff", "show diff"}, strings.ToLower(words)):
+		e.showDiff(card)
 	case len(matches) > 1:
 		err = fmt.Errorf("it could mean %q or %q; tap the button instead", text.Clip(matches[0].Label, 60), text.Clip(matches[1].Label, 60))
 	case grants && (len(matches) == 1 && matches[0].Key != cards.Deny && how != explicit || len(matches) == 0 && soundsLikeYes(words)):

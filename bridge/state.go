@@ -56,7 +56,7 @@ func (v *view) invitation() string {
 		return "The agent is waiting. Tap, or reply in your own words."
 	case card.Kind == cards.Alert && v.session.Halted:
 		return "No answer: it stays halted. Tap, or reply to steer."
-	case card.Kind == cards.Alert && card.Outcome != "":
+	case card.Kind == cards.Alert && (card.Outcome != "" || card.Default == ""):
 		return "No answer: it stays as it is. Tap, or reply to steer."
 	case card.Kind == cards.Alert:
 		return "No answer: it keeps going. Tap, or reply to steer."

@@ -75,6 +75,9 @@ type Card struct {
 	Origin   Origin    `json:"origin"`
 	// Prompt is set on a Dialog.
 	Prompt *Prompt `json:"dialog,omitempty"`
+	// Topic says what an Alert is about, if not a loop. Diff is a change that the owner can ask to see.
+	Topic string `json:"topic,omitempty"`
+	Diff  string `json:"diff,omitempty"`
 	// Solicited marks a card that answers something the owner has just done, and that they are waiting for.
 	Solicited bool `json:"solicited,omitempty"`
 

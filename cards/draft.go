@@ -16,6 +16,7 @@ const (
 	maxFacts     = 200
 	maxKeyLen    = 64
 	maxCardBytes = 256 << 10
+	maxDiffBytes = 20 << 10
 	// maxReplyLen, in UTF-16 units, is more than any chat lets one type and fits in a hook's output.
 	maxReplyLen = 8192
 )
@@ -36,6 +37,8 @@ func (s *Store) admit(draft Card) (Card, error) {
 		Deadline:  draft.Deadline,
 		Origin:    s.cleanOrigin(draft.Origin),
 		Prompt:    s.cleanPrompt(draft.Prompt),
+		Topic:     s.line(draft.Topic),
+		Diff:      s.cleanDiff(draft.Diff),
 		Solicited: draft.Solicited,
 	}
 	for _, fact := range draft.Facts {
@@ -49,6 +52,14 @@ func (s *Store) admit(draft Card) (Card, error) {
 		c.Options = append(c.Options, o)
 	}
 	return c, c.check()
+}
+
+// cleanDiff cuts at the end of a line before it masks, so that no secret is cut in half.
+func (s *Store) cleanDiff(diff string) string {
+	if len(diff) > maxDiffBytes {
+		diff = diff[:strings.LastIndexByte(diff[:maxDiffBytes], '\n')+1] + "(The rest is cut. See it with git diff.)"
+	}
+	return s.clean(diff)
 }
 
 func (s *Store) cleanOrigin(o Origin) Origin {
@@ -128,7 +139,7 @@ func (c Card) checkOptions() error {
 			}
 		}
 	}
-	if c.Kind == Dialog || c.Kind == Notice {
+	if c.Kind == Dialog || c.Kind == Notice || c.Kind == Alert && c.Default == "" && c.Deadline.IsZero() {
 		return nil
 	}
 	if c.Default == "" {

@@ -11,6 +11,7 @@ import (
 	_ "time/tzdata" // Windows and small containers have no zone files.
 
 	"github.com/adrg/xdg"
+	"github.com/bmatcuk/doublestar/v4"
 
 	"beckon/internal/text"
 )
@@ -19,11 +20,20 @@ import (
 type value struct {
 	text string
 	set  bool
+	// items are those of a list. Any other value is a list of one.
+	items []string
 }
 
 // UnmarshalTOML implements toml.Unmarshaler.
 func (v *value) UnmarshalTOML(raw any) error {
 	*v = value{text: trim(fmt.Sprint(raw)), set: true}
+	list, isList := raw.([]any)
+	if !isList {
+		list = []any{raw}
+	}
+	for _, item := range list {
+		v.items = append(v.items, trim(fmt.Sprint(item)))
+	}
 	return nil
 }
 
@@ -43,6 +53,22 @@ func (c *checker) oneOf(key string, v value, into *string, names ...string) {
 		*into = name
 	default:
 		c.fail("%s = %s is not one of %s (did you mean %q?)", key, v, strings.Join(names, ", "), nearest(name, names))
+	}
+}
+
+func (c *checker) flag(key string, v value, into *bool) {
+	word := strconv.FormatBool(*into)
+	c.oneOf(key, v, &word, "true", "false")
+	*into = word == "true"
+}
+
+func (c *checker) globs(key string, v value, into *[]string) {
+	for _, glob := range v.items {
+		if glob == "" || glob[0] == '!' || strings.Contains(glob, `\`) || !doublestar.ValidatePattern(glob) {
+			c.fail(`%s has %q, which is not a glob such as "docs/**" or "*.md"; use / between folders, and no !`, key, text.Clip(glob, 60))
+		} else {
+			*into = append(*into, glob)
+		}
 	}
 }
 

@@ -54,9 +54,18 @@ type Config struct {
 	// Hold is how long an unattended run waits at its end for an open card's answer.
 	Hold     time.Duration
 	Notify   Notify
+	Scope    Scope
 	Telegram Telegram
 	Discord  Discord
 	Slack    Slack
+}
+
+// Scope adjusts the check for drift.
+type Scope struct {
+	// Allow and Sensitive are globs of the files that are always in scope, and always risky unless asked for.
+	Allow, Sensitive []string
+	// EditLine prints a file's verdict after an edit.
+	EditLine bool
 }
 
 // Notify says when cards are pushed.
@@ -117,8 +126,9 @@ type Slack struct {
 // Default returns the settings that apply without a file.
 func Default() Config {
 	return Config{
-		Mode: Hint,
-		Hold: 50 * time.Second,
+		Mode:  Hint,
+		Hold:  50 * time.Second,
+		Scope: Scope{EditLine: true},
 		Notify: Notify{
 			Grace: time.Minute, Away: 10 * time.Minute, Remind: 30 * time.Minute, Silence: 30 * time.Minute,
 			MinUrgency: "low", Zone: time.Local,

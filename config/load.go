@@ -31,6 +31,10 @@ type file struct {
 		QuietHours                             value `toml:"quiet_hours"`
 		MinUrgency                             value `toml:"min_urgency"`
 	}
+	Scope struct {
+		Allow, Sensitive value
+		EditLine         value `toml:"edit_line"`
+	}
 	Telegram, Discord botTable
 	Slack             struct {
 		Owner   value
@@ -52,8 +56,9 @@ type botTable struct {
 }
 
 var knownKeys = []string{
-	"mode", "hold", "notify", "telegram", "discord", "slack",
+	"mode", "hold", "notify", "scope", "telegram", "discord", "slack",
 	"notify.grace", "notify.away", "notify.remind", "notify.silence", "notify.quiet_hours", "notify.timezone", "notify.min_urgency",
+	"scope.allow", "scope.sensitive", "scope.edit_line",
 	"telegram.token", "telegram.token_env", "telegram.token_file", "telegram.owner", "telegram.api_url",
 	"discord.token", "discord.token_env", "discord.token_file", "discord.owner", "discord.api_url",
 	"slack.bot_token", "slack.bot_token_env", "slack.bot_token_file",
@@ -103,6 +108,9 @@ func parse(path, source string) (Config, error) {
 	c.oneOf("mode", f.Mode, (*string)(&cfg.Mode), string(Shadow), string(Hint), string(Stop))
 	c.duration("hold", f.Hold, &cfg.Hold, MaxHold)
 	c.notify(f, &cfg.Notify)
+	c.globs("scope.allow", f.Scope.Allow, &cfg.Scope.Allow)
+	c.globs("scope.sensitive", f.Scope.Sensitive, &cfg.Scope.Sensitive)
+	c.flag("scope.edit_line", f.Scope.EditLine, &cfg.Scope.EditLine)
 	c.chats(f, &cfg, filepath.Dir(path))
 	if len(c.problems) > 0 {
 		return cfg, fmt.Errorf("%s: %s", path, redact.Mask(strings.Join(c.problems, "; "), cfg.Secrets()...))

@@ -3,15 +3,14 @@ package agent
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"time"
 
+	"beckon/bridge/stats"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/journal"
-	"beckon/internal/redact"
+	"beckon/internal/gitdir"
+	"beckon/internal/text"
 )
 
 // The keys of an alert's options.
@@ -34,8 +33,8 @@ func (v *visit) judge(verdict detect.Verdict) error {
 	if action == detect.Stay {
 		return nil
 	}
-	verdict.Evidence = redact.Mask(verdict.Evidence, v.Config.Secrets()...)
-	recordErr := v.record(action, verdict)
+	verdict.Evidence = v.mask(verdict.Evidence)
+	recordErr := v.record(stats.Entry{Detector: stats.Loop, Action: action, Evidence: verdict.Evidence})
 	var err error
 	switch {
 	case v.Config.Mode == config.Shadow:
@@ -69,17 +68,11 @@ func (v *visit) answerUnread() bool {
 }
 
 // record keeps every action, in every mode, so that shadow mode can be judged before it is left.
-func (v *visit) record(action detect.Action, verdict detect.Verdict) error {
-	return journal.Append(filepath.Join(v.StateDir, "verdicts.jsonl"), struct {
-		Version  int           `json:"version"`
-		Time     time.Time     `json:"time"`
-		Session  string        `json:"session"`
-		Subagent string        `json:"subagent,omitempty"`
-		Mode     config.Mode   `json:"mode"`
-		Detector string        `json:"detector"`
-		Action   detect.Action `json:"action"`
-		Evidence string        `json:"evidence,omitempty"`
-	}{1, v.now, v.in.Session, v.in.Subagent, v.Config.Mode, "loop", action, verdict.Evidence})
+func (v *visit) record(e stats.Entry) error {
+	e.Session, e.Subagent, e.Mode = v.in.Session, v.in.Subagent, v.Config.Mode
+	e.Repo, _ = gitdir.Describe(v.in.Dir)
+	e.Evidence = text.Clip(v.mask(e.Evidence), 1000)
+	return stats.Record(v.StateDir, e)
 }
 
 // alert raises the episode's one card, or brings it up to date.
@@ -116,7 +109,7 @@ func (v *visit) raise(tx *cards.Tx, draft cards.Card) (cards.Card, error) {
 	}
 	// A hook that was killed may have raised the card and never saved its id.
 	for _, open := range tx.OpenCardsOf(v.in.Session) {
-		if open.Kind == cards.Alert && open.Origin.Subagent == v.in.Subagent {
+		if open.Kind == cards.Alert && open.Topic == draft.Topic && open.Origin.Subagent == v.in.Subagent {
 			return open, tx.Revise(open.ID, draft)
 		}
 	}
@@ -188,11 +181,13 @@ func (v *visit) endEpisode(outcome string) error {
 	if v.forgetEpisode(); id == "" {
 		return nil
 	}
-	return v.look(func(tx *cards.Tx) {
-		if _, err := tx.Cancel(id, outcome, ""); err != nil {
-			tx.SetOutcome(id, outcome)
-		}
-	})
+	return v.look(func(tx *cards.Tx) { closeOrFollowUp(tx, id, outcome) })
+}
+
+func closeOrFollowUp(tx *cards.Tx, id, outcome string) {
+	if _, err := tx.Cancel(id, outcome, ""); err != nil {
+		tx.SetOutcome(id, outcome)
+	}
 }
 
 func (v *visit) forgetEpisode() {

@@ -52,6 +52,8 @@ type Result struct {
 	Call, Output string
 	// Refused means that the person said no at the terminal.
 	Refused bool
+	// Agreed is a plan that the user approved in this call, or their answers to its questions.
+	Agreed string
 }
 
 // digest stands for text that may hold secrets.

@@ -118,7 +118,7 @@ func (e *Engine) handle(in Input, mayHold bool, respond Responder) (waiting, err
 	defer release()
 	v.mayHold = mayHold
 
-	fault := v.act()
+	fault := errors.Join(v.act(), v.widenByMail())
 	// Saved twice if there is mail: first without the offer, in case the response never gets out.
 	fault = errors.Join(fault, v.offErr, v.save(), v.publish())
 	if len(v.dialog) > 0 || v.hold && fault == nil {

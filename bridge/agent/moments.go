@@ -83,7 +83,7 @@ func (v *visit) prompt() error {
 		v.out.Cancel = "beckon: that mail has already been delivered."
 		return nil
 	case typed && midTurn:
-		return err // The person can still withdraw it, and the mail with it.
+		return cmp.Or(err, v.hear(v.in.Prompt)) // No mail: the person can still withdraw the prompt, and it would go too.
 	case typed:
 		// The same call may be just what the new prompt asks for.
 		v.state.Loop, v.state.FromDM, v.state.Failed = loop.Detector{}, false, ""
@@ -91,6 +91,7 @@ func (v *visit) prompt() error {
 	}
 	if !midTurn {
 		v.state.Turn, v.state.Working, v.state.Unproven, v.state.Continued, v.state.Early = v.in.Turn, true, v.now, 0, false
+		v.state.Seen, err = v.now, cmp.Or(err, v.beginTurn(typed))
 	}
 	if v.state.Dropped {
 		v.out.Context, v.state.Dropped = droppedNotice, false
@@ -121,7 +122,10 @@ func (v *visit) called() (err error) {
 			v.settleDialogs(tx)
 		})
 	}
-	if !v.session.Halted && !v.off {
+	if !v.off {
+		err = cmp.Or(err, v.noteCalls())
+	}
+	if v.state.Seen = v.now; !v.session.Halted && !v.off {
 		err = cmp.Or(err, v.judge(v.state.Loop.Observe(v.in.Calls...)))
 	}
 	if v.session.Halted {
@@ -179,13 +183,22 @@ func (v *visit) stopping() error {
 		v.offer()
 		return nil
 	default:
-		err = v.conclude()
+		if main && !v.off {
+			err = v.reviewScope()
+		}
+		if v.out.Context != "" {
+			v.state.Continued++
+			v.showReport()
+			return err
+		}
+		err = cmp.Or(err, v.conclude())
 		v.hold = main && v.mayHold && v.in.Unattended && len(v.open) > 0 && v.state.Continued < maxContinued
 		if v.hold {
 			return err
 		}
 		err = cmp.Or(err, v.reportTurn())
 	}
+	v.showReport()
 	err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0 && !v.session.Halted))
 	v.rest()
 	return err

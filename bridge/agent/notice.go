@@ -102,7 +102,7 @@ func (v *visit) publish() error {
 func (v *visit) warnIfUnserved(what string) {
 	serving := v.Store.Serving()
 	if !serving && !v.state.Warned {
-		v.out.Notice = "beckon: " + what + " did not go to your DM, because " + bridge.WhyUnserved(v.Config) + "."
+		v.tell("beckon: " + what + " did not go to your DM, because " + bridge.WhyUnserved(v.Config) + ".")
 	}
 	v.state.Warned = !serving
 }

@@ -51,6 +51,12 @@ type state struct {
 	Due       time.Time `json:"due,omitzero"`
 	LookAgain bool      `json:"look_again,omitempty"`
 
+	// Seen is when its last hook ended, and so the earliest that its next calls can have run.
+	Seen time.Time `json:"seen,omitzero"`
+	// Wrote means that it has edited something since its last stop. Report is a scope report that is yet to be shown.
+	Wrote  bool   `json:"wrote,omitempty"`
+	Report string `json:"report,omitempty"`
+
 	Loop   loop.Detector `json:"loop"`
 	Ladder detect.Ladder `json:"ladder"`
 	// Alert is this episode's card, and Answered means that the owner has answered it.

@@ -81,6 +81,10 @@ func instruction(card cards.Card, option cards.Option) string {
 		return " They have since let the session go on."
 	case card.Kind != cards.Alert:
 		return ""
+	case card.Topic == scopeTopic && option.Key == revert:
+		return " Revert these now. " + undoOnlyYours + "\n- " + text.Clip(strings.Join(card.Facts, "\n- "), 3000)
+	case card.Topic == scopeTopic:
+		return " Leave those changes as they are."
 	case option.Key == rethink:
 		return " Stop repeating this. List the other approaches and what you have ruled out, then take the most promising."
 	default:

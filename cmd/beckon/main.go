@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -42,9 +43,17 @@ func run(args []string) int {
 	case errors.Is(err, context.Canceled):
 		return 130 // As a shell reports an interrupt.
 	default:
-		fmt.Fprintln(os.Stderr, "beckon:", text.Clean(redact.Mask(err.Error())))
+		printError(os.Stderr, err)
 		return 1
 	}
+}
+
+func printError(w io.Writer, err error) {
+	fmt.Fprintln(w, "beckon:", text.Clean(redact.Mask(err.Error())))
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 }
 
 func rootCommand() *cobra.Command {
@@ -57,13 +66,12 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(
 		demoCommand(), setupCommand(), serveCommand(), serviceCommand(), installCommand(), uninstallCommand(),
 		statusCommand(), doctorCommand(), offCommand(), onCommand(),
 		askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand(),
+		startCommand(), checkCommand(), reportCommand(), initCommand(), statsCommand(), benchCommand(),
 		replayCommand(), hookCommand(),
 	)
 	return root

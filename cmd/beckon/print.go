@@ -69,6 +69,7 @@ func printCard(w io.Writer, shown shownCard, asJSON bool) error {
 	if c.Prompt != nil {
 		field("Detail", c.Prompt.Detail)
 	}
+	field("Diff", c.Diff)
 	for _, o := range c.Options {
 		field("Option", describeOption(c, o))
 	}

@@ -3,10 +3,13 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
+	"slices"
 	"strings"
 
 	"beckon/bridge/agent"
 	"beckon/detect"
+	"beckon/detect/scope"
 )
 
 type call struct {
@@ -21,6 +24,7 @@ func (c call) event() detect.Event {
 		Command  string `json:"command"`
 		File     string `json:"file_path"`
 		Notebook string `json:"notebook_path"`
+		Detached bool   `json:"run_in_background"`
 	}
 	_ = json.Unmarshal(c.Input, &args) // A model can send any input, and the raw form below covers it.
 
@@ -29,6 +33,7 @@ func (c call) event() detect.Event {
 	case "Bash", "PowerShell":
 		// The description is left out: it varies while the command does not.
 		e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input)
+		e.Background = args.Detached
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 		e.Tool, e.Path = detect.Edit, cmp.Or(args.File, args.Notebook)
 	case "Read":
@@ -37,6 +42,8 @@ func (c call) event() detect.Event {
 		e.Tool = detect.Search
 	case "BashOutput", "TaskOutput", "TaskGet", "TaskList", "Monitor", "Sleep":
 		e.Tool = detect.Wait
+	default:
+		e.MayWrite = strings.HasPrefix(c.Name, "mcp__") && mayWrite(c.Name)
 	}
 	e.Output, e.Result = outcome(e.Tool, asText(c.Response))
 	if c.Error != nil {
@@ -52,7 +59,36 @@ func (c call) result(e detect.Event) agent.Result {
 	if e.Tool == detect.Shell {
 		r.Call += e.Input
 	}
+	switch {
+	case r.Refused || e.Result == detect.Failed:
+	case c.Name == planTool && strings.Contains(e.Output, "has approved"):
+		var in dialogInput
+		_ = json.Unmarshal(c.Input, &in) // The output repeats the plan.
+		_, repeated, _ := strings.Cut(e.Output, "Approved Plan")
+		r.Agreed = cmp.Or(in.Plan, repeated)
+	case c.Name == askTool:
+		r.Agreed = answersIn(e.Output)
+	}
 	return r
+}
+
+// answersIn takes each `"question"="answer"` from the tool's output. A question counts only with a yes, as it may name what was turned down.
+func answersIn(output string) (answers string) {
+	for _, pair := range regexp.MustCompile(`"([^"]*)"="([^"]*)"`).FindAllStringSubmatch(output, -1) {
+		if scope.Agrees(pair[2]) {
+			answers += pair[1] + "\n"
+		}
+		answers += pair[2] + "\n"
+	}
+	return answers
+}
+
+// mayWrite goes by the verb in an MCP tool's name, which is all that is known of it.
+func mayWrite(tool string) bool {
+	tool = strings.ToLower(tool[strings.LastIndex(tool, "__"):])
+	return !slices.ContainsFunc(strings.Fields("get list read search find fetch query view show ask check recall"), func(verb string) bool {
+		return strings.Contains(tool, "_"+verb)
+	})
 }
 
 // asText returns a JSON string's content, and anything else, such as a list of blocks, as written.

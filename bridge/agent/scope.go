@@ -1,0 +1,136 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/bridge/turn"
+	"beckon/cards"
+	"beckon/config"
+	"beckon/detect/scope"
+	"beckon/internal/redact"
+)
+
+// gitPatience is how much of a hook's time may go to the repository.
+const gitPatience = 1600 * time.Millisecond
+
+func (v *visit) keeper() turn.Keeper { return turn.ForSession(v.StateDir, v.Config, v.in.Session) }
+
+// withTurn changes the session's turn, if it has one, and stores it.
+func (v *visit) withTurn(change func(context.Context, *turn.Turn) error) error {
+	t, err := v.keeper().Load()
+	if errors.Is(err, turn.ErrNoBaseline) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
+	defer cancel()
+	return errors.Join(change(ctx, t), t.Save())
+}
+
+// beginTurn takes a baseline for a typed prompt. Any other prompt keeps the one that there is.
+func (v *visit) beginTurn(typed bool) error {
+	prompt := v.in.Prompt
+	if _, err := v.keeper().Load(); !typed && err == nil {
+		return nil
+	} else if !typed {
+		prompt = ""
+	}
+	if v.off {
+		return v.keeper().Forget()
+	}
+	err := v.withTurn(func(_ context.Context, last *turn.Turn) error {
+		_, err := v.heedDriftCard(last)
+		return err
+	})
+	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
+	defer cancel()
+	_, beginErr := v.keeper().Begin(ctx, v.in.Dir, prompt)
+	return errors.Join(err, beginErr)
+}
+
+// hear widens the request by the owner's own words.
+func (v *visit) hear(words string) error {
+	return v.withTurn(func(_ context.Context, t *turn.Turn) error {
+		t.Hear(words)
+		return nil
+	})
+}
+
+// widenByMail takes in what the owner wrote or chose. A default widens nothing, and nor does a reply about drift.
+func (v *visit) widenByMail() error {
+	if len(v.offering) == 0 {
+		return nil
+	}
+	return v.withTurn(func(_ context.Context, t *turn.Turn) error {
+		t.Review.Due = t.Review.Due || t.Review.Card != ""
+		for _, l := range v.mailbox {
+			option, chosen := l.Card.Option(l.Option)
+			switch {
+			case !slices.Contains(v.offering, l.ID) || l.Default || l.Card.Topic == scopeTopic:
+			case l.Card.Kind == cards.Decision && chosen:
+				t.Widen(askedAbout(l.Card, option) + option.Label + ": " + option.Consequence)
+			case l.Card.Kind == cards.Decision && len(l.Card.Options) == 0:
+				t.Request = scope.Reply(t.Request, l.Card.Title, l.Text)
+			default:
+				t.Hear(l.Text)
+			}
+		}
+		return nil
+	})
+}
+
+// askedAbout gives a card's question where the option, such as "Yes", says nothing without it.
+func askedAbout(card cards.Card, option cards.Option) string {
+	if scope.Agrees(option.Label) {
+		return card.Title + "\n"
+	}
+	return ""
+}
+
+// noteCalls records what the calls could have written, and what the user agreed to in them.
+func (v *visit) noteCalls() (err error) {
+	for _, r := range v.in.Results {
+		if r.Agreed != "" {
+			err = cmp.Or(err, v.withTurn(func(_ context.Context, t *turn.Turn) error {
+				t.Widen(r.Agreed)
+				return nil
+			}))
+		}
+	}
+	w, writes := turn.WriteOf(v.in.Calls, v.in.Dir, v.state.Seen)
+	if !writes {
+		return err
+	}
+	v.state.Wrote = v.state.Wrote || len(w.Edited) > 0
+	err = cmp.Or(err, v.keeper().Record(w))
+	if len(w.Edited) == 0 || !v.Config.Scope.EditLine || v.Config.Mode == config.Shadow {
+		return err
+	}
+	return cmp.Or(err, v.withTurn(func(ctx context.Context, t *turn.Turn) error {
+		var rows []string
+		for _, f := range t.News(t.CheckEdits(ctx, t.Writes(), w.Edited)) {
+			rows = append(rows, turn.Row(f))
+		}
+		if len(rows) > 0 {
+			v.tell("beckon scope: " + strings.Join(rows, " · "))
+		}
+		return nil
+	}))
+}
+
+// tell adds a line for the person at the terminal.
+func (v *visit) tell(line string) { v.out.Notice = strings.TrimSpace(v.out.Notice + "\n" + line) }
+
+// addContext adds a paragraph for the model.
+func (v *visit) addContext(words string) {
+	v.out.Context = strings.TrimSpace(v.out.Context + "\n\n" + words)
+}
+
+func (v *visit) mask(s string) string { return redact.Mask(s, v.Config.Secrets()...) }

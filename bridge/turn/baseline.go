@@ -1,0 +1,158 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"beckon/detect/scope"
+	"beckon/internal/git"
+)
+
+// A tree is one work tree as it was at the prompt.
+type tree struct {
+	// Prefix is "" or, for a submodule, its folder and a slash.
+	Prefix string
+	Head   string
+	Mark   int64
+	// Dirty has each file that differed from Head, and each ignored .env.
+	Dirty map[string]snapshot
+}
+
+// A snapshot is a dirty file. Its copy, if there is one, is masked and named by the digest.
+type snapshot struct {
+	Absent, Nested bool
+	Size           int64
+	Modified       time.Time
+	Digest, Opaque string
+}
+
+func (t tree) repo(root string) git.Repo {
+	return git.Repo{Root: filepath.Join(root, filepath.FromSlash(t.Prefix))}
+}
+
+func (k Keeper) copies() string { return filepath.Join(k.dir, "copies") }
+
+func (k Keeper) snapshot(ctx context.Context, root git.Repo, copyUntil time.Time) (trees []tree, err error) {
+	const mostTrees = 20
+	c := copier{Keeper: k, until: copyUntil, used: map[string]bool{}}
+	trees = []tree{{}}
+	for i := 0; i < len(trees); i++ {
+		t, repo := &trees[i], trees[i].repo(root.Root)
+		t.Mark, t.Dirty = repo.Mark(), map[string]snapshot{}
+		status, err := repo.Status(ctx)
+		if err != nil {
+			return nil, err
+		}
+		t.Head = status.Head
+		entries := withEnvFiles(status)
+		sortByPriority(entries, func(e git.Entry) string { return e.Path })
+		for _, e := range entries {
+			if t.Dirty[e.Path] = (snapshot{Nested: true}); !e.Nested {
+				t.Dirty[e.Path] = c.take(repo.Path(e.Path))
+			}
+		}
+		for _, name := range repo.Submodules(ctx) {
+			if len(trees) < mostTrees {
+				trees = append(trees, tree{Prefix: trees[i].Prefix + name + "/"})
+			}
+		}
+	}
+	c.dropUnused()
+	return trees, nil
+}
+
+func withEnvFiles(status git.Status) []git.Entry {
+	entries := status.Entries
+	for _, name := range status.Ignored {
+		if scope.IsEnvFile(name) {
+			entries = append(entries, git.Entry{Path: name})
+		}
+	}
+	return entries
+}
+
+// sortByPriority puts first the files that matter most, if there are too many to read.
+func sortByPriority[T any](items []T, path func(T) string) {
+	if len(items) <= maxFiles/10 {
+		return
+	}
+	priority := make(map[string]int, len(items))
+	for _, item := range items {
+		priority[path(item)] = scope.Priority(path(item))
+	}
+	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(priority[path(a)], priority[path(b)]) })
+}
+
+// maxCopyBytes keeps the masking of one file from using up a prompt's time.
+const maxCopyBytes = 256 << 10
+
+// A copier keeps what dirty files held, within the limits and the time.
+type copier struct {
+	Keeper
+	until       time.Time
+	used        map[string]bool
+	files, size int
+}
+
+func (c *copier) take(path string) snapshot {
+	info, err := os.Lstat(path)
+	if err != nil || info.IsDir() {
+		return snapshot{Absent: true}
+	}
+	s := snapshot{Size: info.Size(), Modified: info.ModTime(), Opaque: notCopied}
+	if c.files++; c.files > maxFiles || c.size > maxBytes || time.Now().After(c.until) {
+		return s
+	}
+	content := readFile(path)
+	c.size += len(content.text)
+	if s.Digest, s.Opaque = content.digest, content.opaque; scope.IsEnvFile(filepath.Base(path)) {
+		s.Opaque = secret
+	}
+	if s.Opaque == "" && (len(content.text) > maxCopyBytes || !c.keep(content)) {
+		s.Opaque = notCopied
+	}
+	return s
+}
+
+func (c *copier) keep(content content) (kept bool) {
+	c.used[content.digest] = true
+	path := filepath.Join(c.copies(), content.digest)
+	if _, err := os.Stat(path); err == nil {
+		return true // From an earlier turn.
+	}
+	return save(path, c.mask(content.text)) == nil
+}
+
+func (c *copier) dropUnused() {
+	entries, _ := os.ReadDir(c.copies())
+	for _, entry := range entries {
+		if !c.used[entry.Name()] {
+			_ = os.Remove(filepath.Join(c.copies(), entry.Name())) // The next turn tries again.
+		}
+	}
+}
+
+// untouched goes by size and time, unless the file was saved so near the prompt that a coarse clock could hide a second save.
+func (s snapshot) untouched(path string, began time.Time) bool {
+	info, err := os.Lstat(path)
+	if err != nil || info.IsDir() {
+		return s.Absent
+	}
+	same := !s.Absent && info.Size() == s.Size && info.ModTime().Equal(s.Modified)
+	return same && (s.Digest == "" || began.Sub(s.Modified) > 2*time.Second || readFile(path).digest == s.Digest)
+}
+
+func (k Keeper) recall(s snapshot) content {
+	c := content{absent: s.Absent, opaque: s.Opaque, digest: s.Digest}
+	if !s.Absent && s.Opaque == "" {
+		var err error
+		if c.text, err = load[string](filepath.Join(k.copies(), s.Digest)); err != nil {
+			c.opaque = notCopied
+		}
+	}
+	return c
+}

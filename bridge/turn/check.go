@@ -1,0 +1,135 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"beckon/detect/scope"
+	"beckon/internal/git"
+)
+
+// Check judges all that the turn has changed.
+func (t *Turn) Check(ctx context.Context, writes Writes) Report { return t.check(ctx, writes, nil) }
+
+// CheckEdits judges the files at some absolute paths, which is quick in any repository.
+func (t *Turn) CheckEdits(ctx context.Context, writes Writes, paths []string) []scope.File {
+	const company = 6 // A file is judged partly by those that were edited before it.
+	names := t.names(paths)
+	only := slices.Clone(names)
+	for _, w := range writes.own {
+		if len(only) < company {
+			only = append(only, t.names(w.Edited)...)
+			slices.Sort(only)
+			only = slices.Compact(only)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(t.check(ctx, writes, only).Files, func(f scope.File) bool { return !slices.Contains(names, f.Path) })
+}
+
+func (t *Turn) names(paths []string) (names []string) {
+	for _, path := range paths {
+		if name, ours := t.name(path); ours {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// name reports false for a file of any work tree that the baseline does not cover.
+func (t *Turn) name(path string) (name string, ours bool) {
+	name, inside := git.Repo{Root: t.Root}.Name(path)
+	if !inside || t.Fault != "" {
+		return "", false
+	}
+	holder, err := git.Open(filepath.Dir(path))
+	return name, err != nil || holder == t.treeOf(name).repo(t.Root)
+}
+
+func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
+	if t.Fault != "" {
+		return Unchecked(t.Fault)
+	}
+	repo := git.Repo{Root: t.Root}
+	index := make(chan scope.Index, 1)
+	go func() { index <- t.keeper.index(ctx, repo) }()
+	turn := scope.Turn{Request: t.Request, Kept: t.Kept, Allow: t.keeper.config.Scope.Allow, Sensitive: t.keeper.config.Scope.Sensitive}
+
+	r := Report{Request: t.Request}
+	candidates, err := t.candidates(ctx, only)
+	var skipped []string
+	if err == nil {
+		turn.Changes, skipped, err = t.read(ctx, t.attribute(candidates, writes, &r))
+	}
+	if turn.Index = <-index; err != nil {
+		return Unchecked(err.Error())
+	}
+	turn.Changes = append(turn.Changes, t.hiddenEnvFiles(ctx, writes, candidates)...)
+	r.add(scope.Judge(turn), turn.Changes)
+	r.skip(skipped, fmt.Sprintf("one check reads at most %d files and %d MiB, in the time that it has", maxFiles, maxBytes>>20))
+	r.NotChecked = append(r.NotChecked, t.editsElsewhere(writes)...)
+	for i := range r.Files {
+		r.Files[i].Reason = t.keeper.mask(r.Files[i].Reason)
+	}
+	slices.SortFunc(r.Files, func(a, b scope.File) int { return cmp.Compare(a.Path, b.Path) })
+	return r
+}
+
+// attribute returns the session's own candidates. It leaves out another
+// session's, and lists as unverified those that no call explains: the owner may be editing too.
+func (t *Turn) attribute(candidates []candidate, writes Writes, r *Report) (own []candidate) {
+	repo := git.Repo{Root: t.Root}
+	ours, theirs := claimsOf(writes.own, repo), claimsOf(writes.others, repo)
+	for _, c := range candidates {
+		mine := ours.on(c.path)
+		switch {
+		case t.keeper.session == "": // Without hooks, the turn's own calls are unknown.
+			own = append(own, c)
+		case theirs.on(c.path) > mine:
+		case mine > none, c.left != nil && writes.Count() > 0: // A switch of branch has reset that file's time.
+			own = append(own, c)
+		default:
+			r.Files = append(r.Files, scope.File{Path: c.path, Verdict: scope.Unverified, Reason: notOurs})
+		}
+	}
+	return own
+}
+
+const notOurs = "changed, but by no call of this session"
+
+// hiddenEnvFiles finds those that an edit tool wrote in an ignored folder, where git does not look.
+func (t *Turn) hiddenEnvFiles(ctx context.Context, writes Writes, known []candidate) (changes []scope.Change) {
+	seen := map[string]bool{}
+	for _, w := range writes.own {
+		for _, path := range slices.DeleteFunc(slices.Clone(w.Edited), func(path string) bool { return !scope.IsEnvFile(filepath.Base(path)) }) {
+			name, ours := t.name(path)
+			tree := t.treeOf(name)
+			_, watched := tree.Dirty[name[len(tree.Prefix):]]
+			listed := slices.ContainsFunc(known, func(c candidate) bool { return c.path == name })
+			if ours && !watched && !listed && !seen[name] && !readFile(path).absent && tree.repo(t.Root).Ignores(ctx, name[len(tree.Prefix):]) {
+				seen[name], changes = true, append(changes, scope.Change{Path: name, Opaque: secret})
+			}
+		}
+	}
+	return changes
+}
+
+func (t *Turn) editsElsewhere(writes Writes) (notes []string) {
+	for _, w := range writes.own {
+		for _, path := range w.Edited {
+			if _, ours := t.name(path); ours {
+				continue
+			}
+			other, err := git.Open(filepath.Dir(path))
+			if note := "edits in another repository, " + filepath.Base(other.Root); err == nil && !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes
+}

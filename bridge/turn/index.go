@@ -1,0 +1,111 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"beckon/detect/scope"
+	"beckon/internal/git"
+)
+
+// How much of a repository an index reads. More adds time and no accuracy.
+const (
+	indexFiles     = 1500
+	indexFileBytes = 200 << 10
+	indexBytes     = 8 << 20
+	indexCommits   = 1000
+)
+
+// BuildIndex reads a commit's files and history. If the context ends first, the error comes with an index of what was read.
+func BuildIndex(ctx context.Context, repo git.Repo, commit string) (index scope.Index, err error) {
+	var (
+		history sync.WaitGroup
+		logErr  error
+	)
+	history.Go(func() {
+		var log []git.Commit
+		log, logErr = repo.Log(ctx, commit, indexCommits, true)
+		var messages scope.Counter
+		for _, c := range log {
+			messages.Add(c.Message)
+			index.Commits = append(index.Commits, scope.NewCommit(redactedSubject(c), pathsOf(c.Deltas)))
+		}
+		index.Messages = messages.Table()
+	})
+	index.Files, index.Paths, err = countFiles(ctx, repo, commit)
+	history.Wait()
+	return index, cmp.Or(err, logErr)
+}
+
+func redactedSubject(c git.Commit) string {
+	subject, _, _ := strings.Cut(c.Message, "\n")
+	return Keeper{}.mask(subject)
+}
+
+func pathsOf(deltas []git.Delta) (paths []string) {
+	for _, d := range deltas {
+		paths = append(paths, d.Path)
+	}
+	return paths
+}
+
+func countFiles(ctx context.Context, repo git.Repo, commit string) (contents, paths scope.Table, err error) {
+	files, err := repo.Files(ctx, commit)
+	// Object ids are as good as random, so the first by id are a fair sample.
+	slices.SortFunc(files, func(a, b git.File) int { return cmp.Compare(a.Blob, b.Blob) })
+	var (
+		byContent, byPath scope.Counter
+		ids               []string
+	)
+	for _, f := range files[:min(len(files), 4*indexFiles)] {
+		if byPath.Add(f.Path); len(ids) < indexFiles && !scope.IsEnvFile(f.Path) && scope.Priority(f.Path) < 2 {
+			ids = append(ids, f.Blob)
+		}
+	}
+	read := 0
+	err = cmp.Or(err, repo.Blobs(ctx, ids, indexFileBytes, func(_ int, b git.Blob) bool {
+		if read += len(b.Data); b.Whole && !isBinary(b.Data) {
+			byContent.Add(b.Data)
+		}
+		return read < indexBytes && ctx.Err() == nil
+	}))
+	return byContent.Table(), byPath.Table(), err
+}
+
+// indexStamp is stored apart from its index, so that a prompt need not read that.
+type indexStamp struct {
+	Built time.Time
+	Took  time.Duration
+	// Mark is the reflog's, which moves with each commit.
+	Mark int64
+}
+
+// refreshIndex builds the index if there is none. Word counts age slowly, so an old one is rebuilt only daily, unless that is cheap.
+func (k Keeper) refreshIndex(ctx context.Context, repo git.Repo) {
+	const cheap, daily = 100 * time.Millisecond, 24 * time.Hour
+	dir := treeDir(k.stateDir, repo)
+	stamp, err := load[indexStamp](filepath.Join(dir, "stamp"))
+	if err == nil && time.Since(stamp.Built) < daily && (stamp.Mark == repo.Mark() || stamp.Took > cheap) {
+		return
+	}
+	stamp = indexStamp{Built: time.Now(), Mark: repo.Mark()}
+	index, _ := BuildIndex(ctx, repo, "HEAD") // Part of an index will do, and so will none, as before the first commit.
+	stamp.Took = time.Since(stamp.Built)
+	if save(filepath.Join(dir, "index"), index) == nil {
+		_ = save(filepath.Join(dir, "stamp"), stamp) // It is then built again.
+	}
+	forgetOldTrees(k.stateDir)
+}
+
+func (k Keeper) index(ctx context.Context, repo git.Repo) scope.Index {
+	index, err := load[scope.Index](filepath.Join(treeDir(k.stateDir, repo), "index"))
+	if err != nil {
+		index, _ = BuildIndex(ctx, repo, "HEAD") // As in refreshIndex.
+	}
+	return index
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/setup"
+	"beckon/internal/git"
+)
+
+func initCommand() *cobra.Command {
+	var (
+		named     []string
+		onlyPrint bool
+	)
+	cmd := &cobra.Command{
+		Use:     "init [FILE...]",
+		Short:   "Teach an agent without hooks to check its scope and to ask, through AGENTS.md",
+		Example: "  beckon init                   # AGENTS.md, at the repository's root\n  beckon init CONVENTIONS.md    # for Aider",
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if onlyPrint {
+				_, err := fmt.Fprintln(cmd.OutOrStdout(), setup.Protocol)
+				return err
+			}
+			if files = append(files, named...); len(files) == 0 {
+				repo, _ := git.Open(".") // Outside one, the file goes here.
+				files = []string{filepath.Join(repo.Root, "AGENTS.md")}
+			}
+			for _, file := range files {
+				changed, err := setup.WriteProtocol(file)
+				switch {
+				case err != nil:
+					return err
+				case changed:
+					fmt.Fprintln(cmd.OutOrStdout(), "Wrote beckon's section in", file)
+				default:
+					fmt.Fprintln(cmd.OutOrStdout(), file, "is up to date.")
+				}
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringArrayVar(&named, "file", nil, "write to this `FILE`, as an argument does")
+	cmd.Flags().BoolVar(&onlyPrint, "print", false, "print the section, and write nothing")
+	return cmd
+}

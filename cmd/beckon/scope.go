@@ -1,0 +1,178 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/stats"
+	"beckon/bridge/turn"
+	"beckon/config"
+	"beckon/detect/scope"
+	"beckon/internal/git"
+)
+
+const exitCodes = "It exits with 2 for risky drift, 1 for structural drift, 3 if something was not checked, and otherwise 0."
+
+// notChecked gives every failure of a scope command the exit code 3, since 1 means drift.
+func notChecked(cmd *cobra.Command, err error) error {
+	if _, done := errors.AsType[exitCode](err); err == nil || done {
+		return err
+	}
+	printError(cmd.ErrOrStderr(), err)
+	return exitCode(3)
+}
+
+func scopeCommand(cmd *cobra.Command, mostArgs int, run func(cmd *cobra.Command, args []string) error) *cobra.Command {
+	cmd.Args = func(cmd *cobra.Command, args []string) error { return notChecked(cmd, takes(0, mostArgs)(cmd, args)) }
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return notChecked(cmd, run(cmd, args)) }
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return notChecked(cmd, flagError(cmd, err)) })
+	return cmd
+}
+
+func startCommand() *cobra.Command {
+	var prompt string
+	cmd := scopeCommand(&cobra.Command{
+		Use:     "start",
+		Short:   "Begin a turn without hooks: note the request, and the files as they are now",
+		Example: "  beckon start --prompt 'fix the retry backoff in the mail client'\n  beckon start --prompt - < request.txt",
+	}, 0, func(cmd *cobra.Command, _ []string) (err error) {
+		if prompt == "-" {
+			if prompt, err = readPrompt(cmd.InOrStdin()); err != nil {
+				return fmt.Errorf("read the prompt: %w", err)
+			}
+		}
+		paths, cfg, err := loadConfig()
+		if err != nil {
+			return err
+		}
+		repo, err := git.Open(".")
+		if err != nil {
+			return err
+		}
+		if _, err := turn.Hooked(paths.State, cfg, agent.CurrentShell().Session, repo); err == nil {
+			return errors.New("this session's hooks take its baseline at each prompt, and only the owner may reset it; skip this step")
+		}
+		t, err := turn.ForTree(paths.State, cfg, repo).Begin(cmd.Context(), repo.Root, prompt)
+		switch {
+		case err != nil:
+			return err
+		case t.Fault != "":
+			return errors.New(t.Fault)
+		}
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), "beckon scope: baseline taken, to judge against "+turn.Against(t.Request))
+		return err
+	})
+	cmd.Flags().StringVar(&prompt, "prompt", "", "the request in the user's own words, or - to read it from standard input")
+	return cmd
+}
+
+func readPrompt(r io.Reader) (string, error) {
+	const most = 1 << 20
+	data, err := io.ReadAll(io.LimitReader(r, most+1))
+	if len(data) > most {
+		return "", errors.New("it is over the limit of 1 MiB")
+	}
+	return string(data), err
+}
+
+// reportFlags are those of check and report.
+type reportFlags struct {
+	session      string
+	asJSON, line bool
+}
+
+func (f *reportFlags) addTo(cmd *cobra.Command) *cobra.Command {
+	jsonFlag(cmd, &f.asJSON)
+	cmd.Flags().BoolVar(&f.line, "line", false, "print one line")
+	cmd.Flags().StringVar(&f.session, "session", "", "use this hooked session's turn, instead of the latest here")
+	return cmd
+}
+
+// check never fails: a fault is a report that nothing was checked.
+func (f *reportFlags) check(ctx context.Context, then func(*turn.Turn, *turn.Report, config.Paths) error) turn.Report {
+	paths, cfg, err := loadConfig()
+	var t *turn.Turn
+	if err == nil {
+		t, err = turn.Find(paths.State, cfg, f.session, agent.CurrentShell().Session)
+	}
+	if err != nil {
+		return turn.Unchecked(err.Error())
+	}
+	report := t.Check(ctx, t.Writes())
+	if err := then(t, &report, paths); err != nil {
+		report.NotChecked = append(report.NotChecked, err.Error())
+	}
+	return report
+}
+
+func (f *reportFlags) print(w io.Writer, report turn.Report, long string) (err error) {
+	switch {
+	case f.asJSON:
+		err = printJSON(w, report.ForJSON())
+	case f.line:
+		_, err = fmt.Fprintln(w, report.Line())
+	default:
+		_, err = fmt.Fprintln(w, long)
+	}
+	if err != nil {
+		return err
+	}
+	return exitCode(report.ExitCode())
+}
+
+func reportCommand() *cobra.Command {
+	var flags reportFlags
+	return flags.addTo(scopeCommand(&cobra.Command{
+		Use:     "report",
+		Short:   "Judge every file that the turn has changed against its request",
+		Long:    "Judge every file that the turn has changed against its request.\n" + exitCodes,
+		Example: "  beckon report\n  beckon report --json",
+	}, 0, func(cmd *cobra.Command, _ []string) error {
+		report := flags.check(cmd.Context(), func(t *turn.Turn, r *turn.Report, paths config.Paths) error {
+			entry := stats.Check(t.Began, r.Files, len(r.NotChecked) > 0)
+			entry.Repo = filepath.Base(t.Root)
+			_ = stats.Record(paths.State, entry) // The verdicts stand without it, as in a sandbox that cannot write there.
+			return nil
+		})
+		return flags.print(cmd.OutOrStdout(), report, report.Text(len(report.Files)))
+	}))
+}
+
+func checkCommand() *cobra.Command {
+	var flags reportFlags
+	return flags.addTo(scopeCommand(&cobra.Command{
+		Use:     "check [FILE...]",
+		Short:   "In mid-turn, show the verdicts that are new, or those on some files",
+		Long:    "In mid-turn, show the verdicts that are new, or those on some files.\n" + exitCodes,
+		Example: "  beckon check\n  beckon check package.json",
+	}, -1, func(cmd *cobra.Command, files []string) error {
+		var news []scope.File
+		report := flags.check(cmd.Context(), func(t *turn.Turn, r *turn.Report, _ config.Paths) error {
+			if len(files) > 0 {
+				r.Files = slices.DeleteFunc(r.Files, func(f scope.File) bool { return !t.IsAmong(f.Path, files) })
+				news = r.Files
+				return nil
+			}
+			if news = t.News(r.Files); t.IsHooked() { // That turn is its hooks' to write.
+				return nil
+			}
+			return t.Save()
+		})
+		var lines []string
+		for _, f := range news {
+			lines = append(lines, "beckon scope: "+turn.Row(f))
+		}
+		if len(news) == 0 || len(report.NotChecked) > 0 {
+			lines = append(lines, report.Line())
+		}
+		return flags.print(cmd.OutOrStdout(), report, strings.Join(lines, "\n"))
+	}))
+}
