@@ -37,6 +37,8 @@ type Event struct {
 	// Path is the file, for an Edit or a Read.
 	Path   string
 	Result Result
+	// Old and New are the text that an Edit replaces and writes, where the client says. A whole file has only New.
+	Old, New string
 	// Background is a command that was left running. MayWrite is a tool of unknown effect, as from an MCP server.
 	Background, MayWrite bool
 }

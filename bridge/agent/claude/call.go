@@ -25,6 +25,10 @@ func (c call) event() detect.Event {
 		File     string `json:"file_path"`
 		Notebook string `json:"notebook_path"`
 		Detached bool   `json:"run_in_background"`
+		replacement
+		Edits   []replacement `json:"edits"`
+		Content string        `json:"content"`
+		Source  string        `json:"new_source"`
 	}
 	_ = json.Unmarshal(c.Input, &args) // A model can send any input, and the raw form below covers it.
 
@@ -36,6 +40,10 @@ func (c call) event() detect.Event {
 		e.Background = args.Detached
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 		e.Tool, e.Path = detect.Edit, cmp.Or(args.File, args.Notebook)
+		e.Old, e.New = args.Old, args.New+args.Content+args.Source
+		for _, r := range args.Edits {
+			e.Old, e.New = e.Old+r.Old+"\n", e.New+r.New+"\n"
+		}
 	case "Read":
 		e.Tool, e.Path = detect.Read, args.File
 	case "Grep", "Glob", "WebSearch":
