@@ -55,9 +55,9 @@ linters:
           deny:
             - { pkg: github.com/slack-go, desc: "a chat library stays in its own folder" }
         store:
-          files: ["!**/cards/**"]
+          files: ["!**/cards/**", "!**/detect/memory/**"]
           deny:
-            - { pkg: go.etcd.io/bbolt, desc: "only cards opens the store" }
+            - { pkg: go.etcd.io/bbolt, desc: "only cards and memory open their stores" }
         fakes:
           files: ["!$test", "!**/internal/fake*/**"]
           deny:

@@ -1,7 +1,10 @@
 // Package memory keeps what was decided in a repository, and searches it.
 package memory
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Source says where a record came from.
 type Source string
@@ -27,6 +30,7 @@ func (s Source) FromOwner() bool { return s == Card || s == Note || s == Prompt 
 
 // Record is one thing that was decided or done.
 type Record struct {
+	// ID is given by Store.Add.
 	ID     string `json:"id"`
 	Source Source `json:"source"`
 	// Ref cites the source, such as a card's id or a commit's.
@@ -38,10 +42,41 @@ type Record struct {
 	Rejected  []string `json:"rejected,omitempty"`
 	Files     []string `json:"files,omitempty"`
 	Symbols   []string `json:"symbols,omitempty"`
+	// Questions are those that the record answers.
+	Questions []string `json:"questions,omitempty"`
+	// Evidence is further text to find the record by. It is indexed, and never stored or returned.
+	Evidence Evidence `json:"-"`
+	// Session is the agent's session, if the record came from one.
+	Session string `json:"session,omitempty"`
 	// Failed marks a Turn whose approach did not work.
 	Failed bool      `json:"failed,omitempty"`
 	Time   time.Time `json:"time"`
 	Head   string    `json:"head,omitempty"`
 	// SupersededBy is the id of the later decision that replaced this one.
 	SupersededBy string `json:"superseded_by,omitempty"`
+	// Supersedes holds the ids of the decisions that this one replaced.
+	Supersedes []string `json:"supersedes,omitempty"`
+}
+
+// Evidence is what a change says about itself beyond its message.
+type Evidence struct {
+	// Prose is from the comments and docs that it added, and Code from its other changed lines.
+	Prose, Code string
+	// Merge is the message of the merge that brought it in.
+	Merge string
+}
+
+// InForce reports whether the record is the owner's word and still stands.
+func (r Record) InForce() bool { return r.Source.FromOwner() && r.SupersededBy == "" }
+
+// Text returns what the record says, on one line.
+func (r Record) Text() string {
+	said := r.Decision
+	if r.Intent != "" {
+		said = r.Intent + " → " + said
+	}
+	if r.Rationale != "" {
+		said += " — " + r.Rationale
+	}
+	return strings.Join(strings.Fields(said), " ")
 }

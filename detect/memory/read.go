@@ -1,0 +1,95 @@
+package memory
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+)
+
+// maxInForce keeps InForce cheap enough for a hook. Search still finds the older decisions.
+const maxInForce = 200
+
+// InForce returns the newest 200 of the owner's decisions that are not superseded, newest first.
+func (s *Store) InForce() ([]Record, error) { return s.newest(maxInForce, inForceList) }
+
+// Recent returns the newest n records from a source, newest first. The source "" stands for all.
+func (s *Store) Recent(source Source, n int) ([]Record, error) {
+	if source != "" {
+		return s.newest(n, string(source))
+	}
+	var lists []string
+	for _, source := range Sources() {
+		lists = append(lists, string(source))
+	}
+	return s.newest(n, lists...)
+}
+
+// Sources returns every source, the owner's first.
+func Sources() []Source { return []Source{Card, Note, Prompt, Plan, Turn, Commit, Changelog} }
+
+func (s *Store) newest(n int, lists ...string) (records []Record, err error) {
+	err = s.view(func(t *tx) error {
+		var keys [][]byte
+		for _, list := range lists {
+			keys = append(keys, t.newest(list, n)...)
+		}
+		slices.SortFunc(keys, func(a, b []byte) int { return bytes.Compare(b, a) })
+		keys = keys[:min(len(keys), max(n, 0))]
+		records = slices.Grow(records, len(keys))
+		for _, key := range keys {
+			records = append(records, t.load(numberIn(key)).Record)
+		}
+		return nil
+	})
+	return records, err
+}
+
+// newest returns the time and number of the last n in a list.
+func (t *tx) newest(list string, n int) (keys [][]byte) {
+	cursor, prefix := t.bucket(timeBucket).Cursor(), []byte(list+"\x00")
+	key, _ := cursor.Seek([]byte(list + "\x01"))
+	if key == nil {
+		key, _ = cursor.Last()
+	} else {
+		key, _ = cursor.Prev()
+	}
+	for ; len(keys) < n && bytes.HasPrefix(key, prefix); key, _ = cursor.Prev() {
+		keys = append(keys, key[len(prefix):])
+	}
+	return keys
+}
+
+// Get returns the record with an id, or ErrNotFound.
+func (s *Store) Get(id string) (Record, error) {
+	var r stored
+	err := s.view(func(t *tx) error { r, _ = t.find(id); return nil })
+	if err == nil && r.ID == "" {
+		err = notFound(id)
+	}
+	return r.Record, err
+}
+
+func notFound(id string) error { return fmt.Errorf("%w: %q", ErrNotFound, id) }
+
+// Each calls visit for every record, in the order of arrival. The store is not locked while visit runs.
+func (s *Store) Each(visit func(Record) error) error {
+	const page = 500
+	for next := number(0); ; {
+		var records []Record
+		err := s.view(func(t *tx) error {
+			cursor := t.bucket(recordBucket).Cursor()
+			for key, _ := cursor.Seek(next.key()); key != nil && len(records) < page; key, _ = cursor.Next() {
+				records, next = append(records, t.load(numberIn(key)).Record), numberIn(key)+1
+			}
+			return nil
+		})
+		if err != nil || len(records) == 0 {
+			return err
+		}
+		for _, r := range records {
+			if err := visit(r); err != nil {
+				return err
+			}
+		}
+	}
+}

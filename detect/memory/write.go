@@ -1,0 +1,155 @@
+package memory
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// batchSize keeps a transaction short, since hooks wait for it.
+const batchSize = 200
+
+// Add stores records, and returns those that were new, as stored. It masks secrets, cuts long text, notes the files
+// and symbols that the text names, and lets each of the owner's decisions supersede the earlier ones on its subject.
+// A zero Time means now. It passes over a record that has no Decision, is already there, or was forgotten,
+// unless the owner has said it again since.
+func (s *Store) Add(records ...Record) (added []Record, err error) {
+	stems := stemmer{}
+	for batch := range slices.Chunk(records, batchSize) {
+		var entries []entry
+		for _, r := range batch {
+			if !slices.Contains(Sources(), r.Source) {
+				return added, fmt.Errorf("a record has the unknown source %q", r.Source)
+			}
+			if r = s.prepare(r); r.Decision != "" {
+				entries = append(entries, newEntry(r, stems))
+			}
+		}
+		if len(entries) == 0 {
+			continue
+		}
+		var fresh []Record
+		if err := s.update(func(t *tx) error { fresh = t.addAll(entries); return nil }); err != nil {
+			return added, err
+		}
+		added = append(added, fresh...)
+	}
+	return added, nil
+}
+
+func (t *tx) addAll(entries []entry) (added []Record) {
+	t.bucket(recordBucket).FillPercent = 1 // Numbers only grow.
+	for _, e := range entries {
+		if !t.admit(e.Record) {
+			continue
+		}
+		n, err := t.bucket(recordBucket).NextSequence()
+		t.fail(err)
+		r := stored{Record: e.Record, number: number(n)}
+		if r.Source.FromOwner() {
+			t.supersede(&r)
+		}
+		t.save(r)
+		t.put(idBucket, []byte(r.ID), r.number.key())
+		t.put(timeBucket, r.timeKey(string(r.Source)), []byte{})
+		t.index(r.number, e.terms)
+		added = append(added, r.Record)
+	}
+	t.flush()
+	return added
+}
+
+// admit reports whether to store the record, and clears the way for it.
+func (t *tx) admit(r Record) bool {
+	repeatable := r.Source.FromOwner() && r.Source != Card
+	if forgotten := t.get(forgottenBucket, []byte(r.ID)); forgotten != nil && (!repeatable || bytes.Compare(stamp(r.Time), forgotten) <= 0) {
+		return false
+	}
+	old, found := t.find(r.ID)
+	switch {
+	case !found:
+		return true
+	case r.Source == Commit && old.Ref != r.Ref: // It was rebased.
+		old.Ref, old.Head = r.Ref, r.Head
+		t.save(old)
+	case repeatable && old.SupersededBy != "":
+		if later, _ := t.find(old.SupersededBy); r.Time.After(later.Time) { // The owner has come back to it.
+			t.remove(old)
+			return true
+		}
+	case repeatable && r.Time.After(old.Time):
+		// It stands from the last time that it was said, so that a replay of what came between cannot replace it.
+		t.delete(timeBucket, old.timeKey(inForceList))
+		t.delete(timeBucket, old.timeKey(string(old.Source)))
+		old.Time = r.Time
+		t.put(timeBucket, old.timeKey(string(old.Source)), []byte{})
+		t.save(old)
+	}
+	return false
+}
+
+// Forget removes a record so that no replay brings it back, and restores the decisions that it superseded.
+// It returns the record, or ErrNotFound.
+func (s *Store) Forget(id string) (Record, error) {
+	if !s.exists() {
+		return Record{}, notFound(id)
+	}
+	var r stored
+	err := s.update(func(t *tx) error {
+		var found bool
+		if r, found = t.find(id); !found {
+			return notFound(id)
+		}
+		t.remove(r)
+		t.put(forgottenBucket, []byte(id), stamp(time.Now()))
+		return nil
+	})
+	return r.Record, err
+}
+
+// remove takes a record out, and joins the chain of decisions around it.
+func (t *tx) remove(r stored) {
+	for _, id := range r.Supersedes {
+		if earlier, found := t.find(id); found {
+			earlier.SupersededBy = r.SupersededBy
+			t.save(earlier)
+		}
+	}
+	if later, found := t.find(r.SupersededBy); found {
+		later.Supersedes = appendNew(slices.DeleteFunc(later.Supersedes, func(id string) bool { return id == r.ID }), r.Supersedes...)
+		t.save(later)
+	}
+	t.delete(recordBucket, r.number.key())
+	t.delete(vectorBucket, r.number.key())
+	t.delete(idBucket, []byte(r.ID))
+	t.delete(timeBucket, r.timeKey(string(r.Source)))
+	t.delete(timeBucket, r.timeKey(inForceList))
+	t.unindex(r.number)
+}
+
+// Unseen returns the keys that MarkSeen was never given. A replay uses them to read each thing once.
+func (s *Store) Unseen(keys []string) (unseen []string, err error) {
+	const page = 10000
+	for batch := range slices.Chunk(slices.Clone(keys), page) {
+		err := s.view(func(t *tx) error {
+			batch = slices.DeleteFunc(batch, func(key string) bool { return t.get(seenBucket, []byte(key)) != nil })
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		unseen = append(unseen, batch...)
+	}
+	return unseen, nil
+}
+
+// MarkSeen notes that a replay has read these things, and stored what it made of them.
+func (s *Store) MarkSeen(keys ...string) error {
+	return s.update(func(t *tx) error {
+		for _, key := range keys {
+			t.put(seenBucket, []byte(key), []byte{})
+		}
+		return nil
+	})
+}
