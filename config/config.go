@@ -55,6 +55,7 @@ type Config struct {
 	Hold     time.Duration
 	Notify   Notify
 	Scope    Scope
+	Model    Model
 	Telegram Telegram
 	Discord  Discord
 	Slack    Slack
@@ -129,6 +130,7 @@ func Default() Config {
 		Mode:  Hint,
 		Hold:  50 * time.Second,
 		Scope: Scope{EditLine: true},
+		Model: Model{DailyTokens: 200_000},
 		Notify: Notify{
 			Grace: time.Minute, Away: 10 * time.Minute, Remind: 30 * time.Minute, Silence: 30 * time.Minute,
 			MinUrgency: "low", Zone: time.Local,
@@ -144,9 +146,9 @@ func (c Config) HasChat() bool {
 	return c.Telegram.Owner != 0 || c.Discord.Owner != "" || c.Slack.Owner != ""
 }
 
-// Tokens returns every platform's tokens, whether or not they are set.
+// Tokens returns every platform's tokens and the model's key, whether or not they are set.
 func (c Config) Tokens() []Secret {
-	return []Secret{c.Telegram.Token, c.Discord.Token, c.Slack.BotToken, c.Slack.AppToken}
+	return []Secret{c.Telegram.Token, c.Discord.Token, c.Slack.BotToken, c.Slack.AppToken, c.Model.Key}
 }
 
 // Secrets returns the configured tokens that this process can read, so that they can be masked.

@@ -35,6 +35,7 @@ type file struct {
 		Allow, Sensitive value
 		EditLine         value `toml:"edit_line"`
 	}
+	Model             modelTable
 	Telegram, Discord botTable
 	Slack             struct {
 		Owner   value
@@ -56,9 +57,11 @@ type botTable struct {
 }
 
 var knownKeys = []string{
-	"mode", "hold", "notify", "scope", "telegram", "discord", "slack",
+	"mode", "hold", "notify", "scope", "model", "telegram", "discord", "slack",
 	"notify.grace", "notify.away", "notify.remind", "notify.silence", "notify.quiet_hours", "notify.timezone", "notify.min_urgency",
 	"scope.allow", "scope.sensitive", "scope.edit_line",
+	"model.provider", "model.name", "model.api_url", "model.api_key", "model.api_key_env", "model.api_key_file",
+	"model.embeddings", "model.daily_tokens",
 	"telegram.token", "telegram.token_env", "telegram.token_file", "telegram.owner", "telegram.api_url",
 	"discord.token", "discord.token_env", "discord.token_file", "discord.owner", "discord.api_url",
 	"slack.bot_token", "slack.bot_token_env", "slack.bot_token_file",
@@ -111,6 +114,7 @@ func parse(path, source string) (Config, error) {
 	c.globs("scope.allow", f.Scope.Allow, &cfg.Scope.Allow)
 	c.globs("scope.sensitive", f.Scope.Sensitive, &cfg.Scope.Sensitive)
 	c.flag("scope.edit_line", f.Scope.EditLine, &cfg.Scope.EditLine)
+	c.model(f.Model, &cfg.Model, filepath.Dir(path))
 	c.chats(f, &cfg, filepath.Dir(path))
 	if len(c.problems) > 0 {
 		return cfg, fmt.Errorf("%s: %s", path, redact.Mask(strings.Join(c.problems, "; "), cfg.Secrets()...))

@@ -25,7 +25,7 @@ func (s *Store) Recent(source Source, n int) ([]Record, error) {
 }
 
 // Sources returns every source, the owner's first.
-func Sources() []Source { return []Source{Card, Note, Prompt, Plan, Turn, Commit, Changelog} }
+func Sources() []Source { return []Source{Card, Note, Prompt, Plan, Turn, Commit, Changelog, Summary, Checkpoint} }
 
 func (s *Store) newest(n int, lists ...string) (records []Record, err error) {
 	err = s.view(func(t *tx) error {

@@ -23,6 +23,9 @@ const (
 	Turn      Source = "turn"
 	Commit    Source = "commit"
 	Changelog Source = "changelog"
+	// Summary is the optional model's reading of one turn, and Checkpoint of several.
+	Summary    Source = "summary"
+	Checkpoint Source = "checkpoint"
 )
 
 // FromOwner reports whether the source is the owner's word, which outranks any other.
