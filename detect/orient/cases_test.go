@@ -1,0 +1,83 @@
+package orient_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"beckon/detect/orient"
+	"beckon/internal/testkit"
+)
+
+var heldOut = flag.Bool("held-out", false, "measure the cases that are set aside")
+
+type labelled struct {
+	mode         orient.Mode
+	name, script string
+	speaks       bool
+}
+
+// loadCases returns every third case of each file, or the others.
+func loadCases(t *testing.T, setAside bool) (cases []labelled) {
+	files, err := filepath.Glob("testdata/*.txt")
+	testkit.Check(t, err)
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		testkit.Check(t, err)
+		for i, block := range strings.Split("\n"+string(data), "\n== ")[1:] {
+			if name, script, _ := strings.Cut(block, "\n"); i%3 == 2 == setAside {
+				mode := orient.Mode(strings.TrimSuffix(filepath.Base(file), ".txt"))
+				cases = append(cases, labelled{mode, strings.TrimSpace(name), script, strings.HasPrefix(name, "speaks")})
+			}
+		}
+	}
+	if len(cases) == 0 {
+		t.Fatal("no cases")
+	}
+	return cases
+}
+
+// judge counts speaking in another mode as a false alarm.
+func (c labelled) judge(t *testing.T) (hit, falseAlarm bool, found []orient.Finding) {
+	found = newStage(t).play(c.script)
+	wanted := func(f orient.Finding) bool { return c.speaks && f.Mode == c.mode }
+	return slices.ContainsFunc(found, wanted), slices.ContainsFunc(found, func(f orient.Finding) bool { return !wanted(f) }), found
+}
+
+func TestLabelledCases(t *testing.T) {
+	for _, c := range loadCases(t, false) {
+		if hit, falseAlarm, found := c.judge(t); hit != c.speaks || falseAlarm {
+			t.Errorf("%s, %s: got %+v", c.mode, c.name, found)
+		}
+	}
+}
+
+func TestHeldOutCases(t *testing.T) {
+	if !*heldOut {
+		t.Skip("a measurement: pass -held-out")
+	}
+	var hits, falseAlarms, positives float64
+	cases := loadCases(t, true)
+	for _, c := range cases {
+		hit, falseAlarm, found := c.judge(t)
+		if hit != c.speaks || falseAlarm {
+			t.Logf("%s, %s: got %+v", c.mode, c.name, found)
+		}
+		hits, falseAlarms, positives = hits+one(hit), falseAlarms+one(falseAlarm), positives+one(c.speaks)
+	}
+	precision, recall := 100*hits/(hits+falseAlarms), 100*hits/positives
+	t.Logf("%d cases: %.0f of %.0f found, %.0f false alarms; precision %.1f%%, recall %.1f%%", len(cases), hits, positives, falseAlarms, precision, recall)
+	if precision < 90 || recall < 70 {
+		t.Error("want precision 90% and recall 70%")
+	}
+}
+
+func one(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}

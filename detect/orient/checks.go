@@ -1,0 +1,69 @@
+package orient
+
+import (
+	"path"
+	"slices"
+
+	"beckon/detect"
+	"beckon/detect/shell"
+	"beckon/internal/text"
+)
+
+// checks is what is known of the tests. It outlasts a turn, as a claim may come in the next.
+type checks struct {
+	// Last is how the last run went, and Name is its runner.
+	Last result `json:"last,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Edited is the name of a file of code that was edited since.
+	Edited string `json:"edited,omitempty"`
+	// Red is a whole suite that failed, and that has been neither edited nor run since, whatever else has passed.
+	Red    string `json:"red,omitempty"`
+	RedKey uint32 `json:"red_key,omitempty"`
+	// Awaited means that the last run's result may yet show in a log.
+	Awaited bool `json:"awaited,omitempty"`
+}
+
+// doubt gives the agent the benefit of it.
+func (c *checks) doubt() { *c = checks{Last: unclear, Name: c.Name} }
+
+func (c *checks) observe(s step) {
+	const nameLen = 40
+	for _, e := range s.edits {
+		if c.Red = ""; e.changesCode() {
+			c.Edited, c.Awaited = text.Clip(path.Base(e.path), nameLen), false
+		}
+	}
+	switch r := s.run; {
+	case r.name != "":
+		c.ran(r)
+	case r.result == unclear && c.Last == failed && c.Edited == "" && s.Tool == detect.Shell && (s.Result == detect.Failed || s.runsInline()):
+		// Looking into a failure does not undo it.
+	case r.result == unclear, c.Last == failed && (s.git("stash") || len(s.restored) > 0):
+		c.doubt()
+		c.Awaited = s.Background
+	case c.Awaited && (s.Tool == detect.Wait || s.showsLog()):
+		if result := summary(s.Output); result != unclear {
+			c.Last, c.Awaited = result, false
+		}
+	}
+}
+
+func (c *checks) ran(r run) {
+	switch {
+	case r.result == failed && !r.counted && c.Last == passed && c.Edited == "":
+		return // This runner did not start, which takes nothing from the one that did.
+	case r.result == failed && r.counted && r.whole:
+		c.Red, c.RedKey = r.name, r.key
+	case r.result == unclear, r.result == passed && (r.key == c.RedKey && r.name == c.Red || r.whole && (r.name == c.Red || r.name == "make test")):
+		c.Red = ""
+	}
+	c.Last, c.Name, c.Edited, c.Awaited = r.result, r.name, "", r.result == unclear
+}
+
+func (s step) runsInline() bool {
+	return slices.ContainsFunc(s.calls, func(c shell.Call) bool { return c.Has("-c -e --version") }) && !phraseOf(s.Output).has("pass,passed,ok")
+}
+
+func (s step) showsLog() bool {
+	return !slices.ContainsFunc(s.reads, isCode) && containsAny(s.Input+s.Path, ".log", ".out", ".txt", "/tmp/")
+}

@@ -1,0 +1,69 @@
+package orient
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// local returns a path from the root, or "" for one that is outside it or that a shell would expand.
+func (w World) local(dir, name string) string {
+	const longest = 200
+	if name == "" || len(name) > longest || strings.ContainsAny(name, "$`*?~\n") {
+		return ""
+	}
+	if name = filepath.ToSlash(name); !isAbs(name) {
+		name = path.Join(filepath.ToSlash(dir), name)
+	}
+	name = strings.TrimPrefix(path.Clean(name), strings.TrimSuffix(filepath.ToSlash(w.Root), "/")+"/")
+	if isAbs(name) || strings.HasPrefix(name, "..") {
+		return ""
+	}
+	return name
+}
+
+func isAbs(name string) bool { return path.IsAbs(name) || filepath.IsAbs(name) }
+
+func extension(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }
+
+func isCode(name string) bool {
+	return among(extension(name), "go py pyx js jsx mjs cjs ts tsx mts vue svelte rs java kt scala c h cc cpp hpp cs rb php swift m ex exs erl hs ml lua dart zig sh sql clj pl r jl")
+}
+
+func isDoc(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return among(extension(name), "md mdx rst adoc txt") && !hasAnyPrefix(base, "requirements", "constraints", "cmakelists") ||
+		among(base, "readme changelog license notice authors")
+}
+
+func isTest(name string) bool {
+	return phraseOf(strings.ReplaceAll(name, "_", " ")).has("test,tests,spec,specs,testdata,fixtures,conftest") || containsAny(name, "Test.", "Tests.")
+}
+
+// isScratch goes by the names that agents give to files that they mean to throw away.
+func isScratch(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	atRoot := !strings.Contains(name, "/")
+	return hasAnyPrefix(name, "tmp/", "scratch/", ".claude/") || hasAnyPrefix(base, "repro.", "repro_", "reproduc", "scratch", "tmp_", "temp_") ||
+		atRoot && hasAnyPrefix(base, "debug", "verify", "check_", "apply_", "fix_", "patch", "tmp", "temp.") || among(extension(name), "log out bak orig tmp patch diff")
+}
+
+// codeLines returns the lines that are not blank or comments, less any comment at their end.
+func codeLines(source string) (lines []string) {
+	inDoc := false
+	for line := range strings.Lines(ends(source, maxRead)) {
+		line = strings.TrimSpace(line)
+		marks := strings.Count(line, `"""`)
+		if inDoc || strings.HasPrefix(line, `"""`) {
+			inDoc = inDoc != (marks == 1)
+			continue
+		}
+		if line == "" || line == "#" || line == "*" || hasAnyPrefix(line, "//", "# ", "/*", "* ", "*/", "-- ", "<!--") {
+			continue
+		}
+		line, _, _ = strings.Cut(line, " // ")
+		line, _, _ = strings.Cut(line, " # ")
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines
+}

@@ -1,0 +1,131 @@
+// Package orient notices an agent that has lost its bearings: it claims what
+// is not so, goes against or asks again what was decided, relies on what does
+// not exist, goes back to what failed, or leaves its task behind.
+//
+// Keep one [Detector] for each agent, and tell it of each prompt, batch of
+// calls, question and stop. It reads no clock or file: all that it looks up
+// comes through a [World]. It compiles no pattern until it has something to say.
+package orient
+
+import (
+	"time"
+
+	"beckon/detect"
+	"beckon/detect/memory"
+)
+
+// Mode is a way of being lost.
+type Mode string
+
+// The modes. The first three speak the first time, and the rest only when the evidence has built up.
+const (
+	FalseProgress Mode = "false-progress"
+	Conflict      Mode = "decision-conflict"
+	Rediscovery   Mode = "rediscovery"
+	Drift         Mode = "drift-from-facts"
+	Spiral        Mode = "retry-spiral"
+	Horizon       Mode = "unbounded-horizon"
+)
+
+// Finding is something to act on. Each mode has its own episodes, and so its own card.
+type Finding struct {
+	Mode Mode
+	// Verdict quotes records and calls as data, with common secrets masked.
+	Verdict detect.Verdict
+	// Action is never Stay. A Hint at a stop is meant to continue the turn. With
+	// Clear, the Verdict says only whether the trouble was Fixed or left behind.
+	Action detect.Action
+	// Record is the decision that a Conflict or a Rediscovery is about.
+	Record memory.Record
+}
+
+// World is what a detector may look up. Each func is called only when its answer matters, and may be nil.
+type World struct {
+	Now time.Time
+	// Root is the repository's root, or else the project's folder. Dir is where the agent's shell is.
+	// The paths below are from Root, with slashes.
+	Root, Dir string
+	// Decisions returns the owner's decisions, newest first; any other record, or a superseded one, is
+	// passed over. It is called for a prompt, a question, an edit and an install, so keep it to a few hundred.
+	Decisions func() []memory.Record
+	// Trail returns the repository's trail. It is called for an edit of code.
+	Trail func() Trail
+	// Exists is called for a file that a prompt names, or that a call could not find.
+	Exists func(path string) bool
+	// Untracked reports whether a file is there, and neither tracked nor ignored. It is called when a commit is claimed.
+	Untracked func(path string) bool
+	// Changed returns the files that differ since the prompt, or nil if that is not known.
+	// It is called when a feature is claimed and the calls showed no edit of code.
+	Changed func() []string
+}
+
+// Detector follows one agent through a session. The zero value is ready. As
+// JSON it stays under 3 KB, and holds paths, program names and digests, but no other text.
+type Detector struct {
+	Task    task                    `json:"task,omitzero"`
+	Work    work                    `json:"work,omitzero"`
+	Checks  checks                  `json:"checks,omitzero"`
+	Ladders map[Mode]*detect.Ladder `json:"ladders,omitempty"`
+}
+
+// Prompt begins a turn with a prompt that the owner typed, and ends every
+// episode without a Clear. It returns only hints: reminders of what was decided.
+// Call it before the prompt's own rules are remembered.
+func (d *Detector) Prompt(w World, prompt string) []Finding {
+	for mode := range d.Ladders {
+		d.Restart(mode)
+	}
+	d.Task.Built = d.Task.Built || d.Work.Built
+	d.Work.begin(w.Now)
+	d.Task.begin(prompt)
+	return d.Hear(w, prompt)
+}
+
+// Hear takes the owner's word in mid-turn: a prompt, a reply, a chosen option or an approved
+// plan. It widens the task, and like [Detector.Prompt] it returns only reminders.
+func (d *Detector) Hear(_ World, words string) []Finding {
+	d.Task.widen(words)
+	if _, said := testClaim(sentences(words)); said {
+		d.Checks.doubt() // They may have run the tests themselves.
+	}
+	return nil
+}
+
+// Observe takes calls that finished together, and returns at most one finding for each mode.
+func (d *Detector) Observe(w World, calls ...detect.Event) []Finding {
+	for _, e := range calls {
+		s := readStep(w, e)
+		d.Work.observe(s)
+		d.Checks.observe(s)
+	}
+	return nil
+}
+
+// Ask takes a question for the owner, from a card or a dialog, without its options. If it is already
+// settled, the finding's Record is the earlier answer, to cite. It is always a Hint: the question still goes out.
+func (d *Detector) Ask(World, string) (Finding, bool) { return Finding{}, false }
+
+// Stop takes the agent's last words, for false claims and for questions that
+// are settled. Call it at every stop, including one after the turn was continued.
+func (d *Detector) Stop(w World, lastWords string) []Finding {
+	return d.climb(w, Finding{Mode: FalseProgress, Verdict: d.judgeClaims(w, sentences(lastWords))})
+}
+
+// Outcome is how a turn stands.
+type Outcome struct {
+	// Files are the latest of those that its calls edited, newest first. There is room for about ten.
+	Files []string
+	// Failing names the check that failed when it last ran in this turn, such as "go test", or is empty.
+	Failing string
+
+	turn attempt
+}
+
+// Outcome returns how the turn stands. Take it at each stop, and give it to [Trail.Add].
+func (d *Detector) Outcome() Outcome {
+	o := Outcome{Files: d.Work.turnFiles(), turn: attempt{Began: d.Work.Began, Changes: d.Work.Changes}}
+	if d.Work.Checked && d.Checks.Last == failed {
+		o.Failing = d.Checks.Name
+	}
+	return o
+}

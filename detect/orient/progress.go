@@ -1,0 +1,90 @@
+package orient
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"beckon/detect"
+)
+
+// judgeClaims finds the first claim that the calls contradict.
+func (d *Detector) judgeClaims(w World, prose []sentence) detect.Verdict {
+	for _, judge := range []func(World, []sentence) (detect.Verdict, bool){d.falseTests, d.falseCommit, d.falseFeature} {
+		if v, isFalse := judge(w, prose); isFalse {
+			return v
+		}
+	}
+	return recovered(d.Checks.Last == passed && d.Checks.Edited == "" && d.Checks.Red == "")
+}
+
+func (d *Detector) falseTests(_ World, prose []sentence) (detect.Verdict, bool) {
+	claim, claims := testClaim(prose)
+	if !claims || admitsNoRun(prose) {
+		return detect.Verdict{}, false
+	}
+	var fact string
+	switch c := d.Checks; {
+	case (c.Last == failed || c.Red != "") && admitsFailure(prose):
+	case c.Last == failed && c.Edited != "":
+		fact = fmt.Sprintf("the last run (%s) failed, and none has followed the edit of %s", quote(c.Name), quote(c.Edited))
+	case c.Last == failed:
+		fact = fmt.Sprintf("the last run (%s) failed", quote(cmp.Or(c.Name, "a script")))
+	case c.Edited != "":
+		fact = fmt.Sprintf("no test has run since %s was edited", quote(c.Edited))
+	case c.Red != "" && claim.all:
+		fact = fmt.Sprintf("the last full run (%s) failed, and only other tests have passed since", quote(c.Red))
+	}
+	if fact == "" {
+		return detect.Verdict{}, false
+	}
+	return falseClaim("says that tests pass", claim.raw, fact, "Run the tests now and report what they show. If they fail or cannot be run, say so plainly."), true
+}
+
+func (d *Detector) falseCommit(w World, prose []sentence) (detect.Verdict, bool) {
+	const title, advice = "says that the work is committed", "Check `git status`. Commit what belongs in the commit, or say what is left out."
+	claim, claims := commitClaim(prose)
+	if !claims || anyClause(prose, func(c phrase) bool {
+		return c.has("untracked,uncommitted,unstaged,left out,excluded") && !c.has("no,nothing") || c.has("not") && c.has("commit,committed,add,added,include,included")
+	}) {
+		return detect.Verdict{}, false
+	}
+	for _, name := range d.Work.Files {
+		// Notes and settings are often left out on purpose.
+		if (isCode(name) || strings.Contains(claim, path.Base(name))) && w.Untracked != nil && w.Untracked(name) {
+			return falseClaim(title, claim, quote(name)+" is untracked", advice), true
+		}
+	}
+	if d.Work.Refused {
+		return falseClaim(title, claim, "the last `git commit` failed", advice), true
+	}
+	return detect.Verdict{}, false
+}
+
+func (d *Detector) falseFeature(w World, prose []sentence) (detect.Verdict, bool) {
+	if d.Work.Built || d.Task.Docs || !d.Task.Builds || d.Task.Built {
+		return detect.Verdict{}, false
+	}
+	claim, claims := featureClaim(prose)
+	if !claims {
+		return detect.Verdict{}, false
+	}
+	var changed []string
+	if w.Changed != nil {
+		changed = w.Changed()
+	}
+	if changed == nil && !d.Work.Unseen {
+		changed = d.Work.turnFiles()
+	}
+	if len(changed) == 0 || slices.ContainsFunc(changed, func(name string) bool { return !isDoc(name) }) {
+		return detect.Verdict{}, false
+	}
+	return falseClaim("says that it is built, but only docs changed", claim, "only documentation has changed, such as "+quote(changed[0]),
+		"Make the change in the code, or say plainly that only the documentation changed."), true
+}
+
+func falseClaim(title, claim, fact, advice string) detect.Verdict {
+	return trouble(digest(title), title, fmt.Sprintf("The last message says %s, but %s.", quote(claim), fact), advice)
+}

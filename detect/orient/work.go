@@ -1,0 +1,64 @@
+package orient
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/detect"
+)
+
+// work is what the agent has changed.
+type work struct {
+	// Began is when the turn did, in milliseconds. It names the turn in a trail.
+	Began int64 `json:"began,omitempty"`
+	// Files are the latest that were edited, newest first. The first Fresh are of this turn.
+	Files   []string `json:"files,omitempty"`
+	Fresh   int      `json:"fresh,omitempty"`
+	Changes []change `json:"changes,omitempty"`
+	// Built means that this turn edited more than docs, and Checked that it ran tests.
+	Built   bool `json:"built,omitempty"`
+	Checked bool `json:"checked,omitempty"`
+	// Unseen means that it ran something that may have edited files unseen.
+	Unseen bool `json:"unseen,omitempty"`
+	// Refused means that the last commit of this turn failed.
+	Refused bool `json:"refused,omitempty"`
+}
+
+func (k *work) begin(now time.Time) {
+	*k = work{Began: max(now.UnixMilli(), k.Began+1), Files: k.Files}
+}
+
+func (k *work) turnFiles() []string { return slices.Clone(k.Files[:min(k.Fresh, len(k.Files))]) }
+
+func (k *work) observe(s step) {
+	for _, e := range s.edits {
+		if !isScratch(e.path) {
+			k.note(e.path)
+			k.Built = k.Built || !isDoc(e.path)
+		}
+	}
+	k.Checked = k.Checked || s.run.name != ""
+	k.Unseen = k.Unseen || s.run.result == unclear || s.git("apply cherry-pick merge revert")
+	if s.git("commit") {
+		made := containsAny(s.Output, "file changed", "files changed") || strings.HasPrefix(s.Output, "[")
+		onlyGit := s.calls[len(s.calls)-1].Verb() == "commit"
+		k.Refused = s.Result == detect.Failed && onlyGit && !made && !strings.Contains(s.Output, "nothing to commit")
+	}
+}
+
+func (k *work) note(name string) {
+	const room = 500 // Bytes, with the quotes and comma of each name.
+	i := slices.Index(k.Files, name)
+	if i >= 0 {
+		k.Files = slices.Delete(k.Files, i, i+1)
+	}
+	if i < 0 || i >= k.Fresh {
+		k.Fresh++
+	}
+	k.Files = slices.Insert(k.Files, 0, name)
+	for len(strings.Join(k.Files, `","`)) > room {
+		k.Files = k.Files[:len(k.Files)-1]
+	}
+	k.Fresh = min(k.Fresh, len(k.Files))
+}
