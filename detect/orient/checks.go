@@ -33,6 +33,9 @@ func (c *checks) observe(s step) {
 			c.Edited, c.Awaited = text.Clip(path.Base(e.path), nameLen), false
 		}
 	}
+	if slices.ContainsFunc(append(s.removed, s.restored...), func(name string) bool { return name == "." || path.Base(name) == c.Edited }) && c.Edited != "" {
+		c.doubt() // That edit is gone, and it may have been the only one.
+	}
 	switch r := s.run; {
 	case r.name != "":
 		c.ran(r)

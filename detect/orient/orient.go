@@ -65,50 +65,97 @@ type Detector struct {
 	Task    task                    `json:"task,omitzero"`
 	Work    work                    `json:"work,omitzero"`
 	Checks  checks                  `json:"checks,omitzero"`
+	Missing missing                 `json:"missing,omitzero"`
+	Named   named                   `json:"named,omitzero"`
+	Spiral  spiral                  `json:"spiral,omitzero"`
+	Horizon horizon                 `json:"horizon,omitzero"`
 	Ladders map[Mode]*detect.Ladder `json:"ladders,omitempty"`
+	// Waived are the decisions that the owner has gone against, and Told those that the agent was reminded are settled.
+	Waived []uint32 `json:"waived,omitempty"`
+	Told   []uint32 `json:"told,omitempty"`
 }
 
 // Prompt begins a turn with a prompt that the owner typed, and ends every
 // episode without a Clear. It returns only hints: reminders of what was decided.
 // Call it before the prompt's own rules are remembered.
 func (d *Detector) Prompt(w World, prompt string) []Finding {
-	for mode := range d.Ladders {
-		d.Restart(mode)
+	for mode, l := range d.Ladders {
+		if mode != Spiral || l.Blocked { // A spiral's hints add up over turns.
+			d.Restart(mode)
+		}
 	}
+	prose := sentences(prompt)
 	d.Task.Built = d.Task.Built || d.Work.Built
-	d.Work.begin(w.Now)
 	d.Task.begin(prompt)
-	return d.Hear(w, prompt)
+	d.Work.begin(w.Now)
+	d.Missing, d.Named, d.Horizon, d.Spiral.Changes = missing{}, namedIn(w, prose), horizon{}, nil
+	records := decisions(w)
+	return append(d.hear(prompt, prose, records), d.explainsAgain(prose, records)...)
 }
 
 // Hear takes the owner's word in mid-turn: a prompt, a reply, a chosen option or an approved
 // plan. It widens the task, and like [Detector.Prompt] it returns only reminders.
-func (d *Detector) Hear(_ World, words string) []Finding {
+func (d *Detector) Hear(w World, words string) []Finding {
+	return d.hear(words, sentences(words), decisions(w))
+}
+
+func (d *Detector) hear(words string, prose []sentence, records []memory.Record) []Finding {
 	d.Task.widen(words)
-	if _, said := testClaim(sentences(words)); said {
+	if _, said := testClaim(prose); said {
 		d.Checks.doubt() // They may have run the tests themselves.
 	}
-	return nil
+	return d.overrules(prose, records)
 }
 
 // Observe takes calls that finished together, and returns at most one finding for each mode.
-func (d *Detector) Observe(w World, calls ...detect.Event) []Finding {
-	for _, e := range calls {
+func (d *Detector) Observe(w World, calls ...detect.Event) (found []Finding) {
+	conflict, drift, spiral, horizon := Finding{Mode: Conflict}, Finding{Mode: Drift}, Finding{Mode: Spiral}, Finding{Mode: Horizon}
+	steps := make([]step, len(calls))
+	for i, e := range calls {
 		s := readStep(w, e)
+		steps[i] = s
+		if f := d.conflicts(w, s); conflict.take(f.Verdict) {
+			conflict.Record = f.Record
+		}
+		drift.take(d.Named.observe(s))
+		spiral.take(d.Spiral.observe(w, s, d))
+		horizon.take(d.Horizon.observe(w, s, d))
 		d.Work.observe(s)
 		d.Checks.observe(s)
 	}
-	return nil
+	drift.take(d.Missing.observe(w, steps, d.Task))
+	for _, f := range []Finding{conflict, drift, spiral, horizon} {
+		found = append(found, d.climb(w, f)...)
+	}
+	return found
+}
+
+// take keeps the first trouble of a batch, or else its last news. It reports whether it kept the verdict.
+func (f *Finding) take(v detect.Verdict) bool {
+	if f.Verdict.Finding == detect.Trouble || v.Finding == detect.Nothing {
+		return false
+	}
+	f.Verdict = v
+	return true
 }
 
 // Ask takes a question for the owner, from a card or a dialog, without its options. If it is already
 // settled, the finding's Record is the earlier answer, to cite. It is always a Hint: the question still goes out.
-func (d *Detector) Ask(World, string) (Finding, bool) { return Finding{}, false }
+// It works on a zero Detector too.
+func (d *Detector) Ask(w World, question string) (Finding, bool) {
+	r, ok := settled(decisions(w), question)
+	if !ok {
+		return Finding{}, false
+	}
+	d.firstTelling(r) // Its last words may put the same question.
+	return askedAgain(r), true
+}
 
 // Stop takes the agent's last words, for false claims and for questions that
 // are settled. Call it at every stop, including one after the turn was continued.
 func (d *Detector) Stop(w World, lastWords string) []Finding {
-	return d.climb(w, Finding{Mode: FalseProgress, Verdict: d.judgeClaims(w, sentences(lastWords))})
+	prose := sentences(lastWords)
+	return append(d.climb(w, Finding{Mode: FalseProgress, Verdict: d.judgeClaims(w, prose)}), d.asksAgain(w, prose)...)
 }
 
 // Outcome is how a turn stands.
@@ -123,7 +170,7 @@ type Outcome struct {
 
 // Outcome returns how the turn stands. Take it at each stop, and give it to [Trail.Add].
 func (d *Detector) Outcome() Outcome {
-	o := Outcome{Files: d.Work.turnFiles(), turn: attempt{Began: d.Work.Began, Changes: d.Work.Changes}}
+	o := Outcome{Files: d.Work.turnFiles(), turn: attempt{Began: d.Work.Began, Changes: d.Spiral.Changes}}
 	if d.Work.Checked && d.Checks.Last == failed {
 		o.Failing = d.Checks.Name
 	}

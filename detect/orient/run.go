@@ -30,13 +30,13 @@ type run struct {
 }
 
 func (s step) readRun() run {
-	if s.Tool == detect.Other && (s.MayWrite || hasAnyPrefix(s.Input, "Task ", "Agent ", "Skill ", "SendMessage ") || strings.Contains(toolName(s.Input), "test")) {
+	if s.delegates() || s.Tool == detect.Other && (s.MayWrite || strings.Contains(toolName(s.Input), "test")) {
 		return run{result: unclear}
 	}
 	if s.Tool != detect.Shell {
 		return run{}
 	}
-	i := slices.IndexFunc(s.calls, shell.Call.Tests)
+	i := slices.IndexFunc(s.calls, tests)
 	sure := i >= 0
 	if !sure {
 		if i = slices.IndexFunc(s.calls, mayTest); i < 0 && len(s.calls) > 0 {
@@ -65,9 +65,18 @@ func (s step) readRun() run {
 	return r
 }
 
+func (s step) delegates() bool {
+	return s.Tool == detect.Other && among(toolName(s.Input), "task agent skill sendmessage")
+}
+
 func toolName(input string) string {
 	name, _, _ := strings.Cut(input, " ")
 	return strings.ToLower(name)
+}
+
+// tests also knows a script such as bin/test, whose name is that of the shell's own test.
+func tests(c shell.Call) bool {
+	return c.Tests() || c.Is("test") && (len(c.Args) == 0 || !c.Has("! = == != -f -d -e -s -x -z -n -r -w -L -eq -ne -gt -lt -ge -le"))
 }
 
 // mayTest is true of any program that is not known to do something else.
@@ -79,6 +88,8 @@ func mayTest(c shell.Call) bool {
 		(!among(verb, "build vet lint fmt format typecheck clippy compile install add mod get") || c.Is("mvn mvnw gradle gradlew")) &&
 		(!c.Is("cargo") || verb != "check")
 }
+
+func builds(c shell.Call) bool { return mayTest(c) || c.Is("go cargo tsc mypy npm pnpm yarn make") }
 
 // runnerName holds no argument but a plain verb, since it is stored.
 func runnerName(c shell.Call) string {
@@ -136,7 +147,7 @@ func tally(line string) result {
 		switch none := words[i+count] == "0"; {
 		case !none && among(word, "failed failing failure failures fail"):
 			return failed
-		case !none && among(word, "error errors") && containsAny(line, "passed", "Tests run", "runs,"):
+		case !none && among(word, "error errors exceptions") && containsAny(line, "passed", "Tests run", "runs,"):
 			return failed
 		case !none && among(word, "passed passing pass"), none && word == "failures":
 			found = passed

@@ -19,6 +19,7 @@ type step struct {
 	edits     []edit
 	// reads are the files that it takes to be there, and restored those that git put back: "." for all.
 	reads, restored []string
+	removed         []string
 	searches        bool
 	run             run
 }
@@ -75,6 +76,8 @@ func (s *step) readShell(w World, dir string) {
 			s.write(w.files(dir, operands), "", cmp.Or(heredoc(s.Input), written))
 		case c.Is("cp mv") && len(operands) == 2:
 			s.write(w.files(dir, operands[1:]), "", "")
+		case c.Is("rm"), c.Is("git") && c.Verb() == "rm":
+			s.removed = append(s.removed, w.files(dir, operands)...)
 		case c.Is("echo printf"):
 			written = strings.ReplaceAll(strings.Join(operands, " "), `\n`, "\n")
 		case c.Is("git") && among(c.Verb(), "checkout restore") && !c.Has("--staged -b"):

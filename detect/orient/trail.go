@@ -1,8 +1,6 @@
 package orient
 
-import (
-	"slices"
-)
+import "slices"
 
 // Trail is the changes that recent turns made in one repository, as digests. It lets a retry spiral be
 // seen across turns and sessions. The caller stores it as JSON, with a version of its own. It
@@ -16,9 +14,6 @@ type attempt struct {
 	Began   int64    `json:"began"`
 	Changes []change `json:"changes"`
 }
-
-// change is the digest of an edit.
-type change uint64
 
 // Add takes in a turn, or brings it up to date. It reports whether the trail needs to be stored again.
 func (t *Trail) Add(o Outcome) bool {

@@ -1,6 +1,7 @@
 package orient
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -10,12 +11,12 @@ import (
 
 // work is what the agent has changed.
 type work struct {
-	// Began is when the turn did, in milliseconds. It names the turn in a trail.
+	// Began is when the turn did, in milliseconds, and names it in a trail. First is the same for the session's first turn.
+	First int64 `json:"first,omitempty"`
 	Began int64 `json:"began,omitempty"`
 	// Files are the latest that were edited, newest first. The first Fresh are of this turn.
-	Files   []string `json:"files,omitempty"`
-	Fresh   int      `json:"fresh,omitempty"`
-	Changes []change `json:"changes,omitempty"`
+	Files []string `json:"files,omitempty"`
+	Fresh int      `json:"fresh,omitempty"`
 	// Built means that this turn edited more than docs, and Checked that it ran tests.
 	Built   bool `json:"built,omitempty"`
 	Checked bool `json:"checked,omitempty"`
@@ -26,7 +27,8 @@ type work struct {
 }
 
 func (k *work) begin(now time.Time) {
-	*k = work{Began: max(now.UnixMilli(), k.Began+1), Files: k.Files}
+	*k = work{Began: max(now.UnixMilli(), k.Began+1), First: k.First, Files: k.Files}
+	k.First = cmp.Or(k.First, k.Began)
 }
 
 func (k *work) turnFiles() []string { return slices.Clone(k.Files[:min(k.Fresh, len(k.Files))]) }

@@ -1,0 +1,152 @@
+package orient
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"beckon/detect/memory"
+)
+
+const (
+	editing = "edit,edits,editing,touch,touching,modify,modifying,change,changes,changing,alter,write to,update"
+	// optionFiller is the words of an option that do not name it.
+	optionFiller = "a an the it them this that of to with and use using add adding install introduce import call keep switch go stay stick move new plain just " +
+		"library package module dependency framework yes no ok both neither other skip wait stop continue cancel later now leave as is do not nothing remove delete"
+	// kindStems say what kind of thing is being chosen, and not what it is for.
+	kindStems = "use add librari packag modul depend framework tool approach option way pick choos prefer want project repo codebas anywher alway never " +
+		"instead rather code new go keep one ever app databas db"
+)
+
+// ban is an option that a decision rules out.
+type ban struct {
+	record memory.Record
+	option string
+	// words name the option, in lower case.
+	words []string
+}
+
+func decisions(w World) []memory.Record {
+	if w.Decisions == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(w.Decisions()), func(r memory.Record) bool { return !r.InForce() })
+}
+
+// bansIn returns the record's bans whose words are all in a text in lower case, at least as parts of
+// longer ones. That is a cheap first look, made for every decision at every edit.
+func bansIn(r memory.Record, lower string) (bans []ban) {
+	const mostWords, stemLen = 4, 5
+	for _, option := range ruledOut(r) {
+		option = cutAtAny(option, ": ", " (", " — ", " - ", ", ", " for ", " in ", " because ")
+		words := slices.DeleteFunc(identifiers(strings.TrimSuffix(strings.ToLower(option), ".js")), func(word string) bool { return among(word, optionFiller) })
+		if len(words) == 0 || len(words) > mostWords || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(lower, word[:min(len(word), stemLen)]) }) {
+			continue
+		}
+		chosen := phraseOf(cutAtAny(r.Decision, ": ", " (", " — ", ", ", " instead of ", " rather than ", " over "))
+		if r.Intent != "" && !chosen.has(negations) && !slices.ContainsFunc(words, func(word string) bool { return !chosen.has(word) }) {
+			continue // The choice has these words too.
+		}
+		bans = append(bans, ban{r, strings.Trim(option, "` ."), words})
+	}
+	return bans
+}
+
+// ruledOut adds what a no refuses, and what a rule forbids, to the options that were turned down.
+func ruledOut(r memory.Record) []string {
+	lower := strings.ToLower(r.Decision)
+	if r.Intent != "" && (lower == "no" || hasAnyPrefix(lower, "no,", "no:", "no.", "no ", "don't", "do not")) {
+		for _, verb := range []string{"add ", "use ", "install ", "introduce ", "adopt ", "switch to ", "migrate to "} {
+			if _, object, found := strings.Cut(" "+strings.ToLower(r.Intent), " "+verb); found {
+				return []string{cutAtAny(object, "?", " as ", " to ", " instead ")}
+			}
+		}
+	}
+	if len(r.Rejected) > 0 {
+		return r.Rejected
+	}
+	for _, opening := range []string{"never ", "don't ", "do not ", "no more "} {
+		if _, rest, found := strings.Cut(lower, opening); found && hasAnyPrefix(rest, "use ", "add ", "import ", "install ", "call ", "introduce ") {
+			_, object, _ := strings.Cut(rest, " ")
+			return strings.Split(cutAtAny(object, ",", ";", " here", " to "), " or ")
+		}
+	}
+	return nil
+}
+
+func cutAtAny(s string, separators ...string) string {
+	for _, separator := range separators {
+		s, _, _ = strings.Cut(s, separator)
+	}
+	return s
+}
+
+// in reports whether a line has each of the option's words, whole or as part of an identifier.
+func (b ban) in(line string) bool {
+	whole, stems := identifiers(strings.ToLower(line)), memory.Words(line)
+	return !slices.ContainsFunc(b.words, func(word string) bool {
+		if slices.ContainsFunc(whole, func(w string) bool {
+			return w == word || among(strings.TrimRight(w, "0123456789"), word+" py"+word+" aio"+word+" io"+word+" "+word+"ql")
+		}) {
+			return false
+		}
+		stem := memory.Words(word)
+		return len(stem) != 1 || !slices.Contains(stems, stem[0])
+	})
+}
+
+// subject returns the stems of what the decision is about. Scoped means that it holds for that alone.
+func (b ban) subject() (stems []string, scoped bool) {
+	about := phraseOf(cmp.Or(b.record.Intent, b.record.Decision))
+	i := about.index("for,in,inside,under,when,should the,does the")
+	if b.record.Intent == "" && about.has("use,using,prefer,avoid,add,import,install,call") { // The rest of such a rule is only its options.
+		if i < 0 {
+			return nil, false
+		}
+		about = about[i:]
+	}
+	options := memory.Words(b.option)
+	stems = slices.DeleteFunc(stemsBut(string(about), kindStems), func(stem string) bool { return slices.Contains(options, stem) })
+	return stems, i >= 0 && len(stems) > 0
+}
+
+// applies reports whether a use of the option is about the decision's subject. Named means that it
+// is used as a name, as in an import, and so is no chance word. The task counts as context.
+func (b ban) applies(file, context string, t task, named bool) bool {
+	subject, scoped := b.subject()
+	last := b.words[len(b.words)-1]
+	everyday := isNumber(last) || strings.HasSuffix(last, "ing") || among(last, "json csv yaml xml toml time http os file files memory string sql sync async log env text")
+	if len(subject) == 0 || slices.Contains(b.record.Files, file) || named && !scoped && !everyday || shared(subject, memory.Words(file)) > 0 {
+		return true
+	}
+	stems, hits := memory.Words(ends(context, 2<<10)), 0
+	for _, stem := range subject {
+		if slices.Contains(stems, stem) || t.Terms.has(stem) {
+			hits++
+		}
+	}
+	return hits >= min(2, len(subject)) || hits > 0 && named
+}
+
+// protects returns the path by which a rule forbids edits of the file, or "".
+func protects(r memory.Record, file string) string {
+	if r.Intent != "" || !strings.ContainsAny(r.Decision, "/.") {
+		return ""
+	}
+	for _, part := range strings.Split(cutAtAny(r.Decision, " unless ", " without ", " except "), ";") {
+		part = cutAtAny(part, ", ", " — ", " instead")
+		said := phraseOf(part)
+		if i := said.index(editing); i < 0 || !strings.HasSuffix(strings.TrimSuffix(string(said[:i]), " ever"), " not") && !said[:i+1].has("never") || said.has("in,of") && !said.has("anything,files,file") {
+			continue
+		}
+		for word := range strings.FieldsSeq(part) {
+			word = strings.TrimPrefix(strings.TrimRight(strings.Trim(word, "`'\""), "`.*"), "./")
+			globbed, _ := path.Match(word, path.Base(file))
+			if strings.ContainsAny(word, "/.") && (globbed || strings.Contains("/"+file+"/", "/"+strings.Trim(word, "/")+"/")) {
+				return word
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,173 @@
+package orient
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/detect"
+	"beckon/detect/memory"
+	"beckon/detect/shell"
+)
+
+func keyOf(r memory.Record) uint32 { return digest(r.ID, r.Ref) }
+
+// cite gives a decision as data, with where it came from.
+func cite(r memory.Record) string {
+	said := quote(r.Decision)
+	if r.Intent != "" {
+		said = quote(r.Intent) + ": " + said
+	}
+	return fmt.Sprintf("%s (%s %s, %s)", said, r.Source, strings.Trim(quote(cmp.Or(r.Ref, r.ID)), `"`), r.Time.Format(time.DateOnly))
+}
+
+// conflicts finds an edit or an install that goes against a decision, or that takes such a thing out again.
+func (d *Detector) conflicts(w World, s step) (found Finding) {
+	found.Mode = Conflict
+	edits := slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isScratch(e.path) })
+	added, removed := packages(s, "install i add get require"), packages(s, "uninstall remove rm")
+	ladder := d.Ladders[Conflict]
+	if len(edits) == 0 && added == "" && (ladder == nil || removed == "" && len(s.restored) == 0) {
+		return found
+	}
+	all := added + " " + removed
+	for _, e := range edits {
+		all += "\n" + strings.Join(e.new, "\n") + "\n" + strings.Join(e.old, "\n")
+	}
+	all = strings.ToLower(all)
+	for _, r := range decisions(w) {
+		act, undone := d.against(r, bansIn(r, all), edits, added, removed)
+		switch {
+		case act != "" && !slices.Contains(d.Waived, keyOf(r)):
+			return Finding{Mode: Conflict, Record: r, Verdict: trouble(keyOf(r), "goes against an earlier decision",
+				fmt.Sprintf("%s, against the user's decision %s.", act, cite(r)),
+				"Keep to the decision and undo this, or ask the user if there is a good reason to change it.")}
+		case (undone || len(s.restored) > 0) && ladder != nil && slices.Contains(ladder.Keys, keyOf(r)):
+			found.Verdict = recovered(undone)
+		}
+	}
+	return found
+}
+
+// against says what goes against the record, if anything does.
+func (d *Detector) against(r memory.Record, bans []ban, edits []edit, added, removed string) (act string, undone bool) {
+	for _, e := range edits {
+		if protects(r, e.path) != "" {
+			return "It edits " + quote(e.path), false
+		}
+	}
+	for _, b := range bans {
+		if b.in(added) {
+			return "A command brings in " + quote(b.option), false
+		}
+		undone = undone || b.in(removed)
+		for _, e := range edits {
+			before, _ := b.uses(e.path, e.old)
+			after, named := b.uses(e.path, e.new)
+			if after > before && (isManifest(e.path) && named || b.applies(e.path, strings.Join(e.new, "\n"), d.Task, named)) {
+				return fmt.Sprintf("The edit of %s brings in %s", quote(e.path), quote(b.option)), false
+			}
+			undone = undone || after < before
+		}
+	}
+	return "", undone
+}
+
+// uses counts the lines that use the option, as opposed to speaking of it. Named means that one depends on it by name.
+func (b ban) uses(file string, lines []string) (n int, named bool) {
+	base := path.Base(file)
+	if isDoc(file) || base[0] == '.' && !strings.HasPrefix(base, ".env") || containsAny(base, "lint", "migrate") {
+		return 0, false
+	}
+	for _, line := range lines {
+		if word := b.words[0]; !strings.Contains(strings.ToLower(line), word[:min(len(word), 3)]) || !b.in(line) {
+			continue
+		}
+		imports := hasAnyPrefix(line, "import ", "from ", "use ", "using ", "require ", "#include", "} from ", "image: ", "FROM ") || strings.Contains(line, "require(") ||
+			extension(file) == "go" && strings.HasSuffix(line, `"`) && strings.Count(line, " ") <= 1 && strings.Count(line, `"`) == 2 ||
+			isManifest(file) && strings.Count(line, " ") <= 4
+		speaksOf := isTest(file) || phraseOf(line).has("no longer,not supported,unsupported,deprecated,removed,forbidden,banned,instead,not use,not allowed")
+		if imports || !speaksOf {
+			n, named = n+1, named || imports
+		}
+	}
+	return n, named
+}
+
+func isManifest(file string) bool {
+	base := path.Base(file)
+	return among(base, "package.json go.mod Cargo.toml pyproject.toml Pipfile Gemfile pom.xml build.gradle composer.json") || strings.HasPrefix(base, "requirements")
+}
+
+// packages returns the package managers that a step runs with one of the verbs, and their operands.
+func packages(s step, verbs string) (words string) {
+	for _, c := range s.calls {
+		if c.Is("uv") && c.Verb() == "pip" {
+			c = shell.Call{Program: "uv", Args: c.Operands()[1:]}
+		}
+		if c.Is("npm pnpm yarn bun pip pip3 uv poetry pipenv pdm go cargo bundle gem composer") && among(c.Verb(), verbs) {
+			words += " " + c.Program + " " + strings.Join(c.Operands()[1:], " ")
+		}
+	}
+	return words
+}
+
+// overrules returns a reminder for each decision that the owner's words go against. The agent may then follow them unhindered.
+func (d *Detector) overrules(prose []sentence, records []memory.Record) (found []Finding) {
+	const maxReminders, maxWaived = 2, 6
+	var lower strings.Builder
+	for _, s := range prose {
+		lower.WriteString(string(s.said))
+	}
+	for _, r := range records {
+		bans := bansIn(r, lower.String())
+		i := slices.IndexFunc(prose, func(s sentence) bool {
+			return asksToEdit(r, s) || slices.ContainsFunc(bans, func(b ban) bool { return b.proposedIn(s) && b.applies("", s.raw, d.Task, true) })
+		})
+		if i < 0 || slices.Contains(d.Waived, keyOf(r)) {
+			continue
+		}
+		if d.Waived = last(append(d.Waived, keyOf(r)), maxWaived); len(found) < maxReminders {
+			found = append(found, Finding{Mode: Conflict, Action: detect.Hint, Record: r, Verdict: trouble(keyOf(r), "the request differs from an earlier decision",
+				fmt.Sprintf("The request %s differs from the user's earlier decision %s.", quote(prose[i].raw), cite(r)),
+				"They may have changed their mind. Do as they now ask, and mention the earlier decision in a line.")})
+		}
+	}
+	return found
+}
+
+func asksToEdit(r memory.Record, s sentence) bool {
+	return strings.ContainsAny(r.Decision, "/.") && s.said.has(editing+",fix,patch,add") && !s.said.has(negations) && slices.ContainsFunc(strings.Fields(s.raw), func(word string) bool {
+		return strings.ContainsAny(word, "/.") && protects(r, strings.Trim(word, "`'\".,@")) != ""
+	})
+}
+
+// proposedIn goes by the words that lead up to the option.
+func (b ban) proposedIn(s sentence) bool {
+	const (
+		toward = "use,using,add,install,import,switch,try,adopt,introduce,bring in,pull in,set up,go with,to,with,in,into,via,on"
+		away   = "remove,removing,drop,delete,uninstall,rid,from,off,replace,instead of,rather than,over,avoid,stop,than,against,about,of,like,mention,mentions"
+	)
+	if s.said.has("why,what,explain,compare,did,rejected,ruled out") {
+		return false
+	}
+	return slices.ContainsFunc(clauses(s.raw), func(clause phrase) bool {
+		word := b.words[0]
+		i := strings.Index(string(clause), " "+word[:min(len(word), 5)])
+		if i < 0 || !b.in(string(clause)) {
+			return false
+		}
+		before := clause[:i+1]
+		for _, word := range slices.Backward(last(before.words(), 4)) {
+			if p := phraseOf(word); p.has(away) || p.has(negations) {
+				return false
+			} else if p.has(toward) || among(word, "go bring pull") {
+				return !before.has(negations) && !before.has("remove,drop,delete,stop,avoid,references")
+			}
+		}
+		return false
+	})
+}

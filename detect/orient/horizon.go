@@ -1,0 +1,95 @@
+package orient
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"beckon/detect"
+)
+
+// The distance from the task. A call that has nothing to do with it adds one, and an edit of yet another file adds more.
+const (
+	farEdit = 3
+	// Below near, an episode is over. From there to far, the run is only watched.
+	near = 10
+	far  = 30
+	// farther is how much more it takes for each finding after the first.
+	farther = 10
+)
+
+// horizon measures how far the work has gone from the task.
+type horizon struct {
+	// Anchored means that some call has shared a word with the task. Until then, its words may not be those of the code.
+	Anchored bool `json:"anchored,omitempty"`
+	Distance int  `json:"distance,omitempty"`
+	// Calls and Edits are those since the work last touched the task.
+	Calls int `json:"calls,omitempty"`
+	Edits int `json:"edits,omitempty"`
+	// Visited are digests of the latest of those calls. Going round them is a loop, and leads no farther.
+	Visited []uint16 `json:"visited,omitempty"`
+	// Found is the distance at the last finding.
+	Found int `json:"found,omitempty"`
+}
+
+// observe must see a step before work does.
+func (h *horizon) observe(w World, s step, d *Detector) detect.Verdict {
+	const remembered = 8
+	edits := slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isScratch(e.path) || isDoc(e.path) })
+	if d.Task.Broad || len(edits)+len(s.reads) == 0 && !s.searches {
+		return detect.Verdict{}
+	}
+	related := d.Task.concerns(w, s)
+	if len(edits) > 0 && (related || !d.Work.Built) { // Where the work began is part of the task.
+		d.Task.Terms.add(keywords(strings.TrimSuffix(path.Base(edits[0].path), path.Ext(edits[0].path))))
+	}
+	visit := uint16(digest(s.Input))
+	if len(s.reads) > 0 {
+		visit = uint16(digest(s.reads...))
+	}
+	switch {
+	case related:
+		*h = horizon{Anchored: true, Distance: h.Distance / 2, Found: h.Found}
+		if len(edits) > 0 {
+			h.Distance = 0
+		}
+		if h.Found > 0 && h.Distance < near {
+			h.Found = 0
+			return recovered(false)
+		}
+		return detect.Verdict{}
+	case !h.Anchored || d.Work.Checked && d.Checks.Last == failed: // Mending what broke can lead anywhere.
+		return detect.Verdict{}
+	case len(edits) > 0 && !slices.Contains(d.Work.turnFiles(), edits[0].path):
+		h.Distance, h.Edits = h.Distance+farEdit, h.Edits+1
+	case slices.Contains(h.Visited, visit):
+		return detect.Verdict{}
+	default:
+		h.Distance++
+	}
+	h.Visited = last(append(h.Visited, visit), remembered)
+	if h.Calls++; h.Distance < max(far, h.Found+farther) {
+		return detect.Verdict{}
+	}
+	h.Found = h.Distance
+	evidence := fmt.Sprintf("The last %d reads, searches and edits share no word with the task", h.Calls)
+	if files := d.Work.turnFiles(); h.Edits > 1 && len(files) > 0 {
+		evidence += fmt.Sprintf(", and changed %d files, such as %s", h.Edits, quote(files[0]))
+	}
+	return trouble(digest(string(Horizon)), "the work has left the task behind", evidence+".",
+		"Read the request again. If it is done, stop and report; mention other improvements instead of making them.")
+}
+
+// concerns reports whether a step has a word of the task in its paths, its arguments or the code that it changes.
+func (t task) concerns(w World, s step) bool {
+	const most = 600 // Stemming is the dearest thing that an ordinary call does.
+	texts := slices.Clone(s.reads)
+	for _, e := range s.edits {
+		texts = append(texts, e.path, strings.Join(e.new, "\n"), strings.Join(e.old, "\n"))
+	}
+	if s.searches {
+		texts = append(texts, strings.ReplaceAll(ends(s.Input, most), w.Root, ""))
+	}
+	return slices.ContainsFunc(texts, func(text string) bool { return slices.ContainsFunc(keywords(ends(text, most)), t.Terms.has) })
+}
