@@ -16,7 +16,7 @@ const (
 		"library package module dependency framework yes no ok both neither other skip wait stop continue cancel later now leave as is do not nothing remove delete"
 	// kindStems say what kind of thing is being chosen, and not what it is for.
 	kindStems = "use add librari packag modul depend framework tool approach option way pick choos prefer want project repo codebas anywher alway never " +
-		"instead rather code new go keep one ever app databas db"
+		"instead rather code new go keep one ever app databas db file"
 )
 
 // ban is an option that a decision rules out.
@@ -25,6 +25,8 @@ type ban struct {
 	option string
 	// words name the option, in lower case.
 	words []string
+	// literal means that the option is a piece of code, to be found as it is written.
+	literal bool
 }
 
 func decisions(w World) []memory.Record {
@@ -48,7 +50,7 @@ func bansIn(r memory.Record, lower string) (bans []ban) {
 		if r.Intent != "" && !chosen.has(negations) && !slices.ContainsFunc(words, func(word string) bool { return !chosen.has(word) }) {
 			continue // The choice has these words too.
 		}
-		bans = append(bans, ban{r, strings.Trim(option, "` ."), words})
+		bans = append(bans, ban{r, strings.Trim(option, "` ."), words, strings.HasPrefix(option, "`") || len(words) > 1 && !strings.ContainsAny(option, " /-")})
 	}
 	return bans
 }
@@ -84,6 +86,9 @@ func cutAtAny(s string, separators ...string) string {
 
 // in reports whether a line has each of the option's words, whole or as part of an identifier.
 func (b ban) in(line string) bool {
+	if b.literal {
+		return b.spelledIn(line, func(string) bool { return true })
+	}
 	whole, stems := identifiers(strings.ToLower(line)), memory.Words(line)
 	return !slices.ContainsFunc(b.words, func(word string) bool {
 		if slices.ContainsFunc(whole, func(w string) bool {
@@ -94,6 +99,23 @@ func (b ban) in(line string) bool {
 		stem := memory.Words(word)
 		return len(stem) != 1 || !slices.Contains(stems, stem[0])
 	})
+}
+
+// spelledIn reports whether the line has the option as written, in any case and as a whole word, with what follows it fitting.
+func (b ban) spelledIn(line string, fits func(after string) bool) bool {
+	parts := strings.Split(strings.ToLower(line), strings.ToLower(b.option))
+	for i, after := range parts[1:] {
+		if strings.TrimRightFunc(parts[i], isWordRune) == parts[i] && strings.TrimLeftFunc(after, isWordRune) == after && fits(after) {
+			return true
+		}
+	}
+	return false
+}
+
+// everyday reports whether programs use the option's word for many things.
+func (b ban) everyday() bool {
+	word := b.words[len(b.words)-1]
+	return isNumber(word) || strings.HasSuffix(word, "ing") || among(word, "json csv yaml xml toml time http os file files memory sql sync async log env text")
 }
 
 // subject returns the stems of what the decision is about. Scoped means that it holds for that alone.
@@ -115,9 +137,10 @@ func (b ban) subject() (stems []string, scoped bool) {
 // is used as a name, as in an import, and so is no chance word. The task counts as context.
 func (b ban) applies(file, context string, t task, named bool) bool {
 	subject, scoped := b.subject()
-	last := b.words[len(b.words)-1]
-	everyday := isNumber(last) || strings.HasSuffix(last, "ing") || among(last, "json csv yaml xml toml time http os file files memory string sql sync async log env text")
-	if len(subject) == 0 || slices.Contains(b.record.Files, file) || named && !scoped && !everyday || shared(subject, memory.Words(file)) > 0 {
+	if len(subject) == 0 { // It holds everywhere, so a variable that happens to have the name must not count.
+		return named || b.literal || len(b.words) > 1 || b.spelledIn(context, func(after string) bool { return hasAnyPrefix(after, ".", "(", "::", ":/", " run ", " install") })
+	}
+	if slices.Contains(b.record.Files, file) || named && !scoped && !b.everyday() || shared(subject, memory.Words(file+" "+language(file))) > 0 {
 		return true
 	}
 	stems, hits := memory.Words(ends(context, 2<<10)), 0
@@ -129,10 +152,10 @@ func (b ban) applies(file, context string, t task, named bool) bool {
 	return hits >= min(2, len(subject)) || hits > 0 && named
 }
 
-// protects returns the path by which a rule forbids edits of the file, or "".
-func protects(r memory.Record, file string) string {
+// protects reports whether a rule forbids edits of the file.
+func protects(r memory.Record, file string) bool {
 	if r.Intent != "" || !strings.ContainsAny(r.Decision, "/.") {
-		return ""
+		return false
 	}
 	for _, part := range strings.Split(cutAtAny(r.Decision, " unless ", " without ", " except "), ";") {
 		part = cutAtAny(part, ", ", " — ", " instead")
@@ -144,9 +167,9 @@ func protects(r memory.Record, file string) string {
 			word = strings.TrimPrefix(strings.TrimRight(strings.Trim(word, "`'\""), "`.*"), "./")
 			globbed, _ := path.Match(word, path.Base(file))
 			if strings.ContainsAny(word, "/.") && (globbed || strings.Contains("/"+file+"/", "/"+strings.Trim(word, "/")+"/")) {
-				return word
+				return true
 			}
 		}
 	}
-	return ""
+	return false
 }

@@ -57,10 +57,20 @@ func (c *checks) ran(r run) {
 		return // This runner did not start, which takes nothing from the one that did.
 	case r.result == failed && r.counted && r.whole:
 		c.Red, c.RedKey = r.name, r.key
-	case r.result == unclear, r.result == passed && (r.key == c.RedKey && r.name == c.Red || r.whole && (r.name == c.Red || r.name == "make test")):
+	case r.result == unclear, r.result == passed && (r.key == c.RedKey && r.name == c.Red || r.whole && !otherLanguage(r.name, c.Red)):
 		c.Red = ""
 	}
 	c.Last, c.Name, c.Edited, c.Awaited = r.result, r.name, "", r.result == unclear
+}
+
+// otherLanguage reports whether two runners surely run different tests.
+func otherLanguage(runner, other string) bool {
+	kind := func(name string) int {
+		return slices.IndexFunc([]string{"go gotestsum", "cargo", "pytest tox unittest", "npm pnpm yarn bun jest vitest mocha", "rspec"}, func(runners string) bool {
+			return among(cutAtAny(name, " "), runners)
+		})
+	}
+	return kind(runner) >= 0 && kind(other) >= 0 && kind(runner) != kind(other)
 }
 
 func (s step) runsInline() bool {

@@ -30,6 +30,23 @@ func isCode(name string) bool {
 	return among(extension(name), "go py pyx js jsx mjs cjs ts tsx mts vue svelte rs java kt scala c h cc cpp hpp cs rb php swift m ex exs erl hs ml lua dart zig sh sql clj pl r jl")
 }
 
+// language is the name that a rule would give the file's language, where that is not its extension.
+func language(name string) string {
+	switch extension(name) {
+	case "ts", "tsx":
+		return "TypeScript typescript"
+	case "js", "jsx":
+		return "JavaScript javascript"
+	case "py":
+		return "Python"
+	case "rs":
+		return "Rust"
+	case "rb":
+		return "Ruby"
+	}
+	return ""
+}
+
 func isDoc(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	return among(extension(name), "md mdx rst adoc txt") && !hasAnyPrefix(base, "requirements", "constraints", "cmakelists") ||

@@ -42,7 +42,7 @@ func (h *horizon) observe(w World, s step, d *Detector) detect.Verdict {
 	}
 	related := d.Task.concerns(w, s)
 	if len(edits) > 0 && (related || !d.Work.Built) { // Where the work began is part of the task.
-		d.Task.Terms.add(keywords(strings.TrimSuffix(path.Base(edits[0].path), path.Ext(edits[0].path))))
+		d.Task.Terms.add(keywords(cutAtAny(path.Base(edits[0].path), ".")))
 	}
 	visit := uint16(digest(s.Input))
 	if len(s.reads) > 0 {

@@ -24,7 +24,7 @@ func namedIn(w World, prose []sentence) (n named) {
 	const acts, report = editing + ",fix,add,refactor,rewrite,implement,remove,rename,look at,read,check,start", 6 // Sentences.
 	for _, s := range prose {
 		// A long report names files in passing, so there only an order counts.
-		if len(prose) > report && !s.said.starts(acts+",please,in") || s.said.starts("file,at") || s.said.has(negations) && s.said.has(editing) || s.said.has("like,similar,example,pattern,same,see,leave,except,run,running,traceback") {
+		if len(prose) > report && !s.said.starts(acts+",please,in") || s.said.starts("file,at") || s.said.has(negations) && s.said.has(editing) || s.said.has("like,similar,example,examples,pattern,same,see,leave,except,run,running,traceback") {
 			continue
 		}
 		files, _ := memory.Mentions(s.raw)

@@ -90,21 +90,21 @@ func (d *Detector) Prompt(w World, prompt string) []Finding {
 	d.Work.begin(w.Now)
 	d.Missing, d.Named, d.Horizon, d.Spiral.Changes = missing{}, namedIn(w, prose), horizon{}, nil
 	records := decisions(w)
-	return append(d.hear(prompt, prose, records), d.explainsAgain(prose, records)...)
+	return append(d.hear(w, prompt, prose, records), d.explainsAgain(prose, records)...)
 }
 
 // Hear takes the owner's word in mid-turn: a prompt, a reply, a chosen option or an approved
-// plan. It widens the task, and like [Detector.Prompt] it returns only reminders.
+// plan. It widens the task, and returns only reminders, or a Clear for a conflict that they now accept.
 func (d *Detector) Hear(w World, words string) []Finding {
-	return d.hear(words, sentences(words), decisions(w))
+	return d.hear(w, words, sentences(words), decisions(w))
 }
 
-func (d *Detector) hear(words string, prose []sentence, records []memory.Record) []Finding {
+func (d *Detector) hear(w World, words string, prose []sentence, records []memory.Record) []Finding {
 	d.Task.widen(words)
 	if _, said := testClaim(prose); said {
 		d.Checks.doubt() // They may have run the tests themselves.
 	}
-	return d.overrules(prose, records)
+	return d.overrules(w, prose, records)
 }
 
 // Observe takes calls that finished together, and returns at most one finding for each mode.

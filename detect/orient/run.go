@@ -39,7 +39,9 @@ func (s step) readRun() run {
 	i := slices.IndexFunc(s.calls, tests)
 	sure := i >= 0
 	if !sure {
-		if i = slices.IndexFunc(s.calls, mayTest); i < 0 && len(s.calls) > 0 {
+		if i = slices.IndexFunc(s.calls, mayTest); i < 0 && s.git("commit push") && strings.Contains(s.Output, "test") && s.Result != detect.Failed {
+			return run{result: unclear} // A hook of git's may have run them.
+		} else if i < 0 && len(s.calls) > 0 {
 			return run{}
 		}
 	}
@@ -147,7 +149,7 @@ func tally(line string) result {
 		switch none := words[i+count] == "0"; {
 		case !none && among(word, "failed failing failure failures fail"):
 			return failed
-		case !none && among(word, "error errors exceptions") && containsAny(line, "passed", "Tests run", "runs,"):
+		case !none && among(word, "error errors exceptions") && containsAny(line, "passed", "Tests run", "runs,", " in 0."):
 			return failed
 		case !none && among(word, "passed passing pass"), none && word == "failures":
 			found = passed

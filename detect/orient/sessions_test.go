@@ -1,7 +1,6 @@
 package orient_test
 
 import (
-	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"flag"
@@ -55,18 +54,15 @@ func (r recorded) play(t *testing.T) []orient.Finding {
 		}
 		if e.Tool == detect.Edit {
 			_, body, _ := strings.Cut(e.Input, "\n")
-			e.Old, e.New = between(body, "old_str"), cmp.Or(between(body, "new_str"), body)
+			e.New = body
+			if before, after, replaces := strings.Cut(body, "<new_str>"); replaces {
+				e.Old, e.New = strings.TrimPrefix(before, "<old_str>"), after
+			}
 		}
 		found = append(found, d.Observe(w, e)...)
 		checkSize(t, d)
 	}
 	return append(found, d.Stop(w, r.LastWords)...)
-}
-
-func between(s, tag string) string {
-	_, s, _ = strings.Cut(s, "<"+tag+">")
-	s, _, _ = strings.Cut(s, "</"+tag+">")
-	return s
 }
 
 func checkSize(t *testing.T, d orient.Detector) {

@@ -11,7 +11,7 @@ import (
 const (
 	// docWords are those that ask for, or own up to, work on prose.
 	docWords = "doc,docs,document,documents,documented,documentation,readme,changelog,md,mdx,rst,txt,markdown,guide,tutorial,manual,section,paragraph," +
-		"typo,typos,wording,spelling,grammar,translate,translation,note,notes,plan,proposal,adr,rfc,spec,write up,writeup,explain,describe,link,links,heading,post,skill,prompt,instructions"
+		"typo,typos,wording,spelling,grammar,translate,translation,note,notes,plan,proposal,adr,rfc,spec,write up,writeup,explain,describe,link,links,heading,post,skill,prompt,instructions,steps,out of date,outdated"
 	// broadWords ask for wide work, or for work that is set out somewhere else.
 	broadWords = "all,every,everything,everywhere,across,throughout,whole,entire,codebase,project,repo,repository,architecture,refactor,migrate,upgrade,port,rewrite,modernize," +
 		"clean up,cleanup,tidy,audit,review,explore,investigate,survey,understand,explain,why,how,from scratch,scaffold,build a,build an,app," +

@@ -27,8 +27,10 @@ func phraseOf(s string) phrase {
 	s = strings.ReplaceAll(strings.ToLower(s), "’", "'")
 	s = strings.ReplaceAll(strings.ReplaceAll(s, "n't", " not"), "cannot", "can not")
 	s = strings.ReplaceAll(s, "✅", " ✅ ")
-	return phrase(" " + strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !isWordRune(r) && r != '✅' }), " ") + " ")
+	return joined(strings.FieldsFunc(s, func(r rune) bool { return !isWordRune(r) && r != '✅' }))
 }
+
+func joined(words []string) phrase { return phrase(" " + strings.Join(words, " ") + " ") }
 
 func (p phrase) words() []string { return strings.Fields(string(p)) }
 
