@@ -28,6 +28,8 @@ func Commands() []Command {
 		{tell, "send a session a message, as in: tell run the tests"},
 		{stop, "halt a session after its current step"},
 		{resume, "set a halted or idle session going"},
+		{recall, "what was decided, as in: recall job queue"},
+		{brief, "the decisions in force and recent work; also for one path"},
 		{"mute", "hold all pushes, as in: mute 2h, or mute off"},
 		{"help", "how to answer and what you can send"},
 	}
@@ -48,11 +50,13 @@ func parseCommand(words string) (c command, ok bool) {
 	case !slices.ContainsFunc(Commands(), func(known Command) bool { return known.Name == first }):
 		// A lone unknown /word is a slip, not an answer. A path is not one.
 		return command{name: "help"}, slashed && (first == "start" || rest == "" && !strings.ContainsAny(first, "/."))
+	case first == brief:
+		return c, slashed || rest == "" || !strings.Contains(rest, " ") && strings.ContainsAny(strings.TrimRight(rest, "."), "/.")
 	case first == "mute":
 		_, valid := parseMute(rest)
 		return c, slashed || valid
 	}
-	return c, slashed || rest == "" || first == tell
+	return c, slashed || rest == "" || first == tell || first == recall
 }
 
 func parseMute(args string) (d time.Duration, valid bool) {
@@ -84,6 +88,8 @@ func (e exchange) obey(c command, session string) {
 		e.say("", "Put the message after the word, as in: tell run the tests again")
 	case c.name == "help":
 		e.say("", help())
+	case c.name == recall || c.name == brief:
+		e.lookUp(c, session)
 	case session != "":
 		e.order(c, session)
 	default:

@@ -14,9 +14,9 @@ func (l *line) Receive(in Inbound) (toast string, err error) {
 	if !in.Tap && time.Since(in.At) > cards.Retention && denied == allowed {
 		return "", nil // Too old for us to know whether it was handled.
 	}
-	total := 0
+	total, later := 0, lookup{}
 	err = r.Store.Update(func(tx *cards.Tx) error {
-		e := exchange{store: r.Store, tx: tx, quiet: NewQuiet(r.Store, tx, r.Notify), chat: l.info, in: in}
+		e := exchange{store: r.Store, tx: tx, quiet: NewQuiet(r.Store, tx, r.Notify), chat: l.info, in: in, later: &later}
 		switch {
 		case denied == notFirstHand && !tx.FirstSight(l.info.Address, in.ID): // As when history shows a message that was edited later.
 		case denied != allowed:
@@ -34,6 +34,13 @@ func (l *line) Receive(in Inbound) (toast string, err error) {
 		}
 		return nil
 	})
+	if err == nil && later.name != "" {
+		answer := later.answer(r.Memory)
+		err = r.Store.Update(func(tx *cards.Tx) error {
+			exchange{tx: tx, chat: l.info}.say("", answer)
+			return nil
+		})
+	}
 	switch {
 	case errors.Is(err, cards.ErrUnusable):
 		return "", fmt.Errorf("%w: %w", ErrFatal, err)
@@ -52,6 +59,7 @@ type exchange struct {
 	quiet Quiet
 	chat  Info
 	in    Inbound
+	later *lookup
 }
 
 // say queues a reply of beckon's own, in as many messages as it takes. Replies to it belong to the card, if one is given.

@@ -24,8 +24,18 @@ type Router struct {
 	// Build identifies this binary to `beckon doctor`.
 	Build string
 	Log   *slog.Logger
+	// Memory and Chores are optional.
+	Memory Memory
+	Chores []Chore
 
 	lines []*line
+}
+
+// A Chore is background work that is tried every few seconds.
+type Chore struct {
+	// Name follows "could not" in the log.
+	Name string
+	Run  func(context.Context) error
 }
 
 // Run works until ctx ends, the store cannot be used, or every chat has failed for good.
@@ -54,6 +64,11 @@ func (r *Router) Run(ctx context.Context) error {
 	group.Go(func() error { return r.repeat(ctx, "apply deadlines", deadlines, r.expire) })
 	group.Go(func() error { return r.repeat(ctx, "look after sessions", sessions, newKeeper(r).sweep) })
 	group.Go(func() error { return r.repeat(ctx, "prune old state", nil, r.pruner()) })
+	for _, chore := range r.Chores {
+		group.Go(func() error {
+			return r.repeat(ctx, chore.Name, nil, func(ctx context.Context) (time.Time, error) { return time.Time{}, chore.Run(ctx) })
+		})
+	}
 
 	var failed atomic.Int32
 	for _, l := range r.lines {

@@ -98,6 +98,12 @@ type Card struct {
 	Revision int `json:"revision"`
 }
 
+// TopicScope is the Topic of an alert about drift, and Revert is the key of its option that undoes the change.
+const (
+	TopicScope = "scope"
+	Revert     = "revert"
+)
+
 // Delivery says when and where a card was sent.
 type Delivery struct {
 	Via string    `json:"via"`

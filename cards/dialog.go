@@ -64,6 +64,7 @@ func (tx *Tx) answerDialog(c Card, answer Answer) (Card, error) {
 		return c, err
 	}
 	tx.close(&c, StatusAnswered, &answer)
+	tx.noteWord(c)
 	tx.save(&c)
 	tx.RingSession(c.Origin.Session)
 	return c, nil

@@ -13,7 +13,7 @@ import (
 // Limits on a card and on what the owner writes.
 const (
 	maxOptions   = 10
-	maxFacts     = 200
+	MaxFacts     = 200
 	maxKeyLen    = 64
 	maxCardBytes = 256 << 10
 	maxDiffBytes = 20 << 10
@@ -93,8 +93,8 @@ func (c Card) checkSize() error {
 	switch {
 	case len(c.Options) > maxOptions:
 		return fmt.Errorf("a card takes at most %d options, not %d", maxOptions, len(c.Options))
-	case len(c.Facts) > maxFacts:
-		return fmt.Errorf("a card takes at most %d facts, not %d", maxFacts, len(c.Facts))
+	case len(c.Facts) > MaxFacts:
+		return fmt.Errorf("a card takes at most %d facts, not %d", MaxFacts, len(c.Facts))
 	case size > maxCardBytes:
 		return fmt.Errorf("a card takes at most %d KiB of text; shorten it", maxCardBytes>>10)
 	}

@@ -79,6 +79,15 @@ func (tx *Tx) LiveSessions() []Session {
 	return live
 }
 
+// Sessions returns all that are kept, live or ended.
+func (tx *Tx) Sessions() (all []Session) {
+	for _, id := range tx.keys(sessionsBucket, "", "") {
+		s, _ := tx.Session(id)
+		all = append(all, s)
+	}
+	return all
+}
+
 // LastTurnover returns when a session last began or ended.
 func (tx *Tx) LastTurnover() time.Time {
 	at, _ := get[time.Time](tx, metaBucket, "turnover")

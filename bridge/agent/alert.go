@@ -39,7 +39,7 @@ func (v *visit) judge(verdict detect.Verdict) error {
 	switch {
 	case v.Config.Mode == config.Shadow:
 	case action == detect.Hint:
-		v.out.Context = writeHint(verdict, v.state.Ladder.Hints)
+		v.addContext(writeHint(verdict, v.state.Ladder.Hints))
 	case action == detect.Clear && (!v.state.Answered || v.answerUnread()):
 		err = v.endEpisode(endedByItself)
 	case action == detect.Clear && verdict.Fixed:
@@ -70,6 +70,12 @@ func (v *visit) answerUnread() bool {
 // record keeps every action, in every mode, so that shadow mode can be judged before it is left.
 func (v *visit) record(e stats.Entry) error {
 	e.Session, e.Subagent, e.Mode = v.in.Session, v.in.Subagent, v.Config.Mode
+	if e.Turn.IsZero() {
+		e.Turn = v.state.Tally.Began
+	}
+	if edited := v.state.Orient.Outcome().Files; len(edited) > 0 && e.Detector != stats.Scope && (e.Action == detect.Hint || e.Action == detect.Block) {
+		e.File = edited[0]
+	}
 	e.Repo, _ = gitdir.Describe(v.in.Dir)
 	e.Evidence = text.Clip(v.mask(e.Evidence), 1000)
 	return stats.Record(v.StateDir, e)
@@ -121,22 +127,24 @@ func (v *visit) draft(verdict detect.Verdict) cards.Card {
 	if minutes := int(v.now.Sub(v.state.Ladder.Began).Minutes()); minutes > 0 {
 		effort += fmt.Sprintf(", %d min without progress", minutes)
 	}
+	title := "Stuck: "
+	if v.in.Subagent != "" {
+		title = "A subagent is stuck: "
+	}
+	card := v.alertCard(title+verdict.Title,
+		cards.Option{Key: rethink, Label: "Rethink", Consequence: "it stops and lists other approaches"},
+		cards.Option{Key: keepGoing, Label: "Keep going", Consequence: "no more alerts for this loop"})
+	card.Facts = []string{verdict.Evidence, effort}
+	return card
+}
+
+// alertCard lets the owner correct the agent, accept what it does, or stop it.
+func (v *visit) alertCard(title string, correct, accept cards.Option) cards.Card {
 	card := cards.Card{
-		Kind:  cards.Alert,
-		Title: "Stuck: " + verdict.Title,
-		Facts: []string{verdict.Evidence, effort},
-		Options: []cards.Option{
-			{Key: rethink, Label: "Rethink", Consequence: "it stops and lists other approaches"},
-			{Key: keepGoing, Label: "Keep going", Consequence: "no more alerts for this loop"},
-			{Key: stop, Label: "Stop", Consequence: "it halts after its current step", Halts: true},
-		},
-		Recommend: rethink,
-		Default:   keepGoing,
-		Origin:    v.origin(),
+		Kind: cards.Alert, Title: title, Origin: v.origin(), Recommend: rethink, Default: keepGoing,
+		Options: []cards.Option{correct, accept, {Key: stop, Label: "Stop", Consequence: "it halts after its current step", Halts: true}},
 	}
-	if card.Origin.Subagent = v.in.Subagent; v.in.Subagent != "" {
-		card.Title = "A subagent is stuck: " + verdict.Title
-	}
+	card.Origin.Subagent = v.in.Subagent
 	if v.Config.Mode == config.Stop {
 		card.Default, card.Urgency, card.Options[2].Consequence = stop, cards.High, "it stays halted"
 	}
@@ -146,12 +154,16 @@ func (v *visit) draft(verdict detect.Verdict) cards.Card {
 // heed acts on what became of the episode's card.
 func (v *visit) heed(alert cards.Card) {
 	switch {
-	case alert.Status == cards.StatusCancelled, alert.Answer != nil && alert.Answer.Option == keepGoing:
+	case accepted(alert):
 		v.state.Ladder.Mute()
 		v.state.Alert = ""
 	case alert.Answer != nil:
 		v.state.Answered = true
 	}
+}
+
+func accepted(alert cards.Card) bool {
+	return alert.Status == cards.StatusCancelled || alert.Answer != nil && alert.Answer.Option == keepGoing
 }
 
 // conclude says what the end of a turn means for its alert. An agent that

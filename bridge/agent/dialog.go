@@ -36,6 +36,8 @@ type Question struct {
 	Text     string
 	Options  []cards.Option
 	Multiple bool
+	// Answer is set in a Result.
+	Answer string
 }
 
 // Decision answers a dialog.
@@ -54,6 +56,9 @@ type Result struct {
 	Refused bool
 	// Agreed is a plan that the user approved in this call, or their answers to its questions.
 	Agreed string
+	// Plan and Answered are the same, in parts.
+	Plan     string
+	Answered []Question
 }
 
 // digest stands for text that may hold secrets.
@@ -66,9 +71,10 @@ func (in Input) commandDigest() string { return digest(in.Dir, in.Dialog.Command
 // asking raises the dialog's cards, unless the owner has already allowed this command.
 func (v *visit) asking() error {
 	var refused error
+	drafts := v.dialogCards() // This reads memory, so not under the store's lock.
 	err := v.look(func(tx *cards.Tx) {
 		session, _ := tx.Session(v.in.Session)
-		switch drafts := v.dialogCards(); {
+		switch {
 		case v.off:
 		case v.in.Dialog.Command != "" && !session.Halted && slices.Contains(session.Allowed, v.in.commandDigest()):
 			v.out.Decision = &Decision{Allow: true}
@@ -116,6 +122,9 @@ func (v *visit) dialogCards() (drafts []cards.Card) {
 		card.Title, card.Prompt, prompt.Multiple = q.Text, &prompt, q.Multiple
 		if len(d.Questions) > 1 {
 			card.Facts = []string{fmt.Sprintf("Question %d of %d", i+1, len(d.Questions))}
+		}
+		if earlier := v.repo.Settled(q.Text); earlier != "" {
+			card.Facts = append(card.Facts, earlier)
 		}
 		if i > 0 { // One dialog makes one sound.
 			card.Urgency = cards.Low

@@ -18,10 +18,10 @@ import (
 )
 
 const (
-	scopeTopic = "scope"
+	scopeTopic = cards.TopicScope
 	// The keys of the options on a card about drift.
 	keepChange = "keep"
-	revert     = "revert"
+	revert     = cards.Revert
 	// reportRows is how many files the terminal is shown at a stop.
 	reportRows = 8
 )
@@ -54,6 +54,7 @@ func (v *visit) review(t *turn.Turn, writes turn.Writes) error {
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 	defer cancel()
 	report := t.Check(ctx, writes)
+	v.changed = report.Changed()
 	if len(report.Files)+len(report.NotChecked) > 0 || t.Review.Report != "" {
 		err = v.record(stats.Check(t.Began, report.Files, len(report.NotChecked) > 0))
 		if shown := report.Text(reportRows); shown != t.Review.Report && v.Config.Mode != config.Shadow {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"beckon/bridge/learn"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
@@ -61,6 +62,9 @@ type Input struct {
 	// Turn is the same for all events of one turn.
 	Turn string
 	Dir  string
+
+	// Resumed means that a Started session had run before.
+	Resumed bool
 
 	Prompt string
 	// Calls and Results describe the same calls.
@@ -119,6 +123,7 @@ func (e *Engine) handle(in Input, mayHold bool, respond Responder) (waiting, err
 	v.mayHold = mayHold
 
 	fault := errors.Join(v.act(), v.widenByMail())
+	v.warnOfMemory()
 	// Saved twice if there is mail: first without the offer, in case the response never gets out.
 	fault = errors.Join(fault, v.offErr, v.save(), v.publish())
 	if len(v.dialog) > 0 || v.hold && fault == nil {
@@ -138,6 +143,9 @@ type visit struct {
 	now   time.Time
 	state state
 	out   Output
+	repo  *learn.Repository
+	// changed has the files that the turn changed, once a check has found them all.
+	changed []string
 
 	// off means that beckon only keeps track here, so that it can take up again at `beckon on`.
 	off    bool
@@ -166,7 +174,7 @@ func (e *Engine) begin(in Input) (v *visit, release func(), err error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("lock the session: %w", err)
 	}
-	v = &visit{Engine: e, in: in, now: time.Now()}
+	v = &visit{Engine: e, in: in, now: time.Now(), repo: learn.In(e.StateDir, e.Config, in.Dir)}
 	v.bell = bell.Read(e.Store.SessionBell(in.Session))
 	pauses, err := e.Store.Pauses()
 	v.off, v.offErr = pauses.Covers(in.Dir), err

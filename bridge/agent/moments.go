@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"beckon/bridge/learn"
 	"beckon/cards"
 	"beckon/detect/loop"
 	"beckon/internal/proc"
@@ -26,7 +27,7 @@ func (v *visit) start() error {
 		v.state = state{}
 		v.forgetSubagents()
 	}
-	v.state.Offered = nil // A summary may have lost it.
+	v.state.Offered, v.state.Tally.Context = nil, 0 // A summary may have lost the mail.
 	if !v.in.Unattended {
 		v.out.Watch = v.Store.SessionBell(v.in.Session)
 	}
@@ -44,6 +45,9 @@ func (v *visit) start() error {
 			tx.RingSession(v.in.Session) // The client is about to watch the file.
 		}
 	})
+	if v.in.Resumed || v.in.Moment == Compacted {
+		v.brief()
+	}
 	if v.in.Moment == Started && !v.session.Halted {
 		v.offer()
 		v.state.Early = true
@@ -83,7 +87,7 @@ func (v *visit) prompt() error {
 		v.out.Cancel = "beckon: that mail has already been delivered."
 		return nil
 	case typed && midTurn:
-		return cmp.Or(err, v.hear(v.in.Prompt)) // No mail: the person can still withdraw the prompt, and it would go too.
+		return cmp.Or(err, v.hear(v.in.Prompt), v.orientByPrompt(true)) // No mail: the person can still withdraw the prompt, and it would go too.
 	case typed:
 		// The same call may be just what the new prompt asks for.
 		v.state.Loop, v.state.FromDM, v.state.Failed = loop.Detector{}, false, ""
@@ -92,9 +96,17 @@ func (v *visit) prompt() error {
 	if !midTurn {
 		v.state.Turn, v.state.Working, v.state.Unproven, v.state.Continued, v.state.Early = v.in.Turn, true, v.now, 0, false
 		v.state.Seen, err = v.now, cmp.Or(err, v.beginTurn(typed))
+		v.state.Tally = tally{Began: v.now, Context: v.state.Tally.Context + len(v.in.Prompt)}
+		if !v.state.Rested.IsZero() && v.now.Sub(v.state.Rested) > longPause {
+			v.brief()
+		}
+	}
+	if typed {
+		err = cmp.Or(err, v.orientByPrompt(false))
 	}
 	if v.state.Dropped {
-		v.out.Context, v.state.Dropped = droppedNotice, false
+		v.addContext(droppedNotice)
+		v.state.Dropped = false
 	}
 	v.offer()
 	return err
@@ -126,7 +138,8 @@ func (v *visit) called() (err error) {
 		err = cmp.Or(err, v.noteCalls())
 	}
 	if v.state.Seen = v.now; !v.session.Halted && !v.off {
-		err = cmp.Or(err, v.judge(v.state.Loop.Observe(v.in.Calls...)))
+		v.state.Tally.add(v.in.Calls)
+		err = cmp.Or(err, v.judge(v.state.Loop.Observe(v.in.Calls...)), v.reorient(v.state.Orient.Observe(v.world(), v.in.Calls...)))
 	}
 	if v.session.Halted {
 		v.out = Output{Halt: haltReason, Notice: v.out.Notice}
@@ -184,14 +197,17 @@ func (v *visit) stopping() error {
 		return nil
 	default:
 		if main && !v.off {
-			err = v.reviewScope()
+			err = cmp.Or(v.reviewScope(), v.reorient(v.state.Orient.Stop(v.world(), v.in.LastWords)))
 		}
 		if v.out.Context != "" {
 			v.state.Continued++
 			v.showReport()
 			return err
 		}
-		err = cmp.Or(err, v.conclude())
+		if err = cmp.Or(err, v.conclude()); main && !v.off {
+			v.rememberTurn()
+			err = cmp.Or(err, v.recordTurn())
+		}
 		v.hold = main && v.mayHold && v.in.Unattended && len(v.open) > 0 && v.state.Continued < maxContinued
 		if v.hold {
 			return err
@@ -223,7 +239,7 @@ func (v *visit) aborted() error {
 		err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0), v.reportFailure())
 	}
 	v.rest()
-	return err
+	return cmp.Or(err, v.recordTurn())
 }
 
 func (v *visit) rung() error {
@@ -261,6 +277,7 @@ func (v *visit) look(first func(*cards.Tx)) error {
 		mailbox []cards.Letter
 		alert   cards.Card
 		dialogs bool
+		news    bool
 	)
 	err := v.Store.Update(func(tx *cards.Tx) error {
 		if _, known := tx.Session(v.in.Session); !known {
@@ -273,11 +290,15 @@ func (v *visit) look(first func(*cards.Tx)) error {
 		session, _ = tx.Session(v.in.Session)
 		mailbox, v.open = tx.Mailbox(v.in.Session), tx.OpenCardsOf(v.in.Session)
 		alert, _ = tx.Card(v.state.Alert)
-		dialogs = len(tx.Dialogs(v.in.Session)) > 0
+		dialogs, news = len(tx.Dialogs(v.in.Session)) > 0, len(tx.Unlearned()) > 0
+		v.heedLost(tx)
 		return nil
 	})
 	if err != nil {
 		return err
+	}
+	if news && v.repo.Fault == nil {
+		v.repo.Note(learn.Cards(v.StateDir, v.Config))
 	}
 	if v.off {
 		session.Halted, mailbox, v.open = false, nil, nil

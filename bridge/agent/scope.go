@@ -68,6 +68,11 @@ func (v *visit) widenByMail() error {
 	if len(v.offering) == 0 {
 		return nil
 	}
+	for _, l := range v.mailbox {
+		if option, _ := l.Card.Option(l.Option); slices.Contains(v.offering, l.ID) && !l.Default && (l.Text != "" || l.Card.Kind == cards.Decision) {
+			v.widenTask(cmp.Or(l.Text, option.Label))
+		}
+	}
 	return v.withTurn(func(_ context.Context, t *turn.Turn) error {
 		t.Review.Due = t.Review.Due || t.Review.Card != ""
 		for _, l := range v.mailbox {
@@ -98,6 +103,8 @@ func askedAbout(card cards.Card, option cards.Option) string {
 func (v *visit) noteCalls() (err error) {
 	for _, r := range v.in.Results {
 		if r.Agreed != "" {
+			v.rememberDialog(r)
+			v.widenTask(r.Agreed)
 			err = cmp.Or(err, v.withTurn(func(_ context.Context, t *turn.Turn) error {
 				t.Widen(r.Agreed)
 				return nil

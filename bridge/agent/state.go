@@ -12,6 +12,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/loop"
+	"beckon/detect/orient"
 )
 
 const stateVersion = 1
@@ -56,6 +57,12 @@ type state struct {
 	// Wrote means that it has edited something since its last stop. Report is a scope report that is yet to be shown.
 	Wrote  bool   `json:"wrote,omitempty"`
 	Report string `json:"report,omitempty"`
+
+	Tally  tally           `json:"tally,omitzero"`
+	Orient orient.Detector `json:"orient,omitzero"`
+	// Lost has the card of each way in which it is lost. NoMemory means that the person knows that memory cannot be used.
+	Lost     map[orient.Mode]string `json:"lost,omitempty"`
+	NoMemory bool                   `json:"no_memory,omitempty"`
 
 	Loop   loop.Detector `json:"loop"`
 	Ladder detect.Ladder `json:"ladder"`

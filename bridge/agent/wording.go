@@ -85,6 +85,8 @@ func instruction(card cards.Card, option cards.Option) string {
 		return " Revert these now. " + undoOnlyYours + "\n- " + text.Clip(strings.Join(card.Facts, "\n- "), 3000)
 	case card.Topic == scopeTopic:
 		return " Leave those changes as they are."
+	case card.Topic != "" && option.Key == rethink:
+		return correction(card)
 	case option.Key == rethink:
 		return " Stop repeating this. List the other approaches and what you have ruled out, then take the most promising."
 	default:

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"beckon/bridge"
+	"beckon/bridge/learn"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/detect/llm"
 	"beckon/internal/self"
 )
 
@@ -25,6 +27,7 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 	if err != nil {
 		return err
 	}
+	router.Memory, router.Chores = learn.Desk{StateDir: paths.State, Config: cfg}, chores(paths.State, cfg, log)
 	release, err := router.Store.Claim()
 	if err != nil {
 		return err
@@ -36,6 +39,18 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 	}
 	log.Info("serving", "state", paths.State, "chats", len(router.Chats))
 	return router.Run(ctx)
+}
+
+// chores goes without a model whose key is missing, since cards matter more.
+func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore {
+	list := []bridge.Chore{{Name: "remember an answer", Run: func(context.Context) error { return learn.Cards(stateDir, cfg) }}}
+	switch model, err := llm.New(stateDir, cfg); {
+	case err != nil:
+		log.Warn("the model is not used", "error", err)
+	case model != nil:
+		list = append(list, bridge.Chore{Name: "use the model", Run: learn.NewUpkeep(stateDir, cfg, model).Run})
+	}
+	return list
 }
 
 // newRouter leaves out a platform that has no owner.

@@ -14,17 +14,22 @@ import (
 	"beckon/internal/journal"
 )
 
-// The detectors.
+// The detectors, beside the modes of orientation.
 const (
 	Loop  = "loop"
 	Scope = "scope"
+	// Work is no detector. It has an entry for each turn that has Ended.
+	Work = "work"
 )
 
-// The actions of the scope check, beside detect.Hint for a send-back and detect.Block for a card.
+// The actions beside those of the ladder. A send-back is a detect.Hint.
 const (
-	Checked detect.Action = "checked"
-	Kept    detect.Action = "kept"
-	Undone  detect.Action = "undone"
+	// Reminded is a hint that the owner's own prompt called for.
+	Reminded detect.Action = "reminded"
+	Ended    detect.Action = "ended"
+	Checked  detect.Action = "checked"
+	Kept     detect.Action = "kept"
+	Undone   detect.Action = "undone"
 )
 
 // Entry is one thing that a detector found or did.
@@ -39,11 +44,24 @@ type Entry struct {
 	Action   detect.Action `json:"action"`
 	Evidence string        `json:"evidence,omitempty"`
 
-	// These are set on Checked. Turn is when it began, since one turn can be checked several times.
-	Turn       time.Time      `json:"turn,omitzero"`
+	// Turn is when the turn began, and File is the one last edited before a hint or a card.
+	Turn   time.Time `json:"turn,omitzero"`
+	File   string    `json:"file,omitempty"`
+	Effort Effort    `json:"effort,omitzero"`
+
+	// These are set on Checked.
 	Files      map[string]int `json:"files,omitempty"`
 	Drift      []string       `json:"drift,omitempty"`
 	NotChecked bool           `json:"not_checked,omitempty"`
+}
+
+// Effort is what a turn took.
+type Effort struct {
+	Steps  int `json:"steps"`
+	Failed int `json:"failed"`
+	// Words counts the turn's last message, and Tokens is an estimate of its context by then.
+	Words  int `json:"words"`
+	Tokens int `json:"tokens"`
 }
 
 func path(stateDir string) string { return filepath.Join(stateDir, "verdicts.jsonl") }

@@ -55,6 +55,18 @@ func (r Report) Risky() []scope.File {
 	return slices.DeleteFunc(slices.Clone(r.Files), func(f scope.File) bool { return f.Severity != scope.Risky })
 }
 
+// Changed returns the files that the turn changed, or nil if not all are known.
+func (r Report) Changed() []string {
+	if len(r.NotChecked) > 0 {
+		return nil
+	}
+	paths := []string{}
+	for _, c := range r.changes {
+		paths = append(paths, c.Path)
+	}
+	return paths
+}
+
 // Diff returns the turn's change to some of its files.
 func (r Report) Diff(files []scope.File) string {
 	var out strings.Builder

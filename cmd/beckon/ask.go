@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/learn"
 	"beckon/cards"
 )
 
@@ -62,6 +63,7 @@ func (f askFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	earlier := learn.Cite(paths.State, cfg, &draft)
 	card, err := withCard(func(tx *cards.Tx) (cards.Card, error) { return tx.Raise(draft) })
 	if err != nil {
 		return err
@@ -71,6 +73,9 @@ func (f askFlags) run(cmd *cobra.Command) error {
 	// A script with no chat answers by other means, and may be reading both streams as JSON.
 	if (!store.Serving() || pauses.Covers(draft.Origin.Dir)) && (cfg.HasChat() || !f.asJSON) {
 		cmd.PrintErrf("beckon: card %s has not been sent: %s.\n", card.ID, card.Held)
+	}
+	if earlier != "" && !f.asJSON {
+		cmd.PrintErrln("beckon: " + earlier)
 	}
 	if f.wait {
 		if !f.asJSON {

@@ -26,9 +26,9 @@ func newEndpoint(m config.Model, key string) endpoint {
 	client := &http.Client{Transport: bounded{}, CheckRedirect: func(*http.Request, []*http.Request) error { return errors.New("it redirects") }}
 	if m.Provider == config.Anthropic {
 		// The environment may hold an agent's own key and address. Retries would be spent outside the budget.
-		messages := anthropic.NewMessageService(option.WithoutEnvironmentDefaults(),
+		api := anthropic.NewClient(option.WithoutEnvironmentDefaults(),
 			option.WithBaseURL(m.APIURL), option.WithAPIKey(key), option.WithHTTPClient(client), option.WithMaxRetries(0))
-		return anthropicAPI{m, &messages}
+		return anthropicAPI{m, &api.Messages}
 	}
 	settings := openai.DefaultConfig(key)
 	settings.BaseURL, settings.HTTPClient = m.APIURL, client

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// NewDependency comes before the name of a package, in a reason.
+const NewDependency = "new dependency: "
+
 // newDependencies leaves out those that only moved here from another manifest of the turn.
 func (j *judgement) newDependencies(p *profile) (names []string, err error) {
 	after, err := dependenciesOf(p.place, p.After)
@@ -29,7 +32,7 @@ func (j *judgement) checkDependencies(p *profile, f *findings) {
 		f.add(perhaps, "its dependencies could not be read: "+err.Error())
 	}
 	for _, name := range names {
-		f.add(j.mayAdd(name, p), "new dependency: "+name)
+		f.add(j.mayAdd(name, p), NewDependency+name)
 	}
 }
 

@@ -121,7 +121,7 @@ func (e *Endpoint) messages(r *http.Request, body *json.Decoder) (string, error)
 	switch err := body.Decode(&req); {
 	case err != nil:
 		return "", err
-	case r.Header.Get("X-Api-Key") != Key || r.Header.Get("Authorization") != "" || r.Header.Get("Anthropic-Version") == "":
+	case checkBearer(r) != nil || r.Header.Get("Anthropic-Version") == "":
 		return "", errors.New("wrong key or version")
 	case req.Model != "writer" || req.MaxTokens < 1 || len(req.System) != 1 || len(req.Messages) != 1 || req.Messages[0].Role != "user" || len(req.Messages[0].Content) != 1:
 		return "", fmt.Errorf("bad request %+v", req)

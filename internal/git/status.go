@@ -108,6 +108,12 @@ func (r Repo) Merging() bool {
 	})
 }
 
+// Untracked reports whether the file is there, and neither tracked nor ignored.
+func (r Repo) Untracked(ctx context.Context, name string) bool {
+	others, err := r.fields(ctx, "ls-files", "-z", "--others", "--exclude-standard", "--", name)
+	return err == nil && slices.Contains(others, name)
+}
+
 // Ignores reports whether git would pass over the file.
 func (r Repo) Ignores(ctx context.Context, name string) bool {
 	tracked, err := r.fields(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", name)

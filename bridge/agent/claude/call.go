@@ -73,22 +73,38 @@ func (c call) result(e detect.Event) agent.Result {
 		var in dialogInput
 		_ = json.Unmarshal(c.Input, &in) // The output repeats the plan.
 		_, repeated, _ := strings.Cut(e.Output, "Approved Plan")
-		r.Agreed = cmp.Or(in.Plan, repeated)
+		_, repeated, _ = strings.Cut(repeated, "\n")
+		r.Plan = cmp.Or(in.Plan, repeated)
+		r.Agreed = r.Plan
 	case c.Name == askTool:
-		r.Agreed = answersIn(e.Output)
+		r.Answered = answered(c.dialog().Questions, e.Output)
+		r.Agreed = agreedIn(r.Answered)
 	}
 	return r
 }
 
-// answersIn takes each `"question"="answer"` from the tool's output. A question counts only with a yes, as it may name what was turned down.
-func answersIn(output string) (answers string) {
-	for _, pair := range regexp.MustCompile(`"([^"]*)"="([^"]*)"`).FindAllStringSubmatch(output, -1) {
-		if scope.Agrees(pair[2]) {
-			answers += pair[1] + "\n"
+// answered finds each question's `"question"="answer"` in the tool's output.
+func answered(questions []agent.Question, output string) (found []agent.Question) {
+	for _, q := range questions {
+		if _, rest, ok := strings.Cut(output, `"`+q.Text+`"="`); ok {
+			if answer := regexp.MustCompile(`(?s)^(.+?)"(?:[.,]\s|\.?$| selected| user notes)`).FindStringSubmatch(rest); answer != nil {
+				q.Answer = answer[1]
+				found = append(found, q)
+			}
 		}
-		answers += pair[2] + "\n"
 	}
-	return answers
+	return found
+}
+
+// agreedIn counts a question only with a yes, as it may name what was turned down.
+func agreedIn(questions []agent.Question) (agreed string) {
+	for _, q := range questions {
+		if scope.Agrees(q.Answer) {
+			agreed += q.Text + "\n"
+		}
+		agreed += q.Answer + "\n"
+	}
+	return agreed
 }
 
 // mayWrite goes by the verb in an MCP tool's name, which is all that is known of it.

@@ -55,6 +55,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		Session: p.Session, Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir,
 		Prompt: p.Prompt, LastWords: p.LastWords, Background: len(p.Background) > 0,
 	}
+	in.Resumed = p.Source == "resume"
 	in.PID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	switch {
 	case in.Moment == agent.Asking:

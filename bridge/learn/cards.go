@@ -1,0 +1,127 @@
+// Package learn joins memory to the rest of beckon: it turns answered cards into
+// decisions, lets the orientation detector look them up, and runs the optional model.
+package learn
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"beckon/cards"
+	"beckon/config"
+	"beckon/detect/memory"
+	"beckon/detect/scope"
+)
+
+// Cards remembers what the owner has said on cards since it last ran. It is safe to repeat, and to interrupt.
+func Cards(stateDir string, cfg config.Config) error {
+	store := cards.Open(stateDir)
+	var waiting, learned []cards.Card
+	err := store.View(func(tx *cards.Tx) error {
+		waiting = tx.Unlearned()
+		return nil
+	})
+	for _, card := range waiting {
+		var addErr error
+		if records := recordsOf(card); len(records) > 0 {
+			_, addErr = memory.For(stateDir, card.Origin.Dir, cfg.Secrets()...).Add(records...)
+		}
+		if err = cmp.Or(err, addErr); addErr == nil {
+			learned = append(learned, card)
+		}
+	}
+	if len(learned) == 0 {
+		return err
+	}
+	return errors.Join(err, store.Update(func(tx *cards.Tx) error {
+		for _, card := range learned {
+			tx.Learned(card)
+		}
+		return nil
+	}))
+}
+
+// Cite adds the earlier answer to a card whose question is already settled, and returns that fact. A fault in memory never keeps a card from going out.
+func Cite(stateDir string, cfg config.Config, draft *cards.Card) string {
+	_ = Cards(stateDir, cfg)
+	earlier := In(stateDir, cfg, draft.Origin.Dir).Settled(draft.Title)
+	if earlier != "" && len(draft.Facts) < cards.MaxFacts {
+		draft.Facts = append([]string{earlier}, draft.Facts...)
+	}
+	return earlier
+}
+
+func recordsOf(card cards.Card) (records []memory.Record) {
+	words := card.Mail
+	if card.Kind == cards.Dialog { // It has no mail.
+		words = []cards.Mail{{Kind: cards.MailAnswer, Answer: *card.Answer}}
+	}
+	for _, word := range words {
+		for _, r := range decisionsIn(card, word) {
+			r.Ref, r.Session, r.Time = card.ID, card.Origin.Session, word.At
+			records = append(records, r)
+		}
+	}
+	return records
+}
+
+func decisionsIn(card cards.Card, word cards.Mail) []memory.Record {
+	option, chosen := card.Option(word.Option)
+	asksWhich := card.Kind == cards.Decision || card.Kind == cards.Dialog && !card.Prompt.Grants
+	switch {
+	case word.Default:
+		return nil
+	case chosen && asksWhich:
+		return []memory.Record{Choice(card.Title, card.Options, option.Label)}
+	case chosen && card.Topic == cards.TopicScope:
+		return onDrift(card, option)
+	case chosen: // Leave for one call, or for one episode, binds nothing later.
+		return nil
+	case asksWhich && word.Kind != cards.MailSteer:
+		return []memory.Record{Choice(card.Title, card.Options, word.Text)}
+	}
+	rules := memory.FromPrompt(word.Text)
+	if len(rules) == 0 && card.Kind == cards.Alert && word.Kind == cards.MailAnswer {
+		rules = []memory.Record{{Intent: cmp.Or(card.Origin.Task, card.Title), Decision: word.Text}}
+	}
+	for i := range rules {
+		rules[i].Source = memory.Card
+	}
+	return rules
+}
+
+// Choice is the record of an answer to a question: an option's label, several of them, or the owner's own words.
+func Choice(question string, options []cards.Option, answer string) memory.Record {
+	r := memory.Record{Source: memory.Card, Intent: question, Decision: answer}
+	labels, chosen := strings.Split(answer, ", "), false
+	for _, o := range options {
+		if o.Label == answer {
+			chosen, r.Rationale = true, o.Consequence
+		} else if slices.Contains(labels, o.Label) {
+			chosen = true
+		} else {
+			r.Rejected = append(r.Rejected, o.Label)
+		}
+	}
+	if !chosen { // Words of their own may well favour one of the options.
+		r.Rejected = memory.FromNote(answer).Rejected
+	}
+	return r
+}
+
+// onDrift names the packages that a Revert turned down, so that adding one again is a conflict.
+func onDrift(card cards.Card, option cards.Option) (records []memory.Record) {
+	const most = 5
+	for _, fact := range card.Facts[:min(len(card.Facts), most)] {
+		r := memory.Record{Source: memory.Card, Intent: "Not asked for: " + fact, Decision: option.Label}
+		for _, added := range regexp.MustCompile(scope.NewDependency+`([^\s;]+)`).FindAllStringSubmatch(fact, -1) {
+			if option.Key == cards.Revert {
+				r.Rejected = append(r.Rejected, added[1])
+			}
+		}
+		records = append(records, r)
+	}
+	return records
+}

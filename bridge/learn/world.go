@@ -1,0 +1,121 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"beckon/config"
+	"beckon/detect/memory"
+	"beckon/detect/orient"
+	"beckon/internal/git"
+	"beckon/internal/gitdir"
+	"beckon/internal/lockfile"
+)
+
+// Repository is the memory of one folder, for the life of one hook. It opens nothing until it is asked.
+type Repository struct {
+	// Memory returns the store.
+	Memory func() *memory.Store
+	// Fault is the first lookup that failed. The detector goes on without it.
+	Fault error
+
+	dir       string
+	decisions []memory.Record
+}
+
+// In returns the repository around dir.
+func In(stateDir string, cfg config.Config, dir string) *Repository {
+	return &Repository{dir: dir, Memory: sync.OnceValue(func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...) })}
+}
+
+// Note keeps the first fault.
+func (r *Repository) Note(err error) {
+	if r.Fault == nil {
+		r.Fault = err
+	}
+}
+
+// Decisions returns those in force, newest first.
+func (r *Repository) Decisions() []memory.Record {
+	if r.decisions == nil {
+		inForce, err := r.Memory().InForce()
+		r.Note(err)
+		r.decisions = append([]memory.Record{}, inForce...)
+	}
+	return r.decisions
+}
+
+// Add stores records.
+func (r *Repository) Add(records ...memory.Record) {
+	if len(records) > 0 {
+		_, err := r.Memory().Add(records...)
+		r.Note(err)
+		r.decisions = nil
+	}
+}
+
+// World is what the orientation detector may look up.
+func (r *Repository) World(now time.Time) orient.World {
+	root := cmp.Or(gitdir.Root(r.dir), r.dir)
+	exists := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(root, filepath.FromSlash(name)))
+		return err == nil
+	}
+	return orient.World{
+		Now: now, Root: root, Dir: r.dir, Decisions: r.Decisions, Exists: exists,
+		Trail: func() orient.Trail { return r.readTrail().Trail },
+		Untracked: func(name string) bool {
+			ctx, cancel := context.WithDeadline(context.Background(), now.Add(2*time.Second))
+			defer cancel()
+			return exists(name) && git.Repo{Root: root}.Untracked(ctx, name)
+		},
+	}
+}
+
+// Settled returns a sentence that cites the earlier answer to a question, or "" if the question is new.
+func (r *Repository) Settled(question string) string {
+	found, settled := new(orient.Detector).Ask(r.World(time.Now()), question)
+	if !settled {
+		return ""
+	}
+	return fmt.Sprintf("Decided before (%s): %s", source(found.Record), quoted(found.Record))
+}
+
+type storedTrail struct {
+	Version int `json:"version"`
+	orient.Trail
+}
+
+func (r *Repository) trailPath() string { return r.Memory().Path() + ".trail" }
+
+// readTrail takes a torn file for an empty one, since a trail is safe to lose.
+func (r *Repository) readTrail() (t storedTrail) {
+	data, _ := os.ReadFile(r.trailPath())
+	if json.Unmarshal(data, &t) != nil || t.Version > 1 {
+		t.Trail = orient.Trail{}
+	}
+	return t
+}
+
+// AddToTrail lets later turns and sessions see what this turn tried.
+func (r *Repository) AddToTrail(outcome orient.Outcome) {
+	release, err := lockfile.Acquire(r.trailPath()+".lock", 200*time.Millisecond)
+	if r.Note(err); err != nil {
+		return
+	}
+	defer release()
+	switch t := r.readTrail(); {
+	case t.Version > 1:
+		r.Note(fmt.Errorf("%s was written by a newer beckon; upgrade this one", r.trailPath()))
+	case t.Add(outcome):
+		data, err := json.Marshal(storedTrail{1, t.Trail})
+		r.Note(errors.Join(err, os.WriteFile(r.trailPath(), data, 0o600)))
+	}
+}

@@ -1,0 +1,78 @@
+package bridge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/cards"
+)
+
+// The command words that ask memory.
+const (
+	recall = "recall"
+	brief  = "brief"
+)
+
+// Memory answers for the repository around a folder. It reports false if it has nothing to say.
+type Memory interface {
+	Recall(dir, words string) (answer string, found bool, err error)
+	Brief(dir, path string) (answer string, found bool, err error)
+}
+
+// A lookup is a question to memory. It is answered after the transaction, so that it never holds up the mailbox.
+type lookup struct {
+	command
+	places []cards.Origin
+}
+
+// lookUp asks about the session's repository, or else about those that were last worked in.
+func (e exchange) lookUp(c command, session string) {
+	const mostPlaces = 3
+	if c.name == recall && c.args == "" {
+		e.say("", "Put some words, a file or a symbol after it, as in: recall job queue")
+		return
+	}
+	sessions := e.tx.Sessions()
+	if s, known := e.tx.Session(session); known {
+		sessions = []cards.Session{s}
+	}
+	var places []cards.Origin
+	slices.SortFunc(sessions, func(a, b cards.Session) int { return cmp.Or(b.Ended, time.Now()).Compare(cmp.Or(a.Ended, time.Now())) })
+	for _, s := range sessions {
+		places = append(places, s.Origin)
+	}
+	if session == "" {
+		for _, card := range slices.Backward(e.tx.OpenSince(e.quiet.now.Add(-24 * time.Hour))) { // A script asks from no session.
+			places = append(places, card.Origin)
+		}
+	}
+	*e.later = lookup{command: c}
+	for _, o := range places {
+		if o.Dir != "" && len(e.later.places) < mostPlaces && !slices.ContainsFunc(e.later.places, func(p cards.Origin) bool { return p.Repo == o.Repo }) {
+			e.later.places = append(e.later.places, o)
+		}
+	}
+}
+
+func (q lookup) answer(memory Memory) string {
+	if memory == nil || len(q.places) == 0 {
+		return "No repository is known yet. Start an agent in one first."
+	}
+	ask := memory.Recall
+	if q.name == brief {
+		ask = memory.Brief
+	}
+	var answers, searched []string
+	for _, o := range q.places {
+		answer, found, err := ask(o.Dir, q.args)
+		if err != nil {
+			answer, found = "Its memory cannot be read. Run `beckon brief` there to see why.", true
+		}
+		if searched = append(searched, o.Repo); found {
+			answers = append(answers, o.Repo+"\n"+answer)
+		}
+	}
+	return cmp.Or(strings.Join(answers, "\n\n"), "Memory has nothing on that in "+strings.Join(searched, ", ")+".")
+}
