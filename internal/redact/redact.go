@@ -17,7 +17,7 @@ const minKnown = 6
 // A rule masks its pattern's last group. The pattern is compiled only once the
 // text contains one of its keywords, so clean text costs a hook almost nothing.
 type rule struct {
-	keywords []string // lower case
+	keywords []string // lower case; with none, the rule is for text that has a long run
 	pattern  string
 }
 
@@ -40,8 +40,8 @@ var rules = []rule{
 	{[]string{"sg."}, `\b(SG\.[\w-]{16,}\.[\w-]{16,})`},
 	{[]string{"age-secret-key-"}, `(AGE-SECRET-KEY-1\w{20,})`},
 	{[]string{"eyj"}, `\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`},
-	{[]string{":"}, `(?:\b|bot)(\d{6,12}:[\w-]{30,})`},             // Telegram bot
-	{[]string{"."}, `\b([MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,})`}, // Discord bot
+	{nil, `(?:\b|bot)(\d{6,12}:[\w-]{30,})`},             // Telegram bot
+	{nil, `\b([MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,})`}, // Discord bot
 	{[]string{"hooks.slack.com", "/api/webhooks/"}, `(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`},
 	{[]string{"authorization"}, `(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|bot)\s+([\w.~+/=-]{8,})`},
 	{[]string{"bearer"}, `(?i)\bbearer\s+([\w.~+/=-]{20,})`},
@@ -78,11 +78,27 @@ func Mask(s string, known ...string) string {
 			s = strings.ReplaceAll(s, secret, Masked)
 		}
 	}
-	lower := strings.ToLower(s)
+	lower, long := strings.ToLower(s), hasLongRun(s)
 	for _, r := range rules {
-		if slices.ContainsFunc(r.keywords, func(k string) bool { return strings.Contains(lower, k) }) {
+		if r.keywords == nil && long || slices.ContainsFunc(r.keywords, func(k string) bool { return strings.Contains(lower, k) }) {
 			s = r.mask(s)
 		}
 	}
 	return s
+}
+
+// hasLongRun reports whether the text has the 27 characters of [\w-] in a row that every bot token ends with.
+func hasLongRun(s string) bool {
+	run := 0
+	for i := range len(s) {
+		if c := s[i]; c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '-' {
+			run++
+		} else {
+			run = 0
+		}
+		if run == 27 {
+			return true
+		}
+	}
+	return false
 }
