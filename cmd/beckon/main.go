@@ -72,6 +72,7 @@ func rootCommand() *cobra.Command {
 		statusCommand(), doctorCommand(), offCommand(), onCommand(),
 		askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand(),
 		startCommand(), checkCommand(), reportCommand(), initCommand(), statsCommand(), benchCommand(),
+		recallCommand(), briefCommand(), traceCommand(), challengeCommand(), exploreCommand(), rememberCommand(), forgetCommand(), memoryCommand(),
 		replayCommand(), hookCommand(),
 	)
 	return root

@@ -12,7 +12,8 @@ import (
 )
 
 func replayCommand() *cobra.Command {
-	return parentCommand("replay", "Run the detectors over recorded work", "  beckon replay steps sessions.jsonl.gz", replayStepsCommand())
+	return parentCommand("replay", "Learn from recorded work, or run the detectors over it", "  beckon replay git\n  beckon replay steps sessions.jsonl.gz",
+		replayGitCommand(), replayStepsCommand())
 }
 
 func replayStepsCommand() *cobra.Command {

@@ -28,7 +28,7 @@ func (s *Store) prepare(r Record) Record {
 	r.Intent, r.Decision, r.Rationale = s.clean(r.Intent, maxIntent), s.clean(r.Decision, MaxText), s.clean(r.Rationale, MaxText)
 	r.Ref, r.Session = text.Line(s.clean(r.Ref, maxItem)), text.Line(s.clean(r.Session, maxItem))
 	r.Rejected, r.Questions = s.cleanAll(r.Rejected, maxItems), s.cleanAll(r.Questions, maxItems)
-	r.Evidence = Evidence{Prose: s.mask(r.Evidence.Prose), Code: s.mask(r.Evidence.Code), Merge: s.mask(r.Evidence.Merge)}
+	r.Evidence = Evidence{Prose: s.maskLines(r.Evidence.Prose), Code: s.maskLines(r.Evidence.Code), Merge: s.mask(r.Evidence.Merge)}
 	files, symbols := Mentions(r.Intent + "\n" + r.Decision + "\n" + r.Rationale)
 	if r.Source == Commit && len(r.Files) > 0 {
 		files = nil // It has the files that it changed, and one that it only names would pass for those.
@@ -60,6 +60,18 @@ func (s *Store) name(file string) string {
 }
 
 func (s *Store) mask(t string) string { return redact.Mask(t, s.secrets...) }
+
+// maskLines is far quicker than mask, since few lines have a word that calls for a pattern.
+func (s *Store) maskLines(t string) string {
+	if strings.Contains(t, "PRIVATE KEY") { // The one secret that spans lines.
+		return s.mask(t)
+	}
+	var out strings.Builder
+	for line := range strings.Lines(t) {
+		out.WriteString(s.mask(line))
+	}
+	return out.String()
+}
 
 func (s *Store) clean(t string, limit int) string {
 	// A secret that the first cut splits lies far beyond the second.

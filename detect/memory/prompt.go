@@ -1,9 +1,7 @@
 package memory
 
 import (
-	"slices"
 	"strings"
-	"unicode"
 
 	"beckon/internal/text"
 )
@@ -16,14 +14,28 @@ const (
 )
 
 // FromPrompt returns the standing rules and the corrections in one of the owner's prompts.
-// A task, a question, and pasted logs or code give none.
-func FromPrompt(prompt string) (records []Record) {
+// A task, a limit on that task alone, a question, and pasted logs or code give none.
+func FromPrompt(prompt string) []Record {
+	var rules, withLimits []Record
+	hasTask := false
 	for _, sentence := range sentences(text.ClipMiddle(prompt, maxPrompt)) {
-		if rule, stands := standingRule(sentence); stands && len(records) < maxItems {
-			records = append(records, decision(Prompt, rule))
+		for _, clause := range clauses(sentence) {
+			rule, marked := trimOpenings(clause)
+			switch reach(rule, marked) {
+			case standing:
+				rules = append(rules, decision(Prompt, rule))
+				fallthrough
+			case limit:
+				withLimits = append(withLimits, decision(Prompt, rule))
+			case task:
+				hasTask = true
+			}
 		}
 	}
-	return records
+	if !hasTask { // There is nothing for a limit to end with.
+		rules = withLimits
+	}
+	return rules[:min(len(rules), maxItems)]
 }
 
 // FromNote returns the record of what the owner asked to have remembered.
@@ -35,21 +47,14 @@ func decision(source Source, sentence string) Record {
 	return Record{Source: source, Decision: said, Rationale: strings.TrimRight(why, " .!"), Rejected: rejected(said)}
 }
 
-// standingRule returns the sentence without its opening, if it holds beyond the task at hand.
-func standingRule(sentence string) (rule string, stands bool) {
-	rule, marked := trimOpenings(sentence)
-	lower := strings.ToLower(rule) + " "
-	switch {
-	case len(rule) > maxRule, strings.HasSuffix(rule, "?"), len(strings.Fields(rule)) < 2,
-		containsAny(lower, " for now", " this time", " yet ", " yet.", " right now", " this task", " just now", " today"),
-		startsWith(lower, "never mind", "don't worry", "don't know", "don't forget", "do not forget", "don't think", "don't bother", "don't stop"):
-		return "", false
-	case startsWith(lower, "never ", "always ", "we never ", "we always ", "you must never ", "you must always ", "you should never ", "you should always ",
-		"don't ", "do not ", "stop using ", "avoid ", "prefer ", "we use ", "we don't use ", "we keep ", "we decided ", "we prefer "),
-		containsAny(lower, "from now on", "going forward"):
-		return rule, true
+// clauses parts a rule from the request that it is tacked on to.
+func clauses(sentence string) []string {
+	first, _, found := cutAny(sentence, ", and never ", ", but never ", " and never ", " but never ", "; never ", ", and always ", ", but always ", "; always ",
+		", and remember", ", and from now on", " and from now on", "; we ", " - we ", " — we ")
+	if !found || len(first) < len("use pnpm") || strings.HasSuffix(sentence, "?") {
+		return []string{sentence}
 	}
-	return rule, startsWith(lower, "use ", "keep ", "store ") && (marked || len(rejected(rule)) > 0) || marked && startsWith(lower, "we ")
+	return []string{first, strings.TrimLeft(sentence[len(first):], ",; -—")}
 }
 
 // trimOpenings drops "No, actually," and the like. Marked means that one of them announces a correction or a rule.
@@ -58,8 +63,8 @@ func trimOpenings(sentence string) (rest string, marked bool) {
 		word, after, _ := strings.Cut(sentence, " ")
 		bare := strings.ToLower(strings.TrimRight(word, ",:;.!—-"))
 		switch {
-		case among(bare, "no nope wrong remember rule") && len(bare) < len(word), bare == "actually":
-			marked = true
+		case among(bare, "no nope wrong rule") && (len(bare) < len(word) || startsWith(after, "- ", "— ", "we ", "use ")), bare == "actually", bare == "remember" && !strings.HasPrefix(after, "to "):
+			marked, after = true, strings.TrimPrefix(after, "that ")
 		case after == "" || !among(bare, "please and also but ok okay oh btw note important") && bare != "":
 			return sentence, marked
 		}
@@ -81,51 +86,4 @@ func rejected(rule string) []string {
 
 func forbids(lower string) bool {
 	return containsAny(lower, " never ", " don't ", " do not ", " avoid ", " stop ")
-}
-
-// sentences returns those of the prose in a text, and leaves out code, quotations and logs.
-func sentences(prose string) (found []string) {
-	fenced := false
-	for line := range strings.Lines(strings.ReplaceAll(prose, "’", "'")) {
-		trimmed := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
-		if startsWith(trimmed, "```", "~~~") {
-			fenced = !fenced
-			continue
-		}
-		if fenced || startsWith(line, "    ", "\t") || startsWith(trimmed, ">", "//", "#", "/*", "<", "+", "$") {
-			continue
-		}
-		for rest := strings.ReplaceAll(trimBullet(trimmed), "**", ""); rest != ""; {
-			_, after, _ := cutAny(rest, ". ", "! ", "? ")
-			found, rest = append(found, strings.TrimSpace(rest[:len(rest)-len(after)])), after
-		}
-	}
-	return found
-}
-
-func trimBullet(line string) string {
-	if mark, rest, _ := strings.Cut(line, " "); among(strings.TrimLeftFunc(mark, unicode.IsDigit), "- * • . )") {
-		return strings.TrimSpace(rest)
-	}
-	return line
-}
-
-// cutAny cuts at the earliest of the separators, which are ASCII in lower case and match any case.
-func cutAny(s string, separators ...string) (before, after string, found bool) {
-	for i := range len(s) {
-		for _, sep := range separators {
-			if len(s)-i >= len(sep) && s[i]|0x20 == sep[0]|0x20 && strings.EqualFold(s[i:i+len(sep)], sep) {
-				return s[:i], s[i+len(sep):], true
-			}
-		}
-	}
-	return s, "", false
-}
-
-func startsWith(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
 }

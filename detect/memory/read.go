@@ -3,6 +3,7 @@ package memory
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 )
 
@@ -57,6 +58,26 @@ func (t *tx) newest(list string, n int) (keys [][]byte) {
 		keys = append(keys, key[len(prefix):])
 	}
 	return keys
+}
+
+// Touching returns the records that changed or named a file, or any file in a folder, newest first.
+// Of more than n, it takes the first that was stored and the last ones. A bare file name matches in every folder.
+func (s *Store) Touching(file string, n int) (records []Record, err error) {
+	err = s.view(func(t *tx) error {
+		var numbers []number
+		for found := range t.postings(fileMark + path.Clean(file)).all() {
+			numbers = append(numbers, found)
+		}
+		if n > 0 && len(numbers) > n {
+			numbers = slices.Delete(numbers, 1, len(numbers)-n+1)
+		}
+		for _, found := range slices.Backward(numbers) {
+			records = append(records, t.load(found).Record)
+		}
+		return nil
+	})
+	slices.SortStableFunc(records, func(a, b Record) int { return b.Time.Compare(a.Time) })
+	return records, err
 }
 
 // Get returns the record with an id, or ErrNotFound.

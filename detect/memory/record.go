@@ -2,8 +2,11 @@
 package memory
 
 import (
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Source says where a record came from.
@@ -68,6 +71,25 @@ type Evidence struct {
 
 // InForce reports whether the record is the owner's word and still stands.
 func (r Record) InForce() bool { return r.Source.FromOwner() && r.SupersededBy == "" }
+
+// Concerns reports whether the record names a file or folder, something in it, or a folder or pattern that covers it.
+func (r Record) Concerns(file string) bool {
+	file = "/" + strings.Trim(file, "/") + "/"
+	return slices.ContainsFunc(r.Files, func(named string) bool {
+		named = strings.Trim(named, "/")
+		covers, _ := doublestar.Match("/**/"+named+"/**", file) // A bad pattern is only a name.
+		return covers || strings.Contains(file, "/"+named+"/") || strings.Contains("/"+named+"/", file)
+	})
+}
+
+// Forbids returns what a rule such as "never touch migrations/" says not to do, or "".
+func (r Record) Forbids() string {
+	if r.Intent != "" || !r.Source.FromOwner() {
+		return ""
+	}
+	_, act, _ := cutAny(" "+r.Decision, " never ", " don't ", " do not ", " avoid ", " stop ", " must not ")
+	return act
+}
 
 // Text returns what the record says, on one line.
 func (r Record) Text() string {

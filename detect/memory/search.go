@@ -78,14 +78,17 @@ func (q Query) terms() map[string]float64 {
 	weights := map[string]float64{}
 	terms, _ := stemmer{}.terms(asked, true)
 	for _, term := range terms {
+		weight := 1.0
 		switch term[:1] {
 		case pairMark:
-			weights[term] = 0.3
+			weight = 0.3
 		case identifierMark:
-			weights[term] = 0.7
-		default:
-			weights[term] = 1
+			weight = 0.7
 		}
+		if weights[term] > 0 { // It is said again.
+			weight *= 1.4
+		}
+		weights[term] = weight
 	}
 	files, _ := Mentions(asked)
 	for _, file := range files {
@@ -185,16 +188,18 @@ func fold(hits []Hit, limit int) (kept []Hit) {
 	const nearly = 0.8
 	var phrases []set
 	for _, h := range hits {
+		if len(kept) == limit {
+			break
+		}
 		// Pairs keep "pnpm, not npm" apart from "npm, not pnpm".
 		said, previous := set{}, ""
 		for token := range tokens(strings.ToLower(h.Text())) {
 			said[previous+" "+token], previous = true, token
 		}
 		at := slices.IndexFunc(phrases, func(p set) bool { return p.likeness(said) >= nearly })
-		switch {
-		case at >= 0 && !h.InForce() && h.Failed == kept[at].Failed:
+		if at >= 0 && !h.InForce() && h.Failed == kept[at].Failed {
 			kept[at].Also = append(kept[at].Also, h.Ref)
-		case len(kept) < limit:
+		} else {
 			kept, phrases = append(kept, h), append(phrases, said)
 		}
 	}

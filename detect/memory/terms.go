@@ -39,15 +39,15 @@ func newEntry(r Record, stems stemmer) entry {
 			frequency[term] += each
 		}
 	}
-	add(field{2, 8, 0.5, true}, r.Decision)
+	add(field{2, 8, 0.65, true}, r.Decision)
 	add(field{1.5, 8, 0.5, true}, r.Intent)
 	add(field{1.5, 16, 0.5, true}, r.Questions...)
-	add(field{0.8, 30, 0.6, true}, r.Rationale)
+	add(field{0.55, 30, 0.6, true}, r.Rationale)
 	add(field{1, 8, 0.5, false}, r.Rejected...)
-	add(field{0.5, 12, 0.7, false}, r.Files...)
-	add(field{0.5, 12, 0.7, false}, r.Symbols...)
-	add(field{0.5, 10, 0.6, true}, r.Evidence.Merge)
-	add(field{0.4, 40, 0.7, true}, r.Evidence.Prose)
+	add(field{0.75, 12, 0.7, false}, r.Files...)
+	add(field{0.75, 12, 0.55, true}, r.Symbols...)
+	add(field{0.75, 10, 0.6, true}, r.Evidence.Merge)
+	add(field{0.3, 40, 0.7, true}, r.Evidence.Prose)
 	add(field{0.2, 80, 0.7, false}, r.Evidence.Code)
 	for _, file := range r.Files {
 		for _, term := range fileTerms(file) {

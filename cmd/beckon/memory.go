@@ -1,0 +1,132 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/recall"
+	"beckon/detect/memory"
+	"beckon/internal/git"
+	"beckon/internal/progress"
+	"beckon/internal/text"
+)
+
+// changeMemory makes cmd the owner's alone, and prints what it changed.
+func changeMemory(cmd *cobra.Command, change func(*memory.Store, []string) (recall.Answer, error)) *cobra.Command {
+	return answerWith(cmd, wholeAnswer, func(store *memory.Store, words string) (recall.Answer, error) {
+		if err := agent.CurrentShell().OwnerOnly("changing memory"); err != nil {
+			return recall.Answer{}, err
+		}
+		return change(store, strings.Fields(words))
+	})
+}
+
+func rememberCommand() *cobra.Command {
+	var (
+		reason          string
+		files, rejected []string
+	)
+	cmd := changeMemory(&cobra.Command{
+		Use:     "remember DECISION",
+		Short:   "Record a decision that agents in this repository must keep to",
+		Example: "  beckon remember 'use pnpm, not npm'\n  beckon remember 'keep amounts in cents' --because 'floats round' --file billing/",
+		Args:    takes(1, -1),
+	}, func(store *memory.Store, words []string) (recall.Answer, error) {
+		note := memory.FromNote(strings.Join(words, " "))
+		note.Rationale, note.Rejected = cmp.Or(reason, note.Rationale), append(note.Rejected, rejected...)
+		for _, file := range files {
+			note.Files = append(note.Files, recall.Name(store, ".", file))
+		}
+		return recall.Remember(store, note)
+	})
+	cmd.Flags().StringVar(&reason, "because", "", "the reason")
+	cmd.Flags().StringArrayVar(&rejected, "not", nil, "an option that this turns down; may be repeated")
+	cmd.Flags().StringArrayVar(&files, "file", nil, "a file or folder that it is about; may be repeated")
+	return cmd
+}
+
+func forgetCommand() *cobra.Command {
+	return changeMemory(&cobra.Command{
+		Use:     "forget ID...",
+		Short:   "Remove records for good, and restore the decisions that they superseded",
+		Example: "  beckon forget 301d7297239d",
+		Args:    takes(1, -1),
+	}, recall.Forget)
+}
+
+func memoryCommand() *cobra.Command {
+	return parentCommand("memory", "See what is remembered about this repository", "  beckon memory list\n  beckon memory export > memory.jsonl", memoryListCommand(), memoryExportCommand())
+}
+
+func memoryListCommand() *cobra.Command {
+	var (
+		source string
+		limit  int
+	)
+	cmd := answerWith(&cobra.Command{
+		Use:     "list",
+		Short:   "List the newest records, with the owner's decisions first",
+		Example: "  beckon memory list\n  beckon memory list --source commit --limit 200",
+		Args:    takes(0, 0),
+	}, recall.Answer.Items, func(store *memory.Store, _ string) (recall.Answer, error) {
+		return recall.List(store, memory.Source(source), limit)
+	})
+	cmd.Flags().StringVar(&source, "source", "", fmt.Sprint("only records from one of ", memory.Sources()))
+	cmd.Flags().IntVar(&limit, "limit", 50, "the most records to list")
+	return cmd
+}
+
+func memoryExportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "export",
+		Short:   "Print every record as a line of JSON",
+		Example: "  beckon memory export > memory.jsonl",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			store, err := openMemory()
+			if err != nil {
+				return err
+			}
+			out := bufio.NewWriter(cmd.OutOrStdout())
+			err = store.Each(func(r memory.Record) error { return cmp.Or(printJSON(out, recall.Export(r)), cmd.Context().Err()) })
+			return cmp.Or(err, out.Flush())
+		},
+	}
+}
+
+func replayGitCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "git",
+		Short:   "Add this repository's commits and changelogs to memory; a rerun adds only what is new",
+		Example: "  beckon replay git",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			repo, err := git.Open(".")
+			if err != nil {
+				return err
+			}
+			store, err := openMemory()
+			if err != nil {
+				return err
+			}
+			bar := progress.New(cmd.ErrOrStderr(), "Reading commits")
+			r, err := recall.ReplayGit(cmd.Context(), store, repo, bar.Set)
+			switch bar.Close(); {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(cmd.OutOrStdout(), r)
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Added %s and %s; %d known before.\n", text.Count(r.Commits, "commit"), text.Count(r.Entries, "changelog item"), r.Known)
+			return err
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
