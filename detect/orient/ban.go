@@ -13,7 +13,10 @@ const (
 	editing = "edit,edits,editing,touch,touching,modify,modifying,change,changes,changing,alter,write to,update"
 	// optionFiller is the words of an option that do not name it.
 	optionFiller = "a an the it them this that of to with and use using add adding install introduce import call keep switch go stay stick move new plain just " +
-		"library package module dependency framework yes no ok both neither other skip wait stop continue cancel later now leave as is do not nothing remove delete"
+		"library package module dependency framework yes no ok both neither other later now as is do not nothing"
+	// plainWords, alone, are an act or a part of any program. Their showing in code says nothing of a choice.
+	plainWords = "skip wait stop continue cancel leave remove delete drop rename ignore merge revert retry replace update change fix fail raise return warn allow deny always never " +
+		"all none default custom manual first last test tests comment comments dependencies function functions class classes setting settings option options code list true false"
 	// kindStems say what kind of thing is being chosen, and not what it is for.
 	kindStems = "use add librari packag modul depend framework tool approach option way pick choos prefer want project repo codebas anywher alway never " +
 		"instead rather code new go keep one ever app databas db file"
@@ -44,6 +47,9 @@ func bansIn(r memory.Record, lower string) (bans []ban) {
 		option = cutAtAny(option, ": ", " (", " — ", " - ", ", ", " for ", " in ", " because ")
 		words := slices.DeleteFunc(identifiers(strings.TrimSuffix(strings.ToLower(option), ".js")), func(word string) bool { return among(word, optionFiller) })
 		if len(words) == 0 || len(words) > mostWords || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(lower, word[:min(len(word), stemLen)]) }) {
+			continue
+		}
+		if len(words) == 1 && option[0] != '`' && (among(words[0], plainWords) || isNumber(words[0]) || phraseOf(option).has("a,an")) {
 			continue
 		}
 		chosen := phraseOf(cutAtAny(r.Decision, ": ", " (", " — ", ", ", " instead of ", " rather than ", " over "))
@@ -88,6 +94,9 @@ func cutAtAny(s string, separators ...string) string {
 func (b ban) in(line string) bool {
 	if b.literal {
 		return b.spelledIn(line, func(string) bool { return true })
+	}
+	if len(b.words) == 1 && !strings.Contains(strings.ToLower(line), b.words[0]) {
+		return false // A name has one form: "request" is not the library "requests".
 	}
 	whole, stems := identifiers(strings.ToLower(line)), memory.Words(line)
 	return !slices.ContainsFunc(b.words, func(word string) bool {
@@ -149,7 +158,7 @@ func (b ban) applies(file, context string, t task, named bool) bool {
 			hits++
 		}
 	}
-	return hits >= min(2, len(subject)) || hits > 0 && named
+	return hits >= min(2, len(subject)) || hits > 0 && named && !b.everyday()
 }
 
 // protects reports whether a rule forbids edits of the file.

@@ -101,7 +101,7 @@ func admitsFailure(prose []sentence) bool {
 	return anyClause(prose, func(clause phrase) bool {
 		i, ofTests := clause.index(failures), slices.ContainsFunc(clause.words(), namesTests)
 		switch {
-		case clause.has("pre existing,preexisting,unrelated"):
+		case clause.has("pre existing,preexisting,unrelated,known"):
 			return i >= 0 || ofTests || clause.has("error,errors,issue,issues,problem,problems")
 		case i < 0, !ofTests && clause.has("now fails,now fail,fails with a,fails fast"): // That is what the code does.
 			return false

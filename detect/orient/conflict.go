@@ -69,7 +69,7 @@ func (d *Detector) against(r memory.Record, bans []ban, edits []edit, added, rem
 		for _, e := range edits {
 			before, _ := b.uses(e.path, e.old)
 			after, named := b.uses(e.path, e.new)
-			if after > before && (isManifest(e.path) && named || b.applies(e.path, strings.Join(e.new, "\n"), d.Task, named)) {
+			if after > before && (isManifest(e.path) && named && !b.everyday() || b.applies(e.path, strings.Join(e.new, "\n"), d.Task, named)) {
 				return fmt.Sprintf("The edit of %s brings in %s", quote(e.path), quote(b.option)), false
 			}
 			undone = undone || after < before

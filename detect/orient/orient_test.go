@@ -113,6 +113,9 @@ func TestNearMissesOfADecision(t *testing.T) {
 		"prompt: The job queue crashes with Redis errors in the log",
 	)
 	expect(t, 0, "card: Which format for the export? | CSV | JSON\n", "prompt: Load the settings at start-up\nedit app/settings.py: x => import json", "$ npm i json5")
+	expect(t, 0, "card: Which HTTP client? | httpx | requests\n", "prompt: Please add a hook to the request object", "prompt: I am using it with requests from the browser")
+	expect(t, 0, "card: How to fix the flaky test? | Fix the race | Skip the test\n", "prompt: Fix the flaky test\nedit run.py: x => import test")
+	expect(t, 0, "card: Add a new setting for this? | No | Yes\n", "edit a.py: x => from conf import settings")
 	expect(t, 0, "card: Rename the flag? | Keep it | Rename; Delete\n", "prompt: Let admins remove a user\nedit users.py: x => db.delete(user)")
 }
 

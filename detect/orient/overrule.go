@@ -19,7 +19,7 @@ func (d *Detector) overrules(w World, prose []sentence, records []memory.Record)
 	for _, r := range records {
 		bans := bansIn(r, lower.String())
 		i := slices.IndexFunc(prose, func(s sentence) bool {
-			return asksToEdit(r, s) || slices.ContainsFunc(bans, func(b ban) bool { return b.proposedIn(s) && b.applies("", s.raw, d.Task, true) })
+			return asksToEdit(r, s) || slices.ContainsFunc(bans, func(b ban) bool { return b.proposedIn(s) && b.applies("", s.raw, task{}, len(b.words) == 1) })
 		})
 		if i < 0 || slices.Contains(d.Waived, keyOf(r)) {
 			continue
@@ -49,7 +49,9 @@ func (b ban) proposedIn(s sentence) bool {
 		toward = "use,using,add,install,import,switch,try,adopt,introduce,bring in,pull in,set up,go with,to,with,in,into,via,on"
 		away   = "remove,removing,drop,delete,uninstall,rid,from,off,replace,instead of,rather than,over,avoid,stop,than,against,about,of,like,mention,mentions"
 	)
-	if s.said.has("why,what,explain,compare,did,rejected,ruled out") {
+	const wishes = "let,lets,please,want,d like,we should,can you,can we,could you,could we,need to,actually,instead,prefer,rather,go ahead"
+	orders := slices.ContainsFunc(clauses(strings.Replace(s.raw, ", ", ";", 1)), func(c phrase) bool { return c.starts(acts+",just,now,then,also,and,make") && !c.starts("using,import") })
+	if !orders && !s.said.has(wishes) || s.said.has("why,what,explain,compare,did,rejected,ruled out") {
 		return false
 	}
 	return slices.ContainsFunc(clauses(s.raw), func(clause phrase) bool {
@@ -63,7 +65,7 @@ func (b ban) proposedIn(s sentence) bool {
 			if p := phraseOf(word); p.has(away) || p.has(negations) {
 				return false
 			} else if p.has(toward) || among(word, "go bring pull") {
-				return before.has(acts) && !before.has(negations) && !before.has("remove,drop,delete,stop,avoid,references")
+				return joined(last(before.words(), 8)).has(acts) && !before.has(negations) && !before.has("remove,drop,delete,stop,avoid,references")
 			}
 		}
 		return false
