@@ -84,7 +84,7 @@ func (d *Detector) Prompt(w World, prompt string) []Finding {
 			d.Restart(mode)
 		}
 	}
-	prose := sentences(prompt)
+	prose := ownWords(prompt)
 	d.Task.Built = d.Task.Built || d.Work.Built
 	d.Task.begin(prompt)
 	d.Work.begin(w.Now)
@@ -96,7 +96,7 @@ func (d *Detector) Prompt(w World, prompt string) []Finding {
 // Hear takes the owner's word in mid-turn: a prompt, a reply, a chosen option or an approved
 // plan. It widens the task, and returns only reminders, or a Clear for a conflict that they now accept.
 func (d *Detector) Hear(w World, words string) []Finding {
-	return d.hear(w, words, sentences(words), decisions(w))
+	return d.hear(w, words, ownWords(words), decisions(w))
 }
 
 func (d *Detector) hear(w World, words string, prose []sentence, records []memory.Record) []Finding {

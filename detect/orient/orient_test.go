@@ -63,6 +63,7 @@ func TestEachDecisionGetsItsFirstHint(t *testing.T) {
 
 func TestOwnerMayChangeTheirMind(t *testing.T) {
 	wantActions(t, newStage(t).play(queueCard+"prompt: Move the job queue to Redis\n"+times(6, "write jobs/s#.py: import redis")), "hint")
+	wantActions(t, newStage(t).play("rule: Never edit vendor/\nprompt: Patch vendor/yaml/decode.go for the panic\n"+times(6, "edit vendor/yaml/decode.go: a => b#")), "hint")
 
 	s := newStage(t)
 	s.play(queueTask)

@@ -12,15 +12,22 @@ import (
 // overrules returns a reminder for each decision that the owner's words go against. The agent may then follow them unhindered.
 func (d *Detector) overrules(w World, prose []sentence, records []memory.Record) (found []Finding) {
 	const maxReminders, maxWaived = 2, 6
+	prose = slices.DeleteFunc(slices.Clone(prose), func(s sentence) bool { return len(records) == 0 || !s.orders() })
 	var lower strings.Builder
-	for _, s := range prose {
+	toEdit := make([][]string, len(prose))
+	for i, s := range prose {
 		lower.WriteString(string(s.said))
+		toEdit[i] = s.pathsToEdit()
 	}
 	for _, r := range records {
 		bans := bansIn(r, lower.String())
-		i := slices.IndexFunc(prose, func(s sentence) bool {
-			return asksToEdit(r, s) || slices.ContainsFunc(bans, func(b ban) bool { return b.proposedIn(s) && b.applies("", s.raw, task{}, len(b.words) == 1) })
-		})
+		i := max(
+			slices.IndexFunc(toEdit, func(paths []string) bool {
+				return slices.ContainsFunc(paths, func(p string) bool { return protects(r, p) })
+			}),
+			slices.IndexFunc(prose, func(s sentence) bool {
+				return slices.ContainsFunc(bans, func(b ban) bool { return b.proposedIn(s) && b.applies("", s.raw, task{}, len(b.words) == 1) })
+			}))
 		if i < 0 || slices.Contains(d.Waived, keyOf(r)) {
 			continue
 		}
@@ -36,36 +43,47 @@ func (d *Detector) overrules(w World, prose []sentence, records []memory.Record)
 	return found
 }
 
-func asksToEdit(r memory.Record, s sentence) bool {
-	return strings.ContainsAny(r.Decision, "/.") && s.said.has(editing+",fix,patch,add") && !s.said.has(negations) && slices.ContainsFunc(strings.Fields(s.raw), func(word string) bool {
-		return strings.ContainsAny(word, "/.") && protects(r, strings.Trim(word, "`'\".,@"))
+const adopting = "use,using,add,install,import,switch,try,adopt,introduce,bring,pull,set up,go,move,migrate,port,change,replace,swap,store,put,keep,save,build,implement,write,rewrite,do,run,send,back"
+
+// orders tells a request from a report, a question about the past, or a pasted line of code.
+func (s sentence) orders() bool {
+	const wishes = "let,lets,please,want,d like,we should,can you,can we,could you,could we,need to,actually,instead,prefer,rather,go ahead"
+	if s.said.has("why,what,explain,compare,did,rejected,ruled out") {
+		return false
+	}
+	return s.said.has(wishes) || slices.ContainsFunc(clauses(strings.Replace(s.raw, ", ", ";", 1)), func(c phrase) bool {
+		return c.starts(adopting+","+editing+",fix,patch,just,now,then,also,and,make") && !c.starts("using,import")
 	})
+}
+
+func (s sentence) pathsToEdit() (paths []string) {
+	if s.said.has(editing+",fix,patch,add") && !s.said.has(negations) {
+		paths, _ = memory.Mentions(s.raw)
+	}
+	return paths
 }
 
 // proposedIn goes by the words that lead up to the option.
 func (b ban) proposedIn(s sentence) bool {
 	const (
-		acts   = "use,using,add,install,import,switch,try,adopt,introduce,bring,pull,set up,go,move,migrate,port,change,replace,swap,store,put,keep,save,build,implement,write,rewrite,do,run,send,back"
-		toward = "use,using,add,install,import,switch,try,adopt,introduce,bring in,pull in,set up,go with,to,with,in,into,via,on"
-		away   = "remove,removing,drop,delete,uninstall,rid,from,off,replace,instead of,rather than,over,avoid,stop,than,against,about,of,like,mention,mentions"
+		toward = "use,using,add,install,import,switch,try,adopt,introduce,to,with,in,into,via,on,up"
+		away   = "remove,removing,drop,delete,uninstall,rid,from,off,replace,over,avoid,stop,than,against,about,of,like,mention,mentions"
 	)
-	const wishes = "let,lets,please,want,d like,we should,can you,can we,could you,could we,need to,actually,instead,prefer,rather,go ahead"
-	orders := slices.ContainsFunc(clauses(strings.Replace(s.raw, ", ", ";", 1)), func(c phrase) bool { return c.starts(acts+",just,now,then,also,and,make") && !c.starts("using,import") })
-	if !orders && !s.said.has(wishes) || s.said.has("why,what,explain,compare,did,rejected,ruled out") {
+	if word := b.words[0]; !strings.Contains(string(s.said), word[:min(len(word), 5)]) || !b.in(s.raw) {
 		return false
 	}
 	return slices.ContainsFunc(clauses(s.raw), func(clause phrase) bool {
 		word := b.words[0]
 		i := strings.Index(string(clause), " "+word[:min(len(word), 5)])
-		if i < 0 || !b.in(s.raw) {
+		if i < 0 {
 			return false
 		}
 		before := clause[:i+1]
 		for _, word := range slices.Backward(last(before.words(), 4)) {
 			if p := phraseOf(word); p.has(away) || p.has(negations) {
 				return false
-			} else if p.has(toward) || among(word, "go bring pull") {
-				return joined(last(before.words(), 8)).has(acts) && !before.has(negations) && !before.has("remove,drop,delete,stop,avoid,references")
+			} else if p.has(toward) {
+				return joined(last(before.words(), 8)).has(adopting) && !before.has(negations) && !before.has("remove,drop,delete,stop,avoid,references")
 			}
 		}
 		return false

@@ -35,7 +35,7 @@ func settled(records []memory.Record, question string) (best memory.Record, ok b
 // answers returns how many of a question's stems the record has, or 0 if the question asks something more or something else.
 func answers(r memory.Record, asked []string) int {
 	said := r.Intent + "\n" + r.Decision + "\n" + strings.Join(r.Rejected, "\n")
-	if r.Source == memory.Plan || !mayShare(said, asked) {
+	if r.Source == memory.Plan || !mayShare(strings.ToLower(said), asked) {
 		return 0
 	}
 	known, subject := stemsBut(said, askingStems), stemsBut(r.Intent, askingStems)
@@ -51,15 +51,15 @@ func answers(r memory.Record, asked []string) int {
 	return 0
 }
 
-// mayShare saves stemming a text that has under half of the stems.
+// mayShare saves stemming a text, in lower case, that has at most half of the stems.
 func mayShare(text string, stems []string) bool {
-	text, n := strings.ToLower(text), 0
+	n := 0
 	for _, stem := range stems {
 		if strings.Contains(text, stem[:max(1, len(stem)-1)]) {
 			n++
 		}
 	}
-	return n > 0 && 2*n >= len(stems)
+	return 2*n > len(stems)
 }
 
 func askedAgain(r memory.Record) Finding {
@@ -90,19 +90,22 @@ func (d *Detector) asksAgain(w World, prose []sentence) []Finding {
 
 // explainsAgain finds the owner saying what they have said before.
 func (d *Detector) explainsAgain(prose []sentence, records []memory.Record) []Finding {
-	const fewest, mostSentences = 3, 20
-	for _, s := range prose[:min(len(prose), mostSentences)] {
+	const fewest = 3
+	texts := make([]string, len(records))
+	for i, r := range records {
+		texts[i] = strings.ToLower(r.Intent + "\n" + r.Decision)
+	}
+	for _, s := range prose {
 		said := stemsBut(ends(s.raw, 400), askingStems)
 		if s.asks() || len(said) < fewest {
 			continue
 		}
-		for _, r := range records {
-			whole := r.Intent + "\n" + r.Decision
-			if r.Source == memory.Plan || slices.Contains(d.Waived, keyOf(r)) || !mayShare(whole, said) {
+		for i, r := range records {
+			if r.Source == memory.Plan || !mayShare(texts[i], said) || slices.Contains(d.Waived, keyOf(r)) {
 				continue
 			}
 			choice := stemsBut(cutAtAny(r.Decision, ": ", ", "), askingStems)
-			n := shared(said, stemsBut(whole, askingStems))
+			n := shared(said, stemsBut(r.Intent+"\n"+r.Decision, askingStems))
 			agrees := phraseOf(cutAtAny(r.Decision, ", ")).has(negations) == phraseOf(cutAtAny(s.raw, ", not", ", never")).has(negations)
 			if n >= fewest && 4*n >= 3*len(said) && len(choice) > 0 && 3*shared(choice, said) >= 2*len(choice) && agrees && d.firstTelling(r) {
 				return []Finding{{Mode: Rediscovery, Action: detect.Hint, Record: r, Verdict: trouble(keyOf(r), "the user had to say it again",

@@ -8,13 +8,12 @@ import (
 	"beckon/detect/shell"
 )
 
-// result is how a run of tests went.
+// result is how a run of tests went. Zero is no run.
 type result int
 
 const (
-	notRun result = iota
 	// unclear is a run whose result did not show, or a call that may have run tests. It contradicts no claim.
-	unclear
+	unclear result = iota + 1
 	passed
 	failed
 )

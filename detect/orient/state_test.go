@@ -79,9 +79,12 @@ func BenchmarkDetector(b *testing.B) {
 			}
 		})
 	}
-	b.Run("prompt", func(b *testing.B) {
-		for b.Loop() {
-			new(orient.Detector).Prompt(w, "The invoice total is rounded twice. Fix it in the billing service, and add a test for it.")
-		}
-	})
+	const prompt = "The invoice total is rounded twice. Fix it in the billing service, and add a test for it."
+	for name, prompt := range map[string]string{"prompt": prompt, "long prompt": times(200, prompt)} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				new(orient.Detector).Prompt(w, prompt)
+			}
+		})
+	}
 }

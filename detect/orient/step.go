@@ -37,7 +37,7 @@ func newEdit(name, before, after string) edit {
 }
 
 func (e edit) changesCode() bool {
-	return isCode(e.path) && !isScratch(e.path) && !(e.known && slices.Equal(e.old, e.new))
+	return isCode(e.path) && !isScratch(e.path) && (!e.known || !slices.Equal(e.old, e.new))
 }
 
 func readStep(w World, e detect.Event) step {

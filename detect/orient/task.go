@@ -47,12 +47,13 @@ func (t *task) begin(prompt string) {
 }
 
 func (t *task) widen(words string) {
-	const opening = 4 << 10
-	p := phraseOf(ends(words, maxRead))
+	const most = 4 << 10
+	words = ends(words, most)
+	p := phraseOf(words)
 	t.Docs = t.Docs || p.has(docWords)
 	t.Builds = t.Builds || p.has("implement,add,fix,build,create,make,support,need,want,write,handle,change,bug,feature,crash,crashes,broken")
 	t.Redo = t.Redo || p.has(redoWords)
-	fits := t.Terms.add(keywords(ends(words, opening)))
+	fits := t.Terms.add(keywords(words))
 	t.Broad = t.Broad || p.has(broadWords) || !fits
 }
 

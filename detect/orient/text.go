@@ -88,6 +88,13 @@ func sentences(prose string) (all []sentence) {
 	return all
 }
 
+// ownWords returns the sentences at the two ends of a prompt. The middle of a long one is mostly pasted.
+func ownWords(prompt string) []sentence {
+	const each = 12
+	all := sentences(prompt)
+	return slices.Delete(all, min(each, len(all)), max(min(each, len(all)), len(all)-each))
+}
+
 func splitSentences(line string) (parts []string) {
 	start, quoted := 0, false
 	for i := 1; i < len(line)-1; i++ {
