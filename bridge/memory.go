@@ -39,7 +39,9 @@ func (e exchange) lookUp(c command, session string) {
 		sessions = []cards.Session{s}
 	}
 	var places []cards.Origin
-	slices.SortFunc(sessions, func(a, b cards.Session) int { return cmp.Or(b.Ended, time.Now()).Compare(cmp.Or(a.Ended, time.Now())) })
+	slices.SortFunc(sessions, func(a, b cards.Session) int {
+		return cmp.Or(cmp.Or(b.Ended, e.quiet.now).Compare(cmp.Or(a.Ended, e.quiet.now)), b.Typed.Compare(a.Typed))
+	})
 	for _, s := range sessions {
 		places = append(places, s.Origin)
 	}

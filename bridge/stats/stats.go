@@ -101,7 +101,7 @@ type Summary struct {
 	Often []Tally `json:"often_drifting"`
 }
 
-// Tally is a file, and the number of turns in which it drifted.
+// Tally is a file, and the number of turns in which it was at fault.
 type Tally struct {
 	Repo  string `json:"repo"`
 	Path  string `json:"path"`
@@ -110,11 +110,14 @@ type Tally struct {
 
 // Summarise covers the entries after a moment.
 func Summarise(stateDir string, after time.Time) Summary {
-	s := Summary{Files: map[string]int{}, Actions: map[string]map[detect.Action]int{}, Often: []Tally{}}
+	s := Summary{Files: map[string]int{}, Actions: map[string]map[detect.Action]int{}}
 	drifted := map[int64]map[Tally]bool{} // By the turn's start.
 	for e := range journal.Newest[Entry](path(stateDir)) {
 		if e.Time.Before(after) {
 			break
+		}
+		if e.Action == Ended {
+			continue
 		}
 		if s.Since = e.Time; e.Action != Checked {
 			if s.Actions[e.Detector] == nil {
@@ -132,7 +135,10 @@ func Summarise(stateDir string, after time.Time) Summary {
 			drifted[turn][Tally{Repo: e.Repo, Path: name}] = true
 		}
 	}
-	s.addDrift(slices.Collect(maps.Values(drifted)))
+	for _, files := range drifted {
+		s.WithDrift += min(len(files), 1)
+	}
+	s.Often = mostOften(slices.Collect(maps.Values(drifted)))
 	return s
 }
 
@@ -145,18 +151,19 @@ func (s *Summary) addLastCheck(e Entry) {
 	}
 }
 
-func (s *Summary) addDrift(turns []map[Tally]bool) {
+// mostOften takes the files of each turn.
+func mostOften(turns []map[Tally]bool) []Tally {
 	const mostListed = 5
 	counts := map[Tally]int{}
 	for _, files := range turns {
-		s.WithDrift += min(len(files), 1)
 		for file := range files {
 			counts[file]++
 		}
 	}
+	often := []Tally{}
 	for file, n := range counts {
-		s.Often = append(s.Often, Tally{file.Repo, file.Path, n})
+		often = append(often, Tally{file.Repo, file.Path, n})
 	}
-	slices.SortFunc(s.Often, func(a, b Tally) int { return cmp.Or(b.Turns-a.Turns, cmp.Compare(a.Repo+a.Path, b.Repo+b.Path)) })
-	s.Often = s.Often[:min(len(s.Often), mostListed)]
+	slices.SortFunc(often, func(a, b Tally) int { return cmp.Or(b.Turns-a.Turns, cmp.Compare(a.Repo+a.Path, b.Repo+b.Path)) })
+	return often[:min(len(often), mostListed)]
 }

@@ -9,6 +9,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
+	"beckon/bridge/learn"
 	"beckon/cards"
 	"beckon/config"
 )
@@ -88,6 +89,11 @@ func changeCommand(cmd *cobra.Command, change func(tx *cards.Tx, card cards.Card
 		})
 		if err != nil {
 			return err
+		}
+		if paths, cfg, err := loadConfig(); err == nil {
+			if err := learn.Cards(paths.State, cfg); err != nil {
+				printError(cmd.ErrOrStderr(), fmt.Errorf("the answer stands, but is not yet in memory: %w", err))
+			}
 		}
 		return printCard(cmd.OutOrStdout(), card, asJSON)
 	}

@@ -71,7 +71,7 @@ func rootCommand() *cobra.Command {
 		demoCommand(), setupCommand(), serveCommand(), serviceCommand(), installCommand(), uninstallCommand(),
 		statusCommand(), doctorCommand(), offCommand(), onCommand(),
 		askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand(),
-		startCommand(), checkCommand(), reportCommand(), initCommand(), statsCommand(), benchCommand(),
+		startCommand(), checkCommand(), reportCommand(), initCommand(), statsCommand(), metricsCommand(), benchCommand(),
 		recallCommand(), briefCommand(), traceCommand(), challengeCommand(), exploreCommand(), rememberCommand(), forgetCommand(), memoryCommand(),
 		replayCommand(), hookCommand(),
 	)
