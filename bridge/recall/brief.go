@@ -3,6 +3,7 @@ package recall
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 
 	"beckon/detect/memory"
@@ -61,7 +62,7 @@ func (a *Answer) addFiles(title string, records []memory.Record, wanted func(fil
 	touching := map[string][]memory.Record{}
 	for _, r := range records {
 		for _, file := range r.Files {
-			if len(r.Files) < sweeping && wanted(file) && !isChangelog(file) {
+			if len(r.Files) < sweeping && wanted(file) && !isChangelog(file) && !isChangelog(path.Dir(file)) {
 				touching[file] = append(touching[file], r)
 			}
 		}

@@ -23,6 +23,7 @@ func Challenge(store *memory.Store, q memory.Query) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
+	subject := memory.Words(subjectOf(q.Text))
 	// The question may have named only the topic, and what followed names the option.
 	if choice.Source.FromOwner() {
 		label, _, _ := strings.Cut(choice.Decision, ": ")
@@ -30,9 +31,9 @@ func Challenge(store *memory.Store, q memory.Query) (Answer, error) {
 		if err != nil {
 			return Answer{}, err
 		}
-		records = append(records, followed...)
+		records, subject = append(records, followed...), append(subject, chosenWords(choice)...)
 	}
-	pro, contra, other := weigh(choice, records)
+	pro, contra, other := weigh(choice, records, subject)
 	for _, link := range chain[1:] {
 		if link.Time.After(choice.Time) {
 			link.Why = "the owner decided this later"
@@ -62,11 +63,15 @@ func Challenge(store *memory.Store, q memory.Query) (Answer, error) {
 // choiceAmong prefers the owner's decision for what was asked about, then any of the owner's, then the change that explains itself.
 func choiceAmong(records []memory.Record, q memory.Query) memory.Record {
 	asked := memory.Words(subjectOf(q.Text))
+	names := func(r memory.Record) bool { return firstShared(asked, memory.Words(r.Decision)) != "" }
 	for _, fits := range []func(memory.Record) bool{
 		func(r memory.Record) bool { return r.Source.FromOwner() && ruledOut(r, asked) == "" },
 		func(r memory.Record) bool { return r.Source.FromOwner() },
 		func(r memory.Record) bool {
-			return !isSetback(r) && !says(r.Decision, trouble) && firstShared(asked, memory.Words(r.Decision)) != ""
+			return !isSetback(r) && names(r) && says(r.Decision, "introduce adopt switch migrate")
+		},
+		func(r memory.Record) bool {
+			return !isSetback(r) && !says(r.Decision, trouble) && names(r)
 		},
 	} {
 		if at := slices.IndexFunc(records, fits); at >= 0 {
@@ -76,7 +81,8 @@ func choiceAmong(records []memory.Record, q memory.Query) memory.Record {
 	return records[0]
 }
 
-func weigh(choice memory.Record, records []memory.Record) (pro, contra, other []Item) {
+// weigh takes a record as evidence only if its own words name the subject, and not just its diff.
+func weigh(choice memory.Record, records []memory.Record, subject []string) (pro, contra, other []Item) {
 	for _, r := range records {
 		words, later := memory.Words(r.Text()), !r.Time.Before(choice.Time)
 		// Trouble with an option that was turned down speaks for the choice.
@@ -89,6 +95,8 @@ func weigh(choice memory.Record, records []memory.Record) (pro, contra, other []
 		case r.ID == choice.ID, r.ID == choice.SupersededBy, r.SupersededBy == choice.ID:
 		case troubled && alternative != "":
 			pro = append(pro, because(r, "trouble with "+quote(alternative)))
+		case firstShared(subject, words) == "":
+			other = append(other, ItemOf(r))
 		case isSetback(r) && later:
 			contra = slices.Insert(contra, 0, because(r, "a setback since"))
 		case troubled && later:

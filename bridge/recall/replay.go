@@ -15,7 +15,7 @@ import (
 
 const (
 	// batchSize is how many commits an interrupt can cost.
-	batchSize    = 200
+	batchSize    = 600
 	maxChangelog = 4 << 20
 )
 

@@ -87,7 +87,9 @@ func chainOf(store *memory.Store, r memory.Record) (items []Item, err error) {
 // sharingSymbols returns a few records that worked on the same code as r, whatever words they used.
 func sharingSymbols(store *memory.Store, r memory.Record) (items []Item, err error) {
 	const few = 4
-	symbols := r.Symbols[:min(len(r.Symbols), few)]
+	// A name of one word, such as Config, links too much.
+	symbols := slices.DeleteFunc(slices.Clone(r.Symbols), func(s string) bool { return len(memory.Words(s)) < 2 })
+	symbols = symbols[:min(len(symbols), few)]
 	hits, err := store.Search(memory.Query{Text: strings.Join(symbols, "\n"), Timeless: true})
 	for _, h := range hits {
 		symbol := firstShared(symbols, h.Symbols)

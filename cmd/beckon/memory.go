@@ -123,7 +123,8 @@ func replayGitCommand() *cobra.Command {
 			case asJSON:
 				return printJSON(cmd.OutOrStdout(), r)
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Added %s and %s; %d known before.\n", text.Count(r.Commits, "commit"), text.Count(r.Entries, "changelog item"), r.Known)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Added %s and %s, and passed over %s.\n",
+				text.Count(r.Commits, "commit"), text.Count(r.Entries, "changelog item"), text.Count(r.Known, "known commit"))
 			return err
 		},
 	}

@@ -3,93 +3,85 @@ package memory
 import (
 	"bytes"
 	"encoding/binary"
-	"iter"
 	"maps"
 	"slices"
 )
 
 // The index is cut into segments of records that arrived together. A write touches only the last segment, so its cost
-// does not grow with the store. A posting is a record's place in its segment, in two bytes, and the term's weight in one.
+// does not grow with the store. Terms share a segment's slots, since a key for each would be most of that cost.
+// A posting is four more bytes of the term's hash, the record's place in its segment in two, and the term's weight in one.
 const (
 	segmentSize = 2048
-	postingSize = 3
+	slotBits    = 10
+	postingSize = 7
 )
 
-func termKey(n number, term string) []byte { return append((n / segmentSize).key(), term...) }
+// slot names a list of postings: a segment in its high bits, and part of a term's hash in the rest.
+type slot uint32
 
-func (t *tx) index(n number, terms map[string]byte) {
+func slotOf(n number, t term) slot {
+	const golden = 0x9E3779B97F4A7C15 // The high bits of a short word's hash need mixing.
+	return slot(n/segmentSize)<<slotBits | slot(t*golden>>(64-slotBits))
+}
+
+func (s slot) key() []byte { return number(s).key() }
+
+func (t *tx) index(n number, terms []weighted) {
 	if t.pending == nil {
-		t.pending = map[string][]byte{}
+		t.pending = map[slot][]byte{}
 	}
-	segment := string(termKey(n, ""))
-	for term, weight := range terms {
-		key := segment + term
-		t.pending[key] = append(binary.BigEndian.AppendUint16(t.pending[key], uint16(n%segmentSize)), weight)
+	for _, w := range terms {
+		at := slotOf(n, w.term)
+		list := binary.BigEndian.AppendUint32(t.pending[at], uint32(w.term))
+		t.pending[at] = append(binary.BigEndian.AppendUint16(list, uint16(n%segmentSize)), w.weight)
 	}
 }
 
-// flush writes in the order of the keys, which bbolt needs to be quick.
 func (t *tx) flush() {
 	terms := t.bucket(termBucket)
-	terms.FillPercent = 0.8
-	for _, key := range slices.Sorted(maps.Keys(t.pending)) {
-		t.fail(terms.Put([]byte(key), slices.Concat(terms.Get([]byte(key)), t.pending[key])))
+	for _, at := range slices.Sorted(maps.Keys(t.pending)) {
+		t.fail(terms.Put(at.key(), slices.Concat(terms.Get(at.key()), t.pending[at])))
 	}
 	t.pending = nil
 }
 
+func placeIn(posting []byte) number { return number(binary.BigEndian.Uint16(posting[4:])) }
+
 // unindex looks through the whole segment, since a record does not keep all the text that it was indexed by.
 func (t *tx) unindex(n number) {
 	t.flush()
-	changed, prefix := map[string][]byte{}, termKey(n, "")
-	cursor := t.bucket(termBucket).Cursor()
-	for key, list := cursor.Seek(prefix); bytes.HasPrefix(key, prefix); key, list = cursor.Next() {
-		for i := 0; i < len(list); i += postingSize {
-			if number(binary.BigEndian.Uint16(list[i:])) == n%segmentSize {
-				changed[string(key)] = slices.Concat(list[:i], list[i+postingSize:])
+	for at := slotOf(n, 0); at < slotOf(n+segmentSize, 0); at++ {
+		list := t.get(termBucket, at.key())
+		kept := make([]byte, 0, len(list))
+		for posting := range slices.Chunk(list, postingSize) {
+			if placeIn(posting) != n%segmentSize {
+				kept = append(kept, posting...)
 			}
 		}
-	}
-	for key, list := range changed {
-		if len(list) == 0 {
-			t.delete(termBucket, []byte(key))
-		} else {
-			t.put(termBucket, []byte(key), list)
+		if !bytes.Equal(kept, list) {
+			t.put(termBucket, at.key(), kept)
 		}
 	}
 }
 
-// postings are a term's, by segment.
-type postings [][]byte
+// A posting says that a record has a term.
+type posting struct {
+	number number
+	weight byte
+}
 
-func (t *tx) postings(term string) (p postings) {
+// postings appends a term's to found, in the order of arrival.
+func (t *tx) postings(found []posting, wanted term) []posting {
 	terms := t.bucket(termBucket)
-	for n, last := number(0), t.last(); n <= last; n += segmentSize {
-		key := termKey(n, term)
-		list := terms.Get(key)
-		if more := t.pending[string(key)]; more != nil {
-			list = slices.Concat(list, more)
-		}
-		p = append(p, list)
-	}
-	return p
-}
-
-func (p postings) count() (n int) {
-	for _, list := range p {
-		n += len(list) / postingSize
-	}
-	return n
-}
-
-func (p postings) all() iter.Seq2[number, byte] {
-	return func(yield func(number, byte) bool) {
-		for segment, list := range p {
+	for first, last := number(0), t.last(); first <= last; first += segmentSize {
+		at := slotOf(first, wanted)
+		for _, list := range [][]byte{terms.Get(at.key()), t.pending[at]} {
 			for ; len(list) >= postingSize; list = list[postingSize:] {
-				if !yield(number(segment*segmentSize)+number(binary.BigEndian.Uint16(list)), list[2]) {
-					return
+				if binary.BigEndian.Uint32(list) == uint32(wanted) {
+					found = append(found, posting{first + placeIn(list), list[6]})
 				}
 			}
 		}
 	}
+	return found
 }

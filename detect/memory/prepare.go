@@ -26,7 +26,7 @@ const (
 // prepare makes a record fit to store: masked, bounded, and with its id, time and names.
 func (s *Store) prepare(r Record) Record {
 	r.Intent, r.Decision, r.Rationale = s.clean(r.Intent, maxIntent), s.clean(r.Decision, MaxText), s.clean(r.Rationale, MaxText)
-	r.Ref, r.Session = text.Line(s.clean(r.Ref, maxItem)), text.Line(s.clean(r.Session, maxItem))
+	r.Ref, r.Session, r.Head = s.line(r.Ref), s.line(r.Session), s.line(r.Head)
 	r.Rejected, r.Questions = s.cleanAll(r.Rejected, maxItems), s.cleanAll(r.Questions, maxItems)
 	r.Evidence = Evidence{Prose: s.maskLines(r.Evidence.Prose), Code: s.maskLines(r.Evidence.Code), Merge: s.mask(r.Evidence.Merge)}
 	files, symbols := Mentions(r.Intent + "\n" + r.Decision + "\n" + r.Rationale)
@@ -79,10 +79,12 @@ func (s *Store) clean(t string, limit int) string {
 	return text.Clip(strings.TrimSpace(s.mask(text.Clean(text.Clip(t, limit+slack)))), limit)
 }
 
+func (s *Store) line(t string) string { return text.Line(s.clean(t, maxItem)) }
+
 func (s *Store) cleanAll(items []string, most int) (clean []string) {
 	for _, item := range items {
 		if len(clean) < most {
-			clean = appendNew(clean, text.Line(s.clean(item, maxItem)))
+			clean = appendNew(clean, s.line(item))
 		}
 	}
 	return clean

@@ -64,15 +64,12 @@ func (t *tx) newest(list string, n int) (keys [][]byte) {
 // Of more than n, it takes the first that was stored and the last ones. A bare file name matches in every folder.
 func (s *Store) Touching(file string, n int) (records []Record, err error) {
 	err = s.view(func(t *tx) error {
-		var numbers []number
-		for found := range t.postings(fileMark + path.Clean(file)).all() {
-			numbers = append(numbers, found)
+		found := t.postings(nil, fileTerm.of(path.Clean(file)))
+		if n > 0 && len(found) > n {
+			found = slices.Delete(found, 1, len(found)-n+1)
 		}
-		if n > 0 && len(numbers) > n {
-			numbers = slices.Delete(numbers, 1, len(numbers)-n+1)
-		}
-		for _, found := range slices.Backward(numbers) {
-			records = append(records, t.load(found).Record)
+		for _, p := range slices.Backward(found) {
+			records = append(records, t.load(p.number).Record)
 		}
 		return nil
 	})

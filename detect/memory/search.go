@@ -2,14 +2,10 @@ package memory
 
 import (
 	"cmp"
-	"maps"
 	"math"
-	"path"
 	"slices"
 	"strings"
 	"time"
-
-	"beckon/internal/text"
 )
 
 // Query says what to search for.
@@ -70,103 +66,6 @@ func (s *Store) Search(q Query) (hits []Hit, err error) {
 		hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.SupersededBy != "" })
 	}
 	return fold(rank(hits, q), q.Limit), err
-}
-
-// terms returns the weight of each.
-func (q Query) terms() map[string]float64 {
-	asked := text.Clip(q.Text, maxQuery)
-	weights := map[string]float64{}
-	terms, _ := stemmer{}.terms(asked, true)
-	for _, term := range terms {
-		weight := 1.0
-		switch term[:1] {
-		case pairMark:
-			weight = 0.3
-		case identifierMark:
-			weight = 0.7
-		}
-		if weights[term] > 0 { // It is said again.
-			weight *= 1.4
-		}
-		weights[term] = weight
-	}
-	files, _ := Mentions(asked)
-	for _, file := range files {
-		weights[fileMark+path.Clean(file)] = 1
-	}
-	for _, file := range q.Files {
-		for _, term := range fileTerms(file)[1:] {
-			weights[term] = max(weights[term], 0.1) // A rule may name a folder above it.
-		}
-		weights[fileMark+path.Clean(file)] = 3
-	}
-	return weights
-}
-
-// matches holds how well each record matches, by its number.
-type matches struct {
-	score, coverage []float32
-	wanted          []bool
-}
-
-func (t *tx) match(terms map[string]float64, sources []Source) matches {
-	size := int(t.last()) + 1
-	m := matches{score: make([]float32, size), coverage: make([]float32, size)}
-	var allWords float32
-	for _, term := range slices.Sorted(maps.Keys(terms)) { // Sums in a fixed order give a fixed ranking.
-		found := t.postings(term)
-		count := float64(found.count())
-		rarity := float32(terms[term] * math.Log(1+(float64(size)-count-0.5)/(count+0.5)))
-		var covers float32
-		if !strings.ContainsAny(term[:1], pairMark+identifierMark+fileMark) {
-			covers = 1 + rarity
-		}
-		allWords += covers
-		for n, weight := range found.all() {
-			m.score[n] += rarity * float32(weight) / math.MaxUint8
-			m.coverage[n] += covers
-		}
-	}
-	for n := range m.coverage {
-		m.coverage[n] /= max(allWords, 1)
-	}
-	for _, source := range OwnerSources() {
-		for n := range t.postings(sourceMark + string(source)).all() {
-			m.score[n] *= 1 + ownerBoost*m.coverage[n]
-		}
-	}
-	if len(sources) > 0 {
-		m.wanted = make([]bool, size)
-	}
-	for _, source := range sources {
-		for n := range t.postings(sourceMark + string(source)).all() {
-			m.wanted[n] = true
-		}
-	}
-	return m
-}
-
-// best returns the wanted records with the highest scores above zero. Of equals, the later to arrive comes first.
-func (m matches) best(scores []float32, most int) (top []number) {
-	for n := len(scores) - 1; n > 0; n-- {
-		if scores[n] <= 0 || m.wanted != nil && !m.wanted[n] || len(top) == most && scores[n] <= scores[top[most-1]] {
-			continue
-		}
-		at := len(top)
-		for at > 0 && scores[top[at-1]] < scores[n] {
-			at--
-		}
-		top = slices.Insert(top, at, number(n))
-		top = top[:min(len(top), most)]
-	}
-	return top
-}
-
-func (t *tx) hits(m matches, most int) (hits []Hit) {
-	for _, n := range m.best(m.score, most) {
-		hits = append(hits, Hit{Record: t.load(n).Record, Score: float64(m.score[n]), Coverage: float64(m.coverage[n])})
-	}
-	return hits
 }
 
 // rank weighs what the index does not know: a record's age, and whether it still stands.

@@ -102,7 +102,10 @@ func splitChoice(r Record) (choice, topic string, exclusive bool) {
 	if len(numbers) > 0 && !forbids {
 		return strings.Join(numbers, " "), strings.Join(others, " "), true
 	}
-	return r.Decision, "", false
+	if len(subjectWords(said)) == 1 && !forbids { // As in "we decided on SQLite".
+		return said, "", false
+	}
+	return "", said, false
 }
 
 func (s subject) all() set {

@@ -6,13 +6,33 @@ import (
 	"strings"
 )
 
-// A term is a word's stem, or one of these marks and what follows it.
+// A term is the hash of something to search by.
+type term uint64
+
+type termKind byte
+
 const (
-	pairMark       = "+" // two stems that stand together
-	identifierMark = "=" // a whole identifier, in lower case without underscores
-	fileMark       = "/" // a file's path or name, or a folder above it
-	sourceMark     = "@"
+	wordTerm       termKind = iota // a stem
+	pairTerm                       // two stems that stand together
+	identifierTerm                 // a whole identifier of several words
+	fileTerm                       // a file's path or name, or a folder above it
+	sourceTerm
 )
+
+// of is FNV-1a. For an identifier it ignores case and underscores, so that max_retries is maxRetries.
+func (k termKind) of(s string) term {
+	h := term(14695981039346656037).and(term(k))
+	for _, c := range []byte(s) {
+		if k != identifierTerm {
+			h = h.and(term(c))
+		} else if c != '_' {
+			h = h.and(term(c | 0x20))
+		}
+	}
+	return h
+}
+
+func (t term) and(next term) term { return (t ^ next) * 1099511628211 }
 
 // A field weighs the terms of one part of a record, as in BM25F. Its usual length is fixed and not the store's average,
 // so that a term's weight is final when it is indexed.
@@ -27,74 +47,95 @@ const saturation = 1.2
 // entry is a record with the weight of each of its terms, from 1 to 255.
 type entry struct {
 	Record
-	terms map[string]byte
+	terms []weighted
 }
 
-func newEntry(r Record, stems stemmer) entry {
-	frequency := map[string]float64{}
-	add := func(f field, texts ...string) {
-		terms, length := stems.terms(strings.Join(texts, "\n"), f.pairs)
-		each := f.weight / (1 - f.lengthEffect + f.lengthEffect*float64(length)/f.usualLength)
-		for _, term := range terms {
-			frequency[term] += each
-		}
-	}
-	add(field{2, 8, 0.65, true}, r.Decision)
-	add(field{1.5, 8, 0.5, true}, r.Intent)
-	add(field{1.5, 16, 0.5, true}, r.Questions...)
-	add(field{0.55, 30, 0.6, true}, r.Rationale)
-	add(field{1, 8, 0.5, false}, r.Rejected...)
-	add(field{0.75, 12, 0.7, false}, r.Files...)
-	add(field{0.75, 12, 0.55, true}, r.Symbols...)
-	add(field{0.75, 10, 0.6, true}, r.Evidence.Merge)
-	add(field{0.3, 40, 0.7, true}, r.Evidence.Prose)
-	add(field{0.2, 80, 0.7, false}, r.Evidence.Code)
+type weighted struct {
+	term   term
+	weight byte
+}
+
+// indexer keeps its buffers from one record to the next.
+type indexer struct {
+	stems     stemmer
+	frequency map[term]float64
+	found     []term
+}
+
+func newIndexer() *indexer { return &indexer{stems: stemmer{}, frequency: map[term]float64{}} }
+
+func (x *indexer) entry(r Record) entry {
+	clear(x.frequency)
+	// The weights for commits are fitted to two repositories; see docs/memory.md.
+	x.add(field{2, 8, 0.65, true}, r.Decision)
+	x.add(field{1.5, 8, 0.5, true}, r.Intent)
+	x.add(field{1.5, 16, 0.5, true}, r.Questions...)
+	x.add(field{0.55, 30, 0.6, true}, r.Rationale)
+	x.add(field{1, 8, 0.5, false}, r.Rejected...)
+	x.add(field{0.75, 12, 0.7, false}, r.Files...)
+	x.add(field{0.75, 12, 0.55, true}, r.Symbols...)
+	x.add(field{0.75, 10, 0.6, true}, r.Evidence.Merge)
+	x.add(field{0.3, 40, 0.7, true}, r.Evidence.Prose)
+	x.add(field{0.2, 80, 0.7, false}, r.Evidence.Code)
 	for _, file := range r.Files {
-		for _, term := range fileTerms(file) {
-			frequency[term] += 8 / float64(3+len(r.Files))
+		for _, t := range append(pathTerms(file), fileTerm.of(path.Base(file))) {
+			x.frequency[t] += 8 / float64(3+len(r.Files))
 		}
 	}
-	e := entry{Record: r, terms: make(map[string]byte, len(frequency)+1)}
+	x.frequency[sourceTerm.of(string(r.Source))] = 1
+	e := entry{Record: r, terms: make([]weighted, 0, len(x.frequency))}
 	e.Evidence = Evidence{}
-	for term, f := range frequency {
-		e.terms[term] = byte(math.Ceil(math.MaxUint8 * f / (saturation + f)))
+	for t, f := range x.frequency {
+		e.terms = append(e.terms, weighted{t, byte(math.Ceil(math.MaxUint8 * f / (saturation + f)))})
 	}
-	e.terms[sourceMark+string(r.Source)] = 1
 	return e
 }
 
-// terms returns those of a text, and its length in words.
-func (s stemmer) terms(text string, pairs bool) (terms []string, length int) {
+func (x *indexer) add(f field, texts ...string) {
+	words := 0.0
+	x.found = x.found[:0]
+	for _, text := range texts {
+		x.stems.scan(text, func(kind termKind, t term) {
+			if kind == wordTerm {
+				words++
+			}
+			if kind != pairTerm || f.pairs {
+				x.found = append(x.found, t)
+			}
+		})
+	}
+	for _, t := range x.found {
+		x.frequency[t] += f.weight / (1 - f.lengthEffect + f.lengthEffect*words/f.usualLength)
+	}
+}
+
+// scan calls found for each term of a text.
+func (s stemmer) scan(text string, found func(termKind, term)) {
 	for line := range strings.Lines(text) {
-		previous := ""
+		var previous term
 		for token := range tokens(line) {
 			count := 0
 			for part := range parts(token) {
 				count++
-				stem := s.stem(part)
-				if stem == "" {
-					continue
+				if stem := s.stem(part); stem != "" {
+					word := wordTerm.of(stem)
+					if found(wordTerm, word); previous != 0 {
+						found(pairTerm, previous.and(term(pairTerm)).and(word))
+					}
+					previous = word
 				}
-				if terms = append(terms, stem); pairs && previous != "" {
-					terms = append(terms, pairMark+previous+" "+stem)
-				}
-				previous = stem
-				length++
 			}
 			if count > 1 {
-				terms = append(terms, identifierMark+strings.ToLower(strings.ReplaceAll(token, "_", "")))
+				found(identifierTerm, identifierTerm.of(token))
 			}
 		}
 	}
-	return terms, length
 }
 
-// fileTerms lets a file be found by its path, its name, or a folder above it.
-func fileTerms(file string) []string {
-	file = path.Clean(file)
-	terms := []string{fileMark + path.Base(file)}
-	for ; file != "." && file != "/"; file = path.Dir(file) {
-		terms = appendNew(terms, fileMark+file)
+// pathTerms returns those of a file and of each folder above it.
+func pathTerms(file string) (terms []term) {
+	for file = path.Clean(file); file != "." && file != "/"; file = path.Dir(file) {
+		terms = append(terms, fileTerm.of(file))
 	}
 	return terms
 }

@@ -21,7 +21,7 @@ const (
 	recordBucket    = "records"   // number → Record
 	idBucket        = "ids"       // id → number
 	timeBucket      = "times"     // list, time, number → nothing; a list is a Source, or inForceList
-	termBucket      = "terms"     // segment, term → postings
+	termBucket      = "terms"     // slot → postings
 	vectorBucket    = "vectors"   // number → embedding
 	forgottenBucket = "forgotten" // id → when
 	seenBucket      = "seen"      // what a replay has read → nothing
@@ -44,7 +44,7 @@ type tx struct {
 	store *Store
 	err   error
 	// pending holds the postings that are not yet in termBucket.
-	pending map[string][]byte
+	pending map[slot][]byte
 }
 
 func (t *tx) checkFormat() error {

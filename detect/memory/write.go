@@ -15,7 +15,7 @@ const batchSize = 200
 // A zero Time means now. It passes over a record that has no Decision, is already there, or was forgotten,
 // unless the owner has said it again since.
 func (s *Store) Add(records ...Record) (added []Record, err error) {
-	stems := stemmer{}
+	indexer := newIndexer()
 	for batch := range slices.Chunk(records, batchSize) {
 		var entries []entry
 		for _, r := range batch {
@@ -23,7 +23,7 @@ func (s *Store) Add(records ...Record) (added []Record, err error) {
 				return added, fmt.Errorf("a record has the unknown source %q", r.Source)
 			}
 			if r = s.prepare(r); r.Decision != "" {
-				entries = append(entries, newEntry(r, stems))
+				entries = append(entries, indexer.entry(r))
 			}
 		}
 		if len(entries) == 0 {

@@ -1,0 +1,113 @@
+package memory
+
+import (
+	"maps"
+	"math"
+	"path"
+	"slices"
+
+	"beckon/internal/text"
+)
+
+// asked is how a query has a term.
+type asked struct {
+	kind   termKind
+	weight float64
+}
+
+func (q Query) terms() map[term]asked {
+	const repeated, folderAbove, namedFile = 1.4, 0.1, 3
+	words := text.Clip(q.Text, maxQuery)
+	terms := map[term]asked{}
+	stemmer{}.scan(words, func(kind termKind, t term) {
+		weight := [...]float64{wordTerm: 1, pairTerm: 0.3, identifierTerm: 0.7}[kind]
+		if _, again := terms[t]; again {
+			weight *= repeated
+		}
+		terms[t] = asked{kind, weight}
+	})
+	files, _ := Mentions(words)
+	for _, file := range files {
+		terms[fileTerm.of(path.Clean(file))] = asked{fileTerm, 1}
+	}
+	for _, file := range q.Files {
+		for _, t := range pathTerms(file) {
+			terms[t] = asked{fileTerm, max(terms[t].weight, folderAbove)}
+		}
+		terms[fileTerm.of(path.Clean(file))] = asked{fileTerm, namedFile}
+	}
+	return terms
+}
+
+// matches holds how well each record matches, by its number.
+type matches struct {
+	score, coverage []float32
+	// wanted is nil if all are.
+	wanted []bool
+}
+
+func (t *tx) match(terms map[term]asked, sources []Source) matches {
+	size := int(t.last()) + 1
+	m := matches{score: make([]float32, size), coverage: make([]float32, size)}
+	var (
+		allWords float32
+		found    []posting
+	)
+	for _, each := range slices.Sorted(maps.Keys(terms)) { // Sums in a fixed order give a fixed ranking.
+		found = t.postings(found[:0], each)
+		count := float64(len(found))
+		rarity := float32(terms[each].weight * math.Log(1+(float64(size)-count-0.5)/(count+0.5)))
+		var covers float32
+		if terms[each].kind == wordTerm {
+			covers = 1 + rarity
+		}
+		allWords += covers
+		for _, p := range found {
+			m.score[p.number] += rarity * float32(p.weight) / math.MaxUint8
+			m.coverage[p.number] += covers
+		}
+	}
+	for n := range m.coverage {
+		m.coverage[n] /= max(allWords, 1)
+	}
+	for _, p := range t.from(OwnerSources()) {
+		m.score[p.number] *= 1 + ownerBoost*m.coverage[p.number]
+	}
+	if len(sources) > 0 {
+		m.wanted = make([]bool, size)
+	}
+	for _, p := range t.from(sources) {
+		m.wanted[p.number] = true
+	}
+	return m
+}
+
+func (t *tx) from(sources []Source) (found []posting) {
+	for _, source := range sources {
+		found = t.postings(found, sourceTerm.of(string(source)))
+	}
+	return found
+}
+
+// best returns the wanted records with the highest scores above zero. Of equals, the later to arrive comes first.
+func (m matches) best(scores []float32, most int) (top []number) {
+	for n := len(scores) - 1; n > 0; n-- {
+		if scores[n] <= 0 || m.wanted != nil && !m.wanted[n] || len(top) == most && scores[n] <= scores[top[most-1]] {
+			continue
+		}
+		at := len(top)
+		for at > 0 && scores[top[at-1]] < scores[n] {
+			at--
+		}
+		top = slices.Insert(top, at, number(n))
+		top = top[:min(len(top), most)]
+	}
+	return top
+}
+
+func (t *tx) hits(m matches, most int) (hits []Hit) {
+	for _, n := range m.best(m.score, most) {
+		hits = append(hits, Hit{Record: t.load(n).Record, Score: float64(m.score[n]), Coverage: float64(m.coverage[n])})
+	}
+	return hits
+}
