@@ -63,21 +63,20 @@ func Embed(ctx context.Context, model *llm.Model, q *memory.Query) error {
 	return err
 }
 
-// Narrate adds the model's account of an answer's records. With an error, the answer is as it was.
-func Narrate(ctx context.Context, model *llm.Model, store *memory.Store, question string, a *recall.Answer) (err error) {
+// Narrate returns the model's account of an answer's records, or "" if there is no model or no record.
+func Narrate(ctx context.Context, model *llm.Model, store *memory.Store, question string, a recall.Answer) (string, error) {
 	if model == nil || len(a.Sections) == 0 {
-		return nil
+		return "", nil
 	}
 	var records []memory.Record
 	for _, item := range a.Items() {
 		r, err := store.Get(item.ID)
 		if err != nil {
-			return err
+			return "", err
 		}
 		records = append(records, r)
 	}
 	ctx, cancel := context.WithTimeout(ctx, narratePatience)
 	defer cancel()
-	a.Narrative, err = model.Narrate(ctx, question, records)
-	return err
+	return model.Narrate(ctx, question, records)
 }
