@@ -49,7 +49,7 @@ func WriteProtocol(path string) (changed bool, err error) {
 	if !utf8.ValidString(old) || strings.Contains(old, "\x00") {
 		return false, fmt.Errorf("%s is not UTF-8 text; save it as that, and try again", path)
 	}
-	if strings.Contains(old, "\r\n") {
+	if strings.Contains(old, "\r") {
 		newline = "\r\n"
 	}
 	before, rest, started := strings.Cut(old, blockStart)
@@ -58,7 +58,7 @@ func WriteProtocol(path string) (changed bool, err error) {
 	case started != ended || strings.Contains(before, blockEnd) || strings.Count(old, blockStart) > 1:
 		return false, fmt.Errorf("%s should have %s and then %s, once each, or neither; mend that, and try again", path, blockStart, blockEnd)
 	case !started:
-		for after = newline; before != "" && !strings.HasSuffix(before, newline+newline); {
+		for after = newline; before != "" && before != "\ufeff" && !strings.HasSuffix(before, newline+newline); {
 			before += newline
 		}
 	}

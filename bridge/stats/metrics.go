@@ -9,7 +9,6 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/journal"
 )
 
 // Metrics says how the work has gone, and what beckon has cost its owner.
@@ -73,10 +72,11 @@ type trouble struct {
 func Measure(stateDir, repo string, after time.Time) (Metrics, error) {
 	var ended []Entry
 	troubles := map[turnID]trouble{}
-	for e := range journal.Newest[Entry](path(stateDir)) {
-		if e.Time.Before(after) {
-			break
-		}
+	entries, err := since(stateDir, after)
+	if err != nil {
+		return Metrics{}, err
+	}
+	for _, e := range entries {
 		switch {
 		case repo != "" && e.Repo != repo:
 		case e.Action == Ended:
@@ -88,7 +88,7 @@ func Measure(stateDir, repo string, after time.Time) (Metrics, error) {
 	var m Metrics
 	m.addTurns(ended, troubles)
 	m.addTroubles(troubles)
-	err := cards.Open(stateDir).View(func(tx *cards.Tx) error {
+	err = cards.Open(stateDir).View(func(tx *cards.Tx) error {
 		m.addCards(slices.DeleteFunc(tx.OpenSince(after), func(c cards.Card) bool { return repo != "" && c.Origin.Repo != repo }), time.Now())
 		return nil
 	})

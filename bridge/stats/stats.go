@@ -3,6 +3,7 @@ package stats
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -64,12 +65,28 @@ type Effort struct {
 	Tokens int `json:"tokens"`
 }
 
+const version = 1
+
 func path(stateDir string) string { return filepath.Join(stateDir, "verdicts.jsonl") }
 
 // Record adds an entry, at the present time.
 func Record(stateDir string, e Entry) error {
-	e.Version, e.Time = 1, time.Now()
+	e.Version, e.Time = version, time.Now()
 	return journal.Append(path(stateDir), e)
+}
+
+// since returns the entries after a moment, newest first.
+func since(stateDir string, after time.Time) (entries []Entry, err error) {
+	for e := range journal.Newest[Entry](path(stateDir)) {
+		if e.Version > version {
+			return nil, fmt.Errorf("%s was written by a newer beckon; upgrade this one", path(stateDir))
+		}
+		if e.Time.Before(after) {
+			break
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
 }
 
 // Check returns the entry for a check of the turn that began at a given time.
@@ -109,13 +126,12 @@ type Tally struct {
 }
 
 // Summarise covers the entries after a moment.
-func Summarise(stateDir string, after time.Time) Summary {
+func Summarise(stateDir string, after time.Time) (Summary, error) {
 	s := Summary{Files: map[string]int{}, Actions: map[string]map[detect.Action]int{}}
 	drifted := map[int64]map[Tally]bool{} // By the turn's start.
-	for e := range journal.Newest[Entry](path(stateDir)) {
-		if e.Time.Before(after) {
-			break
-		}
+	changed := map[int64]bool{}
+	entries, err := since(stateDir, after)
+	for _, e := range entries {
 		if e.Action == Ended {
 			continue
 		}
@@ -131,19 +147,23 @@ func Summarise(stateDir string, after time.Time) Summary {
 			drifted[turn] = map[Tally]bool{}
 			s.addLastCheck(e)
 		}
+		if len(e.Files) > 0 || e.NotChecked {
+			changed[turn] = true
+		}
 		for _, name := range e.Drift {
 			drifted[turn][Tally{Repo: e.Repo, Path: name}] = true
 		}
 	}
+	s.Turns = len(changed)
 	for _, files := range drifted {
 		s.WithDrift += min(len(files), 1)
 	}
 	s.Often = mostOften(slices.Collect(maps.Values(drifted)))
-	return s
+	return s, err
 }
 
 func (s *Summary) addLastCheck(e Entry) {
-	if s.Turns++; e.NotChecked {
+	if e.NotChecked {
 		s.NotChecked++
 	}
 	for label, n := range e.Files {
