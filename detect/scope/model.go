@@ -112,7 +112,7 @@ func (m model) context(o observation, scores []score) [][]float64 {
 		rows[i] = []float64{
 			logit(own), logit(match(o.signals[i])), t.support, others * logit(t.support) / 4, t.sum / (t.weight + 0.1), t.dragged,
 			1 - others, others * logit(rival) / 4, math.Log(float64(min(len(scores), manyFiles))),
-			flag(i == lead), chain[i], flag(i != lead) * logit(chain[i]) / 4, math.Log(o.matches[lead]+0.002) / 2, chain[i] * logit(match(o.signals[i])),
+			flag(i == lead), chain[i], flag(i != lead) * logit(chain[i]) / 4, math.Log(o.matches[lead]+matchFloor) / 2, chain[i] * logit(match(o.signals[i])),
 		}
 	}
 	return rows

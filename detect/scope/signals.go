@@ -22,11 +22,11 @@ type link struct {
 	signals []float64
 }
 
-// Each of the first signals is followed by its share of the turn's best.
-const matchSignals = "whole whole/best path path/best name name/best delta delta/best body body/best identifiers identifiers/best past past/best " +
-	"covered covered/best changed changed/best size literal odds odds/best unique prose test created habitual"
+// A signal with /best is its share of the turn's best, and one with odds is on a log scale.
+const matchSignals = "whole path identifiers past covered changed name delta body " +
+	"whole/best path/best identifiers/best past/best covered/best changed/best size literal odds odds/best unique habitual"
 
-const linkSignals = "identifiers delta whole changed rarest novel novel-used path name folder mention co-change test-source extension size"
+const linkSignals = "identifiers delta whole changed novel novel-used path name mention co-change test-source extension size"
 
 // maxPartners keeps a large turn from costing the square of its files. Each is compared with this many of the best matching.
 const maxPartners = 16
@@ -44,16 +44,18 @@ func observe(r request, files []*profile, index *Index) observation {
 		}
 		best = best.max(raw[i])
 	}
-	const floor = 0.002 // Keeps a share of next to nothing from meaning much.
 	order, unique := make([]int, len(files)), uniqueShares(files, queries)
 	for i, p := range files {
+		var shares []float64
 		for k, x := range raw[i] {
-			o.signals[i] = append(o.signals[i], math.Sqrt(x), math.Sqrt((x+floor)/(best[k]+floor)))
+			if o.signals[i] = append(o.signals[i], math.Sqrt(x)); k < withShares {
+				shares = append(shares, math.Sqrt((x+matchFloor)/(best[k]+matchFloor)))
+			}
 		}
-		o.signals[i] = append(o.signals[i], size(p), flag(strings.Contains(r.lower, p.place.base)),
-			math.Log(raw[i][0]+floor)/2, math.Log((raw[i][0]+floor)/(best[0]+floor))/2, unique[i],
-			flag(p.place.isProse()), flag(p.place.isTest()), flag(p.Created), math.Sqrt(float64(len(p.commits))/float64(len(index.Commits)+50)))
-		o.matches[i], order[i] = max(raw[i][0], raw[i][4]/10), i
+		whole, body := raw[i][0], raw[i][len(best)-1]
+		o.signals[i] = append(append(o.signals[i], shares...), size(p), flag(strings.Contains(r.lower, p.place.base)),
+			math.Log(whole+matchFloor)/2, math.Log(shares[0]), unique[i], math.Sqrt(float64(len(p.commits))/float64(len(index.Commits)+50)))
+		o.matches[i], order[i] = max(whole, body/10), i
 	}
 
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(o.matches[b], o.matches[a]) })
@@ -113,7 +115,13 @@ func newQuery(text string, index *Index) query {
 	return q
 }
 
+// A match has the first of matchSignals. So many of them also pay as a share of the best.
 type match [9]float64
+
+const withShares = 6
+
+// matchFloor keeps a share of next to nothing from meaning much.
+const matchFloor = 0.002
 
 func (m match) max(other match) match {
 	for k := range m {
@@ -128,14 +136,14 @@ func (q query) match(p *profile, index *Index) match {
 		names += index.Files.rarity(t) * max(flag(p.names[t] != 0), flag(p.body[t] != 0)/2)
 	}
 	return match{
-		q.words.dot(p.whole), q.words.dot(p.path), p.name.within(q.words), q.words.dot(p.delta), q.words.within(p.body), min(names/2, 1), q.words.dot(p.past),
-		q.words.within(p.whole), q.words.within(p.changed),
+		q.words.dot(p.whole), q.words.dot(p.path), min(names/2, 1), q.words.dot(p.past), q.words.within(p.whole), q.words.within(p.changed),
+		p.name.within(q.words), q.words.dot(p.delta), q.words.within(p.body),
 	}
 }
 
 func linkOf(a, b *profile, index *Index) []float64 {
 	const plainWord = 0.6
-	var rarest, novel, novelUsed float64
+	var novel, novelUsed float64
 	for t := range a.names {
 		if b.names[t] == 0 {
 			continue
@@ -144,7 +152,7 @@ func linkOf(a, b *profile, index *Index) []float64 {
 		if !a.compound[t] {
 			rarity *= plainWord
 		}
-		switch rarest = max(rarest, rarity); a.novel[t] + b.novel[t] {
+		switch a.novel[t] + b.novel[t] {
 		case 2:
 			novel += rarity * rarity * rarity
 		case 1:
@@ -153,8 +161,8 @@ func linkOf(a, b *profile, index *Index) []float64 {
 	}
 	return []float64{
 		math.Sqrt(a.names.dot(b.names)), math.Sqrt(a.delta.dot(b.delta)), math.Sqrt(a.whole.dot(b.whole)), math.Sqrt(a.changed.dot(b.changed)),
-		rarest, math.Sqrt(min(novel, 2)), math.Sqrt(min(novelUsed, 2)),
-		math.Sqrt(a.path.dot(b.path)), math.Sqrt(a.name.dot(b.name)), flag(path.Dir(a.Path) == path.Dir(b.Path)),
+		math.Sqrt(min(novel, 2)), math.Sqrt(min(novelUsed, 2)),
+		math.Sqrt(a.path.dot(b.path)), math.Sqrt(a.name.dot(b.name)),
 		max(mention(a, b, index), mention(b, a, index)), coChange(a, b, index),
 		flag(a.place.isTest() != b.place.isTest()), flag(a.place.ext == b.place.ext), min(size(a), size(b)),
 	}
