@@ -77,7 +77,9 @@ func (c call) result(e detect.Event) agent.Result {
 		r.Plan = cmp.Or(in.Plan, repeated)
 		r.Agreed = r.Plan
 	case c.Name == askTool:
-		r.Answered = answered(c.dialog().Questions, e.Output)
+		var in dialogInput
+		_ = json.Unmarshal(c.Input, &in) // The client would have refused questions that cannot be read.
+		r.Answered = answered(in.questions(), e.Output)
 		r.Agreed = agreedIn(r.Answered)
 	}
 	return r

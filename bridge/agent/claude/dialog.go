@@ -73,15 +73,20 @@ func (c call) dialog() *agent.Dialog {
 	case planTool:
 		d.Title, d.Detail = "Approve this plan?", cmp.Or(in.Plan, "(The agent wrote no plan file. Its plan is in the terminal.)")
 	case askTool:
-		for _, q := range in.Questions {
-			question := agent.Question{Text: q.Question, Multiple: q.Multiple}
-			for _, o := range q.Options {
-				question.Options = append(question.Options, cards.Option{Label: o.Label, Consequence: o.Description})
-			}
-			d.Questions = append(d.Questions, question)
-		}
+		d.Questions = in.questions()
 	}
 	return d
+}
+
+func (in dialogInput) questions() (all []agent.Question) {
+	for _, q := range in.Questions {
+		question := agent.Question{Text: q.Question, Multiple: q.Multiple}
+		for _, o := range q.Options {
+			question.Options = append(question.Options, cards.Option{Label: o.Label, Consequence: o.Description})
+		}
+		all = append(all, question)
+	}
+	return all
 }
 
 func (r replacement) describe() string {
