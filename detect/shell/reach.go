@@ -33,11 +33,13 @@ func (l Line) Reach(dir string) Reach {
 				up = filepath.Dir(up)
 				dirs = append([]string{up}, dirs...)
 			}
-		case c.Is("cp ln") && len(c.Operands()) > 1:
+		case c.Is("cp ln") && len(c.Operands()) > 1 && !c.Has("-t"):
 			named = append(named, c.Operands()[len(c.Operands())-1])
 		case c.Is("rm mv touch tee truncate unlink"), c.Is("sed perl") && c.inPlace():
 			named = append(named, c.files()...)
 			r.Anywhere = r.Anywhere || len(c.files()) == 0
+		case c.Is("git") && len(c.Args) > 0 && among(c.Args[0], "rm mv"):
+			named = append(named, c.Operands()[1:]...)
 		case c.installs():
 			r.Packages = true
 		case !c.onlyLooks() && !c.onlyChecks():
@@ -45,7 +47,7 @@ func (l Line) Reach(dir string) Reach {
 		}
 	}
 	for _, name := range named {
-		if strings.ContainsAny(name, "$`*?{~\\") || len(r.Paths) >= mostPaths {
+		if strings.ContainsAny(name, "$`*?[{~\\\"'") || len(r.Paths) >= mostPaths {
 			r.Anywhere = true
 			continue
 		}
@@ -90,7 +92,7 @@ func (c Call) files() (files []string) {
 }
 
 func (c Call) installs() bool {
-	return c.Is("npm pnpm yarn bun pip pip3 uv poetry pipenv pdm go cargo bundle gem composer") &&
+	return c.Is("yarn bundle") && len(c.Args) == 0 || c.Is("npm pnpm yarn bun pip pip3 uv poetry pipenv pdm go cargo bundle gem composer") &&
 		among(c.Verb(), "install i ci add get mod remove uninstall rm update upgrade require lock sync pip")
 }
 
@@ -101,16 +103,19 @@ func (c Call) onlyLooks() bool {
 	case "find":
 		return !c.Has("-delete -exec -execdir -ok -fprint")
 	case "sort", "curl":
-		return !c.Has("-o -O --output -sO -LO -Lo -so")
+		return !slices.ContainsFunc(c.Args, func(arg string) bool {
+			isShort := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
+			return isShort && strings.HasSuffix(strings.ToLower(arg), "o") || strings.HasPrefix(arg, "--output") || arg == "--remote-name"
+		})
 	case "xargs":
 		return among(c.Verb(), "grep cat wc ls head")
 	case "awk", "yq":
-		return !c.Has("-i") && !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, `> "`) })
+		return !c.Has("-i") && !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(strings.ReplaceAll(arg, " ", ""), `>"`) })
 	case "gh":
 		return !c.Has("checkout clone download")
 	}
 	return c.Is("pwd echo printf true false test [ cat head tail nl less wc uniq cut tr sed grep egrep rg ag fd ls tree stat file diff cmp jq which type " +
-		"date sleep wait ps pgrep du df env printenv basename dirname realpath mkdir chmod popd set beckon")
+		"date sleep wait ps pgrep du df env printenv basename dirname realpath mkdir chmod popd set command beckon")
 }
 
 // onlyChecks takes a build, a lint or a test run to leave the sources alone, unless it is told to mend them.

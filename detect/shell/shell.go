@@ -60,7 +60,8 @@ func Parse(text string) (l Line) {
 		case *syntax.BinaryCmd:
 			l.HidesExit = l.HidesExit || n.Op != syntax.AndStmt
 		case *syntax.Redirect:
-			toFile := slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob}, n.Op)
+			toFile := slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob}, n.Op) ||
+				n.Op == syntax.DplOut && strings.Trim(source(n.Word), "0123456789-") != ""
 			if toFile && !strings.HasPrefix(source(n.Word), "/dev/") {
 				l.Outputs = append(l.Outputs, source(n.Word))
 			}
@@ -96,7 +97,7 @@ func (c Call) Operands() []string {
 func (c Call) Inner() Call {
 	args := c.Args
 	switch {
-	case c.Is("sudo env time timeout nice nohup command exec npx bunx uvx"):
+	case c.Is("sudo env time timeout nice nohup exec npx bunx uvx"), c.Is("command") && !c.Has("-v"):
 	case c.Is("uv poetry pipenv pdm hatch") && len(args) > 0 && args[0] == "run", c.Is("bundle pnpm") && len(args) > 0 && args[0] == "exec",
 		strings.HasPrefix(c.Program, "python") && len(args) > 0 && args[0] == "-m":
 		args = args[1:]
