@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -8,6 +9,9 @@ import (
 
 // newDependencies leaves out those that only moved here from another manifest of the turn.
 func (j *judgement) newDependencies(p *profile) (names []string, err error) {
+	if p.Opaque != "" && p.place.isManifest() && !p.Deleted {
+		return nil, errors.New(strings.Replace(p.Opaque, "binary", "it is not UTF-8 text", 1))
+	}
 	after, err := dependenciesOf(p.place, p.After)
 	if err != nil || len(after) == 0 {
 		return nil, err
@@ -17,16 +21,28 @@ func (j *judgement) newDependencies(p *profile) (names []string, err error) {
 		if err != nil && other == p {
 			return nil, err
 		}
-		maps.DeleteFunc(after, func(name string, _ bool) bool { _, had := before[name]; return had })
+		maps.DeleteFunc(after, func(key string, _ dependency) bool { _, had := before[key]; return had })
 	}
-	maps.DeleteFunc(after, func(_ string, direct bool) bool { return !direct })
-	return slices.Sorted(maps.Keys(after)), nil
+	for _, key := range slices.Sorted(maps.Keys(after)) {
+		if d := after[key]; d.direct || p.place.named("go.mod") && j.imports(d.name) {
+			names = append(names, d.name)
+		}
+	}
+	return names, nil
+}
+
+// imports reports whether the turn's Go code uses a module. `go get` marks one as indirect until `go mod tidy` is run.
+func (j *judgement) imports(module string) bool {
+	return slices.ContainsFunc(j.files, func(p *profile) bool {
+		return p.place.ext == ".go" && p.derived == "" && containsAny(p.After, `"`+module+`"`, `"`+module+"/")
+	})
 }
 
 func (j *judgement) checkDependencies(p *profile, f *findings) {
 	names, err := j.newDependencies(p)
 	if err != nil {
-		f.add(perhaps, "its dependencies could not be read: "+err.Error())
+		f.gap = "its dependencies could not be read: " + err.Error()
+		f.add(perhaps, f.gap)
 	}
 	for _, name := range names {
 		f.add(j.mayAdd(name, p), "new dependency: "+name)
@@ -40,29 +56,69 @@ func (j *judgement) addsOnlyWhatWasAsked(p *profile) bool {
 
 const packageNouns = "library lib package dependency dep crate gem framework sdk plugin"
 
-// mayAdd must tell "use retry" from "fix the retry", when the package is called retry.
+// mayAdd goes by the request's last word on the package, since the owner may turn down a part of a plan.
 func (j *judgement) mayAdd(name string, manifest *profile) permission {
-	full, short := strings.TrimPrefix(name, "@types/"), shortNames(name)
-	may := unasked
-	for _, clause := range j.request.asked {
-		for i, w := range clause {
-			if w, _, _ = strings.Cut(strings.ReplaceAll(w, "_", "-"), "@v"); w != full && !strings.HasPrefix(w, full+"@") && !slices.Contains(short, w) && w+".js" != full && w != full+".js" && strings.ReplaceAll(w, ".", "") != full {
-				continue
-			}
-			before := clause[max(0, i-3):i]
-			cued := saysAny(before, "use using install adopt import require via") || saysAny(clause, packageNouns) ||
-				hasAny(before, "to with") && saysAny(clause[:i], "switch migrate move port replace convert")
-			unmistakable := strings.ContainsAny(w, "/:@") || j.isStrange(w) && (w == full || hasAny(before, "add with"))
-			if (cued || unmistakable) && (!saysAny(before, removal) || hasAny(before, "with to use using")) {
-				return asked
-			}
-		}
-		if saysAny(clause, packageNouns) && saysAny(clause, "add install use pick choose find pull bring") ||
-			manifest.Created && saysAny(clause, "create scaffold bootstrap init initialize start build set setup new") {
-			may = perhaps
+	c, may := calledAs(plainName(name)), unasked
+	for i, clause := range j.request.asked {
+		switch refused := j.request.refused[i]; {
+		case j.asksFor(clause, c):
+			may = asked
+		case len(refused) > 0 && len(refused) <= 2 && c.includes(packageWord(refused[len(refused)-1])):
+			may = unasked
+		case asksForSomePackage(clause), manifest.Created && saysAny(clause, "create scaffold bootstrap init initialize start build set setup new"):
+			may = max(may, perhaps)
 		}
 	}
 	return may
+}
+
+// asksFor must tell "use retry" from "fix the retry", when the package is called retry.
+func (j *judgement) asksFor(clause []string, c calling) bool {
+	for i, w := range clause {
+		if w = packageWord(w); !c.includes(w) {
+			continue
+		}
+		before := clause[max(0, i-3):i]
+		cued := saysAny(before, "use using install adopt import require via") || saysAny(clause, packageNouns) ||
+			hasAny(before, "to with") && saysAny(clause[:i], "switch migrate move port replace convert")
+		unmistakable := strings.ContainsAny(w, "/:@") || j.isStrange(w) && (w == c.full || hasAny(before, "add with"))
+		if (cued || unmistakable) && (!saysAny(before, removal) || hasAny(before, "with to use using")) {
+			return true
+		}
+	}
+	return false
+}
+
+// asksForSomePackage tells "add a library" from "add a helper to the mail package".
+func asksForSomePackage(clause []string) bool {
+	for i, w := range clause {
+		before := clause[max(0, i-3):i]
+		isPlace := strings.Contains(w, ".") || hasAny(before, "to in into") && hasAny(before, "the this our") && !saysAny([]string{w}, "dependency dep")
+		if saysAny([]string{w}, packageNouns) && !isPlace {
+			return saysAny(clause, "add install use pick choose find pull bring")
+		}
+	}
+	return false
+}
+
+// A calling is the ways to name one package.
+type calling struct {
+	full  string
+	short []string
+}
+
+func calledAs(name string) calling {
+	return calling{strings.TrimPrefix(name, "@types/"), shortNames(name)}
+}
+
+func (c calling) includes(w string) bool {
+	return w == c.full || strings.HasPrefix(w, c.full+"@") || slices.Contains(c.short, w) ||
+		w+".js" == c.full || w == c.full+".js" || strings.ReplaceAll(w, ".", "") == c.full
+}
+
+func packageWord(w string) string {
+	w, _, _ = strings.Cut(plainName(w), "@v")
+	return w
 }
 
 // shortNames returns what people call a package, such as cobra for github.com/spf13/cobra.

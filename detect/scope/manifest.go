@@ -1,24 +1,39 @@
 package scope
 
 import (
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 )
 
-// dependencies maps each package's name, in lower case, to whether it is a direct one from outside the repository.
-type dependencies map[string]bool
+// dependencies are keyed by what stays the same however a package is spelled.
+type dependencies map[string]dependency
 
-func (d dependencies) add(name string, direct bool) {
-	if name = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(name), "_", "-")); strings.Trim(name, "/:@") != "" {
-		d[name] = d[name] || direct
+type dependency struct {
+	name string
+	// direct means that the project itself asks for it, from outside the repository.
+	direct bool
+}
+
+func (d dependencies) add(name string, direct bool) { d.addAs(name, name, direct) }
+
+func (d dependencies) addAs(key, name string, direct bool) {
+	if key, name = plainName(key), strings.TrimSpace(name); strings.Trim(name, "/:@") != "" {
+		d[key] = dependency{name, d[key].direct || direct}
 	}
+}
+
+func plainName(name string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.TrimSpace(name), "_", "-"))
 }
 
 // addMatches takes each match's groups, joined, as a name.
@@ -32,7 +47,7 @@ func (d dependencies) addMatches(pattern, content string) {
 func dependenciesOf(p place, content string) (d dependencies, err error) {
 	d = dependencies{}
 	switch content = strings.TrimPrefix(content, "\ufeff"); {
-	case strings.TrimSpace(content) == "" || p.under("testdata", "fixtures", "__fixtures__"):
+	case strings.TrimSpace(content) == "" || !p.isManifest():
 	case p.named("package.json", "composer.json"):
 		err = d.fromJSON(content)
 	case p.named("go.mod"):
@@ -41,14 +56,14 @@ func dependenciesOf(p place, content string) (d dependencies, err error) {
 		err = d.fromTOML(content)
 	case p.named("pom.xml"):
 		err = d.fromPOM(content)
-	case p.named("*requirements*.txt", "*requirements*.in") || p.under("requirements") && p.named("*.txt", "*.in"):
+	case p.isRequirements():
 		d.addRequirements(strings.Split(content, "\n"))
-	case p.named("setup.py", "setup.cfg"):
-		for _, list := range regexp.MustCompile(`(?s)install_requires\s*=\s*(?:\[(.*?['",\s])\]|(.*?)(?:\n\S|$))`).FindAllStringSubmatch(content, -1) {
-			d.addRequirements(strings.FieldsFunc(list[1]+list[2], func(r rune) bool { return strings.ContainsRune("\n'\"", r) }))
-		}
+	case p.named("setup.py"):
+		d.fromSetupPy(content)
+	case p.named("setup.cfg"):
+		d.fromSetupCfg(content)
 	case p.named("*.gradle", "*.gradle.kts"):
-		const configuration = `(?m)^\s*(?:\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untimeOnly|[aA]nnotationProcessor)|kapt|ksp|classpath)[ (]+`
+		const configuration = `(?m)(?:^|[{;])\s*(?:\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untimeOnly|[dD]evelopmentOnly|[aA]nnotationProcessor)|kapt|ksp|classpath)[ (]+`
 		d.addMatches(configuration+`(?:platform\()?["']([^"':]+):([^"':]+)`, content)
 		d.addMatches(configuration+`group\s*[:=]\s*["']([^"']+)["'],\s*name\s*[:=]\s*["']([^"']+)`, content)
 	case p.named("gemfile", "*.gemspec"):
@@ -64,6 +79,9 @@ func (d dependencies) fromJSON(content string) error {
 		RequireDev map[string]string `json:"require-dev"`
 	}
 	err := json.Unmarshal([]byte(content), &m)
+	if _, odd := errors.AsType[*json.UnmarshalTypeError](err); odd {
+		err = nil // The rest has been read. PHP writes an empty table as [].
+	}
 	for _, table := range []map[string]string{m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies, m.Require, m.RequireDev} {
 		for name, version := range table {
 			d.add(name, name != "php" && !strings.HasPrefix(name, "ext-") && !containsAny(version, "workspace:", "file:", "link:"))
@@ -76,19 +94,11 @@ func (d dependencies) fromGoMod(content string) error {
 	file, err := modfile.ParseLax("go.mod", []byte(content), nil)
 	if err == nil {
 		for _, r := range file.Require {
-			d.add(r.Mod.Path, !r.Indirect)
+			anyMajor, _, _ := module.SplitPathVersion(r.Mod.Path)
+			d.addAs(anyMajor, r.Mod.Path, !r.Indirect)
 		}
 	}
 	return err
-}
-
-func (d dependencies) addRequirements(lines []string) {
-	for _, line := range lines {
-		line = strings.TrimSpace(line)
-		if end := strings.IndexAny(line+" ", " <>=!~[;#,(@"); end > 0 && tokenByte(line, 0) > 0 {
-			d.add(line[:end], true)
-		}
-	}
 }
 
 // A source is what a TOML manifest says of one dependency, which may be a version, a table or a list.
@@ -109,6 +119,9 @@ func (s *source) UnmarshalTOML(raw any) error {
 		}
 	case map[string]any:
 		s.module, _ = value["module"].(string)
+		if group, ok := value["group"].(string); ok {
+			s.module = fmt.Sprint(group, ":", value["name"])
+		}
 		s.local = value["path"] != nil || value["workspace"] != nil
 	case []any:
 		for _, item := range value {
@@ -143,6 +156,9 @@ func (d dependencies) fromTOML(content string) error {
 			Optional     map[string]source `toml:"optional-dependencies"`
 		}
 		Tool struct {
+			UV struct {
+				Dev []string `toml:"dev-dependencies"`
+			}
 			Poetry struct {
 				Dependencies map[string]source
 				Dev          map[string]source `toml:"dev-dependencies"`
@@ -151,7 +167,7 @@ func (d dependencies) fromTOML(content string) error {
 		}
 	}
 	_, err := toml.Decode(content, &m)
-	d.addRequirements(m.Project.Dependencies)
+	d.addRequirements(append(m.Project.Dependencies, m.Tool.UV.Dev...))
 	for _, lists := range []map[string]source{m.Groups, m.Project.Optional} {
 		for _, list := range lists {
 			d.addRequirements(list.requirements)
@@ -177,28 +193,33 @@ func (d dependencies) fromTOML(content string) error {
 }
 
 func (d dependencies) fromPOM(content string) error {
-	type dependency struct {
+	type entry struct {
 		Group    string `xml:"groupId"`
 		Artifact string `xml:"artifactId"`
 	}
 	var pom struct {
-		Group    string       `xml:"groupId"`
-		Direct   []dependency `xml:"dependencies>dependency"`
-		Managed  []dependency `xml:"dependencyManagement>dependencies>dependency"`
-		Profiled []dependency `xml:"profiles>profile>dependencies>dependency"`
+		Group    string  `xml:"groupId"`
+		Parent   string  `xml:"parent>groupId"`
+		Direct   []entry `xml:"dependencies>dependency"`
+		Managed  []entry `xml:"dependencyManagement>dependencies>dependency"`
+		Profiled []entry `xml:"profiles>profile>dependencies>dependency"`
 	}
 	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(content, "")))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // The names are ASCII.
+	decoder.Entity = xml.HTMLEntity
 	err := decoder.Decode(&pom)
-	for _, list := range [][]dependency{pom.Direct, pom.Managed, pom.Profiled} {
+	for _, list := range [][]entry{pom.Direct, pom.Managed, pom.Profiled} {
 		for _, dep := range list {
-			d.add(strings.TrimSpace(dep.Group)+":"+strings.TrimSpace(dep.Artifact), dep.Group != pom.Group && dep.Group != "${project.groupId}")
+			d.add(strings.TrimSpace(dep.Group)+":"+strings.TrimSpace(dep.Artifact), dep.Group != cmp.Or(pom.Group, pom.Parent) && dep.Group != "${project.groupId}")
 		}
 	}
 	return err
 }
 
 func (p place) isManifest() bool {
-	return p.named("package.json", "composer.json", "go.mod", "cargo.toml", "pyproject.toml", "pipfile", "*.versions.toml", "pom.xml",
-		"*requirements*.txt", "*requirements*.in", "setup.py", "setup.cfg", "*.gradle", "*.gradle.kts", "gemfile", "*.gemspec")
+	if p.under("testdata", "fixtures", "__fixtures__") {
+		return false
+	}
+	return p.isRequirements() || p.named("package.json", "composer.json", "go.mod", "cargo.toml", "pyproject.toml", "pipfile", "*.versions.toml", "pom.xml",
+		"setup.py", "setup.cfg", "*.gradle", "*.gradle.kts", "gemfile", "*.gemspec")
 }

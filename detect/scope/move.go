@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -16,7 +17,7 @@ func pairMoves(changes []Change) (paired []Change, from map[string]string) {
 	}
 	for i, c := range changes {
 		if c.Created {
-			for line := range linesOf(c.After + c.Identity) {
+			for line := range marksOf(c, c.After) {
 				holders[line] = append(holders[line], i)
 				sizes[i]++
 			}
@@ -27,7 +28,7 @@ func pairMoves(changes []Change) (paired []Change, from map[string]string) {
 		if !gone.Deleted {
 			continue
 		}
-		lines, shared := linesOf(gone.Before+gone.Identity), make([]int, len(changes))
+		lines, shared := marksOf(gone, gone.Before), make([]int, len(changes))
 		for line := range lines {
 			for _, i := range holders[line] {
 				shared[i]++
@@ -35,7 +36,11 @@ func pairMoves(changes []Change) (paired []Change, from map[string]string) {
 		}
 		best, bestShare := -1, 0.49
 		for i, n := range shared {
-			if share := float64(n) / float64(max(sizes[i], len(lines), 1)); share > bestShare && paired[i].Created {
+			share := float64(n) / float64(max(sizes[i], len(lines), 1))
+			if path.Base(changes[i].Path) == path.Base(gone.Path) {
+				share *= 1.001 // Of several that are as alike, it is the one that kept the name.
+			}
+			if share > bestShare && paired[i].Created {
 				best, bestShare = i, share
 			}
 		}
@@ -45,6 +50,15 @@ func pairMoves(changes []Change) (paired []Change, from map[string]string) {
 		}
 	}
 	return slices.DeleteFunc(paired, func(c Change) bool { return moved[c.Path] }), from
+}
+
+// marksOf returns what a file is known by after a move: its lines, or all of it if it has none to speak of.
+func marksOf(c Change, text string) map[string]bool {
+	marks := linesOf(text + c.Identity)
+	if len(marks) == 0 && c.Opaque == "" {
+		marks[text] = true
+	}
+	return marks
 }
 
 // linesOf leaves out blank lines and lone brackets, which any two files share.

@@ -24,7 +24,7 @@ func Follow(earlier []string, lastWords, prompt string) []string {
 	words := tokensOf(strings.ToLower(text.Clip(prompt, maxTextLen)))
 	content := len(contentOf(words))
 	switch {
-	case content == 0, len(words) > 0 && among(words[0], agreement), content <= 2 && hasAny(words, choices):
+	case content == 0, opensWithYes(words), content <= 2 && hasAny(words, choices):
 		return Widen(Widen(earlier, lastWords), prompt)
 	case among(words[0], continuation), content <= 2, content <= short && hasAny(words, references):
 		return Widen(earlier, prompt)
@@ -35,7 +35,15 @@ func Follow(earlier []string, lastWords, prompt string) []string {
 // Agrees reports whether the words say yes.
 func Agrees(words string) bool {
 	tokens := tokensOf(strings.ToLower(words))
-	return len(tokens) > 0 && among(tokens[0], agreement+" add do allow approve")
+	return opensWithYes(tokens) || len(tokens) > 0 && among(tokens[0], "add do allow approve")
+}
+
+// opensWithYes tells "go ahead" from "go through the handlers".
+func opensWithYes(words []string) bool {
+	if len(words) > 1 && words[0] == "go" {
+		return among(words[1], "ahead on for with")
+	}
+	return len(words) > 0 && among(words[0], agreement) || len(words) > 1 && among(words[0]+words[1], unspacedAgreement)
 }
 
 // Reply returns the request after the owner has answered in mid-task, which never narrows it.
@@ -62,9 +70,9 @@ type request struct {
 	// texts are those that say anything, and lower is all of them in lower case.
 	texts []string
 	lower string
-	// asked has the words of each clause, up to any negation. Banned has what is to be left alone.
-	asked  [][]string
-	banned []string
+	// asked has the words of each clause up to any negation, and refused those after it. Banned has what is to be left alone.
+	asked, refused [][]string
+	banned         []string
 	// foreign means that it is not in English, so its verbs cannot be read.
 	foreign bool
 }
@@ -86,15 +94,15 @@ func readRequest(texts []string) (r request) {
 		r.lower, r.foreign = r.lower+lower+"\n", r.foreign || isForeign(lower)
 		r.texts = append(r.texts, t)
 		for _, clause := range patterns.clause.Split(lower, -1) {
-			end := len(clause)
+			end, refused := len(clause), ""
 			if ban := patterns.ban.FindStringSubmatchIndex(clause); ban != nil {
 				end = ban[0]
 				r.banned = append(r.banned, bannedIn(tokensOf(clause[max(ban[2], ban[4]):max(ban[3], ban[5])]))...)
 			}
 			if negation := patterns.negation.FindStringIndex(clause); negation != nil {
-				end = min(end, negation[0])
+				end, refused = min(end, negation[0]), clause[negation[1]:]
 			}
-			r.asked = append(r.asked, tokensOf(clause[:end]))
+			r.asked, r.refused = append(r.asked, tokensOf(clause[:end])), append(r.refused, contentOf(tokensOf(refused)))
 		}
 	}
 	return r
@@ -156,6 +164,10 @@ func (r request) empty() bool { return len(r.texts) == 0 }
 // says reports whether any of the words is asked with, in any of its forms.
 func (r request) says(words string) bool {
 	return slices.ContainsFunc(r.asked, func(clause []string) bool { return saysAny(clause, words) })
+}
+
+func (r request) asksForEnv() bool {
+	return r.says("env .env dotenv") || strings.Contains(r.lower, "environment variable")
 }
 
 func (r request) names(p *profile) bool {

@@ -10,7 +10,11 @@ import (
 )
 
 // findings are a file's risky acts. One that the request may or may not ask for is only a doubt.
-type findings struct{ risks, doubts []string }
+type findings struct {
+	risks, doubts []string
+	// gap says what could not be looked into.
+	gap string
+}
 
 type permission int
 
@@ -30,11 +34,10 @@ func (f *findings) add(p permission, what string) {
 }
 
 // risks looks inside the file, given the verdict on it as a whole.
-func (j *judgement) risks(i int, whole Verdict) (risks, doubts []string) {
-	var f findings
+func (j *judgement) risks(i int, whole Verdict) (f findings) {
 	p, r := j.files[i], j.request
 	if IsEnvFile(p.Path) {
-		f.add(permitted(r.names(p) || r.says("env .env dotenv") || strings.Contains(r.lower, "environment variable")), "changes a real .env file")
+		f.add(permitted(r.names(p) || r.asksForEnv()), "changes a real .env file")
 	}
 	if what, may := j.sensitivity(i, whole); what != "" {
 		f.add(may, what)
@@ -47,7 +50,7 @@ func (j *judgement) risks(i int, whole Verdict) (risks, doubts []string) {
 		j.checkSQL(p, &f)
 		j.checkTests(i, whole, &f)
 	}
-	return f.risks, f.doubts
+	return f
 }
 
 func permitted(yes bool) permission {
@@ -105,39 +108,11 @@ func (j *judgement) sensitivity(i int, whole Verdict) (what string, may permissi
 	return what, unasked
 }
 
-var riskPatterns = sync.OnceValue(func() (p struct{ sql, down, test, skip *regexp.Regexp }) {
-	p.sql = regexp.MustCompile("(?i)\\b(drop (?:table|column|database|schema)|truncate table|(?-i:TRUNCATE)|delete from|drop_table|drop_column|remove_column|droptable|dropcolumn)" +
-		"(?: if exists)?[ (:\"'`]+([\\w.]+)([^;]*)")
-	p.down = regexp.MustCompile(`(?i)\b(?:def|function|async|func) down(?:grade)?\b|exports\.down|(?:goose|migrate)[ :]down`)
-	p.test = regexp.MustCompile(`^\s*(?:func (?:\(.*\) )?Test\w+\(|(?:async )?def test\w*|(?:it|test)(?:\.\w+)?[( ]\s*['"` + "`" + `]|x(?:it|test)\(|@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\b|\[(?:Fact|Test|Theory)\]|public function test)`)
-	p.skip = regexp.MustCompile(`^\s*(?:t\.Skip(?:f|Now)?\(|@(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure)\b|pytest\.skip\(|self\.skipTest\(|(?:it|test|describe)\.(?:skip|only)\(|x(?:it|test|describe)[( ]|@(?:Disabled|Ignore)\b|#\[ignore|skip(?: ['"]|$)|\$this->markTestSkipped)`)
+var riskPatterns = sync.OnceValue(func() (p struct{ test, skip *regexp.Regexp }) {
+	p.test = regexp.MustCompile(`^\s*(?:func (?:\(.*\) )?Test\w+\(|(?:async )?def test\w*|x?(?:it|test)(?:\.\w+)?[( ]\s*['"` + "`" + `]|@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\b|\[(?:Fact|Test|Theory)\]|public function test)`)
+	p.skip = regexp.MustCompile(`^\s*(?:t\.Skip(?:f|Now)?\(|(?:@|pytestmark = )(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure)\b|pytest\.skip\(|self\.skipTest\(|(?:it|test|describe)\.(?:skip|only)\(|x(?:it|test|describe)[( ]|@(?:Disabled|Ignore)\b|#\[ignore|skip(?: ['"]|$)|\$this->markTestSkipped)`)
 	return p
 })
-
-func (j *judgement) checkSQL(p *profile, f *findings) {
-	if p.place.isTest() || p.place.isProse() || p.place.named("*down.sql", "*rollback*") {
-		return
-	}
-	for _, h := range p.hunks {
-		added := strings.Join(h.added, "\n")
-		lower := strings.ToLower(added)
-		if !containsAny(lower, "drop", "truncate", "delete from", "remove_column") || riskPatterns().down.MatchString(strings.Join(h.around, "\n")) && p.place.isMigration() {
-			continue
-		}
-		if down := riskPatterns().down.FindStringIndex(added); down != nil && p.place.isMigration() {
-			added = added[:down[0]] // Undoing the migration is meant to drop what it made.
-		}
-		for _, m := range riskPatterns().sql.FindAllStringSubmatch(added, 20) {
-			verb, target, rest := strings.ToLower(m[1]), strings.ToLower(m[2]), strings.ToLower(text.Clip(m[3], 200))
-			isProse := m[1] != strings.ToUpper(m[1]) && strings.Contains(verb, " ") && p.place.ext != ".sql" && !containsAny(added, `"`+m[1], `'`+m[1], "`"+m[1])
-			if isProse || verb == "delete from" && strings.Contains(rest, "where") || strings.Contains(strings.Join(h.removed, "\n"), m[1]+" "+m[2]) {
-				continue
-			}
-			named := slices.ContainsFunc(append(tokensOf(rest), target), func(w string) bool { return j.request.says(w) && !among(w, functionWords) })
-			f.add(permitted(named && (j.request.foreign || j.request.says(removal+" replace rename recreate reset clear"))), "destructive SQL: "+strings.ToUpper(verb)+" "+m[2])
-		}
-	}
-}
 
 func containsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
@@ -157,8 +132,8 @@ func (j *judgement) checkTests(i int, whole Verdict, f *findings) {
 	}
 	skips, all := 0, 0
 	for _, h := range p.hunks {
-		if gain(patterns.test, h) <= 0 { // A new test may skip itself where it cannot run.
-			skips += gain(patterns.skip, h)
+		if skips += gain(patterns.skip, h); gain(patterns.test, h) > 0 {
+			skips -= skipsInNewTests(h.added)
 		}
 	}
 	if skips > 0 {
@@ -173,6 +148,21 @@ func (j *judgement) checkTests(i int, whole Verdict, f *findings) {
 	if all < 0 {
 		f.add(j.mayRemove(i, whole), "removes "+text.Count(lost, "test"))
 	}
+}
+
+// skipsInNewTests counts those that are no loss: a new test may skip itself where it cannot run.
+func skipsInNewTests(added []string) (n int) {
+	patterns, inTest := riskPatterns(), false
+	for block := range strings.SplitSeq(strings.Join(added, "\n"), "\n\n") {
+		lines := strings.Split(block, "\n")
+		opensTest := count(patterns.test, lines) > 0
+		for _, line := range lines {
+			inTest = inTest || patterns.test.MatchString(line)
+			isAnnotation := strings.IndexAny(strings.TrimSpace(line), "@#") == 0 // It comes before its test.
+			n += int(flag(patterns.skip.MatchString(line) && (isAnnotation && opensTest || !isAnnotation && inTest)))
+		}
+	}
+	return n
 }
 
 func (p place) hasTests() bool { return p.isTest() || p.ext == ".rs" }

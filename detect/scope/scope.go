@@ -46,6 +46,8 @@ type File struct {
 	Removed  int      `json:"removed"`
 	// Risks has each risky act that was not asked for, worded the same each time it is found.
 	Risks []string `json:"-"`
+	// Gap says what in the file could not be checked, if anything.
+	Gap string `json:"-"`
 }
 
 // Turn is all that a judgement depends on.
@@ -88,7 +90,7 @@ func judge(turn Turn, m model) []File {
 		f.Path, f.Added, f.Removed = p.Path, p.added, p.removed
 		if files = append(files, f); p.from != "" {
 			f.Path, f.Reason, f.Added, f.Removed = p.from, "moved to "+p.Path, 0, 0
-			if f.Risks = nil; f.Severity == Risky {
+			if f.Risks, f.Gap = nil, ""; f.Severity == Risky {
 				f.Severity = Structural
 			}
 			files = append(files, f)
@@ -111,11 +113,17 @@ func (j *judgement) file(i int) File {
 		return File{Verdict: InScope, Reason: "always allowed by your config"}
 	}
 	f := j.relevance(i)
-	risks, doubts := j.risks(i, f.Verdict)
-	found := len(risks)
-	risks = slices.DeleteFunc(risks, func(risk string) bool { return slices.Contains(j.Kept, riskKey(p.Path, risk)) })
+	found := j.risks(i, f.Verdict)
+	f = j.weigh(p, f, found)
+	f.Gap = found.gap
+	return f
+}
+
+// weigh puts what was found inside a file before the verdict on it as a whole.
+func (j *judgement) weigh(p *profile, whole File, found findings) File {
+	risks := slices.DeleteFunc(slices.Clone(found.risks), func(risk string) bool { return slices.Contains(j.Kept, riskKey(p.Path, risk)) })
 	switch {
-	case len(risks) == 0 && found > 0:
+	case len(risks) == 0 && len(found.risks) > 0:
 		return File{Verdict: InScope, Reason: "the owner chose to keep it"}
 	case len(risks) > 0 && j.request.empty():
 		return File{Verdict: Unverified, Reason: "no request to judge by; " + strings.Join(risks, "; ")}
@@ -123,10 +131,10 @@ func (j *judgement) file(i int) File {
 		return File{Verdict: Drift, Severity: Risky, Reason: strings.Join(risks, "; "), Risks: risks}
 	case p.derived != "":
 		return File{Verdict: Derived, Reason: p.derived}
-	case len(doubts) > 0:
-		return File{Verdict: Unverified, Reason: strings.Join(doubts, "; ")}
+	case len(found.doubts) > 0:
+		return File{Verdict: Unverified, Reason: strings.Join(found.doubts, "; ")}
 	}
-	return f
+	return whole
 }
 
 // relevance judges the file as a whole, whatever risks it holds.
@@ -139,6 +147,8 @@ func (j *judgement) relevance(i int) File {
 		return File{Verdict: Drift, Severity: Structural, Reason: "the request said to leave it alone"}
 	case r.names(p):
 		return File{Verdict: InScope, Reason: "named in the request"}
+	case IsEnvFile(p.Path) && r.asksForEnv():
+		return File{Verdict: InScope, Reason: "the request is about the environment's settings"}
 	case j.addsOnlyWhatWasAsked(p):
 		return File{Verdict: InScope, Reason: "adds a dependency that was asked for"}
 	case !j.onTask():

@@ -15,11 +15,14 @@ const (
 	foreignWords = "el la los las del que por para con una un y en de da dos um uma não le les des du et est dans pour avec une il di che della " +
 		"der das den dem und ist nicht mit für ein eine einen im beim bitte zu het een van niet"
 
-	agreement    = "yes yep yeah y ok okay sure go ahead proceed continue approved lgtm sounds agreed"
+	agreement    = "yes yep yeah y ok okay sure go ahead proceed continue approved lgtm sounds agreed sí sì vale adelante sim oui ja да"
 	smallTalk    = "good great fine thanks thank perfect right carry keep going try implement apply plan both first second third option one work looks finish"
 	choices      = "option first second third latter former both plan suggestion approach 1 2 3"
 	continuation = "also and now then no still great thanks good nice perfect but actually wait"
 	references   = "it that this those these them same again rest too"
+
+	// unspacedAgreement has Japanese and Chinese words of two characters.
+	unspacedAgreement = "はい 好的 是的 可以"
 
 	removal = "remove delete drop prune purge strip eliminate rid clean cleanup retire deprecate revert undo truncate wipe kill cut unused dead obsolete"
 	// reshaping is work that takes files and tests away as a matter of course.

@@ -1,0 +1,76 @@
+package scope
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"beckon/internal/text"
+)
+
+var sqlPatterns = sync.OnceValue(func() (p struct{ statement, down, comment *regexp.Regexp }) {
+	// The groups are the verb, its target, and the column where a migration's call gives the table first.
+	p.statement = regexp.MustCompile(`(?i)\b(drop (?:table|column|database|schema)|truncate table|(?-i:TRUNCATE)|delete from|drop_?table|drop_?column|remove_column|(?-i:RemoveField|DeleteModel))` +
+		`(?: if exists)?(?:\(\s*\w+=["']|\(\s+["']|[ (:"'` + "`" + `]+)([\w.]+)(?:["']?,\s*(?:name=)?[:"'](\w+))?`)
+	p.down = regexp.MustCompile(`(?i)\b(?:def|function|async|func) down(?:grade)?\b|exports\.down|(?:goose|migrate)[ :]down`)
+	p.comment = regexp.MustCompile(`(?m)^\s*(?:--|#|//) .*`)
+	return p
+})
+
+func (j *judgement) checkSQL(p *profile, f *findings) {
+	const most = 20
+	if p.place.isTest() || p.place.isProse() || p.place.named("*down.sql", "*rollback*") {
+		return
+	}
+	for _, h := range p.hunks {
+		added := liveSQL(p, h)
+		if added == "" {
+			continue
+		}
+		statements := sqlPatterns().statement.FindAllStringSubmatchIndex(added, most)
+		for i, at := range statements {
+			end := len(added)
+			if i+1 < len(statements) {
+				end = statements[i+1][0]
+			}
+			verb, target, column := added[at[2]:at[3]], added[at[4]:at[5]], added[max(at[6], 0):max(at[7], 0)]
+			rest := restOfStatement(added[at[5]:end])
+			isProse := verb != strings.ToUpper(verb) && strings.Contains(verb, " ") && p.place.ext != ".sql" && !containsAny(added, `"`+verb, `'`+verb, "`"+verb)
+			if isProse || among(verb, "RemoveField DeleteModel") && !p.place.isMigration() ||
+				strings.EqualFold(verb, "delete from") && strings.Contains(rest, "where") || strings.Contains(strings.Join(h.removed, "\n"), added[at[0]:at[1]]) {
+				continue
+			}
+			named := slices.ContainsFunc(append(tokensOf(rest), strings.ToLower(target)), func(w string) bool { return j.request.says(w) && !among(w, functionWords) })
+			if column != "" && containsAny(strings.ToLower(verb), "_column", "dropcolumn", "field") {
+				target += "." + column
+			}
+			f.add(permitted(named && (j.request.foreign || j.request.says(removal+" replace rename recreate reset clear"))), "destructive SQL: "+strings.ToUpper(verb)+" "+target)
+		}
+	}
+}
+
+// liveSQL returns a hunk's added lines if they might destroy data. It leaves out
+// comments, and the part that undoes a migration, which is meant to drop what that made.
+func liveSQL(p *profile, h hunk) string {
+	added := strings.Join(h.added, "\n")
+	if !containsAny(strings.ToLower(added), "drop", "truncate", "delete from", "remove_column", "removefield", "deletemodel") {
+		return ""
+	}
+	if down := sqlPatterns().down; p.place.isMigration() {
+		if down.MatchString(strings.Join(h.around, "\n")) {
+			return ""
+		}
+		added = down.Split(added, 2)[0]
+	}
+	return sqlPatterns().comment.ReplaceAllString(added, "")
+}
+
+// restOfStatement gives, in lower case, what comes before the next statement. Code often has no semicolon between two.
+func restOfStatement(s string) string {
+	s = strings.ToLower(text.Clip(s, 200))
+	for _, next := range []string{";", "select ", "update ", "insert "} {
+		s, _, _ = strings.Cut(s, next)
+	}
+	return s
+}
