@@ -28,6 +28,8 @@ type snapshot struct {
 	Size           int64
 	Modified       time.Time
 	Digest, Opaque string
+	// Blob is the file's content in the commit of that time.
+	Blob string
 }
 
 func (t tree) repo(root string) git.Repo {
@@ -51,9 +53,12 @@ func (k Keeper) snapshot(ctx context.Context, root git.Repo, copyUntil time.Time
 		entries := withEnvFiles(status)
 		sortByPriority(entries, func(e git.Entry) string { return e.Path })
 		for _, e := range entries {
-			if t.Dirty[e.Path] = (snapshot{Nested: true}); !e.Nested {
-				t.Dirty[e.Path] = c.take(repo.Path(e.Path))
+			s := snapshot{Nested: true}
+			if !e.Nested {
+				s = c.take(repo.Path(e.Path))
 			}
+			s.Blob = e.Blob
+			t.Dirty[e.Path] = s
 		}
 		for _, name := range repo.Submodules(ctx) {
 			if len(trees) < mostTrees {
@@ -77,9 +82,6 @@ func withEnvFiles(status git.Status) []git.Entry {
 
 // sortByPriority puts first the files that matter most, if there are too many to read.
 func sortByPriority[T any](items []T, path func(T) string) {
-	if len(items) <= maxFiles/10 {
-		return
-	}
 	priority := make(map[string]int, len(items))
 	for _, item := range items {
 		priority[path(item)] = scope.Priority(path(item))
@@ -147,7 +149,7 @@ func (s snapshot) untouched(path string, began time.Time) bool {
 }
 
 func (k Keeper) recall(s snapshot) content {
-	c := content{absent: s.Absent, opaque: s.Opaque, digest: s.Digest}
+	c := content{absent: s.Absent, opaque: s.Opaque, digest: s.Digest, size: s.Size}
 	if !s.Absent && s.Opaque == "" {
 		var err error
 		if c.text, err = load[string](filepath.Join(k.copies(), s.Digest)); err != nil {

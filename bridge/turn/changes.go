@@ -20,9 +20,12 @@ type candidate struct {
 	snapshot *snapshot
 	blob     string
 	// left is the new side, for work that was committed and is no longer what the work tree holds.
-	left   *string
-	nested bool
+	left *string
+	// mixed means that a pull or a switch of branch changed the file between its two sides.
+	nested, mixed bool
 }
+
+func (c candidate) isNew() bool { return c.snapshot == nil && c.blob == "" }
 
 // candidates looks at the whole work tree, or only at the given paths.
 func (t *Turn) candidates(ctx context.Context, only []string) (all []candidate, err error) {
@@ -82,7 +85,8 @@ func (t tree) candidates(ctx context.Context, repo git.Repo, began time.Time, on
 		}
 	}
 	for name, s := range t.Dirty {
-		c := found[name]
+		c, listed := found[name]
+		c.mixed = c.mixed || listed && c.blob != s.Blob
 		if c.snapshot = &s; s.Nested || c.left == nil && s.untouched(repo.Path(name), began) {
 			delete(found, name)
 		} else {
@@ -136,6 +140,7 @@ func (t tree) committed(ctx context.Context, repo git.Repo, moves []git.Move, di
 				if !known {
 					c = candidate{blob: d.Old, nested: d.Nested}
 				}
+				c.mixed = c.mixed || known && d.Old != latest[d.Path]
 				c.left, latest[d.Path] = nil, d.New
 			case known && !isDirty:
 				c.left = new(latest[d.Path])
@@ -143,6 +148,12 @@ func (t tree) committed(ctx context.Context, repo git.Repo, moves []git.Move, di
 				continue
 			}
 			found[d.Path] = c
+		}
+	}
+	for name, c := range found {
+		if e, isDirty := dirty[name]; isDirty && e.Blob != latest[name] {
+			c.mixed = true
+			found[name] = c
 		}
 	}
 	return found, nil
@@ -200,7 +211,9 @@ func (t *Turn) sides(c candidate, blobs map[string]content) (before, after conte
 		return before, after, known && afterKnown
 	}
 	if before = t.keeper.recall(*c.snapshot); before.text != "" {
-		after.text = t.keeper.mask(after.text) // As the copy is.
+		if after.text = t.keeper.mask(after.text); after.text == before.text { // The copy is masked too.
+			after.opaque = secret
+		}
 	}
 	return before, after, afterKnown
 }

@@ -56,19 +56,23 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 		return Unchecked(t.Fault)
 	}
 	repo := git.Repo{Root: t.Root}
-	index := make(chan scope.Index, 1)
-	go func() { index <- t.keeper.index(ctx, repo) }()
+	var index scope.Index
+	indexed := meanwhile(func() { index = t.keeper.index(ctx, repo) })
 	turn := scope.Turn{Request: t.Request, Kept: t.Kept, Allow: t.keeper.config.Scope.Allow, Sensitive: t.keeper.config.Scope.Sensitive}
 
 	r := Report{Request: t.Request}
 	candidates, err := t.candidates(ctx, only)
 	var skipped []string
 	if err == nil {
-		turn.Changes, skipped, err = t.read(ctx, t.attribute(candidates, writes, &r))
+		own, unexplained := t.attribute(candidates, writes, &r)
+		if turn.Changes, skipped, err = t.read(ctx, own); err == nil {
+			err = t.listUnexplained(ctx, unexplained, &r)
+		}
 	}
-	if turn.Index = <-index; err != nil {
+	if indexed(); err != nil {
 		return Unchecked(err.Error())
 	}
+	turn.Index = index
 	turn.Changes = append(turn.Changes, t.hiddenEnvFiles(ctx, writes, candidates)...)
 	r.add(scope.Judge(turn), turn.Changes)
 	r.skip(skipped, fmt.Sprintf("one check reads at most %d files and %d MiB, in the time that it has", maxFiles, maxBytes>>20))
@@ -76,31 +80,12 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	for i := range r.Files {
 		r.Files[i].Reason = t.keeper.mask(r.Files[i].Reason)
 	}
+	for i, gap := range r.NotChecked {
+		r.NotChecked[i] = t.keeper.mask(gap)
+	}
 	slices.SortFunc(r.Files, func(a, b scope.File) int { return cmp.Compare(a.Path, b.Path) })
 	return r
 }
-
-// attribute returns the session's own candidates. It leaves out another
-// session's, and lists as unverified those that no call explains: the owner may be editing too.
-func (t *Turn) attribute(candidates []candidate, writes Writes, r *Report) (own []candidate) {
-	repo := git.Repo{Root: t.Root}
-	ours, theirs := claimsOf(writes.own, repo), claimsOf(writes.others, repo)
-	for _, c := range candidates {
-		mine := ours.on(c.path)
-		switch {
-		case t.keeper.session == "": // Without hooks, the turn's own calls are unknown.
-			own = append(own, c)
-		case theirs.on(c.path) > mine:
-		case mine > none, c.left != nil && writes.Count() > 0: // A switch of branch has reset that file's time.
-			own = append(own, c)
-		default:
-			r.Files = append(r.Files, scope.File{Path: c.path, Verdict: scope.Unverified, Reason: notOurs})
-		}
-	}
-	return own
-}
-
-const notOurs = "changed, but by no call of this session"
 
 // hiddenEnvFiles finds those that an edit tool wrote in an ignored folder, where git does not look.
 func (t *Turn) hiddenEnvFiles(ctx context.Context, writes Writes, known []candidate) (changes []scope.Change) {
@@ -121,7 +106,11 @@ func (t *Turn) hiddenEnvFiles(ctx context.Context, writes Writes, known []candid
 
 func (t *Turn) editsElsewhere(writes Writes) (notes []string) {
 	for _, w := range writes.own {
-		for _, path := range w.Edited {
+		paths := w.Edited
+		if !w.None() {
+			paths = append(slices.Clone(paths), filepath.Join(w.Dir, "file"))
+		}
+		for _, path := range paths {
 			if _, ours := t.name(path); ours {
 				continue
 			}

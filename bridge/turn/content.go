@@ -2,6 +2,7 @@ package turn
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"strings"
@@ -31,6 +32,15 @@ type content struct {
 	absent bool
 	// text is empty if opaque says why. The digest is of the real bytes, if they were read.
 	text, opaque, digest string
+	// size stands in for the digest of a file that is too large to read.
+	size int64
+}
+
+func (c content) identity() string {
+	if c.opaque == tooLarge {
+		return fmt.Sprint(c.size, " bytes")
+	}
+	return c.digest
 }
 
 func contentOf(data string) content {
@@ -54,7 +64,7 @@ func readFile(path string) content {
 	case !info.Mode().IsRegular():
 		return content{opaque: binary}
 	case info.Size() > maxFileBytes:
-		return content{opaque: tooLarge}
+		return content{opaque: tooLarge, size: info.Size()}
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -75,7 +85,7 @@ func readBlobs(ctx context.Context, repo git.Repo, ids []string) (map[string]con
 	read := 0
 	return blobs, repo.Blobs(ctx, wanted, maxFileBytes, func(i int, b git.Blob) bool {
 		if blobs[wanted[i]] = contentOf(b.Data); !b.Whole {
-			blobs[wanted[i]] = content{opaque: tooLarge}
+			blobs[wanted[i]] = content{opaque: tooLarge, size: int64(b.Size)}
 		}
 		read += len(b.Data)
 		return read < maxBytes
@@ -90,9 +100,9 @@ func changeOf(path string, before, after content) (c scope.Change, differs bool)
 	case scope.IsEnvFile(path):
 		c.Opaque = secret
 	case after.opaque != "":
-		c.Opaque, c.Identity = after.opaque, after.digest
+		c.Opaque, c.Identity = after.opaque, after.identity()
 	case before.opaque != "":
-		c.Opaque, c.Identity = before.opaque, before.digest
+		c.Opaque, c.Identity = before.opaque, before.identity()
 	default:
 		c.Before, c.After = before.text, after.text
 	}

@@ -31,6 +31,8 @@ func (r *Report) add(files []scope.File, changes []scope.Change) {
 		i := slices.IndexFunc(changes, func(c scope.Change) bool { return c.Path == f.Path })
 		if why := changes[i].Opaque; why != "" && why != binary && why != secret && why != nested && f.Verdict != scope.Derived && !changes[i].Deleted {
 			r.NotChecked = append(r.NotChecked, fmt.Sprintf("the content of %s (%s)", Show(f.Path), why))
+		} else if f.Gap != "" {
+			r.NotChecked = append(r.NotChecked, Show(f.Path)+" ("+f.Gap+")")
 		}
 		r.Files = append(r.Files, f)
 	}

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"beckon/cards"
@@ -117,20 +116,33 @@ func (k Keeper) Begin(ctx context.Context, dir, prompt string) (*Turn, error) {
 	t.Request = scope.Follow(last.Request, last.LastWords, k.maskStart(prompt))
 	repo, err := git.Open(dir)
 	if err == nil {
-		var indexing sync.WaitGroup
-		indexing.Go(func() {
+		indexed := meanwhile(func() {
 			ctx, cancel := context.WithDeadline(ctx, t.Began.Add(promptPatience))
 			defer cancel()
 			k.refreshIndex(ctx, repo)
 		})
 		t.Root = repo.Root
 		t.Trees, err = k.snapshot(ctx, repo, t.Began.Add(promptPatience))
-		indexing.Wait()
+		indexed()
 	}
 	if err != nil {
 		t.Fault = err.Error()
 	}
 	return t, t.Save()
+}
+
+// meanwhile starts some work. A panic in it comes out of wait, where the caller can recover, instead of ending the process.
+func meanwhile(work func()) (wait func()) {
+	ended := make(chan any, 1)
+	go func() {
+		defer func() { ended <- recover() }()
+		work()
+	}()
+	return func() {
+		if cause := <-ended; cause != nil {
+			panic(cause)
+		}
+	}
 }
 
 // maskStart masks a little more than the detector will keep of a text.

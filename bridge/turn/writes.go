@@ -1,18 +1,11 @@
 package turn
 
 import (
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/djherbis/times"
-
 	"beckon/detect"
-	"beckon/detect/scope"
 	"beckon/detect/shell"
-	"beckon/internal/git"
 	"beckon/internal/journal"
 )
 
@@ -81,86 +74,4 @@ func (t *Turn) Writes() (writes Writes) {
 		}
 	}
 	return writes
-}
-
-// A claim is how surely some calls made a change.
-type claim int
-
-const (
-	none claim = iota
-	possible
-	likely
-	certain
-)
-
-// claims answers for the writes of one or more sessions in one work tree.
-type claims struct {
-	repo git.Repo
-	// edited has the names that edit tools wrote, and named the writes whose commands name a file or folder.
-	edited map[string]bool
-	named  map[string][]Write
-	loose  []Write
-}
-
-func claimsOf(writes []Write, repo git.Repo) claims {
-	c := claims{repo: repo, edited: map[string]bool{}, named: map[string][]Write{}}
-	for _, w := range writes {
-		for _, path := range w.Edited {
-			if target, err := filepath.EvalSymlinks(path); err == nil {
-				path = target
-			}
-			if name, inside := repo.Name(path); inside {
-				c.edited[name] = true
-			}
-		}
-		for _, path := range w.Paths {
-			if name, inside := repo.Name(path); inside {
-				c.named[name] = append(c.named[name], w)
-			}
-		}
-		if _, inside := repo.Name(filepath.Join(w.Dir, "file")); inside && (w.Anywhere || w.Packages) {
-			c.loose = append(c.loose, w)
-		}
-	}
-	return c
-}
-
-func (c claims) on(name string) claim {
-	if c.edited[name] || len(c.named[name]) > 0 {
-		return certain
-	}
-	modified, exact := modifiedAt(c.repo.Path(name))
-	during := func(w Write) bool {
-		const slack = 50 * time.Millisecond // A file's time comes from a coarser clock.
-		return modified.After(w.From.Add(-slack)) && (!exact || w.Background || modified.Before(w.To.Add(slack)))
-	}
-	for dir, writes := range c.named {
-		if (dir == "." || strings.HasPrefix(name, dir+"/")) && slices.ContainsFunc(writes, during) {
-			return likely
-		}
-	}
-	switch {
-	case slices.ContainsFunc(c.loose, func(w Write) bool { return w.Packages && during(w) }) && scope.IsPackaging(name):
-		return likely
-	case slices.ContainsFunc(c.loose, func(w Write) bool { return w.Anywhere && during(w) }):
-		return possible
-	}
-	return none
-}
-
-// modifiedAt gives, for a file that is gone, its folder's time. The change was no later than that.
-func modifiedAt(path string) (modified time.Time, exact bool) {
-	if info, err := os.Lstat(path); err == nil {
-		// A move keeps a file's own time, and sets the time of its last change of status.
-		if spec := times.Get(info); spec.HasChangeTime() {
-			return spec.ChangeTime(), true
-		}
-		return info.ModTime(), true
-	}
-	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
-		if info, err := os.Lstat(dir); err == nil {
-			return info.ModTime(), false
-		}
-	}
-	return modified, false
 }

@@ -14,6 +14,7 @@ type Blob struct {
 	Data string
 	// Whole is set if Data has all of it.
 	Whole bool
+	Size  int
 }
 
 // Blobs calls each for the objects, in order, until it returns false.
@@ -58,11 +59,11 @@ func readBlob(output *bufio.Reader, limit int) (Blob, error) {
 	}
 	if size > limit {
 		_, err := output.Discard(size + 1)
-		return Blob{}, err
+		return Blob{Size: size}, err
 	}
 	data := make([]byte, size+1)
 	_, err = io.ReadFull(output, data)
-	return Blob{Data: string(data[:size]), Whole: true}, err
+	return Blob{Data: string(data[:size]), Whole: true, Size: size}, err
 }
 
 // File is a file of a commit.
@@ -111,6 +112,9 @@ func (r Repo) Diff(ctx context.Context, from, to string) (deltas []Delta, err er
 func takeDeltas(records []string) (deltas []Delta, rest []string) {
 	for ; len(records) > 1 && strings.HasPrefix(strings.TrimPrefix(records[0], "\n"), ":"); records = records[2:] {
 		f := strings.Fields(records[0])
+		if len(f) < 4 {
+			continue
+		}
 		deltas = append(deltas, Delta{Path: records[1], Old: object(f[2]), New: object(f[3]), Nested: f[0] == ":"+submoduleMode || f[1] == submoduleMode})
 	}
 	return deltas, records

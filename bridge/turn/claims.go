@@ -1,0 +1,139 @@
+package turn
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/djherbis/times"
+
+	"beckon/detect/scope"
+	"beckon/internal/git"
+)
+
+// attribute leaves out another session's candidates, and sets apart those that no call explains: the owner may be editing too.
+func (t *Turn) attribute(candidates []candidate, writes Writes, r *Report) (own, unexplained []candidate) {
+	ours, theirs := t.claimsOf(writes.own), t.claimsOf(writes.others)
+	for _, c := range candidates {
+		mine, other := certain, none // Without hooks, the turn's own calls are unknown.
+		if t.IsHooked() {
+			mine, other = ours.on(c), theirs.on(c)
+		}
+		switch {
+		case other > mine:
+		case mine == none && (c.left == nil || writes.Count() == 0): // A switch of branch resets the time of a file that it leaves.
+			unexplained = append(unexplained, c)
+		case c.mixed:
+			r.Files = append(r.Files, scope.File{Path: c.path, Verdict: scope.Unverified, Reason: "not checked: " + mixedIn})
+			r.NotChecked = append(r.NotChecked, Show(c.path)+" ("+mixedIn+")")
+		default:
+			own = append(own, c)
+		}
+	}
+	return own, unexplained
+}
+
+const mixedIn = "a pull or a switch of branch changed it too"
+
+// listUnexplained adds those whose content did change.
+func (t *Turn) listUnexplained(ctx context.Context, candidates []candidate, r *Report) error {
+	changes, paths, err := t.read(ctx, candidates)
+	for _, c := range changes {
+		paths = append(paths, c.Path)
+	}
+	for _, path := range paths {
+		r.Files = append(r.Files, scope.File{Path: path, Verdict: scope.Unverified, Reason: "changed, but by no call of this session"})
+	}
+	return err
+}
+
+// A claim is how surely some calls made a change.
+type claim int
+
+const (
+	none claim = iota
+	possible
+	likely
+	certain
+)
+
+// claims answers for the writes of one or more sessions in one work tree.
+type claims struct {
+	repo  git.Repo
+	began time.Time
+	// edited has the names that edit tools wrote, and named the writes whose commands name a file or folder.
+	edited     map[string]bool
+	named      map[string][]Write
+	loose, all []Write
+}
+
+func (t *Turn) claimsOf(writes []Write) claims {
+	repo := git.Repo{Root: t.Root}
+	c := claims{repo: repo, began: t.Began, all: writes, edited: map[string]bool{}, named: map[string][]Write{}}
+	for _, w := range writes {
+		for _, path := range w.Edited {
+			if target, err := filepath.EvalSymlinks(path); err == nil {
+				path = target
+			}
+			if name, inside := repo.Name(path); inside {
+				c.edited[name] = true
+			}
+		}
+		for _, path := range w.Paths {
+			if name, inside := repo.Name(path); inside {
+				c.named[name] = append(c.named[name], w)
+			}
+		}
+		if _, inside := repo.Name(filepath.Join(w.Dir, "file")); inside && (w.Anywhere || w.Packages) {
+			c.loose = append(c.loose, w)
+		}
+	}
+	return c
+}
+
+func (c claims) on(file candidate) claim {
+	name := file.path
+	if c.edited[name] || len(c.named[name]) > 0 {
+		return certain
+	}
+	modified, exact := modifiedAt(c.repo.Path(name))
+	const slack = 50 * time.Millisecond // A file's time comes from a coarser clock.
+	// A file that moves with its folder keeps its times, so a new one may be older than the call that put it there.
+	during := func(w Write) bool {
+		late := exact && !w.Background && modified.After(w.To.Add(slack))
+		return !late && (modified.After(w.From.Add(-slack)) || file.isNew() && modified.Before(c.began.Add(-slack)))
+	}
+	for dir, writes := range c.named {
+		inside := strings.HasPrefix(name, dir+"/")
+		if (inside || dir == ".") && slices.ContainsFunc(writes, during) || inside && file.isNew() && slices.ContainsFunc(c.all, during) {
+			return likely
+		}
+	}
+	switch {
+	case slices.ContainsFunc(c.loose, func(w Write) bool { return w.Packages && during(w) }) && scope.IsPackaging(name):
+		return likely
+	case slices.ContainsFunc(c.loose, func(w Write) bool { return w.Anywhere && during(w) }):
+		return possible
+	}
+	return none
+}
+
+// modifiedAt gives, for a file that is gone, its folder's time. The change was no later than that.
+func modifiedAt(path string) (modified time.Time, exact bool) {
+	if info, err := os.Lstat(path); err == nil {
+		// A move keeps a file's own time, and sets the time of its last change of status.
+		if spec := times.Get(info); spec.HasChangeTime() {
+			return spec.ChangeTime(), true
+		}
+		return info.ModTime(), true
+	}
+	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err == nil {
+			return info.ModTime(), false
+		}
+	}
+	return modified, false
+}

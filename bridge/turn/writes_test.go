@@ -1,0 +1,116 @@
+package turn_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"beckon/internal/testkit"
+)
+
+// pause puts the next write clearly outside the last call, by a file system's coarse clock.
+func pause() { time.Sleep(120 * time.Millisecond) }
+
+func TestADirtyFileIsJudgedAgainstItsContentAtThePrompt(t *testing.T) {
+	s := newSession(t)
+	s.Sh("echo celery >> requirements.txt; echo draft > notes.txt; rm docs/guide.md; echo '// mine' >> retry.go; git add retry.go")
+	s.begin(prompt)
+	s.want()
+	s.edit("requirements.txt", "flask\ncelery\ntenacity\n")
+	report := s.want("risky requirements.txt: new dependency: tenacity")
+	testkit.Lacks(t, report.Line()+report.Diff(report.Files), "dependency: celery", "+celery")
+
+	s.edit("requirements.txt", "flask\ncelery\n")
+	s.run("rm notes.txt; git checkout -q HEAD retry.go")
+	report = s.want("risky notes.txt: deletes the file", "in_scope retry.go")
+	testkit.Contains(t, report.Diff(report.Files), "-// mine")
+}
+
+func TestEachPromptTakesANewBaseline(t *testing.T) {
+	s := newSession(t)
+	s.begin(prompt)
+	s.edit("retry.go", retryNew)
+	s.begin("Explain in the guide when to plant roses")
+	s.edit("docs/guide.md", "# Guide\n\nPlant tulips in autumn, and roses in spring.\n")
+	testkit.Lacks(t, strings.Join(s.want("in_scope docs/guide.md").Request, " "), "retry")
+}
+
+func TestAnotherSessionsWritesAreLeftOut(t *testing.T) {
+	s := newSession(t)
+	other := sessionIn(s.Repo, s.state, "s2")
+	s.begin(prompt)
+	other.begin("Add celery to requirements.txt, and delete guide.md")
+	from := time.Now()
+	other.edit("requirements.txt", "flask\ncelery\n")
+	other.run("rm docs/guide.md")
+	s.record(from, shellCall("./generate")) // It ran all the while, and could have written anywhere.
+	s.edit("retry.go", retryNew)
+	s.want("in_scope retry.go")
+	other.want("in_scope requirements.txt", "in_scope docs/guide.md")
+}
+
+func TestTheOwnersEditsAreNeverDrift(t *testing.T) {
+	s := newSession(t)
+	s.begin(prompt)
+	s.Sh("rm docs/guide.md")
+	pause()
+	s.run("sh -c true")
+	pause()
+	s.Sh("echo celery >> requirements.txt; git commit -qam Mine; echo A=1 > .env")
+	s.run("git status; cat retry.go; ls")
+	s.edit("retry.go", retryNew)
+	s.want("in_scope retry.go", "unverified {requirements.txt,.env}: no call of this session", "unverified docs/guide.md")
+}
+
+func TestAShellWriteIsTheTurnsHoweverItIsMade(t *testing.T) {
+	t.Parallel()
+	for _, script := range []string{
+		"echo tenacity >> requirements.txt",
+		"cat >> requirements.txt <<EOF\ntenacity\nEOF",
+		"(cd docs && echo tenacity | tee -a ../requirements.txt)",
+		"for f in *.txt; do echo tenacity >> $f; done",
+		"sh -c 'echo tenacity >> requirements.txt'",
+		"echo tenacity > new && mv new requirements.txt",
+		`echo tenacity >> require"ments".txt`,
+		"echo tenacity | tee -a requirement[s].txt",
+	} {
+		t.Run(script, func(t *testing.T) {
+			s := newSession(t)
+			s.begin(prompt)
+			s.run(script)
+			s.want("risky requirements.txt: tenacity")
+		})
+	}
+}
+
+func TestABackgroundCommandMayWriteLater(t *testing.T) {
+	s := newSession(t)
+	s.begin(prompt)
+	s.record(time.Now(), shellCall("pip install tenacity &"))
+	pause()
+	s.Write("requirements.txt", "flask\ntenacity\n")
+	s.Write("docs/guide.md", "The owner's.\n")
+	s.want("risky requirements.txt", "unverified docs/guide.md: no call")
+}
+
+func TestCheckEditsJudgesOnlyThoseFilesAndTellsEachVerdictOnce(t *testing.T) {
+	s := newSession(t)
+	s.begin(prompt)
+	s.edit("retry.go", retryNew)
+	news := func(content string) (reasons string) {
+		s.edit("requirements.txt", content)
+		for _, f := range s.turn.News(s.turn.CheckEdits(t.Context(), s.turn.Writes(), []string{s.Path("requirements.txt")})) {
+			reasons += f.Reason
+		}
+		return reasons
+	}
+	for _, step := range [][2]string{
+		{"flask\ntenacity\n", "new dependency: tenacity"},
+		{"flask\ntenacity==9\n", ""},
+		{"flask\ntenacity\nredis\n", "new dependency: redis; new dependency: tenacity"},
+	} {
+		if got := news(step[0]); got != step[1] {
+			t.Errorf("after %q the news is %q, want %q", step[0], got, step[1])
+		}
+	}
+}
