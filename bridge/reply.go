@@ -90,7 +90,7 @@ func (e exchange) apply(card cards.Card, words string, how aim) {
 	switch matches, several := card.Match(words), matchSeveral(card, words); {
 	case words == "":
 		err = errors.New("put your answer after the id")
-	case card.Diff != "" && slices.Contains([]string{"diff", "show diff"}, strings.ToLower(words)):
+	case card.Diff != "" && asksForDiff(words):
 		e.showDiff(card)
 	case len(matches) > 1:
 		err = fmt.Errorf("it could mean %q or %q; tap the button instead", text.Clip(matches[0].Label, 60), text.Clip(matches[1].Label, 60))
@@ -162,4 +162,8 @@ func (e exchange) onlyCard() (cards.Card, bool) {
 		return cards.Card{}, false
 	}
 	return sure[0], true
+}
+
+func asksForDiff(words string) bool {
+	return slices.Contains([]string{"diff", "show diff", "show the diff"}, strings.ToLower(strings.TrimRight(words, ".!? ")))
 }

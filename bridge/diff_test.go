@@ -1,0 +1,61 @@
+package bridge_test
+
+import (
+	"strings"
+	"testing"
+
+	"beckon/cards"
+	"beckon/internal/testkit"
+)
+
+func drift(diff string) cards.Card {
+	return cards.Card{
+		Kind: cards.Alert, Topic: "scope", Title: "Not asked for: new dependency", Diff: diff, Origin: cards.Origin{Session: "s1"},
+		Options: []cards.Option{{Key: "keep", Label: "Keep"}, {Key: "revert", Label: "Revert"}},
+	}
+}
+
+func TestADiffIsShownOnRequestAndAnswersNothing(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		const diff = "--- a_b.go\n@@ -1 +1 @@\n-\tif a < b && *p {\n+\t// <b>`x`</b> @everyone"
+		id, m := r.ask(drift(diff))
+		testkit.Contains(t, m.Text, "No answer: it stays as it is")
+		testkit.Lacks(t, m.Text, "a_b.go")
+		r.Tap(m, "Show diff")
+		r.Await(diff, "#"+id)
+		r.Reply(m, "Diff")
+		r.Type(id + " show diff")
+		r.Reply(m, "diff?")
+		if r.want(id, cards.StatusOpen); len(r.Find(diff)) != 4 {
+			t.Errorf("four requests got %+v", r.Find(diff))
+		}
+
+		r.Reply(r.Await(diff), "revert")
+		r.want(id, cards.StatusAnswered, "answer:revert")
+		r.Reply(m, "diff")
+		r.want(id, cards.StatusAnswered, "answer:revert")
+	})
+}
+
+func TestALongDiffComesInPartsAndSaysWhereItIsCut(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		_, m := r.ask(drift(strings.Repeat("+"+strings.Repeat("x", 78)+"\n", 400)))
+		r.Tap(m, "Show diff")
+		r.Await("Part 2 of ")
+		r.Await("The rest is ")
+	})
+}
+
+func TestDiffIsAnOrdinaryReplyToACardWithNone(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		id, m := r.ask(drift(""))
+		r.Reply(m, "diff")
+		r.Await("#"+id, "diff")
+		r.drain()
+		r.do(func(tx *cards.Tx) {
+			if card, _ := tx.Card(id); len(card.Mail) != 1 || card.Mail[0].Text != "diff" {
+				t.Errorf("the mail is %+v", card.Mail)
+			}
+		})
+	})
+}
