@@ -22,17 +22,20 @@ type value struct {
 	set  bool
 	// items are those of a list. Any other value is a list of one.
 	items []string
+	// quoted means that every item was a string.
+	quoted bool
 }
 
 // UnmarshalTOML implements toml.Unmarshaler.
 func (v *value) UnmarshalTOML(raw any) error {
-	*v = value{text: trim(fmt.Sprint(raw)), set: true}
+	*v = value{text: trim(fmt.Sprint(raw)), set: true, quoted: true}
 	list, isList := raw.([]any)
 	if !isList {
 		list = []any{raw}
 	}
 	for _, item := range list {
-		v.items = append(v.items, trim(fmt.Sprint(item)))
+		_, isString := item.(string)
+		v.items, v.quoted = append(v.items, trim(fmt.Sprint(item))), v.quoted && isString
 	}
 	return nil
 }
@@ -63,6 +66,10 @@ func (c *checker) flag(key string, v value, into *bool) {
 }
 
 func (c *checker) globs(key string, v value, into *[]string) {
+	if v.set && (!v.quoted || slices.ContainsFunc(v.items, func(glob string) bool { return strings.Contains(glob, ", ") })) {
+		c.fail(`%s must be a list with each glob in its own quotes, as in ["docs/", "*.md"]`, key)
+		return
+	}
 	for _, glob := range v.items {
 		if glob == "" || glob[0] == '!' || strings.Contains(glob, `\`) || !doublestar.ValidatePattern(glob) {
 			c.fail(`%s has %q, which is not a glob such as "docs/**" or "*.md"; use / between folders, and no !`, key, text.Clip(glob, 60))
