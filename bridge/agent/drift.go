@@ -69,7 +69,7 @@ func (v *visit) review(t *turn.Turn, writes turn.Writes) error {
 		err = cmp.Or(err, v.record(stats.Entry{Detector: stats.Scope, Action: detect.Hint, Evidence: strings.Join(keys, "; ")}))
 	case !containsAll(t.Review.Raised, keys):
 		err = cmp.Or(err, v.raiseDrift(t, report, card))
-	case len(report.Files) > 0 || len(report.NotChecked) == 0:
+	case !report.Blind(slices.Concat(t.Review.SentBack, t.Review.OnCard)):
 		err = cmp.Or(err, v.followUpDrift(t, keys, card))
 	}
 	return err

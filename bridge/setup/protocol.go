@@ -58,7 +58,7 @@ func WriteProtocol(path string) (changed bool, err error) {
 	case started != ended || strings.Contains(before, blockEnd) || strings.Count(old, blockStart) > 1:
 		return false, fmt.Errorf("%s should have %s and then %s, once each, or neither; mend that, and try again", path, blockStart, blockEnd)
 	case !started:
-		for after = newline; before != "" && !strings.HasSuffix(before, newline+newline); {
+		for after = newline; before != "" && before != "\ufeff" && !strings.HasSuffix(before, newline+newline); {
 			before += newline
 		}
 	}

@@ -3,6 +3,7 @@ package stats
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -46,11 +47,13 @@ type Entry struct {
 	NotChecked bool           `json:"not_checked,omitempty"`
 }
 
+const version = 1
+
 func path(stateDir string) string { return filepath.Join(stateDir, "verdicts.jsonl") }
 
 // Record adds an entry, at the present time.
 func Record(stateDir string, e Entry) error {
-	e.Version, e.Time = 1, time.Now()
+	e.Version, e.Time = version, time.Now()
 	return journal.Append(path(stateDir), e)
 }
 
@@ -91,10 +94,14 @@ type Tally struct {
 }
 
 // Summarise covers the entries after a moment.
-func Summarise(stateDir string, after time.Time) Summary {
+func Summarise(stateDir string, after time.Time) (Summary, error) {
 	s := Summary{Files: map[string]int{}, Actions: map[string]map[detect.Action]int{}, Often: []Tally{}}
 	drifted := map[int64]map[Tally]bool{} // By the turn's start.
+	changed := map[int64]bool{}
 	for e := range journal.Newest[Entry](path(stateDir)) {
+		if e.Version > version {
+			return s, fmt.Errorf("%s was written by a newer beckon; upgrade this one", path(stateDir))
+		}
 		if e.Time.Before(after) {
 			break
 		}
@@ -110,16 +117,20 @@ func Summarise(stateDir string, after time.Time) Summary {
 			drifted[turn] = map[Tally]bool{}
 			s.addLastCheck(e)
 		}
+		if len(e.Files) > 0 || e.NotChecked {
+			changed[turn] = true
+		}
 		for _, name := range e.Drift {
 			drifted[turn][Tally{Repo: e.Repo, Path: name}] = true
 		}
 	}
+	s.Turns = len(changed)
 	s.addDrift(slices.Collect(maps.Values(drifted)))
-	return s
+	return s, nil
 }
 
 func (s *Summary) addLastCheck(e Entry) {
-	if s.Turns++; e.NotChecked {
+	if e.NotChecked {
 		s.NotChecked++
 	}
 	for label, n := range e.Files {

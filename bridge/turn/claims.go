@@ -27,8 +27,7 @@ func (t *Turn) attribute(candidates []candidate, writes Writes, r *Report) (own,
 		case mine == none && (c.left == nil || writes.Count() == 0): // A switch of branch resets the time of a file that it leaves.
 			unexplained = append(unexplained, c)
 		case c.mixed:
-			r.Files = append(r.Files, scope.File{Path: c.path, Verdict: scope.Unverified, Reason: "not checked: " + mixedIn})
-			r.NotChecked = append(r.NotChecked, Show(c.path)+" ("+mixedIn+")")
+			r.addFile(scope.File{Path: c.path, Verdict: scope.Unverified, Reason: "not checked: " + mixedIn, Gap: mixedIn})
 		default:
 			own = append(own, c)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/detect/scope"
 	"beckon/internal/git"
 )
 
@@ -63,11 +64,21 @@ func (k Keeper) changedSince(moment time.Time) bool {
 // IsHooked reports whether the turn belongs to a session.
 func (t *Turn) IsHooked() bool { return t.keeper.session != "" }
 
-// IsAmong reports whether a file of the report is one of the paths that a person typed, or is in one.
-func (t *Turn) IsAmong(file string, typed []string) bool {
-	return slices.ContainsFunc(typed, func(path string) bool {
-		path, _ = filepath.Abs(path) // The current folder has been found once already.
-		name, _ := git.Repo{Root: t.Root}.Name(path)
-		return name == "." || strings.HasPrefix(file+"/", name+"/")
-	})
+// Narrow keeps a report's files that are among the paths that a person typed, or are in one. A mistyped path is not checked.
+func (t *Turn) Narrow(r *Report, typed []string) {
+	wanted := map[string]bool{}
+	for _, path := range typed {
+		full, _ := filepath.Abs(path) // The current folder has been found once already.
+		name, inside := git.Repo{Root: t.Root}.Name(full)
+		_, missing := os.Lstat(full)
+		for _, f := range r.Files {
+			if name == "." || strings.HasPrefix(f.Path+"/", name+"/") {
+				wanted[f.Path], missing = true, nil
+			}
+		}
+		if missing != nil || !inside {
+			r.NotChecked = append(r.NotChecked, Show(path)+" (no such file in this repository)")
+		}
+	}
+	r.Files = slices.DeleteFunc(r.Files, func(f scope.File) bool { return !wanted[f.Path] })
 }

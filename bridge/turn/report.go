@@ -30,11 +30,15 @@ func (r *Report) add(files []scope.File, changes []scope.Change) {
 	for _, f := range files {
 		i := slices.IndexFunc(changes, func(c scope.Change) bool { return c.Path == f.Path })
 		if why := changes[i].Opaque; why != "" && why != binary && why != secret && why != nested && f.Verdict != scope.Derived && !changes[i].Deleted {
-			r.NotChecked = append(r.NotChecked, fmt.Sprintf("the content of %s (%s)", Show(f.Path), why))
-		} else if f.Gap != "" {
-			r.NotChecked = append(r.NotChecked, Show(f.Path)+" ("+f.Gap+")")
+			f.Gap = why
 		}
-		r.Files = append(r.Files, f)
+		r.addFile(f)
+	}
+}
+
+func (r *Report) addFile(f scope.File) {
+	if r.Files = append(r.Files, f); f.Gap != "" {
+		r.NotChecked = append(r.NotChecked, fmt.Sprintf("the content of %s (%s)", Show(f.Path), f.Gap))
 	}
 }
 
@@ -43,7 +47,7 @@ func (r *Report) skip(paths []string, why string) {
 		r.NotChecked = append(r.NotChecked, fmt.Sprintf("%s, from %s on: %s", text.Count(len(paths), "file"), Show(paths[0]), why))
 	}
 	for _, path := range paths {
-		r.Files = append(r.Files, scope.File{Path: path, Verdict: scope.Unverified, Reason: "not checked: past the limit"})
+		r.Files = append(r.Files, scope.File{Path: path, Verdict: scope.Unverified, Reason: "not checked: past the limit", Gap: why})
 	}
 }
 
@@ -55,6 +59,12 @@ func (r Report) ForJSON() Report {
 // Risky returns the files with a risk that was not asked for.
 func (r Report) Risky() []scope.File {
 	return slices.DeleteFunc(slices.Clone(r.Files), func(f scope.File) bool { return f.Severity != scope.Risky })
+}
+
+// Blind reports whether any of some earlier risks could still stand without this report showing it.
+func (r Report) Blind(keys []string) bool {
+	return len(r.Files) == 0 && len(r.NotChecked) > 0 ||
+		slices.ContainsFunc(r.Files, func(f scope.File) bool { return f.Gap != "" && slices.ContainsFunc(keys, f.Owns) })
 }
 
 // Diff returns the turn's change to some of its files.

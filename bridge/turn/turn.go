@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"beckon/cards"
@@ -113,7 +114,9 @@ func (k Keeper) Begin(ctx context.Context, dir, prompt string) (*Turn, error) {
 		return nil, err
 	}
 	t := &Turn{Began: time.Now(), Kept: last.Kept, keeper: k}
-	t.Request = scope.Follow(last.Request, last.LastWords, k.maskStart(prompt))
+	if prompt = strings.TrimPrefix(prompt, "\ufeff"); strings.TrimSpace(prompt) != "" {
+		t.Request = scope.Follow(last.Request, last.LastWords, k.maskStart(prompt))
+	}
 	repo, err := git.Open(dir)
 	if err == nil {
 		indexed := meanwhile(func() {

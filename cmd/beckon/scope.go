@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,9 +29,21 @@ func notChecked(cmd *cobra.Command, err error) error {
 	return exitCode(3)
 }
 
+// recovered makes an error of a panic, for which Go would exit with 2, the code for risky drift.
+func recovered(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	return work()
+}
+
 func scopeCommand(cmd *cobra.Command, mostArgs int, run func(cmd *cobra.Command, args []string) error) *cobra.Command {
 	cmd.Args = func(cmd *cobra.Command, args []string) error { return notChecked(cmd, takes(0, mostArgs)(cmd, args)) }
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return notChecked(cmd, run(cmd, args)) }
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return notChecked(cmd, recovered(func() error { return run(cmd, args) }))
+	}
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return notChecked(cmd, flagError(cmd, err)) })
 	return cmd
 }
@@ -103,10 +114,13 @@ func (f *reportFlags) check(ctx context.Context, then func(*turn.Turn, *turn.Rep
 	if err == nil {
 		t, err = turn.Find(paths.State, cfg, f.session, agent.CurrentShell().Session)
 	}
+	var report turn.Report
+	if err == nil {
+		err = recovered(func() error { report = t.Check(ctx, t.Writes()); return nil })
+	}
 	if err != nil {
 		return turn.Unchecked(err.Error())
 	}
-	report := t.Check(ctx, t.Writes())
 	if err := then(t, &report, paths); err != nil {
 		report.NotChecked = append(report.NotChecked, err.Error())
 	}
@@ -157,7 +171,7 @@ func checkCommand() *cobra.Command {
 		var news []scope.File
 		report := flags.check(cmd.Context(), func(t *turn.Turn, r *turn.Report, _ config.Paths) error {
 			if len(files) > 0 {
-				r.Files = slices.DeleteFunc(r.Files, func(f scope.File) bool { return !t.IsAmong(f.Path, files) })
+				t.Narrow(r, files)
 				news = r.Files
 				return nil
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -29,7 +30,13 @@ func statsCommand() *cobra.Command {
 		Example: "  beckon stats --days 7",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			summary := stats.Summarise(config.Locate().State, time.Now().AddDate(0, 0, -days))
+			if days < 1 {
+				return errors.New("--days must be 1 or more")
+			}
+			summary, err := stats.Summarise(config.Locate().State, time.Now().AddDate(0, 0, -days))
+			if err != nil {
+				return err
+			}
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), summary)
 			}
@@ -73,6 +80,9 @@ func benchCommand() *cobra.Command {
 		Example: "  beckon bench scope --commits 200",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if commits < 1 {
+				return errors.New("--commits must be 1 or more")
+			}
 			repo, err := git.Open(".")
 			if err != nil {
 				return err

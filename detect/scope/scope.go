@@ -70,6 +70,9 @@ func (f File) Keys() (keys []string) {
 	return keys
 }
 
+// Owns reports whether a key is of a risk in this file.
+func (f File) Owns(key string) bool { return strings.HasPrefix(key, riskKey(f.Path, "")) }
+
 func riskKey(path, risk string) string { return path + ": " + risk }
 
 // The bars for a file's chance of being unrelated.
