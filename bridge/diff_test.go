@@ -38,7 +38,7 @@ func TestADiffIsShownOnRequestAndAnswersNothing(t *testing.T) {
 }
 
 func TestALongDiffComesInPartsAndSaysWhereItIsCut(t *testing.T) {
-	conform(t, func(t *testing.T, r *rig) {
+	conform(t, func(_ *testing.T, r *rig) {
 		_, m := r.ask(drift(strings.Repeat("+"+strings.Repeat("x", 78)+"\n", 400)))
 		r.Tap(m, "Show diff")
 		r.Await("Part 2 of ")

@@ -49,7 +49,7 @@ func WriteProtocol(path string) (changed bool, err error) {
 	if !utf8.ValidString(old) || strings.Contains(old, "\x00") {
 		return false, fmt.Errorf("%s is not UTF-8 text; save it as that, and try again", path)
 	}
-	if strings.Contains(old, "\r\n") {
+	if strings.Contains(old, "\r") {
 		newline = "\r\n"
 	}
 	before, rest, started := strings.Cut(old, blockStart)

@@ -19,7 +19,7 @@ func TestCommitsMadeInTheTurnCount(t *testing.T) {
 		"and left there":  "git checkout -qb fix; " + work + "git commit -qam Raise; git checkout -q main",
 		"and merged":      "git checkout -qb fix; " + work + "git commit -qam Raise; git checkout -q main; git merge -q --no-ff fix -m Merge",
 		"detached":        "git checkout -q --detach; " + work + "git commit -qam Raise",
-		"with no reflog":  "git config core.logAllRefUpdates false; rm -r .git/logs; sleep 1; " + work + "git commit -qam Raise",
+		"with no reflog":  "git config core.logAllRefUpdates false; rm -r .git/logs; " + work + "git commit -qam Raise",
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSession(t)

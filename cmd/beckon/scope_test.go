@@ -121,6 +121,7 @@ func TestInitWritesItsSectionOnceAndKeepsTheRest(t *testing.T) {
 	for before, want := range map[string]string{
 		"":                            section,
 		"\ufeff":                      "\ufeff" + section,
+		"# Rules\r":                   "# Rules\r\r\n\r\n" + strings.ReplaceAll(section, "\n", "\r\n"),
 		"# Rules":                     "# Rules\n\n" + section,
 		"\ufeff# Règles\r\n":          "\ufeff# Règles\r\n\r\n" + strings.ReplaceAll(section, "\n", "\r\n"),
 		"\ufeff" + stale + "After.\n": "\ufeff" + section + "After.\n",

@@ -57,7 +57,7 @@ func dependenciesOf(p place, content string) (d dependencies, err error) {
 	case p.named("pom.xml"):
 		err = d.fromPOM(content)
 	case p.isRequirements():
-		d.addRequirements(strings.Split(content, "\n"))
+		d.addRequirements(strings.FieldsFunc(content, func(r rune) bool { return r == '\n' || r == '\r' }))
 	case p.named("setup.py"):
 		d.fromSetupPy(content)
 	case p.named("setup.cfg"):
