@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"beckon/detect/scope"
@@ -23,11 +22,8 @@ const (
 
 // BuildIndex reads a commit's files and history. If the context ends first, the error comes with an index of what was read.
 func BuildIndex(ctx context.Context, repo git.Repo, commit string) (index scope.Index, err error) {
-	var (
-		history sync.WaitGroup
-		logErr  error
-	)
-	history.Go(func() {
+	var logErr error
+	logged := meanwhile(func() {
 		var log []git.Commit
 		log, logErr = repo.Log(ctx, commit, indexCommits, true)
 		var messages scope.Counter
@@ -38,7 +34,7 @@ func BuildIndex(ctx context.Context, repo git.Repo, commit string) (index scope.
 		index.Messages = messages.Table()
 	})
 	index.Files, index.Paths, err = countFiles(ctx, repo, commit)
-	history.Wait()
+	logged()
 	return index, cmp.Or(err, logErr)
 }
 
@@ -81,21 +77,27 @@ func countFiles(ctx context.Context, repo git.Repo, commit string) (contents, pa
 type indexStamp struct {
 	Built time.Time
 	Took  time.Duration
+	// Cut means that time ran out, as on a busy machine.
+	Cut bool
 	// Mark is the reflog's, which moves with each commit.
 	Mark int64
 }
 
 // refreshIndex builds the index if there is none. Word counts age slowly, so an old one is rebuilt only daily, unless that is cheap.
 func (k Keeper) refreshIndex(ctx context.Context, repo git.Repo) {
-	const cheap, daily = 100 * time.Millisecond, 24 * time.Hour
+	const cheap = 100 * time.Millisecond
 	dir := treeDir(k.stateDir, repo)
 	stamp, err := load[indexStamp](filepath.Join(dir, "stamp"))
-	if err == nil && time.Since(stamp.Built) < daily && (stamp.Mark == repo.Mark() || stamp.Took > cheap) {
+	life := 24 * time.Hour
+	if stamp.Cut {
+		life = time.Hour
+	}
+	if err == nil && time.Since(stamp.Built) < life && (stamp.Mark == repo.Mark() || stamp.Took > cheap) {
 		return
 	}
 	stamp = indexStamp{Built: time.Now(), Mark: repo.Mark()}
 	index, _ := BuildIndex(ctx, repo, "HEAD") // Part of an index will do, and so will none, as before the first commit.
-	stamp.Took = time.Since(stamp.Built)
+	stamp.Took, stamp.Cut = time.Since(stamp.Built), ctx.Err() != nil
 	if save(filepath.Join(dir, "index"), index) == nil {
 		_ = save(filepath.Join(dir, "stamp"), stamp) // It is then built again.
 	}

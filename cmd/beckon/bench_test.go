@@ -24,6 +24,12 @@ func (s samples) at(quantile float64) float64 {
 
 func (s samples) median() float64 { return s.at(0.5) }
 
+func (s *samples) time(work func()) {
+	began := time.Now()
+	work()
+	*s = append(*s, time.Since(began))
+}
+
 // run times a whole process.
 func (s *samples) run(h *testkit.Home, stdin, program string, args ...string) {
 	cmd := h.Command(program, args...)

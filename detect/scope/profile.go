@@ -38,10 +38,10 @@ func profilesOf(turn Turn) (files []*profile) {
 		p.derived = derivedKind(p.place, c)
 		p.readHunks()
 		p.readHistory(&turn.Index)
-		p.path.normalised(turn.Index.Paths.rarity)
-		p.name.normalised(turn.Index.Paths.rarity)
+		p.path.normalise(turn.Index.Paths.rarity)
+		p.name.normalise(turn.Index.Paths.rarity)
 		for _, v := range []vector{p.changed, p.delta, p.whole, p.names} {
-			v.normalised(turn.Index.Files.rarity)
+			v.normalise(turn.Index.Files.rarity)
 		}
 		files = append(files, p)
 	}
@@ -104,7 +104,7 @@ func (p *profile) readHistory(index *Index) {
 			p.past.add(c.Subject, 1, word, pair)
 		}
 	}
-	p.past.normalised(index.Messages.rarity)
+	p.past.normalise(index.Messages.rarity)
 }
 
 func isCompound(identifier string) bool {

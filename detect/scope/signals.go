@@ -111,7 +111,7 @@ func newQuery(text string, index *Index) query {
 			q.names[t] = 1
 		}
 	})
-	q.words.normalised(index.worth)
+	q.words.normalise(index.worth)
 	return q
 }
 

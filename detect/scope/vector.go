@@ -18,8 +18,8 @@ func (v vector) add(text string, weight float64, kinds ...termKind) {
 	})
 }
 
-// normalised turns counts into weights, in place. A repeat counts for less and less.
-func (v vector) normalised(rarity func(term) float64) vector {
+// normalise turns counts into weights, in place. A repeat counts for less and less.
+func (v vector) normalise(rarity func(term) float64) {
 	length := 0.0
 	for t, count := range v {
 		v[t] = math.Log2(1+math.Abs(count)) * rarity(t)
@@ -31,7 +31,6 @@ func (v vector) normalised(rarity func(term) float64) vector {
 			delete(v, t)
 		}
 	}
-	return v
 }
 
 func (v vector) dot(other vector) (sum float64) {

@@ -22,10 +22,7 @@ const (
 func (l *lab) commitProject() {
 	l.Write("shop-api/mail/retry.js", "exports.backoff = (attempt) => 100;\n")
 	l.Write("shop-api/package.json", `{"name": "shop-api", "dependencies": {}}`+"\n")
-	output, err := l.Command("/bin/sh", "-c", "git init -q && git add . && git -c user.name=Test -c user.email=test@example.com commit -qm 'Add the mail client'").CombinedOutput()
-	if err != nil {
-		l.T.Fatalf("%v: %s", err, output)
-	}
+	l.Repo().Commit("Add the mail client")
 }
 
 var (
