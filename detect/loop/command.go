@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,16 @@ type command struct {
 	runs bool
 	// script: it hands a file to an interpreter, as agents do to reproduce a bug.
 	script bool
+	// tests: it runs a test suite.
+	tests bool
+	// inline: it hands an interpreter the code itself.
+	inline bool
+	// searches: it looks for files or text. surveys: it asks a program for its version.
+	searches, surveys bool
+	// discards: it throws away the changes to a file.
+	discards bool
+	// file is the script that it runs, or else the file that it writes.
+	file string
 	// sleeps: it waits. watches: it asks after something that changes by itself.
 	sleeps, watches bool
 }
@@ -34,13 +45,25 @@ func parseCommand(line string) command {
 	for _, call := range parsed.Calls {
 		c.addCall(call)
 	}
-	c.writes = c.writes || slices.ContainsFunc(parsed.Outputs, func(file string) bool { return !strings.HasSuffix(file, ".log") }) ||
-		// A script given inline often edits files, and the shell's syntax cannot show that.
-		containsAny(line, ".write(", ".write_text(", ".writelines(", "writeFileSync(")
+	for _, file := range parsed.Outputs {
+		if !strings.HasSuffix(file, ".log") {
+			c.writes, c.file = true, cmp.Or(c.file, file)
+		}
+	}
+	// A script given inline often edits files, and the shell's syntax cannot show that.
+	c.writes = c.writes || containsAny(line, ".write(", ".write_text(", ".writelines(", "writeFileSync(")
 	return c
 }
 
 func (c *command) addCall(call shell.Call) {
+	c.tests = c.tests || call.Tests()
+	if call.Is("command") && call.Has("-v") {
+		call.Program = "which"
+	}
+	if call.Is("xargs") && call.Verb() == "grep" {
+		call.Program = "grep"
+	}
+	call = call.Inner()
 	program, args := call.Program, call.Args
 	if program != "cd" {
 		c.programs = append(c.programs, program)
@@ -58,7 +81,9 @@ func (c *command) addCall(call shell.Call) {
 	case "sleep", "wait", "watch":
 		c.sleeps = true
 	case "cd", "pwd", "echo", "printf", "true", "cat", "head", "nl", "less", "wc", "sort", "uniq", "cut", "awk",
-		"grep", "egrep", "rg", "ls", "tree", "find", "stat", "file", "diff", "jq", "which":
+		"ls", "tree", "stat", "file", "diff", "jq":
+	case "grep", "egrep", "rg", "find", "which":
+		c.searches = true
 	case "tail", "ps", "pgrep", "jobs", "date", "squeue", "journalctl":
 		c.watches = c.watches || len(c.programs) == 1 // Not as the end of a pipe.
 	case "sed", "perl":
@@ -66,8 +91,12 @@ func (c *command) addCall(call shell.Call) {
 			return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "-pi") || arg == "--in-place"
 		})
 		c.writes, c.runs = c.writes || inPlace, c.runs || program == "perl"
+		if inPlace {
+			c.file = cmp.Or(c.file, args[len(args)-1])
+		}
 	case "git":
 		c.writes = c.writes || call.Has("apply checkout switch restore reset stash commit merge rebase pull add mv rm")
+		c.discards = c.discards || discards(call)
 	case "mv", "cp", "rm", "touch", "mkdir", "chmod", "ln", "patch", "tee":
 		c.writes = true
 	case "gh", "glab", "kubectl", "docker", "systemctl", "aws", "gcloud", "az", "beckon":
@@ -75,10 +104,32 @@ func (c *command) addCall(call shell.Call) {
 		c.runs = true
 	default:
 		c.writes = c.writes || call.Has("install add tidy --write --fix")
-		c.script = c.script || hasAnyPrefix(program, "python", "node", "ruby", "php", "java") &&
-			len(args) > 0 && isOperand(args[0], false) && !slices.ContainsFunc(args, namesACheck)
+		c.surveys = c.surveys || len(args) == 1 && call.Has("--version -version version -v -V")
 		c.runs = true
+		if hasAnyPrefix(program, "python", "node", "ruby", "php", "java") {
+			c.addInterpreter(args)
+		}
 	}
+}
+
+func (c *command) addInterpreter(args []string) {
+	switch {
+	case len(args) == 0 || slices.Contains([]string{"-", "-c", "-e"}, args[0]):
+		c.inline = true
+	case isOperand(args[0], false) && !slices.ContainsFunc(args, namesACheck):
+		c.script, c.file = true, args[0]
+	}
+}
+
+// discards tells a git command that resets files from one that changes branch or only unstages.
+func discards(git shell.Call) bool {
+	switch git.Verb() {
+	case "checkout":
+		return git.Has("-- .") || path.Ext(git.Args[len(git.Args)-1]) != ""
+	case "restore":
+		return !git.Has("--staged")
+	}
+	return git.Verb() == "reset" && git.Has("--hard")
 }
 
 // namesACheck recognises a project's own runner, as in `manage.py test` or `build.js`.

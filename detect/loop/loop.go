@@ -25,6 +25,8 @@ type Detector struct {
 type current struct {
 	Step   step `json:"step"`
 	Period int  `json:"period"`
+	// Broad means that Step is only the last of many different calls.
+	Broad bool `json:"broad,omitempty"`
 	// Calm counts the steps since it was last seen.
 	Calm int `json:"calm"`
 }
@@ -32,20 +34,22 @@ type current struct {
 // Observe takes the calls of one move, in order, and gives the verdict on that move.
 func (d *Detector) Observe(events ...detect.Event) detect.Verdict {
 	var verdict detect.Verdict
-	for _, e := range events {
-		if v := d.observe(e); v.Finding != detect.Nothing {
+	for i, e := range events {
+		if v := d.observe(e, i > 0); v.Finding != detect.Nothing {
 			verdict = v
 		}
 	}
 	return verdict
 }
 
-func (d *Detector) observe(e detect.Event) detect.Verdict {
+func (d *Detector) observe(e detect.Event, inParallel bool) detect.Verdict {
 	s := digestStep(e, d.Recent)
+	s.set(parallel, inParallel)
 	d.Recent = append(d.Recent[max(0, len(d.Recent)+1-window):], s)
 
 	if found, ok := findPattern(d.Recent); ok {
-		d.Loop = &current{Step: s, Period: found.period}
+		d.Recent[len(d.Recent)-1].set(named, !found.kind.broad())
+		d.Loop = &current{Step: s, Period: found.period, Broad: found.kind.broad()}
 		return found.verdict(e)
 	}
 	if d.Loop == nil {
@@ -53,13 +57,13 @@ func (d *Detector) observe(e detect.Event) detect.Verdict {
 	}
 	d.Loop.Calm++
 	stuck := d.Loop.Step
-	if stuck.is(failed) && !s.is(failed) && s.sameCheck(stuck) {
+	if !d.Loop.Broad && stuck.is(failed) && !s.is(failed) && s.sameCheck(stuck) {
 		// What kept failing works now, so its failures are no evidence of anything later.
 		d.Recent = slices.DeleteFunc(d.Recent, func(old step) bool { return old.is(failed) })
 		d.Loop = nil
 		return detect.Verdict{Finding: detect.Recovered, Fixed: true}
 	}
-	if d.Loop.Calm >= max(minCalm, 2*d.Loop.Period) {
+	if d.Loop.Broad && s.is(advanced) || d.Loop.Calm >= max(minCalm, 2*d.Loop.Period) {
 		return d.recovered()
 	}
 	return detect.Verdict{}

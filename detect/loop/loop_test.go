@@ -80,7 +80,7 @@ func TestLoopsAreFoundAndNamed(t *testing.T) {
 		}, 10, "despite the work in between"},
 		"an unmoved reproduction": {func(i int) events {
 			return events{change("a.py", f("guess %d", i)), pass("python repro.py", "total: 7")}
-		}, 10, "printed the same"},
+		}, 12, "printed the same"},
 		"polling that only gets errors": {func(int) events { return events{fail("sleep 5; curl localhost", "curl: Connection refused")} }, 12, "Connection refused"},
 	} {
 		if calls, v := firstTrouble(c.round); calls != c.calls || !strings.Contains(v.Evidence, c.evidence) {

@@ -1,9 +1,11 @@
 package loop
 
 import (
+	"cmp"
 	"hash/fnv"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -127,8 +129,9 @@ func isErrorLine(line string) bool {
 	if hasAnySuffix(name, "Error", "Exception") && (name != first || first == line) || name != first && isShell(name) {
 		return true
 	}
-	return hasAnyPrefix(line, "ERROR", "[ERROR]", "error:", "error[", "fatal:", "panic:", "FAIL", "--- FAIL", "E   ", "npm ERR!", "npm error") ||
-		containsAny(line, ": error", ": undefined", "command not found", "No such file or directory", "Permission denied", "Connection refused")
+	return hasAnyPrefix(line, "ERROR", "[ERROR]", "error:", "error[", "fatal:", "panic:", "FAIL", "--- FAIL", "E   ", "E: ", "npm ERR!", "npm error") ||
+		hasAnySuffix(line, "timed out", "TIMED OUT") ||
+		containsAny(line, ": error", ": undefined", "command not found", ": No module named", "No such file or directory", "Permission denied", "Connection refused")
 }
 
 func isShell(name string) bool {
@@ -147,13 +150,40 @@ func saysPending(output string, failed bool) bool {
 		!failed && containsAny(lastLine(output), "running", "waiting", "building", "deploying")
 }
 
+// summary returns the last lines, where a check gives its verdict, in lower case.
+func summary(output string) string {
+	const summaryLines = 3
+	output = strings.TrimSpace(output)
+	start := len(output)
+	for range summaryLines {
+		start = max(0, strings.LastIndexByte(output[:start], '\n'))
+	}
+	return strings.ToLower(output[start:])
+}
+
 // saysSuccess reports whether the output ends as a passing check's does.
 func saysSuccess(output string) bool {
-	const summaryLines = 3
-	lines := strings.Split(strings.ToLower(strings.TrimSpace(output)), "\n")
-	return slices.ContainsFunc(lines[max(0, len(lines)-summaryLines):], func(line string) bool {
+	return slices.ContainsFunc(strings.Split(summary(output), "\n"), func(line string) bool {
 		return hasAnyPrefix(line, "ok", "done") || strings.HasSuffix(line, " ok") || containsAny(line, "passed", "passing", "succe", "no issues", "0 errors")
-	})
+	}) && reportedFailures(output) == 0
+}
+
+// reportedFailures adds up the counts in a summary such as "3 failed, 1 error" or "FAILED (failures=3)".
+func reportedFailures(output string) (total int) {
+	previous := ""
+	for word := range strings.FieldsSeq(summary(output)) {
+		label, number, _ := strings.Cut(strings.Trim(word, "(),.;"), "=")
+		if isFailureNoun(label) && previous != "(expected" && previous != "expected" {
+			n, _ := strconv.ParseUint(cmp.Or(number, previous), 10, 16) // Anything else counts for none.
+			total += int(n)
+		}
+		previous = word
+	}
+	return total
+}
+
+func isFailureNoun(s string) bool {
+	return slices.Contains([]string{"failed", "failing", "failure", "failures", "error", "errors"}, s)
 }
 
 func lastLine(s string) string {

@@ -20,20 +20,37 @@ type step struct {
 	Target  uint32 `json:"t"`
 	Words   uint32 `json:"w,omitempty"`
 	Traits  traits `json:"f,omitempty"`
+	// Failures is how many a failed run reported.
+	Failures int `json:"n,omitempty"`
+	// File is the file that was written, or the script that was run.
+	File file `json:"b,omitempty"`
+	// Lines samples the lines that an edit changed. Shift is such that an edit's and its undoing's add up to 0.
+	Lines sketch `json:"l,omitempty"`
+	Shift int32  `json:"s,omitempty"`
 }
 
-type traits uint16
+// traits are stored by number, so a new one goes last.
+type traits uint32
 
 const (
-	failed  traits = 1 << iota
-	changed        // It changed something, in a way not tried before.
-	edit           // It is an edit, applied or not.
-	novel          // Its output had not been seen before.
-	polling        // It asks after something that changes by itself.
-	pausing        // It only sleeps.
-	pending        // It waits, and its output says that the work is still under way.
-	probe          // It is a script that prints findings, not a verdict.
-	acted          // It did something new whose effects cannot be seen from here.
+	failed    traits = 1 << iota
+	changed          // It changed something, in a way not tried before.
+	edit             // It is an edit, applied or not.
+	novel            // Its output had not been seen before.
+	polling          // It asks after something that changes by itself.
+	pausing          // It only sleeps.
+	pending          // It waits, and its output says that the work is still under way.
+	probe            // It is a script that prints findings, not a verdict.
+	acted            // It did something new whose effects cannot be seen from here.
+	ran              // It did more than look.
+	advanced         // Its check failed last time, and now passes or has fewer failures.
+	missing          // It could not run, because a program is not installed.
+	vain             // It failed or showed the same again, and no new result came of it.
+	barren           // It found nothing, or is as vain as one part of a survey may well be.
+	finding          // Its output is a look's or a script's, and long enough not to recur by chance.
+	discarded        // It threw changes away.
+	parallel         // It was made together with the call before it.
+	named            // It completed a loop of a kind that is not broad.
 )
 
 func (s step) is(t traits) bool { return s.Traits&t != 0 }
@@ -53,6 +70,9 @@ func (s step) sweeps(other step) bool { return s.Program == other.Program && !s.
 func (s step) sameCheck(other step) bool {
 	return s.Program == other.Program && (s.Target == other.Target || s.Words != 0 && s.Words == other.Words)
 }
+
+// sameRun reports whether the two steps are one check with one result.
+func (s step) sameRun(other step) bool { return s.sameCheck(other) && s.Output == other.Output }
 
 // digestStep reduces an event to a step, given the steps before it.
 func digestStep(e detect.Event, earlier []step) step {
@@ -89,7 +109,7 @@ func digestStep(e detect.Event, earlier []step) step {
 	afterPause := len(earlier) > 0 && earlier[len(earlier)-1].is(pausing)
 	s.set(pausing, cmd.sleeps && !cmd.runs && !cmd.writes && strings.TrimSpace(output) == "")
 	waits := e.Tool == detect.Wait || cmd.sleeps || cmd.watches || afterPause
-	underWay := (cmd.runs || e.Tool == detect.Other) && len(errors) == 0 && saysPending(output, s.is(failed))
+	underWay := (cmd.runs || e.Tool == detect.Other) && !cmd.writes && len(errors) == 0 && saysPending(output, s.is(failed))
 	s.set(polling, waits || underWay)
 	s.set(pending, waits && underWay)
 	s.set(probe, cmd.script && strings.TrimSpace(output) != "" && !saysSuccess(output))
@@ -104,6 +124,10 @@ func digestStep(e detect.Event, earlier []step) step {
 	s.set(changed, cmd.writes && newCall && (!s.is(failed) || cmd.runs && newOutput))
 	s.set(acted, newCall && !s.is(failed) && (cmd.runs || e.Tool == detect.Other))
 	s.set(novel, newOutput)
+	s.set(ran, cmd.runs)
+	s.set(discarded, cmd.discards && !s.is(failed))
+	s.noteEdit(e, cmd)
+	s.noteYield(e, cmd, errors, earlier)
 	return s
 }
 

@@ -16,11 +16,13 @@ func (p pattern) verdict(e detect.Event) detect.Verdict {
 	call, gist := "`"+quote(cmp.Or(e.Path, e.Input))+"`", quote(gistOf(e))
 	v := detect.Verdict{Finding: detect.Trouble, Key: p.key}
 	switch {
+	case p.kind.broad():
+		v.Title, v.Evidence, v.Advice = p.broadWords(e, call, gist)
 	case p.kind == cycle:
 		v.Title = fmt.Sprintf("same %d steps %d times round", p.period, p.count)
 		v.Evidence = fmt.Sprintf("The same %d calls went round %d times with the same results, ending in %s", p.period, p.count, call)
 		v.Advice = "Another round will end the same way. Say what each attempt showed, then try something different."
-	case p.kind == rejectedEdits:
+	case p.kind == rejectedEdits, p.kind == sameRejection:
 		v.Title = fmt.Sprintf("edit rejected %d times", p.count)
 		v.Evidence = fmt.Sprintf("%d edits of %s in a row were rejected: %s", p.count, call, gist)
 		v.Advice = "Read that part of the file again, and build the edit from what is there now."
@@ -28,7 +30,7 @@ func (p pattern) verdict(e detect.Event) detect.Verdict {
 		v.Title = fmt.Sprintf("same edit %d times", p.count)
 		v.Evidence = fmt.Sprintf("The same edit of %s was applied %d times", call, p.count)
 		v.Advice = "Read the file as it is now, and find out why the edit did not settle it."
-	case p.kind == sameFailure:
+	case p.kind == sameFailure, p.kind == failedPolling:
 		v.Title = fmt.Sprintf("same failure %d times", p.count)
 		v.Evidence = fmt.Sprintf("%s failed %d times with nothing changed in between: %s", call, p.count, gist)
 		v.Advice = "Running it again will not help. Find the cause, and change something first."
@@ -57,6 +59,43 @@ func (p pattern) verdict(e detect.Event) detect.Verdict {
 		v.Title += " or more"
 	}
 	return v
+}
+
+func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence, advice string) {
+	switch {
+	case p.kind == undoneEdits && e.Tool == detect.Edit:
+		return fmt.Sprintf("edit made and undone %d times", p.count),
+			fmt.Sprintf("%d edits of %s went back and forth between the same two versions", p.count, call),
+			"Both have been tried. Say what is wrong with each, then look for a third."
+	case p.kind == undoneEdits:
+		return fmt.Sprintf("changes thrown away %d times", p.count),
+			fmt.Sprintf("%s threw changes away %d times, with no new result from a run in between", call, p.count),
+			"Read the file as it is now, and make one small change in a different way."
+	case p.kind == wastedEdits:
+		return fmt.Sprintf("%d edits, same result", p.count),
+			fmt.Sprintf("%s gives the same result as it did %d edits ago: %s", call, p.count, gist),
+			"If those edits were meant to change it, check that it runs the code you are changing."
+	case p.kind == rework:
+		return fmt.Sprintf("same lines edited %d times", p.count),
+			fmt.Sprintf("The same part of one file was edited %d times while runs brought back earlier results, the last edit being %s", p.count, call),
+			"Before another version, find out what that code really gets and does when it runs."
+	case p.kind == rewordedCalls:
+		return fmt.Sprintf("same output %d times", p.count),
+			fmt.Sprintf("%d similar calls, the last being %s, printed the same with nothing changed in between", p.count, call),
+			"Rewording has not changed the answer. Act on it, or ask something else."
+	case p.kind == missingPrograms:
+		return fmt.Sprintf("program missing %d times", p.count),
+			fmt.Sprintf("%d commands needed a program that was not found, the last being %s: %s", p.count, call, gist),
+			"Find out what this machine has and work with that, or tell the user what is missing."
+	case p.kind == failingCommands:
+		return fmt.Sprintf("%d commands failed", p.count),
+			fmt.Sprintf("%d commands failed with nothing changed in between, the last being %s: %s", p.count, call, gist),
+			"Stop trying commands, and read their errors for a cause that they share."
+	default:
+		return fmt.Sprintf("%d dead ends in %d calls", p.count, p.among),
+			fmt.Sprintf("%d of the last %d calls failed, found nothing or showed what had been seen, the last being %s", p.count, p.among, call),
+			"Say what you know and what you still need, then choose a different way to get it."
+	}
 }
 
 // gistOf picks the line of a failure that says most: the last error line that

@@ -35,6 +35,8 @@ type session struct {
 		Input  string      `json:"input"`
 		Output string      `json:"output"`
 		Path   string      `json:"path"`
+		Old    string      `json:"old"`
+		New    string      `json:"new"`
 		Failed *bool       `json:"failed"`
 	} `json:"steps"`
 }
@@ -85,7 +87,7 @@ func (s session) run() Result {
 		ladder   detect.Ladder
 	)
 	for i, step := range s.Steps {
-		e := detect.Event{Tool: step.Tool, Input: step.Input, Output: step.Output, Path: step.Path}
+		e := detect.Event{Tool: step.Tool, Input: step.Input, Output: step.Output, Path: step.Path, Old: step.Old, New: step.New}
 		switch {
 		case step.Failed == nil:
 		case *step.Failed:

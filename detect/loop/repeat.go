@@ -1,0 +1,100 @@
+package loop
+
+import "slices"
+
+// The rules in this file find one call, result or error coming back.
+
+// How many new things learned between two repeats make the second one reasonable.
+const (
+	newsAfterResult  = 2
+	newsAfterFailure = 5
+)
+
+// findFailedPolling finds polling that keeps getting an error, which is the only way for it to be a loop.
+func findFailedPolling(steps []step) pattern {
+	last := steps[len(steps)-1]
+	if !last.is(failed) || last.is(pending) {
+		return pattern{}
+	}
+	p := countBack(steps, failedPolling, 0, last.repeats, isChange)
+	if p.count == 1 { // Not polling: each try follows a change.
+		return findUselessEdits(steps)
+	}
+	return p
+}
+
+// findCycle finds the same few calls going round with the same results, such as an edit and its undoing.
+func findCycle(steps []step) pattern {
+	const longest = 5
+	for period := 2; period <= longest && period*times[cycle] <= len(steps); period++ {
+		round := steps[len(steps)-period:]
+		if !slices.ContainsFunc(round, func(s step) bool { return !s.repeats(round[0]) }) ||
+			slices.ContainsFunc(round, func(s step) bool { return s.is(polling) }) {
+			continue
+		}
+		length := period
+		for i := len(steps) - 1; i >= period && steps[i].repeats(steps[i-period]); i-- {
+			length++
+		}
+		if length >= period*times[cycle] {
+			return pattern{kind: cycle, count: length / period, period: period, key: round[period-1].key()}
+		}
+	}
+	return pattern{}
+}
+
+// findRejectedEdits finds edits of one file that keep being refused, however they are worded.
+func findRejectedEdits(steps []step) pattern {
+	last := steps[len(steps)-1]
+	if !last.is(edit) || !last.is(failed) {
+		return pattern{}
+	}
+	sameFile := func(s step) bool { return s.is(edit) && s.Target == last.Target }
+	p := countBack(steps, rejectedEdits, 0, func(s step) bool { return sameFile(s) && s.is(failed) }, sameFile)
+	if p.count > 1 && last.repeats(steps[len(steps)-1-p.period]) {
+		p.kind = sameRejection
+	}
+	return p
+}
+
+// findRepeatedEdit finds one edit applied again and again, which means that it is undone or piles up.
+func findRepeatedEdit(steps []step) pattern {
+	last := steps[len(steps)-1]
+	if !last.is(edit) || last.is(failed) {
+		return pattern{}
+	}
+	return countBack(steps, repeatedEdit, 0, func(s step) bool { return s.Call == last.Call && !s.is(failed) }, never)
+}
+
+// findRepeat finds one call giving one result with nothing changed in between.
+func findRepeat(steps []step) pattern {
+	last := steps[len(steps)-1]
+	if last.is(failed) {
+		return countBack(steps, sameFailure, newsAfterFailure, last.repeats, isChange)
+	}
+	return countBack(steps, sameResult, newsAfterResult, last.repeats, func(s step) bool { return s.is(changed | acted) })
+}
+
+// findSameError finds one error under different commands, with nothing changed in between.
+func findSameError(steps []step) pattern {
+	last := steps[len(steps)-1]
+	if last.Error == 0 || last.is(changed) {
+		return pattern{}
+	}
+	return countBack(steps, sameError, newsAfterFailure, func(s step) bool { return s.Error == last.Error && !s.sweeps(last) }, isChange)
+}
+
+// findUselessEdits finds a check that fails, or a probe that prints, exactly the same whatever
+// is edited. A check that keeps passing between edits is doing its job.
+func findUselessEdits(steps []step) pattern {
+	last := steps[len(steps)-1]
+	if last.is(edit) || last.Error == 0 && !last.is(probe) {
+		return pattern{}
+	}
+	p := countBack(steps, uselessEdits, 0, last.sameRun,
+		func(s step) bool { return last.is(failed) && s.Call == last.Call && !s.is(failed) })
+	if !last.is(failed) {
+		p.kind = unmovedProbe
+	}
+	return p
+}

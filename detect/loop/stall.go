@@ -1,0 +1,126 @@
+package loop
+
+import "slices"
+
+// The rules in this file find work that goes nowhere although its calls differ.
+
+// broadly is a pattern whose key is its kind's, since its calls have little else in common.
+func broadly(k kind, count int) pattern {
+	return pattern{kind: k, count: count, period: 1, key: uint32(k)}
+}
+
+func isAdvance(s step) bool { return s.is(advanced) }
+
+// isPass is a run that gave a verdict, and a good one.
+func isPass(s step) bool { return s.is(ran) && !s.is(failed|probe|finding) }
+
+// findUndoneEdits finds changes that do not stay: one edit made and unmade, or a file reset again and again.
+func findUndoneEdits(steps []step) pattern {
+	last := steps[len(steps)-1]
+	switch {
+	case last.is(discarded):
+		// An experiment also ends in a reset, but only after a run has shown something.
+		return countBack(steps, undoneEdits, 0, last.repeats, func(s step) bool { return s.is(ran) && s.is(novel) || isPass(s) && !s.is(changed) })
+	case last.Shift != 0:
+		undoes := func(s step) bool { return s.Target == last.Target && s.Shift == -last.Shift }
+		if slices.ContainsFunc(steps, undoes) {
+			return countBack(steps, undoneEdits, 0, func(s step) bool { return undoes(s) || s.Target == last.Target && s.Shift == last.Shift }, isAdvance)
+		}
+	}
+	return pattern{}
+}
+
+// findWastedEdits counts the edits that have left a failing check, or a probe, exactly as it was. It
+// speaks sooner than findUselessEdits if there are many, but not if they are spread as those of a wide change are.
+func findWastedEdits(steps []step) pattern {
+	const leastRuns, mostFiles = 4, 3
+	last := steps[len(steps)-1]
+	steps = since(steps, isAdvance)
+	runs := findUselessEdits(steps)
+	if runs.count < leastRuns {
+		return pattern{}
+	}
+	p := pattern{kind: wastedEdits, period: runs.period, key: runs.key}
+	var files []file
+	for _, s := range steps[slices.IndexFunc(steps, last.sameRun):] {
+		if s.wrote() && s.File != 0 && !s.File.sameName(last.File) {
+			p.count++
+			files = append(files, s.File)
+		}
+	}
+	if slices.Sort(files); len(slices.Compact(files)) > mostFiles {
+		return pattern{}
+	}
+	return p
+}
+
+// findRework finds the same lines of a file being rewritten, while the runs in between bring back old results.
+// A script that is itself being run is left out: rewriting one is how an agent asks its next question.
+func findRework(steps []step) pattern {
+	const oldResults = 2
+	last := steps[len(steps)-1]
+	if last.Lines == 0 || slices.ContainsFunc(steps, func(s step) bool { return s.is(ran) && s.File.sameName(last.File) }) {
+		return pattern{}
+	}
+	sameLines := func(s step) bool { return s.File == last.File && s.Lines.overlaps(last.Lines) }
+	steps = since(steps, func(s step) bool { return isAdvance(s) || isPass(s) })
+	steps = steps[slices.IndexFunc(steps, sameLines):]
+	if count(steps, func(s step) bool { return s.is(ran) && !s.is(novel) }) < oldResults {
+		return pattern{}
+	}
+	return countBack(steps, rework, 0, sameLines, never)
+}
+
+// findRewordedCalls finds one question put in different words, and getting one answer.
+func findRewordedCalls(steps []step) pattern {
+	last := steps[len(steps)-1]
+	if !last.is(finding) || !last.is(vain) || last.is(failed) {
+		return pattern{}
+	}
+	p := countBack(steps, rewordedCalls, newsAfterFailure, func(s step) bool { return s.Output == last.Output && !s.sweeps(last) }, isChange)
+	p.key = last.Output
+	return p
+}
+
+// findMissingPrograms finds an agent that keeps reaching for programs that the machine does not have.
+func findMissingPrograms(steps []step) pattern {
+	if !steps[len(steps)-1].is(missing) {
+		return pattern{}
+	}
+	steps = since(steps, func(s step) bool { return s.is(ran) && !s.is(failed) })
+	return broadly(missingPrograms, count(steps, func(s step) bool { return s.is(missing) && !s.is(parallel) }))
+}
+
+// findFailingCommands finds command after command failing, each in its own way, with nothing changed.
+func findFailingCommands(steps []step) pattern {
+	fails := func(s step) bool { return s.is(ran) && s.is(failed) && s.is(vain) && !s.is(parallel) }
+	if !fails(steps[len(steps)-1]) {
+		return pattern{}
+	}
+	steps = since(steps, func(s step) bool { return s.is(changed) || s.is(ran) && !s.is(failed) })
+	return broadly(failingCommands, count(steps, fails))
+}
+
+// deadEndSpan is how many of the latest calls findDeadEnds looks at.
+const deadEndSpan = 16
+
+// findDeadEnds finds a stretch in which most calls teach nothing. A survey, such as
+// a search for each of many names, may well find nothing, so some must be worse than that.
+func findDeadEnds(steps []step) pattern {
+	const leastVain = 2
+	isDeadEnd := func(s step) bool { return s.is(vain|barren) && !s.is(parallel) }
+	steps = since(steps[max(0, len(steps)-deadEndSpan):], isAdvance)
+	if !isDeadEnd(steps[len(steps)-1]) {
+		return pattern{}
+	}
+	// The first failure of a survey shows for what it is only when the second comes.
+	isVain := func(s step) bool {
+		return s.is(vain) && !(s.is(novel) && s.is(ran) && slices.ContainsFunc(steps, func(other step) bool { return other.is(barren) && other.sweeps(s) }))
+	}
+	if count(steps, isVain) < leastVain {
+		return pattern{}
+	}
+	p := broadly(deadEnds, count(steps, isDeadEnd))
+	p.among = len(steps)
+	return p
+}
