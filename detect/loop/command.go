@@ -56,14 +56,7 @@ func parseCommand(line string) command {
 }
 
 func (c *command) addCall(call shell.Call) {
-	c.tests = c.tests || call.Tests()
-	if call.Is("command") && call.Has("-v") {
-		call.Program = "which"
-	}
-	if call.Is("xargs") && call.Verb() == "grep" {
-		call.Program = "grep"
-	}
-	call = call.Inner()
+	call = unwrap(call)
 	program, args := call.Program, call.Args
 	if program != "cd" {
 		c.programs = append(c.programs, program)
@@ -104,12 +97,24 @@ func (c *command) addCall(call shell.Call) {
 		c.runs = true
 	default:
 		c.writes = c.writes || call.Has("install add tidy --write --fix")
+		c.tests = c.tests || call.Tests()
 		c.surveys = c.surveys || len(args) == 1 && call.Has("--version -version version -v -V")
 		c.runs = true
 		if hasAnyPrefix(program, "python", "node", "ruby", "php", "java") {
 			c.addInterpreter(args)
 		}
 	}
+}
+
+// unwrap returns the call that does the work, such as the one after `timeout 60`.
+func unwrap(call shell.Call) shell.Call {
+	switch {
+	case call.Program == "command" && call.Has("-v"):
+		return shell.Call{Program: "which", Args: call.Args}
+	case call.Program == "xargs" && call.Verb() == "grep":
+		return shell.Call{Program: "grep", Args: call.Args}
+	}
+	return call.Inner()
 }
 
 func (c *command) addInterpreter(args []string) {

@@ -37,39 +37,40 @@ func digest(parts ...string) uint32 {
 func steady(s string) string {
 	var out strings.Builder
 	out.Grow(len(s))
+	copied := 0
 	for i := 0; i < len(s); {
-		end := i
-		for end < len(s) && isAlnum(s[end]) {
-			end++
+		end, digits := i, 0
+		for ; end < len(s) && isAlnum(s[end]); end++ {
+			if isDigit(s[end]) {
+				digits++
+			}
 		}
 		switch {
 		case end == i:
-			out.WriteByte(s[i])
-			end++
+			i++
+			continue
 		case isUUID(s[i:]):
-			out.WriteByte('#')
 			end = i + uuidLen
-		case varies(s[:i], s[i:end], s[end:]):
-			out.WriteByte('#')
-		default:
-			out.WriteString(s[i:end])
+		case digits == 0 && !isTempName(s[:i], s[i:end]), digits > 0 && !varies(s[:i], s[i:end], s[end:], digits):
+			i = end
+			continue
 		}
-		i = end
+		out.WriteString(s[copied:i])
+		out.WriteByte('#')
+		i, copied = end, end
 	}
+	out.WriteString(s[copied:])
 	return out.String()
 }
 
-func varies(before, word, after string) bool {
-	digits := 0
-	for i := range len(word) {
-		if isDigit(word[i]) {
-			digits++
-		}
-	}
+func isTempName(before, word string) bool {
+	return len(word) >= 6 && (strings.HasSuffix(before, "/tmp/") || strings.HasSuffix(before, "/tmp."))
+}
+
+// varies judges a word that has some digits.
+func varies(before, word, after string, digits int) bool {
 	unit := strings.TrimLeft(word, "0123456789")
 	switch {
-	case digits == 0:
-		return len(word) >= 6 && (strings.HasSuffix(before, "/tmp/") || strings.HasSuffix(before, "/tmp."))
 	case digits >= 4, strings.HasPrefix(word, "0x"):
 		return true
 	case len(word) >= 6 && strings.Trim(word, "0123456789abcdefABCDEF") == "", len(word) >= 8 && digits >= 2 && !isDigit(word[len(word)-1]):
@@ -145,8 +146,9 @@ func saysPending(output string, failed bool) bool {
 		return false
 	}
 	output = strings.ToLower(output)
-	words := strings.FieldsFunc(output, func(r rune) bool { return r > 0x7f || !isAlnum(byte(r)) })
-	return slices.Contains(words, "pending") || containsAny(output, "in_progress", "in progress", "queued", "still running", "not ready") ||
+	isBreak := func(r rune) bool { return r > 0x7f || !isAlnum(byte(r)) }
+	return strings.Contains(output, "pending") && slices.Contains(strings.FieldsFunc(output, isBreak), "pending") ||
+		containsAny(output, "in_progress", "in progress", "queued", "still running", "not ready") ||
 		!failed && containsAny(lastLine(output), "running", "waiting", "building", "deploying")
 }
 

@@ -77,7 +77,7 @@ func (s step) sameRun(other step) bool { return s.sameCheck(other) && s.Output =
 // digestStep reduces an event to a step, given the steps before it.
 func digestStep(e detect.Event, earlier []step) step {
 	output := ends(e.Output)
-	s := step{Call: digest(string(e.Tool), e.Path, e.Input), Output: digest(steady(output))}
+	s := step{Call: digest(string(e.Tool), e.Path, e.Input)}
 
 	cmd := command{programs: []string{string(e.Tool)}, operands: []string{e.Path}, writes: e.Tool == detect.Edit}
 	if e.Tool == detect.Shell {
@@ -99,7 +99,10 @@ func digestStep(e detect.Event, earlier []step) step {
 	s.set(failed, e.Result == detect.Failed || len(errors) > 0 || e.Result == detect.Unknown && refused(e))
 	if s.is(failed) {
 		s.Error = digestError(output, errors)
-	} else if !cmd.runs {
+	}
+	if s.is(failed) || cmd.runs {
+		s.Output = digest(steady(output))
+	} else {
 		s.Output = digest(output) // In a file's content, every number counts.
 	}
 	if e.Tool == detect.Read && e.Path != "" {
