@@ -9,7 +9,7 @@ import (
 	"beckon/detect"
 )
 
-// noteEdit records which file a step wrote or ran, and which lines it changed.
+// noteEdit records which file a step wrote or ran, and which lines it went over.
 func (s *step) noteEdit(e detect.Event, cmd command) {
 	name := cmd.file
 	if e.Tool == detect.Edit {
@@ -25,7 +25,7 @@ func (s *step) noteEdit(e detect.Event, cmd command) {
 	_, body, _ := strings.Cut(e.Input, "\n") // The first line is the command.
 	s.Lines = sketchLines(ends(e.Old), ends(cmp.Or(e.New, body)))
 	if e.Old != "" {
-		s.Shift = int32(digest(e.New) - digest(e.Old))
+		s.Shift = int32(digest(e.Old, e.New) - digest(e.New, e.Old))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"beckon/detect"
+	"beckon/internal/testkit"
 )
 
 type events = []detect.Event
@@ -67,7 +68,10 @@ func TestLoopsAreFoundAndNamed(t *testing.T) {
 		"a failure that mentions pending": {func(int) events { return events{fail("./migrate", "Migrations are pending")} }, 12, "pending"},
 		"a server restarted after each edit": {func(i int) events {
 			return events{change("s.js", f("guess %d", i)), fail("node s.js & sleep 2; curl localhost", "TypeError: x is undefined")}
-		}, 10, "TypeError"},
+		}, 12, "TypeError"},
+		"a mixed summary behind a pipe": {func(int) events {
+			return events{pass("pytest -q | tail -2", "FAILED test_a\n1 failed, 8 passed in 0.3s")}
+		}, 3, "failed 3 times"},
 		"same result":   {func(int) events { return events{pass("git status", "nothing to commit")} }, 4, "`git status` gave the same result"},
 		"cycle":         {func(int) events { return events{pass("ls", "a b"), read("a", "text")} }, 6, "2 calls went round 3 times"},
 		"edit and undo": {func(int) events { return events{change("a.go", "x to y"), change("a.go", "y to x")} }, 6, "went round"},
@@ -77,7 +81,7 @@ func TestLoopsAreFoundAndNamed(t *testing.T) {
 		"rereading": {func(int) events { return events{read("a.go", "package a")} }, 4, "`a.go` was read 4 times"},
 		"edits that change nothing": {func(i int) events {
 			return events{change("a.go", f("guess %d", i)), fail("go test", f("--- FAIL: TestA (0.%02ds)\n a_test.go:%d: got 2", i, 10+i))}
-		}, 10, "despite the work in between"},
+		}, 12, "despite the work in between"},
 		"an unmoved reproduction": {func(i int) events {
 			return events{change("a.py", f("guess %d", i)), pass("python repro.py", "total: 7")}
 		}, 12, "printed the same"},
@@ -168,12 +172,24 @@ func TestALoopEnds(t *testing.T) {
 	}
 }
 
+func TestStateFromBeforeTheBroadRulesCarriesOn(t *testing.T) {
+	var d Detector // Two runs of `make` that failed.
+	testkit.Check(t, json.Unmarshal([]byte(`{"recent":[{"c":3033677433,"o":3536365216,"e":3536365216,"p":3203167613,"t":84696351,"f":9},{"c":3033677433,"o":3536365216,"e":3536365216,"p":3203167613,"t":84696351,"f":1}]}`), &d))
+	if v := d.Observe(fail("make", "error: no x")); !strings.Contains(v.Evidence, "failed 3 times") {
+		t.Errorf("got %+v", v)
+	}
+}
+
 func TestStateIsBoundedAndHoldsNoText(t *testing.T) {
 	var d Detector
 	for i := range 5000 {
-		d.Observe(fail(f("secret %d", i), "secret"))
+		// An edit with several long lines is the largest step.
+		d.Observe(replace(f("secret%d.go", i), "the old secret line\nand a second secret", f("the new secret, %d\nand a third secret", i)))
+		if i%10 == 0 {
+			d.Observe(fail(f("secret %d", i), "secret"))
+		}
 	}
-	if state, err := json.Marshal(d); err != nil || len(state) > 4096 || strings.Contains(string(state), "secret") {
+	if state, err := json.Marshal(d); err != nil || len(state) > 5<<10 || strings.Contains(string(state), "secret") {
 		t.Errorf("%d bytes, %v: %s", len(state), err, state)
 	}
 }

@@ -82,7 +82,7 @@ func findRewordedCalls(steps []step) pattern {
 	return p
 }
 
-// findMissingPrograms finds an agent that keeps reaching for programs that the machine does not have.
+// findMissingPrograms finds an agent that keeps reaching for programs or modules that the machine does not have.
 func findMissingPrograms(steps []step) pattern {
 	if !steps[len(steps)-1].is(missing) {
 		return pattern{}
@@ -115,7 +115,8 @@ func findDeadEnds(steps []step) pattern {
 	}
 	// The first failure of a survey shows for what it is only when the second comes.
 	isVain := func(s step) bool {
-		return s.is(vain) && !(s.is(novel) && s.is(ran) && slices.ContainsFunc(steps, func(other step) bool { return other.is(barren) && other.sweeps(s) }))
+		opensSurvey := func(other step) bool { return s.is(ran) && s.is(novel) && other.is(barren) && other.sweeps(s) }
+		return s.is(vain) && !slices.ContainsFunc(steps, opensSurvey)
 	}
 	if count(steps, isVain) < leastVain {
 		return pattern{}

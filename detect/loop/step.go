@@ -24,7 +24,7 @@ type step struct {
 	Failures int `json:"n,omitempty"`
 	// File is the file that was written, or the script that was run.
 	File file `json:"b,omitempty"`
-	// Lines samples the lines that an edit changed. Shift is such that an edit's and its undoing's add up to 0.
+	// Lines samples the lines of an edit. Shift is such that an edit's and its undoing's add up to 0.
 	Lines sketch `json:"l,omitempty"`
 	Shift int32  `json:"s,omitempty"`
 }
@@ -44,9 +44,9 @@ const (
 	acted            // It did something new whose effects cannot be seen from here.
 	ran              // It did more than look.
 	advanced         // Its check failed last time, and now passes or has fewer failures.
-	missing          // It could not run, because a program is not installed.
-	vain             // It failed or showed the same again, and no new result came of it.
-	barren           // It found nothing, or is as vain as one part of a survey may well be.
+	missing          // It could not run, because a program or module was not found.
+	vain             // It failed without news, or showed yet again what had been seen.
+	barren           // It brought nothing, as any part of a survey may: an empty search, a second look, one more file that fails.
 	finding          // Its output is a look's or a script's, and long enough not to recur by chance.
 	discarded        // It threw changes away.
 	parallel         // It was made together with the call before it.

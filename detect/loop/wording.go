@@ -77,15 +77,15 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 			"If those edits were meant to change it, check that it runs the code you are changing."
 	case p.kind == rework:
 		return fmt.Sprintf("same lines edited %d times", p.count),
-			fmt.Sprintf("The same part of one file was edited %d times while runs brought back earlier results, the last edit being %s", p.count, call),
+			fmt.Sprintf("%d edits of one file went over the same lines while runs brought back earlier results, the last edit being %s", p.count, call),
 			"Before another version, find out what that code really gets and does when it runs."
 	case p.kind == rewordedCalls:
 		return fmt.Sprintf("same output %d times", p.count),
 			fmt.Sprintf("%d similar calls, the last being %s, printed the same with nothing changed in between", p.count, call),
 			"Rewording has not changed the answer. Act on it, or ask something else."
 	case p.kind == missingPrograms:
-		return fmt.Sprintf("program missing %d times", p.count),
-			fmt.Sprintf("%d commands needed a program that was not found, the last being %s: %s", p.count, call, gist),
+		return fmt.Sprintf("something missing %d times", p.count),
+			fmt.Sprintf("%d commands needed a program or module that was not found, the last being %s: %s", p.count, call, gist),
 			"Find out what this machine has and work with that, or tell the user what is missing."
 	case p.kind == failingCommands:
 		return fmt.Sprintf("%d commands failed", p.count),

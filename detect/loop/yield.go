@@ -12,9 +12,10 @@ import (
 func (s *step) noteYield(e detect.Event, cmd command, errors []string, earlier []step) {
 	const tellingLen = 40
 	output := strings.TrimSpace(ends(e.Output))
-	reports := !s.is(edit) && e.Tool != detect.Other && !cmd.runs && !cmd.writes || s.is(probe) || cmd.inline && !cmd.writes && !saysSuccess(output)
-	s.set(finding, reports && len(output) >= tellingLen)
-	s.set(missing, s.is(failed) && cmd.runs && !cmd.surveys && slices.ContainsFunc(errors, saysMissing))
+	// A look or a script is there to show something. A check that passes again has done its job.
+	looks := e.Tool != detect.Other && !cmd.runs && !cmd.writes
+	shows := output != "" && (looks || s.is(probe) || cmd.inline && !cmd.writes && !saysSuccess(output))
+	s.set(finding, shows && len(output) >= tellingLen)
 	if s.is(failed) && cmd.runs {
 		s.Failures = cmp.Or(reportedFailures(output), len(errors))
 	}
@@ -22,20 +23,25 @@ func (s *step) noteYield(e detect.Event, cmd command, errors []string, earlier [
 	before, retried := s.lastRun(earlier)
 	s.set(advanced, retried && before.is(failed) && (!s.is(failed) || s.is(novel) && s.Failures < before.Failures))
 
-	switch searches := e.Tool == detect.Search || cmd.searches && !cmd.runs && !cmd.writes; {
+	// Writing the modules that a test imports, one by one, meets a new missing one each time.
+	lacks := slices.ContainsFunc(errors, lacksProgram) || slices.ContainsFunc(errors, lacksModule) && (!retried || !s.is(novel))
+	s.set(missing, lacks && cmd.runs && !cmd.surveys)
+
+	switch searches := e.Tool == detect.Search || looks && cmd.searches; {
 	case s.is(polling | changed | advanced):
-	case searches && (output == "" || hasAnyPrefix(output, "No matches", "No files")), cmd.surveys:
-		s.set(barren, !cmd.surveys || s.is(failed))
+	case cmd.surveys:
+		s.set(barren, s.is(failed))
+	case searches && (output == "" || hasAnyPrefix(output, "No matches", "No files")):
+		s.Traits |= barren
 	case s.is(failed) && s.is(novel) && !s.is(missing) && (retried || cmd.tests || cmd.inline): // A new failure is how most work goes.
 	case s.is(failed):
 		s.Traits |= s.setback(earlier)
-	case reports && output != "" && !s.is(novel):
-		// Anyone may need a second look.
-		if s.is(ran) || count(earlier, func(old step) bool { return old.Output == s.Output }) > 1 {
-			s.Traits |= s.setback(earlier)
-		} else {
-			s.Traits |= barren
-		}
+	case !shows || s.is(novel):
+	case !s.is(finding) && !slices.ContainsFunc(earlier, s.repeats): // Many questions have the answer "0" or "True".
+	case looks && count(earlier, func(old step) bool { return old.Output == s.Output }) == 1: // Anyone may need a second look.
+		s.Traits |= barren
+	default:
+		s.Traits |= s.setback(earlier)
 	}
 }
 
@@ -65,12 +71,12 @@ func (s step) lastRun(earlier []step) (before step, retried bool) {
 	return step{}, false
 }
 
-// saysMissing recognises a shell's or a launcher's error for a program that is not there.
-func saysMissing(line string) bool {
-	speaker, message, _ := strings.Cut(line, ": ")
-	if isShell(speaker) && !strings.Contains(message, "cd: ") && hasAnySuffix(message, "not found", "No such file or directory") {
-		return true
-	}
-	return strings.Contains(line, "command not found") ||
-		strings.Contains(speaker, "python") && strings.HasPrefix(message, "No module named") && !strings.Contains(message, "__main__")
+func lacksProgram(errorLine string) bool {
+	speaker, message, _ := strings.Cut(errorLine, ": ")
+	return strings.Contains(errorLine, "command not found") ||
+		isShell(speaker) && !strings.Contains(message, "cd: ") && hasAnySuffix(message, "not found", "No such file or directory")
+}
+
+func lacksModule(errorLine string) bool {
+	return containsAny(errorLine, "No module named", "Cannot find module") && !strings.Contains(errorLine, "__main__")
 }
