@@ -67,7 +67,7 @@ func TestWorkThatGoesNowhereIsFoundAndNamed(t *testing.T) {
 		}, 8, "No module named 'yaml'"},
 		"one command after another": {func(i int) events {
 			return events{fail("./start-"+word(i), "error: bad "+word(i))}
-		}, 4, "4 commands failed with nothing changed"},
+		}, 4, "4 commands failed"},
 		"dead ends": {deadEnd, 9, "9 of the last 9 calls"},
 	} {
 		if calls, v := firstTrouble(c.round); calls != c.calls || !strings.Contains(v.Evidence, c.evidence) {
@@ -93,6 +93,9 @@ func TestLongWorkThatGetsSomewhereStaysQuiet(t *testing.T) {
 		},
 		"resetting what a build rewrites": func(i int) events {
 			return events{change(word(i)+".js", "port"), pass("npm run build", "built"), pass("git checkout -- package-lock.json", "")}
+		},
+		"comparing with a release branch": func(i int) events {
+			return events{pass("git checkout release-1.2", "Switched to branch 'release-1.2'"), read(word(i), word(i)), change(word(i)+".md", "note")}
 		},
 		"a wide change that builds only at its end": func(i int) events {
 			var edits events

@@ -128,7 +128,7 @@ func digestStep(e detect.Event, earlier []step) step {
 	s.set(acted, newCall && !s.is(failed) && (cmd.runs || e.Tool == detect.Other))
 	s.set(novel, newOutput)
 	s.set(ran, cmd.runs)
-	s.set(discarded, cmd.discards && !s.is(failed))
+	s.set(discarded, cmd.discards && !s.is(failed) && !strings.Contains(output, "Switched to")) // A branch can be named like a file.
 	s.noteEdit(e, cmd)
 	s.noteYield(e, cmd, errors, earlier)
 	return s

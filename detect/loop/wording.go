@@ -89,7 +89,7 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 			"Find out what this machine has and work with that, or tell the user what is missing."
 	case p.kind == failingCommands:
 		return fmt.Sprintf("%d commands failed", p.count),
-			fmt.Sprintf("%d commands failed with nothing changed in between, the last being %s: %s", p.count, call, gist),
+			fmt.Sprintf("%d commands failed with no run succeeding in between, the last being %s: %s", p.count, call, gist),
 			"Stop trying commands, and read their errors for a cause that they share."
 	default:
 		return fmt.Sprintf("%d dead ends in %d calls", p.count, p.among),
