@@ -69,7 +69,7 @@ func isTempName(before, word string) bool {
 
 // varies judges a word that has some digits.
 func varies(before, word, after string, digits int) bool {
-	unit := strings.TrimLeft(word, "0123456789")
+	unit := strings.TrimLeftFunc(word, func(r rune) bool { return isDigit(byte(r)) })
 	switch {
 	case digits >= 4, strings.HasPrefix(word, "0x"):
 		return true
@@ -80,16 +80,20 @@ func varies(before, word, after string, digits int) bool {
 	case strings.HasPrefix(after, ":") && len(after) > 1 && isDigit(after[1]), strings.HasSuffix(before, ":"):
 		return isDigit(word[0]) // A clock time, or a position in a file.
 	}
-	return unit == "" && hasAnySuffix(before, "line ", "attempt ", "Attempt ", "retry ", "pid ", "id ", "id=", "port ")
+	return unit == "" && hasAnySuffix(before, " ", "=") && hasAnySuffix(before, "line ", "attempt ", "Attempt ", "retry ", "pid ", "id ", "id=", "port ")
 }
 
 func isTimeUnit(s string) bool {
-	return slices.Contains([]string{"s", "ms", "us", "ns", "m", "sec", "secs", "seconds", "min"}, s)
+	switch s {
+	case "s", "ms", "us", "ns", "m", "sec", "secs", "seconds", "min":
+		return true
+	}
+	return false
 }
 
 // startsWithTimeUnit looks past the rest of a number, as in ".25s" or " ms".
 func startsWithTimeUnit(s string) bool {
-	s = strings.TrimPrefix(strings.TrimLeft(s, ".0123456789"), " ")
+	s = strings.TrimPrefix(strings.TrimLeftFunc(s, func(r rune) bool { return r == '.' || r >= '0' && r <= '9' }), " ")
 	end := 0
 	for end < len(s) && isAlnum(s[end]) {
 		end++
