@@ -1,9 +1,11 @@
 package loop
 
 import (
+	"cmp"
 	"hash/fnv"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -35,39 +37,40 @@ func digest(parts ...string) uint32 {
 func steady(s string) string {
 	var out strings.Builder
 	out.Grow(len(s))
+	copied := 0
 	for i := 0; i < len(s); {
-		end := i
-		for end < len(s) && isAlnum(s[end]) {
-			end++
+		end, digits := i, 0
+		for ; end < len(s) && isAlnum(s[end]); end++ {
+			if isDigit(s[end]) {
+				digits++
+			}
 		}
 		switch {
 		case end == i:
-			out.WriteByte(s[i])
-			end++
+			i++
+			continue
 		case isUUID(s[i:]):
-			out.WriteByte('#')
 			end = i + uuidLen
-		case varies(s[:i], s[i:end], s[end:]):
-			out.WriteByte('#')
-		default:
-			out.WriteString(s[i:end])
+		case digits == 0 && !isTempName(s[:i], s[i:end]), digits > 0 && !varies(s[:i], s[i:end], s[end:], digits):
+			i = end
+			continue
 		}
-		i = end
+		out.WriteString(s[copied:i])
+		out.WriteByte('#')
+		i, copied = end, end
 	}
+	out.WriteString(s[copied:])
 	return out.String()
 }
 
-func varies(before, word, after string) bool {
-	digits := 0
-	for i := range len(word) {
-		if isDigit(word[i]) {
-			digits++
-		}
-	}
-	unit := strings.TrimLeft(word, "0123456789")
+func isTempName(before, word string) bool {
+	return len(word) >= 6 && (strings.HasSuffix(before, "/tmp/") || strings.HasSuffix(before, "/tmp."))
+}
+
+// varies judges a word that has some digits.
+func varies(before, word, after string, digits int) bool {
+	unit := strings.TrimLeftFunc(word, func(r rune) bool { return isDigit(byte(r)) })
 	switch {
-	case digits == 0:
-		return len(word) >= 6 && (strings.HasSuffix(before, "/tmp/") || strings.HasSuffix(before, "/tmp."))
 	case digits >= 4, strings.HasPrefix(word, "0x"):
 		return true
 	case len(word) >= 6 && strings.Trim(word, "0123456789abcdefABCDEF") == "", len(word) >= 8 && digits >= 2 && !isDigit(word[len(word)-1]):
@@ -77,16 +80,20 @@ func varies(before, word, after string) bool {
 	case strings.HasPrefix(after, ":") && len(after) > 1 && isDigit(after[1]), strings.HasSuffix(before, ":"):
 		return isDigit(word[0]) // A clock time, or a position in a file.
 	}
-	return unit == "" && hasAnySuffix(before, "line ", "attempt ", "Attempt ", "retry ", "pid ", "id ", "id=", "port ")
+	return unit == "" && hasAnySuffix(before, " ", "=") && hasAnySuffix(before, "line ", "attempt ", "Attempt ", "retry ", "pid ", "id ", "id=", "port ")
 }
 
 func isTimeUnit(s string) bool {
-	return slices.Contains([]string{"s", "ms", "us", "ns", "m", "sec", "secs", "seconds", "min"}, s)
+	switch s {
+	case "s", "ms", "us", "ns", "m", "sec", "secs", "seconds", "min":
+		return true
+	}
+	return false
 }
 
 // startsWithTimeUnit looks past the rest of a number, as in ".25s" or " ms".
 func startsWithTimeUnit(s string) bool {
-	s = strings.TrimPrefix(strings.TrimLeft(s, ".0123456789"), " ")
+	s = strings.TrimPrefix(strings.TrimLeftFunc(s, func(r rune) bool { return r == '.' || r >= '0' && r <= '9' }), " ")
 	end := 0
 	for end < len(s) && isAlnum(s[end]) {
 		end++
@@ -127,8 +134,9 @@ func isErrorLine(line string) bool {
 	if hasAnySuffix(name, "Error", "Exception") && (name != first || first == line) || name != first && isShell(name) {
 		return true
 	}
-	return hasAnyPrefix(line, "ERROR", "[ERROR]", "error:", "error[", "fatal:", "panic:", "FAIL", "--- FAIL", "E   ", "npm ERR!", "npm error") ||
-		containsAny(line, ": error", ": undefined", "command not found", "No such file or directory", "Permission denied", "Connection refused")
+	return hasAnyPrefix(line, "ERROR", "[ERROR]", "error:", "error[", "fatal:", "panic:", "FAIL", "--- FAIL", "E   ", "E: ", "npm ERR!", "npm error") ||
+		hasAnySuffix(line, "timed out", "TIMED OUT") ||
+		containsAny(line, ": error", ": undefined", "command not found", ": No module named", "No such file or directory", "Permission denied", "Connection refused")
 }
 
 func isShell(name string) bool {
@@ -142,18 +150,46 @@ func saysPending(output string, failed bool) bool {
 		return false
 	}
 	output = strings.ToLower(output)
-	words := strings.FieldsFunc(output, func(r rune) bool { return r > 0x7f || !isAlnum(byte(r)) })
-	return slices.Contains(words, "pending") || containsAny(output, "in_progress", "in progress", "queued", "still running", "not ready") ||
+	isBreak := func(r rune) bool { return r > 0x7f || !isAlnum(byte(r)) }
+	return strings.Contains(output, "pending") && slices.Contains(strings.FieldsFunc(output, isBreak), "pending") ||
+		containsAny(output, "in_progress", "in progress", "queued", "still running", "not ready") ||
 		!failed && containsAny(lastLine(output), "running", "waiting", "building", "deploying")
+}
+
+// summary returns the last lines, where a check gives its verdict, in lower case.
+func summary(output string) string {
+	const summaryLines = 3
+	output = strings.TrimSpace(output)
+	start := len(output)
+	for range summaryLines {
+		start = max(0, strings.LastIndexByte(output[:start], '\n'))
+	}
+	return strings.ToLower(output[start:])
 }
 
 // saysSuccess reports whether the output ends as a passing check's does.
 func saysSuccess(output string) bool {
-	const summaryLines = 3
-	lines := strings.Split(strings.ToLower(strings.TrimSpace(output)), "\n")
-	return slices.ContainsFunc(lines[max(0, len(lines)-summaryLines):], func(line string) bool {
+	return slices.ContainsFunc(strings.Split(summary(output), "\n"), func(line string) bool {
 		return hasAnyPrefix(line, "ok", "done") || strings.HasSuffix(line, " ok") || containsAny(line, "passed", "passing", "succe", "no issues", "0 errors")
-	})
+	}) && reportedFailures(output) == 0
+}
+
+// reportedFailures adds up the counts in a summary such as "3 failed, 1 error" or "FAILED (failures=3)".
+func reportedFailures(output string) (total int) {
+	previous := ""
+	for word := range strings.FieldsSeq(summary(output)) {
+		label, number, _ := strings.Cut(strings.Trim(word, "(),.;"), "=")
+		if isFailureNoun(label) && previous != "(expected" && previous != "expected" {
+			n, _ := strconv.ParseUint(cmp.Or(number, previous), 10, 16) // Anything else counts for none.
+			total += int(n)
+		}
+		previous = word
+	}
+	return total
+}
+
+func isFailureNoun(s string) bool {
+	return slices.Contains([]string{"failed", "failing", "failure", "failures", "error", "errors"}, s)
 }
 
 func lastLine(s string) string {

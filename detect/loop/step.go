@@ -20,20 +20,37 @@ type step struct {
 	Target  uint32 `json:"t"`
 	Words   uint32 `json:"w,omitempty"`
 	Traits  traits `json:"f,omitempty"`
+	// Failures is how many a failed run reported.
+	Failures int `json:"n,omitempty"`
+	// File is the file that was written, or the script that was run.
+	File file `json:"b,omitempty"`
+	// Lines samples the lines of an edit. Shift is such that an edit's and its undoing's add up to 0.
+	Lines sketch `json:"l,omitempty"`
+	Shift int32  `json:"s,omitempty"`
 }
 
-type traits uint16
+// traits are stored by number, so a new one goes last.
+type traits uint32
 
 const (
-	failed  traits = 1 << iota
-	changed        // It changed something, in a way not tried before.
-	edit           // It is an edit, applied or not.
-	novel          // Its output had not been seen before.
-	polling        // It asks after something that changes by itself.
-	pausing        // It only sleeps.
-	pending        // It waits, and its output says that the work is still under way.
-	probe          // It is a script that prints findings, not a verdict.
-	acted          // It did something new whose effects cannot be seen from here.
+	failed    traits = 1 << iota
+	changed          // It changed something, in a way not tried before.
+	edit             // It is an edit, applied or not.
+	novel            // Its output had not been seen before.
+	polling          // It asks after something that changes by itself.
+	pausing          // It only sleeps.
+	pending          // It waits, and its output says that the work is still under way.
+	probe            // It is a script that prints findings, not a verdict.
+	acted            // It did something new whose effects cannot be seen from here.
+	ran              // It did more than look.
+	advanced         // Its check failed last time, and now passes or has fewer failures.
+	missing          // It could not run, because a program or module was not found.
+	vain             // It failed without news, or showed yet again what had been seen.
+	barren           // It brought nothing, as any part of a survey may: an empty search, a second look, one more file that fails.
+	finding          // Its output is a look's or a script's, and long enough not to recur by chance.
+	discarded        // It threw changes away.
+	parallel         // It was made together with the call before it.
+	named            // It completed a loop of a kind that is not broad.
 )
 
 func (s step) is(t traits) bool { return s.Traits&t != 0 }
@@ -54,10 +71,13 @@ func (s step) sameCheck(other step) bool {
 	return s.Program == other.Program && (s.Target == other.Target || s.Words != 0 && s.Words == other.Words)
 }
 
+// sameRun reports whether the two steps are one check with one result.
+func (s step) sameRun(other step) bool { return s.sameCheck(other) && s.Output == other.Output }
+
 // digestStep reduces an event to a step, given the steps before it.
 func digestStep(e detect.Event, earlier []step) step {
 	output := ends(e.Output)
-	s := step{Call: digest(string(e.Tool), e.Path, e.Input), Output: digest(steady(output))}
+	s := step{Call: digest(string(e.Tool), e.Path, e.Input)}
 
 	cmd := command{programs: []string{string(e.Tool)}, operands: []string{e.Path}, writes: e.Tool == detect.Edit}
 	if e.Tool == detect.Shell {
@@ -79,7 +99,10 @@ func digestStep(e detect.Event, earlier []step) step {
 	s.set(failed, e.Result == detect.Failed || len(errors) > 0 || e.Result == detect.Unknown && refused(e))
 	if s.is(failed) {
 		s.Error = digestError(output, errors)
-	} else if !cmd.runs {
+	}
+	if s.is(failed) || cmd.runs {
+		s.Output = digest(steady(output))
+	} else {
 		s.Output = digest(output) // In a file's content, every number counts.
 	}
 	if e.Tool == detect.Read && e.Path != "" {
@@ -89,7 +112,7 @@ func digestStep(e detect.Event, earlier []step) step {
 	afterPause := len(earlier) > 0 && earlier[len(earlier)-1].is(pausing)
 	s.set(pausing, cmd.sleeps && !cmd.runs && !cmd.writes && strings.TrimSpace(output) == "")
 	waits := e.Tool == detect.Wait || cmd.sleeps || cmd.watches || afterPause
-	underWay := (cmd.runs || e.Tool == detect.Other) && len(errors) == 0 && saysPending(output, s.is(failed))
+	underWay := (cmd.runs || e.Tool == detect.Other) && !cmd.writes && len(errors) == 0 && saysPending(output, s.is(failed))
 	s.set(polling, waits || underWay)
 	s.set(pending, waits && underWay)
 	s.set(probe, cmd.script && strings.TrimSpace(output) != "" && !saysSuccess(output))
@@ -104,6 +127,10 @@ func digestStep(e detect.Event, earlier []step) step {
 	s.set(changed, cmd.writes && newCall && (!s.is(failed) || cmd.runs && newOutput))
 	s.set(acted, newCall && !s.is(failed) && (cmd.runs || e.Tool == detect.Other))
 	s.set(novel, newOutput)
+	s.set(ran, cmd.runs)
+	s.set(discarded, cmd.discards && !s.is(failed) && !strings.Contains(output, "Switched to")) // A branch can be named like a file.
+	s.noteEdit(e, cmd)
+	s.noteYield(e, cmd, errors, earlier)
 	return s
 }
 
