@@ -22,7 +22,12 @@ type Document struct {
 }
 
 // Parse accepts strict JSON only, after an optional byte-order mark. An empty file is an empty object.
-func Parse(source []byte) (*Document, error) {
+func Parse(source []byte) (*Document, error) { return parse(source, false) }
+
+// ParseCommented is Parse for a file that may also have comments.
+func ParseCommented(source []byte) (*Document, error) { return parse(source, true) }
+
+func parse(source []byte, comments bool) (*Document, error) {
 	d := &Document{newline: "\n", indent: "  "}
 	if rest, marked := bytes.CutPrefix(source, []byte(byteOrderMark)); marked {
 		d.prefix, source = byteOrderMark, rest
@@ -33,15 +38,20 @@ func Parse(source []byte) (*Document, error) {
 	if len(bytes.TrimSpace(source)) == 0 {
 		source = slices.Concat(source, []byte("{}"+d.newline))
 	}
+	plain := source
+	if comments {
+		plain = Uncommented(source)
+	}
 	// This also bounds the nesting, which hujson does not.
 	var syntax *json.SyntaxError
-	if err := json.Unmarshal(source, new(json.RawMessage)); errors.As(err, &syntax) {
+	if err := json.Unmarshal(plain, new(json.RawMessage)); errors.As(err, &syntax) {
 		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(source[:max(syntax.Offset-1, 0)], []byte("\n")), err)
 	}
 	var err error
-	if d.root, err = hujson.Parse(source); err != nil {
+	if d.root, err = hujson.Parse(append(slices.Clip(source), '\n')); err != nil { // It needs a newline to end a last comment.
 		return nil, err
 	}
+	d.root.AfterExtra = d.root.AfterExtra[:len(d.root.AfterExtra)-1]
 	object, ok := d.root.Value.(*hujson.Object)
 	if !ok {
 		return nil, errors.New("it is not a JSON object")
@@ -49,7 +59,8 @@ func Parse(source []byte) (*Document, error) {
 	if len(object.Members) > 0 {
 		before := string(object.Members[0].Name.BeforeExtra)
 		if i := strings.LastIndexByte(before, '\n'); i >= 0 {
-			d.indent = before[i+1:]
+			line := before[i+1:]
+			d.indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 		} else {
 			d.newline, d.indent = "", "" // It is all on one line, and stays so.
 		}
@@ -78,7 +89,7 @@ func (d *Document) Elements(path ...string) []json.RawMessage {
 	var elements []json.RawMessage
 	if array := arrayAt(&d.root, path); array != nil {
 		for _, e := range array.Elements {
-			elements = append(elements, e.Pack())
+			elements = append(elements, Uncommented(e.Pack()))
 		}
 	}
 	return elements
@@ -96,7 +107,7 @@ func (d *Document) Append(element json.RawMessage, path ...string) error {
 			continue
 		}
 		member := hujson.ObjectMember{
-			Name:  hujson.Value{BeforeExtra: d.lineAt(depth + 1), Value: hujson.String(name)},
+			Name:  hujson.Value{BeforeExtra: takeComments(&object.AfterExtra, d.lineAt(depth+1)), Value: hujson.String(name)},
 			Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: &hujson.Object{}},
 		}
 		if depth == len(path)-1 {
@@ -119,6 +130,7 @@ func (d *Document) Append(element json.RawMessage, path ...string) error {
 	if len(array.Elements) == 0 && len(array.AfterExtra) == 0 {
 		array.AfterExtra = d.lineAt(len(path))
 	}
+	added.BeforeExtra = takeComments(&array.AfterExtra, added.BeforeExtra)
 	array.Elements = append(array.Elements, added)
 	return nil
 }
@@ -153,29 +165,45 @@ func (d *Document) Remove(matches func(json.RawMessage) bool, path ...string) {
 func remove(v *hujson.Value, matches func(json.RawMessage) bool, path []string) (emptied bool) {
 	switch container := v.Value.(type) {
 	case *hujson.Array:
-		before := len(container.Elements)
-		container.Elements = slices.DeleteFunc(container.Elements, func(e hujson.Value) bool {
+		return drop(&container.Elements, &container.AfterExtra, func(e *hujson.Value) (first, last *hujson.Value, goes bool) {
 			if len(path) == 0 {
-				return matches(e.Pack())
+				return e, e, matches(Uncommented(e.Pack()))
 			}
 			// An element that loses its inner array has lost its purpose, whatever else it holds.
-			return path[0] == Each && find(&e, path[1:]) != nil && remove(find(&e, path[1:]), matches, nil)
+			return e, e, path[0] == Each && find(e, path[1:]) != nil && remove(find(e, path[1:]), matches, nil)
 		})
-		if n := len(container.Elements); n > 0 {
-			container.Elements[n-1].AfterExtra = nil // hujson would write a trailing comma.
-		}
-		return before > 0 && len(container.Elements) == 0
 	case *hujson.Object:
-		before := len(container.Members)
-		container.Members = slices.DeleteFunc(container.Members, func(m hujson.ObjectMember) bool {
-			return len(path) > 0 && nameOf(m) == path[0] && remove(&m.Value, matches, path[1:])
+		return drop(&container.Members, &container.AfterExtra, func(m *hujson.ObjectMember) (first, last *hujson.Value, goes bool) {
+			return &m.Name, &m.Value, len(path) > 0 && nameOf(*m) == path[0] && remove(&m.Value, matches, path[1:])
 		})
-		if n := len(container.Members); n > 0 {
-			container.Members[n-1].Value.AfterExtra = nil
-		}
-		return before > 0 && len(container.Members) == 0
 	}
 	return false
+}
+
+// drop removes the items of a container that judge says should go, but not the comments before them. It
+// reports whether that left nothing. The end is what comes before the container's closing bracket.
+func drop[T any](items *[]T, end *hujson.Extra, judge func(*T) (first, last *hujson.Value, goes bool)) (emptied bool) {
+	var (
+		kept     []T
+		orphans  hujson.Extra
+		lastKept *hujson.Value
+	)
+	kept = make([]T, 0, len(*items)) // It never moves, so lastKept stays good.
+	for _, item := range *items {
+		kept = append(kept, item)
+		first, last, goes := judge(&kept[len(kept)-1])
+		if first.BeforeExtra, orphans = joinComments(orphans, first.BeforeExtra), nil; goes {
+			orphans, kept = takeComments(&first.BeforeExtra, nil), kept[:len(kept)-1]
+		} else {
+			lastKept = last
+		}
+	}
+	if len(kept) < len(*items) && lastKept != nil && lastKept.AfterExtra != nil { // hujson would write a trailing comma.
+		orphans, lastKept.AfterExtra = joinComments(takeComments(&lastKept.AfterExtra, nil), orphans), nil
+	}
+	emptied = len(kept) == 0 && len(*items) > 0
+	*items, *end = kept, joinComments(orphans, *end)
+	return emptied && len(bytes.TrimSpace(*end)) == 0
 }
 
 // find follows the last member of each name, as JSON readers do.

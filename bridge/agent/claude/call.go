@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"regexp"
-	"slices"
 	"strings"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
 	"beckon/detect/scope"
 )
@@ -51,11 +51,11 @@ func (c call) event() detect.Event {
 	case "BashOutput", "TaskOutput", "TaskGet", "TaskList", "Monitor", "Sleep":
 		e.Tool = detect.Wait
 	default:
-		e.MayWrite = strings.HasPrefix(c.Name, "mcp__") && mayWrite(c.Name)
+		e.MayWrite = strings.HasPrefix(c.Name, "mcp__") && wire.MayWrite(c.Name)
 	}
-	e.Output, e.Result = outcome(e.Tool, asText(c.Response))
+	e.Output, e.Result = outcome(e.Tool, wire.Text(c.Response))
 	if c.Error != nil {
-		e.Output, _ = outcome(e.Tool, asText(c.Error))
+		e.Output, _ = outcome(e.Tool, wire.Text(c.Error))
 		e.Result = detect.Failed
 	}
 	return e
@@ -89,23 +89,6 @@ func answersIn(output string) (answers string) {
 		answers += pair[2] + "\n"
 	}
 	return answers
-}
-
-// mayWrite goes by the verb in an MCP tool's name, which is all that is known of it.
-func mayWrite(tool string) bool {
-	tool = strings.ToLower(tool[strings.LastIndex(tool, "__"):])
-	return !slices.ContainsFunc(strings.Fields("get list read search find fetch query view show ask check recall"), func(verb string) bool {
-		return strings.Contains(tool, "_"+verb)
-	})
-}
-
-// asText returns a JSON string's content, and anything else, such as a list of blocks, as written.
-func asText(raw json.RawMessage) string {
-	var s string
-	if json.Unmarshal(raw, &s) != nil {
-		return string(raw)
-	}
-	return s
 }
 
 // outcome reads the result from the text that the model sees: the payload has no error flag.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
 	"beckon/internal/testkit"
 )
@@ -15,7 +16,7 @@ func recorded(t *testing.T, name string) agent.Input {
 	t.Helper()
 	data, err := os.ReadFile("testdata/" + name + ".json")
 	testkit.Check(t, err)
-	in, err := new(Client).Decode([]byte(strings.ReplaceAll(string(data), "A reply is waiting.", wakeText)))
+	in, err := new(Client).Decode([]byte(strings.ReplaceAll(string(data), "A reply is waiting.", wire.WakeText)))
 	testkit.Check(t, err)
 	return in
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
 	"beckon/cards"
 )
 
@@ -99,18 +100,12 @@ func marked(mark, lines string) string {
 	return strings.ReplaceAll("\n"+strings.TrimSuffix(lines, "\n"), "\n", "\n"+mark+" ")
 }
 
-type decision struct {
-	Behavior string                     `json:"behavior"`
-	Message  string                     `json:"message,omitempty"`
-	Input    map[string]json.RawMessage `json:"updatedInput,omitzero"`
-}
-
 // answer never passes on the client's suggestions, which would change the mode or open a folder.
-func (c call) answer(d agent.Decision) (answer *decision, err error) {
+func (c call) answer(d agent.Decision) (answer *wire.Decision, err error) {
 	if !d.Allow {
-		return &decision{Behavior: "deny", Message: d.Reason}, nil
+		return &wire.Decision{Behavior: "deny", Message: d.Reason}, nil
 	}
-	answer = &decision{Behavior: "allow"}
+	answer = &wire.Decision{Behavior: "allow"}
 	if c.Name != askTool && c.Name != planTool {
 		return answer, nil
 	}

@@ -4,7 +4,6 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,11 +11,8 @@ import (
 	"strings"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
 )
-
-// wakeText is all that a wake-up says. The prompt hook that follows brings the
-// mail, because the client labels a wake-up as not the user's, and can lose it.
-const wakeText = "beckon has mail for this session. It comes as hook context."
 
 // Client implements agent.Client, for one payload.
 type Client struct {
@@ -26,13 +22,9 @@ type Client struct {
 }
 
 type payload struct {
-	Event      string            `json:"hook_event_name"`
-	Session    string            `json:"session_id"`
+	wire.Header
 	Subagent   string            `json:"agent_id"`
 	Turn       string            `json:"prompt_id"`
-	Dir        string            `json:"cwd"`
-	Source     string            `json:"source"`
-	Prompt     string            `json:"prompt"`
 	LastWords  string            `json:"last_assistant_message"`
 	Background []json.RawMessage `json:"background_tasks"`
 	Calls      []call            `json:"tool_calls"`
@@ -42,12 +34,9 @@ type payload struct {
 
 // Decode implements agent.Client. It also reads the variables that the client gives its hooks.
 func (c *Client) Decode(data []byte) (agent.Input, error) {
-	var p payload
-	if err := json.Unmarshal(data, &p); err != nil {
-		return agent.Input{}, fmt.Errorf("the hook's input is not a Claude Code event: %w", err)
-	}
-	if p.Event == "" {
-		return agent.Input{}, errors.New("the hook's input has no hook_event_name")
+	p, err := wire.Decode[payload](data, title)
+	if err != nil {
+		return agent.Input{}, err
 	}
 	c.event = p.Event
 	in := agent.Input{
@@ -60,7 +49,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	case in.Moment == agent.Asking:
 		c.asked, in.Dialog = p.call, p.dialog()
 	case p.Event == "StopFailure":
-		in.Failure = cmp.Or(asText(p.Error), "unknown")
+		in.Failure = cmp.Or(wire.Text(p.Error), "unknown")
 	case p.Name != "":
 		p.Calls = append(p.Calls, p.call)
 	}
@@ -74,10 +63,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 func (p payload) moment() agent.Moment {
 	switch p.Event {
 	case "SessionStart":
-		if p.Source == "compact" {
-			return agent.Compacted
-		}
-		return agent.Started
+		return p.Start()
 	case "UserPromptSubmit":
 		return promptMoment(p.Prompt)
 	case "PostToolBatch", "PostToolUse", "PostToolUseFailure":
@@ -105,7 +91,7 @@ func promptMoment(prompt string) agent.Moment {
 	switch {
 	case !strings.HasPrefix(prompt, "<task-notification>"):
 		return agent.Prompted
-	case strings.Contains(prompt, wakeText) && strings.Count(prompt, "<task-notification>") == 1 && !strings.Contains(prompt, "<task-id>"):
+	case strings.Contains(prompt, wire.WakeText) && strings.Count(prompt, "<task-notification>") == 1 && !strings.Contains(prompt, "<task-id>"):
 		return agent.Woken
 	}
 	return agent.Notified
@@ -118,44 +104,16 @@ func unattended() bool {
 	return os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
 }
 
-type response struct {
-	SystemMessage string   `json:"systemMessage,omitempty"`
-	Continue      *bool    `json:"continue,omitempty"`
-	StopReason    string   `json:"stopReason,omitempty"`
-	Decision      string   `json:"decision,omitempty"`
-	Reason        string   `json:"reason,omitempty"`
-	Specific      specific `json:"hookSpecificOutput,omitzero"`
-}
-
-type specific struct {
-	Event      string    `json:"hookEventName"`
-	Context    string    `json:"additionalContext,omitempty"`
-	WatchPaths []string  `json:"watchPaths,omitempty"`
-	Decision   *decision `json:"decision,omitempty"`
-}
-
 // Encode implements agent.Client.
 func (c *Client) Encode(out agent.Output, stdout, stderr io.Writer) (exitCode int, err error) {
 	const wakeCode = 2
-	switch {
-	case out.Wake:
-		_, err := fmt.Fprintln(stderr, wakeText)
+	if out.Wake {
+		_, err := fmt.Fprintln(stderr, wire.WakeText)
 		return wakeCode, err
-	case out == agent.Output{}:
-		return 0, nil
 	}
-	r := response{SystemMessage: out.Notice, StopReason: out.Halt, Reason: out.Cancel}
-	if out.Halt != "" {
-		r.Continue = new(false)
-	}
-	if out.Cancel != "" {
-		r.Decision = "block"
-	}
-	if cmp.Or(out.Context, out.Watch) != "" {
-		r.Specific = specific{Event: c.event, Context: out.Context}
-	}
+	r := wire.Respond(c.event, out)
 	if out.Watch != "" {
-		r.Specific.WatchPaths = []string{out.Watch}
+		r.Specific.Event, r.Specific.WatchPaths = c.event, []string{out.Watch}
 	}
 	if out.Decision != nil {
 		r.Specific.Event = c.event
@@ -163,7 +121,5 @@ func (c *Client) Encode(out agent.Output, stdout, stderr io.Writer) (exitCode in
 			return 0, err
 		}
 	}
-	encoder := json.NewEncoder(stdout)
-	encoder.SetEscapeHTML(false)
-	return 0, encoder.Encode(r)
+	return 0, wire.Write(stdout, r)
 }

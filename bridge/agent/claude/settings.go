@@ -3,8 +3,6 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
-	"path"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +10,8 @@ import (
 	"golang.org/x/mod/semver"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/install"
+	"beckon/bridge/agent/internal/wire"
 	"beckon/config"
 	"beckon/internal/jsonedit"
 )
@@ -40,35 +40,24 @@ var events = []struct{ name, since, before string }{
 	{name: "SessionEnd", since: "v1.0.85"},
 }
 
-type handler struct {
-	Type        string   `json:"type"`
-	Command     string   `json:"command"`
-	Args        []string `json:"args,omitempty"`
-	Timeout     int      `json:"timeout,omitempty"`
-	AsyncRewake bool     `json:"asyncRewake,omitempty"`
-}
-
-type group struct {
-	Hooks []handler `json:"hooks"`
-}
-
 // settings edits a settings file for one beckon binary and one client version.
 type settings struct{ executable, version string }
 
 func (s settings) has(since string) bool { return semver.Compare(s.version, since) >= 0 }
 
-// events returns those to register with this client.
-func (s settings) events() (names []string) {
+// hooks has the events that this client knows.
+func (s settings) hooks() install.Hooks {
+	hooks := install.Hooks{Agent: "claude", Executable: s.executable, AddMore: s.addRules, RemoveMore: s.removeRules}
 	for _, e := range events {
 		if s.has(e.since) && (e.before == "" || !s.has(e.before)) {
-			names = append(names, e.name)
+			hooks.Groups = append(hooks.Groups, install.Group{Event: e.name, Handlers: []install.Handler{s.handler(e.name)}})
 		}
 	}
-	return names
+	return hooks
 }
 
-func (s settings) handler(event string) handler {
-	h := handler{Type: "command", Command: s.executable, Args: []string{"hook", "claude"}, Timeout: 10}
+func (s settings) handler(event string) install.Handler {
+	h := install.Handler{Type: "command", Command: s.executable, Args: []string{"hook", "claude"}, Timeout: 10}
 	if !s.has(execFormSince) {
 		h.Command, h.Args = agent.Quote(s.executable)+" hook claude", nil
 	}
@@ -92,87 +81,24 @@ func (s settings) allowRules() []string {
 	return rules
 }
 
-// add leaves in place what is already right, and replaces what an earlier install left.
-func (s settings) add(doc *jsonedit.Document) error {
-	wanted := map[string]handler{}
-	for _, event := range s.events() {
-		wanted[event] = s.handler(event)
-	}
-	for _, event := range doc.Names("hooks") {
-		if want, ok := wanted[event]; ok && reflect.DeepEqual(s.ours(doc, event), []handler{want}) {
-			delete(wanted, event)
-		} else {
-			doc.Remove(s.isOurHandler, "hooks", event, jsonedit.Each, "hooks")
-		}
-	}
-	var errs []error
-	for _, e := range events {
-		if h, missing := wanted[e.name]; missing {
-			errs = append(errs, appendJSON(doc, group{Hooks: []handler{h}}, "hooks", e.name))
-		}
-	}
-
+func (s settings) addRules(doc *jsonedit.Document) (err error) {
 	rules := s.allowRules()
-	doc.Remove(func(rule json.RawMessage) bool { return s.isOurRule(rule) && !slices.Contains(rules, asText(rule)) }, "permissions", "allow")
+	doc.Remove(func(rule json.RawMessage) bool { return s.isOurRule(rule) && !slices.Contains(rules, wire.Text(rule)) }, "permissions", "allow")
 	for _, rule := range rules {
-		if !slices.ContainsFunc(doc.Elements("permissions", "allow"), func(r json.RawMessage) bool { return asText(r) == rule }) {
-			errs = append(errs, appendJSON(doc, rule, "permissions", "allow"))
+		if !slices.ContainsFunc(doc.Elements("permissions", "allow"), func(r json.RawMessage) bool { return wire.Text(r) == rule }) {
+			err = cmp.Or(err, install.Append(doc, rule, "permissions", "allow"))
 		}
 	}
-	return cmp.Or(errs...)
+	return err
 }
 
-func (s settings) remove(doc *jsonedit.Document) error {
-	for _, event := range doc.Names("hooks") {
-		doc.Remove(s.isOurHandler, "hooks", event, jsonedit.Each, "hooks")
-	}
+func (s settings) removeRules(doc *jsonedit.Document) {
 	doc.Remove(s.isOurRule, "permissions", "allow")
-	return nil
-}
-
-// hooked reports whether a settings file has any handler of ours.
-func (s settings) hooked(source []byte) bool {
-	doc, err := jsonedit.Parse(source)
-	return err == nil && slices.ContainsFunc(doc.Names("hooks"), func(event string) bool { return len(s.ours(doc, event)) > 0 })
-}
-
-func (s settings) ours(doc *jsonedit.Document, event string) []handler {
-	var ours []handler
-	for _, element := range doc.Elements("hooks", event) {
-		var g group
-		_ = json.Unmarshal(element, &g) // Someone else's entry can have any shape.
-		ours = append(ours, slices.DeleteFunc(g.Hooks, func(h handler) bool { return !s.owns(h) })...)
-	}
-	return ours
-}
-
-func (s settings) isOurHandler(raw json.RawMessage) bool {
-	var h handler
-	return json.Unmarshal(raw, &h) == nil && s.owns(h)
-}
-
-func (s settings) owns(h handler) bool {
-	program, found := strings.CutSuffix(strings.Join(append([]string{h.Command}, h.Args...), " "), " hook claude")
-	return found && s.isBeckon(program)
 }
 
 func (s settings) isOurRule(raw json.RawMessage) bool {
-	command, _ := strings.CutPrefix(asText(raw), "Bash(")
+	command, _ := strings.CutPrefix(wire.Text(raw), "Bash(")
 	program, isAsk := strings.CutSuffix(command, " ask:*)")
 	program, isShow := strings.CutSuffix(program, " show:*)")
-	return (isAsk || isShow) && s.isBeckon(program)
-}
-
-// isBeckon also knows a beckon that has since been moved or replaced.
-func (s settings) isBeckon(program string) bool {
-	name := path.Base(strings.ReplaceAll(strings.Trim(program, `'"`), `\`, "/"))
-	return program == s.executable || program == agent.Quote(s.executable) || strings.TrimSuffix(name, ".exe") == "beckon"
-}
-
-func appendJSON[T any](doc *jsonedit.Document, element T, path ...string) error {
-	data, err := json.Marshal(element)
-	if err != nil {
-		return err
-	}
-	return doc.Append(data, path...)
+	return (isAsk || isShow) && install.IsBeckon(program, s.executable)
 }
