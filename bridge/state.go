@@ -7,6 +7,8 @@ import (
 	"beckon/internal/text"
 )
 
+const noWake = "That session cannot be woken: once it is idle, an answer waits for the next prompt typed in it."
+
 // state is the lines of a card's message that say what has happened and what will.
 func (v *view) state() (lines []string) {
 	const recentMail = 3
@@ -30,12 +32,16 @@ func (v *view) state() (lines []string) {
 	switch {
 	case card.Status == cards.StatusOpen && ended:
 		return append(lines, "That session has ended. An answer will wait until it is resumed.", v.invitation())
+	case card.Status == cards.StatusOpen && session.NoWake && card.Kind != cards.Dialog:
+		return append(lines, noWake, v.invitation())
 	case card.Status == cards.StatusOpen:
 		return append(lines, v.invitation())
 	case haltStands && !ended:
 		return append(lines, "Reply here, or send “resume”, to lift the halt.")
 	case haltStands && card.Status != cards.StatusCancelled:
 		return append(lines, "That session has ended.")
+	case len(lines) == 0 && session.NoWake && !ended:
+		return []string{noWake}
 	case len(lines) == 0:
 		return []string{"A reply goes to that session."}
 	}
@@ -113,6 +119,10 @@ func (v *view) progress(mail cards.Mail) string {
 		return "That session has ended, so this waits until it is resumed."
 	case v.session.Halted && !option.Halts:
 		return "It is queued until the session's halt is lifted."
+	case v.session.NoWake && v.session.Working:
+		return "It is queued for the agent's next step, or, if its turn was cut short, for the next prompt typed in that session."
+	case v.session.NoWake:
+		return "That session is idle and cannot be woken, so this waits for the next prompt typed in it."
 	}
 	return "It is queued for the agent."
 }

@@ -21,6 +21,8 @@ type Session struct {
 	Client proc.Process `json:"client,omitzero"`
 	// Unattended is a run with nobody at its terminal, such as `claude -p`.
 	Unattended bool `json:"unattended,omitempty"`
+	// NoWake means that mail cannot start a turn in it: once it is idle, mail waits for a typed prompt.
+	NoWake bool `json:"no_wake,omitempty"`
 	// Halted stops the session until the owner's next prompt or reply.
 	Halted bool `json:"halted,omitempty"`
 	// HaltCard is the card that the latest halt came from, whose message says whether it stands.
@@ -175,13 +177,14 @@ func (tx *Tx) saveSession(before, s Session) {
 		tx.index(liveBucket, id, s.Ended.IsZero())
 		put(tx, metaBucket, "turnover", tx.now)
 	}
-	if s.Halted == before.Halted && s.Ended.Equal(before.Ended) {
+	sameReach := s.NoWake == before.NoWake && (!s.NoWake || s.Working == before.Working)
+	if s.Halted == before.Halted && s.Ended.Equal(before.Ended) && sameReach {
 		return
 	}
 	if s.Halted != before.Halted {
 		tx.RingSession(id)
 	}
-	// The messages of these cards say whether the session is halted or has ended.
+	// The messages of these cards say whether the session is halted, has ended, or cannot be woken.
 	for _, c := range tx.OpenCardsOf(id) {
 		tx.save(&c)
 	}

@@ -65,6 +65,9 @@ func (in Input) commandDigest() string { return digest(in.Dir, in.Dialog.Command
 
 // asking raises the dialog's cards, unless the owner has already allowed this command.
 func (v *visit) asking() error {
+	if v.in.Dialogs == DeskOnly {
+		return v.reportDialog()
+	}
 	var refused error
 	err := v.look(func(tx *cards.Tx) {
 		session, _ := tx.Session(v.in.Session)
@@ -72,7 +75,7 @@ func (v *visit) asking() error {
 		case v.off:
 		case v.in.Dialog.Command != "" && !session.Halted && slices.Contains(session.Allowed, v.in.commandDigest()):
 			v.out.Decision = &Decision{Allow: true}
-		case !v.in.Unattended || v.worthStalling(tx, drafts[0]):
+		case !v.in.stalls() || v.worthStalling(tx, drafts[0]):
 			v.dialog, refused = raiseAll(tx, drafts)
 		}
 	})
@@ -172,6 +175,9 @@ func decide(d *Dialog, answered []cards.Card) *Decision {
 
 // settleDialogs records what came of this agent's dialogs. It is called once its calls are over, so none can be open.
 func (v *visit) settleDialogs(tx *cards.Tx) {
+	if v.in.Moment == Called && v.in.Dialogs != Beside {
+		return // These clients report calls one by one, and their dialogs settle themselves.
+	}
 	for _, card := range tx.Dialogs(v.in.Session) {
 		if !v.isMine(cards.Letter{Card: card}) {
 			continue

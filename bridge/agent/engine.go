@@ -46,6 +46,10 @@ const (
 	Rung
 	// Ended is the session's end.
 	Ended
+	// Calling is a tool call about to run.
+	Calling
+	// Replied is the end of a Reported dialog, wherever it was answered.
+	Replied
 )
 
 // Input is one hook event.
@@ -56,6 +60,7 @@ type Input struct {
 	PID   int
 	// Unattended means that nobody is at a terminal, and the process ends with the turn.
 	Unattended bool
+	Traits
 
 	Session, Subagent string
 	// Turn is the same for all events of one turn.
@@ -195,6 +200,10 @@ func (v *visit) act() error {
 		return v.rung()
 	case Ended:
 		return v.ended()
+	case Calling:
+		return v.calling()
+	case Replied:
+		return v.replied()
 	default:
 		return nil
 	}

@@ -83,8 +83,11 @@ func (h *Hook) work(alive func()) error {
 	if err != nil {
 		return err
 	}
-	engine := Engine{Store: cards.Open(h.Paths.State, cfg.Secrets()...), Config: cfg, StateDir: h.Paths.State, Command: OwnCommand()}
-	return engine.handlePatiently(in, alive, func(out Output, fault error) error { return h.respond(out, fault, configErr) })
+	return h.engine(cfg).handlePatiently(in, alive, func(out Output, fault error) error { return h.respond(out, fault, configErr) })
+}
+
+func (h *Hook) engine(cfg config.Config) *Engine {
+	return &Engine{Store: cards.Open(h.Paths.State, cfg.Secrets()...), Config: cfg, StateDir: h.Paths.State, Command: OwnCommand()}
 }
 
 func (h *Hook) read(cfg config.Config) (Input, error) {

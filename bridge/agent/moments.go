@@ -33,7 +33,7 @@ func (v *visit) start() error {
 	if v.off {
 		v.out.Notice = "beckon is off here, and checks nothing, until `beckon on`."
 	} else if v.in.Subagent == "" {
-		v.out.Context = introduction(v.Command)
+		v.out.Context = introduction(v.Command, v.in.Advice)
 	}
 	err := v.look(func(tx *cards.Tx) {
 		if v.in.Moment == Started {
@@ -52,6 +52,9 @@ func (v *visit) start() error {
 }
 
 func (v *visit) prompt() error {
+	if v.isEcho() {
+		return nil
+	}
 	typed := v.in.Moment == Prompted
 	midTurn := v.state.Working && v.in.Turn != "" && v.in.Turn == v.state.Turn
 	if !midTurn && !v.state.Early {
@@ -168,7 +171,9 @@ func (v *visit) stopping() error {
 		v.forgetSubagents()
 	}
 	seen := v.modelRan()
-	v.state.Background = v.in.Background
+	if v.state.Background = v.in.Background; v.in.FinalStop {
+		v.state.Continued = maxContinued
+	}
 	err := v.look(func(tx *cards.Tx) {
 		v.pickUp(tx, seen)
 		v.settleDialogs(tx)
@@ -192,7 +197,7 @@ func (v *visit) stopping() error {
 			return err
 		}
 		err = cmp.Or(err, v.conclude())
-		v.hold = main && v.mayHold && v.in.Unattended && len(v.open) > 0 && v.state.Continued < maxContinued
+		v.hold = main && v.mayHold && len(v.open) > 0 && v.state.Continued < maxContinued && v.worthHolding()
 		if v.hold {
 			return err
 		}

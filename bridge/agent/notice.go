@@ -85,12 +85,12 @@ func endsOnQuestion(words string) bool {
 // the state is saved, since that file's age is the session's last activity.
 func (v *visit) publish() error {
 	s, looked := v.session, v.session.Origin.Session != ""
-	if !looked || v.in.Subagent != "" || s.Working == v.state.Working && s.Background == v.state.Background {
+	if !looked || v.in.Subagent != "" || s.Working == v.state.Working && s.Background == v.state.Background && s.NoWake == v.in.NoWake {
 		return nil
 	}
 	return v.Store.Update(func(tx *cards.Tx) error {
 		tx.EditSession(v.in.Session, func(s *cards.Session) {
-			if s.Working, s.Background = v.state.Working, v.state.Background; s.Working {
+			if s.Working, s.Background, s.NoWake = v.state.Working, v.state.Background, v.in.NoWake; s.Working {
 				s.Question = ""
 			}
 		})

@@ -3,8 +3,13 @@ package agent
 import (
 	"fmt"
 	"os"
+	"slices"
+	"time"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"beckon/cards"
+	"beckon/config"
 )
 
 // OwnCommand returns this program's absolute path, quoted for a shell if it needs to be.
@@ -32,27 +37,36 @@ type Shell struct {
 	variable string
 }
 
+// GeminiSession is set by beckon's own hook, as OPENCODE_SESSION_ID is by its plugin: those clients give a command no id.
+const GeminiSession = "GEMINI_SESSION_ID"
+
 // CurrentShell goes by the variables that clients set, never by terminals or parent processes.
 func CurrentShell() Shell {
-	for _, known := range []struct {
-		agent, variable string
-		isSession       bool
-	}{
-		{"claude", "CLAUDE_CODE_SESSION_ID", true},
-		{"claude", "CLAUDECODE", false},
-		{"codex", "CODEX_SESSION_ID", true},
-		{"gemini", "GEMINI_CLI", false},
-		{"opencode", "OPENCODE", false},
+	var shells []Shell
+	for _, client := range []struct{ agent, session, marker string }{
+		{"claude", "CLAUDE_CODE_SESSION_ID", "CLAUDECODE"},
+		{"codex", "CODEX_SESSION_ID", "CODEX_THREAD_ID"},
+		{"gemini", GeminiSession, "GEMINI_CLI"},
+		{"opencode", "OPENCODE_SESSION_ID", "OPENCODE"},
 	} {
-		if value := os.Getenv(known.variable); value != "" {
-			shell := Shell{Agent: known.agent, variable: known.variable}
-			if known.isSession {
-				shell.Session = value
-			}
-			return shell
+		if session := os.Getenv(client.session); session != "" {
+			shells = append(shells, Shell{Agent: client.agent, Session: session, variable: client.session})
+		} else if os.Getenv(client.marker) != "" {
+			shells = append(shells, Shell{Agent: client.agent, variable: client.marker})
 		}
 	}
-	return Shell{}
+	if len(shells) == 0 {
+		return Shell{}
+	}
+	// An agent that another one started has both sets. The outer one is waiting for it, and so was active less lately.
+	return slices.MaxFunc(shells, func(a, b Shell) int { return a.lastActive().Compare(b.lastActive()) })
+}
+
+func (s Shell) lastActive() time.Time {
+	if cards.CheckSessionID(s.Session) != nil {
+		return time.Time{}
+	}
+	return cards.Open(config.Locate().State).LastActivity(s.Session)
 }
 
 // OwnerOnly refuses an act, such as "answering a card", in an agent's shell.

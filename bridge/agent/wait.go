@@ -10,11 +10,15 @@ import (
 	"time"
 
 	"beckon/cards"
+	"beckon/config"
 	"beckon/internal/bell"
 )
 
 // DialogLife is the longest that a hook waits beside a dialog. The client's timeout for that hook must be no less.
 const DialogLife = 24 * time.Hour
+
+// HoldLife is the client's timeout for a hook that may wait for as long as `hold`.
+const HoldLife = config.MaxHold + time.Minute
 
 // Responder passes an event's result to the client, along with any fault on the way.
 type Responder func(Output, error) error
@@ -32,7 +36,7 @@ func (e *Engine) handlePatiently(in Input, alive func(), respond Responder) erro
 		wait, err := e.handle(in, time.Now().Before(until), respond)
 		switch {
 		case len(wait.dialog) > 0:
-			if !in.Unattended {
+			if !in.stalls() {
 				until = time.Now().Add(DialogLife)
 			}
 			return e.awaitDialog(ctx, in, wait.dialog, until, alive, respond)
@@ -78,10 +82,10 @@ func (e *Engine) awaitDialog(ctx context.Context, in Input, ids []string, until 
 			case over:
 			case ctx.Err() != nil:
 				over = true
-				endDialog(tx, ids, "It was refused or dismissed at the desk first.")
+				endDialog(tx, ids, in.interrupted())
 			case len(answered) < len(ids) && time.Now().After(until):
 				over = true
-				endDialog(tx, ids, "No answer came in time, so beckon allowed nothing.")
+				endDialog(tx, ids, in.unanswered())
 			}
 			return nil
 		})
@@ -97,14 +101,32 @@ func (e *Engine) awaitDialog(ctx context.Context, in Input, ids []string, until 
 	}
 }
 
+func (in Input) interrupted() string {
+	if in.Dialogs == Reported {
+		return atTheDesk
+	}
+	return "It was refused or dismissed at the desk first."
+}
+
+func (in Input) unanswered() string {
+	outcome := "No answer came in time, so beckon allowed nothing."
+	if in.Dialogs == Ahead && !in.Unattended {
+		outcome += " The agent now waits for an answer at the desk."
+	}
+	return outcome
+}
+
 func (e *Engine) deliver(in Input, answered []cards.Card, respond Responder) error {
 	const mostAllowed = 200
-	if err := respond(Output{Decision: decide(in.Dialog, answered)}, nil); err != nil {
+	decision := decide(in.Dialog, answered)
+	if err := respond(Output{Decision: decision}, nil); err != nil {
 		return err
 	}
 	return e.Store.Update(func(tx *cards.Tx) error {
 		for _, card := range answered {
-			tx.DeliverDialog(card.ID)
+			if tx.DeliverDialog(card.ID); in.Dialogs == Ahead { // The desk has had no chance to be first.
+				tx.EndDialog(card.ID, dialogOutcome(card, Result{Output: decision.Reason}))
+			}
 		}
 		if answered[0].Answer.Option == cards.AllowAlways {
 			tx.EditSession(in.Session, func(s *cards.Session) {

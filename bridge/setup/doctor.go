@@ -15,7 +15,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
-	"beckon/bridge/agent/claude"
+	"beckon/bridge/agent/install"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/redact"
@@ -54,10 +54,12 @@ type doctor struct {
 }
 
 // Diagnose checks the whole path from the hooks to the chats. It never listens to a chat, which would take replies from `serve`.
-func Diagnose(ctx context.Context, paths config.Paths) Diagnosis {
+// It checks each client that has the hooks, and any that are required to.
+func Diagnose(ctx context.Context, paths config.Paths, required ...install.Target) Diagnosis {
 	cfg, err := config.Load(paths.Config)
 	d := doctor{paths: paths, cfg: cfg, store: cards.Open(paths.State, cfg.Secrets()...)}
-	checks := []Check{d.checkConfig(err), d.checkModes(), d.checkStore(), d.checkHooks(ctx), d.checkServe()}
+	checks := []Check{d.checkConfig(err), d.checkModes(), d.checkStore()}
+	checks = append(append(checks, d.checkHooks(ctx, required)...), d.checkServe())
 
 	platforms := platformsOf(cfg)
 	chats := make([][]Check, len(platforms))
@@ -122,20 +124,6 @@ func (d *doctor) checkStore() Check {
 		return failed("store", err.Error(), "make sure that "+d.paths.State+" is yours to write, on a disk with free space")
 	}
 	return passed("store", d.paths.State)
-}
-
-func (d *doctor) checkHooks(ctx context.Context) Check {
-	files, problem := claude.Inspect(ctx, d.paths.State)
-	if problem != nil {
-		return failed("hooks", problem.What, problem.Fix)
-	}
-	detail := "registered and runnable, in " + strings.Join(files, " and ")
-	if pauses, err := d.store.Pauses(); err != nil {
-		return failed("hooks", err.Error(), "delete that file")
-	} else if dir, _ := os.Getwd(); pauses.Covers(dir) {
-		detail += "; but beckon is off here, until `beckon on`"
-	}
-	return passed("hooks", detail)
 }
 
 func (d *doctor) checkServe() Check {

@@ -16,7 +16,6 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
-	"beckon/bridge/agent/claude"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/console"
@@ -141,21 +140,6 @@ func (w Wizard) testCard(ctx context.Context, router *bridge.Router, p platform)
 		}
 		w.Console.Printf("That card was closed elsewhere, which proves nothing about %s.\n", p.name)
 	}
-}
-
-func (w Wizard) offerHooks(ctx context.Context) error {
-	path, err := claude.UserSettings()
-	if err != nil {
-		return err
-	}
-	if !w.Console.Confirm(ctx, fmt.Sprintf("\nInstall beckon's hooks for Claude Code, in %s?", path)) {
-		w.Console.Printf("\nRun `beckon install claude --yes` when you are ready.\n")
-		return nil
-	}
-	if err := (claude.Installer{Path: path, StateDir: w.Paths.State, Apply: true, Out: w.Console}).Install(ctx); err != nil {
-		return fmt.Errorf("the bot is paired, but the hooks are not installed: %w", err)
-	}
-	return nil
 }
 
 func (w Wizard) offerService(ctx context.Context) error {

@@ -9,82 +9,107 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/claude"
+	"beckon/bridge/agent/codex"
+	"beckon/bridge/agent/gemini"
+	"beckon/bridge/agent/install"
+	"beckon/bridge/agent/opencode"
+	"beckon/bridge/setup"
 	"beckon/config"
 )
 
+const agentNames = "AGENT is claude, codex, gemini or opencode."
+
 func clientNamed(name string) agent.Client {
-	if name == "claude" {
+	switch name {
+	case "claude":
 		return &claude.Client{}
+	case "codex":
+		return &codex.Client{}
+	case "gemini":
+		return &gemini.Client{}
+	case "opencode":
+		return opencode.Client{}
 	}
 	return nil
 }
 
-func unknownAgent(name string) error {
-	return fmt.Errorf("unknown agent %q; beckon works with: claude", name)
+func newHook(client agent.Client) *agent.Hook {
+	return &agent.Hook{Client: client, Paths: config.Locate(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 }
 
-func runHook(client agent.Client) int {
-	hook := agent.Hook{Client: client, Paths: config.Locate(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
-	return hook.Run()
-}
+func runHook(client agent.Client) int { return newHook(client).Run() }
 
-// hookCommand is for the help and for mistakes: run handles a real hook itself.
+// hookCommand is for the help, for mistakes and for --watch: run handles any other hook itself.
 func hookCommand() *cobra.Command {
-	return &cobra.Command{
+	var watch bool
+	cmd := &cobra.Command{
 		Use:     "hook AGENT",
 		Short:   "Handle one hook event from standard input (the agent's client runs this)",
 		Example: "  beckon hook claude < payload.json",
 		Args:    takes(1, 1),
-		RunE:    func(_ *cobra.Command, args []string) error { return unknownAgent(args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if _, err := setup.TargetNamed(args[0]); err != nil {
+				return err
+			}
+			client := clientNamed(args[0])
+			if !watch {
+				return exitCode(runHook(client))
+			}
+			return newHook(client).Watch(cmd.Context())
+		},
 	}
+	cmd.Flags().BoolVar(&watch, "watch", false, "stay, and wake the event's session when it has mail (codex only)")
+	return cmd
 }
 
 func installCommand() *cobra.Command {
-	return settingsCommand("install", "Add beckon's hooks to an agent's settings", func(ctx context.Context, i claude.Installer) error {
+	return settingsCommand("install", "Add beckon's hooks to an agent's settings", func(ctx context.Context, t install.Target, r install.Request) error {
 		if _, _, err := loadConfig(); err != nil {
 			return err
 		}
-		return i.Install(ctx)
+		return t.Install(ctx, r)
 	})
 }
 
 func uninstallCommand() *cobra.Command {
-	return settingsCommand("uninstall", "Remove beckon's hooks from an agent's settings", func(ctx context.Context, i claude.Installer) error {
+	return settingsCommand("uninstall", "Remove beckon's hooks from an agent's settings", func(ctx context.Context, t install.Target, r install.Request) error {
 		if err := agent.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
 			return err
 		}
-		return i.Uninstall(ctx)
+		return t.Uninstall(ctx, r)
 	})
 }
 
-func settingsCommand(name, short string, change func(context.Context, claude.Installer) error) *cobra.Command {
+func settingsCommand(name, short string, change func(context.Context, install.Target, install.Request) error) *cobra.Command {
 	var (
-		installer claude.Installer
-		project   bool
+		request install.Request
+		project bool
 	)
 	cmd := &cobra.Command{
 		Use:     name + " AGENT",
 		Short:   short,
+		Long:    short + ". " + agentNames,
 		Example: fmt.Sprintf("  beckon %[1]s claude          # show the change\n  beckon %[1]s claude --yes    # make it", name),
 		Args:    takes(1, 1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target, err := setup.TargetNamed(args[0])
 			switch {
-			case clientNamed(args[0]) == nil:
-				return unknownAgent(args[0])
+			case err != nil:
+				return err
 			case project:
-				installer.Path = claude.ProjectSettings
-			case installer.Path == "":
-				if installer.Path, err = claude.UserSettings(); err != nil {
+				request.Path = target.ProjectSettings
+			case request.Path == "":
+				if request.Path, err = target.UserSettings(); err != nil {
 					return err
 				}
 			}
-			installer.StateDir, installer.Out = config.Locate().State, cmd.OutOrStdout()
-			return change(cmd.Context(), installer)
+			request.StateDir, request.Out = config.Locate().State, cmd.OutOrStdout()
+			return change(cmd.Context(), target, request)
 		},
 	}
-	cmd.Flags().BoolVarP(&installer.Apply, "yes", "y", false, "make the change, instead of only showing it")
-	cmd.Flags().BoolVar(&project, "project", false, "use this folder's "+claude.ProjectSettings+" instead of your user settings")
-	cmd.Flags().StringVar(&installer.Path, "settings", "", "use this settings `FILE`")
+	cmd.Flags().BoolVarP(&request.Apply, "yes", "y", false, "make the change, instead of only showing it")
+	cmd.Flags().BoolVar(&project, "project", false, "use this folder's settings instead of your user settings")
+	cmd.Flags().StringVar(&request.Path, "settings", "", "use this settings `FILE`")
 	cmd.MarkFlagsMutuallyExclusive("project", "settings")
 	return cmd
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge"
+	"beckon/bridge/agent/install"
 	"beckon/bridge/setup"
 	"beckon/cards"
 	"beckon/config"
@@ -81,12 +82,18 @@ func describePauses(p cards.Pauses) string {
 func doctorCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "doctor",
+		Use:     "doctor [AGENT]",
 		Short:   "Check the whole path from the hooks to your DM; exits 1 if anything is wrong",
-		Example: "  beckon doctor",
-		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			diagnosis := setup.Diagnose(cmd.Context(), config.Locate())
+		Example: "  beckon doctor\n  beckon doctor codex    # also fail if Codex has no hooks",
+		Args:    takes(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			required := make([]install.Target, len(args))
+			for i, name := range args {
+				if required[i], err = setup.TargetNamed(name); err != nil {
+					return err
+				}
+			}
+			diagnosis := setup.Diagnose(cmd.Context(), config.Locate(), required...)
 			if asJSON {
 				err = printJSON(cmd.OutOrStdout(), diagnosis)
 			} else {

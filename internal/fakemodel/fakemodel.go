@@ -1,4 +1,4 @@
-// Package fakemodel is a scripted Anthropic Messages API, for running real agent clients with no network.
+// Package fakemodel is a scripted model behind Anthropic's, OpenAI's and Google's APIs, for running real agent clients with no network.
 package fakemodel
 
 import (
@@ -26,12 +26,13 @@ type Turn struct {
 	Status int
 	// Until, if set, holds the response back until it is closed.
 	Until <-chan struct{}
+
+	command string
 }
 
-// Bash is a turn that runs a command.
+// Bash is a turn that runs a command, with the tool that the client has for that.
 func Bash(command string) Turn {
-	quoted, _ := json.Marshal(command) // A string always marshals.
-	return Turn{Tool: "Bash", Input: fmt.Sprintf(`{"command":%s}`, quoted)}
+	return Turn{Tool: "Bash", Input: fmt.Sprintf(`{"command":%s}`, quote(command)), command: command}
 }
 
 // Model plays its turns in order, and then says "Done." for ever.
@@ -57,7 +58,7 @@ func New(t testing.TB, turns ...Turn) *Model {
 	return m
 }
 
-// Subagent gives the turns for a conversation whose first message holds marker.
+// Subagent gives the turns for a conversation, a subagent's or another session's, whose prompt holds marker.
 func (m *Model) Subagent(marker string, turns ...Turn) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -85,15 +86,35 @@ func (m *Model) Await(text string) (request string) {
 	return request
 }
 
+// request has the conversation under the name that one of the APIs gives it.
 type request struct {
-	Model    string            `json:"model"`
-	Messages []json.RawMessage `json:"messages"`
-	Tools    []json.RawMessage `json:"tools"`
+	Model                     string
+	Messages, Input, Contents []json.RawMessage
+	Tools                     []json.RawMessage
+	Text                      struct{ Format json.RawMessage }
+}
+
+func (r request) conversation() []json.RawMessage { return slices.Concat(r.Messages, r.Input, r.Contents) }
+
+// isHousekeeping recognises a request that is not the agent's, such as one to name the session.
+func (r request) isHousekeeping() bool {
+	// With some models, Codex lists the tools in the conversation.
+	noTools := len(r.Tools) == 0 && len(r.Input) == 0 || len(r.Tools) == 1 && string(r.Tools[0]) == `{"functionDeclarations":[]}`
+	return noTools || len(r.conversation()) == 0 || r.Text.Format != nil
+}
+
+// isPromptedWith looks only at what the user said, since a parent's conversation has its subagent's prompt too.
+func (r request) isPromptedWith(marker string) bool {
+	return slices.ContainsFunc(r.conversation(), func(message json.RawMessage) bool {
+		var m struct{ Role string }
+		return json.Unmarshal(message, &m) == nil && m.Role == "user" && strings.Contains(string(message), marker)
+	})
 }
 
 func (m *Model) handle(w http.ResponseWriter, r *http.Request) {
 	var req request
-	if body, _ := io.ReadAll(r.Body); r.URL.Path != "/v1/messages" || json.Unmarshal(body, &req) != nil {
+	stream := dialectOf(r.URL.Path)
+	if body, _ := io.ReadAll(r.Body); stream == nil || json.Unmarshal(body, &req) != nil {
 		http.NotFound(w, r)
 		return
 	}
@@ -110,6 +131,7 @@ func (m *Model) handle(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, `{"type":"error","error":{"type":"invalid_request_error","message":"A scripted failure"}}`)
 		return
 	}
+	w.Header().Set("Content-Type", "text/event-stream")
 	stream(w, req.Model, turn, number)
 }
 
@@ -117,14 +139,14 @@ func (m *Model) next(req request) (turn Turn, number int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	turn = Turn{Text: "Done."}
-	if len(req.Tools) == 0 || len(req.Messages) == 0 { // Housekeeping, such as naming the session.
+	if req.isHousekeeping() {
 		return turn, 0
 	}
-	conversation, _ := json.Marshal(req.Messages) // It has just been parsed.
+	conversation, _ := json.Marshal(req.conversation()) // It has just been parsed.
 	m.requests = append(m.requests, string(conversation))
 	script := ""
 	for marker := range m.scripts {
-		if marker != "" && strings.Contains(string(req.Messages[0]), marker) {
+		if marker != "" && req.isPromptedWith(marker) {
 			script = marker
 		}
 	}
@@ -135,22 +157,4 @@ func (m *Model) next(req request) (turn Turn, number int) {
 		turn.Input = turn.InputFor(string(conversation))
 	}
 	return turn, len(m.requests)
-}
-
-func stream(w http.ResponseWriter, model string, turn Turn, number int) {
-	block, delta, content, reason := `{"type":"text","text":""}`, `"type":"text_delta","text"`, turn.Text, "end_turn"
-	if turn.Tool != "" {
-		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%q,"input":{}}`, number, turn.Tool)
-		delta, content, reason = `"type":"input_json_delta","partial_json"`, turn.Input, "tool_use"
-	}
-	quoted, _ := json.Marshal(content) // A string always marshals.
-	w.Header().Set("Content-Type", "text/event-stream")
-	event := func(name, fields string) { fmt.Fprintf(w, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", name, fields) }
-	event("message_start", fmt.Sprintf(
-		`,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%q,"content":[],"usage":{"input_tokens":50,"output_tokens":1}}`, number, model))
-	event("content_block_start", `,"index":0,"content_block":`+block)
-	event("content_block_delta", fmt.Sprintf(`,"index":0,"delta":{%s:%s}`, delta, quoted))
-	event("content_block_stop", `,"index":0`)
-	event("message_delta", fmt.Sprintf(`,"delta":{"stop_reason":%q},"usage":{"output_tokens":5}`, reason))
-	event("message_stop", "")
 }

@@ -17,4 +17,6 @@ func inspect(pid int) (started string, running bool) {
 	return "", !errors.Is(p.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
+func describe(int) (parent int, args []string) { return 0, nil }
+
 func namespace() string { return "" }

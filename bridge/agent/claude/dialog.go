@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -44,14 +43,9 @@ type dialogInput struct {
 
 // dialog describes the prompt for a call. Input that it cannot read is shown as it came.
 func (c call) dialog() *agent.Dialog {
-	var (
-		in     dialogInput
-		pretty bytes.Buffer
-	)
-	d := &agent.Dialog{Call: c.result(c.event()).Call, Title: "Allow the tool " + c.Name + "?"}
-	if json.Indent(&pretty, c.Input, "", "  ") == nil {
-		d.Detail = pretty.String()
-	}
+	var in dialogInput
+	d := wire.ToolDialog(c.Name, c.Input)
+	d.Call = c.result(c.event()).Call
 	if json.Unmarshal(c.Input, &in) != nil {
 		return d
 	}

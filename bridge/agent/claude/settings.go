@@ -5,14 +5,12 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/mod/semver"
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/install"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/config"
 	"beckon/internal/jsonedit"
 )
 
@@ -63,7 +61,7 @@ func (s settings) handler(event string) install.Handler {
 	}
 	switch event {
 	case "Stop": // It may hold an unattended run.
-		h.Timeout = int((config.MaxHold + time.Minute).Seconds())
+		h.Timeout = int(agent.HoldLife.Seconds())
 	case "PermissionRequest":
 		h.Timeout = int(agent.DialogLife.Seconds())
 	case "FileChanged":

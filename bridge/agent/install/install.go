@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -33,6 +34,9 @@ type Request struct {
 
 // Install registers this program's hooks, and lets the agent ask. Running it again changes nothing.
 func (t Target) Install(ctx context.Context, r Request) error {
+	if t.NeedsSh && runtime.GOOS == "windows" {
+		return fmt.Errorf("beckon cannot hook %s on Windows; run both in WSL", t.Title)
+	}
 	executable, err := self.LastingPath()
 	if err != nil {
 		return err

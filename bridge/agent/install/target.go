@@ -20,6 +20,8 @@ type Target struct {
 	// UserSettings finds the file that applies in every project, and ProjectSettings is a project's own.
 	UserSettings    func() (string, error)
 	ProjectSettings string
+	// NeedsSh means that the hooks are written for a POSIX shell.
+	NeedsSh bool
 	// Plan says how to hook up the beckon at this path.
 	Plan func(ctx context.Context, executable string) Plan
 }

@@ -2,6 +2,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -121,4 +122,11 @@ func MayWrite(tool string) bool {
 	return !slices.ContainsFunc(strings.Fields("get list read search find fetch query view show ask check recall"), func(verb string) bool {
 		return strings.Contains(tool, "_"+verb)
 	})
+}
+
+// ToolDialog asks for a tool of which nothing is known, and shows its input as it came.
+func ToolDialog(tool string, input json.RawMessage) *agent.Dialog {
+	var pretty bytes.Buffer
+	_ = json.Indent(&pretty, input, "", "  ") // It fails only if there is no input.
+	return &agent.Dialog{Title: "Allow the tool " + tool + "?", Detail: pretty.String()}
 }

@@ -1,0 +1,119 @@
+package codex
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/patch"
+	"beckon/bridge/agent/internal/wire"
+	"beckon/detect"
+)
+
+const (
+	shellTool = "Bash"
+	patchTool = "apply_patch"
+)
+
+type arguments struct {
+	Command     string `json:"command"`
+	Description string `json:"description"`
+	Path        string `json:"path"`
+}
+
+func argumentsOf(input json.RawMessage) (args arguments) {
+	_ = json.Unmarshal(input, &args) // A model can send any input, and the raw form covers it.
+	return args
+}
+
+// Events translates one finished call, with the tool's name and input as hooks see them. A patch is one event a file.
+func Events(tool string, input json.RawMessage, output string, result detect.Result) []detect.Event {
+	args := argumentsOf(input)
+	e := detect.Event{Tool: detect.Other, Input: tool + " " + string(input), Output: output, Result: result}
+	switch {
+	case tool == shellTool:
+		e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input)
+	case tool == patchTool:
+		if _, report, framed := strings.Cut(output, "\nOutput:\n"); framed { // The frame has the time that it took.
+			e.Output = report
+		}
+		e.Input = cmp.Or(args.Command, e.Input)
+		return patch.Events(e)
+	case tool == "view_image":
+		e.Tool, e.Path = detect.Read, args.Path
+	case tool == "web_search" || tool == "tool_search":
+		e.Tool = detect.Search
+	case tool == "write_stdin" || tool == "wait" || strings.HasSuffix(tool, "wait_agent") || strings.HasSuffix(tool, "sleep"):
+		e.Tool = detect.Wait
+	default:
+		e.MayWrite = strings.HasPrefix(tool, "mcp__") && wire.MayWrite(tool)
+	}
+	return []detect.Event{e}
+}
+
+func (p payload) result() detect.Result {
+	var mcp struct{ IsError bool }
+	code, framed := strings.CutPrefix(wire.Text(p.Response), "Exit code: ")
+	switch {
+	case p.Tool == shellTool:
+		return p.Transcript.resultOf(p.CallID)
+	case p.Tool == patchTool && framed && !strings.HasPrefix(code, "0"), json.Unmarshal(p.Response, &mcp) == nil && mcp.IsError:
+		return detect.Failed
+	case p.Tool == patchTool:
+		return detect.Succeeded
+	}
+	return detect.Unknown
+}
+
+// doomedPatch reports, before it runs, a patch that cannot apply: Codex fires no hook after one.
+func (p payload) doomedPatch() []detect.Event {
+	if p.Tool != patchTool || p.Remote {
+		return nil
+	}
+	var touched []string
+	for _, f := range patch.Parse(argumentsOf(p.Input).Command) {
+		if f.Updates && !slices.Contains(touched, f.Path) && lacks(p.Dir, f) {
+			return Events(p.Tool, p.Input, "apply_patch failed: the expected lines are not in "+f.Path, detect.Failed)
+		}
+		touched = append(touched, f.Path, f.MovedTo)
+	}
+	return nil
+}
+
+// lacks is surer than Codex, which forgives spaces and punctuation: it compares only letters and digits.
+func lacks(dir string, f patch.File) bool {
+	const maxChecked = 2 << 20
+	path := f.Path
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxChecked {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	content, err := os.ReadFile(path)
+	has := lettersAndDigits(string(content))
+	return err == nil && slices.ContainsFunc(f.Expected, func(lines string) bool { return !strings.Contains(has, lettersAndDigits(lines)) })
+}
+
+func lettersAndDigits(s string) string {
+	return string(slices.DeleteFunc([]byte(s), func(b byte) bool { return (b < '0' || b > '9') && (b|0x20 < 'a' || b|0x20 > 'z') }))
+}
+
+func (p payload) dialog() *agent.Dialog {
+	args, d := argumentsOf(p.Input), wire.ToolDialog(p.Tool, p.Input)
+	switch {
+	case args.Command == "":
+	case p.Tool == shellTool:
+		// The payload does not say where the command would run, so it cannot be allowed for the session.
+		d.Title, d.Detail, d.Purpose, d.Warning = "Allow this command?", args.Command, args.Description, "It may run outside the sandbox."
+	case p.Tool == patchTool:
+		d.Title, d.Detail, d.Purpose = "Allow this patch?", args.Command, args.Description
+	}
+	return d
+}

@@ -1,0 +1,109 @@
+// Package codex connects Codex CLI to the hook engine.
+package codex
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
+	"beckon/internal/proc"
+)
+
+const advice = "Run these commands by that full path and on their own, with no cd, variable or heredoc: only then may they leave the sandbox."
+
+// Client implements agent.Waker, for one payload.
+type Client struct{ p payload }
+
+type payload struct {
+	wire.Header
+	Subagent   string     `json:"agent_id"`
+	Turn       string     `json:"turn_id"`
+	Transcript transcript `json:"transcript_path"`
+	LastWords  string     `json:"last_assistant_message"`
+
+	Tool     string          `json:"tool_name"`
+	CallID   string          `json:"tool_use_id"`
+	Input    json.RawMessage `json:"tool_input"`
+	Response json.RawMessage `json:"tool_response"`
+	Remote   bool            `json:"tool_target_is_remote"`
+}
+
+// Decode implements agent.Client. It also reads the session's transcript, for what the payload leaves out.
+func (c *Client) Decode(data []byte) (agent.Input, error) {
+	p, err := wire.Decode[payload](data, title)
+	if err != nil {
+		return agent.Input{}, err
+	}
+	c.p = p
+	in := agent.Input{
+		Moment: p.moment(), Agent: "codex",
+		// After Esc, Codex keeps queued messages back until the next typed prompt.
+		Traits:  agent.Traits{NoWake: p.Event == "Interrupt", Dialogs: agent.Ahead, Advice: advice},
+		Session: p.Session, Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir, Prompt: p.Prompt, LastWords: p.LastWords,
+	}
+	// The transcript is second best, since a session can be resumed in the other way.
+	pid, args := proc.Ancestor("codex")
+	in.PID, in.Unattended = pid, slices.Contains(args, "exec") || slices.Contains(args, "e") || pid == 0 && p.Transcript.begunByExec()
+	switch in.Moment {
+	case agent.Called:
+		in.Calls = Events(p.Tool, p.Input, wire.Text(p.Response), p.result())
+	case agent.Calling:
+		if in.Calls = p.doomedPatch(); in.Calls != nil {
+			in.Moment = agent.Called
+		}
+	case agent.Asking:
+		in.Dialog = p.dialog()
+	}
+	return in, nil
+}
+
+func (p payload) moment() agent.Moment {
+	main := p.Subagent == ""
+	switch {
+	case p.Event == "PreToolUse":
+		return agent.Calling
+	case p.Event == "PostToolUse":
+		return agent.Called
+	case p.Event == "PermissionRequest":
+		return agent.Asking
+	case p.Event == "Stop", p.Event == "SubagentStop" && !main:
+		return agent.Stopping
+	case p.Event == "Interrupt":
+		return agent.Aborted
+	case !main: // A subagent's start and prompts are its parent's words, not the session's.
+		return agent.Ignored
+	case p.Event == "SessionStart":
+		return p.Start()
+	case p.Event == "UserPromptSubmit" && p.Prompt == wire.WakeText:
+		return agent.Woken
+	case p.Event == "UserPromptSubmit":
+		return agent.Prompted
+	case p.Event == "SessionEnd":
+		return agent.Ended
+	}
+	return agent.Ignored
+}
+
+// Encode implements agent.Client.
+func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
+	event, r := c.p.Event, wire.Response{SystemMessage: out.Notice}
+	// No hook can end a turn, so a halted agent is told to end it, and its calls are refused until it does.
+	halt := "[beckon] " + out.Halt + " Make no more tool calls, and end your turn now."
+	switch {
+	case out.Halt != "" && event == "PreToolUse":
+		r.Specific = wire.Specific{Event: event, Permission: "deny", Why: halt}
+	case out.Halt != "":
+		r.Specific = wire.Specific{Event: event, Context: halt}
+	case out.Context != "" && (event == "Stop" || event == "SubagentStop"):
+		r.Decision, r.Reason = "block", out.Context
+	case out.Decision != nil && out.Decision.Allow:
+		r.Specific = wire.Specific{Event: event, Decision: &wire.Decision{Behavior: "allow"}}
+	case out.Decision != nil:
+		r.Specific = wire.Specific{Event: event, Decision: &wire.Decision{Behavior: "deny", Message: out.Decision.Reason}}
+	default:
+		r = wire.Respond(event, out)
+	}
+	return 0, wire.Write(stdout, r)
+}

@@ -1,0 +1,65 @@
+package codex
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/agent/install"
+	"beckon/bridge/agent/internal/wire"
+)
+
+const (
+	title   = "Codex CLI"
+	toTrust = "start `codex`, and trust beckon's hooks when it asks you to review them"
+)
+
+// Target describes Codex CLI to the installer.
+func Target() install.Target {
+	return install.Target{
+		Name: "codex", Title: title, Plan: plan, NeedsSh: true,
+		UserSettings: install.Locate("CODEX_HOME", ".codex", "hooks.json"), ProjectSettings: ".codex/hooks.json",
+	}
+}
+
+// The sandbox keeps a command from beckon's state. The rule has only the full
+// path, since the agent may be able to put a `beckon` of its own on PATH.
+const rules = `# %s
+prefix_rule(pattern=[%q, ["ask", "show", "cancel"]], decision="allow")
+`
+
+func plan(_ context.Context, executable string) install.Plan {
+	command := agent.Quote(executable) + " hook codex"
+	return install.Plan{
+		Settings: install.Hooks{Agent: "codex", Executable: executable, Groups: groups(command)},
+		Rules:    install.OwnFile(fmt.Sprintf(rules, install.OwnNotice, executable)), RulesPath: "rules/beckon.rules",
+		Hook: []string{"sh", "-c", command}, Start: wire.SelfTest, Verify: verifyTrust,
+		Next: "Now " + toTrust + ". Until then they do not run, and `codex exec` does not say so.",
+	}
+}
+
+// groups must not change without need: any change to a hook takes away the user's trust in it.
+func groups(command string) []install.Group {
+	const (
+		usual, brief = 10 * time.Second, 3 * time.Second // Codex allows the last two events no more.
+		// tokens is enough for the most that the engine writes, in any language. Codex would cut it at 2,500.
+		tokens = 10_000
+	)
+	group := func(event string, timeout time.Duration, contextLimit int, more ...install.Handler) install.Group {
+		handler := install.Handler{Type: "command", Command: command, Timeout: int(timeout.Seconds()), ContextLimit: contextLimit}
+		return install.Group{Event: event, Handlers: append([]install.Handler{handler}, more...)}
+	}
+	watcher := install.Handler{Type: "command", Command: command + " --watch", Timeout: 365 * 24 * 60 * 60, Async: true}
+	return []install.Group{
+		group("SessionStart", usual, tokens),
+		group("UserPromptSubmit", usual, tokens, watcher),
+		group("PreToolUse", usual, tokens),
+		group("PostToolUse", usual, tokens),
+		group("PermissionRequest", agent.HoldLife, 0),
+		group("Stop", agent.HoldLife, 0),
+		group("SubagentStop", usual, 0),
+		group("Interrupt", brief, 0),
+		group("SessionEnd", brief, 0),
+	}
+}

@@ -1,0 +1,72 @@
+package gemini
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"beckon/bridge/agent/internal/wire"
+	"beckon/detect"
+)
+
+const shellTool = "run_shell_command"
+
+// Event translates one finished call. The output is what the model was given, and failed means that the client reported an error.
+func Event(tool string, input json.RawMessage, output string, failed bool) detect.Event {
+	var args struct {
+		Command  string `json:"command"`
+		Detached bool   `json:"is_background"`
+		File     string `json:"file_path"`
+		Old      string `json:"old_string"`
+		New      string `json:"new_string"`
+		Content  string `json:"content"`
+	}
+	_ = json.Unmarshal(input, &args) // A model can send any input, and the raw form below covers it.
+
+	if inner, wrapped := strings.CutPrefix(output, "<untrusted_context>\n"); wrapped {
+		output = strings.TrimSuffix(inner, "\n</untrusted_context>")
+	}
+	e := detect.Event{Tool: detect.Other, Input: tool + " " + string(input), Output: output, Result: detect.Succeeded}
+	switch tool {
+	case shellTool:
+		e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input)
+		e.Output, e.Result = shellOutcome(output)
+		e.Background = args.Detached || strings.HasPrefix(output, "Command moved to background")
+	case "replace", "write_file":
+		// The instruction is left out: it varies while the edit does not.
+		e.Tool, e.Path, e.Old, e.New = detect.Edit, args.File, args.Old, args.New+args.Content
+		e.Input = strings.Join([]string{tool, e.Path, e.Old, e.New}, "\n")
+	case "read_file":
+		e.Tool, e.Path = detect.Read, args.File
+	case "glob", "grep_search", "search_file_content", "list_directory", "read_many_files", "google_web_search":
+		e.Tool = detect.Search
+	case "read_background_output", "list_background_processes":
+		e.Tool = detect.Wait
+	default:
+		e.MayWrite = strings.HasPrefix(tool, "mcp_") && wire.MayWrite(tool)
+	}
+	if failed {
+		e.Result = detect.Failed
+	}
+	return e
+}
+
+// shellOutcome takes off the lines that the client adds. One of them, the process group, differs every time.
+func shellOutcome(report string) (output string, result detect.Result) {
+	output, framed := strings.CutPrefix(report, "Output: ")
+	if !framed {
+		return report, detect.Unknown
+	}
+	result = detect.Succeeded
+	for _, label := range []string{"Process Group PGID", "Background PIDs", "Signal", "Exit Code"} {
+		if end := strings.LastIndexByte(output, '\n'); strings.HasPrefix(output[end+1:], label+": ") && end >= 0 {
+			if output = output[:end]; label == "Signal" || label == "Exit Code" {
+				result = detect.Failed
+			}
+		}
+	}
+	if output == "(empty)" {
+		output = ""
+	}
+	return output, result
+}

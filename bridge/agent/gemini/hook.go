@@ -1,0 +1,98 @@
+// Package gemini connects Gemini CLI to the hook engine.
+package gemini
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
+	"beckon/internal/proc"
+)
+
+const advice = "Here an answer cannot start a turn: once yours has ended, it waits for the user's next prompt. If you cannot go on without it, add --wait."
+
+// Client implements agent.Client, for one payload.
+type Client struct{ p payload }
+
+type payload struct {
+	wire.Header
+	LastWords string `json:"prompt_response"`
+
+	Tool     string          `json:"tool_name"`
+	Input    json.RawMessage `json:"tool_input"`
+	Response struct {
+		Content json.RawMessage `json:"llmContent"`
+		Error   json.RawMessage `json:"error"`
+	} `json:"tool_response"`
+
+	Notification string `json:"notification_type"`
+	Details      struct {
+		Title, Command, FilePath, ToolDisplayName string
+	} `json:"details"`
+}
+
+// Decode implements agent.Client.
+func (c *Client) Decode(data []byte) (agent.Input, error) {
+	p, err := wire.Decode[payload](data, title)
+	if err != nil {
+		return agent.Input{}, err
+	}
+	c.p = p
+	in := agent.Input{
+		Moment: p.moment(), Agent: "gemini", Traits: agent.Traits{NoWake: true, Echoes: true, Dialogs: agent.DeskOnly, Advice: advice},
+		Session: p.Session, Dir: p.Dir, Prompt: p.Prompt, LastWords: strings.TrimPrefix(p.LastWords, "[no response text]"),
+	}
+	in.PID, _ = proc.Ancestor("gemini")
+	// Only `gemini -p` puts the context from the session's start in front of the prompt.
+	if strings.HasPrefix(p.Prompt, "<hook_context>") {
+		_, prompt, closed := strings.Cut(p.Prompt, "</hook_context>")
+		if in.Unattended = closed; closed {
+			in.Prompt = strings.TrimSpace(prompt)
+		}
+	}
+	switch in.Moment {
+	case agent.Called:
+		failed := len(p.Response.Error) > 0 && string(p.Response.Error) != "null"
+		in.Calls = append(in.Calls, Event(p.Tool, p.Input, wire.Text(p.Response.Content), failed))
+	case agent.Asking:
+		in.Dialog = &agent.Dialog{Title: p.Details.Title, Detail: cmp.Or(p.Details.Command, p.Details.FilePath, p.Details.ToolDisplayName)}
+	}
+	return in, nil
+}
+
+func (p payload) moment() agent.Moment {
+	switch p.Event {
+	case "SessionStart":
+		return p.Start()
+	case "BeforeAgent":
+		return agent.Prompted
+	case "AfterTool":
+		return agent.Called
+	case "Notification":
+		if p.Notification == "ToolPermission" {
+			return agent.Asking
+		}
+	case "AfterAgent":
+		return agent.Stopping
+	case "SessionEnd":
+		return agent.Ended
+	}
+	return agent.Ignored
+}
+
+// Encode implements agent.Client. The exit code is always 0: Gemini CLI takes most others as a refusal.
+func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
+	r := wire.Respond(c.p.Event, out)
+	switch {
+	case c.p.Event == "AfterAgent" && out.Context != "":
+		r = wire.Response{SystemMessage: out.Notice, Decision: "block", Reason: out.Context}
+	case c.p.Event == "BeforeTool" && c.p.Tool == shellTool:
+		if input := withSession(c.p.Input, c.p.Session); input != nil {
+			r.Specific = wire.Specific{Event: c.p.Event, Input: input}
+		}
+	}
+	return 0, wire.Write(stdout, r)
+}

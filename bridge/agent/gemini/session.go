@@ -1,0 +1,60 @@
+package gemini
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/agent/install"
+	"beckon/bridge/agent/internal/wire"
+	"beckon/cards"
+	"beckon/detect/shell"
+)
+
+// withSession returns a command's arguments with the session's id set for each
+// run of beckon in it, or nil if there is none. Gemini CLI gives its commands no id.
+func withSession(input json.RawMessage, session string) (args map[string]json.RawMessage) {
+	const maxParsed = 256 << 10
+	if json.Unmarshal(input, &args) != nil || cards.CheckSessionID(session) != nil {
+		return nil
+	}
+	command := wire.Text(args["command"])
+	executable, _ := os.Executable() // Without it, beckon is still known by its usual name.
+	if len(command) > maxParsed || !strings.Contains(command, "beckon") && !strings.Contains(command, filepath.Base(executable)) {
+		return nil
+	}
+	starts := runsOf(command, executable)
+	if len(starts) == 0 {
+		return nil
+	}
+	for _, at := range slices.Backward(starts) {
+		command = command[:at] + agent.GeminiSession + "=" + session + " " + command[at:]
+	}
+	args["command"], _ = json.Marshal(command) // A string always marshals.
+	return args
+}
+
+// runsOf returns where each call of beckon starts, in order, also behind a launcher such as timeout.
+func runsOf(command, executable string) (starts []int) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return nil
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+			start, end := int(call.Args[0].Pos().Offset()), int(call.End().Offset())
+			calls := shell.Parse(command[start:end]).Calls
+			if install.IsBeckon(command[start:call.Args[0].End().Offset()], executable) || len(calls) > 0 && calls[0].Inner().Is("beckon") {
+				starts = append(starts, start)
+			}
+		}
+		return true
+	})
+	slices.Sort(starts)
+	return starts
+}

@@ -1,0 +1,107 @@
+package opencode
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
+	"beckon/cards"
+	"beckon/detect"
+)
+
+// properties has the fields of every event that beckon uses.
+type properties struct {
+	SessionID string
+	// ID is a dialog's, and RequestID is the same in the event that ends it.
+	ID, RequestID string
+
+	Permission string
+	Patterns   []string
+	Metadata   json.RawMessage
+	Reply      string
+	Questions  []question
+	Answers    [][]string
+
+	Part struct {
+		Tool  string
+		State struct {
+			Status, Error string
+			Input         json.RawMessage
+		}
+	}
+	Error struct {
+		Name string
+		Data struct{ Message string }
+	}
+}
+
+type question struct {
+	Question string
+	Multiple bool
+	Options  []struct{ Label, Description string }
+}
+
+// readEvent fills in the input from an event on OpenCode's bus.
+func (p payload) readEvent(in *agent.Input) error {
+	var e properties
+	unreadable := json.Unmarshal(p.Event.Properties, &e)
+	in.Session = cmp.Or(in.Session, e.SessionID)
+	switch p.Event.Type {
+	case "session.idle":
+		in.Moment = agent.Stopping
+	case "session.error":
+		if in.Moment = agent.Aborted; e.Error.Name != "MessageAbortedError" {
+			in.Failure = cmp.Or(e.Error.Data.Message, e.Error.Name, "unknown")
+		}
+	case "session.compacted":
+		in.Moment = agent.Compacted
+	case "session.deleted":
+		in.Moment = agent.Ended
+	case "message.part.updated": // The only sign of a tool that failed.
+		if state := e.Part.State; state.Status == "error" {
+			in.Moment, in.Calls = agent.Called, Events(e.Part.Tool, state.Input, state.Error, detect.Failed)
+		}
+	case "permission.asked", "question.asked":
+		in.Moment, in.Dialog = agent.Asking, e.dialog()
+	case "permission.replied", "question.replied", "question.rejected":
+		result := agent.Result{Call: e.RequestID, Output: fmt.Sprint(e.Answers), Refused: e.Reply == "reject" || p.Event.Type == "question.rejected"}
+		if p.Decided != nil && !p.Decided.Allow {
+			result.Output, result.Refused = p.Decided.Reason, false
+		}
+		in.Moment, in.Results = agent.Replied, []agent.Result{result}
+	}
+	if in.Moment != agent.Ignored && unreadable != nil {
+		return fmt.Errorf("OpenCode's %s event is not as expected: %w", p.Event.Type, unreadable)
+	}
+	return nil
+}
+
+func (e properties) dialog() *agent.Dialog {
+	var about struct{ Command, Filepath, Diff string }
+	_ = json.Unmarshal(e.Metadata, &about) // Any other shape is shown as it came.
+	d, patterns := wire.ToolDialog(e.Permission, e.Metadata), strings.Join(e.Patterns, "\n")
+	switch d.Call = e.ID; {
+	case e.Permission == "bash" && about.Command != "":
+		// The event does not say where the command would run, so it cannot be allowed for the session.
+		d.Title, d.Detail = "Allow this command?", about.Command
+	case e.Permission == "edit" && about.Diff != "":
+		d.Title, d.Detail = "Allow this edit?", about.Diff
+	case e.Permission == "external_directory":
+		d.Title, d.Detail = "Allow access outside the project?", patterns+"\n"+cmp.Or(about.Command, about.Filepath)
+	case e.Permission == "doom_loop":
+		d.Title = "Allow the same call of " + patterns + " again?"
+	default:
+		d.Detail = patterns + "\n" + d.Detail
+	}
+	for _, q := range e.Questions {
+		asked := agent.Question{Text: q.Question, Multiple: q.Multiple}
+		for _, o := range q.Options {
+			asked.Options = append(asked.Options, cards.Option{Label: o.Label, Consequence: o.Description})
+		}
+		d.Questions = append(d.Questions, asked)
+	}
+	return d
+}

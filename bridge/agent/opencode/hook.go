@@ -1,0 +1,131 @@
+// Package opencode connects OpenCode to the hook engine, through the plugin in plugin.js.
+package opencode
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
+)
+
+// pluginVersion is the version of the payloads. A running OpenCode keeps its plugin when beckon is replaced.
+const pluginVersion = 1
+
+// Client implements agent.Client.
+type Client struct{}
+
+// payload is the arguments of one of OpenCode's hooks, with what only the plugin knows.
+type payload struct {
+	Version int `json:"version"`
+	// Hook is OpenCode's name for it, or the plugin's own: start, bell, wake or end.
+	Hook string `json:"hook"`
+	// Session is the top one, and Subagent a session under it.
+	Session    string `json:"session"`
+	Subagent   string `json:"subagent"`
+	Turn       string `json:"turn"`
+	Dir        string `json:"directory"`
+	PID        int    `json:"pid"`
+	Unattended bool   `json:"unattended"`
+	LastWords  string `json:"last_words"`
+	// Decided is the decision that the plugin gave to a dialog which has now ended.
+	Decided *decision `json:"decided"`
+
+	Input struct {
+		SessionID, Tool string
+		Args            json.RawMessage
+	} `json:"input"`
+	Output struct {
+		Parts    []part
+		Content  []part
+		Output   string
+		Metadata json.RawMessage
+	} `json:"output"`
+	Event struct {
+		Type       string
+		Properties json.RawMessage
+	} `json:"event"`
+}
+
+type part struct {
+	Type, Text string
+	Synthetic  bool
+}
+
+// textOf leaves out what OpenCode adds to a prompt, such as the content of a file that it names.
+func textOf(parts []part) string {
+	var texts []string
+	for _, p := range parts {
+		if p.Type == "text" && !p.Synthetic {
+			texts = append(texts, p.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Decode implements agent.Client.
+func (Client) Decode(data []byte) (agent.Input, error) {
+	var p payload
+	switch err := json.Unmarshal(data, &p); {
+	case p.Version > pluginVersion:
+		return agent.Input{}, errors.New("the plugin is from a newer beckon; upgrade this one")
+	case err != nil:
+		return agent.Input{}, fmt.Errorf("the hook's input is not an OpenCode event: %w", err)
+	case p.Hook == "":
+		return agent.Input{}, errors.New("the hook's input names no hook")
+	}
+	in := agent.Input{
+		Agent: "opencode", PID: p.PID, Unattended: p.Unattended,
+		// `opencode run` exits as soon as it is idle, and by then a subagent's result has gone to its parent.
+		Traits:  agent.Traits{FinalStop: p.Unattended || p.Subagent != "", Dialogs: agent.Reported},
+		Session: cmp.Or(p.Session, p.Input.SessionID), Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir, LastWords: p.LastWords,
+	}
+	switch p.Hook {
+	case "start":
+		in.Moment = agent.Started
+	case "chat.message":
+		if in.Moment, in.Prompt = agent.Prompted, textOf(p.Output.Parts); in.Prompt == "" && len(p.Output.Parts) > 0 && p.Output.Parts[0].Synthetic {
+			in.Moment = agent.Notified
+		}
+	case "wake":
+		in.Moment = agent.Woken
+	case "tool.execute.after":
+		in.Moment = agent.Called
+		in.Calls = Events(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), resultOf(p.Input.Tool, p.Output.Metadata))
+		in.Results = []agent.Result{{Agreed: agreedIn(p.Input.Tool, p.Input.Args, p.Output.Metadata)}}
+	case "event":
+		return in, p.readEvent(&in)
+	case "bell":
+		in.Moment = agent.Rung
+	case "end":
+		in.Moment = agent.Ended
+	}
+	return in, nil
+}
+
+// response is what the plugin acts on.
+type response struct {
+	Context  string    `json:"context,omitempty"`
+	Notice   string    `json:"systemMessage,omitempty"`
+	Halt     string    `json:"halt,omitempty"`
+	Wake     bool      `json:"wake,omitempty"`
+	Watch    string    `json:"watch,omitempty"`
+	Decision *decision `json:"decision,omitempty"`
+}
+
+type decision struct {
+	Allow   bool     `json:"allow"`
+	Reason  string   `json:"reason,omitempty"`
+	Answers []string `json:"answers,omitempty"`
+}
+
+// Encode implements agent.Client. A cancelled wake-up needs no word: without context, the plugin sends no prompt.
+func (Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
+	return 0, wire.Write(stdout, response{
+		Context: out.Context, Notice: out.Notice, Halt: out.Halt, Wake: out.Wake, Watch: out.Watch, Decision: (*decision)(out.Decision),
+	})
+}

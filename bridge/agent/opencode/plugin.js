@@ -1,0 +1,230 @@
+// It passes OpenCode's events to `beckon hook opencode`, and does what that answers. It judges nothing itself.
+import { spawn } from "node:child_process"
+import { unwatchFile, watchFile } from "node:fs"
+
+const BECKON = "beckon"
+const VERSION = 1
+/** How long a hook may take, in milliseconds. One that waits beside a dialog has no limit. */
+const PATIENCE = 10_000
+
+/**
+ * @typedef {{allow: boolean, reason?: string, answers?: string[]}} Decision
+ * @typedef {{context?: string, systemMessage?: string, halt?: string, wake?: boolean, watch?: string, decision?: Decision}} Answer
+ * @typedef {{hook: string, input?: object, output?: object, event?: BusEvent, decided?: Decision}} Payload
+ * @typedef {{type: string, properties: Properties}} BusEvent
+ * @typedef {{sessionID?: string, id?: string, requestID?: string, part?: Part, error?: {name: string}}} Properties
+ * @typedef {{id?: string, sessionID?: string, messageID?: string, type: string, text?: string, synthetic?: boolean,
+ *   callID?: string, state?: {status: string, metadata?: {interrupted?: boolean}}, time?: {end?: number}}} Part
+ * @typedef {{agent?: string, model?: object, variant?: string}} Setting What the user chose for the session.
+ * @typedef {{process: import("node:child_process").ChildProcess, decided?: Decision}} Dialog
+ *
+ * @typedef {object} Session
+ * @property {string} id
+ * @property {string} top The session that the user sees. Any other is a subagent.
+ * @property {Promise<unknown>} queue Its hooks run in the order of its events.
+ * @property {boolean} [started]
+ * @property {boolean} [working]
+ * @property {string} [turn]
+ * @property {string} [lastWords]
+ * @property {BusEvent} [error] What is ending this turn.
+ * @property {string} [kept] Context that goes with the next step.
+ * @property {string} [bell]
+ * @property {Setting} [setting]
+ */
+
+/** @type {import("@opencode-ai/plugin").Plugin} */
+export const Beckon = async ({ client, directory }) => {
+  const unattended = process.argv.includes("run")
+  /** @type {Map<string, Promise<Session>>} */
+  const sessions = new Map()
+  /** @type {Map<string, Dialog>} */
+  const dialogs = new Map()
+  /** @type {Set<string>} The prompts that this plugin has sent, and that are yet to come back through its hook. */
+  const sent = new Set()
+  /** @type {Set<string>} */
+  const told = new Set()
+
+  /** @param {string} message */
+  const tell = (message) => {
+    if (unattended) console.error(message)
+    else client.tui.showToast({ body: { message, variant: "info", duration: 10_000 } }).catch(() => {})
+  }
+
+  /** A fault is told once, and never thrown: that would fail the agent's call. @param {unknown} cause */
+  const fault = (cause) => {
+    const message = `beckon could not check this step, and replies may not reach the agent: ${cause}`
+    if (!told.has(message)) tell(message)
+    told.add(message)
+  }
+
+  /** @param {string} id @returns {Promise<Session>} */
+  const find = (id) => {
+    const load = async () => {
+      const parent = (await client.session.get({ path: { id } }).catch(fault))?.data?.parentID
+      return { id, top: parent ? (await find(parent)).top : id, queue: Promise.resolve() }
+    }
+    if (!sessions.has(id)) sessions.set(id, load())
+    return sessions.get(id)
+  }
+
+  /** @param {string} id @param {(s: Session) => unknown} work */
+  const inOrder = async (id, work) => {
+    const s = await find(id)
+    await (s.queue = s.queue.then(() => work(s)).catch(fault))
+  }
+
+  /** @param {Session} s @param {Payload} payload @param {string} [dialog] @returns {Promise<Answer>} */
+  const hook = async (s, payload, dialog) => {
+    const child = spawn(BECKON, ["hook", "opencode"], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true })
+    const limit = dialog ? undefined : setTimeout(() => child.kill("SIGKILL"), PATIENCE)
+    if (dialog) dialogs.set(dialog, { process: child })
+    let output = ""
+    child.stdout.setEncoding("utf8").on("data", (text) => (output += text))
+    child.stdin.on("error", () => {}).end(JSON.stringify({
+      version: VERSION, session: s.top, subagent: s.id === s.top ? "" : s.id, turn: s.turn, last_words: s.lastWords,
+      directory, pid: process.pid, unattended, ...payload,
+    }))
+    await new Promise((done, fail) => child.on("close", done).on("error", fail)).finally(() => clearTimeout(limit))
+    /** @type {Answer} */
+    const answer = JSON.parse(output || "{}")
+    if (answer.systemMessage) tell(answer.systemMessage)
+    if (answer.halt) {
+      tell(answer.halt)
+      client.session.abort({ path: { id: s.top } }).catch(fault) // Not awaited: it waits for the call that this hook is holding.
+    }
+    if (answer.watch && !s.bell) watchFile((s.bell = answer.watch), { interval: 250, persistent: false }, () => inOrder(s.id, rung))
+    return answer
+  }
+
+  /** Without its setting, a prompt would move the session to the default agent and model, and out of plan mode.
+   * @param {Session} s @param {string} text @param {boolean} [noReply] */
+  const prompt = (s, text, noReply) => {
+    sent.add(text)
+    s.working ||= !noReply
+    return client.session.promptAsync({ path: { id: s.id }, body: { ...s.setting, noReply, parts: [{ type: "text", text }] } })
+  }
+
+  /** @param {Session} s @param {Answer} answer @returns {string} */
+  const contextFor = (s, answer) => {
+    const context = [s.kept, answer.context].filter(Boolean).join("\n\n")
+    s.kept = ""
+    return context
+  }
+
+  /** @param {Session} s */
+  const rung = async (s) => {
+    if (s.working || !(await hook(s, { hook: "bell" })).wake) return
+    s.turn = crypto.randomUUID()
+    const answer = await hook(s, { hook: "wake" })
+    if (answer.context) await prompt(s, contextFor(s, answer))
+  }
+
+  /** @param {Session} s @param {BusEvent} event */
+  const idle = async (s, event) => {
+    if (!s.working) return
+    s.working = false
+    const answer = await hook(s, { hook: "event", event: s.error ?? event })
+    s.error = s.lastWords = undefined
+    if (answer.context) await prompt(s, contextFor(s, answer))
+  }
+
+  /** @param {Session} s @param {BusEvent} event */
+  const asked = async (s, event) => {
+    const id = event.properties.id
+    const { decision } = await hook(s, { hook: "event", event }, id)
+    if (!decision || !dialogs.has(id)) return
+    dialogs.get(id).decided = decision
+    // The plugin's client has no method for a question, or for a denial with its reason.
+    await client._client.post(event.type === "question.asked"
+      ? { url: `/question/${id}/reply`, body: { answers: decision.answers.map((answer) => [answer]) } }
+      : { url: `/permission/${id}/reply`, body: { reply: decision.allow ? "once" : "reject", message: decision.reason } })
+  }
+
+  /** @param {Session} s @param {BusEvent} event */
+  const replied = async (s, event) => {
+    const dialog = dialogs.get(event.properties.requestID)
+    if (!dialogs.delete(event.properties.requestID)) return
+    await hook(s, { hook: "event", event, decided: dialog.decided })
+    dialog.process.kill() // If the desk was very quick, it has only now raised its card.
+  }
+
+  /** @param {Session} s @param {BusEvent} event */
+  const partChanged = async (s, event) => {
+    const { part } = event.properties
+    if (part.type === "text") return void (s.lastWords = part.text)
+    if (!s.working || s.error || part.state.metadata?.interrupted) return
+    const context = contextFor(s, await hook(s, { hook: "event", event }))
+    if (context) await prompt(s, context, true) // A tool that failed has no output to add it to.
+  }
+
+  /** @param {BusEvent} event @returns {((s: Session, event: BusEvent) => unknown) | undefined} */
+  const handlerOf = ({ type, properties: { part, error } }) => {
+    switch (type) {
+      case "session.idle":
+        return idle
+      case "session.error": // After an overflow, the turn goes on with a summary.
+        return error?.name === "ContextOverflowError" ? undefined : (s, event) => (s.error = s.working ? event : undefined)
+      case "session.compacted":
+        return async (s, event) => (s.kept = (await hook(s, { hook: "event", event })).context)
+      case "session.deleted":
+        return end
+      case "message.part.updated":
+        return (part.type === "text" && part.time?.end) || part.state?.status === "error" ? partChanged : undefined
+      case "permission.asked":
+      case "question.asked": // `opencode run` refuses them itself, at once.
+        return unattended ? undefined : (s, event) => void asked(s, event).catch(fault)
+      case "permission.replied":
+      case "question.replied":
+      case "question.rejected":
+        return replied
+    }
+  }
+
+  /** @param {Session} s */
+  const end = async (s) => {
+    if (s.bell) unwatchFile(s.bell)
+    if (s.started) await hook(s, { hook: "end" })
+    sessions.delete(s.id)
+  }
+
+  return {
+    "chat.message": (input, output) => inOrder(input.sessionID, async (s) => {
+      if (sent.delete(output.parts[0]?.text)) return
+      if (!s.working) s.turn = output.message.id
+      s.working = true
+      s.setting = { agent: output.message.agent, model: output.message.model, variant: input.variant }
+      if (s.id !== s.top) return
+      if (!s.started) s.kept = (await hook(s, { hook: "start" })).context
+      s.started = true
+      const text = contextFor(s, await hook(s, { hook: "chat.message", output: { parts: output.parts.filter((part) => part.type === "text") } }))
+      const last = output.parts.at(-1)
+      if (text && last) output.parts.push({ id: last.id + "b", sessionID: s.id, messageID: output.message.id, type: "text", text, synthetic: true })
+    }),
+
+    "tool.execute.after": (input, output) => inOrder(input.sessionID, async (s) => {
+      if (!output || s.error) return
+      const { metadata, content } = output
+      const text = contextFor(s, await hook(s, { hook: "tool.execute.after", input, output: { output: output.output, metadata, content } }))
+      if (text && content) content.push({ type: "text", text })
+      else if (text) output.output += "\n\n" + text
+    }),
+
+    "shell.env": async (input, output) => {
+      if (input.sessionID) output.env.OPENCODE_SESSION_ID = (await find(input.sessionID)).top
+    },
+
+    event: async ({ event }) => {
+      try {
+        const handle = event.properties?.sessionID && handlerOf(event)
+        if (handle) await inOrder(event.properties.sessionID, (s) => handle(s, event))
+      } catch (cause) {
+        fault(cause)
+      }
+    },
+
+    dispose: async () => {
+      for (const dialog of dialogs.values()) dialog.process.kill()
+      await Promise.all([...sessions.keys()].map((id) => inOrder(id, end)))
+    },
+  }
+}

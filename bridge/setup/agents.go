@@ -1,0 +1,84 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"beckon/bridge/agent/claude"
+	"beckon/bridge/agent/codex"
+	"beckon/bridge/agent/gemini"
+	"beckon/bridge/agent/install"
+	"beckon/bridge/agent/opencode"
+)
+
+func targets() []install.Target {
+	return []install.Target{claude.Target(), codex.Target(), gemini.Target(), opencode.Target()}
+}
+
+// TargetNamed returns the client that has this name on the command line.
+func TargetNamed(name string) (install.Target, error) {
+	var names []string
+	for _, t := range targets() {
+		if t.Name == name {
+			return t, nil
+		}
+		names = append(names, t.Name)
+	}
+	return install.Target{}, fmt.Errorf("unknown agent %q; beckon works with: %s", name, strings.Join(names, ", "))
+}
+
+// foundTargets returns the clients that the user has. With none in sight, it assumes Claude Code.
+func foundTargets() []install.Target {
+	if found := slices.DeleteFunc(targets(), func(t install.Target) bool { return !t.Found() }); len(found) > 0 {
+		return found
+	}
+	return targets()[:1]
+}
+
+func (w Wizard) offerHooks(ctx context.Context) error {
+	for _, t := range foundTargets() {
+		path, err := t.UserSettings()
+		if err != nil {
+			return err
+		}
+		if !w.Console.Confirm(ctx, fmt.Sprintf("\nInstall beckon's hooks for %s, in %s?", t.Title, path)) {
+			w.Console.Printf("\nRun `beckon install %s --yes` when you are ready.\n", t.Name)
+		} else if err := t.Install(ctx, install.Request{Path: path, StateDir: w.Paths.State, Apply: true, Out: w.Console}); err != nil {
+			return fmt.Errorf("the bot is paired, but the hooks for %s are not installed: %w", t.Title, err)
+		}
+	}
+	return nil
+}
+
+// checkHooks has a check for each client that beckon is installed in, or should be.
+func (d *doctor) checkHooks(ctx context.Context, required []install.Target) (checks []Check) {
+	var absent, fixes []string
+	for _, t := range targets() {
+		isThis := func(other install.Target) bool { return other.Name == t.Name }
+		name := strings.TrimPrefix(t.Name+" hooks", "claude ") // Scripts know Claude Code's check by the plain name.
+		switch files, problem := t.Inspect(ctx, d.paths.State); {
+		case problem == nil:
+			checks = append(checks, d.checkSwitch(name, "registered and runnable, in "+strings.Join(files, " and ")))
+		case !problem.Absent || slices.ContainsFunc(required, isThis):
+			checks = append(checks, failed(name, problem.What, problem.Fix))
+		case slices.ContainsFunc(foundTargets(), isThis):
+			absent, fixes = append(absent, t.Title), append(fixes, problem.Fix)
+		}
+	}
+	if len(checks) == 0 {
+		return []Check{failed("hooks", "they are not registered with "+strings.Join(absent, " or "), strings.Join(fixes, ", or "))}
+	}
+	return checks
+}
+
+func (d *doctor) checkSwitch(name, detail string) Check {
+	if pauses, err := d.store.Pauses(); err != nil {
+		return failed(name, err.Error(), "delete that file")
+	} else if dir, _ := os.Getwd(); pauses.Covers(dir) {
+		detail += "; but beckon is off here, until `beckon on`"
+	}
+	return passed(name, detail)
+}

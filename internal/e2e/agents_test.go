@@ -1,0 +1,200 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"beckon/internal/fakemodel"
+	"beckon/internal/testkit"
+)
+
+func say(words string) fakemodel.Turn { return fakemodel.Turn{Text: words} }
+
+func asks(t *testing.T) fakemodel.Turn { return fakemodel.Bash(testkit.Binary(t) + askArgs) }
+
+// One run goes the whole way, while a second session of the same client works beside it.
+func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
+	for _, c := range []client{codex, gemini, openCode} {
+		t.Run(c.name, func(t *testing.T) {
+			replied, answered, besideGoes := make(chan struct{}), make(chan struct{}), make(chan struct{})
+			b := c.newBench(t, "", append(failing(7),
+				after(replied, fakemodel.Bash("./check.sh")), fakemodel.Bash("beckon off"), asks(t), after(answered, fakemodel.Bash("ls")),
+				c.edit("go.mod", "module shop", "module shop; require example.com/leftpad v1.0.0"), say("It passes."), say("I needed it."))...)
+			b.model.Subagent("BESIDE", after(besideGoes, fakemodel.Bash("pwd")))
+			run, beside := b.run("Make the check pass"), b.run("BESIDE: say where you are")
+
+			b.dm.Reply(b.dm.Await(c.name, "Stuck: same failure 7 times", "expected 3, got 2", "Task: Make the check pass"), "regenerate the fixture")
+			b.dm.Await("queued")
+			close(besideGoes)
+			beside.Wait(t)
+			close(replied)
+			if hints := strings.Count(b.model.Await("regenerate the fixture"), "This looks like a loop"); hints != 2 {
+				t.Errorf("the model got %d hints before the reply, want 2", hints)
+			}
+			b.model.Await("is for the owner")
+
+			b.dm.Tap(b.dm.Await("Which database?", "Task: Make the check pass"), "SQLite")
+			b.dm.Await("Answered: SQLite", "queued")
+			close(answered)
+			b.dm.Await("Answered: SQLite", "picked up by the agent")
+
+			drift := b.dm.Await("Not asked for", "go.mod", "Task: Make the check pass")
+			if c.name != openCode.name { // `opencode run` cannot be turned back at its stop.
+				b.dm.Tap(drift, "Keep")
+				b.wantOnce("Before you finish")
+				b.wantOnce("Leave those changes as they are")
+			}
+			if code := run.Wait(t); code != 0 || len(b.dm.Find("Stuck")) != 1 {
+				t.Errorf("exit code %d, and the DM holds %+v", code, b.dm.Find())
+			}
+			b.wantOnce("regenerate the fixture")
+			b.wantOnce(choseLite)
+			for _, request := range b.model.Requests() {
+				if strings.Contains(request, "BESIDE") && strings.Contains(request, "regenerate the fixture") {
+					t.Error("the other session got the reply")
+				}
+			}
+			testkit.Contains(t, b.Run("status", "--json"), `"sessions":[]`)
+			testkit.Lacks(t, b.Read("beckon/state/hook.log"), "fault")
+		})
+	}
+}
+
+// stage gives the model the next turns, for the prompt that it then types.
+func (b bench) stage(term terminal, prompt string, turns ...fakemodel.Turn) {
+	b.T.Helper()
+	b.model.Subagent("", turns...)
+	term.enter(prompt)
+}
+
+// wakesOnATap starts a session that asks and goes idle.
+func (b bench) wakesOnATap() terminal {
+	b.T.Helper()
+	b.model.Subagent("", asks(b.T.(*testing.T)), say("I will wait."), say("SQLite it is."))
+	term := b.open("Pick a database")
+	term.await("I will wait.")
+	b.awaitIdle()
+	b.dm.Tap(b.dm.Await("Which database?"), "SQLite")
+	term.await("SQLite it is.")
+	b.dm.Await("Answered: SQLite", "picked up by the agent")
+	b.dm.Await("has finished its turn", "SQLite it is.", "Task: Pick a database") // The wake-up was no new task.
+	b.wantOnce(choseLite)
+	return term
+}
+
+func (b bench) awaitIdle() {
+	b.T.Helper()
+	testkit.Eventually(b.T, "the session to be idle", func() bool { return !strings.Contains(b.Run("status", "--json"), `"working"`) })
+}
+
+// deniesThenAllows answers two permission prompts for one command.
+func (b bench) deniesThenAllows(term terminal, call fakemodel.Turn) {
+	b.T.Helper()
+	b.stage(term, "Make the file", call, call, say("Made it."))
+	b.dm.Reply(b.dm.Await("echo yes > made.txt", "The agent is waiting"), "say why first")
+	b.model.Await("say why first")
+	b.dm.Await("It was denied, and the agent was told")
+	b.wantMade(false)
+	b.dm.Tap(b.dm.Await("echo yes > made.txt", "The agent is waiting"), "Allow")
+	term.await("Made it.")
+	b.dm.Await("It was allowed, and the agent has gone on")
+	b.wantMade(true)
+}
+
+// haltsOnStop stops a turn from the DM, and checks that its next command never runs.
+func (b bench) haltsOnStop(term terminal) {
+	b.T.Helper()
+	stopped := make(chan struct{})
+	b.stage(term, "Carry on with the rest", after(stopped, fakemodel.Bash("pwd")), fakemodel.Bash("touch late.txt"))
+	b.model.Await("Carry on with the rest")
+	b.dm.Type("stop")
+	b.dm.Await("Stopping this session")
+	close(stopped)
+	b.dm.Await("which has halted")
+	term.await("beckon has halted")
+}
+
+func TestCodexInATerminal(t *testing.T) {
+	b := codex.newBench(t, "")
+	testkit.Contains(t, b.Feed("", "doctor").Stdout, "which is untrusted")
+	term := b.wakesOnATap()
+	testkit.Contains(t, b.Run("doctor"), "codex hooks")
+
+	b.deniesThenAllows(term, fakemodel.Turn{Tool: "exec_command", Input: `{"cmd":"echo yes > made.txt","sandbox_permissions":"require_escalated","justification":"To save it"}`})
+
+	b.stage(term, "Rename the module", append(slices.Repeat([]fakemodel.Turn{codex.edit("go.mod", "module absent", "module store")}, 4), fakemodel.Turn{Status: http.StatusBadRequest})...)
+	b.model.Await("This looks like a loop")
+	term.await("A scripted failure")
+	long := strings.Repeat("直", 3900) + "end"
+	b.dm.Type("tell " + long)
+	b.model.Await(long)
+	b.awaitIdle()
+
+	b.stage(term, "Think it over", after(make(chan struct{}), say("Never said.")))
+	b.model.Await("Think it over")
+	term.tmux("send-keys", "Escape")
+	b.awaitIdle()
+	b.dm.Type("tell use the cache")
+	b.dm.Await("use the cache", "idle and cannot be woken")
+
+	b.haltsOnStop(term)
+	b.wantOnce("use the cache")
+}
+
+func TestOpenCodeInATerminal(t *testing.T) {
+	b := openCode.newBench(t, "")
+	term := b.wakesOnATap()
+	b.deniesThenAllows(term, fakemodel.Bash("echo yes > made.txt"))
+
+	b.stage(term, "Plan the cache", fakemodel.Bash("echo at the desk"),
+		fakemodel.Turn{Tool: "question", Input: `{"questions":[{"question":"Which store?","header":"Store","options":[{"label":"Disk","description":"slow"},{"label":"Memory","description":"fast"}]}]}`},
+		fakemodel.Turn{Tool: "task", Input: `{"description":"Edit","prompt":"HELPER: rename it","subagent_type":"general"}`}, say("Planned."))
+	replied := make(chan struct{})
+	b.model.Subagent("HELPER", append(slices.Repeat([]fakemodel.Turn{openCode.edit(filepath.Join(b.Project, "go.mod"), "absent", "store")}, 7), after(replied, fakemodel.Bash("ls")))...)
+	b.dm.Await("echo at the desk")
+	term.await("Allow once")
+	term.tmux("send-keys", "Enter")
+	b.dm.Await("It was allowed at the desk")
+	b.dm.Tap(b.dm.Await("Which store?"), "Memory")
+	b.dm.Await("Which store?", "The agent got this answer")
+	b.dm.Reply(b.dm.Await("A subagent is stuck"), "read the file first")
+	b.dm.Await("read the file first", "queued")
+	close(replied)
+	testkit.Contains(t, b.model.Await("read the file first"), "This looks like a loop")
+	term.await("Planned.")
+	testkit.Lacks(t, b.model.Await("read the file first"), "Plan the cache")
+	b.awaitIdle()
+
+	b.stage(term, "Think it over", after(make(chan struct{}), say("Never said.")), fakemodel.Turn{Status: http.StatusBadRequest})
+	b.model.Await("Think it over")
+	term.tmux("send-keys", "Escape")
+	term.await("again to interrupt")
+	term.tmux("send-keys", "Escape")
+	b.awaitIdle()
+	b.dm.Type("tell use the cache")
+	b.dm.Await("stopped on an API error")
+	b.dm.Await("use the cache", "picked up by the agent")
+	b.awaitIdle()
+
+	b.haltsOnStop(term)
+}
+
+func TestGeminiInATerminal(t *testing.T) {
+	b := gemini.newBench(t, `hold = "4s"`, asks(t), say("I will wait."), say("SQLite it is."))
+	term := b.open("Pick a database")
+	card := b.dm.Await("Which database?", "cannot be woken")
+	term.await("I will wait.")
+	b.awaitIdle()
+	b.dm.Tap(card, "SQLite")
+	b.dm.Await("Answered: SQLite", "waits for the next prompt")
+	term.enter("Go on")
+	b.dm.Await("Answered: SQLite", "picked up by the agent")
+	b.wantOnce(choseLite)
+
+	b.haltsOnStop(term)
+}
