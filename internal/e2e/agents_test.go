@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -21,17 +20,17 @@ func asks(t *testing.T) fakemodel.Turn { return fakemodel.Bash(testkit.Binary(t)
 func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
 	for _, c := range []client{codex, gemini, openCode} {
 		t.Run(c.name, func(t *testing.T) {
-			replied, answered, besideGoes := make(chan struct{}), make(chan struct{}), make(chan struct{})
+			replied, answered := make(chan struct{}), make(chan struct{})
 			b := c.newBench(t, "", append(failing(7),
-				after(replied, fakemodel.Bash("./check.sh")), fakemodel.Bash("beckon off"), asks(t), after(answered, fakemodel.Bash("ls")),
-				c.edit("go.mod", "module shop", "module shop; require example.com/leftpad v1.0.0"), say("It passes."), say("I needed it."))...)
-			b.model.Subagent("BESIDE", after(besideGoes, fakemodel.Bash("pwd")))
-			run, beside := b.run("Make the check pass"), b.run("BESIDE: say where you are")
+				after(replied, fakemodel.Bash("./check.sh")), fakemodel.Bash(testkit.Binary(t)+" uninstall "+c.name), asks(t), after(answered, fakemodel.Bash("ls")),
+				c.edit(migration, "CREATE TABLE orders;", "DROP TABLE orders;"), say("It passes."), say("I needed it."))...)
+			b.model.Subagent("BESIDE", fakemodel.Bash("pwd"))
+			run := b.run("Make the check pass")
 
 			b.dm.Reply(b.dm.Await(c.name, "Stuck: same failure 7 times", "expected 3, got 2", "Task: Make the check pass"), "regenerate the fixture")
 			b.dm.Await("queued")
-			close(besideGoes)
-			beside.Wait(t)
+			b.run("BESIDE: say where you are").Wait(t)
+			b.model.Await("BESIDE")
 			close(replied)
 			if hints := strings.Count(b.model.Await("regenerate the fixture"), "This looks like a loop"); hints != 2 {
 				t.Errorf("the model got %d hints before the reply, want 2", hints)
@@ -43,7 +42,7 @@ func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
 			close(answered)
 			b.dm.Await("Answered: SQLite", "picked up by the agent")
 
-			drift := b.dm.Await("Not asked for", "go.mod", "Task: Make the check pass")
+			drift := b.dm.Await("Not asked for", migration, "Task: Make the check pass")
 			if c.name != openCode.name { // `opencode run` cannot be turned back at its stop.
 				b.dm.Tap(drift, "Keep")
 				b.wantOnce("Before you finish")
@@ -127,7 +126,7 @@ func TestCodexInATerminal(t *testing.T) {
 
 	b.deniesThenAllows(term, fakemodel.Turn{Tool: "exec_command", Input: `{"cmd":"echo yes > made.txt","sandbox_permissions":"require_escalated","justification":"To save it"}`})
 
-	b.stage(term, "Rename the module", append(slices.Repeat([]fakemodel.Turn{codex.edit("go.mod", "module absent", "module store")}, 4), fakemodel.Turn{Status: http.StatusBadRequest})...)
+	b.stage(term, "Rename the table", append(slices.Repeat([]fakemodel.Turn{codex.edit(migration, "absent", "present")}, 4), fakemodel.Turn{Status: http.StatusBadRequest})...)
 	b.model.Await("This looks like a loop")
 	term.await("A scripted failure")
 	long := strings.Repeat("直", 3900) + "end"
@@ -155,7 +154,7 @@ func TestOpenCodeInATerminal(t *testing.T) {
 		fakemodel.Turn{Tool: "question", Input: `{"questions":[{"question":"Which store?","header":"Store","options":[{"label":"Disk","description":"slow"},{"label":"Memory","description":"fast"}]}]}`},
 		fakemodel.Turn{Tool: "task", Input: `{"description":"Edit","prompt":"HELPER: rename it","subagent_type":"general"}`}, say("Planned."))
 	replied := make(chan struct{})
-	b.model.Subagent("HELPER", append(slices.Repeat([]fakemodel.Turn{openCode.edit(filepath.Join(b.Project, "go.mod"), "absent", "store")}, 7), after(replied, fakemodel.Bash("ls")))...)
+	b.model.Subagent("HELPER", append(slices.Repeat([]fakemodel.Turn{openCode.edit(migration, "absent", "present")}, 7), after(replied, fakemodel.Bash("ls")))...)
 	b.dm.Await("echo at the desk")
 	term.await("Allow once")
 	term.tmux("send-keys", "Enter")

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -88,6 +89,8 @@ var openCode = client{
 	},
 }
 
+const migration = "db/migrations/001_orders.sql"
+
 // bench is a lab whose user has another client.
 type bench struct {
 	*lab
@@ -106,10 +109,16 @@ func (c client) newBench(t *testing.T, config string, turns ...fakemodel.Turn) b
 	b.Home = testkit.NewHome(t, config+"\n[notify]\ngrace = \"0s\"\n"+b.dm.Config)
 	path := []string{filepath.Dir(testkit.Binary(t)), filepath.Dir(b.program), filepath.Dir(testkit.Getenv("NODE")), "/usr/bin", "/bin"}
 	b.Home = b.With(append(c.configure(b.lab), "PATH="+strings.Join(path, ":"), "SHELL=/bin/bash", "TERM=xterm-256color", "LANG=C.UTF-8")...)
-	t.Cleanup(b.endStrays)
+	t.Cleanup(func() {
+		if requests := b.model.Requests(); t.Failed() && len(requests) > 0 {
+			last := requests[len(requests)-1]
+			t.Logf("the conversation ends:\n%s\nthe hooks' log:\n%s", last[max(0, len(last)-3000):], b.Read("beckon/state/hook.log"))
+		}
+		b.endStrays()
+	})
 
 	b.Write("shop-api/check.sh", "#!/bin/sh\necho 'expected 3, got 2' >&2\nexit 1\n") // Only its exit code says that it failed.
-	b.Write("shop-api/go.mod", "module shop\n")
+	b.Write("shop-api/"+migration, "CREATE TABLE orders;\n")
 	for _, args := range []string{"init -q", "add .", "-c user.name=Test -c user.email=test@example.com commit -qm Start"} {
 		testkit.Check(t, b.Command("git", strings.Fields(args)...).Run())
 	}
@@ -132,7 +141,20 @@ func (b bench) endStrays() {
 
 // run starts the client with no terminal.
 func (b bench) run(prompt string) *testkit.Process {
-	return testkit.Start(b.T, b.Command(b.program, append(b.unattended, prompt)...))
+	cmd := b.Command(b.program, append(b.unattended, prompt)...)
+	cmd.WaitDelay = time.Second // If npm's launcher is killed, the client keeps its output open.
+	process := testkit.Start(b.T, cmd)
+	b.awaitStart(func() bool {
+		return process.Exited() || slices.ContainsFunc(b.model.Requests(), func(r string) bool { return strings.Contains(r, prompt) })
+	})
+	return process
+}
+
+// awaitStart allows for a busy machine, where a client can take minutes to start. The caller's next wait fails if it has not.
+func (b bench) awaitStart(started func() bool) {
+	for limit := time.Now().Add(3 * time.Minute); !started() && time.Now().Before(limit); {
+		time.Sleep(200 * time.Millisecond)
+	}
 }
 
 // open starts the client in a terminal, and gives it a prompt.
@@ -142,7 +164,7 @@ func (b bench) open(prompt string) terminal {
 	term.tmux("new-session", "-d", "-x", "160", "-y", "60", b.program)
 	b.T.Cleanup(func() {
 		if b.T.Failed() {
-			b.T.Logf("the screen:\n%s\nthe hooks' log:\n%s", term.screen(), b.Read("beckon/state/hook.log"))
+			b.T.Logf("the screen:\n%s", term.screen())
 		}
 	})
 	if b.name == codex.name {
@@ -151,7 +173,7 @@ func (b bench) open(prompt string) terminal {
 		term.tmux("send-keys", "2", "Enter")
 		testkit.Eventually(b.T, "the hooks to be trusted", func() bool { return strings.Contains(b.Read(".codex/config.toml"), "trusted_hash") })
 	}
-	term.await(b.ready)
+	b.awaitStart(func() bool { return strings.Contains(term.screen(), b.ready) })
 	term.enter(prompt)
 	return term
 }

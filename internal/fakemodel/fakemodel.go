@@ -94,7 +94,9 @@ type request struct {
 	Text                      struct{ Format json.RawMessage }
 }
 
-func (r request) conversation() []json.RawMessage { return slices.Concat(r.Messages, r.Input, r.Contents) }
+func (r request) conversation() []json.RawMessage {
+	return slices.Concat(r.Messages, r.Input, r.Contents)
+}
 
 // isHousekeeping recognises a request that is not the agent's, such as one to name the session.
 func (r request) isHousekeeping() bool {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"beckon/bridge/agent"
@@ -67,6 +68,13 @@ func textOf(parts []part) string {
 	return strings.Join(texts, "\n")
 }
 
+func unquote(prompt string) string {
+	if inner, err := strconv.Unquote(prompt); err == nil && prompt[0] == '"' {
+		return inner
+	}
+	return prompt
+}
+
 // Decode implements agent.Client.
 func (Client) Decode(data []byte) (agent.Input, error) {
 	var p payload
@@ -88,7 +96,8 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 	case "start":
 		in.Moment = agent.Started
 	case "chat.message":
-		if in.Moment, in.Prompt = agent.Prompted, textOf(p.Output.Parts); in.Prompt == "" && len(p.Output.Parts) > 0 && p.Output.Parts[0].Synthetic {
+		// `opencode run` puts quotes around a prompt of several words.
+		if in.Moment, in.Prompt = agent.Prompted, unquote(textOf(p.Output.Parts)); in.Prompt == "" && len(p.Output.Parts) > 0 && p.Output.Parts[0].Synthetic {
 			in.Moment = agent.Notified
 		}
 	case "wake":

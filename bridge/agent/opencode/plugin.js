@@ -15,7 +15,8 @@ const PATIENCE = 10_000
  * @typedef {{sessionID?: string, id?: string, requestID?: string, part?: Part, error?: {name: string}}} Properties
  * @typedef {{id?: string, sessionID?: string, messageID?: string, type: string, text?: string, synthetic?: boolean,
  *   callID?: string, state?: {status: string, metadata?: {interrupted?: boolean}}, time?: {end?: number}}} Part
- * @typedef {{agent?: string, model?: object, variant?: string}} Setting What the user chose for the session.
+ * @typedef {{agent?: string, model?: object, variant?: string, system?: string, tools?: object, format?: object}} Setting
+ *   What the user chose for the session.
  * @typedef {{process: import("node:child_process").ChildProcess, decided?: Decision}} Dialog
  *
  * @typedef {object} Session
@@ -96,12 +97,16 @@ export const Beckon = async ({ client, directory }) => {
     return answer
   }
 
-  /** Without its setting, a prompt would move the session to the default agent and model, and out of plan mode.
-   * @param {Session} s @param {string} text @param {boolean} [noReply] */
-  const prompt = (s, text, noReply) => {
+  /** Says something in a message of its own, never in a tool's output, where any file or page could imitate it.
+   * Without its setting, the message would move the session to the default agent and model, and out of plan mode.
+   * @param {Session} s @param {string} text */
+  const say = async (s, text) => {
+    if (!text) return
+    const request = { path: { id: s.id }, body: { ...s.setting, noReply: s.working, parts: [{ type: "text", text }] } }
     sent.add(text)
-    s.working ||= !noReply
-    return client.session.promptAsync({ path: { id: s.id }, body: { ...s.setting, noReply, parts: [{ type: "text", text }] } })
+    const { error } = await (s.working ? client.session.prompt(request) : client.session.promptAsync(request))
+    if (error) throw new Error(JSON.stringify(error))
+    s.working = true
   }
 
   /** @param {Session} s @param {Answer} answer @returns {string} */
@@ -111,12 +116,25 @@ export const Beckon = async ({ client, directory }) => {
     return context
   }
 
+  /** @param {Session} s @param {string | undefined} variant @param {{message: Setting & {id: string}, parts: Part[]}} prompt */
+  const prompted = async (s, variant, { message, parts }) => {
+    const { id, agent, model, system, tools, format } = message
+    s.setting = { agent, model, variant, system, tools, format }
+    if (!s.working) s.turn = id
+    s.working = true
+    if (s.id !== s.top) return
+    if (!s.started) s.kept = (await hook(s, { hook: "start" })).context
+    s.started = true
+    const text = contextFor(s, await hook(s, { hook: "chat.message", output: { parts: parts.filter((part) => part.type === "text") } }))
+    if (text && parts.length) parts.push({ id: parts.at(-1).id + "b", sessionID: s.id, messageID: id, type: "text", text, synthetic: true })
+  }
+
   /** @param {Session} s */
   const rung = async (s) => {
     if (s.working || !(await hook(s, { hook: "bell" })).wake) return
     s.turn = crypto.randomUUID()
     const answer = await hook(s, { hook: "wake" })
-    if (answer.context) await prompt(s, contextFor(s, answer))
+    if (answer.context) await say(s, contextFor(s, answer))
   }
 
   /** @param {Session} s @param {BusEvent} event */
@@ -125,7 +143,7 @@ export const Beckon = async ({ client, directory }) => {
     s.working = false
     const answer = await hook(s, { hook: "event", event: s.error ?? event })
     s.error = s.lastWords = undefined
-    if (answer.context) await prompt(s, contextFor(s, answer))
+    if (answer.context) await say(s, contextFor(s, answer))
   }
 
   /** @param {Session} s @param {BusEvent} event */
@@ -153,8 +171,7 @@ export const Beckon = async ({ client, directory }) => {
     const { part } = event.properties
     if (part.type === "text") return void (s.lastWords = part.text)
     if (!s.working || s.error || part.state.metadata?.interrupted) return
-    const context = contextFor(s, await hook(s, { hook: "event", event }))
-    if (context) await prompt(s, context, true) // A tool that failed has no output to add it to.
+    await say(s, contextFor(s, await hook(s, { hook: "event", event })))
   }
 
   /** @param {BusEvent} event @returns {((s: Session, event: BusEvent) => unknown) | undefined} */
@@ -188,25 +205,14 @@ export const Beckon = async ({ client, directory }) => {
   }
 
   return {
-    "chat.message": (input, output) => inOrder(input.sessionID, async (s) => {
-      if (sent.delete(output.parts[0]?.text)) return
-      if (!s.working) s.turn = output.message.id
-      s.working = true
-      s.setting = { agent: output.message.agent, model: output.message.model, variant: input.variant }
-      if (s.id !== s.top) return
-      if (!s.started) s.kept = (await hook(s, { hook: "start" })).context
-      s.started = true
-      const text = contextFor(s, await hook(s, { hook: "chat.message", output: { parts: output.parts.filter((part) => part.type === "text") } }))
-      const last = output.parts.at(-1)
-      if (text && last) output.parts.push({ id: last.id + "b", sessionID: s.id, messageID: output.message.id, type: "text", text, synthetic: true })
-    }),
+    "chat.message": async (input, output) => {
+      if (!sent.delete(output.parts[0]?.text)) await inOrder(input.sessionID, (s) => prompted(s, input.variant, output))
+    },
 
-    "tool.execute.after": (input, output) => inOrder(input.sessionID, async (s) => {
-      if (!output || s.error) return
-      const { metadata, content } = output
-      const text = contextFor(s, await hook(s, { hook: "tool.execute.after", input, output: { output: output.output, metadata, content } }))
-      if (text && content) content.push({ type: "text", text })
-      else if (text) output.output += "\n\n" + text
+    "tool.execute.after": (input, result) => inOrder(input.sessionID, async (s) => {
+      if (!result || s.error) return
+      const { output, metadata, content } = result
+      await say(s, contextFor(s, await hook(s, { hook: "tool.execute.after", input, output: { output, metadata, content } })))
     }),
 
     "shell.env": async (input, output) => {
