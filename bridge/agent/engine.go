@@ -183,6 +183,7 @@ func (e *Engine) begin(in Input) (v *visit, release func(), err error) {
 }
 
 func (v *visit) act() error {
+	v.countDelegates()
 	switch v.in.Moment {
 	case Started, Compacted:
 		return v.start()

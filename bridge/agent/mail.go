@@ -24,7 +24,7 @@ func (v *visit) unoffered() []cards.Letter {
 // offer adds as much mail to the output as fits. The rest waits for the next hook.
 func (v *visit) offer() {
 	const separator = "\n\n"
-	for _, letter := range v.unoffered() {
+	for _, letter := range slices.DeleteFunc(v.unoffered(), v.mayGoAstray) {
 		room := contextLimit - text.Len(v.out.Context) - len(separator)
 		written := writeLetter(letter, v.Command, contextLimit)
 		if text.Len(written) > room {

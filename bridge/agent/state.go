@@ -40,6 +40,8 @@ type state struct {
 	Continued int `json:"continued,omitempty"`
 	// Dropped means that a halt kept a notification from the agent.
 	Dropped bool `json:"dropped,omitempty"`
+	// Delegates counts the running subagents whose calls look like its own.
+	Delegates int `json:"delegates,omitempty"`
 
 	// Offered is the mail written out in this turn and not yet known to have been seen.
 	// With Early, it was written out before the first prompt, and belongs to the turn to come.

@@ -18,6 +18,8 @@ type Traits struct {
 	// Echoes means that the words that turn back a stop come through the prompt hook next.
 	Echoes  bool
 	Dialogs DialogKind
+	// Delegates is 1 before a call that runs a subagent and -1 after it, where a subagent's calls look like its parent's.
+	Delegates int
 	// Advice is what the agent must know about asking in this client.
 	Advice string
 }
@@ -45,7 +47,19 @@ func (v *visit) isEcho() bool {
 	return v.in.Echoes && v.state.Working && v.state.Continued > 0 && strings.Contains(v.in.Prompt, "[beckon]")
 }
 
-// calling refuses a halted session's next call, in a client whose turn no hook can end.
+// countDelegates starts again at each turn's edge, since a call that is refused has no end.
+func (v *visit) countDelegates() {
+	if v.state.Delegates = max(0, v.state.Delegates+v.in.Delegates); v.in.Moment == Prompted || v.in.Moment == Stopping {
+		v.state.Delegates = 0
+	}
+}
+
+// mayGoAstray reports whether this hook could be a subagent's, and the mail is not about the loop that it is in.
+func (v *visit) mayGoAstray(l cards.Letter) bool {
+	return v.state.Delegates > 0 && (l.Card.Kind != cards.Alert || l.Card.Topic == scopeTopic)
+}
+
+// calling refuses a halted session's next call. In some clients no hook can end the turn.
 func (v *visit) calling() error {
 	if !v.state.LookAgain && v.bell == v.state.Bell {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"beckon/internal/fakemodel"
 	"beckon/internal/testkit"
@@ -72,9 +73,9 @@ func (b bench) stage(term terminal, prompt string, turns ...fakemodel.Turn) {
 }
 
 // wakesOnATap starts a session that asks and goes idle.
-func (b bench) wakesOnATap() terminal {
+func (b bench) wakesOnATap(ask fakemodel.Turn) terminal {
 	b.T.Helper()
-	b.model.Subagent("", asks(b.T.(*testing.T)), say("I will wait."), say("SQLite it is."))
+	b.model.Subagent("", ask, say("I will wait."), say("SQLite it is."))
 	term := b.open("Pick a database")
 	term.await("I will wait.")
 	b.awaitIdle()
@@ -109,19 +110,23 @@ func (b bench) deniesThenAllows(term terminal, call fakemodel.Turn) {
 func (b bench) haltsOnStop(term terminal) {
 	b.T.Helper()
 	stopped := make(chan struct{})
-	b.stage(term, "Carry on with the rest", after(stopped, fakemodel.Bash("pwd")), fakemodel.Bash("touch late.txt"))
+	b.stage(term, "Carry on with the rest", after(stopped, fakemodel.Bash("pwd")), fakemodel.Bash("cp check.sh late.txt"))
 	b.model.Await("Carry on with the rest")
 	b.dm.Type("stop")
 	b.dm.Await("Stopping this session")
 	close(stopped)
 	b.dm.Await("which has halted")
 	term.await("beckon has halted")
+	time.Sleep(2 * time.Second) // Nothing shows that a command will not come.
+	if b.Read("shop-api/late.txt") != "" || strings.Contains(term.screen(), "Allow once") {
+		b.T.Error("the agent went on after the halt")
+	}
 }
 
 func TestCodexInATerminal(t *testing.T) {
 	b := codex.newBench(t, "")
 	testkit.Contains(t, b.Feed("", "doctor").Stdout, "which is untrusted")
-	term := b.wakesOnATap()
+	term := b.wakesOnATap(asks(t))
 	testkit.Contains(t, b.Run("doctor"), "codex hooks")
 
 	b.deniesThenAllows(term, fakemodel.Turn{Tool: "exec_command", Input: `{"cmd":"echo yes > made.txt","sandbox_permissions":"require_escalated","justification":"To save it"}`})
@@ -147,8 +152,18 @@ func TestCodexInATerminal(t *testing.T) {
 
 func TestOpenCodeInATerminal(t *testing.T) {
 	b := openCode.newBench(t, "")
-	term := b.wakesOnATap()
+	term := b.wakesOnATap(asks(t))
 	b.deniesThenAllows(term, fakemodel.Bash("echo yes > made.txt"))
+
+	told := make(chan struct{})
+	b.stage(term, "Sum it up", after(told, say("In sum.")), say("And briefly."))
+	b.model.Await("Sum it up")
+	b.dm.Type("tell keep it short")
+	b.dm.Await("keep it short", "queued")
+	close(told)
+	term.await("And briefly.")
+	b.dm.Await("keep it short", "picked up by the agent")
+	b.wantOnce("keep it short")
 
 	b.stage(term, "Plan the cache", fakemodel.Bash("echo at the desk"),
 		fakemodel.Turn{Tool: "question", Input: `{"questions":[{"question":"Which store?","header":"Store","options":[{"label":"Disk","description":"slow"},{"label":"Memory","description":"fast"}]}]}`},
@@ -194,6 +209,17 @@ func TestGeminiInATerminal(t *testing.T) {
 	term.enter("Go on")
 	b.dm.Await("Answered: SQLite", "picked up by the agent")
 	b.wantOnce(choseLite)
+
+	told := make(chan struct{})
+	b.model.Subagent("HELPER", after(told, fakemodel.Bash("pwd")), fakemodel.Turn{Tool: "complete_task", Input: `{"result":{"response":"Looked."}}`})
+	b.stage(term, "Delegate it", fakemodel.Turn{Tool: "invoke_agent", Input: `{"agent_name":"generalist","prompt":"HELPER: look around"}`}, say("Delegated."))
+	b.model.Await("HELPER")
+	b.dm.Type("tell keep it short")
+	b.dm.Await("keep it short", "queued")
+	close(told)
+	testkit.Contains(t, b.model.Await("keep it short"), "Delegate it") // The main agent's conversation, not the subagent's.
+	term.await("Delegated.")
+	b.awaitIdle()
 
 	b.haltsOnStop(term)
 }

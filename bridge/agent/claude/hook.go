@@ -40,7 +40,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	}
 	c.event = p.Event
 	in := agent.Input{
-		Moment: p.moment(), Agent: "claude", Unattended: unattended(),
+		Moment: p.Moment(), Agent: "claude", Unattended: unattended(),
 		Session: p.Session, Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir,
 		Prompt: p.Prompt, LastWords: p.LastWords, Background: len(p.Background) > 0,
 	}
@@ -60,7 +60,8 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	return in, nil
 }
 
-func (p payload) moment() agent.Moment {
+// Moment implements wire.Payload.
+func (p payload) Moment() agent.Moment {
 	switch p.Event {
 	case "SessionStart":
 		return p.Start()

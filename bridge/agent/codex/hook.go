@@ -38,7 +38,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	}
 	c.p = p
 	in := agent.Input{
-		Moment: p.moment(), Agent: "codex",
+		Moment: p.Moment(), Agent: "codex",
 		// After Esc, Codex keeps queued messages back until the next typed prompt.
 		Traits:  agent.Traits{NoWake: p.Event == "Interrupt", Dialogs: agent.Ahead, Advice: advice},
 		Session: p.Session, Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir, Prompt: p.Prompt, LastWords: p.LastWords,
@@ -59,7 +59,8 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	return in, nil
 }
 
-func (p payload) moment() agent.Moment {
+// Moment implements wire.Payload.
+func (p payload) Moment() agent.Moment {
 	main := p.Subagent == ""
 	switch {
 	case p.Event == "PreToolUse":

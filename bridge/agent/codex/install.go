@@ -26,7 +26,7 @@ func Target() install.Target {
 // The sandbox keeps a command from beckon's state. The rule has only the full
 // path, since the agent may be able to put a `beckon` of its own on PATH.
 const rules = `# %s
-prefix_rule(pattern=[%q, ["ask", "show", "cancel"]], decision="allow")
+prefix_rule(pattern=[%q, ["ask", "show"]], decision="allow")
 `
 
 func plan(_ context.Context, executable string) install.Plan {
@@ -34,7 +34,7 @@ func plan(_ context.Context, executable string) install.Plan {
 	return install.Plan{
 		Settings: install.Hooks{Agent: "codex", Executable: executable, Groups: groups(command)},
 		Rules:    install.OwnFile(fmt.Sprintf(rules, install.OwnNotice, executable)), RulesPath: "rules/beckon.rules",
-		Hook: []string{"sh", "-c", command}, Start: wire.SelfTest, Verify: verifyTrust,
+		Hook: []string{"/bin/sh", "-c", command}, Start: wire.SelfTest, Verify: verifyTrust,
 		Next: "Now " + toTrust + ". Until then they do not run, and `codex exec` does not say so.",
 	}
 }

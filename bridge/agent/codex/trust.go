@@ -31,10 +31,13 @@ func verifyTrust(ctx context.Context, path string, source []byte) *install.Probl
 		return &install.Problem{What: "Codex could not be asked whether it trusts the hooks: " + err.Error(), Fix: "make sure that `codex` is on PATH, is up to date, and starts"}
 	}
 	file, _ := os.Stat(path)
-	loaded := false
+	loaded, other := false, ""
 	for _, h := range hooks {
 		switch from, _ := os.Stat(h.SourcePath); {
-		case !strings.Contains(h.Command, ours) || !os.SameFile(from, file):
+		case !strings.Contains(h.Command, ours):
+			continue
+		case !os.SameFile(from, file):
+			other = h.SourcePath
 			continue
 		case h.TrustStatus == "untrusted" || h.TrustStatus == "modified":
 			return &install.Problem{What: fmt.Sprintf("Codex does not run the %s hook in %s, which is %s", h.EventName, path, h.TrustStatus), Fix: toTrust}
@@ -48,6 +51,9 @@ func verifyTrust(ctx context.Context, path string, source []byte) *install.Probl
 			What: "Codex does not load the hooks in " + path,
 			Fix:  "start `codex` there and see its warnings: the file must be UTF-8 with no byte-order mark, and a project must be trusted",
 		}
+	}
+	if other != "" {
+		return &install.Problem{What: "Codex runs the hooks twice, from " + path + " and " + other, Fix: "run `beckon uninstall codex --yes --project` in that project"}
 	}
 	return nil
 }

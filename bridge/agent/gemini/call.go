@@ -9,7 +9,10 @@ import (
 	"beckon/detect"
 )
 
-const shellTool = "run_shell_command"
+const (
+	shellTool = "run_shell_command"
+	agentTool = "invoke_agent"
+)
 
 // Event translates one finished call. The output is what the model was given, and failed means that the client reported an error.
 func Event(tool string, input json.RawMessage, output string, failed bool) detect.Event {

@@ -42,7 +42,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	}
 	c.p = p
 	in := agent.Input{
-		Moment: p.moment(), Agent: "gemini", Traits: agent.Traits{NoWake: true, Echoes: true, Dialogs: agent.DeskOnly, Advice: advice},
+		Moment: p.Moment(), Agent: "gemini", Traits: agent.Traits{NoWake: true, Echoes: true, Dialogs: agent.DeskOnly, Advice: advice},
 		Session: p.Session, Dir: p.Dir, Prompt: p.Prompt, LastWords: strings.TrimPrefix(p.LastWords, "[no response text]"),
 	}
 	in.PID, _ = proc.Ancestor("gemini")
@@ -54,7 +54,12 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		}
 	}
 	switch in.Moment {
+	case agent.Calling:
+		in.Delegates = 1
 	case agent.Called:
+		if p.Tool == agentTool {
+			in.Delegates = -1
+		}
 		failed := len(p.Response.Error) > 0 && string(p.Response.Error) != "null"
 		in.Calls = append(in.Calls, Event(p.Tool, p.Input, wire.Text(p.Response.Content), failed))
 	case agent.Asking:
@@ -63,12 +68,17 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	return in, nil
 }
 
-func (p payload) moment() agent.Moment {
+// Moment implements wire.Payload.
+func (p payload) Moment() agent.Moment {
 	switch p.Event {
 	case "SessionStart":
 		return p.Start()
 	case "BeforeAgent":
 		return agent.Prompted
+	case "BeforeTool":
+		if p.Tool == agentTool {
+			return agent.Calling
+		}
 	case "AfterTool":
 		return agent.Called
 	case "Notification":

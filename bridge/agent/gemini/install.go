@@ -41,14 +41,14 @@ func plan(_ context.Context, executable string) install.Plan {
 		Settings: install.Hooks{Agent: "gemini", Executable: executable, Comments: true, Groups: []install.Group{
 			group("SessionStart", "", usual),
 			group("BeforeAgent", "", usual),
-			group("BeforeTool", shellTool, usual),
+			group("BeforeTool", shellTool+"|"+agentTool, usual),
 			group("AfterTool", "", usual),
 			group("Notification", "", usual),
 			group("AfterAgent", "", agent.HoldLife),
 			group("SessionEnd", "", usual),
 		}},
 		Rules: policy(executable), RulesPath: "policies/beckon.toml",
-		Hook: []string{"sh", "-c", command}, Start: wire.SelfTest, Verify: switchedOff,
+		Hook: []string{"/bin/sh", "-c", command}, Start: wire.SelfTest, Verify: switchedOff,
 		Next: "Restart running sessions. Gemini CLI runs hooks only in folders that you have trusted.",
 	}
 }

@@ -44,7 +44,7 @@ type question struct {
 	Options  []struct{ Label, Description string }
 }
 
-// readEvent fills in the input from an event on OpenCode's bus.
+// readEvent fills in the input from an event on OpenCode's bus, as far as it can be read.
 func (p payload) readEvent(in *agent.Input) error {
 	var e properties
 	unreadable := json.Unmarshal(p.Event.Properties, &e)
@@ -73,10 +73,7 @@ func (p payload) readEvent(in *agent.Input) error {
 		}
 		in.Moment, in.Results = agent.Replied, []agent.Result{result}
 	}
-	if in.Moment != agent.Ignored && unreadable != nil {
-		return fmt.Errorf("OpenCode's %s event is not as expected: %w", p.Event.Type, unreadable)
-	}
-	return nil
+	return unreadable
 }
 
 func (e properties) dialog() *agent.Dialog {

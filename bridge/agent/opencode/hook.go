@@ -78,13 +78,12 @@ func unquote(prompt string) string {
 // Decode implements agent.Client.
 func (Client) Decode(data []byte) (agent.Input, error) {
 	var p payload
-	switch err := json.Unmarshal(data, &p); {
-	case p.Version > pluginVersion:
+	unreadable := json.Unmarshal(data, &p) // An event that beckon has no use for may have any shape.
+	if p.Version > pluginVersion {
 		return agent.Input{}, errors.New("the plugin is from a newer beckon; upgrade this one")
-	case err != nil:
-		return agent.Input{}, fmt.Errorf("the hook's input is not an OpenCode event: %w", err)
-	case p.Hook == "":
-		return agent.Input{}, errors.New("the hook's input names no hook")
+	}
+	if p.Hook == "" {
+		unreadable = cmp.Or(unreadable, errors.New("it names no hook"))
 	}
 	in := agent.Input{
 		Agent: "opencode", PID: p.PID, Unattended: p.Unattended,
@@ -107,11 +106,14 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 		in.Calls = Events(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), resultOf(p.Input.Tool, p.Output.Metadata))
 		in.Results = []agent.Result{{Agreed: agreedIn(p.Input.Tool, p.Input.Args, p.Output.Metadata)}}
 	case "event":
-		return in, p.readEvent(&in)
+		unreadable = cmp.Or(unreadable, p.readEvent(&in))
 	case "bell":
 		in.Moment = agent.Rung
 	case "end":
 		in.Moment = agent.Ended
+	}
+	if unreadable != nil && (in.Moment != agent.Ignored || p.Hook == "") {
+		return agent.Input{}, fmt.Errorf("the hook's input is not an OpenCode event: %w", unreadable)
 	}
 	return in, nil
 }

@@ -12,7 +12,7 @@ const PATIENCE = 10_000
  * @typedef {{context?: string, systemMessage?: string, halt?: string, wake?: boolean, watch?: string, decision?: Decision}} Answer
  * @typedef {{hook: string, input?: object, output?: object, event?: BusEvent, decided?: Decision}} Payload
  * @typedef {{type: string, properties: Properties}} BusEvent
- * @typedef {{sessionID?: string, id?: string, requestID?: string, part?: Part, error?: {name: string}}} Properties
+ * @typedef {{sessionID?: string, id?: string, requestID?: string, part?: Part, error?: {name: string}, status?: {type: string}}} Properties
  * @typedef {{id?: string, sessionID?: string, messageID?: string, type: string, text?: string, synthetic?: boolean,
  *   callID?: string, state?: {status: string, metadata?: {interrupted?: boolean}}, time?: {end?: number}}} Part
  * @typedef {{agent?: string, model?: object, variant?: string, system?: string, tools?: object, format?: object}} Setting
@@ -24,7 +24,8 @@ const PATIENCE = 10_000
  * @property {string} top The session that the user sees. Any other is a subagent.
  * @property {Promise<unknown>} queue Its hooks run in the order of its events.
  * @property {boolean} [started]
- * @property {boolean} [working]
+ * @property {boolean} [working] It is in a turn, from the prompt on.
+ * @property {boolean} [busy] OpenCode has begun that turn. It can report one end twice.
  * @property {string} [turn]
  * @property {string} [lastWords]
  * @property {BusEvent} [error] What is ending this turn.
@@ -35,6 +36,10 @@ const PATIENCE = 10_000
 
 /** @type {import("@opencode-ai/plugin").Plugin} */
 export const Beckon = async ({ client, directory }) => {
+  const loaded = Symbol.for(`beckon in ${directory}`) // It may be installed both for the user and in the project.
+  if (globalThis[loaded]) return {}
+  globalThis[loaded] = true
+
   const unattended = process.argv.includes("run")
   /** @type {Map<string, Promise<Session>>} */
   const sessions = new Map()
@@ -105,8 +110,9 @@ export const Beckon = async ({ client, directory }) => {
     const request = { path: { id: s.id }, body: { ...s.setting, noReply: s.working, parts: [{ type: "text", text }] } }
     sent.add(text)
     const { error } = await (s.working ? client.session.prompt(request) : client.session.promptAsync(request))
-    if (error) throw new Error(JSON.stringify(error))
-    s.working = true
+    if (!error) return void (s.working = true)
+    s.kept = text
+    throw new Error(JSON.stringify(error))
   }
 
   /** @param {Session} s @param {Answer} answer @returns {string} */
@@ -139,7 +145,9 @@ export const Beckon = async ({ client, directory }) => {
 
   /** @param {Session} s @param {BusEvent} event */
   const idle = async (s, event) => {
-    if (!s.working) return
+    const ends = s.busy && s.working
+    s.busy = false
+    if (!ends) return
     s.working = false
     const answer = await hook(s, { hook: "event", event: s.error ?? event })
     s.error = s.lastWords = undefined
@@ -175,8 +183,10 @@ export const Beckon = async ({ client, directory }) => {
   }
 
   /** @param {BusEvent} event @returns {((s: Session, event: BusEvent) => unknown) | undefined} */
-  const handlerOf = ({ type, properties: { part, error } }) => {
+  const handlerOf = ({ type, properties: { part, error, status } }) => {
     switch (type) {
+      case "session.status":
+        return status.type === "busy" ? (s) => (s.busy = true) : undefined
       case "session.idle":
         return idle
       case "session.error": // After an overflow, the turn goes on with a summary.
@@ -210,7 +220,8 @@ export const Beckon = async ({ client, directory }) => {
     },
 
     "tool.execute.after": (input, result) => inOrder(input.sessionID, async (s) => {
-      if (!result || s.error) return
+      if (!result || !s.working || s.error?.properties.error?.name === "MessageAbortedError") return
+      s.error = undefined // The turn has outlived it.
       const { output, metadata, content } = result
       await say(s, contextFor(s, await hook(s, { hook: "tool.execute.after", input, output: { output, metadata, content } })))
     }),
@@ -229,6 +240,7 @@ export const Beckon = async ({ client, directory }) => {
     },
 
     dispose: async () => {
+      delete globalThis[loaded]
       for (const dialog of dialogs.values()) dialog.process.kill()
       await Promise.all([...sessions.keys()].map((id) => inOrder(id, end)))
     },

@@ -29,7 +29,7 @@ type Header struct {
 	Prompt  string `json:"prompt"`
 }
 
-// EventName is how Decode sees the Header in a payload.
+// EventName implements part of Payload.
 func (h Header) EventName() string { return h.Event }
 
 // Start tells the two kinds of SessionStart apart.
@@ -40,12 +40,18 @@ func (h Header) Start() agent.Moment {
 	return agent.Started
 }
 
-// Decode parses a payload from the client with this title.
-func Decode[P interface{ EventName() string }](data []byte, title string) (p P, err error) {
-	if err := json.Unmarshal(data, &p); err != nil {
+// Payload is one client's event.
+type Payload interface {
+	EventName() string
+	Moment() agent.Moment
+}
+
+// Decode parses a payload from the client with this title. An event that beckon has no use for may have any shape.
+func Decode[P Payload](data []byte, title string) (p P, err error) {
+	switch err := json.Unmarshal(data, &p); {
+	case err != nil && (p.EventName() == "" || p.Moment() != agent.Ignored):
 		return p, fmt.Errorf("the hook's input is not a %s event: %w", title, err)
-	}
-	if p.EventName() == "" {
+	case p.EventName() == "":
 		return p, errors.New("the hook's input has no hook_event_name")
 	}
 	return p, nil

@@ -1,0 +1,59 @@
+package patch
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"beckon/detect"
+)
+
+const several = `*** Begin Patch
+*** Add File: new file.go
++package shop
+*** Update File: a.go
+@@ func A
+ keep
+-old
++new
+@@
+-*** Update File: not a header
+*** End of File
+*** Update File: from.go
+*** Move to: to.go
+@@
+-x
++y
+*** Delete File: gone.go
+*** End Patch
+`
+
+func describe(events []detect.Event) (lines []string) {
+	for _, e := range events {
+		lines = append(lines, strings.Join([]string{string(e.Tool), e.Path, e.Old, e.New}, "|"))
+	}
+	return lines
+}
+
+func TestAPatchIsOneEventAFile(t *testing.T) {
+	want := []string{
+		"edit|new file.go||package shop\n", "edit|a.go|keep\nold\n*** Update File: not a header\n|keep\nnew\n",
+		"edit|from.go|x\n|", "edit|to.go||y\n", "edit|gone.go||",
+	}
+	for _, text := range []string{several, strings.ReplaceAll(several, "\n", "\r\n"), strings.TrimSuffix(several, "\n*** End Patch\n")} {
+		if got := describe(Events(detect.Event{Input: text})); !slices.Equal(got, want) {
+			t.Errorf("got %q", got)
+		}
+	}
+	if got := Parse(several)[1].Expected; !slices.Contains(got, "keep\nold\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAFailedPatchIsOneFailure(t *testing.T) {
+	for _, c := range []struct{ patch, output, path string }{{several, "no such lines in from.go", "from.go"}, {several, "invalid", "new file.go"}, {"garbage", "invalid", ""}} {
+		if got := Events(detect.Event{Input: c.patch, Output: c.output, Result: detect.Failed}); len(got) != 1 || got[0].Path != c.path || got[0].Tool != detect.Edit {
+			t.Errorf("%s: got %+v", c.output, got)
+		}
+	}
+}
