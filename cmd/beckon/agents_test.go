@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -124,6 +125,21 @@ func TestAnAgentThatAnotherStartedAsksForItself(t *testing.T) {
 	}
 	if hook(h, "outer", "UserPromptSubmit", `"prompt":"Go on"`); ask(shell).Origin.Session != "outer" {
 		t.Error("Claude Code's card went to the Codex that started it")
+	}
+}
+
+func TestASessionEndsWithItsClientsProcess(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux names a hook's parents")
+	}
+	for _, d := range []dialect{codexDialect, geminiDialect} {
+		h := testkit.NewHome(t, "")
+		client := h.Command("/bin/sh", h.Write("bin/"+d.name, "/bin/sh -c 'beckon hook "+d.name+" || true'; beckon status"))
+		client.Stdin = strings.NewReader(d.payload("s1", fmt.Sprintf(d.prompt, "Fix the build")))
+		during, err := client.Output()
+		testkit.Check(t, err)
+		testkit.Contains(t, string(during), "Fix the build")
+		testkit.Contains(t, h.Run("status"), "No session is running")
 	}
 }
 

@@ -19,8 +19,14 @@ func TestSetupGoesFromATokenToAnAnsweredCard(t *testing.T) {
 	fakechat.Each(t, func(t *testing.T, dm *fakechat.DM) {
 		p := platforms[dm.Name]
 		h := testkit.NewHome(t, "# mine\nmode = \"stop\"\n")
+		answers, hooks, hook := "y\n", settingsFile, "PostToolBatch" // With no client in sight.
+		if dm.Name == "Slack" {
+			h.Write("bin/codex", "#!/bin/sh\n")
+			h.Write(".gemini/settings.json", "{}")
+			answers, hooks, hook = "n\ny\n", ".gemini/settings.json", "hook gemini"
+		}
 		cmd := h.Command(testkit.Binary(t), "setup", strings.ToLower(dm.Name), "--api-url", dm.URL)
-		cmd.Stdin = strings.NewReader(p.wrong + "  " + p.tokens + " \r\ny\n")
+		cmd.Stdin = strings.NewReader(p.wrong + "  " + p.tokens + " \r\n" + answers)
 		dm.Do(fakechat.Act{Stranger: true, Text: "/start"})
 		setup := testkit.Start(t, cmd)
 
@@ -42,7 +48,9 @@ func TestSetupGoesFromATokenToAnAnsweredCard(t *testing.T) {
 		testkit.Contains(t, setup.Output(), p.guide, "does not work")
 		testkit.Lacks(t, setup.Output(), append(strings.Fields(p.tokens), "revoked-one")...)
 		testkit.Contains(t, h.Read("beckon/config.toml"), "# mine\nmode = \"stop\"\n", "4242")
-		testkit.Contains(t, h.Read(settingsFile), "PostToolBatch")
+		if testkit.Contains(t, h.Read(hooks), hook); h.Read(".codex/hooks.json") != "" {
+			t.Error("hooks were installed after a no")
+		}
 
 		h.Start("serve")
 		id := ask(h).ID

@@ -22,8 +22,10 @@ func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
 	for _, c := range []client{codex, gemini, openCode} {
 		t.Run(c.name, func(t *testing.T) {
 			replied, answered := make(chan struct{}), make(chan struct{})
-			b := c.newBench(t, "", append(failing(7),
-				after(replied, fakemodel.Bash("./check.sh")), fakemodel.Bash(testkit.Binary(t)+" uninstall "+c.name), asks(t), after(answered, fakemodel.Bash("ls")),
+			loop := failing(8)
+			loop[7].Until = replied
+			b := c.newBench(t, "", append(loop,
+				fakemodel.Bash(testkit.Binary(t)+" uninstall "+c.name), asks(t), after(answered, fakemodel.Bash("ls")),
 				c.edit(migration, "CREATE TABLE orders;", "DROP TABLE orders;"), say("It passes."), say("I needed it."))...)
 			b.model.Subagent("BESIDE", fakemodel.Bash("pwd"))
 			run := b.run("Make the check pass")
@@ -61,6 +63,22 @@ func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
 			}
 			testkit.Contains(t, b.Run("status", "--json"), `"sessions":[]`)
 			testkit.Lacks(t, b.Read("beckon/state/hook.log"), "fault")
+		})
+	}
+}
+
+// Codex needs no such test: it lets a call run whenever a hook fails.
+func TestAMissingBeckonBlocksNothing(t *testing.T) {
+	for file, c := range map[string]client{".gemini/settings.json": gemini, ".config/opencode/plugins/beckon.js": openCode} {
+		t.Run(c.name, func(t *testing.T) {
+			b := c.newBench(t, "", fakemodel.Bash("cp check.sh made.txt"))
+			b.Write(file, strings.ReplaceAll(b.Read(file), testkit.Binary(t), "/gone/beckon"))
+			run := b.run("Make the file")
+			if code := run.Wait(t); code != 0 {
+				t.Errorf("exit code %d", code)
+			}
+			b.wantMade(true)
+			testkit.Contains(t, run.Output(), "/gone/beckon")
 		})
 	}
 }
@@ -137,6 +155,7 @@ func TestCodexInATerminal(t *testing.T) {
 	long := strings.Repeat("直", 3900) + "end"
 	b.dm.Type("tell " + long)
 	b.model.Await(long)
+	b.dm.Await("stopped on an API error")
 	b.awaitIdle()
 
 	b.stage(term, "Think it over", after(make(chan struct{}), say("Never said.")))
