@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
 	"beckon/cards"
 )
 
@@ -43,14 +43,9 @@ type dialogInput struct {
 
 // dialog describes the prompt for a call. Input that it cannot read is shown as it came.
 func (c call) dialog() *agent.Dialog {
-	var (
-		in     dialogInput
-		pretty bytes.Buffer
-	)
-	d := &agent.Dialog{Call: c.result(c.event()).Call, Title: "Allow the tool " + c.Name + "?"}
-	if json.Indent(&pretty, c.Input, "", "  ") == nil {
-		d.Detail = pretty.String()
-	}
+	var in dialogInput
+	d := wire.ToolDialog(c.Name, c.Input)
+	d.Call = c.result(c.event()).Call
 	if json.Unmarshal(c.Input, &in) != nil {
 		return d
 	}
@@ -104,18 +99,12 @@ func marked(mark, lines string) string {
 	return strings.ReplaceAll("\n"+strings.TrimSuffix(lines, "\n"), "\n", "\n"+mark+" ")
 }
 
-type decision struct {
-	Behavior string                     `json:"behavior"`
-	Message  string                     `json:"message,omitempty"`
-	Input    map[string]json.RawMessage `json:"updatedInput,omitzero"`
-}
-
 // answer never passes on the client's suggestions, which would change the mode or open a folder.
-func (c call) answer(d agent.Decision) (answer *decision, err error) {
+func (c call) answer(d agent.Decision) (answer *wire.Decision, err error) {
 	if !d.Allow {
-		return &decision{Behavior: "deny", Message: d.Reason}, nil
+		return &wire.Decision{Behavior: "deny", Message: d.Reason}, nil
 	}
-	answer = &decision{Behavior: "allow"}
+	answer = &wire.Decision{Behavior: "allow"}
 	if c.Name != askTool && c.Name != planTool {
 		return answer, nil
 	}
