@@ -1,0 +1,177 @@
+package transcript
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/bridge/agent/claude"
+)
+
+func claudeClient() client {
+	return client{
+		name: "claude",
+		folder: func(home string) string {
+			return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")
+		},
+		pattern: "*/{*,*/subagents/**/*}.jsonl",
+		describe: func(data []byte, s *Session) bool {
+			var row claudeRow
+			if json.Unmarshal(data, &row) != nil || row.Type != "user" && row.Type != "assistant" || row.Message.Content == nil {
+				return false
+			}
+			s.ID, s.Subagent, s.Dir = cmp.Or(row.Session, strings.TrimSuffix(filepath.Base(s.Path), ".jsonl")), row.subagent(), row.Dir
+			return true
+		},
+		read: func(s Session, out *stream) error {
+			r := claudeReader{out: out, replies: map[string]*claudeReply{}}
+			out.subagent = "" // Each row says whose it is.
+			err := decodeRows(s.Path, out, r.take)
+			for _, subagent := range slices.Sorted(maps.Keys(r.replies)) {
+				r.finish(subagent)
+			}
+			return err
+		},
+	}
+}
+
+type claudeReader struct {
+	out *stream
+	// replies holds each agent's latest. Older clients write subagents' rows among the main agent's.
+	replies map[string]*claudeReply
+}
+
+// A claudeReply is one message of the model. It comes as a row for each block, and results can come between those.
+type claudeReply struct {
+	id, text, stopReason string
+	began, ended         time.Time
+	tokens               Tokens
+	calls                []claudeCall
+}
+
+type claudeCall struct {
+	use, result claudeBlock
+	// details is kept only for a question.
+	details json.RawMessage
+}
+
+func (r claudeReader) take(row claudeRow) {
+	switch {
+	case row.Type == "assistant":
+		r.assistant(row)
+	case row.Type == "user":
+		r.user(row)
+	case row.Type == "attachment" && row.Attachment.Type == "queued_command":
+		if text := row.Attachment.typed(); text != "" {
+			r.say(row, Aside, text)
+		}
+	case row.Type == "system" && row.Subtype == "compact_boundary":
+		r.say(row, Compaction, "")
+	case !row.isBookkeeping():
+		r.out.skipped.Unknown++
+	}
+}
+
+func (r claudeReader) say(row claudeRow, kind Kind, text string) {
+	r.finish(row.subagent())
+	r.out.emit(Entry{Kind: kind, Time: row.Time, Subagent: row.subagent(), Text: text})
+}
+
+func (r claudeReader) assistant(row claudeRow) {
+	if row.MadeIn != "" && row.MadeIn != row.Session {
+		return // A fork begins with a copy of its parent, whose own file has this.
+	}
+	if row.Failure {
+		r.say(row, Abort, "")
+	}
+	if row.Failure || row.Message.Model == "<synthetic>" {
+		return
+	}
+	reply := r.replies[row.subagent()]
+	if reply == nil || reply.id != row.Message.ID || reply.id == "" {
+		r.finish(row.subagent())
+		reply = &claudeReply{id: row.Message.ID, began: row.Time}
+		r.replies[row.subagent()] = reply
+	}
+	// Every row repeats the message's usage, and the last has all of it.
+	reply.tokens, reply.stopReason, reply.ended = row.Message.Usage.tokens(), row.Message.StopReason, row.Time
+	for _, block := range row.Message.Content {
+		switch block.Type {
+		case "text":
+			reply.text = strings.TrimSpace(reply.text + "\n" + block.Text)
+		case "tool_use":
+			reply.calls = append(reply.calls, claudeCall{use: block})
+		}
+	}
+}
+
+func (r claudeReader) user(row claudeRow) {
+	if slices.ContainsFunc(row.Message.Content, func(b claudeBlock) bool { return b.Type == "tool_result" }) {
+		if reply := r.replies[row.subagent()]; reply != nil {
+			reply.takeResults(row)
+		}
+		return
+	}
+	if strings.HasPrefix(row.Message.Content.text(), "[Request interrupted by user") {
+		if reply := r.replies[row.subagent()]; reply != nil && reply.stopReason == "" {
+			reply.text = "" // It was cut off in mid-sentence.
+		}
+		r.say(row, Abort, "")
+	} else if text := row.typed(); text != "" {
+		r.say(row, Prompt, text)
+	}
+}
+
+func (reply *claudeReply) takeResults(row claudeRow) {
+	for _, block := range row.Message.Content {
+		i := slices.IndexFunc(reply.calls, func(c claudeCall) bool { return c.use.ID == block.ResultOf })
+		if i < 0 || block.Type != "tool_result" {
+			continue
+		}
+		reply.calls[i].result, reply.ended = block, row.Time
+		if reply.calls[i].use.Name == "AskUserQuestion" && !block.Failed {
+			reply.calls[i].details = row.Details
+		}
+	}
+}
+
+// finish emits an agent's latest reply. A call that has no result yet is left out.
+func (r claudeReader) finish(subagent string) {
+	reply := r.replies[subagent]
+	if reply == nil {
+		return
+	}
+	delete(r.replies, subagent)
+	r.out.emit(Entry{Kind: Usage, Time: reply.began, Subagent: subagent, Tokens: reply.tokens})
+	if len(reply.calls) == 0 && reply.text != "" && reply.stopReason != "tool_use" && reply.stopReason != "max_tokens" {
+		r.out.emit(Entry{Kind: Stop, Time: reply.ended, Subagent: subagent, Text: reply.text})
+	}
+	calls, approved := Entry{Kind: Calls, Time: reply.ended, Subagent: subagent}, ""
+	for _, c := range reply.calls {
+		if c.result.Type != "" {
+			event, plan := claude.Recorded(c.use.Name, c.use.Input, c.result.Output, c.result.Failed)
+			calls.Calls, approved = append(calls.Calls, event), cmp.Or(plan, approved)
+		}
+	}
+	if len(calls.Calls) > 0 {
+		r.out.emit(calls)
+	}
+	if subagent != "" {
+		return // Its parent may be the one who answered.
+	}
+	if approved != "" {
+		r.out.emit(Entry{Kind: Plan, Time: reply.ended, Text: approved})
+	}
+	for _, c := range reply.calls {
+		var dialog claudeDialog
+		_ = json.Unmarshal(c.details, &dialog) // Without it there are no answers.
+		for _, q := range dialog.Questions {
+			r.out.answer(reply.ended, q.Question, q.Options, dialog.Answers[q.Question])
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package transcript
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A claudeRow is one line of a Claude Code transcript.
+type claudeRow struct {
+	Type      string    `json:"type"`
+	Subtype   string    `json:"subtype"`
+	Time      time.Time `json:"timestamp"`
+	Session   string    `json:"sessionId"`
+	MadeIn    string    `json:"requestSessionId"`
+	Dir       string    `json:"cwd"`
+	Sidechain bool      `json:"isSidechain"`
+	Agent     string    `json:"agentId"`
+
+	Origin  claudeOrigin `json:"origin"`
+	Source  string       `json:"promptSource"`
+	Meta    bool         `json:"isMeta"`
+	Summary bool         `json:"isCompactSummary"`
+	Failure bool         `json:"isApiErrorMessage"`
+
+	Message struct {
+		ID         string        `json:"id"`
+		Model      string        `json:"model"`
+		Content    claudeContent `json:"content"`
+		StopReason string        `json:"stop_reason"`
+		Usage      claudeUsage   `json:"usage"`
+	} `json:"message"`
+	Details    json.RawMessage  `json:"toolUseResult"`
+	Attachment claudeAttachment `json:"attachment"`
+}
+
+func (row claudeRow) subagent() string {
+	if !row.Sidechain {
+		return ""
+	}
+	return cmp.Or(row.Agent, "unnamed")
+}
+
+func (row claudeRow) isBookkeeping() bool {
+	return hasAnyPrefix(row.Type, "api-request", "file-history-") || slices.Contains([]string{
+		"attachment", "system", "mode", "permission-mode", "atis-latch", "tools-used", "last-prompt", "call-started",
+		"queue-operation", "cost-state", "summary", "progress", "custom-title", "ai-title",
+	}, row.Type)
+}
+
+// typed returns what the owner typed, if that is what a user row holds.
+func (row claudeRow) typed() string {
+	if row.Meta || row.Summary || row.Source == "system" || !row.Origin.maybeOwner() {
+		return ""
+	}
+	return row.Message.Content.typed()
+}
+
+type claudeOrigin struct{ Kind string }
+
+// maybeOwner allows for no origin: older clients give none, and neither does `claude -p`.
+func (o claudeOrigin) maybeOwner() bool { return o.Kind == "" || o.Kind == "human" }
+
+// A claudeAttachment of type queued_command is a prompt or a notification that came in mid-turn.
+type claudeAttachment struct {
+	Type   string        `json:"type"`
+	Prompt claudeContent `json:"prompt"`
+	Mode   string        `json:"commandMode"`
+	Origin claudeOrigin  `json:"origin"`
+	Meta   bool          `json:"isMeta"`
+}
+
+func (a claudeAttachment) typed() string {
+	if a.Meta || a.Mode != "" && a.Mode != "prompt" || !a.Origin.maybeOwner() {
+		return ""
+	}
+	return a.Prompt.typed()
+}
+
+type claudeBlock struct {
+	Type  string          `json:"type"`
+	Text  string          `json:"text"`
+	ID    string          `json:"id"`
+	Name  string          `json:"name"`
+	Input json.RawMessage `json:"input"`
+
+	ResultOf string          `json:"tool_use_id"`
+	Output   json.RawMessage `json:"content"`
+	Failed   bool            `json:"is_error"`
+}
+
+// claudeContent is written as a list of blocks, or as one string.
+type claudeContent []claudeBlock
+
+func (c *claudeContent) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]claudeBlock)(c))
+	}
+	*c = claudeContent{{Type: "text"}}
+	return json.Unmarshal(data, &(*c)[0].Text)
+}
+
+func (c claudeContent) text() string {
+	var parts []string
+	for _, block := range c {
+		if block.Type == "text" {
+			parts = append(parts, block.Text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// typed returns the text as the prompt hook had it, or nothing if the client wrote it.
+func (c claudeContent) typed() string {
+	text := without(c.text(), "system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook")
+	if strings.HasPrefix(text, "<command-message>") { // A command that prompts the model. The client's own begin with their name.
+		return strings.TrimSpace(inside(text, "command-name") + " " + inside(text, "command-args"))
+	}
+	if hasAnyPrefix(text, "<task-notification>", "<command-name>", "<local-command-", "<bash-", "<teammate-message",
+		"Stop hook feedback:", "This session is being continued from a previous conversation") {
+		return ""
+	}
+	return text
+}
+
+func inside(s, tag string) string {
+	_, s, _ = strings.Cut(s, "<"+tag+">")
+	s, _, _ = strings.Cut(s, "</"+tag+">")
+	return s
+}
+
+type claudeUsage struct {
+	Input   int64 `json:"input_tokens"`
+	Written int64 `json:"cache_creation_input_tokens"`
+	Cached  int64 `json:"cache_read_input_tokens"`
+	Output  int64 `json:"output_tokens"`
+}
+
+func (u claudeUsage) tokens() Tokens {
+	return Tokens{Total: u.Input + u.Written + u.Cached + u.Output, Cached: u.Cached}
+}
+
+// A claudeDialog is the result of AskUserQuestion. Its answers are keyed by their questions.
+type claudeDialog struct {
+	Questions []struct {
+		Question string
+		Options  []option
+	}
+	Answers map[string]string
+}

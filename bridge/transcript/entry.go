@@ -1,0 +1,72 @@
+// Package transcript finds the sessions that agents' clients have recorded, and
+// streams each as one common sequence of entries. It only ever reads. The text
+// that it gives is as recorded: whoever shows or stores it must mask it.
+package transcript
+
+import (
+	"time"
+
+	"beckon/detect"
+)
+
+// Kind says what an entry is.
+type Kind string
+
+// The kinds of entry.
+const (
+	// Prompt is what the owner typed to begin a turn, and Aside is what they typed while one ran.
+	Prompt Kind = "prompt"
+	Aside  Kind = "aside"
+	// Task is what a subagent was asked to do. It is not the owner's word.
+	Task Kind = "task"
+	// Usage is the cost of one reply of the model.
+	Usage Kind = "usage"
+	// Calls are the finished calls of one reply.
+	Calls Kind = "calls"
+	// Plan is a plan that the owner approved.
+	Plan Kind = "plan"
+	// Answer is the owner's answer to a question in one of the agent's dialogs.
+	Answer Kind = "answer"
+	// Stop is the agent's last words in a turn. A hook or a notification can make it go on, so a turn may have several.
+	Stop Kind = "stop"
+	// Abort is a turn cut short, by the owner or by an error.
+	Abort Kind = "abort"
+	// Compaction is where a summary replaced the agent's context.
+	Compaction Kind = "compaction"
+)
+
+// Entry is one thing that happened in a session. What a client says in the
+// user's name, such as notifications, hook context and summaries, gives none.
+type Entry struct {
+	Kind Kind
+	Time time.Time
+	// Subagent is empty for the main agent.
+	Subagent string
+	Text     string
+	// Question is what an Answer answers, and Rejected are the options that it passed over.
+	Question string
+	Rejected []string
+	Calls    []detect.Event
+	Tokens   Tokens
+}
+
+// Tokens counts what a model read and wrote. Cached is the part of Total that it read from a cache.
+type Tokens struct {
+	Total  int64 `json:"total"`
+	Cached int64 `json:"cached"`
+}
+
+// Add counts more tokens.
+func (t *Tokens) Add(more Tokens) { t.Total, t.Cached = t.Total+more.Total, t.Cached+more.Cached }
+
+// Skipped counts the rows that were passed over, apart from the client's known bookkeeping.
+type Skipped struct {
+	// Unknown rows are of a kind that beckon has not met. Broken ones are cut off, malformed or too long.
+	Unknown int `json:"unknown"`
+	Broken  int `json:"broken"`
+}
+
+// Add counts more rows.
+func (s *Skipped) Add(more Skipped) {
+	s.Unknown, s.Broken = s.Unknown+more.Unknown, s.Broken+more.Broken
+}
