@@ -12,7 +12,9 @@ import (
 )
 
 func replayCommand() *cobra.Command {
-	return parentCommand("replay", "Run the detectors over recorded work", "  beckon replay steps sessions.jsonl.gz", replayStepsCommand())
+	cmd := parentCommand("replay", "Run the detectors over recorded work", "  beckon replay steps sessions.jsonl.gz", replayStepsCommand())
+	cmd.AddCommand(seedCommands()...)
+	return cmd
 }
 
 func replayStepsCommand() *cobra.Command {

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/scan"
+	"beckon/bridge/transcript"
+	"beckon/internal/progress"
+	"beckon/internal/text"
+)
+
+// seedCommands returns `replay AGENT` for each client whose sessions can be read.
+func seedCommands() (commands []*cobra.Command) {
+	for _, client := range transcript.Clients() {
+		var asJSON bool
+		cmd := &cobra.Command{
+			Use:     client,
+			Short:   "Remember what was decided in this repository's " + client + " sessions",
+			Example: "  beckon replay " + client,
+			Args:    takes(0, 0),
+			RunE:    func(cmd *cobra.Command, _ []string) error { return seed(cmd, client, asJSON) },
+		}
+		jsonFlag(cmd, &asJSON)
+		commands = append(commands, cmd)
+	}
+	return commands
+}
+
+func seed(cmd *cobra.Command, client string, asJSON bool) error {
+	if err := agent.CurrentShell().OwnerOnly("changing memory"); err != nil {
+		return err
+	}
+	paths, cfg, err := loadConfig()
+	if err != nil {
+		return err
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	bar := progress.New(cmd.ErrOrStderr(), "Reading sessions")
+	seeded, err := scan.Seeder{StateDir: paths.State, Dir: dir, Secrets: cfg.Secrets(), Progress: bar.Set}.Seed(cmd.Context(), client)
+	bar.Close()
+	if err != nil {
+		return err
+	}
+	printProblems(cmd.ErrOrStderr(), seeded.Problems)
+	if asJSON {
+		return printJSON(cmd.OutOrStdout(), seeded)
+	}
+	summary := fmt.Sprintf("Added %s from %s (%d unchanged since the last run).",
+		text.Count(seeded.Added, "record"), text.Count(seeded.Read, "session"), seeded.Unchanged)
+	if seeded.Read+seeded.Unchanged == 0 {
+		summary = fmt.Sprintf("Found no %s session of this repository in %s.", client, text.Clean(seeded.Folder))
+	}
+	_, err = fmt.Fprint(cmd.OutOrStdout(), summary, "\n", describeSkipped(seeded.Skipped))
+	return err
+}
+
+func printProblems(w io.Writer, problems []string) {
+	for _, problem := range problems {
+		printError(w, errors.New("not read: "+problem))
+	}
+}
+
+func describeSkipped(s transcript.Skipped) string {
+	if s == (transcript.Skipped{}) {
+		return ""
+	}
+	return fmt.Sprintf("Skipped %s: %d unknown, %d cut off or unreadable.\n", text.Count(s.Unknown+s.Broken, "row"), s.Unknown, s.Broken)
+}
