@@ -2,12 +2,10 @@ package scan
 
 import (
 	"cmp"
-	"path/filepath"
-	"slices"
 
 	"beckon/bridge/transcript"
-	"beckon/detect"
 	"beckon/detect/memory"
+	"beckon/detect/orient"
 	"beckon/internal/gitdir"
 )
 
@@ -17,10 +15,8 @@ type learner struct {
 	session transcript.Session
 	root    string
 
-	request string
-	// files are those edited since the last stop, and failed means that the latest call was a command that failed.
-	files  []string
-	failed bool
+	request  string
+	bearings orient.Detector
 
 	pending []memory.Record
 	added   int
@@ -45,18 +41,15 @@ func (l *learner) take(e transcript.Entry) error {
 		return nil
 	}
 	records := ownersWord(e)
-	switch e.Kind {
+	switch world := (orient.World{Now: e.Time, Root: l.root, Dir: l.session.Dir}); e.Kind {
 	case transcript.Prompt:
-		l.request, l.files, l.failed = e.Text, nil, false
+		l.request = e.Text
+		l.bearings.Prompt(world, e.Text)
 	case transcript.Calls:
-		for _, call := range e.Calls {
-			l.note(call)
-		}
-	case transcript.Abort:
-		l.failed = false // The call was cut short, which says nothing of the approach.
+		l.bearings.Observe(world, e.Calls...)
 	case transcript.Stop:
-		records = append(records, memory.FromTurn(l.request, e.Text, l.files, l.failed))
-		l.files, l.failed = nil, false
+		turn := l.bearings.Outcome()
+		records = append(records, memory.FromTurn(l.request, e.Text, turn.Files, turn.Failing != ""))
 	}
 	for _, r := range records {
 		r.Ref, r.Session, r.Time = "session "+l.session.ID, l.session.ID, e.Time
@@ -79,21 +72,6 @@ func ownersWord(e transcript.Entry) []memory.Record {
 		return []memory.Record{{Source: memory.Prompt, Intent: e.Question, Decision: e.Text, Rejected: e.Rejected}}
 	}
 	return nil
-}
-
-func (l *learner) note(call detect.Event) {
-	const maxFiles = 100
-	l.failed = call.Tool == detect.Shell && call.Result == detect.Failed
-	if call.Tool != detect.Edit || call.Result == detect.Failed || call.Path == "" || len(l.files) == maxFiles {
-		return
-	}
-	if !filepath.IsAbs(call.Path) {
-		call.Path = filepath.Join(l.session.Dir, call.Path)
-	}
-	name, err := filepath.Rel(l.root, call.Path)
-	if err == nil && filepath.IsLocal(name) && !slices.Contains(l.files, filepath.ToSlash(name)) {
-		l.files = append(l.files, filepath.ToSlash(name))
-	}
 }
 
 // flush stores what is pending, and returns the first error that storing has met.

@@ -1,4 +1,3 @@
-// Package scan runs beckon over the sessions that agents' clients have recorded.
 package scan
 
 import (

@@ -101,6 +101,9 @@ func Find(ctx context.Context, name string, since time.Time) (Found, error) {
 	return found, err
 }
 
+// Open recognises a transcript of any client by its content.
+func Open(path string) (Session, error) { return open(path, clients()...) }
+
 var errNoSession = errors.New("holds no session that beckon can read")
 
 func open(path string, candidates ...client) (Session, error) {

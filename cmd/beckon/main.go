@@ -72,7 +72,7 @@ func rootCommand() *cobra.Command {
 		statusCommand(), doctorCommand(), offCommand(), onCommand(),
 		askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand(),
 		startCommand(), checkCommand(), reportCommand(), initCommand(), statsCommand(), benchCommand(),
-		replayCommand(), hookCommand(),
+		scanCommand(), withTranscripts(replayCommand()), hookCommand(),
 	)
 	return root
 }

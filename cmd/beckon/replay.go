@@ -12,9 +12,7 @@ import (
 )
 
 func replayCommand() *cobra.Command {
-	cmd := parentCommand("replay", "Run the detectors over recorded work", "  beckon replay steps sessions.jsonl.gz", replayStepsCommand())
-	cmd.AddCommand(seedCommands()...)
-	return cmd
+	return parentCommand("replay", "Run the detectors over recorded work", "  beckon replay steps sessions.jsonl.gz", replayStepsCommand())
 }
 
 func replayStepsCommand() *cobra.Command {

@@ -52,7 +52,7 @@ func TestReplayClaudeSeedsMemoryOnce(t *testing.T) {
 	_, err := memoryOfProject(h).Forget(remembered(t, h)[0].ID)
 	testkit.Check(t, err)
 	h.Write(".claude/projects/a/s.jsonl", whole)
-	if grown := testkit.Decode[scan.Seeded](t, h.Run("replay", "claude", "--json")); grown.Added != 1 || grown.Read != 1 {
+	if grown := testkit.Decode[scan.Seeded](t, h.Run("replay", "claude", "--json")); grown.Added != 2 || grown.Read != 1 {
 		t.Errorf("after it grew: %+v", grown)
 	}
 	var decisions []string
@@ -62,7 +62,7 @@ func TestReplayClaudeSeedsMemoryOnce(t *testing.T) {
 			t.Errorf("cited as %q", r.Ref)
 		}
 	}
-	if want := []string{"Add a retry to the mail client.", "SQLite", "Always wrap errors with context", "Recorded SQLite in the notes."}; !slices.Equal(decisions, want) {
+	if want := []string{"Add a retry to the mail client.", "SQLite", "Always wrap errors with context", "Recorded SQLite in the notes.", "The build fails, says the helper."}; !slices.Equal(decisions, want) {
 		t.Fatalf("remembered %q, want %q", decisions, want)
 	}
 	if turn := records[3]; !slices.Equal(turn.Files, []string{"notes.txt"}) || turn.Failed {

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/scan"
+	"beckon/bridge/transcript"
+	"beckon/internal/progress"
+	"beckon/internal/text"
+)
+
+// shownFindings is about what fits on a screen.
+const shownFindings = 8
+
+func scanCommand() *cobra.Command {
+	var (
+		days        int
+		all, asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:       "scan [AGENT]",
+		Short:     "Show where beckon would have spoken in your recent sessions; it changes nothing",
+		Example:   "  beckon scan\n  beckon scan claude --days 7",
+		Args:      takes(0, 1),
+		ValidArgs: transcript.Clients(),
+		RunE: func(cmd *cobra.Command, clients []string) error {
+			const maxDays = 36500
+			if days < 1 {
+				return errors.New("--days must be 1 or more")
+			}
+			if len(clients) == 0 {
+				clients = transcript.Clients()
+			}
+			_, cfg, err := loadConfig()
+			if err != nil {
+				return err
+			}
+			bar := progress.New(cmd.ErrOrStderr(), "Reading sessions")
+			report, err := scan.Scanner{Secrets: cfg.Secrets()}.Scan(cmd.Context(), clients, time.Now().AddDate(0, 0, -min(days, maxDays)), bar.Set)
+			bar.Close()
+			if err != nil {
+				return err
+			}
+			printProblems(cmd.ErrOrStderr(), report.Problems)
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), report)
+			}
+			_, err = io.WriteString(cmd.OutOrStdout(), describeScan(report, days, all))
+			return err
+		},
+	}
+	cmd.Flags().IntVar(&days, "days", 30, "read the sessions that changed in the last `N` days")
+	cmd.Flags().BoolVar(&all, "all", false, fmt.Sprintf("show every finding, not only the worst %d", shownFindings))
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func describeScan(r scan.Report, days int, all bool) string {
+	var (
+		out             strings.Builder
+		sessions, steps int
+		tokens          transcript.Tokens
+	)
+	fmt.Fprintf(&out, "Sessions of the last %s:\n", text.Count(days, "day"))
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, place := range r.Looked {
+		sessions += place.Sessions
+		fmt.Fprintf(table, "  %s\t%d\tin %s\n", place.Client, place.Sessions, text.Clean(place.Folder))
+	}
+	table.Flush()
+	out.WriteString(describeSkipped(r.Skipped))
+	for i, f := range r.Findings {
+		steps += f.StepsAfter
+		if tokens.Add(f.TokensAfter); all || i < shownFindings {
+			fmt.Fprintf(&out, "\n%d. %s", i+1, describeFinding(f))
+		}
+	}
+	switch {
+	case sessions == 0:
+		out.WriteString("\nFound no session. Try more --days, or give a transcript to `beckon replay FILE`.\n")
+	case len(r.Findings) == 0:
+		fmt.Fprintf(&out, "\nbeckon would have stayed quiet through all %s.\n", text.Count(r.Steps, "step"))
+	default:
+		if !all && len(r.Findings) > shownFindings {
+			fmt.Fprintf(&out, "\n--all shows %d more.\n", len(r.Findings)-shownFindings)
+		}
+		fmt.Fprintf(&out, "\nbeckon would have spoken in %s: %s to the agent, and %s to you.\n",
+			text.Count(len(r.Findings), "turn"), text.Count(r.Hints, "hint"), text.Count(r.Cards, "card"))
+		fmt.Fprintf(&out, "After its first hint, %d of %s and %s of %s followed.\n",
+			steps, text.Count(r.Steps, "step"), roughly(tokens.Total), describeTokens(r.Tokens))
+	}
+	return out.String()
+}
+
+func describeFinding(f scan.Finding) string {
+	where := []string{f.Client, filepath.Base(f.Dir), f.First.Time.Local().Format("2 Jan 15:04")}
+	if f.Dir == "" {
+		where = []string{where[0], where[2]}
+	}
+	if f.Subagent != "" {
+		where = append(where, "a subagent")
+	}
+	lines := []string{fmt.Sprintf("%s: %s (%s)", f.First.Detector, f.First.Title, strings.Join(where, ", "))}
+	if f.Task != "" {
+		lines = append(lines, "Task   "+text.Clip(f.Task, 100))
+	}
+	lines = append(lines, fmt.Sprintf("Hint   at step %d: %s", f.First.Step, f.First.Evidence))
+	if f.Card != nil {
+		lines = append(lines, fmt.Sprintf("Card   at step %d: %s", f.Card.Step, f.Card.Title))
+	}
+	lines = append(lines, fmt.Sprintf("After  %s and %s", text.Count(f.StepsAfter, "more step"), describeTokens(f.TokensAfter)),
+		"See    beckon replay "+agent.Quote(f.Path))
+	return strings.Join(lines, "\n   ") + "\n"
+}
+
+func describeTokens(t transcript.Tokens) string {
+	if t.Cached > 0 {
+		return fmt.Sprintf("%s tokens (%s cached)", roughly(t.Total), roughly(t.Cached))
+	}
+	return roughly(t.Total) + " tokens"
+}
+
+func roughly(n int64) string {
+	switch {
+	case n >= 1e6:
+		return fmt.Sprintf("%.1fM", float64(n)/1e6)
+	case n >= 1e4:
+		return fmt.Sprintf("%dk", n/1e3)
+	}
+	return fmt.Sprint(n)
+}
