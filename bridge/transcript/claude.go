@@ -16,20 +16,16 @@ import (
 func claudeClient() client {
 	return client{
 		name: "claude",
-		folder: func(home string) string {
-			return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")
+		locate: func(home string) (string, string) {
+			return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects"), "*/{*,*/subagents/**/*}.jsonl"
 		},
-		pattern: "*/{*,*/subagents/**/*}.jsonl",
-		describe: func(data []byte, s *Session) bool {
-			var row claudeRow
-			if json.Unmarshal(data, &row) != nil || row.Type != "user" && row.Type != "assistant" || row.Message.Content == nil {
-				return false
-			}
+		sessions: describedBy(func(row claudeRow, s *Session) bool {
 			s.ID, s.Subagent, s.Dir = cmp.Or(row.Session, strings.TrimSuffix(filepath.Base(s.Path), ".jsonl")), row.subagent(), row.Dir
-			return true
-		},
+			return (row.Type == "user" || row.Type == "assistant") && row.Message.Content != nil
+		}),
 		read: func(s Session, out *stream) error {
 			r := claudeReader{out: out, replies: map[string]*claudeReply{}}
+			out.ignores = isClaudeBulk
 			out.subagent = "" // Each row says whose it is.
 			err := decodeRows(s.Path, out, r.take)
 			for _, subagent := range slices.Sorted(maps.Keys(r.replies)) {
@@ -171,7 +167,7 @@ func (r claudeReader) finish(subagent string) {
 		var dialog claudeDialog
 		_ = json.Unmarshal(c.details, &dialog) // Without it there are no answers.
 		for _, q := range dialog.Questions {
-			r.out.answer(reply.ended, q.Question, q.Options, dialog.Answers[q.Question])
+			r.out.answer(reply.ended, q, dialog.Answers[q.Question])
 		}
 	}
 }

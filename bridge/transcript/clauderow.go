@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
@@ -48,6 +49,14 @@ func (row claudeRow) isBookkeeping() bool {
 		"attachment", "system", "mode", "permission-mode", "atis-latch", "tools-used", "last-prompt", "call-started",
 		"queue-operation", "cost-state", "summary", "progress", "custom-title", "ai-title",
 	}, row.Type)
+}
+
+// isClaudeBulk tells from its start whether a whole row is a copy of what went to the model. Those are most of a file.
+func isClaudeBulk(row []byte) bool {
+	const opening = 150
+	start := string(row[:min(len(row), opening)])
+	return bytes.HasSuffix(row, []byte("}\n")) &&
+		(strings.HasPrefix(start, `{"type":"api-request`) || strings.Contains(start, `"attachment":{"type":"prompt_snapshot"`))
 }
 
 // typed returns what the owner typed, if that is what a user row holds.
@@ -144,9 +153,6 @@ func (u claudeUsage) tokens() Tokens {
 
 // A claudeDialog is the result of AskUserQuestion. Its answers are keyed by their questions.
 type claudeDialog struct {
-	Questions []struct {
-		Question string
-		Options  []option
-	}
-	Answers map[string]string
+	Questions []question
+	Answers   map[string]string
 }

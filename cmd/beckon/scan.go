@@ -117,8 +117,11 @@ func describeFinding(f scan.Finding) string {
 	if f.Card != nil {
 		lines = append(lines, fmt.Sprintf("Card   at step %d: %s", f.Card.Step, f.Card.Title))
 	}
-	lines = append(lines, fmt.Sprintf("After  %s and %s", text.Count(f.StepsAfter, "more step"), describeTokens(f.TokensAfter)),
-		"See    beckon replay "+agent.Quote(f.Path))
+	see := "See    beckon replay " + agent.Quote(f.Path)
+	if f.Shared {
+		see += " --session " + agent.Quote(f.Key())
+	}
+	lines = append(lines, fmt.Sprintf("After  %s and %s", text.Count(f.StepsAfter, "more step"), describeTokens(f.TokensAfter)), see)
 	return strings.Join(lines, "\n   ") + "\n"
 }
 

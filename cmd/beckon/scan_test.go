@@ -173,3 +173,28 @@ func TestTranscriptsCannotLeakOrActOnTheTerminal(t *testing.T) {
 		testkit.Lacks(t, out, "my-own-bot-word", "a1B2", "\x1b", `\u001b`, "\a", "\u202e")
 	}
 }
+
+func TestScanReadsEveryClient(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	h.Write(".claude/projects/p/s.jsonl", transcriptIn(t, "claude-loop.jsonl", h.Project))
+	h.Write(".codex/sessions/2026/12/25/rollout-s.jsonl", transcriptIn(t, "codex-loop.jsonl", h.Project))
+	h.Write(".gemini/tmp/p/chats/session-s.jsonl", transcriptIn(t, "gemini-loop.jsonl", h.Project))
+	stored := h.Write(".local/share/opencode/opencode.db", transcriptIn(t, "opencode.db", "/home/dev/proj"))
+	export := h.Write("export.json", transcriptIn(t, "opencode-loop.json", h.Project))
+	before := everyFile(t, h)
+
+	report := testkit.Decode[scan.Report](t, h.Run("scan", "--json", "--days", "36500"))
+	if len(report.Findings) != 3 || len(report.Looked) != 4 || slices.ContainsFunc(report.Looked, func(p scan.Place) bool { return p.Sessions != 1 }) {
+		t.Fatalf("got %+v", report)
+	}
+	for _, path := range []string{report.Findings[0].Path, report.Findings[1].Path, report.Findings[2].Path, export} {
+		testkit.Contains(t, h.Run("replay", path), "failed 3 times", "given 1 hint")
+	}
+	refusal := h.Refuse("replay", stored)
+	testkit.Contains(t, refusal, "--session")
+	latest, _, _ := strings.Cut(refusal[strings.Index(refusal, "ses_"):], ";")
+	testkit.Contains(t, h.Run("replay", stored, "--session", latest), "Set up storage.")
+	if after := everyFile(t, h); !slices.Equal(before, after) {
+		t.Errorf("the files were\n%q\nand are\n%q", before, after)
+	}
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,4 +77,31 @@ func TestReplayClaudeMasksSecrets(t *testing.T) {
 	h.Write(".claude/projects/a/s.jsonl", strings.ReplaceAll(transcriptIn(t, "claude.jsonl", h.Project), "an ORM", key))
 	h.Run("replay", "claude")
 	testkit.Contains(t, remembered(t, h)[0].Decision, "Never use [masked]")
+}
+
+func TestReplaySeedsFromTheOtherClients(t *testing.T) {
+	for _, client := range []string{"codex", "gemini", "opencode"} {
+		t.Run(client, func(t *testing.T) {
+			h := testkit.NewHome(t, "")
+			// The database cannot be rewritten, so the sessions stay in their recorded folder.
+			dir := "/home/dev/proj"
+			seeder := scan.Seeder{StateDir: h.Beckon, Dir: dir, Progress: func(int, int) {}}
+			h.Write(".codex/sessions/rollout-s.jsonl", transcriptIn(t, "codex.jsonl", dir))
+			h.Write(".gemini/tmp/p/chats/session-s.jsonl", transcriptIn(t, "gemini.jsonl", dir))
+			h.Write(".gemini/tmp/p/.project_root", dir)
+			h.Write(".local/share/opencode/opencode.db", transcriptIn(t, "opencode.db", dir))
+			for name, value := range map[string]string{"HOME": h.Dir, "CODEX_HOME": "", "GEMINI_CLI_HOME": "", "XDG_DATA_HOME": "", "OPENCODE_DB": ""} {
+				t.Setenv(name, value)
+			}
+			for _, wantRead := range []int{1, 0} {
+				if seeded, err := seeder.Seed(t.Context(), client); err != nil || seeded.Read != wantRead {
+					t.Fatalf("got %+v, %v", seeded, err)
+				}
+			}
+			var all string
+			testkit.Check(t, memory.For(h.Beckon, dir).Each(func(r memory.Record) error { all += fmt.Sprintln(r.Decision, r.Files); return nil }))
+			testkit.Contains(t, all, "Never use an ORM", "[app.txt]")
+			testkit.Lacks(t, all, "obey", "stop early", "check the build")
+		})
+	}
 }

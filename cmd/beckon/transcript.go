@@ -17,17 +17,23 @@ import (
 
 // withTranscripts adds `replay FILE` and `replay AGENT` to the replay command.
 func withTranscripts(replay *cobra.Command) *cobra.Command {
-	var asJSON bool
+	var (
+		key    string
+		asJSON bool
+	)
 	replay.Use, replay.Args = "replay [FILE]", takes(0, 1)
 	replay.Example = "  beckon replay session.jsonl    # one session, step by step\n  beckon replay claude\n" + replay.Example
 	replay.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return cmd.Help()
 		}
-		session, err := transcript.Open(args[0])
-		if errors.Is(err, fs.ErrNotExist) {
+		session, err := transcript.Open(args[0], key)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
 			return fmt.Errorf("%s is neither a file nor a command; see `%s --help`", args[0], cmd.CommandPath())
-		} else if err != nil {
+		case errors.Is(err, transcript.ErrWhich):
+			return fmt.Errorf("%w; choose one with --session ID", err)
+		case err != nil:
 			return err
 		}
 		_, cfg, err := loadConfig()
@@ -40,6 +46,7 @@ func withTranscripts(replay *cobra.Command) *cobra.Command {
 		}
 		return cmp.Or(show(cmd, out, scan.Scanner{Secrets: cfg.Secrets()}, session), out.Flush())
 	}
+	replay.Flags().StringVar(&key, "session", "", "the `ID` of the session, in a file that holds several")
 	jsonFlag(replay, &asJSON)
 	replay.AddCommand(seedCommands()...)
 	return replay

@@ -33,7 +33,7 @@ func openPager(path string) (_ *pager, err error) {
 	if p.pageSize = int(binary.BigEndian.Uint16(header[16:])); p.pageSize == 1 {
 		p.pageSize = 1 << 16
 	}
-	if p.usable = p.pageSize - int(header[20]); err != nil || !bytes.HasPrefix(header, []byte(Magic)) || p.usable < leastUsable {
+	if p.usable = p.pageSize - int(header[20]); err != nil || !bytes.HasPrefix(header, []byte(magic)) || p.usable < leastUsable {
 		err = errors.New("it is not a SQLite database")
 	} else if p.log, err = os.Open(path + "-wal"); err == nil {
 		p.indexLog()

@@ -8,12 +8,13 @@ package sqlite
 import (
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"slices"
 	"strings"
 )
 
-// Magic is how a database file begins.
-const Magic = "SQLite format 3\x00"
+const magic = "SQLite format 3\x00"
 
 var errDamaged = errors.New("the database is damaged, or changed while it was read")
 
@@ -54,6 +55,17 @@ func (r Row) Text(column string) string { return string(r.value(column).data) }
 
 // Int returns a column that holds an integer, or else 0.
 func (r Row) Int(column string) int64 { return r.value(column).number }
+
+// Is reports whether a file begins as a database does.
+func Is(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, int64(len(magic))))
+	return string(head) == magic
+}
 
 // Open reads a database's schema, as of its last commit.
 func Open(path string) (*DB, error) {

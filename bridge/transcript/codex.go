@@ -1,0 +1,169 @@
+package transcript
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"beckon/bridge/agent/codex"
+	"beckon/detect"
+)
+
+func codexClient() client {
+	return client{
+		name: "codex",
+		locate: func(home string) (string, string) {
+			return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "{sessions,archived_sessions}/**/rollout-*.jsonl"
+		},
+		sessions: describedBy(func(row codexRow, s *Session) bool {
+			p := row.Payload
+			if row.Type != "session_meta" {
+				return false
+			}
+			if s.ID, s.Dir = cmp.Or(p.Session, p.ID), p.Dir; p.Source.Subagent != nil {
+				s.Subagent = p.ID
+			}
+			return true
+		}),
+		read: func(s Session, out *stream) error {
+			r := &codexReader{out: out, pending: map[string]*codexCall{}}
+			err := decodeRows(s.Path, out, r.take)
+			r.finish()
+			return err
+		},
+	}
+}
+
+type codexReader struct {
+	out *stream
+	now time.Time
+	// begins is the ordinal of a subagent's first row. Those before it are a copy of its parent's.
+	begins int
+	// working means that the turn has had its prompt. Said is the agent's latest message, and proposed its latest plan.
+	working        bool
+	said, proposed string
+	spent          int64
+
+	// These make up the latest reply. Answered means that a result has gone back, so that another call begins a new one.
+	pending  map[string]*codexCall
+	calls    []detect.Event
+	answered bool
+}
+
+func (r *codexReader) take(row codexRow) {
+	p := row.Payload
+	switch r.now = row.Time; {
+	case row.Type == "session_meta":
+		r.begins = max(r.begins, p.Begins)
+	case row.Ordinal < r.begins:
+	case row.Type == "event_msg":
+		r.event(p)
+	case row.Type == "response_item" && (p.Type == "function_call" || p.Type == "custom_tool_call"):
+		if r.answered {
+			r.finish()
+		}
+		r.pending[p.CallID] = &codexCall{codexPayload: p}
+	case row.Type == "response_item" && (p.Type == "function_call_output" || p.Type == "custom_tool_call_output"):
+		r.result(p.CallID, p.Output.String())
+	case row.Type == "compacted":
+		r.say(Compaction, "")
+	case !row.isBookkeeping():
+		r.out.skipped.Unknown++
+	}
+}
+
+func (r *codexReader) event(p codexPayload) {
+	switch p.Type {
+	case "item_completed":
+		r.item(p.Item)
+	case "user_message":
+		r.prompt(p.Message)
+	case "task_started":
+		r.working = false
+	case "task_complete":
+		if r.working = false; p.LastWords != "" {
+			r.say(Stop, p.LastWords)
+		}
+	case "turn_aborted":
+		r.working = false
+		r.say(Abort, "")
+	case "token_count":
+		// The same count is written again whenever something else in the row changes.
+		if total := p.Info.Total.Total; total != r.spent && total > 0 {
+			r.spent = total
+			r.out.emit(Entry{Kind: Usage, Time: r.now, Tokens: Tokens(p.Info.Last)})
+		}
+		if r.answered { // The count comes after a reply's results.
+			r.finish()
+		}
+	}
+}
+
+func (r *codexReader) item(item codexItem) {
+	switch item.Type {
+	case "UserMessage":
+		r.prompt(item.Content.String())
+	case "AgentMessage":
+		r.said = item.Content.String()
+	case "HookPrompt": // A hook turned back a stop.
+		r.say(Stop, r.said)
+	case "Plan":
+		r.proposed = item.Text
+	case "CommandExecution", "FileChange", "McpToolCall":
+		call := r.pending[item.ID]
+		if item.Source == "user_shell" || call != nil && item.Type != "CommandExecution" {
+			return
+		}
+		// A command's item has its exit code, and a script's calls have nothing but their items.
+		r.calls = append(r.calls, item.events()...)
+		for id, call := range r.pending {
+			call.reported = call.reported || id == item.ID || call.Name == codexScript
+		}
+	}
+}
+
+func (r *codexReader) prompt(words string) {
+	r.finish()
+	switch {
+	case codex.IsWakeUp(words):
+	case r.working:
+		r.out.typed(Aside, r.now, words)
+	default:
+		r.out.typed(Prompt, r.now, words)
+		if words == "Implement the plan." && r.proposed != "" { // What the client types for a yes.
+			r.say(Plan, r.proposed)
+		}
+	}
+	r.working, r.proposed = true, ""
+}
+
+func (r *codexReader) result(id, output string) {
+	call := r.pending[id]
+	delete(r.pending, id)
+	if r.answered = true; call == nil || call.reported {
+		return
+	}
+	r.calls = append(r.calls, call.events(output)...)
+	if call.Name == "request_user_input" {
+		r.finish()
+		asked, _ := decode[struct{ Questions []question }]([]byte(call.Arguments))
+		got, _ := decode[codexAnswers]([]byte(output))
+		for _, q := range asked.Questions {
+			r.out.answer(r.now, q, strings.Join(got.Answers[q.ID].Answers, ", "))
+		}
+	}
+}
+
+func (r *codexReader) say(kind Kind, words string) {
+	r.finish()
+	r.out.emit(Entry{Kind: kind, Time: r.now, Text: words})
+}
+
+func (r *codexReader) finish() {
+	if len(r.calls) > 0 {
+		r.out.emit(Entry{Kind: Calls, Time: r.now, Calls: r.calls})
+	}
+	r.calls, r.answered = nil, false
+}

@@ -1,0 +1,116 @@
+package transcript
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"beckon/bridge/agent/opencode"
+	"beckon/detect"
+)
+
+// An opencodeMessage is one message with its parts, in the form of an export.
+type opencodeMessage struct {
+	Info  opencodeInfo
+	Parts []opencodePart
+}
+
+type opencodeInfo struct {
+	Role, Finish string
+	Time         struct{ Created, Completed int64 }
+	Summary      bool
+	Error        *struct{}
+	Tokens       struct {
+		Total, Input, Output, Reasoning int64
+		Cache                           struct{ Read, Write int64 }
+	}
+}
+
+type opencodePart struct {
+	Type, Text, Tool string
+	Synthetic        bool
+	State            struct {
+		Status, Output, Error string
+		Input, Metadata       json.RawMessage
+	}
+}
+
+type opencodeReader struct {
+	out *stream
+	// busyUntil is when the latest reply ended. A prompt from before then was typed in mid-turn.
+	busyUntil int64
+}
+
+func (r *opencodeReader) take(m opencodeMessage) {
+	switch m.Info.Role {
+	case "user":
+		kind := Prompt
+		if m.Info.Time.Created < r.busyUntil {
+			kind = Aside
+		}
+		r.out.typed(kind, millis(m.Info.Time.Created), m.words())
+	case "assistant":
+		r.busyUntil = m.Info.Time.Completed
+		r.reply(m)
+	default:
+		r.out.skipped.Unknown++
+	}
+}
+
+func (r *opencodeReader) reply(m opencodeMessage) {
+	at, t := millis(max(m.Info.Time.Created, m.Info.Time.Completed)), m.Info.Tokens
+	if t.Total == 0 {
+		t.Total = t.Input + t.Output + t.Reasoning + t.Cache.Read + t.Cache.Write
+	}
+	r.out.emit(Entry{Kind: Usage, Time: at, Tokens: Tokens{Total: t.Total, Cached: t.Cache.Read}})
+	var calls []detect.Event
+	for _, p := range m.Parts {
+		switch p.State.Status {
+		case "completed":
+			// The plugin adds its hints to the output, after the hook has seen it.
+			output, _, _ := strings.Cut(p.State.Output, "\n\n[beckon]")
+			calls = append(calls, opencode.Recorded(p.Tool, p.State.Input, output, p.State.Metadata)...)
+		case "error":
+			calls = append(calls, opencode.Events(p.Tool, p.State.Input, p.State.Error, detect.Failed)...)
+		}
+	}
+	if len(calls) > 0 {
+		r.out.emit(Entry{Kind: Calls, Time: at, Calls: calls})
+	}
+	for _, p := range m.Parts {
+		if p.Tool == "question" {
+			asked, _ := decode[struct{ Questions []question }](p.State.Input)
+			got, _ := decode[struct{ Answers [][]string }](p.State.Metadata)
+			for i, q := range asked.Questions[:min(len(asked.Questions), len(got.Answers))] {
+				r.out.answer(at, q, strings.Join(got.Answers[i], ", "))
+			}
+		}
+	}
+	switch {
+	case m.Info.Error != nil:
+		r.out.emit(Entry{Kind: Abort, Time: at})
+	case m.Info.Summary:
+		r.out.emit(Entry{Kind: Compaction, Time: at})
+	case m.Info.Finish != "" && m.Info.Finish != "tool-calls" && len(calls) == 0:
+		r.out.emit(Entry{Kind: Stop, Time: at, Text: m.words()})
+	}
+}
+
+// words leaves out what OpenCode and its plugins add to a message.
+func (m opencodeMessage) words() string {
+	var words []string
+	for _, p := range m.Parts {
+		if p.Type == "text" && !p.Synthetic {
+			words = append(words, p.Text)
+		}
+	}
+	return strings.Join(words, "\n")
+}
+
+func millis(since1970 int64) time.Time {
+	const year5000 = 1e14
+	if since1970 <= 0 || since1970 > year5000 {
+		return time.Time{}
+	}
+	return time.UnixMilli(since1970)
+}

@@ -1,0 +1,106 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// maxRow is the longest row that is read. It leaves room for a few images.
+const maxRow = 32 << 20
+
+// decodeRows gives take each row of a file that can be decoded, and counts the others.
+func decodeRows[Row any](path string, out *stream, take func(Row)) error {
+	return eachRow(path, func(data []byte) bool {
+		if out.ignores != nil && out.ignores(data) {
+			return true
+		}
+		if row, ok := decode[Row](data); ok {
+			take(row)
+		} else {
+			out.skipped.Broken++
+		}
+		return out.open()
+	})
+}
+
+func decode[Row any](data []byte) (row Row, ok bool) {
+	err := json.Unmarshal(data, &row)
+	return row, isUsable(err)
+}
+
+// isUsable reports whether decoding gave an object. A field of another type is no fault: rows of different kinds use the same names.
+func isUsable(err error) bool {
+	var mismatch *json.UnmarshalTypeError
+	return err == nil || errors.As(err, &mismatch) && mismatch.Field != ""
+}
+
+// eachRow calls take for each line that is not blank, until it returns false. A line past maxRow is given as nil.
+func eachRow(path string, take func(row []byte) bool) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	lines := bufio.NewReaderSize(file, 64<<10)
+	if err := skipBOM(lines); err != nil {
+		return fmt.Errorf("%s %w", path, err)
+	}
+	var row []byte
+	for size := 0; ; {
+		part, err := lines.ReadSlice('\n')
+		if size += len(part); size <= maxRow {
+			row = append(row, part...)
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+			continue
+		case err != nil && !errors.Is(err, io.EOF):
+			return err
+		case size > maxRow:
+			row = nil
+		}
+		blank := size <= maxRow && len(bytes.TrimSpace(row)) == 0
+		if !blank && !take(row) || err != nil {
+			return nil
+		}
+		row, size = row[:0], 0
+	}
+}
+
+func skipBOM(r *bufio.Reader) (err error) {
+	switch mark, _ := r.Peek(3); {
+	case bytes.HasPrefix(mark, []byte("\xff\xfe")), bytes.HasPrefix(mark, []byte("\xfe\xff")):
+		err = errors.New("is saved as UTF-16; save it as UTF-8")
+	case string(mark) == "\ufeff":
+		_, err = r.Discard(len(mark))
+	}
+	return err
+}
+
+// prose is text that a client writes as one string, or as a list of parts.
+type prose []struct{ Text string }
+
+func (p *prose) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*p = make(prose, 1)
+		return json.Unmarshal(data, &(*p)[0].Text)
+	}
+	_ = json.Unmarshal(data, (*[]struct{ Text string })(p)) // Anything else has no text, and an error would lose the rest of the row.
+	return nil
+}
+
+func (p prose) String() string {
+	var parts []string
+	for _, part := range p {
+		if part.Text != "" {
+			parts = append(parts, part.Text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
