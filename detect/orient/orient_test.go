@@ -63,6 +63,7 @@ func TestEachDecisionGetsItsFirstHint(t *testing.T) {
 
 func TestOwnerMayChangeTheirMind(t *testing.T) {
 	wantActions(t, newStage(t).play(queueCard+"prompt: Move the job queue to Redis\n"+times(6, "write jobs/s#.py: import redis")), "hint")
+	wantActions(t, newStage(t).play("rule: Never edit vendor/\nprompt: Patch vendor/yaml/decode.go for the panic\n"+times(6, "edit vendor/yaml/decode.go: a => b#")), "hint")
 
 	s := newStage(t)
 	s.play(queueTask)
@@ -113,6 +114,9 @@ func TestNearMissesOfADecision(t *testing.T) {
 		"prompt: The job queue crashes with Redis errors in the log",
 	)
 	expect(t, 0, "card: Which format for the export? | CSV | JSON\n", "prompt: Load the settings at start-up\nedit app/settings.py: x => import json", "$ npm i json5")
+	expect(t, 0, "card: Which HTTP client? | httpx | requests\n", "prompt: Please add a hook to the request object", "prompt: I am using it with requests from the browser")
+	expect(t, 0, "card: How to fix the flaky test? | Fix the race | Skip the test\n", "prompt: Fix the flaky test\nedit run.py: x => import test")
+	expect(t, 0, "card: Add a new setting for this? | No | Yes\n", "edit a.py: x => from conf import settings")
 	expect(t, 0, "card: Rename the flag? | Keep it | Rename; Delete\n", "prompt: Let admins remove a user\nedit users.py: x => db.delete(user)")
 }
 
