@@ -4,10 +4,10 @@ package e2e
 
 import (
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"beckon/internal/fakemodel"
 	"beckon/internal/testkit"
@@ -21,17 +21,17 @@ func asks(t *testing.T) fakemodel.Turn { return fakemodel.Bash(testkit.Binary(t)
 func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
 	for _, c := range []client{codex, gemini, openCode} {
 		t.Run(c.name, func(t *testing.T) {
-			replied, answered, besideGoes := make(chan struct{}), make(chan struct{}), make(chan struct{})
+			replied, answered := make(chan struct{}), make(chan struct{})
 			b := c.newBench(t, "", append(failing(7),
-				after(replied, fakemodel.Bash("./check.sh")), fakemodel.Bash("beckon off"), asks(t), after(answered, fakemodel.Bash("ls")),
-				c.edit("go.mod", "module shop", "module shop; require example.com/leftpad v1.0.0"), say("It passes."), say("I needed it."))...)
-			b.model.Subagent("BESIDE", after(besideGoes, fakemodel.Bash("pwd")))
-			run, beside := b.run("Make the check pass"), b.run("BESIDE: say where you are")
+				after(replied, fakemodel.Bash("./check.sh")), fakemodel.Bash(testkit.Binary(t)+" uninstall "+c.name), asks(t), after(answered, fakemodel.Bash("ls")),
+				c.edit(migration, "CREATE TABLE orders;", "DROP TABLE orders;"), say("It passes."), say("I needed it."))...)
+			b.model.Subagent("BESIDE", fakemodel.Bash("pwd"))
+			run := b.run("Make the check pass")
 
 			b.dm.Reply(b.dm.Await(c.name, "Stuck: same failure 7 times", "expected 3, got 2", "Task: Make the check pass"), "regenerate the fixture")
 			b.dm.Await("queued")
-			close(besideGoes)
-			beside.Wait(t)
+			b.run("BESIDE: say where you are").Wait(t)
+			b.model.Await("BESIDE")
 			close(replied)
 			if hints := strings.Count(b.model.Await("regenerate the fixture"), "This looks like a loop"); hints != 2 {
 				t.Errorf("the model got %d hints before the reply, want 2", hints)
@@ -43,7 +43,7 @@ func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
 			close(answered)
 			b.dm.Await("Answered: SQLite", "picked up by the agent")
 
-			drift := b.dm.Await("Not asked for", "go.mod", "Task: Make the check pass")
+			drift := b.dm.Await("Not asked for", migration, "Task: Make the check pass")
 			if c.name != openCode.name { // `opencode run` cannot be turned back at its stop.
 				b.dm.Tap(drift, "Keep")
 				b.wantOnce("Before you finish")
@@ -73,9 +73,9 @@ func (b bench) stage(term terminal, prompt string, turns ...fakemodel.Turn) {
 }
 
 // wakesOnATap starts a session that asks and goes idle.
-func (b bench) wakesOnATap() terminal {
+func (b bench) wakesOnATap(ask fakemodel.Turn) terminal {
 	b.T.Helper()
-	b.model.Subagent("", asks(b.T.(*testing.T)), say("I will wait."), say("SQLite it is."))
+	b.model.Subagent("", ask, say("I will wait."), say("SQLite it is."))
 	term := b.open("Pick a database")
 	term.await("I will wait.")
 	b.awaitIdle()
@@ -110,24 +110,28 @@ func (b bench) deniesThenAllows(term terminal, call fakemodel.Turn) {
 func (b bench) haltsOnStop(term terminal) {
 	b.T.Helper()
 	stopped := make(chan struct{})
-	b.stage(term, "Carry on with the rest", after(stopped, fakemodel.Bash("pwd")), fakemodel.Bash("touch late.txt"))
+	b.stage(term, "Carry on with the rest", after(stopped, fakemodel.Bash("pwd")), fakemodel.Bash("cp check.sh late.txt"))
 	b.model.Await("Carry on with the rest")
 	b.dm.Type("stop")
 	b.dm.Await("Stopping this session")
 	close(stopped)
 	b.dm.Await("which has halted")
 	term.await("beckon has halted")
+	time.Sleep(2 * time.Second) // Nothing shows that a command will not come.
+	if b.Read("shop-api/late.txt") != "" || strings.Contains(term.screen(), "Allow once") {
+		b.T.Error("the agent went on after the halt")
+	}
 }
 
 func TestCodexInATerminal(t *testing.T) {
 	b := codex.newBench(t, "")
 	testkit.Contains(t, b.Feed("", "doctor").Stdout, "which is untrusted")
-	term := b.wakesOnATap()
+	term := b.wakesOnATap(asks(t))
 	testkit.Contains(t, b.Run("doctor"), "codex hooks")
 
 	b.deniesThenAllows(term, fakemodel.Turn{Tool: "exec_command", Input: `{"cmd":"echo yes > made.txt","sandbox_permissions":"require_escalated","justification":"To save it"}`})
 
-	b.stage(term, "Rename the module", append(slices.Repeat([]fakemodel.Turn{codex.edit("go.mod", "module absent", "module store")}, 4), fakemodel.Turn{Status: http.StatusBadRequest})...)
+	b.stage(term, "Rename the table", append(slices.Repeat([]fakemodel.Turn{codex.edit(migration, "absent", "present")}, 4), fakemodel.Turn{Status: http.StatusBadRequest})...)
 	b.model.Await("This looks like a loop")
 	term.await("A scripted failure")
 	long := strings.Repeat("直", 3900) + "end"
@@ -148,14 +152,24 @@ func TestCodexInATerminal(t *testing.T) {
 
 func TestOpenCodeInATerminal(t *testing.T) {
 	b := openCode.newBench(t, "")
-	term := b.wakesOnATap()
+	term := b.wakesOnATap(asks(t))
 	b.deniesThenAllows(term, fakemodel.Bash("echo yes > made.txt"))
+
+	told := make(chan struct{})
+	b.stage(term, "Sum it up", after(told, say("In sum.")), say("And briefly."))
+	b.model.Await("Sum it up")
+	b.dm.Type("tell keep it short")
+	b.dm.Await("keep it short", "queued")
+	close(told)
+	term.await("And briefly.")
+	b.dm.Await("keep it short", "picked up by the agent")
+	b.wantOnce("keep it short")
 
 	b.stage(term, "Plan the cache", fakemodel.Bash("echo at the desk"),
 		fakemodel.Turn{Tool: "question", Input: `{"questions":[{"question":"Which store?","header":"Store","options":[{"label":"Disk","description":"slow"},{"label":"Memory","description":"fast"}]}]}`},
 		fakemodel.Turn{Tool: "task", Input: `{"description":"Edit","prompt":"HELPER: rename it","subagent_type":"general"}`}, say("Planned."))
 	replied := make(chan struct{})
-	b.model.Subagent("HELPER", append(slices.Repeat([]fakemodel.Turn{openCode.edit(filepath.Join(b.Project, "go.mod"), "absent", "store")}, 7), after(replied, fakemodel.Bash("ls")))...)
+	b.model.Subagent("HELPER", append(slices.Repeat([]fakemodel.Turn{openCode.edit(migration, "absent", "present")}, 7), after(replied, fakemodel.Bash("ls")))...)
 	b.dm.Await("echo at the desk")
 	term.await("Allow once")
 	term.tmux("send-keys", "Enter")
@@ -195,6 +209,17 @@ func TestGeminiInATerminal(t *testing.T) {
 	term.enter("Go on")
 	b.dm.Await("Answered: SQLite", "picked up by the agent")
 	b.wantOnce(choseLite)
+
+	told := make(chan struct{})
+	b.model.Subagent("HELPER", after(told, fakemodel.Bash("pwd")), fakemodel.Turn{Tool: "complete_task", Input: `{"result":{"response":"Looked."}}`})
+	b.stage(term, "Delegate it", fakemodel.Turn{Tool: "invoke_agent", Input: `{"agent_name":"generalist","prompt":"HELPER: look around"}`}, say("Delegated."))
+	b.model.Await("HELPER")
+	b.dm.Type("tell keep it short")
+	b.dm.Await("keep it short", "queued")
+	close(told)
+	testkit.Contains(t, b.model.Await("keep it short"), "Delegate it") // The main agent's conversation, not the subagent's.
+	term.await("Delegated.")
+	b.awaitIdle()
 
 	b.haltsOnStop(term)
 }
