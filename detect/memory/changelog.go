@@ -13,6 +13,10 @@ var (
 	versionPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:[\w@/.-]+[ @])?\[?v?(\d+\.\d+(?:\.\d+)*(?:[-.]?(?:alpha|beta|rc|dev|post|pre|[ab])[.\d]*)?)`)
 	})
+	// A link's address is most of many an entry, and says nothing.
+	linkPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("\\[([^\\]]*)\\]\\(http[^)]*\\)|`([^`<]*?)\\s*<http[^>]*>`_+")
+	})
 	datePattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\d{4}-\d\d-\d\d|([A-Z][a-z]{2})[a-z]* (\d\d?)(?:st|nd|rd|th)?,? (\d{4})`)
 	})
@@ -23,7 +27,12 @@ var (
 func FromChangelog(name, content string, undated time.Time) (records []Record) {
 	var version, entry string
 	finish := func() {
-		if entry = text.Line(entry); version != "" && entry != "" {
+		switch entry = text.Line(linkPattern().ReplaceAllString(entry, "$1$2")); {
+		case strings.EqualFold(entry, "unreleased"):
+			version = ""
+		case strings.HasPrefix(entry, "Released ") && datePattern().MatchString(entry):
+			undated = dateIn(entry, undated)
+		case version != "" && entry != "":
 			records = append(records, Record{Source: Changelog, Ref: name + "@" + version, Intent: "Version " + version, Decision: entry, Time: undated})
 		}
 		entry = ""

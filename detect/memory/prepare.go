@@ -44,7 +44,7 @@ func (s *Store) prepare(r Record) Record {
 	if r.Head == "" && time.Since(r.Time) < time.Minute {
 		r.Head = gitdir.Head(s.root)
 	}
-	r.Time, r.ID, r.SupersededBy, r.Supersedes = r.Time.UTC(), identify(r), "", nil
+	r.Time, r.ID, r.SupersededBy, r.Supersedes = r.Time.UTC().Truncate(time.Microsecond), identify(r), "", nil
 	if r.Ref == "" {
 		r.Ref = r.ID
 	}

@@ -11,28 +11,26 @@ import (
 const maxInForce = 200
 
 // InForce returns the newest 200 of the owner's decisions that are not superseded, newest first.
-func (s *Store) InForce() ([]Record, error) { return s.newest(maxInForce, inForceList) }
-
-// Recent returns the newest n records from a source, newest first. The source "" stands for all.
-func (s *Store) Recent(source Source, n int) ([]Record, error) {
-	if source != "" {
-		return s.newest(n, string(source))
-	}
-	var lists []string
-	for _, source := range Sources() {
-		lists = append(lists, string(source))
-	}
-	return s.newest(n, lists...)
+func (s *Store) InForce() (records []Record, err error) {
+	err = s.view(func(t *tx) error {
+		keys := t.newest(inForceList, maxInForce)
+		records = make([]Record, len(keys))
+		for i, key := range keys {
+			t.decode(t.get(timeBucket, slices.Concat([]byte(inForceList+"\x00"), key)), &records[i])
+		}
+		return nil
+	})
+	return records, err
 }
 
-// Sources returns every source, the owner's first.
-func Sources() []Source { return []Source{Card, Note, Prompt, Plan, Turn, Commit, Changelog} }
-
-func (s *Store) newest(n int, lists ...string) (records []Record, err error) {
+// Recent returns the newest n records from a source, newest first. The source "" stands for all.
+func (s *Store) Recent(source Source, n int) (records []Record, err error) {
 	err = s.view(func(t *tx) error {
 		var keys [][]byte
-		for _, list := range lists {
-			keys = append(keys, t.newest(list, n)...)
+		for _, each := range Sources() {
+			if source == "" || source == each {
+				keys = append(keys, t.newest(string(each), n)...)
+			}
 		}
 		slices.SortFunc(keys, func(a, b []byte) int { return bytes.Compare(b, a) })
 		keys = keys[:min(len(keys), max(n, 0))]

@@ -28,6 +28,12 @@ const (
 	Changelog Source = "changelog"
 )
 
+// Sources returns every source, the owner's first.
+func Sources() []Source { return append(OwnerSources(), Turn, Commit, Changelog) }
+
+// OwnerSources returns the sources that are the owner's word.
+func OwnerSources() []Source { return []Source{Card, Note, Prompt, Plan} }
+
 // FromOwner reports whether the source is the owner's word, which outranks any other.
 func (s Source) FromOwner() bool { return s == Card || s == Note || s == Prompt || s == Plan }
 

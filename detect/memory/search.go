@@ -26,9 +26,6 @@ type Query struct {
 	Vector []float32
 }
 
-// OwnerSources returns the sources that are the owner's word.
-func OwnerSources() []Source { return []Source{Card, Note, Prompt, Plan} }
-
 // Hit is a record that a search found.
 type Hit struct {
 	Record

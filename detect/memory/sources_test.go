@@ -66,6 +66,7 @@ func TestFromChangelog(t *testing.T) {
 	for _, content := range []string{
 		"# Changelog\nAbout this file.\n## [Unreleased]\n- Soon\n## [1.2.0] - 2024-03-05\n### Fixed\n- Retry on\n  timeouts\n- Drop Python 2\n\n## v1.1\nFirst release.\n\n[1.2.0]: https://example.com\n",
 		"# 1.2.0 (March 5th, 2024)\n* Retry on timeouts\n* Drop Python 2\n```\n# 9.9\n```\n# 1.1\nFirst release.",
+		"Version 2.0\n---\n\nUnreleased\n\n- Soon\n\nVersion 1.2.0\n---\n\nReleased 2024-03-05\n\n- Retry on `timeouts <https://example.com>`__\n- Drop [Python 2](https://example.com)\n\n1.1\n---\nFirst release.",
 		"shop 1.2.0 (2024-03-05)\n=======\n\nFixes\n-----\n\n- Retry on\n\n  timeouts\n\n- Drop Python 2\n\nVersion 1.1\n======\n\nFirst release.\n",
 	} {
 		for _, saved := range []string{content, "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n")} {

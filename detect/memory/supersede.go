@@ -9,9 +9,13 @@ import (
 
 // supersede settles a new decision of the owner's against those in force. A replay may bring it after a later one.
 func (t *tx) supersede(r *stored) {
-	const candidates = 20
+	const candidates = 12
 	subject := subjectOf(r.Record)
-	m := t.match(Query{Text: r.Intent + "\n" + strings.Join(r.Rejected, "\n") + "\n" + r.Decision}.terms(), nil)
+	terms := map[term]asked{}
+	for stem := range subject.all() {
+		terms[wordTerm.of(stem)] = asked{wordTerm, 1}
+	}
+	m := t.match(terms, nil)
 	m.wanted = make([]bool, len(m.score))
 	for _, key := range t.newest(inForceList, len(m.score)) {
 		m.wanted[numberIn(key)] = true

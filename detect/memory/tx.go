@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -20,7 +19,7 @@ const (
 	metaBucket      = "meta"      // format, and the model that made the vectors
 	recordBucket    = "records"   // number → Record
 	idBucket        = "ids"       // id → number
-	timeBucket      = "times"     // list, time, number → nothing; a list is a Source, or inForceList
+	timeBucket      = "times"     // list, time, number → nothing for a Source's list, and a copy of the Record for inForceList
 	termBucket      = "terms"     // slot → postings
 	vectorBucket    = "vectors"   // number → embedding
 	forgottenBucket = "forgotten" // id → when
@@ -79,10 +78,14 @@ type stored struct {
 
 func (t *tx) load(n number) stored {
 	r := stored{number: n}
-	if err := json.Unmarshal(t.get(recordBucket, n.key()), &r.Record); err != nil {
+	t.decode(t.get(recordBucket, n.key()), &r.Record)
+	return r
+}
+
+func (t *tx) decode(data []byte, r *Record) {
+	if err := decode(data, r); err != nil {
 		t.fail(t.store.damaged(err))
 	}
-	return r
 }
 
 func (t *tx) find(id string) (r stored, found bool) {
@@ -95,11 +98,10 @@ func (t *tx) find(id string) (r stored, found bool) {
 
 // save writes a record, new or changed, and keeps its place among those in force. It leaves the terms alone.
 func (t *tx) save(r stored) {
-	data, err := json.Marshal(r.Record)
-	t.fail(err)
+	data := encode(r.Record)
 	t.put(recordBucket, r.number.key(), data)
 	if r.InForce() {
-		t.put(timeBucket, r.timeKey(inForceList), []byte{})
+		t.put(timeBucket, r.timeKey(inForceList), data) // Side by side, they are read in a few pages.
 	} else if r.Source.FromOwner() {
 		t.delete(timeBucket, r.timeKey(inForceList))
 	}
