@@ -32,7 +32,7 @@ func (p prose) words(n int) string {
 func (p prose) file() string { return "src/" + strings.ReplaceAll(p.words(2), " ", "/") + ".go" }
 
 // filledMemory has commits with a body and a diff, and 500 of the owner's decisions.
-func filledMemory(b *testing.B, size int) (*testkit.Home, *memory.Store) {
+func filledMemory(b *testing.B, size int) *testkit.Home {
 	const batch = 1000
 	h, p := testkit.NewHome(b, ""), newProse()
 	store := memory.For(h.Beckon+"/state", h.Project)
@@ -48,17 +48,20 @@ func filledMemory(b *testing.B, size int) (*testkit.Home, *memory.Store) {
 		_, err := store.Add(records...)
 		testkit.Check(b, err)
 	}
-	return h, store
+	return h
 }
 
-func processorTime(usage *syscall.Rusage) time.Duration {
+// usedBy returns processor time, which a busy machine distorts less than the clock.
+func usedBy(b *testing.B, who int) time.Duration {
+	var usage syscall.Rusage
+	testkit.Check(b, syscall.Getrusage(who, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // BenchmarkRecall runs whole processes, each with another query of five words.
 func BenchmarkRecall(b *testing.B) {
-	small, _ := filledMemory(b, 10_000)
-	large, _ := filledMemory(b, 100_000)
+	small := filledMemory(b, 10_000)
+	large := filledMemory(b, 100_000)
 	var wall, cpu [2]samples
 	for p := newProse(); b.Loop(); {
 		query := p.words(5)
@@ -68,7 +71,7 @@ func BenchmarkRecall(b *testing.B) {
 			wall[i] = append(wall[i], time.Since(began))
 			testkit.Check(b, err)
 			testkit.Contains(b, string(output), `"ref"`)
-			cpu[i] = append(cpu[i], processorTime(cmd.ProcessState.SysUsage().(*syscall.Rusage)))
+			cpu[i] = append(cpu[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 		}
 	}
 	b.ReportMetric(0, "ns/op")
@@ -78,29 +81,26 @@ func BenchmarkRecall(b *testing.B) {
 	b.ReportMetric(cpu[1].median()/cpu[0].median(), "cpu-100k/10k")
 }
 
-// BenchmarkMemoryInHook times what a prompt hook may ask of memory, at 10,000 records.
+// BenchmarkMemoryInHook times what a prompt hook asks of memory at 10,000 records: the decisions in force, and storing any rule.
 func BenchmarkMemoryInHook(b *testing.B) {
-	h, _ := filledMemory(b, 10_000)
-	var inForce, search, add samples
-	timed := func(s *samples, step func(*memory.Store) ([]memory.Record, error)) {
-		began := time.Now()
-		_, err := step(memory.For(h.Beckon+"/state", h.Project))
-		*s = append(*s, time.Since(began))
-		testkit.Check(b, err)
-	}
+	h := filledMemory(b, 10_000)
+	var wall, cpu [2]samples
 	for p := newProse(); b.Loop(); {
-		prompt := p.words(40) + ". Never " + p.words(5)
-		timed(&inForce, (*memory.Store).InForce)
-		timed(&search, func(s *memory.Store) ([]memory.Record, error) {
-			_, err := s.Search(memory.Query{Text: prompt, Limit: 5})
-			return nil, err
-		})
-		timed(&add, func(s *memory.Store) ([]memory.Record, error) { return s.Add(memory.FromPrompt(prompt)...) })
+		for i, prompt := range []string{p.words(40), p.words(40) + ". Never " + p.words(5)} {
+			began, before := time.Now(), usedBy(b, syscall.RUSAGE_SELF)
+			store := memory.For(h.Beckon+"/state", h.Project)
+			_, err := store.InForce()
+			testkit.Check(b, err)
+			_, err = store.Add(memory.FromPrompt(prompt)...)
+			testkit.Check(b, err)
+			wall[i], cpu[i] = append(wall[i], time.Since(began)), append(cpu[i], usedBy(b, syscall.RUSAGE_SELF)-before)
+		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(inForce.median(), "ms-in-force")
-	b.ReportMetric(search.median(), "ms-search")
-	b.ReportMetric(add.median(), "ms-add-rule")
+	for i, name := range []string{"plain", "with-rule"} {
+		b.ReportMetric(wall[i].median(), "ms-"+name)
+		b.ReportMetric(cpu[i].median(), "cpu-ms-"+name)
+	}
 }
 
 // BenchmarkReplayGit replays made-up histories, in which each commit rewrites a file of 20 lines.
@@ -122,11 +122,13 @@ func BenchmarkReplayGit(b *testing.B) {
 			repo.Sh("git fast-import --quiet < .git/script")
 			for b.Loop() {
 				testkit.Check(b, os.RemoveAll(h.Beckon))
+				before := usedBy(b, syscall.RUSAGE_CHILDREN)
 				replay, peak := h.Start("replay", "git"), 0.0
 				for ; !replay.Exited(); time.Sleep(50 * time.Millisecond) {
 					peak = max(peak, familyMiB(fmt.Sprint(replay.PID())))
 				}
 				testkit.Contains(b, replay.Output(), fmt.Sprintf("Added %d commits", commits))
+				b.ReportMetric((usedBy(b, syscall.RUSAGE_CHILDREN) - before).Seconds(), "cpu-s-with-git")
 				b.ReportMetric(peak, "MiB-with-git")
 			}
 		})

@@ -83,7 +83,3 @@ func rejected(rule string) []string {
 	}
 	return strings.Split(strings.TrimSpace(option), " or ")
 }
-
-func forbids(lower string) bool {
-	return containsAny(lower, " never ", " don't ", " do not ", " avoid ", " stop ")
-}
