@@ -26,9 +26,9 @@ const (
 // prepare makes a record fit to store: masked, bounded, and with its id, time and names.
 func (s *Store) prepare(r Record) Record {
 	r.Intent, r.Decision, r.Rationale = s.clean(r.Intent, maxIntent), s.clean(r.Decision, MaxText), s.clean(r.Rationale, MaxText)
-	r.Ref, r.Session = text.Line(s.clean(r.Ref, maxItem)), text.Line(s.clean(r.Session, maxItem))
+	r.Ref, r.Session, r.Head = s.line(r.Ref), s.line(r.Session), s.line(r.Head)
 	r.Rejected, r.Questions = s.cleanAll(r.Rejected, maxItems), s.cleanAll(r.Questions, maxItems)
-	r.Evidence = Evidence{Prose: s.mask(r.Evidence.Prose), Code: s.mask(r.Evidence.Code), Merge: s.mask(r.Evidence.Merge)}
+	r.Evidence = Evidence{Prose: s.maskLines(r.Evidence.Prose), Code: s.maskLines(r.Evidence.Code), Merge: s.mask(r.Evidence.Merge)}
 	files, symbols := Mentions(r.Intent + "\n" + r.Decision + "\n" + r.Rationale)
 	if r.Source == Commit && len(r.Files) > 0 {
 		files = nil // It has the files that it changed, and one that it only names would pass for those.
@@ -44,7 +44,7 @@ func (s *Store) prepare(r Record) Record {
 	if r.Head == "" && time.Since(r.Time) < time.Minute {
 		r.Head = gitdir.Head(s.root)
 	}
-	r.Time, r.ID, r.SupersededBy, r.Supersedes = r.Time.UTC(), identify(r), "", nil
+	r.Time, r.ID, r.SupersededBy, r.Supersedes = r.Time.UTC().Truncate(time.Microsecond), identify(r), "", nil
 	if r.Ref == "" {
 		r.Ref = r.ID
 	}
@@ -61,16 +61,30 @@ func (s *Store) name(file string) string {
 
 func (s *Store) mask(t string) string { return redact.Mask(t, s.secrets...) }
 
+// maskLines is far quicker than mask, since few lines have a word that calls for a pattern.
+func (s *Store) maskLines(t string) string {
+	if strings.Contains(t, "PRIVATE KEY") { // The one secret that spans lines.
+		return s.mask(t)
+	}
+	var out strings.Builder
+	for line := range strings.Lines(t) {
+		out.WriteString(s.mask(line))
+	}
+	return out.String()
+}
+
 func (s *Store) clean(t string, limit int) string {
 	// A secret that the first cut splits lies far beyond the second.
 	const slack = 4096
 	return text.Clip(strings.TrimSpace(s.mask(text.Clean(text.Clip(t, limit+slack)))), limit)
 }
 
+func (s *Store) line(t string) string { return text.Line(s.clean(t, maxItem)) }
+
 func (s *Store) cleanAll(items []string, most int) (clean []string) {
 	for _, item := range items {
 		if len(clean) < most {
-			clean = appendNew(clean, text.Line(s.clean(item, maxItem)))
+			clean = appendNew(clean, s.line(item))
 		}
 	}
 	return clean

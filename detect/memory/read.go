@@ -3,6 +3,7 @@ package memory
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 )
 
@@ -10,28 +11,26 @@ import (
 const maxInForce = 200
 
 // InForce returns the newest 200 of the owner's decisions that are not superseded, newest first.
-func (s *Store) InForce() ([]Record, error) { return s.newest(maxInForce, inForceList) }
-
-// Recent returns the newest n records from a source, newest first. The source "" stands for all.
-func (s *Store) Recent(source Source, n int) ([]Record, error) {
-	if source != "" {
-		return s.newest(n, string(source))
-	}
-	var lists []string
-	for _, source := range Sources() {
-		lists = append(lists, string(source))
-	}
-	return s.newest(n, lists...)
+func (s *Store) InForce() (records []Record, err error) {
+	err = s.view(func(t *tx) error {
+		keys := t.newest(inForceList, maxInForce)
+		records = make([]Record, len(keys))
+		for i, key := range keys {
+			t.decode(t.get(timeBucket, slices.Concat([]byte(inForceList+"\x00"), key)), &records[i])
+		}
+		return nil
+	})
+	return records, err
 }
 
-// Sources returns every source, the owner's first.
-func Sources() []Source { return []Source{Card, Note, Prompt, Plan, Turn, Commit, Changelog} }
-
-func (s *Store) newest(n int, lists ...string) (records []Record, err error) {
+// Recent returns the newest n records from a source, newest first. The source "" stands for all.
+func (s *Store) Recent(source Source, n int) (records []Record, err error) {
 	err = s.view(func(t *tx) error {
 		var keys [][]byte
-		for _, list := range lists {
-			keys = append(keys, t.newest(list, n)...)
+		for _, each := range Sources() {
+			if source == "" || source == each {
+				keys = append(keys, t.newest(string(each), n)...)
+			}
 		}
 		slices.SortFunc(keys, func(a, b []byte) int { return bytes.Compare(b, a) })
 		keys = keys[:min(len(keys), max(n, 0))]
@@ -57,6 +56,23 @@ func (t *tx) newest(list string, n int) (keys [][]byte) {
 		keys = append(keys, key[len(prefix):])
 	}
 	return keys
+}
+
+// Touching returns the records that changed or named a file, or any file in a folder, newest first.
+// Of more than n, it takes the first that was stored and the last ones. A bare file name matches in every folder.
+func (s *Store) Touching(file string, n int) (records []Record, err error) {
+	err = s.view(func(t *tx) error {
+		found := t.postings(nil, fileTerm.of(path.Clean(file)))
+		if n > 0 && len(found) > n {
+			found = slices.Delete(found, 1, len(found)-n+1)
+		}
+		for _, p := range slices.Backward(found) {
+			records = append(records, t.load(p.number).Record)
+		}
+		return nil
+	})
+	slices.SortStableFunc(records, func(a, b Record) int { return b.Time.Compare(a.Time) })
+	return records, err
 }
 
 // Get returns the record with an id, or ErrNotFound.
