@@ -2,10 +2,13 @@ package scan
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"beckon/bridge/transcript"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
+	"beckon/detect/scope"
 	"beckon/internal/gitdir"
 )
 
@@ -15,7 +18,11 @@ type learner struct {
 	session transcript.Session
 	root    string
 
-	request  string
+	// request is the task as the scope check follows it, so "carry on" keeps the earlier prompt.
+	request   []string
+	lastWords string
+	// worked means that there has been a call since the last stop.
+	worked   bool
 	bearings orient.Detector
 
 	pending []memory.Record
@@ -43,13 +50,21 @@ func (l *learner) take(e transcript.Entry) error {
 	records := ownersWord(e)
 	switch world := (orient.World{Now: e.Time, Root: l.root, Dir: l.session.Dir}); e.Kind {
 	case transcript.Prompt:
-		l.request = e.Text
+		l.request, l.worked = scope.Follow(l.request, l.lastWords, e.Text), false
 		l.bearings.Prompt(world, e.Text)
 	case transcript.Calls:
+		l.worked = true
 		l.bearings.Observe(world, e.Calls...)
+	case transcript.Answer:
+		if l.cameByCard(e) {
+			return nil
+		}
 	case transcript.Stop:
-		turn := l.bearings.Outcome()
-		records = append(records, memory.FromTurn(l.request, e.Text, turn.Files, turn.Failing != ""))
+		if turn := l.bearings.Outcome(); l.worked {
+			request := strings.Join(l.request[:min(len(l.request), 1)], "")
+			records = append(records, memory.FromTurn(request, e.Text, turn.Files, turn.Failing != ""))
+		}
+		l.lastWords, l.worked = e.Text, false
 	}
 	for _, r := range records {
 		r.Ref, r.Session, r.Time = "session "+l.session.ID, l.session.ID, e.Time
@@ -59,6 +74,12 @@ func (l *learner) take(e transcript.Entry) error {
 		return nil
 	}
 	return l.flush()
+}
+
+// cameByCard reports whether an answer was given in the DM, which the transcript cannot tell from one given at the desk.
+func (l *learner) cameByCard(answer transcript.Entry) bool {
+	hits, _ := l.store.Search(memory.Query{Text: answer.Question, Sources: []memory.Source{memory.Card}}) // A fault shows when it stores.
+	return slices.ContainsFunc(hits, func(h memory.Hit) bool { return h.Intent == answer.Question && h.Decision == answer.Text })
 }
 
 // ownersWord returns the decisions that an entry holds.

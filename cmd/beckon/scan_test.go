@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -17,12 +18,12 @@ import (
 
 // A script writes a Claude Code transcript.
 type script struct {
-	id   string
-	rows []string
+	id, dir string
+	rows    []string
 }
 
 func (s *script) row(kind, message string) *script {
-	s.rows = append(s.rows, fmt.Sprintf(`{"type":%q,"sessionId":%q,"cwd":"/src/shop","message":%s}`, kind, s.id, message))
+	s.rows = append(s.rows, fmt.Sprintf(`{"type":%q,"sessionId":%q,"cwd":%q,"message":%s}`, kind, s.id, cmp.Or(s.dir, "/src/shop"), message))
 	return s
 }
 

@@ -53,7 +53,7 @@ func TestReplayClaudeSeedsMemoryOnce(t *testing.T) {
 	_, err := memoryOfProject(h).Forget(remembered(t, h)[0].ID)
 	testkit.Check(t, err)
 	h.Write(".claude/projects/a/s.jsonl", whole)
-	if grown := testkit.Decode[scan.Seeded](t, h.Run("replay", "claude", "--json")); grown.Added != 2 || grown.Read != 1 {
+	if grown := testkit.Decode[scan.Seeded](t, h.Run("replay", "claude", "--json")); grown.Added != 1 || grown.Read != 1 {
 		t.Errorf("after it grew: %+v", grown)
 	}
 	var decisions []string
@@ -63,12 +63,26 @@ func TestReplayClaudeSeedsMemoryOnce(t *testing.T) {
 			t.Errorf("cited as %q", r.Ref)
 		}
 	}
-	if want := []string{"Add a retry to the mail client.", "SQLite", "Always wrap errors with context", "Recorded SQLite in the notes.", "The build fails, says the helper."}; !slices.Equal(decisions, want) {
+	if want := []string{"Add a retry to the mail client.", "SQLite", "Always wrap errors with context", "Recorded SQLite in the notes."}; !slices.Equal(decisions, want) {
 		t.Fatalf("remembered %q, want %q", decisions, want)
 	}
 	if turn := records[3]; !slices.Equal(turn.Files, []string{"notes.txt"}) || turn.Failed {
 		t.Errorf("the turn: %+v", turn)
 	}
+}
+
+func TestReplayClaudeAddsNothingThatWasRememberedLive(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	(&script{id: "s", dir: h.Project}).prompt("Fix the retry in the mail client.").says("Shall I?").
+		prompt("Carry on.").runs(1, "go test ./...", failingTest).says("It still fails.").save(h)
+	turn := memory.FromTurn("Fix the retry in the mail client.", "It still fails.", nil, true)
+	turn.Session = "s"
+	_, err := memoryOfProject(h).Add(turn, memory.Record{Source: memory.Card, Ref: "k7f2", Intent: "Which database?", Decision: "SQLite"})
+	testkit.Check(t, err)
+	testkit.Contains(t, h.Run("replay", "claude"), "Added 0 records from 1 session")
+
+	h.Write(".claude/projects/a/s.jsonl", transcriptIn(t, "claude.jsonl", h.Project))
+	testkit.Contains(t, h.Run("replay", "claude"), "Added 4 records from 1 session")
 }
 
 func TestReplayClaudeMasksSecrets(t *testing.T) {
