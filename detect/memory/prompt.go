@@ -20,8 +20,8 @@ func FromPrompt(prompt string) []Record {
 	hasTask := false
 	for _, sentence := range sentences(text.ClipMiddle(prompt, maxPrompt)) {
 		for _, clause := range clauses(sentence) {
-			rule, marked := trimOpenings(clause)
-			switch reach(rule, marked) {
+			rule, announced := trimOpenings(clause)
+			switch reach(rule, announced) {
 			case standing:
 				rules = append(rules, decision(Prompt, rule))
 				fallthrough
@@ -57,16 +57,19 @@ func clauses(sentence string) []string {
 	return []string{first, strings.TrimLeft(sentence[len(first):], ",; -—")}
 }
 
-// trimOpenings drops "No, actually," and the like. Marked means that one of them announces a correction or a rule.
-func trimOpenings(sentence string) (rest string, marked bool) {
+// trimOpenings drops "No, actually," and the like, and says what they announce.
+func trimOpenings(sentence string) (rest string, announced opening) {
 	for {
 		word, after, _ := strings.Cut(sentence, " ")
 		bare := strings.ToLower(strings.TrimRight(word, ",:;.!—-"))
+		setOff := len(bare) < len(word) || startsWith(after, "- ", "— ", "we ", "use ", "that ")
 		switch {
-		case among(bare, "no nope wrong rule") && (len(bare) < len(word) || startsWith(after, "- ", "— ", "we ", "use ")), bare == "actually", bare == "remember" && !strings.HasPrefix(after, "to "):
-			marked, after = true, strings.TrimPrefix(after, "that ")
-		case after == "" || !among(bare, "please and also but ok okay oh btw note important") && bare != "":
-			return sentence, marked
+		case among(bare, "remember rule convention") && setOff:
+			announced, after = aRule, strings.TrimPrefix(after, "that ")
+		case among(bare, "no nope wrong important") && setOff, bare == "actually":
+			announced = max(announced, aCorrection)
+		case after == "" || !among(bare, "please and also but ok okay oh btw note") && bare != "":
+			return sentence, announced
 		}
 		sentence = after
 	}
@@ -75,8 +78,9 @@ func trimOpenings(sentence string) (rest string, marked bool) {
 // rejected returns what a rule rules out.
 func rejected(rule string) []string {
 	_, option, found := cutAny(" "+rule, " instead of ", " rather than ", ", not ", " and not ", ", never ", " don't use ", " do not use ", " never use ", " stop using ", " avoid ")
-	if !found && strings.Contains(strings.ToLower(rule), "prefer ") {
-		_, option, found = cutAny(rule, " over ")
+	if !found && containsAny(" "+strings.ToLower(rule), " prefer ", " use ") {
+		_, option, found = cutAny(rule, " not ", " over ")
+		found = found && len(strings.Fields(rule)) <= 6 // In a longer sentence these words have other work.
 	}
 	if option, _, _ = cutAny(option, ",", ";", " for ", " in ", " when ", " here", " anymore", " from now", " — "); !found || option == "" {
 		return nil

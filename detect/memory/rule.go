@@ -14,47 +14,73 @@ const (
 	standing
 )
 
-// reach says how long a clause holds. A marked one was announced as a correction or a rule.
-func reach(clause string, marked bool) holds {
-	lower := strings.ToLower(strings.TrimRight(clause, ".!")) + " "
-	general := containsAny(lower, "from now on", "going forward", " in future", " in the future", "as a rule", " this repo", " this project", " this codebase", " ever ", " anywhere ")
+// What the opening of a clause announces.
+type opening int
+
+const (
+	aCorrection opening = iota + 1
+	aRule
+)
+
+// reach says how long a clause holds.
+func reach(clause string, announced opening) holds {
+	lower := strings.Replace(strings.ToLower(strings.TrimRight(clause, ".!"))+" ", "never, ever ", "never ", 1)
 	switch {
 	case len(clause) > maxRule, strings.HasSuffix(clause, "?"), isPassing(lower):
 		return task
 	case len(subjectWords(lower)) == 0, isTalk(lower):
 		return remark
-	case startsWith(lower, "from now on", "going forward", "as a rule"), containsAny(lower, " from now on ", " must never ", " must always ", " is off limits", " are off limits"):
+	case announced == aRule, startsWith(lower, "going forward", "as a rule"),
+		containsAny(lower, "from now on", " must never ", " must always ", " is off limits", " are off limits"):
 		return standing
 	}
-	lower, ours := trimAny(lower, "in this repo, ", "in this project, ", "in this codebase, ", "in this repo ", "in this project ", "in this codebase ")
-	lower, addressed := trimAny(lower, "you should ", "you must ", "we should ", "we must ", "let's ", "i want you to ", "make sure to ", "make sure you ")
-	_, verb, _ := strings.Cut(strings.TrimPrefix(lower, "we "), " ")
-	chooses := startsWith(lower, "use ", "keep ", "store ", "stick ", "go with ", "switch to ", "switch back ", "go back to ")
+	lasting := announced == aCorrection ||
+		containsAny(lower, "going forward", " in future", " in the future", " this repo", " this project", " this codebase", " ever ", " anywhere ")
+	lower, _ = trimAny(lower, "in this repo, ", "in this project, ", "in this codebase, ", "in this repo ", "in this project ", "in this codebase ")
+	lower, _ = trimAny(lower, "you should ", "you must ", "we should ", "we must ", "let's ", "i want you to ", "make sure to ", "make sure you ")
 	switch {
-	case startsWith(lower, "never ", "always ", "we never ", "we always "):
-		if isOrder(verb) {
-			return standing
-		}
-	case startsWith(lower, "don't use ", "do not use ", "stop using ", "prefer ", "i prefer ", "we prefer ", "only use ", "only ever ", "we only ", "we don't use ", "we do not use ",
-		"we decided ", "we agreed ", "we chose ", "we've decided ", "we've agreed ", "we use ", "we keep ", "we store ", "our convention ", "our policy ", "the rule is "):
-		if next, _, _ := strings.Cut(verb, " "); !startsWith(lower, "we keep ") || !strings.HasSuffix(next, "ing") { // Not "we keep getting errors".
-			return standing
-		}
-	case startsWith(lower, "don't ", "do not ", "avoid "):
-		if marked || general || ours {
+	case isHabit(lower), announced == aCorrection && isCorrection(lower):
+		return standing
+	case startsWith(lower, "don't ", "do not ", "avoid ", "no new "):
+		if lasting || guardsFolder(lower) {
 			return standing
 		}
 		return limit
 	case startsWith(lower, "you can ", "you may ", "it's fine to ", "it is fine to ", "it's ok to ", "it's okay to "):
-		if general || containsAny(lower, " now ", " after all ") && !startsWith(lower, "you can now ") {
+		if lasting || containsAny(lower, " now ", " after all ") && !startsWith(lower, "you can now ") {
 			return standing
 		}
-	case chooses && (marked || general || ours), marked && !addressed && (startsWith(lower, "we ") && isOrder(lower[3:]) || containsAny(lower, ", not ")):
-		return standing
-	case chooses && len(rejected(lower)) > 0 && !isLocal(clause):
-		return standing
+	case startsWith(lower, "use ", "keep ", "store ", "stick ", "go with ", "switch to ", "switch back ", "go back to "):
+		if lasting || len(rejected(lower)) > 0 && !isLocal(clause) {
+			return standing
+		}
 	}
 	return task
+}
+
+// isHabit reports whether a clause says how things are always done.
+func isHabit(lower string) bool {
+	if act, found := trimAny(lower, "never ", "always ", "we never ", "we always ", "we don't ", "we do not "); found {
+		return isOrder(act)
+	}
+	if what, found := strings.CutPrefix(lower, "we keep "); found {
+		first, _, _ := strings.Cut(what, " ")
+		return !strings.HasSuffix(first, "ing") // Not "we keep getting errors".
+	}
+	return startsWith(lower, "don't use ", "do not use ", "stop using ", "prefer ", "i prefer ", "we prefer ", "only use ", "only ever ", "we only ",
+		"we decided ", "we agreed ", "we chose ", "we've decided ", "we've agreed ", "we use ", "we store ", "our convention ", "our policy ", "the rule is ")
+}
+
+// isCorrection reports whether what follows a "no" says how things are, and not just what to do next.
+func isCorrection(lower string) bool {
+	act, ours := strings.CutPrefix(lower, "we ")
+	return ours && isOrder(act) || containsAny(lower, ", not ", ", never ", " must ", " stay ", " stays ", " belongs in ", " belong in ")
+}
+
+// guardsFolder reports whether a ban names a folder. One of tests is mostly out of bounds for a task, and others for good.
+func guardsFolder(lower string) bool {
+	files, _ := Mentions(lower)
+	return len(files) > 0 && strings.HasSuffix(files[0], "/") && !containsAny(files[0], "test", "spec")
 }
 
 // isPassing reports whether a clause says that it is only for the moment.
@@ -72,7 +98,7 @@ func isTalk(lower string) bool {
 func isOrder(rest string) bool {
 	verb, _, _ := strings.Cut(rest, " ")
 	inflected := strings.HasSuffix(verb, "s") && !strings.HasSuffix(verb, "ss") || strings.HasSuffix(verb, "ing") || strings.HasSuffix(verb, "ed") && verb != "embed"
-	return !inflected && !among(verb, "get got see saw seen been had have heard hit need want was did said thought knew ran the a an end still")
+	return !inflected && !among(verb, "get got see saw seen been had have heard hit need want know care was did said thought knew ran the a an end still")
 }
 
 // isLocal reports whether a request is about one place in the code.

@@ -25,6 +25,10 @@ func TestFromPromptTakesRules(t *testing.T) {
 		"Remember that we deploy on Fridays":                        "we deploy on Fridays||[]",
 		"No, the API returns cents, not dollars":                    "the API returns cents, not dollars||[dollars]",
 		"Fix the build. In this repo we use uv for installs":        "In this repo we use uv for installs||[]",
+		"Use pnpm not npm":                                          "Use pnpm not npm||[npm]",
+		"Remember: amounts are in cents":                            "amounts are in cents||[]",
+		"no - amounts stay in cents":                                "amounts stay in cents||[]",
+		"Do not modify vendor/. Fix the build.":                     "Do not modify vendor/||[]",
 		"You can edit migrations/ now":                              "You can edit migrations/ now||[]",
 		"```\nnever run this\n```\nPlease always sign your commits": "always sign your commits||[]",
 	} {
