@@ -70,23 +70,18 @@ func (t *tx) match(terms map[term]asked, sources []Source) matches {
 	for n := range m.coverage {
 		m.coverage[n] /= max(allWords, 1)
 	}
-	for _, p := range t.from(OwnerSources()) {
+	for _, p := range t.postings(found[:0], sourceTerm.of(anyOwner)) {
 		m.score[p.number] *= 1 + ownerBoost*m.coverage[p.number]
 	}
 	if len(sources) > 0 {
 		m.wanted = make([]bool, size)
 	}
-	for _, p := range t.from(sources) {
-		m.wanted[p.number] = true
+	for _, source := range sources {
+		for _, p := range t.postings(found[:0], sourceTerm.of(string(source))) {
+			m.wanted[p.number] = true
+		}
 	}
 	return m
-}
-
-func (t *tx) from(sources []Source) (found []posting) {
-	for _, source := range sources {
-		found = t.postings(found, sourceTerm.of(string(source)))
-	}
-	return found
 }
 
 // best returns the wanted records with the highest scores above zero. Of equals, the later to arrive comes first.

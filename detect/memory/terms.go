@@ -16,8 +16,11 @@ const (
 	pairTerm                       // two stems that stand together
 	identifierTerm                 // a whole identifier of several words
 	fileTerm                       // a file's path or name, or a folder above it
-	sourceTerm
+	sourceTerm                     // a Source, or anyOwner
 )
+
+// anyOwner saves every search from looking up each of the owner's sources.
+const anyOwner = "owner"
 
 // of is FNV-1a. For an identifier it ignores case and underscores, so that max_retries is maxRetries.
 func (k termKind) of(s string) term {
@@ -83,6 +86,9 @@ func (x *indexer) entry(r Record) entry {
 		}
 	}
 	x.frequency[sourceTerm.of(string(r.Source))] = 1
+	if r.Source.FromOwner() {
+		x.frequency[sourceTerm.of(anyOwner)] = 1
+	}
 	e := entry{Record: r, terms: make([]weighted, 0, len(x.frequency))}
 	e.Evidence = Evidence{}
 	for t, f := range x.frequency {
