@@ -25,6 +25,10 @@ func TestFromPromptTakesRules(t *testing.T) {
 		"Remember that we deploy on Fridays":                        "we deploy on Fridays||[]",
 		"No, the API returns cents, not dollars":                    "the API returns cents, not dollars||[dollars]",
 		"Fix the build. In this repo we use uv for installs":        "In this repo we use uv for installs||[]",
+		"Use pnpm not npm":                                          "Use pnpm not npm||[npm]",
+		"Remember: amounts are in cents":                            "amounts are in cents||[]",
+		"no - amounts stay in cents":                                "amounts stay in cents||[]",
+		"Do not modify vendor/. Fix the build.":                     "Do not modify vendor/||[]",
 		"You can edit migrations/ now":                              "You can edit migrations/ now||[]",
 		"```\nnever run this\n```\nPlease always sign your commits": "always sign your commits||[]",
 	} {
@@ -66,6 +70,7 @@ func TestFromChangelog(t *testing.T) {
 	for _, content := range []string{
 		"# Changelog\nAbout this file.\n## [Unreleased]\n- Soon\n## [1.2.0] - 2024-03-05\n### Fixed\n- Retry on\n  timeouts\n- Drop Python 2\n\n## v1.1\nFirst release.\n\n[1.2.0]: https://example.com\n",
 		"# 1.2.0 (March 5th, 2024)\n* Retry on timeouts\n* Drop Python 2\n```\n# 9.9\n```\n# 1.1\nFirst release.",
+		"Version 2.0\n---\n\nUnreleased\n\n- Soon\n\nVersion 1.2.0\n---\n\nReleased 2024-03-05\n\n- Retry on `timeouts <https://example.com>`__\n- Drop [Python 2](https://example.com)\n\n1.1\n---\nFirst release.",
 		"shop 1.2.0 (2024-03-05)\n=======\n\nFixes\n-----\n\n- Retry on\n\n  timeouts\n\n- Drop Python 2\n\nVersion 1.1\n======\n\nFirst release.\n",
 	} {
 		for _, saved := range []string{content, "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n")} {
