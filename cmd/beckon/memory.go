@@ -73,7 +73,7 @@ func memoryListCommand() *cobra.Command {
 		Short:   "List the newest records, with the owner's decisions first",
 		Example: "  beckon memory list\n  beckon memory list --source commit --limit 200",
 		Args:    takes(0, 0),
-	}, recall.Answer.Items, func(store *memory.Store, _ string) (recall.Answer, error) {
+	}, itemsOnly, func(store *memory.Store, _ string) (recall.Answer, error) {
 		return recall.List(store, memory.Source(source), limit)
 	})
 	cmd.Flags().StringVar(&source, "source", "", fmt.Sprint("only records from one of ", memory.Sources()))

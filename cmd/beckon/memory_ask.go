@@ -1,23 +1,60 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"beckon/bridge/agent"
+	"beckon/bridge/learn"
 	"beckon/bridge/recall"
+	"beckon/detect/llm"
 	"beckon/detect/memory"
 )
 
 // openMemory returns the memory of the repository around the working folder.
 func openMemory() (*memory.Store, error) {
 	paths, cfg, err := loadConfig()
-	return memory.For(paths.State, ".", cfg.Secrets()...), err
+	return learn.Desk{StateDir: paths.State, Config: cfg}.Open("."), err
 }
 
-// answerWith makes cmd print an answer from memory, as text or as the part of it that forJSON gives.
-func answerWith[T any](cmd *cobra.Command, forJSON func(recall.Answer) T, ask func(*memory.Store, string) (recall.Answer, error)) *cobra.Command {
+// A narrated answer has the optional model's account of it.
+type narrated struct {
+	recall.Answer
+	Narrative string `json:"narrative,omitempty"`
+}
+
+func (n narrated) Text() string {
+	if n.Narrative == "" {
+		return n.Answer.Text()
+	}
+	return "A model's account of the records below:\n" + n.Narrative + "\n\n" + n.Answer.Text()
+}
+
+// The shapes of an answer in JSON.
+type shape bool
+
+const (
+	wholeAnswer shape = true
+	itemsOnly   shape = false
+)
+
+func (s shape) print(w io.Writer, answer narrated, asJSON bool) error {
+	switch {
+	case asJSON && s == itemsOnly:
+		return printJSON(w, answer.Items())
+	case asJSON:
+		return printJSON(w, answer)
+	}
+	_, err := fmt.Fprintln(w, answer.Text())
+	return err
+}
+
+// answerWith makes cmd print an answer from memory.
+func answerWith(cmd *cobra.Command, s shape, ask func(*memory.Store, string) (recall.Answer, error)) *cobra.Command {
 	var asJSON bool
 	jsonFlag(cmd, &asJSON)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -26,72 +63,90 @@ func answerWith[T any](cmd *cobra.Command, forJSON func(recall.Answer) T, ask fu
 			return err
 		}
 		answer, err := ask(store, strings.Join(args, " "))
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case asJSON:
-			return printJSON(cmd.OutOrStdout(), forJSON(answer))
 		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), answer.Text())
-		return err
+		return s.print(cmd.OutOrStdout(), narrated{Answer: answer}, asJSON)
 	}
 	return cmd
 }
 
-func wholeAnswer(a recall.Answer) recall.Answer { return a }
-
-func byQuery(ask func(*memory.Store, memory.Query) (recall.Answer, error)) func(*memory.Store, string) (recall.Answer, error) {
-	return func(store *memory.Store, words string) (recall.Answer, error) {
-		return ask(store, recall.Query(store, ".", words))
+// askMemory makes cmd ask memory, with the model's help if there is one and a person is asking.
+func askMemory(cmd *cobra.Command, s shape, ask func(*memory.Store, memory.Query) (recall.Answer, error)) *cobra.Command {
+	var asJSON, plain bool
+	jsonFlag(cmd, &asJSON)
+	cmd.Flags().BoolVar(&plain, "plain", false, "do not use the optional model")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		paths, cfg, err := loadConfig()
+		if err != nil {
+			return err
+		}
+		if plain || agent.CurrentShell().Agent != "" {
+			cfg.Model.Provider = ""
+		}
+		store, words := learn.Desk{StateDir: paths.State, Config: cfg}.Open("."), strings.Join(args, " ")
+		query := recall.Query(store, ".", words)
+		model, modelErr := llm.New(paths.State, cfg)
+		modelErr = cmp.Or(modelErr, learn.Embed(cmd.Context(), model, &query))
+		var answer narrated
+		if answer.Answer, err = ask(store, query); err != nil {
+			return err
+		}
+		if modelErr == nil && (!asJSON || s == wholeAnswer) {
+			answer.Narrative, modelErr = learn.Narrate(cmd.Context(), model, store, cmd.Short+": "+words, answer.Answer)
+		}
+		if modelErr != nil {
+			printError(cmd.ErrOrStderr(), fmt.Errorf("this is the plain answer: %w", modelErr))
+		}
+		return s.print(cmd.OutOrStdout(), answer, asJSON)
 	}
+	return cmd
 }
 
 func recallCommand() *cobra.Command {
-	return answerWith(&cobra.Command{
+	return askMemory(&cobra.Command{
 		Use:     "recall QUERY",
 		Short:   "Search this repository's memory by words, a file or a symbol",
 		Example: "  beckon recall retry backoff\n  beckon recall mail/retry.go --json",
 		Args:    takes(1, -1),
-	}, recall.Answer.Items, byQuery(recall.Recall))
+	}, itemsOnly, recall.Recall)
 }
 
 func briefCommand() *cobra.Command {
-	return answerWith(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:     "brief [PATH]",
 		Short:   "Show what to know before working here: decisions, setbacks and recent work",
 		Example: "  beckon brief\n  beckon brief billing/",
 		Args:    takes(0, 1),
-	}, wholeAnswer, func(store *memory.Store, path string) (recall.Answer, error) {
-		if path != "" {
-			path = recall.Name(store, ".", path)
-		}
-		return recall.Brief(store, path)
+	}
+	return askMemory(cmd, wholeAnswer, func(store *memory.Store, _ memory.Query) (recall.Answer, error) {
+		return recall.Brief(store, recall.Name(store, ".", cmp.Or(cmd.Flags().Arg(0), store.Root())))
 	})
 }
 
 func traceCommand() *cobra.Command {
-	return answerWith(&cobra.Command{
+	return askMemory(&cobra.Command{
 		Use:     "trace QUERY",
 		Short:   "Show the decisions and changes that led to something, in order",
 		Example: "  beckon trace 'why is the timeout 30 seconds?'\n  beckon trace mail/retry.go",
 		Args:    takes(1, -1),
-	}, wholeAnswer, byQuery(recall.Trace))
+	}, wholeAnswer, recall.Trace)
 }
 
 func challengeCommand() *cobra.Command {
-	return answerWith(&cobra.Command{
+	return askMemory(&cobra.Command{
 		Use:     "challenge QUERY",
 		Short:   "Show the evidence for and against a past choice",
 		Example: "  beckon challenge 'was SQLite the right call?'",
 		Args:    takes(1, -1),
-	}, wholeAnswer, byQuery(recall.Challenge))
+	}, wholeAnswer, recall.Challenge)
 }
 
 func exploreCommand() *cobra.Command {
-	return answerWith(&cobra.Command{
+	return askMemory(&cobra.Command{
 		Use:     "explore QUERY",
 		Short:   "Show what memory says about a path that you might take",
 		Example: "  beckon explore 'should we move sessions to Redis?'",
 		Args:    takes(1, -1),
-	}, wholeAnswer, byQuery(recall.Explore))
+	}, wholeAnswer, recall.Explore)
 }

@@ -32,7 +32,7 @@ const (
 )
 
 // Sources returns every source, the owner's first.
-func Sources() []Source { return append(OwnerSources(), Turn, Commit, Changelog) }
+func Sources() []Source { return append(OwnerSources(), Turn, Commit, Changelog, Summary, Checkpoint) }
 
 // OwnerSources returns the sources that are the owner's word.
 func OwnerSources() []Source { return []Source{Card, Note, Prompt, Plan} }

@@ -135,11 +135,12 @@ func (e *Endpoint) completions(r *http.Request, body *json.Decoder) (string, err
 		Model     string
 		MaxTokens int `json:"max_tokens"`
 		Messages  []struct{ Role, Content string }
+		Stream    bool
 	}
 	switch err := errors.Join(body.Decode(&req), checkBearer(r)); {
 	case err != nil:
 		return "", err
-	case req.Model != "writer" || req.MaxTokens < 1 || len(req.Messages) != 2 || req.Messages[0].Role != "system" || req.Messages[1].Role != "user":
+	case req.Model != "writer" || req.MaxTokens < 1 || req.Stream || len(req.Messages) != 2 || req.Messages[0].Role != "system" || req.Messages[1].Role != "user":
 		return "", fmt.Errorf("bad request %+v", req)
 	}
 	return fmt.Sprintf(`{"object":"chat.completion","choices":[{"index":0,"message":{"role":"assistant","content":%s},"finish_reason":"stop"}],`+

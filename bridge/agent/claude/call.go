@@ -85,15 +85,14 @@ func (c call) result(e detect.Event) agent.Result {
 	return r
 }
 
-// answered finds each question's `"question"="answer"` in the tool's output.
-func answered(questions []agent.Question, output string) (found []agent.Question) {
-	for _, q := range questions {
-		if _, rest, ok := strings.Cut(output, `"`+q.Text+`"="`); ok {
-			if answer := regexp.MustCompile(`(?s)^(.+?)"(?:[.,]\s|\.?$| selected| user notes)`).FindStringSubmatch(rest); answer != nil {
-				q.Answer = answer[1]
-				found = append(found, q)
-			}
+// answered takes each `"question"="answer"` from the tool's output, which does not escape quotes.
+func answered(asked []agent.Question, output string) (found []agent.Question) {
+	for _, pair := range regexp.MustCompile(`(?s)"(.+?)"="(.+?)"(?:[.,]\s|\.?$| selected| user notes)`).FindAllStringSubmatch(output, -1) {
+		q := agent.Question{Text: pair[1], Answer: pair[2]}
+		if i := slices.IndexFunc(asked, func(other agent.Question) bool { return other.Text == q.Text }); i >= 0 {
+			q.Options = asked[i].Options
 		}
+		found = append(found, q)
 	}
 	return found
 }
