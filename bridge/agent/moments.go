@@ -197,7 +197,7 @@ func (v *visit) stopping() error {
 			return err
 		}
 		err = cmp.Or(err, v.conclude())
-		v.hold = main && v.mayHold && len(v.open) > 0 && v.state.Continued < maxContinued && v.worthHolding()
+		v.hold = main && v.mayHold && v.state.Continued < maxContinued && v.worthHolding()
 		if v.hold {
 			return err
 		}
