@@ -213,7 +213,7 @@ func (v *visit) stopping() error {
 			v.rememberTurn()
 			err = cmp.Or(err, v.recordTurn())
 		}
-		v.hold = main && v.mayHold && len(v.open) > 0 && v.state.Continued < maxContinued && v.worthHolding()
+		v.hold = main && v.mayHold && v.state.Continued < maxContinued && v.worthHolding()
 		if v.hold {
 			return err
 		}
