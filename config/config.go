@@ -146,6 +146,9 @@ func (c Config) HasChat() bool {
 	return c.Telegram.Owner != 0 || c.Discord.Owner != "" || c.Slack.Owner != ""
 }
 
+// KeepsSteps reports whether anything has a use for a line about each tool call.
+func (c Config) KeepsSteps() bool { return c.Model.Judges() }
+
 // Tokens returns every platform's tokens and the model's key, whether or not they are set.
 func (c Config) Tokens() []Secret {
 	return []Secret{c.Telegram.Token, c.Discord.Token, c.Slack.BotToken, c.Slack.AppToken, c.Model.Key}

@@ -61,7 +61,7 @@ var knownKeys = []string{
 	"notify.grace", "notify.away", "notify.remind", "notify.silence", "notify.quiet_hours", "notify.timezone", "notify.min_urgency",
 	"scope.allow", "scope.sensitive", "scope.edit_line",
 	"model.provider", "model.name", "model.api_url", "model.api_key", "model.api_key_env", "model.api_key_file",
-	"model.embeddings", "model.daily_tokens",
+	"model.embeddings", "model.daily_tokens", "model.judge",
 	"telegram.token", "telegram.token_env", "telegram.token_file", "telegram.owner", "telegram.api_url",
 	"discord.token", "discord.token_env", "discord.token_file", "discord.owner", "discord.api_url",
 	"slack.bot_token", "slack.bot_token_env", "slack.bot_token_file",

@@ -24,18 +24,23 @@ type Model struct {
 	Embeddings string
 	// DailyTokens bounds all that is sent and received in a day.
 	DailyTokens int
+	// Judge also has it watch the steps of working agents.
+	Judge bool
 }
 
 // On reports whether a model is configured.
 func (m Model) On() bool { return m.Provider != "" }
 
+// Judges reports whether the judge is on.
+func (m Model) Judges() bool { return m.On() && m.Judge }
+
 type modelTable struct {
-	Provider, Name, Embeddings value
-	APIURL                     value `toml:"api_url"`
-	Key                        value `toml:"api_key"`
-	KeyEnv                     value `toml:"api_key_env"`
-	KeyFile                    value `toml:"api_key_file"`
-	DailyTokens                value `toml:"daily_tokens"`
+	Provider, Name, Embeddings, Judge value
+	APIURL                            value `toml:"api_url"`
+	Key                               value `toml:"api_key"`
+	KeyEnv                            value `toml:"api_key_env"`
+	KeyFile                           value `toml:"api_key_file"`
+	DailyTokens                       value `toml:"daily_tokens"`
 }
 
 // model leaves the model off if anything in its table is wrong, since a default address would send text where it was not meant to go.
@@ -47,6 +52,7 @@ func (c *checker) model(t modelTable, m *Model, dir string) {
 	}
 	c.url("model.api_url", t.APIURL, &m.APIURL)
 	c.count("model.daily_tokens", t.DailyTokens, &m.DailyTokens)
+	c.flag("model.judge", t.Judge, &m.Judge)
 	switch {
 	case !t.Provider.set && (t.Name.set || t.APIURL.set):
 		c.fail(`[model] needs provider = "anthropic", or "openai" for Ollama, llama.cpp and the like`)

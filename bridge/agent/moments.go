@@ -143,6 +143,7 @@ func (v *visit) called() (err error) {
 	if v.state.Seen = v.now; !v.session.Halted && !v.off {
 		v.state.Tally.add(v.in.Calls)
 		err = cmp.Or(err, v.judge(v.state.Loop.Observe(v.in.Calls...)), v.reorient(v.state.Orient.Observe(v.world(), v.in.Calls...)))
+		err = cmp.Or(err, v.keepSteps(), v.heedJudge())
 	}
 	if v.session.Halted {
 		v.out = Output{Halt: haltReason, Notice: v.out.Notice}

@@ -13,6 +13,8 @@ type tally struct {
 	Began  time.Time `json:"began,omitzero"`
 	Steps  int       `json:"steps,omitempty"`
 	Failed int       `json:"failed,omitempty"`
+	// Judged has the judge's hints that were given.
+	Judged []string `json:"judged,omitempty"`
 	// Context is the bytes of prompts, calls and results since the session began or was compacted. It outlasts the turn.
 	Context int `json:"context,omitempty"`
 }

@@ -26,10 +26,12 @@ func Cards(stateDir string, cfg config.Config) error {
 	for _, card := range waiting {
 		var addErr error
 		if records := recordsOf(card); len(records) > 0 {
-			_, addErr = memory.For(stateDir, card.Origin.Dir, cfg.Secrets()...).Add(records...)
+			_, addErr = memory.For(stateDir, card.Origin.Dir, cfg.Secrets()...).Hurried().Add(records...)
 		}
 		if err = cmp.Or(err, addErr); addErr == nil {
 			learned = append(learned, card)
+		} else if !errors.Is(addErr, memory.ErrUnusable) {
+			break // It is locked or the disk is full, and each try would wait again.
 		}
 	}
 	if len(learned) == 0 {

@@ -27,9 +27,6 @@ type Upkeep struct {
 	model    *llm.Model
 	// done has the time of each memory file when nothing was left to do in it.
 	done map[string]time.Time
-	// After a failure it rests, for longer each time.
-	restUntil time.Time
-	rest      time.Duration
 }
 
 // NewUpkeep is for one goroutine.
@@ -39,9 +36,6 @@ func NewUpkeep(stateDir string, cfg config.Config, model *llm.Model) *Upkeep {
 
 // Run does what has become due in any repository. The newest turns come first, so the budget goes to them.
 func (u *Upkeep) Run(ctx context.Context) (err error) {
-	if time.Now().Before(u.restUntil) {
-		return nil
-	}
 	for _, store := range memory.All(u.stateDir, u.secrets...) {
 		info, statErr := os.Stat(store.Path())
 		if statErr != nil || info.ModTime().Equal(u.done[store.Path()]) {
@@ -53,10 +47,6 @@ func (u *Upkeep) Run(ctx context.Context) (err error) {
 			u.done[store.Path()] = info.ModTime()
 		}
 	}
-	if u.rest = min(max(2*u.rest, 5*time.Second), time.Hour); err == nil {
-		u.rest = 0
-	}
-	u.restUntil = time.Now().Add(u.rest)
 	return err
 }
 

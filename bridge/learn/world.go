@@ -32,7 +32,7 @@ type Repository struct {
 
 // In returns the repository around dir.
 func In(stateDir string, cfg config.Config, dir string) *Repository {
-	return &Repository{dir: dir, Memory: sync.OnceValue(func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...) })}
+	return &Repository{dir: dir, Memory: sync.OnceValue(func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...).Hurried() })}
 }
 
 // Note keeps the first fault.
@@ -44,7 +44,7 @@ func (r *Repository) Note(err error) {
 
 // Decisions returns those in force, newest first.
 func (r *Repository) Decisions() []memory.Record {
-	if r.decisions == nil {
+	if r.decisions == nil && r.Fault == nil {
 		inForce, err := r.Memory().InForce()
 		r.Note(err)
 		r.decisions = append([]memory.Record{}, inForce...)
@@ -54,7 +54,7 @@ func (r *Repository) Decisions() []memory.Record {
 
 // Add stores records.
 func (r *Repository) Add(records ...memory.Record) {
-	if len(records) > 0 {
+	if len(records) > 0 && r.Fault == nil {
 		_, err := r.Memory().Add(records...)
 		r.Note(err)
 		r.decisions = nil

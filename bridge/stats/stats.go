@@ -19,6 +19,7 @@ import (
 const (
 	Loop  = "loop"
 	Scope = "scope"
+	Judge = "judge"
 	// Work is no detector. It has an entry for each turn that has Ended.
 	Work = "work"
 )

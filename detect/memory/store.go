@@ -34,6 +34,7 @@ var (
 type Store struct {
 	path, root string
 	secrets    []string
+	patience   time.Duration
 }
 
 // For returns the memory, under beckon's state folder, of the repository around dir, which all its work trees share.
@@ -54,6 +55,12 @@ func resolve(path string) string {
 		return resolved
 	}
 	return path
+}
+
+// Hurried returns the store as a hook uses it. It soon gives up on a lock, so that memory never holds up mail.
+func (s Store) Hurried() *Store {
+	s.patience = 400 * time.Millisecond
+	return &s
 }
 
 // Path returns where the file is, or will be.
@@ -79,7 +86,7 @@ func (s *Store) update(change func(*tx) error) error { return s.transact(true, c
 
 func (s *Store) transact(writable bool, fn func(*tx) error) (err error) {
 	// bbolt polls its own lock only every 50 ms, so processes queue on a side lock.
-	release, err := lockfile.Acquire(s.path+".lock", lockPatience)
+	release, err := lockfile.Acquire(s.path+".lock", cmp.Or(s.patience, lockPatience))
 	if err != nil {
 		return fmt.Errorf("open memory: %w", err)
 	}
