@@ -4,7 +4,9 @@ package replay
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +15,7 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/errgroup"
 
 	"beckon/detect"
 	"beckon/detect/loop"
@@ -47,6 +50,30 @@ type session struct {
 // Steps reads one JSON session per line, plain or gzip, and reports on each in
 // turn. It stops at the first line that is not a session.
 func Steps(r io.Reader, report func(Result) error) error {
+	// Reading takes about as long as judging, so it runs a few sessions ahead.
+	sessions := make(chan session, 4)
+	judging, ctx := errgroup.WithContext(context.Background())
+	judging.Go(func() error {
+		for s := range sessions {
+			if err := report(s.run()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	err := read(r, func(s session) error {
+		select {
+		case sessions <- s:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	})
+	close(sessions)
+	return cmp.Or(judging.Wait(), err)
+}
+
+func read(r io.Reader, each func(session) error) error {
 	r, err := decompressed(r)
 	if err != nil {
 		return err
@@ -68,7 +95,7 @@ func Steps(r io.Reader, report func(Result) error) error {
 		if s.ID == nil || s.Steps == nil {
 			return fmt.Errorf(`line %d is not a session: it needs "id" and "steps"`, number)
 		}
-		if err := report(s.run()); err != nil {
+		if err := each(s); err != nil {
 			return err
 		}
 	}
