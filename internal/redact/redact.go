@@ -44,6 +44,8 @@ var rules = []rule{
 	{[]string{"."}, `\b([MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,})`}, // Discord bot
 	{[]string{"hooks.slack.com", "/api/webhooks/"}, `(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`},
 	{[]string{"authorization"}, `(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|bot)\s+([\w.~+/=-]{8,})`},
+	{[]string{"_auth"}, `\b_auth\s*=\s*["']?([\w+/=]{8,})`},                                                  // npm
+	{[]string{"$apr1$", "$2", "$5$", "$6$", "$argon2"}, `(\$(?:apr1|2[aby]|5|6|argon2\w+)\$[\w./$=,+]{8,})`}, // A password's hash.
 	{[]string{"bearer"}, `(?i)\bbearer\s+([\w.~+/=-]{20,})`},
 	{[]string{"curl"}, `\bcurl\b[^\n|;]*\s(?:-u|--user)[ =]?["']?[^\s:"']+:([^\s"']+)`},
 	{nameKeywords, `(?i)` + secretName + `\\?["']?\s*[:=]\s*\\?["']([^\s"'$][^"'\n]{2,}[^"'\n\\])\\?["']`},

@@ -37,6 +37,8 @@ func TestSecretsAreMasked(t *testing.T) {
 		{"aws_secret_access_key = ", body + "/+x", ""},
 		{`{"api_key": "`, "two words", `"}`},
 		{"password: ", "hunter22", ""},
+		{"//example.org/:_auth=", "aHVudGVyMg==", ""},
+		{"admin:", "$apr1$" + body, ""},
 		{"mysql --password ", "hunter22", " shop"},
 		{"x\n", "-----BEGIN RSA PRIVATE" + " KEY-----\n" + body + "\n-----END RSA PRIVATE KEY-----", "\ny"},
 		{"cut short: ", "-----BEGIN PRIVATE" + " KEY-----\n" + body, ""},
