@@ -14,6 +14,10 @@ type Reach struct {
 	Packages bool `json:"packages,omitempty"`
 	// Anywhere means that the syntax does not tell.
 	Anywhere bool `json:"anywhere,omitempty"`
+	// Entered has the other folders in which a call for Packages or Anywhere ran.
+	Entered []string `json:"entered,omitempty"`
+	// Brings has the revisions that git squashes or applies, which leaves no trace of where the changes came from.
+	Brings []string `json:"brings,omitempty"`
 }
 
 // None reports whether the line only looks, builds or tests.
@@ -25,6 +29,15 @@ func (l Line) Reach(dir string) Reach {
 	r := Reach{Anywhere: l.Unread}
 	named := slices.Clone(l.Outputs)
 	dirs := []string{dir} // The client reports the folder that the line ended in, so a path may be from any of these.
+	roams := func(c Call) {
+		in := dirs[len(dirs)-1]
+		if i := slices.Index(c.Args, "-C"); i >= 0 && i+1 < len(c.Args) {
+			in = resolve(in, c.Args[i+1])
+		}
+		if in != dir && !slices.Contains(r.Entered, in) && len(r.Entered) < mostPaths {
+			r.Entered = append(r.Entered, in)
+		}
+	}
 	for _, c := range l.Calls {
 		switch c = c.Inner(); {
 		case c.Is("cd pushd"):
@@ -42,13 +55,16 @@ func (l Line) Reach(dir string) Reach {
 			named = append(named, c.Operands()[1:]...)
 		case c.installs():
 			r.Packages = true
+			roams(c)
 		case !c.onlyLooks() && !c.onlyChecks():
-			r.Anywhere = true
+			r.Anywhere, r.Brings = true, append(r.Brings, c.brings()...)
+			roams(c)
 		}
 	}
 	for _, name := range named {
 		if strings.ContainsAny(name, "$`*?[{~\\\"'") || len(r.Paths) >= mostPaths {
 			r.Anywhere = true
+			roams(Call{})
 			continue
 		}
 		for _, from := range dirs {
@@ -91,6 +107,33 @@ func (c Call) files() (files []string) {
 	return files
 }
 
+func (c Call) brings() []string {
+	switch operands := c.Operands(); {
+	case !c.Is("git"):
+	case c.Verb() == "merge" && c.Has("--squash"):
+		return operands[len(operands)-1:]
+	case c.Verb() == "stash" && operands[len(operands)-1] == "apply":
+		return []string{"stash"}
+	case c.Verb() == "stash" && c.Has("apply"):
+		return operands[len(operands)-1:]
+	}
+	return nil
+}
+
+// isInert is for a program that is only asked its version, or given a script that loads nothing to write a file with.
+func (c Call) isInert() bool {
+	interprets := c.Is("node") || strings.HasPrefix(c.Program, "python")
+	switch len(c.Args) {
+	case 1:
+		return c.Args[0] == "--version" || interprets && c.Has("-v -V")
+	case 2:
+		script := strings.ToLower(c.Args[1])
+		return interprets && among(c.Args[0], "-e -p -c") && !slices.ContainsFunc(strings.Fields("require import open exec eval fs process $ `"),
+			func(means string) bool { return strings.Contains(script, means) })
+	}
+	return false
+}
+
 func (c Call) installs() bool {
 	return c.Is("yarn bundle") && len(c.Args) == 0 || c.Is("npm pnpm yarn bun pip pip3 uv poetry pipenv pdm go cargo bundle gem composer") &&
 		among(c.Verb(), "install i ci add get mod remove uninstall rm update upgrade require lock sync pip")
@@ -114,7 +157,7 @@ func (c Call) onlyLooks() bool {
 	case "gh":
 		return !c.Has("checkout clone download")
 	}
-	return c.Is("pwd echo printf true false test [ cat head tail nl less wc uniq cut tr sed grep egrep rg ag fd ls tree stat file diff cmp jq which type " +
+	return c.isInert() || c.Is("pwd echo printf true false test [ cat head tail nl less wc uniq cut tr sed grep egrep rg ag fd ls tree stat file diff cmp jq which type "+
 		"date sleep wait ps pgrep du df env printenv basename dirname realpath mkdir chmod popd set command beckon")
 }
 

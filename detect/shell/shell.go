@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -32,12 +33,17 @@ type Call struct {
 	Args    []string
 }
 
+// parsers are reused, since each holds buffers that cost more than a short line does.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // Parse reads a line of bash.
 func Parse(text string) (l Line) {
 	if len(text) > maxParsed {
 		return Line{Unread: true, HidesExit: true}
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(text), "")
 	if err != nil {
 		return Line{Unread: true, HidesExit: true}
 	}
@@ -51,7 +57,7 @@ func Parse(text string) (l Line) {
 			l.Background = l.Background || n.Background
 		case *syntax.CallExpr:
 			if len(n.Args) > 0 {
-				c := Call{Program: path.Base(source(n.Args[0]))}
+				c := Call{Program: programOf(source(n.Args[0]))}
 				for _, word := range n.Args[1:] {
 					c.Args = append(c.Args, source(word))
 				}
@@ -69,6 +75,14 @@ func Parse(text string) (l Line) {
 		return true
 	})
 	return l
+}
+
+// programOf drops the folder, unless a project's own script would then pass for the shell's test.
+func programOf(word string) string {
+	if name := path.Base(word); name != "test" || word == name || among(word, "/bin/test /usr/bin/test") {
+		return name
+	}
+	return "./test"
 }
 
 // Is reports whether the program is one of those in a list with spaces.
@@ -110,7 +124,7 @@ func (c Call) Inner() Call {
 	if i < 0 {
 		return c
 	}
-	return Call{Program: path.Base(args[i]), Args: args[i+1:]}.Inner()
+	return Call{Program: programOf(args[i]), Args: args[i+1:]}.Inner()
 }
 
 // Verb is the first operand, such as "commit" for git or "test" for `npm run test`.

@@ -42,8 +42,9 @@ func TestWhatRunsTests(t *testing.T) {
 		true: {
 			"go test ./...", "npm run test:unit", "pnpm --filter web test", "timeout 60 uv run pytest -x", "python3 -m unittest", "./gradlew :app:test",
 			"mvn clean verify", "make check", "bundle exec rspec", "./scripts/test.sh", "python manage.py test", "node --test", "npx vitest run",
+			"bin/test", "timeout 60 ./script/test -v",
 		},
-		false: {"test -f x", "go build", "cat test.go", "npm install test", "git checkout test", "mkdir tests", "python latest.py"},
+		false: {"test -f x", "/usr/bin/test -f x", "go build", "cat test.go", "npm install test", "git checkout test", "mkdir tests", "python latest.py"},
 	} {
 		for _, line := range lines {
 			if shell.Parse(line).Calls[0].Tests() != want {
@@ -58,6 +59,7 @@ func TestReach(t *testing.T) {
 		"": {
 			"ls -la | grep x", "git -C sub status", "git add -A && git commit -m x", "sed -n 1,5p a", "go test ./... 2>&1", "npm run build", "eslint .",
 			"find . -name '*.go' | xargs grep x", "curl -s localhost", "ruff check .", "cd sub && pwd", "env", "command -v node", "sort a | uniq -c",
+			"node -v", "ruby --version", "node -e 'console.log(1)'", "python3 -c 'print(1)'",
 		},
 		"a": {
 			"echo x > a", "echo x &>> a", "rm -rf a", "cp b a", "cat b | tee -a a", "sed -i 's/x/y/' a", "sed -i '' -e s/x/y/ -e s/p/q/ a",
@@ -70,6 +72,7 @@ func TestReach(t *testing.T) {
 			"./generate", "python fix.py", "make", "git checkout .", "git stash", "rm *.go", "rm $FILE", "rm a[12]", `rm "a"b`, "find . -delete", "ls | xargs rm",
 			"ls | xargs sed -i s/x/y/", "eslint --fix .", "jest -u", "go test -update", "gofmt -w .", "curl -fsSLo a localhost", "sort -o a a",
 			"awk '{print >\"a\"}' b", "cp -t sub a b", "echo 'open", "npm run lint:fix",
+			`node -e 'require("fs").rmSync("a")'`, `python3 -c 'open("a", "w")'`,
 		},
 	} {
 		for _, line := range lines {
@@ -91,6 +94,14 @@ func TestReach(t *testing.T) {
 func TestAPathMayBeFromTheFolderThatTheLineLeft(t *testing.T) {
 	if r := shell.Parse("rm a && cd web/src").Reach("/p/web/src"); !slices.Contains(r.Paths, filepath.FromSlash("/p/a")) {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAParserThatFailedIsFitForTheNextLine(t *testing.T) {
+	first := shell.Parse("rm a")
+	shell.Parse("cat <<EOF\n$(echo 'open")
+	if got := fmt.Sprint(first.Calls, shell.Parse("ls b").Calls); got != "[{rm [a]}] [{ls [b]}]" {
+		t.Error(got)
 	}
 }
 
