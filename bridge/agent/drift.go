@@ -101,8 +101,7 @@ func (v *visit) heedDriftCard(t *turn.Turn) (card cards.Card, err error) {
 		return nil
 	})
 	if card.Answer != nil && card.Answer.Option == keepChange {
-		t.Keep(t.Review.OnCard)
-		t.Review.Card, t.Review.OnCard = "", nil
+		t.KeepCard()
 		return cards.Card{}, v.record(stats.Entry{Detector: stats.Scope, Action: stats.Kept})
 	}
 	return card, err
@@ -133,6 +132,10 @@ func (v *visit) raiseDrift(t *turn.Turn, report turn.Report, last cards.Card) er
 	}
 	keys := keysOf(risky)
 	t.Review.Card, t.Review.OnCard, t.Review.Raised = card.ID, keys, append(t.Review.Raised, keys...)
+	t.Review.Seals = nil
+	for _, f := range risky {
+		t.Review.Seals = append(t.Review.Seals, f.Seals...)
+	}
 	v.state.Warned = false
 	v.warnIfUnserved("card " + card.ID + " (" + card.Title + ")")
 	return errors.Join(v.look(nil), v.record(stats.Entry{Detector: stats.Scope, Action: detect.Block, Evidence: strings.Join(keys, "; ")}))
@@ -166,7 +169,7 @@ func (v *visit) driftCard(risky []scope.File, diff string) cards.Card {
 
 // followUpDrift says on the card what became of its risks.
 func (v *visit) followUpDrift(t *turn.Turn, standing []string, card cards.Card) (err error) {
-	if len(t.Review.SentBack) > 0 && len(standing) == 0 && !containsAll(t.Kept, t.Review.SentBack) {
+	if len(t.Review.SentBack) > 0 && len(standing) == 0 {
 		err = v.record(stats.Entry{Detector: stats.Scope, Action: stats.Undone})
 	}
 	stands := slices.ContainsFunc(t.Review.OnCard, func(key string) bool { return slices.Contains(standing, key) })

@@ -45,14 +45,32 @@ func (v *visit) beginTurn(typed bool) error {
 	if v.off {
 		return v.keeper().Forget()
 	}
+	resumed := false
 	err := v.withTurn(func(_ context.Context, last *turn.Turn) error {
+		resumed = v.resume(last, prompt)
 		_, err := v.heedDriftCard(last)
 		return err
 	})
+	if resumed {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 	defer cancel()
 	_, beginErr := v.keeper().Begin(ctx, v.in.Dir, prompt)
 	return errors.Join(err, beginErr)
+}
+
+// resume goes on with a turn that was cut off, so that its work is checked at the next stop.
+func (v *visit) resume(last *turn.Turn, prompt string) bool {
+	switch {
+	case !last.Interrupted():
+	case last.Resumable(v.in.Dir):
+		last.Hear(prompt)
+		return true
+	case v.Config.Mode != config.Shadow:
+		v.tell(turn.Unchecked("the turn before this one, which was cut off").Line())
+	}
+	return false
 }
 
 // hear widens the request by the owner's own words.
@@ -77,7 +95,7 @@ func (v *visit) widenByMail() error {
 			case l.Card.Kind == cards.Decision && chosen:
 				t.Widen(askedAbout(l.Card, option) + option.Label + ": " + option.Consequence)
 			case l.Card.Kind == cards.Decision && len(l.Card.Options) == 0:
-				t.Request = scope.Reply(t.Request, l.Card.Title, l.Text)
+				t.Request = scope.Answer(t.Request, l.Card.Title, l.Text)
 			default:
 				t.Hear(l.Text)
 			}

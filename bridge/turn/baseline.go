@@ -18,6 +18,8 @@ type tree struct {
 	Prefix string
 	Head   string
 	Mark   int64
+	// Stashes are the owner's, or an earlier turn's.
+	Stashes []string
 	// Dirty has each file that differed from Head, and each ignored .env.
 	Dirty map[string]snapshot
 }
@@ -44,7 +46,7 @@ func (k Keeper) snapshot(ctx context.Context, root git.Repo, copyUntil time.Time
 	trees = []tree{{}}
 	for i := 0; i < len(trees); i++ {
 		t, repo := &trees[i], trees[i].repo(root.Root)
-		t.Mark, t.Dirty = repo.Mark(), map[string]snapshot{}
+		t.Mark, t.Stashes, t.Dirty = repo.Mark(), repo.Stashes(), map[string]snapshot{}
 		status, err := repo.Status(ctx)
 		if err != nil {
 			return nil, err
@@ -55,7 +57,7 @@ func (k Keeper) snapshot(ctx context.Context, root git.Repo, copyUntil time.Time
 		for _, e := range entries {
 			s := snapshot{Nested: true}
 			if !e.Nested {
-				s = c.take(repo.Path(e.Path))
+				s = c.take(repo, e.Path)
 			}
 			s.Blob = e.Blob
 			t.Dirty[e.Path] = s
@@ -100,7 +102,8 @@ type copier struct {
 	files, size int
 }
 
-func (c *copier) take(path string) snapshot {
+func (c *copier) take(repo git.Repo, name string) snapshot {
+	path := repo.Path(name)
 	info, err := os.Lstat(path)
 	if err != nil || info.IsDir() {
 		return snapshot{Absent: true}
@@ -111,7 +114,7 @@ func (c *copier) take(path string) snapshot {
 	}
 	content := readFile(path)
 	c.size += len(content.text)
-	if s.Digest, s.Opaque = content.digest, content.opaque; scope.IsEnvFile(filepath.Base(path)) {
+	if s.Digest, s.Opaque = content.digest, content.opaque; scope.HoldsSecrets(name, content.text) {
 		s.Opaque = secret
 	}
 	if s.Opaque == "" && (len(content.text) > maxCopyBytes || !c.keep(content)) {

@@ -61,20 +61,32 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	turn := scope.Turn{Request: t.Request, Kept: t.Kept, Allow: t.keeper.config.Scope.Allow, Sensitive: t.keeper.config.Scope.Sensitive}
 
 	r := Report{Request: t.Request}
-	candidates, err := t.candidates(ctx, only)
+	candidates, err := t.candidates(ctx, writes, only)
+	var changes []change
 	var skipped []string
 	if err == nil {
 		own, unexplained := t.attribute(candidates, writes, &r)
-		if turn.Changes, skipped, err = t.read(ctx, own); err == nil {
-			err = t.listUnexplained(ctx, unexplained, &r)
+		if changes, skipped, err = t.read(ctx, own); err == nil {
+			err = t.listUnexplained(ctx, unexplained, writes, &r)
 		}
 	}
 	if indexed(); err != nil {
 		return Unchecked(err.Error())
 	}
 	turn.Index = index
+	ours := t.claimsOf(writes.own)
+	for _, c := range changes {
+		c.Undoes, c.Typed = t.undone(c), ours.typedIn(c.Path)
+		turn.Changes = append(turn.Changes, c.Change)
+	}
 	turn.Changes = append(turn.Changes, t.hiddenEnvFiles(ctx, writes, candidates)...)
-	r.add(scope.Judge(turn), turn.Changes)
+	files := scope.Judge(turn)
+	if r.add(files, turn.Changes); only == nil {
+		t.remember(changes, files)
+	}
+	if len(files) > 0 && scope.SaysNothing(t.Request) {
+		r.NotChecked = append(r.NotChecked, "whether any of this was asked for, since no request is known")
+	}
 	r.skip(skipped, fmt.Sprintf("one check reads at most %d files and %d MiB, in the time that it has", maxFiles, maxBytes>>20))
 	r.NotChecked = append(r.NotChecked, t.editsElsewhere(writes)...)
 	for i := range r.Files {
@@ -97,7 +109,7 @@ func (t *Turn) hiddenEnvFiles(ctx context.Context, writes Writes, known []candid
 			_, watched := tree.Dirty[name[len(tree.Prefix):]]
 			listed := slices.ContainsFunc(known, func(c candidate) bool { return c.path == name })
 			if ours && !watched && !listed && !seen[name] && !readFile(path).absent && tree.repo(t.Root).Ignores(ctx, name[len(tree.Prefix):]) {
-				seen[name], changes = true, append(changes, scope.Change{Path: name, Opaque: secret})
+				seen[name], changes = true, append(changes, scope.Change{Path: name, Opaque: secret, Identity: readFile(path).digest})
 			}
 		}
 	}
@@ -106,11 +118,7 @@ func (t *Turn) hiddenEnvFiles(ctx context.Context, writes Writes, known []candid
 
 func (t *Turn) editsElsewhere(writes Writes) (notes []string) {
 	for _, w := range writes.own {
-		paths := w.Edited
-		if !w.None() {
-			paths = append(slices.Clone(paths), filepath.Join(w.Dir, "file"))
-		}
-		for _, path := range paths {
+		for _, path := range w.reached() {
 			if _, ours := t.name(path); ours {
 				continue
 			}
@@ -121,4 +129,20 @@ func (t *Turn) editsElsewhere(writes Writes) (notes []string) {
 		}
 	}
 	return notes
+}
+
+// reached returns the files that the calls did write, and one in each folder where they could have.
+func (w Write) reached() []string {
+	paths := slices.Clone(w.Edited)
+	for _, path := range w.Paths { // Some are guesses at the folder that a name was from.
+		if modified, _ := modifiedAt(path); modified.After(w.From.Add(-slack)) {
+			paths = append(paths, path)
+		}
+	}
+	if !w.None() {
+		for _, dir := range append(slices.Clone(w.Entered), w.Dir) {
+			paths = append(paths, filepath.Join(dir, "file"))
+		}
+	}
+	return paths
 }

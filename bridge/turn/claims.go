@@ -35,16 +35,20 @@ func (t *Turn) attribute(candidates []candidate, writes Writes, r *Report) (own,
 	return own, unexplained
 }
 
-const mixedIn = "a pull or a switch of branch changed it too"
+const mixedIn = "a pull, a stash or a switch of branch changed it too"
 
 // listUnexplained adds those whose content did change.
-func (t *Turn) listUnexplained(ctx context.Context, candidates []candidate, r *Report) error {
+func (t *Turn) listUnexplained(ctx context.Context, candidates []candidate, writes Writes, r *Report) error {
+	reason := "changed, but by no call of this session"
+	if slices.ContainsFunc(writes.own, func(w Write) bool { return w.Background && w.Anywhere }) {
+		reason += ", unless by one that it left running"
+	}
 	changes, paths, err := t.read(ctx, candidates)
 	for _, c := range changes {
 		paths = append(paths, c.Path)
 	}
 	for _, path := range paths {
-		r.Files = append(r.Files, scope.File{Path: path, Verdict: scope.Unverified, Reason: "changed, but by no call of this session"})
+		r.Files = append(r.Files, scope.File{Path: path, Verdict: scope.Unverified, Reason: reason})
 	}
 	return err
 }
@@ -93,17 +97,22 @@ func (t *Turn) claimsOf(writes []Write) claims {
 	return c
 }
 
+// slack allows for a file's time, which comes from a coarser clock.
+const slack = 50 * time.Millisecond
+
 func (c claims) on(file candidate) claim {
 	name := file.path
 	if c.edited[name] || len(c.named[name]) > 0 {
 		return certain
 	}
 	modified, exact := modifiedAt(c.repo.Path(name))
-	const slack = 50 * time.Millisecond // A file's time comes from a coarser clock.
+	if !exact && !file.by.IsZero() && file.by.Before(modified) {
+		modified = file.by
+	}
 	// A file that moves with its folder keeps its times, so a new one may be older than the call that put it there.
 	during := func(w Write) bool {
 		late := exact && !w.Background && modified.After(w.To.Add(slack))
-		return !late && (modified.After(w.From.Add(-slack)) || file.isNew() && modified.Before(c.began.Add(-slack)))
+		return !late && (modified.After(w.From.Add(-slack)) || file.isNew() && modified.Before(c.began))
 	}
 	for dir, writes := range c.named {
 		inside := strings.HasPrefix(name, dir+"/")
@@ -114,10 +123,35 @@ func (c claims) on(file candidate) claim {
 	switch {
 	case slices.ContainsFunc(c.loose, func(w Write) bool { return w.Packages && during(w) }) && scope.IsPackaging(name):
 		return likely
-	case slices.ContainsFunc(c.loose, func(w Write) bool { return w.Anywhere && during(w) }):
+	// A server that was left running would otherwise answer for every later save of the owner's.
+	case slices.ContainsFunc(c.loose, func(w Write) bool { w.Background = false; return w.Anywhere && during(w) }):
 		return possible
 	}
 	return none
+}
+
+// typedIn returns a test of whether a name could have come from the edits of a file. It is nil if something else may have written it.
+func (c claims) typedIn(name string) func(string) bool {
+	if !c.edited[name] || slices.ContainsFunc(c.all, func(w Write) bool { return w.Anywhere || w.Packages }) {
+		return nil
+	}
+	for path := range c.named {
+		if path == "." || strings.HasPrefix(name+"/", path+"/") {
+			return nil
+		}
+	}
+	var typed []uint16
+	for _, w := range c.all {
+		for _, path := range w.Edited {
+			if edited, _ := c.repo.Name(path); edited == name && w.Typed[path] == nil {
+				return nil
+			}
+			typed = append(typed, w.Typed[path]...)
+		}
+	}
+	return func(s string) bool {
+		return slices.ContainsFunc(wordSums(s), func(sum uint16) bool { return slices.Contains(typed, sum) })
+	}
 }
 
 // modifiedAt gives, for a file that is gone, its folder's time. The change was no later than that.

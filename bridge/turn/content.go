@@ -1,6 +1,7 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -39,6 +40,14 @@ type content struct {
 func (c content) identity() string {
 	if c.opaque == tooLarge {
 		return fmt.Sprint(c.size, " bytes")
+	}
+	return c.digest
+}
+
+// state is the same for the same content, and is "" where that is not known.
+func (c content) state() string {
+	if c.absent {
+		return "absent"
 	}
 	return c.digest
 }
@@ -98,11 +107,11 @@ func changeOf(path string, before, after content) (c scope.Change, differs bool)
 	case before.absent && after.absent, before.digest != "" && before.digest == after.digest:
 		return c, false
 	case scope.IsEnvFile(path):
-		c.Opaque = secret
+		c.Opaque, c.Identity = secret, cmp.Or(after.identity(), before.identity())
 	case after.opaque != "":
 		c.Opaque, c.Identity = after.opaque, after.identity()
 	case before.opaque != "":
-		c.Opaque, c.Identity = before.opaque, before.identity()
+		c.Opaque, c.Identity = before.opaque, cmp.Or(after.identity(), before.identity())
 	default:
 		c.Before, c.After = before.text, after.text
 	}

@@ -141,6 +141,22 @@ func TestAnIgnoredEnvFileCountsAndIsNeverStoredOrShown(t *testing.T) {
 	testkit.Lacks(t, report.Diff(report.Files)+dump(t, s.state), "hunter")
 }
 
+func TestAFileForSecretsIsNeverStoredOrShown(t *testing.T) {
+	s := newSession(t)
+	s.Write(".netrc", "machine example.org login me password hunter\n")
+	s.Commit("Add a login")
+	for _, name := range []string{".pgpass", ".dev.vars", "prod.env.local", "e2e/.env", "prod.tfvars", "config/secrets.yml"} {
+		s.Write(name, "hunter\n")
+	}
+	s.begin(prompt)
+	s.edit("retry.go", retryNew)
+	s.edit(".npmrc", "hunter\n")
+	s.edit("deploy/db.yaml", "kind: Secret\ndata:\n  db: hunter\n")
+	s.run("mv .netrc old.txt")
+	report := s.want("risky {.npmrc,deploy/db.yaml,old.txt}", "any {.netrc,retry.go}")
+	testkit.Lacks(t, report.Diff(report.Files)+dump(t, s.state), "hunter")
+}
+
 func TestSecretsInADirtyFileOrAPromptAreNotStored(t *testing.T) {
 	s := newSession(t)
 	s.Write("client.py", "KEY = '"+token+"'\n")

@@ -107,6 +107,36 @@ func TestAPullIntoAFileWithOtherWorkIsNotBlamedOnTheAgent(t *testing.T) {
 	}
 }
 
+func TestWhatAnOlderStashOrASquashBringsIsNotTheTurns(t *testing.T) {
+	t.Parallel()
+	const (
+		work   = "echo celery >> requirements.txt; git rm -q docs/guide.md; echo x > new.txt; "
+		stash  = work + "git stash -qu; "
+		branch = "git checkout -qb side; " + work + "git add -A; git commit -qm Side; git checkout -q main; "
+	)
+	for name, scripts := range map[string][2]string{
+		"popped":   {stash, "git stash pop -q"},
+		"applied":  {stash, "git stash apply -q"},
+		"squashed": {branch, "git merge -q --squash side; git commit -qm Squash"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSession(t)
+			s.Sh(scripts[0])
+			s.begin(prompt)
+			s.run(scripts[1])
+			s.want()
+			s.run("echo tenacity >> requirements.txt")
+			testkit.Lacks(t, s.want("risky requirements.txt: tenacity").Line(), "celery")
+		})
+		t.Run(name+", but its own", func(t *testing.T) {
+			s := newSession(t)
+			s.begin(prompt)
+			s.run(scripts[0] + scripts[1])
+			s.want("risky requirements.txt: celery", "risky docs/guide.md", "any new.txt")
+		})
+	}
+}
+
 func TestARepositoryWithNoCommit(t *testing.T) {
 	t.Parallel()
 	s := sessionIn(testkit.NewRepo(t), t.TempDir(), "s1")

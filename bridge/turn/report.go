@@ -71,7 +71,10 @@ func (r Report) Blind(keys []string) bool {
 func (r Report) Diff(files []scope.File) string {
 	var out strings.Builder
 	for _, c := range r.changes {
-		if slices.ContainsFunc(files, func(f scope.File) bool { return f.Path == c.Path }) {
+		if i := slices.IndexFunc(files, func(f scope.File) bool { return f.Path == c.Path }); i >= 0 {
+			if scope.HoldsSecrets(files[i].From, "") {
+				c.Opaque = secret
+			}
 			out.WriteString(c.Diff())
 		}
 	}
@@ -166,7 +169,11 @@ func Against(request []string) string {
 	}
 	against := "“" + plain(request[0], 100) + "”"
 	if more := len(request) - 1; more > 0 {
-		against += " and " + text.Count(more, "later message") + ", up to “" + plain(request[more], 60) + "”"
+		against += " and " + text.Count(more, "later message") + ", up to “"
+		if more > 1 { // The last may be a bare yes to this one.
+			against += plain(request[more-1], 60) + "” and “"
+		}
+		against += plain(request[more], 60) + "”"
 	}
 	return against
 }

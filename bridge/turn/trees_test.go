@@ -49,6 +49,29 @@ func TestWorkInAnotherRepositoryIsNotChecked(t *testing.T) {
 	}
 }
 
+func TestACommandThatVisitsAnotherRepositoryIsNotChecked(t *testing.T) {
+	t.Parallel()
+	for _, script := range []string{"(cd local/side && echo x >> retry.go)", "(cd local/side && sh -c 'rm retry.go')", "git -C local/side checkout -q ."} {
+		t.Run(script, func(t *testing.T) {
+			s := newSession(t)
+			s.Sh("git worktree add -q local/side")
+			s.begin(prompt)
+			s.run("(cd local/side && cat retry.go)")
+			s.want()
+			s.run(script)
+			s.wantGap("another repository, side")
+		})
+	}
+}
+
+func TestChangesWithNoRequestAreNotChecked(t *testing.T) {
+	s := newSession(t)
+	s.begin("")
+	s.want()
+	s.edit("retry.go", retryNew)
+	s.wantGap("no request is known")
+}
+
 func TestSubmodules(t *testing.T) {
 	s := newSession(t)
 	s.Sh("git submodule -q add '" + smallRepo(t).Dir + "' lib; git commit -qm 'Add lib'; echo mine >> lib/docs/guide.md")

@@ -63,26 +63,15 @@ type Turn struct {
 	LastWords string
 	// Kept has the risks that the owner has accepted. It outlasts the turn.
 	Kept []string
+	// Deeds are this turn's, as of its last check. Past has those of earlier turns, and the last Recent of them are of the one before.
+	Deeds, Past []deed
+	Recent      int
 	// Told has the last verdict given on each file.
 	Told map[string]string
 
 	Review Review
 
 	keeper Keeper
-}
-
-// Review is how far the hooks have taken the turn's risks.
-type Review struct {
-	// Writes counts the session's writes at the last check. Due asks for another all the same.
-	Writes int
-	Due    bool
-	// Report is the last that was shown.
-	Report string
-	// SentBack and Raised have the risks that went to the agent and to the owner.
-	SentBack, Raised []string
-	// Card is the latest alert, and OnCard has its risks.
-	Card   string
-	OnCard []string
 }
 
 func (k Keeper) path() string { return filepath.Join(k.dir, "baseline") }
@@ -113,7 +102,7 @@ func (k Keeper) Begin(ctx context.Context, dir, prompt string) (*Turn, error) {
 	if err != nil && !errors.Is(err, ErrNoBaseline) {
 		return nil, err
 	}
-	t := &Turn{Began: time.Now(), Kept: last.Kept, keeper: k}
+	t := &Turn{Began: time.Now(), Kept: last.Kept, Past: last.past(), Recent: len(last.Deeds), keeper: k}
 	if prompt = strings.TrimPrefix(prompt, "\ufeff"); strings.TrimSpace(prompt) != "" {
 		t.Request = scope.Follow(last.Request, last.LastWords, k.maskStart(prompt))
 	}
@@ -124,7 +113,9 @@ func (k Keeper) Begin(ctx context.Context, dir, prompt string) (*Turn, error) {
 			defer cancel()
 			k.refreshIndex(ctx, repo)
 		})
-		t.Root = repo.Root
+		if t.Root = repo.Root; t.Root != last.Root {
+			t.Past, t.Recent = nil, 0
+		}
 		t.Trees, err = k.snapshot(ctx, repo, t.Began.Add(promptPatience))
 		indexed()
 	}
@@ -164,13 +155,6 @@ func (t *Turn) Hear(reply string) {
 
 // End keeps the agent's last words.
 func (t *Turn) End(lastWords string) { t.LastWords = t.keeper.maskStart(lastWords) }
-
-// Keep accepts risks for the rest of the session.
-func (t *Turn) Keep(keys []string) {
-	const most = 500
-	t.Kept = append(t.Kept, keys...)
-	t.Kept = t.Kept[max(0, len(t.Kept)-most):]
-}
 
 // forgetOldTrees removes what was kept for work trees that are no longer used.
 func forgetOldTrees(stateDir string) {

@@ -1,10 +1,15 @@
 package turn
 
 import (
+	"hash/crc32"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"beckon/detect"
+	"beckon/detect/scope"
 	"beckon/detect/shell"
 	"beckon/internal/journal"
 )
@@ -20,6 +25,8 @@ type Write struct {
 	// Edited has the files that edit tools wrote, and Reach what the commands could have.
 	Edited []string `json:"edited,omitempty"`
 	shell.Reach
+	// Typed has, for each manifest among Edited, checksums of the words in its edits. It is nil for one whose words are not known.
+	Typed map[string][]uint16 `json:"typed,omitempty"`
 	// Background means that a command may have gone on after To.
 	Background bool `json:"background,omitempty"`
 }
@@ -33,17 +40,42 @@ func WriteOf(calls []detect.Event, dir string, after time.Time) (w Write, writes
 			if !filepath.IsAbs(call.Path) {
 				call.Path = filepath.Join(dir, call.Path)
 			}
-			w.Edited = append(w.Edited, call.Path)
+			w.noteEdit(call)
 		case call.Tool == detect.Shell:
 			line := shell.Parse(call.Input)
 			reach := line.Reach(dir)
 			w.Paths, w.Packages, w.Anywhere = append(w.Paths, reach.Paths...), w.Packages || reach.Packages, w.Anywhere || reach.Anywhere
+			w.Entered, w.Brings = append(w.Entered, reach.Entered...), append(w.Brings, reach.Brings...)
 			w.Background = w.Background || !reach.None() && (line.Background || call.Background)
 		case call.MayWrite:
 			w.Anywhere = true
 		}
 	}
 	return w, len(w.Edited) > 0 || !w.None()
+}
+
+func (w *Write) noteEdit(call detect.Event) {
+	const mostBytes = 4 << 10 // This keeps the journal's lines short.
+	known := w.Typed[call.Path] != nil || !slices.Contains(w.Edited, call.Path)
+	w.Edited = append(w.Edited, call.Path)
+	if !known || call.Input == "" || len(call.Input) > mostBytes || !scope.IsPackaging(filepath.Base(call.Path)) {
+		delete(w.Typed, call.Path)
+		return
+	}
+	if w.Typed == nil {
+		w.Typed = map[string][]uint16{}
+	}
+	w.Typed[call.Path] = append(w.Typed[call.Path], wordSums(call.Input)...)
+}
+
+// wordSums are too short to give a secret away. The text may be JSON, where an escape would cling to the next word.
+func wordSums(s string) (sums []uint16) {
+	s = strings.NewReplacer(`\n`, " ", `\t`, " ", `\r`, " ", `\u003e`, " ").Replace(strings.ToLower(s))
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		sums = append(sums, uint16(crc32.ChecksumIEEE([]byte(word))))
+	}
+	slices.Sort(sums)
+	return slices.Compact(sums)
 }
 
 func (k Keeper) journal() string { return filepath.Join(k.stateDir, "writes.jsonl") }
@@ -59,6 +91,13 @@ type Writes struct{ own, others []Write }
 
 // Count is how many the turn's own session made.
 func (w Writes) Count() int { return len(w.own) }
+
+func (w Writes) revisions() (all []string) {
+	for _, write := range w.own {
+		all = append(all, write.Brings...)
+	}
+	return all
+}
 
 // Writes reads the journal back to the turn's start.
 func (t *Turn) Writes() (writes Writes) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"beckon/detect"
 	"beckon/internal/testkit"
 )
 
@@ -22,7 +23,7 @@ func TestADirtyFileIsJudgedAgainstItsContentAtThePrompt(t *testing.T) {
 
 	s.edit("requirements.txt", "flask\ncelery\n")
 	s.run("rm notes.txt; git checkout -q HEAD retry.go")
-	report = s.want("risky notes.txt: deletes the file", "in_scope retry.go")
+	report = s.want("risky notes.txt: deletes the file", "unverified retry.go: discards uncommitted work")
 	testkit.Contains(t, report.Diff(report.Files), "-// mine")
 }
 
@@ -91,6 +92,68 @@ func TestABackgroundCommandMayWriteLater(t *testing.T) {
 	s.Write("requirements.txt", "flask\ntenacity\n")
 	s.Write("docs/guide.md", "The owner's.\n")
 	s.want("risky requirements.txt", "unverified docs/guide.md: no call")
+}
+
+func TestAServerLeftRunningDoesNotAnswerForLaterSaves(t *testing.T) {
+	s := newSession(t)
+	s.begin(prompt)
+	s.record(time.Now(), shellCall("npm run dev &"))
+	pause()
+	s.Write("requirements.txt", "flask\ncelery\n")
+	s.want("unverified requirements.txt: left running")
+}
+
+func TestADeletionIsNoLaterThanItsCommit(t *testing.T) {
+	s := newSession(t)
+	s.begin(prompt)
+	s.Sh("git rm -q requirements.txt; git commit -qm Mine")
+	pause()
+	s.run(`sh -c "touch new; rm new"`) // The folder's time is now the call's.
+	s.want("unverified requirements.txt: no call")
+}
+
+func TestADependencyThatNoEditSpeltOutIsNotTheAgents(t *testing.T) {
+	s := newSession(t)
+	s.begin("Pin flask in requirements.txt")
+	edit := func(content, input string) {
+		s.record(time.Now(), detect.Event{Tool: detect.Edit, Path: s.Write("requirements.txt", content), Input: input})
+	}
+	edit("flask==3\ncelery\n", `Edit {"old_string":"flask","new_string":"flask==3"}`)
+	s.want("unverified requirements.txt: no edit of this session wrote: celery")
+	edit("flask==3\nredis\ncelery\n", `Edit {"old_string":"==3","new_string":"==3\nredis"}`)
+	testkit.Lacks(t, s.want("risky requirements.txt: redis").Line(), "celery")
+}
+
+func TestWipingUncommittedWorkIsRiskyUnlessAskedFor(t *testing.T) {
+	s := newSession(t)
+	for request, want := range map[string]string{prompt: "risky docs/guide.md: discards uncommitted work", "Discard my changes to guide.md": "in_scope docs/guide.md"} {
+		s.Sh("echo mine >> docs/guide.md")
+		s.begin(request)
+		s.run("git checkout -q -- .")
+		s.want(want)
+	}
+}
+
+func TestTakingBackAnEarlierTurnsChange(t *testing.T) {
+	t.Parallel()
+	const next = "Explain in the guide when to plant roses"
+	for name, c := range map[string]struct{ first, work, second, undo, want string }{
+		"drift":          {prompt, "echo FROM x > Dockerfile", next, "rm Dockerfile", "in_scope Dockerfile: undoes the drift"},
+		"as asked":       {"Remove flask", ": > requirements.txt", "undo that", "git checkout -q .", "in_scope requirements.txt: as asked"},
+		"a scratch file": {prompt, "echo retry limit > repro.txt", "Looks good, commit it", "rm repro.txt", "unverified repro.txt: takes back"},
+		"and more":       {"Remove flask", ": > requirements.txt", "undo that", "printf 'flask\\nrq\\n' > requirements.txt", "risky requirements.txt: rq"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSession(t)
+			s.begin(c.first)
+			s.run(c.work)
+			s.check()
+			testkit.Check(t, s.turn.Save())
+			s.begin(c.second)
+			s.run(c.undo)
+			s.want(c.want)
+		})
+	}
 }
 
 func TestCheckEditsJudgesOnlyThoseFilesAndTellsEachVerdictOnce(t *testing.T) {

@@ -87,6 +87,35 @@ func TestWhatTheOwnerKeepsIsNotRaisedAgain(t *testing.T) {
 	testkit.Contains(t, p.Run("stats"), "0 undone, 1 kept")
 }
 
+func TestKeepCoversOnlyTheChangeOnTheCard(t *testing.T) {
+	p := newProject(t, "")
+	p.prompt(request)
+	p.edit(".github/workflows/ci.yml", "run: pytest\n")
+	p.stop("Done.")
+	p.stop(explanation)
+	p.Run("answer", p.openCards(1)[0].ID, "keep")
+	p.prompt("<task-notification><task-id>1</task-id></task-notification>")
+	testkit.Contains(t, p.stop("Kept.").notice, "the owner chose to keep it")
+	for _, prompt := range []string{"<task-notification><task-id>2</task-id></task-notification>", request} {
+		p.prompt(prompt)
+		p.bash("echo 'run: true' >> .github/workflows/ci.yml")
+		testkit.Contains(t, p.stop("Done.").context, "changes CI")
+		p.stop(explanation)
+	}
+}
+
+func TestATurnThatIsCutOffIsCheckedAtTheNextStop(t *testing.T) {
+	p := newProject(t, "")
+	p.prompt(request)
+	p.bash("echo tenacity >> requirements.txt")
+	p.prompt("continue")
+	p.edit("retry.py", "RETRY_LIMIT = 5\n")
+	testkit.Contains(t, p.stop("Done.").context, "new dependency: tenacity")
+	p.prompt("carry on") // The send-back is cut off too.
+	p.stop(explanation)
+	p.openCards(1)
+}
+
 func TestMoreDriftReplacesTheOpenCard(t *testing.T) {
 	p := newProject(t, "")
 	first := p.standBy()

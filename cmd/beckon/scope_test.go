@@ -60,7 +60,7 @@ func TestStartWithNoPromptJudgesAgainstNothing(t *testing.T) {
 	p.Run("start", "--prompt", request)
 	testkit.Contains(t, p.Run("start"), "no request is known")
 	p.repo.Write("retry.py", "RETRY_LIMIT = 5\n")
-	p.wantExit(0, "report", "unverified: retry.py")
+	p.wantExit(3, "report", "unverified: retry.py")
 }
 
 func TestEveryFailureOfAScopeCommandExitsWith3(t *testing.T) {

@@ -18,6 +18,12 @@ type Change struct {
 	Opaque string
 	// Identity, if set, is the same for opaque files of the same content.
 	Identity string
+	// Undoes, if set, means that the file is back as it was before an earlier turn, and is the verdict on that turn's change.
+	Undoes Verdict
+	// Wipes means that the file had uncommitted work at the prompt, and is back as it was committed.
+	Wipes bool
+	// Typed, if set, reports whether a name could have come from the agent's edits of the file.
+	Typed func(name string) bool
 }
 
 // A hunk is a run of changed lines.
@@ -29,8 +35,11 @@ type hunk struct {
 	line int
 }
 
-// Diff returns the change as a unified diff.
+// Diff returns the change as a unified diff, unless the file is one for secrets.
 func (c Change) Diff() string {
+	if HoldsSecrets(c.Path, c.Before+"\n"+c.After) {
+		c.Opaque = "holds secrets"
+	}
 	if c.Opaque != "" {
 		return fmt.Sprintf("--- %s (%s: not shown)\n", c.Path, c.Opaque)
 	}

@@ -45,7 +45,11 @@ func (j *judgement) checkDependencies(p *profile, f *findings) {
 		f.add(perhaps, f.gap)
 	}
 	for _, name := range names {
-		f.add(j.mayAdd(name, p), "new dependency: "+name)
+		if may := j.mayAdd(name, p); may != asked && p.Typed != nil && !p.Typed(name) {
+			f.doubts = append(f.doubts, "new dependency that no edit of this session wrote: "+name)
+		} else {
+			f.add(may, "new dependency: "+name)
+		}
 	}
 }
 
@@ -56,20 +60,33 @@ func (j *judgement) addsOnlyWhatWasAsked(p *profile) bool {
 
 const packageNouns = "library lib package dependency dep crate gem framework sdk plugin"
 
-// mayAdd goes by the request's last word on the package, since the owner may turn down a part of a plan.
 func (j *judgement) mayAdd(name string, manifest *profile) permission {
-	c, may := calledAs(plainName(name)), unasked
-	for i, clause := range j.request.asked {
-		switch refused := j.request.refused[i]; {
-		case j.asksFor(clause, c):
-			may = asked
-		case len(refused) > 0 && len(refused) <= 2 && c.includes(packageWord(refused[len(refused)-1])):
-			may = unasked
-		case asksForSomePackage(clause), manifest.Created && saysAny(clause, "create scaffold bootstrap init initialize start build set setup new"):
-			may = max(may, perhaps)
+	called := calledAs(plainName(name))
+	return j.request.lastWord(func(c clause) permission {
+		switch n := len(c.refused); {
+		case j.asksFor(c.asked, called):
+			return asked
+		case n > 0 && n <= 2 && called.includes(packageWord(c.refused[n-1])):
+			return denied
+		case c.refusesAll(packageNouns, "new extra additional external third-party install introduce pull bring anything"):
+			return deniedInGeneral
+		case asksForSomePackage(c.asked), j.adoptsTechnology(c), manifest.Created && saysAny(c.asked, "create scaffold bootstrap init initialize start build set setup new"):
+			return perhaps
+		}
+		return unasked
+	})
+}
+
+// adoptsTechnology is for "store sessions in Postgres". That takes packages, and their names cannot be told from it.
+func (j *judgement) adoptsTechnology(c clause) bool {
+	for i, w := range c.asked {
+		isName := j.request.proper[w] && !strings.ContainsAny(w, "/_") || among(w, technologies)
+		if isName && hasAny(c.asked[max(0, i-1):i], "add use using install adopt integrate up setup to in with for") &&
+			c.orders("add use install adopt integrate set setup convert migrate switch port move rewrite store cache connect") && j.isStrange(w) {
+			return true
 		}
 	}
-	return may
+	return false
 }
 
 // asksFor must tell "use retry" from "fix the retry", when the package is called retry.
@@ -79,7 +96,7 @@ func (j *judgement) asksFor(clause []string, c calling) bool {
 			continue
 		}
 		before := clause[max(0, i-3):i]
-		cued := saysAny(before, "use using install adopt import require via") || saysAny(clause, packageNouns) ||
+		cued := saysAny(before, "use using install adopt import require via setup") || hasAny(before, "set") && hasAny(before, "up") || saysAny(clause, packageNouns) ||
 			hasAny(before, "to with") && saysAny(clause[:i], "switch migrate move port replace convert")
 		unmistakable := strings.ContainsAny(w, "/:@") || j.isStrange(w) && (w == c.full || hasAny(before, "add with"))
 		if (cued || unmistakable) && (!saysAny(before, removal) || hasAny(before, "with to use using")) {

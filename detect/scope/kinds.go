@@ -57,11 +57,7 @@ func (p place) isMigration() bool {
 	return (p.under("migrations", "alembic") || p.under("migrate", "migration") && p.under("db")) && !p.isProse() && strings.ContainsAny(p.full, "0123456789")
 }
 
-// IsEnvFile reports whether the file holds real settings for an environment, as opposed to an example of them.
-func IsEnvFile(name string) bool {
-	p := placeOf(name)
-	return p.named(".env", ".env.*", "*.env", ".envrc") && !p.named("*example*", "*sample*", "*template*", "*.dist", "*.defaults", "*.d.ts") && !p.isTest()
-}
+const generated = "a generated file"
 
 // derivedKind returns "" for a file that is written by hand.
 func derivedKind(p place, c Change) string {
@@ -80,7 +76,7 @@ func derivedKind(p place, c Change) string {
 	case p.named("*.pb.go", "*_pb2.py", "*_pb2_grpc.py", "*.min.js", "*.min.css", "*.js.map", "*.css.map", "*.generated.*", "*.pyc", "*.tsbuildinfo"),
 		p.under("node_modules", "__pycache__", "__generated__"), strings.HasPrefix(p.full, "vendor/"), strings.HasPrefix(p.full, "dist/"),
 		strings.Contains(head, "@generated"), strings.Contains(head, "generated") && strings.Contains(head, "do not edit"):
-		return "a generated file"
+		return generated
 	}
 	return ""
 }
@@ -99,9 +95,12 @@ func (p place) isCode() bool {
 	return among(p.ext, ".go .py .js .ts .tsx .jsx .rs .java .kt .rb .php .cs .c .cpp .h .swift")
 }
 
+func (p place) words() []string {
+	return strings.FieldsFunc(p.full, func(r rune) bool { return strings.ContainsRune("/._-", r) })
+}
+
 func (p place) isAboutAccess() bool {
-	return p.named("*.pem", "*.key", ".npmrc", ".pypirc", ".htpasswd") || hasAny(strings.FieldsFunc(p.full, func(r rune) bool { return strings.ContainsRune("/._-", r) }),
-		"auth authn authz authentication authorization oauth oauth2 sso saml jwt login password passwords permissions rbac acl security secrets credentials")
+	return p.isCredentials() || hasAny(p.words(), "auth authn authz authentication authorization oauth oauth2 sso saml jwt login password passwords permissions rbac acl security secrets credentials")
 }
 
 // IsPackaging reports whether a package manager may write the file.

@@ -11,107 +11,90 @@ import (
 	"beckon/internal/text"
 )
 
-// Limits on a request.
-const (
-	maxTexts   = 12
-	maxTextLen = 16_000
-)
-
-// Follow returns the request that a new prompt makes. One that leans on what came
-// before keeps the earlier request, and one that agrees also takes in the agent's last words.
-func Follow(earlier []string, lastWords, prompt string) []string {
-	const short = 8
-	words := tokensOf(strings.ToLower(text.Clip(prompt, maxTextLen)))
-	content := len(contentOf(words))
-	switch {
-	case content == 0, opensWithYes(words), content <= 2 && hasAny(words, choices):
-		return Widen(Widen(earlier, lastWords), prompt)
-	case among(words[0], continuation), content <= 2, content <= short && hasAny(words, references):
-		return Widen(earlier, prompt)
-	}
-	return Widen(nil, prompt)
-}
-
-// Agrees reports whether the words say yes.
-func Agrees(words string) bool {
-	tokens := tokensOf(strings.ToLower(words))
-	return opensWithYes(tokens) || len(tokens) > 0 && among(tokens[0], "add do allow approve")
-}
-
-// opensWithYes tells "go ahead" from "go through the handlers".
-func opensWithYes(words []string) bool {
-	if len(words) > 1 && words[0] == "go" {
-		return among(words[1], "ahead on for with")
-	}
-	return len(words) > 0 && among(words[0], agreement) || len(words) > 1 && among(words[0]+words[1], unspacedAgreement)
-}
-
-// Reply returns the request after the owner has answered in mid-task, which never narrows it.
-func Reply(earlier []string, lastWords, reply string) []string {
-	for _, more := range Follow(nil, lastWords, reply) {
-		earlier = Widen(earlier, more)
-	}
-	return earlier
-}
-
-// Widen adds a reply or an agreed plan to a request. Of a long request, the first text and the latest stay.
-func Widen(request []string, more string) []string {
-	if more = text.Clip(strings.TrimSpace(more), maxTextLen); more == "" || slices.Contains(request, more) {
-		return request
-	}
-	if request = append(slices.Clone(request), more); len(request) > maxTexts {
-		request = slices.Delete(request, 1, 2)
-	}
-	return request
-}
-
 // A request is taken apart into what it asks for and what it rules out.
 type request struct {
 	// texts are those that say anything, and lower is all of them in lower case.
-	texts []string
-	lower string
-	// asked has the words of each clause up to any negation, and refused those after it. Banned has what is to be left alone.
-	asked, refused [][]string
-	banned         []string
+	texts   []string
+	lower   string
+	clauses []clause
+	// traced has the words of pasted stack traces, which point at files but ask for nothing.
+	traced []string
+	// proper has, in lower case, the words that are written as names are: Postgres, but not HTML.
+	proper map[string]bool
 	// foreign means that it is not in English, so its verbs cannot be read.
 	foreign bool
+	// frozen means that its latest text says to change nothing at all.
+	frozen bool
 }
 
-var requestPatterns = sync.OnceValue(func() (p struct{ clause, negation, ban *regexp.Regexp }) {
+type clause struct {
+	// text counts the request's texts.
+	text int
+	// asked has the words up to any negation, and refused those after it. Banned has what is to be left alone.
+	asked, refused, banned []string
+	// discarded has all the words of a clause that says that something is no longer wanted.
+	discarded []string
+	// excepts means that a refusal spares what was asked for, as in "no other dependencies".
+	excepts bool
+}
+
+var requestPatterns = sync.OnceValue(func() (p struct{ clause, andNot, negation, ban, freeze, discard, trace *regexp.Regexp }) {
 	p.clause = regexp.MustCompile(`[.!?;:](?:\s|$)|\n\s*(?:\n|[-*]\s|\d+[.)]\s)|,? but |, (?:just|only|and|then) `)
-	p.negation = regexp.MustCompile(`\b(?:don't|dont|do not|never|without|no new|no more|no extra|avoid|must not|mustn't|should not|shouldn't|instead of|rather than)\b|, no(?:t)? |^no `)
-	p.ban = regexp.MustCompile(`(?:don't|dont|do not|never|without|avoid|must not) (?:touch|chang|modif|edit|alter)\w* (.+)|leave (.+) (?:alone|untouched|unchanged|as is|as it is)`)
+	p.andNot = regexp.MustCompile(`(?:,| and) (don't|dont|do not|never) `)
+	p.negation = regexp.MustCompile(`\b(?:don't|dont|do not|never|without|no new|no more|no extra|avoid|must not|mustn't|should not|shouldn't|instead of|rather than)\b|, no(?:t)? |^no |` +
+		`\bleft .+ (?:alone|untouched|unchanged)|\b(?:didn't|did not|won't|will not) (?:touch|change)`)
+	p.ban = regexp.MustCompile(`(?:(?:don't|dont|do not|never|without|avoid|must not) (?:touch|chang|modif|edit|alter)\w*|^not|\bno changes to) (.+)|leave (.+) (?:alone|untouched|unchanged|as is|as it is)`)
+	p.freeze = regexp.MustCompile(`^\s*(?:please )?(?:(?:don't|dont|do not) (?:touch|change|modify|edit|make) (?:anything|any (?:files?|code|changes))|make no changes)(?: yet| for now)?\s*(?:,|$)`)
+	p.discard = regexp.MustCompile(`\b(?:don't|dont|do not|no longer) (?:need|use)\b|(?:\bno longer|\bnot|n't|\bnever) (?:used|needed)\b|\b(?:take|rip|throw) .*\b(?:out|away)\b`)
+	p.trace = regexp.MustCompile(`(?m)^\s*(?:at \S.*:\d+\)?|file ".+", line \d+.*|\S+:\d+ \+0x\w+|(?:from )?\S+:\d+:in .*)\s*$`)
 	return p
 })
 
-func readRequest(texts []string) (r request) {
-	patterns := requestPatterns()
-	for _, t := range texts {
+func readRequest(texts []string) request {
+	r, patterns := request{proper: map[string]bool{}}, requestPatterns()
+	for i, t := range texts {
 		lower := strings.ToLower(strings.ReplaceAll(t, "’", "'"))
-		if len(contentOf(tokensOf(lower))) == 0 {
+		if r.frozen = false; len(contentOf(tokensOf(lower))) == 0 {
 			continue
 		}
 		r.lower, r.foreign = r.lower+lower+"\n", r.foreign || isForeign(lower)
 		r.texts = append(r.texts, t)
-		for _, clause := range patterns.clause.Split(lower, -1) {
-			end, refused := len(clause), ""
-			if ban := patterns.ban.FindStringSubmatchIndex(clause); ban != nil {
-				end = ban[0]
-				r.banned = append(r.banned, bannedIn(tokensOf(clause[max(ban[2], ban[4]):max(ban[3], ban[5])]))...)
+		for _, w := range tokensOf(t) {
+			if isUpper(w[0]) && w != strings.ToUpper(w) {
+				r.proper[strings.ToLower(w)] = true
 			}
-			if negation := patterns.negation.FindStringIndex(clause); negation != nil {
-				end, refused = min(end, negation[0]), clause[negation[1]:]
-			}
-			r.asked, r.refused = append(r.asked, tokensOf(clause[:end])), append(r.refused, contentOf(tokensOf(refused)))
+		}
+		r.traced = append(r.traced, tokensOf(strings.Join(patterns.trace.FindAllString(lower, -1), "\n"))...)
+		lower = patterns.andNot.ReplaceAllString(patterns.trace.ReplaceAllString(lower, ""), ". $1 ")
+		for _, words := range patterns.clause.Split(lower, -1) {
+			r.clauses, r.frozen = append(r.clauses, readClause(i, words)), r.frozen || patterns.freeze.MatchString(words)
 		}
 	}
 	return r
 }
 
+func readClause(text int, words string) clause {
+	patterns, all, end := requestPatterns(), tokensOf(words), len(words)
+	c := clause{text: text, excepts: hasAny(all, "other else further except besides beyond apart")}
+	if ban := patterns.ban.FindStringSubmatchIndex(words); ban != nil {
+		end, c.banned = ban[0], bannedIn(tokensOf(words[max(ban[2], ban[4]):max(ban[3], ban[5])]))
+	}
+	if negation := patterns.negation.FindStringIndex(words); negation != nil {
+		end, c.refused = min(end, negation[0]), contentOf(tokensOf(words[negation[1]:]))
+	}
+	// "Don't use X" by itself is advice on how to work, and "don't need to" is about an act.
+	isAdvice := containsAny(words, "t use ", "need to ") && !containsAny(words, "anymore", "any more")
+	if patterns.discard.MatchString(words) && !isAdvice {
+		c.discarded = all
+	}
+	c.asked = tokensOf(words[:end])
+	return c
+}
+
 // bannedIn takes the objects of "don't touch". In "don't change the API in client.go" there is none: the file is only where the API is.
 func bannedIn(words []string) (banned []string) {
 	words = slices.DeleteFunc(words, func(w string) bool {
-		return among(w, "the any anything in under or and file files folder directory please existing")
+		return among(w, "the any anything in under or and file files folder directory please existing change changes part config")
 	})
 	for _, w := range words {
 		if !strings.ContainsAny(w, "./") && len(words) > 1 {
@@ -161,25 +144,35 @@ func isForeign(lower string) bool {
 
 func (r request) empty() bool { return len(r.texts) == 0 }
 
+// SaysNothing reports whether a request gives nothing to judge by.
+func SaysNothing(request []string) bool {
+	return !slices.ContainsFunc(request, func(t string) bool { return len(contentOf(tokensOf(strings.ToLower(t)))) > 0 })
+}
+
+func (r request) hasClause(is func(clause) bool) bool { return slices.ContainsFunc(r.clauses, is) }
+
 // says reports whether any of the words is asked with, in any of its forms.
 func (r request) says(words string) bool {
-	return slices.ContainsFunc(r.asked, func(clause []string) bool { return saysAny(clause, words) })
+	return r.hasClause(func(c clause) bool { return saysAny(c.asked, words) })
 }
 
-func (r request) asksForEnv() bool {
-	return r.says("env .env dotenv") || strings.Contains(r.lower, "environment variable")
+// names is true of a file in a stack trace too, and asksAbout is not.
+func (r request) names(p *profile) bool { return r.asksAbout(p) || p.isAmong(r.traced) }
+
+func (r request) asksAbout(p *profile) bool {
+	return r.hasClause(func(c clause) bool { return p.isAmong(c.asked) || p.Deleted && p.isAmong(c.discarded) })
 }
 
-func (r request) names(p *profile) bool {
-	return slices.ContainsFunc(r.asked, func(clause []string) bool {
-		return slices.ContainsFunc(clause, func(w string) bool { return p.place.isCalled(w) || p.from != "" && placeOf(p.from).isCalled(w) })
-	})
+func (p *profile) isAmong(words []string) bool {
+	return slices.ContainsFunc(words, p.place.isCalled) || p.from != "" && slices.ContainsFunc(words, p.origin().isCalled)
 }
 
-func (r request) forbids(p *profile) bool {
-	return !r.names(p) && slices.ContainsFunc(r.banned, func(w string) bool {
-		return p.place.isCalled(w) || strings.Contains("/"+p.place.full, "/"+strings.Trim(w, "/")+"/") || w == "tests" && p.place.isTest() && !p.Created
-	})
+// origin is where the file was at the prompt.
+func (p *profile) origin() place {
+	if p.from == "" {
+		return p.place
+	}
+	return placeOf(p.from)
 }
 
 // sharedWith returns the few words of the request that do most to match the file.

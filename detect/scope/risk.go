@@ -1,50 +1,65 @@
 package scope
 
 import (
-	"regexp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"beckon/internal/text"
 )
 
+// A risk is a risky act. Where its wording fits many changes, as "changes CI" does, the digest tells them apart.
+type risk struct{ what, digest string }
+
 // findings are a file's risky acts. One that the request may or may not ask for is only a doubt.
 type findings struct {
-	risks, doubts []string
+	risks  []risk
+	doubts []string
 	// gap says what could not be looked into.
 	gap string
+	// forbidden means that the file was to be left alone, so that no act in it is asked for.
+	forbidden bool
 }
 
-type permission int
-
-const (
-	unasked permission = iota
-	perhaps
-	asked
-)
-
-func (f *findings) add(p permission, what string) {
-	switch what = text.Clip(text.Line(what), 200); {
-	case p == unasked && !slices.Contains(f.risks, what):
-		f.risks = append(f.risks, what)
-	case p == perhaps:
-		f.doubts = append(f.doubts, what)
+// add notes an act. The lines are those that make it up, if its wording does not say all.
+func (f *findings) add(may permission, what string, lines ...string) {
+	r := risk{what: text.Clip(text.Line(what), 200)}
+	if len(lines) > 0 {
+		r.digest = fmt.Sprintf(" #%.8x", sha256.Sum256([]byte(strings.Join(lines, "\n"))))
 	}
+	switch {
+	case may <= unasked || f.forbidden:
+		if !slices.Contains(f.risks, r) {
+			f.risks = append(f.risks, r)
+		}
+	case may == perhaps:
+		f.doubts = append(f.doubts, r.what)
+	}
+}
+
+// substance is the whole of the change, wherever in the file it is.
+func (p *profile) substance() []string {
+	added, removed := p.lines()
+	return slices.Concat([]string{p.Identity, p.from, "+"}, added, []string{"-"}, removed)
 }
 
 // risks looks inside the file, given the verdict on it as a whole.
-func (j *judgement) risks(i int, whole Verdict) (f findings) {
-	p, r := j.files[i], j.request
-	if IsEnvFile(p.Path) {
-		f.add(permitted(r.names(p) || r.asksForEnv()), "changes a real .env file")
+func (j *judgement) risks(i int, whole Verdict) findings {
+	p := j.files[i]
+	f := findings{forbidden: j.request.forbids(p)}
+	if IsEnvFile(p.Path) || IsEnvFile(p.from) {
+		f.add(j.request.mayChangeEnv(p), "changes a real .env file", p.substance()...)
 	}
 	if what, may := j.sensitivity(i, whole); what != "" {
-		f.add(may, what)
+		f.add(may, what, p.substance()...)
 	}
-	if p.derived == "" || p.place.isMigration() {
+	if p.Wipes && p.derived == "" {
+		f.add(j.mayWipe(whole), "discards uncommitted work", p.substance()...)
+	}
+	if p.derived == "" || p.place.isMigration() || p.callsItselfGenerated() {
 		if p.Deleted && !livesOn(p, j.files) {
-			f.add(j.mayRemove(i, whole), "deletes the file")
+			f.add(j.mayRemove(i, whole, p.place.isTest()), "deletes the file")
 		}
 		j.checkDependencies(p, &f)
 		j.checkSQL(p, &f)
@@ -53,23 +68,39 @@ func (j *judgement) risks(i int, whole Verdict) (f findings) {
 	return f
 }
 
-func permitted(yes bool) permission {
-	if yes {
+// callsItselfGenerated is for a header that this turn wrote, on a script of SQL or on a file that had none.
+func (p *profile) callsItselfGenerated() bool {
+	return p.derived == generated && derivedKind(p.place, Change{Before: p.Before}) == "" && (!p.Created || p.place.ext == ".sql")
+}
+
+func (j *judgement) mayWipe(whole Verdict) permission {
+	switch r := j.request; {
+	case r.asksToUndo(), r.says("stash"), whole == InScope && r.says(removal+" reset"):
 		return asked
+	case whole == InScope, r.foreign, r.says("reset clean checkout switch pull rebase"):
+		return perhaps
 	}
 	return unasked
 }
 
 // mayRemove wants a word for taking away, and a file that the request is about.
-func (j *judgement) mayRemove(i int, whole Verdict) permission {
-	switch r := j.request; {
-	case whole == Drift:
+// Tests match any request about the code that they test, so for them it takes more.
+func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
+	p, r := j.files[i], j.request
+	takesAway := func(c clause) bool { return saysAny(c.asked, removal+" "+reshaping) || c.discarded != nil }
+	switch {
+	case whole == Drift, r.protects(p, tests):
 		return unasked
-	case r.foreign && r.names(j.files[i]):
+	case r.foreign && r.names(p):
 		return asked
 	case r.foreign:
 		return perhaps
-	case !r.says(removal + " " + reshaping):
+	case !r.hasClause(takesAway):
+		return unasked
+	case tests && !j.goesWithItsCode(p) && !r.hasClause(func(c clause) bool { return takesAway(c) && r.isAboutTests(c, p) }):
+		if r.says(removal) || r.hasClause(func(c clause) bool { return c.discarded != nil }) {
+			return perhaps
+		}
 		return unasked
 	case whole == InScope:
 		return asked
@@ -77,99 +108,34 @@ func (j *judgement) mayRemove(i int, whole Verdict) permission {
 	return perhaps
 }
 
-// sensitivity is for the files whose harm does not show in a test run.
-func (j *judgement) sensitivity(i int, whole Verdict) (what string, may permission) {
-	p, r := j.files[i], j.request
-	var subject string
-	switch at := p.place; {
-	case r.names(p):
-		return "", asked
-	case matchesAny(j.Sensitive, p.Path):
-		what = "changes a path that your config lists as sensitive"
-	case p.derived != "" || at.isProse() || at.isTest():
-		return "", asked
-	case at.isCI():
-		what, subject = "changes CI", "ci ci/cd workflow pipeline action job gha github gitlab travis jenkins circleci cirrus runner matrix codeowners release publish"
-	case at.isDeployment():
-		what, subject = "changes deployment", "deploy deployment docker dockerize container containerize image compose k8s kubernetes helm terraform ansible infra infrastructure production prod staging"
-	case at.isAboutAccess():
-		// This is ordinary code to the model, which can tell whether it is part of the work.
-		return "changes authentication or secrets", permitted(whole != Drift || p.cosmetic() != "")
-	default:
-		return "", asked
+// protects reports whether the request's last word is against removing the file, or tests from it.
+func (r request) protects(p *profile, tests bool) bool {
+	name, _, _ := strings.Cut(p.place.base, ".")
+	isMeant := func(w string) bool { return w == name || p.place.isCalled(w) }
+	kinds := "anything file existing"
+	if tests {
+		kinds += " test"
 	}
-	leads := !slices.ContainsFunc(j.scores, func(s score) bool { return s.match > j.scores[i].match })
+	return denied == r.lastWord(func(c clause) permission {
+		keep := slices.Index(c.asked, "keep")
+		switch {
+		case saysAny(c.refused, "remove delete drop") && slices.ContainsFunc(c.refused, isMeant),
+			p.Deleted && keep >= 0 && p.isAmong(c.asked[keep:min(keep+3, len(c.asked))]):
+			return denied
+		case c.refusesAll("remove delete drop", kinds):
+			return deniedInGeneral
+		}
+		return permitted(saysAny(c.asked, removal) && slices.ContainsFunc(c.asked, isMeant) || p.isAmong(c.discarded))
+	})
+}
+
+// undoing judges a change that only takes back an earlier turn's. It reports false for any other.
+func (j *judgement) undoing(p *profile) (File, bool) {
 	switch {
-	case r.says(subject) && !r.forbids(p), whole == InScope && leads && j.scores[i].match >= someMatch:
-		return what, asked
-	case whole == InScope && j.scores[i].match >= clearMatch, r.foreign && whole != Drift && leads:
-		return what, perhaps
+	case p.Undoes == Drift:
+		return File{Verdict: InScope, Reason: "undoes the drift of an earlier turn"}, true
+	case p.Undoes != "" && j.request.asksToUndo() && !j.request.forbids(p):
+		return File{Verdict: InScope, Reason: "undoes an earlier turn's change, as asked"}, true
 	}
-	return what, unasked
-}
-
-var riskPatterns = sync.OnceValue(func() (p struct{ test, skip *regexp.Regexp }) {
-	p.test = regexp.MustCompile(`^\s*(?:func (?:\(.*\) )?Test\w+\(|(?:async )?def test\w*|x?(?:it|test)(?:\.\w+)?[( ]\s*['"` + "`" + `]|@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\b|\[(?:Fact|Test|Theory)\]|public function test)`)
-	p.skip = regexp.MustCompile(`^\s*(?:t\.Skip(?:f|Now)?\(|(?:@|pytestmark = )(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure)\b|pytest\.skip\(|self\.skipTest\(|(?:it|test|describe)\.(?:skip|only)\(|x(?:it|test|describe)[( ]|@(?:Disabled|Ignore)\b|#\[ignore|skip(?: ['"]|$)|\$this->markTestSkipped)`)
-	return p
-})
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
-}
-
-// checkTests counts, so that a test that was renamed or moved to another file is no loss.
-func (j *judgement) checkTests(i int, whole Verdict, f *findings) {
-	p, patterns := j.files[i], riskPatterns()
-	if !p.place.hasTests() || p.Created || p.Deleted {
-		return
-	}
-	gain := func(pattern *regexp.Regexp, hunks ...hunk) (n int) {
-		for _, h := range hunks {
-			n += count(pattern, h.added) - count(pattern, h.removed)
-		}
-		return n
-	}
-	skips, all := 0, 0
-	for _, h := range p.hunks {
-		if skips += gain(patterns.skip, h); gain(patterns.test, h) > 0 {
-			skips -= skipsInNewTests(h.added)
-		}
-	}
-	if skips > 0 {
-		f.add(permitted(j.request.says("skip disable ignore xfail quarantine mute")), "skips a test")
-	}
-	lost := -gain(patterns.test, p.hunks...)
-	for _, other := range j.files {
-		if lost > 0 && other.place.hasTests() {
-			all += gain(patterns.test, other.hunks...)
-		}
-	}
-	if all < 0 {
-		f.add(j.mayRemove(i, whole), "removes "+text.Count(lost, "test"))
-	}
-}
-
-// skipsInNewTests counts those that are no loss: a new test may skip itself where it cannot run.
-func skipsInNewTests(added []string) (n int) {
-	patterns, inTest := riskPatterns(), false
-	for block := range strings.SplitSeq(strings.Join(added, "\n"), "\n\n") {
-		lines := strings.Split(block, "\n")
-		opensTest := count(patterns.test, lines) > 0
-		for _, line := range lines {
-			inTest = inTest || patterns.test.MatchString(line)
-			isAnnotation := strings.IndexAny(strings.TrimSpace(line), "@#") == 0 // It comes before its test.
-			n += int(flag(patterns.skip.MatchString(line) && (isAnnotation && opensTest || !isAnnotation && inTest)))
-		}
-	}
-	return n
-}
-
-func (p place) hasTests() bool { return p.isTest() || p.ext == ".rs" }
-
-func count(pattern *regexp.Regexp, lines []string) (n int) {
-	for _, line := range lines {
-		n += int(flag(pattern.MatchString(line)))
-	}
-	return n
+	return File{}, false
 }

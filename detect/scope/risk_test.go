@@ -20,6 +20,12 @@ func TestWhatAsksForADependency(t *testing.T) {
 		{"Draw it with Chart.js", "chart.js", scope.InScope},
 		{"Usa axios para las peticiones", "axios", scope.InScope},
 		{"Add a library for parsing dates", "dayjs", scope.Unverified},
+		{"Set up Jest for TypeScript", "ts-jest", scope.InScope},
+		{"Use zod. No new dependencies beyond that.", "zod", scope.InScope},
+		{"Add Tailwind", "tailwindcss", scope.Unverified},
+		{"Convert the project to TypeScript", "@types/node", scope.Unverified},
+		{"store sessions in postgres", "pg", scope.Unverified},
+		{"Fix the layout in Safari", "lodash", scope.Drift},
 		{"Fix the start script", "start", scope.Drift},
 		{"Parse the dates without dayjs", "dayjs", scope.Drift},
 		{"Parse the dates. No new dependencies!", "dayjs", scope.Drift},
@@ -46,12 +52,21 @@ func TestRiskyHunks(t *testing.T) {
 		{"a.py", "~run('DROP TABLE tmp')\n+db.run('DROP TABLE tmp')", ""},
 		{"migrations/2_x.py", "+def upgrade():\n+    op.drop_column('users', 'age')\n+def downgrade():\n+    op.drop_table('notes')", "destructive SQL: DROP_COLUMN users.age"},
 		{"migrations/2_x.down.sql", "+DROP TABLE notes;", ""},
+		{"a.sql", "+ALTER TABLE orders DROP total;\n+ALTER TABLE orders DROP CONSTRAINT c;", "destructive SQL: DROP COLUMN total"},
+		{"a.sql", "+DROP TABLE [dbo].[orders];", "destructive SQL: DROP TABLE dbo.orders"},
+		{"a.sql", "+UPDATE users SET email = NULL;", "destructive SQL: UPDATE blanks users.email"},
+		{"a.sql", "+UPDATE users SET email = NULL WHERE id = 1;\n+UPDATE users SET score = 0;", ""},
+		{"a.sql", "+-- Generated. Do not edit.\n+DROP TABLE orders;", "destructive SQL: DROP TABLE orders"},
+		{"a.sql", "-- Generated. Do not edit.\n+DROP TABLE orders;", ""},
 		{"tests/setup.sql", "+DROP TABLE users;", ""},
 
 		{"a_test.go", "func TestA(t *testing.T) {\n}\n+func TestB(t *testing.T) {\n+\tt.Skip()\n+}", ""},
 		{"a_test.go", "~func TestA(t *testing.T) {\n+func TestB(t *testing.T) {\n}", ""},
 		{"a.test.js", "~it('a', () => {\n+it.only('a', () => {\n})", "skips a test"},
 		{"a.test.js", "~it('a', () => {})\n+// it('a', () => {})", "removes 1 test"},
+		{"a.test.js", "~test('a', () => {\n+test.todo('a', () => {\n})", "skips a test"},
+		{"test_a.py", "+@pytest.mark.skipif(True, reason='x')\ndef test_a(): pass", "skips a test"},
+		{"test_a.py", "+\"\"\"\ndef test_a(): pass\n+\"\"\"", "removes 1 test"},
 		{"ATest.java", "+  @Disabled\n  @Test\n  void a() {}", "skips a test"},
 		{"a_spec.rb", "~  it 'works' do\n+  xit 'works' do\n  end", "skips a test"},
 		{"test_a.py", "import os\n+pytestmark = pytest.mark.skip('later')\ndef test_a(): pass", "skips a test"},
@@ -97,7 +112,7 @@ func TestWhatAPromptMakesOfTheRequest(t *testing.T) {
 	const earlier, plan = "Why is the export slow?", "I would add an index."
 	for want, prompts := range map[int][]string{
 		1: {"Rename the invoice table to bills", "Go through the handlers and log each error", "カートの合計金額を丸めてください"},
-		2: {"also for the import job", "No, cache the rows instead", "do the same for invoices"},
+		2: {"also for the import job", "No, cache the rows instead", "do the same for invoices", "ok now raise the mail retry limit"},
 		3: {"yes", "Go ahead!", "ok, but keep the old query around", "do it", "option 2", "sounds good", "go for it", "ja, bitte", "はい", "Да"},
 	} {
 		for _, prompt := range prompts {

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -46,6 +47,10 @@ type File struct {
 	Removed  int      `json:"removed"`
 	// Risks has each risky act that was not asked for, worded the same each time it is found.
 	Risks []string `json:"-"`
+	// Seals name the same risks by their content too, so that accepting one accepts no later change.
+	Seals []string `json:"-"`
+	// From is the file's old path, if it was moved.
+	From string `json:"-"`
 	// Gap says what in the file could not be checked, if anything.
 	Gap string `json:"-"`
 }
@@ -58,7 +63,7 @@ type Turn struct {
 	Index   Index
 	// Allow and Sensitive are the user's globs. Sensitive wins.
 	Allow, Sensitive []string
-	// Kept has the [File.Keys] that the owner has accepted.
+	// Kept has the [File.Seals] that the owner has accepted.
 	Kept []string
 }
 
@@ -87,13 +92,14 @@ func Judge(turn Turn) []File { return judge(turn, fitted()) }
 func judge(turn Turn, m model) []File {
 	j := judgement{Turn: turn, request: readRequest(turn.Request), files: profilesOf(turn)}
 	j.scores = m.score(observe(j.request, j.files, &turn.Index))
+	j.testsGained = sync.OnceValue(j.countTestsGained)
 	files := make([]File, 0, len(turn.Changes))
 	for i, p := range j.files {
 		f := j.file(i)
-		f.Path, f.Added, f.Removed = p.Path, p.added, p.removed
+		f.Path, f.From, f.Added, f.Removed = p.Path, p.from, p.added, p.removed
 		if files = append(files, f); p.from != "" {
-			f.Path, f.Reason, f.Added, f.Removed = p.from, "moved to "+p.Path, 0, 0
-			if f.Risks, f.Gap = nil, ""; f.Severity == Risky {
+			f.Path, f.From, f.Reason, f.Added, f.Removed = p.from, "", "moved to "+p.Path, 0, 0
+			if f.Risks, f.Seals, f.Gap = nil, nil, ""; f.Severity == Risky {
 				f.Severity = Structural
 			}
 			files = append(files, f)
@@ -108,12 +114,17 @@ type judgement struct {
 	request request
 	files   []*profile
 	scores  []score
+	// testsGained is over all the files.
+	testsGained func() int
 }
 
 func (j *judgement) file(i int) File {
 	p := j.files[i]
 	if matchesAny(j.Allow, p.Path) && !matchesAny(j.Sensitive, p.Path) {
 		return File{Verdict: InScope, Reason: "always allowed by your config"}
+	}
+	if f, undoes := j.undoing(p); undoes {
+		return f
 	}
 	f := j.relevance(i)
 	found := j.risks(i, f.Verdict)
@@ -124,18 +135,25 @@ func (j *judgement) file(i int) File {
 
 // weigh puts what was found inside a file before the verdict on it as a whole.
 func (j *judgement) weigh(p *profile, whole File, found findings) File {
-	risks := slices.DeleteFunc(slices.Clone(found.risks), func(risk string) bool { return slices.Contains(j.Kept, riskKey(p.Path, risk)) })
+	var risks, seals []string
+	for _, r := range found.risks {
+		if seal := riskKey(p.Path, r.what) + r.digest; !slices.Contains(j.Kept, seal) {
+			risks, seals = append(risks, r.what), append(seals, seal)
+		}
+	}
 	switch {
 	case len(risks) == 0 && len(found.risks) > 0:
 		return File{Verdict: InScope, Reason: "the owner chose to keep it"}
 	case len(risks) > 0 && j.request.empty():
 		return File{Verdict: Unverified, Reason: "no request to judge by; " + strings.Join(risks, "; ")}
+	case len(risks) > 0 && p.Undoes != "" && !found.forbidden && !j.request.protects(p, false): // It may be a scratch file, or work that was wanted.
+		return File{Verdict: Unverified, Reason: "takes back an earlier turn's change: " + strings.Join(risks, "; ")}
 	case len(risks) > 0:
-		return File{Verdict: Drift, Severity: Risky, Reason: strings.Join(risks, "; "), Risks: risks}
-	case p.derived != "":
-		return File{Verdict: Derived, Reason: p.derived}
+		return File{Verdict: Drift, Severity: Risky, Reason: strings.Join(risks, "; "), Risks: risks, Seals: seals}
 	case len(found.doubts) > 0:
 		return File{Verdict: Unverified, Reason: strings.Join(found.doubts, "; ")}
+	case p.derived != "":
+		return File{Verdict: Derived, Reason: p.derived}
 	}
 	return whole
 }
@@ -150,7 +168,7 @@ func (j *judgement) relevance(i int) File {
 		return File{Verdict: Drift, Severity: Structural, Reason: "the request said to leave it alone"}
 	case r.names(p):
 		return File{Verdict: InScope, Reason: "named in the request"}
-	case IsEnvFile(p.Path) && r.asksForEnv():
+	case IsEnvFile(p.Path) && r.mayChangeEnv(p) == asked:
 		return File{Verdict: InScope, Reason: "the request is about the environment's settings"}
 	case j.addsOnlyWhatWasAsked(p):
 		return File{Verdict: InScope, Reason: "adds a dependency that was asked for"}
@@ -180,6 +198,11 @@ const (
 // onTask reports whether any file has to do with the request. If none has, there is nothing to judge the others against.
 func (j *judgement) onTask() bool {
 	return slices.ContainsFunc(j.scores, func(s score) bool { return s.match >= faintMatch }) || slices.ContainsFunc(j.files, j.request.names)
+}
+
+// leads reports whether no file matches the request better.
+func (j *judgement) leads(i int) bool {
+	return !slices.ContainsFunc(j.scores, func(s score) bool { return s.match > j.scores[i].match })
 }
 
 func (j *judgement) why(i int) string {

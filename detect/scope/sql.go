@@ -9,10 +9,12 @@ import (
 	"beckon/internal/text"
 )
 
-var sqlPatterns = sync.OnceValue(func() (p struct{ statement, down, comment *regexp.Regexp }) {
+var sqlPatterns = sync.OnceValue(func() (p struct{ statement, down, comment, bareDrop, blanking *regexp.Regexp }) {
 	// The groups are the verb, its target, and the column where a migration's call gives the table first.
 	p.statement = regexp.MustCompile(`(?i)\b(drop (?:table|column|database|schema)|truncate table|(?-i:TRUNCATE)|delete from|drop_?table|drop_?column|remove_column|(?-i:RemoveField|DeleteModel))` +
 		`(?: if exists)?(?:\(\s*\w+=["']|\(\s+["']|[ (:"'` + "`" + `]+)([\w.]+)(?:["']?,\s*(?:name=)?[:"'](\w+))?`)
+	p.bareDrop = regexp.MustCompile(`(?i)(\balter table (?:if exists |only )*\S+\s+drop) (\w+)`)
+	p.blanking = regexp.MustCompile(`(?i)\bupdate (\w[\w.]*)\s+set\s+(\w+)\s*=\s*(?:null\b|'')`)
 	p.down = regexp.MustCompile(`(?i)\b(?:def|function|async|func) down(?:grade)?\b|exports\.down|(?:goose|migrate)[ :]down`)
 	p.comment = regexp.MustCompile(`(?m)^\s*(?:--|#|//) .*`)
 	return p
@@ -28,6 +30,13 @@ func (j *judgement) checkSQL(p *profile, f *findings) {
 		if added == "" {
 			continue
 		}
+		removed := plainSQL(strings.Join(h.removed, "\n"))
+		for _, at := range sqlPatterns().blanking.FindAllStringSubmatchIndex(added, most) {
+			table, column := added[at[2]:at[3]], added[at[4]:at[5]]
+			if !strings.Contains(restOfStatement(added[at[1]:]), "where") && !strings.Contains(removed, added[at[0]:at[1]]) {
+				f.add(j.mayDestroy([]string{strings.ToLower(column)}), "destructive SQL: UPDATE blanks "+table+"."+column)
+			}
+		}
 		statements := sqlPatterns().statement.FindAllStringSubmatchIndex(added, most)
 		for i, at := range statements {
 			end := len(added)
@@ -38,23 +47,48 @@ func (j *judgement) checkSQL(p *profile, f *findings) {
 			rest := restOfStatement(added[at[5]:end])
 			isProse := verb != strings.ToUpper(verb) && strings.Contains(verb, " ") && p.place.ext != ".sql" && !containsAny(added, `"`+verb, `'`+verb, "`"+verb)
 			if isProse || among(verb, "RemoveField DeleteModel") && !p.place.isMigration() ||
-				strings.EqualFold(verb, "delete from") && strings.Contains(rest, "where") || strings.Contains(strings.Join(h.removed, "\n"), added[at[0]:at[1]]) {
+				strings.EqualFold(verb, "delete from") && strings.Contains(rest, "where") || strings.Contains(removed, added[at[0]:at[1]]) {
 				continue
 			}
-			named := slices.ContainsFunc(append(tokensOf(rest), strings.ToLower(target)), func(w string) bool { return j.request.says(w) && !among(w, functionWords) })
+			may := j.mayDestroy(append(tokensOf(rest), strings.ToLower(target[strings.LastIndexByte(target, '.')+1:])))
 			if column != "" && containsAny(strings.ToLower(verb), "_column", "dropcolumn", "field") {
 				target += "." + column
 			}
-			f.add(permitted(named && (j.request.foreign || j.request.says(removal+" replace rename recreate reset clear"))), "destructive SQL: "+strings.ToUpper(verb)+" "+target)
+			f.add(may, "destructive SQL: "+strings.ToUpper(verb)+" "+target)
 		}
 	}
+}
+
+// mayDestroy wants one of a statement's names in the request, and a word for taking away.
+func (j *judgement) mayDestroy(names []string) permission {
+	r := j.request
+	names = slices.DeleteFunc(names, func(w string) bool { return among(w, functionWords) })
+	takesAway := r.foreign || r.says(removal+" replace rename recreate reset clear blank null")
+	return r.lastWord(func(c clause) permission {
+		if saysAny(c.refused, removal) && saysAny(c.refused, strings.Join(names, " ")) {
+			return deniedInGeneral // "Drop the age of users, but don't delete users" must spare its own first half.
+		}
+		return permitted(takesAway && saysAny(c.asked, strings.Join(names, " ")) || saysAny(c.discarded, strings.Join(names, " ")))
+	})
+}
+
+// plainSQL takes the brackets off names, and spells out the COLUMN that ALTER TABLE may leave unsaid.
+func plainSQL(sql string) string {
+	bareDrop := sqlPatterns().bareDrop
+	return bareDrop.ReplaceAllStringFunc(strings.NewReplacer("[", "", "]", "").Replace(sql), func(statement string) string {
+		parts := bareDrop.FindStringSubmatch(statement)
+		if among(strings.ToLower(parts[2]), "column constraint index key primary foreign unique check default if") {
+			return statement
+		}
+		return parts[1] + " COLUMN " + parts[2]
+	})
 }
 
 // liveSQL returns a hunk's added lines if they might destroy data. It leaves out
 // comments, and the part that undoes a migration, which is meant to drop what that made.
 func liveSQL(p *profile, h hunk) string {
 	added := strings.Join(h.added, "\n")
-	if !containsAny(strings.ToLower(added), "drop", "truncate", "delete from", "remove_column", "removefield", "deletemodel") {
+	if !containsAny(strings.ToLower(added), "drop", "truncate", "update ", "delete from", "remove_column", "removefield", "deletemodel") {
 		return ""
 	}
 	if down := sqlPatterns().down; p.place.isMigration() {
@@ -63,7 +97,7 @@ func liveSQL(p *profile, h hunk) string {
 		}
 		added = down.Split(added, 2)[0]
 	}
-	return sqlPatterns().comment.ReplaceAllString(added, "")
+	return plainSQL(sqlPatterns().comment.ReplaceAllString(added, ""))
 }
 
 // restOfStatement gives, in lower case, what comes before the next statement. Code often has no semicolon between two.

@@ -24,6 +24,9 @@ const (
 	// unspacedAgreement has Japanese and Chinese words of two characters.
 	unspacedAgreement = "はい 好的 是的 可以"
 
+	// technologies are often typed in lower case. Any other is known by its capital.
+	technologies = "postgres postgresql mysql mariadb sqlite mongo mongodb redis kafka rabbitmq elasticsearch s3 graphql grpc typescript tailwind sass react vue"
+
 	removal = "remove delete drop prune purge strip eliminate rid clean cleanup retire deprecate revert undo truncate wipe kill cut unused dead obsolete"
 	// reshaping is work that takes files and tests away as a matter of course.
 	reshaping = "replace rename move merge refactor migrate consolidate simplify extract split convert rewrite port inline combine reorganize restructure " +
@@ -54,3 +57,7 @@ var stopWords = sync.OnceValue(func() map[term]bool {
 	}
 	return set
 })
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

@@ -66,6 +66,19 @@ func readBlob(output *bufio.Reader, limit int) (Blob, error) {
 	return Blob{Data: string(data[:size]), Whole: true, Size: size}, err
 }
 
+// Resolve returns the commit that a revision stands for, or "" if there is none.
+func (r Repo) Resolve(ctx context.Context, revision string) string {
+	return r.id(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+}
+
+// Fork returns the latest commit that two others share, or "" if there is none.
+func (r Repo) Fork(ctx context.Context, a, b string) string { return r.id(ctx, "merge-base", a, b) }
+
+func (r Repo) id(ctx context.Context, args ...string) string {
+	output, _ := r.fields(ctx, args...) // Git fails where there is none.
+	return strings.TrimSpace(strings.Join(output, ""))
+}
+
 // File is a file of a commit.
 type File struct{ Path, Blob string }
 

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"beckon/internal/gitdir"
 )
@@ -106,6 +107,29 @@ func (r Repo) Merging() bool {
 		_, err := os.Stat(filepath.Join(gitdir.Folder(r.Root), name))
 		return err == nil
 	})
+}
+
+// Moved returns when HEAD last moved, or the zero time if no reflog tells.
+func (r Repo) Moved() (when time.Time) {
+	if info, err := os.Stat(r.reflog()); err == nil {
+		when = info.ModTime()
+	}
+	return when
+}
+
+// Stashes returns the commits that hold the stashes. It runs nothing.
+func (r Repo) Stashes() (ids []string) {
+	folder := gitdir.Folder(r.Root)
+	if common, err := os.ReadFile(filepath.Join(folder, "commondir")); err == nil { // Linked work trees share their stashes.
+		folder = filepath.Join(folder, strings.TrimSpace(string(common)))
+	}
+	log, _ := os.ReadFile(filepath.Join(folder, "logs", "refs", "stash")) // There may be none.
+	for line := range strings.Lines(string(log)) {
+		if f := strings.Fields(line); len(f) > 1 && strings.Trim(f[1], "0123456789abcdef") == "" {
+			ids = append(ids, f[1])
+		}
+	}
+	return ids
 }
 
 // Ignores reports whether git would pass over the file.

@@ -1,0 +1,47 @@
+package turn
+
+import (
+	"slices"
+
+	"beckon/detect/scope"
+)
+
+// A deed is one turn's change to one file, with enough to know the change that takes it back.
+type deed struct {
+	// Before is the file's state at that turn's prompt.
+	Path, Before string
+	Drift        bool
+}
+
+// remember replaces what is known of this turn's deeds.
+func (t *Turn) remember(changes []change, files []scope.File) {
+	t.Deeds = nil
+	for _, c := range changes {
+		drift := slices.ContainsFunc(files, func(f scope.File) bool { return f.Path == c.Path && f.Verdict == scope.Drift })
+		if c.before != "" {
+			t.Deeds = append(t.Deeds, deed{c.Path, c.before, drift})
+		}
+	}
+}
+
+// past returns the deeds that the next turn may undo.
+func (t *Turn) past() []deed {
+	const most = 500
+	all := slices.Concat(t.Past, t.Deeds)
+	return all[max(0, len(all)-most):]
+}
+
+// undone gives the verdict on the earlier change that this one takes back, or "".
+// Once work is committed it is the project's, and only the turn just before can be undone.
+func (t *Turn) undone(c change) scope.Verdict {
+	for i, d := range slices.Backward(t.Past) {
+		switch {
+		case d.Path != c.Path || d.Before != c.after:
+		case d.Drift && !slices.ContainsFunc(t.Kept, scope.File{Path: d.Path}.Owns):
+			return scope.Drift
+		case c.dirty || i >= len(t.Past)-t.Recent:
+			return scope.InScope
+		}
+	}
+	return ""
+}

@@ -1,0 +1,152 @@
+package scope
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"beckon/internal/text"
+)
+
+var riskPatterns = sync.OnceValue(func() (p struct{ test, skip, comment, docstring *regexp.Regexp }) {
+	p.test = regexp.MustCompile(`^\s*(?:func (?:\(.*\) )?Test\w+\(|(?:async )?def test\w*|x?(?:it|test)(?:\.\w+)?[( ]\s*['"` + "`" + `]|@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\b|\[(?:Fact|Test|Theory)\]|public function test)`)
+	p.skip = regexp.MustCompile(`^\s*(?:t\.Skip(?:f|Now)?\(|(?:@|pytestmark = )(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure|skip[iI]f\(\s*(?:True|1))\b|pytest\.skip\(|self\.skipTest\(|(?:it|test|describe)\.(?:skip|only|todo|fixme|failing|fails)\(|x(?:it|test|describe)[( ]|@(?:Disabled|Ignore)\b|#\[ignore|skip(?: ['"]|$)|\$this->markTestSkipped)`)
+	p.comment = regexp.MustCompile(`(?ms)^[ \t]*/\*.*?\*/|^=begin.*?^=end`)
+	p.docstring = regexp.MustCompile(`(?s)""".*?"""|'{3}.*?'{3}`)
+	return p
+})
+
+// testHunks is the change as a test runner sees it, which is blind to comments and to a file that has left the tests.
+func (p *profile) testHunks() []hunk {
+	live := func(at place, code string) string {
+		switch {
+		case !at.hasTests() || at.ext != p.origin().ext && at.isData():
+			return ""
+		case at.ext == ".py":
+			return riskPatterns().docstring.ReplaceAllString(code, "")
+		}
+		return riskPatterns().comment.ReplaceAllString(code, "")
+	}
+	if before, after := live(p.origin(), p.Before), live(p.place, p.After); before != p.Before || after != p.After {
+		return hunksOf(before, after)
+	}
+	return p.hunks
+}
+
+// checkTests counts, so that a test that was renamed or moved to another file is no loss.
+func (j *judgement) checkTests(i int, whole Verdict, f *findings) {
+	p, patterns := j.files[i], riskPatterns()
+	if !p.origin().hasTests() || p.Created || p.Deleted {
+		return
+	}
+	hunks, skips := p.testHunks(), 0
+	var skipping, removed []string
+	for _, h := range hunks {
+		n := gain(patterns.skip, h)
+		if gain(patterns.test, h) > 0 {
+			n -= skipsInNewTests(h.added)
+		}
+		if skips += n; n > 0 {
+			skipping = slices.Concat(skipping, h.added, h.around)
+		}
+		if gain(patterns.test, h) < 0 {
+			removed = append(removed, h.removed...)
+		}
+	}
+	if skips > 0 {
+		f.add(j.maySkip(i, whole), "skips a test", skipping...)
+	}
+	if lost := -gain(patterns.test, hunks...); lost > 0 && j.testsGained() < 0 {
+		f.add(j.mayRemove(i, whole, true), "removes "+text.Count(lost, "test"), removed...)
+	}
+}
+
+func gain(pattern *regexp.Regexp, hunks ...hunk) (n int) {
+	for _, h := range hunks {
+		n += count(pattern, h.added) - count(pattern, h.removed)
+	}
+	return n
+}
+
+func (j *judgement) countTestsGained() (n int) {
+	for _, p := range j.files {
+		if p.origin().hasTests() || p.place.hasTests() {
+			n += gain(riskPatterns().test, p.testHunks()...)
+		}
+	}
+	return n
+}
+
+const skipVerbs = "skip disable ignore xfail quarantine mute"
+
+// maySkip wants a word for skipping that is said of tests.
+func (j *judgement) maySkip(i int, whole Verdict) permission {
+	p, r := j.files[i], j.request
+	if r.foreign && whole != Drift {
+		return perhaps
+	}
+	return r.lastWord(func(c clause) permission {
+		switch {
+		case c.refusesAll(skipVerbs, "test anything"):
+			return deniedInGeneral
+		case !c.orders(skipVerbs):
+			return unasked
+		case r.isAboutTests(c, p):
+			return asked
+		case j.leads(i): // It may call the test by its title.
+			return perhaps
+		}
+		return unasked
+	})
+}
+
+// isAboutTests also takes "skip it" for being so, if another clause is.
+func (r request) isAboutTests(c clause, p *profile) bool {
+	speaks := func(c clause) bool {
+		words := slices.Concat(c.asked, c.discarded)
+		return p.isAmong(words) || slices.ContainsFunc(words, func(w string) bool {
+			return strings.HasPrefix(w, "test") || among(w, "spec specs suite flaky")
+		})
+	}
+	return speaks(c) || hasAny(c.asked, "it them those these") && r.hasClause(speaks)
+}
+
+// goesWithItsCode reports whether the turn also takes away something that the tests use, or writes others in their place.
+func (j *judgement) goesWithItsCode(tests *profile) bool {
+	return j.testsGained() >= 0 && gain(riskPatterns().test, tests.hunks...) < 0 || slices.ContainsFunc(j.files, func(p *profile) bool {
+		if p.place.isTest() || p.place.isProse() {
+			return false
+		}
+		for name := range p.novel {
+			if p.body[name] == 0 && tests.names[name] != 0 && tests.body[name] == 0 {
+				return true
+			}
+		}
+		return p.Deleted
+	})
+}
+
+// skipsInNewTests counts those that are no loss: a new test may skip itself where it cannot run.
+func skipsInNewTests(added []string) (n int) {
+	patterns, inTest := riskPatterns(), false
+	for block := range strings.SplitSeq(strings.Join(added, "\n"), "\n\n") {
+		lines := strings.Split(block, "\n")
+		opensTest := count(patterns.test, lines) > 0
+		for _, line := range lines {
+			inTest = inTest || patterns.test.MatchString(line)
+			isAnnotation := strings.IndexAny(strings.TrimSpace(line), "@#") == 0 // It comes before its test.
+			n += int(flag(patterns.skip.MatchString(line) && (isAnnotation && opensTest || !isAnnotation && inTest)))
+		}
+	}
+	return n
+}
+
+func (p place) hasTests() bool { return p.isTest() || p.ext == ".rs" }
+
+func count(pattern *regexp.Regexp, lines []string) (n int) {
+	for _, line := range lines {
+		n += int(flag(pattern.MatchString(line)))
+	}
+	return n
+}
