@@ -140,7 +140,7 @@ func (v *visit) noteCalls() (err error) {
 	}
 	return cmp.Or(err, v.withTurn(func(ctx context.Context, t *turn.Turn) error {
 		var rows []string
-		for _, f := range t.News(t.CheckEdits(ctx, t.Writes(), w.Edited)) {
+		for _, f := range t.News(t.CheckEdits(ctx, w.Edited)) {
 			rows = append(rows, turn.Row(f))
 		}
 		if len(rows) > 0 {

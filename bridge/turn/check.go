@@ -14,9 +14,10 @@ import (
 // Check judges all that the turn has changed.
 func (t *Turn) Check(ctx context.Context, writes Writes) Report { return t.check(ctx, writes, nil) }
 
-// CheckEdits judges the files at some absolute paths, which is quick in any repository.
-func (t *Turn) CheckEdits(ctx context.Context, writes Writes, paths []string) []scope.File {
-	const company = 6 // A file is judged partly by those that were edited before it.
+// CheckEdits judges the files at some absolute paths, which is quick in any repository and at any length of turn.
+func (t *Turn) CheckEdits(ctx context.Context, paths []string) []scope.File {
+	const company = 4 // A file is judged partly by those that were edited before it.
+	writes := t.latestWrites(2 * company)
 	names := t.names(paths)
 	only := slices.Clone(names)
 	for _, w := range writes.own {

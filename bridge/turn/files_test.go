@@ -72,7 +72,7 @@ func TestOddFileNames(t *testing.T) {
 	s.begin(prompt)
 	for _, name := range names {
 		s.edit(name, "new\n")
-		files := s.turn.CheckEdits(t.Context(), s.turn.Writes(), []string{s.Path(name)})
+		files := s.turn.CheckEdits(t.Context(), []string{s.Path(name)})
 		if len(files) != 1 || files[0].Path != name || files[0].Added != 1 || files[0].Removed != 1 {
 			t.Errorf("%q: got %+v", name, files)
 		}

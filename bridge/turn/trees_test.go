@@ -114,7 +114,7 @@ func TestAFaultIsNeverAPass(t *testing.T) {
 func (s *session) exercise(work func()) {
 	s.begin(prompt)
 	work()
-	s.turn.CheckEdits(s.T.Context(), s.turn.Writes(), []string{s.Path("retry.go")})
+	s.turn.CheckEdits(s.T.Context(), []string{s.Path("retry.go")})
 	s.check()
 }
 

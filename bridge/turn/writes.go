@@ -2,6 +2,7 @@ package turn
 
 import (
 	"hash/crc32"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -100,10 +101,12 @@ func (w Writes) revisions() (all []string) {
 }
 
 // Writes reads the journal back to the turn's start.
-func (t *Turn) Writes() (writes Writes) {
+func (t *Turn) Writes() Writes { return t.latestWrites(math.MaxInt) }
+
+func (t *Turn) latestWrites(most int) (writes Writes) {
 	for w := range journal.Newest[Write](t.keeper.journal()) {
 		switch {
-		case w.To.Before(t.Began.Add(-time.Minute)): // Hooks that run together can append out of order.
+		case len(writes.own) == most, w.To.Before(t.Began.Add(-time.Minute)): // Hooks that run together can append out of order.
 			return writes
 		case w.To.Before(t.Began):
 		case w.Session == t.keeper.session:

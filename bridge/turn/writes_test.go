@@ -162,7 +162,7 @@ func TestCheckEditsJudgesOnlyThoseFilesAndTellsEachVerdictOnce(t *testing.T) {
 	s.edit("retry.go", retryNew)
 	news := func(content string) (reasons string) {
 		s.edit("requirements.txt", content)
-		for _, f := range s.turn.News(s.turn.CheckEdits(t.Context(), s.turn.Writes(), []string{s.Path("requirements.txt")})) {
+		for _, f := range s.turn.News(s.turn.CheckEdits(t.Context(), []string{s.Path("requirements.txt")})) {
 			reasons += f.Reason
 		}
 		return reasons
