@@ -25,7 +25,7 @@ func permitted(yes bool) permission {
 }
 
 // lastWord lets a later clause overrule an earlier one, since the owner may turn down a part of a plan. Only a clear
-// yes lifts a no. A general no spares what its own text asks for: "Use zod. No new dependencies."
+// yes lifts a no. A general no spares what its own text asks for, as in "use zod, but no new dependencies".
 func (r request) lastWord(read func(clause) permission) permission {
 	may, askedIn := unasked, -1
 	for _, c := range r.clauses {
