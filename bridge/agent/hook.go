@@ -86,9 +86,7 @@ func (h *Hook) work(alive func()) error {
 	return h.engine(cfg).handlePatiently(in, alive, func(out Output, fault error) error { return h.respond(out, fault, configErr) })
 }
 
-func (h *Hook) engine(cfg config.Config) *Engine {
-	return &Engine{Store: cards.Open(h.Paths.State, cfg.Secrets()...), Config: cfg, StateDir: h.Paths.State, Command: OwnCommand()}
-}
+func (h *Hook) engine(cfg config.Config) *Engine { return NewEngine(h.Paths.State, cfg) }
 
 func (h *Hook) read(cfg config.Config) (Input, error) {
 	payload, err := io.ReadAll(io.LimitReader(h.Stdin, maxPayload+1))

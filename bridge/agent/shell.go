@@ -40,6 +40,9 @@ type Shell struct {
 // GeminiSession is set by beckon's own hook, as OPENCODE_SESSION_ID is by its plugin: those clients give a command no id.
 const GeminiSession = "GEMINI_SESSION_ID"
 
+// CustomSession is what someone's own agent loop sets for its commands, and CustomAgent stands in for that loop's name.
+const CustomSession, CustomAgent = "BECKON_SESSION_ID", "custom"
+
 // CurrentShell goes by the variables that clients set, never by terminals or parent processes.
 func CurrentShell() Shell {
 	var shells []Shell
@@ -48,6 +51,7 @@ func CurrentShell() Shell {
 		{"codex", "CODEX_SESSION_ID", "CODEX_THREAD_ID"},
 		{"gemini", GeminiSession, "GEMINI_CLI"},
 		{"opencode", "OPENCODE_SESSION_ID", "OPENCODE"},
+		{CustomAgent, CustomSession, CustomSession},
 	} {
 		if session := os.Getenv(client.session); session != "" {
 			shells = append(shells, Shell{Agent: client.agent, Session: session, variable: client.session})

@@ -56,19 +56,21 @@ func (w Wizard) offerHooks(ctx context.Context) error {
 // checkHooks has a check for each client that beckon is installed in, or should be.
 func (d *doctor) checkHooks(ctx context.Context, required []install.Target) (checks []Check) {
 	var absent, fixes []string
+	plugin := d.checkPlugin(ctx)
 	for _, t := range targets() {
 		isThis := func(other install.Target) bool { return other.Name == t.Name }
 		name := strings.TrimPrefix(t.Name+" hooks", "claude ") // Scripts know Claude Code's check by the plain name.
 		switch files, problem := t.Inspect(ctx, d.paths.State); {
 		case problem == nil:
 			checks = append(checks, d.checkSwitch(name, "registered and runnable, in "+strings.Join(files, " and ")))
+		case problem.Absent && t.Name == "claude" && plugin != nil:
 		case !problem.Absent || slices.ContainsFunc(required, isThis):
 			checks = append(checks, failed(name, problem.What, problem.Fix))
 		case slices.ContainsFunc(foundTargets(), isThis):
 			absent, fixes = append(absent, t.Title), append(fixes, problem.Fix)
 		}
 	}
-	if len(checks) == 0 {
+	if checks = append(checks, plugin...); len(checks) == 0 {
 		return []Check{failed("hooks", "they are not registered with "+strings.Join(absent, " or "), strings.Join(fixes, ", or "))}
 	}
 	return checks

@@ -15,6 +15,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/claude"
 	"beckon/bridge/agent/install"
 	"beckon/cards"
 	"beckon/config"
@@ -124,6 +125,19 @@ func (d *doctor) checkStore() Check {
 		return failed("store", err.Error(), "make sure that "+d.paths.State+" is yours to write, on a disk with free space")
 	}
 	return passed("store", d.paths.State)
+}
+
+// checkPlugin has no check unless the Claude Code plugin is enabled.
+func (d *doctor) checkPlugin(ctx context.Context) []Check {
+	const name = "plugin"
+	switch file, problem := claude.InspectPlugin(ctx); {
+	case file == "":
+		return nil
+	case problem != nil:
+		return []Check{failed(name, problem.What, problem.Fix)}
+	default:
+		return []Check{d.checkSwitch(name, "it gives Claude Code the hooks, and is enabled in "+file)}
+	}
 }
 
 func (d *doctor) checkServe() Check {

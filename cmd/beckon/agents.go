@@ -10,6 +10,7 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/claude"
 	"beckon/bridge/agent/codex"
+	"beckon/bridge/agent/custom"
 	"beckon/bridge/agent/gemini"
 	"beckon/bridge/agent/install"
 	"beckon/bridge/agent/opencode"
@@ -22,13 +23,15 @@ const agentNames = "AGENT is claude, codex, gemini or opencode."
 func clientNamed(name string) agent.Client {
 	switch name {
 	case "claude":
-		return &claude.Client{}
+		return &claude.Client{StateDir: config.Locate().State}
 	case "codex":
 		return &codex.Client{}
 	case "gemini":
 		return &gemini.Client{}
 	case "opencode":
 		return opencode.Client{}
+	case "json":
+		return custom.Hook{}
 	}
 	return nil
 }
@@ -43,15 +46,18 @@ func runHook(client agent.Client) int { return newHook(client).Run() }
 func hookCommand() *cobra.Command {
 	var watch bool
 	cmd := &cobra.Command{
-		Use:     "hook AGENT",
-		Short:   "Handle one hook event from standard input (the agent's client runs this)",
-		Example: "  beckon hook claude < payload.json",
-		Args:    takes(1, 1),
+		Use:   "hook AGENT",
+		Short: "Handle one hook event from standard input (the agent's client runs this)",
+		Long:  "Handle one hook event from standard input. " + agentNames + " For your own agent loop it is json.",
+		Example: `  beckon hook claude < payload.json
+  echo '{"event":"start","session":"run-1"}' | beckon hook json`,
+		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, err := setup.TargetNamed(args[0]); err != nil {
-				return err
-			}
 			client := clientNamed(args[0])
+			if client == nil {
+				_, err := setup.TargetNamed(args[0])
+				return fmt.Errorf("%w; or json, for your own agent loop", err)
+			}
 			if !watch {
 				return exitCode(runHook(client))
 			}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/learn"
+	"beckon/bridge/agent/mcp"
 	"beckon/cards"
 )
 
@@ -31,9 +31,11 @@ func askCommand() *cobra.Command {
     --option 'ship|Ship it|live in two minutes' --option 'hold|Hold|waits for review' \
     --recommend hold --default hold --deadline 30m`,
 		Args: takes(1, 1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if cmd.Flags().Changed("deadline") && f.deadline < time.Second {
-				return fmt.Errorf("--deadline must be at least 1s, not %v", f.deadline)
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if cmd.Flags().Changed("deadline") {
+				if f.card.Deadline, err = agent.DeadlineIn(f.deadline); err != nil {
+					return fmt.Errorf("--%w", err)
+				}
 			}
 			f.card.Title = args[0]
 			return f.run(cmd)
@@ -63,27 +65,28 @@ func (f askFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	earlier := learn.Cite(paths.State, cfg, &draft)
-	card, err := withCard(func(tx *cards.Tx) (cards.Card, error) { return tx.Raise(draft) })
+	engine := agent.NewEngine(paths.State, cfg)
+	asked, err := engine.Ask(draft)
 	if err != nil {
-		return err
+		return mcp.Suggest(err, shell.Agent)
 	}
-	store := cards.Open(paths.State, cfg.Secrets()...)
-	pauses, _ := store.Pauses() // If that file is damaged, beckon counts as on.
+	card := shownCard{Card: asked.Card, Held: asked.Held}
 	// A script with no chat answers by other means, and may be reading both streams as JSON.
-	if (!store.Serving() || pauses.Covers(draft.Origin.Dir)) && (cfg.HasChat() || !f.asJSON) {
+	if asked.Stuck && (cfg.HasChat() || !f.asJSON) {
 		cmd.PrintErrf("beckon: card %s has not been sent: %s.\n", card.ID, card.Held)
 	}
-	if earlier != "" && !f.asJSON {
-		cmd.PrintErrln("beckon: " + earlier)
+	if asked.Earlier != "" && !f.asJSON {
+		cmd.PrintErrln("beckon: " + asked.Earlier)
 	}
 	if f.wait {
 		if !f.asJSON {
 			cmd.PrintErrf("Waiting for an answer to card %s.\n", card.ID)
 		}
-		// An agent that is blocked here cannot read its mail, so the owner's words end its wait.
-		steered := func(c cards.Card) bool { return shell.Agent != "" && len(c.Mail) > 0 }
-		closed, err := store.AwaitUntil(cmd.Context(), card.ID, steered)
+		await := engine.Store.Await
+		if shell.Agent != "" {
+			await = engine.AwaitWord
+		}
+		closed, err := await(cmd.Context(), card.ID)
 		if err != nil {
 			return err
 		}
@@ -110,9 +113,6 @@ func (f askFlags) draft(shell agent.Shell) (cards.Card, error) {
 	dir, _ := os.Getwd() // Without it, the card only lacks the repository's name.
 	card.Origin = agent.Here(dir)
 	card.Origin.Agent, card.Origin.Session = shell.Agent, cmp.Or(f.session, shell.Session)
-	if f.deadline > 0 {
-		card.Deadline = time.Now().Add(f.deadline)
-	}
 	for _, option := range f.options {
 		key, rest, _ := strings.Cut(option, "|")
 		label, consequence, _ := strings.Cut(rest, "|")

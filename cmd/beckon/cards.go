@@ -148,7 +148,7 @@ func cancelCommand() *cobra.Command {
 	}, func(tx *cards.Tx, card cards.Card, _ string) (cards.Card, error) {
 		shell := agent.CurrentShell()
 		if shell.Session != "" && shell.Session == card.Origin.Session && card.Kind == cards.Decision {
-			return tx.Cancel(card.ID, "The agent cancelled its question.", "")
+			return agent.Withdraw(tx, card)
 		}
 		if err := shell.OwnerOnly("cancelling a card that this agent did not ask"); err != nil {
 			return card, err

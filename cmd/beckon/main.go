@@ -73,7 +73,7 @@ func rootCommand() *cobra.Command {
 		askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand(),
 		startCommand(), checkCommand(), reportCommand(), initCommand(), statsCommand(), metricsCommand(), benchCommand(),
 		recallCommand(), briefCommand(), traceCommand(), challengeCommand(), exploreCommand(), rememberCommand(), forgetCommand(), memoryCommand(),
-		scanCommand(), withTranscripts(replayCommand()), hookCommand(),
+		scanCommand(), withTranscripts(replayCommand()), hookCommand(), mcpCommand(),
 	)
 	return root
 }

@@ -16,7 +16,12 @@ import (
 
 // Client implements agent.Client, for one payload.
 type Client struct {
+	// StateDir, if set, is where it finds out whether the plugin and the settings have both run a hook for this event.
+	StateDir string
+
 	event string
+	// twin means that the other of those two has the event, and ownAsk that it is a dialog about beckon's own command.
+	twin, ownAsk bool
 	// asked is the call that a dialog is about.
 	asked call
 }
@@ -38,7 +43,12 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	if err != nil {
 		return agent.Input{}, err
 	}
-	c.event = p.Event
+	c.event, c.asked = p.Event, p.call
+	c.twin = p.Moment() != agent.Ignored && c.isTwin(p.Session, data)
+	c.ownAsk = p.Moment() == agent.Asking && viaPlugin() && p.isOwnAsk()
+	if c.twin || c.ownAsk {
+		return agent.Input{}, nil
+	}
 	in := agent.Input{
 		Moment: p.Moment(), Agent: "claude", Unattended: unattended(),
 		Session: p.Session, Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir,
@@ -48,7 +58,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	in.PID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	switch {
 	case in.Moment == agent.Asking:
-		c.asked, in.Dialog = p.call, p.dialog()
+		in.Dialog = p.dialog()
 	case p.Event == "StopFailure":
 		in.Failure = cmp.Or(wire.Text(p.Error), "unknown")
 	case p.Name != "":
@@ -109,7 +119,12 @@ func unattended() bool {
 // Encode implements agent.Client.
 func (c *Client) Encode(out agent.Output, stdout, stderr io.Writer) (exitCode int, err error) {
 	const wakeCode = 2
-	if out.Wake {
+	switch {
+	case c.twin:
+		return 0, nil
+	case c.ownAsk:
+		out.Decision = &agent.Decision{Allow: true}
+	case out.Wake:
 		_, err := fmt.Fprintln(stderr, wire.WakeText)
 		return wakeCode, err
 	}

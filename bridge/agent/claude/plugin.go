@@ -1,0 +1,120 @@
+package claude
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"beckon/internal/self"
+)
+
+// pluginVariable is set by the hooks of the plugin in examples/claude-plugin.
+const pluginVariable = "BECKON_PLUGIN"
+
+func viaPlugin() bool { return os.Getenv(pluginVariable) != "" }
+
+// isOwnAsk reports whether a call is `beckon ask` or `beckon show`, and can do nothing else. A plugin cannot
+// add the allow rules that install does, and without them the owner would be asked whether they may be asked.
+func (c call) isOwnAsk() bool {
+	const maxParsed = 256 << 10
+	var args struct {
+		Command   string `json:"command"`
+		NoSandbox bool   `json:"dangerouslyDisableSandbox"`
+	}
+	if c.Name != "Bash" || json.Unmarshal(c.Input, &args) != nil || args.NoSandbox || len(args.Command) > maxParsed {
+		return false
+	}
+	words := plainWords(args.Command)
+	if len(words) < 2 {
+		return false
+	}
+	executable, _ := os.Executable()            // Without it, beckon is still known by its usual name.
+	program, _ := expand.Literal(nil, words[0]) // It only has quotes to remove.
+	return program != "" && (program == "beckon" || program == executable) && (words[1].Lit() == "ask" || words[1].Lit() == "show")
+}
+
+// plainWords returns the words of one simple command, or nil if the shell would do more than split and unquote it.
+func plainWords(command string) (words []*syntax.Word) {
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(command), "")
+	if err != nil || len(file.Stmts) != 1 || strings.ContainsAny(command, "\r\x00") { // The parser skips those two, and a shell does not.
+		return nil
+	}
+	plain := true
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case nil, *syntax.File, *syntax.CallExpr, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
+		case *syntax.Stmt:
+			plain = plain && !n.Background && !n.Negated
+		case *syntax.Word:
+			plain, words = plain && !slices.ContainsFunc(n.Parts, isPattern), append(words, n)
+		default:
+			plain = false
+		}
+		return plain
+	})
+	if !plain {
+		return nil
+	}
+	return words
+}
+
+func isPattern(part syntax.WordPart) bool {
+	unquoted, ok := part.(*syntax.Lit)
+	return ok && strings.ContainsAny(unquoted.Value, "*?[{~")
+}
+
+// InspectPlugin returns the settings file that enables the plugin in the working folder, if any, and what keeps it from working.
+func InspectPlugin(ctx context.Context) (file string, problem *Problem) {
+	user, _ := UserSettings() // With no home folder there is no such file.
+	enabled := map[string]string{}
+	for _, path := range []string{user, filepath.Join(".claude", "settings.json"), ProjectSettings} { // A later one overrules.
+		var settings struct{ EnabledPlugins map[string]bool }
+		source, _ := os.ReadFile(path)
+		_ = json.Unmarshal(bytes.TrimPrefix(source, []byte("\ufeff")), &settings) // The client ignores a malformed file too.
+		for id, on := range settings.EnabledPlugins {
+			if delete(enabled, id); on && strings.HasPrefix(id, "beckon@") {
+				enabled[id] = path
+			}
+		}
+		if off := switchedOff(ctx, path, source); off != nil {
+			problem = off
+		}
+	}
+	for _, path := range enabled {
+		file = max(file, path)
+	}
+	if file == "" {
+		return "", nil
+	}
+	if problem == nil {
+		problem = pluginProblem(ctx)
+	}
+	return file, problem
+}
+
+func pluginProblem(ctx context.Context) *Problem {
+	const fix = "put this beckon first on the PATH that Claude Code starts with"
+	path, err := exec.LookPath("beckon")
+	if err != nil {
+		return &Problem{What: "its hooks do nothing, since beckon is not on PATH", Fix: fix}
+	}
+	if self.BuildOf(path) != self.Build() {
+		return &Problem{What: "its hooks run " + path + ", which is another version of beckon", Fix: fix}
+	}
+	if s := (settings{version: clientVersion(ctx)}); !s.has(fullSince) {
+		return &Problem{
+			What: fmt.Sprintf("it needs Claude Code %s, and this is %s", fullSince[1:], s.version[1:]),
+			Fix:  "update Claude Code, or remove the plugin and run `beckon install claude --yes`",
+		}
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package claude
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"beckon/cards"
+)
+
+const claimsVersion = 1
+
+// claims are a session's latest events that one hook has taken, and that no twin has come for.
+type claims struct {
+	Version int     `json:"version"`
+	Open    []claim `json:"open"`
+}
+
+type claim struct {
+	Event  uint64 `json:"event"`
+	Plugin bool   `json:"plugin,omitempty"`
+	At     int64  `json:"at"`
+}
+
+// isTwin reports whether another hook has already taken this event. With both the plugin and installed
+// hooks, the client runs two at once with the same payload. Whichever is first takes it, so neither
+// needs to know whether the other is enabled, and either can be removed in mid-session.
+func (c *Client) isTwin(session string, payload []byte) (twin bool) {
+	if c.StateDir == "" || cards.CheckSessionID(session) != nil {
+		return false
+	}
+	sum := sha256.New()
+	sum.Write(payload)
+	sum.Write([]byte(os.Getenv("CLAUDE_PID"))) // Each resume starts with the same payload.
+	mine := claim{Event: binary.BigEndian.Uint64(sum.Sum(nil)), Plugin: viaPlugin(), At: time.Now().Unix()}
+
+	dir := cards.Open(c.StateDir).SessionDir(session)
+	// On any fault the event is handled: twice is better than never, and the engine reports a folder that it cannot write.
+	_ = os.MkdirAll(dir, 0o700)
+	_ = lockedfile.Transform(filepath.Join(dir, "claims"), func(stored []byte) ([]byte, error) {
+		var all claims
+		_ = json.Unmarshal(stored, &all) // A new or torn file has none.
+		if all.Version > claimsVersion {
+			return stored, nil
+		}
+		twin = all.settle(mine)
+		return json.Marshal(all)
+	})
+	return twin
+}
+
+// settle pairs claims one to one, since some events, such as a ring of the bell, repeat byte for byte.
+func (c *claims) settle(mine claim) (twin bool) {
+	const lifeSeconds, most = 30, 32
+	c.Version = claimsVersion
+	c.Open = slices.DeleteFunc(c.Open, func(other claim) bool { return mine.At-other.At > lifeSeconds })
+	if i := slices.IndexFunc(c.Open, func(other claim) bool { return other.Event == mine.Event && other.Plugin != mine.Plugin }); i >= 0 {
+		c.Open = slices.Delete(c.Open, i, i+1)
+		return true
+	}
+	c.Open = append(c.Open[max(0, len(c.Open)+1-most):], mine)
+	return false
+}

@@ -1,0 +1,102 @@
+package custom
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"beckon/bridge/agent"
+	"beckon/detect"
+	"beckon/internal/text"
+)
+
+const eventVersion = 1
+
+// An event is one call of a Session's methods, and the input of `beckon hook json`.
+type event struct {
+	Version int    `json:"version"`
+	Name    string `json:"event"`
+	Session
+	PID   int    `json:"pid"`
+	Text  string `json:"text"`
+	Steps []Step `json:"steps"`
+}
+
+func (e event) input() (agent.Input, error) {
+	dir, err := filepath.Abs(e.Dir)
+	if err != nil {
+		return agent.Input{}, fmt.Errorf("find the working folder: %w", err)
+	}
+	in := agent.Input{
+		Agent: cmp.Or(e.Agent, agent.CustomAgent), PID: e.PID, Unattended: !e.Interactive, Traits: agent.Traits{NoWake: true},
+		Session: e.ID, Dir: dir,
+	}
+	switch e.Name {
+	case "start":
+		in.Moment = agent.Started
+	case "prompt":
+		in.Moment, in.Prompt = agent.Prompted, e.Text
+	case "step":
+		in.Moment = agent.Called
+		in.Calls, err = calls(e.Steps, dir)
+	case "stop":
+		in.Moment, in.LastWords = agent.Stopping, e.Text
+	case "end":
+		in.Moment = agent.Ended
+	default:
+		err = fmt.Errorf("unknown event %q; use start, prompt, step, stop or end", text.Clip(e.Name, 40))
+	}
+	return in, err
+}
+
+func calls(steps []Step, dir string) (calls []detect.Event, err error) {
+	if len(steps) == 0 {
+		return nil, errors.New("a step event needs at least one call in its steps")
+	}
+	for _, s := range steps {
+		call := detect.Event{Tool: s.Tool, Input: s.Input, Output: s.Output, Path: s.Path, Old: s.Old, New: s.New, MayWrite: s.Tool == detect.Other}
+		switch s.Tool {
+		case detect.Shell, detect.Search, detect.Wait, detect.Other:
+		case detect.Edit, detect.Read: // Without an input, calls on different files would look like one call repeated.
+			call.Input = cmp.Or(s.Input, strings.Join([]string{s.Path, s.Old, s.New}, "\n"))
+		default:
+			return nil, fmt.Errorf("unknown kind of tool %q; use shell, edit, read, search, wait or other", text.Clip(string(s.Tool), 40))
+		}
+		if s.Path != "" && !filepath.IsAbs(s.Path) {
+			call.Path = filepath.Join(dir, s.Path)
+		}
+		if s.Failed != nil {
+			if call.Result = detect.Succeeded; *s.Failed {
+				call.Result = detect.Failed
+			}
+		}
+		calls = append(calls, call)
+	}
+	return calls, nil
+}
+
+// Hook is the agent.Client of `beckon hook json`. A Go program has no need of it.
+type Hook struct{}
+
+// Decode implements agent.Client.
+func (Hook) Decode(payload []byte) (agent.Input, error) {
+	var e event
+	err := json.Unmarshal(bytes.TrimPrefix(payload, []byte("\ufeff")), &e)
+	switch {
+	case e.Version > eventVersion:
+		return agent.Input{}, errors.New("the event is of a newer version; upgrade beckon")
+	case err != nil:
+		return agent.Input{}, fmt.Errorf("the hook's input is not a JSON event: %w", err)
+	}
+	return e.input()
+}
+
+// Encode implements agent.Client. It always writes an object, so that a caller has one case to parse.
+func (Hook) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
+	return 0, json.NewEncoder(stdout).Encode(replyTo(out))
+}
