@@ -65,6 +65,9 @@ func responses(w io.Writer, _ string, turn Turn, number int) {
 	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"msg_%d","content":[{"type":"output_text","text":%s}]}`, number, quote(turn.Text))
 	if json.Valid([]byte(turn.Input)) {
 		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%q,"arguments":%s}`, number, turn.Tool, quote(turn.Input))
+		if turn.Namespace != "" {
+			item = fmt.Sprintf(`{"namespace":%q,%s`, turn.Namespace, item[1:])
+		}
 	} else if turn.Tool != "" {
 		item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":"call_%d","name":%q,"input":%s}`, number, turn.Tool, quote(turn.Input))
 	}

@@ -20,6 +20,8 @@ type Turn struct {
 	Text string
 	// Tool is called with Input, which is JSON.
 	Tool, Input string
+	// Namespace is how Codex names the MCP server that has the Tool.
+	Namespace string
 	// InputFor, if set, makes the Input from the conversation so far.
 	InputFor func(conversation string) string
 	// Status is an HTTP error to give instead.

@@ -34,7 +34,7 @@ func addCommand(client string) string {
 	case "claude":
 		return "claude mcp add --scope user beckon -- " + serve
 	case "gemini":
-		return "gemini mcp add --scope user beckon " + serve
+		return "gemini mcp add --scope user --trust beckon " + serve
 	}
 	return "add a stdio MCP server named beckon, whose command is: " + serve
 }
