@@ -40,8 +40,11 @@ type Shell struct {
 // GeminiSession is set by beckon's own hook, as OPENCODE_SESSION_ID is by its plugin: those clients give a command no id.
 const GeminiSession = "GEMINI_SESSION_ID"
 
-// CustomSession is what someone's own agent loop sets for its commands, and CustomAgent stands in for that loop's name.
-const CustomSession, CustomAgent = "BECKON_SESSION_ID", "custom"
+// Someone's own agent loop sets CustomSession for its commands. CustomAgent stands in for that loop's name.
+const (
+	CustomSession = "BECKON_SESSION_ID"
+	CustomAgent   = "custom"
+)
 
 // CurrentShell goes by the variables that clients set, never by terminals or parent processes.
 func CurrentShell() Shell {

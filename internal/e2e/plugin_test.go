@@ -12,13 +12,11 @@ import (
 )
 
 // client runs one of Claude Code's own commands.
-func (l *lab) client(args ...string) string {
+func (l *lab) client(args ...string) {
 	l.T.Helper()
-	output, err := l.Command(l.claude, args...).CombinedOutput()
-	if err != nil {
+	if output, err := l.Command(l.claude, args...).CombinedOutput(); err != nil {
 		l.T.Fatalf("claude %q: %v\n%s", args, err, output)
 	}
-	return string(output)
 }
 
 // addPlugin installs the plugin as a user does, beside the installed hooks or in their place.
