@@ -40,6 +40,12 @@ type Shell struct {
 // GeminiSession is set by beckon's own hook, as OPENCODE_SESSION_ID is by its plugin: those clients give a command no id.
 const GeminiSession = "GEMINI_SESSION_ID"
 
+// Someone's own agent loop sets CustomSession for its commands. CustomAgent stands in for that loop's name.
+const (
+	CustomSession = "BECKON_SESSION_ID"
+	CustomAgent   = "custom"
+)
+
 // CurrentShell goes by the variables that clients set, never by terminals or parent processes.
 func CurrentShell() Shell {
 	var shells []Shell
@@ -48,6 +54,7 @@ func CurrentShell() Shell {
 		{"codex", "CODEX_SESSION_ID", "CODEX_THREAD_ID"},
 		{"gemini", GeminiSession, "GEMINI_CLI"},
 		{"opencode", "OPENCODE_SESSION_ID", "OPENCODE"},
+		{CustomAgent, CustomSession, CustomSession},
 	} {
 		if session := os.Getenv(client.session); session != "" {
 			shells = append(shells, Shell{Agent: client.agent, Session: session, variable: client.session})
