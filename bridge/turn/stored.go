@@ -11,7 +11,7 @@ import (
 )
 
 // formatVersion is the first byte of a stored file. The rest is CBOR, which unlike JSON
-// keeps a file name that is not UTF-8, and unlike gob costs a hook nothing to start.
+// keeps a file name that is not UTF-8.
 const formatVersion = 1
 
 var errTorn = errors.New("cut short by a crash")

@@ -44,7 +44,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		return agent.Input{}, err
 	}
 	c.event, c.asked = p.Event, p.call
-	c.twin = p.Moment() != agent.Ignored && c.isTwin(p.Session, data)
+	c.twin = p.Moment() != agent.Ignored && c.isTwin(p.Session, p.Moment(), data)
 	c.ownAsk = p.Moment() == agent.Asking && viaPlugin() && p.isOwnAsk()
 	if c.twin || c.ownAsk {
 		return agent.Input{}, nil

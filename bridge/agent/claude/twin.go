@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
+	"beckon/bridge/agent"
 	"beckon/cards"
 )
 
@@ -31,8 +32,16 @@ type claim struct {
 // isTwin reports whether another hook has already taken this event. With both the plugin and installed
 // hooks, the client runs two at once with the same payload. Whichever is first takes it, so neither
 // needs to know whether the other is enabled, and either can be removed in mid-session.
-func (c *Client) isTwin(session string, payload []byte) (twin bool) {
+func (c *Client) isTwin(session string, moment agent.Moment, payload []byte) (twin bool) {
 	if c.StateDir == "" || cards.CheckSessionID(session) != nil {
+		return false
+	}
+	dir := cards.Open(c.StateDir).SessionDir(session)
+	// The tool hook is the hot path, so it pays for a claim only in a session where the plugin has run.
+	pluginRan := filepath.Join(dir, "plugin")
+	if _, err := os.Stat(pluginRan); err != nil && viaPlugin() {
+		_ = os.MkdirAll(pluginRan, 0o700)
+	} else if err != nil && moment == agent.Called {
 		return false
 	}
 	sum := sha256.New()
@@ -40,7 +49,6 @@ func (c *Client) isTwin(session string, payload []byte) (twin bool) {
 	sum.Write([]byte(os.Getenv("CLAUDE_PID"))) // Each resume starts with the same payload.
 	mine := claim{Event: binary.BigEndian.Uint64(sum.Sum(nil)), Plugin: viaPlugin(), At: time.Now().Unix()}
 
-	dir := cards.Open(c.StateDir).SessionDir(session)
 	// On any fault the event is handled: twice is better than never, and the engine reports a folder that it cannot write.
 	_ = os.MkdirAll(dir, 0o700)
 	_ = lockedfile.Transform(filepath.Join(dir, "claims"), func(stored []byte) ([]byte, error) {
