@@ -91,7 +91,7 @@ func Reachable(store *cards.Store, tx *cards.Tx) bool {
 
 // WhyUnserved says, with the fix, why no bridge is sending cards.
 func WhyUnserved(cfg config.Config) string {
-	if !cfg.HasChat() {
+	if !cfg.HasChat() && !cfg.Web.On() {
 		return "no chat is paired; run `beckon setup`, or answer with `beckon answer`"
 	}
 	return "no bridge is running; start `beckon serve`, or run `beckon service install`"
@@ -104,6 +104,8 @@ func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card
 	switch {
 	case len(card.Sent) > 0 || !worthSending(card, session, cards.Post{}):
 		return ""
+	case !cfg.HasChat() && cfg.Web.On() && store.Serving():
+		return onlyOnThePage
 	case !cfg.HasChat() || !store.Serving():
 		return WhyUnserved(cfg)
 	case hold.Why != "":

@@ -32,7 +32,7 @@ type ChatStatus struct {
 // StatusOf reads the status from the store alone.
 func StatusOf(store *cards.Store, tx *cards.Tx, cfg config.Config) (s Status, err error) {
 	s = Status{Serving: store.Serving(), Mode: cfg.Mode, Chats: []ChatStatus{}, Sessions: Sessions(store, tx), OpenCards: len(tx.OpenCards())}
-	if !s.Serving || !cfg.HasChat() {
+	if !s.Serving || !cfg.HasChat() && !cfg.Web.On() {
 		s.Problem = WhyUnserved(cfg)
 	}
 	for _, link := range tx.Links() {

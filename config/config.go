@@ -56,6 +56,7 @@ type Config struct {
 	Notify   Notify
 	Scope    Scope
 	Model    Model
+	Web      Web
 	Telegram Telegram
 	Discord  Discord
 	Slack    Slack
@@ -147,7 +148,7 @@ func (c Config) HasChat() bool {
 }
 
 // KeepsSteps reports whether anything has a use for a line about each tool call.
-func (c Config) KeepsSteps() bool { return c.Model.Judges() }
+func (c Config) KeepsSteps() bool { return c.Model.Judges() || c.Web.On() }
 
 // Tokens returns every platform's tokens and the model's key, whether or not they are set.
 func (c Config) Tokens() []Secret {

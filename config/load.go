@@ -36,6 +36,7 @@ type file struct {
 		EditLine         value `toml:"edit_line"`
 	}
 	Model             modelTable
+	Web               webTable
 	Telegram, Discord botTable
 	Slack             struct {
 		Owner   value
@@ -62,6 +63,7 @@ var knownKeys = []string{
 	"scope.allow", "scope.sensitive", "scope.edit_line",
 	"model.provider", "model.name", "model.api_url", "model.api_key", "model.api_key_env", "model.api_key_file",
 	"model.embeddings", "model.daily_tokens", "model.judge",
+	"web", "web.listen", "web.url", "web.beyond_loopback",
 	"telegram.token", "telegram.token_env", "telegram.token_file", "telegram.owner", "telegram.api_url",
 	"discord.token", "discord.token_env", "discord.token_file", "discord.owner", "discord.api_url",
 	"slack.bot_token", "slack.bot_token_env", "slack.bot_token_file",
@@ -115,6 +117,7 @@ func parse(path, source string) (Config, error) {
 	c.globs("scope.sensitive", f.Scope.Sensitive, &cfg.Scope.Sensitive)
 	c.flag("scope.edit_line", f.Scope.EditLine, &cfg.Scope.EditLine)
 	c.model(f.Model, &cfg.Model, filepath.Dir(path))
+	c.web(f.Web, &cfg.Web)
 	c.chats(f, &cfg, filepath.Dir(path))
 	if len(c.problems) > 0 {
 		return cfg, fmt.Errorf("%s: %s", path, redact.Mask(strings.Join(c.problems, "; "), cfg.Secrets()...))

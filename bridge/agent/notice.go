@@ -102,7 +102,11 @@ func (v *visit) publish() error {
 func (v *visit) warnIfUnserved(what string) {
 	serving := v.Store.Serving()
 	if !serving && !v.state.Warned {
-		v.tell("beckon: " + what + " did not go to your DM, because " + bridge.WhyUnserved(v.Config) + ".")
+		where := "your DM"
+		if !v.Config.HasChat() && v.Config.Web.On() {
+			where = "the page"
+		}
+		v.tell("beckon: " + what + " did not go to " + where + ", because " + bridge.WhyUnserved(v.Config) + ".")
 	}
 	v.state.Warned = !serving
 }

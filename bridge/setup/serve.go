@@ -35,7 +35,13 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 	}
 	defer release()
 
-	if len(router.Chats) == 0 {
+	stopPage, err := servePage(paths.State, cfg, log)
+	if err != nil {
+		return err
+	}
+	defer stopPage()
+
+	if len(router.Chats) == 0 && !cfg.Web.On() {
 		log.Warn("no chat is paired, so nothing is sent or accepted; run `beckon setup`")
 	}
 	log.Info("serving", "state", paths.State, "chats", len(router.Chats))

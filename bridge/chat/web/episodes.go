@@ -1,0 +1,127 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"beckon/bridge/stats"
+	"beckon/cards"
+	"beckon/config"
+	"beckon/detect"
+)
+
+// An episode is one spell of trouble, from its first hint to what came of it.
+type episode struct {
+	Began time.Time `json:"began"`
+	Last  time.Time `json:"last"`
+	// Detector is empty for an alert whose hints are on another machine, or no longer kept.
+	Detector string `json:"detector,omitempty"`
+	Title    string `json:"title"`
+	Hints    int    `json:"hints"`
+	Card     string `json:"card,omitempty"`
+	// Answer is the owner's choice or words, and Outcome is the card's own last word.
+	Answer  string `json:"answer,omitempty"`
+	Outcome string `json:"outcome,omitempty"`
+	Result  result `json:"result"`
+
+	subagent      string
+	turn, blocked time.Time
+}
+
+// A result claims no more than the journal and the card show.
+type result string
+
+const (
+	shadowed result = "shadow"   // Nothing was said to anyone.
+	hinted   result = "hinted"   // The turn goes on, with no card so far.
+	settled  result = "settled"  // The turn ended, and needed no card.
+	waiting  result = "waiting"  // Its card is open.
+	closed   result = "closed"   // Its card is closed, and the detector has said nothing since.
+	persists result = "persists" // The trouble went on after the agent had the answer.
+	cleared  result = "cleared"  // The detector saw the trouble end.
+)
+
+// episodesOf takes entries and cards oldest first, and returns the episodes so.
+func episodesOf(entries []stats.Entry, raised []shownCard) []episode {
+	all := []episode{}
+	type source struct{ detector, subagent string }
+	latest := map[source]int{}
+	for _, e := range entries {
+		from := source{e.Detector, e.Subagent}
+		at, known := latest[from]
+		starts := e.Action == detect.Hint || e.Action == detect.Block
+		if starts && (!known || all[at].Result != hinted || e.Action == detect.Hint && !all[at].turn.Equal(e.Turn)) {
+			at, known, latest[from] = len(all), true, len(all)
+			all = append(all, episode{Began: e.Time, Detector: e.Detector, Title: e.Evidence, Result: hinted, subagent: e.Subagent, turn: e.Turn})
+		}
+		if known {
+			all[at].add(e)
+		}
+	}
+	for i, ep := range all {
+		ofEpisode := func(e stats.Entry) bool { return e.Time.Equal(ep.Began) && e.Mode == config.Shadow }
+		endsTurn := func(e stats.Entry) bool {
+			return e.Time.After(ep.Last) && (e.Subagent == "" || e.Subagent == ep.subagent) && e.Action == stats.Ended
+		}
+		if slices.ContainsFunc(entries, ofEpisode) {
+			all[i].Result = shadowed
+		} else if ep.Result == hinted && slices.ContainsFunc(entries, endsTurn) {
+			all[i].Result = settled
+		}
+	}
+	for _, c := range raised {
+		if c.Kind == cards.Alert {
+			all = withAlert(all, c.Card)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b episode) int { return a.Began.Compare(b.Began) })
+	return all
+}
+
+func (ep *episode) add(e stats.Entry) {
+	switch e.Action {
+	case detect.Hint:
+		ep.Hints++
+	case detect.Block:
+		ep.Result, ep.blocked = closed, e.Time
+	case detect.Persist:
+		ep.Result = persists
+	case detect.Clear, stats.Undone:
+		if ep.Result == cleared {
+			return
+		}
+		ep.Result = cleared
+	default:
+		return
+	}
+	ep.Last = e.Time
+}
+
+// withAlert gives a card to the episode that raised it, or else one of its own.
+func withAlert(all []episode, c cards.Card) []episode {
+	const sameHook = 15 * time.Second // The journal does not name the card. One hook writes both, and may wait for the store between.
+	at, nearest := -1, sameHook
+	for i, ep := range all {
+		if gap := ep.blocked.Sub(c.Created).Abs(); gap < nearest && ep.Card == "" && ep.subagent == c.Origin.Subagent {
+			at, nearest = i, gap
+		}
+	}
+	if at < 0 {
+		at, all = len(all), append(all, episode{Began: c.Created, Last: cmp.Or(c.Closed, c.Created), Result: closed})
+	}
+	ep := &all[at]
+	ep.Card, ep.Title, ep.Outcome = c.ID, c.Title, c.Outcome
+	if c.Answer != nil && !c.Answer.Default {
+		option, _ := c.Option(c.Answer.Option)
+		ep.Answer = cmp.Or(option.Label, c.Answer.Text)
+	}
+	defied := slices.ContainsFunc(c.Mail, func(m cards.Mail) bool { return !m.Unread() && !m.PickedUp.After(ep.Last) })
+	switch {
+	case c.Status == cards.StatusOpen:
+		ep.Result = waiting
+	case ep.Result == persists && !defied:
+		ep.Result = closed
+	}
+	return all
+}

@@ -1,0 +1,89 @@
+const patience = 8000;
+
+export class Failure extends Error {
+  /**
+   * @param {number} status 0 if there was no reply
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * @template T
+ * @param {string} path
+ * @param {RequestInit} [init]
+ * @returns {Promise<{value: T, tag: string}>} the value is undefined if the reply had no body
+ */
+async function request(path, init) {
+  try {
+    // With no referrer at all, some browsers send the Origin as null.
+    const reply = await fetch(`/api/${path}`, { ...init, referrerPolicy: "same-origin", signal: AbortSignal.timeout(patience) });
+    const value = reply.status === 204 || reply.status === 304 ? undefined : await reply.json();
+    if (reply.status >= 400) throw new Failure(reply.status, value.error);
+    return { value, tag: reply.headers.get("ETag") ?? "" };
+  } catch (error) {
+    throw error instanceof Failure ? error : new Failure(0, "beckon serve did not reply");
+  }
+}
+
+/**
+ * @template T
+ * @param {string} path
+ * @returns {Promise<T>}
+ */
+export const get = async (path) => (await request(path)).value;
+
+/**
+ * @template T
+ * @param {string} path
+ * @param {Record<string, string>} [body]
+ * @returns {Promise<T>}
+ */
+export const post = async (path, body = {}) =>
+  (await request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) })).value;
+
+/** @param {unknown} error */
+export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Asks for a route again and again, until the signal is aborted.
+ * @template T
+ * @param {string} path
+ * @param {{every: number, signal?: AbortSignal, changed: (value: T) => void, settled: (error?: unknown) => void}} watcher
+ *   settled follows each try, with the reason if it failed
+ * @returns {() => void} asks now
+ */
+export function watch(path, { every, signal, changed, settled }) {
+  let known = "";
+  let timer = 0;
+  let latest = 0;
+
+  async function ask() {
+    clearTimeout(timer);
+    if (signal?.aborted) return;
+    const mine = ++latest;
+    const began = performance.now();
+    const overtaken = () => mine !== latest || signal?.aborted;
+    let rest = document.hidden ? 5 * every : every;
+    try {
+      const { value, tag } = await request(path, { headers: known ? { "If-None-Match": known } : {} });
+      if (overtaken()) return;
+      if (value !== undefined) changed(value);
+      known = tag;
+      settled();
+      // Hooks wait for the same store, so a reply that was slow to make is asked for less often.
+      rest = Math.max(rest, Math.min(10 * (performance.now() - began), patience));
+    } catch (error) {
+      if (overtaken()) return;
+      settled(error);
+    }
+    timer = setTimeout(ask, rest);
+  }
+
+  document.addEventListener("visibilitychange", () => document.hidden || ask(), { signal });
+  ask();
+  return ask;
+}

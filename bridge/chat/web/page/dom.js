@@ -1,0 +1,83 @@
+// Every node is made here, and a string only ever becomes a text node.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Record<string, string>} [attributes] a string is the class
+ * @param {...Child} children any that is empty is left out
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function el(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(typeof attributes === "string" ? { class: attributes } : attributes)) {
+    node.setAttribute(name, value);
+  }
+  fill(node, ...children);
+  return node;
+}
+
+/**
+ * @param {Element} node
+ * @param {...Child} children
+ */
+export function fill(node, ...children) {
+  node.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+}
+
+/**
+ * @param {string} selector of an element that index.html has
+ * @returns {HTMLElement}
+ */
+export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+
+/**
+ * @param {string} className
+ * @param {() => void} onClick
+ * @param {...Child} children
+ */
+export function button(className, onClick, ...children) {
+  const node = el("button", { type: "button", class: className }, ...children);
+  node.addEventListener("click", onClick);
+  return node;
+}
+
+/**
+ * @param {string} title
+ * @param {string} words
+ */
+export const empty = (title, words) => el("div", "empty", el("h2", {}, title), el("p", {}, words));
+
+/**
+ * Runs a redraw, and gives the focus back: to the same node, or to the new one with its data-key.
+ * @param {() => void} redraw
+ */
+export function keepingFocus(redraw) {
+  const before = document.activeElement;
+  redraw();
+  if (!(before instanceof HTMLElement) || before === document.activeElement) return;
+  const after = before.isConnected ? before : document.querySelector(`[data-key="${CSS.escape(before.dataset.key ?? "")}"]`);
+  if (after instanceof HTMLElement) after.focus({ preventScroll: true });
+}
+
+/**
+ * Makes a list's children these nodes, and moves none that is in its place: a move loses scroll and selection.
+ * @param {Element} list
+ * @param {Element[]} nodes
+ */
+export function arrange(list, nodes) {
+  for (const child of [...list.children]) {
+    if (!nodes.includes(child)) child.remove();
+  }
+  nodes.forEach((node, i) => list.children[i] === node || list.insertBefore(node, list.children[i] ?? null));
+}
+
+let toastTimer = 0;
+
+/** @param {string} words */
+export function toast(words) {
+  fill(find("#toast"), words);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(find("#toast")), 6000);
+}

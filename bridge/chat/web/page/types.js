@@ -1,0 +1,90 @@
+// The shapes of the JSON routes. Only type checkers read this file.
+
+/**
+ * @typedef {{key: string, label: string, consequence?: string, halts?: boolean}} Option
+ * @typedef {{host?: string, repo?: string, branch?: string, agent?: string, session?: string, task?: string}} Origin
+ * @typedef {{grants?: boolean, detail?: string, masked?: boolean, cut?: boolean}} Prompt
+ *
+ * @typedef {object} Card
+ * @property {string} id
+ * @property {"decision" | "alert" | "dialog" | "notice"} kind
+ * @property {"open" | "answered" | "expired" | "cancelled" | "noted"} status
+ * @property {"low" | "normal" | "high" | "critical"} urgency
+ * @property {string} title
+ * @property {string} [summary]
+ * @property {string[]} [facts]
+ * @property {Option[]} options
+ * @property {string} [recommend]
+ * @property {Origin} origin
+ * @property {Prompt} [dialog]
+ * @property {string} [diff]
+ * @property {string} created
+ * @property {string} [closed]
+ * @property {string[]} state
+ *
+ * @typedef {{waiting: number, open: Card[], recent: Card[]}} Inbox
+ *
+ * @typedef {object} Session
+ * @property {string} id
+ * @property {string} agent
+ * @property {string} repo
+ * @property {string} branch
+ * @property {string} host
+ * @property {string} task
+ * @property {string} state
+ * @property {string} last_active
+ * @property {number} open_cards
+ *
+ * @typedef {object} Episode
+ * @property {string} began
+ * @property {string} last
+ * @property {string} [detector]
+ * @property {string} title
+ * @property {number} hints
+ * @property {string} [card]
+ * @property {string} [answer]
+ * @property {string} [outcome]
+ * @property {"shadow" | "hinted" | "settled" | "waiting" | "closed" | "persists" | "cleared"} result
+ *
+ * @typedef {object} Moment
+ * @property {string} at
+ * @property {"step" | "hint" | "card" | "answer" | "cleared" | "turn"} kind
+ * @property {string} label
+ * @property {string} [text]
+ * @property {boolean} [failed]
+ * @property {string} [subagent]
+ * @property {string} [card]
+ * @property {string[]} [state]
+ *
+ * @typedef {{session: Session, episodes: Episode[], events: Moment[], cut?: boolean}} Timeline
+ *
+ * @typedef {{label: string, turns: number, troubled_turns: number, steps: number, failed_steps: number}} Friction
+ *
+ * @typedef {object} Totals
+ * @property {Friction[]} by_day
+ * @property {Friction[]} by_context
+ * @property {{repo: string, path: string, turns: number}[]} stalls
+ * @property {{detector: string, hinted: number, ended: number}[]} hints
+ * @property {number} interruptions
+ * @property {number} working_hours
+ * @property {number} interruptions_per_hour
+ * @property {number} waits
+ * @property {number} median_wait_seconds
+ *
+ * @typedef {Friction & Totals} Metrics
+ *
+ * @typedef {object} Item
+ * @property {string} text
+ * @property {string} ref
+ * @property {string} id
+ * @property {string} source
+ * @property {string} time
+ * @property {string[]} [rejected]
+ * @property {string[]} [files]
+ * @property {boolean} [failed]
+ * @property {string} [superseded_by]
+ *
+ * @typedef {{repo: string, items: Item[], problem?: string}} Recalled
+ */
+
+export {};

@@ -1,0 +1,18 @@
+package bridge
+
+import (
+	"slices"
+	"time"
+
+	"beckon/cards"
+)
+
+const onlyOnThePage = "no chat is paired, so it is only on the page, which `beckon open` shows"
+
+// StateOf returns the lines that end a card's message in a DM, worded for a surface that
+// answers no dialog. The surface is named as in [cards.Answer.Via], and now is in the owner's zone.
+func StateOf(tx *cards.Tx, card cards.Card, surface string, now time.Time) []string {
+	session, _ := tx.Session(card.Origin.Session)
+	v := view{card: card, session: session, info: Info{Name: surface}, now: now, room: 1 << 10}
+	return slices.DeleteFunc(v.state(), func(line string) bool { return card.Kind == cards.Dialog && line == v.invitation() })
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge"
+	"beckon/bridge/agent"
+	"beckon/bridge/chat/web"
+	"beckon/bridge/setup"
+	"beckon/cards"
+)
+
+func openCommand() *cobra.Command {
+	var onlyPrint, signOut bool
+	cmd := &cobra.Command{
+		Use:     "open",
+		Short:   "Print a one-time link to the page, and open it if there is a browser",
+		Example: "  beckon open\n  beckon open --print    # for another device",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := agent.CurrentShell().OwnerOnly("opening the page"); err != nil {
+				return err
+			}
+			paths, cfg, err := loadConfig()
+			switch {
+			case err != nil:
+				return err
+			case signOut:
+				return web.SignOutAll(paths.State)
+			case !cfg.Web.On():
+				return fmt.Errorf("the page is off; add this to %s, and restart `beckon serve`:\n[web]\nlisten = \"127.0.0.1:8084\"", paths.Config)
+			}
+			link, err := web.NewLink(paths.State, cfg.Web)
+			if err != nil {
+				return err
+			}
+			if _, err := fmt.Fprintln(cmd.OutOrStdout(), link); err != nil {
+				return err
+			}
+			if !cards.Open(paths.State).Serving() {
+				cmd.PrintErrf("beckon: the link will not work yet: %s.\n", bridge.WhyUnserved(cfg))
+				return nil
+			}
+			if onlyPrint {
+				return nil
+			}
+			return setup.Browse(link)
+		},
+	}
+	cmd.Flags().BoolVar(&onlyPrint, "print", false, "open no browser, which would use the link up")
+	cmd.Flags().BoolVar(&signOut, "sign-out", false, "sign every browser out and void every link, instead")
+	return cmd
+}
