@@ -27,6 +27,7 @@ type episode struct {
 
 	subagent      string
 	turn, blocked time.Time
+	shadow        bool
 }
 
 // A result claims no more than the journal and the card show.
@@ -48,26 +49,28 @@ func episodesOf(entries []stats.Entry, raised []shownCard) []episode {
 	type source struct{ detector, subagent string }
 	latest := map[source]int{}
 	for _, e := range entries {
+		for from, at := range latest {
+			// A turn that was interrupted has no entry for its end, but the next one's entries name another turn.
+			over := from.subagent == e.Subagent && !all[at].turn.Equal(e.Turn) || e.Action == stats.Ended && (e.Subagent == "" || e.Subagent == from.subagent)
+			if over && all[at].Result == hinted {
+				all[at].Result = settled
+			}
+		}
 		from := source{e.Detector, e.Subagent}
 		at, known := latest[from]
-		starts := e.Action == detect.Hint || e.Action == detect.Block
-		if starts && (!known || all[at].Result != hinted || e.Action == detect.Hint && !all[at].turn.Equal(e.Turn)) {
+		if e.Action == detect.Hint && (!known || all[at].Result != hinted) || e.Action == detect.Block && (!known || !all[at].blocked.IsZero()) {
 			at, known, latest[from] = len(all), true, len(all)
-			all = append(all, episode{Began: e.Time, Detector: e.Detector, Title: e.Evidence, Result: hinted, subagent: e.Subagent, turn: e.Turn})
+			all = append(all, episode{
+				Began: e.Time, Detector: e.Detector, Title: e.Evidence, Result: hinted, subagent: e.Subagent, turn: e.Turn, shadow: e.Mode == config.Shadow,
+			})
 		}
 		if known {
 			all[at].add(e)
 		}
 	}
 	for i, ep := range all {
-		ofEpisode := func(e stats.Entry) bool { return e.Time.Equal(ep.Began) && e.Mode == config.Shadow }
-		endsTurn := func(e stats.Entry) bool {
-			return e.Time.After(ep.Last) && (e.Subagent == "" || e.Subagent == ep.subagent) && e.Action == stats.Ended
-		}
-		if slices.ContainsFunc(entries, ofEpisode) {
+		if ep.shadow {
 			all[i].Result = shadowed
-		} else if ep.Result == hinted && slices.ContainsFunc(entries, endsTurn) {
-			all[i].Result = settled
 		}
 	}
 	for _, c := range raised {
