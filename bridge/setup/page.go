@@ -9,8 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"time"
 
+	"beckon/bridge"
 	"beckon/bridge/chat/web"
+	"beckon/cards"
 	"beckon/config"
 )
 
@@ -37,6 +40,19 @@ func servePage(stateDir string, cfg config.Config, log *slog.Logger) (stop func(
 		}
 	}()
 	return func() { cancel(); <-stopped }, nil
+}
+
+// WhyNoPage says, with the fix, why a page that is on is not being served, or returns "" if it is.
+func WhyNoPage(stateDir string, cfg config.Config) string {
+	if !cards.Open(stateDir).Serving() {
+		return bridge.WhyUnserved(cfg)
+	}
+	conn, err := net.DialTimeout("tcp", cfg.Web.Listen.String(), time.Second)
+	if err != nil {
+		return "`beckon serve` is not listening at web.listen; restart it, so that it reads the config"
+	}
+	_ = conn.Close() // Nothing was sent.
+	return ""
 }
 
 // Browse opens a link in the desktop's browser. With no desktop it does nothing, since a text browser would use the link up.

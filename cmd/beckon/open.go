@@ -5,11 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge"
 	"beckon/bridge/agent"
 	"beckon/bridge/chat/web"
 	"beckon/bridge/setup"
-	"beckon/cards"
 )
 
 func openCommand() *cobra.Command {
@@ -39,8 +37,8 @@ func openCommand() *cobra.Command {
 			if _, err := fmt.Fprintln(cmd.OutOrStdout(), link); err != nil {
 				return err
 			}
-			if !cards.Open(paths.State).Serving() {
-				cmd.PrintErrf("beckon: the link will not work yet: %s.\n", bridge.WhyUnserved(cfg))
+			if why := setup.WhyNoPage(paths.State, cfg); why != "" {
+				cmd.PrintErrf("beckon: the link will not work yet: %s.\n", why)
 				return nil
 			}
 			if onlyPrint {

@@ -69,6 +69,17 @@ func TestOpenIsForTheOwnerWithThePageOn(t *testing.T) {
 	testkit.Contains(t, testkit.NewHome(t, "").Refuse("open"), "the page is off", "[web]")
 }
 
+func TestOpenNoticesAServerThatStartedWithThePageOff(t *testing.T) {
+	h, taken := pageHome(t)
+	testkit.Check(t, taken.Close())
+	config := h.Read("beckon/config.toml")
+	h.Write("beckon/config.toml", "")
+	serve := h.Start("serve")
+	testkit.Eventually(t, "the bridge", func() bool { return strings.Contains(serve.Output(), "serving") })
+	h.Write("beckon/config.toml", config)
+	testkit.Contains(t, h.Feed("", "open").Stderr, "restart it")
+}
+
 func TestOpenStartsTheDesktopsBrowser(t *testing.T) {
 	h, taken := pageHome(t)
 	servePage(h, taken)

@@ -25,13 +25,15 @@ type desk struct {
 	browser context.Context
 }
 
-func newDesk(t *testing.T) *desk {
+// newDesk reaches the page by a name or an address of loopback.
+func newDesk(t *testing.T, host string) *desk {
 	t.Helper()
 	t.Parallel()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Check(t, err)
 	testkit.Check(t, free.Close())
-	d := &desk{Home: testkit.NewHome(t, fmt.Sprintf("[web]\nlisten = %q\n", free.Addr())), origin: "http://" + free.Addr().String()}
+	origin := "http://" + strings.Replace(free.Addr().String(), "127.0.0.1", host, 1)
+	d := &desk{Home: testkit.NewHome(t, fmt.Sprintf("[web]\nlisten = %q\nurl = %q\n", free.Addr(), origin)), origin: origin}
 	d.startServing()
 
 	chromium, err := exec.LookPath("chromium")

@@ -3,17 +3,21 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"beckon/bridge/stats"
 	"beckon/cards"
+	"beckon/detect"
 	"beckon/internal/testkit"
 )
 
@@ -24,7 +28,7 @@ func (d *desk) ask(title string, more ...string) string {
 
 func TestPageCarriesAnAnswerToTheAgent(t *testing.T) {
 	const markup = `<img src=x onerror="document.title='run'"><b>Ship it now?</b>`
-	d := newDesk(t)
+	d := newDesk(t, "127.0.0.1")
 	if at := evaluate[string](d, "location.href + document.cookie"); at != d.origin+"/" {
 		t.Errorf("a secret is within a script's reach: %s", at)
 	}
@@ -49,17 +53,23 @@ func TestPageCarriesAnAnswerToTheAgent(t *testing.T) {
 	d.bash("s1", "pwd", "b")
 	d.await("Answered: Ship it. It was picked up by the agent.")
 
-	d.click("#card-" + other + " .reply .quiet")
+	// By keyboard: J goes to the first card, whose controls are two options, the reply, Send and Cancel.
+	d.click(".brand")
+	d.do(chromedp.KeyEvent("j" + strings.Repeat(kb.Tab, 5) + kb.Enter))
 	d.await("Nothing is waiting")
+	if focused := evaluate[string](d, "document.activeElement.id"); focused != "card-"+other {
+		t.Errorf("the focus went to %q", focused)
+	}
 	testkit.Contains(t, d.Run("show", other), "cancelled", "via the web page")
 }
 
 func TestPageNeverPassesOffSilenceAsAnEmptyInbox(t *testing.T) {
-	d := newDesk(t)
+	d := newDesk(t, "127.0.0.1")
 	d.serve.Kill()
 	d.await("Cards may be waiting")
 	testkit.Lacks(t, d.text(), "Nothing is waiting")
 	testkit.Contains(t, evaluate[string](d, "document.title"), "Connection lost")
+	d.look("lost")
 
 	d.ask("Raised in the dark?")
 	d.startServing()
@@ -79,8 +89,9 @@ func TestPageNeverPassesOffSilenceAsAnEmptyInbox(t *testing.T) {
 
 // Set PAGE_SHOTS to a folder to keep a screenshot of each view.
 func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
-	d := newDesk(t)
+	d := newDesk(t, "beckon.localhost")
 	d.Repo().Write("mail/retry.go", "package mail\n")
+	d.seedWeeks()
 	d.Run("remember", "Use exponential backoff with jitter for mail retries, not a fixed delay")
 	d.prompt("s1", "fix the retry backoff in the mail client")
 	file := func(name string) string { return fmt.Sprintf(`{"file_path":%q}`, filepath.Join(d.Project, name)) }
@@ -109,8 +120,17 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 		t.Errorf("a dialog has %d controls", n)
 	}
 	d.hook("s2", "Stop", `"last_assistant_message":"I have asked whether to ship it."`)
+	_, err := cards.Open(filepath.Join(d.Beckon, "state")).Raise(cards.Card{
+		Kind: cards.Alert, Title: "Risky drift: a dependency that was not asked for", Origin: cards.Origin{Repo: "billing", Branch: "main", Host: "ci-runner", Agent: "codex"},
+		Diff:    "--- requirements.txt\n@@ -11,2 +11,3 @@\n flask==3.1.0\n+tenacity==9.0.0\n " + strings.Repeat("urllib3", 12) + "\n",
+		Options: []cards.Option{{Key: "revert", Label: "Revert"}, {Key: "keep", Label: "Keep"}, {Key: "stop", Label: "Stop", Halts: true}},
+	})
+	testkit.Check(t, err)
 	d.do(chromedp.Reload())
-	d.await("Allow this edit")
+	d.await("ci-runner")
+	if added := evaluate[string](d, `document.querySelector('.added[data-number="12"]').textContent`); added != "+tenacity==9.0.0\n" {
+		t.Errorf("line 12 of the diff is %q", added)
+	}
 	d.look("inbox")
 
 	d.click(`nav a[href="#sessions"]`)
@@ -127,6 +147,29 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 	d.do(chromedp.SendKeys(chromedp.CSS("input"), "jitter"+kb.Enter))
 	d.await("exponential backoff")
 	d.look("memory")
+}
+
+// seedWeeks writes a made-up past to the journal of verdicts.
+func (d *desk) seedWeeks() {
+	var journal strings.Builder
+	for i := range 300 {
+		at := time.Now().Add(time.Duration(i-300) * 140 * time.Minute)
+		if at.Weekday() == time.Sunday || i*i%7 < 2 && i%3 > 0 {
+			continue
+		}
+		e := stats.Entry{Version: 1, Time: at, Turn: at.Add(-9 * time.Minute), Repo: "shop-api", Detector: []string{"loop", "scope", "loop", "retry-spiral"}[i%4]}
+		e.File = []string{"mail/retry.go", "orders/schema.sql", "mail/retry.go"}[i%3]
+		record := func(action detect.Action, happened bool) {
+			if e.Action = action; happened {
+				testkit.Check(d.T, json.NewEncoder(&journal).Encode(e))
+			}
+		}
+		record(detect.Hint, i%5 == 0)
+		record(detect.Block, i%35 == 0)
+		e.Effort = stats.Effort{Steps: 10 + i%23, Failed: i % 4, Tokens: i % 41 * 4000}
+		record(stats.Ended, true)
+	}
+	d.Write("beckon/state/verdicts.jsonl", journal.String())
 }
 
 // look checks that a view fits a phone and a desktop, and has its colours for the light and for the dark.

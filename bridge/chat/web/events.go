@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -27,8 +28,12 @@ type event struct {
 	State []string `json:"state,omitempty"`
 }
 
-func stepEvents(steps []stats.Step) (events []event) {
+// stepEvents names files from the session's folder.
+func stepEvents(steps []stats.Step, dir string) (events []event) {
 	for _, s := range steps {
+		if dir != "" && s.Tool != detect.Shell {
+			s.Text = strings.TrimPrefix(s.Text, dir+string(filepath.Separator))
+		}
 		events = append(events, event{At: s.Time, Kind: "step", Label: string(s.Tool), Text: s.Text, Failed: s.Failed, Subagent: s.Subagent})
 	}
 	return events
@@ -65,6 +70,9 @@ func verdictEvents(entries []stats.Entry) (events []event) {
 func cardEvents(raised []shownCard) (events []event) {
 	for _, c := range raised {
 		kind := string(c.Kind)
+		if c.Status == cards.StatusOpen { // Its own lines invite a tap, which only the inbox takes.
+			c.State = []string{"It is still open."}
+		}
 		events = append(events, event{
 			At: c.Created, Kind: "card", Label: strings.ToUpper(kind[:1]) + kind[1:], Text: c.Title, Subagent: c.Origin.Subagent, Card: c.ID, State: c.State,
 		})

@@ -107,7 +107,7 @@ func (s *server) act(do action) func(*http.Request) (shownCard, error) {
 			if err != nil {
 				return refused(err)
 			}
-			// An agent can drive a browser, and must not be one stolen cookie away from its own permissions.
+			// An agent that can drive a browser must never be able to grant its own permissions.
 			if card.Kind == cards.Dialog {
 				return refusal{http.StatusForbidden, "a dialog is answered only in the agent's own prompt or in the DM"}
 			}

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -60,7 +59,10 @@ type timeline struct {
 func (s *server) timeline(r *http.Request) (t timeline, err error) {
 	const mostSteps = 500
 	id := r.PathValue("id")
-	var raised []shownCard
+	var (
+		raised []shownCard
+		kept   cards.Session
+	)
 	err = s.store.Update(func(tx *cards.Tx) error {
 		all := s.sessionsIn(tx)
 		at := slices.IndexFunc(all, func(one session) bool { return one.ID == id })
@@ -68,6 +70,7 @@ func (s *server) timeline(r *http.Request) (t timeline, err error) {
 			return refusal{http.StatusNotFound, "no such session"}
 		}
 		t.Session = all[at]
+		kept, _ = tx.Session(id)
 		raised = s.show(tx, slices.DeleteFunc(tx.OpenSince(time.Time{}), func(c cards.Card) bool { return c.Origin.Session != id })...)
 		return nil
 	})
@@ -80,7 +83,7 @@ func (s *server) timeline(r *http.Request) (t timeline, err error) {
 		steps = steps[1:]
 	}
 	t.Episodes = episodesOf(entries, raised)
-	t.Events = append([]event{}, slices.Concat(stepEvents(steps), verdictEvents(entries), cardEvents(raised))...)
-	slices.SortStableFunc(t.Events, func(a, b event) int { return cmp.Compare(a.At.UnixNano(), b.At.UnixNano()) })
+	t.Events = append([]event{}, slices.Concat(stepEvents(steps, kept.Origin.Dir), verdictEvents(entries), cardEvents(raised))...)
+	slices.SortStableFunc(t.Events, func(a, b event) int { return a.At.Compare(b.At) })
 	return t, err
 }

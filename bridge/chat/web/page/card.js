@@ -58,6 +58,8 @@ export class CardView {
     const card = this.#card;
     const isOpen = card.status === "open";
     const full = isOpen || this.#unfolded;
+    // A choice on an expired card corrects its default. Allow and Deny would only look like buttons.
+    const choosing = full && (isOpen || card.status === "expired") && card.options.length > 0 && !card.dialog?.grants;
     const prompt = isOpen && (card.kind === "alert" || card.options.length === 0) ? "Answer in your own words" : "Steer in your own words";
     this.node.className = `card ${card.kind} ${isOpen ? card.urgency : "closed"}`;
     this.node.ariaLabel = card.title;
@@ -67,10 +69,10 @@ export class CardView {
     fill(this.#body,
       heading(card),
       ...(full ? content(card) : []),
-      (isOpen || (full && card.status === "expired")) && card.options.length > 0 && el("div", "options", ...card.options.map((o) => this.#option(o))),
+      choosing && el("div", "options", ...card.options.map((o) => this.#option(o))),
       el("div", "state",
         ...card.state.map((line) => el("p", {}, line)),
-        isOpen && card.kind === "dialog" && el("p", {}, "The agent is waiting. Answer in its own prompt or in the DM: this page cannot."),
+        isOpen && card.kind === "dialog" && el("p", "elsewhere", "The agent is waiting. A dialog is answered only in its own prompt or in the DM."),
         !isOpen && this.#fold()));
   }
 

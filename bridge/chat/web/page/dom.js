@@ -50,15 +50,17 @@ export function button(className, onClick, ...children) {
 export const empty = (title, words) => el("div", "empty", el("h2", {}, title), el("p", {}, words));
 
 /**
- * Runs a redraw, and gives the focus back: to the same node, or to the new one with its data-key.
+ * Runs a redraw, and gives the focus back: to the same node, to the new one with its data-key, or to what held it.
  * @param {() => void} redraw
  */
 export function keepingFocus(redraw) {
   const before = document.activeElement;
+  const holder = before?.closest("[tabindex]");
   redraw();
-  if (!(before instanceof HTMLElement) || before === document.activeElement) return;
-  const after = before.isConnected ? before : document.querySelector(`[data-key="${CSS.escape(before.dataset.key ?? "")}"]`);
-  if (after instanceof HTMLElement) after.focus({ preventScroll: true });
+  if (!(before instanceof HTMLElement)) return;
+  for (const node of [before, document.querySelector(`[data-key="${CSS.escape(before.dataset.key ?? "")}"]`), holder]) {
+    if (node instanceof HTMLElement && document.activeElement === document.body) node.focus({ preventScroll: true });
+  }
 }
 
 /**
