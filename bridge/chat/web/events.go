@@ -70,7 +70,7 @@ func verdictEvents(entries []stats.Entry) (events []event) {
 func cardEvents(raised []shownCard) (events []event) {
 	for _, c := range raised {
 		kind := string(c.Kind)
-		if c.Status == cards.StatusOpen { // Its own lines invite a tap, which only the inbox takes.
+		if c.Undecided { // Its own lines invite a tap, which only the inbox takes.
 			c.State = []string{"It is still open."}
 		}
 		events = append(events, event{

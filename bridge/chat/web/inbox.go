@@ -14,12 +14,14 @@ import (
 type shownCard struct {
 	cards.Card
 	State []string `json:"state"`
+	// Undecided means that it still takes an answer.
+	Undecided bool `json:"undecided"`
 }
 
 func (s *server) show(tx *cards.Tx, list ...cards.Card) []shownCard {
 	now, shown := time.Now().In(s.cfg.Notify.Zone), make([]shownCard, len(list))
 	for i, card := range list {
-		shown[i] = shownCard{card, append([]string{}, bridge.StateOf(tx, card, surface, now)...)}
+		shown[i] = shownCard{card, append([]string{}, bridge.StateOf(tx, card, surface, now)...), card.Status == cards.StatusOpen}
 	}
 	return shown
 }
@@ -54,27 +56,22 @@ type inbox struct {
 func (s *server) inbox(*http.Request) (in inbox, err error) {
 	const mostOpen, mostRecent = 100, 20
 	err = s.store.View(func(tx *cards.Tx) error {
-		var open, recent []cards.Card
-		// The store is locked meanwhile, so a busy day is read no further back than it has to be.
-		for _, window := range []time.Duration{time.Minute, time.Hour, 24 * time.Hour} {
-			open, recent = nil, nil
-			for _, card := range tx.OpenSince(time.Now().Add(-window)) {
-				if card.Status == cards.StatusOpen {
-					open = append(open, card)
-				} else {
-					recent = append(recent, card)
-				}
-			}
-			if len(recent) >= mostRecent {
-				break
-			}
-		}
+		open := tx.OpenCards()
+		recent := slices.DeleteFunc(tx.LatestClosed(mostRecent), func(c cards.Card) bool { return time.Since(c.Closed) > 24*time.Hour })
 		slices.SortStableFunc(open, func(a, b cards.Card) int { return cmp.Compare(b.Urgency.Rank(), a.Urgency.Rank()) })
 		slices.SortStableFunc(recent, func(a, b cards.Card) int { return b.Closed.Compare(a.Closed) })
-		in = inbox{Waiting: len(open), Open: s.show(tx, first(open, mostOpen)...), Recent: s.show(tx, first(recent, mostRecent)...)}
+		in = inbox{Waiting: len(open), Open: s.show(tx, first(open, mostOpen)...), Recent: s.show(tx, recent...)}
 		return nil
 	})
 	return in, err
+}
+
+// latestCards returns the open cards and the last closed ones, oldest first. Hooks wait while they are read, hence the bound.
+func latestCards(tx *cards.Tx) []cards.Card {
+	const mostClosed = 1000
+	latest := append(tx.LatestClosed(mostClosed), tx.OpenCards()...)
+	slices.SortFunc(latest, func(a, b cards.Card) int { return a.Created.Compare(b.Created) })
+	return latest
 }
 
 func first[T any](list []T, most int) []T { return list[:min(len(list), most)] }

@@ -33,7 +33,7 @@ func (s *server) metrics(r *http.Request) (stats.Metrics, error) {
 func (s *server) places() (map[string]string, error) {
 	places := map[string]string{}
 	err := s.store.View(func(tx *cards.Tx) error {
-		for _, card := range tx.OpenSince(time.Time{}) {
+		for _, card := range latestCards(tx) {
 			places[card.Origin.Dir] = card.Origin.Repo
 		}
 		for _, session := range tx.Sessions() {

@@ -81,15 +81,17 @@ func TestTheInboxHasUrgentCardsFirstAndSaysWhatBecameOfOthers(t *testing.T) {
 	r.send("GET", "/api/inbox", "", unchanged).want(http.StatusNotModified)
 
 	r.update(func(tx *cards.Tx) {
-		answered, _ := tx.Raise(decision())
-		_, _ = tx.Choose(answered.ID, "hold", "Telegram")
+		for _, key := range append(slices.Repeat([]string{"ship"}, 25), "hold") {
+			answered, _ := tx.Raise(decision())
+			_, _ = tx.Choose(answered.ID, key, "Telegram")
+		}
 		for range 100 {
 			_, _ = tx.Raise(decision())
 		}
 	})
 	r.raise(cards.Card{Title: "Urgent", Urgency: cards.Critical, Origin: cards.Origin{Host: "ci-runner"}})
 	in := testkit.Decode[inbox](t, r.send("GET", "/api/inbox", "", unchanged).want(http.StatusOK).body)
-	if in.Waiting != 101 || len(in.Open) != 100 || in.Open[0].Origin.Host != "ci-runner" || len(in.Recent) != 1 {
+	if in.Waiting != 101 || len(in.Open) != 100 || in.Open[0].Origin.Host != "ci-runner" || len(in.Recent) != 20 {
 		t.Fatalf("%d waiting, %d listed, %d recent", in.Waiting, len(in.Open), len(in.Recent))
 	}
 	testkit.Contains(t, in.Recent[0].State[0], "Answered elsewhere (in Telegram): Hold.")

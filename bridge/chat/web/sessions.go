@@ -3,7 +3,6 @@ package web
 import (
 	"net/http"
 	"slices"
-	"time"
 
 	"beckon/bridge"
 	"beckon/bridge/stats"
@@ -71,7 +70,7 @@ func (s *server) timeline(r *http.Request) (t timeline, err error) {
 		}
 		t.Session = all[at]
 		kept, _ = tx.Session(id)
-		raised = s.show(tx, slices.DeleteFunc(tx.OpenSince(time.Time{}), func(c cards.Card) bool { return c.Origin.Session != id })...)
+		raised = s.show(tx, slices.DeleteFunc(latestCards(tx), func(c cards.Card) bool { return c.Origin.Session != id })...)
 		return nil
 	})
 	if err != nil {

@@ -50,17 +50,17 @@ export class CardView {
     if (json === this.#drawn) return;
     this.#card = card;
     this.#drawn = json;
-    this.#unfolded ||= this.hasDraft() && card.status !== "open" && !this.#busy;
+    this.#unfolded ||= this.hasDraft() && !card.undecided && !this.#busy;
     this.#draw();
   }
 
   #draw() {
     const card = this.#card;
-    const isOpen = card.status === "open";
+    const isOpen = card.undecided;
     const full = isOpen || this.#unfolded;
     // A choice on an expired card corrects its default. Allow and Deny would only look like buttons.
     const choosing = full && (isOpen || card.status === "expired") && card.options.length > 0 && !card.dialog?.grants;
-    const prompt = isOpen && (card.kind === "alert" || card.options.length === 0) ? "Answer in your own words" : "Steer in your own words";
+    const prompt = isOpen && (card.kind === "alert" || card.options.length === 0) ? "Answer in your words" : "Steer in your words";
     this.node.className = `card ${card.kind} ${isOpen ? card.urgency : "closed"}`;
     this.node.ariaLabel = card.title;
     this.#words.placeholder = this.#words.ariaLabel = prompt;
@@ -131,7 +131,7 @@ function heading({ id, kind, status, urgency, origin, title, created, closed }) 
     el("p", "meta",
       el("span", "kind", capital(kind)),
       status === "open" && (urgency === "high" || urgency === "critical") && el("span", "urgency", capital(urgency)),
-      origin.session ? el("a", { class: "from", href: `#sessions/${origin.session}`, "data-key": `${id}/session` }, from || "Session") : el("span", "from", from),
+      origin.session ? el("a", { class: "from", href: `#sessions/${encodeURIComponent(origin.session)}`, "data-key": `${id}/session` }, from || "Session") : el("span", "from", from),
       el("span", "when", ago(closed ?? created), el("code", {}, `#${id}`))),
     el("h2", {}, title));
 }

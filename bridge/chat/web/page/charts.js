@@ -22,7 +22,9 @@ function bar({ whole, part }, most, side) {
 
 /** @param {Datum[]} data */
 export function columns(data) {
-  const most = 2 * Math.ceil(Math.max(1, ...data.map((d) => d.whole)) / 2); // Even, so that the middle line is a whole number.
+  const half = Math.max(2, ...data.map((d) => d.whole)) / 2;
+  const unit = Math.max(1, 10 ** Math.floor(Math.log10(half)) / 2); // So that the middle line is a round number.
+  const most = 2 * unit * Math.ceil(half / unit);
   const described = data.map((d) => {
     const words = `${d.label}: ${d.note}`;
     return el("span", { class: "column", role: "img", title: words, "aria-label": words }, bar(d, most, "height"));

@@ -18,7 +18,7 @@ function route() {
   const name = views.has(asked) ? asked : "inbox";
   leaving.abort();
   leaving = new AbortController();
-  fill(find("main"), views.get(name)?.(leaving.signal, argument));
+  fill(find("main"), views.get(name)?.(leaving.signal, decodeURIComponent(argument)));
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
 }
 

@@ -61,7 +61,7 @@ const state = (session) => el("span", `session-state ${session.state}`, capital(
  * @param {boolean} current
  */
 function row(session, current) {
-  return el("a", { href: `#sessions/${session.id}`, "aria-current": String(current), "data-key": `session/${session.id}` },
+  return el("a", { href: `#sessions/${encodeURIComponent(session.id)}`, "aria-current": String(current), "data-key": `session/${session.id}` },
     el("span", "meta", state(session), session.open_cards > 0 && el("span", "urgency", count(session.open_cards, "card")), el("span", "when", ago(session.last_active))),
     el("span", "name", session.task || "No task yet"),
     el("span", "meta", place(session)));

@@ -21,6 +21,7 @@
  * @property {string} created
  * @property {string} [closed]
  * @property {string[]} state
+ * @property {boolean} undecided
  *
  * @typedef {{waiting: number, open: Card[], recent: Card[]}} Inbox
  *
