@@ -108,10 +108,11 @@ func (d *desk) prompt(session, words string) {
 	d.hook(session, "UserPromptSubmit", fmt.Sprintf(`"prompt":%q`, words))
 }
 
-func (d *desk) call(session, tool, input, output string) string {
-	return d.hook(session, "PostToolBatch", fmt.Sprintf(`"tool_calls":[{"tool_name":%q,"tool_input":%s,"tool_response":%q}]`, tool, input, output))
+// call is a step of the session s1.
+func (d *desk) call(tool, input, output string) string {
+	return d.hook("s1", "PostToolBatch", fmt.Sprintf(`"tool_calls":[{"tool_name":%q,"tool_input":%s,"tool_response":%q}]`, tool, input, output))
 }
 
-func (d *desk) bash(session, command, output string) string {
-	return d.call(session, "Bash", fmt.Sprintf(`{"command":%q}`, command), output)
+func (d *desk) bash(command, output string) string {
+	return d.call("Bash", fmt.Sprintf(`{"command":%q}`, command), output)
 }

@@ -49,8 +49,8 @@ func TestPageCarriesAnAnswerToTheAgent(t *testing.T) {
 
 	d.click("#card-" + id + " .option")
 	d.await("Answered: Ship it. It is queued for the agent.")
-	testkit.Contains(t, d.bash("s1", "ls", "a"), "check the foreign keys", "The owner chose, via the web page", "Ship it")
-	d.bash("s1", "pwd", "b")
+	testkit.Contains(t, d.bash("ls", "a"), "check the foreign keys", "The owner chose, via the web page", "Ship it")
+	d.bash("pwd", "b")
 	d.await("Answered: Ship it. It was picked up by the agent.")
 
 	// By keyboard: J goes to the first card, whose controls are two options, the reply, Send and Cancel.
@@ -96,16 +96,16 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 	d.prompt("s1", "fix the retry backoff in the mail client")
 	file := func(name string) string { return fmt.Sprintf(`{"file_path":%q}`, filepath.Join(d.Project, name)) }
 	for _, name := range []string{"mail/retry.go", "mail/client.go", "mail/retry_test.go", "go.mod"} {
-		d.call("s1", "Read", file(name), "the text of "+name)
+		d.call("Read", file(name), "the text of "+name)
 	}
-	failing := func() { d.bash("s1", "go test ./mail", "Exit code 1\nmail/retry.go:41:9: undefined: jitter") }
+	failing := func() { d.bash("go test ./mail", "Exit code 1\nmail/retry.go:41:9: undefined: jitter") }
 	testkit.Eventually(t, "an alert", func() bool { failing(); return strings.Contains(d.Run("list"), "Stuck") })
 	d.await("Stuck")
 	d.do(chromedp.SendKeys(chromedp.CSS("textarea"), "jitter moved to internal/backoff; import it from there"+kb.Enter))
 	d.await("It is queued")
 	failing()
-	d.call("s1", "Edit", file("mail/retry.go"), "updated")
-	d.bash("s1", "go test ./mail", "ok  shop-api/mail")
+	d.call("Edit", file("mail/retry.go"), "updated")
+	d.bash("go test ./mail", "ok  shop-api/mail")
 	d.await("The correction worked")
 
 	d.prompt("s2", "move the orders table to the new schema")
