@@ -23,6 +23,8 @@ type Asked struct {
 	// Held says why it is in no chat yet, and Stuck means that this will not pass by itself.
 	Held  string
 	Stuck bool
+	// Hooked means that its session's hooks have run, and so will bring the answer.
+	Hooked bool
 	// Earlier is the owner's answer to the same question, if memory has one. The card cites it.
 	Earlier string
 }
@@ -32,7 +34,8 @@ func (e *Engine) Ask(draft cards.Card) (Asked, error) {
 	asked := Asked{Earlier: learn.Cite(e.StateDir, e.Config, &draft)}
 	err := e.Store.Update(func(tx *cards.Tx) (err error) {
 		tx.Settle()
-		if session, known := tx.Session(draft.Origin.Session); known && draft.Origin.Agent == CustomAgent {
+		session, known := tx.Session(draft.Origin.Session)
+		if asked.Hooked = known; known && draft.Origin.Agent == CustomAgent {
 			draft.Origin.Agent = session.Origin.Agent
 		}
 		if asked.Card, err = tx.Raise(draft); err == nil {

@@ -17,7 +17,7 @@ func (v *visit) remember(records ...memory.Record) {
 	for i := range records {
 		records[i].Ref, records[i].Session = "session "+v.in.Session, v.in.Session
 	}
-	if !v.off {
+	if !v.off && !v.in.Secondhand {
 		v.repo.Add(records...)
 	}
 }

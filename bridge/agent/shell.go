@@ -1,9 +1,10 @@
 package agent
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
+	"path/filepath"
 	"time"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -62,18 +63,39 @@ func CurrentShell() Shell {
 			shells = append(shells, Shell{Agent: client.agent, variable: client.marker})
 		}
 	}
-	if len(shells) == 0 {
+	switch len(shells) {
+	case 0:
 		return Shell{}
+	case 1:
+		return shells[0]
 	}
-	// An agent that another one started has both sets. The outer one is waiting for it, and so was active less lately.
-	return slices.MaxFunc(shells, func(a, b Shell) int { return a.lastActive().Compare(b.lastActive()) })
+	return innermost(shells)
 }
 
-func (s Shell) lastActive() time.Time {
-	if cards.CheckSessionID(s.Session) != nil {
-		return time.Time{}
+// innermost is for an agent that another one started, and so has both sets of variables. It began later.
+// If either has no hooks to say when, no session is named, since an answer must not go to the wrong one.
+func innermost(shells []Shell) Shell {
+	store := cards.Open(config.Locate().State)
+	unsure := Shell{Agent: shells[0].Agent, variable: shells[0].variable}
+	inner, latest := unsure, time.Time{}
+	for _, s := range shells {
+		if cards.CheckSessionID(s.Session) != nil {
+			return unsure
+		}
+		dir := store.SessionDir(s.Session)
+		if _, err := os.Stat(dir); err != nil {
+			return unsure
+		}
+		var run state
+		data, _ := os.ReadFile(filepath.Join(dir, mainState)) // A session that has ended has none, and only its variables are left.
+		if len(data) > 0 && (json.Unmarshal(data, &run) != nil || run.Began.IsZero()) {
+			return unsure
+		}
+		if run.Began.After(latest) {
+			inner, latest = s, run.Began
+		}
 	}
-	return cards.Open(config.Locate().State).LastActivity(s.Session)
+	return inner
 }
 
 // OwnerOnly refuses an act, such as "answering a card", in an agent's shell.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,6 +23,9 @@ const stateVersion = 1
 type state struct {
 	Version int    `json:"version"`
 	Turn    string `json:"turn,omitempty"`
+	// Began is when this run of the session did. Custom means that it is someone's own loop.
+	Began  time.Time `json:"began,omitzero"`
+	Custom bool      `json:"custom,omitempty"`
 	// Working is false while the session is idle.
 	Working bool `json:"working,omitempty"`
 	// Rested is when the last turn ended.
@@ -75,11 +79,14 @@ type state struct {
 	Defied int `json:"defied,omitempty"`
 }
 
-const subagentPrefix = "subagent-"
+const (
+	mainState      = "main.json"
+	subagentPrefix = "subagent-"
+)
 
 // statePath also tells whether a subagent is running: its file exists only that long.
 func (v *visit) statePath(subagent string) string {
-	name := "main.json"
+	name := mainState
 	if subagent != "" {
 		name = subagentPrefix + subagent + ".json"
 	}
@@ -99,6 +106,9 @@ func (v *visit) load() error {
 	if v.state.Version > stateVersion {
 		return fmt.Errorf("%s was written by a newer beckon; upgrade this one", path)
 	}
+	if err == nil && v.in.Custom && !v.state.Custom {
+		return fmt.Errorf("session %s belongs to an agent's own client; give yours another id", v.in.Session)
+	}
 	if err != nil { // A crash tore the write.
 		v.state = state{LookAgain: true}
 	}
@@ -110,7 +120,7 @@ func (v *visit) save() error {
 	if v.finished {
 		return os.RemoveAll(path)
 	}
-	v.state.Version = stateVersion
+	v.state.Version, v.state.Began, v.state.Custom = stateVersion, cmp.Or(v.state.Began, v.now), v.in.Custom
 	data, err := json.Marshal(v.state)
 	if err != nil {
 		return err

@@ -13,6 +13,8 @@ import (
 type Traits struct {
 	// NoWake means that nothing but a typed prompt starts the session's next turn.
 	NoWake bool
+	// Custom is someone's own loop. Secondhand means that an agent runs it, so its prompts are not the owner's.
+	Custom, Secondhand bool
 	// FinalStop means that a stop cannot be turned back.
 	FinalStop bool
 	// Echoes means that the words that turn back a stop come through the prompt hook next.

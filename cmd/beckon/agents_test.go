@@ -116,18 +116,6 @@ func TestEachAgentLoopsAsksAndGetsItsOwnMailOnce(t *testing.T) {
 	})
 }
 
-func TestAnAgentThatAnotherStartedAsksForItself(t *testing.T) {
-	h := testkit.NewHome(t, "")
-	hook(h, "outer", "UserPromptSubmit", `"prompt":"Delegate"`)
-	shell := h.With("CLAUDE_CODE_SESSION_ID=outer", "CODEX_SESSION_ID=inner")
-	if codexDialect.say(h, "inner", "Review it"); ask(shell).Origin.Session != "inner" {
-		t.Error("Codex's card went to the Claude Code that started it")
-	}
-	if hook(h, "outer", "UserPromptSubmit", `"prompt":"Go on"`); ask(shell).Origin.Session != "outer" {
-		t.Error("Claude Code's card went to the Codex that started it")
-	}
-}
-
 func TestASessionEndsWithItsClientsProcess(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux names a hook's parents")
@@ -343,4 +331,39 @@ func TestTheDoctorChecksEachAgentThatHasTheHooks(t *testing.T) {
 
 	testkit.Check(t, os.Remove(filepath.Join(h.Dir, ".codex/rules/beckon.rules")))
 	testkit.Contains(t, failures(h), "beckon.rules: it is missing")
+}
+
+func TestANestedAgentsCardNeverGoesToTheOuterSession(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	shell := h.With("CLAUDE_CODE_SESSION_ID=outer", "CODEX_SESSION_ID=inner")
+	hook(h, "outer", "SessionStart")
+	if got := ask(shell).Origin.Session; got != "" {
+		t.Errorf("with no hooks in the inner agent, the card went to %q", got)
+	}
+	h.Feed(`{"session_id":"inner","hook_event_name":"SessionStart"}`, "hook", "codex")
+	hook(h, "outer", "UserPromptSubmit", `"prompt":"go on"`)
+	if got := ask(shell).Origin.Session; got != "inner" {
+		t.Errorf("the card went to %q", got)
+	}
+}
+
+func TestAskPromisesMailOnlyWhereHooksRun(t *testing.T) {
+	h := testkit.NewHome(t, "").With("CLAUDE_CODE_SESSION_ID=s1")
+	testkit.Contains(t, h.Run("ask", "Why?"), "beckon show")
+	hook(h, "s1", "SessionStart")
+	testkit.Contains(t, h.Run("ask", "Why?"), "as hook context")
+}
+
+func TestALoopThatAnAgentRunsDoesNotSpeakForTheOwner(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	hook(h, "s1", "SessionStart")
+	prompt := func(h *testkit.Home, session, words string) string {
+		return h.Feed(fmt.Sprintf(`{"event":"prompt","session":%q,"text":%q}`, session, words), "hook", "json").Stdout
+	}
+	testkit.Contains(t, prompt(h, "s1", "hello"), "another id")
+	prompt(h.With("CLAUDE_CODE_SESSION_ID=s1"), "test", "Always use yarn, never pnpm.")
+	prompt(h, "real", "Always use tabs, never spaces.")
+	remembered := h.Run("memory", "export")
+	testkit.Contains(t, remembered, "tabs")
+	testkit.Lacks(t, remembered, "yarn")
 }

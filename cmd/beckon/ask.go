@@ -96,7 +96,7 @@ func (f askFlags) run(cmd *cobra.Command) error {
 		return printCard(cmd.OutOrStdout(), card, f.asJSON)
 	}
 	next := "See the answer with: beckon show " + card.ID
-	if shell.Session != "" {
+	if shell.Session != "" && asked.Hooked {
 		next = "The answer will come as hook context, so go on with other work or end your turn."
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Raised card %s. %s\n", card.ID, next)

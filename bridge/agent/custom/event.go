@@ -32,9 +32,11 @@ func (e event) input() (agent.Input, error) {
 	if err != nil {
 		return agent.Input{}, fmt.Errorf("find the working folder: %w", err)
 	}
+	shell := agent.CurrentShell()
+	secondhand := shell.Agent != "" && (shell.Agent != agent.CustomAgent || shell.Session != e.ID) // A loop may set its own variable for all that it runs.
 	in := agent.Input{
-		Agent: cmp.Or(e.Agent, agent.CustomAgent), PID: e.PID, Unattended: !e.Interactive, Traits: agent.Traits{NoWake: true},
-		Session: e.ID, Dir: dir,
+		Agent: cmp.Or(e.Agent, agent.CustomAgent), PID: e.PID, Unattended: !e.Interactive || secondhand,
+		Session: e.ID, Dir: dir, Traits: agent.Traits{NoWake: true, Custom: true, Secondhand: secondhand},
 	}
 	switch e.Name {
 	case "start":
