@@ -23,8 +23,12 @@ const (
 	maxNames  = 40
 )
 
-// prepare makes a record fit to store: masked, bounded, and with its id, time and names.
+// prepare makes a record fit to store: masked, bounded, and with its id, time and names. Of a secret it leaves nothing.
 func (s *Store) prepare(r Record) Record {
+	if r.isSecret() {
+		return Record{}
+	}
+	s = s.discreet(r)
 	r.Intent, r.Decision, r.Rationale = s.clean(r.Intent, maxIntent), s.clean(r.Decision, MaxText), s.clean(r.Rationale, MaxText)
 	r.Ref, r.Session, r.Head = s.line(r.Ref), s.line(r.Session), s.line(r.Head)
 	r.Rejected, r.Questions = s.cleanAll(r.Rejected, maxItems), s.cleanAll(r.Questions, maxItems)

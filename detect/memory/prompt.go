@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"slices"
 	"strings"
 
 	"beckon/internal/text"
@@ -13,22 +14,24 @@ const (
 	maxRule = 400
 )
 
-// FromPrompt returns the standing rules and the corrections in one of the owner's prompts.
-// A task, a limit on that task alone, a question, and pasted logs or code give none.
+// FromPrompt returns the standing rules and the corrections in one of the owner's prompts, and as Passing
+// any request to change over. Other tasks, a limit on one task, a question, and pasted text give none.
 func FromPrompt(prompt string) []Record {
 	var rules, withLimits []Record
 	hasTask := false
-	for _, sentence := range sentences(text.ClipMiddle(prompt, maxPrompt)) {
+	for _, sentence := range beforePaste(sentences(text.ClipMiddle(prompt, maxPrompt))) {
 		for _, clause := range clauses(sentence) {
 			rule, announced := trimOpenings(clause)
-			switch reach(rule, announced) {
+			switch r := decision(Prompt, rule); reach(rule, announced) {
 			case standing:
-				rules = append(rules, decision(Prompt, rule))
+				rules = append(rules, r)
 				fallthrough
 			case limit:
-				withLimits = append(withLimits, decision(Prompt, rule))
+				withLimits = append(withLimits, r)
 			case task:
-				hasTask = true
+				if hasTask, r.Passing = true, true; asksToSwap(rule) {
+					rules = append(rules, r)
+				}
 			}
 		}
 	}
@@ -36,6 +39,31 @@ func FromPrompt(prompt string) []Record {
 		rules = withLimits
 	}
 	return rules[:min(len(rules), maxItems)]
+}
+
+func asksToSwap(clause string) bool {
+	lower := strings.ToLower(clause) + " "
+	_, swaps := readSwap(clause)
+	return swaps && len(clause) <= maxRule && !isPassing(lower) && !isLocal(clause) &&
+		(!strings.HasSuffix(clause, "?") || startsWith(lower, "can you ", "could you ", "would you "))
+}
+
+// beforePaste stops at the sentence that brings in somebody else's text.
+func beforePaste(all []string) []string {
+	const texts = "readme issue ticket report email mail message comment log output docs page article post thread file text says said wrote writes"
+	for i, sentence := range all {
+		lead, _, colon := strings.Cut(sentence+" ", ": ")
+		has := func(list string) bool {
+			return slices.ContainsFunc(plainWords(lead), func(word string) bool { return among(word, list) })
+		}
+		points, reads := has("this these following below here"), has("summarise summarize translate proofread review explain read")
+		ours := has("rule rules remember conventions mind repo project codebase always never") && !reads && !has("from their says")
+		opensBlock := strings.HasSuffix(sentence, ":")
+		if !ours && (colon && has("says wrote writes") || opensBlock && (points || reads || has(texts)) || points && has(texts) && (colon || reads)) {
+			return all[:i]
+		}
+	}
+	return all
 }
 
 // FromNote returns the record of what the owner asked to have remembered.
@@ -60,6 +88,13 @@ func clauses(sentence string) []string {
 // trimOpenings drops "No, actually," and the like, and says what they announce.
 func trimOpenings(sentence string) (rest string, announced opening) {
 	for {
+		if lead, after, found := cutAny(sentence, "that's wrong", "that is wrong", "that's not right", "i told you", "i already told you", "as i said", "i changed my mind",
+			"i've changed my mind", "on second thought"); found && lead == "" {
+			sentence, announced = strings.TrimPrefix(strings.TrimLeft(strings.TrimPrefix(after, "s"), " ,:;.!—-"), "to "), max(announced, aCorrection)
+			if act, forbids := trimAny(sentence, "not to ", "never to "); forbids {
+				sentence = "don't " + act
+			}
+		}
 		word, after, _ := strings.Cut(sentence, " ")
 		bare := strings.ToLower(strings.TrimRight(word, ",:;.!—-"))
 		setOff := len(bare) < len(word) || startsWith(after, "- ", "— ", "we ", "use ", "that ")

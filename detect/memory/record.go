@@ -58,6 +58,8 @@ type Record struct {
 	Questions []string `json:"questions,omitempty"`
 	// Evidence is further text to find the record by. It is indexed, and never stored or returned.
 	Evidence Evidence `json:"-"`
+	// Passing marks a request that is no rule by itself. It is stored only if it reverses a decision.
+	Passing bool `json:"-"`
 	// Session is the agent's session, if the record came from one.
 	Session string `json:"session,omitempty"`
 	// Failed marks a Turn whose approach did not work.

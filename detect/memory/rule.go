@@ -1,6 +1,9 @@
 package memory
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // How long a clause holds.
 type holds int
@@ -34,15 +37,21 @@ func reach(clause string, announced opening) holds {
 		containsAny(lower, "from now on", " must never ", " must always ", " is off limits", " are off limits"):
 		return standing
 	}
-	lasting := announced == aCorrection ||
-		containsAny(lower, "going forward", " in future", " in the future", " this repo", " this project", " this codebase", " ever ", " anywhere ")
+	always := containsAny(lower, "going forward", " in future", " in the future", " this repo", " this project", " this codebase", " ever ", " anywhere ")
+	lasting := always || announced == aCorrection
+	// "A loop" is one piece of code, and "Postgres" a choice.
+	onePiece := containsAny(lower, "use a ", "use an ", "with a ", " instead of a ", " rather than a ", ", not a ") || isLocal(clause)
+	agreed := startsWith(lower, "let's use ", "let's go with ", "we'll use ", "we'll go with ", "we will use ") && strings.Contains(lower, " for ") && !strings.Contains(lower, "use the ")
 	lower, _ = trimAny(lower, "in this repo, ", "in this project, ", "in this codebase, ", "in this repo ", "in this project ", "in this codebase ")
-	lower, _ = trimAny(lower, "you should ", "you must ", "we should ", "we must ", "let's ", "i want you to ", "make sure to ", "make sure you ")
+	lower, _ = trimAny(lower, "you should ", "you must ", "we should ", "we must ", "let's ", "we'll ", "we will ", "i want you to ", "make sure to ", "make sure you ")
 	switch {
-	case isHabit(lower), announced == aCorrection && isCorrection(lower):
+	case isHabit(lower), always && startsWith(lower, "no "), announced == aCorrection && isCorrection(lower) && !onePiece:
 		return standing
 	case startsWith(lower, "don't ", "do not ", "avoid ", "no new "):
-		if lasting || guardsFolder(lower) {
+		switch {
+		case !always && holdsBack(lower):
+			return remark
+		case lasting || guardsFolder(lower):
 			return standing
 		}
 		return limit
@@ -51,7 +60,7 @@ func reach(clause string, announced opening) holds {
 			return standing
 		}
 	case startsWith(lower, "use ", "keep ", "store ", "stick ", "go with ", "switch to ", "switch back ", "go back to "):
-		if lasting || len(rejected(lower)) > 0 && !isLocal(clause) {
+		if always || !onePiece && (lasting || agreed || len(rejected(lower)) > 0) {
 			return standing
 		}
 	}
@@ -67,6 +76,12 @@ func isHabit(lower string) bool {
 		first, _, _ := strings.Cut(what, " ")
 		return !strings.HasSuffix(first, "ing") // Not "we keep getting errors".
 	}
+	if startsWith(lower, "all ", "every ") {
+		return containsAny(lower, " must ", " should always ", " have to ", " has to ") && !containsAny(lower, " pass", " green")
+	}
+	if startsWith(lower, "we're using ", "we are using ", "we're on ", "we are on ") {
+		return len(rejected(lower)) > 0 // Or it may only describe where a bug shows.
+	}
 	return startsWith(lower, "don't use ", "do not use ", "stop using ", "prefer ", "i prefer ", "we prefer ", "only use ", "only ever ", "we only ",
 		"we decided ", "we agreed ", "we chose ", "we've decided ", "we've agreed ", "we use ", "we store ", "our convention ", "our policy ", "the rule is ")
 }
@@ -74,7 +89,22 @@ func isHabit(lower string) bool {
 // isCorrection reports whether what follows a "no" says how things are, and not just what to do next.
 func isCorrection(lower string) bool {
 	act, ours := strings.CutPrefix(lower, "we ")
-	return ours && isOrder(act) || containsAny(lower, ", not ", ", never ", " must ", " stay ", " stays ", " belongs in ", " belong in ")
+	things, _, described := strings.Cut(lower, " are ")
+	general := described && !startsWith(things+" ", "the ", "these ", "those ", "they ", "there ", "you ", "we ", "your ", "some ", "tests ") &&
+		containsAny(lower, " are in ", " are always ", " are never ", " are stored ", " are kept ")
+	return general || ours && isOrder(act) || containsAny(lower, ", not ", ", never ", " must ", " stay ", " stays ", " belongs in ", " belong in ")
+}
+
+// holdsBack reports whether a ban only stops the agent's next step, or names nothing that it could go on applying to.
+func holdsBack(lower string) bool {
+	act, _ := trimAny(lower, "don't ", "do not ", "avoid ")
+	verb, object, _ := strings.Cut(act, " ")
+	if among(verb, "push commit merge deploy release publish run start restart open send apply implement fix continue proceed do") {
+		return !containsAny(object, "main ", "master ", "prod", "secret", "without ", "directly")
+	}
+	object, _, _ = strings.Cut(object, ",")
+	return containsAny(lower, ", just ", ", only ", ", i'll ", ", i will ") ||
+		!slices.ContainsFunc(Words(object), func(stem string) bool { return !among(stem, "anyth els code file chang edit test") })
 }
 
 // guardsFolder reports whether a ban names a folder. One of tests is mostly out of bounds for a task, and others for good.
@@ -98,7 +128,8 @@ func isTalk(lower string) bool {
 func isOrder(rest string) bool {
 	verb, _, _ := strings.Cut(rest, " ")
 	inflected := strings.HasSuffix(verb, "s") && !strings.HasSuffix(verb, "ss") || strings.HasSuffix(verb, "ing") || strings.HasSuffix(verb, "ed") && verb != "embed"
-	return !inflected && !among(verb, "get got see saw seen been had have heard hit need want know care was did said thought knew ran the a an end still")
+	adjective := strings.HasSuffix(verb, "ible") || strings.HasSuffix(verb, "able") && !among(verb, "enable disable")
+	return !inflected && !adjective && !among(verb, "on in at when after with slow empty null zero true false broken wrong same get got see saw seen been had have heard hit need want know care was did said thought knew ran the a an end still")
 }
 
 // isLocal reports whether a request is about one place in the code.

@@ -14,6 +14,7 @@ func FromPlan(plan string) Record {
 	if first, _, _ := strings.Cut(strings.TrimSpace(plan), "\n"); strings.HasPrefix(first, "#") {
 		r.Intent = strings.TrimSpace(strings.TrimPrefix(strings.TrimLeft(first, "# "), "Plan:"))
 	}
+	plan, r.Rejected = cutRejected(plan)
 	steps := sentences(plan)
 	for _, step := range steps {
 		if containsAny(step, " instead of ", " rather than ", ", not ") {
@@ -24,6 +25,27 @@ func FromPlan(plan string) Record {
 	r.Decision = cmp.Or(strings.Join(steps, "\n"), r.Intent)
 	r.Files, r.Symbols = Mentions(plan)
 	return r
+}
+
+// cutRejected takes out of a plan the sections that list what it turns down, and returns the options that they name.
+func cutRejected(plan string) (kept string, options []string) {
+	var out strings.Builder
+	turnedDown := false
+	for line := range strings.Lines(plan) {
+		plain := strings.TrimSpace(strings.ReplaceAll(line, "**", ""))
+		item := trimBullet(plain)
+		switch heads := item == plain && (startsWith(line, "#") || startsWith(line, "**") && strings.HasSuffix(strings.TrimSpace(line), "**") || strings.HasSuffix(plain, ":")); {
+		case heads:
+			turnedDown = containsAny(strings.ToLower(plain), "rejected", "alternatives", "ruled out", "not chosen", "other options")
+		case turnedDown && item != plain && !startsWith(line, "  ", "\t") && !containsAny(strings.ToLower(item), "(chosen", "(selected", "(recommended"):
+			option, _, _ := cutAny(item, ":", " (", " — ", " – ", " - ", ", ", ". ", " because ", " was ", " is ")
+			options = appendNew(options, strings.TrimSuffix(option, "."))
+		}
+		if !turnedDown {
+			out.WriteString(line)
+		}
+	}
+	return out.String(), options
 }
 
 // FromTurn returns the record of how a turn ended, in the agent's own last words, with the files that it changed.

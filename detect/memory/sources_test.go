@@ -51,7 +51,7 @@ func TestFromPromptLeavesTheRest(t *testing.T) {
 		"x.py:3: DeprecationWarning: foo is old. Use bar instead of foo.", "// never call this twice\nfunc f() {}", "> Always use HTTPS\nwhat does this mean",
 		"Here is the log\n    never reached state READY", "Write a script that opens the file and never closes it", "no, we need a test for it",
 	} {
-		if got := memory.FromPrompt(prompt); len(got) > 0 {
+		if got := rulesIn(prompt); len(got) > 0 {
 			t.Errorf("%q gives %q", prompt, got[0].Decision)
 		}
 	}

@@ -123,7 +123,7 @@ func (s *Store) open(writable bool) (*bolt.DB, error) {
 			return nil, fmt.Errorf("create %s: %w", s.path, err)
 		}
 	}
-	db, err := bolt.Open(s.path, 0o600, &bolt.Options{ReadOnly: !writable, Timeout: lockPatience, FreelistType: bolt.FreelistMapType})
+	db, err := bolt.Open(s.path, 0o600, &bolt.Options{ReadOnly: !writable, Timeout: cmp.Or(s.patience, lockPatience), FreelistType: bolt.FreelistMapType})
 	if _, denied := errors.AsType[*fs.PathError](err); denied || errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, fmt.Errorf("open %s: %w", s.path, err)
 	}

@@ -26,7 +26,7 @@ func (s *Store) Add(records ...Record) (added []Record, err error) {
 				entries = append(entries, indexer.entry(r))
 			}
 		}
-		if len(entries) == 0 {
+		if len(entries) == 0 || !s.exists() && !slices.ContainsFunc(entries, func(e entry) bool { return !e.Passing }) {
 			continue
 		}
 		var fresh []Record
@@ -41,7 +41,7 @@ func (s *Store) Add(records ...Record) (added []Record, err error) {
 func (t *tx) addAll(entries []entry) (added []Record) {
 	t.bucket(recordBucket).FillPercent = 1 // Numbers only grow.
 	for _, e := range entries {
-		if !t.admit(e.Record) {
+		if e.Passing && !t.reverses(e.Record) || !t.admit(e.Record) {
 			continue
 		}
 		n, err := t.bucket(recordBucket).NextSequence()
