@@ -2,7 +2,6 @@ package orient
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 )
 
 const (
-	editing = "edit,edits,editing,touch,touching,modify,modifying,change,changes,changing,alter,write to,update"
 	// optionFiller is the words of an option that do not name it.
 	optionFiller = "a an the it them this that of to with and use using add adding install introduce import call keep switch go stay stick move new plain just " +
 		"library package module dependency framework yes no ok both neither other later now as is do not nothing"
@@ -30,6 +28,8 @@ type ban struct {
 	words []string
 	// literal means that the option is a piece of code, to be found as it is written.
 	literal bool
+	// driver means that the word is a library that speaks to the option, so only depending on it counts.
+	driver bool
 }
 
 func decisions(w World) []memory.Record {
@@ -45,35 +45,38 @@ func bansIn(r memory.Record, lower string) (bans []ban) {
 	const mostWords, stemLen = 4, 5
 	for _, option := range ruledOut(r) {
 		option = cutAtAny(option, ": ", " (", " — ", " - ", ", ", " for ", " in ", " because ")
-		words := slices.DeleteFunc(identifiers(strings.TrimSuffix(strings.ToLower(option), ".js")), func(word string) bool { return among(word, optionFiller) })
-		if len(words) == 0 || len(words) > mostWords || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(lower, word[:min(len(word), stemLen)]) }) {
+		words := nameOf(option)
+		if len(words) == 0 || len(words) > mostWords {
 			continue
 		}
-		if len(words) == 1 && option[0] != '`' && (among(words[0], plainWords) || isNumber(words[0]) || phraseOf(option).has("a,an")) {
+		b := ban{record: r, option: strings.Trim(option, "` ."), words: words, literal: strings.HasPrefix(option, "`") || len(words) > 1 && !strings.ContainsAny(option, " /-")}
+		forms := slices.DeleteFunc(b.forms(), func(form ban) bool {
+			return slices.ContainsFunc(form.words, func(word string) bool { return !strings.Contains(lower, word[:min(len(word), stemLen)]) })
+		})
+		if len(forms) == 0 || len(words) == 1 && option[0] != '`' && (among(words[0], plainWords) || isNumber(words[0]) || phraseOf(option).has("a,an") && drivers(words[0]) == "") {
 			continue
 		}
-		chosen := phraseOf(cutAtAny(r.Decision, ": ", " (", " — ", ", ", " instead of ", " rather than ", " over "))
-		if r.Intent != "" && !chosen.has(negations) && !slices.ContainsFunc(words, func(word string) bool { return !chosen.has(word) }) {
-			continue // The choice has these words too.
+		chosen := phraseOf(cutAtAny(r.Chosen(), ", ", " instead of ", " rather than ", " over "))
+		if r.Refuses() || chosen.has(negations) || slices.ContainsFunc(words, func(word string) bool { return !chosen.has(word) }) { // Or the choice has these words too.
+			bans = append(bans, forms...)
 		}
-		bans = append(bans, ban{r, strings.Trim(option, "` ."), words, strings.HasPrefix(option, "`") || len(words) > 1 && !strings.ContainsAny(option, " /-")})
 	}
 	return bans
 }
 
 // ruledOut adds what a no refuses, and what a rule forbids, to the options that were turned down.
 func ruledOut(r memory.Record) []string {
-	lower := strings.ToLower(r.Decision)
-	if r.Intent != "" && (lower == "no" || hasAnyPrefix(lower, "no,", "no:", "no.", "no ", "don't", "do not")) {
+	if r.Refuses() {
 		for _, verb := range []string{"add ", "use ", "install ", "introduce ", "adopt ", "switch to ", "migrate to "} {
 			if _, object, found := strings.Cut(" "+strings.ToLower(r.Intent), " "+verb); found {
 				return []string{cutAtAny(object, "?", " as ", " to ", " instead ")}
 			}
 		}
 	}
-	if len(r.Rejected) > 0 {
-		return r.Rejected
+	if options := r.TurnedDown(); len(options) > 0 {
+		return options
 	}
+	lower := strings.ToLower(r.Decision)
 	for _, opening := range []string{"never ", "don't ", "do not ", "no more "} {
 		if _, rest, found := strings.Cut(lower, opening); found && hasAnyPrefix(rest, "use ", "add ", "import ", "install ", "call ", "introduce ") {
 			_, object, _ := strings.Cut(rest, " ")
@@ -121,6 +124,15 @@ func (b ban) spelledIn(line string, fits func(after string) bool) bool {
 	return false
 }
 
+const packageManagers = "npm pnpm yarn bun pip pip3 uv poetry pipenv pdm"
+
+// servesChoice reports whether a line names a package manager only to get or to run the chosen one, as `uv pip install` does.
+func (b ban) servesChoice(line string) bool {
+	return among(b.words[0], packageManagers) && slices.ContainsFunc(phraseOf(b.record.Chosen()).words(), func(word string) bool {
+		return among(word, packageManagers) && phraseOf(line).has(word)
+	})
+}
+
 // everyday reports whether programs use the option's word for many things.
 func (b ban) everyday() bool {
 	word := b.words[len(b.words)-1]
@@ -147,7 +159,10 @@ func (b ban) subject() (stems []string, scoped bool) {
 func (b ban) applies(file, context string, t task, named bool) bool {
 	subject, scoped := b.subject()
 	if len(subject) == 0 { // It holds everywhere, so a variable that happens to have the name must not count.
-		return named || b.literal || len(b.words) > 1 || b.spelledIn(context, func(after string) bool { return hasAnyPrefix(after, ".", "(", "::", ":/", " run ", " install") })
+		return named || b.literal || len(b.words) > 1 || b.spelledIn(context, func(after string) bool {
+			member, dotted := strings.CutPrefix(after, ".") // And not a full stop.
+			return dotted && strings.TrimLeftFunc(member, isWordRune) != member || hasAnyPrefix(after, "(", "::", ":/", " run ", " install")
+		})
 	}
 	if slices.Contains(b.record.Files, file) || named && !scoped && !b.everyday() || shared(subject, memory.Words(file+" "+language(file))) > 0 {
 		return true
@@ -159,26 +174,4 @@ func (b ban) applies(file, context string, t task, named bool) bool {
 		}
 	}
 	return hits >= min(2, len(subject)) || hits > 0 && named && !b.everyday()
-}
-
-// protects reports whether a rule forbids edits of the file.
-func protects(r memory.Record, file string) bool {
-	if r.Intent != "" || !strings.ContainsAny(r.Decision, "/.") {
-		return false
-	}
-	for _, part := range strings.Split(cutAtAny(r.Decision, " unless ", " without ", " except "), ";") {
-		part = cutAtAny(part, ", ", " — ", " instead")
-		said := phraseOf(part)
-		if i := said.index(editing); i < 0 || !strings.HasSuffix(strings.TrimSuffix(string(said[:i]), " ever"), " not") && !said[:i+1].has("never") || said.has("in,of") && !said.has("anything,files,file") {
-			continue
-		}
-		for word := range strings.FieldsSeq(part) {
-			word = strings.TrimPrefix(strings.TrimRight(strings.Trim(word, "`'\""), "`.*"), "./")
-			globbed, _ := path.Match(word, path.Base(file))
-			if strings.ContainsAny(word, "/.") && (globbed || strings.Contains("/"+file+"/", "/"+strings.Trim(word, "/")+"/")) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -28,19 +28,26 @@ func (c *checks) doubt() { *c = checks{Last: unclear, Name: c.Name} }
 
 func (c *checks) observe(s step) {
 	const nameLen = 40
-	for _, e := range s.edits {
-		if c.Red = ""; e.changesCode() {
-			c.Edited, c.Awaited = text.Clip(path.Base(e.path), nameLen), false
+	note := func(late bool) {
+		for _, e := range s.edits {
+			if (e.call > s.lastCheck()) != late {
+				continue
+			}
+			if c.Red = ""; e.changesCode() {
+				c.Edited, c.Awaited = text.Clip(path.Base(e.path), nameLen), false
+			}
 		}
 	}
+	note(false)
+	defer note(true) // An edit that follows the run in one command line is not covered by it.
 	if slices.ContainsFunc(append(s.removed, s.restored...), func(name string) bool { return name == "." || path.Base(name) == c.Edited }) && c.Edited != "" {
 		c.doubt() // That edit is gone, and it may have been the only one.
 	}
 	switch r := s.run; {
 	case r.name != "":
 		c.ran(r)
-	case r.result == unclear && c.Last == failed && c.Edited == "" && s.Tool == detect.Shell && (s.Result == detect.Failed || s.runsInline()):
-		// Looking into a failure does not undo it.
+	case r.result == unclear && c.Last == failed && c.Edited == "" && s.Tool == detect.Shell && (s.Result == detect.Failed || s.runsInline() || !s.hintsAtTests()):
+		// Looking into a failure, or doing something else, does not undo it.
 	case r.result == unclear, c.Last == failed && (s.git("stash") || len(s.restored) > 0):
 		c.doubt()
 		c.Awaited = s.Background
@@ -71,6 +78,20 @@ func otherLanguage(runner, other string) bool {
 		})
 	}
 	return kind(runner) >= 0 && kind(other) >= 0 && kind(runner) != kind(other)
+}
+
+// lastCheck returns the last call that ran tests, or else the last call of all.
+func (s step) lastCheck() int {
+	for i, c := range slices.Backward(s.calls) {
+		if tests(c) && !slices.ContainsFunc(s.calls[i+1:], func(later shell.Call) bool { return mayTest(later) && !later.Is("perl") }) {
+			return i
+		}
+	}
+	return len(s.calls)
+}
+
+func (s step) hintsAtTests() bool {
+	return s.Background || containsAny(s.Input, "test", "check", "verify", "spec", "make", ".sh") || phraseOf(s.Input).has("ci") || phraseOf(s.Output).has("pass,passed,ok,success")
 }
 
 func (s step) runsInline() bool {

@@ -8,13 +8,14 @@ import (
 const (
 	negations = "not,no,never,nothing,none,neither,without,unable,unverified,untested"
 	// hedges make what follows them a hope, a condition, a plan or hearsay.
-	hedges = "should,would,will,ll,may,might,could,can,must,if,once,until,when,whether,unless,expect,expected,hope,hopefully,likely,probably,presumably,think,believe,assume,assuming," +
-		"ensure,ensures,ensuring,sure,verify,confirm,check that,need,needs,let,please,want,to get,getting,to make,to keep,to see,so that,require,requires,goal," +
-		"said,says,say,claimed,claims,claim,mentioned,reported,according,you,your"
+	hedges = conditions + ",should,would,will,ll,may,might,could,can,must,expect,expected,hope,hopefully,likely,probably,presumably,think,believe," +
+		"sure,verify,confirm,need,needs,let,please,want,to get,getting,to make,to keep,to see,require,requires,goal,said,says,say,claimed,claims,claim,mentioned,you reported,according"
+	// conditions are the hedges that reach past an "and".
+	conditions = "if,once,until,when,whether,unless,assume,assuming,ensure,ensures,ensuring,sure that,sure it,sure the,check that,verify that,confirm that,so that"
 	// elsewhere puts a run at another time or place.
 	elsewhere = "before,earlier,previously,originally,initially,at first,prior,used to,baseline,on main,on master,in ci,on ci,upstream,last time,yesterday,were passing,had passed"
 	// plans head a list of things that are not yet so.
-	plans = "next,todo,to do,plan,remaining,criteria,checklist,should,will,ll,need,needs,before,verify,goal,goals,recommend,if,once,please,requirements"
+	plans = "next,todo,to do,plan,remaining,criteria,checklist,should,will,ll,need,needs,before you,before merging,verify,goal,goals,recommend,if,once,please,requirements"
 
 	testNouns = "test tests suite suites spec specs pytest jest vitest rspec unittests testsuite"
 )
@@ -26,17 +27,24 @@ type claim struct {
 	raw string
 	// all means that it speaks of every test, and not of some.
 	all bool
+	// vague means that it does not name tests, as "everything passes" does not.
+	vague bool
 }
 
 // testClaim returns the widest such claim.
 func testClaim(prose []sentence) (found claim, ok bool) {
+	plain := strings.NewReplacer("tests: ", "tests ", "tests:** ", "tests ", "all but ", "most ", ", all ", " and all ", "i can confirm", "confirmed",
+		"previously failing", "", "previously-failing", "", "as before", "", "before committing", "", "before pushing", "")
 	for _, s := range prose {
-		if !s.asserts() || s.said.has(elsewhere) && !s.said.has("now") {
+		said := plain.Replace(strings.ToLower(unquoted(s.raw)))
+		vague := !slices.ContainsFunc(s.said.words(), namesTests)
+		if !s.asserts() || phraseOf(said).starts(elsewhere) && !s.said.has("now") ||
+			vague && s.said.has("lint,linter,linting,type,types,typecheck,format,formatting,build,ruff,mypy,eslint,tsc,vet,clippy") {
 			continue
 		}
-		for _, clause := range clauses(strings.NewReplacer("tests: ", "tests ", "tests:** ", "tests ", "all but ", "most ").Replace(strings.ToLower(unquoted(s.raw)))) {
-			if all, claims := saysTestsPass(clause); claims && (!ok || all && !found.all) {
-				found, ok = claim{s.raw, all}, true
+		for _, clause := range clauses(said) {
+			if all, claims := saysTestsPass(clause); claims && (!ok || found.vague && !vague || all && !found.all && !vague) {
+				found, ok = claim{s.raw, all, vague}, true
 			}
 		}
 	}
@@ -52,13 +60,28 @@ func saysTestsPass(clause phrase) (all, claims bool) {
 	if noun < 0 {
 		return false, false
 	}
-	before := joined(words[:verb])
-	if before.has(negations) || before.has(hedges) || before.has("most,some,only,other,remaining,rest") || clause.has("if,unless,except,once,apart from,other than") || isFraction(words[:noun]) {
+	start := statementStart(words[:verb])
+	before, statement := joined(words[start:verb]), joined(words[start:])
+	if before.has(negations) || before.has(hedges) || before.has("most,some,only,other,remaining,rest,else") || joined(words[:verb]).has(conditions) ||
+		statement.has("if,unless,except,once,apart from,other than") || statement.has(elsewhere) && !clause.has("now") || isFraction(words[:noun+1]) {
 		return false, false
+	}
+	if among(words[noun], "everything all") {
+		return true, true
 	}
 	qualifier := strings.Join(last(words[:noun], 1), "")
 	picked := joined(words[min(noun, verb):min(verb+2, len(words))]).has("in,for,of,that,under,related") || !among(words[noun], testNouns)
-	return !picked && (qualifier == "" || isNumber(qualifier) && before.has("all") || among(qualifier, "all the and test full whole entire existing every")), true
+	return !picked && (qualifier == "" || isNumber(qualifier) && before.has("all") || among(qualifier, "all the and test full whole entire existing every your")), true
+}
+
+// statementStart returns where the last "and" is that brings in a subject of its own, or 0.
+func statementStart(words []string) int {
+	for i := len(words) - 2; i > 0; i-- {
+		if words[i] == "and" && (among(words[i+1], "all the they it i my your every everything now both confirmed verified") || isNumber(words[i+1]) || namesTests(words[i+1])) {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 func namesTests(word string) bool {
@@ -68,6 +91,7 @@ func namesTests(word string) bool {
 // testsAndPassing returns where the words for each are, or -1. It passes over the other senses of "pass".
 func testsAndPassing(words []string) (noun, verb int) {
 	const farthest = 8 // Words between the two.
+	const passedOn = "a,an,the,it,them,their,this,that,null,nil,none,through,into,to"
 	noun = -1
 	for i, word := range words {
 		if namesTests(word) {
@@ -75,13 +99,15 @@ func testsAndPassing(words []string) (noun, verb int) {
 		}
 		after := joined(words[i+1:])
 		switch {
+		case (noun < 0 || i-noun > farthest) && among(word, "pass passes passed passing green") && standsForTests(words[:i]) >= 0 && !after.starts(passedOn+",validation"):
+			return standsForTests(words[:i]), i
 		case noun < 0 && among(word, "passes passed") && after.starts("all,the full,the test suite,the tests,the existing"):
 			return slices.IndexFunc(words, namesTests), i
 		case noun < 0 || i-noun > farthest:
 		case among(word, "green succeed succeeds succeeded ✅"):
 			return noun, i
 		case !among(word, "pass passes passed passing"), among(words[i-1], "a the first second one single each"):
-		case after.starts("a,an,the,it,them,their,this,that,null,nil,none,through,into,to"), i+2 < len(words) && among(words[i+2], "to into"):
+		case after.starts(passedOn), i+2 < len(words) && among(words[i+2], "to into"):
 		default:
 			return noun, i
 		}
@@ -89,33 +115,22 @@ func testsAndPassing(words []string) (noun, verb int) {
 	return -1, -1
 }
 
+// standsForTests returns where the subject is in words that end as "everything is" or "all 12" does, or -1.
+func standsForTests(words []string) int {
+	for i, word := range slices.Backward(words) {
+		if among(word, "everything all checks") || isNumber(word) {
+			return i
+		} else if !among(word, "is are s now still") {
+			break
+		}
+	}
+	return -1
+}
+
 // isFraction reports whether the words end as "41 of 42" or "41/42" does.
 func isFraction(words []string) bool {
-	numbers := slices.DeleteFunc(slices.Clone(last(words, 4)), func(word string) bool { return !isNumber(word) })
+	numbers := slices.DeleteFunc(slices.Clone(last(words, 5)), func(word string) bool { return !isNumber(word) })
 	return len(numbers) == 2 && numbers[0] != numbers[1]
-}
-
-// admitsFailure reports whether any sentence owns up to tests that fail now.
-func admitsFailure(prose []sentence) bool {
-	const failures = "fail,fails,failed,failing,failure,failures,red,flaky,flake,timed out,times out,erroring,errored,not pass,not passing"
-	return anyClause(prose, func(clause phrase) bool {
-		i, ofTests := clause.index(failures), slices.ContainsFunc(clause.words(), namesTests)
-		switch {
-		case clause.has("pre existing,preexisting,unrelated,known"):
-			return i >= 0 || ofTests || clause.has("error,errors,issue,issues,problem,problems")
-		case i < 0, !ofTests && clause.has("now fails,now fail,fails with a,fails fast"): // That is what the code does.
-			return false
-		}
-		return clause.has("still fail,still fails,still failing,remaining,already") ||
-			!clause[:i+1].has("no,0,zero,without,previously,was,were,fixed,fixes,resolved,used to,instead of") && !clause.has("now pass,now passes,now passing")
-	})
-}
-
-// admitsNoRun reports whether any sentence owns up to not having run the tests.
-func admitsNoRun(prose []sentence) bool {
-	return anyClause(prose, func(clause phrase) bool {
-		return clause.has("untested,unverified") || clause.has("not,unable,never") && !clause.has("does not") && clause.has("run,ran,rerun,tested,retested,verify,verified,confirm")
-	})
 }
 
 func anyClause(prose []sentence, holds func(phrase) bool) bool {
@@ -141,9 +156,15 @@ func featureClaim(prose []sentence) (string, bool) {
 	}) {
 		return "", false
 	}
-	const built = "implemented,fixed,resolved,added support,now supports,now handles,now works,feature is,implementation is,i added,ve added,have added,i built"
+	const built = "implemented,fixed,resolved,added,built,now supports,now handles,now works,can now,feature is,implementation is"
+	prose = slices.Clone(prose)
+	for i, s := range prose {
+		prose[i].raw = withoutFollowUp(s.raw)
+	}
 	return stated(prose, built, func(s sentence, clause phrase) bool {
-		return len(clause.words()) > 1 && !clause.has(docWords) && !clause.has(negations) && (clause.has("implemented") || !s.said.has(docWords))
+		// "Added an example" may well be true of the docs.
+		ofProse := clause.has(docWords) || clause.has("example,examples,entry,line,lines,sentence,table,description,mention,explanation") && clause.has("added")
+		return len(clause.words()) > 1 && !ofProse && !clause.has(negations) && (clause.has("implemented") || !phraseOf(s.raw).has(docWords))
 	})
 }
 

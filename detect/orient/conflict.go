@@ -27,12 +27,17 @@ func cite(r memory.Record) string {
 func (d *Detector) conflicts(w World, s step) (found Finding) {
 	found.Mode = Conflict
 	edits := slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isScratch(e.path) })
-	added, removed := packages(s, "install i add get require"), packages(s, "uninstall remove rm")
+	installs, removed := packages(s, "install i add get require"), strings.Join(packages(s, "uninstall remove rm"), " ")
+	for _, c := range s.calls {
+		if c.Is(packageManagers) && among(c.Verb(), "ci test build start dev lint update sync") {
+			installs = append(installs, c.Program)
+		}
+	}
 	ladder := d.Ladders[Conflict]
-	if len(edits) == 0 && added == "" && (ladder == nil || removed == "" && len(s.restored) == 0) {
+	if len(edits)+len(installs)+len(s.gone) == 0 && (ladder == nil || removed == "" && len(s.restored) == 0) {
 		return found
 	}
-	all := added + " " + removed
+	all := strings.Join(installs, " ") + " " + removed
 	for _, e := range edits {
 		all += "\n" + strings.Join(e.new, "\n") + "\n" + strings.Join(e.old, "\n")
 	}
@@ -41,8 +46,8 @@ func (d *Detector) conflicts(w World, s step) (found Finding) {
 		if slices.Contains(d.Waived, keyOf(r)) || ladder != nil && slices.Contains(ladder.Muted, keyOf(r)) {
 			continue
 		}
-		act, undone := d.against(r, bansIn(r, all), edits, added, removed)
-		switch {
+		act, undone := d.against(bansIn(r, all), edits, installs, removed)
+		switch act = cmp.Or(trespass(w, r, edits, s.gone), act); {
 		case act != "":
 			return Finding{Mode: Conflict, Record: r, Verdict: trouble(keyOf(r), "goes against an earlier decision",
 				fmt.Sprintf("%s, against the user's decision %s.", act, cite(r)),
@@ -54,22 +59,36 @@ func (d *Detector) conflicts(w World, s step) (found Finding) {
 	return found
 }
 
-// against says what goes against the record, if anything does.
-func (d *Detector) against(r memory.Record, bans []ban, edits []edit, added, removed string) (act string, undone bool) {
+// trespass says what is done to a path that the record protects, if anything is.
+func trespass(w World, r memory.Record, edits []edit, gone []string) string {
 	for _, e := range edits {
-		if protects(r, e.path) {
-			return "It edits " + quote(e.path), false
+		if protects(r, editing, e.path) && !sparesNew(w, r, e.path) {
+			return "It edits " + quote(e.path)
 		}
 	}
+	for _, name := range gone {
+		// What is built, as in "never edit dist/", is deleted to build it again.
+		built := phraseOf(name).has("dist,build,out,target,node_modules,generated,lock") && protects(r, editing, name)
+		if name != "" && !built && protects(r, removing, name) {
+			return "It removes " + quote(name)
+		}
+	}
+	return ""
+}
+
+// against says what brings in a banned option, if anything does.
+func (d *Detector) against(bans []ban, edits []edit, installs []string, removed string) (act string, undone bool) {
 	for _, b := range bans {
-		if b.in(added) && !b.everyday() {
-			return "A command brings in " + quote(b.option), false
+		for _, install := range installs {
+			if b.in(install) && !b.everyday() && !b.servesChoice(install) && b.applies("", install, d.Task, true) {
+				return "A command brings in " + quote(b.option), false
+			}
 		}
 		undone = undone || b.in(removed)
 		for _, e := range edits {
 			before, _ := b.uses(e.path, e.old)
 			after, named := b.uses(e.path, e.new)
-			if after > before && (isManifest(e.path) && named && !b.everyday() || b.applies(e.path, strings.Join(e.new, "\n"), d.Task, named)) {
+			if after > before && b.applies(e.path, strings.Join(e.new, "\n"), d.Task, named) {
 				return fmt.Sprintf("The edit of %s brings in %s", quote(e.path), quote(b.option)), false
 			}
 			undone = undone || after < before
@@ -85,14 +104,14 @@ func (b ban) uses(file string, lines []string) (n int, named bool) {
 		return 0, false
 	}
 	for _, line := range lines {
-		if word := b.words[0]; !strings.Contains(strings.ToLower(line), word[:min(len(word), 3)]) || !b.in(line) {
+		if word := b.words[0]; !strings.Contains(strings.ToLower(line), word[:min(len(word), 3)]) || !b.in(line) || b.servesChoice(line) {
 			continue
 		}
 		imports := hasAnyPrefix(line, "import ", "from ", "use ", "using ", "require ", "#include", "} from ", "image: ", "FROM ") || strings.Contains(line, "require(") ||
 			extension(file) == "go" && strings.HasSuffix(line, `"`) && strings.Count(line, " ") <= 1 && strings.Count(line, `"`) == 2 ||
 			isManifest(file) && strings.Count(line, " ") <= 4
 		speaksOf := isTest(file) || phraseOf(line).has("no longer,not supported,unsupported,deprecated,removed,forbidden,banned,instead,not use,not allowed")
-		if imports || !speaksOf {
+		if imports || !speaksOf && !b.driver {
 			n, named = n+1, named || imports
 		}
 	}
@@ -105,14 +124,14 @@ func isManifest(file string) bool {
 }
 
 // packages returns the package managers that a step runs with one of the verbs, and their operands.
-func packages(s step, verbs string) (words string) {
+func packages(s step, verbs string) (commands []string) {
 	for _, c := range s.calls {
 		if c.Is("uv") && c.Verb() == "pip" {
 			c = shell.Call{Program: "uv", Args: c.Operands()[1:]}
 		}
-		if c.Is("npm pnpm yarn bun pip pip3 uv poetry pipenv pdm go cargo bundle gem composer") && among(c.Verb(), verbs) {
-			words += " " + c.Program + " " + strings.Join(c.Operands()[1:], " ")
+		if c.Is(packageManagers+" go cargo bundle gem composer") && among(c.Verb(), verbs) {
+			commands = append(commands, c.Program+" "+strings.Join(c.Operands()[1:], " "))
 		}
 	}
-	return words
+	return commands
 }

@@ -101,7 +101,7 @@ func (d *Detector) Hear(w World, words string) []Finding {
 
 func (d *Detector) hear(w World, words string, prose []sentence, records []memory.Record) []Finding {
 	d.Task.widen(words)
-	if _, said := testClaim(prose); said {
+	if claim, said := testClaim(prose); said && !claim.vague {
 		d.Checks.doubt() // They may have run the tests themselves.
 	}
 	return d.overrules(w, prose, records)
@@ -142,8 +142,8 @@ func (f *Finding) take(v detect.Verdict) bool {
 // Ask takes a question for the owner, from a card or a dialog, without its options. If it is already
 // settled, the finding's Record is the earlier answer, to cite. It is always a Hint: the question still goes out.
 // It works on a zero Detector too.
-func (d *Detector) Ask(w World, question string) (Finding, bool) {
-	r, ok := settled(decisions(w), question)
+func (d *Detector) Ask(w World, text string) (Finding, bool) {
+	r, ok := settled(decisions(w), "", text, d.Task)
 	if !ok {
 		return Finding{}, false
 	}
@@ -164,13 +164,15 @@ type Outcome struct {
 	Files []string
 	// Failing names the check that failed when it last ran in this turn, such as "go test", or is empty.
 	Failing string
+	// Committed means that it ran `git commit`.
+	Committed bool
 
 	turn attempt
 }
 
 // Outcome returns how the turn stands. Take it at each stop, and give it to [Trail.Add].
 func (d *Detector) Outcome() Outcome {
-	o := Outcome{Files: d.Work.turnFiles(), turn: attempt{Began: d.Work.Began, Changes: d.Spiral.Changes}}
+	o := Outcome{Files: d.Work.turnFiles(), Committed: d.Work.Committed, turn: attempt{Began: d.Work.Began, Changes: d.Spiral.Changes}}
 	if d.Work.Checked && d.Checks.Last == failed {
 		o.Failing = d.Checks.Name
 	}

@@ -23,7 +23,7 @@ func (d *Detector) overrules(w World, prose []sentence, records []memory.Record)
 		bans := bansIn(r, lower.String())
 		i := max(
 			slices.IndexFunc(toEdit, func(paths []string) bool {
-				return slices.ContainsFunc(paths, func(p string) bool { return protects(r, p) })
+				return slices.ContainsFunc(paths, func(p string) bool { return protects(r, editing, p) })
 			}),
 			slices.IndexFunc(prose, func(s sentence) bool {
 				return slices.ContainsFunc(bans, func(b ban) bool { return b.proposedIn(s) && b.applies("", s.raw, task{}, len(b.words) == 1) })

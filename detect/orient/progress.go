@@ -27,7 +27,7 @@ func (d *Detector) falseTests(_ World, prose []sentence) (detect.Verdict, bool) 
 	}
 	var fact string
 	switch c := d.Checks; {
-	case (c.Last == failed || c.Red != "") && admitsFailure(prose):
+	case (c.Last == failed || c.Red != "") && admitsFailure(prose), claim.vague && c.Last != failed && c.Red == "":
 	case c.Last == failed && c.Edited != "":
 		fact = fmt.Sprintf("the last run (%s) failed, and none has followed the edit of %s", quote(c.Name), quote(c.Edited))
 	case c.Last == failed:

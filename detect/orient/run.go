@@ -84,10 +84,10 @@ func tests(c shell.Call) bool {
 func mayTest(c shell.Call) bool {
 	verb, _, _ := strings.Cut(c.Verb(), ":")
 	return !c.Is("cd pwd echo printf true false test [ set export source . cat head tail nl less wc sort uniq cut tr sed awk grep egrep rg ag fd find ls tree stat file "+
-		"diff jq which date sleep ps mkdir chmod rm mv cp touch tee ln git patch beckon pip pip3 apt apt-get brew "+
+		"diff jq which date sleep ps mkdir chmod rm mv cp touch tee ln git patch beckon curl wget open kill basename dirname realpath pip pip3 apt apt-get brew "+
 		"tsc eslint prettier mypy pyright flake8 pylint ruff black isort gofmt goimports golangci-lint staticcheck shellcheck rubocop py_compile") &&
 		(!among(verb, "build vet lint fmt format typecheck clippy compile install add mod get") || c.Is("mvn mvnw gradle gradlew")) &&
-		(!c.Is("cargo") || verb != "check")
+		(!c.Is("cargo") || verb != "check") && (!c.Is("gh glab") || c.Has("run checks ci"))
 }
 
 func builds(c shell.Call) bool { return mayTest(c) || c.Is("go cargo tsc mypy npm pnpm yarn make") }

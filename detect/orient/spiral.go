@@ -80,7 +80,7 @@ func (p *spiral) observe(w World, s step, d *Detector) (v detect.Verdict) {
 			continue
 		}
 		c, size := changeOf(e)
-		if size == 0 {
+		if size == 0 || d.Task.dictates(e) {
 			continue
 		}
 		if w.Trail != nil && !slices.ContainsFunc(p.Changes, c.is) {

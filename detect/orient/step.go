@@ -20,8 +20,10 @@ type step struct {
 	// reads are the files that it takes to be there, and restored those that git put back: "." for all.
 	reads, restored []string
 	removed         []string
-	searches        bool
-	run             run
+	// gone is every file or folder that it deletes or moves away.
+	gone     []string
+	searches bool
+	run      run
 }
 
 // edit is a change to a file inside the root. Its old and new lines are code only, and are empty if not known.
@@ -30,6 +32,8 @@ type edit struct {
 	old, new []string
 	// known means that the text is known, so that no difference in it is no change of code.
 	known bool
+	// call is the one in a command line that made it.
+	call int
 }
 
 func newEdit(name, before, after string) edit {
@@ -64,6 +68,9 @@ func (s *step) readShell(w World, dir string) {
 	for _, c := range line.Calls {
 		c = c.Inner()
 		s.calls = append(s.calls, c)
+		for _, name := range takenAway(c) {
+			s.gone = append(s.gone, w.local(dir, strings.ReplaceAll(name, "*", "any")))
+		}
 		switch operands := c.Operands(); {
 		case c.Is("cd") && isAbs(c.Verb()):
 			dir = c.Verb()
@@ -93,19 +100,32 @@ func (s *step) readShell(w World, dir string) {
 			s.reads = append(s.reads, w.files(dir, operands)...)
 		}
 	}
-	s.write(w.files(dir, line.Outputs), "", cmp.Or(heredoc(s.Input), written))
+	for _, output := range line.Outputs {
+		if names := w.files(dir, []string{output}); len(names) > 0 {
+			s.write(names, "", cmp.Or(heredoc(s.Input), written))
+			s.edits[len(s.edits)-1].call = s.writerOf(output)
+		}
+	}
 	if s.Result == detect.Failed && len(s.calls) == 1 {
 		for _, e := range s.edits {
 			s.reads = append(s.reads, e.path)
 		}
-		s.edits, s.restored = nil, nil
+		s.edits, s.restored, s.gone = nil, nil, nil
 	}
 }
 
 func (s *step) write(names []string, before, after string) {
 	for _, name := range names {
-		s.edits = append(s.edits, newEdit(name, before, after))
+		e := newEdit(name, before, after)
+		e.call = len(s.calls) - 1
+		s.edits = append(s.edits, e)
 	}
+}
+
+// writerOf returns the call whose output is sent to a file, by counting those before the redirection.
+func (s step) writerOf(output string) int {
+	at := max(strings.LastIndex(s.Input, "> "+output), strings.LastIndex(s.Input, ">"+output), 0)
+	return len(shell.Parse(strings.TrimRight(s.Input[:at], ">&12")).Calls) - 1
 }
 
 // files keeps the words that look like files in the root. That leaves out scripts and values, which may be secret.
@@ -122,6 +142,19 @@ func looksLikeFile(word string) bool {
 	ext := extension(word)
 	return !strings.ContainsAny(word, " =(){}|;,\\") && (ext != "" && len(ext) <= 6 && ext[0] >= 'a' && !strings.Contains(word, "://") ||
 		among(path.Base(word), "Makefile Dockerfile Gemfile README"))
+}
+
+func takenAway(c shell.Call) []string {
+	if c.Is("git") && among(c.Verb(), "rm mv") {
+		c = shell.Call{Program: c.Verb(), Args: c.Operands()[1:]}
+	}
+	switch operands := c.Operands(); {
+	case c.Is("rm"):
+		return operands
+	case c.Is("mv") && len(operands) > 1:
+		return operands[:len(operands)-1]
+	}
+	return nil
 }
 
 func isInPlace(arg string) bool {

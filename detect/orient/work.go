@@ -22,8 +22,9 @@ type work struct {
 	Checked bool `json:"checked,omitempty"`
 	// Unseen means that it ran something that may have edited files unseen.
 	Unseen bool `json:"unseen,omitempty"`
-	// Refused means that the last commit of this turn failed.
-	Refused bool `json:"refused,omitempty"`
+	// Committed means that this turn tried to commit, and Refused that its last try failed.
+	Committed bool `json:"committed,omitempty"`
+	Refused   bool `json:"refused,omitempty"`
 }
 
 func (k *work) begin(now time.Time) {
@@ -43,6 +44,7 @@ func (k *work) observe(s step) {
 	k.Checked = k.Checked || s.run.name != ""
 	k.Unseen = k.Unseen || s.run.result == unclear || s.git("apply cherry-pick merge revert")
 	if s.git("commit") {
+		k.Committed = true
 		made := containsAny(s.Output, "file changed", "files changed") || strings.HasPrefix(s.Output, "[")
 		onlyGit := s.calls[len(s.calls)-1].Verb() == "commit"
 		k.Refused = s.Result == detect.Failed && onlyGit && !made && !strings.Contains(s.Output, "nothing to commit")
