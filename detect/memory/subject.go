@@ -13,6 +13,8 @@ type subject struct {
 	topic, scope set
 	// chosen and refused are the options.
 	chosen, refused set
+	// displaced is what the decisions that it superseded had chosen.
+	displaced set
 	// exclusive means that the topic has one answer at a time, as a question has.
 	exclusive bool
 }
@@ -125,5 +127,5 @@ func (s subject) purpose() set {
 
 // crosses reports whether one takes up what the other turned down.
 func (s subject) crosses(other subject) bool {
-	return s.chosen.within(other.refused) || other.chosen.within(s.refused) || s.refused.within(other.chosen) || other.refused.within(s.chosen)
+	return s.chosen.within(other.refused) || s.chosen.within(other.displaced) || other.chosen.within(s.refused) || s.refused.within(other.chosen) || other.refused.within(s.chosen)
 }

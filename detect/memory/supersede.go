@@ -22,7 +22,20 @@ func (t *tx) supersede(r *stored) {
 // reverses reports whether a request takes up what a decision in force turned down, or gives up what it chose.
 func (t *tx) reverses(r Record) bool {
 	s := subjectOf(r)
-	return slices.ContainsFunc(t.rivals(r), func(other stored) bool { return s.crosses(subjectOf(other.Record)) && t.replaces(r, other.Record) })
+	return slices.ContainsFunc(t.rivals(r), func(other stored) bool { return s.crosses(t.withPast(other.Record)) && t.replaces(r, other.Record) })
+}
+
+// withPast returns a decision's subject with what it displaced, so that going back to that reverses it in turn.
+func (t *tx) withPast(r Record) subject {
+	s := subjectOf(r)
+	s.displaced = set{}
+	for _, id := range r.Supersedes {
+		if earlier, found := t.find(id); found {
+			maps.Copy(s.displaced, subjectOf(earlier.Record).chosen)
+		}
+	}
+	maps.DeleteFunc(s.displaced, func(w string, _ bool) bool { return s.chosen[w] })
+	return s
 }
 
 // rivals returns the decisions in force that have most words in common with a record.
@@ -48,7 +61,7 @@ func (t *tx) replaces(r, old Record) bool {
 	if old.Time.After(r.Time) {
 		return false
 	}
-	s, earlier := subjectOf(r), subjectOf(old)
+	s, earlier := subjectOf(r), t.withPast(old)
 	if len(s.topic) > 0 && r.Intent != "" && r.Intent == old.Intent || s.all().likeness(earlier.all()) == 1 || s.exclusive && earlier.exclusive && s.topic.likeness(earlier.topic) == 1 {
 		return true
 	}

@@ -87,6 +87,13 @@ func TestReversals(t *testing.T) {
 	}
 }
 
+func TestAReversalCanBeReversed(t *testing.T) {
+	s := newStore(t)
+	add(t, s, on(1, said("Which database for the job queue? Postgres | SQLite")), on(2, memory.FromPrompt("Switch the job queue to SQLite.")[0]))
+	add(t, s, memory.FromPrompt("Move the job queue back to Postgres.")...)
+	wantInForce(t, s, "Move the job queue back to Postgres")
+}
+
 func TestARequestThatReversesNothingIsNotStored(t *testing.T) {
 	s := newStore(t)
 	add(t, s, said("never touch vendor/"))
