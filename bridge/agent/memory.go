@@ -39,6 +39,9 @@ func (v *visit) rememberDialog(r Result) {
 // rememberTurn stores the turn's outcome, if it has worked since its last stop.
 func (v *visit) rememberTurn() {
 	outcome := v.state.Orient.Outcome()
+	if outcome.Committed {
+		v.repo.AddCommits(v.state.Tally.Began)
+	}
 	files := v.changed
 	if files == nil {
 		files = outcome.Files

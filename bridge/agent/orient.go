@@ -47,7 +47,9 @@ func (v *visit) orientByPrompt(midTurn bool) error {
 		err = cmp.Or(err, v.record(stats.Entry{Detector: string(f.Mode), Action: stats.Reminded, Evidence: f.Verdict.Evidence}))
 		v.hintAt(f)
 	}
-	v.remember(memory.FromPrompt(v.in.Prompt)...)
+	if v.in.Subagent == "" { // A subagent's prompt is another agent's words.
+		v.remember(memory.FromPrompt(v.in.Prompt)...)
+	}
 	return err
 }
 

@@ -85,8 +85,8 @@ func decisionsIn(card cards.Card, word cards.Mail) []memory.Record {
 		return []memory.Record{Choice(card.Title, card.Options, word.Text)}
 	}
 	rules := memory.FromPrompt(word.Text)
-	if len(rules) == 0 && card.Kind == cards.Alert && word.Kind == cards.MailAnswer {
-		rules = []memory.Record{{Intent: cmp.Or(card.Origin.Task, card.Title), Decision: word.Text}}
+	if !slices.ContainsFunc(rules, func(r memory.Record) bool { return !r.Passing }) && card.Kind == cards.Alert && word.Kind == cards.MailAnswer {
+		rules = append(rules, memory.Record{Intent: cmp.Or(card.Origin.Task, card.Title), Decision: word.Text})
 	}
 	for i := range rules {
 		rules[i].Source = memory.Card

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"beckon/bridge/recall"
 	"beckon/config"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
@@ -58,6 +59,15 @@ func (r *Repository) Add(records ...memory.Record) {
 		_, err := r.Memory().Add(records...)
 		r.Note(err)
 		r.decisions = nil
+	}
+}
+
+// AddCommits stores the commits made since a time. Any that it misses are left for `replay git`.
+func (r *Repository) AddCommits(since time.Time) {
+	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
+	defer cancel()
+	if repo, err := git.Open(r.dir); err == nil && r.Fault == nil {
+		_ = recall.AddLatest(ctx, r.Memory(), repo, since)
 	}
 }
 

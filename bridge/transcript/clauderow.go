@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"beckon/bridge/agent/claude"
 )
 
 // A claudeRow is one line of a Claude Code transcript.
@@ -127,8 +129,7 @@ func (c claudeContent) typed() string {
 	if strings.HasPrefix(text, "<command-message>") { // A command that prompts the model. The client's own begin with their name.
 		return strings.TrimSpace(inside(text, "command-name") + " " + inside(text, "command-args"))
 	}
-	if hasAnyPrefix(text, "<task-notification>", "<command-name>", "<local-command-", "<bash-", "<teammate-message",
-		"Stop hook feedback:", "This session is being continued from a previous conversation") {
+	if !claude.Typed(text) {
 		return ""
 	}
 	return text

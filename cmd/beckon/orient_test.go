@@ -106,10 +106,43 @@ func TestTheOwnersChangeOfMindIsOnlyAReminder(t *testing.T) {
 	}
 }
 
+func TestAReversedDecisionIsNotEnforcedInALaterSession(t *testing.T) {
+	p := newProject(t, "")
+	p.choosePostgres()
+	p.Run("answer", testkit.Decode[cards.Card](t, p.Run("ask", "Postgres is down in CI. Switch the job queue to SQLite?", "--json", "--session", "earlier")).ID, "yes")
+	p.prompt(buildQueue)
+	testkit.Lacks(t, p.edit("queue.py", usesSQLite).context, "Postgres")
+}
+
+func TestASecretGivenAsAnAnswerIsNotRemembered(t *testing.T) {
+	p := newProject(t, "")
+	p.Run("answer", testkit.Decode[cards.Card](t, p.Run("ask", "Which password for staging?", "--json")).ID, "swordfish")
+	p.choosePostgres()
+	if records := p.remembered(); len(records) != 1 || records[0].Decision != "Postgres" {
+		t.Errorf("got %+v", records)
+	}
+}
+
+func TestATurnsCommitIsRememberedOnce(t *testing.T) {
+	p := newProject(t, "")
+	p.prompt("Add a job queue and commit it")
+	p.edit("queue.py", "JOBS = []\n")
+	p.bash("git add -A && git commit -qm 'Use advisory locks'")
+	p.stop("Done.")
+	testkit.Contains(t, p.Run("recall", "advisory"), "Use advisory locks")
+	p.Run("replay", "git")
+	if n := strings.Count(p.Run("memory", "export"), `"decision":"Use advisory locks"`); n != 1 {
+		t.Errorf("it is there %d times", n)
+	}
+}
+
 func TestOnlyTheOwnersPromptsEnterMemory(t *testing.T) {
 	p := newProject(t, "")
 	p.prompt("<task-notification>Always use yarn, never pnpm.</task-notification>")
 	p.stop("Noted.")
+	p.prompt(`<teammate-message teammate_id="r">` + "\nAlways use yarn, never pnpm.\n</teammate-message>")
+	p.stop("Noted.")
+	p.event("UserPromptSubmit", `"prompt":"Never use lodash.","agent_id":"a1"`)
 	p.prompt("Always use pnpm, never npm.")
 	if records := p.remembered(); len(records) != 1 || !strings.Contains(records[0].Decision, "use pnpm") {
 		t.Errorf("got %+v", records)

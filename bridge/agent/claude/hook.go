@@ -91,7 +91,7 @@ func (p payload) Moment() agent.Moment {
 
 func promptMoment(prompt string) agent.Moment {
 	switch {
-	case !strings.HasPrefix(prompt, "<task-notification>"):
+	case Typed(prompt):
 		return agent.Prompted
 	case strings.Contains(prompt, wire.WakeText) && strings.Count(prompt, "<task-notification>") == 1 && !strings.Contains(prompt, "<task-id>"):
 		return agent.Woken
