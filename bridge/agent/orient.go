@@ -48,7 +48,11 @@ func (v *visit) orientByPrompt(midTurn bool) error {
 		v.hintAt(f)
 	}
 	if v.in.Subagent == "" { // A subagent's prompt is another agent's words.
-		v.remember(memory.FromPrompt(v.in.Prompt)...)
+		rules := memory.FromPrompt(v.in.Prompt)
+		for i := range rules {
+			rules[i].During += "\n" + v.request()
+		}
+		v.remember(rules...)
 	}
 	return err
 }

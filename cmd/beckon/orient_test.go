@@ -114,6 +114,20 @@ func TestAReversedDecisionIsNotEnforcedInALaterSession(t *testing.T) {
 	testkit.Lacks(t, p.edit("queue.py", usesSQLite).context, "Postgres")
 }
 
+func TestABareCorrectionIsAboutTheTaskInHand(t *testing.T) {
+	for task, stands := range map[string]bool{buildQueue: false, "Write a script that caches scraped pages": true} {
+		t.Run(task, func(t *testing.T) {
+			p := newProject(t, "")
+			p.choosePostgres()
+			p.prompt(task)
+			p.prompt("No, use SQLite.")
+			if card := p.remembered()[0]; card.InForce() != stands {
+				t.Errorf("after %q: %+v", task, card)
+			}
+		})
+	}
+}
+
 func TestASecretGivenAsAnAnswerIsNotRemembered(t *testing.T) {
 	p := newProject(t, "")
 	p.Run("answer", testkit.Decode[cards.Card](t, p.Run("ask", "Which password for staging?", "--json")).ID, "swordfish")

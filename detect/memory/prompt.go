@@ -19,10 +19,13 @@ const (
 func FromPrompt(prompt string) []Record {
 	var rules, withLimits []Record
 	hasTask := false
-	for _, sentence := range beforePaste(sentences(text.ClipMiddle(prompt, maxPrompt))) {
+	prompt = text.ClipMiddle(prompt, maxPrompt)
+	for _, sentence := range beforePaste(sentences(prompt)) {
 		for _, clause := range clauses(sentence) {
 			rule, announced := trimOpenings(clause)
-			switch r := decision(Prompt, rule); reach(rule, announced) {
+			r := decision(Prompt, rule)
+			r.During = prompt
+			switch reach(rule, announced) {
 			case standing:
 				rules = append(rules, r)
 				fallthrough

@@ -60,6 +60,8 @@ type Record struct {
 	Evidence Evidence `json:"-"`
 	// Passing marks a request that is no rule by itself. It is stored only if it reverses a decision.
 	Passing bool `json:"-"`
+	// During is the task in hand, which says what a bare "no, use SQLite" is about. It is never stored.
+	During string `json:"-"`
 	// Session is the agent's session, if the record came from one.
 	Session string `json:"session,omitempty"`
 	// Failed marks a Turn whose approach did not work.

@@ -79,7 +79,10 @@ func (t *tx) replaces(r, old Record) bool {
 		return now.within(then) || then.within(now) || now.likeness(then) > 0.5
 	}
 	// It does not say what it is for, so it is for whatever its session was working on.
-	said, work := setOf(Words(r.Text())), t.workBefore(r)
+	said, work := setOf(Words(r.Text())), subjectWords(r.During)
+	if maps.DeleteFunc(work, func(w string, _ bool) bool { return said[w] }); len(work) < 2 { // One word is no task.
+		work = t.workBefore(r)
+	}
 	if len(work) == 0 && earlier.chosen.within(said) {
 		return true
 	}

@@ -65,12 +65,13 @@ func TestReversals(t *testing.T) {
 			"Use SQLite for the job queue.", "Swap Postgres for SQLite.", "Drop Postgres and use SQLite for the queue", "Please port the job queue to SQLite", "For the job queue, use SQLite.",
 			"Can you switch the job queue to SQLite?", "Switch the job queue from Postgres to DynamoDB", "We're going with SQLite for the job queue.", "Switch to SQLite for the job queue",
 			"Change the job queue's database to SQLite", "Stop using Postgres for the job queue", "On second thought, use SQLite for the queue.", "I want the job queue to use SQLite",
+			"The job queue is too hard to set up. Use SQLite instead.",
 		},
 		false: {
 			"Switch the job queue to SQLite? No | Yes", "Switch the page cache to SQLite? Yes | No", "Which library for the job queue? Celery | RQ",
 			"No, use SQLite.", "Switch the page cache to SQLite.", "Don't switch the job queue to SQLite.", "Should we switch the job queue to SQLite?", "Move the job queue to its own package.",
 			"Use SQLite for the job queue for now.", "Migrate the job queue from SQLite to Postgres", "Use SQLite for the job queue tests", "Explain how to migrate the job queue to SQLite",
-			"Replace Postgres with SQLite in the tests.", "Change the job queue to log each job",
+			"Replace Postgres with SQLite in the tests.", "Change the job queue to log each job", "Write a page scraper. Use SQLite, not Postgres.",
 		},
 	} {
 		for _, words := range wordings {

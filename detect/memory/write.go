@@ -50,6 +50,7 @@ func (t *tx) addAll(entries []entry) (added []Record) {
 		if r.Source.FromOwner() {
 			t.supersede(&r)
 		}
+		r.During = ""
 		t.save(r)
 		t.put(idBucket, []byte(r.ID), r.number.key())
 		t.put(timeBucket, r.timeKey(string(r.Source)), []byte{})
