@@ -83,7 +83,7 @@ func riskKey(path, risk string) string { return path + ": " + risk }
 // The bars for a file's chance of being unrelated.
 const (
 	driftBar = 0.45
-	doubtBar = 0.15
+	doubtBar = 0.2
 )
 
 // Judge returns a judgement for each change, in the order of their paths.
