@@ -54,6 +54,10 @@ linters:
           files: ["!**/bridge/chat/slack/**"]
           deny:
             - { pkg: github.com/slack-go, desc: "a chat library stays in its own folder" }
+        relay:
+          files: ["!**/bridge/chat/relay/**", "!$test", "!**/internal/fakenet/**"]
+          deny:
+            - { pkg: github.com/nats-io, desc: "a chat library stays in its own folder" }
         store:
           files: ["!**/cards/**", "!**/detect/memory/**"]
           deny:

@@ -88,6 +88,8 @@ func (e exchange) obey(c command, session string) {
 		e.say("", "Put the message after the word, as in: tell run the tests again")
 	case c.name == "help":
 		e.say("", help())
+	case (c.name == recall || c.name == brief) && e.isElsewhere(session):
+		e.say("", "That session's memory stays on its own machine. Run `beckon "+c.name+"` there.")
 	case c.name == recall || c.name == brief:
 		e.lookUp(c, session)
 	case session != "":
@@ -95,6 +97,11 @@ func (e exchange) obey(c command, session string) {
 	default:
 		e.orderWhich(c)
 	}
+}
+
+func (e exchange) isElsewhere(session string) bool {
+	s, _ := e.tx.Session(session)
+	return s.Machine() != ""
 }
 
 func help() string {
@@ -149,7 +156,7 @@ func (e exchange) order(c command, session string) {
 	}
 	if err != nil {
 		e.say("", fmt.Sprintf("That was not used: %v.", err))
-	} else if s, _ := e.tx.Session(session); e.quiet.pauses.Covers(s.Origin.Dir) {
+	} else if s, _ := e.tx.Session(session); e.quiet.isOff(s) {
 		e.say("", "beckon is off in "+s.Origin.Repo+", so that does nothing until `beckon on` is run there.")
 	}
 }
@@ -186,11 +193,14 @@ func (e exchange) cards() {
 func (e exchange) status() string {
 	var parts []string
 	for _, s := range e.sessions() {
-		parts = append(parts, fmt.Sprintf("%s %s\nTask: %s\n%s; last active %s ago",
-			place(s.session.Origin), shortID(s.ID), s.Task, s.State, span(time.Since(s.LastActive))))
+		parts = append(parts, fmt.Sprintf("%s\nTask: %s\n%s; last active %s ago",
+			sessionName(s.session, place(s.session.Origin)), s.Task, s.State, span(time.Since(s.LastActive))))
 	}
 	if len(parts) == 0 {
 		parts = append(parts, "No session is running.")
+	}
+	if machines := describeMachines(machinesOf(e.tx), e.quiet.now); machines != "" {
+		parts = append(parts, machines)
 	}
 	if until := e.tx.MutedUntil(); until.After(e.quiet.now) {
 		parts = append(parts, "Muted until "+clock(until, e.quiet.now)+".")

@@ -22,7 +22,9 @@ type keeper struct {
 	router *Router
 	// awakeSince keeps the time that the machine slept from counting as an agent's silence.
 	swept, awakeSince time.Time
-	rung              map[string]time.Time // By session, while it has unread mail.
+	// remindedAll is when mirrors were last looked at too. There can be too many to read each second.
+	remindedAll time.Time
+	rung        map[string]time.Time // By session, while it has unread mail.
 }
 
 func newKeeper(r *Router) *keeper { return &keeper{router: r} }
@@ -44,6 +46,9 @@ func (k *keeper) sweep(context.Context) (next time.Time, err error) {
 		rung := map[string]time.Time{}
 		for _, session := range tx.LiveSessions() {
 			id := session.Origin.Session
+			if session.Machine() != "" { // Its own machine looks after it.
+				continue
+			}
 			tx.CheckAlive(id)
 			if session, _ = tx.Session(id); !session.Ended.IsZero() || quiet.pauses.Covers(session.Origin.Dir) {
 				continue
@@ -53,7 +58,11 @@ func (k *keeper) sweep(context.Context) (next time.Time, err error) {
 			k.noteSilence(tx, session)
 		}
 		k.rung = rung
-		for _, card := range tx.OpenCards() {
+		open := tx.OwnOpenCards
+		if now.Sub(k.remindedAll).Abs() >= min(k.router.Notify.Remind, time.Minute) && k.router.Notify.Remind > 0 {
+			open, k.remindedAll = tx.OpenCards, now
+		}
+		for _, card := range open() {
 			k.remind(tx, card, quiet)
 		}
 		return nil
@@ -121,8 +130,8 @@ func (k *keeper) remind(tx *cards.Tx, card cards.Card, quiet Quiet) {
 	}
 	session, known := tx.Session(card.Origin.Session)
 	// A session that is in a turn but does nothing is in `ask --wait`.
-	goesOn := session.Working && !session.Halted && card.Kind != cards.Dialog && k.swept.Sub(k.router.Store.LastActivity(card.Origin.Session)) < after
-	if !known || !session.Ended.IsZero() || goesOn {
+	goesOn := session.Working && !session.Halted && card.Kind != cards.Dialog && k.swept.Sub(k.router.Store.ActiveAt(session)) < after
+	if !known || !session.Ended.IsZero() || goesOn || !card.Decided().IsZero() {
 		return
 	}
 	if hold := quiet.hold(card, session, false); hold.Why != "" || hold.Silent {
@@ -133,7 +142,7 @@ func (k *keeper) remind(tx *cards.Tx, card cards.Card, quiet Quiet) {
 			post.Reminded = true
 			tx.SavePost(l.info.Address, card.ID, post)
 			tx.AddNote(l.info.Address, cards.Note{Card: card.ID, Text: fmt.Sprintf("Reminder: %s has been waiting for %s on: %s #%s",
-				place(card.Origin), span(k.swept.Sub(card.Created)), text.Clip(card.Title, 200), card.ID)})
+				place(card.Origin)+onMachine(card.Origin, card.Remote != nil), span(k.swept.Sub(card.Created)), text.Clip(card.Title, 200), card.ID)})
 		}
 	}
 }

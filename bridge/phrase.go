@@ -26,10 +26,23 @@ func place(o cards.Origin) string {
 	return o.Repo + " (" + o.Branch + ")"
 }
 
+// onMachine follows a repository's name, if that is on another machine.
+func onMachine(o cards.Origin, remote bool) string {
+	if !remote {
+		return ""
+	}
+	return " on " + o.Host
+}
+
+// sessionName tells a session from others in the same repository.
+func sessionName(s cards.Session, repo string) string {
+	return repo + onMachine(s.Origin, s.Machine() != "") + " " + shortID(s.Origin.Session)
+}
+
 func listCards(list []cards.Card) string {
 	lines := make([]string, len(list))
 	for i, card := range list {
-		lines[i] = text.Line(fmt.Sprintf("• %s %s: %s", card.ID, card.Origin.Repo, text.Clip(card.Title, 80)))
+		lines[i] = text.Line(fmt.Sprintf("• %s %s: %s", card.ID, card.Origin.Repo+onMachine(card.Origin, card.Remote != nil), text.Clip(card.Title, 80)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -56,6 +56,8 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 			case post.Shown == card.Revision || len(post.Messages) == 0 && !s.owes(card, session, post):
 				delete(s.setAside, card.ID)
 				tx.SetQueued(s.info.Address, card.ID, false)
+			case len(post.Messages) > 0 && card.Remote != nil: // Many machines make many edits, which must not hold up what is urgent.
+				add(job{card.ID, max(card.Urgency.Rank(), cards.Normal.Rank()), show})
 			case len(post.Messages) > 0:
 				add(job{card.ID, replyRank, show})
 			default:
@@ -72,7 +74,10 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 		return nil
 	})
 	const burst = "burst"
-	if len(loud) > maxPushes && !s.setAside[burst].After(now) {
+	switch until, merge := s.burst.judge(loud, now); {
+	case !until.IsZero():
+		jobs, next = withoutGathered(jobs, loud), earliest(next, until)
+	case merge && !s.setAside[burst].After(now):
 		// Alone, because the cards must be planned anew once they need no sound.
 		return []job{{burst, replyRank, func(ctx context.Context) error { return s.announce(ctx, loud) }}}, next, err
 	}
@@ -111,7 +116,7 @@ func worthSending(card cards.Card, session cards.Session, post cards.Post) bool 
 		return false
 	case card.Kind == cards.Notice: // One that the owner has since seen at the desk is not.
 		return card.Solicited || !session.Typed.After(card.Created)
-	case card.Status == cards.StatusExpired:
+	case card.Status == cards.StatusExpired, card.Outcome == cards.JobEnded:
 		return true
 	default: // A run that nobody watched ended while it was stuck.
 		return card.Kind == cards.Alert && session.Unattended && card.Closed.Equal(session.Ended)

@@ -30,6 +30,15 @@ func (q Quiet) OwnerAway() bool { return q.now.Sub(q.tx.LastTyping()) >= q.notif
 // OwnerAtDesk reports whether the owner has typed a prompt within the grace.
 func (q Quiet) OwnerAtDesk() bool { return q.now.Sub(q.tx.LastTyping()) < q.notify.Grace }
 
+// HeldFor returns how much longer a mute or quiet hours keep an ordinary card back.
+func (q Quiet) HeldFor() time.Duration {
+	return latest(latest(q.notify.Quiet.End(q.now), q.tx.MutedUntil()), q.now).Sub(q.now)
+}
+
+func (q Quiet) isOff(s cards.Session) bool {
+	return s.Off || s.Machine() == "" && q.pauses.Covers(s.Origin.Dir)
+}
+
 // Hold is how a card's push is delayed or silenced. Neither drops the card.
 type Hold struct {
 	// Why is set if it must wait. Until is then when that ends, if known.
@@ -55,11 +64,11 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 	hold := Hold{Silent: card.Urgency == cards.Low || card.Urgency.Rank() < cards.Urgency(q.notify.MinUrgency).Rank()}
 	quietUntil, mutedUntil := q.notify.Quiet.End(q.now), q.tx.MutedUntil()
 	switch {
-	case card.Solicited && len(card.Mail) > 0: // The receipt for a command, which the owner is looking for.
+	case card.Solicited && (len(card.Mail) > 0 || card.Remote != nil && card.Remote.ID == ""): // The receipt for a command, which the owner is looking for.
 		return Hold{Silent: true}
 	case card.Solicited && card.Kind == cards.Decision: // Setup's test card, likewise.
 		return Hold{}
-	case q.pauses.Covers(card.Origin.Dir):
+	case card.Remote == nil && q.pauses.Covers(card.Origin.Dir): // Another machine holds back its own.
 		return Hold{Why: "beckon is off there, until `beckon on`"}
 	case mutedUntil.After(q.now):
 		return waitFor("muted", mutedUntil)
@@ -77,7 +86,12 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 		return hold
 	}
 	// The owner may settle it at the desk, unless waiting for that would use up the card's time.
-	until := earliest(card.Created, q.tx.LastTyping().Add(time.Nanosecond)).Add(q.notify.Grace)
+	typed := q.tx.LastTyping()
+	if card.Remote != nil { // Only that machine's desk will do.
+		machine, _ := q.tx.Machine(card.Remote.Machine)
+		typed = machine.Typed
+	}
+	until := earliest(card.Created, typed.Add(time.Nanosecond)).Add(q.notify.Grace)
 	if until.After(q.now) && (card.Deadline.IsZero() || card.Deadline.After(until.Add(q.notify.Grace))) {
 		return waitFor("you are at the desk, so it waits", until)
 	}

@@ -107,6 +107,8 @@ func (e exchange) tap() (toast string) {
 		return e.flash(card.ID, tooLate(card))
 	case err != nil:
 		return e.flash(card.ID, "Not yet: "+err.Error()+".")
+	case !card.Decided().IsZero() && target.Option != "":
+		return "Queued for " + card.Origin.Host + ": " + labelOf(card, target.Option)
 	case card.Status == cards.StatusExpired:
 		return "The default was already applied. Your choice follows it as a correction."
 	case card.Status == cards.StatusAnswered && target.Option != "":
@@ -134,7 +136,7 @@ func (e exchange) sendParts(card cards.Card, long string) (whole bool) {
 }
 
 func tooLate(card cards.Card) string {
-	if card.Status == cards.StatusAnswered || card.Status == cards.StatusExpired {
+	if card.Status == cards.StatusAnswered || card.Status == cards.StatusExpired || !card.Decided().IsZero() {
 		return "Too late: this card is already answered."
 	}
 	return "Too late: this card has closed."

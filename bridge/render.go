@@ -43,6 +43,9 @@ type view struct {
 	session cards.Session
 	post    cards.Post
 	info    Info
+	// machine is the one that raised a mirror. host is this one's name on a relay.
+	machine cards.Machine
+	host    string
 	// now is in the owner's zone.
 	now time.Time
 
@@ -62,7 +65,7 @@ func (v view) render() Message {
 			break
 		}
 	}
-	if v.card.Status != cards.StatusOpen {
+	if !v.takesAnswer() {
 		return m
 	}
 	for i, target := range targetsOf(v.card) {
@@ -80,6 +83,10 @@ func (v view) render() Message {
 		m.Buttons = append(m.Buttons, cards.Button{Label: label, Token: v.post.Tokens[i]})
 	}
 	return m
+}
+
+func (v *view) takesAnswer() bool {
+	return v.card.Status == cards.StatusOpen && v.card.Decided().IsZero()
 }
 
 func (v *view) tick(key string) string {
@@ -112,7 +119,7 @@ func (v *view) body() []string {
 		lines = append(lines, v.detail()...)
 	}
 	for i, o := range card.Options {
-		if card.Status != cards.StatusOpen {
+		if !v.takesAnswer() {
 			break
 		}
 		line := fmt.Sprintf("%d %s%s", i+1, v.tick(o.Key), v.fit(o.Label, v.room))
@@ -132,6 +139,9 @@ func (v *view) body() []string {
 
 func (v *view) header() string {
 	o := v.card.Origin
+	if v.card.Remote == nil && v.host != "" {
+		o.Host = v.host
+	}
 	parts := []string{brand, place(o), o.Host, o.Agent}
 	if v.card.Urgency.Rank() > cards.Normal.Rank() {
 		parts = append(parts, string(v.card.Urgency)+" urgency")

@@ -96,7 +96,7 @@ func (e exchange) apply(card cards.Card, words string, how aim) {
 		err = fmt.Errorf("it could mean %q or %q; tap the button instead", text.Clip(matches[0].Label, 60), text.Clip(matches[1].Label, 60))
 	case grants && (len(matches) == 1 && matches[0].Key != cards.Deny && how != explicit || len(matches) == 0 && soundsLikeYes(words)):
 		err = errors.New("to allow this, tap its card's button, or reply “allow” to that card")
-	case len(matches) == 1 && matches[0].Halts && card.Status != cards.StatusOpen: // It is never too late to stop.
+	case len(matches) == 1 && matches[0].Halts && (card.Status != cards.StatusOpen || !card.Decided().IsZero()): // It is never too late to stop.
 		_, err = e.tx.Halt(card.Origin.Session, e.chat.Name)
 	case len(matches) == 1:
 		card, err = e.tx.Choose(card.ID, matches[0].Key, e.chat.Name)
@@ -150,6 +150,7 @@ func (e exchange) onlyCard() (cards.Card, bool) {
 		before := slices.IndexFunc(post.Messages, func(m cards.Posted) bool { return m.Order < e.in.Message.Order })
 		switch {
 		case card.Kind == cards.Notice || card.Created.After(typed):
+		case !card.Decided().IsZero() && card.Decided().Before(typed):
 		case before >= 0 && link.LastNotice > post.Messages[before].Order && (link.LastNoticeAsks || link.LastNoticeSession != card.Origin.Session):
 			return card, false // A question has been put since, or another session has spoken, and that may be meant.
 		case before >= 0:

@@ -27,8 +27,20 @@ type Router struct {
 	// Memory and Chores are optional.
 	Memory Memory
 	Chores []Chore
+	// Relay is optional. Machine is then this machine's name, and Spoke says that a hub has the chats.
+	Relay   Relay
+	Machine string
+	Spoke   bool
 
 	lines []*line
+}
+
+// Relay joins this machine's store to those of others.
+type Relay interface {
+	// Run works until ctx ends or it fails with ErrFatal. wake fires when the store may have changed.
+	Run(ctx context.Context, wake <-chan struct{}) error
+	// CatchUp returns once the store has all that the owner had said to this machine at the time of the call.
+	CatchUp(ctx context.Context) error
 }
 
 // A Chore is background work that is tried every few seconds.
@@ -45,6 +57,9 @@ func (r *Router) Run(ctx context.Context) error {
 	for _, chat := range r.Chats {
 		l := newLine(r, chat)
 		r.lines, links = append(r.lines, l), append(links, cards.Link{Address: l.info.Address, Name: l.info.Name})
+	}
+	if r.Spoke {
+		links = append(links, cards.Link{Address: cards.RelayChat, Name: "The relay"})
 	}
 	err := r.Store.Update(func(tx *cards.Tx) error {
 		tx.StartServing(r.Build, links, time.Now().Add(-newsFor))
@@ -68,6 +83,11 @@ func (r *Router) Run(ctx context.Context) error {
 		group.Go(func() error {
 			return r.repeat(ctx, chore.Name, nil, func(ctx context.Context) (time.Time, error) { return time.Time{}, chore.Run(ctx) })
 		})
+	}
+
+	if r.Relay != nil {
+		wake := waker()
+		group.Go(func() error { return r.Relay.Run(ctx, wake) })
 	}
 
 	var failed atomic.Int32

@@ -23,6 +23,7 @@ type sender struct {
 	log    *slog.Logger
 	chat   Chat
 	info   Info
+	host   string
 
 	// After a failure of the chat as a whole, nothing is sent until pausedUntil.
 	pausedUntil time.Time
@@ -30,11 +31,12 @@ type sender struct {
 	// A job that failed is passed over for a while, so that it cannot hold up the rest.
 	setAside map[string]time.Time
 	problem  string
+	burst    burst
 }
 
 func newSender(l *line) *sender {
 	r := l.router
-	return &sender{store: r.Store, notify: r.Notify, log: r.Log, chat: l.chat, info: l.info, pauses: Backoff(), setAside: map[string]time.Time{}}
+	return &sender{store: r.Store, notify: r.Notify, log: r.Log, chat: l.chat, info: l.info, host: r.Machine, pauses: Backoff(), setAside: map[string]time.Time{}}
 }
 
 func (s *sender) drain(ctx context.Context) (time.Time, error) {
@@ -89,7 +91,7 @@ func (s *sender) noteProblem(problem string) {
 
 // show sends a card, or edits every copy of it. It is marked as shown only once the platform has agreed.
 func (s *sender) show(ctx context.Context, id string) error {
-	v := view{info: s.info}
+	v := view{info: s.info, host: s.host}
 	due := false
 	err := s.store.Update(func(tx *cards.Tx) (err error) {
 		if v.card, err = tx.Card(id); err != nil {
@@ -97,6 +99,9 @@ func (s *sender) show(ctx context.Context, id string) error {
 		}
 		quiet := NewQuiet(s.store, tx, s.notify)
 		v.session, _ = tx.Session(v.card.Origin.Session)
+		if v.card.Remote != nil {
+			v.machine, _ = tx.Machine(v.card.Remote.Machine)
+		}
 		v.post, v.now = tx.Post(s.info.Address, id), quiet.now
 		if due = len(v.post.Messages) > 0; due {
 			return nil
@@ -140,6 +145,9 @@ func (s *sender) send(ctx context.Context, v view) error {
 	if err != nil {
 		s.lookForCopy(ctx, err)
 		return err
+	}
+	if !message.Silent {
+		s.burst.notePush(time.Now())
 	}
 	s.log.Info("sent", "card", card.ID, "to", s.info.Name)
 	return s.store.Update(func(tx *cards.Tx) error {
@@ -198,22 +206,6 @@ func (s *sender) markShown(tx *cards.Tx, shown cards.Card, post cards.Post) {
 	tx.SavePost(s.info.Address, shown.ID, post)
 	current, _ := tx.Card(shown.ID)
 	tx.SetQueued(s.info.Address, shown.ID, current.Revision != shown.Revision)
-}
-
-// announce makes one push for many cards, which then follow in silence.
-func (s *sender) announce(ctx context.Context, burst []cards.Card) error {
-	heading := fmt.Sprintf("%d cards are waiting for you. They follow below.", len(burst))
-	if _, err := s.chat.Send(ctx, Message{Text: s.info.split(heading + "\n" + listCards(burst))[0]}); err != nil {
-		return err
-	}
-	return s.store.Update(func(tx *cards.Tx) error {
-		for _, card := range burst {
-			post := tx.Post(s.info.Address, card.ID)
-			post.Announced = true
-			tx.SavePost(s.info.Address, card.ID, post)
-		}
-		return nil
-	})
 }
 
 func (s *sender) say(ctx context.Context, note cards.Note) (err error) {

@@ -27,9 +27,12 @@ func (v *view) state() (lines []string) {
 	case card.Status == cards.StatusCancelled && len(lines) == 0:
 		lines = append(lines, "Cancelled.")
 	}
+	lines = append(lines, v.relayed()...)
 
 	ended, haltStands := !session.Ended.IsZero(), session.Halted && session.HaltCard == card.ID
 	switch {
+	case !card.Decided().IsZero(), v.machine.Gone:
+		return lines
 	case card.Status == cards.StatusOpen && ended:
 		return append(lines, "That session has ended. An answer will wait until it is resumed.", v.invitation())
 	case card.Status == cards.StatusOpen && session.NoWake && card.Kind != cards.Dialog:
@@ -107,6 +110,8 @@ func (v *view) said(mail cards.Mail) string {
 func (v *view) progress(mail cards.Mail) string {
 	option, _ := v.card.Option(mail.Option)
 	switch {
+	case v.machine.Gone && mail.Unread():
+		return "It was not picked up before " + v.machine.Name + " left the relay."
 	case v.card.Origin.Session == "" && mail.Unread():
 		return "It is queued for whoever asked."
 	case v.card.Origin.Session == "":

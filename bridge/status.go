@@ -20,6 +20,7 @@ type Status struct {
 	Off        cards.Pauses    `json:"off"`
 	OpenCards  int             `json:"open_cards"`
 	Sessions   []SessionStatus `json:"sessions"`
+	Relay      *RelayStatus    `json:"relay,omitempty"`
 }
 
 // ChatStatus is one chat's health, as the server last recorded it.
@@ -36,6 +37,9 @@ func StatusOf(store *cards.Store, tx *cards.Tx, cfg config.Config) (s Status, er
 		s.Problem = WhyUnserved(cfg)
 	}
 	for _, link := range tx.Links() {
+		if link.Address == cards.RelayChat {
+			continue
+		}
 		deaf := WhyDeaf(link)
 		if !s.Serving {
 			deaf = "not being served"
@@ -45,6 +49,7 @@ func StatusOf(store *cards.Store, tx *cards.Tx, cfg config.Config) (s Status, er
 	if until := tx.MutedUntil(); until.After(time.Now()) {
 		s.MutedUntil = until
 	}
+	s.Relay = RelayStatusOf(store, tx, cfg)
 	s.Off, err = store.Pauses()
 	return s, err
 }
@@ -67,9 +72,11 @@ type SessionStatus struct {
 	Repo   string `json:"repo"`
 	Branch string `json:"branch"`
 	Task   string `json:"task"`
-	// State is working, idle, waiting (on an open card), halted or off.
+	// State is working, idle, waiting (on an open card), halted, off, or offline (its machine is).
 	State      string    `json:"state"`
 	LastActive time.Time `json:"last_active"`
+	// Machine is set if it runs on another.
+	Machine string `json:"machine,omitempty"`
 
 	session cards.Session
 }
@@ -83,12 +90,16 @@ func Sessions(store *cards.Store, tx *cards.Tx) []SessionStatus {
 	open, statuses := tx.OpenCards(), []SessionStatus{}
 	for _, s := range tx.LiveSessions() {
 		o := s.Origin
-		status := SessionStatus{ID: o.Session, Agent: o.Agent, Repo: o.Repo, Branch: o.Branch, Task: o.Task, LastActive: store.LastActivity(o.Session), session: s}
+		status := SessionStatus{ID: o.Session, Agent: o.Agent, Repo: o.Repo, Branch: o.Branch, Task: o.Task, LastActive: store.ActiveAt(s), session: s}
 		blocks := func(c cards.Card) bool {
 			return c.Origin.Session == o.Session && (c.Kind == cards.Dialog || !s.Working)
 		}
+		machine, remote := tx.Machine(s.Machine())
+		status.Machine = machine.Name
 		switch {
-		case pauses.Covers(o.Dir):
+		case remote && !machine.Online:
+			status.State = "offline"
+		case s.Off || !remote && pauses.Covers(o.Dir):
 			status.State = "off"
 		case s.Halted:
 			status.State = "halted"

@@ -21,7 +21,7 @@ func (r *Router) expire(ctx context.Context) (next time.Time, err error) {
 	now := time.Now()
 	patience := map[*line]time.Duration{}
 	err = r.Store.View(func(tx *cards.Tx) error {
-		open := tx.OpenCards()
+		open := tx.OwnOpenCards()
 		next = cards.FirstDeadline(open)
 		for _, l := range r.lines {
 			if patience[l] = unsentPatience; slices.ContainsFunc(open, func(c cards.Card) bool {
@@ -36,17 +36,7 @@ func (r *Router) expire(ctx context.Context) (next time.Time, err error) {
 		return next, err
 	}
 
-	var catching sync.WaitGroup
-	for _, l := range slices.DeleteFunc(slices.Clone(r.lines), (*line).failed) {
-		catching.Go(func() {
-			patient, cancel := context.WithTimeout(ctx, patience[l])
-			defer cancel()
-			if err := l.chat.CatchUp(patient); err != nil && ctx.Err() == nil {
-				r.Log.Warn("applying a default without having heard from " + l.info.Name)
-			}
-		})
-	}
-	catching.Wait()
+	r.catchUp(ctx, func(l *line) time.Duration { return patience[l] })
 	if ctx.Err() != nil {
 		return time.Time{}, ctx.Err()
 	}
@@ -54,6 +44,31 @@ func (r *Router) expire(ctx context.Context) (next time.Time, err error) {
 		tx.Expire(now)
 		return nil
 	})
+}
+
+// CatchUp fetches what the chats hold, for another machine that is about to apply a default.
+func (r *Router) CatchUp(ctx context.Context) {
+	r.catchUp(ctx, func(*line) time.Duration { return catchUpPatience })
+}
+
+func (r *Router) catchUp(ctx context.Context, patience func(*line) time.Duration) {
+	var catching sync.WaitGroup
+	catch := func(name string, patience time.Duration, catchUp func(context.Context) error) {
+		catching.Go(func() {
+			patient, cancel := context.WithTimeout(ctx, patience)
+			defer cancel()
+			if err := catchUp(patient); err != nil && ctx.Err() == nil {
+				r.Log.Warn("applying a default without having heard from " + name)
+			}
+		})
+	}
+	for _, l := range slices.DeleteFunc(slices.Clone(r.lines), (*line).failed) {
+		catch(l.info.Name, patience(l), l.chat.CatchUp)
+	}
+	if r.Spoke {
+		catch("the hub", catchUpPatience, r.Relay.CatchUp)
+	}
+	catching.Wait()
 }
 
 // pruner prunes at the start and then hourly.

@@ -37,13 +37,16 @@ func (q *choice) offer(label string, target cards.Target) {
 func (q *choice) offerSessions(sessions []cards.Session) {
 	for _, s := range sessions {
 		o := s.Origin
-		q.offer(text.Clip(o.Repo, 20)+" "+shortID(o.Session)+": "+o.Task, cards.Target{Sessions: []string{o.Session}})
+		q.offer(sessionName(s, text.Clip(o.Repo, 20))+": "+o.Task, cards.Target{Sessions: []string{o.Session}})
 	}
 }
 
 func (q *choice) ask() { q.tx.AddNote(q.chat.Address, q.note) }
 
-func shortID(session string) string { return "[" + session[:min(len(session), 4)] + "]" }
+func shortID(session string) string {
+	session, _, _ = strings.Cut(session, "@")
+	return "[" + session[:min(len(session), 4)] + "]"
+}
 
 // sessions returns the live sessions, the most recently active first.
 func (e exchange) sessions() []SessionStatus { return Sessions(e.store, e.tx) }
@@ -80,7 +83,7 @@ func (e exchange) release(target cards.Target) (toast string) {
 	for _, id := range target.Sessions {
 		e.order(command{target.Held.Command, target.Held.Text}, id)
 		session, _ := e.tx.Session(id)
-		chosen = append(chosen, session.Origin.Repo+" "+shortID(id))
+		chosen = append(chosen, sessionName(session, session.Origin.Repo))
 	}
 	e.tx.AddNote(e.chat.Address, cards.Note{Text: "You chose " + strings.Join(chosen, ", "), Replaces: e.in.Message.ID, Card: target.Card})
 	return ""

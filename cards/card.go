@@ -96,6 +96,10 @@ type Card struct {
 	Sent []Delivery `json:"sent,omitempty"`
 	// Revision grows whenever the card's messages need an edit.
 	Revision int `json:"revision"`
+	// Remote is set if another machine raised the card, and decides it.
+	Remote *Remote `json:"remote,omitempty"`
+	// Mirror is set on the notice for a command that came from a hub. It is the id of the hub's own notice.
+	Mirror string `json:"mirror,omitempty"`
 }
 
 // TopicScope is the Topic of an alert about drift, and Revert is the key of its option that undoes the change.
@@ -159,6 +163,10 @@ func (c Card) Option(key string) (Option, bool) {
 		return Option{}, false
 	}
 	return c.Options[i], true
+}
+
+func (c Card) wasPushed() bool {
+	return slices.ContainsFunc(c.Sent, func(d Delivery) bool { return !d.Silent })
 }
 
 // Match returns the options that typed text names by number, key or label, in

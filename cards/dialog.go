@@ -2,6 +2,7 @@ package cards
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -54,7 +55,8 @@ func (s *Store) cleanPrompt(draft *Prompt) *Prompt {
 	return &p
 }
 
-func (tx *Tx) answerDialog(c Card, answer Answer) (Card, error) {
+// answerDialog takes the answer also as the order that a mirror's machine would get.
+func (tx *Tx) answerDialog(c Card, answer Answer, order Order) (Card, error) {
 	if answer.Via == ViaTerminal {
 		return c, errDialogElsewhere
 	}
@@ -62,6 +64,9 @@ func (tx *Tx) answerDialog(c Card, answer Answer) (Card, error) {
 	c, _ = tx.Card(c.ID)
 	if err := c.CheckOpen(); err != nil {
 		return c, err
+	}
+	if c.Remote != nil {
+		return tx.decide(c, order)
 	}
 	tx.close(&c, StatusAnswered, &answer)
 	tx.noteWord(c)
@@ -94,6 +99,9 @@ func (tx *Tx) ChooseSeveral(id string, keys []string, via string) (Card, error) 
 	if err != nil {
 		return c, err
 	}
+	if c.Kind != Dialog {
+		return c, fmt.Errorf("card %s takes one choice", c.ID)
+	}
 	var labels []string
 	for _, o := range c.Options {
 		if slices.Contains(keys, o.Key) {
@@ -103,7 +111,7 @@ func (tx *Tx) ChooseSeveral(id string, keys []string, via string) (Card, error) 
 	if len(labels) == 0 {
 		return c, errors.New("tick at least one choice first")
 	}
-	return tx.answerDialog(c, Answer{Text: strings.Join(labels, ", "), Via: via, At: tx.now})
+	return tx.answerDialog(c, Answer{Text: strings.Join(labels, ", "), Via: via, At: tx.now}, Order{Kind: OrderSeveral, Options: keys, Via: via})
 }
 
 // Dialogs returns a session's dialogs of which it is not yet known what came, oldest first.

@@ -20,11 +20,13 @@ func (tx *Tx) newID() string {
 			alphabet := idAlphabets[i%2]
 			id[i] = alphabet[rand.IntN(len(alphabet))]
 		}
-		if !tx.has(cardsBucket, string(id)) && !tx.has(retiredBucket, string(id)) {
+		if !tx.isTaken(string(id)) {
 			return string(id)
 		}
 	}
 }
+
+func (tx *Tx) isTaken(id string) bool { return tx.has(cardsBucket, id) || tx.has(retiredBucket, id) }
 
 // ParseID reads an id as people type it, such as "#K7F2", and reports whether it has the shape of one.
 func ParseID(typed string) (id string, ok bool) {

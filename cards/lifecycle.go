@@ -47,13 +47,17 @@ func (tx *Tx) Choose(id, key, via string) (Card, error) {
 		return c, fmt.Errorf("card %s has no option %q; use one of: %s", c.ID, text.Clip(key, maxKeyLen), c.keys())
 	}
 	choice := Answer{Option: key, Via: via, At: tx.now}
+	order := Order{Kind: OrderChoose, Options: []string{key}, Via: via}
+	corrects := c.Status == StatusExpired && !slices.ContainsFunc(c.Mail, func(m Mail) bool { return m.Kind == MailCorrection && m.Option != "" })
 	switch {
 	case c.Kind == Dialog:
-		return tx.answerDialog(c, choice)
+		return tx.answerDialog(c, choice, order)
+	case c.Remote != nil && (c.Status == StatusOpen || corrects):
+		return tx.decide(c, order)
 	case c.Status == StatusOpen:
 		tx.close(&c, StatusAnswered, &choice)
 		tx.mail(&c, MailAnswer, choice)
-	case c.Status == StatusExpired && !slices.ContainsFunc(c.Mail, func(m Mail) bool { return m.Kind == MailCorrection && m.Option != "" }):
+	case corrects:
 		tx.mail(&c, MailCorrection, choice)
 	default:
 		return c, c.CheckOpen()
@@ -85,8 +89,10 @@ func (tx *Tx) Write(id, words, via string) (Card, error) {
 	}
 	said := Answer{Text: tx.store.clean(words), Via: via, At: tx.now}
 	switch {
+	case c.Remote != nil:
+		return tx.forwardWords(c, said)
 	case c.Status == StatusOpen && c.Kind == Dialog:
-		return tx.answerDialog(c, said)
+		return tx.answerDialog(c, said, Order{})
 	case c.Status == StatusOpen && (c.Kind == Alert || len(c.Options) == 0):
 		tx.close(&c, StatusAnswered, &said)
 		tx.mail(&c, MailAnswer, said)
@@ -112,6 +118,9 @@ func (tx *Tx) Cancel(id, why, via string) (Card, error) {
 	}
 	if err != nil {
 		return c, err
+	}
+	if c.Remote != nil {
+		return tx.decide(c, Order{Kind: OrderCancel, Text: tx.short(why, maxReplyLen), Via: via})
 	}
 	if via != "" && c.Kind == Decision {
 		tx.mail(&c, MailCancel, Answer{Via: via, At: tx.now})
@@ -155,8 +164,7 @@ func (tx *Tx) SetOutcome(id, outcome string) {
 // Expire applies the default of each open card whose deadline is not after cutoff.
 func (tx *Tx) Expire(cutoff time.Time) {
 	for _, c := range tx.overdue(cutoff) {
-		pushed := slices.ContainsFunc(c.Sent, func(d Delivery) bool { return !d.Silent })
-		applied := Answer{Option: c.Default, Default: true, Unseen: !pushed, At: tx.now}
+		applied := Answer{Option: c.Default, Default: true, Unseen: !c.wasPushed(), At: tx.now}
 		tx.close(&c, StatusExpired, &applied)
 		tx.mail(&c, MailDefault, applied)
 		tx.save(&c)
@@ -168,7 +176,7 @@ func (tx *Tx) Expire(cutoff time.Time) {
 // to a running server, which first fetches any reply that beat it, unless that server is far behind.
 func (tx *Tx) Settle() {
 	const serverPatience = time.Minute
-	for _, c := range tx.OpenCards() {
+	for _, c := range tx.OwnOpenCards() {
 		if c.Kind != Decision {
 			tx.CheckAlive(c.Origin.Session)
 		}
@@ -183,14 +191,14 @@ func (tx *Tx) Settle() {
 }
 
 func (tx *Tx) overdue(cutoff time.Time) []Card {
-	return slices.DeleteFunc(tx.OpenCards(), func(c Card) bool { return c.Deadline.IsZero() || c.Deadline.After(cutoff) })
+	return slices.DeleteFunc(tx.OwnOpenCards(), func(c Card) bool { return c.Deadline.IsZero() || c.Deadline.After(cutoff) })
 }
 
-// FirstDeadline returns the earliest deadline among the cards, or the zero time.
+// FirstDeadline returns the earliest deadline among the cards that this machine decides, or the zero time.
 func FirstDeadline(open []Card) time.Time {
 	var first time.Time
 	for _, c := range open {
-		if !c.Deadline.IsZero() && (first.IsZero() || c.Deadline.Before(first)) {
+		if c.Remote == nil && !c.Deadline.IsZero() && (first.IsZero() || c.Deadline.Before(first)) {
 			first = c.Deadline
 		}
 	}
@@ -214,11 +222,15 @@ func (tx *Tx) close(c *Card, status Status, answer *Answer) {
 func (tx *Tx) save(c *Card) {
 	c.Revision++
 	put(tx, cardsBucket, c.ID, c)
-	tx.index(openBucket, c.ID, c.Status == StatusOpen)
+	if c.Remote == nil {
+		tx.index(openBucket, c.ID, c.Status == StatusOpen)
+	} else {
+		tx.index(metaBucket, openPrefix+c.Remote.Machine+"/"+c.ID, c.Status == StatusOpen)
+	}
 	if c.Origin.Session != "" {
 		tx.index(mailboxBucket, c.Origin.Session+"/"+c.ID, slices.ContainsFunc(c.Mail, Mail.Unread))
 	}
-	if c.Kind == Dialog {
+	if c.Kind == Dialog && c.Remote == nil {
 		tx.index(dialogsBucket, c.Origin.Session+"/"+c.ID, c.Outcome == "")
 	}
 	for _, chat := range tx.keys(chatsBucket, "", "") {

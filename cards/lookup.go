@@ -23,17 +23,33 @@ func (tx *Tx) Card(id string) (Card, error) {
 	return c, nil
 }
 
-// OpenCards returns the open cards, oldest first.
-func (tx *Tx) OpenCards() []Card { return tx.load(tx.keys(openBucket, "", "")) }
+// OpenCards returns the open cards, mirrors too, oldest first.
+func (tx *Tx) OpenCards() []Card { return tx.load(tx.openIDs()) }
+
+// OwnOpenCards returns the open cards that this machine decides, oldest first.
+func (tx *Tx) OwnOpenCards() []Card { return tx.load(tx.keys(openBucket, "", "")) }
+
+func (tx *Tx) openIDs() []string {
+	ids := tx.keys(openBucket, "", "")
+	for _, key := range tx.keys(metaBucket, openPrefix, "") {
+		_, id, _ := strings.Cut(key, "/")
+		ids = append(ids, id)
+	}
+	return ids
+}
 
 // OpenCardsOf returns one session's open cards, oldest first.
 func (tx *Tx) OpenCardsOf(session string) []Card {
-	return slices.DeleteFunc(tx.OpenCards(), func(c Card) bool { return c.Origin.Session != session })
+	others := func(c Card) bool { return c.Origin.Session != session }
+	if machine := machineOf(session); machine != "" {
+		return slices.DeleteFunc(tx.openMirrors(machine), others)
+	}
+	return slices.DeleteFunc(tx.OwnOpenCards(), others)
 }
 
 // OpenSince returns the cards that are open, or have closed or been noted since a past moment, oldest first.
 func (tx *Tx) OpenSince(moment time.Time) []Card {
-	ids := tx.keys(openBucket, "", "")
+	ids := tx.openIDs()
 	for _, key := range tx.keys(closedBucket, "", timeKey(moment)) {
 		_, id, _ := strings.Cut(key, "/")
 		ids = append(ids, id)

@@ -56,22 +56,25 @@ func (tx *Tx) Tell(session, words, via string) (Card, error) {
 	if err := checkReply(words); err != nil {
 		return Card{}, err
 	}
-	return tx.order(session, Card{Title: "Your message"}, MailSteer, Answer{Text: tx.store.clean(words), Via: via})
+	return tx.order(session, OrderTell, Card{Title: "Your message"}, MailSteer, Answer{Text: tx.store.clean(words), Via: via})
 }
 
 // Halt stops a session after its current step.
 func (tx *Tx) Halt(session, via string) (Card, error) {
 	stop := Option{Key: "stop", Label: "Stop", Halts: true}
-	return tx.order(session, Card{Title: "Stopping this session", Options: []Option{stop}}, MailSteer, Answer{Option: stop.Key, Via: via})
+	return tx.order(session, OrderHalt, Card{Title: "Stopping this session", Options: []Option{stop}}, MailSteer, Answer{Option: stop.Key, Via: via})
 }
 
 // Resume lifts a session's halt and wakes it.
 func (tx *Tx) Resume(session, via string) (Card, error) {
-	return tx.order(session, Card{Title: "Resuming this session"}, MailResume, Answer{Via: via})
+	return tx.order(session, OrderResume, Card{Title: "Resuming this session"}, MailResume, Answer{Via: via})
 }
 
-func (tx *Tx) order(session string, notice Card, kind MailKind, said Answer) (Card, error) {
+func (tx *Tx) order(session string, command OrderKind, notice Card, kind MailKind, said Answer) (Card, error) {
 	notice.Kind, notice.Urgency, notice.Solicited, notice.Origin.Session = Notice, Low, true, session
+	if machineOf(session) != "" {
+		return tx.forwardCommand(notice, Order{Kind: command, Text: said.Text, Via: said.Via})
+	}
 	c, err := tx.Raise(notice)
 	if err != nil {
 		return c, err
@@ -104,7 +107,7 @@ func (tx *Tx) withUnread(session string) []Card {
 func (tx *Tx) PickUp(mailID string) {
 	cardID, _, _ := strings.Cut(mailID, ".")
 	c, _ := get[Card](tx, cardsBucket, cardID)
-	if i := slices.IndexFunc(c.Mail, func(m Mail) bool { return m.ID == mailID && m.Unread() }); i >= 0 {
+	if i := slices.IndexFunc(c.Mail, func(m Mail) bool { return m.ID == mailID && m.Unread() }); i >= 0 && c.Remote == nil {
 		c.Mail[i].PickedUp = tx.now
 		tx.save(&c)
 	}

@@ -86,6 +86,7 @@ func (tx *Tx) NoteSent(card, via string, silent bool) {
 	if c, found := get[Card](tx, cardsBucket, card); found {
 		c.Sent = append(c.Sent, Delivery{Via: via, At: tx.now, Silent: silent})
 		put(tx, cardsBucket, card, c) // No message changes, so this is no new revision.
+		tx.reportSent(c, via, silent)
 	}
 }
 

@@ -17,6 +17,7 @@ func (s *Store) Prune() (more bool, err error) {
 	const batch = 200
 	var ended []string
 	err = s.Update(func(tx *Tx) error {
+		tx.pruneMachines()
 		cutoff := timeKey(tx.now.Add(-Retention))
 		old := func(b bucket) []string {
 			keys := slices.DeleteFunc(tx.someKeys(b, "", "", batch), func(key string) bool { return key >= cutoff })
@@ -58,6 +59,13 @@ func (s *Store) Prune() (more bool, err error) {
 
 func (tx *Tx) pruneCard(id string) (pruned bool) {
 	c, _ := get[Card](tx, cardsBucket, id)
+	if c.Remote != nil { // Its mail waits on its own machine.
+		if len(c.Remote.Queued) > 0 {
+			return false
+		}
+		tx.index(mailboxBucket, c.Origin.Session+"/"+id, false)
+		tx.index(metaBucket, mirrorPrefix+c.Remote.Epoch+"/"+c.Remote.ID, false)
+	}
 	if tx.has(mailboxBucket, c.Origin.Session+"/"+id) {
 		return false
 	}

@@ -41,6 +41,10 @@ type Session struct {
 	Silence time.Time `json:"silence,omitzero"`
 	// Allowed has a digest of each command that the owner has allowed for the rest of the session.
 	Allowed []string `json:"allowed,omitempty"`
+
+	// Only a session on another machine has these: when a hook of it last ran, and whether beckon is off there.
+	Active time.Time `json:"active,omitzero"`
+	Off    bool      `json:"off,omitempty"`
 }
 
 // CheckSessionID refuses an id that could not safely be a file's name.
@@ -63,7 +67,7 @@ func (s *Store) SessionBell(id string) string { return filepath.Join(s.SessionDi
 
 // RingSession rings a session's bell once the transaction has succeeded.
 func (tx *Tx) RingSession(id string) {
-	if id != "" {
+	if id != "" && machineOf(id) == "" {
 		tx.ring(tx.store.SessionBell(id))
 	}
 }
@@ -127,6 +131,14 @@ func (s *Store) LastActivity(session string) (last time.Time) {
 		}
 	}
 	return last
+}
+
+// ActiveAt is LastActivity for a session on any machine.
+func (s *Store) ActiveAt(session Session) time.Time {
+	if session.Machine() != "" {
+		return session.Active
+	}
+	return s.LastActivity(session.Origin.Session)
 }
 
 // HaltFor halts a card's session because of that card.

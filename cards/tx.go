@@ -20,7 +20,7 @@ const formatVersion = 1
 type bucket string
 
 const (
-	metaBucket bucket = "meta" // name: the version, counters, and what holds for all chats
+	metaBucket bucket = "meta" // name: the version, counters, what holds for all chats, and the relay's (see machine.go)
 
 	cardsBucket   bucket = "cards"   // card id: Card
 	openBucket    bucket = "open"    // card id

@@ -59,6 +59,7 @@ type Config struct {
 	Telegram Telegram
 	Discord  Discord
 	Slack    Slack
+	Relay    Relay
 }
 
 // Scope adjusts the check for drift.
@@ -141,14 +142,16 @@ func Default() Config {
 	}
 }
 
-// HasChat reports whether any platform is paired.
-func (c Config) HasChat() bool {
+// HasChat reports whether any platform is paired, here or behind a relay's hub.
+func (c Config) HasChat() bool { return c.isPaired() || c.IsSpoke() }
+
+func (c Config) isPaired() bool {
 	return c.Telegram.Owner != 0 || c.Discord.Owner != "" || c.Slack.Owner != ""
 }
 
-// Tokens returns every platform's tokens and the model's key, whether or not they are set.
+// Tokens returns every platform's tokens, the model's key and the relay's password, whether or not they are set.
 func (c Config) Tokens() []Secret {
-	return []Secret{c.Telegram.Token, c.Discord.Token, c.Slack.BotToken, c.Slack.AppToken, c.Model.Key}
+	return []Secret{c.Telegram.Token, c.Discord.Token, c.Slack.BotToken, c.Slack.AppToken, c.Model.Key, c.Relay.Password}
 }
 
 // Secrets returns the configured tokens that this process can read, so that they can be masked.

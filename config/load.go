@@ -36,6 +36,7 @@ type file struct {
 		EditLine         value `toml:"edit_line"`
 	}
 	Model             modelTable
+	Relay             relayTable
 	Telegram, Discord botTable
 	Slack             struct {
 		Owner   value
@@ -62,6 +63,8 @@ var knownKeys = []string{
 	"scope.allow", "scope.sensitive", "scope.edit_line",
 	"model.provider", "model.name", "model.api_url", "model.api_key", "model.api_key_env", "model.api_key_file",
 	"model.embeddings", "model.daily_tokens",
+	"relay", "relay.url", "relay.name", "relay.user", "relay.password", "relay.password_env", "relay.password_file",
+	"relay.ca_file", "relay.private_network",
 	"telegram.token", "telegram.token_env", "telegram.token_file", "telegram.owner", "telegram.api_url",
 	"discord.token", "discord.token_env", "discord.token_file", "discord.owner", "discord.api_url",
 	"slack.bot_token", "slack.bot_token_env", "slack.bot_token_file",
@@ -116,6 +119,7 @@ func parse(path, source string) (Config, error) {
 	c.flag("scope.edit_line", f.Scope.EditLine, &cfg.Scope.EditLine)
 	c.model(f.Model, &cfg.Model, filepath.Dir(path))
 	c.chats(f, &cfg, filepath.Dir(path))
+	c.relay(f.Relay, &cfg.Relay, filepath.Dir(path))
 	if len(c.problems) > 0 {
 		return cfg, fmt.Errorf("%s: %s", path, redact.Mask(strings.Join(c.problems, "; "), cfg.Secrets()...))
 	}

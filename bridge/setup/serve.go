@@ -14,8 +14,8 @@ import (
 	"beckon/internal/self"
 )
 
-// Serve runs the router on the configured chats until ctx ends.
-func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger) error {
+// Serve runs the router on the configured chats, and the relay if there is one, until ctx ends.
+func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger, options ...ServeOption) error {
 	if slices.ContainsFunc(cfg.Tokens(), config.Secret.IsInline) {
 		if wasOpen, err := config.MakePrivate(paths.Config); err != nil {
 			log.Warn("other users can read the config, which holds a token", "error", err)
@@ -28,13 +28,16 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 		return err
 	}
 	router.Memory, router.Chores = learn.Desk{StateDir: paths.State, Config: cfg}, chores(paths.State, cfg, log)
+	if err := addRelay(router, cfg, slices.Contains(options, Ephemeral)); err != nil {
+		return fmt.Errorf("%s: %w", paths.Config, err)
+	}
 	release, err := router.Store.Claim()
 	if err != nil {
 		return err
 	}
 	defer release()
 
-	if len(router.Chats) == 0 {
+	if len(router.Chats) == 0 && !router.Spoke {
 		log.Warn("no chat is paired, so nothing is sent or accepted; run `beckon setup`")
 	}
 	log.Info("serving", "state", paths.State, "chats", len(router.Chats))

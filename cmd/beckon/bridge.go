@@ -24,7 +24,8 @@ func logger(level slog.Level) *slog.Logger {
 }
 
 func serveCommand() *cobra.Command {
-	return &cobra.Command{
+	var ephemeral bool
+	cmd := &cobra.Command{
 		Use:     "serve",
 		Short:   "Send cards to your DM and take your answers, until interrupted",
 		Example: "  beckon serve",
@@ -34,9 +35,15 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return setup.Serve(cmd.Context(), paths, cfg, logger(slog.LevelInfo))
+			var options []setup.ServeOption
+			if ephemeral {
+				options = append(options, setup.Ephemeral)
+			}
+			return setup.Serve(cmd.Context(), paths, cfg, logger(slog.LevelInfo), options...)
 		},
 	}
+	cmd.Flags().BoolVar(&ephemeral, "ephemeral", false, "for a CI job on a relay: when stopped, close the open cards, deliver what is pending and leave for good")
+	return cmd
 }
 
 func setupCommand() *cobra.Command {

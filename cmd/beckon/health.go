@@ -50,6 +50,9 @@ func printStatus(w io.Writer, s bridge.Status) error {
 	for _, chat := range s.Chats {
 		fmt.Fprintf(table, "%s\t%s\n", chat.Name, cmp.Or(chat.Problem, "receiving"))
 	}
+	if s.Relay != nil {
+		printRelay(table, *s.Relay)
+	}
 	if !s.MutedUntil.IsZero() {
 		fmt.Fprintf(table, "Muted\tuntil %s\n", s.MutedUntil.Local().Format(time.DateTime))
 	}

@@ -69,7 +69,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(
 		demoCommand(), setupCommand(), serveCommand(), serviceCommand(), installCommand(), uninstallCommand(),
-		statusCommand(), doctorCommand(), offCommand(), onCommand(),
+		statusCommand(), doctorCommand(), offCommand(), onCommand(), relayCommand(),
 		askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand(),
 		startCommand(), checkCommand(), reportCommand(), initCommand(), statsCommand(), metricsCommand(), benchCommand(),
 		recallCommand(), briefCommand(), traceCommand(), challengeCommand(), exploreCommand(), rememberCommand(), forgetCommand(), memoryCommand(),

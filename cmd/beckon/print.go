@@ -86,6 +86,12 @@ func printCard(w io.Writer, shown shownCard, asJSON bool) error {
 	for _, m := range c.Mail {
 		field("Mail", describeMail(c, m))
 	}
+	if c.Remote != nil {
+		for _, o := range c.Remote.Queued {
+			field("Queued", fmt.Sprintf("%s %s%s (until %s confirms it)", o.Kind, strings.Join(o.Options, ", "), o.Text, c.Origin.Host))
+		}
+		field("Refused", c.Remote.Refusal)
+	}
 	field("Outcome", c.Outcome)
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -1,0 +1,182 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"beckon/bridge"
+	"beckon/cards"
+	"beckon/config"
+)
+
+type arrivals struct {
+	beats []*nats.Msg
+	news  []jetstream.Msg
+}
+
+// outgoing is what the hub will say once its transaction is on disk.
+type outgoing []*nats.Msg
+
+func (o *outgoing) add(name string, w word) {
+	w.Version = version
+	*o = append(*o, &nats.Msg{Subject: wordSubject(name), Data: encode(w)})
+}
+
+// step stores what has arrived, and only then confirms it. It never answers to
+// a message's reply subject, which the sender chooses and the server does not check.
+func (h *Hub) step(ctx context.Context, l *link, in arrivals) error {
+	var out outgoing
+	now, seated := time.Now(), maps.Clone(h.seats)
+	err := h.Store.Update(func(tx *cards.Tx) error {
+		for _, m := range in.beats {
+			if err := h.takeBeat(ctx, tx, &out, m, now); err != nil {
+				h.drop(tx, senderOf(m.Subject), err)
+			}
+		}
+		for _, m := range in.news {
+			if err := h.takeNews(tx, senderOf(m.Subject()), m.Data()); err != nil {
+				h.drop(tx, senderOf(m.Subject()), err)
+			}
+		}
+		h.vacateSilent(tx)
+		h.address(tx, &out)
+		return nil
+	})
+	if err != nil {
+		h.seats = seated
+		for _, s := range seated { // None of this was stored after all.
+			s.stored, s.news = nil, 0
+		}
+		return err
+	}
+	for _, m := range out {
+		err = cmp.Or(err, l.PublishMsg(m))
+	}
+	for _, m := range in.news {
+		err = cmp.Or(err, m.Ack())
+	}
+	return err
+}
+
+func checkSender(name string, f from) error {
+	if !config.IsMachineName(name) {
+		return errors.New("that is not a machine's name")
+	}
+	return f.check()
+}
+
+func (h *Hub) takeBeat(ctx context.Context, tx *cards.Tx, out *outgoing, m *nats.Msg, now time.Time) error {
+	name := senderOf(m.Subject)
+	b, err := decode[beat](m.Data)
+	if err = cmp.Or(err, checkSender(name, b.from)); err != nil {
+		return err
+	}
+	s := h.admit(out, name, b)
+	switch {
+	case s == nil:
+		return nil
+	case b.Leaving:
+		h.vacate(tx, s)
+		return nil
+	}
+	tx.Hear(tx.Meet(name, b.Identity, b.Now), now.Sub(b.Now))
+	if s.owed = true; b.CatchUp > s.caughtUp && !s.fetching {
+		s.fetching = true
+		h.fetching.Go(func() {
+			h.Fetch(ctx)
+			select {
+			case h.fetched <- fetch{name, b.Run, b.CatchUp}:
+			case <-ctx.Done():
+			}
+		})
+	}
+	return nil
+}
+
+// takeNews takes it from any store that has had the name, since it may have waited in the stream while its sender came and went.
+func (h *Hub) takeNews(tx *cards.Tx, name string, data []byte) error {
+	n, err := decode[news](data)
+	if err = cmp.Or(err, checkSender(name, n.from)); err != nil {
+		return err
+	}
+	if name == h.Config.Name {
+		return errors.New("that is the hub's own name")
+	}
+	machine := tx.Meet(name, n.Identity, n.Now)
+	s := h.seats[name]
+	if s == nil || s.identity != n.Identity {
+		s = &seat{} // Nobody is there to be told.
+	}
+	if s.owed = true; s.stored == nil {
+		s.stored = map[string]int{}
+	}
+	for _, card := range n.Cards {
+		if err := tx.Mirror(machine, card); err != nil {
+			h.drop(tx, name, err)
+		}
+		if _, isID := cards.ParseID(card.ID); isID { // Even a card that was refused: sending it again cannot help.
+			s.stored[card.ID] = max(s.stored[card.ID], card.Revision)
+		}
+	}
+	for _, receipt := range n.Receipts {
+		tx.Confirm(machine, receipt)
+	}
+	switch {
+	case s.run != n.Run: // If it is from an earlier run, the present one will be asked to say how things stand now.
+		tx.MirrorSessions(machine, n.Sessions, n.Typed)
+		s.news = 0
+	case n.Number > s.news:
+		tx.MirrorSessions(machine, n.Sessions, n.Typed)
+		s.news = n.Number
+	}
+	if n.Gone || machine.Gone {
+		tx.Forget(machine.Key())
+	}
+	return nil
+}
+
+// address writes a word for each seat that is owed one, or has new orders.
+func (h *Hub) address(tx *cards.Tx, out *outgoing) {
+	owed := tx.OwedMachines()
+	var common *word
+	for _, s := range h.seats {
+		var orders []cards.Order
+		if slices.Contains(owed, s.machine()) {
+			orders = firstBatch(tx.Orders(s.machine()))
+			last := orders[len(orders)-1].Number
+			s.owed, s.lastOrder = s.owed || last != s.lastOrder, last
+		}
+		if !s.owed || s.run == "" {
+			continue
+		}
+		if common == nil {
+			common = &word{Hub: h.Config.Name, HeldFor: bridge.NewQuiet(h.Store, tx, h.Notify).HeldFor()}
+			if !bridge.Reachable(h.Store, tx) {
+				common.Problem = "the hub cannot reach any chat; run `beckon doctor` on " + h.Config.Name
+			}
+		}
+		w := *common
+		machine, _ := tx.Machine(s.machine())
+		w.Run, w.Epoch, w.Orders, w.Stored, w.News, w.CaughtUp = s.run, machine.Epoch, orders, s.stored, s.news, s.caughtUp
+		out.add(s.name, w)
+		s.owed, s.stored = false, nil
+	}
+}
+
+// firstBatch returns as many of the first items as fill a message, and at least one.
+func firstBatch[T any](items []T) []T {
+	size := 0
+	for i, item := range items {
+		if size += len(encode(item)); size > batchBytes {
+			return items[:max(i, 1)]
+		}
+	}
+	return items
+}

@@ -1,0 +1,92 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"beckon/bridge"
+	"beckon/bridge/chat/relay"
+	"beckon/cards"
+	"beckon/config"
+	"beckon/internal/text"
+)
+
+// ServeOption changes how Serve works.
+type ServeOption int
+
+// Ephemeral is for a spoke that will not be back, such as a CI job.
+const Ephemeral ServeOption = 1
+
+func addRelay(router *bridge.Router, cfg config.Config, ephemeral bool) error {
+	end := relay.End{Store: router.Store, Config: cfg.Relay, Log: router.Log}
+	switch {
+	case ephemeral && !cfg.IsSpoke():
+		return errors.New("--ephemeral is for a machine that has a [relay] table and no chat")
+	case cfg.IsSpoke():
+		router.Relay, router.Machine, router.Spoke = &relay.Spoke{End: end, Ephemeral: ephemeral}, cfg.Relay.Name, true
+	case cfg.IsHub():
+		router.Relay, router.Machine = &relay.Hub{End: end, Notify: cfg.Notify, Fetch: router.CatchUp}, cfg.Relay.Name
+	}
+	return nil
+}
+
+// AwaitRelay returns once this machine's `serve` reports that the relay works, or else says why it does not.
+func AwaitRelay(ctx context.Context, paths config.Paths, cfg config.Config, patience time.Duration) error {
+	if !cfg.Relay.On() {
+		return fmt.Errorf("there is no [relay] table in %s", paths.Config)
+	}
+	store := cards.Open(paths.State, cfg.Secrets()...)
+	for giveUp := time.Now().Add(patience); ; {
+		var status *bridge.RelayStatus
+		err := store.View(func(tx *cards.Tx) error {
+			status = bridge.RelayStatusOf(store, tx, cfg)
+			return nil
+		})
+		switch {
+		case err != nil || status.Problem == "":
+			return err
+		case time.Now().After(giveUp):
+			return fmt.Errorf("the relay is not up after %v: %s", patience, status.Problem)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
+// ForgetMachine gives up on each offline machine that has this name.
+func ForgetMachine(tx *cards.Tx, name string) error {
+	named := slices.DeleteFunc(tx.Machines(), func(m cards.Machine) bool { return m.Name != name || m.Gone })
+	if len(named) == 0 {
+		return fmt.Errorf("no machine is named %q; `beckon status` on the hub lists them", text.Clip(name, 40))
+	}
+	offline := slices.DeleteFunc(named, func(m cards.Machine) bool { return m.Online })
+	if len(offline) == 0 {
+		return fmt.Errorf("%s is online; stop its `beckon serve` first", name)
+	}
+	for _, m := range offline {
+		tx.Forget(m.Key())
+	}
+	return nil
+}
+
+// checkRelay only reads what `serve` has recorded: a second connection under this name would be refused.
+func (d *doctor) checkRelay() []Check {
+	var s *bridge.RelayStatus
+	_ = d.store.View(func(tx *cards.Tx) error { // The store's own check reports a fault.
+		s = bridge.RelayStatusOf(d.store, tx, d.cfg)
+		return nil
+	})
+	switch {
+	case s == nil:
+		return nil
+	case s.Problem != "":
+		return []Check{failed("relay", s.Problem, "`serve` retries a network fault by itself, and no card is dropped; after correcting anything else, "+restart)}
+	}
+	return []Check{passed("relay", s.Describe())}
+}

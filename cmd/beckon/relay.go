@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge"
+	"beckon/bridge/agent"
+	"beckon/bridge/setup"
+	"beckon/cards"
+	"beckon/config"
+)
+
+func relayCommand() *cobra.Command {
+	return parentCommand("relay", "Work with the relay that joins several machines to one bot",
+		"  beckon relay wait\n  beckon relay forget old-laptop", relayWaitCommand(), relayForgetCommand())
+}
+
+func relayWaitCommand() *cobra.Command {
+	var patience time.Duration
+	cmd := &cobra.Command{
+		Use:     "wait",
+		Short:   "Wait until this machine's `serve` can reach your DM through the relay",
+		Example: "  beckon relay wait --timeout 10s",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			paths, cfg, err := loadConfig()
+			if err != nil {
+				return err
+			}
+			return setup.AwaitRelay(cmd.Context(), paths, cfg, patience)
+		},
+	}
+	cmd.Flags().DurationVar(&patience, "timeout", 30*time.Second, "fail after this long")
+	return cmd
+}
+
+func relayForgetCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "forget NAME",
+		Short:   "On the hub, close the cards of an offline machine that will not be back",
+		Example: "  beckon relay forget old-laptop",
+		Args:    takes(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := agent.CurrentShell().OwnerOnly("forgetting a machine"); err != nil {
+				return err
+			}
+			err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error { return setup.ForgetMachine(tx, args[0]) })
+			if err == nil {
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Forgot %s. If it does come back, its open cards are sent again.\n", args[0])
+			}
+			return err
+		},
+	}
+}
+
+func printRelay(table io.Writer, s bridge.RelayStatus) {
+	fmt.Fprintf(table, "Relay\t%s\n", cmp.Or(s.Problem, s.Describe()))
+	if s.Pending > 0 {
+		fmt.Fprintf(table, "Not yet at the hub\t%d\n", s.Pending)
+	}
+	for _, m := range s.Machines {
+		fmt.Fprintf(table, "  %s\t%s\n", m.Name, m.Describe(time.Now()))
+	}
+}
