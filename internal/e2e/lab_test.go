@@ -44,6 +44,15 @@ const apiKey = "a-dummy-key-for-the-scripted-model"
 
 func newLab(t *testing.T, config, settings string, turns ...fakemodel.Turn) *lab {
 	t.Helper()
+	l := newAccount(t, config, settings, turns...)
+	l.Run("install", "claude", "--yes")
+	l.Start("serve")
+	return l
+}
+
+// newAccount is a lab that has neither the hooks nor the bridge yet.
+func newAccount(t *testing.T, config, settings string, turns ...fakemodel.Turn) *lab {
+	t.Helper()
 	t.Parallel()
 	l := &lab{model: fakemodel.New(t, turns...), dm: fakechat.NewTelegram(t)}
 	l.claude = filepath.Join(testkit.Getenv("NODE_MODULES"), ".bin", "claude")
@@ -62,8 +71,6 @@ func newLab(t *testing.T, config, settings string, turns ...fakemodel.Turn) *lab
 	if settings != "" {
 		l.Write(".claude/settings.json", settings)
 	}
-	l.Run("install", "claude", "--yes")
-	l.Start("serve")
 	return l
 }
 

@@ -37,6 +37,8 @@ func (h *Hub) openFeed(ctx context.Context, l *link) (*feed, error) {
 		_, err = js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: stream, Subjects: []string{newsSubject("*")}, Retention: jetstream.WorkQueuePolicy,
 			MaxAge: cards.Retention, MaxMsgsPerSubject: mostPerMachine,
+			// Server 2.9 sends its acknowledgement to any reply subject, and would read one as a request to purge.
+			DenyPurge: true, DenyDelete: true,
 		})
 	}
 	if err == nil {
