@@ -37,6 +37,7 @@ type file struct {
 	}
 	Model             modelTable
 	Web               webTable
+	Relay             relayTable
 	Telegram, Discord botTable
 	Slack             struct {
 		Owner   value
@@ -64,6 +65,8 @@ var knownKeys = []string{
 	"model.provider", "model.name", "model.api_url", "model.api_key", "model.api_key_env", "model.api_key_file",
 	"model.embeddings", "model.daily_tokens", "model.judge",
 	"web", "web.listen", "web.url", "web.beyond_loopback",
+	"relay", "relay.url", "relay.name", "relay.user", "relay.password", "relay.password_env", "relay.password_file",
+	"relay.ca_file", "relay.private_network",
 	"telegram.token", "telegram.token_env", "telegram.token_file", "telegram.owner", "telegram.api_url",
 	"discord.token", "discord.token_env", "discord.token_file", "discord.owner", "discord.api_url",
 	"slack.bot_token", "slack.bot_token_env", "slack.bot_token_file",
@@ -119,6 +122,7 @@ func parse(path, source string) (Config, error) {
 	c.model(f.Model, &cfg.Model, filepath.Dir(path))
 	c.web(f.Web, &cfg.Web)
 	c.chats(f, &cfg, filepath.Dir(path))
+	c.relay(f.Relay, &cfg.Relay, filepath.Dir(path))
 	if len(c.problems) > 0 {
 		return cfg, fmt.Errorf("%s: %s", path, redact.Mask(strings.Join(c.problems, "; "), cfg.Secrets()...))
 	}

@@ -15,8 +15,8 @@ import (
 	"beckon/internal/self"
 )
 
-// Serve runs the router on the configured chats until ctx ends.
-func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger) error {
+// Serve runs the router on the configured chats, and the relay if there is one, until ctx ends.
+func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger, options ...ServeOption) error {
 	if slices.ContainsFunc(cfg.Tokens(), config.Secret.IsInline) {
 		if wasOpen, err := config.MakePrivate(paths.Config); err != nil {
 			log.Warn("other users can read the config, which holds a token", "error", err)
@@ -29,6 +29,9 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 		return err
 	}
 	router.Memory, router.Chores = learn.Desk{StateDir: paths.State, Config: cfg}, chores(paths.State, cfg, log)
+	if err := addRelay(router, cfg, slices.Contains(options, Ephemeral)); err != nil {
+		return fmt.Errorf("%s: %w", paths.Config, err)
+	}
 	release, err := router.Store.Claim()
 	if err != nil {
 		return err
@@ -41,7 +44,7 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 	}
 	defer stopPage()
 
-	if len(router.Chats) == 0 && !cfg.Web.On() {
+	if len(router.Chats) == 0 && !router.Spoke && !cfg.Web.On() {
 		log.Warn("no chat is paired, so nothing is sent or accepted; run `beckon setup`")
 	}
 	log.Info("serving", "state", paths.State, "chats", len(router.Chats))
