@@ -14,5 +14,8 @@ const onlyOnThePage = "no chat is paired, so it is only on the page, which `beck
 func StateOf(tx *cards.Tx, card cards.Card, surface string, now time.Time) []string {
 	session, _ := tx.Session(card.Origin.Session)
 	v := view{card: card, session: session, info: Info{Name: surface}, now: now, room: 1 << 10}
+	if card.Remote != nil {
+		v.machine, _ = tx.Machine(card.Remote.Machine)
+	}
 	return slices.DeleteFunc(v.state(), func(line string) bool { return card.Kind == cards.Dialog && line == v.invitation() })
 }

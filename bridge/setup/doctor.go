@@ -81,7 +81,7 @@ func (d *doctor) checkConfig(err error) Check {
 	switch {
 	case err != nil:
 		return failed("config", err.Error(), "correct that in "+d.paths.Config)
-	case !d.cfg.HasChat():
+	case !d.cfg.HasChat() && !d.cfg.Web.On():
 		return failed("config", "no chat is paired in "+d.paths.Config, "run `beckon setup`")
 	}
 	return passed("config", d.paths.Config)

@@ -21,7 +21,8 @@ type shownCard struct {
 func (s *server) show(tx *cards.Tx, list ...cards.Card) []shownCard {
 	now, shown := time.Now().In(s.cfg.Notify.Zone), make([]shownCard, len(list))
 	for i, card := range list {
-		shown[i] = shownCard{card, append([]string{}, bridge.StateOf(tx, card, surface, now)...), card.Status == cards.StatusOpen}
+		undecided := card.Status == cards.StatusOpen && card.Decided().IsZero()
+		shown[i] = shownCard{card, append([]string{}, bridge.StateOf(tx, card, surface, now)...), undecided}
 	}
 	return shown
 }
