@@ -30,6 +30,8 @@ type command struct {
 	searches, surveys bool
 	// discards: it throws away the changes to a file.
 	discards bool
+	// moves: it takes the working tree to another commit, if there is one to go to.
+	moves bool
 	// file is the script that it runs, or else the file that it writes.
 	file string
 	// sleeps: it waits. watches: it asks after something that changes by itself.
@@ -88,7 +90,9 @@ func (c *command) addCall(call shell.Call) {
 			c.file = cmp.Or(c.file, args[len(args)-1])
 		}
 	case "git":
-		c.writes = c.writes || call.Has("apply checkout switch restore reset stash commit merge rebase pull add mv rm")
+		c.moves = c.moves || moves(call)
+		c.writes = c.writes || c.moves || call.Has("apply checkout switch restore reset stash commit add mv rm") ||
+			call.Verb() == "clean" || call.Verb() == "submodule" && call.Has("update")
 		c.discards = c.discards || discards(call)
 	case "mv", "cp", "rm", "touch", "mkdir", "chmod", "ln", "patch", "tee":
 		c.writes = true
@@ -126,8 +130,15 @@ func (c *command) addInterpreter(args []string) {
 	}
 }
 
-// discards tells a git command that resets files from one that changes branch or only unstages.
+func moves(git shell.Call) bool {
+	return slices.Contains([]string{"bisect", "rebase", "cherry-pick", "revert", "am", "merge", "pull"}, git.Verb())
+}
+
+// discards tells a git command that resets files from one that changes branch, settles a conflict or only unstages.
 func discards(git shell.Call) bool {
+	if git.Has("--ours --theirs") {
+		return false
+	}
 	switch git.Verb() {
 	case "checkout":
 		return git.Has("-- .") || path.Ext(git.Args[len(git.Args)-1]) != ""

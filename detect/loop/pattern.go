@@ -60,6 +60,8 @@ type pattern struct {
 	key           uint32
 	// among is how many steps were looked at, if count is a share of them.
 	among int
+	// disturbed means that a call between two of those counted may have changed something.
+	disturbed bool
 }
 
 // A rule measures one pattern that ends in the last of the steps. Its count is 0 if it does not apply.
@@ -68,17 +70,22 @@ type rule func(steps []step) pattern
 // patterns yields what each rule makes of the steps, the most specific first.
 func patterns(steps []step) iter.Seq[pattern] {
 	return func(yield func(pattern) bool) {
+		// What happened at another commit says nothing of this one, unless the move is itself going round.
+		here := since(steps, func(s step) bool { return s.is(moved) })
 		if steps[len(steps)-1].is(polling) {
-			yield(findFailedPolling(steps))
+			yield(findFailedPolling(here))
 			return
 		}
-		for _, find := range []rule{findCycle, findRejectedEdits, findRepeatedEdit, findRepeat, findSameError, findUselessEdits} {
-			if !yield(find(steps)) {
+		if !yield(findCycle(steps)) {
+			return
+		}
+		for _, find := range []rule{findRejectedEdits, findRepeatedEdit, findRepeat, findSameError, findUselessEdits} {
+			if !yield(find(here)) {
 				return
 			}
 		}
 		// A loop that has its own name is not told again in broader words.
-		fresh := since(steps, func(s step) bool { return s.is(named) })
+		fresh := since(here, func(s step) bool { return s.is(named) })
 		for _, find := range []rule{findUndoneEdits, findWastedEdits, findRework, findRewordedCalls, findMissingPrograms, findFailingCommands, findDeadEnds} {
 			if !yield(find(fresh)) {
 				return
@@ -120,14 +127,15 @@ func count(steps []step, matches func(step) bool) (n int) {
 // breaks it: a reviewer who returns to one file between many others is not in a loop.
 func countBack(steps []step, k kind, enoughNews int, matches, breaks func(step) bool) pattern {
 	p := pattern{kind: k, count: 1, key: steps[len(steps)-1].key()}
-	news := 0
+	news, disturbed := 0, false
 	for i, s := range slices.Backward(steps[:len(steps)-1]) {
 		switch {
 		case matches(s):
 			if p.count++; p.count == 2 {
 				p.period = len(steps) - 1 - i
 			}
-			news = 0
+			news, p.disturbed = 0, disturbed
+			continue
 		case breaks(s):
 			return p
 		case s.is(novel) && !s.is(failed):
@@ -135,6 +143,7 @@ func countBack(steps []step, k kind, enoughNews int, matches, breaks func(step) 
 				return p
 			}
 		}
+		disturbed = disturbed || s.is(touched|ran)
 	}
 	return p
 }

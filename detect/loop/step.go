@@ -51,6 +51,8 @@ const (
 	discarded        // It threw changes away.
 	parallel         // It was made together with the call before it.
 	named            // It completed a loop of a kind that is not broad.
+	moved            // It took the working tree to a commit not seen before.
+	touched          // It wrote, if only what had been tried before, or it is a tool whose effects are not known.
 )
 
 func (s step) is(t traits) bool { return s.Traits&t != 0 }
@@ -100,10 +102,12 @@ func digestStep(e detect.Event, earlier []step) step {
 	if s.is(failed) {
 		s.Error = digestError(output, errors)
 	}
-	if s.is(failed) || cmd.runs {
+	// A conflict fails the command, but only after the tree has moved.
+	arrives := cmd.moves && (!s.is(failed) || containsAny(output, "CONFLICT", "Patch failed at", "Bisecting:"))
+	if cmd.runs || s.is(failed) && !arrives {
 		s.Output = digest(steady(output))
 	} else {
-		s.Output = digest(output) // In a file's content, every number counts.
+		s.Output = digest(output) // In a file's content every number counts, and so does the id of a commit.
 	}
 	if e.Tool == detect.Read && e.Path != "" {
 		s.Call = digest(e.Path) // Paging shows in the output, however the page was asked for.
@@ -123,8 +127,10 @@ func digestStep(e detect.Event, earlier []step) step {
 		newCall = newCall && (before.Call != s.Call || before.is(failed) != s.is(failed))
 		newOutput = newOutput && before.Output != s.Output
 	}
+	s.set(moved, arrives && (newOutput || newCall && output == ""))
 	// A line that edits and then tests has changed something even though it fails.
-	s.set(changed, cmd.writes && newCall && (!s.is(failed) || cmd.runs && newOutput))
+	s.set(changed, s.is(moved) || (cmd.writes || e.MayWrite) && newCall && (!s.is(failed) || cmd.runs && newOutput))
+	s.set(touched, cmd.writes && (arrives || !s.is(failed)) || e.Tool == detect.Other)
 	s.set(acted, newCall && !s.is(failed) && (cmd.runs || e.Tool == detect.Other))
 	s.set(novel, newOutput)
 	s.set(ran, cmd.runs)

@@ -32,7 +32,7 @@ func (p pattern) verdict(e detect.Event) detect.Verdict {
 		v.Advice = "Read the file as it is now, and find out why the edit did not settle it."
 	case p.kind == sameFailure, p.kind == failedPolling:
 		v.Title = fmt.Sprintf("same failure %d times", p.count)
-		v.Evidence = fmt.Sprintf("%s failed %d times with nothing changed in between: %s", call, p.count, gist)
+		v.Evidence = fmt.Sprintf("%s failed %d times %s: %s", call, p.count, p.between(), gist)
 		v.Advice = "Running it again will not help. Find the cause, and change something first."
 	case p.kind == sameError:
 		v.Title = fmt.Sprintf("same error %d times", p.count)
@@ -52,13 +52,21 @@ func (p pattern) verdict(e detect.Event) detect.Verdict {
 		v.Advice = "Work from what you have read, or look somewhere else."
 	default:
 		v.Title = fmt.Sprintf("same call %d times", p.count)
-		v.Evidence = fmt.Sprintf("%s gave the same result %d times with nothing changed in between", call, p.count)
+		v.Evidence = fmt.Sprintf("%s gave the same result %d times %s", call, p.count, p.between())
 		v.Advice = "It has nothing new to tell you. Act on that result, or try something else."
 	}
 	if p.count == window {
 		v.Title += " or more"
 	}
 	return v
+}
+
+// between claims that nothing changed only if no other call could have changed anything.
+func (p pattern) between() string {
+	if p.disturbed {
+		return "despite the calls in between"
+	}
+	return "with nothing changed in between"
 }
 
 func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence, advice string) {
@@ -81,7 +89,7 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 			"Before another version, find out what that code really gets and does when it runs."
 	case p.kind == rewordedCalls:
 		return fmt.Sprintf("same output %d times", p.count),
-			fmt.Sprintf("%d similar calls, the last being %s, printed the same with nothing changed in between", p.count, call),
+			fmt.Sprintf("%d similar calls, the last being %s, printed the same %s", p.count, call, p.between()),
 			"Rewording has not changed the answer. Act on it, or ask something else."
 	case p.kind == missingPrograms:
 		return fmt.Sprintf("something missing %d times", p.count),
