@@ -22,10 +22,12 @@ type command struct {
 	runs bool
 	// script: it hands a file to an interpreter, as agents do to reproduce a bug.
 	script bool
+	// values are what the script is given, apart from bare flags.
+	values []string
 	// tests: it runs a test suite.
 	tests bool
-	// inline: it hands an interpreter the code itself.
-	inline bool
+	// inline: it hands an interpreter the code itself. prints: that code has a statement that prints.
+	inline, prints bool
 	// searches: it looks for files or text. surveys: it asks a program for its version.
 	searches, surveys bool
 	// discards: it throws away the changes to a file.
@@ -54,6 +56,7 @@ func parseCommand(line string) command {
 	}
 	// A script given inline often edits files, and the shell's syntax cannot show that.
 	c.writes = c.writes || containsAny(line, ".write(", ".write_text(", ".writelines(", "writeFileSync(")
+	c.prints = c.inline && containsAny(line, "print", "console.", "puts", "echo", "dump")
 	return c
 }
 
@@ -127,6 +130,11 @@ func (c *command) addInterpreter(args []string) {
 		c.inline = true
 	case isOperand(args[0], false) && !slices.ContainsFunc(args, namesACheck):
 		c.script, c.file = true, args[0]
+		for _, arg := range args[1:] {
+			if !strings.HasPrefix(arg, "-") || strings.Contains(arg, "=") {
+				c.values = append(c.values, arg)
+			}
+		}
 	}
 }
 

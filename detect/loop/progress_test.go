@@ -74,3 +74,52 @@ func TestAHintSaysNothingChangedOnlyIfNothingCouldHave(t *testing.T) {
 		return events{pass("rm -r cache", ""), redTest(), read(word(i), word(i))}
 	})
 }
+
+func TestOneScriptMayDoManyJobs(t *testing.T) {
+	const banner = "Loaded template set from ./templates; generation complete"
+	job := func(command string) func(int) events {
+		return func(i int) events { return events{pass(f(command, word(i)), banner)} }
+	}
+	wantQuiet(t, rounds{
+		"a flag's value": job("python3 gen.py --name %s"),
+		"a joined value": job("node gen.js --name=%s"),
+		"a number":       func(i int) events { return events{pass(f("python3 gen.py --shard %d", i), banner)} },
+		"inline":         job(`python3 -c "import app; app.migrate('%s')"`),
+	})
+	wantHint(t, "4 similar calls", job("python3 gen.py --name users --%s"))
+	wantHint(t, "the same error", func(i int) events { return events{fail("python3 gen.py --name "+word(i), "KeyError: 'root'")} })
+}
+
+func TestAGuardMayBeBrokenToProveEachTest(t *testing.T) {
+	prove := func(i int, failure string) events {
+		return events{
+			replace("a_test.go", "// end", "func Test"+word(i)), pass("go test", "ok"),
+			replace("a.go", "if guard {", "if false {"), fail("go test", failure),
+			replace("a.go", "if false {", "if guard {"), pass("go test", "ok"),
+		}
+	}
+	wantQuiet(t, rounds{"a new test fails each time": func(i int) events { return prove(i, "--- FAIL: Test"+word(i)) }})
+	wantHint(t, "back and forth", func(i int) events { return prove(i, "--- FAIL: TestA") })
+}
+
+func TestARefactorMayLeaveTheOutputAlone(t *testing.T) {
+	annotate := func(name string) detect.Event {
+		return replace("lib.py", "def "+name+"(x):", "def "+name+"(x: int) -> int:")
+	}
+	demo := pass("python3 demo.py", longAnswer)
+	wantQuiet(t, rounds{"annotations": func(i int) events { return events{annotate("f" + word(i)), annotate("g" + word(i)), demo} }})
+	wantHint(t, "printed the same 6 times", func(i int) events { return events{rewrite("lib.py", i), demo} })
+	wantHint(t, "failed the same way 6 times", func(i int) events { return events{annotate(word(i)), redTest()} })
+}
+
+func TestAnAuditMayFindNothing(t *testing.T) {
+	audit := func(i int, name string) events {
+		round := events{fail("cat "+name+".md", "cat: "+name+".md: No such file or directory"), fail("ls "+name, "ls: "+name+": No such file or directory")}
+		for n := range 8 {
+			round = append(round, search(word(8*i+n), "No matches found"))
+		}
+		return round
+	}
+	wantQuiet(t, rounds{"files asked for once": func(i int) events { return audit(i, word(i)) }})
+	wantHint(t, "found nothing", func(i int) events { return audit(i, "docs") })
+}

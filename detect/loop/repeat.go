@@ -63,7 +63,7 @@ func findRepeatedEdit(steps []step) pattern {
 	if !last.is(edit) || last.is(failed) {
 		return pattern{}
 	}
-	return countBack(steps, repeatedEdit, 0, func(s step) bool { return s.Call == last.Call && !s.is(failed) }, never)
+	return countBack(steps, repeatedEdit, 0, func(s step) bool { return s.Call == last.Call && !s.is(failed) }, isNewFailure)
 }
 
 // findRepeat finds one call giving one result with nothing changed in between.
@@ -94,7 +94,22 @@ func findUselessEdits(steps []step) pattern {
 	p := countBack(steps, uselessEdits, 0, last.sameRun,
 		func(s step) bool { return last.is(failed) && s.Call == last.Call && !s.is(failed) })
 	if !last.is(failed) {
+		if refactors(steps[slices.IndexFunc(steps, last.sameRun):]) {
+			return pattern{}
+		}
 		p.kind = unmovedProbe
 	}
 	return p
+}
+
+// refactors reports whether the changes are all replacements, each of lines that no other went over.
+// Such work moves on through the code, whereas attempts at a fix come back to the same place.
+func refactors(steps []step) bool {
+	for i, s := range steps {
+		revisits := func(old step) bool { return old.File == s.File && old.Lines.overlaps(s.Lines) }
+		if s.wrote() && (s.Shift == 0 || slices.ContainsFunc(steps[:i], revisits)) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(steps, step.wrote)
 }

@@ -11,6 +11,9 @@ func broadly(k kind, count int) pattern {
 
 func isAdvance(s step) bool { return s.is(advanced) }
 
+// isNewFailure is a run that failed as none had before, which is what an agent breaks code on purpose to see.
+func isNewFailure(s step) bool { return s.is(ran) && s.is(failed) && s.is(novel) }
+
 // isPass is a run that gave a verdict, and a good one.
 func isPass(s step) bool { return s.is(ran) && !s.is(failed|probe|finding) }
 
@@ -24,7 +27,8 @@ func findUndoneEdits(steps []step) pattern {
 	case last.Shift != 0:
 		undoes := func(s step) bool { return s.Target == last.Target && s.Shift == -last.Shift }
 		if slices.ContainsFunc(steps, undoes) {
-			return countBack(steps, undoneEdits, 0, func(s step) bool { return undoes(s) || s.Target == last.Target && s.Shift == last.Shift }, isAdvance)
+			return countBack(steps, undoneEdits, 0, func(s step) bool { return undoes(s) || s.Target == last.Target && s.Shift == last.Shift },
+				func(s step) bool { return isAdvance(s) || isNewFailure(s) })
 		}
 	}
 	return pattern{}

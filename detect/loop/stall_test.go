@@ -30,8 +30,8 @@ func word(i int) string { return string(rune('a'+i/26)) + string(rune('a'+i%26))
 func deadEnd(i int) events {
 	return events{
 		search("config "+word(i), "No matches found"),
-		fail("cat "+word(i)+".yml", "cat: "+word(i)+".yml: No such file or directory"),
-		fail("ls conf/"+word(i), "ls: cannot access 'conf/"+word(i)+"': No such file or directory"),
+		fail("cat "+word(i)+".yml", "cat: "+word(i)+".yml: Permission denied"),
+		fail("ls conf/"+word(i), "ls: cannot access 'conf/"+word(i)+"': Not a directory"),
 	}
 }
 

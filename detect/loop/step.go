@@ -20,6 +20,8 @@ type step struct {
 	Target  uint32 `json:"t"`
 	Words   uint32 `json:"w,omitempty"`
 	Traits  traits `json:"f,omitempty"`
+	// Values is what a script that succeeded was given, or 0.
+	Values uint32 `json:"v,omitempty"`
 	// Failures is how many a failed run reported.
 	Failures int `json:"n,omitempty"`
 	// File is the file that was written, or the script that was run.
@@ -65,8 +67,10 @@ func (s *step) set(t traits, on bool) {
 
 func (s step) repeats(other step) bool { return s.Call == other.Call && s.Output == other.Output }
 
-// sweeps reports whether the two steps are one check on different files.
-func (s step) sweeps(other step) bool { return s.Program == other.Program && !s.sameCheck(other) }
+// sweeps reports whether the two steps are one check on different files, or one script doing different jobs.
+func (s step) sweeps(other step) bool {
+	return s.Program == other.Program && (!s.sameCheck(other) || s.is(failed) == other.is(failed) && s.Values != other.Values)
+}
 
 // sameCheck reports whether the two steps differ in their flags at most.
 func (s step) sameCheck(other step) bool {
@@ -74,7 +78,9 @@ func (s step) sameCheck(other step) bool {
 }
 
 // sameRun reports whether the two steps are one check with one result.
-func (s step) sameRun(other step) bool { return s.sameCheck(other) && s.Output == other.Output }
+func (s step) sameRun(other step) bool {
+	return s.sameCheck(other) && s.Values == other.Values && s.Output == other.Output
+}
 
 // digestStep reduces an event to a step, given the steps before it.
 func digestStep(e detect.Event, earlier []step) step {
@@ -101,6 +107,8 @@ func digestStep(e detect.Event, earlier []step) step {
 	s.set(failed, e.Result == detect.Failed || len(errors) > 0 || e.Result == detect.Unknown && refused(e))
 	if s.is(failed) {
 		s.Error = digestError(output, errors)
+	} else if len(cmd.values) > 0 {
+		s.Values = digest(cmd.values...)
 	}
 	// A conflict fails the command, but only after the tree has moved.
 	arrives := cmd.moves && (!s.is(failed) || containsAny(output, "CONFLICT", "Patch failed at", "Bisecting:"))

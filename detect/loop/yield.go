@@ -14,7 +14,7 @@ func (s *step) noteYield(e detect.Event, cmd command, errors []string, earlier [
 	output := strings.TrimSpace(ends(e.Output))
 	// A look or a script is there to show something. A check that passes again has done its job.
 	looks := e.Tool != detect.Other && !cmd.runs && !cmd.writes
-	shows := output != "" && (looks || s.is(probe) || cmd.inline && !cmd.writes && !saysSuccess(output))
+	shows := output != "" && (looks || s.is(probe) || cmd.prints && !cmd.writes && !saysSuccess(output))
 	s.set(finding, shows && len(output) >= tellingLen)
 	if s.is(failed) && cmd.runs {
 		s.Failures = cmp.Or(reportedFailures(output), len(errors))
@@ -33,6 +33,8 @@ func (s *step) noteYield(e detect.Event, cmd command, errors []string, earlier [
 		s.set(barren, s.is(failed))
 	case searches && (output == "" || hasAnyPrefix(output, "No matches", "No files")):
 		s.Traits |= barren
+	case looks && s.is(failed) && containsAny(output, "No such file", "does not exist") && !slices.ContainsFunc(earlier, s.repeats):
+		s.Traits |= barren // Asking once for a file that is not there is an empty search.
 	case s.is(failed) && s.is(novel) && !s.is(missing) && (retried || cmd.tests || cmd.inline): // A new failure is how most work goes.
 	case s.is(failed):
 		s.Traits |= s.setback(earlier)
