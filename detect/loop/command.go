@@ -22,14 +22,18 @@ type command struct {
 	runs bool
 	// script: it hands a file to an interpreter, as agents do to reproduce a bug.
 	script bool
+	// values are what the script is given, apart from bare flags.
+	values []string
 	// tests: it runs a test suite.
 	tests bool
-	// inline: it hands an interpreter the code itself.
-	inline bool
+	// inline: it hands an interpreter the code itself. prints: that code has a statement that prints.
+	inline, prints bool
 	// searches: it looks for files or text. surveys: it asks a program for its version.
 	searches, surveys bool
 	// discards: it throws away the changes to a file.
 	discards bool
+	// moves: it takes the working tree to another commit, if there is one to go to.
+	moves bool
 	// file is the script that it runs, or else the file that it writes.
 	file string
 	// sleeps: it waits. watches: it asks after something that changes by itself.
@@ -52,6 +56,7 @@ func parseCommand(line string) command {
 	}
 	// A script given inline often edits files, and the shell's syntax cannot show that.
 	c.writes = c.writes || containsAny(line, ".write(", ".write_text(", ".writelines(", "writeFileSync(")
+	c.prints = c.inline && containsAny(line, "print", "console.", "puts", "echo", "dump")
 	return c
 }
 
@@ -88,7 +93,9 @@ func (c *command) addCall(call shell.Call) {
 			c.file = cmp.Or(c.file, args[len(args)-1])
 		}
 	case "git":
-		c.writes = c.writes || call.Has("apply checkout switch restore reset stash commit merge rebase pull add mv rm")
+		c.moves = c.moves || moves(call)
+		c.writes = c.writes || c.moves || call.Has("apply checkout switch restore reset stash commit add mv rm") ||
+			call.Verb() == "clean" || call.Verb() == "submodule" && call.Has("update")
 		c.discards = c.discards || discards(call)
 	case "mv", "cp", "rm", "touch", "mkdir", "chmod", "ln", "patch", "tee":
 		c.writes = true
@@ -123,11 +130,23 @@ func (c *command) addInterpreter(args []string) {
 		c.inline = true
 	case isOperand(args[0], false) && !slices.ContainsFunc(args, namesACheck):
 		c.script, c.file = true, args[0]
+		for _, arg := range args[1:] {
+			if !strings.HasPrefix(arg, "-") || strings.Contains(arg, "=") {
+				c.values = append(c.values, arg)
+			}
+		}
 	}
 }
 
-// discards tells a git command that resets files from one that changes branch or only unstages.
+func moves(git shell.Call) bool {
+	return slices.Contains([]string{"bisect", "rebase", "cherry-pick", "revert", "am", "merge", "pull"}, git.Verb())
+}
+
+// discards tells a git command that resets files from one that changes branch, settles a conflict or only unstages.
 func discards(git shell.Call) bool {
+	if git.Has("--ours --theirs") {
+		return false
+	}
 	switch git.Verb() {
 	case "checkout":
 		return git.Has("-- .") || path.Ext(git.Args[len(git.Args)-1]) != ""
