@@ -20,6 +20,8 @@ type step struct {
 	Target  uint32 `json:"t"`
 	Words   uint32 `json:"w,omitempty"`
 	Traits  traits `json:"f,omitempty"`
+	// Values is what a script that succeeded was given, or 0.
+	Values uint32 `json:"v,omitempty"`
 	// Failures is how many a failed run reported.
 	Failures int `json:"n,omitempty"`
 	// File is the file that was written, or the script that was run.
@@ -51,6 +53,8 @@ const (
 	discarded        // It threw changes away.
 	parallel         // It was made together with the call before it.
 	named            // It completed a loop of a kind that is not broad.
+	moved            // It took the working tree to a commit not seen before.
+	touched          // It wrote, if only what had been tried before, or it is a tool whose effects are not known.
 )
 
 func (s step) is(t traits) bool { return s.Traits&t != 0 }
@@ -63,8 +67,10 @@ func (s *step) set(t traits, on bool) {
 
 func (s step) repeats(other step) bool { return s.Call == other.Call && s.Output == other.Output }
 
-// sweeps reports whether the two steps are one check on different files.
-func (s step) sweeps(other step) bool { return s.Program == other.Program && !s.sameCheck(other) }
+// sweeps reports whether the two steps are one check on different files, or one script doing different jobs.
+func (s step) sweeps(other step) bool {
+	return s.Program == other.Program && (!s.sameCheck(other) || s.is(failed) == other.is(failed) && s.Values != other.Values)
+}
 
 // sameCheck reports whether the two steps differ in their flags at most.
 func (s step) sameCheck(other step) bool {
@@ -72,7 +78,9 @@ func (s step) sameCheck(other step) bool {
 }
 
 // sameRun reports whether the two steps are one check with one result.
-func (s step) sameRun(other step) bool { return s.sameCheck(other) && s.Output == other.Output }
+func (s step) sameRun(other step) bool {
+	return s.sameCheck(other) && s.Values == other.Values && s.Output == other.Output
+}
 
 // digestStep reduces an event to a step, given the steps before it.
 func digestStep(e detect.Event, earlier []step) step {
@@ -99,11 +107,15 @@ func digestStep(e detect.Event, earlier []step) step {
 	s.set(failed, e.Result == detect.Failed || len(errors) > 0 || e.Result == detect.Unknown && refused(e))
 	if s.is(failed) {
 		s.Error = digestError(output, errors)
+	} else if len(cmd.values) > 0 {
+		s.Values = digest(cmd.values...)
 	}
-	if s.is(failed) || cmd.runs {
+	// A conflict fails the command, but only after the tree has moved.
+	arrives := cmd.moves && (!s.is(failed) || containsAny(output, "CONFLICT", "Patch failed at", "Bisecting:"))
+	if cmd.runs || s.is(failed) && !arrives {
 		s.Output = digest(steady(output))
 	} else {
-		s.Output = digest(output) // In a file's content, every number counts.
+		s.Output = digest(output) // In a file's content every number counts, and so does the id of a commit.
 	}
 	if e.Tool == detect.Read && e.Path != "" {
 		s.Call = digest(e.Path) // Paging shows in the output, however the page was asked for.
@@ -123,8 +135,10 @@ func digestStep(e detect.Event, earlier []step) step {
 		newCall = newCall && (before.Call != s.Call || before.is(failed) != s.is(failed))
 		newOutput = newOutput && before.Output != s.Output
 	}
+	s.set(moved, arrives && (newOutput || newCall && output == ""))
 	// A line that edits and then tests has changed something even though it fails.
-	s.set(changed, cmd.writes && newCall && (!s.is(failed) || cmd.runs && newOutput))
+	s.set(changed, s.is(moved) || (cmd.writes || e.MayWrite) && newCall && (!s.is(failed) || cmd.runs && newOutput))
+	s.set(touched, cmd.writes && (arrives || !s.is(failed)) || e.Tool == detect.Other)
 	s.set(acted, newCall && !s.is(failed) && (cmd.runs || e.Tool == detect.Other))
 	s.set(novel, newOutput)
 	s.set(ran, cmd.runs)
