@@ -189,6 +189,15 @@ func (tx *Tx) Forget(key string) {
 		tx.cancel(&c, m.Name+" has left the relay.")
 	}
 	tx.MirrorSessions(m, nil, time.Time{})
+	if before.Gone {
+		return
+	}
+	// A job's last notices must stop inviting a reply. On an older one, a reply is refused with the reason.
+	for _, c := range tx.OpenSince(tx.now.Add(-time.Hour)) {
+		if c.Kind == Notice && c.Remote != nil && c.Remote.Machine == key {
+			tx.save(&c)
+		}
+	}
 }
 
 // pruneMachines forgets those that have been offline for Retention, and removes them after as long again.

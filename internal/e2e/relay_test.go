@@ -29,6 +29,7 @@ func TestTheCIRecipeGetsItsAnswersAndDeliversItsLastWords(t *testing.T) {
 	job := testkit.Start(t, l.Command(recipe, "Pick a database", "--permission-mode", "default"))
 
 	l.dm.Tap(l.dm.Await("· ci ·", "touch made-by-ci"), "Allow")
+	l.model.Await("Raised card") // The turn has nothing left to do but stop.
 	l.dm.Tap(l.dm.Await("· ci ·", "Which database?"), "SQLite")
 	l.model.Await(choseLite)
 	if code := job.Wait(t); code != 0 {
