@@ -138,6 +138,6 @@ func TestTelegramsMenuListsTheCommands(t *testing.T) {
 	r := newRig(t, func(t *testing.T) (*fakechat.DM, func() bridge.Chat) { return fake.DM, telegramChat(t, fake) })
 	r.start()
 	testkit.Eventually(t, "the menu", func() bool {
-		return slices.Equal(fake.Menu(), []string{"status", "cards", "tell", "stop", "resume", "mute", "help"})
+		return slices.Equal(fake.Menu(), []string{"status", "cards", "tell", "stop", "resume", "recall", "brief", "mute", "help"})
 	})
 }
