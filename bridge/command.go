@@ -182,6 +182,9 @@ func (e exchange) cards() {
 	} else {
 		e.say("", fmt.Sprintf("Open cards: %d\n%s", len(open), listCards(open)))
 	}
+	if gap := OutOfReach(e.tx); gap != "" {
+		e.say("", gap)
+	}
 	for _, card := range e.tx.Outbox(e.chat.Address) {
 		if post := e.tx.Post(e.chat.Address, card.ID); len(post.Messages) == 0 {
 			post.Wanted = true
@@ -198,6 +201,9 @@ func (e exchange) status() string {
 	}
 	if len(parts) == 0 {
 		parts = append(parts, "No session is running.")
+	}
+	if relay := e.tx.Relay(); !relay.Up && relay.Problem != "" && len(e.tx.Machines()) > 0 {
+		parts = append(parts, "The relay is down: "+relay.Problem)
 	}
 	if machines := describeMachines(machinesOf(e.tx), e.quiet.now); machines != "" {
 		parts = append(parts, machines)

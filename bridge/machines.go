@@ -37,6 +37,8 @@ type MachineStatus struct {
 	Since  time.Time `json:"since"`
 	// Queued counts the owner's words that it has yet to confirm.
 	Queued int `json:"queued"`
+	// Replaced means that it is offline, and that another store is online under its name.
+	Replaced bool `json:"replaced,omitempty"`
 }
 
 // RelayStatusOf returns nil if no relay is configured.
@@ -49,7 +51,11 @@ func RelayStatusOf(store *cards.Store, tx *cards.Tx, cfg config.Config) *RelaySt
 	if cfg.IsSpoke() {
 		s.Role, s.Hub, s.Pending, s.Problem = "spoke", state.Hub, len(tx.Outbox(cards.RelayChat)), tx.Link(cards.RelayChat).SendProblem
 	}
-	switch serving := store.Serving(); {
+	serving := store.Serving()
+	if !serving { // Nothing is known of them meanwhile.
+		s.Machines = slices.DeleteFunc(s.Machines, func(m MachineStatus) bool { return m.Online })
+	}
+	switch {
 	case !serving && state.Problem != "":
 		s.Problem = "`beckon serve` is not running; when it last ran: " + state.Problem
 	case !serving:
@@ -80,7 +86,32 @@ func machinesOf(tx *cards.Tx) []MachineStatus {
 			statuses = append(statuses, MachineStatus{Name: m.Name, Online: m.Online, Since: m.Since, Queued: len(words)})
 		}
 	}
+	for i, m := range statuses {
+		statuses[i].Replaced = !m.Online && slices.ContainsFunc(statuses, func(other MachineStatus) bool { return other.Online && other.Name == m.Name })
+	}
 	return statuses
+}
+
+// OutOfReach says which machines' cards a hub may be missing, or is "". Without it, a short list would pass for the whole.
+func OutOfReach(tx *cards.Tx) string {
+	const mostNamed = 5
+	machines := machinesOf(tx)
+	if state := tx.Relay(); !state.Up && state.Problem != "" {
+		return "The relay is down, so cards from other machines may be missing: " + state.Problem
+	}
+	var offline []string
+	for _, m := range machines {
+		if !m.Online && !m.Replaced {
+			offline = append(offline, m.Name)
+		}
+	}
+	if len(offline) > mostNamed {
+		offline = append(offline[:mostNamed], fmt.Sprintf("and %d more", len(offline)-mostNamed))
+	}
+	if len(offline) == 0 {
+		return ""
+	}
+	return "Any new cards are missing from what is offline: " + strings.Join(offline, ", ")
 }
 
 // Describe says how the machine stands, with any time in now's zone.
@@ -88,6 +119,9 @@ func (m MachineStatus) Describe(now time.Time) string {
 	state := "online"
 	if !m.Online {
 		state = "offline since " + clock(m.Since, now)
+	}
+	if m.Replaced {
+		state += " (an earlier machine of that name)"
 	}
 	if m.Queued > 0 {
 		state += ", with " + text.Count(m.Queued, "answer") + " queued"

@@ -136,6 +136,9 @@ func (e exchange) sendParts(card cards.Card, long string) (whole bool) {
 }
 
 func tooLate(card cards.Card) string {
+	if card.Status == cards.StatusOpen && !card.Decided().IsZero() {
+		return "Too late: your earlier word on this card is already queued."
+	}
 	if card.Status == cards.StatusAnswered || card.Status == cards.StatusExpired || !card.Decided().IsZero() {
 		return "Too late: this card is already answered."
 	}

@@ -111,7 +111,7 @@ func (v *view) progress(mail cards.Mail) string {
 	option, _ := v.card.Option(mail.Option)
 	switch {
 	case v.machine.Gone && mail.Unread():
-		return "It was not picked up before " + v.machine.Name + " left the relay."
+		return "It was not seen to be picked up before " + v.machine.Name + " left the relay."
 	case v.card.Origin.Session == "" && mail.Unread():
 		return "It is queued for whoever asked."
 	case v.card.Origin.Session == "":

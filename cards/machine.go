@@ -173,7 +173,7 @@ func (tx *Tx) saveMachine(before, m Machine) {
 	}
 }
 
-// Forget gives up on a machine: its cards close here, its sessions end, and what was queued for it is marked as not delivered.
+// Forget gives up on a machine: its cards close here, its sessions end, and what was queued for it is marked as unconfirmed.
 func (tx *Tx) Forget(key string) {
 	before, known := tx.Machine(key)
 	if !known {
@@ -183,7 +183,7 @@ func (tx *Tx) Forget(key string) {
 	m.Online, m.Gone = false, true
 	tx.saveMachine(before, m)
 	for _, o := range tx.Orders(key) {
-		tx.Confirm(m, Receipt{Number: o.Number, ID: o.ID, Refusal: m.Name + " left the relay without confirming it"})
+		tx.Confirm(m, Receipt{Number: o.Number, ID: o.ID, unknown: true})
 	}
 	for _, c := range tx.openMirrors(key) {
 		tx.cancel(&c, m.Name+" has left the relay.")

@@ -56,6 +56,8 @@ type Receipt struct {
 	// Refusal says why it had none. Late means that the card had already been decided.
 	Refusal string `json:"refusal,omitempty"`
 	Late    bool   `json:"late,omitempty"`
+	// unknown stands in for the receipt of a machine that has been given up on.
+	unknown bool
 }
 
 // Decided returns when the owner gave the answer that is queued on a mirror, or the zero time if none is.
@@ -174,9 +176,14 @@ func (tx *Tx) Confirm(m Machine, r Receipt) {
 		return
 	}
 	c.Remote.Queued = slices.DeleteFunc(c.Remote.Queued, func(other Order) bool { return other.ID == o.ID })
-	if r.Refusal != "" {
-		if c.Remote.Refusal = "That was not used: " + tx.short(r.Refusal, refusalLen) + "."; r.Late {
+	if r.Refusal != "" || r.unknown {
+		switch {
+		case r.unknown:
+			c.Remote.Refusal = m.Name + " left the relay without confirming it, so it may or may not have been used."
+		case r.Late:
 			c.Remote.Refusal = "Too late: this card had already closed on " + m.Name + ", so that was not used."
+		default:
+			c.Remote.Refusal = "That was not used: " + tx.short(r.Refusal, refusalLen) + "."
 		}
 		for _, link := range tx.Links() {
 			if link.Name == o.Via {

@@ -89,7 +89,9 @@ func Measure(stateDir, repo string, after time.Time) (Metrics, error) {
 	m.addTurns(ended, troubles)
 	m.addTroubles(troubles)
 	err = cards.Open(stateDir).View(func(tx *cards.Tx) error {
-		m.addCards(slices.DeleteFunc(tx.OpenSince(after), func(c cards.Card) bool { return repo != "" && c.Origin.Repo != repo }), time.Now())
+		m.addCards(slices.DeleteFunc(tx.OpenSince(after), func(c cards.Card) bool {
+			return c.Remote != nil || repo != "" && c.Origin.Repo != repo
+		}), time.Now())
 		return nil
 	})
 	return m, err

@@ -211,3 +211,18 @@ func TestAMachinesClockAndIDsAreItsOwn(t *testing.T) {
 		t.Errorf("the first card is now %+v", c)
 	}
 }
+
+func TestAnEmptyListSaysWhatIsOutOfReach(t *testing.T) {
+	server, hub, laptop := pair(t)
+	laptop.raise(cards.Card{Kind: cards.Notice, Title: "Here"})
+	hub.dm.Await("Here")
+	laptop.stop()
+	hub.await("laptop to be offline", func(tx *cards.Tx) bool { return !tx.Machines()[0].Online })
+	hub.dm.Type("cards")
+	hub.dm.Await("missing from what is offline: laptop")
+
+	server.Stop()
+	hub.await("the relay to be down", func(tx *cards.Tx) bool { return !tx.Relay().Up })
+	hub.dm.Type("cards")
+	hub.dm.Await("The relay is down, so cards from other machines may be missing")
+}

@@ -52,6 +52,8 @@ type inbox struct {
 	Open    []shownCard `json:"open"`
 	// Recent has notices and closed cards, the latest first.
 	Recent []shownCard `json:"recent"`
+	// Missing says which other machines' cards may not be here.
+	Missing string `json:"missing,omitempty"`
 }
 
 func (s *server) inbox(*http.Request) (in inbox, err error) {
@@ -62,6 +64,9 @@ func (s *server) inbox(*http.Request) (in inbox, err error) {
 		slices.SortStableFunc(open, func(a, b cards.Card) int { return cmp.Compare(b.Urgency.Rank(), a.Urgency.Rank()) })
 		slices.SortStableFunc(recent, func(a, b cards.Card) int { return b.Closed.Compare(a.Closed) })
 		in = inbox{Waiting: len(open), Open: s.show(tx, first(open, mostOpen)...), Recent: s.show(tx, recent...)}
+		if s.cfg.Relay.On() {
+			in.Missing = bridge.OutOfReach(tx)
+		}
 		return nil
 	})
 	return in, err

@@ -49,7 +49,8 @@ function draw(inbox) {
 
   const unlisted = inbox.waiting - inbox.open.length;
   fill(note,
-    inbox.waiting === 0 && el("div", "if-live", empty("Nothing is waiting", "Cards appear here as soon as an agent needs you.")),
+    Boolean(inbox.missing) && el("p", "problem", inbox.missing),
+    inbox.waiting === 0 && !inbox.missing && el("div", "if-live", empty("Nothing is waiting", "Cards appear here as soon as an agent needs you.")),
     unlisted > 0 && el("p", "more", `${count(unlisted, "more card")} will appear as these are answered.`));
   unknown.hidden = inbox.waiting > 0;
   recentHeading.hidden = recent.children.length === 0;

@@ -23,7 +23,7 @@
  * @property {string[]} state
  * @property {boolean} undecided
  *
- * @typedef {{waiting: number, open: Card[], recent: Card[]}} Inbox
+ * @typedef {{waiting: number, open: Card[], recent: Card[], missing?: string}} Inbox
  *
  * @typedef {object} Session
  * @property {string} id
