@@ -52,6 +52,7 @@ type Hook struct {
 // returns in good time, blocks nothing, and tells the person. It may leave work
 // running, so the process must then exit.
 func (h *Hook) Run() int {
+	go prepareState()
 	watchdog := time.NewTimer(patience)
 	done := make(chan error, 1)
 	go func() {

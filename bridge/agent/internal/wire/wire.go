@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"reflect"
 	"strings"
 
 	"beckon/bridge/agent"
@@ -103,6 +104,9 @@ func Respond(event string, out agent.Output) Response {
 
 // Write writes a response, unless there is nothing in it.
 func Write[R any](w io.Writer, response R) error {
+	if reflect.ValueOf(response).IsZero() { // The usual case, which need not pay for an encoder.
+		return nil
+	}
 	var line strings.Builder
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
