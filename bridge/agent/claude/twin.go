@@ -40,6 +40,10 @@ func (c *Client) isTwin(session string, moment agent.Moment, payload []byte) (tw
 	// The tool hook is the hot path, so it pays for a claim only in a session where the plugin has run.
 	pluginRan := filepath.Join(dir, "plugin")
 	if _, err := os.Stat(pluginRan); err != nil && viaPlugin() {
+		// If the session's folder is there, installed hooks made it, and they may have taken this call without a claim.
+		if os.Mkdir(pluginRan, 0o700) == nil && moment == agent.Called {
+			return true
+		}
 		_ = os.MkdirAll(pluginRan, 0o700)
 	} else if err != nil && moment == agent.Called {
 		return false

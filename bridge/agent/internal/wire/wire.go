@@ -7,8 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"reflect"
+	"slices"
 	"strings"
 
 	"beckon/bridge/agent"
