@@ -46,11 +46,11 @@ func plan(ctx context.Context, executable string) install.Plan {
 	return p
 }
 
-func switchedOff(_ context.Context, path string, source []byte) *Problem {
+func switchedOff(_ context.Context, path string, source []byte) *install.Problem {
 	var switches struct{ DisableAllHooks bool }
 	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(source), "\ufeff")), &switches) // Malformed settings have been reported.
 	if switches.DisableAllHooks {
-		return &Problem{What: path + " switches all hooks off", Fix: "remove disableAllHooks from it"}
+		return &install.Problem{What: path + " switches all hooks off", Fix: "remove disableAllHooks from it"}
 	}
 	return nil
 }
@@ -66,25 +66,4 @@ func clientVersion(ctx context.Context) string {
 		return "v" + string(version)
 	}
 	return fullSince
-}
-
-// Installer edits one of Claude Code's settings files.
-type Installer install.Request
-
-// Install is [install.Target.Install] for Claude Code.
-func (i Installer) Install(ctx context.Context) error {
-	return Target().Install(ctx, install.Request(i))
-}
-
-// Uninstall is [install.Target.Uninstall] for Claude Code.
-func (i Installer) Uninstall(ctx context.Context) error {
-	return Target().Uninstall(ctx, install.Request(i))
-}
-
-// Problem is something wrong with the hooks, and what to do about it.
-type Problem = install.Problem
-
-// Inspect is [install.Target.Inspect] for Claude Code.
-func Inspect(ctx context.Context, stateDir string) (files []string, problem *Problem) {
-	return Target().Inspect(ctx, stateDir)
 }

@@ -14,6 +14,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"beckon/bridge/agent/install"
 	"beckon/internal/self"
 )
 
@@ -73,7 +74,7 @@ func isPattern(part syntax.WordPart) bool {
 }
 
 // InspectPlugin returns the settings file that enables the plugin in the working folder, if any, and what keeps it from working.
-func InspectPlugin(ctx context.Context) (file string, problem *Problem) {
+func InspectPlugin(ctx context.Context) (file string, problem *install.Problem) {
 	user, _ := UserSettings() // With no home folder there is no such file.
 	enabled := map[string]string{}
 	for _, path := range []string{user, filepath.Join(".claude", "settings.json"), ProjectSettings} { // A later one overrules.
@@ -101,17 +102,17 @@ func InspectPlugin(ctx context.Context) (file string, problem *Problem) {
 	return file, problem
 }
 
-func pluginProblem(ctx context.Context) *Problem {
+func pluginProblem(ctx context.Context) *install.Problem {
 	const fix = "put this beckon first on the PATH that Claude Code starts with"
 	path, err := exec.LookPath("beckon")
 	if err != nil {
-		return &Problem{What: "its hooks do nothing, since beckon is not on PATH", Fix: fix}
+		return &install.Problem{What: "its hooks do nothing, since beckon is not on PATH", Fix: fix}
 	}
 	if self.BuildOf(path) != self.Build() {
-		return &Problem{What: "its hooks run " + path + ", which is another version of beckon", Fix: fix}
+		return &install.Problem{What: "its hooks run " + path + ", which is another version of beckon", Fix: fix}
 	}
 	if s := (settings{version: clientVersion(ctx)}); !s.has(fullSince) {
-		return &Problem{
+		return &install.Problem{
 			What: fmt.Sprintf("it needs Claude Code %s, and this is %s", fullSince[1:], s.version[1:]),
 			Fix:  "update Claude Code, or remove the plugin and run `beckon install claude --yes`",
 		}
