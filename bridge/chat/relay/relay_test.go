@@ -55,6 +55,7 @@ func TestWordsForAnOfflineMachineAreQueuedAndAppliedOnceInOrder(t *testing.T) {
 
 	hub.dm.Reply(message, "mind the indexes")
 	hub.dm.Tap(message, "SQLite")
+	hub.dm.AwaitToasts(1) // They are sent side by side, and could swap.
 	hub.dm.Tap(message, "Postgres")
 	queued := hub.dm.Await("“mind the indexes” is queued until laptop confirms it", "Your choice, SQLite, is queued", "laptop is offline")
 	if toasts := hub.dm.AwaitToasts(2); len(queued.Buttons) > 0 || toasts[0] != "Queued for laptop: SQLite" || !strings.HasPrefix(toasts[1], "Too late") {
