@@ -23,7 +23,7 @@ func TestAChoiceInTheDMReachesALaterSessionThatGoesAgainstIt(t *testing.T) {
 	l.dm.Tap(card, "Postgres")
 	first.Wait(t)
 
-	for _, prompt := range []string{"Could the job queue run on SQLite? Try it", "Build the job queue"} {
+	for _, prompt := range []string{"Try SQLite for the job queue", "Build the job queue"} {
 		before := len(l.model.Requests())
 		l.print(prompt).Wait(t)
 		later := strings.Join(l.model.Requests()[before:], "")
