@@ -2,11 +2,9 @@ package agent
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
-	"beckon/bridge/learn"
 	"beckon/cards"
 	"beckon/detect/loop"
 	"beckon/internal/proc"
@@ -167,87 +165,6 @@ func (v *visit) modelRan() (seen []string) {
 	return seen
 }
 
-// rest marks the turn as over.
-func (v *visit) rest() {
-	v.state.Working, v.state.Unproven, v.state.Offered, v.state.Continued = false, time.Time{}, nil, 0
-	v.state.Rested, v.finished = v.now, v.in.Subagent != ""
-}
-
-// stopping holds the session's lock from its last look until it is marked idle,
-// so mail that comes later always finds it idle, and wakes it.
-func (v *visit) stopping() error {
-	main := v.in.Subagent == ""
-	if !main && !v.subagentRuns(v.in.Subagent) {
-		v.finished = true // It made no call, as in a compaction.
-		return nil
-	}
-	if main && !v.in.Background {
-		v.forgetSubagents()
-	}
-	seen := v.modelRan()
-	if v.state.Background = v.in.Background; v.in.FinalStop {
-		v.state.Continued = maxContinued
-	}
-	err := v.look(func(tx *cards.Tx) {
-		v.pickUp(tx, seen)
-		v.settleDialogs(tx)
-		v.closeOrphans(tx)
-	})
-	switch {
-	case err != nil:
-	case v.session.Halted:
-		err = v.confirmHalt()
-	case len(v.unoffered()) > 0 && v.state.Continued < maxContinued:
-		v.state.Continued++
-		v.offer()
-		return nil
-	default:
-		if main && !v.off {
-			err = cmp.Or(v.reviewScope(), v.reorient(v.state.Orient.Stop(v.world(), v.in.LastWords)))
-		}
-		if v.out.Context != "" {
-			v.state.Continued++
-			v.showReport()
-			return err
-		}
-		if err = cmp.Or(err, v.conclude()); main && !v.off {
-			v.rememberTurn()
-			err = cmp.Or(err, v.recordTurn())
-		}
-		v.hold = main && v.mayHold && v.state.Continued < maxContinued && v.worthHolding()
-		if v.hold {
-			return err
-		}
-		err = cmp.Or(err, v.reportTurn())
-	}
-	v.showReport()
-	err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0 && !v.session.Halted))
-	v.rest()
-	return err
-}
-
-// aborted leaves mail that this turn was offered to the server's slower ringing,
-// or an outage would become a tight loop of wake-ups.
-func (v *visit) aborted() error {
-	if v.in.Subagent == "" {
-		v.forgetSubagents()
-	}
-	err := v.look(func(tx *cards.Tx) {
-		v.settleDialogs(tx)
-		v.closeOrphans(tx)
-		if !v.state.Answered {
-			tx.SetOutcome(v.state.Alert, "The turn was cut short before the agent got past this.")
-		}
-	})
-	if err == nil && v.session.Halted {
-		err = v.confirmHalt()
-	} else {
-		err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0), v.reportFailure())
-	}
-	v.rest()
-	return cmp.Or(err, v.recordTurn())
-}
-
 func (v *visit) rung() error {
 	doubtful := !v.state.Unproven.IsZero() && v.now.Sub(v.state.Unproven) > promptPatience
 	if v.in.Unattended || v.off || v.state.Working && !doubtful || v.now.Sub(v.state.Woke) < wakeGap {
@@ -273,45 +190,4 @@ func (v *visit) ended() error {
 		tx.EndSession(v.in.Session)
 		return nil
 	})
-}
-
-// look runs first, if given, and then reads all that the store holds for this agent.
-func (v *visit) look(first func(*cards.Tx)) error {
-	v.state.LookAgain = true // Until this look has succeeded.
-	var (
-		session cards.Session
-		mailbox []cards.Letter
-		alert   cards.Card
-		dialogs bool
-		news    bool
-	)
-	err := v.Store.Update(func(tx *cards.Tx) error {
-		if _, known := tx.Session(v.in.Session); !known {
-			v.attend(tx, "") // The hooks were installed in mid-session.
-		}
-		if first != nil {
-			first(tx)
-		}
-		tx.Settle()
-		session, _ = tx.Session(v.in.Session)
-		mailbox, v.open = tx.Mailbox(v.in.Session), tx.OpenCardsOf(v.in.Session)
-		alert, _ = tx.Card(v.state.Alert)
-		dialogs, news = len(tx.Dialogs(v.in.Session)) > 0, len(tx.Unlearned()) > 0
-		v.heedLost(tx)
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	if news && v.repo.Fault == nil {
-		v.repo.Note(learn.Cards(v.StateDir, v.Config))
-	}
-	if v.off {
-		session.Halted, mailbox, v.open = false, nil, nil
-	}
-	v.session, v.mailbox = session, slices.DeleteFunc(mailbox, func(l cards.Letter) bool { return !v.isMine(l) })
-	v.state.Bell, v.state.Due = v.bell, cards.FirstDeadline(v.open)
-	v.state.LookAgain = v.session.Halted || len(v.mailbox) > 0 || dialogs
-	v.heed(alert)
-	return nil
 }
