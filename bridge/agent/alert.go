@@ -87,9 +87,7 @@ func (v *visit) alert(verdict detect.Verdict) error {
 	var card cards.Card
 	err := v.Store.Update(func(tx *cards.Tx) (err error) {
 		if card, err = tx.Card(v.state.Alert); err != nil {
-			if card, err = v.raise(tx, draft); err == nil && v.Config.Mode == config.Stop {
-				tx.HaltFor(card)
-			}
+			card, err = v.raise(tx, draft)
 			return err
 		}
 		if card.Status == cards.StatusOpen {
@@ -109,7 +107,16 @@ func (v *visit) alert(verdict detect.Verdict) error {
 	return v.look(nil)
 }
 
+// raise opens an alert, and in stop mode halts the session for it.
 func (v *visit) raise(tx *cards.Tx, draft cards.Card) (cards.Card, error) {
+	card, err := v.raiseOnce(tx, draft)
+	if err == nil && v.Config.Mode == config.Stop {
+		tx.HaltFor(card)
+	}
+	return card, err
+}
+
+func (v *visit) raiseOnce(tx *cards.Tx, draft cards.Card) (cards.Card, error) {
 	if _, known := tx.Session(v.in.Session); !known {
 		v.attend(tx, "")
 	}

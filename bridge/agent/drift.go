@@ -18,10 +18,8 @@ import (
 )
 
 const (
-	scopeTopic = cards.TopicScope
-	// The keys of the options on a card about drift.
+	// keepChange is the key of the option beside cards.Revert.
 	keepChange = "keep"
-	revert     = cards.Revert
 	// reportRows is how many files the terminal is shown at a stop.
 	reportRows = 8
 )
@@ -118,13 +116,11 @@ func (v *visit) raiseDrift(t *turn.Turn, report turn.Report, last cards.Card) er
 	var card cards.Card
 	err := v.Store.Update(func(tx *cards.Tx) (err error) {
 		for _, open := range tx.OpenCardsOf(v.in.Session) {
-			if open.Topic == scopeTopic {
+			if open.Topic == cards.TopicScope {
 				_, _ = tx.Cancel(open.ID, "More has changed since; see the newer card.", "") // It is open, so this cannot be refused.
 			}
 		}
-		if card, err = tx.Raise(draft); err == nil && v.Config.Mode == config.Stop {
-			tx.HaltFor(card)
-		}
+		card, err = v.raise(tx, draft)
 		return err
 	})
 	if err != nil {
@@ -145,12 +141,12 @@ func (v *visit) raiseDrift(t *turn.Turn, report turn.Report, last cards.Card) er
 func (v *visit) driftCard(risky []scope.File, diff string) cards.Card {
 	const mostFiles, explanationLen = 100, 1500
 	card := cards.Card{
-		Kind: cards.Alert, Topic: scopeTopic, Origin: v.origin(), Diff: diff,
+		Kind: cards.Alert, Topic: cards.TopicScope, Origin: v.origin(), Diff: diff,
 		Title:   "Not asked for: " + risky[0].Risks[0],
 		Summary: text.ClipMiddle(strings.TrimSpace(v.mask(v.in.LastWords)), explanationLen),
 		Options: []cards.Option{
 			{Key: keepChange, Label: "Keep", Consequence: "it stays, and is not raised again"},
-			{Key: revert, Label: "Revert", Consequence: "the agent is told to undo it"},
+			{Key: cards.Revert, Label: "Revert", Consequence: "the agent is told to undo it"},
 		},
 	}
 	if more := len(keysOf(risky)) - 1; more > 0 {
@@ -174,7 +170,7 @@ func (v *visit) followUpDrift(t *turn.Turn, standing []string, card cards.Card) 
 		err = v.record(stats.Entry{Detector: stats.Scope, Action: stats.Undone})
 	}
 	stands := slices.ContainsFunc(t.Review.OnCard, func(key string) bool { return slices.Contains(standing, key) })
-	reverting := card.Answer != nil && card.Answer.Option == revert
+	reverting := card.Answer != nil && card.Answer.Option == cards.Revert
 	if len(standing) == 0 { // If it comes back, that is news again.
 		t.Review.SentBack, t.Review.Raised = nil, nil
 	}

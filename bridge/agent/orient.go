@@ -91,9 +91,7 @@ func (v *visit) raiseLost(f orient.Finding) error {
 	draft := v.lostCard(f)
 	var card cards.Card
 	err := v.Store.Update(func(tx *cards.Tx) (err error) {
-		if card, err = v.raise(tx, draft); err == nil && v.Config.Mode == config.Stop {
-			tx.HaltFor(card)
-		}
+		card, err = v.raise(tx, draft)
 		return err
 	})
 	if err != nil {

@@ -96,7 +96,7 @@ func (v *visit) widenByMail() error {
 		for _, l := range v.mailbox {
 			option, chosen := l.Card.Option(l.Option)
 			switch {
-			case !slices.Contains(v.offering, l.ID) || l.Default || l.Card.Topic == scopeTopic:
+			case !slices.Contains(v.offering, l.ID) || l.Default || l.Card.Topic == cards.TopicScope:
 			case l.Card.Kind == cards.Decision && chosen:
 				t.Widen(askedAbout(l.Card, option) + option.Label + ": " + option.Consequence)
 			case l.Card.Kind == cards.Decision && len(l.Card.Options) == 0:

@@ -58,7 +58,7 @@ func (v *visit) countDelegates() {
 
 // mayGoAstray reports whether this hook could be a subagent's, and the mail is not about the loop that it is in.
 func (v *visit) mayGoAstray(l cards.Letter) bool {
-	return v.state.Delegates > 0 && (l.Card.Kind != cards.Alert || l.Card.Topic == scopeTopic)
+	return v.state.Delegates > 0 && (l.Card.Kind != cards.Alert || l.Card.Topic == cards.TopicScope)
 }
 
 // calling refuses a halted session's next call. In some clients no hook can end the turn.

@@ -82,9 +82,9 @@ func instruction(card cards.Card, option cards.Option) string {
 		return " They have since let the session go on."
 	case card.Kind != cards.Alert:
 		return ""
-	case card.Topic == scopeTopic && option.Key == revert:
+	case card.Topic == cards.TopicScope && option.Key == cards.Revert:
 		return " Revert these now. " + undoOnlyYours + "\n- " + text.Clip(strings.Join(card.Facts, "\n- "), 3000)
-	case card.Topic == scopeTopic:
+	case card.Topic == cards.TopicScope:
 		return " Leave those changes as they are."
 	case card.Topic != "" && option.Key == rethink:
 		return correction(card)
