@@ -58,6 +58,10 @@ linters:
           files: ["!**/bridge/chat/relay/**", "!$test", "!**/internal/fakenet/**"]
           deny:
             - { pkg: github.com/nats-io, desc: "a chat library stays in its own folder" }
+        model:
+          files: ["!**/bridge/consult/**", "!**/bridge/setup/**", "!**/cmd/**", "!**/detect/llm/**"]
+          deny:
+            - { pkg: beckon/detect/llm, desc: "no hook waits for a model" }
         store:
           files: ["!**/cards/**", "!**/detect/memory/**"]
           deny:

@@ -5,7 +5,6 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"beckon/bridge/judge"
 	"beckon/bridge/stats"
 	"beckon/config"
 	"beckon/detect"
@@ -36,11 +35,12 @@ func (v *visit) keepSteps() (err error) {
 // comes first: it stays quiet while a detector is speaking, and it climbs no ladder and raises no card.
 func (v *visit) heedJudge() error {
 	const sure = 0.8
+	const stale = 8 // After more steps than this, the odds are no longer about what the agent is doing.
 	if !v.Config.Model.Judges() || v.in.Subagent != "" || v.out.Context != "" || v.state.Ladder.Hints > 0 && !v.state.Ladder.Paused || len(v.state.Lost) > 0 {
 		return nil
 	}
-	o, t := judge.Latest(v.StateDir, v.in.Session), &v.state.Tally
-	if !o.Turn.Equal(t.Began) || t.Steps-o.Steps > judge.Stale {
+	o, t := stats.LatestOpinion(v.StateDir, v.in.Session), &v.state.Tally
+	if !o.Turn.Equal(t.Began) || t.Steps-o.Steps > stale {
 		return nil
 	}
 	name, hint := "done", "This may be finished. Verify it, and if so, stop and say what you did."

@@ -1,5 +1,5 @@
 // Package learn joins memory to the rest of beckon: it turns answered cards into
-// decisions, lets the orientation detector look them up, and runs the optional model.
+// decisions, and lets the orientation detector and people look them up.
 package learn
 
 import (

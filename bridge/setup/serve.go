@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"beckon/bridge"
-	"beckon/bridge/judge"
+	"beckon/bridge/consult"
 	"beckon/bridge/learn"
 	"beckon/cards"
 	"beckon/config"
@@ -58,9 +58,9 @@ func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore
 	case err != nil:
 		log.Warn("the model is not used", "error", err)
 	case model != nil:
-		list = append(list, bridge.Chore{Name: "use the model", Run: llm.Patiently(learn.NewUpkeep(stateDir, cfg, model).Run)})
+		list = append(list, bridge.Chore{Name: "use the model", Run: llm.Patiently(consult.NewUpkeep(stateDir, cfg, model).Run)})
 		if cfg.Model.Judge {
-			list = append(list, bridge.Chore{Name: "use the judge", Run: llm.Patiently(judge.Judge{StateDir: stateDir, Config: cfg, Model: model}.Run)})
+			list = append(list, bridge.Chore{Name: "use the judge", Run: llm.Patiently(consult.Judge{StateDir: stateDir, Config: cfg, Model: model}.Run)})
 		}
 	}
 	return list

@@ -1,4 +1,4 @@
-// Package stats keeps the journal of verdicts, and sums it up.
+// Package stats keeps what is recorded about sessions (verdicts, steps and the judge's opinion), and sums it up.
 package stats
 
 import (

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/consult"
 	"beckon/bridge/learn"
 	"beckon/bridge/recall"
 	"beckon/detect/llm"
@@ -87,13 +88,13 @@ func askMemory(cmd *cobra.Command, s shape, ask func(*memory.Store, memory.Query
 		store, words := learn.Desk{StateDir: paths.State, Config: cfg}.Open("."), strings.Join(args, " ")
 		query := recall.Query(store, ".", words)
 		model, modelErr := llm.New(paths.State, cfg)
-		modelErr = cmp.Or(modelErr, learn.Embed(cmd.Context(), model, &query))
+		modelErr = cmp.Or(modelErr, consult.Embed(cmd.Context(), model, &query))
 		var answer narrated
 		if answer.Answer, err = ask(store, query); err != nil {
 			return err
 		}
 		if modelErr == nil && (!asJSON || s == wholeAnswer) {
-			answer.Narrative, modelErr = learn.Narrate(cmd.Context(), model, store, cmd.Short+": "+words, answer.Answer)
+			answer.Narrative, modelErr = consult.Narrate(cmd.Context(), model, store, cmd.Short+": "+words, answer.Answer)
 		}
 		if modelErr != nil {
 			printError(cmd.ErrOrStderr(), fmt.Errorf("this is the plain answer: %w", modelErr))

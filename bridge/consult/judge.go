@@ -1,19 +1,12 @@
-// Package judge asks the optional model whether a working agent is stalled, drifting or
-// already done. `serve` asks and leaves the odds in a file, so no hook ever waits.
-package judge
+// Package consult puts the optional model to work: it judges working sessions, tends memory, and words
+// an answer. Only `serve` and a person's commands use it, so no hook ever waits for a model.
+package consult
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/natefinch/atomic"
 
 	"beckon/bridge/stats"
 	"beckon/bridge/turn"
@@ -29,34 +22,9 @@ const (
 	window = 25
 	// Suspicious work is judged after at least minGap new steps, and any work after window.
 	minGap = 6
-	// Stale is how far the agent may have gone on for the odds still to be about what it is doing.
-	Stale = 8
 )
 
-// Opinion is the judge's latest on one session.
-type Opinion struct {
-	Version int `json:"version"`
-	// Turn is when the judged turn began, Last is the time of the last step that was shown, and Steps is its number in the turn.
-	Turn  time.Time `json:"turn"`
-	Last  time.Time `json:"last"`
-	Steps int       `json:"steps"`
-	llm.Odds
-}
-
-func path(stateDir, session string) string {
-	return filepath.Join(cards.Open(stateDir).SessionDir(session), "opinion.json")
-}
-
-// Latest returns the zero value if there is none that can be read.
-func Latest(stateDir, session string) (o Opinion) {
-	data, _ := os.ReadFile(path(stateDir, session))
-	if json.Unmarshal(data, &o) != nil || o.Version != 1 {
-		return Opinion{}
-	}
-	return o
-}
-
-// Judge is the work that `serve` repeats.
+// Judge asks whether a working agent is stalled, drifting or already done, and leaves the odds for its hook.
 type Judge struct {
 	StateDir string
 	Config   config.Config
@@ -86,7 +54,7 @@ func (j Judge) session(ctx context.Context, o cards.Origin) error {
 	}
 	last := steps[len(steps)-1]
 	steps = slices.DeleteFunc(steps[max(0, len(steps)-window):], func(s stats.Step) bool { return !s.Turn.Equal(last.Turn) })
-	judged := Latest(j.StateDir, o.Session).Last
+	judged := stats.LatestOpinion(j.StateDir, o.Session).Last
 	fresh := slices.IndexFunc(steps, func(s stats.Step) bool { return s.Time.After(judged) })
 	shown := digest(steps)
 	if fresh < 0 || !due(shown[fresh:]) {
@@ -96,11 +64,9 @@ func (j Judge) session(ctx context.Context, o cards.Origin) error {
 	if err != nil && !errors.Is(err, llm.ErrUnfit) {
 		return err
 	}
-	data, err := json.Marshal(Opinion{Version: 1, Turn: last.Turn, Last: last.Time, Steps: last.Number, Odds: odds})
-	if err != nil {
-		return err
-	}
-	return atomic.WriteFile(path(j.StateDir, o.Session), bytes.NewReader(data))
+	return stats.RecordOpinion(j.StateDir, o.Session, stats.Opinion{
+		Turn: last.Turn, Last: last.Time, Steps: last.Number, Stalled: odds.Stalled, Drifting: odds.Drifting, Done: odds.Done,
+	})
 }
 
 // task prefers the whole request, with the replies that have widened it, to the start that a card shows.
