@@ -14,6 +14,7 @@ import (
 	"beckon/cards"
 	"beckon/internal/gitdir"
 	"beckon/internal/proc"
+	"beckon/internal/text"
 )
 
 // Dialog is a prompt that the client is showing: a permission, a plan, or some questions.
@@ -182,56 +183,18 @@ func decide(d *Dialog, answered []cards.Card) *Decision {
 	return decision
 }
 
-// settleDialogs records what came of this agent's dialogs. It is called once its calls are over, so none can be open.
-func (v *visit) settleDialogs(tx *cards.Tx) {
-	if v.in.Moment == Called && v.in.Dialogs != Beside {
-		return // These clients report calls one by one, and their dialogs settle themselves.
+// reportDialog tells an absent owner of a dialog that only the desk can answer.
+func (v *visit) reportDialog() error {
+	if v.off || !v.Config.HasChat() {
+		return nil
 	}
-	for _, card := range tx.Dialogs(v.in.Session) {
-		if !v.isMine(cards.Letter{Card: card}) {
-			continue
+	return v.Store.Update(func(tx *cards.Tx) (err error) {
+		if bridge.NewQuiet(v.Store, tx, v.Config.Notify).OwnerAway() {
+			_, err = tx.Raise(cards.Card{
+				Kind: cards.Notice, Origin: v.origin(), Title: "The agent is waiting at a prompt that can be answered only at the desk",
+				Summary: text.Clip(v.mask(v.in.Dialog.Title+"\n"+v.in.Dialog.Detail), 2000), Facts: []string{"A reply reaches the agent only after that."},
+			})
 		}
-		outcome := "The turn ended before its result was seen."
-		var possible []string // Several calls in a batch can have one name.
-		for _, result := range v.in.Results {
-			if digest(result.Call) == card.Prompt.Call {
-				possible = append(possible, dialogOutcome(card, result))
-			}
-		}
-		if len(slices.Compact(possible)) == 1 {
-			outcome = possible[0]
-		} else if v.in.Moment == Called && card.Prompt.Delivered {
-			outcome = "It was sent, and the agent has gone on."
-		} else if card.Status == cards.StatusOpen || v.in.Moment == Called {
-			outcome = atTheDesk
-		}
-		tx.EndDialog(card.ID, outcome)
-		if len(card.Sent) == 0 && v.Config.HasChat() {
-			v.warnIfUnserved("that dialog")
-		}
-	}
-}
-
-const atTheDesk = "It was answered or dismissed at the desk."
-
-func dialogOutcome(card cards.Card, result Result) string {
-	answer := card.Answer
-	switch {
-	case answer == nil && card.Prompt.Grants && !result.Refused:
-		return "It was allowed at the desk."
-	case answer == nil:
-		return atTheDesk
-	case result.Refused:
-		return "Too late: it had been refused at the desk."
-	case !card.Prompt.Grants:
-		if option, _ := card.Option(answer.Option); card.Prompt.Delivered && strings.Contains(result.Output, cmp.Or(option.Label, answer.Text)) {
-			return "The agent got this answer."
-		}
-		return "Too late: it had been answered at the desk."
-	case answer.Option == cards.Allow || answer.Option == cards.AllowAlways:
-		return "It was allowed, and the agent has gone on."
-	case strings.Contains(result.Output, denial):
-		return "It was denied, and the agent was told."
-	}
-	return "Too late: it had been allowed at the desk."
+		return err
+	})
 }

@@ -133,9 +133,7 @@ func (v *visit) raiseDrift(t *turn.Turn, report turn.Report, last cards.Card) er
 	for _, f := range risky {
 		t.Review.Seals = append(t.Review.Seals, f.Seals...)
 	}
-	v.state.Warned = false
-	v.warnIfUnserved("card " + card.ID + " (" + card.Title + ")")
-	return errors.Join(v.look(nil), v.record(stats.Entry{Detector: stats.Scope, Action: detect.Block, Evidence: strings.Join(keys, "; ")}))
+	return errors.Join(v.announce(card), v.record(stats.Entry{Detector: stats.Scope, Action: detect.Block, Evidence: strings.Join(keys, "; ")}))
 }
 
 func (v *visit) driftCard(risky []scope.File, diff string) cards.Card {
@@ -143,7 +141,7 @@ func (v *visit) driftCard(risky []scope.File, diff string) cards.Card {
 	card := cards.Card{
 		Kind: cards.Alert, Topic: cards.TopicScope, Origin: v.origin(), Diff: diff,
 		Title:   "Not asked for: " + risky[0].Risks[0],
-		Summary: text.ClipMiddle(strings.TrimSpace(v.mask(v.in.LastWords)), explanationLen),
+		Summary: v.lastWords(explanationLen),
 		Options: []cards.Option{
 			{Key: keepChange, Label: "Keep", Consequence: "it stays, and is not raised again"},
 			{Key: cards.Revert, Label: "Revert", Consequence: "the agent is told to undo it"},

@@ -52,7 +52,6 @@ type Hook struct {
 // returns in good time, blocks nothing, and tells the person. It may leave work
 // running, so the process must then exit.
 func (h *Hook) Run() int {
-	go prepareState()
 	watchdog := time.NewTimer(patience)
 	done := make(chan error, 1)
 	go func() {
@@ -61,6 +60,7 @@ func (h *Hook) Run() int {
 				done <- fmt.Errorf("internal error: %v", cause)
 			}
 		}()
+		growStack(0)
 		done <- h.work(func() { watchdog.Reset(waitPatience) })
 	}()
 
@@ -84,10 +84,8 @@ func (h *Hook) work(alive func()) error {
 	if err != nil {
 		return err
 	}
-	return h.engine(cfg).handlePatiently(in, alive, func(out Output, fault error) error { return h.respond(out, fault, configErr) })
+	return NewEngine(h.Paths.State, cfg).handlePatiently(in, alive, func(out Output, fault error) error { return h.respond(out, fault, configErr) })
 }
-
-func (h *Hook) engine(cfg config.Config) *Engine { return NewEngine(h.Paths.State, cfg) }
 
 func (h *Hook) read(cfg config.Config) (Input, error) {
 	payload, err := io.ReadAll(io.LimitReader(h.Stdin, maxPayload+1))
@@ -145,4 +143,13 @@ func (h *Hook) alreadyTold(notice string) bool {
 	sum := sha256.Sum256([]byte(notice))
 	marker := filepath.Join(cards.Open(h.Paths.State).SessionDir(h.in.Session), fmt.Sprintf("told-%x", sum[:8]))
 	return errors.Is(os.Mkdir(marker, 0o700), fs.ErrExist)
+}
+
+// growStack takes the stack that a hook needs in one step, while there is nothing on it to move. Left to double
+// under deep calls, it has the runtime page in the tables of each function on it, all over a large binary.
+//
+//go:noinline
+func growStack(i int) byte {
+	var room [24 << 10]byte
+	return room[i]
 }

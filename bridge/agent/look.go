@@ -44,6 +44,23 @@ func (v *visit) look(first func(*cards.Tx)) error {
 	v.session, v.mailbox = session, slices.DeleteFunc(mailbox, func(l cards.Letter) bool { return !v.isMine(l) })
 	v.state.Bell, v.state.Due = v.bell, cards.FirstDeadline(v.open)
 	v.state.LookAgain = v.session.Halted || len(v.mailbox) > 0 || dialogs
-	v.heed(alert)
+	v.heedLoop(alert)
 	return nil
+}
+
+// publish tells other processes whether the session is in a turn. It comes after
+// the state is saved, since that file's age is the session's last activity.
+func (v *visit) publish() error {
+	s, looked := v.session, v.session.Origin.Session != ""
+	if !looked || v.in.Subagent != "" || s.Working == v.state.Working && s.Background == v.state.Background && s.NoWake == v.in.NoWake {
+		return nil
+	}
+	return v.Store.Update(func(tx *cards.Tx) error {
+		tx.EditSession(v.in.Session, func(s *cards.Session) {
+			if s.Working, s.Background, s.NoWake = v.state.Working, v.state.Background, v.in.NoWake; s.Working {
+				s.Question = ""
+			}
+		})
+		return nil
+	})
 }

@@ -140,7 +140,7 @@ func (v *visit) called() (err error) {
 	}
 	if v.state.Seen = v.now; !v.session.Halted && !v.off {
 		v.state.Tally.add(v.in.Calls)
-		err = cmp.Or(err, v.judge(v.state.Loop.Observe(v.in.Calls...)), v.reorient(v.state.Orient.Observe(v.world(), v.in.Calls...)))
+		err = cmp.Or(err, v.climb(v.state.Loop.Observe(v.in.Calls...)), v.reorient(v.state.Orient.Observe(v.world(), v.in.Calls...)))
 		err = cmp.Or(err, v.keepSteps(), v.heedJudge())
 	}
 	if v.session.Halted {
@@ -190,4 +190,16 @@ func (v *visit) ended() error {
 		tx.EndSession(v.in.Session)
 		return nil
 	})
+}
+
+// calling refuses a halted session's next call. In some clients no hook can end the turn.
+func (v *visit) calling() error {
+	if !v.state.LookAgain && v.bell == v.state.Bell {
+		return nil
+	}
+	if err := v.look(nil); err != nil || !v.session.Halted {
+		return err
+	}
+	v.out.Halt = haltReason
+	return v.confirmHalt()
 }

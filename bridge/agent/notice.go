@@ -16,7 +16,7 @@ func (v *visit) reportTurn() error {
 	if v.in.Subagent != "" || v.in.Background && !v.state.FromDM {
 		return nil
 	}
-	words := text.ClipMiddle(strings.TrimSpace(v.in.LastWords), maxLastWords)
+	words := v.lastWords(maxLastWords)
 	notice := bridge.TurnNotice(v.origin(), words, endsOnQuestion(words))
 	if v.in.Background { // That work may never end, as with a development server.
 		notice.Facts = []string{"Its background work still runs."}
@@ -51,7 +51,7 @@ func (v *visit) reportFailure() error {
 		_, err := tx.Raise(cards.Card{
 			Kind: cards.Notice, Origin: v.origin(), Solicited: v.state.FromDM,
 			Title:   "The agent has stopped on an API error: " + text.Clip(v.in.Failure, 100),
-			Summary: text.ClipMiddle(v.in.LastWords, maxLastWords),
+			Summary: v.lastWords(maxLastWords),
 		})
 		return err
 	})
@@ -79,34 +79,4 @@ func endsOnQuestion(words string) bool {
 		}
 	}
 	return false
-}
-
-// publish tells other processes whether the session is in a turn. It comes after
-// the state is saved, since that file's age is the session's last activity.
-func (v *visit) publish() error {
-	s, looked := v.session, v.session.Origin.Session != ""
-	if !looked || v.in.Subagent != "" || s.Working == v.state.Working && s.Background == v.state.Background && s.NoWake == v.in.NoWake {
-		return nil
-	}
-	return v.Store.Update(func(tx *cards.Tx) error {
-		tx.EditSession(v.in.Session, func(s *cards.Session) {
-			if s.Working, s.Background, s.NoWake = v.state.Working, v.state.Background, v.in.NoWake; s.Working {
-				s.Question = ""
-			}
-		})
-		return nil
-	})
-}
-
-// warnIfUnserved tells the person, once until a bridge runs, that something did not reach their DM.
-func (v *visit) warnIfUnserved(what string) {
-	serving := v.Store.Serving()
-	if !serving && !v.state.Warned {
-		where := "your DM"
-		if !v.Config.HasChat() && v.Config.Web.On() {
-			where = "the page"
-		}
-		v.tell("beckon: " + what + " did not go to " + where + ", because " + bridge.WhyUnserved(v.Config) + ".")
-	}
-	v.state.Warned = !serving
 }

@@ -101,9 +101,8 @@ func (v *visit) raiseLost(f orient.Finding) error {
 	if v.state.Lost == nil {
 		v.state.Lost = map[orient.Mode]string{}
 	}
-	v.state.Lost[f.Mode], v.state.Warned = card.ID, false
-	v.warnIfUnserved("card " + card.ID + " (" + card.Title + ")")
-	return v.look(nil)
+	v.state.Lost[f.Mode] = card.ID
+	return v.announce(card)
 }
 
 func (v *visit) lostCard(f orient.Finding) cards.Card {
@@ -114,7 +113,7 @@ func (v *visit) lostCard(f orient.Finding) cards.Card {
 	switch f.Mode {
 	case orient.FalseProgress:
 		correct.Label, correct.Consequence, accept.Label = "Make it true", "it finishes the work, or says what is not done", "Accept"
-		heading, effort, lastWords = "Not done", "It was shown this, and made the claim again", text.ClipMiddle(v.mask(v.in.LastWords), lastWordsLen)
+		heading, effort, lastWords = "Not done", "It was shown this, and made the claim again", v.lastWords(lastWordsLen)
 	case orient.Conflict:
 		correct.Label, correct.Consequence, accept.Label = "Hold to it", "it undoes what goes against your decision", "Allow it"
 	}

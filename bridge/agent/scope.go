@@ -12,7 +12,6 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/scope"
-	"beckon/internal/redact"
 )
 
 // gitPatience is how much of a hook's time may go to the repository.
@@ -149,13 +148,3 @@ func (v *visit) noteCalls() (err error) {
 		return nil
 	}))
 }
-
-// tell adds a line for the person at the terminal.
-func (v *visit) tell(line string) { v.out.Notice = strings.TrimSpace(v.out.Notice + "\n" + line) }
-
-// addContext adds a paragraph for the model.
-func (v *visit) addContext(words string) {
-	v.out.Context = strings.TrimSpace(v.out.Context + "\n\n" + words)
-}
-
-func (v *visit) mask(s string) string { return redact.Mask(s, v.Config.Secrets()...) }

@@ -93,10 +93,6 @@ func (v *visit) statePath(subagent string) string {
 	return filepath.Join(v.Store.SessionDir(v.in.Session), name)
 }
 
-// prepareState has the JSON package study the state's types, which is a third of a hook's
-// own work, so that another core can do it while the config and the input are read.
-func prepareState() { _, _ = json.Marshal(state{}) }
-
 func (v *visit) load() error {
 	path := v.statePath(v.in.Subagent)
 	data, err := os.ReadFile(path)

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"beckon/cards"
@@ -86,4 +87,22 @@ func (v *visit) aborted() error {
 	}
 	v.rest()
 	return cmp.Or(err, v.recordTurn())
+}
+
+// worthHolding reports whether a stop should wait for an answer that could not start the session again.
+// In a terminal that locks the prompt, so it takes a card from this very turn and an owner who is elsewhere.
+func (v *visit) worthHolding() (worth bool) {
+	switch {
+	case !v.in.Unattended && !v.in.NoWake:
+		return false
+	case len(v.unoffered()) > 0: // It came while the turn was being checked, and the next look offers it.
+		return true
+	case v.in.Unattended || len(v.open) == 0:
+		return len(v.open) > 0
+	}
+	_ = v.Store.View(func(tx *cards.Tx) error { // On a fault, the stop goes through.
+		worth = slices.ContainsFunc(v.open, func(c cards.Card) bool { return c.Created.After(v.state.Rested) && v.worthStalling(tx, c) })
+		return nil
+	})
+	return worth
 }

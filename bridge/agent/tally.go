@@ -6,6 +6,8 @@ import (
 
 	"beckon/bridge/stats"
 	"beckon/detect"
+	"beckon/internal/gitdir"
+	"beckon/internal/text"
 )
 
 // tally counts a turn's work, for `beckon metrics`.
@@ -39,4 +41,18 @@ func (v *visit) recordTurn() error {
 	return v.record(stats.Entry{Detector: stats.Work, Action: stats.Ended, Effort: stats.Effort{
 		Steps: t.Steps, Failed: t.Failed, Words: len(strings.Fields(v.in.LastWords)), Tokens: t.Context / bytesPerToken,
 	}})
+}
+
+// record keeps every action, in every mode, so that shadow mode can be judged before it is left.
+func (v *visit) record(e stats.Entry) error {
+	e.Session, e.Subagent, e.Mode = v.in.Session, v.in.Subagent, v.Config.Mode
+	if e.Turn.IsZero() {
+		e.Turn = v.state.Tally.Began
+	}
+	if edited := v.state.Orient.Outcome().Files; len(edited) > 0 && e.Detector != stats.Scope && (e.Action == detect.Hint || e.Action == detect.Block) {
+		e.File = edited[0]
+	}
+	e.Repo, _ = gitdir.Describe(v.in.Dir)
+	e.Evidence = text.Clip(v.mask(e.Evidence), 1000)
+	return stats.Record(v.StateDir, e)
 }

@@ -34,7 +34,7 @@ func (h *Hook) Watch(ctx context.Context) error {
 	if err != nil || in.Unattended || cards.CheckSessionID(in.Session) != nil {
 		return nil
 	}
-	w := watcher{Engine: h.engine(cfg), client: client, in: in}
+	w := watcher{Engine: NewEngine(h.Paths.State, cfg), client: client, in: in}
 	release, err := lockfile.Acquire(filepath.Join(w.Store.SessionDir(in.Session), "watch.lock"), 100*time.Millisecond)
 	if errors.Is(err, lockfile.ErrBusy) {
 		return nil

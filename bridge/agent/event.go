@@ -1,0 +1,83 @@
+package agent
+
+import "beckon/detect"
+
+// Moment is a point in an agent's run.
+type Moment int
+
+// The moments.
+const (
+	// Ignored is an event that beckon has no use for.
+	Ignored Moment = iota
+	// Started is a session's start or resume.
+	Started
+	// Compacted is the agent's context having been summarised, perhaps in mid-turn.
+	Compacted
+	// Prompted is a prompt that a person or a script gave.
+	Prompted
+	// Notified is a prompt that the client made itself, as when background work ends.
+	Notified
+	// Woken is the prompt that follows beckon's own wake-up.
+	Woken
+	// Called is one or more finished tool calls.
+	Called
+	// Asking is the client opening a dialog.
+	Asking
+	// Stopping is the agent or a subagent about to end its turn.
+	Stopping
+	// Aborted is a turn that ended with no Stopping: by Esc, or an API error.
+	Aborted
+	// Rung is a change of the session's bell.
+	Rung
+	// Ended is the session's end.
+	Ended
+	// Calling is a tool call about to run.
+	Calling
+	// Replied is the end of a Reported dialog, wherever it was answered.
+	Replied
+)
+
+// Input is one hook event.
+type Input struct {
+	Moment Moment
+	// Agent names the client, and PID is its process, if known.
+	Agent string
+	PID   int
+	// Unattended means that nobody is at a terminal, and the process ends with the turn.
+	Unattended bool
+	Traits
+
+	Session, Subagent string
+	// Turn is the same for all events of one turn.
+	Turn string
+	Dir  string
+
+	// Resumed means that a Started session had run before.
+	Resumed bool
+
+	Prompt string
+	// Calls and Results describe the same calls.
+	Calls   []detect.Event
+	Results []Result
+	Dialog  *Dialog
+	// LastWords are how the turn ended, and Failure names the API error that ended it.
+	LastWords, Failure string
+	// Background means that work goes on after this turn.
+	Background bool
+}
+
+// Output is what the client should do.
+type Output struct {
+	// Context is for the model. At Stopping it makes the turn go on.
+	Context string
+	// Notice is for the person at the terminal.
+	Notice string
+	// Halt ends the turn, and Cancel drops the prompt. Each is the reason to show.
+	Halt, Cancel string
+	// Wake starts a turn in an idle session.
+	Wake bool
+	// Watch is the file whose changes the client should report as Rung.
+	Watch string
+	// Decision answers the dialog.
+	Decision *Decision
+}
