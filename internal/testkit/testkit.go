@@ -26,7 +26,6 @@ func Main(m *testing.M) {
 	if scratch, err = os.MkdirTemp("", "beckon-test"); err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(scratch)
 	goEnv = os.Environ()
 	goCmd, _ = exec.LookPath("go")
 	os.Clearenv()
@@ -35,7 +34,12 @@ func Main(m *testing.M) {
 	}
 	os.Setenv("HOME", scratch)
 	os.Setenv("PATH", systemPath)
-	m.Run()
+	code := m.Run()
+	if reportRaces() {
+		code = 1
+	}
+	os.RemoveAll(scratch)
+	os.Exit(code)
 }
 
 const systemPath = "/usr/bin:/bin"
@@ -61,6 +65,9 @@ func Build(pkg, name string) (string, error) {
 	path := filepath.Join(scratch, "bin", name)
 	build := exec.Command(goCmd, "build", "-o", path, pkg)
 	build.Env = append(slices.Clone(goEnv), "CGO_ENABLED=0")
+	if raced() {
+		build.Env = append(build.Env, "CGO_ENABLED=1", "GOFLAGS=-race "+Getenv("GOFLAGS"))
+	}
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", pkg, err, output)
 	}
