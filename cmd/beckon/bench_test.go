@@ -43,10 +43,17 @@ func (s *samples) run(h *testkit.Home, stdin, program string, args ...string) {
 }
 
 // ordinaryCall is a different search each time, with 2 KB of output.
-func ordinaryCall(session string, n int) string {
-	output := strings.Repeat(fmt.Sprintf(`mail/retry.go:%d: func Backoff%d(attempt int) time.Duration {\n`, n, n), 32)
-	return payload(session, "PostToolBatch", fmt.Sprintf(
-		`"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"go doc ./mail Backoff%d | head -40"},"tool_response":"%s"}]`, n, output))
+func ordinaryCall(session string, n int) string { return batchOf(session, search(n, 1, 1)) }
+
+// search is an ordinary call, with its command and its output repeated.
+func search(n, commands, outputs int) string {
+	command := strings.Repeat(fmt.Sprintf(`go doc ./mail Backoff%d | head -40\n`, n), commands)
+	output := strings.Repeat(fmt.Sprintf(`mail/retry.go:%d: func Backoff%d(attempt int) time.Duration {\n`, n, n), 32*outputs)
+	return fmt.Sprintf(`{"tool_name":"Bash","tool_input":{"command":"%s"},"tool_response":"%s"}`, command, output)
+}
+
+func batchOf(session string, calls ...string) string {
+	return payload(session, "PostToolBatch", `"tool_calls":[`+strings.Join(calls, ",")+`]`)
 }
 
 // advance takes a new session through some steps, in this process.
@@ -85,6 +92,35 @@ func BenchmarkToolHook(b *testing.B) {
 	b.ReportMetric(young.median()/floor.median(), "step10/empty")
 	b.ReportMetric(old.median()/floor.median(), "step5000/empty")
 	b.ReportMetric(old.median()/young.median(), "step5000/step10")
+}
+
+// BenchmarkToolHookAtScale makes one thing at a time larger, and compares the hook with an ordinary one.
+func BenchmarkToolHookAtScale(b *testing.B) {
+	h := testkit.NewHome(b, fakechat.NewTelegram(b).Config)
+	measure := func(name string, steps int, calls func(n int) []string) {
+		b.Run(name, func(b *testing.B) {
+			advance(h, "usual", 9)
+			advance(h, "large", steps)
+			var usual, large samples
+			for n := steps; b.Loop(); n++ {
+				usual.run(h, ordinaryCall("usual", n), testkit.Binary(b), "hook", "claude")
+				large.run(h, batchOf("large", calls(n)...), testkit.Binary(b), "hook", "claude")
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(large.median()/usual.median(), "large/usual")
+		})
+	}
+	measure("step50000", 50_000, func(n int) []string { return []string{search(n, 1, 1)} })
+	for _, times := range []int{10, 100} {
+		measure(fmt.Sprint("output-x", times), 9, func(n int) []string { return []string{search(n, 1, times)} })
+		measure(fmt.Sprint("command-x", times), 9, func(n int) []string { return []string{search(n, times, 1)} })
+		measure(fmt.Sprint("calls-x", times), 9, func(n int) (calls []string) {
+			for i := range times {
+				calls = append(calls, search(n*times+i, 1, 1))
+			}
+			return calls
+		})
+	}
 }
 
 // BenchmarkFullStore compares a store of 50 sessions and 100,000 closed cards with an empty one.
