@@ -12,6 +12,7 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/llm"
+	"beckon/internal/resident"
 	"beckon/internal/self"
 )
 
@@ -53,7 +54,10 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 
 // chores goes without a model whose key is missing, since cards matter more.
 func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore {
-	list := []bridge.Chore{{Name: "remember an answer", Run: func(context.Context) error { return learn.Cards(stateDir, cfg) }}}
+	list := []bridge.Chore{
+		{Name: "remember an answer", Run: func(context.Context) error { return learn.Cards(stateDir, cfg) }},
+		{Name: "give back memory", Run: resident.Trimmer()},
+	}
 	switch model, err := llm.New(stateDir, cfg); {
 	case err != nil:
 		log.Warn("the model is not used", "error", err)
