@@ -90,6 +90,8 @@ type Card struct {
 	Answer *Answer `json:"answer,omitempty"`
 	// Outcome is the latest word on the card: why it was cancelled, or how the trouble went on.
 	Outcome string `json:"outcome,omitempty"`
+	// Worked is set while Outcome says whether the owner's answer to an alert ended the trouble.
+	Worked *bool `json:"worked,omitempty"`
 	// Mail is all that the asker is to be told, oldest first.
 	Mail []Mail `json:"mail,omitempty"`
 	// Sent has an entry for each chat that has shown the card.

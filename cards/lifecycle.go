@@ -153,10 +153,15 @@ func (tx *Tx) Revise(id string, draft Card) error {
 }
 
 // SetOutcome records how things went on, for a card that is open or closed.
-func (tx *Tx) SetOutcome(id, outcome string) {
+func (tx *Tx) SetOutcome(id, outcome string) { tx.setOutcome(id, outcome, nil) }
+
+// SetWorked is SetOutcome for one that says whether the owner's answer ended the trouble.
+func (tx *Tx) SetWorked(id string, worked bool, outcome string) { tx.setOutcome(id, outcome, &worked) }
+
+func (tx *Tx) setOutcome(id, outcome string, worked *bool) {
 	outcome = tx.store.line(outcome)
 	if c, err := tx.Card(id); err == nil && c.Outcome != outcome {
-		c.Outcome = outcome
+		c.Outcome, c.Worked = outcome, worked
 		tx.save(&c)
 	}
 }

@@ -96,6 +96,17 @@ func (c Card) checkShared() error {
 	return nil
 }
 
+// IsMirrored reports whether a machine's card has a mirror already.
+func (tx *Tx) IsMirrored(m Machine, theirs Card) bool {
+	_, known := tx.mirrorOf(m, theirs)
+	return known
+}
+
+// CountOpenFrom counts the open mirrors of all the machines that have had a name.
+func (tx *Tx) CountOpenFrom(name string) int {
+	return len(tx.keys(metaBucket, openPrefix+name+".", ""))
+}
+
 func (tx *Tx) mirrorID(m Machine, theirs string) string {
 	id, _ := get[string](tx, metaBucket, mirrorPrefix+m.Epoch+"/"+theirs)
 	return id
@@ -152,7 +163,7 @@ func (tx *Tx) mirrorProgress(m Machine, c *Card, theirs Card) {
 			c.Answer = new(answer(*theirs.Answer))
 		}
 	}
-	c.Outcome, c.Mail = tx.short(theirs.Outcome, outcomeLen), nil
+	c.Outcome, c.Worked, c.Mail = tx.short(theirs.Outcome, outcomeLen), theirs.Worked, nil
 	for i, mail := range theirs.Mail {
 		c.Mail = append(c.Mail, Mail{
 			ID: fmt.Sprintf("%s.%d", c.ID, i+1), Kind: MailKind(tx.short(string(mail.Kind), maxKeyLen)),

@@ -40,14 +40,14 @@ func (v *visit) climb(verdict detect.Verdict) error {
 	case action == detect.Clear && (!v.state.Answered || v.answerUnread()):
 		err = v.endEpisode(endedByItself)
 	case action == detect.Clear && verdict.Fixed:
-		err = v.endEpisode("The correction worked: what kept failing now passes.")
+		err = v.endAnswered(true, "The correction worked: what kept failing now passes.")
 	case action == detect.Clear: // If the loop comes back, it is still this card's news.
 		v.state.Ladder = before
 		err = v.look(func(tx *cards.Tx) {
-			tx.SetOutcome(v.state.Alert, "The correction has worked so far: the agent has left that loop.")
+			tx.SetWorked(v.state.Alert, true, "The correction has worked so far: the agent has left that loop.")
 		})
 	case v.state.Defied >= maxDefied:
-		err = v.endEpisode("The correction did not work: " + verdict.Title + ".")
+		err = v.endAnswered(false, "The correction did not work: "+verdict.Title+".")
 	default:
 		err = v.raiseLoop(verdict)
 	}
@@ -72,7 +72,7 @@ func (v *visit) raiseLoop(verdict detect.Verdict) error {
 		}
 		if card.Status == cards.StatusAnswered && !slices.ContainsFunc(card.Mail, cards.Mail.Unread) {
 			v.state.Defied++
-			tx.SetOutcome(card.ID, "The correction has not worked so far: "+verdict.Title+".")
+			tx.SetWorked(card.ID, false, "The correction has not worked so far: "+verdict.Title+".")
 		}
 		return nil
 	})
@@ -138,6 +138,13 @@ func (v *visit) endEpisode(outcome string) error {
 		return nil
 	}
 	return v.look(func(tx *cards.Tx) { closeOrFollowUp(tx, id, outcome) })
+}
+
+// endAnswered is endEpisode for an alert whose answer the agent has had.
+func (v *visit) endAnswered(worked bool, outcome string) error {
+	id := v.state.Alert
+	v.forgetEpisode()
+	return v.look(func(tx *cards.Tx) { tx.SetWorked(id, worked, outcome) })
 }
 
 func (v *visit) forgetEpisode() {

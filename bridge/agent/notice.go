@@ -57,10 +57,10 @@ func (v *visit) reportFailure() error {
 	})
 }
 
-// notify runs raise only if there is a DM to tell.
+// notify runs raise only if there is a DM or a page to show it.
 func (v *visit) notify(raise func(*cards.Tx) error) error {
 	defer func() { v.state.FromDM = false }()
-	if v.off || !v.Config.HasChat() {
+	if v.off || !v.Config.HasChat() && !v.Config.Web.On() {
 		return nil
 	}
 	return v.Store.Update(raise)

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"net/netip"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -115,5 +116,14 @@ func TestOffPausesEverythingAndLosesNoMail(t *testing.T) {
 		edit(func(p *cards.Pauses) error { return p.Remove("/shop") })
 		r.wakes()
 		testkit.Contains(t, r.prompt(Woken).Context, "use SQLite")
+	})
+}
+
+func TestATurnIsReportedWhereThereIsOnlyThePage(t *testing.T) {
+	withChat(t, func(_ *testing.T, r *run) {
+		r.Config.Telegram.Owner, r.Config.Web.Listen = 0, netip.MustParseAddrPort("127.0.0.1:8084")
+		time.Sleep(10 * time.Minute)
+		r.end("Built.")
+		r.wantNotices("The agent has finished its turn: Built.")
 	})
 }

@@ -135,11 +135,11 @@ func (v *visit) followUpLost(f orient.Finding) error {
 		case f.Action == detect.Clear && !corrected:
 			closeOrFollowUp(tx, id, "The agent has got back on course by itself.")
 		case f.Action == detect.Clear && f.Verdict.Fixed:
-			tx.SetOutcome(id, "The correction worked.")
+			tx.SetWorked(id, true, "The correction worked.")
 		case f.Action == detect.Clear:
-			tx.SetOutcome(id, "The correction has worked so far: the agent has left that behind.")
+			tx.SetWorked(id, true, "The correction has worked so far: the agent has left that behind.")
 		case corrected:
-			tx.SetOutcome(id, "The correction has not worked so far: "+f.Verdict.Title+".")
+			tx.SetWorked(id, false, "The correction has not worked so far: "+f.Verdict.Title+".")
 		default:
 			_ = tx.Revise(id, v.lostCard(f)) // It may have been closed.
 		}

@@ -278,3 +278,15 @@ func TestABurstMakesOnePushAndUrgentCardsGoFirst(t *testing.T) {
 		t.Errorf("the pushes are %+v", pushes)
 	}
 }
+
+func TestAMirrorSaysWhetherTheCorrectionWorked(t *testing.T) {
+	_, hub, laptop := pair(t)
+	id := laptop.raise(question("Stuck"))
+	hub.dm.Tap(hub.dm.Await("#"+id), "SQLite")
+	laptop.wantMail(id, "answer:lite")
+	laptop.do(func(tx *cards.Tx) { tx.SetWorked(id, true, "It passes.") })
+	hub.dm.Await("It passes.")
+	if worked := hub.card(id).Worked; worked == nil || !*worked {
+		t.Errorf("got %+v", hub.card(id))
+	}
+}

@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"beckon/bridge/stats"
@@ -124,11 +123,10 @@ func withAlert(all []episode, c cards.Card) []episode {
 	switch {
 	case c.Status == cards.StatusOpen:
 		ep.Result = waiting
-	// Another machine's journal is not here, so its card's own word must do.
-	case c.Remote != nil && (strings.Contains(c.Outcome, "not worked") || strings.Contains(c.Outcome, "did not work")):
-		ep.Result = persists
-	case c.Remote != nil && strings.HasPrefix(c.Outcome, "The correction"):
-		ep.Result = cleared
+	case c.Remote != nil && c.Worked != nil: // Another machine's journal is not here, so its card's own word must do.
+		if ep.Result = persists; *c.Worked {
+			ep.Result = cleared
+		}
 	case ep.Result == persists && !defied:
 		ep.Result = closed
 	}

@@ -30,6 +30,8 @@ func play(script string) (entries []stats.Entry, raised []shownCard) {
 			raised[last].Status, raised[last].Mail = cards.StatusAnswered, []cards.Mail{{}}
 		case "read":
 			raised[last].Mail[0].PickedUp = now
+		case "worked", "failed":
+			raised[last].Remote, raised[last].Worked = &cards.Remote{}, new(word == "worked")
 		case "interrupted":
 			turn = now
 		case "ended":
@@ -59,6 +61,8 @@ func TestAnEpisodeClaimsNoMoreThanIsKnown(t *testing.T) {
 		"hint undone ended":                       "1 cleared",
 		"shadow hint hint block clear":            "2 shadow",
 		"alert answer":                            "0 closed",
+		"alert answer read worked":                "0 cleared",
+		"alert answer read failed":                "0 persists",
 		"clear":                                   "",
 	} {
 		var got []string
