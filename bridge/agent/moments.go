@@ -43,7 +43,7 @@ func (v *visit) start() error {
 			tx.RingSession(v.in.Session) // The client is about to watch the file.
 		}
 	})
-	if v.in.Resumed || v.in.Moment == Compacted {
+	if v.in.Resumed || v.in.Moment == Compacted || v.session.Origin.Task != "" { // Not every client says that it resumes.
 		v.brief()
 	}
 	if v.in.Moment == Started && !v.session.Halted {
