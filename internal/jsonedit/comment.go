@@ -2,31 +2,41 @@ package jsonedit
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/tailscale/hujson"
 )
 
-var stringOrComment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|//[^\n]*|/\*.*?\*/`)
-})
-
 // Uncommented returns JSON with spaces in place of its comments, so that every offset and line stays.
 func Uncommented(source []byte) []byte {
-	return stringOrComment().ReplaceAllFunc(source, func(match []byte) []byte {
-		if match[0] == '"' {
-			return match
-		}
-		blank := bytes.Repeat([]byte(" "), len(match))
-		for i, b := range match {
-			if b == '\n' {
-				blank[i] = b
+	plain, inString := slices.Clone(source), false
+	for i := 0; i < len(plain); i++ {
+		switch rest := plain[i:]; {
+		case rest[0] == '"':
+			inString = !inString
+		case inString && rest[0] == '\\':
+			i++
+		case inString:
+		case bytes.HasPrefix(rest, []byte("//")):
+			comment, _, _ := bytes.Cut(rest, []byte("\n"))
+			blank(comment)
+		case bytes.HasPrefix(rest, []byte("/*")):
+			inside, _, closed := bytes.Cut(rest[2:], []byte("*/"))
+			if !closed {
+				return plain // Which is then not JSON.
 			}
+			blank(rest[:len(inside)+len("/**/")])
 		}
-		return blank
-	})
+	}
+	return plain
+}
+
+func blank(comment []byte) {
+	for i, b := range comment {
+		if b != '\n' {
+			comment[i] = ' '
+		}
+	}
 }
 
 // takeComments takes the comments out of some space, and returns them followed by other space.

@@ -32,6 +32,9 @@ func parse(source []byte, comments bool) (*Document, error) {
 	if rest, marked := bytes.CutPrefix(source, []byte(byteOrderMark)); marked {
 		d.prefix, source = byteOrderMark, rest
 	}
+	if bytes.HasPrefix(source, []byte("\xff\xfe")) || bytes.HasPrefix(source, []byte("\xfe\xff")) {
+		return nil, errors.New("it is saved as UTF-16, not UTF-8")
+	}
 	if bytes.Contains(source, []byte("\r\n")) {
 		d.newline = "\r\n"
 	}
@@ -45,7 +48,7 @@ func parse(source []byte, comments bool) (*Document, error) {
 	// This also bounds the nesting, which hujson does not.
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal(plain, new(json.RawMessage)); errors.As(err, &syntax) {
-		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(source[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+		return nil, explain(plain, syntax)
 	}
 	var err error
 	if d.root, err = hujson.Parse(append(slices.Clip(source), '\n')); err != nil { // It needs a newline to end a last comment.
@@ -66,6 +69,19 @@ func parse(source []byte, comments bool) (*Document, error) {
 		}
 	}
 	return d, nil
+}
+
+// explain names the two slips that a JavaScript habit leads to, which the decoder calls only an invalid character.
+func explain(source []byte, err *json.SyntaxError) error {
+	before, rest := source[:max(err.Offset-1, 0)], source[max(err.Offset-1, 0):]
+	line := 1 + bytes.Count(before, []byte("\n"))
+	switch {
+	case bytes.HasPrefix(rest, []byte("//")), bytes.HasPrefix(rest, []byte("/*")):
+		return fmt.Errorf("line %d has a comment that is not allowed there", line)
+	case bytes.HasSuffix(bytes.TrimSpace(before), []byte(",")) && (rest[0] == '}' || rest[0] == ']'):
+		return fmt.Errorf("line %d has a %c after a trailing comma", line, rest[0])
+	}
+	return fmt.Errorf("line %d: %w", line, err)
 }
 
 // Bytes returns the document as it now is.

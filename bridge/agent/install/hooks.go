@@ -1,8 +1,10 @@
 package install
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os/exec"
 	"path"
@@ -41,18 +43,24 @@ type Group struct {
 type Hooks struct {
 	Agent, Executable string
 	Groups            []Group
-	// Comments means that the client allows them in the file.
-	Comments bool
+	// Comments means that the client allows them in the file, and RefusesBOM that it cannot read one with a byte-order mark.
+	Comments, RefusesBOM bool
 	// AddMore and RemoveMore, if set, edit the rest of the file.
 	AddMore    func(*jsonedit.Document) error
 	RemoveMore func(*jsonedit.Document)
 }
 
 func (h Hooks) parse(source []byte) (*jsonedit.Document, error) {
+	const maxEvents = 100 // Each is looked up by itself. No client has 40.
+	parse := jsonedit.Parse
 	if h.Comments {
-		return jsonedit.ParseCommented(source)
+		parse = jsonedit.ParseCommented
 	}
-	return jsonedit.Parse(source)
+	doc, err := parse(source)
+	if err == nil && len(doc.Names("hooks")) > maxEvents {
+		return nil, fmt.Errorf(`"hooks" has more than %d events`, maxEvents)
+	}
+	return doc, err
 }
 
 func (h Hooks) edit(source []byte, change func(*jsonedit.Document) error) ([]byte, error) {
@@ -60,14 +68,10 @@ func (h Hooks) edit(source []byte, change func(*jsonedit.Document) error) ([]byt
 	if err == nil {
 		err = change(doc)
 	}
-	if err == nil {
-		return doc.Bytes(), nil
+	if err != nil {
+		return nil, fmt.Errorf("it is malformed: %w; fix it first", err)
 	}
-	forbidden := "comments or trailing commas"
-	if h.Comments {
-		forbidden = "trailing commas"
-	}
-	return nil, fmt.Errorf("it is malformed: %w; fix it first (the client allows no %s there)", err, forbidden)
+	return doc.Bytes(), nil
 }
 
 // Add implements Editor. It only appends, since Codex ties its trust in a hook to that hook's place.
@@ -146,6 +150,9 @@ func (h Hooks) Fault(source []byte) (string, error) {
 	doc, err := h.parse(source)
 	if err != nil {
 		return "", err
+	}
+	if h.RefusesBOM && bytes.HasPrefix(source, []byte("\ufeff")) {
+		return "", errors.New("it begins with a byte-order mark, and must be saved as UTF-8 without one")
 	}
 	var missing []string
 	good := map[string]bool{h.Executable: true, agent.Quote(h.Executable): true}

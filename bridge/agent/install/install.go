@@ -58,6 +58,11 @@ func (t Target) Install(ctx context.Context, r Request) error {
 	if plan.Warning != "" {
 		fmt.Fprintln(r.Out, plan.Warning)
 	}
+	if source, _ := read(r.Path); source != nil {
+		if _, unreadable := plan.Settings.Fault(source); unreadable != nil {
+			fmt.Fprintf(r.Out, "%s cannot read %s, so the hooks will not run: %v.\n", t.Title, r.Path, unreadable)
+		}
+	}
 	if len(changes) == 0 {
 		fmt.Fprintf(r.Out, "Already installed in %s; nothing changed.\n", r.Path)
 		return nil
@@ -176,6 +181,8 @@ func read(path string) ([]byte, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
+	case err == nil && !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
 	case err == nil && info.Size() > maxSettings:
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxSettings>>20)
 	}
