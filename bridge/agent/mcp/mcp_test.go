@@ -3,6 +3,7 @@ package mcp
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -94,7 +95,7 @@ func TestBadQuestionsRaiseNothing(t *testing.T) {
 	for args, why := range map[string]string{
 		`{}`:                                    "title",
 		`{"title":" "}`:                         "needs a title",
-		`{"title":"x","options":[{"key":"a"}]}`: "needs a default",
+		`{"title":"x","options":[{"key":"a"}]}`: `add "default" with one of: a`,
 		`{"title":"x","default":"a","options":[{"key":"a","halts":true}]}`: "halts",
 		database + `,"session":"s2"}`:                                      "session",
 		database + `,"deadline":"soon"}`:                                   "such as 30m",
@@ -188,4 +189,22 @@ func TestOnlyAStoreThatMayNotBeWrittenSuggestsTheServer(t *testing.T) {
 		testkit.Contains(t, err.Error(), "cards.db", "codex mcp add beckon --env BECKON_HOME='/my state' -- /")
 	}
 	testkit.Lacks(t, Suggest(syscall.ENOSPC, "codex").Error(), "MCP")
+}
+
+func TestALineThatIsNoMessageIsAnsweredAndTheServerGoesOn(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	server := h.Command(testkit.Binary(t), "mcp")
+	requests, err := server.StdinPipe()
+	testkit.Check(t, err)
+	running := testkit.Start(t, server)
+	const ping = `{"jsonrpc":"2.0","id":7,"method":"ping"}`
+	bad := []string{"Starting…", `{"id":`, "7", "[]", "[" + ping + "]", `{"id":1}`, strings.Repeat("[", 1<<20), strings.Repeat("x", 2*maxMessage)}
+	_, err = io.WriteString(requests, strings.Join(bad, "\n")+"\n\n\ufeff"+ping+" \r\n")
+	testkit.Check(t, err)
+	testkit.Eventually(t, "the ping's answer", func() bool { return strings.Contains(running.Output(), `"id":7,"result"`) || running.Exited() })
+	testkit.Contains(t, running.Output(), `"id":7,"result"`, "not JSON", "limit of 2 MiB")
+	testkit.Check(t, requests.Close())
+	if refused, code := strings.Count(running.Output(), `"id":null,"error"`), running.Wait(t); refused != len(bad) || code != 0 {
+		t.Errorf("%d lines were refused, and it exited with %d", refused, code)
+	}
 }

@@ -5,6 +5,8 @@ package mcp
 import (
 	"context"
 	"errors"
+	"io"
+	"os"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -39,7 +41,7 @@ func Serve(ctx context.Context, paths config.Paths) error {
 		Name: "recall", Annotations: reads,
 		Description: "Search this repository's memory of decisions and changes. Try it before asking: the user may have answered already.",
 	}, handler(s, caller.recall))
-	return tools.Run(ctx, &sdk.StdioTransport{})
+	return tools.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(newMessages(os.Stdin, os.Stdout)), Writer: os.Stdout})
 }
 
 // handler reads the config and finds the session anew for each call, since the server outlives changes to both.

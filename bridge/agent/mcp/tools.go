@@ -81,8 +81,8 @@ func (c caller) ask(ctx context.Context, q question) (standing, error) {
 		return standing{}, err
 	}
 	asked, err := c.Ask(draft)
-	if err != nil {
-		return standing{}, err
+	if err != nil { // The store words its advice for `beckon ask`.
+		return standing{}, errors.New(strings.NewReplacer("--default", `"default"`, "--recommend", `"recommend"`).Replace(err.Error()))
 	}
 	if c.origin.Session == "" {
 		c.raised.Store(asked.Card.ID, true)
