@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"beckon/bridge/learn"
 	"beckon/bridge/transcript"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
@@ -61,12 +62,14 @@ func (l *learner) take(e transcript.Entry) error {
 		}
 	case transcript.Stop:
 		if turn := l.bearings.Outcome(); l.worked {
-			request := strings.Join(l.request[:min(len(l.request), 1)], "")
-			records = append(records, memory.FromTurn(request, e.Text, turn.Files, turn.Failing != ""))
+			records = append(records, memory.FromTurn(l.task(), e.Text, turn.Files, turn.Failing != ""))
 		}
 		l.lastWords, l.worked = e.Text, false
 	}
 	for _, r := range records {
+		if e.Kind == transcript.Prompt || e.Kind == transcript.Aside {
+			r.During += "\n" + l.task()
+		}
 		r.Ref, r.Session, r.Time = "session "+l.session.ID, l.session.ID, e.Time
 		l.pending = append(l.pending, r)
 	}
@@ -75,6 +78,9 @@ func (l *learner) take(e transcript.Entry) error {
 	}
 	return l.flush()
 }
+
+// task returns the prompt that set the task in hand.
+func (l *learner) task() string { return strings.Join(l.request[:min(len(l.request), 1)], "") }
 
 // cameByCard reports whether an answer was given in the DM, which the transcript cannot tell from one given at the desk.
 func (l *learner) cameByCard(answer transcript.Entry) bool {
@@ -90,7 +96,9 @@ func ownersWord(e transcript.Entry) []memory.Record {
 	case transcript.Plan:
 		return []memory.Record{memory.FromPlan(e.Text)}
 	case transcript.Answer:
-		return []memory.Record{{Source: memory.Prompt, Intent: e.Question, Decision: e.Text, Rejected: e.Rejected}}
+		choice := learn.Choice(e.Question, e.Options, e.Text)
+		choice.Source = memory.Prompt
+		return []memory.Record{choice}
 	}
 	return nil
 }

@@ -44,10 +44,13 @@ type claudeReader struct {
 
 // A claudeReply is one message of the model. It comes as a row for each block, and results can come between those.
 type claudeReply struct {
-	id, text, stopReason string
-	began, ended         time.Time
-	tokens               Tokens
-	calls                []claudeCall
+	id, stopReason string
+	texts          []string
+	began, ended   time.Time
+	tokens         Tokens
+	calls          []claudeCall
+	// places has the index in calls of each one's id.
+	places map[string]int
 }
 
 type claudeCall struct {
@@ -91,7 +94,7 @@ func (r claudeReader) assistant(row claudeRow) {
 	reply := r.replies[row.subagent()]
 	if reply == nil || reply.id != row.Message.ID || reply.id == "" {
 		r.finish(row.subagent())
-		reply = &claudeReply{id: row.Message.ID, began: row.Time}
+		reply = &claudeReply{id: row.Message.ID, began: row.Time, places: map[string]int{}}
 		r.replies[row.subagent()] = reply
 	}
 	// Every row repeats the message's usage, and the last has all of it.
@@ -99,8 +102,9 @@ func (r claudeReader) assistant(row claudeRow) {
 	for _, block := range row.Message.Content {
 		switch block.Type {
 		case "text":
-			reply.text = strings.TrimSpace(reply.text + "\n" + block.Text)
+			reply.texts = append(reply.texts, block.Text)
 		case "tool_use":
+			reply.places[block.ID] = len(reply.calls)
 			reply.calls = append(reply.calls, claudeCall{use: block})
 		}
 	}
@@ -115,7 +119,7 @@ func (r claudeReader) user(row claudeRow) {
 	}
 	if strings.HasPrefix(row.Message.Content.text(), "[Request interrupted by user") {
 		if reply := r.replies[row.subagent()]; reply != nil && reply.stopReason == "" {
-			reply.text = "" // It was cut off in mid-sentence.
+			reply.texts = nil // It was cut off in mid-sentence.
 		}
 		r.say(row, Abort, "")
 	} else if text := row.typed(); text != "" {
@@ -125,8 +129,8 @@ func (r claudeReader) user(row claudeRow) {
 
 func (reply *claudeReply) takeResults(row claudeRow) {
 	for _, block := range row.Message.Content {
-		i := slices.IndexFunc(reply.calls, func(c claudeCall) bool { return c.use.ID == block.ResultOf })
-		if i < 0 || block.Type != "tool_result" {
+		i, asked := reply.places[block.ResultOf]
+		if !asked || block.Type != "tool_result" {
 			continue
 		}
 		reply.calls[i].result, reply.ended = block, row.Time
@@ -144,8 +148,9 @@ func (r claudeReader) finish(subagent string) {
 	}
 	delete(r.replies, subagent)
 	r.out.emit(Entry{Kind: Usage, Time: reply.began, Subagent: subagent, Tokens: reply.tokens})
-	if len(reply.calls) == 0 && reply.text != "" && reply.stopReason != "tool_use" && reply.stopReason != "max_tokens" {
-		r.out.emit(Entry{Kind: Stop, Time: reply.ended, Subagent: subagent, Text: reply.text})
+	words := strings.TrimSpace(strings.Join(reply.texts, "\n"))
+	if len(reply.calls) == 0 && words != "" && reply.stopReason != "tool_use" && reply.stopReason != "max_tokens" {
+		r.out.emit(Entry{Kind: Stop, Time: reply.ended, Subagent: subagent, Text: words})
 	}
 	calls, approved := Entry{Kind: Calls, Time: reply.ended, Subagent: subagent}, ""
 	for _, c := range reply.calls {

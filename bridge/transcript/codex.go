@@ -45,6 +45,8 @@ type codexReader struct {
 	working        bool
 	said, proposed string
 	spent          int64
+	// items counts the calls that an item has reported.
+	items int
 
 	// These make up the latest reply. Answered means that a result has gone back, so that another call begins a new one.
 	pending  map[string]*codexCall
@@ -64,7 +66,7 @@ func (r *codexReader) take(row codexRow) {
 		if r.answered {
 			r.finish()
 		}
-		r.pending[p.CallID] = &codexCall{codexPayload: p}
+		r.pending[p.CallID] = &codexCall{codexPayload: p, itemsBefore: r.items}
 	case row.Type == "response_item" && (p.Type == "function_call_output" || p.Type == "custom_tool_call_output"):
 		r.result(p.CallID, p.Output.String())
 	case row.Type == "compacted":
@@ -118,8 +120,8 @@ func (r *codexReader) item(item codexItem) {
 		}
 		// A command's item has its exit code, and a script's calls have nothing but their items.
 		r.calls = append(r.calls, item.events()...)
-		for id, call := range r.pending {
-			call.reported = call.reported || id == item.ID || call.Name == codexScript
+		if r.items++; call != nil {
+			call.reported = true
 		}
 	}
 }
@@ -142,7 +144,7 @@ func (r *codexReader) prompt(words string) {
 func (r *codexReader) result(id, output string) {
 	call := r.pending[id]
 	delete(r.pending, id)
-	if r.answered = true; call == nil || call.reported {
+	if r.answered = true; call == nil || call.reported || call.Name == codexScript && r.items > call.itemsBefore {
 		return
 	}
 	r.calls = append(r.calls, call.events(output)...)

@@ -65,8 +65,9 @@ type codexAnswers struct {
 
 type codexCall struct {
 	codexPayload
-	// reported means that items have already told what it did.
-	reported bool
+	// reported means that an item has already told what it did. For a script, any that came after itemsBefore has.
+	reported    bool
+	itemsBefore int
 }
 
 // events translates a call from the text that went back to the model.

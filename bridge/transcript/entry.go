@@ -6,6 +6,7 @@ package transcript
 import (
 	"time"
 
+	"beckon/cards"
 	"beckon/detect"
 )
 
@@ -43,9 +44,9 @@ type Entry struct {
 	// Subagent is empty for the main agent.
 	Subagent string
 	Text     string
-	// Question is what an Answer answers, and Rejected are the options that it passed over.
+	// Question is what an Answer answers, and Options are those that it offered.
 	Question string
-	Rejected []string
+	Options  []cards.Option
 	Calls    []detect.Event
 	Tokens   Tokens
 }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"beckon/internal/sqlite"
 )
 
 // Session is one recorded session, or the part of one that a subagent did.
@@ -29,6 +31,9 @@ type Session struct {
 	// Changed and Size move on as the session does.
 	Changed time.Time `json:"changed"`
 	Size    int64     `json:"-"`
+
+	// database is the closed one in which a Shared session was found.
+	database *sqlite.DB
 }
 
 // Key picks the session out of a shared file, for Open.

@@ -67,9 +67,7 @@ func (r *opencodeReader) reply(m opencodeMessage) {
 	for _, p := range m.Parts {
 		switch p.State.Status {
 		case "completed":
-			// The plugin adds its hints to the output, after the hook has seen it.
-			output, _, _ := strings.Cut(p.State.Output, "\n\n[beckon]")
-			calls = append(calls, opencode.Recorded(p.Tool, p.State.Input, output, p.State.Metadata)...)
+			calls = append(calls, opencode.Completed(p.Tool, p.State.Input, p.State.Output, p.State.Metadata)...)
 		case "error":
 			calls = append(calls, opencode.Events(p.Tool, p.State.Input, p.State.Error, detect.Failed)...)
 		}

@@ -38,30 +38,38 @@ func opencodeClient() client {
 		},
 		read: func(s Session, out *stream) error {
 			r := &opencodeReader{out: out}
-			if s.Shared {
-				return inDatabase(s.Path, func(db *sqlite.DB) error { return r.readStored(db, s.Key()) })
+			if s.database != nil {
+				return inDatabase(s, func(db *sqlite.DB) error { return r.readStored(db, s.Key()) })
 			}
 			return readExport(s.Path, func(_ exportInfo, rest *export) { r.readExported(rest) })
 		},
 	}
 }
 
-func inDatabase(path string, read func(*sqlite.DB) error) error {
-	db, err := sqlite.Open(path)
+func inDatabase(s Session, read func(*sqlite.DB) error) (err error) {
+	var db *sqlite.DB
+	if s.database != nil {
+		db, err = s.database.Reopen()
+	} else {
+		db, err = sqlite.Open(s.Path)
+	}
 	if err == nil {
 		defer db.Close()
 		err = read(db)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", s.Path, err)
 	}
 	return nil
 }
 
 func storedSessions(file Session) (sessions []Session, err error) {
-	err = inDatabase(file.Path, func(db *sqlite.DB) error {
+	err = inDatabase(file, func(db *sqlite.DB) error {
 		return db.Each("session", func(row sqlite.Row) error {
-			s := Session{Client: file.Client, Path: file.Path, Shared: true, ID: row.Text("id"), Dir: row.Text("directory"), Changed: millis(row.Int("time_updated"))}
+			s := Session{
+				Client: file.Client, Path: file.Path, Shared: true, database: db,
+				ID: row.Text("id"), Dir: row.Text("directory"), Changed: millis(row.Int("time_updated")),
+			}
 			if parent := row.Text("parent_id"); parent != "" {
 				s.ID, s.Subagent = parent, s.ID
 			}

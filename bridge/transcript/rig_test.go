@@ -61,7 +61,12 @@ func read(t testing.TB, s transcript.Session) (r reading) {
 		if r.tokens.Add(e.Tokens); e.Kind == transcript.Usage {
 			return nil
 		}
-		words := slices.Concat([]string{e.Subagent, string(e.Kind), e.Question, e.Text}, e.Rejected)
+		words := []string{e.Subagent, string(e.Kind), e.Question, e.Text}
+		for _, o := range e.Options {
+			if o.Label != e.Text {
+				words = append(words, o.Label)
+			}
+		}
 		for _, call := range e.Calls {
 			words = append(words, describe(call))
 		}

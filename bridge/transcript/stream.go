@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"beckon/cards"
 )
 
 // Read calls visit for each entry in order, until it returns an error. It holds one row and one reply of the model at a time.
@@ -70,12 +72,7 @@ func (s *stream) typed(kind Kind, at time.Time, words string) {
 func (s *stream) answer(at time.Time, q question, answer string) {
 	e := Entry{Kind: Answer, Time: at, Question: q.Question, Text: answer}
 	for _, o := range q.Options {
-		if !strings.Contains(", "+answer+", ", ", "+o.Label+", ") {
-			e.Rejected = append(e.Rejected, o.Label)
-		}
-	}
-	if len(e.Rejected) == len(q.Options) {
-		e.Rejected = nil // Their own words may well agree with an option.
+		e.Options = append(e.Options, cards.Option{Label: o.Label, Consequence: o.Description})
 	}
 	if answer != "" {
 		s.emit(e)
@@ -85,7 +82,7 @@ func (s *stream) answer(at time.Time, q question, answer string) {
 // A question has the same form in every client's dialog.
 type question struct {
 	ID, Question string
-	Options      []struct{ Label string }
+	Options      []struct{ Label, Description string }
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {

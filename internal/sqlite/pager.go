@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
+	"math"
 	"os"
 )
 
@@ -17,14 +19,21 @@ type pager struct {
 	file, log *os.File
 	// usable is the part of a page that is not reserved for extensions.
 	pageSize, usable int
-	// frames says where in the log each page's last committed version is. Their salt changes when the log is reused.
-	frames map[uint32]int64
-	salt   []byte
+	logIndex
 }
 
-func openPager(path string) (_ *pager, err error) {
+// A logIndex is what has been read of the log, up to the end of a commit.
+type logIndex struct {
+	// frames says where each page's last committed version is. Their salt changes when the log is reused.
+	frames map[uint32]int64
+	salt   []byte
+	end    int64
+	sum    checksum
+}
+
+func openPager(path string, known logIndex) (_ *pager, err error) {
 	const leastUsable = 480
-	p := &pager{frames: map[uint32]int64{}}
+	p := &pager{}
 	if p.file, err = os.Open(path); err != nil {
 		return nil, err
 	}
@@ -36,7 +45,7 @@ func openPager(path string) (_ *pager, err error) {
 	if p.usable = p.pageSize - int(header[20]); err != nil || !bytes.HasPrefix(header, []byte(magic)) || p.usable < leastUsable {
 		err = errors.New("it is not a SQLite database")
 	} else if p.log, err = os.Open(path + "-wal"); err == nil {
-		p.indexLog()
+		p.indexLog(known)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		p.Close()
@@ -52,20 +61,25 @@ func (p *pager) Close() {
 }
 
 // indexLog follows the log as far as its frames are whole. What comes after is stale, or is still being written.
-func (p *pager) indexLog() {
-	log := bufio.NewReaderSize(p.log, 1<<16)
+// A log only grows until it is reused, so what is known of it need not be read again.
+func (p *pager) indexLog(known logIndex) {
 	header, frame := make([]byte, logHeaderSize), make([]byte, frameHeaderSize+p.pageSize)
-	if _, err := io.ReadFull(log, header); err != nil {
+	if _, err := io.ReadFull(p.log, header); err != nil {
 		return
 	}
-	sum := checksum{order: binary.LittleEndian}
-	if header[3]&1 == 1 {
-		sum.order = binary.BigEndian
+	if salt := header[16:24]; bytes.Equal(salt, known.salt) {
+		p.logIndex = known
+		p.frames = maps.Clone(known.frames)
+	} else {
+		p.logIndex = logIndex{frames: map[uint32]int64{}, salt: salt, end: logHeaderSize, sum: checksum{order: binary.LittleEndian}}
+		if header[3]&1 == 1 {
+			p.sum.order = binary.BigEndian
+		}
+		p.sum.add(header[:24])
 	}
-	sum.add(header[:24])
-	p.salt = header[16:24]
+	log := bufio.NewReaderSize(io.NewSectionReader(p.log, p.end, math.MaxInt64-p.end), 1<<16)
 	var uncommitted []uint32
-	for offset := int64(logHeaderSize); ; {
+	for sum := p.sum; ; {
 		if _, err := io.ReadFull(log, frame); err != nil || !bytes.Equal(frame[8:16], p.salt) {
 			return
 		}
@@ -77,10 +91,10 @@ func (p *pager) indexLog() {
 		uncommitted = append(uncommitted, binary.BigEndian.Uint32(frame))
 		if commits := binary.BigEndian.Uint32(frame[4:]) != 0; commits {
 			for _, number := range uncommitted {
-				p.frames[number] = offset
-				offset += int64(len(frame))
+				p.frames[number] = p.end
+				p.end += int64(len(frame))
 			}
-			uncommitted = uncommitted[:0]
+			uncommitted, p.sum = uncommitted[:0], sum
 		}
 	}
 }

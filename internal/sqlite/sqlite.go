@@ -1,7 +1,8 @@
 // Package sqlite reads the rows of another program's SQLite database, and never writes or locks it.
 //
 // SQLite itself cannot do that for a database with a write-ahead log: even a read-only connection
-// creates and updates files beside it. With no lock, a writer can get in the way, which gives an error.
+// creates and updates files beside it, and an "immutable" one misses what is in the log.
+// With no lock, a writer can get in the way, which gives an error.
 // The format is described at https://sqlite.org/fileformat2.html.
 package sqlite
 
@@ -68,8 +69,14 @@ func Is(path string) bool {
 }
 
 // Open reads a database's schema, as of its last commit.
-func Open(path string) (*DB, error) {
-	p, err := openPager(path)
+func Open(path string) (*DB, error) { return open(path, logIndex{}) }
+
+// Reopen is Open for the same file, and reads only what has since been added to its log.
+// It may be called after Close, and from several goroutines.
+func (db *DB) Reopen() (*DB, error) { return open(db.file.Name(), db.logIndex) }
+
+func open(path string, known logIndex) (*DB, error) {
+	p, err := openPager(path, known)
 	if err != nil {
 		return nil, err
 	}

@@ -72,6 +72,29 @@ func TestOnlyWholeCommitsOfTheLogCount(t *testing.T) {
 	}
 }
 
+func TestReopeningSeesWhatTheLogHasGained(t *testing.T) {
+	database, log := fixture(t)
+	path := filepath.Join(t.TempDir(), "notes.db")
+	testkit.Check(t, os.WriteFile(path, database, 0o600))
+	db, err := sqlite.Open(path)
+	testkit.Check(t, err)
+	for _, c := range []struct {
+		log  []byte
+		want string
+	}{{log[:len(log)-9], "logged"}, {log, "loggedlast"}, {log, "loggedlast"}, {nil, ""}} {
+		db.Close()
+		testkit.Check(t, os.WriteFile(path+"-wal", c.log, 0o600))
+		db, err = db.Reopen()
+		testkit.Check(t, err)
+		var got strings.Builder
+		testkit.Check(t, db.Where("note", "topic", "topic1", func(r sqlite.Row) error { got.WriteString(r.Text("state")); return nil }))
+		if got.String() != c.want {
+			t.Errorf("with %d bytes of log: got %q, want %q", len(c.log), &got, c.want)
+		}
+	}
+	db.Close()
+}
+
 func TestACutDatabaseIsAnError(t *testing.T) {
 	database, _ := fixture(t)
 	for _, size := range []int{0, 50, 600, len(database) / 2} {

@@ -10,7 +10,6 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
-	"beckon/detect/scope"
 )
 
 type call struct {
@@ -42,8 +41,8 @@ func (c call) event() detect.Event {
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 		e.Tool, e.Path = detect.Edit, cmp.Or(args.File, args.Notebook)
 		e.Old, e.New = args.Old, args.New+args.Content+args.Source
-		for _, r := range args.Edits {
-			e.Old, e.New = e.Old+r.Old+"\n", e.New+r.New+"\n"
+		if len(args.Edits) > 0 {
+			e.Old, e.New = joined(args.Edits)
 		}
 	case "Read":
 		e.Tool, e.Path = detect.Read, args.File
@@ -52,7 +51,9 @@ func (c call) event() detect.Event {
 	case "BashOutput", "TaskOutput", "TaskGet", "TaskList", "Monitor", "Sleep":
 		e.Tool = detect.Wait
 	default:
-		e.MayWrite = strings.HasPrefix(c.Name, "mcp__") && wire.MayWrite(c.Name)
+		if strings.HasPrefix(c.Name, "mcp__") {
+			e.Tool, e.MayWrite = wire.MCP(c.Name)
+		}
 	}
 	e.Output, e.Result = outcome(e.Tool, wire.Text(c.Response))
 	if c.Error != nil {
@@ -60,6 +61,15 @@ func (c call) event() detect.Event {
 		e.Result = detect.Failed
 	}
 	return e
+}
+
+func joined(edits []replacement) (before, after string) {
+	var old, written strings.Builder
+	for _, r := range edits {
+		old.WriteString(r.Old + "\n")
+		written.WriteString(r.New + "\n")
+	}
+	return old.String(), written.String()
 }
 
 // result names the call by what stays the same from its dialog to its end: the client rewrites the rest of the input.
@@ -80,15 +90,16 @@ func (c call) result(e detect.Event) agent.Result {
 	case c.Name == askTool:
 		var in dialogInput
 		_ = json.Unmarshal(c.Input, &in) // The client would have refused questions that cannot be read.
-		r.Answered = answered(in.questions(), e.Output)
-		r.Agreed = agreedIn(r.Answered)
+		r.Answered = answered(wire.Questions(in.Questions), e.Output)
+		r.Agreed = wire.Agreed(r.Answered)
 	}
 	return r
 }
 
 // answered takes each `"question"="answer"` from the tool's output, which does not escape quotes.
 func answered(asked []agent.Question, output string) (found []agent.Question) {
-	for _, pair := range regexp.MustCompile(`(?s)"(.+?)"="(.+?)"(?:[.,]\s|\.?$| selected| user notes)`).FindAllStringSubmatch(output, -1) {
+	const most = 20 // The client allows four.
+	for _, pair := range regexp.MustCompile(`(?s)"(.+?)"="(.+?)"(?:[.,]\s|\.?$| selected| user notes)`).FindAllStringSubmatch(output, most) {
 		q := agent.Question{Text: pair[1], Answer: pair[2]}
 		if i := slices.IndexFunc(asked, func(other agent.Question) bool { return other.Text == q.Text }); i >= 0 {
 			q.Options = asked[i].Options
@@ -96,17 +107,6 @@ func answered(asked []agent.Question, output string) (found []agent.Question) {
 		found = append(found, q)
 	}
 	return found
-}
-
-// agreedIn counts a question only with a yes, as it may name what was turned down.
-func agreedIn(questions []agent.Question) (agreed string) {
-	for _, q := range questions {
-		if scope.Agrees(q.Answer) {
-			agreed += q.Text + "\n"
-		}
-		agreed += q.Answer + "\n"
-	}
-	return agreed
 }
 
 // outcome reads the result from the text that the model sees: the payload has no error flag.
@@ -127,4 +127,16 @@ func outcome(tool detect.Tool, response string) (string, detect.Result) {
 		}
 	}
 	return response, detect.Succeeded
+}
+
+// Recorded translates a call from a transcript as a hook would have. It also returns the plan that the call had approved, if any.
+func Recorded(tool string, input, response json.RawMessage, failed bool) (e detect.Event, plan string) {
+	c := call{Name: tool, Input: input, Response: response}
+	if e = c.event(); failed {
+		e.Result = detect.Failed
+	}
+	if tool == planTool {
+		plan = c.result(e).Agreed
+	}
+	return e, plan
 }

@@ -9,7 +9,6 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/cards"
 )
 
 const (
@@ -33,12 +32,8 @@ type dialogInput struct {
 	replacement
 	Edits []replacement `json:"edits"`
 
-	Plan      string `json:"plan"`
-	Questions []struct {
-		Question string `json:"question"`
-		Multiple bool   `json:"multiSelect"`
-		Options  []struct{ Label, Description string }
-	} `json:"questions"`
+	Plan      string          `json:"plan"`
+	Questions []wire.Question `json:"questions"`
 }
 
 // dialog describes the prompt for a call. Input that it cannot read is shown as it came.
@@ -59,29 +54,19 @@ func (c call) dialog() *agent.Dialog {
 		if c.Name == "Edit" {
 			in.Edits = []replacement{in.replacement}
 		}
-		d.Title, d.Detail = "Allow this edit of "+filepath.Base(in.File)+"?", in.File
+		changes := []string{in.File}
 		for _, r := range in.Edits {
-			d.Detail += r.describe()
+			changes = append(changes, r.describe())
 		}
+		d.Title, d.Detail = "Allow this edit of "+filepath.Base(in.File)+"?", strings.Join(changes, "")
 	case "Write":
 		d.Title, d.Detail = "Allow writing all of "+filepath.Base(in.File)+"?", in.File+marked("+", in.Content)
 	case planTool:
 		d.Title, d.Detail = "Approve this plan?", cmp.Or(in.Plan, "(The agent wrote no plan file. Its plan is in the terminal.)")
 	case askTool:
-		d.Questions = in.questions()
+		d.Questions = wire.Questions(in.Questions)
 	}
 	return d
-}
-
-func (in dialogInput) questions() (all []agent.Question) {
-	for _, q := range in.Questions {
-		question := agent.Question{Text: q.Question, Multiple: q.Multiple}
-		for _, o := range q.Options {
-			question.Options = append(question.Options, cards.Option{Label: o.Label, Consequence: o.Description})
-		}
-		all = append(all, question)
-	}
-	return all
 }
 
 func (r replacement) describe() string {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,8 @@ type Client struct {
 	event string
 	// twin means that the other of those two has the event, and ownAsk that it is a dialog about beckon's own command.
 	twin, ownAsk bool
+	// oldStop is a stop in a client that may be older than 2.1.163, which drops context there. Prompts have had ids since 2.1.196.
+	oldStop bool
 	// asked is the call that a dialog is about.
 	asked call
 }
@@ -30,6 +33,7 @@ type payload struct {
 	wire.Header
 	Subagent   string            `json:"agent_id"`
 	Turn       string            `json:"prompt_id"`
+	Transcript string            `json:"transcript_path"`
 	LastWords  string            `json:"last_assistant_message"`
 	Background []json.RawMessage `json:"background_tasks"`
 	Calls      []call            `json:"tool_calls"`
@@ -44,17 +48,15 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		return agent.Input{}, err
 	}
 	c.event, c.asked = p.Event, p.call
+	c.oldStop = p.Moment() == agent.Stopping && p.Transcript != "" && p.Turn == ""
 	c.twin = p.Moment() != agent.Ignored && c.isTwin(p.Session, p.Moment(), data)
 	c.ownAsk = p.Moment() == agent.Asking && viaPlugin() && p.isOwnAsk()
 	if c.twin || c.ownAsk {
 		return agent.Input{}, nil
 	}
-	in := agent.Input{
-		Moment: p.Moment(), Agent: "claude", Unattended: unattended(),
-		Session: p.Session, Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir,
-		Prompt: p.Prompt, LastWords: p.LastWords, Background: len(p.Background) > 0,
-	}
-	in.Resumed = p.Source == "resume"
+	in := p.Header.Input("claude", p.Moment())
+	in.Unattended, in.Subagent, in.Turn = unattended(), p.Subagent, p.Turn
+	in.LastWords, in.Background = p.LastWords, len(p.Background) > 0
 	in.PID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	switch {
 	case in.Moment == agent.Asking:
@@ -99,6 +101,15 @@ func (p payload) Moment() agent.Moment {
 	return agent.Ignored
 }
 
+// Typed reports whether a prompt is a person's, and bears none of the marks of one from the client or another agent.
+func Typed(prompt string) bool {
+	marks := []string{
+		"<task-notification>", "<command-name>", "<local-command-", "<bash-", "<teammate-message",
+		"Stop hook feedback:", "This session is being continued from a previous conversation",
+	}
+	return !slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(strings.TrimSpace(prompt), mark) })
+}
+
 func promptMoment(prompt string) agent.Moment {
 	switch {
 	case Typed(prompt):
@@ -127,6 +138,8 @@ func (c *Client) Encode(out agent.Output, stdout, stderr io.Writer) (exitCode in
 	case out.Wake:
 		_, err := fmt.Fprintln(stderr, wire.WakeText)
 		return wakeCode, err
+	case c.oldStop && out.Context != "":
+		return 0, wire.Write(stdout, wire.TurnBack(out))
 	}
 	r := wire.Respond(c.event, out)
 	if out.Watch != "" {

@@ -15,6 +15,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"beckon/bridge/agent/install"
+	"beckon/bridge/agent/internal/wire"
 	"beckon/internal/self"
 )
 
@@ -26,12 +27,11 @@ func viaPlugin() bool { return os.Getenv(pluginVariable) != "" }
 // isOwnAsk reports whether a call is `beckon ask` or `beckon show`, and can do nothing else. A plugin cannot
 // add the allow rules that install does, and without them the owner would be asked whether they may be asked.
 func (c call) isOwnAsk() bool {
-	const maxParsed = 256 << 10
 	var args struct {
 		Command   string `json:"command"`
 		NoSandbox bool   `json:"dangerouslyDisableSandbox"`
 	}
-	if c.Name != "Bash" || json.Unmarshal(c.Input, &args) != nil || args.NoSandbox || len(args.Command) > maxParsed {
+	if c.Name != "Bash" || json.Unmarshal(c.Input, &args) != nil || args.NoSandbox {
 		return false
 	}
 	words := plainWords(args.Command)
@@ -45,8 +45,8 @@ func (c call) isOwnAsk() bool {
 
 // plainWords returns the words of one simple command, or nil if the shell would do more than split and unquote it.
 func plainWords(command string) (words []*syntax.Word) {
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(command), "")
-	if err != nil || len(file.Stmts) != 1 || strings.ContainsAny(command, "\r\x00") { // The parser skips those two, and a shell does not.
+	file := wire.Script(command)
+	if file == nil || len(file.Stmts) != 1 || strings.ContainsAny(command, "\r\x00") { // The parser skips those two, and a shell does not.
 		return nil
 	}
 	plain := true

@@ -24,14 +24,14 @@ const (
 )
 
 var events = []struct{ name, since, before string }{
-	{name: "SessionStart"},
-	{name: "UserPromptSubmit"},
+	{name: "SessionStart", since: "v1.0.62"},
+	{name: "UserPromptSubmit", since: "v1.0.54"},
 	{name: "PostToolBatch", since: batchSince},
 	{name: "PostToolUse", before: batchSince},
 	{name: "PostToolUseFailure", since: "v2.1.110", before: batchSince}, // The oldest checked; it may be older.
 	{name: "PermissionRequest", since: "v2.0.45"},
 	{name: "Stop"},
-	{name: "SubagentStop"},
+	{name: "SubagentStop", since: "v1.0.41"},
 	{name: "StopFailure", since: "v2.1.78"},
 	{name: "Interrupt", since: fullSince},
 	{name: "FileChanged", since: "v2.1.83"},

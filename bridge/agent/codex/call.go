@@ -51,8 +51,8 @@ func Events(tool string, input json.RawMessage, output string, result detect.Res
 		e.Tool = detect.Search
 	case tool == "write_stdin" || tool == "wait" || strings.HasSuffix(tool, "wait_agent") || strings.HasSuffix(tool, "sleep"):
 		e.Tool = detect.Wait
-	default:
-		e.MayWrite = strings.HasPrefix(tool, "mcp__") && wire.MayWrite(tool)
+	case strings.HasPrefix(tool, "mcp__"):
+		e.Tool, e.MayWrite = wire.MCP(tool)
 	}
 	return []detect.Event{e}
 }
@@ -71,13 +71,17 @@ func (p payload) result() detect.Result {
 	return detect.Unknown
 }
 
+// mostChecked is how many of a patch's files, and of each one's hunks, are checked while the agent waits.
+const mostChecked = 20
+
 // doomedPatch reports, before it runs, a patch that cannot apply: Codex fires no hook after one.
 func (p payload) doomedPatch() []detect.Event {
 	if p.Tool != patchTool || p.Remote {
 		return nil
 	}
 	var touched []string
-	for _, f := range patch.Parse(argumentsOf(p.Input).Command) {
+	files := patch.Parse(argumentsOf(p.Input).Command)
+	for _, f := range files[:min(len(files), mostChecked)] {
 		if f.Updates && !slices.Contains(touched, f.Path) && lacks(p.Dir, f) {
 			return Events(p.Tool, p.Input, "apply_patch failed: the expected lines are not in "+f.Path, detect.Failed)
 		}
@@ -98,7 +102,9 @@ func lacks(dir string, f patch.File) bool {
 	}
 	content, err := os.ReadFile(path)
 	has := lettersAndDigits(string(content))
-	return err == nil && slices.ContainsFunc(f.Expected, func(lines string) bool { return !strings.Contains(has, lettersAndDigits(lines)) })
+	return err == nil && slices.ContainsFunc(f.Expected[:min(len(f.Expected), mostChecked)], func(lines string) bool {
+		return !strings.Contains(has, lettersAndDigits(lines))
+	})
 }
 
 func lettersAndDigits(s string) string {

@@ -37,12 +37,10 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		return agent.Input{}, err
 	}
 	c.p = p
-	in := agent.Input{
-		Moment: p.Moment(), Agent: "codex",
-		// After Esc, Codex keeps queued messages back until the next typed prompt.
-		Traits:  agent.Traits{NoWake: p.Event == "Interrupt", Dialogs: agent.Ahead, Advice: advice},
-		Session: p.Session, Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir, Prompt: p.Prompt, LastWords: p.LastWords,
-	}
+	in := p.Header.Input("codex", p.Moment())
+	in.Subagent, in.Turn, in.LastWords = p.Subagent, p.Turn, p.LastWords
+	// After Esc, Codex keeps queued messages back until the next typed prompt.
+	in.Traits = agent.Traits{NoWake: p.Event == "Interrupt", Dialogs: agent.Ahead, Advice: advice}
 	// The transcript is second best, since a session can be resumed in the other way.
 	pid, args := proc.Ancestor("codex")
 	in.PID, in.Unattended = pid, slices.Contains(args, "exec") || slices.Contains(args, "e") || pid == 0 && p.Transcript.begunByExec()
@@ -77,7 +75,7 @@ func (p payload) Moment() agent.Moment {
 		return agent.Ignored
 	case p.Event == "SessionStart":
 		return p.Start()
-	case p.Event == "UserPromptSubmit" && p.Prompt == wire.WakeText:
+	case p.Event == "UserPromptSubmit" && IsWakeUp(p.Prompt):
 		return agent.Woken
 	case p.Event == "UserPromptSubmit":
 		return agent.Prompted
@@ -98,7 +96,7 @@ func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, er
 	case out.Halt != "":
 		r.Specific = wire.Specific{Event: event, Context: halt}
 	case out.Context != "" && (event == "Stop" || event == "SubagentStop"):
-		r.Decision, r.Reason = "block", out.Context
+		r = wire.TurnBack(out)
 	case out.Decision != nil && out.Decision.Allow:
 		r.Specific = wire.Specific{Event: event, Decision: &wire.Decision{Behavior: "allow"}}
 	case out.Decision != nil:

@@ -32,7 +32,7 @@ prefix_rule(pattern=[%q, ["ask", "show"]], decision="allow")
 func plan(_ context.Context, executable string) install.Plan {
 	command := agent.Quote(executable) + " hook codex"
 	return install.Plan{
-		Settings: install.Hooks{Agent: "codex", Executable: executable, Groups: groups(command)},
+		Settings: install.Hooks{Agent: "codex", Executable: executable, RefusesBOM: true, Groups: groups(command)},
 		Rules:    install.OwnFile(fmt.Sprintf(rules, install.OwnNotice, executable)), RulesPath: "rules/beckon.rules",
 		Hook: []string{"/bin/sh", "-c", command}, Start: wire.SelfTest, Verify: verifyTrust,
 		Next: "Now " + toTrust + ". Until then they do not run, and `codex exec` does not say so.",

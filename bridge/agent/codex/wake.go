@@ -29,3 +29,6 @@ func (c *Client) Wake(ctx context.Context) error {
 	}
 	return nil
 }
+
+// IsWakeUp reports whether a prompt is one that Wake queued.
+func IsWakeUp(prompt string) bool { return prompt == wire.WakeText }

@@ -46,7 +46,9 @@ func Event(tool string, input json.RawMessage, output string, failed bool) detec
 	case "read_background_output", "list_background_processes":
 		e.Tool = detect.Wait
 	default:
-		e.MayWrite = strings.HasPrefix(tool, "mcp_") && wire.MayWrite(tool)
+		if strings.HasPrefix(tool, "mcp_") {
+			e.Tool, e.MayWrite = wire.MCP(tool)
+		}
 	}
 	if failed {
 		e.Result = detect.Failed

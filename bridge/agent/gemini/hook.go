@@ -41,10 +41,9 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		return agent.Input{}, err
 	}
 	c.p = p
-	in := agent.Input{
-		Moment: p.Moment(), Agent: "gemini", Traits: agent.Traits{NoWake: true, Echoes: true, Dialogs: agent.DeskOnly, Advice: advice},
-		Session: p.Session, Dir: p.Dir, Prompt: p.Prompt, LastWords: strings.TrimPrefix(p.LastWords, "[no response text]"),
-	}
+	in := p.Header.Input("gemini", p.Moment())
+	in.Traits = agent.Traits{NoWake: true, Echoes: true, Dialogs: agent.DeskOnly, Advice: advice}
+	in.LastWords = strings.TrimPrefix(p.LastWords, "[no response text]")
 	in.PID, _ = proc.Ancestor("gemini")
 	// Only `gemini -p` puts the context from the session's start in front of the prompt.
 	if strings.HasPrefix(p.Prompt, "<hook_context>") {
@@ -98,7 +97,7 @@ func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, er
 	r := wire.Respond(c.p.Event, out)
 	switch {
 	case c.p.Event == "AfterAgent" && out.Context != "":
-		r = wire.Response{SystemMessage: out.Notice, Decision: "block", Reason: out.Context}
+		r = wire.TurnBack(out)
 	case c.p.Event == "BeforeTool" && c.p.Tool == shellTool:
 		if input := withSession(c.p.Input, c.p.Session); input != nil {
 			r.Specific = wire.Specific{Event: c.p.Event, Input: input}

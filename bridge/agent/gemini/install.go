@@ -38,7 +38,7 @@ func plan(_ context.Context, executable string) install.Plan {
 	}
 	const usual = 10 * time.Second
 	return install.Plan{
-		Settings: install.Hooks{Agent: "gemini", Executable: executable, Comments: true, Groups: []install.Group{
+		Settings: install.Hooks{Agent: "gemini", Executable: executable, Comments: true, RefusesBOM: true, Groups: []install.Group{
 			group("SessionStart", "", usual),
 			group("BeforeAgent", "", usual),
 			group("BeforeTool", shellTool+"|"+agentTool, usual),

@@ -19,13 +19,12 @@ import (
 // withSession returns a command's arguments with the session's id set for each
 // run of beckon in it, or nil if there is none. Gemini CLI gives its commands no id.
 func withSession(input json.RawMessage, session string) (args map[string]json.RawMessage) {
-	const maxParsed = 256 << 10
 	if json.Unmarshal(input, &args) != nil || cards.CheckSessionID(session) != nil {
 		return nil
 	}
 	command := wire.Text(args["command"])
 	executable, _ := os.Executable() // Without it, beckon is still known by its usual name.
-	if len(command) > maxParsed || !strings.Contains(command, "beckon") && !strings.Contains(command, filepath.Base(executable)) {
+	if !strings.Contains(command, "beckon") && !strings.Contains(command, filepath.Base(executable)) {
 		return nil
 	}
 	starts := runsOf(command, executable)
@@ -41,16 +40,18 @@ func withSession(input json.RawMessage, session string) (args map[string]json.Ra
 
 // runsOf returns where each call of beckon starts, in order, also behind a launcher such as timeout.
 func runsOf(command, executable string) (starts []int) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	if err != nil {
+	file := wire.Script(command)
+	if file == nil {
 		return nil
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			start, end := int(call.Args[0].Pos().Offset()), int(call.End().Offset())
-			calls := shell.Parse(command[start:end]).Calls
-			if install.IsBeckon(command[start:call.Args[0].End().Offset()], executable) || len(calls) > 0 && calls[0].Inner().Is("beckon") {
-				starts = append(starts, start)
+			words := make([]string, len(call.Args))
+			for i, word := range call.Args {
+				words[i] = strings.Trim(command[min(int(word.Pos().Offset()), len(command)):min(int(word.End().Offset()), len(command))], `"'`)
+			}
+			if install.IsBeckon(words[0], executable) || (shell.Call{Program: filepath.Base(words[0]), Args: words[1:]}).Inner().Is("beckon") {
+				starts = append(starts, int(call.Args[0].Pos().Offset()))
 			}
 		}
 		return true

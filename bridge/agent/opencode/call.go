@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"strings"
 
+	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/patch"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
-	"beckon/detect/scope"
 )
 
 // Events translates one finished call. A patch is one event a file.
@@ -32,7 +32,9 @@ func Events(tool string, input json.RawMessage, output string, result detect.Res
 	case "glob", "grep", "list", "lsp", "websearch", "codesearch":
 		e.Tool = detect.Search
 	default: // An MCP tool's name is its server's, an underscore, and its own.
-		e.MayWrite = strings.Contains(tool, "_") && !strings.HasPrefix(tool, "plan_") && wire.MayWrite(tool)
+		if strings.Contains(tool, "_") && !strings.HasPrefix(tool, "plan_") {
+			e.Tool, e.MayWrite = wire.MCP(tool)
+		}
 	}
 	return []detect.Event{e}
 }
@@ -51,18 +53,20 @@ func resultOf(tool string, metadata json.RawMessage) detect.Result {
 	return detect.Succeeded
 }
 
-// agreedIn returns the user's answers to the agent's questions. A question counts only with a yes, as it may name what was turned down.
-func agreedIn(tool string, input, metadata json.RawMessage) (agreed string) {
+// Completed is Events for a call that did not throw, whose result is in its metadata.
+func Completed(tool string, input json.RawMessage, output string, metadata json.RawMessage) []detect.Event {
+	return Events(tool, input, output, resultOf(tool, metadata))
+}
+
+// answersIn returns what the user answered, if the call was the agent's questions.
+func answersIn(tool string, input, metadata json.RawMessage) agent.Result {
 	var dialog properties
 	if tool != "question" || json.Unmarshal(input, &dialog) != nil || json.Unmarshal(metadata, &dialog) != nil {
-		return ""
+		return agent.Result{}
 	}
-	for i, picked := range dialog.Answers[:min(len(dialog.Answers), len(dialog.Questions))] {
-		answer := strings.Join(picked, ", ")
-		if scope.Agrees(answer) {
-			agreed += dialog.Questions[i].Question + "\n"
-		}
-		agreed += answer + "\n"
+	answered := wire.Questions(dialog.Questions[:min(len(dialog.Answers), len(dialog.Questions))])
+	for i := range answered {
+		answered[i].Answer = strings.Join(dialog.Answers[i], ", ")
 	}
-	return agreed
+	return agent.Result{Answered: answered, Agreed: wire.Agreed(answered)}
 }

@@ -8,7 +8,6 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/cards"
 	"beckon/detect"
 )
 
@@ -22,7 +21,7 @@ type properties struct {
 	Patterns   []string
 	Metadata   json.RawMessage
 	Reply      string
-	Questions  []question
+	Questions  []wire.Question
 	Answers    [][]string
 
 	Part struct {
@@ -36,12 +35,6 @@ type properties struct {
 		Name string
 		Data struct{ Message string }
 	}
-}
-
-type question struct {
-	Question string
-	Multiple bool
-	Options  []struct{ Label, Description string }
 }
 
 // readEvent fills in the input from an event on OpenCode's bus, as far as it can be read.
@@ -93,12 +86,6 @@ func (e properties) dialog() *agent.Dialog {
 	default:
 		d.Detail = patterns + "\n" + d.Detail
 	}
-	for _, q := range e.Questions {
-		asked := agent.Question{Text: q.Question, Multiple: q.Multiple}
-		for _, o := range q.Options {
-			asked.Options = append(asked.Options, cards.Option{Label: o.Label, Consequence: o.Description})
-		}
-		d.Questions = append(d.Questions, asked)
-	}
+	d.Questions = wire.Questions(e.Questions)
 	return d
 }

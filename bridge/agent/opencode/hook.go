@@ -103,8 +103,8 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 		in.Moment = agent.Woken
 	case "tool.execute.after":
 		in.Moment = agent.Called
-		in.Calls = Events(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), resultOf(p.Input.Tool, p.Output.Metadata))
-		in.Results = []agent.Result{{Agreed: agreedIn(p.Input.Tool, p.Input.Args, p.Output.Metadata)}}
+		in.Calls = Completed(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), p.Output.Metadata)
+		in.Results = []agent.Result{answersIn(p.Input.Tool, p.Input.Args, p.Output.Metadata)}
 	case "event":
 		unreadable = cmp.Or(unreadable, p.readEvent(&in))
 	case "bell":

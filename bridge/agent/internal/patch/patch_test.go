@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -56,4 +57,29 @@ func TestAFailedPatchIsOneFailure(t *testing.T) {
 			t.Errorf("%s: got %+v", c.output, got)
 		}
 	}
+}
+
+func FuzzPatch(f *testing.F) {
+	f.Add(several, "no such lines in a.go")
+	f.Add("*** Update File: \n\n@\n*** Move to: \n+", "")
+	f.Fuzz(func(t *testing.T, text, output string) {
+		files := Parse(text)
+		for _, file := range files {
+			if strings.Join(file.Expected, "") != file.Old || !strings.Contains(text, file.Path) || !strings.Contains(text, file.MovedTo) {
+				t.Errorf("got %+v", file)
+			}
+			if alone := Parse(file.Text); len(alone) != 1 || !reflect.DeepEqual(alone[0], file) {
+				t.Errorf("%+v, read again by itself, is %+v", file, alone)
+			}
+		}
+		if windows := Parse(strings.ReplaceAll(text, "\n", "\r\n")); !reflect.DeepEqual(windows, files) {
+			t.Errorf("with CRLF it is %+v, not %+v", windows, files)
+		}
+		if failed := Events(detect.Event{Input: text, Output: output, Result: detect.Failed}); len(failed) != 1 {
+			t.Errorf("a failed patch gave %+v", failed)
+		}
+		if applied := Events(detect.Event{Input: text}); len(applied) < max(1, len(files)) {
+			t.Errorf("%d files gave %+v", len(files), applied)
+		}
+	})
 }

@@ -2,13 +2,11 @@
 package wire
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 
 	"beckon/bridge/agent"
@@ -32,6 +30,11 @@ type Header struct {
 
 // EventName implements part of Payload.
 func (h Header) EventName() string { return h.Event }
+
+// Input fills in what the header says.
+func (h Header) Input(client string, moment agent.Moment) agent.Input {
+	return agent.Input{Moment: moment, Agent: client, Session: h.Session, Dir: h.Dir, Prompt: h.Prompt, Resumed: h.Source == "resume"}
+}
 
 // Start tells the two kinds of SessionStart apart.
 func (h Header) Start() agent.Moment {
@@ -102,6 +105,11 @@ func Respond(event string, out agent.Output) Response {
 	return r
 }
 
+// TurnBack words an output at a stop for a client that takes context there only as the reason for a refusal.
+func TurnBack(out agent.Output) Response {
+	return Response{SystemMessage: out.Notice, Decision: "block", Reason: out.Context}
+}
+
 // Write writes a response, unless there is nothing in it.
 func Write[R any](w io.Writer, response R) error {
 	if reflect.ValueOf(response).IsZero() { // The usual case, which need not pay for an encoder.
@@ -115,28 +123,4 @@ func Write[R any](w io.Writer, response R) error {
 	}
 	_, err := io.WriteString(w, line.String())
 	return err
-}
-
-// Text returns a JSON string's content, and anything else, such as a list of blocks, as written.
-func Text(raw json.RawMessage) string {
-	var s string
-	if json.Unmarshal(raw, &s) != nil {
-		return string(raw)
-	}
-	return s
-}
-
-// MayWrite goes by the verb in an MCP tool's name, which is all that is known of it.
-func MayWrite(tool string) bool {
-	tool = strings.ToLower(tool[max(0, strings.LastIndex(tool, "__")):])
-	return !slices.ContainsFunc(strings.Fields("get list read search find fetch query view show ask check recall"), func(verb string) bool {
-		return strings.Contains(tool, "_"+verb)
-	})
-}
-
-// ToolDialog asks for a tool of which nothing is known, and shows its input as it came.
-func ToolDialog(tool string, input json.RawMessage) *agent.Dialog {
-	var pretty bytes.Buffer
-	_ = json.Indent(&pretty, input, "", "  ") // It fails only if there is no input.
-	return &agent.Dialog{Title: "Allow the tool " + tool + "?", Detail: pretty.String()}
 }

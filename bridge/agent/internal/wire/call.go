@@ -1,0 +1,92 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"beckon/bridge/agent"
+	"beckon/cards"
+	"beckon/detect"
+	"beckon/detect/scope"
+)
+
+// Text returns a JSON string's content, and anything else, such as a list of blocks, as written.
+func Text(raw json.RawMessage) string {
+	var s string
+	if json.Unmarshal(raw, &s) != nil {
+		return string(raw)
+	}
+	return s
+}
+
+// MCP says what kind of call an MCP tool makes. Its name, which has its server's, is all that is known of it.
+func MCP(tool string) (kind detect.Tool, mayWrite bool) {
+	tool = strings.ToLower(tool)
+	if strings.HasSuffix(tool, "beckon_check") || strings.HasSuffix(tool, "beckon__check") {
+		return detect.Wait, false // The agent is told to repeat it until the owner answers.
+	}
+	tool = tool[max(0, strings.LastIndex(tool, "__")):]
+	return detect.Other, !slices.ContainsFunc(strings.Fields("get list read search find fetch query view show ask check recall"), func(verb string) bool {
+		return strings.Contains(tool, "_"+verb)
+	})
+}
+
+// Script parses a shell command. It returns nil for one that is not valid, or so long that its nesting could exhaust the stack.
+func Script(command string) *syntax.File {
+	const maxParsed = 32 << 10
+	if len(command) > maxParsed {
+		return nil
+	}
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(command), "")
+	if err != nil {
+		return nil
+	}
+	return file
+}
+
+// ToolDialog asks for a tool of which nothing is known, and shows its input as it came.
+func ToolDialog(tool string, input json.RawMessage) *agent.Dialog {
+	const maxIndented, maxDepth = 64 << 10, 100 // Indenting multiplies the size by the depth.
+	d := &agent.Dialog{Title: "Allow the tool " + tool + "?", Detail: string(input)}
+	var pretty bytes.Buffer
+	if len(input) <= maxIndented && strings.Count(d.Detail, "{")+strings.Count(d.Detail, "[") <= maxDepth && json.Indent(&pretty, input, "", "  ") == nil {
+		d.Detail = pretty.String()
+	}
+	return d
+}
+
+// Question is one of the agent's own, as the clients write it.
+type Question struct {
+	Question string
+	Options  []struct{ Label, Description string }
+	// Each client has its own name for allowing several answers.
+	Multiple, MultiSelect bool
+}
+
+// Questions translates them for the engine.
+func Questions(asked []Question) (all []agent.Question) {
+	for _, q := range asked {
+		question := agent.Question{Text: q.Question, Multiple: q.Multiple || q.MultiSelect}
+		for _, o := range q.Options {
+			question.Options = append(question.Options, cards.Option{Label: o.Label, Consequence: o.Description})
+		}
+		all = append(all, question)
+	}
+	return all
+}
+
+// Agreed returns what the owner's answers add to the request. A question counts only with a yes, as it may name what was turned down.
+func Agreed(answered []agent.Question) string {
+	var agreed strings.Builder
+	for _, q := range answered {
+		if scope.Agrees(q.Answer) {
+			agreed.WriteString(q.Text + "\n")
+		}
+		agreed.WriteString(q.Answer + "\n")
+	}
+	return agreed.String()
+}
