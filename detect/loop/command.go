@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"beckon/detect/internal/lex"
 	"beckon/detect/shell"
 )
 
@@ -55,8 +56,8 @@ func parseCommand(line string) command {
 		}
 	}
 	// A script given inline often edits files, and the shell's syntax cannot show that.
-	c.writes = c.writes || containsAny(line, ".write(", ".write_text(", ".writelines(", "writeFileSync(")
-	c.prints = c.inline && containsAny(line, "print", "console.", "puts", "echo", "dump")
+	c.writes = c.writes || lex.Has(line, ".write(", ".write_text(", ".writelines(", "writeFileSync(")
+	c.prints = c.inline && lex.Has(line, "print", "console.", "puts", "echo", "dump")
 	return c
 }
 
@@ -107,7 +108,7 @@ func (c *command) addCall(call shell.Call) {
 		c.tests = c.tests || call.Tests()
 		c.surveys = c.surveys || len(args) == 1 && call.Has("--version -version version -v -V")
 		c.runs = true
-		if hasAnyPrefix(program, "python", "node", "ruby", "php", "java") {
+		if lex.Starts(program, "python", "node", "ruby", "php", "java") {
 			c.addInterpreter(args)
 		}
 	}
@@ -169,8 +170,4 @@ func isOperand(arg string, afterFlag bool) bool {
 		return false
 	}
 	return !afterFlag || strings.ContainsAny(arg, "./")
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

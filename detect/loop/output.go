@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"beckon/detect/internal/lex"
 )
 
 // This file uses no regular expressions: compiling them would cost each tool call's hook.
@@ -134,9 +136,9 @@ func isErrorLine(line string) bool {
 	if hasAnySuffix(name, "Error", "Exception") && (name != first || first == line) || name != first && isShell(name) {
 		return true
 	}
-	return hasAnyPrefix(line, "ERROR", "[ERROR]", "error:", "error[", "fatal:", "panic:", "FAIL", "--- FAIL", "E   ", "E: ", "npm ERR!", "npm error") ||
+	return lex.Starts(line, "ERROR", "[ERROR]", "error:", "error[", "fatal:", "panic:", "FAIL", "--- FAIL", "E   ", "E: ", "npm ERR!", "npm error") ||
 		hasAnySuffix(line, "timed out", "TIMED OUT") ||
-		containsAny(line, ": error", ": undefined", "command not found", ": No module named", "No such file or directory", "Permission denied", "Connection refused")
+		lex.Has(line, ": error", ": undefined", "command not found", ": No module named", "No such file or directory", "Permission denied", "Connection refused")
 }
 
 func isShell(name string) bool {
@@ -152,8 +154,8 @@ func saysPending(output string, failed bool) bool {
 	output = strings.ToLower(output)
 	isBreak := func(r rune) bool { return r > 0x7f || !isAlnum(byte(r)) }
 	return strings.Contains(output, "pending") && slices.Contains(strings.FieldsFunc(output, isBreak), "pending") ||
-		containsAny(output, "in_progress", "in progress", "queued", "still running", "not ready") ||
-		!failed && containsAny(lastLine(output), "running", "waiting", "building", "deploying")
+		lex.Has(output, "in_progress", "in progress", "queued", "still running", "not ready") ||
+		!failed && lex.Has(lastLine(output), "running", "waiting", "building", "deploying")
 }
 
 // summary returns the last lines, where a check gives its verdict, in lower case.
@@ -170,7 +172,7 @@ func summary(output string) string {
 // saysSuccess reports whether the output ends as a passing check's does.
 func saysSuccess(output string) bool {
 	return slices.ContainsFunc(strings.Split(summary(output), "\n"), func(line string) bool {
-		return hasAnyPrefix(line, "ok", "done") || strings.HasSuffix(line, " ok") || containsAny(line, "passed", "passing", "succe", "no issues", "0 errors")
+		return lex.Starts(line, "ok", "done") || strings.HasSuffix(line, " ok") || lex.Has(line, "passed", "passing", "succe", "no issues", "0 errors")
 	}) && reportedFailures(output) == 0
 }
 
@@ -199,10 +201,6 @@ func lastLine(s string) string {
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 func isAlnum(b byte) bool { return isDigit(b) || b|0x20 >= 'a' && b|0x20 <= 'z' }
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
-}
 
 func hasAnySuffix(s string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(p string) bool { return strings.HasSuffix(s, p) })

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 )
 
 // A step is what the detector remembers of a call. It holds digests and no
@@ -111,7 +112,7 @@ func digestStep(e detect.Event, earlier []step) step {
 		s.Values = digest(cmd.values...)
 	}
 	// A conflict fails the command, but only after the tree has moved.
-	arrives := cmd.moves && (!s.is(failed) || containsAny(output, "CONFLICT", "Patch failed at", "Bisecting:"))
+	arrives := cmd.moves && (!s.is(failed) || lex.Has(output, "CONFLICT", "Patch failed at", "Bisecting:"))
 	if cmd.runs || s.is(failed) && !arrives {
 		s.Output = digest(steady(output))
 	} else {
@@ -157,7 +158,7 @@ func complains(output string, programs []string) bool {
 // refused recognises a tool's refusal where the client gives no result.
 func refused(e detect.Event) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(e.Output), "\n")
-	return e.Tool != detect.Shell && (isErrorLine(first) || containsAny(first, "error", "not found", "Usage:"))
+	return e.Tool != detect.Shell && (isErrorLine(first) || lex.Has(first, "error", "not found", "Usage:"))
 }
 
 func digestError(output string, errors []string) uint32 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 	"beckon/internal/redact"
 	"beckon/internal/text"
 )
@@ -116,7 +117,7 @@ func gistOf(e detect.Event) string {
 	}
 	errors := errorLines(output)
 	for _, line := range slices.Backward(errors) {
-		if !hasAnyPrefix(line, "FAIL", "--- FAIL", "npm ") {
+		if !lex.Starts(line, "FAIL", "--- FAIL", "npm ") {
 			return line
 		}
 	}

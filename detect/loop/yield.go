@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 )
 
 // noteYield records what came of a step: progress, or one kind of nothing.
@@ -31,9 +32,9 @@ func (s *step) noteYield(e detect.Event, cmd command, errors []string, earlier [
 	case s.is(polling | changed | advanced):
 	case cmd.surveys:
 		s.set(barren, s.is(failed))
-	case searches && (output == "" || hasAnyPrefix(output, "No matches", "No files")):
+	case searches && (output == "" || lex.Starts(output, "No matches", "No files")):
 		s.Traits |= barren
-	case looks && s.is(failed) && containsAny(output, "No such file", "does not exist") && !slices.ContainsFunc(earlier, s.repeats):
+	case looks && s.is(failed) && lex.Has(output, "No such file", "does not exist") && !slices.ContainsFunc(earlier, s.repeats):
 		s.Traits |= barren // Asking once for a file that is not there is an empty search.
 	case s.is(failed) && s.is(novel) && !s.is(missing) && (retried || cmd.tests || cmd.inline): // A new failure is how most work goes.
 	case s.is(failed):
@@ -80,5 +81,5 @@ func lacksProgram(errorLine string) bool {
 }
 
 func lacksModule(errorLine string) bool {
-	return containsAny(errorLine, "No module named", "Cannot find module") && !strings.Contains(errorLine, "__main__")
+	return lex.Has(errorLine, "No module named", "Cannot find module") && !strings.Contains(errorLine, "__main__")
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"beckon/detect/internal/lex"
 	"beckon/internal/text"
 )
 
@@ -41,7 +42,7 @@ func FromChangelog(name, content string, undated time.Time) (records []Record) {
 	fenced, afterBlank := false, false
 	for i, line := range lines {
 		trimmed := strings.TrimSpace(line)
-		switch indented := startsWith(line, "  ", "\t"); {
+		switch indented := lex.Starts(line, "  ", "\t"); {
 		case strings.HasPrefix(trimmed, "```"):
 			fenced = !fenced
 		case fenced, trimmed == "", isUnderline(trimmed), strings.HasPrefix(line, ".. "), strings.HasPrefix(line, "[") && strings.Contains(line, "]: "):

@@ -3,6 +3,8 @@ package memory
 import (
 	"slices"
 	"strings"
+
+	"beckon/detect/internal/lex"
 )
 
 // Agrees reports whether the record is a yes to a question.
@@ -17,7 +19,7 @@ func (r Record) Refuses() bool {
 
 func (r Record) answerStarts(openings ...string) bool {
 	const opening = 16 // Bytes.
-	return r.Intent != "" && r.Source != Plan && startsWith(strings.Join(plainWords(r.Decision[:min(len(r.Decision), opening)]), " ")+" ", openings...)
+	return r.Intent != "" && r.Source != Plan && lex.Starts(strings.Join(plainWords(r.Decision[:min(len(r.Decision), opening)]), " ")+" ", openings...)
 }
 
 // Chosen returns the option that the record picks, or "" if it names none.
@@ -28,7 +30,7 @@ func (r Record) Chosen() string {
 	}
 	for rest, found := " "+r.Decision, true; found; {
 		var before string
-		if before, rest, found = cutAny(rest, " use ", " using ", " prefer "); found && !containsAny(strings.ToLower(before)+" ", "n't ", " not ", " never ", " stop ", " avoid ") {
+		if before, rest, found = cutAny(rest, " use ", " using ", " prefer "); found && !lex.Has(strings.ToLower(before)+" ", "n't ", " not ", " never ", " stop ", " avoid ") {
 			option, _, _ := cutAny(rest, ",", ";", " instead ", " rather ", " not ", " over ", " for ", " in ")
 			return option
 		}
@@ -57,7 +59,7 @@ func (r Record) TurnedDown() []string {
 			others = append(others, option)
 		}
 	}
-	if len(others) != len(options)-1 || slices.ContainsFunc(answer, func(word string) bool { return among(word, "no not t never neither") }) {
+	if len(others) != len(options)-1 || slices.ContainsFunc(answer, func(word string) bool { return lex.Among(word, "no not t never neither") }) {
 		return nil
 	}
 	return others
@@ -71,15 +73,15 @@ func readSwap(sentence string) (s swap, ok bool) {
 	said := " " + strings.TrimRight(sentence, ".!?")
 	lead, rest, found := cutAny(said, " replace ", " swap ", " drop ", " ditch ", " switch ", " migrate ", " move ", " port ", " convert ", " change ", " rewrite ",
 		" use ", " using ", " go with ", " going with ", " go back to ")
-	if !found || containsAny(strings.ToLower(lead)+" ", "n't ", " not ", " never ", " stop ", " if ", " why ", " how ", " whether ", " could ", " might ", " maybe ") {
+	if !found || lex.Has(strings.ToLower(lead)+" ", "n't ", " not ", " never ", " stop ", " if ", " why ", " how ", " whether ", " could ", " might ", " maybe ") {
 		return s, false
 	}
 	switch verb := strings.ToLower(strings.TrimSpace(said[len(lead) : len(said)-len(rest)])); {
-	case among(verb, "replace swap drop ditch"):
+	case lex.Among(verb, "replace swap drop ditch"):
 		s.from, rest, found = cutAny(rest, " with ", " by ", " out for ", " in favour of ", " in favor of ", " and use ", ", use ", " for ")
 		s.from, s.topic, _ = cutAny(s.from, " in ", " from ")
-	case among(verb, "use using") || strings.HasPrefix(verb, "go"):
-		if containsAny(lead+" ", " should ", " must ", " will ", " to ") || startsWith(strings.ToLower(lead), " make ", " have ", " for ", " in ") {
+	case lex.Among(verb, "use using") || strings.HasPrefix(verb, "go"):
+		if lex.Has(lead+" ", " should ", " must ", " will ", " to ") || lex.Starts(strings.ToLower(lead), " make ", " have ", " for ", " in ") {
 			s.topic = lead[strings.LastIndexAny(strings.TrimRight(lead, ", "), ",;")+1:]
 		}
 	default:

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"beckon/detect/internal/lex"
 )
 
 // Change is what a commit did to one file.
@@ -27,7 +29,7 @@ func (r Record) WithChanges(changes []Change) Record {
 			continue
 		}
 		var fileProse, fileCode []string
-		isDoc := among(path.Ext(c.Path), ".md .rst .txt .adoc .mdx") && path.Ext(c.Path) != ""
+		isDoc := lex.Among(path.Ext(c.Path), ".md .rst .txt .adoc .mdx") && path.Ext(c.Path) != ""
 		for _, line := range c.Lines {
 			mark, content := line[0], strings.TrimSpace(line[1:])
 			switch {
@@ -69,8 +71,8 @@ func share(files [][]string, room int) string {
 // isGenerated reports whether a file's lines say nothing about the change. Keys and .env files count among them.
 func isGenerated(name string) bool {
 	base := path.Base(name)
-	return among(base, "go.sum package-lock.json pnpm-lock.yaml") || strings.HasPrefix(base, ".env") || strings.Contains(base, ".min.") ||
-		among(path.Ext(base), ".lock .svg .map .snap .pem .key") || containsAny("/"+name, "/vendor/", "/node_modules/")
+	return lex.Among(base, "go.sum package-lock.json pnpm-lock.yaml") || strings.HasPrefix(base, ".env") || strings.Contains(base, ".min.") ||
+		lex.Among(path.Ext(base), ".lock .svg .map .snap .pem .key") || lex.Has("/"+name, "/vendor/", "/node_modules/")
 }
 
 // isEncoded reports whether a line is only base64 or the like. It may be the middle of a key, which no pattern would know.
@@ -78,8 +80,8 @@ func isEncoded(line string) bool { return len(line) >= 40 && !strings.ContainsAn
 
 // isProse tells a comment, or a line of a docstring, from code.
 func isProse(line string) bool {
-	return startsWith(line, "//", "# ", "#: ", "/*", "* ", "-- ", `"""`) ||
-		strings.Count(line, " ") >= 4 && !strings.ContainsAny(line, "={};[") && !strings.HasSuffix(line, ":") && !startsWith(line, "from ", "import ", "assert ", "return ")
+	return lex.Starts(line, "//", "# ", "#: ", "/*", "* ", "-- ", `"""`) ||
+		strings.Count(line, " ") >= 4 && !strings.ContainsAny(line, "={};[") && !strings.HasSuffix(line, ":") && !lex.Starts(line, "from ", "import ", "assert ", "return ")
 }
 
 // defined returns the name that a line of code defines, if any.
@@ -91,11 +93,11 @@ func defined(line string) string {
 	named := false
 	for token := range tokens(withoutBrackets(line)) {
 		switch {
-		case among(token, "def func fn function class struct enum trait interface type impl mod module macro_rules fun"):
+		case lex.Among(token, "def func fn function class struct enum trait interface type impl mod module macro_rules fun"):
 			named = true
 		case named && len(token) > 2:
 			return token
-		case !among(token, "pub crate async export default public private protected internal static final abstract unsafe const"):
+		case !lex.Among(token, "pub crate async export default public private protected internal static final abstract unsafe const"):
 			return ""
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"beckon/detect/internal/lex"
 )
 
 const extensions = "go py js jsx ts tsx mjs cjs rs java kt rb php c h cc cpp hpp cs swift scala sh sql md rst txt json yaml yml toml ini cfg " +
@@ -33,9 +35,9 @@ func Mentions(text string) (files, symbols []string) {
 func isFile(name string) bool {
 	extension := strings.TrimPrefix(path.Ext(name), ".")
 	switch {
-	case !strings.ContainsFunc(name, unicode.IsLetter), among(strings.ToLower(name), "node.js vue.js next.js"):
+	case !strings.ContainsFunc(name, unicode.IsLetter), lex.Among(strings.ToLower(name), "node.js vue.js next.js"):
 		return false
-	case extension != "" && among(extension, extensions), among(path.Base(name), "Makefile Dockerfile"):
+	case extension != "" && lex.Among(extension, extensions), lex.Among(path.Base(name), "Makefile Dockerfile"):
 		return true
 	case name[0] == '.':
 		return len(name) > 3 && name[1] != '.' && name != ".NET" && !strings.ContainsFunc(name[1:2], unicode.IsDigit)
@@ -43,7 +45,7 @@ func isFile(name string) bool {
 	// One slash alone is as often "and/or" as a path.
 	first, _, nested := strings.Cut(name, "/")
 	return nested && (strings.HasSuffix(name, "/") || strings.Count(name, "/") > 1 || strings.Contains(name, "*") ||
-		among(first, "src lib cmd internal pkg app apps packages docs test tests config db scripts"))
+		lex.Among(first, "src lib cmd internal pkg app apps packages docs test tests config db scripts"))
 }
 
 func isSymbol(name string, marked bool) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"beckon/detect/internal/lex"
 	"beckon/internal/text"
 )
 
@@ -48,7 +49,7 @@ func asksToSwap(clause string) bool {
 	lower := strings.ToLower(clause) + " "
 	_, swaps := readSwap(clause)
 	return swaps && len(clause) <= maxRule && !isPassing(lower) && !isLocal(clause) &&
-		(!strings.HasSuffix(clause, "?") || startsWith(lower, "can you ", "could you ", "would you "))
+		(!strings.HasSuffix(clause, "?") || lex.Starts(lower, "can you ", "could you ", "would you "))
 }
 
 // beforePaste stops at the sentence that brings in somebody else's text.
@@ -57,7 +58,7 @@ func beforePaste(all []string) []string {
 	for i, sentence := range all {
 		lead, _, colon := strings.Cut(sentence+" ", ": ")
 		has := func(list string) bool {
-			return slices.ContainsFunc(plainWords(lead), func(word string) bool { return among(word, list) })
+			return slices.ContainsFunc(plainWords(lead), func(word string) bool { return lex.Among(word, list) })
 		}
 		points, reads := has("this these following below here"), has("summarise summarize translate proofread review explain read")
 		ours := has("rule rules remember conventions mind repo project codebase always never") && !reads && !has("from their says")
@@ -100,13 +101,13 @@ func trimOpenings(sentence string) (rest string, announced opening) {
 		}
 		word, after, _ := strings.Cut(sentence, " ")
 		bare := strings.ToLower(strings.TrimRight(word, ",:;.!—-"))
-		setOff := len(bare) < len(word) || startsWith(after, "- ", "— ", "we ", "use ", "that ")
+		setOff := len(bare) < len(word) || lex.Starts(after, "- ", "— ", "we ", "use ", "that ")
 		switch {
-		case among(bare, "remember rule convention") && setOff:
+		case lex.Among(bare, "remember rule convention") && setOff:
 			announced, after = aRule, strings.TrimPrefix(after, "that ")
-		case among(bare, "no nope wrong important") && setOff, bare == "actually":
+		case lex.Among(bare, "no nope wrong important") && setOff, bare == "actually":
 			announced = max(announced, aCorrection)
-		case after == "" || !among(bare, "please and also but ok okay oh btw note") && bare != "":
+		case after == "" || !lex.Among(bare, "please and also but ok okay oh btw note") && bare != "":
 			return sentence, announced
 		}
 		sentence = after
@@ -116,7 +117,7 @@ func trimOpenings(sentence string) (rest string, announced opening) {
 // rejected returns what a rule rules out.
 func rejected(rule string) []string {
 	_, option, found := cutAny(" "+rule, " instead of ", " rather than ", ", not ", " and not ", ", never ", " don't use ", " do not use ", " never use ", " stop using ", " avoid ")
-	if !found && containsAny(" "+strings.ToLower(rule), " prefer ", " use ") {
+	if !found && lex.Has(" "+strings.ToLower(rule), " prefer ", " use ") {
 		_, option, found = cutAny(rule, " not ", " over ")
 		found = found && len(strings.Fields(rule)) <= 6 // In a longer sentence these words have other work.
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"beckon/detect/internal/lex"
 )
 
 const (
@@ -26,20 +28,20 @@ func (s Store) discreet(r Record) *Store {
 	return &s
 }
 
-func namesSecret(word string) bool { return among(word, secretNouns+" key keys login") }
+func namesSecret(word string) bool { return lex.Among(word, secretNouns+" key keys login") }
 
 // secretsIn returns the words that look like values, and any word that is said to be a password.
 func secretsIn(line string) (found []string) {
 	fields, since := strings.Fields(line), -1
 	for i, field := range fields {
 		word := strings.Trim(field, "\"'`“”()[],;:.?")
-		told := since >= 0 && i-since <= 6 && (among(fields[i-1], "is =") || strings.HasSuffix(fields[i-1], ":"))
+		told := since >= 0 && i-since <= 6 && (lex.Among(fields[i-1], "is =") || strings.HasSuffix(fields[i-1], ":"))
 		closes := i == len(fields)-1 || word != field
-		describes := strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") || among(word, "optional incorrect invalid correct secret mandatory different")
+		describes := strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") || lex.Among(word, "optional incorrect invalid correct secret mandatory different")
 		if looksLikeValue(word) || told && closes && !describes && !isFile(word) {
 			found = append(found, word)
 		}
-		if among(strings.ToLower(word), passwords) && (i == len(fields)-1 || word != field || among(fields[i+1], "is = for of to on")) {
+		if lex.Among(strings.ToLower(word), passwords) && (i == len(fields)-1 || word != field || lex.Among(fields[i+1], "is = for of to on")) {
 			since = i
 		}
 	}
@@ -49,7 +51,7 @@ func secretsIn(line string) (found []string) {
 // looksLikeValue is true of letters mixed with digits or signs, unless they name a file or an algorithm.
 func looksLikeValue(word string) bool {
 	const shortest = 8
-	algorithm := len(word) <= 12 && startsWith(strings.ToLower(word), "sha", "argon", "pbkdf", "base", "oauth", "aes", "rsa", "hmac", "chacha", "secp", "curve")
+	algorithm := len(word) <= 12 && lex.Starts(strings.ToLower(word), "sha", "argon", "pbkdf", "base", "oauth", "aes", "rsa", "hmac", "chacha", "secp", "curve")
 	if algorithm || strings.Contains(word, "://") || isFile(word) && strings.Contains(word, ".") {
 		return false
 	}
@@ -66,10 +68,10 @@ func (r Record) isSecret() bool {
 	question := strings.NewReplacer("value of ", "", "value for ", "", ", ", "\n", ": ", "\n").Replace(r.Intent)
 	return slices.ContainsFunc(sentences(question), func(part string) bool {
 		wanted, _, _ := cutAny(part, " for ", " of ", " in ", " on ", " to ", " with ", " should ", " do ", " does ", " shall ")
-		words := slices.DeleteFunc(plainWords(wanted), func(word string) bool { return among(word, "please is here value") })
+		words := slices.DeleteFunc(plainWords(wanted), func(word string) bool { return lex.Among(word, "please is here value") })
 		n := len(words)
-		return n > 0 && !among(words[0], "where how when why should shall") &&
-			(among(words[n-1], secretNouns) || n > 1 && words[n-1] == "key" && among(words[n-2], "api access secret private license licence ssh signing encryption"))
+		return n > 0 && !lex.Among(words[0], "where how when why should shall") &&
+			(lex.Among(words[n-1], secretNouns) || n > 1 && words[n-1] == "key" && lex.Among(words[n-2], "api access secret private license licence ssh signing encryption"))
 	})
 }
 

@@ -1,9 +1,10 @@
 package memory
 
 import (
-	"slices"
 	"strings"
 	"unicode"
+
+	"beckon/detect/internal/lex"
 )
 
 // sentences returns those of the prose in a text, and leaves out code, quotations and logs.
@@ -11,11 +12,11 @@ func sentences(prose string) (found []string) {
 	fenced := false
 	for line := range strings.Lines(strings.ReplaceAll(prose, "’", "'")) {
 		trimmed := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
-		if startsWith(trimmed, "```", "~~~") {
+		if lex.Starts(trimmed, "```", "~~~") {
 			fenced = !fenced
 			continue
 		}
-		if fenced || startsWith(line, "    ", "\t") || startsWith(trimmed, ">", "//", "#", "/*", "<", "+", "$") || isLog(trimmed) {
+		if fenced || lex.Starts(line, "    ", "\t") || lex.Starts(trimmed, ">", "//", "#", "/*", "<", "+", "$") || isLog(trimmed) {
 			continue
 		}
 		for rest := strings.ReplaceAll(trimBullet(trimmed), "**", ""); rest != ""; {
@@ -28,12 +29,12 @@ func sentences(prose string) (found []string) {
 
 func isLog(line string) bool {
 	stamped := len(line) > 8 && strings.Trim(line[:8], "0123456789-:/[ ") == ""
-	return stamped || containsAny(line, "WARN", "ERR", "INFO", "DEBUG", "Warning:", "Error:", "Exception:") ||
-		startsWith(line, "warning", "error:", "error[", "hint:", "fatal:", "note:", "help:", "npm warn", "panic:") || containsAny(line, ".py:", ".go:", ".js:", ".ts:") && strings.Count(line, ":") > 2
+	return stamped || lex.Has(line, "WARN", "ERR", "INFO", "DEBUG", "Warning:", "Error:", "Exception:") ||
+		lex.Starts(line, "warning", "error:", "error[", "hint:", "fatal:", "note:", "help:", "npm warn", "panic:") || lex.Has(line, ".py:", ".go:", ".js:", ".ts:") && strings.Count(line, ":") > 2
 }
 
 func trimBullet(line string) string {
-	if mark, rest, _ := strings.Cut(line, " "); among(strings.TrimLeftFunc(mark, unicode.IsDigit), "- * • . )") {
+	if mark, rest, _ := strings.Cut(line, " "); lex.Among(strings.TrimLeftFunc(mark, unicode.IsDigit), "- * • . )") {
 		return strings.TrimSpace(rest)
 	}
 	return line
@@ -49,14 +50,6 @@ func cutAny(s string, separators ...string) (before, after string, found bool) {
 		}
 	}
 	return s, "", false
-}
-
-func startsWith(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(s, p) })
 }
 
 // trimAny drops the first of the prefixes that s has.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"beckon/detect/internal/lex"
 	"beckon/internal/text"
 )
 
@@ -17,7 +18,7 @@ func FromPlan(plan string) Record {
 	plan, r.Rejected = cutRejected(plan)
 	steps := sentences(plan)
 	for _, step := range steps {
-		if containsAny(step, " instead of ", " rather than ", ", not ") {
+		if lex.Has(step, " instead of ", " rather than ", ", not ") {
 			d := decision(Plan, step)
 			r.Rejected, r.Rationale = appendNew(r.Rejected, d.Rejected...), cmp.Or(r.Rationale, d.Rationale)
 		}
@@ -34,10 +35,10 @@ func cutRejected(plan string) (kept string, options []string) {
 	for line := range strings.Lines(plan) {
 		plain := strings.TrimSpace(strings.ReplaceAll(line, "**", ""))
 		item := trimBullet(plain)
-		switch heads := item == plain && (startsWith(line, "#") || startsWith(line, "**") && strings.HasSuffix(strings.TrimSpace(line), "**") || strings.HasSuffix(plain, ":")); {
+		switch heads := item == plain && (lex.Starts(line, "#") || lex.Starts(line, "**") && strings.HasSuffix(strings.TrimSpace(line), "**") || strings.HasSuffix(plain, ":")); {
 		case heads:
-			turnedDown = containsAny(strings.ToLower(plain), "rejected", "alternatives", "ruled out", "not chosen", "other options")
-		case turnedDown && item != plain && !startsWith(line, "  ", "\t") && !containsAny(strings.ToLower(item), "(chosen", "(selected", "(recommended"):
+			turnedDown = lex.Has(strings.ToLower(plain), "rejected", "alternatives", "ruled out", "not chosen", "other options")
+		case turnedDown && item != plain && !lex.Starts(line, "  ", "\t") && !lex.Has(strings.ToLower(item), "(chosen", "(selected", "(recommended"):
 			option, _, _ := cutAny(item, ":", " (", " — ", " – ", " - ", ", ", ". ", " because ", " was ", " is ")
 			options = appendNew(options, strings.TrimSuffix(option, "."))
 		}

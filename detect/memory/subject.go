@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"beckon/detect/internal/lex"
 )
 
 // subject is what a decision is about, in stems.
@@ -66,7 +68,7 @@ func subjectOfSwap(r Record) (s subject, ok bool) {
 	said := r.Decision
 	if asked := sentences(r.Intent); r.Agrees() && len(asked) > 0 {
 		said = asked[len(asked)-1]
-	} else if r.Intent != "" || !r.Passing && containsAny(" "+strings.ToLower(said), " use ", " using ", " go with ") {
+	} else if r.Intent != "" || !r.Passing && lex.Has(" "+strings.ToLower(said), " use ", " using ", " go with ") {
 		return s, false
 	}
 	change, ok := readSwap(said)
@@ -86,7 +88,7 @@ func splitChoice(r Record) (choice, topic string, exclusive bool) {
 	if _, rest, found := cutAny(said, " use ", " using ", " prefer ", " switch to ", " back to ", " stick with ", " go with "); found {
 		choice, _, _ = cutAny(rest, " for ", " as ", " in ", " on ", " under ", " when ", " to ")
 		topic = rest[len(choice):]
-		return choice, topic, !forbids && startsWith(topic, " for ", " as ")
+		return choice, topic, !forbids && lex.Starts(topic, " for ", " as ")
 	}
 	if _, rest, found := cutAny(said, " keep ", " store ", " set ", " indent "); found {
 		if topic, choice, found = cutAny(" "+rest, " in ", " as ", " to ", " at ", " with "); found {

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/kljensen/snowball/english"
+
+	"beckon/detect/internal/lex"
 )
 
 const (
@@ -40,7 +42,7 @@ func (s stemmer) stem(word string) string {
 		return stem
 	}
 	switch lower := strings.ToLower(word); {
-	case len(lower) == 1 && lower[0] > '9', english.IsStopWord(lower), among(lower, contractions):
+	case len(lower) == 1 && lower[0] > '9', english.IsStopWord(lower), lex.Among(lower, contractions):
 	case lower[0] <= '9' || lower[0] >= utf8.RuneSelf:
 		stem = lower
 	default:
@@ -52,8 +54,6 @@ func (s stemmer) stem(word string) string {
 
 // contractions are what an apostrophe leaves of a stop word.
 const contractions = "doesn didn isn aren wasn weren shouldn wouldn couldn mustn hasn haven ll ve"
-
-func among(word, list string) bool { return strings.Contains(" "+list+" ", " "+word+" ") }
 
 // tokens yields each run of letters, digits and underscores. In a script without spaces, each character is one.
 func tokens(text string) iter.Seq[string] {

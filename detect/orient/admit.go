@@ -1,6 +1,10 @@
 package orient
 
-import "slices"
+import (
+	"slices"
+
+	"beckon/detect/internal/lex"
+)
 
 // admitsFailure reports whether any sentence owns up to tests that fail now.
 func admitsFailure(prose []sentence) bool {
@@ -29,7 +33,7 @@ func testsFail(words []string, i int) bool {
 	}
 	after := words[i+1:]
 	counted := slices.ContainsFunc(last(before, 3), func(word string) bool {
-		return isNumber(word) || among(word, "one two three some several few others rest remaining")
+		return isNumber(word) || lex.Among(word, "one two three some several few others rest remaining")
 	})
 	switch {
 	case counted && !joined(before).has("after,if,when,retries,on"), joined(last(before, 2)).has("still,they,ci"):
@@ -42,7 +46,7 @@ func testsFail(words []string, i int) bool {
 		return false
 	}
 	subject := slices.IndexFunc(before, func(word string) bool {
-		return namesTests(word) || hasAnyPrefix(word, "test_") || containsAny(word, "_test")
+		return namesTests(word) || lex.Starts(word, "test_") || lex.Has(word, "_test")
 	})
 	return subject >= 0 && !joined(before[subject:max(subject, i-1)]).has("that,when,if,where,checks,verifies,asserts,covers,ensures")
 }

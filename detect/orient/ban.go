@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"beckon/detect/internal/lex"
 	"beckon/detect/memory"
 )
 
@@ -53,7 +54,7 @@ func bansIn(r memory.Record, lower string) (bans []ban) {
 		forms := slices.DeleteFunc(b.forms(), func(form ban) bool {
 			return slices.ContainsFunc(form.words, func(word string) bool { return !strings.Contains(lower, word[:min(len(word), stemLen)]) })
 		})
-		if len(forms) == 0 || len(words) == 1 && option[0] != '`' && (among(words[0], plainWords) || isNumber(words[0]) || phraseOf(option).has("a,an") && drivers(words[0]) == "") {
+		if len(forms) == 0 || len(words) == 1 && option[0] != '`' && (lex.Among(words[0], plainWords) || isNumber(words[0]) || phraseOf(option).has("a,an") && drivers(words[0]) == "") {
 			continue
 		}
 		chosen := phraseOf(cutAtAny(r.Chosen(), ", ", " instead of ", " rather than ", " over "))
@@ -78,7 +79,7 @@ func ruledOut(r memory.Record) []string {
 	}
 	lower := strings.ToLower(r.Decision)
 	for _, opening := range []string{"never ", "don't ", "do not ", "no more "} {
-		if _, rest, found := strings.Cut(lower, opening); found && hasAnyPrefix(rest, "use ", "add ", "import ", "install ", "call ", "introduce ") {
+		if _, rest, found := strings.Cut(lower, opening); found && lex.Starts(rest, "use ", "add ", "import ", "install ", "call ", "introduce ") {
 			_, object, _ := strings.Cut(rest, " ")
 			return strings.Split(cutAtAny(object, ",", ";", " here", " to "), " or ")
 		}
@@ -104,7 +105,7 @@ func (b ban) in(line string) bool {
 	whole, stems := identifiers(strings.ToLower(line)), memory.Words(line)
 	return !slices.ContainsFunc(b.words, func(word string) bool {
 		if slices.ContainsFunc(whole, func(w string) bool {
-			return w == word || among(strings.TrimRight(w, "0123456789"), word+" py"+word+" aio"+word+" io"+word+" "+word+"ql")
+			return w == word || lex.Among(strings.TrimRight(w, "0123456789"), word+" py"+word+" aio"+word+" io"+word+" "+word+"ql")
 		}) {
 			return false
 		}
@@ -128,15 +129,15 @@ const packageManagers = "npm pnpm yarn bun pip pip3 uv poetry pipenv pdm"
 
 // servesChoice reports whether a line names a package manager only to get or to run the chosen one, as `uv pip install` does.
 func (b ban) servesChoice(line string) bool {
-	return among(b.words[0], packageManagers) && slices.ContainsFunc(phraseOf(b.record.Chosen()).words(), func(word string) bool {
-		return among(word, packageManagers) && phraseOf(line).has(word)
+	return lex.Among(b.words[0], packageManagers) && slices.ContainsFunc(phraseOf(b.record.Chosen()).words(), func(word string) bool {
+		return lex.Among(word, packageManagers) && phraseOf(line).has(word)
 	})
 }
 
 // everyday reports whether programs use the option's word for many things.
 func (b ban) everyday() bool {
 	word := b.words[len(b.words)-1]
-	return isNumber(word) || strings.HasSuffix(word, "ing") || among(word, "json csv yaml xml toml time http os file files memory sql sync async log env text")
+	return isNumber(word) || strings.HasSuffix(word, "ing") || lex.Among(word, "json csv yaml xml toml time http os file files memory sql sync async log env text")
 }
 
 // subject returns the stems of what the decision is about. Scoped means that it holds for that alone.
@@ -161,7 +162,7 @@ func (b ban) applies(file, context string, t task, named bool) bool {
 	if len(subject) == 0 { // It holds everywhere, so a variable that happens to have the name must not count.
 		return named || b.literal || len(b.words) > 1 || b.spelledIn(context, func(after string) bool {
 			member, dotted := strings.CutPrefix(after, ".") // And not a full stop.
-			return dotted && strings.TrimLeftFunc(member, isWordRune) != member || hasAnyPrefix(after, "(", "::", ":/", " run ", " install")
+			return dotted && strings.TrimLeftFunc(member, isWordRune) != member || lex.Starts(after, "(", "::", ":/", " run ", " install")
 		})
 	}
 	if slices.Contains(b.record.Files, file) || named && !scoped && !b.everyday() || shared(subject, memory.Words(file+" "+language(file))) > 0 {

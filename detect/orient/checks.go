@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 	"beckon/detect/shell"
 	"beckon/internal/text"
 )
@@ -74,7 +75,7 @@ func (c *checks) ran(r run) {
 func otherLanguage(runner, other string) bool {
 	kind := func(name string) int {
 		return slices.IndexFunc([]string{"go gotestsum", "cargo", "pytest tox unittest", "npm pnpm yarn bun jest vitest mocha", "rspec"}, func(runners string) bool {
-			return among(cutAtAny(name, " "), runners)
+			return lex.Among(cutAtAny(name, " "), runners)
 		})
 	}
 	return kind(runner) >= 0 && kind(other) >= 0 && kind(runner) != kind(other)
@@ -91,7 +92,7 @@ func (s step) lastCheck() int {
 }
 
 func (s step) hintsAtTests() bool {
-	return s.Background || containsAny(s.Input, "test", "check", "verify", "spec", "make", ".sh") || phraseOf(s.Input).has("ci") || phraseOf(s.Output).has("pass,passed,ok,success")
+	return s.Background || lex.Has(s.Input, "test", "check", "verify", "spec", "make", ".sh") || phraseOf(s.Input).has("ci") || phraseOf(s.Output).has("pass,passed,ok,success")
 }
 
 func (s step) runsInline() bool {
@@ -99,5 +100,5 @@ func (s step) runsInline() bool {
 }
 
 func (s step) showsLog() bool {
-	return !slices.ContainsFunc(s.reads, isCode) && containsAny(s.Input+s.Path, ".log", ".out", ".txt", "/tmp/")
+	return !slices.ContainsFunc(s.reads, isCode) && lex.Has(s.Input+s.Path, ".log", ".out", ".txt", "/tmp/")
 }

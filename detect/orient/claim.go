@@ -3,6 +3,8 @@ package orient
 import (
 	"slices"
 	"strings"
+
+	"beckon/detect/internal/lex"
 )
 
 const (
@@ -66,18 +68,18 @@ func saysTestsPass(clause phrase) (all, claims bool) {
 		statement.has("if,unless,except,once,apart from,other than") || statement.has(elsewhere) && !clause.has("now") || isFraction(words[:noun+1]) {
 		return false, false
 	}
-	if among(words[noun], "everything all") {
+	if lex.Among(words[noun], "everything all") {
 		return true, true
 	}
 	qualifier := strings.Join(last(words[:noun], 1), "")
-	picked := joined(words[min(noun, verb):min(verb+2, len(words))]).has("in,for,of,that,under,related") || !among(words[noun], testNouns)
-	return !picked && (qualifier == "" || isNumber(qualifier) && before.has("all") || among(qualifier, "all the and test full whole entire existing every your")), true
+	picked := joined(words[min(noun, verb):min(verb+2, len(words))]).has("in,for,of,that,under,related") || !lex.Among(words[noun], testNouns)
+	return !picked && (qualifier == "" || isNumber(qualifier) && before.has("all") || lex.Among(qualifier, "all the and test full whole entire existing every your")), true
 }
 
 // statementStart returns where the last "and" is that brings in a subject of its own, or 0.
 func statementStart(words []string) int {
 	for i := len(words) - 2; i > 0; i-- {
-		if words[i] == "and" && (among(words[i+1], "all the they it i my your every everything now both confirmed verified") || isNumber(words[i+1]) || namesTests(words[i+1])) {
+		if words[i] == "and" && (lex.Among(words[i+1], "all the they it i my your every everything now both confirmed verified") || isNumber(words[i+1]) || namesTests(words[i+1])) {
 			return i + 1
 		}
 	}
@@ -85,7 +87,7 @@ func statementStart(words []string) int {
 }
 
 func namesTests(word string) bool {
-	return among(word, testNouns) || strings.HasPrefix(word, "test") && !among(word, "tested testing tester testable testdata")
+	return lex.Among(word, testNouns) || strings.HasPrefix(word, "test") && !lex.Among(word, "tested testing tester testable testdata")
 }
 
 // testsAndPassing returns where the words for each are, or -1. It passes over the other senses of "pass".
@@ -99,15 +101,15 @@ func testsAndPassing(words []string) (noun, verb int) {
 		}
 		after := joined(words[i+1:])
 		switch {
-		case (noun < 0 || i-noun > farthest) && among(word, "pass passes passed passing green") && standsForTests(words[:i]) >= 0 && !after.starts(passedOn+",validation"):
+		case (noun < 0 || i-noun > farthest) && lex.Among(word, "pass passes passed passing green") && standsForTests(words[:i]) >= 0 && !after.starts(passedOn+",validation"):
 			return standsForTests(words[:i]), i
-		case noun < 0 && among(word, "passes passed") && after.starts("all,the full,the test suite,the tests,the existing"):
+		case noun < 0 && lex.Among(word, "passes passed") && after.starts("all,the full,the test suite,the tests,the existing"):
 			return slices.IndexFunc(words, namesTests), i
 		case noun < 0 || i-noun > farthest:
-		case among(word, "green succeed succeeds succeeded ✅"):
+		case lex.Among(word, "green succeed succeeds succeeded ✅"):
 			return noun, i
-		case !among(word, "pass passes passed passing"), among(words[i-1], "a the first second one single each"):
-		case after.starts(passedOn), i+2 < len(words) && among(words[i+2], "to into"):
+		case !lex.Among(word, "pass passes passed passing"), lex.Among(words[i-1], "a the first second one single each"):
+		case after.starts(passedOn), i+2 < len(words) && lex.Among(words[i+2], "to into"):
 		default:
 			return noun, i
 		}
@@ -118,9 +120,9 @@ func testsAndPassing(words []string) (noun, verb int) {
 // standsForTests returns where the subject is in words that end as "everything is" or "all 12" does, or -1.
 func standsForTests(words []string) int {
 	for i, word := range slices.Backward(words) {
-		if among(word, "everything all checks") || isNumber(word) {
+		if lex.Among(word, "everything all checks") || isNumber(word) {
 			return i
-		} else if !among(word, "is are s now still") {
+		} else if !lex.Among(word, "is are s now still") {
 			break
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"beckon/detect/internal/lex"
 	"beckon/detect/memory"
 	"beckon/detect/shell"
 )
@@ -29,7 +30,7 @@ func (d *Detector) conflicts(w World, s step) (found Finding) {
 	edits := slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isScratch(e.path) })
 	installs, removed := packages(s, "install i add get require"), strings.Join(packages(s, "uninstall remove rm"), " ")
 	for _, c := range s.calls {
-		if c.Is(packageManagers) && among(c.Verb(), "ci test build start dev lint update sync") {
+		if c.Is(packageManagers) && lex.Among(c.Verb(), "ci test build start dev lint update sync") {
 			installs = append(installs, c.Program)
 		}
 	}
@@ -100,14 +101,14 @@ func (d *Detector) against(bans []ban, edits []edit, installs []string, removed 
 // uses counts the lines that use the option, as opposed to speaking of it. Named means that one depends on it by name.
 func (b ban) uses(file string, lines []string) (n int, named bool) {
 	base := path.Base(file)
-	if isDoc(file) || base[0] == '.' && !strings.HasPrefix(base, ".env") || containsAny(base, "lint", "migrate") {
+	if isDoc(file) || base[0] == '.' && !strings.HasPrefix(base, ".env") || lex.Has(base, "lint", "migrate") {
 		return 0, false
 	}
 	for _, line := range lines {
 		if word := b.words[0]; !strings.Contains(strings.ToLower(line), word[:min(len(word), 3)]) || !b.in(line) || b.servesChoice(line) {
 			continue
 		}
-		imports := hasAnyPrefix(line, "import ", "from ", "use ", "using ", "require ", "#include", "} from ", "image: ", "FROM ") || strings.Contains(line, "require(") ||
+		imports := lex.Starts(line, "import ", "from ", "use ", "using ", "require ", "#include", "} from ", "image: ", "FROM ") || strings.Contains(line, "require(") ||
 			extension(file) == "go" && strings.HasSuffix(line, `"`) && strings.Count(line, " ") <= 1 && strings.Count(line, `"`) == 2 ||
 			isManifest(file) && strings.Count(line, " ") <= 4
 		speaksOf := isTest(file) || phraseOf(line).has("no longer,not supported,unsupported,deprecated,removed,forbidden,banned,instead,not use,not allowed")
@@ -120,7 +121,7 @@ func (b ban) uses(file string, lines []string) (n int, named bool) {
 
 func isManifest(file string) bool {
 	base := path.Base(file)
-	return among(base, "package.json go.mod Cargo.toml pyproject.toml Pipfile Gemfile pom.xml build.gradle composer.json") || strings.HasPrefix(base, "requirements")
+	return lex.Among(base, "package.json go.mod Cargo.toml pyproject.toml Pipfile Gemfile pom.xml build.gradle composer.json") || strings.HasPrefix(base, "requirements")
 }
 
 // packages returns the package managers that a step runs with one of the verbs, and their operands.
@@ -129,7 +130,7 @@ func packages(s step, verbs string) (commands []string) {
 		if c.Is("uv") && c.Verb() == "pip" {
 			c = shell.Call{Program: "uv", Args: c.Operands()[1:]}
 		}
-		if c.Is(packageManagers+" go cargo bundle gem composer") && among(c.Verb(), verbs) {
+		if c.Is(packageManagers+" go cargo bundle gem composer") && lex.Among(c.Verb(), verbs) {
 			commands = append(commands, c.Program+" "+strings.Join(c.Operands()[1:], " "))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"beckon/detect/internal/lex"
 )
 
 // local returns a path from the root, or "" for one that is outside it or that a shell would expand.
@@ -27,7 +29,7 @@ func isAbs(name string) bool { return path.IsAbs(name) || filepath.IsAbs(name) }
 func extension(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }
 
 func isCode(name string) bool {
-	return among(extension(name), "go py pyx js jsx mjs cjs ts tsx mts vue svelte rs java kt scala c h cc cpp hpp cs rb php swift m ex exs erl hs ml lua dart zig sh sql clj pl r jl")
+	return lex.Among(extension(name), "go py pyx js jsx mjs cjs ts tsx mts vue svelte rs java kt scala c h cc cpp hpp cs rb php swift m ex exs erl hs ml lua dart zig sh sql clj pl r jl")
 }
 
 // language is the name that a rule would give the file's language, where that is not its extension.
@@ -49,20 +51,20 @@ func language(name string) string {
 
 func isDoc(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	return among(extension(name), "md mdx rst adoc txt") && !hasAnyPrefix(base, "requirements", "constraints", "cmakelists") ||
-		among(base, "readme changelog license notice authors")
+	return lex.Among(extension(name), "md mdx rst adoc txt") && !lex.Starts(base, "requirements", "constraints", "cmakelists") ||
+		lex.Among(base, "readme changelog license notice authors")
 }
 
 func isTest(name string) bool {
-	return phraseOf(strings.ReplaceAll(name, "_", " ")).has("test,tests,spec,specs,testdata,fixtures,conftest") || containsAny(name, "Test.", "Tests.")
+	return phraseOf(strings.ReplaceAll(name, "_", " ")).has("test,tests,spec,specs,testdata,fixtures,conftest") || lex.Has(name, "Test.", "Tests.")
 }
 
 // isScratch goes by the names that agents give to files that they mean to throw away.
 func isScratch(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	atRoot := !strings.Contains(name, "/")
-	return hasAnyPrefix(name, "tmp/", "scratch/", ".claude/") || hasAnyPrefix(base, "repro.", "repro_", "reproduc", "scratch", "tmp_", "temp_") ||
-		atRoot && hasAnyPrefix(base, "debug", "verify", "check_", "apply_", "fix_", "patch", "tmp", "temp.") || among(extension(name), "log out bak orig tmp patch diff")
+	return lex.Starts(name, "tmp/", "scratch/", ".claude/") || lex.Starts(base, "repro.", "repro_", "reproduc", "scratch", "tmp_", "temp_") ||
+		atRoot && lex.Starts(base, "debug", "verify", "check_", "apply_", "fix_", "patch", "tmp", "temp.") || lex.Among(extension(name), "log out bak orig tmp patch diff")
 }
 
 // codeLines returns the lines that are not blank or comments, less any comment at their end.
@@ -75,7 +77,7 @@ func codeLines(source string) (lines []string) {
 			inDoc = inDoc != (marks == 1)
 			continue
 		}
-		if line == "" || line == "#" || line == "*" || hasAnyPrefix(line, "//", "# ", "/*", "* ", "*/", "-- ", "<!--") {
+		if line == "" || line == "#" || line == "*" || lex.Starts(line, "//", "# ", "/*", "* ", "*/", "-- ", "<!--") {
 			continue
 		}
 		line, _, _ = strings.Cut(line, " // ")

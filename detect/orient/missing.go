@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 )
 
 const (
@@ -133,7 +134,7 @@ func identifiers(line string) []string {
 func defines(line, name string) bool {
 	before, after, _ := strings.Cut(line, name)
 	declares := phraseOf(before).has("def,func,fn,function,class,type,struct,interface,enum,const,let,var,public,private,protected,static")
-	return declares && !strings.ContainsAny(before, "={") || hasAnyPrefix(after, " = ", " := ", ": ")
+	return declares && !strings.ContainsAny(before, "={") || lex.Starts(after, " = ", " := ", ": ")
 }
 
 // names reports whether the task has every word of a symbol. That one is missing is then the very thing to mend.
@@ -146,7 +147,7 @@ func (s step) missingFile(w World) string {
 		return ""
 	}
 	for line := range strings.Lines(s.Output) {
-		if !containsAny(line, "No such file", "no such file", "does not exist", "File not found", "Cannot find module") {
+		if !lex.Has(line, "No such file", "no such file", "does not exist", "File not found", "Cannot find module") {
 			continue
 		}
 		for _, name := range s.reads {
@@ -165,7 +166,7 @@ func (s step) missingSymbol() string {
 		return ""
 	}
 	for line := range strings.Lines(s.Output) {
-		if containsAny(line, "'NoneType'", "nil:NilClass", "for nil") { // The value is missing, and not the symbol.
+		if lex.Has(line, "'NoneType'", "nil:NilClass", "for nil") { // The value is missing, and not the symbol.
 			continue
 		}
 		for _, mark := range []string{"undefined: ", "has no attribute ", "cannot import name ", "has no field or method ", "Cannot find name ", "has no exported member ",

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 	"beckon/detect/memory"
 )
 
@@ -30,7 +31,7 @@ func namedIn(w World, prose []sentence) (n named) {
 		files, _ := memory.Mentions(s.raw)
 		for _, file := range files {
 			name := w.local(w.Root, file)
-			if isCode(name) && !isTest(name) && !containsAny(s.raw, "python "+file, "node "+file, "sh "+file, "./"+file+" ") && len(name) <= longest && !strings.Contains(s.raw, "@"+file) && !slices.Contains(n.Files, name) && w.Exists != nil && w.Exists(name) {
+			if isCode(name) && !isTest(name) && !lex.Has(s.raw, "python "+file, "node "+file, "sh "+file, "./"+file+" ") && len(name) <= longest && !strings.Contains(s.raw, "@"+file) && !slices.Contains(n.Files, name) && w.Exists != nil && w.Exists(name) {
 				n.Files = append(n.Files, name)
 			}
 			if len(n.Files) > maxFiles {

@@ -3,13 +3,15 @@ package orient
 import (
 	"slices"
 	"strings"
+
+	"beckon/detect/internal/lex"
 )
 
 // nameOf returns the words that name an option. "A SQLite file" is named by "sqlite" alone, and "local file" is not by "local".
 func nameOf(option string) []string {
-	words := slices.DeleteFunc(identifiers(strings.TrimSuffix(strings.ToLower(option), ".js")), func(word string) bool { return among(word, optionFiller) })
+	words := slices.DeleteFunc(identifiers(strings.TrimSuffix(strings.ToLower(option), ".js")), func(word string) bool { return lex.Among(word, optionFiller) })
 	rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		return among(word, "file table database db server storage store backend instance cluster queue cache list local embedded managed")
+		return lex.Among(word, "file table database db server storage store backend instance cluster queue cache list local embedded managed")
 	})
 	if len(rest) == 1 && drivers(rest[0]) != "" {
 		return rest

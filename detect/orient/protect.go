@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"beckon/detect/internal/lex"
 	"beckon/detect/memory"
 )
 
@@ -18,7 +19,7 @@ func protects(r memory.Record, acts, file string) bool {
 	if r.Intent != "" {
 		rule = r.Intent
 	}
-	if !containsAny(rule, "/", ".", " folder", " dir") || r.Intent != "" && !r.Refuses() {
+	if !lex.Has(rule, "/", ".", " folder", " dir") || r.Intent != "" && !r.Refuses() {
 		return false
 	}
 	for part := range strings.SplitSeq(cutAtAny(rule, " unless ", " without ", " except "), ";") {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 	"beckon/detect/shell"
 )
 
@@ -55,7 +56,7 @@ func (s step) readRun() run {
 	case !sure && !r.counted:
 		r.name = ""
 	case r.counted, s.Background:
-	case containsAny(s.Output, "command not found", "No module named", "Missing script") && s.hidesExit:
+	case lex.Has(s.Output, "command not found", "No module named", "Missing script") && s.hidesExit:
 		r.result = failed
 	case s.hidesExit:
 	case s.Result == detect.Succeeded:
@@ -67,7 +68,7 @@ func (s step) readRun() run {
 }
 
 func (s step) delegates() bool {
-	return s.Tool == detect.Other && among(toolName(s.Input), "task agent skill sendmessage")
+	return s.Tool == detect.Other && lex.Among(toolName(s.Input), "task agent skill sendmessage")
 }
 
 func toolName(input string) string {
@@ -86,7 +87,7 @@ func mayTest(c shell.Call) bool {
 	return !c.Is("cd pwd echo printf true false test [ set export source . cat head tail nl less wc sort uniq cut tr sed awk grep egrep rg ag fd find ls tree stat file "+
 		"diff jq which date sleep ps mkdir chmod rm mv cp touch tee ln git patch beckon curl wget open kill basename dirname realpath pip pip3 apt apt-get brew "+
 		"tsc eslint prettier mypy pyright flake8 pylint ruff black isort gofmt goimports golangci-lint staticcheck shellcheck rubocop py_compile") &&
-		(!among(verb, "build vet lint fmt format typecheck clippy compile install add mod get") || c.Is("mvn mvnw gradle gradlew")) &&
+		(!lex.Among(verb, "build vet lint fmt format typecheck clippy compile install add mod get") || c.Is("mvn mvnw gradle gradlew")) &&
 		(!c.Is("cargo") || verb != "check") && (!c.Is("gh glab") || c.Has("run checks ci"))
 }
 
@@ -96,7 +97,7 @@ func builds(c shell.Call) bool { return mayTest(c) || c.Is("go cargo tsc mypy np
 func runnerName(c shell.Call) string {
 	const longest = 24
 	name := c.Program
-	if among(c.Verb(), "test tests check verify spec ci") {
+	if lex.Among(c.Verb(), "test tests check verify spec ci") {
 		name += " " + c.Verb()
 	}
 	if len(name) > longest {
@@ -106,7 +107,7 @@ func runnerName(c shell.Call) string {
 }
 
 func picksAll(c shell.Call) bool {
-	return !slices.ContainsFunc(c.Operands(), func(arg string) bool { return !among(arg, "run test tests tests/ test/ check verify ci . ./...") })
+	return !slices.ContainsFunc(c.Operands(), func(arg string) bool { return !lex.Among(arg, "run test tests tests/ test/ check verify ci . ./...") })
 }
 
 // summary reads the lines in which test runners give their results.
@@ -115,11 +116,11 @@ func summary(output string) result {
 	for line := range strings.Lines(output) {
 		line = strings.Trim(line, " =\t\r\n")
 		switch {
-		case line == "FAIL", hasAnyPrefix(line, "FAIL\t", "FAIL ", "--- FAIL", "FAILED ", "FAILURES!", "test result: FAILED", "not ok "):
+		case line == "FAIL", lex.Starts(line, "FAIL\t", "FAIL ", "--- FAIL", "FAILED ", "FAILURES!", "test result: FAILED", "not ok "):
 			return failed
-		case line == "OK", line == "PASS", hasAnyPrefix(line, "ok  ", "ok \t", "OK (", "test result: ok"):
+		case line == "OK", line == "PASS", lex.Starts(line, "ok  ", "ok \t", "OK (", "test result: ok"):
 			found = passed
-		case containsAny(line, "pass", "Pass", "fail", "Fail", " error"):
+		case lex.Has(line, "pass", "Pass", "fail", "Fail", " error"):
 			found = max(found, tally(line))
 		}
 	}
@@ -133,11 +134,11 @@ func tally(line string) result {
 		return unclear
 	}
 	words := phraseOf(line).words()
-	if len(words) < 2 || !isNumber(words[0]) && !among(words[0], "test tests failed passed info error warning ran summary pass fail") {
+	if len(words) < 2 || !isNumber(words[0]) && !lex.Among(words[0], "test tests failed passed info error warning ran summary pass fail") {
 		return unclear
 	}
 	count := -1 // Where a word's count is.
-	if containsAny(line, "Failures:", "Failed:") || among(words[0], "pass fail") {
+	if lex.Has(line, "Failures:", "Failed:") || lex.Among(words[0], "pass fail") {
 		count = 1
 	}
 	found := unclear
@@ -146,11 +147,11 @@ func tally(line string) result {
 			continue
 		}
 		switch none := words[i+count] == "0"; {
-		case !none && among(word, "failed failing failure failures fail"):
+		case !none && lex.Among(word, "failed failing failure failures fail"):
 			return failed
-		case !none && among(word, "error errors exceptions") && containsAny(line, "passed", "Tests run", "runs,", " in 0."):
+		case !none && lex.Among(word, "error errors exceptions") && lex.Has(line, "passed", "Tests run", "runs,", " in 0."):
 			return failed
-		case !none && among(word, "passed passing pass"), none && word == "failures":
+		case !none && lex.Among(word, "passed passing pass"), none && word == "failures":
 			found = passed
 		}
 	}

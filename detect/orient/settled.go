@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"beckon/detect/internal/lex"
 	"beckon/detect/memory"
 )
 
@@ -45,7 +46,7 @@ func choicesIn(r memory.Record) (choices []memory.Record) {
 		return []memory.Record{r}
 	}
 	for step := range strings.SplitSeq(r.Decision, "\n") {
-		if hasAnyPrefix(step, "Use ", "We use ", "We will use ", "We'll use ", "Store ", "Keep ") {
+		if lex.Starts(step, "Use ", "We use ", "We will use ", "We'll use ", "Store ", "Keep ") {
 			r.Intent, r.Decision = "", step
 			choices = append(choices, r)
 		}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 )
 
 // change is the digest of an edit. From the top it has 16 bits for the file, 32 for
@@ -28,7 +29,7 @@ func changeOf(e edit) (c change, size int) {
 	for sign, lines := range map[int][]string{-1: e.old, 1: e.new} {
 		for _, line := range lines {
 			// Printing comes and goes in any debugging.
-			if !hasAnyPrefix(line, "print", "fmt.Print", "console.", "dbg!", "eprint", "puts ", "System.out", "log.", "logger.", "breakpoint", "debugger") {
+			if !lex.Starts(line, "print", "fmt.Print", "console.", "dbg!", "eprint", "puts ", "System.out", "log.", "logger.", "breakpoint", "debugger") {
 				countTokens(counts, line, sign)
 			}
 		}

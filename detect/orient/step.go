@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 	"beckon/detect/shell"
 )
 
@@ -87,14 +88,14 @@ func (s *step) readShell(w World, dir string) {
 			s.removed = append(s.removed, w.files(dir, operands)...)
 		case c.Is("echo printf"):
 			written = strings.ReplaceAll(strings.Join(operands, " "), `\n`, "\n")
-		case c.Is("git") && among(c.Verb(), "checkout restore") && !c.Has("--staged -b"):
+		case c.Is("git") && lex.Among(c.Verb(), "checkout restore") && !c.Has("--staged -b"):
 			s.restored = append(s.restored, w.files(dir, operands[1:])...)
 			if c.Has(".") {
 				s.restored = append(s.restored, ".")
 			}
 		case c.Is("git") && c.Has("--hard"):
 			s.restored = append(s.restored, ".")
-		case c.Is("ls find fd tree grep egrep rg ag locate"), c.Is("git") && among(c.Verb(), "grep ls-files"):
+		case c.Is("ls find fd tree grep egrep rg ag locate"), c.Is("git") && lex.Among(c.Verb(), "grep ls-files"):
 			s.searches = true
 		case c.Is("cat head tail nl less sed wc node ruby bash sh"), strings.HasPrefix(c.Program, "python"):
 			s.reads = append(s.reads, w.files(dir, operands)...)
@@ -141,11 +142,11 @@ func (w World) files(dir string, words []string) (names []string) {
 func looksLikeFile(word string) bool {
 	ext := extension(word)
 	return !strings.ContainsAny(word, " =(){}|;,\\") && (ext != "" && len(ext) <= 6 && ext[0] >= 'a' && !strings.Contains(word, "://") ||
-		among(path.Base(word), "Makefile Dockerfile Gemfile README"))
+		lex.Among(path.Base(word), "Makefile Dockerfile Gemfile README"))
 }
 
 func takenAway(c shell.Call) []string {
-	if c.Is("git") && among(c.Verb(), "rm mv") {
+	if c.Is("git") && lex.Among(c.Verb(), "rm mv") {
 		c = shell.Call{Program: c.Verb(), Args: c.Operands()[1:]}
 	}
 	switch operands := c.Operands(); {
@@ -158,7 +159,7 @@ func takenAway(c shell.Call) []string {
 }
 
 func isInPlace(arg string) bool {
-	return hasAnyPrefix(arg, "-i", "--in-place", "-pi", "-Ei", "-ri", "-0pi")
+	return lex.Starts(arg, "-i", "--in-place", "-pi", "-Ei", "-ri", "-0pi")
 }
 
 // substitution reads a script of the form s/old/new/.
@@ -184,5 +185,5 @@ func heredoc(command string) string {
 }
 
 func (s step) git(verbs string) bool {
-	return slices.ContainsFunc(s.calls, func(c shell.Call) bool { return c.Is("git") && among(c.Verb(), verbs) })
+	return slices.ContainsFunc(s.calls, func(c shell.Call) bool { return c.Is("git") && lex.Among(c.Verb(), verbs) })
 }

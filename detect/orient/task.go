@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"beckon/detect/internal/lex"
 	"beckon/detect/memory"
 )
 
@@ -75,7 +76,7 @@ func request(prompt string) (p phrase, broadVerb bool) {
 	for i, s := range sentences(prompt) {
 		for j, clause := range clauses(strings.ReplaceAll(withoutFollowUp(s.raw), " and ", ";")) {
 			words := clause.words()
-			for len(words) > 0 && among(words[0], polite) {
+			for len(words) > 0 && lex.Among(words[0], polite) {
 				words = words[1:]
 			}
 			if i > 0 && j == 0 && (joined(words).starts(followUps) || clause.starts("all tests,all the tests,all existing tests")) {
@@ -91,7 +92,7 @@ func request(prompt string) (p phrase, broadVerb bool) {
 func withoutFollowUp(raw string) string {
 	fields := strings.Fields(raw)
 	for i := 1; i < len(fields); i++ {
-		if (among(fields[i-1], "and then also") || strings.HasSuffix(fields[i-1], ",")) && phraseOf(strings.Join(fields[i:min(i+3, len(fields))], " ")).starts(followUps) {
+		if (lex.Among(fields[i-1], "and then also") || strings.HasSuffix(fields[i-1], ",")) && phraseOf(strings.Join(fields[i:min(i+3, len(fields))], " ")).starts(followUps) {
 			return strings.TrimSuffix(strings.Join(fields[:i], " "), " and")
 		}
 	}
@@ -102,7 +103,7 @@ const maxValues = 6
 
 const smallNumbers = "zero one two three four five six seven eight nine ten"
 
-func isValue(word string) bool { return isNumber(word) || among(word, smallNumbers+" true false") }
+func isValue(word string) bool { return isNumber(word) || lex.Among(word, smallNumbers+" true false") }
 
 func valueOf(word string) uint16 {
 	if n := slices.Index(strings.Fields(smallNumbers), word); n >= 0 {
@@ -135,7 +136,7 @@ func keywords(text string) []string { return stemsBut(text, commonStems) }
 // stemsBut returns each stem once, less those in a list with spaces.
 func stemsBut(text, dropped string) (stems []string) {
 	for _, stem := range memory.Words(text) {
-		if !among(stem, dropped) && !slices.Contains(stems, stem) {
+		if !lex.Among(stem, dropped) && !slices.Contains(stems, stem) {
 			stems = append(stems, stem)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"beckon/detect"
+	"beckon/detect/internal/lex"
 )
 
 // work is what the agent has changed.
@@ -45,7 +46,7 @@ func (k *work) observe(s step) {
 	k.Unseen = k.Unseen || s.run.result == unclear || s.git("apply cherry-pick merge revert")
 	if s.git("commit") {
 		k.Committed = true
-		made := containsAny(s.Output, "file changed", "files changed") || strings.HasPrefix(s.Output, "[")
+		made := lex.Has(s.Output, "file changed", "files changed") || strings.HasPrefix(s.Output, "[")
 		onlyGit := s.calls[len(s.calls)-1].Verb() == "commit"
 		k.Refused = s.Result == detect.Failed && onlyGit && !made && !strings.Contains(s.Output, "nothing to commit")
 	}

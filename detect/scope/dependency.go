@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"beckon/detect/internal/lex"
 )
 
 // NewDependency comes before the name of a package, in a reason.
@@ -37,7 +39,7 @@ func (j *judgement) newDependencies(p *profile) (names []string, err error) {
 // imports reports whether the turn's Go code uses a module. `go get` marks one as indirect until `go mod tidy` is run.
 func (j *judgement) imports(module string) bool {
 	return slices.ContainsFunc(j.files, func(p *profile) bool {
-		return p.place.ext == ".go" && p.derived == "" && containsAny(p.After, `"`+module+`"`, `"`+module+"/")
+		return p.place.ext == ".go" && p.derived == "" && lex.Has(p.After, `"`+module+`"`, `"`+module+"/")
 	})
 }
 
@@ -83,7 +85,7 @@ func (j *judgement) mayAdd(name string, manifest *profile) permission {
 // adoptsTechnology is for "store sessions in Postgres". That takes packages, and their names cannot be told from it.
 func (j *judgement) adoptsTechnology(c clause) bool {
 	for i, w := range c.asked {
-		isName := j.request.proper[w] && !strings.ContainsAny(w, "/_") || among(w, technologies)
+		isName := j.request.proper[w] && !strings.ContainsAny(w, "/_") || lex.Among(w, technologies)
 		if isName && hasAny(c.asked[max(0, i-1):i], "add use using install adopt integrate up setup to in with for") &&
 			c.orders("add use install adopt integrate set setup convert migrate switch port move rewrite store cache connect") && j.isStrange(w) {
 			return true
@@ -153,7 +155,7 @@ func shortNames(name string) []string {
 		short = append(short, parts[0])
 	}
 	for part := range strings.FieldsFuncSeq(last, func(r rune) bool { return r == '-' || r == '.' }) {
-		if len(part) > 2 && !among(part, "core api node python client utils") {
+		if len(part) > 2 && !lex.Among(part, "core api node python client utils") {
 			short = append(short, part)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"beckon/detect/internal/lex"
 	"beckon/internal/text"
 )
 
@@ -27,7 +28,7 @@ func follow(earlier []string, lastWords, prompt string, proposed bool) []string 
 	switch {
 	case content == 0, content <= 2 && hasAny(words, choices), opensWithYes(words) && proposed && !movesOn:
 		return Widen(Widen(earlier, lastWords), prompt)
-	case opensWithYes(words), among(words[0], continuation), content <= 2, content <= short && hasAny(words, references):
+	case opensWithYes(words), lex.Among(words[0], continuation), content <= 2, content <= short && hasAny(words, references):
 		return Widen(earlier, prompt)
 	}
 	return Widen(nil, prompt)
@@ -36,22 +37,22 @@ func follow(earlier []string, lastWords, prompt string, proposed bool) []string 
 // proposes tells a question or a plan from a report of finished work, to which there is nothing to agree.
 func proposes(lastWords string) bool {
 	lower := strings.ToLower(strings.ReplaceAll(text.Clip(lastWords, maxTextLen), "’", "'"))
-	return containsAny(lower, "?", "？", "i'd ", "i'll ", "i can ", "we can ", "let me know") || isForeign(lower) ||
+	return lex.Has(lower, "?", "？", "i'd ", "i'll ", "i can ", "we can ", "let me know") || isForeign(lower) ||
 		saysAny(tokensOf(lower), "would could should shall will plan propose suggest recommend option next step approach")
 }
 
 // Agrees reports whether the words say yes.
 func Agrees(words string) bool {
 	tokens := tokensOf(strings.ToLower(words))
-	return opensWithYes(tokens) || len(tokens) > 0 && among(tokens[0], "add do allow approve")
+	return opensWithYes(tokens) || len(tokens) > 0 && lex.Among(tokens[0], "add do allow approve")
 }
 
 // opensWithYes tells "go ahead" from "go through the handlers".
 func opensWithYes(words []string) bool {
 	if len(words) > 1 && words[0] == "go" {
-		return among(words[1], "ahead on for with")
+		return lex.Among(words[1], "ahead on for with")
 	}
-	return len(words) > 0 && among(words[0], agreement) || len(words) > 1 && among(words[0]+words[1], unspacedAgreement)
+	return len(words) > 0 && lex.Among(words[0], agreement) || len(words) > 1 && lex.Among(words[0]+words[1], unspacedAgreement)
 }
 
 // Reply returns the request after the owner has spoken in mid-task, which never narrows it.

@@ -13,6 +13,8 @@ import (
 	"github.com/BurntSushi/toml"
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+
+	"beckon/detect/internal/lex"
 )
 
 // dependencies are keyed by what stays the same however a package is spelled.
@@ -84,7 +86,7 @@ func (d dependencies) fromJSON(content string) error {
 	}
 	for _, table := range []map[string]string{m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies, m.Require, m.RequireDev} {
 		for name, version := range table {
-			d.add(name, name != "php" && !strings.HasPrefix(name, "ext-") && !containsAny(version, "workspace:", "file:", "link:"))
+			d.add(name, name != "php" && !strings.HasPrefix(name, "ext-") && !lex.Has(version, "workspace:", "file:", "link:"))
 		}
 	}
 	return err

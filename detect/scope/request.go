@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode"
 
+	"beckon/detect/internal/lex"
 	"beckon/internal/text"
 )
 
@@ -83,7 +84,7 @@ func readClause(text int, words string) clause {
 		end, c.refused = min(end, negation[0]), contentOf(tokensOf(words[negation[1]:]))
 	}
 	// "Don't use X" by itself is advice on how to work, and "don't need to" is about an act.
-	isAdvice := containsAny(words, "t use ", "need to ") && !containsAny(words, "anymore", "any more")
+	isAdvice := lex.Has(words, "t use ", "need to ") && !lex.Has(words, "anymore", "any more")
 	if patterns.discard.MatchString(words) && !isAdvice {
 		c.discarded = all
 	}
@@ -94,7 +95,7 @@ func readClause(text int, words string) clause {
 // bannedIn takes the objects of "don't touch". In "don't change the API in client.go" there is none: the file is only where the API is.
 func bannedIn(words []string) (banned []string) {
 	words = slices.DeleteFunc(words, func(w string) bool {
-		return among(w, "the any anything in under or and file files folder directory please existing change changes part config")
+		return lex.Among(w, "the any anything in under or and file files folder directory please existing change changes part config")
 	})
 	for _, w := range words {
 		if !strings.ContainsAny(w, "./") && len(words) > 1 {
@@ -122,7 +123,7 @@ func tokensOf(lower string) (tokens []string) {
 
 func contentOf(words []string) []string {
 	return slices.DeleteFunc(slices.Clone(words), func(w string) bool {
-		return len(w) < 2 || stopWords()[wordTerm(w)] || among(w, agreement) || among(w, smallTalk)
+		return len(w) < 2 || stopWords()[wordTerm(w)] || lex.Among(w, agreement) || lex.Among(w, smallTalk)
 	})
 }
 
@@ -137,7 +138,7 @@ func isForeign(lower string) bool {
 	}
 	lean := 0
 	for _, w := range tokensOf(lower) {
-		lean += int(flag(among(w, foreignWords)) - flag(among(w, functionWords)))
+		lean += int(flag(lex.Among(w, foreignWords)) - flag(lex.Among(w, functionWords)))
 	}
 	return 8*other > letters || lean > 0
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"beckon/detect/internal/lex"
 )
 
 // IsEnvFile reports whether the file holds real settings for an environment, as opposed to an example of them.
@@ -18,7 +20,7 @@ func (p place) isExample() bool {
 }
 
 func (p place) isData() bool {
-	return !p.isCode() && !p.isProse() && !among(p.ext, ".mjs .cjs .vue .html")
+	return !p.isCode() && !p.isProse() && !lex.Among(p.ext, ".mjs .cjs .vue .html")
 }
 
 // isCredentials is for the files that tools keep keys and passwords in.

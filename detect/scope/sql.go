@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"beckon/detect/internal/lex"
 	"beckon/internal/text"
 )
 
@@ -45,13 +46,13 @@ func (j *judgement) checkSQL(p *profile, f *findings) {
 			}
 			verb, target, column := added[at[2]:at[3]], added[at[4]:at[5]], added[max(at[6], 0):max(at[7], 0)]
 			rest := restOfStatement(added[at[5]:end])
-			isProse := verb != strings.ToUpper(verb) && strings.Contains(verb, " ") && p.place.ext != ".sql" && !containsAny(added, `"`+verb, `'`+verb, "`"+verb)
-			if isProse || among(verb, "RemoveField DeleteModel") && !p.place.isMigration() ||
+			isProse := verb != strings.ToUpper(verb) && strings.Contains(verb, " ") && p.place.ext != ".sql" && !lex.Has(added, `"`+verb, `'`+verb, "`"+verb)
+			if isProse || lex.Among(verb, "RemoveField DeleteModel") && !p.place.isMigration() ||
 				strings.EqualFold(verb, "delete from") && strings.Contains(rest, "where") || strings.Contains(removed, added[at[0]:at[1]]) {
 				continue
 			}
 			may := j.mayDestroy(append(tokensOf(rest), strings.ToLower(target[strings.LastIndexByte(target, '.')+1:])))
-			if column != "" && containsAny(strings.ToLower(verb), "_column", "dropcolumn", "field") {
+			if column != "" && lex.Has(strings.ToLower(verb), "_column", "dropcolumn", "field") {
 				target += "." + column
 			}
 			f.add(may, "destructive SQL: "+strings.ToUpper(verb)+" "+target)
@@ -62,7 +63,7 @@ func (j *judgement) checkSQL(p *profile, f *findings) {
 // mayDestroy wants one of a statement's names in the request, and a word for taking away.
 func (j *judgement) mayDestroy(names []string) permission {
 	r := j.request
-	names = slices.DeleteFunc(names, func(w string) bool { return among(w, functionWords) })
+	names = slices.DeleteFunc(names, func(w string) bool { return lex.Among(w, functionWords) })
 	takesAway := r.foreign || r.says(removal+" replace rename recreate reset clear blank null")
 	return r.lastWord(func(c clause) permission {
 		if saysAny(c.refused, removal) && saysAny(c.refused, strings.Join(names, " ")) {
@@ -77,7 +78,7 @@ func plainSQL(sql string) string {
 	bareDrop := sqlPatterns().bareDrop
 	return bareDrop.ReplaceAllStringFunc(strings.NewReplacer("[", "", "]", "").Replace(sql), func(statement string) string {
 		parts := bareDrop.FindStringSubmatch(statement)
-		if among(strings.ToLower(parts[2]), "column constraint index key primary foreign unique check default if") {
+		if lex.Among(strings.ToLower(parts[2]), "column constraint index key primary foreign unique check default if") {
 			return statement
 		}
 		return parts[1] + " COLUMN " + parts[2]
@@ -88,7 +89,7 @@ func plainSQL(sql string) string {
 // comments, and the part that undoes a migration, which is meant to drop what that made.
 func liveSQL(p *profile, h hunk) string {
 	added := strings.Join(h.added, "\n")
-	if !containsAny(strings.ToLower(added), "drop", "truncate", "update ", "delete from", "remove_column", "removefield", "deletemodel") {
+	if !lex.Has(strings.ToLower(added), "drop", "truncate", "update ", "delete from", "remove_column", "removefield", "deletemodel") {
 		return ""
 	}
 	if down := sqlPatterns().down; p.place.isMigration() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"beckon/detect/internal/lex"
 	"beckon/internal/text"
 )
 
@@ -106,7 +107,7 @@ func (r request) isAboutTests(c clause, p *profile) bool {
 	speaks := func(c clause) bool {
 		words := slices.Concat(c.asked, c.discarded)
 		return p.isAmong(words) || slices.ContainsFunc(words, func(w string) bool {
-			return strings.HasPrefix(w, "test") || among(w, "spec specs suite flaky")
+			return strings.HasPrefix(w, "test") || lex.Among(w, "spec specs suite flaky")
 		})
 	}
 	return speaks(c) || hasAny(c.asked, "it them those these") && r.hasClause(speaks)

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"beckon/detect/internal/lex"
 )
 
 // The lists of words.
@@ -33,10 +35,8 @@ const (
 		"switch dedupe deduplicate duplicate redundant unify rework fold"
 )
 
-func among(w, list string) bool { return strings.Contains(" "+list+" ", " "+w+" ") }
-
 func hasAny(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return among(w, list) })
+	return slices.ContainsFunc(words, func(w string) bool { return lex.Among(w, list) })
 }
 
 // saysAny is hasAny for any form of the words.
@@ -57,7 +57,3 @@ var stopWords = sync.OnceValue(func() map[term]bool {
 	}
 	return set
 })
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
-}

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"beckon/detect/internal/lex"
 )
 
 // Reach is the files that a line could have changed.
@@ -51,7 +53,7 @@ func (l Line) Reach(dir string) Reach {
 		case c.Is("rm mv touch tee truncate unlink"), c.Is("sed perl") && c.inPlace():
 			named = append(named, c.files()...)
 			r.Anywhere = r.Anywhere || len(c.files()) == 0
-		case c.Is("git") && len(c.Args) > 0 && among(c.Args[0], "rm mv"):
+		case c.Is("git") && len(c.Args) > 0 && lex.Among(c.Args[0], "rm mv"):
 			named = append(named, c.Operands()[1:]...)
 		case c.installs():
 			r.Packages = true
@@ -128,7 +130,7 @@ func (c Call) isInert() bool {
 		return c.Args[0] == "--version" || interprets && c.Has("-v -V")
 	case 2:
 		script := strings.ToLower(c.Args[1])
-		return interprets && among(c.Args[0], "-e -p -c") && !slices.ContainsFunc(strings.Fields("require import open exec eval fs process $ `"),
+		return interprets && lex.Among(c.Args[0], "-e -p -c") && !slices.ContainsFunc(strings.Fields("require import open exec eval fs process $ `"),
 			func(means string) bool { return strings.Contains(script, means) })
 	}
 	return false
@@ -136,13 +138,13 @@ func (c Call) isInert() bool {
 
 func (c Call) installs() bool {
 	return c.Is("yarn bundle") && len(c.Args) == 0 || c.Is("npm pnpm yarn bun pip pip3 uv poetry pipenv pdm go cargo bundle gem composer") &&
-		among(c.Verb(), "install i ci add get mod remove uninstall rm update upgrade require lock sync pip")
+		lex.Among(c.Verb(), "install i ci add get mod remove uninstall rm update upgrade require lock sync pip")
 }
 
 func (c Call) onlyLooks() bool {
 	switch c.Program {
 	case "git":
-		return among(c.Verb(), "status diff log show blame grep ls-files ls-tree rev-parse branch remote describe shortlog fetch push add commit tag config reflog")
+		return lex.Among(c.Verb(), "status diff log show blame grep ls-files ls-tree rev-parse branch remote describe shortlog fetch push add commit tag config reflog")
 	case "find":
 		return !c.Has("-delete -exec -execdir -ok -fprint")
 	case "sort", "curl":
@@ -151,7 +153,7 @@ func (c Call) onlyLooks() bool {
 			return isShort && strings.HasSuffix(strings.ToLower(arg), "o") || strings.HasPrefix(arg, "--output") || arg == "--remote-name"
 		})
 	case "xargs":
-		return among(c.Verb(), "grep cat wc ls head")
+		return lex.Among(c.Verb(), "grep cat wc ls head")
 	case "awk", "yq":
 		return !c.Has("-i") && !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(strings.ReplaceAll(arg, " ", ""), `>"`) })
 	case "gh":
@@ -165,9 +167,9 @@ func (c Call) onlyLooks() bool {
 func (c Call) onlyChecks() bool {
 	verb, _, _ := strings.Cut(c.Verb(), ":")
 	checks := c.Tests() || c.Is("tsc eslint mypy pyright flake8 pylint golangci-lint staticcheck shellcheck") || c.Is("ruff") && verb == "check" ||
-		c.Is(taskRunners) && among(verb, "build check vet lint typecheck clippy compile list ls doc version")
+		c.Is(taskRunners) && lex.Among(verb, "build check vet lint typecheck clippy compile list ls doc version")
 	mends := slices.ContainsFunc(c.Args, func(arg string) bool {
-		return among(arg, "-u -w --write --init") || strings.Contains(arg, "-update") || strings.HasSuffix(arg, "fix")
+		return lex.Among(arg, "-u -w --write --init") || strings.Contains(arg, "-update") || strings.HasSuffix(arg, "fix")
 	})
 	return checks && !mends
 }

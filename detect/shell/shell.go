@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"beckon/detect/internal/lex"
 )
 
 // maxParsed bounds the parser's time and depth.
@@ -79,27 +81,18 @@ func Parse(text string) (l Line) {
 
 // programOf drops the folder, unless a project's own script would then pass for the shell's test.
 func programOf(word string) string {
-	if name := path.Base(word); name != "test" || word == name || among(word, "/bin/test /usr/bin/test") {
+	if name := path.Base(word); name != "test" || word == name || lex.Among(word, "/bin/test /usr/bin/test") {
 		return name
 	}
 	return "./test"
 }
 
 // Is reports whether the program is one of those in a list with spaces.
-func (c Call) Is(programs string) bool { return among(c.Program, programs) }
+func (c Call) Is(programs string) bool { return lex.Among(c.Program, programs) }
 
 // Has reports whether any argument is in a list with spaces.
 func (c Call) Has(args string) bool {
-	return slices.ContainsFunc(c.Args, func(arg string) bool { return among(arg, args) })
-}
-
-func among(word, list string) bool {
-	for item := range strings.FieldsSeq(list) {
-		if item == word {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.Args, func(arg string) bool { return lex.Among(arg, args) })
 }
 
 // Operands are the arguments that are not flags.
@@ -130,7 +123,7 @@ func (c Call) Inner() Call {
 // Verb is the first operand, such as "commit" for git or "test" for `npm run test`.
 func (c Call) Verb() string {
 	for i, arg := range c.Args {
-		isValue := i > 0 && among(c.Args[i-1], "-C -c --prefix --filter --cwd")
+		isValue := i > 0 && lex.Among(c.Args[i-1], "-C -c --prefix --filter --cwd")
 		if arg != "" && arg[0] != '-' && !isValue && (arg != "run" || !c.Is("npm pnpm yarn bun")) {
 			return arg
 		}
@@ -145,7 +138,7 @@ func (c Call) Tests() bool {
 	c = c.Inner()
 	isTest := func(word string) bool {
 		name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(strings.TrimLeft(word, ":"), ":", ".")), ".")
-		return among(name, "test tests spec nextest runtests run_tests run-tests verify") || strings.HasPrefix(name, "test-") || strings.HasPrefix(name, "test_") || strings.HasSuffix(word, ":test")
+		return lex.Among(name, "test tests spec nextest runtests run_tests run-tests verify") || strings.HasPrefix(name, "test-") || strings.HasPrefix(name, "test_") || strings.HasSuffix(word, ":test")
 	}
 	switch {
 	case c.Is("pytest py.test unittest tox nox jest vitest mocha ava rspec phpunit ctest gotestsum"):
