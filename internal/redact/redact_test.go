@@ -3,9 +3,95 @@ package redact
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"beckon/internal/fakesecret"
 )
 
-func TestSecretsAreMasked(t *testing.T) {
+func TestEveryKindIsMaskedAndNothingRoundIt(t *testing.T) {
+	for seed := range uint64(200) {
+		for _, s := range fakesecret.All(seed) {
+			for _, frame := range [][2]string{{"", ""}, {"use ", " here"}, {"one\r\n+", "\r\ntwo"}, {"é (", ")."}, {"\x1b[31m", "\n"}} {
+				if strings.HasPrefix(frame[0], "\x1b") && (s.Before != "" || strings.Contains(s.Kind, "Discord") || strings.Contains(s.Kind, "Terraform")) {
+					continue // Only a prefix can be told from the colour code that clings to it.
+				}
+				want := frame[0] + s.Before + Masked + s.After + frame[1]
+				if got := Mask(frame[0] + s.String() + frame[1]); got != want || Mask(got) != want {
+					t.Fatalf("%s, seed %d: %q became %q, and then %q", s.Kind, seed, s, got, Mask(got))
+				}
+			}
+		}
+	}
+}
+
+func TestPartOfAPrivateKeyIsMasked(t *testing.T) {
+	for _, s := range fakesecret.All(1) {
+		lines := strings.Split(s.Value, "\n")
+		if len(lines) == 1 {
+			continue
+		}
+		for name, part := range map[string]string{
+			"head":       strings.Join(lines[:3], "\n")[:120],
+			"tail":       strings.Join(lines[2:], "\n"),
+			"a hunk":     "@@ -2,2 +2,2 @@\n-" + lines[1] + "\n+" + lines[2] + "\n",
+			"with lines": "     1\t" + lines[0] + "\n     2\t" + lines[1] + "\n     3\t" + lines[2][:30] + "\n",
+		} {
+			for _, random := range s.Random {
+				if got := Mask(part); strings.Contains(got, random[:8]) {
+					t.Errorf("%s of the %s: got %q", name, s.Kind, got)
+				}
+			}
+		}
+	}
+}
+
+func TestMaskingLeavesACommandsOtherPartsInView(t *testing.T) {
+	for _, command := range []string{
+		"TOKEN=abc123;rm -r x", "TOKEN=abc123&&rm -r x", "TOKEN=abc123|rm -r x", `PASSWORD="abc123$(rm -r x)"`, "PASSWORD=abc123`rm -r x`",
+		"PASSWORD=`rm -r x`", `echo "password="; rm -r x; echo ""`, "grep -e '-----BEGIN PRIVATE" + " KEY-----' y; rm -r x; ls -l .",
+	} {
+		if got := Mask(command); !strings.Contains(got, "rm -r x") {
+			t.Errorf("%q became %q", command, got)
+		}
+	}
+}
+
+func TestOrdinaryTextCostsNoAllocation(t *testing.T) {
+	text := strings.Repeat("the token in /src/auth/password_reset.go:41 has the key id 3f786850e387550fdab836ed7e6dc881de23001b\n", 50)
+	if n := testing.AllocsPerRun(5, func() { Mask(text, "a configured secret") }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func FuzzMask(f *testing.F) {
+	for i, s := range fakesecret.All(0) {
+		f.Add(s.Before, s.String(), uint8(i))
+	}
+	f.Add(`password="`, "\xff://a:@", uint8(3))
+	secrets := fakesecret.All(1)
+	f.Fuzz(func(t *testing.T, before, after string, kind uint8) {
+		const known = "0wn-t0ken"
+		s := secrets[int(kind)%len(secrets)]
+		text := before + "\n\n" + s.String() + "\n" + known + after
+		got := Mask(text, known)
+		for _, secret := range append([]string{known}, s.Random...) {
+			if strings.Contains(got, secret) && !strings.Contains(before+after, secret) {
+				t.Errorf("the %s or the known secret is left in %q", s.Kind, got)
+			}
+		}
+		if utf8.ValidString(text) && !utf8.ValidString(got) {
+			t.Errorf("a character is split in %q", got)
+		}
+		for kept := range strings.SplitSeq(got, Masked) {
+			var found bool
+			if _, text, found = strings.Cut(text, kept); !found {
+				t.Fatalf("%q is not from the text", kept)
+			}
+		}
+	})
+}
+
+func TestOtherSpellingsAreMasked(t *testing.T) {
 	// Built from parts, so that no scanner takes this file for a leak.
 	body := strings.Repeat("a1B2", 9)
 	for _, c := range []struct{ before, secret, after string }{
@@ -56,6 +142,11 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"/home/dev/project/internal/token/token.go:41:9", "https://example.org:8080/a@b", "git@example.org:me/repo.git",
 		"unexpected token: identifier", "the password is required", "TOKEN=$TOKEN", "token := lexer.Next()", "if token == nil {",
 		"risk-assessment-for-the-new-service", "sort_key=name",
+		"GOOGLE_APPLICATION_CREDENTIALS=/etc/shop/account.json", "SSH_KEY=~/.ssh/id_ed25519", "PWD=/home/dev/shop2", "--- PASS: TestRetry2 (0.01s)",
+		"CACHE_KEY=3f786850e387550fdab836ed7e6dc881de23001b", "key=7849134f-25e3-475f-b6ac-3d120380184a", "origin/sk-learn-upgrade-to-v2-and-more",
+		"/Users/JoAnn2/Projects/ShopAPI/Sources/X1", "123456789012:7849134f-25e3-475f-b6ac-3d120380184a", "http://localhost:3000/@vite/client",
+		"login(password=password, token=self.token)", "password=None", "password = os.environ['X1']", "password: ${{ secrets.DB_1 }}",
+		"postgres://app:${DB_PASSWORD}@db", "mysql -u root -p shop", "mkdir -p build2", "docker login; mkdir -p build2",
 	} {
 		if got := Mask(s); got != s {
 			t.Errorf("%q became %q", s, got)

@@ -1,0 +1,111 @@
+package redact
+
+import "strings"
+
+// A class is a set of ASCII characters.
+type class uint8
+
+const (
+	lower class = 1 << iota
+	upper
+	digit
+	dash // - and _
+	dot
+	sign // + and /
+	blank
+
+	letter = lower | upper
+	alnum  = letter | digit
+	dashed = alnum | dash
+	dotted = dashed | dot
+	base64 = alnum | sign
+)
+
+func classOf(c byte) class {
+	switch {
+	case c >= 'a' && c <= 'z':
+		return lower
+	case c == ' ' || c == '\t':
+		return blank
+	case c >= 'A' && c <= 'Z':
+		return upper
+	case c >= '0' && c <= '9':
+		return digit
+	case c == '-' || c == '_':
+		return dash
+	case c == '.':
+		return dot
+	case c == '+' || c == '/':
+		return sign
+	}
+	return 0
+}
+
+// at reports whether the text has a character of the class at i, which may be out of range.
+func (c class) at(text string, i int) bool { return i >= 0 && i < len(text) && classOf(text[i])&c != 0 }
+
+// skip returns the end of the run of the class that starts at i.
+func (c class) skip(text string, i int) int {
+	for i < len(text) && classOf(text[i])&c != 0 {
+		i++
+	}
+	return i
+}
+
+// next returns the first run of the class from i on. It is empty if there is none.
+func (c class) next(text string, i int) (start, end int) {
+	for i < len(text) && classOf(text[i])&c == 0 {
+		i++
+	}
+	return i, c.skip(text, i)
+}
+
+func (c class) all(text string) bool { return c.skip(text, 0) == len(text) }
+
+func (c class) some(text string) bool {
+	start, end := c.next(text, 0)
+	return start < end
+}
+
+// looksRandom tells mixed-case noise from names and paths, in which most small letters follow another.
+func looksRandom(text string) bool {
+	small, capitals, pairs := 0, 0, 0
+	for i := range len(text) {
+		switch classOf(text[i]) {
+		case upper:
+			capitals++
+		case lower:
+			if small++; lower.at(text, i-1) {
+				pairs++
+			}
+		}
+	}
+	return 6*min(small, capitals) >= len(text) && 8*pairs < 3*len(text)
+}
+
+// until returns the index of the first of the characters from i on, or the end of the text.
+func until(text string, i int, chars string) int {
+	if n := strings.IndexAny(text[i:], chars); n >= 0 {
+		return i + n
+	}
+	return len(text)
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOneOf ignores letter case.
+func isOneOf(word string, words ...string) bool {
+	for _, other := range words {
+		if len(word) == len(other) && strings.EqualFold(word, other) {
+			return true
+		}
+	}
+	return false
+}

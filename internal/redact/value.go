@@ -1,0 +1,97 @@
+package redact
+
+import "strings"
+
+type value struct {
+	span
+	quoted bool
+}
+
+// value returns the quoted text or the word that begins at an index. It ends
+// before a substitution, so that the card of a permission still shows what would run.
+func (s *search) value(at int) value {
+	for _, quote := range [...]string{`"`, `'`, `\"`} {
+		if !strings.HasPrefix(s.text[at:], quote) {
+			continue
+		}
+		at += len(quote)
+		for i := at; i < len(s.text) && !hasPrefix(s.text[i:], "\n", "$("); i++ {
+			if strings.HasPrefix(s.text[i:], quote) {
+				return value{span{at, i}, true}
+			}
+			if s.text[i] == '\\' && hasPrefix(s.text[i+1:], quote) {
+				i++
+			}
+		}
+		break
+	}
+	end := at
+	for end < len(s.text) && !endsWord(s.text, end) {
+		end++
+	}
+	return value{span{at, at + len(strings.TrimRight(s.text[at:end], ".,:)}"))}, false}
+}
+
+func endsWord(text string, i int) bool {
+	switch text[i] {
+	case ' ', '\t', '\r', '\n', '"', '\'', '`', '\\', ';', '|':
+		return true
+	case '$':
+		return hasPrefix(text[i:], "$(")
+	case '&': // Passwords hold it too, so it must be an operator, or begin a URL's next parameter.
+		next := dotted.skip(text, i+1)
+		return hasPrefix(text[next:], "=") || hasPrefix(text[i:], "&&", "& ")
+	}
+	return false
+}
+
+// isSecret weighs a value against its name. The less that the name and the joint prove, the more the value must look like a secret.
+func isSecret(v string, n name, j joint, quoted bool) bool {
+	const shortest, long, longest = 4, 16, 200
+	switch {
+	case len(v) > longest && !quoted: // No expression is so long. To take it also keeps a text of nothing but names from being read again and again.
+		return true
+	case len(v) < shortest, isPlaceholder(v), isPath(v), strings.IndexByte(" \t,;:)", v[0]) >= 0,
+		!quoted && (isCode(v) || j != tight && v[0] == '('):
+		return false
+	}
+	solid := !blank.some(v)
+	random := solid && len(v) >= long && looksRandom(v)
+	mixed := solid && len(v) >= 6 && digit.some(v) && letter.some(v)
+	switch {
+	case n == vague:
+		return random && j != spoken || j == tight && mixed && len(v) >= 32 && isSignature(v)
+	case j == spoken:
+		return random || n == certain && mixed && len(v) >= 8 && !isPhrase(v)
+	case n == likely && quoted:
+		return random || mixed || solid && len(v) >= long
+	}
+	return quoted || j == tight || random || mixed || n == certain && (len(v) >= 6 && digit.all(v) || len(v) >= long && !isPhrase(v) && !upper.some(v))
+}
+
+// isSignature leaves out a digest of a commit's length, and a UUID.
+func isSignature(v string) bool { return alnum.all(v) && len(v) != 40 }
+
+// isPlaceholder is true of what stands for a secret, or says that there is none.
+func isPlaceholder(v string) bool {
+	variable := hasPrefix(v, "$") && (!lower.some(v) || !digit.some(v)) && (dotted | sign).all(v[1:])
+	enclosed := hasPrefix(v, "<") && strings.Contains(v, ">") || hasPrefix(v, "{") && dotted.all(strings.Trim(v, "{}"))
+	return variable || enclosed || hasPrefix(v, "${", "{{", "%(", "%s") || v == Masked || strings.Trim(v, "*.") == "" ||
+		isOneOf(v, "none", "null", "nil", "true", "false", "undefined")
+}
+
+func isPath(v string) bool {
+	return hasPrefix(v, "/", "./", "../", "~/") && (dotted | sign).all(v[1:]) && !looksRandom(v)
+}
+
+// isCode is true of an expression that fetches a secret: a call, an index, a field, or a variable that is named for it.
+func isCode(v string) bool {
+	end := dotted.skip(v, 0)
+	switch head := v[:end]; {
+	case end == 0 || digit.at(v, 0) || len(head) >= 8 && !dot.some(head) && looksRandom(head):
+		return false
+	case end < len(v):
+		return hasPrefix(v[end:], "(", "[") && (isPhrase(head) || !digit.some(head) || dot.some(head)) && !strings.ContainsAny(v, "!@#^&")
+	}
+	return !digit.some(v) && (dot.some(v) || nameOf(v) != ordinary)
+}
