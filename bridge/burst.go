@@ -62,7 +62,7 @@ func withoutGathered(jobs []job, loud []cards.Card) []job {
 func (s *sender) announce(ctx context.Context, many []cards.Card) error {
 	slices.SortStableFunc(many, func(a, b cards.Card) int { return b.Urgency.Rank() - a.Urgency.Rank() })
 	heading := fmt.Sprintf("%d cards are waiting for you. They follow below.", len(many))
-	if _, err := s.chat.Send(ctx, Message{Text: s.info.split(heading + "\n" + listCards(many))[0]}); err != nil {
+	if _, err := s.chat.Send(ctx, Message{Text: s.info.head(heading + "\n" + listCards(many))}); err != nil {
 		return err
 	}
 	s.burst.notePush(time.Now())

@@ -10,7 +10,6 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"beckon/cards"
-	"beckon/internal/text"
 )
 
 // Chat is the owner's DM on one platform. Its errors never contain a token.
@@ -81,22 +80,15 @@ type Info struct {
 	Address string
 	// Owner is the only sender who may answer.
 	Owner string
-	// Limit is the longest text of a message, in UTF-16 units after Escape.
+	// Limit is the longest text of a message.
 	Limit int
-	// Escape, if set, is what the chat does to text to keep it plain.
-	Escape func(string) string
+	// Size measures text against Limit as the platform will, once it is escaped. By default it counts UTF-16 units.
+	Size func(string) int
 	// TapLife is how long the platform keeps a tap while nobody listens.
 	TapLife time.Duration
 	// Toasts means that it can flash words at a tapper, Silence that it can send
 	// without a sound, and History that it can read back what it has sent.
 	Toasts, Silence, History bool
-}
-
-func (i Info) fits(s string) bool {
-	if i.Escape != nil {
-		s = i.Escape(s)
-	}
-	return text.Len(s) <= i.Limit
 }
 
 // Message is plain text with buttons. A chat must not read markup into it.

@@ -42,7 +42,9 @@ type command struct{ name, args string }
 func parseCommand(words string) (c command, ok bool) {
 	first, rest := firstWord(words)
 	first, slashed := strings.CutPrefix(strings.ToLower(first), "/")
-	first, _, _ = strings.Cut(strings.TrimRight(first, ".!?:"), "@") // Telegram's menu can add the bot's name.
+	if first = strings.TrimRight(first, ".!?:"); slashed { // Telegram's menu can add the bot's name. Without the slash, that is an address.
+		first, _, _ = strings.Cut(first, "@")
+	}
 	c = command{first, rest}
 	switch {
 	case first == "unmute" && rest == "":

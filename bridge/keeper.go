@@ -3,7 +3,7 @@ package bridge
 import (
 	"context"
 	"fmt"
-	"slices"
+	"sync"
 	"time"
 
 	"beckon/cards"
@@ -22,20 +22,14 @@ type keeper struct {
 	router *Router
 	// awakeSince keeps the time that the machine slept from counting as an agent's silence.
 	swept, awakeSince time.Time
-	// remindedAll is when mirrors were last looked at too. There can be too many to read each second.
-	remindedAll time.Time
-	rung        map[string]time.Time // By session, while it has unread mail.
+	// reminded is when the open cards were last looked at. There can be too many to read each second.
+	reminded time.Time
+	rung     map[string]time.Time // By session, while it has unread mail.
 }
 
-func newKeeper(r *Router) *keeper { return &keeper{router: r} }
-
 func (k *keeper) sweep(context.Context) (next time.Time, err error) {
-	const atMostEvery = time.Second // Bells can come much faster than this is worth doing.
 	now := wallClock()
-	switch since := now.Sub(k.swept); {
-	case since >= 0 && since < atMostEvery:
-		return k.swept.Add(atMostEvery), nil
-	case since > sleepGap:
+	if now.Sub(k.swept) > sleepGap {
 		k.awakeSince = now
 	}
 	k.swept = now
@@ -43,7 +37,7 @@ func (k *keeper) sweep(context.Context) (next time.Time, err error) {
 	store := k.router.Store
 	return time.Time{}, store.Update(func(tx *cards.Tx) error {
 		quiet := NewQuiet(store, tx, k.router.Notify)
-		rung := map[string]time.Time{}
+		rung, asking := map[string]time.Time{}, sync.OnceValue(func() map[string]bool { return k.asking(tx) })
 		for _, session := range tx.LiveSessions() {
 			id := session.Origin.Session
 			if session.Machine() != "" { // Its own machine looks after it.
@@ -55,15 +49,14 @@ func (k *keeper) sweep(context.Context) (next time.Time, err error) {
 			}
 			k.ringAgain(tx, id, rung)
 			k.noteWaiting(tx, session, quiet)
-			k.noteSilence(tx, session)
+			k.noteSilence(tx, session, asking)
 		}
 		k.rung = rung
-		open := tx.OwnOpenCards
-		if now.Sub(k.remindedAll).Abs() >= min(k.router.Notify.Remind, time.Minute) && k.router.Notify.Remind > 0 {
-			open, k.remindedAll = tx.OpenCards, now
-		}
-		for _, card := range open() {
-			k.remind(tx, card, quiet)
+		if after := k.router.Notify.Remind; after > 0 && now.Sub(k.reminded).Abs() >= min(after/10, time.Minute) {
+			k.reminded = now
+			for _, card := range tx.OpenCards() {
+				k.remind(tx, card, quiet)
+			}
 		}
 		return nil
 	})
@@ -102,17 +95,23 @@ func TurnNotice(origin cards.Origin, lastWords string, asks bool) cards.Card {
 	return notice
 }
 
-func (k *keeper) noteSilence(tx *cards.Tx, session cards.Session) {
+// asking returns the sessions that have waited on a card lately, which is no silence.
+func (k *keeper) asking(tx *cards.Tx) map[string]bool {
+	sessions := map[string]bool{}
+	for _, c := range tx.OpenSince(k.swept.Add(-k.router.Notify.Silence)) {
+		sessions[c.Origin.Session] = sessions[c.Origin.Session] || c.Kind != cards.Notice
+	}
+	return sessions
+}
+
+func (k *keeper) noteSilence(tx *cards.Tx, session cards.Session, asking func() map[string]bool) {
 	id, limit := session.Origin.Session, k.router.Notify.Silence
 	if !session.Working || session.Halted || limit == 0 || k.swept.Sub(k.awakeSince) < limit {
 		return
 	}
 	last := k.router.Store.LastActivity(id)
-	if k.swept.Sub(last) < limit || last.Equal(session.Silence) {
+	if k.swept.Sub(last) < limit || last.Equal(session.Silence) || asking()[id] {
 		return
-	}
-	if slices.ContainsFunc(tx.OpenSince(k.swept.Add(-limit)), func(c cards.Card) bool { return c.Origin.Session == id && c.Kind != cards.Notice }) {
-		return // Waiting on a card is no silence.
 	}
 	tx.EditSession(id, func(s *cards.Session) { s.Silence = last })
 	_, _ = tx.Raise(cards.Card{ // Nothing in it can be refused.
@@ -125,7 +124,7 @@ func (k *keeper) noteSilence(tx *cards.Tx, session cards.Session) {
 // remind pushes once more for a card that keeps its session from going on.
 func (k *keeper) remind(tx *cards.Tx, card cards.Card, quiet Quiet) {
 	after := k.router.Notify.Remind
-	if after == 0 || len(card.Sent) == 0 || k.swept.Sub(card.Sent[0].At) < after {
+	if len(card.Sent) == 0 || k.swept.Sub(card.Sent[0].At) < after {
 		return
 	}
 	session, known := tx.Session(card.Origin.Session)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -33,7 +32,9 @@ type line struct {
 	// awake is the latest sweep, by the wall clock: Go's own clock stands still during sleep.
 	awake, recorded time.Time
 	// reconnect drops the chat's connections. It is nil once the chat has failed for good.
-	reconnect context.CancelFunc
+	reconnect    context.CancelFunc
+	denials      int
+	denialsSince time.Time
 }
 
 func newLine(r *Router, chat Chat) *line {
@@ -90,7 +91,6 @@ func (l *line) pulse(context.Context) (time.Time, error) {
 	case slept > sleepGap:
 		l.router.Log.Info("woke from sleep; catching up with "+l.info.Name, "slept", slept.Round(time.Second))
 		l.lose("the machine has just woken")
-		http.DefaultClient.CloseIdleConnections()
 		l.reconnect()
 	case l.receiving && now.Sub(l.recorded) >= heartbeat:
 		l.record(func(_ *cards.Tx, link *cards.Link) { link.Receiving, link.Heard = true, now })

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"fmt"
-	"sort"
 	"strings"
 	"time"
 
@@ -66,17 +65,4 @@ func span(d time.Duration) string {
 		return fmt.Sprintf("%d h", int(d.Hours()))
 	}
 	return fmt.Sprintf("%d days", int(d.Hours()/24))
-}
-
-// split cuts text into messages that fit the chat, at line ends where it can.
-func (i Info) split(s string) (parts []string) {
-	for !i.fits(s) {
-		runes := []rune(s[:min(len(s), 4*i.Limit)])
-		part := string(runes[:sort.Search(len(runes), func(n int) bool { return !i.fits(string(runes[:n+1])) })])
-		if end := strings.LastIndexByte(part, '\n'); end > len(part)/2 {
-			part = part[:end+1]
-		}
-		parts, s = append(parts, part), s[len(part):]
-	}
-	return append(parts, s)
 }

@@ -3,9 +3,11 @@ package bridge
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"beckon/cards"
+	"beckon/internal/text"
 )
 
 // Receive implements Inbox. It applies each event in one transaction.
@@ -47,9 +49,22 @@ func (l *line) Receive(in Inbound) (toast string, err error) {
 	case err != nil:
 		return "", err
 	case total > 0:
-		r.Log.Warn("denied", "on", l.info.Name, "why", denied, "sender", in.Sender, "total", total)
+		l.logDenial(denied, in.Sender, total)
 	}
 	return toast, nil
+}
+
+// logDenial logs only so many a minute, since anyone can write to a bot.
+func (l *line) logDenial(why denial, sender string, total int) {
+	const perMinute = 20
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if time.Since(l.denialsSince) > time.Minute {
+		l.denials, l.denialsSince = 0, time.Now()
+	}
+	if l.denials++; l.denials <= perMinute {
+		l.router.Log.Warn("denied", "on", l.info.Name, "why", why, "sender", sender, "total", total)
+	}
 }
 
 // An exchange is one event from the owner, being applied.
@@ -62,10 +77,19 @@ type exchange struct {
 	later *lookup
 }
 
-// say queues a reply of beckon's own, in as many messages as it takes. Replies to it belong to the card, if one is given.
+// mostParts is how many messages one reply of beckon's may take.
+const mostParts = 12
+
+// say queues a reply of beckon's own. Replies to it belong to the card, if one is given.
 func (e exchange) say(card, words string) {
-	for _, part := range e.chat.split(words) {
-		e.tx.AddNote(e.chat.Address, cards.Note{Text: part, Card: card})
+	parts, rest := e.chat.split(text.Clean(words), mostParts)
+	if rest != "" {
+		parts = append(parts, "The rest is too long for a chat. The terminal shows all of it.")
+	}
+	for _, part := range parts {
+		if strings.TrimSpace(part) != "" { // A platform would refuse it at every try.
+			e.tx.AddNote(e.chat.Address, cards.Note{Text: part, Card: card})
+		}
 	}
 }
 
@@ -125,10 +149,10 @@ func (e exchange) showDiff(card cards.Card) {
 
 // sendParts sends a long text of the card's, and reports whether all of it fitted.
 func (e exchange) sendParts(card cards.Card, long string) (whole bool) {
-	const frame, mostParts = 100, 12
+	const frame = 100
 	framed := e.chat
 	framed.Limit -= frame
-	parts := framed.split(long)
+	parts, _ := framed.split(long, len(long))
 	for i, part := range parts[:min(len(parts), mostParts)] {
 		e.say(card.ID, fmt.Sprintf("Part %d of %d:\n%s\n#%s", i+1, len(parts), part, card.ID))
 	}

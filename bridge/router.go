@@ -76,8 +76,12 @@ func (r *Router) Run(ctx context.Context) error {
 		return wakers[len(wakers)-1]
 	}
 	deadlines, sessions := waker(), waker()
-	group.Go(func() error { return r.repeat(ctx, "apply deadlines", deadlines, r.expire) })
-	group.Go(func() error { return r.repeat(ctx, "look after sessions", sessions, newKeeper(r).sweep) })
+	group.Go(func() error {
+		return r.repeat(ctx, "apply deadlines", deadlines, spaced(100*time.Millisecond, r.expire))
+	})
+	group.Go(func() error {
+		return r.repeat(ctx, "look after sessions", sessions, spaced(time.Second, (&keeper{router: r}).sweep))
+	})
 	group.Go(func() error { return r.repeat(ctx, "prune old state", nil, r.pruner()) })
 	for _, chore := range r.Chores {
 		group.Go(func() error {
@@ -121,6 +125,20 @@ func (r *Router) Run(ctx context.Context) error {
 
 // A task does what is due, and says when more will be. The zero time means that it does not know.
 type task func(context.Context) (next time.Time, err error)
+
+// spaced is for work that reads every open card or session, since bells can come much faster than that is worth doing.
+// It runs the work at most so often, unless the work itself had named an earlier time.
+func spaced(gap time.Duration, work task) task {
+	var rested time.Time
+	return func(ctx context.Context) (time.Time, error) {
+		if rested.After(time.Now()) {
+			return rested, nil
+		}
+		next, err := work(ctx)
+		rested = earliest(next, time.Now().Add(gap))
+		return next, err
+	}
+}
 
 // repeat runs work when it is due, on each wake, and on each sweep. It logs a repeated error once a minute.
 func (r *Router) repeat(ctx context.Context, name string, wake <-chan struct{}, work task) error {

@@ -40,16 +40,22 @@ func newSender(l *line) *sender {
 }
 
 func (s *sender) drain(ctx context.Context) (time.Time, error) {
-	const jobsPerPlan = 10 // Planning again lets an urgent card pass a backlog.
+	// Planning again lets an urgent card pass a backlog. A plan reads all of the backlog, so it gets only a share of the time.
+	const jobsPerPlan, workPerPlanning = 10, 10
 	if s.pausedUntil.After(time.Now()) {
 		return s.pausedUntil, nil
 	}
 	for {
-		jobs, next, err := s.plan(time.Now())
+		began := time.Now()
+		jobs, next, err := s.plan(began)
 		if err != nil || len(jobs) == 0 {
 			return next, err
 		}
-		for _, j := range jobs[:min(len(jobs), jobsPerPlan)] {
+		stale := time.Now().Add(min(workPerPlanning*time.Since(began), time.Second))
+		for i, j := range jobs {
+			if i >= jobsPerPlan && time.Now().After(stale) {
+				break
+			}
 			if err := j.run(ctx); err != nil {
 				s.noteProblem(err.Error())
 				return s.failed(j.id, err), err
@@ -209,7 +215,7 @@ func (s *sender) markShown(tx *cards.Tx, shown cards.Card, post cards.Post) {
 }
 
 func (s *sender) say(ctx context.Context, note cards.Note) (err error) {
-	message := Message{Text: s.info.split(note.Text)[0], Buttons: note.Buttons, Silent: note.Silent}
+	message := Message{Text: s.info.head(note.Text), Buttons: note.Buttons, Silent: note.Silent}
 	posted := cards.Posted{ID: note.Replaces}
 	if note.Replaces == "" {
 		posted, err = s.chat.Send(ctx, message)

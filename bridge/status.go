@@ -87,13 +87,14 @@ func Sessions(store *cards.Store, tx *cards.Tx) []SessionStatus {
 		tx.CheckAlive(s.Origin.Session)
 	}
 	pauses, _ := store.Pauses() // If that file is damaged, beckon counts as on.
-	open, statuses := tx.OpenCards(), []SessionStatus{}
+	asks, hasDialog, statuses := map[string]bool{}, map[string]bool{}, []SessionStatus{}
+	for _, c := range tx.OpenCards() {
+		id := c.Origin.Session
+		asks[id], hasDialog[id] = true, hasDialog[id] || c.Kind == cards.Dialog
+	}
 	for _, s := range tx.LiveSessions() {
 		o := s.Origin
 		status := SessionStatus{ID: o.Session, Agent: o.Agent, Repo: o.Repo, Branch: o.Branch, Task: o.Task, LastActive: store.ActiveAt(s), session: s}
-		blocks := func(c cards.Card) bool {
-			return c.Origin.Session == o.Session && (c.Kind == cards.Dialog || !s.Working)
-		}
 		machine, remote := tx.Machine(s.Machine())
 		status.Machine = machine.Name
 		switch {
@@ -103,7 +104,7 @@ func Sessions(store *cards.Store, tx *cards.Tx) []SessionStatus {
 			status.State = "off"
 		case s.Halted:
 			status.State = "halted"
-		case slices.ContainsFunc(open, blocks):
+		case hasDialog[o.Session] || asks[o.Session] && !s.Working:
 			status.State = "waiting"
 		case s.Working || s.Background:
 			status.State = "working"

@@ -42,6 +42,7 @@ type Discord struct {
 	sockets   map[*dcSocket]bool
 	serving   sync.WaitGroup
 	stopped   bool
+	deaf      bool
 	logins    int
 	greetings []func(*dcSocket)
 }

@@ -121,7 +121,8 @@ func (dc *Discord) serveSocket(w http.ResponseWriter, r *http.Request) {
 }
 
 func (dc *Discord) readFrames(s *dcSocket) error {
-	const heartbeat, identify = 1, 2
+	const heartbeat, identify, longestFrame = 1, 2, 4096
+	s.conn.SetReadLimit(longestFrame)
 	for {
 		_ = s.conn.SetReadDeadline(time.Now().Add(2 * dcHeartbeat)) // The read fails if this has.
 		_, data, err := s.conn.ReadMessage()
@@ -134,13 +135,28 @@ func (dc *Discord) readFrames(s *dcSocket) error {
 		}
 		switch err := json.Unmarshal(data, &frame); {
 		case err == nil && frame.Op == heartbeat:
-			s.send(`{"op":11}`)
+			dc.answerHeartbeat(s)
 		case err == nil && frame.Op == identify:
 			dc.login(s, frame.D)
 		default:
 			dc.t.Errorf("Discord: a frame that beckon has no reason to send: %s", data)
 			s.close(4001)
 		}
+	}
+}
+
+// IgnoreHeartbeats makes each connection look as if it had died just after the login.
+func (dc *Discord) IgnoreHeartbeats() {
+	dc.mu.Lock()
+	defer dc.mu.Unlock()
+	dc.deaf = true
+}
+
+func (dc *Discord) answerHeartbeat(s *dcSocket) {
+	dc.mu.Lock()
+	defer dc.mu.Unlock()
+	if !dc.deaf {
+		s.send(`{"op":11}`)
 	}
 }
 

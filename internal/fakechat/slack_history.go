@@ -50,6 +50,7 @@ func (s *Slack) page(w http.ResponseWriter, r *http.Request, messages iter.Seq[s
 		s.violation(w, r, "invalid_limit")
 		return
 	}
+	limit -= limit / 4 // A page may be short and yet not the last.
 	var (
 		page         []string
 		last, cursor string

@@ -75,7 +75,7 @@ func parseSlackMessage(r *http.Request) (m Message, problem string) {
 	switch {
 	case text == "" || !utf8.ValidString(text):
 		return m, "no_text"
-	case !slackFits(text, 4000):
+	case len(text) > 4000: // Bytes, as chat.update counts them.
 		return m, "msg_too_long"
 	case r.FormValue("mrkdwn") != "false" || r.FormValue("parse") != "none":
 		return m, "markup_is_on"

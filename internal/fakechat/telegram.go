@@ -39,6 +39,8 @@ type Telegram struct {
 type tgUpdate struct {
 	id  int64
 	raw json.RawMessage
+	// kept is until when the server holds it.
+	kept time.Time
 }
 
 // NewTelegram starts a server that stops with the test.
@@ -63,8 +65,12 @@ func (tg *Telegram) Push(fields string) {
 }
 
 func (tg *Telegram) push(fields string) {
+	life := 24 * time.Hour
+	if strings.HasPrefix(fields, `"callback_query"`) {
+		life = 150 * time.Second
+	}
 	tg.lastUpdate++
-	tg.updates = append(tg.updates, tgUpdate{tg.lastUpdate, fmt.Appendf(nil, `{"update_id":%d,%s}`, tg.lastUpdate, fields)})
+	tg.updates = append(tg.updates, tgUpdate{tg.lastUpdate, fmt.Appendf(nil, `{"update_id":%d,%s}`, tg.lastUpdate, fields), time.Now().Add(life)})
 	tg.endPolls()
 }
 
@@ -168,7 +174,7 @@ func (tg *Telegram) handle(w http.ResponseWriter, r *http.Request) {
 		tg.setMenu(w, r)
 	case method == "getUpdates" && tg.takeConflict():
 		tgError(w, http.StatusConflict, "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running")
-	case method == "getUpdates":
+	case method == "getUpdates" && strings.Contains(r.FormValue("allowed_updates"), "callback_query"): // Without it, an earlier program's filter stays.
 		tg.waitForUpdates(r)
 		tg.serve(w, Receive, limited, tg.listUpdates)
 	case method == "sendMessage":
@@ -214,7 +220,9 @@ func (tg *Telegram) waitForUpdates(r *http.Request) {
 	offset, _ := strconv.ParseInt(r.FormValue("offset"), 10, 64)
 	seconds, _ := strconv.Atoi(r.FormValue("timeout"))
 	tg.mu.Lock()
-	tg.updates = slices.DeleteFunc(tg.updates, func(u tgUpdate) bool { return u.id < offset && offset <= tg.lastUpdate+1 })
+	tg.updates = slices.DeleteFunc(tg.updates, func(u tgUpdate) bool {
+		return u.id < offset && offset <= tg.lastUpdate+1 || time.Now().After(u.kept)
+	})
 	news, ready := tg.news, len(tg.updates) > 0 || len(tg.faults[Receive]) > 0
 	tg.mu.Unlock()
 	if !ready {
@@ -274,7 +282,7 @@ func (tg *Telegram) parseMessage(r *http.Request) (m Message, problem string) {
 	switch {
 	case r.FormValue("chat_id") != strconv.Itoa(TelegramOwner):
 		return m, "a message to someone other than the owner"
-	case len(units) == 0 || len(units) > 4096 || !utf8.ValidString(m.Text):
+	case strings.TrimSpace(m.Text) == "" || len(units) > 4096 || !utf8.ValidString(m.Text):
 		return m, "the text is empty, too long or not UTF-8"
 	case r.FormValue("parse_mode") != "" || r.FormValue("disable_web_page_preview") != "true":
 		return m, "markup or previews are on"
@@ -283,6 +291,13 @@ func (tg *Telegram) parseMessage(r *http.Request) (m Message, problem string) {
 	case r.Form.Has("entities") && json.Unmarshal([]byte(r.FormValue("entities")), &entities) != nil, len(entities) > 100:
 		return m, "can't parse entities"
 	}
+	buttons, wide := slices.Concat(markup.Rows...), false
+	for _, row := range markup.Rows {
+		wide = wide || len(row) == 0 || len(row) > 8
+	}
+	if wide || len(buttons) > 100 || len(r.FormValue("reply_markup")) > 10_000 {
+		return m, "reply markup is too long"
+	}
 	tg.code = nil
 	for _, e := range entities {
 		if e.Offset < 0 || e.Length < 1 || e.Offset+e.Length > len(units) {
@@ -290,8 +305,8 @@ func (tg *Telegram) parseMessage(r *http.Request) (m Message, problem string) {
 		}
 		tg.code = append(tg.code, string(utf16.Decode(units[e.Offset:e.Offset+e.Length])))
 	}
-	for _, b := range slices.Concat(markup.Rows...) {
-		if b.Text == "" || len(b.Data) < 1 || len(b.Data) > 64 {
+	for _, b := range buttons {
+		if strings.TrimSpace(b.Text) == "" || len(b.Data) < 1 || len(b.Data) > 64 {
 			return m, "BUTTON_DATA_INVALID"
 		}
 		m.Buttons = append(m.Buttons, Button{b.Text, b.Data})

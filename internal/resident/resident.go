@@ -7,15 +7,15 @@ import (
 	"runtime/metrics"
 )
 
-// worthTrimming is how much must have been allocated since the last trim. Idle sweeps take minutes to reach it.
+// worthTrimming is how much must have been allocated since the last trim. Idle sweeps seldom reach it.
 const worthTrimming = 2 << 20
 
-// Trimmer returns a function to call every few seconds. It gives memory back once there has been work.
+// Trimmer returns a function to call every few seconds. It gives memory back at first, and then whenever there has been work.
 func Trimmer() func(context.Context) error {
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	var trimmedAt uint64
 	return func(context.Context) error {
-		if metrics.Read(allocated); allocated[0].Value.Uint64()-trimmedAt < worthTrimming {
+		if metrics.Read(allocated); trimmedAt > 0 && allocated[0].Value.Uint64()-trimmedAt < worthTrimming {
 			return nil
 		}
 		debug.FreeOSMemory() // The runtime would keep 4 MiB of heap for good.

@@ -35,6 +35,7 @@ func TestMemoryIsGivenBackOnlyAfterWork(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		return after.NumForcedGC > before.NumForcedGC
 	}
+	trimmed()
 	runtime.KeepAlive(make([]byte, 2*worthTrimming))
 	if first, second := trimmed(), trimmed(); !first || second {
 		t.Errorf("trimmed after work: %v, and again with none: %v", first, second)

@@ -17,7 +17,9 @@ import (
 	"time"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/httpapi"
 	"beckon/bridge/chat/internal/live"
+	"beckon/internal/text"
 )
 
 const textLimit = 2000
@@ -27,11 +29,12 @@ type Chat struct {
 	token, apiURL string
 	owner         snowflake
 	log           *slog.Logger
+	client        httpapi.Client
 	listener      *live.Listener
 
-	pace        pace
-	logins      budget
-	openTimeout time.Duration
+	pace                       pace
+	logins                     budget
+	openTimeout, answerTimeout time.Duration
 
 	mu sync.Mutex
 	// self is the bot's id. It is empty until the Gateway tells it, if the token does not.
@@ -47,8 +50,8 @@ func New(token, apiURL, owner string, log *slog.Logger) (*Chat, error) {
 		return nil, errors.New("that is not a Discord bot token; " + getToken)
 	}
 	c := &Chat{
-		token: token, apiURL: strings.TrimRight(apiURL, "/"), owner: snowflake(owner), log: log,
-		self: botOf(token), logins: budget{burst: loginBurst}, openTimeout: openTimeout,
+		token: token, apiURL: strings.TrimRight(apiURL, "/"), owner: snowflake(owner), log: log, client: httpapi.NewClient(),
+		self: botOf(token), logins: budget{burst: loginBurst}, openTimeout: openTimeout, answerTimeout: answerTimeout,
 	}
 	c.listener = live.New(source{c})
 	return c, nil
@@ -77,7 +80,7 @@ func (c *Chat) Info() bridge.Info {
 	}
 	return bridge.Info{
 		Name: "Discord", Address: fmt.Sprintf("discord:%s:%s", bot, c.owner), Owner: string(c.owner),
-		Limit: textLimit, Escape: escape, TapLife: time.Second, Silence: true, History: true,
+		Limit: textLimit, Size: func(s string) int { return text.Len(escape(s)) }, TapLife: time.Second, Silence: true, History: true,
 	}
 }
 
@@ -99,6 +102,7 @@ func (c *Chat) InviteURL(ctx context.Context) (string, error) {
 
 // Listen implements bridge.Chat.
 func (c *Chat) Listen(ctx context.Context, inbox bridge.Inbox) error {
+	c.client.Reset()
 	return c.listener.Listen(ctx, inbox)
 }
 

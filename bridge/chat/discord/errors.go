@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strconv"
 	"time"
 
@@ -14,8 +13,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"beckon/bridge"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/bridge/chat/internal/httpapi"
 )
 
 const getToken = "get a new one with Reset Token on the application's Bot page at https://discord.com/developers/applications"
@@ -40,6 +38,8 @@ type refusal struct {
 	Code       int     `json:"code"`
 	Message    string  `json:"message"`
 	RetryAfter float64 `json:"retry_after"`
+	// Global means that the pause is for every action.
+	Global bool `json:"global"`
 
 	status int
 	// pause is set for a rate limit.
@@ -55,33 +55,22 @@ func (r *refusal) Error() string {
 
 func readRefusal(response *http.Response) *refusal {
 	r := &refusal{status: response.StatusCode}
-	_ = json.NewDecoder(response.Body).Decode(r) // The proxy in front of Discord answers in HTML.
+	r.Global = json.NewDecoder(response.Body).Decode(r) != nil || r.Global // The proxy in front of Discord answers in HTML, and limits the whole address.
 	if r.status == http.StatusTooManyRequests {
-		r.pause = cmp.Or(seconds(r.RetryAfter), headerSeconds(response, "Retry-After"), 5*time.Second)
+		r.pause = cmp.Or(httpapi.Pause(r.RetryAfter), headerSeconds(response, "Retry-After"), 5*time.Second)
 	}
 	return r
 }
 
 func headerSeconds(response *http.Response, name string) time.Duration {
 	n, _ := strconv.ParseFloat(response.Header.Get(name), 64) // Without it there is no pause.
-	return seconds(n)
-}
-
-func seconds(n float64) time.Duration {
-	const longest = time.Hour // If Discord wants more, it will say so again.
-	if n > 0 {
-		return time.Duration(min(n, longest.Seconds()) * float64(time.Second))
-	}
-	return 0
+	return httpapi.Pause(n)
 }
 
 // explain says what an error of the library's means for the router and for the owner.
 // It wraps none of them, since they hold the request and so its tokens.
 func (c *Chat) explain(err error, secrets ...string) error {
-	if network, ok := errors.AsType[*url.Error](err); ok {
-		err = network.Err
-	}
-	detail := text.Clip(text.Line(text.Clean(redact.Mask(err.Error(), append(secrets, c.token)...))), 300)
+	detail := httpapi.Detail(err, append(secrets, c.token)...)
 	if limit, ok := errors.AsType[*bridge.RateLimitError](err); ok {
 		return limit
 	}

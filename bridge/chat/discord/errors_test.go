@@ -114,3 +114,13 @@ func TestErrorsAndTheLogHideTheTokens(t *testing.T) {
 	testkit.Contains(t, all, "token was rejected", "connection refused", "not a Discord bot token", "/v9/interactions/1/[masked]/callback")
 	testkit.Lacks(t, all, "-secret")
 }
+
+func TestOnlyAGlobalRateLimitHoldsOtherActions(t *testing.T) {
+	for body, want := range map[string]int{`{"retry_after":600}`: 2, `{"retry_after":600,"global":true}`: 1, `<html>error code: 1015`: 1} {
+		chat, requests := answering(t, http.StatusTooManyRequests, body, http.Header{"Retry-After": {"600"}})
+		_, sendErr := chat.Send(t.Context(), bridge.Message{Text: "x"})
+		if editErr := chat.Edit(t.Context(), "1", bridge.Message{Text: "x"}); int(requests.Load()) != want {
+			t.Errorf("%s: got %v and %v after %d requests", body, sendErr, editErr, requests.Load())
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -17,6 +18,9 @@ import (
 
 const (
 	openTimeout = 10 * time.Second
+	// answerTimeout is how long the Gateway may stay silent after anything is sent to it. It outlasts the
+	// usual gap between heartbeats, since a pong gets no answer. The library would wait for five of them.
+	answerTimeout = 45 * time.Second
 	// loginGap is the least time that Discord wants between two logins.
 	loginGap = 5 * time.Second
 )
@@ -30,6 +34,8 @@ type gateway struct {
 	// ended is closed when the wire has been cut, from either side.
 	ended  <-chan struct{}
 	cancel context.CancelFunc
+	// awaiting is set from a write until the next read.
+	awaiting atomic.Bool
 
 	mu   sync.Mutex
 	wire net.Conn
@@ -120,7 +126,7 @@ func (g *gateway) next() (*discordgo.Event, bool) {
 	return nil, false
 }
 
-// watched tells of the end of a connection at once, where the library would take a second.
+// watched tells of the end of a connection at once, where the library would take a second, and ends one that has gone silent.
 type watched struct {
 	net.Conn
 	gateway *gateway
@@ -130,8 +136,17 @@ func (w watched) Read(p []byte) (int, error) {
 	n, err := w.Conn.Read(p)
 	if err != nil {
 		w.gateway.cancel()
+	} else if w.gateway.awaiting.Swap(false) {
+		_ = w.SetReadDeadline(time.Time{}) // If this fails, so does the next read.
 	}
 	return n, err
+}
+
+func (w watched) Write(p []byte) (int, error) {
+	if !w.gateway.awaiting.Swap(true) {
+		_ = w.SetReadDeadline(time.Now().Add(w.gateway.chat.answerTimeout)) // If this fails, so does the write.
+	}
+	return w.Conn.Write(p)
 }
 
 func (w watched) Close() error {

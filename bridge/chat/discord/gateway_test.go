@@ -52,6 +52,16 @@ func TestASessionThatEndsIsReplaced(t *testing.T) {
 	}
 }
 
+func TestAConnectionIsGivenUpAtTheFirstUnansweredHeartbeat(t *testing.T) {
+	t.Parallel()
+	fake, chat := paired(t)
+	chat.answerTimeout = 500 * time.Millisecond
+	fake.IgnoreHeartbeats()
+	box := newInbox()
+	listen(t, chat, box)
+	box.awaitProblem(t, "dropped")
+}
+
 func TestALoginThatStallsIsGivenUp(t *testing.T) {
 	for name, frames := range map[string][]string{"silence": nil, "reconnect": {`{"op":7}`}, "heartbeat acknowledged": {`{"op":11}`}} {
 		t.Run(name, func(t *testing.T) {

@@ -14,8 +14,11 @@ type pace struct {
 	until map[string]time.Time // By action.
 }
 
+// anyAction is the key of a pause that holds for all.
+const anyAction = ""
+
 func (p *pace) hold(action string, pause time.Duration) {
-	if pause <= 0 || action == acknowledging { // Each tap has a limit of its own, and cannot wait.
+	if pause <= 0 {
 		return
 	}
 	p.mu.Lock()
@@ -30,10 +33,10 @@ func (p *pace) hold(action string, pause time.Duration) {
 func (p *pace) wait(ctx context.Context, action string) error {
 	const short = 5 * time.Second
 	p.mu.Lock()
-	pause := time.Until(p.until[action])
+	pause := max(time.Until(p.until[action]), time.Until(p.until[anyAction]))
 	p.mu.Unlock()
 	switch {
-	case pause <= 0:
+	case pause <= 0 || action == acknowledging: // Each tap has a limit of its own, and cannot wait.
 		return nil
 	case pause > short:
 		return &bridge.RateLimitError{RetryAfter: wholeSeconds(pause)}

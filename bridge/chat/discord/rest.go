@@ -4,18 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/bwmarrin/discordgo"
-)
 
-const (
-	requestTimeout = 15 * time.Second
-	maxResponse    = 16 << 20
+	"beckon/bridge/chat/internal/httpapi"
 )
 
 // A request is one call of the REST API.
@@ -31,7 +26,7 @@ type request struct {
 
 // call makes one request. Its error is built anew, because the library's can contain a token.
 func call[T any](ctx context.Context, c *Chat, r request) (result T, err error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, httpapi.Timeout)
 	defer cancel()
 	data, err := c.session(ctx, r.action).Request(r.method, discordgo.EndpointAPI+r.path, r.body)
 	if err == nil && len(data) > 0 {
@@ -55,8 +50,7 @@ func (c *Chat) session(ctx context.Context, action string) *discordgo.Session {
 	return s
 }
 
-// transport adds what the library lacks: another address, a context, a size limit,
-// and one type of error for every refusal.
+// transport adds what the library lacks: another address, a context, and one type of error for every refusal.
 type transport struct {
 	ctx    context.Context
 	chat   *Chat
@@ -73,15 +67,10 @@ func (t transport) RoundTrip(original *http.Request) (*http.Response, error) {
 	}
 	moved := original.Clone(t.ctx)
 	moved.URL, moved.Host = address, address.Host
-	response, err := http.DefaultTransport.RoundTrip(moved)
+	response, err := t.chat.client.Do(moved)
 	if err != nil {
 		return nil, err
 	}
-	response.Body = struct {
-		io.Reader
-		io.Closer
-	}{io.LimitReader(response.Body, maxResponse), response.Body}
-
 	if response.Header.Get("X-RateLimit-Remaining") == "0" {
 		t.chat.pace.hold(t.action, headerSeconds(response, "X-RateLimit-Reset-After"))
 	}
@@ -90,6 +79,8 @@ func (t transport) RoundTrip(original *http.Request) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 	refused := readRefusal(response)
-	t.chat.pace.hold(t.action, refused.pause)
+	if t.chat.pace.hold(t.action, refused.pause); refused.Global {
+		t.chat.pace.hold(anyAction, refused.pause)
+	}
 	return nil, refused
 }

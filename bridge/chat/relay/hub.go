@@ -22,8 +22,9 @@ type Hub struct {
 	// Fetch brings into the store all that the chats hold.
 	Fetch func(context.Context)
 
-	claim claim
-	seats map[string]*seat // By name.
+	claim   claim
+	seats   map[string]*seat  // By name.
+	rations map[string]ration // By name.
 	// fetched gets each seat's request to catch up, once it is met.
 	fetched  chan fetch
 	fetching sync.WaitGroup
@@ -40,7 +41,7 @@ func (h *Hub) CatchUp(context.Context) error { return nil }
 // Run implements bridge.Relay.
 func (h *Hub) Run(ctx context.Context, wake <-chan struct{}) error {
 	h.claim = claim{Version: version, Run: rand.Text(), Name: h.Config.Name}
-	h.seats, h.fetched = map[string]*seat{}, make(chan fetch)
+	h.seats, h.rations, h.fetched = map[string]*seat{}, map[string]ration{}, make(chan fetch)
 	ctx, cancel := context.WithCancel(ctx)
 	defer h.fetching.Wait()
 	defer cancel()

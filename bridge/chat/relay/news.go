@@ -46,7 +46,6 @@ func (s state) differs(other state) bool {
 
 // sendNews puts in the stream all that the hub lacks, the most urgent first.
 func (v *visit) sendNews(ctx context.Context) error {
-	const mostReceipts = 500
 	for {
 		var n news
 		var now state
@@ -103,14 +102,19 @@ func (v *visit) gather(tx *cards.Tx) (n news, now state) {
 	}
 	for _, card := range v.owed(tx) {
 		if last := v.sent.cards[card.ID]; last.revision != card.Revision || v.seemsLost(last.at) {
-			n.Cards = append(n.Cards, fit(card.Shared()))
+			n.Cards = append(n.Cards, card)
 		}
 	}
 	slices.SortStableFunc(n.Cards, func(a, b cards.Card) int { return b.Urgency.Rank() - a.Urgency.Rank() })
+	n.Cards = n.Cards[:min(len(n.Cards), mostCards)]
+	for i, card := range n.Cards {
+		n.Cards[i] = fit(card.Shared())
+	}
 	n.Cards = firstBatch(n.Cards)
 
 	now.typed = tx.LastTyping()
-	for _, s := range tx.LiveSessions() {
+	live := tx.LiveSessions()
+	for _, s := range live[:min(len(live), mostSessions)] {
 		now.live = append(now.live, share(s))
 	}
 	n.Sessions, n.Typed = slices.Clone(now.live), now.typed

@@ -109,6 +109,9 @@ func (h *Hub) takeNews(tx *cards.Tx, name string, data []byte) error {
 	if name == h.Config.Name {
 		return errors.New("that is the hub's own name")
 	}
+	if len(n.Cards) > mostCards || len(n.Sessions) > mostSessions+mostCards {
+		return errors.New("it has too many cards or sessions")
+	}
 	machine := tx.Meet(name, n.Identity, n.Now)
 	s := h.seats[name]
 	if s == nil || s.identity != n.Identity {
@@ -117,14 +120,7 @@ func (h *Hub) takeNews(tx *cards.Tx, name string, data []byte) error {
 	if s.owed = true; s.stored == nil {
 		s.stored = map[string]int{}
 	}
-	for _, card := range n.Cards {
-		if err := tx.Mirror(machine, card); err != nil {
-			h.drop(tx, name, err)
-		}
-		if _, isID := cards.ParseID(card.ID); isID { // Even a card that was refused: sending it again cannot help.
-			s.stored[card.ID] = max(s.stored[card.ID], card.Revision)
-		}
-	}
+	h.takeCards(tx, machine, s, n.Cards)
 	for _, receipt := range n.Receipts {
 		tx.Confirm(machine, receipt)
 	}
@@ -168,15 +164,4 @@ func (h *Hub) address(tx *cards.Tx, out *outgoing) {
 		out.add(s.name, w)
 		s.owed, s.stored = false, nil
 	}
-}
-
-// firstBatch returns as many of the first items as fill a message, and at least one.
-func firstBatch[T any](items []T) []T {
-	size := 0
-	for i, item := range items {
-		if size += len(encode(item)); size > batchBytes {
-			return items[:max(i, 1)]
-		}
-	}
-	return items
 }

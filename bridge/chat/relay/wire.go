@@ -24,6 +24,11 @@ const (
 	maxMessage = 1000 << 10
 	// batchBytes is when a message is full enough.
 	batchBytes = 200 << 10
+	// maxValues bounds the memory that decoding takes: the three bytes of "{}," become a whole card. batchValues is full enough.
+	maxValues, batchValues = 30_000, 10_000
+	maxDepth               = 16
+	// A message has at most so many of each, which with a batch of cards or orders stays within the limits above.
+	mostCards, mostSessions, mostReceipts, mostStored = 200, 500, 500, 2000
 )
 
 // All that a machine sends is under beckon.up.NAME, and all that it hears is under beckon.down.NAME.
@@ -137,6 +142,8 @@ func decode[T any](data []byte) (message T, err error) {
 	switch {
 	case len(data) > maxMessage:
 		return message, fmt.Errorf("it is larger than %d KiB", maxMessage>>10)
+	case isTangled(data):
+		return message, fmt.Errorf("it has more than %d values, or is nested more than %d deep", maxValues, maxDepth)
 	case json.Unmarshal(data, &head) != nil || head.Version == 0:
 		return message, errors.New("it is not a message of beckon's")
 	case head.Version != version:
@@ -145,4 +152,43 @@ func decode[T any](data []byte) (message T, err error) {
 		return message, errors.New("it is malformed")
 	}
 	return message, nil
+}
+
+func isTangled(data []byte) bool {
+	values, depth := measure(data)
+	return values > maxValues || depth > maxDepth
+}
+
+// measure counts the values in JSON and how deep they lie, without building them.
+func measure(data []byte) (values, depth int) {
+	quoted, level := false, 0
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\':
+			i++
+		case quoted:
+		case c == ',':
+			values++
+		case c == '{' || c == '[':
+			values, level, depth = values+1, level+1, max(depth, level+1)
+		case c == '}' || c == ']':
+			level--
+		}
+	}
+	return values, depth
+}
+
+// firstBatch returns as many of the first items as fill a message, and at least one.
+func firstBatch[T any](items []T) []T {
+	size, values := 0, 0
+	for i, item := range items {
+		data := encode(item)
+		more, _ := measure(data)
+		if size, values = size+len(data), values+more+1; size > batchBytes || values > batchValues {
+			return items[:max(i, 1)]
+		}
+	}
+	return items
 }

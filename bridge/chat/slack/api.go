@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,27 +15,33 @@ import (
 	slackapi "github.com/slack-go/slack"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/httpapi"
 )
 
-const (
-	requestTimeout = 15 * time.Second
-	maxResponse    = 32 << 20
-	openSocket     = "apps.connections.open"
-)
+const openSocket = "apps.connections.open"
 
 // doer is an HTTP client, as the library sees one.
 type doer func(*http.Request) (*http.Response, error)
 
 func (d doer) Do(request *http.Request) (*http.Response, error) { return d(request) }
 
-// bounded limits the size of responses.
-func bounded(client *http.Client) doer {
+// timed reads each response within the time limit, since the library's requests have none.
+func timed(client httpapi.Client) doer {
 	return func(request *http.Request) (*http.Response, error) {
-		response, err := client.Do(request)
-		if err == nil {
-			response.Body = http.MaxBytesReader(nil, response.Body, maxResponse)
+		ctx, cancel := context.WithTimeout(request.Context(), httpapi.Timeout)
+		defer cancel()
+		response, err := client.Do(request.WithContext(ctx))
+		if err != nil {
+			return nil, err
 		}
-		return response, err
+		defer response.Body.Close()
+		body, err := io.ReadAll(response.Body)
+		if err != nil {
+			return nil, err
+		}
+		whole := *response
+		whole.Body = io.NopCloser(bytes.NewReader(body))
+		return &whole, nil
 	}
 }
 

@@ -4,14 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"time"
 
 	slackapi "github.com/slack-go/slack"
 
 	"beckon/bridge"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/bridge/chat/internal/httpapi"
 )
 
 const (
@@ -30,29 +27,22 @@ func (c *Chat) explain(method string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if network, ok := errors.AsType[*url.Error](err); ok {
-		err = network.Err
-	}
 	limit, limited := errors.AsType[*slackapi.RateLimitedError](err)
 	status, _ := errors.AsType[slackapi.StatusCodeError](err)
 	refusal, refused := errors.AsType[slackapi.SlackErrorResponse](err)
 	switch {
 	case limited:
-		err = &bridge.RateLimitError{RetryAfter: max(limit.RetryAfter, time.Second)}
+		err = httpapi.RateLimited(limit.RetryAfter.Seconds())
 	case status.Code == http.StatusTooManyRequests:
-		err = &bridge.RateLimitError{RetryAfter: time.Second}
+		err = httpapi.RateLimited(0)
 	case status.Code != 0:
 		err = fmt.Errorf("HTTP %d", status.Code)
 	case refused:
-		err = meaning(method, c.safe(refusal.Err))
+		err = meaning(method, httpapi.Detail(refusal, c.botToken, c.appToken))
 	default:
-		err = errors.New(c.safe(err.Error()))
+		err = errors.New(httpapi.Detail(err, c.botToken, c.appToken))
 	}
 	return fmt.Errorf("Slack %s: %w", method, err)
-}
-
-func (c *Chat) safe(detail string) string {
-	return text.Clip(text.Clean(redact.Mask(detail, c.botToken, c.appToken)), 300)
 }
 
 // meaning says what follows from one of Slack's error codes.
@@ -77,7 +67,7 @@ func meaning(method, code string) error {
 	case "invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long", "no_text":
 		return fmt.Errorf("%w: %s", bridge.ErrRejected, code)
 	case "ratelimited", "rate_limited":
-		return &bridge.RateLimitError{RetryAfter: time.Second}
+		return httpapi.RateLimited(0)
 	}
 	return errors.New(code)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"math"
 	"net/url"
 	"slices"
 	"strconv"
@@ -17,6 +18,8 @@ const (
 	// lookBack is how many messages from before the bookmark are checked for new
 	// replies. Slack has no list of replies by time, so older threads are read only for open cards.
 	lookBack = 300
+	// mostUnsure is how many open cards' threads are read with no sign of a reply. Slack allows about 50 such reads a minute.
+	mostUnsure = 20
 )
 
 // History implements live.Source. The bookmark is a ts.
@@ -69,7 +72,10 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 // gather returns the recent messages and the threads that may have news, oldest
 // first. Nothing is missing up to whole, the newest time on the first page.
 func (c *Chat) gather(ctx context.Context, channel string, after int64, open []string) (all []message, whole int64, err error) {
-	older := 0
+	older, oldest := 0, int64(math.MaxInt64)
+	if len(open) > mostUnsure { // Listing back to the oldest of them takes fewer requests than reading each.
+		oldest = micros(slices.MinFunc(open, func(a, b string) int { return cmp.Compare(micros(a), micros(b)) }))
+	}
 	err = c.pages(ctx, "conversations.history", url.Values{"channel": {channel}}, func(page []message) bool {
 		for _, m := range page {
 			if len(all) == 0 {
@@ -80,7 +86,7 @@ func (c *Chat) gather(ctx context.Context, channel string, after int64, open []s
 			}
 		}
 		all = append(all, page...)
-		return older < lookBack
+		return older < lookBack || len(all) > 0 && micros(all[len(all)-1].TS) > oldest
 	})
 	if err != nil {
 		return nil, 0, err
@@ -107,7 +113,8 @@ func threadsToRead(listed []message, after int64, open []string) (parents []stri
 			parents = append(parents, m.TS)
 		}
 	}
-	return append(parents, slices.DeleteFunc(slices.Clone(open), func(ts string) bool { return settled[ts] })...)
+	unsure := slices.DeleteFunc(slices.Clone(open), func(ts string) bool { return settled[ts] || slices.Contains(parents, ts) })
+	return append(parents, unsure[:min(len(unsure), mostUnsure)]...)
 }
 
 // thread returns a message and its replies, or nothing if it has been deleted.

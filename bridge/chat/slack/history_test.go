@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"slices"
 	"strconv"
 	"testing"
 
@@ -93,5 +94,25 @@ func TestAMessageHasOneIDByEitherWay(t *testing.T) {
 	live, later := b.all()[0], read(t, chat, &bridge.Reading{}).all()[0]
 	if live != later || live.Text != "see https://a.example/x & more" || live.Message.Order != live.At.UnixMicro() {
 		t.Errorf("got %+v, then %+v", live, later)
+	}
+}
+
+func TestManyOpenCardsTakeFewRequestsAndTheOldestIsStillRead(t *testing.T) {
+	t.Parallel()
+	fake, chat := start(t)
+	var open []string
+	for range 600 {
+		open = slices.Insert(open, 0, send(t, chat, "a card").ID)
+	}
+	requests, box, from := 0, &inbox{}, bridge.Reading{Bookmark: open[0], Open: open}
+	afterEach(chat, func(string) { requests++ })
+	_, err := source{chat}.History(t.Context(), box, from)
+	if testkit.Check(t, err); requests > 30 {
+		t.Errorf("one reading took %d requests", requests)
+	}
+	fake.Reply(fakechat.Message{ID: open[len(open)-1]}, "on the oldest")
+	_, err = source{chat}.History(t.Context(), box, from)
+	if testkit.Check(t, err); len(box.events) != 1 {
+		t.Errorf("got %+v", box.events)
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 const (
 	// textLimit is that of an update. A new message could be longer, but then not be edited.
+	// It is in bytes, though Slack's documentation says characters.
 	textLimit       = 4000
 	sectionLimit    = 3000
 	labelLimit      = 75

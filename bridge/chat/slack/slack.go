@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"net/url"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/slack-go/slack/slackutilsx"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/httpapi"
 	"beckon/bridge/chat/internal/live"
 )
 
@@ -24,6 +24,7 @@ type Chat struct {
 	botToken, appToken string
 	apiURL, owner      string
 	log                *slog.Logger
+	connections        httpapi.Client
 	web                doer
 	listener           *live.Listener
 	reads              turnstile
@@ -48,9 +49,9 @@ func New(botToken, appToken, apiURL, owner string, log *slog.Logger) (*Chat, err
 	}
 	c := &Chat{
 		botToken: botToken, appToken: appToken, apiURL: strings.TrimRight(apiURL, "/") + "/", owner: owner, log: log,
-		web: bounded(&http.Client{Timeout: requestTimeout}), reads: turnstile{turn: make(chan struct{}, 1)}, dms: map[string]string{},
+		connections: httpapi.NewClient(), reads: turnstile{turn: make(chan struct{}, 1)}, dms: map[string]string{},
 	}
-	c.listener = live.New(source{c})
+	c.web, c.listener = timed(c.connections), live.New(source{c})
 	return c, nil
 }
 
@@ -63,7 +64,7 @@ func isToken(s, prefix string) bool {
 func (c *Chat) Info() bridge.Info {
 	return bridge.Info{
 		Name: "Slack", Address: "slack:" + c.appID() + ":" + c.owner, Owner: c.owner,
-		Limit: textLimit, Escape: slackutilsx.EscapeMessage, TapLife: time.Second, History: true,
+		Limit: textLimit, Size: func(s string) int { return len(slackutilsx.EscapeMessage(s)) }, TapLife: time.Second, History: true,
 	}
 }
 
@@ -94,6 +95,7 @@ func (c *Chat) Check(ctx context.Context) (string, error) {
 
 // Listen implements bridge.Chat.
 func (c *Chat) Listen(ctx context.Context, inbox bridge.Inbox) error {
+	c.connections.Reset()
 	return c.listener.Listen(ctx, inbox)
 }
 

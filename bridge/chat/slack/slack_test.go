@@ -123,7 +123,7 @@ func TestAnOddResponseIsAnErrorThatHidesTheTokens(t *testing.T) {
 func TestTheLongestMessageArrivesWholeAndPlain(t *testing.T) {
 	fake, chat := start(t)
 	buttons := slices.Repeat([]cards.Button{{Label: strings.Repeat("😀", 50), Token: "token"}}, 30)
-	for _, words := range []string{"x" + strings.Repeat("😀", 1999), strings.Repeat("<!here> *a*\n", 222), strings.Repeat("a\n", 2000), strings.Repeat("word ", 800)} {
+	for _, words := range []string{"x" + strings.Repeat("😀", 999), strings.Repeat("<!here> *a*\n", 222), strings.Repeat("a\n", 2000), strings.Repeat("word ", 800)} {
 		_, err := chat.Send(t.Context(), bridge.Message{Text: words, Buttons: buttons})
 		testkit.Check(t, err)
 		if got := fake.Find(words); len(got) != 1 || len(got[0].Buttons) != len(buttons) {

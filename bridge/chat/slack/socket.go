@@ -14,6 +14,7 @@ import (
 	slackapi "github.com/slack-go/slack"
 	"github.com/slack-go/slack/socketmode"
 
+	"beckon/bridge/chat/internal/httpapi"
 	"beckon/bridge/chat/internal/live"
 )
 
@@ -70,8 +71,8 @@ func (c *Chat) singleUse(ctx context.Context, hangUp context.CancelFunc) *socket
 		}
 		return conn, err
 	}
-	return socketmode.New(c.client(once), socketmode.OptionReadLimit(maxResponse),
-		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: requestTimeout, NetDialContext: dial}))
+	return socketmode.New(c.client(once), socketmode.OptionReadLimit(httpapi.MaxResponse),
+		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: httpapi.Timeout, NetDialContext: dial}))
 }
 
 type connection struct {

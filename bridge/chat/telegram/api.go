@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -18,15 +17,12 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"beckon/bridge"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/bridge/chat/internal/httpapi"
 )
 
 const (
-	textLimit      = 4096
-	tapLife        = 150 * time.Second
-	requestTimeout = 15 * time.Second
-	maxResponse    = 16 << 20
+	textLimit = 4096
+	tapLife   = 150 * time.Second
 )
 
 // Chat is one bot's DM with its owner. It implements bridge.Chat.
@@ -34,6 +30,7 @@ type Chat struct {
 	token, apiURL string
 	owner         int64
 	log           *slog.Logger
+	client        httpapi.Client
 
 	mu sync.Mutex
 	// waiting holds the callers of CatchUp, and interrupt cuts short the long poll in flight.
@@ -47,7 +44,7 @@ func New(token, apiURL string, owner int64, log *slog.Logger) (*Chat, error) {
 	if id, secret, ok := strings.Cut(token, ":"); !ok || secret == "" || !isNumber(id) || url.PathEscape(secret) != secret {
 		return nil, errors.New("that is not a Telegram bot token, which looks like 123456789:AbC…; copy it again from @BotFather")
 	}
-	return &Chat{token: token, apiURL: apiURL, owner: owner, log: log, interrupt: func() {}}, nil
+	return &Chat{token: token, apiURL: apiURL, owner: owner, log: log, client: httpapi.NewClient(), interrupt: func() {}}, nil
 }
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
@@ -64,34 +61,30 @@ func (c *Chat) Info() bridge.Info {
 
 // Check implements bridge.Chat. The name comes without its @.
 func (c *Chat) Check(ctx context.Context) (string, error) {
-	me, err := call[user](ctx, c, "getMe", nil, requestTimeout)
+	me, err := call[user](ctx, c, "getMe", nil, httpapi.Timeout)
 	return me.Username, err
 }
 
-// transport adds what the library lacks: a context, a size limit and the HTTP status.
+// transport adds what the library lacks: a context and the HTTP status.
 type transport struct {
 	ctx    context.Context
+	client httpapi.Client
 	status int
 }
 
 func (t *transport) Do(request *http.Request) (*http.Response, error) {
-	response, err := http.DefaultClient.Do(request.WithContext(t.ctx))
-	if err != nil {
-		return nil, err
+	response, err := t.client.Do(request.WithContext(t.ctx))
+	if err == nil {
+		t.status = response.StatusCode
 	}
-	t.status = response.StatusCode
-	response.Body = struct {
-		io.Reader
-		io.Closer
-	}{io.LimitReader(response.Body, maxResponse), response.Body}
-	return response, nil
+	return response, err
 }
 
 // call makes one request. Its error is built anew, because the library's contain the token.
 func call[T any](ctx context.Context, c *Chat, method string, params tgbotapi.Params, timeout time.Duration) (result T, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	wire := &transport{ctx: ctx}
+	wire := &transport{ctx: ctx, client: c.client}
 	bot := &tgbotapi.BotAPI{Token: c.token, Client: wire}
 	bot.SetAPIEndpoint(strings.ReplaceAll(c.apiURL, "%", "%%") + "/bot%s/%s")
 
@@ -111,12 +104,8 @@ var (
 )
 
 func (c *Chat) explain(err error, status int) error {
-	var network *url.Error
-	if errors.As(err, &network) {
-		err = network.Err
-	}
 	_, secret, _ := strings.Cut(c.token, ":")
-	detail := text.Clip(text.Clean(redact.Mask(err.Error(), c.token, url.QueryEscape(c.token), secret)), 300)
+	detail := httpapi.Detail(err, c.token, url.QueryEscape(c.token), secret)
 
 	var api *tgbotapi.Error
 	switch {
@@ -124,8 +113,10 @@ func (c *Chat) explain(err error, status int) error {
 		return fmt.Errorf("HTTP %d", status)
 	case api == nil:
 		return errors.New(detail)
+	case api.Code == 0 && detail == "":
+		return errors.New("the response is not what Telegram would send")
 	case api.Code == http.StatusTooManyRequests:
-		return &bridge.RateLimitError{RetryAfter: time.Duration(max(api.RetryAfter, 1)) * time.Second}
+		return httpapi.RateLimited(float64(api.RetryAfter))
 	case api.Code == http.StatusUnauthorized || api.Code == http.StatusNotFound:
 		return fmt.Errorf("%w: the bot token was rejected (%d %s); get the current one from @BotFather and run `beckon setup`",
 			bridge.ErrFatal, api.Code, detail)

@@ -11,6 +11,7 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/httpapi"
 	"beckon/internal/text"
 )
 
@@ -23,6 +24,7 @@ const (
 // Listen implements bridge.Chat. The library's own loop confirms updates before
 // they are read, so a crash would lose them.
 func (c *Chat) Listen(ctx context.Context, inbox bridge.Inbox) error {
+	c.client.Reset()
 	p := &poller{chat: c, inbox: inbox}
 	defer p.aside.Wait()
 	pauses := bridge.Backoff()
@@ -125,12 +127,14 @@ func (p *poller) poll(ctx context.Context) (handled int, err error) {
 
 	params := tgbotapi.Params{"timeout": fmt.Sprint(wait.Seconds()), "allowed_updates": `["message","callback_query"]`}
 	params.AddNonZero64("offset", p.offset)
-	batch, err := call[[]json.RawMessage](request, c, "getUpdates", params, wait+requestTimeout)
+	batch, err := call[[]json.RawMessage](request, c, "getUpdates", params, wait+httpapi.Timeout)
 	switch {
 	case err != nil && request.Err() != nil:
 		return 0, nil // Interrupted by CatchUp.
 	case err != nil:
 		return 0, err
+	case batch == nil: // It must not pass for proof that nothing was typed.
+		return 0, errors.New("Telegram getUpdates: the response has no list")
 	}
 	for _, raw := range batch {
 		if err := p.handle(ctx, raw); err != nil {
@@ -179,5 +183,5 @@ func (p *poller) acknowledge(ctx context.Context, tapID, toast string) {
 	const toastLimit = 200
 	params := tgbotapi.Params{"callback_query_id": tapID}
 	params.AddNonEmpty("text", text.Clip(toast, toastLimit))
-	_, _ = call[json.RawMessage](ctx, p.chat, "answerCallbackQuery", params, requestTimeout)
+	_, _ = call[json.RawMessage](ctx, p.chat, "answerCallbackQuery", params, httpapi.Timeout)
 }

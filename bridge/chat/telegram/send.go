@@ -11,6 +11,7 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/httpapi"
 	"beckon/cards"
 	"beckon/internal/text"
 )
@@ -24,7 +25,10 @@ func (c *Chat) Send(ctx context.Context, m bridge.Message) (cards.Posted, error)
 	params.AddBool("disable_notification", m.Silent)
 	sent, err := call[struct {
 		ID int64 `json:"message_id"`
-	}](ctx, c, "sendMessage", params, requestTimeout)
+	}](ctx, c, "sendMessage", params, httpapi.Timeout)
+	if err == nil && sent.ID == 0 {
+		err = errors.New("Telegram sendMessage: the response names no message")
+	}
 	return posted(sent.ID), err
 }
 
@@ -35,7 +39,7 @@ func (c *Chat) Edit(ctx context.Context, id string, m bridge.Message) error {
 		return err
 	}
 	params["message_id"] = id
-	if _, err := call[json.RawMessage](ctx, c, "editMessageText", params, requestTimeout); !errors.Is(err, errNotModified) {
+	if _, err := call[json.RawMessage](ctx, c, "editMessageText", params, httpapi.Timeout); !errors.Is(err, errNotModified) {
 		return err
 	}
 	return nil
@@ -50,7 +54,7 @@ func (c *Chat) registerMenu(ctx context.Context) {
 	params := tgbotapi.Params{}
 	err := errors.Join(params.AddInterface("commands", menu), params.AddInterface("scope", tgbotapi.NewBotCommandScopeChat(c.owner)))
 	if err == nil {
-		_, err = call[json.RawMessage](ctx, c, "setMyCommands", params, requestTimeout)
+		_, err = call[json.RawMessage](ctx, c, "setMyCommands", params, httpapi.Timeout)
 	}
 	if err != nil && ctx.Err() == nil {
 		c.log.Info("Telegram's menu does not list the commands", "error", err)

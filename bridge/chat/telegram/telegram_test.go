@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"testing"
 
@@ -95,5 +97,17 @@ func TestLinksMentionsAndCommandsCannotBeTapped(t *testing.T) {
 	testkit.Check(t, err)
 	if want := []string{"@someone", "/stop", "evil.example/x", "tg://y,"}; !slices.Equal(fake.Code(), want) {
 		t.Errorf("got %q, want %q", fake.Code(), want)
+	}
+}
+
+func TestAnEmptyResponseIsNoSuccess(t *testing.T) {
+	for _, body := range []string{`{"ok":true}`, `{"ok":true,"result":null}`, `{}`, ``, `<html>`} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }))
+		chat := connect(t, fakechat.TelegramToken, server.URL)
+		_, sendErr := chat.Send(t.Context(), bridge.Message{Text: "x"})
+		_, pollErr := (&poller{chat: chat}).poll(t.Context())
+		if server.Close(); sendErr == nil || pollErr == nil || errors.Is(sendErr, bridge.ErrFatal) {
+			t.Errorf("%q: got %v and %v", body, sendErr, pollErr)
+		}
 	}
 }
