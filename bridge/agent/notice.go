@@ -42,15 +42,16 @@ func (v *visit) reportTurn() error {
 
 // reportFailure speaks once, though a session with unread mail is woken, and fails, again and again.
 func (v *visit) reportFailure() error {
-	attempt := v.in.Failure + " " + strings.Join(v.state.Offered, " ")
-	if v.in.Failure == "" || v.in.Subagent != "" || attempt == v.state.Failed {
+	failure := text.Clip(v.mask(v.in.Failure), 100)
+	attempt := failure + " " + strings.Join(v.state.Offered, " ")
+	if failure == "" || v.in.Subagent != "" || attempt == v.state.Failed {
 		return nil
 	}
 	v.state.Failed = attempt
 	return v.notify(func(tx *cards.Tx) error {
 		_, err := tx.Raise(cards.Card{
 			Kind: cards.Notice, Origin: v.origin(), Solicited: v.state.FromDM,
-			Title:   "The agent has stopped on an API error: " + text.Clip(v.in.Failure, 100),
+			Title:   "The agent has stopped on an API error: " + failure,
 			Summary: v.lastWords(maxLastWords),
 		})
 		return err

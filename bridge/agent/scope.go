@@ -128,7 +128,7 @@ func (v *visit) noteCalls() (err error) {
 			}))
 		}
 	}
-	w, writes := turn.WriteOf(v.in.Calls, v.in.Dir, v.state.Seen)
+	w, writes := turn.WriteOf(v.in.Calls, v.in.Dir, v.state.Seen, v.Config.Secrets()...)
 	if !writes {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"beckon/detect/scope"
 	"beckon/internal/git"
+	"beckon/internal/redact"
 )
 
 // How much of a repository an index reads. More adds time and no accuracy.
@@ -21,7 +22,7 @@ const (
 )
 
 // BuildIndex reads a commit's files and history. If the context ends first, the error comes with an index of what was read.
-func BuildIndex(ctx context.Context, repo git.Repo, commit string) (index scope.Index, err error) {
+func BuildIndex(ctx context.Context, repo git.Repo, commit string, secrets ...string) (index scope.Index, err error) {
 	var logErr error
 	logged := meanwhile(func() {
 		var log []git.Commit
@@ -29,18 +30,14 @@ func BuildIndex(ctx context.Context, repo git.Repo, commit string) (index scope.
 		var messages scope.Counter
 		for _, c := range log {
 			messages.Add(c.Message)
-			index.Commits = append(index.Commits, scope.NewCommit(redactedSubject(c), pathsOf(c.Deltas)))
+			subject, _, _ := strings.Cut(c.Message, "\n")
+			index.Commits = append(index.Commits, scope.NewCommit(redact.Mask(subject, secrets...), pathsOf(c.Deltas)))
 		}
 		index.Messages = messages.Table()
 	})
 	index.Files, index.Paths, err = countFiles(ctx, repo, commit)
 	logged()
 	return index, cmp.Or(err, logErr)
-}
-
-func redactedSubject(c git.Commit) string {
-	subject, _, _ := strings.Cut(c.Message, "\n")
-	return Keeper{}.mask(subject)
 }
 
 func pathsOf(deltas []git.Delta) (paths []string) {
@@ -96,7 +93,7 @@ func (k Keeper) refreshIndex(ctx context.Context, repo git.Repo) {
 		return
 	}
 	stamp = indexStamp{Built: time.Now(), Mark: repo.Mark()}
-	index, _ := BuildIndex(ctx, repo, "HEAD") // Part of an index will do, and so will none, as before the first commit.
+	index, _ := BuildIndex(ctx, repo, "HEAD", k.config.Secrets()...) // Part of an index will do, and so will none, as before the first commit.
 	stamp.Took, stamp.Cut = time.Since(stamp.Built), ctx.Err() != nil
 	if save(filepath.Join(dir, "index"), index) == nil {
 		_ = save(filepath.Join(dir, "stamp"), stamp) // It is then built again.
@@ -107,7 +104,7 @@ func (k Keeper) refreshIndex(ctx context.Context, repo git.Repo) {
 func (k Keeper) index(ctx context.Context, repo git.Repo) scope.Index {
 	index, err := load[scope.Index](filepath.Join(treeDir(k.stateDir, repo), "index"))
 	if err != nil {
-		index, _ = BuildIndex(ctx, repo, "HEAD") // As in refreshIndex.
+		index, _ = BuildIndex(ctx, repo, "HEAD", k.config.Secrets()...) // As in refreshIndex.
 	}
 	return index
 }

@@ -13,6 +13,7 @@ import (
 	"beckon/detect/scope"
 	"beckon/detect/shell"
 	"beckon/internal/journal"
+	"beckon/internal/redact"
 )
 
 // A Write is a batch of calls that could have changed files. All sessions share one journal of them.
@@ -33,7 +34,7 @@ type Write struct {
 }
 
 // WriteOf describes calls that ended just now and began after a past moment. It reports false if they changed nothing.
-func WriteOf(calls []detect.Event, dir string, after time.Time) (w Write, writes bool) {
+func WriteOf(calls []detect.Event, dir string, after time.Time, secrets ...string) (w Write, writes bool) {
 	w = Write{Version: 1, Dir: dir, From: after, To: time.Now()}
 	for _, call := range calls {
 		switch {
@@ -45,6 +46,11 @@ func WriteOf(calls []detect.Event, dir string, after time.Time) (w Write, writes
 		case call.Tool == detect.Shell:
 			line := shell.Parse(call.Input)
 			reach := line.Reach(dir)
+			if len(reach.Paths) > 0 { // What was taken for a path may be a secret.
+				if masked := redact.Mask(call.Input, secrets...); masked != call.Input {
+					reach = shell.Parse(masked).Reach(dir)
+				}
+			}
 			w.Paths, w.Packages, w.Anywhere = append(w.Paths, reach.Paths...), w.Packages || reach.Packages, w.Anywhere || reach.Anywhere
 			w.Entered, w.Brings = append(w.Entered, reach.Entered...), append(w.Brings, reach.Brings...)
 			w.Background = w.Background || !reach.None() && (line.Background || call.Background)

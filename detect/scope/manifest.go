@@ -15,6 +15,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"beckon/detect/internal/lex"
+	"beckon/internal/redact"
 )
 
 // dependencies are keyed by what stays the same however a package is spelled.
@@ -58,8 +59,8 @@ func dependenciesOf(p place, content string) (d dependencies, err error) {
 		err = d.fromTOML(content)
 	case p.named("pom.xml"):
 		err = d.fromPOM(content)
-	case p.isRequirements():
-		d.addRequirements(strings.FieldsFunc(content, func(r rune) bool { return r == '\n' || r == '\r' }))
+	case p.isRequirements(): // Any line counts as a package, even one of a pasted key.
+		d.addRequirements(strings.FieldsFunc(redact.Mask(content), func(r rune) bool { return r == '\n' || r == '\r' }))
 	case p.named("setup.py"):
 		d.fromSetupPy(content)
 	case p.named("setup.cfg"):
