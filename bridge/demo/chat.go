@@ -70,7 +70,7 @@ func (c *terminalChat) Edit(_ context.Context, _ string, m bridge.Message) error
 }
 
 func (c *terminalChat) draw(title, text string) {
-	c.term.Printf("\n  ┌─ %s\n  │ %s\n  └─\n\n", title, strings.ReplaceAll(text, "\n", "\n  │ "))
+	c.term.Printf("\n  ┌─ %s\n  │ %s\n  └─\n\n", console.PaintFor(c.term).Bold(title), strings.ReplaceAll(text, "\n", "\n  │ "))
 }
 
 func (c *terminalChat) next() cards.Posted {

@@ -4,7 +4,9 @@ package demo
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -42,7 +44,7 @@ func Run(ctx context.Context, term *console.Console) error {
 	defer os.RemoveAll(dir)
 	store := cards.Open(dir)
 	d := &demo{
-		term: term, store: store, dm: newTerminalChat(term), project: filepath.Join(dir, "shop-api"),
+		term: term, paint: console.PaintFor(term), store: store, dm: newTerminalChat(term), project: filepath.Join(dir, "shop-api"),
 		engine: &agent.Engine{Store: store, Config: config.Default(), StateDir: dir, Command: "beckon"},
 	}
 
@@ -61,6 +63,7 @@ func Run(ctx context.Context, term *console.Console) error {
 
 type demo struct {
 	term    *console.Console
+	paint   console.Paint
 	store   *cards.Store
 	engine  *agent.Engine
 	dm      *terminalChat
@@ -110,7 +113,9 @@ func (d *demo) answer(ctx context.Context) error {
 		if err == nil && reply != "" {
 			err = d.dm.reply(ctx, reply)
 		}
-		if err != nil {
+		if errors.Is(err, io.EOF) { // Ctrl-D is a way to leave.
+			return context.Canceled
+		} else if err != nil {
 			return fmt.Errorf("reply to the card: %w", err)
 		}
 		bridge.Flush(ctx, d.store, d.dm, time.Minute)
@@ -134,7 +139,7 @@ func (d *demo) hook(ctx context.Context, in agent.Input) (out agent.Output, err 
 	in.Agent, in.Session, in.Turn, in.Dir = "demo agent", session, "1", d.project
 	err = d.engine.Handle(in, func(o agent.Output, fault error) error {
 		if out = o; out.Context+out.Halt != "" {
-			d.term.Printf("beckon  to the agent: %s\n", strings.ReplaceAll(out.Context+out.Halt, "\n", "\n        "))
+			d.term.Printf("%s %s\n", d.paint.Warn("beckon  to the agent:"), strings.ReplaceAll(out.Context+out.Halt, "\n", "\n        "))
 		}
 		return fault
 	})

@@ -3,7 +3,9 @@ package setup
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,16 +20,49 @@ func targets() []install.Target {
 	return []install.Target{claude.Target(), codex.Target(), gemini.Target(), opencode.Target()}
 }
 
-// TargetNamed returns the client that has this name on the command line.
-func TargetNamed(name string) (install.Target, error) {
-	var names []string
+// AgentNames returns the clients' names on the command line.
+func AgentNames() (names []string) {
 	for _, t := range targets() {
-		if t.Name == name {
-			return t, nil
-		}
 		names = append(names, t.Name)
 	}
-	return install.Target{}, fmt.Errorf("unknown agent %q; beckon works with: %s", name, strings.Join(names, ", "))
+	return names
+}
+
+// TargetNamed returns the client that has this name on the command line.
+func TargetNamed(name string) (install.Target, error) {
+	if i := slices.Index(AgentNames(), name); i >= 0 {
+		return targets()[i], nil
+	}
+	return install.Target{}, fmt.Errorf("unknown agent %q; beckon works with: %s", name, strings.Join(AgentNames(), ", "))
+}
+
+// Hooks are beckon's entries in one settings file of one client.
+type Hooks struct {
+	Target install.Target
+	Path   string
+}
+
+// Install adds them, or without apply only shows the change.
+func (h Hooks) Install(ctx context.Context, stateDir string, apply bool, out io.Writer) error {
+	defer noteMade(stateDir, h.files(ctx)...)()
+	return h.Target.Install(ctx, install.Request{Path: h.Path, StateDir: stateDir, Apply: apply, Out: out})
+}
+
+// Uninstall removes them, or without apply only shows the change.
+func (h Hooks) Uninstall(ctx context.Context, stateDir string, apply bool, out io.Writer) error {
+	defer noteMade(stateDir, h.backup())()
+	return h.Target.Uninstall(ctx, install.Request{Path: h.Path, StateDir: stateDir, Apply: apply, Out: out})
+}
+
+func (h Hooks) backup() string { return h.Path + install.BackupSuffix }
+
+// files returns all that installing may create.
+func (h Hooks) files(ctx context.Context) []string {
+	executable, _ := os.Executable() // It has no bearing on where the files are.
+	if plan := h.Target.Plan(ctx, executable); plan.Rules != nil {
+		return []string{h.Path, h.backup(), filepath.Join(filepath.Dir(h.Path), plan.RulesPath)}
+	}
+	return []string{h.Path, h.backup()}
 }
 
 // foundTargets returns the clients that the user has. With none in sight, it assumes Claude Code.
@@ -44,9 +79,11 @@ func (w Wizard) offerHooks(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if !w.Console.Confirm(ctx, fmt.Sprintf("\nInstall beckon's hooks for %s, in %s?", t.Title, path)) {
-			w.Console.Printf("\nRun `beckon install %s --yes` when you are ready.\n", t.Name)
-		} else if err := t.Install(ctx, install.Request{Path: path, StateDir: w.Paths.State, Apply: true, Out: w.Console}); err != nil {
+		if files, _ := t.Inspect(ctx, w.Paths.State); slices.Contains(files, path) {
+			w.Console.Printf("\nThe hooks for %s are already installed.\n", t.Title)
+		} else if !w.Console.Confirm(ctx, fmt.Sprintf("\nInstall beckon's hooks for %s, in %s?", t.Title, path)) {
+			w.Console.Printf("Run `beckon install %s --yes` when you are ready.\n", t.Name)
+		} else if err := (Hooks{t, path}).Install(ctx, w.Paths.State, true, w.Console); err != nil {
 			return fmt.Errorf("the bot is paired, but the hooks for %s are not installed: %w", t.Title, err)
 		}
 	}

@@ -3,7 +3,6 @@ package setup
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -42,7 +41,18 @@ type Diagnosis struct {
 func passed(name, detail string) Check      { return Check{Name: name, OK: true, Detail: detail} }
 func failed(name, detail, fix string) Check { return Check{Name: name, Detail: detail, Fix: fix} }
 
-const restart = "restart `beckon serve`; `beckon service install` restarts the service"
+const (
+	restart    = "restart `beckon serve`; `beckon service install` restarts the service"
+	otherBuild = "another version of beckon than this one, as it does after an upgrade"
+)
+
+// WhyOutdated says, with the fix, that a server of this build is not this program, or returns "" if it is.
+func WhyOutdated(build string) string {
+	if build == self.Build() {
+		return ""
+	}
+	return "the bridge runs " + otherBuild + ": " + restart
+}
 
 type doctor struct {
 	paths config.Paths
@@ -142,11 +152,11 @@ func (d *doctor) checkPlugin(ctx context.Context) []Check {
 }
 
 func (d *doctor) checkServe() Check {
-	switch own := self.Build(); {
+	switch {
 	case !d.serving:
 		return failed("serve", "it is not running, so no card is sent", "run `beckon service install`, or start `beckon serve`")
-	case d.build != own:
-		return failed("serve", fmt.Sprintf("it runs another version of beckon (build %s; this is %s)", d.build, own), restart)
+	case d.build != self.Build():
+		return failed("serve", "it runs "+otherBuild, restart)
 	}
 	return passed("serve", "running, and of this version")
 }

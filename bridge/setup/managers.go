@@ -20,6 +20,7 @@ func systemd(configDir string) Service {
 		start: [][]string{
 			systemctl("daemon-reload"), {"-systemctl", "--user", "reset-failed", unit}, systemctl("enable", unit), systemctl("restart", unit),
 		},
+		pause:     [][]string{systemctl("stop", unit)},
 		stop:      [][]string{systemctl("disable", "--now", unit)},
 		reload:    [][]string{systemctl("daemon-reload")},
 		isRunning: func(ctx context.Context) bool { return runSteps(ctx, [][]string{systemctl("is-active", unit)}) == nil },
@@ -59,6 +60,7 @@ func launchd(home string, uid int) Service {
 		file:   file,
 		define: launchdAgent,
 		start:  [][]string{{"-launchctl", "bootout", target}, {"launchctl", "bootstrap", domain, file}},
+		pause:  [][]string{{"launchctl", "bootout", target}},
 		stop:   [][]string{{"launchctl", "bootout", target}},
 		isRunning: func(ctx context.Context) bool {
 			state, _ := manage(ctx, "launchctl", "print", target)

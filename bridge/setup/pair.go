@@ -102,7 +102,7 @@ func (w Wizard) checkedBot(ctx context.Context, p platform) (b bot, err error) {
 		for _, t := range p.tokens {
 			secret, err := w.Console.AskSecret(ctx, "Paste the "+t.label+": ")
 			if errors.Is(err, io.EOF) {
-				return b, cmp.Or(problem, errors.New("no token was given"))
+				return b, cmp.Or(problem, fmt.Errorf("no token was given; run `beckon setup %s` in a terminal, and paste it", p.table()))
 			} else if err != nil {
 				return b, err
 			}

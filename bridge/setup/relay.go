@@ -36,7 +36,7 @@ func addRelay(router *bridge.Router, cfg config.Config, ephemeral bool) error {
 // AwaitRelay returns once this machine's `serve` reports that the relay works, or else says why it does not.
 func AwaitRelay(ctx context.Context, paths config.Paths, cfg config.Config, patience time.Duration) error {
 	if !cfg.Relay.On() {
-		return fmt.Errorf("there is no [relay] table in %s", paths.Config)
+		return fmt.Errorf("there is no [relay] table in %s; docs/relay.md shows how to add one", paths.Config)
 	}
 	store := cards.Open(paths.State, cfg.Secrets()...)
 	for giveUp := time.Now().Add(patience); ; {

@@ -24,8 +24,8 @@ type Service struct {
 	file   string
 	define func(job) string
 	// Each step is a command line. One of start's that begins with "-" may fail.
-	start, stop, reload [][]string
-	isRunning           func(context.Context) bool
+	start, pause, stop, reload [][]string
+	isRunning                  func(context.Context) bool
 	// afterword is what the person should know once it runs.
 	afterword func(job) string
 }
@@ -78,6 +78,7 @@ func (s Service) Install(ctx context.Context, paths config.Paths, cfg config.Con
 	if cards.Open(paths.State).Serving() && !s.Status(ctx).Running {
 		return errors.New("a `beckon serve` is already running outside the service; stop it first")
 	}
+	defer noteMade(paths.State, filepath.Dir(s.file))()
 	j := job{executable: executable, log: filepath.Join(paths.State, "serve.log"), env: serviceEnv(paths)}
 	if err := errors.Join(os.MkdirAll(paths.State, 0o700), userfile.Write(s.file, []byte(s.define(j)))); err != nil {
 		return err
@@ -93,6 +94,23 @@ func (s Service) Install(ctx context.Context, paths config.Paths, cfg config.Con
 		}
 	}
 	return nil
+}
+
+// aside runs work with the service stopped, if that is what serves this state, and then starts it again.
+func (s Service) aside(ctx context.Context, stateDir string, out io.Writer, work func() error) (err error) {
+	if !cards.Open(stateDir).Serving() || !s.Status(ctx).Running {
+		return work()
+	}
+	fmt.Fprintln(out, "The service is stopped until this is done. Cards wait for it.")
+	if err := runSteps(ctx, s.pause); err != nil {
+		return err
+	}
+	defer func() {
+		if failure := runSteps(context.WithoutCancel(ctx), s.start); failure != nil { // Also after Ctrl-C.
+			err = errors.Join(err, fmt.Errorf("the service did not start again: %w; run `beckon service install`", failure))
+		}
+	}()
+	return work()
 }
 
 // serviceEnv is what makes the service find the same config, state and network as this shell.

@@ -3,6 +3,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,10 +43,11 @@ func (w Wizard) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := w.connect(ctx, p); err != nil {
+	service, _ := LocateService() // On a system that has none, it is never running.
+	if err := service.aside(ctx, w.Paths.State, w.Console, func() error { return w.connect(ctx, p) }); err != nil {
 		return err
 	}
-	if err := w.offerHooks(ctx); err != nil {
+	if err := cmp.Or(w.offerHooks(ctx), ctx.Err()); err != nil {
 		return err
 	}
 	return w.offerService(ctx)
@@ -144,6 +146,10 @@ func (w Wizard) testCard(ctx context.Context, router *bridge.Router, p platform)
 
 func (w Wizard) offerService(ctx context.Context) error {
 	service, err := LocateService()
+	if service.Status(ctx).Running {
+		w.Console.Printf("\nAll set, and the service is running. `beckon doctor` checks the whole path.\n")
+		return nil
+	}
 	if err != nil || !service.available() || !w.Console.Confirm(ctx, "\nKeep the bridge running as a service, from each login?") {
 		w.Console.Printf("\nAll set. Keep `beckon serve` running, and your agents can reach you.\n")
 		return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ type askFlags struct {
 	card         cards.Card
 	options      []string
 	session      string
-	deadline     time.Duration
+	deadline     span
 	wait, asJSON bool
 }
 
@@ -33,7 +34,7 @@ func askCommand() *cobra.Command {
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if cmd.Flags().Changed("deadline") {
-				if f.card.Deadline, err = agent.DeadlineIn(f.deadline); err != nil {
+				if f.card.Deadline, err = agent.DeadlineIn(time.Duration(f.deadline)); err != nil {
 					return fmt.Errorf("--%w", err)
 				}
 			}
@@ -48,10 +49,17 @@ func askCommand() *cobra.Command {
 	flags.StringVar(&f.card.Summary, "summary", "", "a sentence or two of background")
 	flags.StringArrayVar(&f.card.Facts, "fact", nil, "something that you found or measured; repeat for each")
 	flags.StringVar((*string)(&f.card.Urgency), "urgency", string(cards.Normal), "low, normal, high or critical")
-	flags.DurationVar(&f.deadline, "deadline", 0, "apply the default after this long, such as 10m")
+	flags.Var(&f.deadline, "deadline", "apply the default after this long, such as 10m")
 	flags.StringVar(&f.session, "session", "", "the session `ID` that gets the answer (default: the calling agent's)")
 	flags.BoolVar(&f.wait, "wait", false, "wait until the card closes, and print it")
 	jsonFlag(cmd, &f.asJSON)
+	keys := func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		return slices.Compact(slices.Sorted(slices.Values(offerKeys(parseOptions(f.options))))), cobra.ShellCompDirectiveNoFileComp // cobra parses flags twice.
+	}
+	completeFlag(cmd, "default", keys)
+	completeFlag(cmd, "recommend", keys)
+	completeFlag(cmd, "urgency", oneOf("low", "normal", "high", "critical"))
+	completeFlag(cmd, "session", stored(liveSessions))
 	return cmd
 }
 
@@ -113,10 +121,15 @@ func (f askFlags) draft(shell agent.Shell) (cards.Card, error) {
 	dir, _ := os.Getwd() // Without it, the card only lacks the repository's name.
 	card.Origin = agent.Here(dir)
 	card.Origin.Agent, card.Origin.Session = shell.Agent, cmp.Or(f.session, shell.Session)
-	for _, option := range f.options {
+	card.Options = parseOptions(f.options)
+	return card, nil
+}
+
+func parseOptions(written []string) (options []cards.Option) {
+	for _, option := range written {
 		key, rest, _ := strings.Cut(option, "|")
 		label, consequence, _ := strings.Cut(rest, "|")
-		card.Options = append(card.Options, cards.Option{Key: key, Label: label, Consequence: consequence})
+		options = append(options, cards.Option{Key: key, Label: label, Consequence: consequence})
 	}
-	return card, nil
+	return options
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,6 +9,7 @@ import (
 	"beckon/bridge"
 	"beckon/bridge/agent"
 	"beckon/bridge/learn"
+	"beckon/bridge/terminal"
 	"beckon/cards"
 	"beckon/config"
 )
@@ -60,10 +60,11 @@ func listCommand() *cobra.Command {
 func showCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "show ID",
-		Short:   "Show one card in full, with where it was sent and all that was said on it",
-		Example: "  beckon show k7f2",
-		Args:    takes(1, 1),
+		Use:               "show ID",
+		Short:             "Show one card in full, with where it was sent and all that was said on it",
+		Example:           "  beckon show k7f2",
+		Args:              takes(1, 1),
+		ValidArgsFunction: stored(openCards),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			card, err := withCard(func(tx *cards.Tx) (cards.Card, error) { return tx.Card(args[0]) })
 			if err != nil {
@@ -77,15 +78,16 @@ func showCommand() *cobra.Command {
 }
 
 // changeCommand completes a command whose arguments are a card's id and perhaps some words.
-func changeCommand(cmd *cobra.Command, change func(tx *cards.Tx, card cards.Card, words string) (cards.Card, error)) *cobra.Command {
+func changeCommand(cmd *cobra.Command, change func(*cards.Tx, agent.Shell, cards.Card, string) (cards.Card, error)) *cobra.Command {
 	var asJSON bool
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		shell := agent.CurrentShell()
 		card, err := withCard(func(tx *cards.Tx) (cards.Card, error) {
 			card, err := tx.Card(args[0])
 			if err != nil {
 				return card, err
 			}
-			return change(tx, card, strings.Join(args[1:], " "))
+			return change(tx, shell, card, strings.Join(args[1:], " "))
 		})
 		if err != nil {
 			return err
@@ -103,56 +105,32 @@ func changeCommand(cmd *cobra.Command, change func(tx *cards.Tx, card cards.Card
 
 func answerCommand() *cobra.Command {
 	return changeCommand(&cobra.Command{
-		Use:     "answer ID KEY",
-		Short:   "Answer a card with an option's key, or a free-text question with words",
-		Example: "  beckon answer k7f2 hold",
-		Args:    takes(2, -1),
-	}, func(tx *cards.Tx, card cards.Card, words string) (cards.Card, error) {
-		if err := agent.CurrentShell().OwnerOnly("answering a card"); err != nil {
-			return card, err
-		}
-		if err := card.CheckOpen(); err != nil {
-			return card, fmt.Errorf("%w; to change course, use `beckon steer %s TEXT`", err, card.ID)
-		}
-		if len(card.Options) == 0 {
-			return tx.Write(card.ID, words, cards.ViaTerminal)
-		}
-		isKey := slices.ContainsFunc(card.Options, func(o cards.Option) bool { return o.Key == words })
-		if matches := card.Match(words); !isKey && len(matches) == 1 {
-			words = matches[0].Key
-		}
-		return tx.Choose(card.ID, words, cards.ViaTerminal)
-	})
+		Use:               "answer ID KEY",
+		Short:             "Answer a card with an option's key, or a free-text question with words",
+		Example:           "  beckon answer k7f2 hold",
+		Args:              takes(2, -1),
+		ValidArgsFunction: stored(cardsThenKeys),
+	}, terminal.Answer)
 }
 
 func steerCommand() *cobra.Command {
 	return changeCommand(&cobra.Command{
-		Use:     "steer ID TEXT",
-		Short:   "Send your own words to a card's session; a card with options stays open",
-		Example: `  beckon steer k7f2 "check the foreign keys first"`,
-		Args:    takes(2, -1),
-	}, func(tx *cards.Tx, card cards.Card, words string) (cards.Card, error) {
-		if err := agent.CurrentShell().OwnerOnly("steering"); err != nil {
-			return card, err
-		}
-		return tx.Write(card.ID, words, cards.ViaTerminal)
-	})
+		Use:               "steer ID TEXT",
+		Short:             "Send your own words to a card's session; a card with options stays open",
+		Example:           `  beckon steer k7f2 "check the foreign keys first"`,
+		Args:              takes(2, -1),
+		ValidArgsFunction: stored(openCards),
+	}, terminal.Steer)
 }
 
 func cancelCommand() *cobra.Command {
 	return changeCommand(&cobra.Command{
-		Use:     "cancel ID",
-		Short:   "Close a card without an answer; an agent may cancel only what it asked",
-		Example: "  beckon cancel k7f2",
-		Args:    takes(1, 1),
-	}, func(tx *cards.Tx, card cards.Card, _ string) (cards.Card, error) {
-		shell := agent.CurrentShell()
-		if shell.Session != "" && shell.Session == card.Origin.Session && card.Kind == cards.Decision {
-			return agent.Withdraw(tx, card)
-		}
-		if err := shell.OwnerOnly("cancelling a card that this agent did not ask"); err != nil {
-			return card, err
-		}
-		return tx.Cancel(card.ID, "", cards.ViaTerminal)
+		Use:               "cancel ID",
+		Short:             "Close a card without an answer; an agent may cancel only what it asked",
+		Example:           "  beckon cancel k7f2",
+		Args:              takes(1, 1),
+		ValidArgsFunction: stored(openCards),
+	}, func(tx *cards.Tx, shell agent.Shell, card cards.Card, _ string) (cards.Card, error) {
+		return terminal.Cancel(tx, shell, card)
 	})
 }

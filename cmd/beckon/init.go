@@ -16,19 +16,20 @@ func initCommand() *cobra.Command {
 		onlyPrint bool
 	)
 	cmd := &cobra.Command{
-		Use:     "init [FILE...]",
-		Short:   "Teach an agent without hooks to check its scope and to ask, through AGENTS.md",
-		Example: "  beckon init                   # AGENTS.md, at the repository's root\n  beckon init CONVENTIONS.md    # for Aider",
-		RunE: func(cmd *cobra.Command, files []string) error {
+		Use:               "init [FILE...]",
+		Short:             "Teach an agent without hooks to check its scope and to ask, through AGENTS.md",
+		Example:           "  beckon init                   # AGENTS.md, at the repository's root\n  beckon init CONVENTIONS.md    # for Aider",
+		ValidArgsFunction: anyFile,
+		RunE: func(cmd *cobra.Command, paths []string) error {
 			if onlyPrint {
 				_, err := fmt.Fprintln(cmd.OutOrStdout(), setup.Protocol)
 				return err
 			}
-			if files = append(files, named...); len(files) == 0 {
+			if paths = append(paths, named...); len(paths) == 0 {
 				repo, _ := git.Open(".") // Outside one, the file goes here.
-				files = []string{filepath.Join(repo.Root, "AGENTS.md")}
+				paths = []string{filepath.Join(repo.Root, "AGENTS.md")}
 			}
-			for _, file := range files {
+			for _, file := range paths {
 				changed, err := setup.WriteProtocol(file)
 				switch {
 				case err != nil:
@@ -43,6 +44,7 @@ func initCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringArrayVar(&named, "file", nil, "write to this `FILE`, as an argument does")
+	completeFlag(cmd, "file", anyFile)
 	cmd.Flags().BoolVar(&onlyPrint, "print", false, "print the section, and write nothing")
 	return cmd
 }

@@ -6,15 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
 
-	"github.com/spf13/cobra"
-
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/config"
+	"beckon/internal/git"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -34,6 +32,7 @@ func run(args []string) int {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) }) // A second Ctrl-C ends what cannot be cancelled.
 	root := rootCommand()
 	root.SetArgs(args)
 	var code exitCode
@@ -48,52 +47,21 @@ func run(args []string) int {
 	}
 }
 
-func printError(w io.Writer, err error) {
-	fmt.Fprintln(w, "beckon:", text.Clean(redact.Mask(err.Error())))
+func loadConfig() (config.Paths, config.Config, error) {
+	paths := config.Locate()
+	cfg, err := config.Load(paths.Config)
+	return paths, cfg, err
 }
 
-func flagError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+func logger(level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 }
 
-func rootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "beckon",
-		Short: "Notice a stuck or asking coding agent, reach its owner, and steer the run with the reply",
-		Example: `  beckon demo     # see it work, with no account
-  beckon setup    # pair a bot and install the hooks
-  beckon doctor   # check the whole path`,
-		SilenceErrors: true,
-		SilenceUsage:  true,
+// openRepo returns the repository around the working folder.
+func openRepo() (git.Repo, error) {
+	repo, err := git.Open(".")
+	if errors.Is(err, git.ErrNoRepository) {
+		err = fmt.Errorf("%w; run this inside one", err)
 	}
-	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(
-		demoCommand(), setupCommand(), serveCommand(), serviceCommand(), installCommand(), uninstallCommand(),
-		statusCommand(), openCommand(), doctorCommand(), offCommand(), onCommand(), relayCommand(),
-		askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand(),
-		startCommand(), checkCommand(), reportCommand(), initCommand(), statsCommand(), metricsCommand(), benchCommand(),
-		recallCommand(), briefCommand(), traceCommand(), challengeCommand(), exploreCommand(), rememberCommand(), forgetCommand(), memoryCommand(),
-		scanCommand(), withTranscripts(replayCommand()), hookCommand(), mcpCommand(),
-	)
-	return root
-}
-
-// parentCommand only groups others.
-func parentCommand(name, short, example string, children ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use: name, Short: short, Example: example, Args: takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(children...)
-	return cmd
-}
-
-// takes checks the number of arguments, and shows the usage if it is wrong. A negative most means any number.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("usage: %s; see `%s --help`", cmd.UseLine(), cmd.CommandPath())
-		}
-		return nil
-	}
+	return repo, err
 }

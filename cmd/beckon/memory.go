@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,9 +10,6 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/recall"
 	"beckon/detect/memory"
-	"beckon/internal/git"
-	"beckon/internal/progress"
-	"beckon/internal/text"
 )
 
 // changeMemory makes cmd the owner's alone, and prints what it changed.
@@ -29,7 +25,7 @@ func changeMemory(cmd *cobra.Command, change func(*memory.Store, []string) (reca
 func rememberCommand() *cobra.Command {
 	var (
 		reason          string
-		files, rejected []string
+		about, rejected []string
 	)
 	cmd := changeMemory(&cobra.Command{
 		Use:     "remember DECISION",
@@ -39,14 +35,15 @@ func rememberCommand() *cobra.Command {
 	}, func(store *memory.Store, words []string) (recall.Answer, error) {
 		note := memory.FromNote(strings.Join(words, " "))
 		note.Rationale, note.Rejected = cmp.Or(reason, note.Rationale), append(note.Rejected, rejected...)
-		for _, file := range files {
+		for _, file := range about {
 			note.Files = append(note.Files, recall.Name(store, ".", file))
 		}
 		return recall.Remember(store, note)
 	})
-	cmd.Flags().StringVar(&reason, "because", "", "the reason")
-	cmd.Flags().StringArrayVar(&rejected, "not", nil, "an option that this turns down; may be repeated")
-	cmd.Flags().StringArrayVar(&files, "file", nil, "a file or folder that it is about; may be repeated")
+	cmd.Flags().StringVar(&reason, "because", "", "the `REASON` for it")
+	cmd.Flags().StringArrayVar(&rejected, "not", nil, "an `OPTION` that this turns down; repeat for each")
+	cmd.Flags().StringArrayVar(&about, "file", nil, "a `PATH` that it is about; repeat for each")
+	completeFlag(cmd, "file", anyFile)
 	return cmd
 }
 
@@ -66,7 +63,7 @@ func memoryCommand() *cobra.Command {
 func memoryListCommand() *cobra.Command {
 	var (
 		source string
-		limit  int
+		limit  = count(50)
 	)
 	cmd := answerWith(&cobra.Command{
 		Use:     "list",
@@ -74,10 +71,15 @@ func memoryListCommand() *cobra.Command {
 		Example: "  beckon memory list\n  beckon memory list --source commit --limit 200",
 		Args:    takes(0, 0),
 	}, itemsOnly, func(store *memory.Store, _ string) (recall.Answer, error) {
-		return recall.List(store, memory.Source(source), limit)
+		return recall.List(store, memory.Source(source), int(limit))
 	})
-	cmd.Flags().StringVar(&source, "source", "", fmt.Sprint("only records from one of ", memory.Sources()))
-	cmd.Flags().IntVar(&limit, "limit", 50, "the most records to list")
+	var sources []string
+	for _, s := range memory.Sources() {
+		sources = append(sources, string(s))
+	}
+	cmd.Flags().StringVar(&source, "source", "", "only records from one `SOURCE`: "+strings.Join(sources, ", "))
+	completeFlag(cmd, "source", oneOf(sources...))
+	cmd.Flags().Var(&limit, "limit", "list at most `N` records")
 	return cmd
 }
 
@@ -97,37 +99,4 @@ func memoryExportCommand() *cobra.Command {
 			return cmp.Or(err, out.Flush())
 		},
 	}
-}
-
-func replayGitCommand() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:     "git",
-		Short:   "Add this repository's commits and changelogs to memory; a rerun adds only what is new",
-		Example: "  beckon replay git",
-		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			repo, err := git.Open(".")
-			if err != nil {
-				return err
-			}
-			store, err := openMemory()
-			if err != nil {
-				return err
-			}
-			bar := progress.New(cmd.ErrOrStderr(), "Reading commits")
-			r, err := recall.ReplayGit(cmd.Context(), store, repo, bar.Set)
-			switch bar.Close(); {
-			case err != nil:
-				return err
-			case asJSON:
-				return printJSON(cmd.OutOrStdout(), r)
-			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Added %s and %s, and passed over %s.\n",
-				text.Count(r.Commits, "commit"), text.Count(r.Entries, "changelog item"), text.Count(r.Known, "known commit"))
-			return err
-		},
-	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
 }

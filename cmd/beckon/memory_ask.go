@@ -14,6 +14,7 @@ import (
 	"beckon/bridge/recall"
 	"beckon/detect/llm"
 	"beckon/detect/memory"
+	"beckon/internal/progress"
 )
 
 // openMemory returns the memory of the repository around the working folder.
@@ -75,6 +76,7 @@ func answerWith(cmd *cobra.Command, s shape, ask func(*memory.Store, string) (re
 // askMemory makes cmd ask memory, with the model's help if there is one and a person is asking.
 func askMemory(cmd *cobra.Command, s shape, ask func(*memory.Store, memory.Query) (recall.Answer, error)) *cobra.Command {
 	var asJSON, plain bool
+	cmd.ValidArgsFunction = anyFile
 	jsonFlag(cmd, &asJSON)
 	cmd.Flags().BoolVar(&plain, "plain", false, "do not use the optional model")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -88,6 +90,11 @@ func askMemory(cmd *cobra.Command, s shape, ask func(*memory.Store, memory.Query
 		store, words := learn.Desk{StateDir: paths.State, Config: cfg}.Open("."), strings.Join(args, " ")
 		query := recall.Query(store, ".", words)
 		model, modelErr := llm.New(paths.State, cfg)
+		done := func() {}
+		if model != nil {
+			done = progress.Wait(cmd.ErrOrStderr(), "Asking the model")
+		}
+		defer done()
 		modelErr = cmp.Or(modelErr, consult.Embed(cmd.Context(), model, &query))
 		var answer narrated
 		if answer.Answer, err = ask(store, query); err != nil {
@@ -96,7 +103,7 @@ func askMemory(cmd *cobra.Command, s shape, ask func(*memory.Store, memory.Query
 		if modelErr == nil && (!asJSON || s == wholeAnswer) {
 			answer.Narrative, modelErr = consult.Narrate(cmd.Context(), model, store, cmd.Short+": "+words, answer.Answer)
 		}
-		if modelErr != nil {
+		if done(); modelErr != nil {
 			printError(cmd.ErrOrStderr(), fmt.Errorf("this is the plain answer: %w", modelErr))
 		}
 		return s.print(cmd.OutOrStdout(), answer, asJSON)

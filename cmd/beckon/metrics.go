@@ -18,7 +18,7 @@ import (
 func metricsCommand() *cobra.Command {
 	var (
 		asJSON bool
-		days   int
+		days   = count(30)
 		repo   string
 	)
 	cmd := &cobra.Command{
@@ -27,7 +27,7 @@ func metricsCommand() *cobra.Command {
 		Example: "  beckon metrics --days 7 --repo shop-api",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			m, err := stats.Measure(config.Locate().State, repo, time.Now().AddDate(0, 0, -days))
+			m, err := stats.Measure(config.Locate().State, repo, daysAgo(days))
 			switch {
 			case err != nil:
 				return err
@@ -38,7 +38,7 @@ func metricsCommand() *cobra.Command {
 		},
 	}
 	jsonFlag(cmd, &asJSON)
-	cmd.Flags().IntVar(&days, "days", 30, "how far back to look")
+	cmd.Flags().Var(&days, "days", "cover the last `N` days")
 	cmd.Flags().StringVar(&repo, "repo", "", "only the repository of this `NAME`")
 	return cmd
 }
@@ -48,13 +48,13 @@ func printMetrics(out io.Writer, m stats.Metrics) error {
 		_, err := fmt.Fprintln(out, "Nothing was recorded in that time. The hooks record each turn; see `beckon install claude`.")
 		return err
 	}
-	span := func(seconds float64) time.Duration { return time.Duration(seconds) * time.Second }
+	lasting := func(seconds float64) time.Duration { return time.Duration(seconds) * time.Second }
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "Work\t%s in %v, %d with trouble\n", text.Count(m.Turns, "turn"), span(m.Hours*3600), m.Troubled)
+	fmt.Fprintf(w, "Work\t%s in %v, %d with trouble\n", text.Count(m.Turns, "turn"), lasting(m.Hours*3600), m.Troubled)
 	if fmt.Fprintf(w, "Interruptions\t%d", m.Interruptions); m.Hours >= 0.25 { // A rate from less would mislead.
 		fmt.Fprintf(w, ", or %.1f for each hour of work", m.PerHour)
 	}
-	fmt.Fprintf(w, "\nWaiting on you\t%v over %s; the median was %v\n", span(m.Waited), text.Count(m.Waits, "card"), span(m.MedianWait))
+	fmt.Fprintf(w, "\nWaiting on you\t%v over %s; the median was %v\n", lasting(m.Waited), text.Count(m.Waits, "card"), lasting(m.MedianWait))
 	printFriction(w, "Day", m.ByDay)
 	printFriction(w, "Context (estimated tokens)", m.ByContext)
 	if len(m.Hints) > 0 {

@@ -26,7 +26,10 @@ func openCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case signOut:
-				return web.SignOutAll(paths.State)
+				if err = web.SignOutAll(paths.State); err == nil {
+					_, err = fmt.Fprintln(cmd.OutOrStdout(), "Every browser is signed out, and every link is void.")
+				}
+				return err
 			case !cfg.Web.On():
 				return fmt.Errorf("the page is off; add this to %s, and restart `beckon serve`:\n[web]\nlisten = \"127.0.0.1:8084\"", paths.Config)
 			}

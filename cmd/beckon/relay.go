@@ -1,18 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge"
 	"beckon/bridge/agent"
 	"beckon/bridge/setup"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/progress"
 )
 
 func relayCommand() *cobra.Command {
@@ -21,7 +19,7 @@ func relayCommand() *cobra.Command {
 }
 
 func relayWaitCommand() *cobra.Command {
-	var patience time.Duration
+	patience := span(30 * time.Second)
 	cmd := &cobra.Command{
 		Use:     "wait",
 		Short:   "Wait until this machine's `serve` can reach your DM through the relay",
@@ -32,19 +30,21 @@ func relayWaitCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return setup.AwaitRelay(cmd.Context(), paths, cfg, patience)
+			defer progress.Wait(cmd.ErrOrStderr(), "Waiting for the relay")()
+			return setup.AwaitRelay(cmd.Context(), paths, cfg, time.Duration(patience))
 		},
 	}
-	cmd.Flags().DurationVar(&patience, "timeout", 30*time.Second, "fail after this long")
+	cmd.Flags().Var(&patience, "timeout", "fail after this long")
 	return cmd
 }
 
 func relayForgetCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "forget NAME",
-		Short:   "On the hub, close the cards of an offline machine that will not be back",
-		Example: "  beckon relay forget old-laptop",
-		Args:    takes(1, 1),
+		Use:               "forget NAME",
+		Short:             "On the hub, close the cards of an offline machine that will not be back",
+		Example:           "  beckon relay forget old-laptop",
+		Args:              takes(1, 1),
+		ValidArgsFunction: stored(offlineMachines),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := agent.CurrentShell().OwnerOnly("forgetting a machine"); err != nil {
 				return err
@@ -55,15 +55,5 @@ func relayForgetCommand() *cobra.Command {
 			}
 			return err
 		},
-	}
-}
-
-func printRelay(table io.Writer, s bridge.RelayStatus) {
-	fmt.Fprintf(table, "Relay\t%s\n", cmp.Or(s.Problem, s.Describe()))
-	if s.Pending > 0 {
-		fmt.Fprintf(table, "Not yet at the hub\t%d\n", s.Pending)
-	}
-	for _, m := range s.Machines {
-		fmt.Fprintf(table, "  %s\t%s\n", m.Name, m.Describe(time.Now()))
 	}
 }

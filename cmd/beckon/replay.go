@@ -12,17 +12,39 @@ import (
 )
 
 func replayCommand() *cobra.Command {
-	return parentCommand("replay", "Learn from recorded work, or run the detectors over it", "  beckon replay git\n  beckon replay steps sessions.jsonl.gz",
-		replayGitCommand(), replayStepsCommand())
+	var (
+		key    string
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "replay [FILE]",
+		Short: "Run the detectors over a recorded session, or learn from past work",
+		Example: `  beckon replay session.jsonl    # one session, step by step
+  beckon replay claude           # remember what this repository's sessions decided
+  beckon replay git              # and what its commits say`,
+		Args:              takes(0, 1),
+		ValidArgsFunction: anyFile,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			return replaySession(cmd, args[0], key, asJSON)
+		},
+	}
+	cmd.Flags().StringVar(&key, "session", "", "the `ID` of the session, in a file that holds several")
+	jsonFlag(cmd, &asJSON)
+	cmd.AddCommand(append(seedCommands(), replayGitCommand(), replayStepsCommand())...)
+	return cmd
 }
 
 func replayStepsCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "steps FILE",
-		Short:   "Show where each recorded session would get its first loop hint",
-		Example: "  beckon replay steps sessions.jsonl.gz --json",
-		Args:    takes(1, 1),
+		Use:               "steps FILE",
+		Short:             "Show where each recorded session would get its first loop hint",
+		Example:           "  beckon replay steps sessions.jsonl.gz --json",
+		Args:              takes(1, 1),
+		ValidArgsFunction: anyFile,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := os.Open(args[0])
 			if err != nil {

@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
 	"beckon/bridge/scan"
 	"beckon/bridge/transcript"
+	"beckon/internal/console"
 	"beckon/internal/progress"
 	"beckon/internal/text"
 )
@@ -23,7 +23,7 @@ const shownFindings = 8
 
 func scanCommand() *cobra.Command {
 	var (
-		days        int
+		days        = count(30)
 		all, asJSON bool
 	)
 	cmd := &cobra.Command{
@@ -33,10 +33,6 @@ func scanCommand() *cobra.Command {
 		Args:      takes(0, 1),
 		ValidArgs: transcript.Clients(),
 		RunE: func(cmd *cobra.Command, clients []string) error {
-			const maxDays = 36500
-			if days < 1 {
-				return errors.New("--days must be 1 or more")
-			}
 			if len(clients) == 0 {
 				clients = transcript.Clients()
 			}
@@ -45,7 +41,7 @@ func scanCommand() *cobra.Command {
 				return err
 			}
 			bar := progress.New(cmd.ErrOrStderr(), "Reading sessions")
-			report, err := scan.Scanner{Secrets: cfg.Secrets()}.Scan(cmd.Context(), clients, time.Now().AddDate(0, 0, -min(days, maxDays)), bar.Set)
+			report, err := scan.Scanner{Secrets: cfg.Secrets()}.Scan(cmd.Context(), clients, daysAgo(days), bar.Set)
 			bar.Close()
 			if err != nil {
 				return err
@@ -54,17 +50,17 @@ func scanCommand() *cobra.Command {
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), report)
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), describeScan(report, days, all))
+			_, err = io.WriteString(cmd.OutOrStdout(), describeScan(report, int(days), all, console.PaintFor(cmd.OutOrStdout())))
 			return err
 		},
 	}
-	cmd.Flags().IntVar(&days, "days", 30, "read the sessions that changed in the last `N` days")
+	cmd.Flags().Var(&days, "days", "read the sessions that changed in the last `N` days")
 	cmd.Flags().BoolVar(&all, "all", false, fmt.Sprintf("show every finding, not only the worst %d", shownFindings))
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }
 
-func describeScan(r scan.Report, days int, all bool) string {
+func describeScan(r scan.Report, days int, all bool, paint console.Paint) string {
 	var (
 		out             strings.Builder
 		sessions, steps int
@@ -81,7 +77,7 @@ func describeScan(r scan.Report, days int, all bool) string {
 	for i, f := range r.Findings {
 		steps += f.StepsAfter
 		if tokens.Add(f.TokensAfter); all || i < shownFindings {
-			fmt.Fprintf(&out, "\n%d. %s", i+1, describeFinding(f))
+			fmt.Fprintf(&out, "\n%d. %s", i+1, describeFinding(f, paint))
 		}
 	}
 	switch {
@@ -101,7 +97,7 @@ func describeScan(r scan.Report, days int, all bool) string {
 	return out.String()
 }
 
-func describeFinding(f scan.Finding) string {
+func describeFinding(f scan.Finding, paint console.Paint) string {
 	where := []string{f.Client, filepath.Base(f.Dir), f.First.Time.Local().Format("2 Jan 15:04")}
 	if f.Dir == "" {
 		where = []string{where[0], where[2]}
@@ -109,7 +105,7 @@ func describeFinding(f scan.Finding) string {
 	if f.Subagent != "" {
 		where = append(where, "a subagent")
 	}
-	lines := []string{fmt.Sprintf("%s: %s (%s)", f.First.Detector, f.First.Title, strings.Join(where, ", "))}
+	lines := []string{fmt.Sprintf("%s (%s)", paint.Bold(f.First.Detector+": "+f.First.Title), strings.Join(where, ", "))}
 	if f.Task != "" {
 		lines = append(lines, "Task   "+text.Clip(f.Task, 100))
 	}
@@ -140,4 +136,17 @@ func roughly(n int64) string {
 		return fmt.Sprintf("%dk", n/1e3)
 	}
 	return fmt.Sprint(n)
+}
+
+func printProblems(w io.Writer, problems []string) {
+	for _, problem := range problems {
+		printError(w, errors.New("not read: "+problem))
+	}
+}
+
+func describeSkipped(s transcript.Skipped) string {
+	if s == (transcript.Skipped{}) {
+		return ""
+	}
+	return fmt.Sprintf("Skipped %s: %d unknown, %d cut off or unreadable.\n", text.Count(s.Unknown+s.Broken, "row"), s.Unknown, s.Broken)
 }

@@ -15,7 +15,7 @@ import (
 	"beckon/bridge/turn"
 	"beckon/config"
 	"beckon/detect/scope"
-	"beckon/internal/git"
+	"beckon/internal/console"
 )
 
 const exitCodes = "It exits with 2 for risky drift, 1 for structural drift, 3 if something was not checked, and otherwise 0."
@@ -64,7 +64,7 @@ func startCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		repo, err := git.Open(".")
+		repo, err := openRepo()
 		if err != nil {
 			return err
 		}
@@ -103,7 +103,8 @@ type reportFlags struct {
 func (f *reportFlags) addTo(cmd *cobra.Command) *cobra.Command {
 	jsonFlag(cmd, &f.asJSON)
 	cmd.Flags().BoolVar(&f.line, "line", false, "print one line")
-	cmd.Flags().StringVar(&f.session, "session", "", "use this hooked session's turn, instead of the latest here")
+	cmd.Flags().StringVar(&f.session, "session", "", "use the turn of the hooked session with this `ID`, instead of the latest here")
+	completeFlag(cmd, "session", stored(liveSessions))
 	return cmd
 }
 
@@ -132,14 +133,22 @@ func (f *reportFlags) print(w io.Writer, report turn.Report, long string) (err e
 	case f.asJSON:
 		err = printJSON(w, report.ForJSON())
 	case f.line:
-		_, err = fmt.Fprintln(w, report.Line())
+		_, err = fmt.Fprintln(w, paintReport(w, report, report.Line()))
 	default:
-		_, err = fmt.Fprintln(w, long)
+		_, err = fmt.Fprintln(w, paintReport(w, report, long))
 	}
 	if err != nil {
 		return err
 	}
 	return exitCode(report.ExitCode())
+}
+
+// paintReport colours each line's "beckon scope:" by the exit code.
+func paintReport(w io.Writer, report turn.Report, lines string) string {
+	const lead = "beckon scope:"
+	paint := console.PaintFor(w)
+	colour := [...]func(string) string{paint.Good, paint.Warn, paint.Bad, paint.Warn}[report.ExitCode()]
+	return strings.ReplaceAll(lines, lead, colour(lead))
 }
 
 func reportCommand() *cobra.Command {
@@ -163,15 +172,16 @@ func reportCommand() *cobra.Command {
 func checkCommand() *cobra.Command {
 	var flags reportFlags
 	return flags.addTo(scopeCommand(&cobra.Command{
-		Use:     "check [FILE...]",
-		Short:   "In mid-turn, show the verdicts that are new, or those on some files",
-		Long:    "In mid-turn, show the verdicts that are new, or those on some files.\n" + exitCodes,
-		Example: "  beckon check\n  beckon check package.json",
-	}, -1, func(cmd *cobra.Command, files []string) error {
+		Use:               "check [FILE...]",
+		Short:             "In mid-turn, show the verdicts that are new, or those on some files",
+		Long:              "In mid-turn, show the verdicts that are new, or those on some files.\n" + exitCodes,
+		Example:           "  beckon check\n  beckon check package.json",
+		ValidArgsFunction: anyFile,
+	}, -1, func(cmd *cobra.Command, named []string) error {
 		var news []scope.File
 		report := flags.check(cmd.Context(), func(t *turn.Turn, r *turn.Report, _ config.Paths) error {
-			if len(files) > 0 {
-				t.Narrow(r, files)
+			if len(named) > 0 {
+				t.Narrow(r, named)
 				news = r.Files
 				return nil
 			}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -9,20 +8,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/bench"
 	"beckon/bridge/stats"
 	"beckon/bridge/turn"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/git"
-	"beckon/internal/progress"
 	"beckon/internal/text"
 )
 
 func statsCommand() *cobra.Command {
 	var (
 		asJSON bool
-		days   int
+		days   = count(30)
 	)
 	cmd := &cobra.Command{
 		Use:     "stats",
@@ -30,10 +26,7 @@ func statsCommand() *cobra.Command {
 		Example: "  beckon stats --days 7",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if days < 1 {
-				return errors.New("--days must be 1 or more")
-			}
-			summary, err := stats.Summarise(config.Locate().State, time.Now().AddDate(0, 0, -days))
+			summary, err := stats.Summarise(config.Locate().State, daysAgo(days))
 			if err != nil {
 				return err
 			}
@@ -44,7 +37,7 @@ func statsCommand() *cobra.Command {
 		},
 	}
 	jsonFlag(cmd, &asJSON)
-	cmd.Flags().IntVar(&days, "days", 30, "how far back to look")
+	cmd.Flags().Var(&days, "days", "cover the last `N` days")
 	return cmd
 }
 
@@ -67,39 +60,4 @@ func printStats(w io.Writer, s stats.Summary) error {
 	}
 	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
 	return err
-}
-
-func benchCommand() *cobra.Command {
-	var (
-		asJSON  bool
-		commits int
-	)
-	cmd := &cobra.Command{
-		Use:     "scope",
-		Short:   "Measure the scope check on this repository's own history",
-		Example: "  beckon bench scope --commits 200",
-		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if commits < 1 {
-				return errors.New("--commits must be 1 or more")
-			}
-			repo, err := git.Open(".")
-			if err != nil {
-				return err
-			}
-			bar := progress.New(cmd.ErrOrStderr(), "Judging")
-			r, err := bench.Scope(cmd.Context(), repo, commits, bar.Set)
-			switch bar.Close(); {
-			case err != nil:
-				return err
-			case asJSON:
-				return printJSON(cmd.OutOrStdout(), r)
-			}
-			_, err = fmt.Fprint(cmd.OutOrStdout(), r)
-			return err
-		},
-	}
-	jsonFlag(cmd, &asJSON)
-	cmd.Flags().IntVar(&commits, "commits", 100, "how many commits to use")
-	return parentCommand("bench", "Measure a detector on your own work", "  beckon bench scope", cmd)
 }

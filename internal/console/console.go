@@ -1,4 +1,4 @@
-// Package console asks a person questions on standard input.
+// Package console talks with a person at a terminal: it asks questions, and colours output.
 package console
 
 import (
@@ -79,6 +79,9 @@ func (c *Console) await(ctx context.Context, prompt string, read func() (string,
 	}()
 	select {
 	case r := <-done:
+		if r.err != nil || !c.IsTerminal() {
+			c.Printf("\n") // No Enter was echoed.
+		}
 		return strings.TrimSpace(r.line), r.err
 	case <-ctx.Done():
 		return "", ctx.Err()

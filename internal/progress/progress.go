@@ -1,14 +1,16 @@
-// Package progress shows a bar for long work.
+// Package progress shows that long work is going on.
 package progress
 
 import (
 	"fmt"
 	"io"
-	"os"
+	"strings"
+	"sync"
 	"time"
 
+	"beckon/internal/console"
+
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // Bar redraws itself on a terminal. Anywhere else it prints a line at each quarter.
@@ -24,7 +26,7 @@ func New(out io.Writer, label string) *Bar { return &Bar{out: out, label: label}
 
 // Set says how much of the work is done.
 func (b *Bar) Set(done, total int) {
-	if file, ok := b.out.(*os.File); b.drawn == nil && ok && term.IsTerminal(int(file.Fd())) {
+	if b.drawn == nil && console.Redraws(b.out) {
 		b.drawn = progressbar.NewOptions(total, progressbar.OptionSetWriter(b.out), progressbar.OptionSetDescription(b.label),
 			progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
 	}
@@ -41,4 +43,13 @@ func (b *Bar) Close() {
 	if b.drawn != nil {
 		_ = b.drawn.Finish() // As in Set.
 	}
+}
+
+// Wait is for work of unknown length. It shows label on a terminal, until done is first called.
+func Wait(out io.Writer, label string) (done func()) {
+	if !console.Redraws(out) {
+		return func() {}
+	}
+	fmt.Fprint(out, label, "…")
+	return sync.OnceFunc(func() { fmt.Fprint(out, "\r", strings.Repeat(" ", len(label)+1), "\r") })
 }

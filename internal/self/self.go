@@ -2,8 +2,8 @@
 package self
 
 import (
-	"crypto/sha256"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -39,9 +39,9 @@ func BuildOf(path string) string {
 		return ""
 	}
 	defer file.Close()
-	sum := sha256.New()
+	sum := crc32.NewIEEE() // It only tells builds apart, and `status` waits for it.
 	if _, err := io.Copy(sum, file); err != nil {
 		return ""
 	}
-	return fmt.Sprintf("%x", sum.Sum(nil)[:6])
+	return fmt.Sprintf("%08x", sum.Sum32())
 }

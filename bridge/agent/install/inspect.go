@@ -22,7 +22,7 @@ type Problem struct {
 func (t Target) Inspect(ctx context.Context, stateDir string) (files []string, problem *Problem) {
 	reinstall := "run `beckon install " + t.Name + " --yes`"
 	user, _ := t.UserSettings()
-	recorded := t.recorded(stateDir)
+	recorded := t.Recorded(stateDir)
 	// Planning may run the client, which is not worth it for one that has never heard of beckon.
 	executable, _ := os.Executable()
 	if source, _ := read(user); len(recorded) == 0 && !bytes.Contains(source, []byte("beckon")) && !bytes.Contains(source, []byte(filepath.Base(executable))) {
@@ -62,7 +62,8 @@ func (t Target) absent(fix string) *Problem {
 	return &Problem{What: "they are not registered with " + t.Title, Fix: fix, Absent: true}
 }
 
-func (t Target) recorded(stateDir string) (paths []string) {
+// Recorded returns the settings files that beckon noted as it was installed in them.
+func (t Target) Recorded(stateDir string) (paths []string) {
 	records, _ := filepath.Glob(filepath.Join(stateDir, "installed", t.Name+"-????????????"))
 	for _, record := range records {
 		if path, err := os.ReadFile(record); err == nil {

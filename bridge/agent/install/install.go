@@ -22,6 +22,9 @@ import (
 
 const maxSettings = 4 << 20
 
+// BackupSuffix names the copy that is kept beside a settings file.
+const BackupSuffix = ".beckon-backup"
+
 // Request names the settings file to edit.
 type Request struct {
 	Path string
@@ -97,7 +100,7 @@ type file struct {
 }
 
 func (t Target) files(r Request, plan Plan) []file {
-	settings := file{plan.Settings, r.Path, r.Path + ".beckon-backup"}
+	settings := file{plan.Settings, r.Path, r.Path + BackupSuffix}
 	if _, own := plan.Settings.(OwnFile); own {
 		settings.backup = ""
 	} else if user, _ := t.UserSettings(); absolute(r.Path) != user && strings.HasSuffix(filepath.ToSlash(absolute(r.Path)), t.ProjectSettings) {

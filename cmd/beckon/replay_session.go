@@ -12,44 +12,29 @@ import (
 
 	"beckon/bridge/scan"
 	"beckon/bridge/transcript"
+	"beckon/internal/console"
 	"beckon/internal/text"
 )
 
-// withTranscripts adds `replay FILE` and `replay AGENT` to the replay command.
-func withTranscripts(replay *cobra.Command) *cobra.Command {
-	var (
-		key    string
-		asJSON bool
-	)
-	replay.Use, replay.Args = "replay [FILE]", takes(0, 1)
-	replay.Example = "  beckon replay session.jsonl    # one session, step by step\n  beckon replay claude\n" + replay.Example
-	replay.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		}
-		session, err := transcript.Open(args[0], key)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return fmt.Errorf("%s is neither a file nor a command; see `%s --help`", args[0], cmd.CommandPath())
-		case errors.Is(err, transcript.ErrWhich):
-			return fmt.Errorf("%w; choose one with --session ID", err)
-		case err != nil:
-			return err
-		}
-		_, cfg, err := loadConfig()
-		if err != nil {
-			return err
-		}
-		out, show := bufio.NewWriter(cmd.OutOrStdout()), printSession
-		if asJSON {
-			show = printSessionJSON
-		}
-		return cmp.Or(show(cmd, out, scan.Scanner{Secrets: cfg.Secrets()}, session), out.Flush())
+func replaySession(cmd *cobra.Command, path, key string, asJSON bool) error {
+	session, err := transcript.Open(path, key)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s is neither a file nor a command; see `%s --help`", path, cmd.CommandPath())
+	case errors.Is(err, transcript.ErrWhich):
+		return fmt.Errorf("%w; choose one with --session ID", err)
+	case err != nil:
+		return err
 	}
-	replay.Flags().StringVar(&key, "session", "", "the `ID` of the session, in a file that holds several")
-	jsonFlag(replay, &asJSON)
-	replay.AddCommand(seedCommands()...)
-	return replay
+	_, cfg, err := loadConfig()
+	if err != nil {
+		return err
+	}
+	out, show := bufio.NewWriter(cmd.OutOrStdout()), printSession
+	if asJSON {
+		show = printSessionJSON
+	}
+	return cmp.Or(show(cmd, out, scan.Scanner{Secrets: cfg.Secrets()}, session), out.Flush())
 }
 
 // printSessionJSON writes one object, a moment at a time. The writer keeps its first error for Flush.
@@ -74,10 +59,10 @@ func printSessionJSON(cmd *cobra.Command, out *bufio.Writer, scanner scan.Scanne
 }
 
 func printSession(cmd *cobra.Command, out *bufio.Writer, scanner scan.Scanner, session transcript.Session) error {
-	about := scanner.Describe(session)
+	about, paint := scanner.Describe(session), console.PaintFor(cmd.OutOrStdout())
 	fmt.Fprintf(out, "%s session %s, in %s\n", about.Client, about.ID, cmp.Or(about.Dir, "an unknown folder"))
 	totals, err := scanner.Replay(cmd.Context(), session, func(m scan.Moment) error {
-		_, err := out.WriteString(describeMoment(m))
+		_, err := out.WriteString(describeMoment(m, paint))
 		return err
 	})
 	if err != nil {
@@ -88,7 +73,7 @@ func printSession(cmd *cobra.Command, out *bufio.Writer, scanner scan.Scanner, s
 	return err
 }
 
-func describeMoment(m scan.Moment) string {
+func describeMoment(m scan.Moment, paint console.Paint) string {
 	const width = 100
 	var out strings.Builder
 	line := func(margin, label, words string) {
@@ -115,9 +100,9 @@ func describeMoment(m scan.Moment) string {
 	for _, s := range m.Signals {
 		switch s.Action {
 		case scan.Hint, scan.Reminder:
-			line(">>", strings.ToUpper(string(s.Action)), fmt.Sprintf("%s: %s. %s", s.Detector, strings.TrimSuffix(s.Evidence, "."), s.Advice))
+			line(">>", strings.ToUpper(string(s.Action)), paint.Warn(fmt.Sprintf("%s: %s. %s", s.Detector, strings.TrimSuffix(s.Evidence, "."), s.Advice)))
 		case scan.Card:
-			line(">>", "CARD", fmt.Sprintf("%s: %s. %s", s.Detector, s.Title, s.Evidence))
+			line(">>", "CARD", paint.Bad(fmt.Sprintf("%s: %s. %s", s.Detector, s.Title, s.Evidence)))
 		default:
 			line(">", string(s.Action), strings.TrimSuffix(s.Detector+": "+s.Title, ": "))
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -11,12 +10,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge"
-	"beckon/bridge/agent/install"
 	"beckon/bridge/setup"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/console"
 	"beckon/internal/text"
 )
+
+type shownStatus struct {
+	bridge.Status
+	// Outdated says, with the fix, that `serve` is not this build.
+	Outdated string `json:"outdated,omitempty"`
+}
 
 func statusCommand() *cobra.Command {
 	var asJSON bool
@@ -26,11 +31,18 @@ func statusCommand() *cobra.Command {
 		Example: "  beckon status --json",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var status bridge.Status
+			var (
+				status shownStatus
+				build  string
+			)
 			err := withStore(func(store *cards.Store, cfg config.Config, tx *cards.Tx) (err error) {
-				status, err = bridge.StatusOf(store, tx, cfg)
+				status.Status, err = bridge.StatusOf(store, tx, cfg)
+				build = tx.ServerBuild()
 				return err
 			})
+			if status.Serving {
+				status.Outdated = setup.WhyOutdated(build)
+			}
 			switch {
 			case err != nil:
 				return err
@@ -44,20 +56,24 @@ func statusCommand() *cobra.Command {
 	return cmd
 }
 
-func printStatus(w io.Writer, s bridge.Status) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "Bridge\t%s\nMode\t%s\n", cmp.Or(s.Problem, "running"), s.Mode)
+func printStatus(w io.Writer, s shownStatus) error {
+	table, paint := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), console.PaintFor(w)
+	fmt.Fprintf(table, "Bridge\t%s\n", health(paint, s.Problem, "running"))
+	if s.Outdated != "" {
+		fmt.Fprintf(table, "Version\t%s\n", paint.Warn(s.Outdated))
+	}
+	fmt.Fprintf(table, "Mode\t%s\n", s.Mode)
 	for _, chat := range s.Chats {
-		fmt.Fprintf(table, "%s\t%s\n", chat.Name, cmp.Or(chat.Problem, "receiving"))
+		fmt.Fprintf(table, "%s\t%s\n", chat.Name, health(paint, chat.Problem, "receiving"))
 	}
 	if s.Relay != nil {
-		printRelay(table, *s.Relay)
+		printRelay(table, paint, *s.Relay)
 	}
 	if !s.MutedUntil.IsZero() {
 		fmt.Fprintf(table, "Muted\tuntil %s\n", s.MutedUntil.Local().Format(time.DateTime))
 	}
 	if where := describePauses(s.Off); where != "" {
-		fmt.Fprintf(table, "Off\t%s\n", where)
+		fmt.Fprintf(table, "Off\t%s\n", paint.Warn(where))
 	}
 	fmt.Fprintf(table, "Open cards\t%d\n\n", s.OpenCards)
 	if len(s.Sessions) == 0 {
@@ -72,6 +88,13 @@ func printStatus(w io.Writer, s bridge.Status) error {
 	return table.Flush()
 }
 
+func health(paint console.Paint, problem, otherwise string) string {
+	if problem != "" {
+		return paint.Bad(problem)
+	}
+	return paint.Good(otherwise)
+}
+
 func describePauses(p cards.Pauses) string {
 	switch {
 	case p.Everywhere:
@@ -82,44 +105,12 @@ func describePauses(p cards.Pauses) string {
 	return ""
 }
 
-func doctorCommand() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:     "doctor [AGENT]",
-		Short:   "Check the whole path from the hooks to your DM; exits 1 if anything is wrong",
-		Example: "  beckon doctor\n  beckon doctor codex    # also fail if Codex has no hooks",
-		Args:    takes(0, 1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			required := make([]install.Target, len(args))
-			for i, name := range args {
-				if required[i], err = setup.TargetNamed(name); err != nil {
-					return err
-				}
-			}
-			diagnosis := setup.Diagnose(cmd.Context(), config.Locate(), required...)
-			if asJSON {
-				err = printJSON(cmd.OutOrStdout(), diagnosis)
-			} else {
-				err = printDiagnosis(cmd.OutOrStdout(), diagnosis)
-			}
-			if err == nil && !diagnosis.OK {
-				return exitCode(1)
-			}
-			return err
-		},
+func printRelay(table io.Writer, paint console.Paint, s bridge.RelayStatus) {
+	fmt.Fprintf(table, "Relay\t%s\n", health(paint, s.Problem, s.Describe()))
+	if s.Pending > 0 {
+		fmt.Fprintf(table, "Not yet at the hub\t%d\n", s.Pending)
 	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
-}
-
-func printDiagnosis(w io.Writer, d setup.Diagnosis) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, c := range d.Checks {
-		if c.OK {
-			fmt.Fprintf(table, "ok\t%s\t%s\n", c.Name, c.Detail)
-		} else {
-			fmt.Fprintf(table, "FAIL\t%s\t%s\n\t\tFix: %s\n", c.Name, c.Detail, c.Fix)
-		}
+	for _, m := range s.Machines {
+		fmt.Fprintf(table, "  %s\t%s\n", m.Name, m.Describe(time.Now()))
 	}
-	return table.Flush()
 }

@@ -1,14 +1,13 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/recall"
 	"beckon/bridge/scan"
 	"beckon/bridge/transcript"
 	"beckon/internal/progress"
@@ -63,15 +62,35 @@ func seed(cmd *cobra.Command, client string, asJSON bool) error {
 	return err
 }
 
-func printProblems(w io.Writer, problems []string) {
-	for _, problem := range problems {
-		printError(w, errors.New("not read: "+problem))
+func replayGitCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "git",
+		Short:   "Add this repository's commits and changelogs to memory; a rerun adds only what is new",
+		Example: "  beckon replay git",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			repo, err := openRepo()
+			if err != nil {
+				return err
+			}
+			store, err := openMemory()
+			if err != nil {
+				return err
+			}
+			bar := progress.New(cmd.ErrOrStderr(), "Reading commits")
+			r, err := recall.ReplayGit(cmd.Context(), store, repo, bar.Set)
+			switch bar.Close(); {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(cmd.OutOrStdout(), r)
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Added %s and %s, and passed over %s.\n",
+				text.Count(r.Commits, "commit"), text.Count(r.Entries, "changelog item"), text.Count(r.Known, "known commit"))
+			return err
+		},
 	}
-}
-
-func describeSkipped(s transcript.Skipped) string {
-	if s == (transcript.Skipped{}) {
-		return ""
-	}
-	return fmt.Sprintf("Skipped %s: %d unknown, %d cut off or unreadable.\n", text.Count(s.Unknown+s.Broken, "row"), s.Unknown, s.Broken)
+	jsonFlag(cmd, &asJSON)
+	return cmd
 }

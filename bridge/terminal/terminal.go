@@ -1,0 +1,47 @@
+// Package terminal decides what a command may do to a card, by whose shell it runs in.
+package terminal
+
+import (
+	"fmt"
+	"slices"
+
+	"beckon/bridge/agent"
+	"beckon/cards"
+)
+
+// Answer closes a card with the option that words name, or with the words themselves if it has no options.
+func Answer(tx *cards.Tx, shell agent.Shell, card cards.Card, words string) (cards.Card, error) {
+	if err := shell.OwnerOnly("answering a card"); err != nil {
+		return card, err
+	}
+	if err := card.CheckOpen(); err != nil {
+		return card, fmt.Errorf("%w; to change course, use `beckon steer %s TEXT`", err, card.ID)
+	}
+	if len(card.Options) == 0 {
+		return tx.Write(card.ID, words, cards.ViaTerminal)
+	}
+	isKey := slices.ContainsFunc(card.Options, func(o cards.Option) bool { return o.Key == words })
+	if matches := card.Match(words); !isKey && len(matches) == 1 {
+		words = matches[0].Key
+	}
+	return tx.Choose(card.ID, words, cards.ViaTerminal)
+}
+
+// Steer sends the owner's words to a card's session.
+func Steer(tx *cards.Tx, shell agent.Shell, card cards.Card, words string) (cards.Card, error) {
+	if err := shell.OwnerOnly("steering"); err != nil {
+		return card, err
+	}
+	return tx.Write(card.ID, words, cards.ViaTerminal)
+}
+
+// Cancel closes a card with no answer. An agent may cancel only a question that it asked.
+func Cancel(tx *cards.Tx, shell agent.Shell, card cards.Card) (cards.Card, error) {
+	if shell.Session != "" && shell.Session == card.Origin.Session && card.Kind == cards.Decision {
+		return agent.Withdraw(tx, card)
+	}
+	if err := shell.OwnerOnly("cancelling a card that this agent did not ask"); err != nil {
+		return card, err
+	}
+	return tx.Cancel(card.ID, "", cards.ViaTerminal)
+}

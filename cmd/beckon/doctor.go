@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/agent/install"
+	"beckon/bridge/setup"
+	"beckon/config"
+	"beckon/internal/console"
+	"beckon/internal/progress"
+)
+
+func doctorCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:       "doctor [AGENT]",
+		Short:     "Check the whole path from the hooks to your DM; exits 1 if anything is wrong",
+		Example:   "  beckon doctor\n  beckon doctor codex    # also fail if Codex has no hooks",
+		Args:      takes(0, 1),
+		ValidArgs: setup.AgentNames(),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			required := make([]install.Target, len(args))
+			for i, name := range args {
+				if required[i], err = setup.TargetNamed(name); err != nil {
+					return err
+				}
+			}
+			done := progress.Wait(cmd.ErrOrStderr(), "Checking")
+			diagnosis := setup.Diagnose(cmd.Context(), config.Locate(), required...)
+			if done(); asJSON {
+				err = printJSON(cmd.OutOrStdout(), diagnosis)
+			} else {
+				err = printDiagnosis(cmd.OutOrStdout(), diagnosis)
+			}
+			if err == nil && !diagnosis.OK {
+				return exitCode(1)
+			}
+			return err
+		},
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func printDiagnosis(w io.Writer, d setup.Diagnosis) error {
+	table, paint := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), console.PaintFor(w)
+	for _, c := range d.Checks {
+		if c.OK {
+			fmt.Fprintf(table, "%s\t%s\t%s\n", paint.Good("ok"), c.Name, c.Detail)
+		} else {
+			fmt.Fprintf(table, "%s\t%s\t%s\n%s\t\t%s %s\n", paint.Bad("FAIL"), c.Name, c.Detail, paint.Bad(""), paint.Bold("Fix:"), c.Fix)
+		}
+	}
+	return table.Flush()
+}

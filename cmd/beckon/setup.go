@@ -1,0 +1,51 @@
+package main
+
+import (
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"beckon/bridge/agent"
+	"beckon/bridge/demo"
+	"beckon/bridge/setup"
+	"beckon/internal/console"
+)
+
+func setupCommand() *cobra.Command {
+	var wizard setup.Wizard
+	cmd := &cobra.Command{
+		Use:       "setup [telegram|discord|slack]",
+		Short:     "Pair a bot with your account, send a test card, and install the hooks and the service",
+		Example:   "  beckon setup\n  beckon setup slack    # add another chat",
+		Args:      takes(0, 1),
+		ValidArgs: []string{"telegram", "discord", "slack"},
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if len(args) > 0 {
+				wizard.Platform = args[0]
+			}
+			if err := agent.CurrentShell().OwnerOnly("pairing"); err != nil {
+				return err
+			}
+			if wizard.Paths, wizard.Config, err = loadConfig(); err != nil {
+				return err
+			}
+			wizard.Console, wizard.Log = console.New(os.Stdin, cmd.OutOrStdout()), logger(slog.LevelWarn)
+			return wizard.Run(cmd.Context())
+		},
+	}
+	cmd.Flags().StringVar(&wizard.APIURL, "api-url", "", "a `URL` in place of the platform's own, such as your own Bot API server")
+	return cmd
+}
+
+func demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "demo",
+		Short:   "Watch a scripted agent get stuck and steer it, with no account, config or network",
+		Example: "  beckon demo",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return demo.Run(cmd.Context(), console.New(os.Stdin, cmd.OutOrStdout()))
+		},
+	}
+}
