@@ -85,10 +85,15 @@ func Load(path string) (Config, error) {
 }
 
 func read(path string) (string, error) {
-	f, err := os.Open(path)
+	source, err := readSmall(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
+	return source, err
+}
+
+func readSmall(path string) (string, error) {
+	f, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}

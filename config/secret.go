@@ -34,11 +34,11 @@ func (s Secret) Reveal() (string, error) {
 	case s.env != "":
 		value, source = os.Getenv(s.env), fmt.Sprintf("the variable that %s_env names", s.key)
 	case s.file != "":
-		data, err := os.ReadFile(s.file)
+		data, err := readSmall(s.file)
 		if err != nil {
 			return "", fmt.Errorf("%s_file: %w", s.key, err)
 		}
-		value, source = string(data), s.file
+		value, source = data, s.file
 	}
 	if value = trim(value); value == "" {
 		return "", fmt.Errorf("%s is empty; put the token there", source)

@@ -202,6 +202,11 @@ func (p *purge) removeEmpty() {
 		paths = append(paths, filepath.Join(p.paths.State, name))
 	}
 	home, _ := os.UserHomeDir()
+	for _, name := range []string{".config", ".local", ".local/state"} { // Any command may have made these on its way.
+		if dir := filepath.Join(home, name) + string(filepath.Separator); strings.HasPrefix(p.paths.State, dir) || strings.HasPrefix(p.paths.Config, dir) {
+			paths = append(paths, dir)
+		}
+	}
 	for _, path := range slices.Backward(distinct(paths)) { // A folder sorts before what it holds.
 		info, err := os.Lstat(path)
 		if err == nil && path != home && (info.IsDir() || info.Mode().IsRegular() && isEmptyObject(path)) {

@@ -39,24 +39,10 @@ func AwaitRelay(ctx context.Context, paths config.Paths, cfg config.Config, pati
 		return fmt.Errorf("there is no [relay] table in %s; docs/relay.md shows how to add one", paths.Config)
 	}
 	store := cards.Open(paths.State, cfg.Secrets()...)
-	for giveUp := time.Now().Add(patience); ; {
-		var status *bridge.RelayStatus
-		err := store.View(func(tx *cards.Tx) error {
-			status = bridge.RelayStatusOf(store, tx, cfg)
-			return nil
-		})
-		switch {
-		case err != nil || status.Problem == "":
-			return err
-		case time.Now().After(giveUp):
-			return fmt.Errorf("the relay is not up after %v: %s", patience, status.Problem)
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(50 * time.Millisecond):
-		}
+	if err := await(ctx, store, patience, func(tx *cards.Tx) string { return bridge.RelayStatusOf(store, tx, cfg).Problem }); err != nil {
+		return fmt.Errorf("the relay is not up after %v: %w", patience, err)
 	}
+	return nil
 }
 
 // ForgetMachine gives up on each offline machine that has this name.

@@ -14,6 +14,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/progress"
 	"beckon/internal/self"
 	"beckon/internal/text"
 	"beckon/internal/userfile"
@@ -86,7 +87,12 @@ func (s Service) Install(ctx context.Context, paths config.Paths, cfg config.Con
 	if err := runSteps(ctx, s.start); err != nil {
 		return fmt.Errorf("%s is written, but did not start: %w; without a service manager, keep `beckon serve` running yourself", s.file, err)
 	}
-	fmt.Fprintf(out, "Installed %s and started it. `beckon doctor` shows whether it stays up.\n%s\n", s.file, s.afterword(j))
+	fmt.Fprintf(out, "Installed %s and started it.\n%s\n", s.file, s.afterword(j))
+	done := progress.Wait(out, "Connecting")
+	trouble := awaitBridge(ctx, paths, cfg)
+	if done(); trouble != nil {
+		fmt.Fprintf(out, "It is not up yet: %v. `beckon doctor` says more.\n", trouble)
+	}
 	for _, token := range cfg.Tokens() {
 		if name, _ := token.Source(); name != "" {
 			fmt.Fprintf(out, "Warning: a service does not get your shell's variables, and the config takes a token from %s. "+

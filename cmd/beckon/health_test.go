@@ -138,10 +138,11 @@ func TestTheServiceIsInstalledAndRemoved(t *testing.T) {
 		t.Skip("it stands in for systemd")
 	}
 	h := testkit.NewHome(t, "[telegram]\ntoken_env = \"BOT\"\n").With("BOT=1:secret-token")
+	t.Parallel()
 	const unit = ".config/systemd/user/beckon.service"
 	h.Write("bin/systemctl", "#!/bin/sh\necho \"$*\" >> \"$HOME/calls\"\n[ \"$2\" != reset-failed ] && [ ! -e \"$HOME/broken\" ]\n")
 	testkit.Contains(t, h.Run("service", "status", "--json"), `"installed":false,"running":false`)
-	testkit.Contains(t, h.Run("service", "install"), "started it", "takes a token from BOT")
+	testkit.Contains(t, h.Run("service", "install"), "started it", "not up yet", "takes a token from BOT")
 	testkit.Contains(t, h.Read(unit), `ExecStart="`+testkit.Binary(t)+`" serve`, `Environment="BECKON_HOME=`+h.Beckon+`"`, "Restart=on-failure")
 	testkit.Lacks(t, h.Read(unit), "secret-token")
 	testkit.Contains(t, h.Read("calls"), "--user daemon-reload\n", "--user enable beckon.service\n--user restart beckon.service\n")

@@ -60,15 +60,20 @@ func Getenv(name string) string {
 	return ""
 }
 
+// Tooling prepares a program that runs the go command, in the environment that the tests were started with.
+func Tooling(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Env = append(slices.Clone(goEnv), "CGO_ENABLED=0")
+	if raced() {
+		cmd.Env = append(cmd.Env, "CGO_ENABLED=1", "GOFLAGS=-race "+Getenv("GOFLAGS"))
+	}
+	return cmd
+}
+
 // Build compiles a package, named as from the test's folder, and returns the binary's path.
 func Build(pkg, name string) (string, error) {
 	path := filepath.Join(scratch, "bin", name)
-	build := exec.Command(goCmd, "build", "-o", path, pkg)
-	build.Env = append(slices.Clone(goEnv), "CGO_ENABLED=0")
-	if raced() {
-		build.Env = append(build.Env, "CGO_ENABLED=1", "GOFLAGS=-race "+Getenv("GOFLAGS"))
-	}
-	if output, err := build.CombinedOutput(); err != nil {
+	if output, err := Tooling(goCmd, "build", "-o", path, pkg).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", pkg, err, output)
 	}
 	return path, nil
