@@ -67,7 +67,8 @@ linters:
           deny:
             - { pkg: go.etcd.io/bbolt, desc: "only cards and memory open their stores" }
         fakes:
-          files: ["!$test", "!**/internal/fake*/**"]
+          files: ["!$test", "!**/internal/fake*/**", "!**/internal/fixture/**"]
           deny:
             - { pkg: beckon/internal/fake, desc: "fakes are for tests" }
+            - { pkg: beckon/internal/fixture, desc: "fixtures are for tests" }
             - { pkg: beckon/internal/testkit, desc: "the test kit is for tests" }

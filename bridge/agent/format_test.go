@@ -1,0 +1,12 @@
+package agent
+
+import (
+	"testing"
+
+	"beckon/internal/fixture"
+)
+
+func TestFormat1OpensWhole(t *testing.T) {
+	fixture.WantWholeLines[state](t, "sessions/*/"+mainState)
+	fixture.WantWholeLines[state](t, "sessions/*/"+subagentPrefix+"*")
+}
