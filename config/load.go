@@ -3,9 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -17,9 +15,11 @@ import (
 
 	"beckon/internal/redact"
 	"beckon/internal/text"
+	"beckon/internal/tomldepth"
+	"beckon/internal/userfile"
 )
 
-// maxBytes also bounds nesting, whose cost in the TOML parser is quadratic.
+// maxBytes is for the config and for a token's file, which every hook reads.
 const maxBytes = 16 << 10
 
 // file is the config as written. Values stay untyped until checked, so that
@@ -85,30 +85,20 @@ func Load(path string) (Config, error) {
 }
 
 func read(path string) (string, error) {
-	source, err := readSmall(path)
+	source, err := userfile.Read(path, maxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
-	return source, err
-}
-
-func readSmall(path string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxBytes+1))
-	if len(data) > maxBytes {
-		return "", fmt.Errorf("%s: larger than the limit of %d KiB", path, maxBytes>>10)
-	}
-	return string(data), err
+	return string(source), err
 }
 
 func parse(path, source string) (Config, error) {
 	cfg := Default()
 	if source == "" {
 		return cfg, nil
+	}
+	if err := tomldepth.Check(source); err != nil {
+		return cfg, fmt.Errorf("%s: %w", path, err)
 	}
 	var f file
 	meta, err := toml.Decode(source, &f)

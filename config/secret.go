@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"beckon/internal/userfile"
 )
 
 // Secret is a token given in the file, or by naming a variable or another file.
@@ -34,11 +36,11 @@ func (s Secret) Reveal() (string, error) {
 	case s.env != "":
 		value, source = os.Getenv(s.env), fmt.Sprintf("the variable that %s_env names", s.key)
 	case s.file != "":
-		data, err := readSmall(s.file)
+		data, err := userfile.Read(s.file, maxBytes)
 		if err != nil {
 			return "", fmt.Errorf("%s_file: %w", s.key, err)
 		}
-		value, source = data, s.file
+		value, source = string(data), s.file
 	}
 	if value = trim(value); value == "" {
 		return "", fmt.Errorf("%s is empty; put the token there", source)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"beckon/bridge/agent/install"
 	"beckon/internal/userfile"
 )
 
@@ -40,7 +41,7 @@ It prints the answer. If your shell cannot wait that long, leave out ´--wait´ 
 
 // WriteProtocol puts the Protocol into a file of instructions, in place of any earlier one, and leaves the rest as it is.
 func WriteProtocol(path string) (changed bool, err error) {
-	data, err := os.ReadFile(path)
+	data, err := userfile.Read(path, install.MaxSettings)
 	isNew := errors.Is(err, fs.ErrNotExist)
 	if err != nil && !isNew {
 		return false, err

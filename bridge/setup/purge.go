@@ -16,6 +16,7 @@ import (
 	"beckon/bridge/agent/install"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/userfile"
 )
 
 // Purge removes all that beckon has made, but for the program itself. Without apply it only lists that.
@@ -101,12 +102,12 @@ func (h Hooks) held(ctx context.Context, executable string) (bool, error) {
 		return false, nil
 	}
 	plan := h.Target.Plan(ctx, executable)
-	source, _ := os.ReadFile(h.Path) // If a recorded file cannot be read, neither can its client run hooks from it.
+	source, _ := userfile.Read(h.Path, install.MaxSettings) // If a recorded file cannot be read, neither can its client run hooks from it.
 	if _, err := plan.Settings.Fault(source); err != nil && bytes.Contains(source, []byte("beckon")) {
 		return false, fmt.Errorf("%s may have beckon's hooks, but is malformed: %w; correct it first", h.Path, err)
 	}
 	if plan.Rules != nil {
-		if rules, _ := os.ReadFile(filepath.Join(filepath.Dir(h.Path), plan.RulesPath)); plan.Rules.Holds(rules) {
+		if rules, _ := userfile.Read(filepath.Join(filepath.Dir(h.Path), plan.RulesPath), install.MaxSettings); plan.Rules.Holds(rules) {
 			return true, nil
 		}
 	}
@@ -216,7 +217,7 @@ func (p *purge) removeEmpty() {
 }
 
 func isEmptyObject(path string) bool {
-	source, _ := os.ReadFile(path)
+	source, _ := userfile.Read(path, install.MaxSettings)
 	return string(bytes.Join(bytes.Fields(source), nil)) == "{}"
 }
 

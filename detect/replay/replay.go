@@ -73,6 +73,19 @@ func Steps(r io.Reader, report func(Result) error) error {
 	return cmp.Or(judging.Wait(), err)
 }
 
+// splitLines is bufio.ScanLines without searching a long line from its start after each read.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
+}
+
 func read(r io.Reader, each func(session) error) error {
 	r, err := decompressed(r)
 	if err != nil {
@@ -80,6 +93,7 @@ func read(r io.Reader, each func(session) error) error {
 	}
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
+	lines.Split(splitLines())
 	// Decoding is the largest part of a replay, and this decoder takes under half of encoding/json's time. It must accept as much.
 	lenient := jsonv2.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsonv2.MatchCaseInsensitiveNames(true))
 	number := 1

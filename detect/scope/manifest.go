@@ -16,6 +16,7 @@ import (
 
 	"beckon/detect/internal/lex"
 	"beckon/internal/redact"
+	"beckon/internal/tomldepth"
 )
 
 // dependencies are keyed by what stays the same however a package is spelled.
@@ -145,9 +146,11 @@ type tomlTables struct {
 }
 
 func (d dependencies) fromTOML(content string) error {
-	const maxBrackets = 4000 // The parser's time is the square of the nesting.
-	if strings.Count(content, "[")+strings.Count(content, "{") > maxBrackets {
+	if len(content) > 256<<10 {
 		return errors.New("it is too large")
+	}
+	if err := tomldepth.Check(content); err != nil {
+		return err
 	}
 	var m struct {
 		tomlTables

@@ -33,7 +33,7 @@ func NewHome(t testing.TB, config string) *Home {
 	Check(t, os.Mkdir(h.Project, 0o700))
 	Check(t, os.Mkdir(temp, 0o700))
 	h.Env = []string{"HOME=" + dir, "BECKON_HOME=" + h.Beckon, "TMPDIR=" + temp, "PATH=" + filepath.Dir(Binary(t)) + ":" + filepath.Join(dir, "bin")}
-	if raced() {
+	if Raced() {
 		h.Env = append(h.Env, raceEnv())
 	}
 	for name, value := range deadProxy {

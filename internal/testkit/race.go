@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// raced reports whether the tests run under the race detector. The binary that they build then does too.
-func raced() bool {
+// Raced reports whether the tests run under the race detector. The binary that they build then does too.
+func Raced() bool {
 	info, ok := debug.ReadBuildInfo()
 	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

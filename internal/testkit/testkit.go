@@ -64,7 +64,7 @@ func Getenv(name string) string {
 func Tooling(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Env = append(slices.Clone(goEnv), "CGO_ENABLED=0")
-	if raced() {
+	if Raced() {
 		cmd.Env = append(cmd.Env, "CGO_ENABLED=1", "GOFLAGS=-race "+Getenv("GOFLAGS"))
 	}
 	return cmd

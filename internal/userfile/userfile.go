@@ -1,15 +1,34 @@
-// Package userfile replaces files that people also edit, link and back up themselves.
+// Package userfile reads and replaces files that people also edit, link and back up themselves.
 package userfile
 
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/natefinch/atomic"
 )
+
+// Read refuses a file that is larger than limit, a whole number of KiB, without reading the rest.
+func Read(path string, limit int) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
+	switch {
+	case len(data) <= limit:
+		return data, err
+	case limit < 1<<20:
+		return nil, fmt.Errorf("%s is larger than the limit of %d KiB", path, limit>>10)
+	}
+	return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, limit>>20)
+}
 
 // Write replaces the file in one step. It writes through a symlink and keeps
 // the file's mode. A new file, and any new folder, is the user's alone.

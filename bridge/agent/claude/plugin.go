@@ -17,6 +17,7 @@ import (
 	"beckon/bridge/agent/install"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/internal/self"
+	"beckon/internal/userfile"
 )
 
 // pluginVariable is set by the hooks of the plugin in examples/claude-plugin.
@@ -79,7 +80,7 @@ func InspectPlugin(ctx context.Context) (file string, problem *install.Problem) 
 	enabled := map[string]string{}
 	for _, path := range []string{user, filepath.Join(".claude", "settings.json"), ProjectSettings} { // A later one overrules.
 		var settings struct{ EnabledPlugins map[string]bool }
-		source, _ := os.ReadFile(path)
+		source, _ := userfile.Read(path, install.MaxSettings)
 		_ = json.Unmarshal(bytes.TrimPrefix(source, []byte("\ufeff")), &settings) // The client ignores a malformed file too.
 		for id, on := range settings.EnabledPlugins {
 			if delete(enabled, id); on && strings.HasPrefix(id, "beckon@") {

@@ -20,7 +20,8 @@ import (
 	"beckon/internal/userfile"
 )
 
-const maxSettings = 4 << 20
+// MaxSettings is the size of the largest file that is read or edited.
+const MaxSettings = 4 << 20
 
 // BackupSuffix names the copy that is kept beside a settings file.
 const BackupSuffix = ".beckon-backup"
@@ -186,10 +187,8 @@ func read(path string) ([]byte, error) {
 		return nil, nil
 	case err == nil && !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
-	case err == nil && info.Size() > maxSettings:
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxSettings>>20)
 	}
-	return os.ReadFile(path)
+	return userfile.Read(path, MaxSettings)
 }
 
 // record is the file in the state folder whose content is the path of settings that beckon was installed in.
