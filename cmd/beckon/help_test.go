@@ -1,0 +1,136 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+
+	"beckon/detect/shell"
+	"beckon/internal/testkit"
+)
+
+func allCommands(cmd *cobra.Command) []*cobra.Command {
+	all := []*cobra.Command{cmd}
+	for _, child := range cmd.Commands() {
+		all = append(all, allCommands(child)...)
+	}
+	return all
+}
+
+// callsIn checks the flags and arguments of each call of beckon in a script, and returns the commands that it calls.
+func callsIn(t *testing.T, script string) (paths string) {
+	t.Helper()
+	for _, call := range shell.Parse(script).Calls {
+		if call.Program != "beckon" {
+			continue
+		}
+		cmd, args, err := rootCommand().Find(call.Args)
+		if cmd.InitDefaultHelpFlag(); err == nil {
+			err = cmd.ParseFlags(args)
+		}
+		if err == nil {
+			err = cmd.ValidateArgs(cmd.Flags().Args())
+		}
+		if err != nil {
+			t.Errorf("beckon %q: %v", call.Args, err)
+		}
+		paths += cmd.CommandPath() + "\n"
+	}
+	return paths
+}
+
+func TestEveryCommandHasHelpWithAnExampleThatItAccepts(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/commands.md")
+	testkit.Check(t, err)
+	for _, cmd := range allCommands(rootCommand()) {
+		if path := cmd.CommandPath(); cmd.Short == "" || !strings.Contains(callsIn(t, cmd.Example)+cmd.Example, path) {
+			t.Errorf("`%s` has the help %q and the example %q", path, cmd.Short, cmd.Example)
+		}
+		if cmd.HasParent() && !cmd.Parent().HasParent() && !regexp.MustCompile("`(beckon )?"+cmd.Name()+"[ `]").Match(manual) {
+			t.Errorf("docs/commands.md lacks `%s`", cmd.Name())
+		}
+	}
+}
+
+func manualPages(t *testing.T) map[string]string {
+	top, _ := filepath.Glob("../../*.md")
+	docs, _ := filepath.Glob("../../docs/*.md")
+	pages := map[string]string{}
+	for _, path := range append(top, docs...) {
+		page, err := os.ReadFile(path)
+		testkit.Check(t, err)
+		pages[path] = string(page)
+	}
+	if len(pages) < 3 {
+		t.Fatal("the manual was not found")
+	}
+	return pages
+}
+
+func TestTheManualsCommandsExist(t *testing.T) {
+	for _, page := range manualPages(t) {
+		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {
+			callsIn(t, block[1])
+		}
+		for _, mention := range regexp.MustCompile("`beckon ([a-z][^`]*)`").FindAllStringSubmatch(page, -1) {
+			if _, _, err := rootCommand().Find(strings.Fields(mention[1])); err != nil {
+				t.Errorf("%s: %v", mention[0], err)
+			}
+		}
+	}
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	pages := manualPages(t)
+	for path, page := range pages {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)#?([\w-]*)\)`).FindAllStringSubmatch(page, -1) {
+			target := path
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(path), link[1])
+			}
+			heading := regexp.MustCompile(`(?mi)^#+ \W*` + strings.ReplaceAll(link[2], "-", `\W+`) + `\W*$`)
+			if _, err := os.Stat(target); err != nil || link[2] != "" && !heading.MatchString(pages[target]) {
+				t.Errorf("%s has a dead link: %s", path, link[0])
+			}
+		}
+	}
+}
+
+func TestAMistakeGetsTheWayOut(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	for line, want := range map[string]string{
+		"statsu":             "status",
+		"answer k7f2":        "For example:\n  beckon answer k7f2 hold",
+		"list all":           `"all" is one argument too many`,
+		"list --jsno":        "beckon list --help",
+		"service start":      "use one of: install, uninstall, status",
+		"help nothing":       "unknown command",
+		"completion csh":     "use one of: bash",
+		"install claud":      "claude, codex, gemini, opencode",
+		"ask x --deadline 3": "90s, 10m or 24h",
+		"scan --days 0":      "1 or more",
+		"replay git":         "run this inside one",
+	} {
+		testkit.Contains(t, h.Refuse(strings.Fields(line)...), want)
+	}
+}
+
+func TestTabCompletesCardsAndTheirOptions(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	if testkit.Contains(t, h.Run("__complete", "install", ""), "opencode"); strings.Contains(h.Run("__complete", "show", ""), "\t") || h.Read("beckon/state/cards.db") != "" {
+		t.Error("completing in an empty account offered a card, or made a store")
+	}
+	id := ask(h, "--option", "$(reboot)|Other").ID
+	testkit.Contains(t, h.Run("__complete", "answer", ""), id+"\tWhich database?")
+	keys := h.Run("__complete", "answer", id, "")
+	testkit.Contains(t, keys, "pg\tPostgres", "lite\tSQLite")
+	testkit.Lacks(t, keys, "reboot")
+	for _, name := range []string{"bash", "zsh", "fish", "powershell"} {
+		testkit.Contains(t, h.Run("completion", name), "__complete")
+	}
+	testkit.Contains(t, h.Run("version"), h.Run("--version"))
+}
