@@ -1,3 +1,4 @@
+// Package examples has things to copy: configs, the Slack manifest, the Claude Code plugin and small programs. Its tests load them all.
 package examples
 
 import (

@@ -45,13 +45,13 @@ type Item struct {
 	Also []string `json:"also,omitempty"`
 }
 
-// ItemOf returns a record as it is shown.
-func ItemOf(r memory.Record) Item {
+// itemOf returns a record as it is shown.
+func itemOf(r memory.Record) Item {
 	return Item{Text: r.Text(), Ref: r.Ref, ID: r.ID, Source: r.Source, Time: r.Time, Rejected: r.Rejected, Files: r.Files, Failed: r.Failed, SupersededBy: r.SupersededBy}
 }
 
 func because(r memory.Record, why string) Item {
-	item := ItemOf(r)
+	item := itemOf(r)
 	item.Why = why
 	return item
 }
@@ -60,7 +60,7 @@ func because(r memory.Record, why string) Item {
 func pick(records []memory.Record, fits func(memory.Record) bool) (items []Item) {
 	for _, r := range records {
 		if fits(r) {
-			items = append(items, ItemOf(r))
+			items = append(items, itemOf(r))
 		}
 	}
 	return items
@@ -121,7 +121,7 @@ func (i Item) String() string {
 	if i.isQuoted() {
 		said = strconv.Quote(said)
 	}
-	facts := []string{i.Citation()}
+	facts := []string{i.citation()}
 	if i.Failed {
 		facts = append(facts, "failed")
 	}
@@ -140,8 +140,8 @@ func (i Item) String() string {
 	return "- " + said + "\n  " + strings.Join(facts, "; ")
 }
 
-// Citation names the source, the day and the record.
-func (i Item) Citation() string {
+// citation names the source, the day and the record.
+func (i Item) citation() string {
 	from := string(i.Source)
 	if i.Source.FromOwner() {
 		from = "owner's " + from

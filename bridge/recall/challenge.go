@@ -96,7 +96,7 @@ func weigh(choice memory.Record, records []memory.Record, subject []string) (pro
 		case troubled && alternative != "":
 			pro = append(pro, because(r, "trouble with "+quote(alternative)))
 		case firstShared(subject, words) == "":
-			other = append(other, ItemOf(r))
+			other = append(other, itemOf(r))
 		case isSetback(r) && later:
 			contra = slices.Insert(contra, 0, because(r, "a setback since"))
 		case troubled && later:
@@ -104,7 +104,7 @@ func weigh(choice memory.Record, records []memory.Record, subject []string) (pro
 		case later && alternative == "" && !r.Source.FromOwner() && !says(r.Decision, "remove drop replace disable deprecate"):
 			pro = append(pro, because(r, "work that went on with it"))
 		default:
-			other = append(other, ItemOf(r))
+			other = append(other, itemOf(r))
 		}
 	}
 	return pro, contra, other

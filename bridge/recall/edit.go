@@ -23,7 +23,7 @@ func Remember(store *memory.Store, note memory.Record) (Answer, error) {
 	}
 	replaced, err := itemsOf(store, added[0].Supersedes)
 	answer := newAnswer("")
-	answer.add("Remembered:", 1, []Item{ItemOf(added[0])})
+	answer.add("Remembered:", 1, []Item{itemOf(added[0])})
 	answer.add("It replaces:", len(replaced), replaced)
 	return answer, err
 }
@@ -59,7 +59,7 @@ func itemsOf(store *memory.Store, ids []string) (items []Item, err error) {
 		if err != nil {
 			return nil, err
 		}
-		items = append(items, ItemOf(r))
+		items = append(items, itemOf(r))
 	}
 	return items, nil
 }

@@ -62,7 +62,7 @@ func Recall(store *memory.Store, q memory.Query) (Answer, error) {
 	hits, err := store.Search(q)
 	for _, h := range hits {
 		if len(q.Files) == 0 || h.Coverage > 0.99 { // A word of a path is no reason to show a record.
-			item := ItemOf(h.Record)
+			item := itemOf(h.Record)
 			item.Also, items = h.Also, append(items, item)
 		}
 	}

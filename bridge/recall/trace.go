@@ -64,7 +64,7 @@ func turningPoints(records []memory.Record) []memory.Record {
 func chainOf(store *memory.Store, r memory.Record) (items []Item, err error) {
 	for chain := []memory.Record{r}; len(items) < len(chain) && len(items) < maxItems; {
 		link := chain[len(items)]
-		item := ItemOf(link)
+		item := itemOf(link)
 		if len(link.Supersedes) > 0 {
 			item.Why = "replaces " + strings.Join(link.Supersedes, ", ")
 		}

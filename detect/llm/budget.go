@@ -14,8 +14,8 @@ import (
 	"beckon/internal/lockfile"
 )
 
-// ErrBudget means that a request would go past the day's tokens, and was not sent.
-var ErrBudget = errors.New("today's model.daily_tokens are used up")
+// errBudget means that a request would go past the day's tokens, and was not sent.
+var errBudget = errors.New("today's model.daily_tokens are used up")
 
 // A budget is shared by all processes. A request is charged its worst case first, so a crash or a race cannot overspend.
 type budget struct {
@@ -32,7 +32,7 @@ type ledger struct {
 func (b budget) spend(tokens int, now time.Time) error {
 	return b.update(now, func(l *ledger) error {
 		if l.Tokens += tokens; l.Tokens > b.limit {
-			return ErrBudget
+			return errBudget
 		}
 		return nil
 	})

@@ -114,7 +114,7 @@ func TestNothingIsSentPastTheBudgetUntilTheNextDay(t *testing.T) {
 	m := modelFor(t, e.Config+"daily_tokens = 3000")
 	e.Break(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
 	for range 3 {
-		if _, err := m.Summarise(t.Context(), turn); errors.Is(err, ErrBudget) {
+		if _, err := m.Summarise(t.Context(), turn); errors.Is(err, errBudget) {
 			t.Fatal("an outage used up the budget")
 		}
 	}
@@ -123,7 +123,7 @@ func TestNothingIsSentPastTheBudgetUntilTheNextDay(t *testing.T) {
 	for err == nil {
 		_, err = m.Summarise(t.Context(), turn)
 	}
-	if spent := len(e.Seen()) * fakellm.Tokens; !errors.Is(err, ErrBudget) || spent < 1000 || spent > 3000 {
+	if spent := len(e.Seen()) * fakellm.Tokens; !errors.Is(err, errBudget) || spent < 1000 || spent > 3000 {
 		t.Errorf("spent %d tokens, and then got %v", spent, err)
 	}
 	testkit.Check(t, m.budget.spend(3000, time.Now().AddDate(0, 0, 1)))
