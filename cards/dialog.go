@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"beckon/internal/proc"
+	"beckon/internal/redact"
 	"beckon/internal/text"
 )
 
@@ -50,7 +51,7 @@ func (s *Store) cleanPrompt(draft *Prompt) *Prompt {
 	}
 	p := *draft
 	exact := strings.TrimSpace(text.Clip(p.Detail, maxDetailLen))
-	p.Cut, p.Detail = text.Len(p.Detail) > maxDetailLen, s.clean(exact)
+	p.Cut, p.Detail = text.Len(p.Detail) > maxDetailLen, strings.TrimSpace(redact.MaskCommand(text.Clean(exact), s.secrets...))
 	p.Masked = p.Detail != strings.ReplaceAll(exact, "\r\n", "\n")
 	return &p
 }

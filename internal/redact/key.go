@@ -53,7 +53,7 @@ func (s *search) label(at int) (end int, private bool) {
 func (s *search) linesAfter(at int) int {
 	const shortestLine, widestGap = 16, 80
 	for start, end := base64.next(s.text, at); start < end && start-at <= widestGap; start, end = base64.next(s.text, end) {
-		if end-start >= shortestLine || end == len(s.text) {
+		if end-start >= shortestLine || end == len(s.text) && strings.IndexByte("\n\t\\", s.text[start-1]) >= 0 {
 			at = end
 		}
 	}

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // namedValues finds the secrets that only their place gives away: after a telling name, in a header, or as a program's option.
 func (s *search) namedValues() {
@@ -22,8 +25,10 @@ func (s *search) namedValues() {
 		case isOneOf(word, "cookie", "set-cookie"):
 			end = s.cookie(end)
 		default:
-			if n := nameOf(word); n != ordinary {
+			if n := nameOf(withoutSuffix(word)); n != ordinary {
 				end = s.valueOf(n, start, end)
+			} else if word == "PWD" && gap == ";" { // In a connection string.
+				end = s.valueOf(certain, start, end)
 			}
 		}
 		last = end
@@ -62,6 +67,17 @@ func nameOf(word string) name {
 	return ordinary
 }
 
+// withoutSuffix drops what tells several secrets of one name apart, as in API_KEY_2 or DB_PASSWORD_PROD.
+func withoutSuffix(word string) string {
+	if digit.at(word, len(word)-1) {
+		return cmp.Or(strings.TrimRight(word, "0123456789_"), word)
+	}
+	if i := strings.LastIndexByte(word, '_'); i > 0 && isOneOf(word[i+1:], "prod", "production", "staging", "dev", "test", "live", "ci", "old", "new", "confirmation") {
+		return word[:i]
+	}
+	return word
+}
+
 // isVariable is true of a name in the style of the environment's.
 func isVariable(word string) bool { return !lower.some(word) && upper.some(word) }
 
@@ -98,100 +114,26 @@ func (s *search) valueOf(n name, start, end int) int {
 		return end
 	case j == spoken && strings.HasPrefix(word, "--"):
 		j = spaced
-	case j == spaced && isVariable(word) && strings.HasPrefix(s.text[end:], ":"): // As in a Compose file.
-		j = tight
+	case j == spoken && word == "secret" && at == end+1: // As in `kubectl delete secret NAME`.
+		n = likely
+	case isVariable(word) && (j == tight || j == spaced && strings.HasPrefix(s.text[end:], ":")): // The latter as in a Compose file.
+		j = exported
 	}
 	var v value
-	if j != tagged {
+	switch {
+	case j == tagged:
+		if closing := until(s.text, at, "<\n"); hasPrefix(s.text[closing:], "</") {
+			v = value{span{at, closing}, true}
+		}
+	case j < tight && hasPrefix(s.text[at:], "`"): // Markdown or JavaScript. After a bare = it would be a command.
+		if closing := until(s.text, at+1, "` \t\n"); hasPrefix(s.text[closing:], "`") {
+			v = value{span{at + 1, closing}, true}
+		}
+	default:
 		v = s.value(at)
-	} else if closing := until(s.text, at, "<\n"); hasPrefix(s.text[closing:], "</") {
-		v = value{span{at, closing}, true}
 	}
 	if !isSecret(s.text[v.start:v.end], n, j, v.quoted) {
 		return end
 	}
 	return s.add(v.start, v.end)
-}
-
-// A joint is what stands between a name and its value.
-type joint int
-
-const (
-	unjoined joint = iota
-	tight          // name=value
-	spaced         // name: value, name = value
-	tagged         // <name>value
-	spoken         // name value, name is value
-)
-
-// joint returns where the value begins, given where its name ends.
-func (s *search) joint(end int) (int, joint) {
-	i := end
-	for i < len(s.text) && i < end+3 && strings.IndexByte(`\"']`, s.text[i]) >= 0 {
-		i++
-	}
-	at := blank.skip(s.text, i)
-	switch rest := s.text[at:]; {
-	case hasPrefix(rest, "==", "::", "=~"):
-	case hasPrefix(rest, ":=", "=>"):
-		return blank.skip(s.text, at+2), spaced
-	case at == end && hasPrefix(rest, "="):
-		return at + 1, tight
-	case hasPrefix(rest, "=", ":"):
-		return blank.skip(s.text, at+1), spaced
-	case at == end && hasPrefix(rest, ">"):
-		return at + 1, tagged
-	case i == end && at > end && hasPrefix(rest, "is ", "is: ", "to ", "BY "):
-		return blank.skip(s.text, at+3), spoken
-	case i == end && at > end:
-		return at, spoken
-	}
-	return end, unjoined
-}
-
-func (s *search) authorization(word string, end int) int {
-	at, j := s.joint(end)
-	least := 8
-	switch bearer := isOneOf(word, "bearer"); {
-	case bearer && j == spoken:
-		least = 20
-	case bearer, j != tight && j != spaced:
-		return end
-	}
-	for at < len(s.text) && strings.IndexByte(`\"'`, s.text[at]) >= 0 {
-		at++
-	}
-	if scheme := letter.skip(s.text, at); isOneOf(s.text[at:scheme], "bearer", "basic", "token", "bot", "apikey") && blank.at(s.text, scheme) {
-		at = blank.skip(s.text, scheme)
-	} else {
-		least = 20
-	}
-	to := at
-	for (dotted|sign).at(s.text, to) || hasPrefix(s.text[to:], "=", "~", "|", "%") {
-		to++
-	}
-	if credential := s.text[at:to]; len(credential) < least || least == 20 && isPhrase(credential) {
-		return max(end, to)
-	}
-	return s.add(at, to)
-}
-
-// cookie masks all of the header's value, since any cookie may be a session's.
-func (s *search) cookie(end int) int {
-	const shortest = 16
-	at, j := s.joint(end)
-	if j != spaced {
-		return end
-	}
-	if hasPrefix(s.text[at:], `"`, "'") {
-		at++
-	}
-	if !strings.HasPrefix(s.text[dotted.skip(s.text, at):], "=") {
-		return end
-	}
-	to := until(s.text, at, "\"'\\\r\n")
-	if to-at >= shortest {
-		s.add(at, to)
-	}
-	return to
 }

@@ -27,13 +27,14 @@ func passwordOption(program string) string {
 
 func (s *search) isOption(option string, start, end int) bool {
 	word := s.text[start:end]
-	return strings.HasPrefix(word, option[:2]) || option == userOption && word == "--user"
+	isLastOfSeveral := strings.HasSuffix(word, "u") && letter.all(word[1:]) && len(word) <= 5 // As in -sSu.
+	return strings.HasPrefix(word, option[:2]) || option == userOption && (word == "--user" || isLastOfSeveral)
 }
 
 // optionValue masks the value of the option from start to end, and returns how far it has read.
 func (s *search) optionValue(option string, start, end int) int {
 	at := start + 2
-	if s.text[start:end] == "--user" {
+	if option == userOption && (s.text[start+1] != 'u' || s.text[start:end] == "--user") {
 		at = min(end+1, len(s.text))
 	}
 	if option != attachedOption {
@@ -50,7 +51,7 @@ func (s *search) optionValue(option string, start, end int) int {
 		}
 		v.start += colon + 1
 	}
-	if isPlaceholder(s.text[v.start:v.end]) {
+	if host, guest, mapped := strings.Cut(s.text[v.start:v.end], ":"); isPlaceholder(s.text[v.start:v.end]) || mapped && digit.all(host+guest) { // Docker's ports.
 		return end
 	}
 	return s.add(v.start, v.end)

@@ -12,12 +12,29 @@ import (
 // Masked stands where a secret stood.
 const Masked = "[masked]"
 
+const maskedSyntax = "[masked, with operators or line breaks, so it could hide a command]"
+
 // minKnown keeps a trivially short configured secret from shredding ordinary text.
 const minKnown = 6
 
 // Mask replaces common kinds of secret, and each of the known ones, with Masked.
 // Call it before cutting or splitting text: half a secret no longer looks like one.
 func Mask(s string, known ...string) string {
+	return replace(s, known, func(string) string { return Masked })
+}
+
+// MaskCommand is Mask for what someone is asked to allow. A secret can have any character, so no rule
+// can always tell its end from the start of the next command. It says so where that could matter.
+func MaskCommand(s string, known ...string) string {
+	return replace(s, known, func(secret string) string {
+		if strings.ContainsAny(secret, ";&|<>`\n") || strings.Contains(secret, "$(") {
+			return maskedSyntax
+		}
+		return Masked
+	})
+}
+
+func replace(s string, known []string, mark func(secret string) string) string {
 	spans := find(s, known)
 	if len(spans) == 0 {
 		return s
@@ -27,7 +44,7 @@ func Mask(s string, known ...string) string {
 	rest := 0
 	for _, secret := range spans {
 		out.WriteString(s[rest:secret.start])
-		out.WriteString(Masked)
+		out.WriteString(mark(s[secret.start:secret.end]))
 		rest = secret.end
 	}
 	out.WriteString(s[rest:])

@@ -48,10 +48,26 @@ func TestPartOfAPrivateKeyIsMasked(t *testing.T) {
 func TestMaskingLeavesACommandsOtherPartsInView(t *testing.T) {
 	for _, command := range []string{
 		"TOKEN=abc123;rm -r x", "TOKEN=abc123&&rm -r x", "TOKEN=abc123|rm -r x", `PASSWORD="abc123$(rm -r x)"`, "PASSWORD=abc123`rm -r x`",
-		"PASSWORD=`rm -r x`", `echo "password="; rm -r x; echo ""`, "grep -e '-----BEGIN PRIVATE" + " KEY-----' y; rm -r x; ls -l .",
+		"PASSWORD=\"`rm -r x`\"", `echo 'API_KEY='$KEY >> .env && rm -r x && echo 'done'`, "curl -H Cookie:a=b localhost | rm -r x",
+		"grep -l -- '-----BEGIN RSA PRIVATE" + " KEY-----' . | xargs rm -r x", "PASSWORD=`rm -r x`", `echo "password="; rm -r x; echo ""`, "grep -e '-----BEGIN PRIVATE" + " KEY-----' y; rm -r x; ls -l .",
 	} {
 		if got := Mask(command); !strings.Contains(got, "rm -r x") {
 			t.Errorf("%q became %q", command, got)
+		}
+	}
+}
+
+func TestAMaskThatCouldHideACommandSaysSo(t *testing.T) {
+	for command, want := range map[string]string{
+		"PASSWORD=abcd>~/.bashrc":                                             "PASSWORD=" + maskedSyntax,
+		"PASSWORD='ab&cd1234' make":                                           "PASSWORD='" + maskedSyntax + "' make",
+		"curl http://localhost:$(reboot)@x":                                   "curl http://localhost:" + maskedSyntax + "@x",
+		"echo '<password>';reboot;'</password>'":                              "echo '<password>" + maskedSyntax + "</password>'",
+		"-----BEGIN PRIVATE" + " KEY-----\nreboot\n-----END PRIVATE KEY-----": maskedSyntax,
+		"PASSWORD=abcd1234 make":                                              "PASSWORD=" + Masked + " make",
+	} {
+		if got := MaskCommand(command); got != want || MaskCommand(got) != want { // A hub masks it again.
+			t.Errorf("%q became %q, and then %q", command, got, MaskCommand(got))
 		}
 	}
 }
@@ -113,6 +129,22 @@ func TestOtherSpellingsAreMasked(t *testing.T) {
 		{"https://", body, "@example.org/repo"},
 		{"DB_PASS=", "hunter", ""},
 		{"OPENAI_KEY=", "hunter", ""},
+		{"DB_PASSWORD=", "mysecretpassword", ""},
+		{"POSTGRES_PASSWORD: ", "my.pass.word", ""},
+		{"PASSWORD=", "Pass[word]1", ""},
+		{"SECRET_KEY='", "a$(b#c9x=k2m", "'"},
+		{"DB_PASSWORD_PROD=", "hunter", ""},
+		{"API_KEY_2=", "hunter", ""},
+		{"password: `", "hunter22", "`"},
+		{"**Password:** ", "hunter22", ""},
+		{"\"password\":\n  \"", "hunter", `"`},
+		{`const apiKey: string = "`, "hunter", `"`},
+		{`var password string = "`, "hunter", `"`},
+		{`os.Setenv("API_KEY", "`, "Xk29fjs81LmQ", `")`},
+		{"- name: DB_PASSWORD\n  value: ", "hunter22", ""},
+		{"Uid=sa;PWD=", "hunter", ";"},
+		{"curl -su admin:", "hunter", " localhost"},
+		{"Cookie: ", "theme=dark; sid=" + body, " sent"},
 		{"SECRET_KEY_BASE=", "hunter", ""},
 		{"mysql -u root -p", "hunter", " shop"},
 		{`curl -d "{\"password\":\"`, "hunter", `\"}"`},
@@ -146,7 +178,9 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"CACHE_KEY=3f786850e387550fdab836ed7e6dc881de23001b", "key=7849134f-25e3-475f-b6ac-3d120380184a", "origin/sk-learn-upgrade-to-v2-and-more",
 		"/Users/JoAnn2/Projects/ShopAPI/Sources/X1", "123456789012:7849134f-25e3-475f-b6ac-3d120380184a", "http://localhost:3000/@vite/client",
 		"login(password=password, token=self.token)", "password=None", "password = os.environ['X1']", "password: ${{ secrets.DB_1 }}",
-		"postgres://app:${DB_PASSWORD}@db", "mysql -u root -p shop", "mkdir -p build2", "docker login; mkdir -p build2",
+		"postgres://app:${DB_PASSWORD}@db", "mysql -u root -p shop", "mkdir -p build2", "kubectl delete secret prod-db-creds2024", "docker run --name mongo -p 27017:27017 mongo",
+		`["API_KEY", "OTHER_KEY"]`, "SECRET_KEY=os.getenv('KEY')", "TOKEN_LIMIT=4096",
+		"docker login; mkdir -p build2",
 	} {
 		if got := Mask(s); got != s {
 			t.Errorf("%q became %q", s, got)

@@ -15,7 +15,7 @@ func (s *search) value(at int) value {
 			continue
 		}
 		at += len(quote)
-		for i := at; i < len(s.text) && !hasPrefix(s.text[i:], "\n", "$("); i++ {
+		for i := at; i < len(s.text) && !endsQuoted(s.text[i:], quote); i++ {
 			if strings.HasPrefix(s.text[i:], quote) {
 				return value{span{at, i}, true}
 			}
@@ -30,6 +30,11 @@ func (s *search) value(at int) value {
 		end++
 	}
 	return value{span{at, at + len(strings.TrimRight(s.text[at:end], ".,:)}"))}, false}
+}
+
+// endsQuoted takes an operator between spaces to mean that the quote closed an earlier text, and opened none.
+func endsQuoted(rest, quote string) bool {
+	return hasPrefix(rest, "\n", " && ", " || ", " | ", "; ", " > ", " >> ") || quote != "'" && hasPrefix(rest, "$(", "`")
 }
 
 func endsWord(text string, i int) bool {
@@ -52,7 +57,7 @@ func isSecret(v string, n name, j joint, quoted bool) bool {
 	case len(v) > longest && !quoted: // No expression is so long. To take it also keeps a text of nothing but names from being read again and again.
 		return true
 	case len(v) < shortest, isPlaceholder(v), isPath(v), strings.IndexByte(" \t,;:)", v[0]) >= 0,
-		!quoted && (isCode(v) || j != tight && v[0] == '('):
+		!quoted && (isCode(v, j) || j < tight && v[0] == '('):
 		return false
 	}
 	solid := !blank.some(v)
@@ -60,13 +65,13 @@ func isSecret(v string, n name, j joint, quoted bool) bool {
 	mixed := solid && len(v) >= 6 && digit.some(v) && letter.some(v)
 	switch {
 	case n == vague:
-		return random && j != spoken || j == tight && mixed && len(v) >= 32 && isSignature(v)
+		return random && j != spoken || j >= tight && mixed && len(v) >= 32 && isSignature(v)
 	case j == spoken:
 		return random || n == certain && mixed && len(v) >= 8 && !isPhrase(v)
 	case n == likely && quoted:
 		return random || mixed || solid && len(v) >= long
 	}
-	return quoted || j == tight || random || mixed || n == certain && (len(v) >= 6 && digit.all(v) || len(v) >= long && !isPhrase(v) && !upper.some(v))
+	return quoted || j >= tight || random || mixed || n == certain && (len(v) >= 6 && digit.all(v) || len(v) >= long && !isPhrase(v) && !upper.some(v))
 }
 
 // isSignature leaves out a digest of a commit's length, and a UUID.
@@ -76,7 +81,7 @@ func isSignature(v string) bool { return alnum.all(v) && len(v) != 40 }
 func isPlaceholder(v string) bool {
 	variable := hasPrefix(v, "$") && (!lower.some(v) || !digit.some(v)) && (dotted | sign).all(v[1:])
 	enclosed := hasPrefix(v, "<") && strings.Contains(v, ">") || hasPrefix(v, "{") && dotted.all(strings.Trim(v, "{}"))
-	return variable || enclosed || hasPrefix(v, "${", "{{", "%(", "%s") || v == Masked || strings.Trim(v, "*.") == "" ||
+	return variable || enclosed || hasPrefix(v, "${", "{{", "%(", "%s") || hasPrefix(v, Masked[:len(Masked)-1]) || strings.Trim(v, "*.") == "" ||
 		isOneOf(v, "none", "null", "nil", "true", "false", "undefined")
 }
 
@@ -85,11 +90,13 @@ func isPath(v string) bool {
 }
 
 // isCode is true of an expression that fetches a secret: a call, an index, a field, or a variable that is named for it.
-func isCode(v string) bool {
+func isCode(v string, j joint) bool {
 	end := dotted.skip(v, 0)
 	switch head := v[:end]; {
 	case end == 0 || digit.at(v, 0) || len(head) >= 8 && !dot.some(head) && looksRandom(head):
 		return false
+	case j == exported: // There a word is the value itself.
+		return dot.some(head) && hasPrefix(v[end:], "(", "[")
 	case end < len(v):
 		return hasPrefix(v[end:], "(", "[") && (isPhrase(head) || !digit.some(head) || dot.some(head)) && !strings.ContainsAny(v, "!@#^&")
 	}

@@ -1,0 +1,65 @@
+package redact
+
+import "strings"
+
+// A joint is what stands between a name and its value.
+type joint int
+
+const (
+	unjoined joint = iota
+	spaced         // name: value, name = value
+	tagged         // <name>value
+	spoken         // name value, name is value, "name", value
+	// From here on, the joint alone nearly proves that a value follows.
+	tight    // name=value
+	exported // NAME=value
+)
+
+// joint returns where the value begins, given where its name ends.
+func (s *search) joint(end int) (int, joint) {
+	i := end
+	for i < len(s.text) && i < end+3 && strings.IndexByte(`\"']`, s.text[i]) >= 0 {
+		i++
+	}
+	at := blank.skip(s.text, i)
+	switch rest := s.text[at:]; {
+	case hasPrefix(rest, "==", "::", "=~"):
+	case hasPrefix(rest, ":=", "=>"):
+		return blank.skip(s.text, at+2), spaced
+	case at == end && hasPrefix(rest, "="):
+		return at + 1, tight
+	case hasPrefix(rest, "=", ":"):
+		return s.pastDress(at + 1), spaced
+	case i > end && hasPrefix(rest, ","):
+		return blank.skip(s.text, at+1), spoken
+	case hasPrefix(rest, "\n", "\r\n") && hasPrefix(s.text[s.pastBreak(at):], "value:"): // As in Kubernetes.
+		return blank.skip(s.text, s.pastBreak(at)+len("value:")), spaced
+	case i == end && hasPrefix(rest, "string = "):
+		return s.pastDress(at), spaced
+	case at == end && hasPrefix(rest, ">"):
+		return at + 1, tagged
+	case i == end && at > end && hasPrefix(rest, "is ", "is: ", "to ", "BY "):
+		return blank.skip(s.text, at+3), spoken
+	case i == end && at > end:
+		return at, spoken
+	}
+	return end, unjoined
+}
+
+// pastDress skips what can stand between a colon and its value: a type, the end of bold type, or a line break before a quote.
+func (s *search) pastDress(at int) int {
+	at = blank.skip(s.text, at)
+	word := letter.skip(s.text, at)
+	switch rest := s.text[at:]; {
+	case isOneOf(s.text[at:word], "str", "string") && hasPrefix(s.text[word:], " = "):
+		return word + len(" = ")
+	case hasPrefix(rest, "** "):
+		return at + len("** ")
+	case hasPrefix(rest, "\n", "\r\n") && at >= 2 && s.text[at-2] == '"' && hasPrefix(s.text[s.pastBreak(at):], `"`):
+		return s.pastBreak(at)
+	}
+	return at
+}
+
+// pastBreak returns the first word of the next line, given the end of this one.
+func (s *search) pastBreak(at int) int { return blank.skip(s.text, until(s.text, at, "\n")+1) }
