@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -12,7 +13,7 @@ import (
 func FuzzConfig(f *testing.F) {
 	example, err := os.ReadFile("../examples/config.toml")
 	testkit.Check(f, err)
-	for _, seed := range []string{string(example), strings.ReplaceAll(string(example), "\n# ", "\n"), "mdoe = “stop”", "hold = -1\n[[notify]]", "[slack]\nowner = 1.5"} {
+	for _, seed := range []string{string(example), strings.ReplaceAll(string(example), "\n# ", "\n"), "", "mdoe = “stop”", "hold = -1\n[[notify]]", "[slack]\nowner = 1.5"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
@@ -27,7 +28,7 @@ func FuzzConfig(f *testing.F) {
 			return
 		}
 		saved, err := parse("config.toml", "\ufeff"+strings.ReplaceAll(source, "\n", "\r\n"))
-		if err != nil || saved.Mode != cfg.Mode || saved.Telegram != cfg.Telegram || saved.Slack != cfg.Slack {
+		if err != nil || fmt.Sprint(saved) != fmt.Sprint(cfg) || saved.Telegram.Token.value != cfg.Telegram.Token.value {
 			t.Errorf("as Windows saves it, got %+v, %v", saved, err)
 		}
 	})

@@ -94,9 +94,6 @@ func read(path string) (string, error) {
 
 func parse(path, source string) (Config, error) {
 	cfg := Default()
-	if source == "" {
-		return cfg, nil
-	}
 	if err := tomldepth.Check(source); err != nil {
 		return cfg, fmt.Errorf("%s: %w", path, err)
 	}

@@ -30,6 +30,7 @@ func TestInputPastALimitIsRefusedWithinACapOnMemoryAndTime(t *testing.T) {
 		"hook input":       {`head -c 400M /dev/zero | beckon hook claude`, "limit of 32 MiB"},
 		"nested hook":      {`{ echo '{"hook_event_name":"Stop","x":'; many 20000000 [; } | beckon hook claude`, "not a Claude Code event"},
 		"nested manifest":  {`git init -q 2>/dev/null; beckon start --prompt Tidy; { many 100000 a.; echo a=1; } > Cargo.toml; beckon report`, "nested more than 32"},
+		"long table name":  {`git init -q 2>/dev/null; beckon start --prompt Tidy; { echo "[$(many 130000 a)]"; seq -f 'k%.0f=1' 12000; } > Cargo.toml; beckon report`, "too large"},
 		"prompt":           {`beckon start --prompt - < /dev/zero`, "limit of 1 MiB"},
 		"MCP message":      {`head -c 400M /dev/zero | beckon mcp`, "limit of 2 MiB"},
 		"recorded session": {`head -c 1M /dev/zero | gzip > part.gz; cat $(yes part.gz | head -n 4000) > steps.gz; beckon replay steps steps.gz`, "64 MiB"},

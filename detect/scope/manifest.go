@@ -146,7 +146,12 @@ type tomlTables struct {
 }
 
 func (d dependencies) fromTOML(content string) error {
-	if len(content) > 256<<10 {
+	// Each key costs the parser as much as its table's name, and neither is longer than a line.
+	longest := 0
+	for line := range strings.Lines(content) {
+		longest = max(longest, len(line))
+	}
+	if len(content) > 256<<10 || longest*strings.Count(content, "=") > 4<<20 {
 		return errors.New("it is too large")
 	}
 	if err := tomldepth.Check(content); err != nil {
