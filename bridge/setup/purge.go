@@ -23,7 +23,11 @@ import (
 // If any hooks are named, it refuses while another client has hooks, whose state it would take away too.
 func Purge(ctx context.Context, paths config.Paths, apply bool, out io.Writer, named ...Hooks) error {
 	p := purge{paths: paths, made: madePaths(paths.State)}
-	p.service, _ = LocateService() // On a system that has none, it is never installed.
+	if service, _ := LocateService(); service.isFor(paths) { // On a system that has none, it is never installed.
+		p.service = service
+	} else if exists(service.file) {
+		p.notes = append(p.notes, "The service stays, since it has another BECKON_HOME; `beckon service uninstall` removes it.")
+	}
 	if err := p.findHooks(ctx, named); err != nil {
 		return fmt.Errorf("nothing was removed: %w", err)
 	}
@@ -67,77 +71,8 @@ type purge struct {
 	ownConfig bool
 	// foreign is what sits in beckon's folders, and stays.
 	foreign []string
-}
-
-// findHooks looks in every file that was recorded, and in the usual ones, in case the records are gone.
-func (p *purge) findHooks(ctx context.Context, named []Hooks) error {
-	executable, _ := os.Executable() // Without it, beckon is still known by its usual name.
-	for _, t := range targets() {
-		user, _ := t.UserSettings() // With no home folder there is no such file.
-		files, isNamed := append(t.Recorded(p.paths.State), user, t.ProjectSettings), len(named) == 0
-		for _, h := range named {
-			if h.Target.Name == t.Name {
-				files, isNamed = append(files, h.Path), true
-			}
-		}
-		for _, path := range distinct(files) {
-			h := Hooks{t, path}
-			p.backups = append(p.backups, h.backup())
-			switch held, err := h.held(ctx, executable); {
-			case err != nil:
-				return err
-			case held && !isNamed:
-				return fmt.Errorf("%s has beckon's hooks too, in %s; leave out the agent's name to purge them all, or leave out --purge", t.Title, path)
-			case held:
-				p.hooks = append(p.hooks, h)
-			}
-		}
-	}
-	return nil
-}
-
-// held reports whether uninstalling has anything to remove. It fails if that would.
-func (h Hooks) held(ctx context.Context, executable string) (bool, error) {
-	if !exists(filepath.Dir(h.Path)) {
-		return false, nil
-	}
-	plan := h.Target.Plan(ctx, executable)
-	source, _ := userfile.Read(h.Path, install.MaxSettings) // If a recorded file cannot be read, neither can its client run hooks from it.
-	if _, err := plan.Settings.Fault(source); err != nil && bytes.Contains(source, []byte("beckon")) {
-		return false, fmt.Errorf("%s may have beckon's hooks, but is malformed: %w; correct it first", h.Path, err)
-	}
-	if plan.Rules != nil {
-		if rules, _ := userfile.Read(filepath.Join(filepath.Dir(h.Path), plan.RulesPath), install.MaxSettings); plan.Rules.Holds(rules) {
-			return true, nil
-		}
-	}
-	return plan.Settings.Holds(source), nil
-}
-
-func (p *purge) findFiles() {
-	isBackup := func(path string) bool { return strings.HasSuffix(path, install.BackupSuffix) }
-	p.backups = slices.DeleteFunc(distinct(append(p.backups, p.made...)), func(path string) bool { return !isBackup(path) })
-	p.state, p.foreign = sortState(p.paths.State)
-
-	// In BECKON_HOME, a file of that name may be another program's.
-	cfg, err := config.Load(p.paths.Config)
-	isOurs := err == nil || os.Getenv("BECKON_HOME") == "" || slices.ContainsFunc(cfg.Tokens(), config.Secret.IsSet)
-	p.ownConfig = isOurs && exists(p.paths.Config)
-	stays := func(path string) {
-		if exists(path) {
-			p.foreign = append(p.foreign, path)
-		}
-	}
-	if p.foreign = slices.DeleteFunc(p.foreign, func(path string) bool { return path == p.paths.Config }); !isOurs {
-		stays(p.paths.Config)
-	} else if _, err := os.Readlink(p.paths.Config); err == nil {
-		target, _ := filepath.EvalSymlinks(p.paths.Config)
-		stays(target)
-	}
-	for _, token := range cfg.Tokens() {
-		_, file := token.Source()
-		stays(file)
-	}
+	// notes say what else stays.
+	notes []string
 }
 
 type step struct {
@@ -229,6 +164,9 @@ func (p *purge) sayWhatStays(ctx context.Context, out io.Writer) {
 	}
 	if len(foreign) > mostNamed {
 		fmt.Fprintf(out, "So do %d more.\n", len(foreign)-mostNamed)
+	}
+	for _, note := range p.notes {
+		fmt.Fprintln(out, note)
 	}
 	if file, _ := claude.InspectPlugin(ctx); file != "" {
 		fmt.Fprintln(out, "The Claude Code plugin stays; remove it with `claude plugin uninstall beckon`.")

@@ -76,6 +76,9 @@ func (s Service) Install(ctx context.Context, paths config.Paths, cfg config.Con
 	if err != nil {
 		return err
 	}
+	if !s.available() {
+		return fmt.Errorf("there is no %s here to run a service; keep `beckon serve` running yourself", s.stop[0][0])
+	}
 	if cards.Open(paths.State).Serving() && !s.Status(ctx).Running {
 		return errors.New("a `beckon serve` is already running outside the service; stop it first")
 	}
@@ -130,6 +133,16 @@ func serviceEnv(paths config.Paths) (env []variable) {
 		}
 	}
 	return env
+}
+
+// isFor reports whether the installed service was given the same BECKON_HOME as this shell, or like it none.
+func (s Service) isFor(paths config.Paths) bool {
+	source, _ := os.ReadFile(s.file) // If it is not installed, it names none.
+	unit, home := string(source), filepath.Dir(paths.Config)
+	if os.Getenv("BECKON_HOME") == "" {
+		return !strings.Contains(unit, "BECKON_HOME")
+	}
+	return strings.Contains(unit, "="+home+`"`) || strings.Contains(unit, ">"+home+"<")
 }
 
 // Uninstall stops the service and removes its file.

@@ -146,7 +146,7 @@ func (w Wizard) testCard(ctx context.Context, router *bridge.Router, p platform)
 
 func (w Wizard) offerService(ctx context.Context) error {
 	service, err := LocateService()
-	if service.Status(ctx).Running {
+	if service.isFor(w.Paths) && service.Status(ctx).Running {
 		w.Console.Printf("\nAll set, and the service is running. `beckon doctor` checks the whole path.\n")
 		return nil
 	}

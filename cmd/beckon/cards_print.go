@@ -55,6 +55,9 @@ func printCard(w io.Writer, shown shownCard, asJSON bool) error {
 	}
 	if c.Prompt != nil {
 		field("Detail", c.Prompt.Detail)
+		if c.Prompt.Masked || c.Prompt.Cut {
+			field("Warning", "parts of that are masked or cut off; the agent's terminal shows all")
+		}
 	}
 	field("Diff", c.Diff)
 	for _, o := range c.Options {

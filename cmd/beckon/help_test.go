@@ -104,6 +104,8 @@ func TestAMistakeGetsTheWayOut(t *testing.T) {
 	h := testkit.NewHome(t, "")
 	for line, want := range map[string]string{
 		"statsu":             "status",
+		"frob":               "`beckon help` lists",
+		"service install":    "keep `beckon serve` running yourself",
 		"answer k7f2":        "For example:\n  beckon answer k7f2 hold",
 		"list all":           `"all" is one argument too many`,
 		"list --jsno":        "beckon list --help",

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"beckon/config"
@@ -36,11 +37,14 @@ func run(args []string) int {
 	root := rootCommand()
 	root.SetArgs(args)
 	var code exitCode
-	switch err := root.ExecuteContext(ctx); {
+	switch cmd, err := root.ExecuteContextC(ctx); {
 	case err == nil || errors.As(err, &code):
 		return int(code)
 	case errors.Is(err, context.Canceled):
 		return 130 // As a shell reports an interrupt.
+	case cmd == root && !strings.Contains(err.Error(), "--help"):
+		printError(os.Stderr, fmt.Errorf("%w\n`beckon help` lists the commands", err))
+		return 1
 	default:
 		printError(os.Stderr, err)
 		return 1

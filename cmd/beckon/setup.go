@@ -3,6 +3,8 @@ package main
 import (
 	"log/slog"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +33,10 @@ func setupCommand() *cobra.Command {
 				return err
 			}
 			wizard.Console, wizard.Log = console.New(os.Stdin, cmd.OutOrStdout()), logger(slog.LevelWarn)
-			return wizard.Run(cmd.Context())
+			// It may pause the service, which must start again if the terminal is closed.
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
+			defer stop()
+			return wizard.Run(ctx)
 		},
 	}
 	cmd.Flags().StringVar(&wizard.APIURL, "api-url", "", "a `URL` in place of the platform's own, such as your own Bot API server")

@@ -1,5 +1,5 @@
-// Package tomldepth keeps deep nesting from the TOML parser, whose memory grows with the square of it.
-// A few kilobytes would take gigabytes.
+// Package tomldepth keeps deep nesting from the TOML parser, which keeps the whole path of each
+// key, and of each key above it. A few kilobytes would take gigabytes.
 package tomldepth
 
 import (

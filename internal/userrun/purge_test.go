@@ -38,13 +38,29 @@ func TestAPurgeLeavesTheHomeFolderAsItWas(t *testing.T) {
 	}
 }
 
+func TestAPurgeOfATrialHomeLeavesTheUsualOneWorking(t *testing.T) {
+	u := newUser(t, fakechat.NewTelegram(t).DM)
+	u.put("")
+	u.settle()
+	before := u.files()
+	said := u.sh("export BECKON_HOME=~/trial; beckon ask Why; beckon install codex --yes; beckon uninstall --purge --yes")
+	testkit.Contains(t, said, "The service stays", "settings.json stay", "Removed the hooks for Codex")
+	if u.sh("beckon doctor"); !slices.Equal(u.files(), before) {
+		t.Errorf("the home folder had %v, and now has %v", before, u.files())
+	}
+
+	u.sh("systemctl --user stop; export BECKON_HOME=~/trial; beckon service install")
+	testkit.Contains(t, u.sh("BECKON_HOME=~/trial beckon uninstall --purge --yes"), "Removed the service")
+}
+
 func without(names, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 }
 
 func TestAPurgeSparesWhatElseIsInBeckonsFolder(t *testing.T) {
 	h := testkit.NewHome(t, "[telegram]\ntoken_file = 'token'\n")
-	mine := []string{"beckon/token", "beckon/notes.txt", "beckon/state/terraform.tfstate", "beckon/state/sessions/mine/notes.txt"}
+	mine := []string{"beckon/token", "beckon/notes.txt", "beckon/state/terraform.tfstate", "beckon/state/model.json",
+		"beckon/state/sessions/mine/lock", "beckon/state/sessions/mine/notes.txt"}
 	for _, name := range mine {
 		h.Write(name, "1:not-made-by-beckon")
 	}

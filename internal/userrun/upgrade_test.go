@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"beckon/internal/fakechat"
@@ -61,4 +62,20 @@ func TestReplacingTheBinaryUnderRunningWorkLosesNothing(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTheServiceThatSetupPausesOutlivesItsTerminal(t *testing.T) {
+	u := newUser(t, fakechat.NewTelegram(t).DM)
+	u.put("")
+	u.settle()
+	cmd := u.Command(filepath.Join(u.bin, "beckon"), "setup", "slack")
+	keyboard, err := cmd.StdinPipe()
+	testkit.Check(t, err)
+	defer keyboard.Close()
+	setup := testkit.Start(t, cmd)
+	testkit.Eventually(t, "the question", func() bool { return strings.Contains(setup.Output(), "Paste the") })
+	testkit.Contains(t, u.sh("beckon service status"), "not running")
+	setup.Signal(t, syscall.SIGHUP)
+	setup.Wait(t)
+	u.awaitHealth()
 }
