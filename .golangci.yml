@@ -63,7 +63,7 @@ linters:
           deny:
             - { pkg: beckon/detect/llm, desc: "no hook waits for a model" }
         store:
-          files: ["!**/cards/**", "!**/detect/memory/**"]
+          files: ["!**/cards/**", "!**/detect/memory/**", "!**/internal/secretrun/**"]
           deny:
             - { pkg: go.etcd.io/bbolt, desc: "only cards and memory open their stores" }
         fakes:

@@ -108,12 +108,11 @@ func (s session) payload(e event) string {
 	return asJSON(e)
 }
 
-func (s session) hook(e event) string {
+func (s session) hook(e event) {
 	result := s.laptop.Feed(s.payload(e), "hook", "claude")
 	if result.Code != 0 {
 		s.t.Fatalf("%s: got %+v", e.Name, result)
 	}
-	return result.Stdout
 }
 
 func (s session) prompt(words string) { s.hook(event{Name: "UserPromptSubmit", Prompt: words}) }
@@ -127,10 +126,10 @@ func (s session) write(name, content string) call {
 func shell(command, output string) call { return call{"Bash", input{Command: command}, output} }
 
 // dialog starts the hook that waits beside a dialog.
-func (s session) dialog(c call) *testkit.Process {
+func (s session) dialog(c call) {
 	cmd := s.laptop.Command(testkit.Binary(s.t), "hook", "claude")
 	cmd.Stdin = strings.NewReader(s.payload(event{Name: "PermissionRequest", call: c}))
-	return testkit.Start(s.t, cmd)
+	testkit.Start(s.t, cmd)
 }
 
 // readPage fetches each route that shows anything, for every card and session.
