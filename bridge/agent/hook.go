@@ -2,6 +2,7 @@ package agent
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -52,6 +53,7 @@ type Hook struct {
 // returns in good time, blocks nothing, and tells the person. It may leave work
 // running, so the process must then exit.
 func (h *Hook) Run() int {
+	go prepareState()
 	watchdog := time.NewTimer(patience)
 	done := make(chan error, 1)
 	go func() {
@@ -152,4 +154,10 @@ func (h *Hook) alreadyTold(notice string) bool {
 func growStack(i int) byte {
 	var room [24 << 10]byte
 	return room[i]
+}
+
+// prepareState has encoding/json learn the state's types on another core, while the config and the payload are read.
+func prepareState() {
+	growStack(0)
+	_, _ = json.Marshal(state{}) // Only what it caches is wanted.
 }

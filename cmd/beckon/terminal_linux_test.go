@@ -42,5 +42,6 @@ func TestColourAndProgressFollowTheTerminal(t *testing.T) {
 	}
 	testkit.Lacks(t, onTerminal(p.Home, "status", "--json"), escape)
 	testkit.Contains(t, onTerminal(p.Home, "doctor"), "Checking…")
+	testkit.Contains(t, onTerminal(p.Home, "replay", "git"), "Reading commits: 1/1\r")
 	testkit.Lacks(t, p.Feed("", "doctor").Stderr, "Checking")
 }

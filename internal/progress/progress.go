@@ -1,4 +1,4 @@
-// Package progress shows that long work is going on.
+// Package progress shows that long work is going on. It draws one line itself, since a library for that slows the start of every hook.
 package progress
 
 import (
@@ -6,42 +6,40 @@ import (
 	"io"
 	"strings"
 	"sync"
-	"time"
 
 	"beckon/internal/console"
-
-	"github.com/schollz/progressbar/v3"
 )
 
-// Bar redraws itself on a terminal. Anywhere else it prints a line at each quarter.
+// Bar redraws itself on a terminal, at each hundredth. Anywhere else it prints a line at each quarter.
 type Bar struct {
-	out      io.Writer
-	label    string
-	drawn    *progressbar.ProgressBar
-	quarters int
+	out     io.Writer
+	label   string
+	redraws bool
+	// shown is how many of those parts were done at the last drawing, and width is that line's.
+	shown, width int
 }
 
 // New returns a bar that shows nothing until it is set.
-func New(out io.Writer, label string) *Bar { return &Bar{out: out, label: label} }
+func New(out io.Writer, label string) *Bar {
+	return &Bar{out: out, label: label, redraws: console.Redraws(out)}
+}
 
 // Set says how much of the work is done.
 func (b *Bar) Set(done, total int) {
-	if b.drawn == nil && console.Redraws(b.out) {
-		b.drawn = progressbar.NewOptions(total, progressbar.OptionSetWriter(b.out), progressbar.OptionSetDescription(b.label),
-			progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
+	parts, end := 4, "\n"
+	if b.redraws {
+		parts, end = 100, "\r"
 	}
-	if b.drawn != nil {
-		_ = b.drawn.Set(done) // The work matters more than its bar.
-	} else if quarters := 4 * done / max(total, 1); quarters > b.quarters {
-		b.quarters = quarters
-		fmt.Fprintf(b.out, "%s: %d/%d\n", b.label, done, total)
+	if reached := parts * done / max(total, 1); reached > b.shown {
+		b.shown = reached
+		b.width, _ = fmt.Fprintf(b.out, "%s: %d/%d%s", b.label, done, total, end) // The work matters more than its bar.
 	}
 }
 
 // Close clears the bar.
 func (b *Bar) Close() {
-	if b.drawn != nil {
-		_ = b.drawn.Finish() // As in Set.
+	if b.redraws {
+		erase(b.out, b.width)
 	}
 }
 
@@ -50,6 +48,8 @@ func Wait(out io.Writer, label string) (done func()) {
 	if !console.Redraws(out) {
 		return func() {}
 	}
-	fmt.Fprint(out, label, "…")
-	return sync.OnceFunc(func() { fmt.Fprint(out, "\r", strings.Repeat(" ", len(label)+1), "\r") })
+	width, _ := fmt.Fprint(out, label, "…") // As in Set.
+	return sync.OnceFunc(func() { erase(out, width) })
 }
+
+func erase(out io.Writer, width int) { fmt.Fprint(out, "\r", strings.Repeat(" ", width), "\r") }

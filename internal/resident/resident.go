@@ -3,8 +3,8 @@ package resident
 
 import (
 	"context"
+	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 // worthTrimming is how much must have been allocated since the last trim. Idle sweeps seldom reach it.
@@ -12,16 +12,16 @@ const worthTrimming = 2 << 20
 
 // Trimmer returns a function to call every few seconds. It gives memory back at first, and then whenever there has been work.
 func Trimmer() func(context.Context) error {
-	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	var heap runtime.MemStats // Importing runtime/metrics would slow the start of every hook.
 	var trimmedAt uint64
 	return func(context.Context) error {
-		if metrics.Read(allocated); trimmedAt > 0 && allocated[0].Value.Uint64()-trimmedAt < worthTrimming {
+		if runtime.ReadMemStats(&heap); trimmedAt > 0 && heap.TotalAlloc-trimmedAt < worthTrimming {
 			return nil
 		}
 		debug.FreeOSMemory() // The runtime would keep 4 MiB of heap for good.
 		err := unmapCode()
-		metrics.Read(allocated)
-		trimmedAt = allocated[0].Value.Uint64()
+		runtime.ReadMemStats(&heap)
+		trimmedAt = heap.TotalAlloc
 		return err
 	}
 }
