@@ -156,7 +156,9 @@ func (r *rig) plantCards(p plot) {
 		"--option", "a|Use "+p.one("label", 3)+"|"+p.one("consequence", 4), "--option", "b|No", "--default", "b")
 	shown(word("title", 1))
 	for lines := range slices.Chunk(strings.Split(p.all("reply"), "\nreply"), 12) {
-		r.chats[0].Reply(r.chats[0].Await(word("title", 1)), "reply"+strings.TrimPrefix(strings.Join(lines, "\nreply"), "reply"))
+		reply := "reply" + strings.TrimPrefix(strings.Join(lines, "\nreply"), "reply")
+		r.chats[0].Reply(r.chats[0].Await(word("title", 1)), reply)
+		shown(strings.Fields(reply)[0]) // A card shows only its latest replies, and edits may be merged.
 	}
 	r.await("relay from laptop", word("reply", len(p)-1))
 
