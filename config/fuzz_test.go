@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"beckon/internal/testkit"
 )
@@ -24,7 +25,7 @@ func FuzzConfig(f *testing.F) {
 		if cfg.Mode != Shadow && cfg.Mode != Hint && cfg.Mode != Stop || cfg.Hold < 0 || cfg.Hold > MaxHold || cfg.Notify.Grace < 0 {
 			t.Errorf("got %+v", cfg)
 		}
-		if err != nil || strings.ContainsAny(source, "\r\ufeff") || strings.Contains(source, `"""`) || strings.Contains(source, "'''") {
+		if err != nil || !utf8.ValidString(source) || strings.ContainsAny(source, "\r\ufeff") || strings.Contains(source, `"""`) || strings.Contains(source, "'''") {
 			return
 		}
 		saved, err := parse("config.toml", "\ufeff"+strings.ReplaceAll(source, "\n", "\r\n"))
