@@ -101,7 +101,7 @@ func (f askFlags) run(cmd *cobra.Command) error {
 		card = shownCard{Card: closed}
 	}
 	if f.wait || f.asJSON {
-		return printCard(cmd.OutOrStdout(), card, f.asJSON)
+		return printAs(cmd.OutOrStdout(), f.asJSON, card, printCard)
 	}
 	next := "See the answer with: beckon show " + card.ID
 	if shell.Session != "" && asked.Hooked {

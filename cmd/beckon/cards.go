@@ -50,7 +50,7 @@ func listCommand() *cobra.Command {
 			if err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error { open = tx.OpenCards(); return nil }); err != nil {
 				return err
 			}
-			return printList(cmd.OutOrStdout(), open, asJSON)
+			return printAs(cmd.OutOrStdout(), asJSON, open, printList)
 		},
 	}
 	jsonFlag(cmd, &asJSON)
@@ -70,7 +70,7 @@ func showCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printCard(cmd.OutOrStdout(), card, asJSON)
+			return printAs(cmd.OutOrStdout(), asJSON, card, printCard)
 		},
 	}
 	jsonFlag(cmd, &asJSON)
@@ -97,7 +97,7 @@ func changeCommand(cmd *cobra.Command, change func(*cards.Tx, agent.Shell, cards
 				printError(cmd.ErrOrStderr(), fmt.Errorf("the answer stands, but is not yet in memory: %w", err))
 			}
 		}
-		return printCard(cmd.OutOrStdout(), card, asJSON)
+		return printAs(cmd.OutOrStdout(), asJSON, card, printCard)
 	}
 	jsonFlag(cmd, &asJSON)
 	return cmd

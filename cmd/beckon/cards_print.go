@@ -11,10 +11,7 @@ import (
 	"beckon/internal/text"
 )
 
-func printList(w io.Writer, open []cards.Card, asJSON bool) error {
-	if asJSON {
-		return printJSON(w, open)
-	}
+func printList(w io.Writer, open []cards.Card) error {
 	if len(open) == 0 {
 		_, err := fmt.Fprintln(w, "No open cards.")
 		return err
@@ -33,10 +30,7 @@ type shownCard struct {
 	Held string `json:"held,omitempty"`
 }
 
-func printCard(w io.Writer, shown shownCard, asJSON bool) error {
-	if asJSON {
-		return printJSON(w, shown)
-	}
+func printCard(w io.Writer, shown shownCard) error {
 	c := shown.Card
 	var out strings.Builder
 	// Later lines are indented, so that nobody's text can pose as a field.

@@ -31,15 +31,11 @@ func doctorCommand() *cobra.Command {
 			}
 			done := progress.Wait(cmd.ErrOrStderr(), "Checking")
 			diagnosis := setup.Diagnose(cmd.Context(), config.Locate(), required...)
-			if done(); asJSON {
-				err = printJSON(cmd.OutOrStdout(), diagnosis)
-			} else {
-				err = printDiagnosis(cmd.OutOrStdout(), diagnosis)
+			done()
+			if err := printAs(cmd.OutOrStdout(), asJSON, diagnosis, printDiagnosis); err != nil || diagnosis.OK {
+				return err
 			}
-			if err == nil && !diagnosis.OK {
-				return exitCode(1)
-			}
-			return err
+			return exitCode(1)
 		},
 	}
 	jsonFlag(cmd, &asJSON)

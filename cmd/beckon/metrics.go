@@ -28,13 +28,10 @@ func metricsCommand() *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			m, err := stats.Measure(config.Locate().State, repo, daysAgo(days))
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case asJSON:
-				return printJSON(cmd.OutOrStdout(), m)
 			}
-			return printMetrics(cmd.OutOrStdout(), m)
+			return printAs(cmd.OutOrStdout(), asJSON, m, printMetrics)
 		},
 	}
 	jsonFlag(cmd, &asJSON)

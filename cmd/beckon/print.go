@@ -17,6 +17,14 @@ func printJSON[T any](w io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
+// printAs prints a command's result as JSON, or else as inWords does.
+func printAs[T any](w io.Writer, asJSON bool, result T, inWords func(io.Writer, T) error) error {
+	if asJSON {
+		return printJSON(w, result)
+	}
+	return inWords(w, result)
+}
+
 func printError(w io.Writer, err error) {
 	fmt.Fprintln(w, console.PaintFor(w).Bad("beckon:"), strings.TrimSpace(text.Clean(redact.Mask(err.Error()))))
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -11,18 +12,8 @@ import (
 
 func serviceCommand() *cobra.Command {
 	var asJSON bool
-	status := serviceAction("status", "Show whether the service is installed and running", func(cmd *cobra.Command, s setup.Service) (err error) {
-		switch status, out := s.Status(cmd.Context()), cmd.OutOrStdout(); {
-		case asJSON:
-			err = printJSON(out, status)
-		case status.Running:
-			_, err = fmt.Fprintf(out, "The service is running, from %s.\n", status.File)
-		case status.Installed:
-			_, err = fmt.Fprintf(out, "The service is installed in %s, but is not running. Try `beckon doctor`, then `beckon service install`.\n", status.File)
-		default:
-			_, err = fmt.Fprintln(out, "The service is not installed. Run `beckon service install`.")
-		}
-		return err
+	status := serviceAction("status", "Show whether the service is installed and running", func(cmd *cobra.Command, s setup.Service) error {
+		return printAs(cmd.OutOrStdout(), asJSON, s.Status(cmd.Context()), printService)
 	})
 	jsonFlag(status, &asJSON)
 
@@ -42,6 +33,18 @@ func serviceCommand() *cobra.Command {
 		}),
 		status,
 	)
+}
+
+func printService(w io.Writer, status setup.ServiceStatus) (err error) {
+	switch {
+	case status.Running:
+		_, err = fmt.Fprintf(w, "The service is running, from %s.\n", status.File)
+	case status.Installed:
+		_, err = fmt.Fprintf(w, "The service is installed in %s, but is not running. Try `beckon doctor`, then `beckon service install`.\n", status.File)
+	default:
+		_, err = fmt.Fprintln(w, "The service is not installed. Run `beckon service install`.")
+	}
+	return err
 }
 
 func serviceAction(name, short string, act func(*cobra.Command, setup.Service) error) *cobra.Command {

@@ -30,10 +30,7 @@ func statsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				return printJSON(cmd.OutOrStdout(), summary)
-			}
-			return printStats(cmd.OutOrStdout(), summary)
+			return printAs(cmd.OutOrStdout(), asJSON, summary, printStats)
 		},
 	}
 	jsonFlag(cmd, &asJSON)

@@ -40,16 +40,13 @@ func statusCommand() *cobra.Command {
 				build = tx.ServerBuild()
 				return err
 			})
+			if err != nil {
+				return err
+			}
 			if status.Serving {
 				status.Outdated = setup.WhyOutdated(build)
 			}
-			switch {
-			case err != nil:
-				return err
-			case asJSON:
-				return printJSON(cmd.OutOrStdout(), status)
-			}
-			return printStatus(cmd.OutOrStdout(), status)
+			return printAs(cmd.OutOrStdout(), asJSON, status, printStatus)
 		},
 	}
 	jsonFlag(cmd, &asJSON)
