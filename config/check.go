@@ -65,6 +65,16 @@ func (c *checker) flag(key string, v value, into *bool) {
 	*into = word == "true"
 }
 
+func (c *checker) count(key string, v value, into *int) {
+	switch n, err := strconv.Atoi(strings.NewReplacer(",", "", "_", "").Replace(v.text)); {
+	case !v.set:
+	case err != nil || n < 0:
+		c.fail("%s = %s is not a whole number such as 200000", key, v)
+	default:
+		*into = n
+	}
+}
+
 func (c *checker) globs(key string, v value, into *[]string) {
 	if v.set && (!v.quoted || slices.ContainsFunc(v.items, func(glob string) bool { return strings.Contains(glob, ", ") })) {
 		c.fail(`%s must be a list with each glob in its own quotes, as in ["docs/", "*.md"]`, key)

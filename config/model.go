@@ -2,7 +2,6 @@ package config
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -66,15 +65,5 @@ func (c *checker) model(t modelTable, m *Model, dir string) {
 	}
 	if slices.ContainsFunc(c.problems, func(problem string) bool { return strings.Contains(problem, "model") }) {
 		m.Provider = ""
-	}
-}
-
-func (c *checker) count(key string, v value, into *int) {
-	switch n, err := strconv.Atoi(strings.NewReplacer(",", "", "_", "").Replace(v.text)); {
-	case !v.set:
-	case err != nil || n < 0:
-		c.fail("%s = %s is not a whole number such as 200000", key, v)
-	default:
-		*into = n
 	}
 }

@@ -93,7 +93,7 @@ func (w Wizard) offerHooks(ctx context.Context) error {
 // checkHooks has a check for each client that beckon is installed in, or should be.
 func (d *doctor) checkHooks(ctx context.Context, required []install.Target) (checks []Check) {
 	var absent, fixes []string
-	plugin := d.checkPlugin(ctx)
+	plugin, found := d.checkPlugin(ctx), foundTargets()
 	for _, t := range targets() {
 		isThis := func(other install.Target) bool { return other.Name == t.Name }
 		name := strings.TrimPrefix(t.Name+" hooks", "claude ") // Scripts know Claude Code's check by the plain name.
@@ -103,7 +103,7 @@ func (d *doctor) checkHooks(ctx context.Context, required []install.Target) (che
 		case problem.Absent && t.Name == "claude" && plugin != nil:
 		case !problem.Absent || slices.ContainsFunc(required, isThis):
 			checks = append(checks, failed(name, problem.What, problem.Fix))
-		case slices.ContainsFunc(foundTargets(), isThis):
+		case slices.ContainsFunc(found, isThis):
 			absent, fixes = append(absent, t.Title), append(fixes, problem.Fix)
 		}
 	}

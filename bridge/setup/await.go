@@ -13,9 +13,9 @@ import (
 
 // awaitBridge returns once `serve` receives from every chat, or else says why it does not.
 func awaitBridge(ctx context.Context, paths config.Paths, cfg config.Config) error {
-	store := cards.Open(paths.State, cfg.Secrets()...)
+	store, build := cards.Open(paths.State, cfg.Secrets()...), self.Build()
 	return await(ctx, store, 5*time.Second, func(tx *cards.Tx) (problem string) {
-		if !store.Serving() || tx.ServerBuild() != self.Build() {
+		if !store.Serving() || tx.ServerBuild() != build {
 			return "`beckon serve` has not started"
 		}
 		for _, link := range tx.Links() {

@@ -31,10 +31,11 @@ func (p *purge) findHooks(ctx context.Context, named []Hooks) error {
 				files, isNamed = append(files, h.Path), true
 			}
 		}
+		files = distinct(files)
 		for _, path := range distinct(append(files, user, t.ProjectSettings)) {
 			h := Hooks{t, path}
 			held, err := h.held(ctx, executable)
-			if os.Getenv("BECKON_HOME") != "" && !slices.Contains(distinct(files), path) {
+			if os.Getenv("BECKON_HOME") != "" && !slices.Contains(files, path) {
 				if held {
 					p.notes = append(p.notes, fmt.Sprintf("The hooks in %s stay, since they were not installed with this BECKON_HOME.", path))
 				}

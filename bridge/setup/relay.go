@@ -14,12 +14,6 @@ import (
 	"beckon/internal/text"
 )
 
-// ServeOption changes how Serve works.
-type ServeOption int
-
-// Ephemeral is for a spoke that will not be back, such as a CI job.
-const Ephemeral ServeOption = 1
-
 func addRelay(router *bridge.Router, cfg config.Config, ephemeral bool) error {
 	end := relay.End{Store: router.Store, Config: cfg.Relay, Log: router.Log}
 	switch {

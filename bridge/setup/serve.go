@@ -17,7 +17,8 @@ import (
 )
 
 // Serve runs the router on the configured chats, and the relay if there is one, until ctx ends.
-func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger, options ...ServeOption) error {
+// An ephemeral spoke is one that will not be back, such as a CI job.
+func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger, ephemeral bool) error {
 	if slices.ContainsFunc(cfg.Tokens(), config.Secret.IsInline) {
 		if wasOpen, err := config.MakePrivate(paths.Config); err != nil {
 			log.Warn("other users can read the config, which holds a token", "error", err)
@@ -30,7 +31,7 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 		return err
 	}
 	router.Memory, router.Chores = learn.Desk{StateDir: paths.State, Config: cfg}, chores(paths.State, cfg, log)
-	if err := addRelay(router, cfg, slices.Contains(options, Ephemeral)); err != nil {
+	if err := addRelay(router, cfg, ephemeral); err != nil {
 		return fmt.Errorf("%s: %w", paths.Config, err)
 	}
 	release, err := router.Store.Claim()

@@ -25,6 +25,7 @@ func sortState(stateDir string) (own, foreign []string) {
 			`((made|verdicts|writes)\.jsonl|hook\.log)(\.old|\.lock)?|bell/serve|installed/[a-z]+-[0-9a-f]{12}(\.backup)?\d*|` +
 			`memory/[0-9a-f]{16}\.db(\.trail)?(\.lock|\.new|\d*)|page/[a-z]+-[0-9a-f]{64}\d*|trees/[0-9a-f]{24})$`)
 		sessionFile = regexp.MustCompile(`^(lock|bell|claims|plugin|turn|watch\.lock|told-[0-9a-f]{16}|(main|opinion|subagent-.+)\.json\d*|steps\.jsonl(\.old)?)$`)
+		ledgerStart = regexp.MustCompile(`^\{"version":\d+,"day":`)
 	)
 	state := os.DirFS(stateDir)
 	isSession := func(name string) bool {
@@ -37,7 +38,7 @@ func sortState(stateDir string) (own, foreign []string) {
 			return false
 		}
 		data, _ := userfile.Read(filepath.Join(stateDir, name), 1<<10) // What cannot be read stays.
-		return regexp.MustCompile(`^\{"version":\d+,"day":`).Match(data)
+		return ledgerStart.Match(data)
 	}
 	_ = fs.WalkDir(state, ".", func(name string, entry fs.DirEntry, err error) error { // A folder that cannot be read is left.
 		switch full := filepath.Join(stateDir, filepath.FromSlash(name)); {

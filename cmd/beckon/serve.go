@@ -20,11 +20,7 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var options []setup.ServeOption
-			if ephemeral {
-				options = append(options, setup.Ephemeral)
-			}
-			return setup.Serve(cmd.Context(), paths, cfg, logger(slog.LevelInfo), options...)
+			return setup.Serve(cmd.Context(), paths, cfg, logger(slog.LevelInfo), ephemeral)
 		},
 	}
 	cmd.Flags().BoolVar(&ephemeral, "ephemeral", false, "for a CI job on a relay: when stopped, close the open cards, deliver what is pending and leave for good")
