@@ -15,8 +15,9 @@ func systemd(configDir string) Service {
 	const unit = "beckon.service"
 	systemctl := func(args ...string) []string { return append([]string{"systemctl", "--user"}, args...) }
 	return Service{
-		file:   filepath.Join(configDir, "systemd", "user", unit),
-		define: systemdUnit,
+		file:    filepath.Join(configDir, "systemd", "user", unit),
+		define:  systemdUnit,
+		setting: systemdSetting,
 		start: [][]string{
 			systemctl("daemon-reload"), {"-systemctl", "--user", "reset-failed", unit}, systemctl("enable", unit), systemctl("restart", unit),
 		},
@@ -30,11 +31,14 @@ func systemd(configDir string) Service {
 	}
 }
 
+func systemdQuote(s string) string { return strconv.Quote(strings.ReplaceAll(s, "%", "%%")) }
+
+func systemdSetting(v variable) string { return "Environment=" + systemdQuote(v.name+"="+v.value) }
+
 func systemdUnit(j job) string {
-	quote := func(s string) string { return strconv.Quote(strings.ReplaceAll(s, "%", "%%")) }
 	env := ""
 	for _, v := range j.env {
-		env += "Environment=" + quote(v.name+"="+v.value) + "\n"
+		env += systemdSetting(v) + "\n"
 	}
 	return fmt.Sprintf(`[Unit]
 Description=beckon, the bridge between your agents and your DM
@@ -48,7 +52,7 @@ RestartSec=5
 
 [Install]
 WantedBy=default.target
-`, quote(j.executable), env)
+`, systemdQuote(j.executable), env)
 }
 
 const launchdLabel = "beckon.serve"
@@ -57,11 +61,12 @@ func launchd(home string, uid int) Service {
 	file, domain := filepath.Join(home, "Library", "LaunchAgents", launchdLabel+".plist"), fmt.Sprint("gui/", uid)
 	target := domain + "/" + launchdLabel
 	return Service{
-		file:   file,
-		define: launchdAgent,
-		start:  [][]string{{"-launchctl", "bootout", target}, {"launchctl", "bootstrap", domain, file}},
-		pause:  [][]string{{"launchctl", "bootout", target}},
-		stop:   [][]string{{"launchctl", "bootout", target}},
+		file:    file,
+		define:  launchdAgent,
+		setting: launchdSetting,
+		start:   [][]string{{"-launchctl", "bootout", target}, {"launchctl", "bootstrap", domain, file}},
+		pause:   [][]string{{"launchctl", "bootout", target}},
+		stop:    [][]string{{"launchctl", "bootout", target}},
 		isRunning: func(ctx context.Context) bool {
 			state, _ := manage(ctx, "launchctl", "print", target)
 			return strings.Contains(state, "state = running")
@@ -70,10 +75,14 @@ func launchd(home string, uid int) Service {
 	}
 }
 
+func launchdSetting(v variable) string {
+	return fmt.Sprintf("<key>%s</key><string>%s</string>", v.name, html.EscapeString(v.value))
+}
+
 func launchdAgent(j job) string {
 	env := ""
 	for _, v := range j.env {
-		env += fmt.Sprintf("\n    <key>%s</key><string>%s</string>", v.name, html.EscapeString(v.value))
+		env += "\n    " + launchdSetting(v)
 	}
 	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">

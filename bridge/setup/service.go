@@ -24,6 +24,8 @@ import (
 type Service struct {
 	file   string
 	define func(job) string
+	// setting is a variable as it stands in that file.
+	setting func(variable) string
 	// Each step is a command line. One of start's that begins with "-" may fail.
 	start, pause, stop, reload [][]string
 	isRunning                  func(context.Context) bool
@@ -137,12 +139,11 @@ func serviceEnv(paths config.Paths) (env []variable) {
 
 // isFor reports whether the installed service was given the same BECKON_HOME as this shell, or like it none.
 func (s Service) isFor(paths config.Paths) bool {
-	source, _ := os.ReadFile(s.file) // If it is not installed, it names none.
-	unit, home := string(source), filepath.Dir(paths.Config)
+	unit, err := os.ReadFile(s.file) // If it is not installed, it names none.
 	if os.Getenv("BECKON_HOME") == "" {
-		return !strings.Contains(unit, "BECKON_HOME")
+		return !strings.Contains(string(unit), "BECKON_HOME")
 	}
-	return strings.Contains(unit, "="+home+`"`) || strings.Contains(unit, ">"+home+"<")
+	return err == nil && strings.Contains(string(unit), s.setting(variable{"BECKON_HOME", filepath.Dir(paths.Config)}))
 }
 
 // Uninstall stops the service and removes its file.
