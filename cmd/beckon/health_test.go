@@ -133,6 +133,19 @@ func TestOffHoldsOneRepositorysCardsUntilOn(t *testing.T) {
 	s.dm.Await("#" + held)
 }
 
+func TestCommandsFindTheRepositoryFromAFolderEnteredThroughALink(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	h.Write("shop-api/.git/HEAD", "ref: refs/heads/main\n")
+	link := filepath.Join(h.Dir, "shortcut")
+	testkit.Check(t, os.Symlink(filepath.Dir(h.Write("shop-api/docs/guide.md", "")), link))
+	linked := h.With("PWD=" + link) // As a shell sets it.
+	linked.Project = link
+	if origin := ask(linked).Origin; origin.Repo != "shop-api" || origin.Branch != "main" {
+		t.Errorf("the card is from %+v", origin)
+	}
+	testkit.Contains(t, linked.Run("off"), "off in", "shop-api")
+}
+
 func TestTheServiceIsInstalledAndRemoved(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("it stands in for systemd")

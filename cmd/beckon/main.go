@@ -31,6 +31,8 @@ func run(args []string) int {
 		}
 	}
 
+	// Getwd goes by PWD, and a link in that could lead past the repository that the folder is in.
+	os.Unsetenv("PWD")
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt) }) // A second Ctrl-C ends what cannot be cancelled.
