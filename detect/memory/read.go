@@ -43,9 +43,16 @@ func (s *Store) Recent(source Source, n int) (records []Record, err error) {
 	return records, err
 }
 
-// newest returns the time and number of the last n in a list.
+// newest returns the time and number of the last n in a list, newest first. They are valid until the transaction ends.
 func (t *tx) newest(list string, n int) (keys [][]byte) {
 	cursor, prefix := t.bucket(timeBucket).Cursor(), []byte(list+"\x00")
+	if t.bolt.Writable() { // Prev stops at a page that this transaction has emptied, and Next does not.
+		for key, _ := cursor.Seek(prefix); bytes.HasPrefix(key, prefix); key, _ = cursor.Next() {
+			keys = append(keys, key[len(prefix):])
+		}
+		slices.Reverse(keys)
+		return keys[:min(len(keys), n)]
+	}
 	key, _ := cursor.Seek([]byte(list + "\x01"))
 	if key == nil {
 		key, _ = cursor.Last()

@@ -1,0 +1,28 @@
+package memory_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"beckon/detect/memory"
+)
+
+// Superseding a run of decisions empties pages of the list of those in force, which bbolt keeps until the commit.
+func TestABatchSupersedesPastThePagesThatItEmpties(t *testing.T) {
+	s := newStore(t)
+	var earlier, later []memory.Record
+	for i := range 40 {
+		r := said(fmt.Sprintf("Which port for service%d? 80", i))
+		r.Rationale = strings.Repeat("so it is ", 100)
+		earlier = append(earlier, on(1, r))
+		later = append(later, on(2, said(fmt.Sprintf("Which port for service%d? 443", 39-i))))
+	}
+	first := add(t, s, earlier...)
+	add(t, s, later...)
+	for _, r := range first {
+		if now, err := s.Get(r.ID); err != nil || now.InForce() {
+			t.Fatalf("%q still stands: %v", r.Intent, err)
+		}
+	}
+}
