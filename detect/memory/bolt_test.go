@@ -1,11 +1,14 @@
 package memory_test
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	"beckon/detect/memory"
+	"beckon/internal/testkit"
 )
 
 // Superseding a run of decisions empties pages of the list of those in force, which bbolt keeps until the commit.
@@ -23,6 +26,18 @@ func TestABatchSupersedesPastThePagesThatItEmpties(t *testing.T) {
 	for _, r := range first {
 		if now, err := s.Get(r.ID); err != nil || now.InForce() {
 			t.Fatalf("%q still stands: %v", r.Intent, err)
+		}
+	}
+}
+
+// bbolt panics as it opens such a file for writing, after it has taken the file's lock.
+func TestAFileThatIsCutShortIsNotLeftLocked(t *testing.T) {
+	s := newStore(t).Hurried()
+	add(t, s, commit("Start"))
+	testkit.Check(t, os.Truncate(s.Path(), 2*int64(os.Getpagesize())))
+	for range 2 {
+		if _, err := s.Add(commit("More")); !errors.Is(err, memory.ErrUnusable) {
+			t.Fatal(err)
 		}
 	}
 }

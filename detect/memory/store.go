@@ -123,7 +123,7 @@ func (s *Store) open(writable bool) (*bolt.DB, error) {
 			return nil, fmt.Errorf("create %s: %w", s.path, err)
 		}
 	}
-	db, err := bolt.Open(s.path, 0o600, &bolt.Options{ReadOnly: !writable, Timeout: cmp.Or(s.patience, lockPatience), FreelistType: bolt.FreelistMapType})
+	db, err := openBolt(s.path, bolt.Options{ReadOnly: !writable, Timeout: cmp.Or(s.patience, lockPatience), FreelistType: bolt.FreelistMapType})
 	if _, denied := errors.AsType[*fs.PathError](err); denied || errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, fmt.Errorf("open %s: %w", s.path, err)
 	}
@@ -131,6 +131,22 @@ func (s *Store) open(writable bool) (*bolt.DB, error) {
 		return nil, s.damaged(err)
 	}
 	return db, nil
+}
+
+// openBolt lets go of the file if bbolt panics at its list of free pages. Otherwise `serve` would keep it locked for good.
+func openBolt(path string, options bolt.Options) (db *bolt.DB, err error) {
+	var file *os.File
+	options.OpenFile = func(name string, flag int, mode fs.FileMode) (_ *os.File, err error) {
+		file, err = os.OpenFile(name, flag, mode)
+		return file, err
+	}
+	defer func() {
+		if panicked := db == nil && err == nil; panicked && file != nil {
+			unlock(file)
+			_ = file.Close() // Nothing was written.
+		}
+	}()
+	return bolt.Open(path, 0o600, &options)
 }
 
 // create builds the file aside, so that a crash or a full disk never leaves half of one.
