@@ -146,15 +146,7 @@ type tomlTables struct {
 }
 
 func (d dependencies) fromTOML(content string) error {
-	// Each key costs the parser as much as its table's name, and neither is longer than a line.
-	longest := 0
-	for line := range strings.Lines(content) {
-		longest = max(longest, len(line))
-	}
-	if len(content) > 256<<10 || longest*strings.Count(content, "=") > 4<<20 {
-		return errors.New("it is too large")
-	}
-	if err := tomldepth.Check(content); err != nil {
+	if err := cmp.Or(tomldepth.CheckSize(content), tomldepth.Check(content)); err != nil {
 		return err
 	}
 	var m struct {

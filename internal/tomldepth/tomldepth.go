@@ -1,13 +1,29 @@
-// Package tomldepth keeps deep nesting from the TOML parser, which keeps the whole path of each
-// key, and of each key above it. A few kilobytes would take gigabytes.
+// Package tomldepth keeps deep nesting and long names from the TOML parser, which keeps the whole
+// path of each key, and of each key above it. A few kilobytes would take gigabytes.
 package tomldepth
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 )
 
 const most = 32
+
+// CheckSize refuses a source with too many bytes, or too many keys for the length of its lines.
+// One that is known to be only a few kilobytes can do without.
+func CheckSize(source string) error {
+	const maxBytes, maxPathBytes = 256 << 10, 4 << 20
+	// Each key costs the parser as much as its table's name, and neither is longer than a line.
+	longest := 0
+	for line := range strings.Lines(source) {
+		longest = max(longest, len(line))
+	}
+	if len(source) > maxBytes || longest*strings.Count(source, "=") > maxPathBytes {
+		return errors.New("it is too large")
+	}
+	return nil
+}
 
 // Check refuses a source in which brackets and the parts of dotted keys go more than 32 deep.
 func Check(source string) error {

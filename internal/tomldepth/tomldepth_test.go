@@ -27,6 +27,20 @@ func FuzzCheck(f *testing.F) {
 	})
 }
 
+func TestCheckSize(t *testing.T) {
+	keys := strings.Repeat("k = 1\n", 5000)
+	for source, fits := range map[string]bool{
+		"[short]\n" + keys: true,
+		"[" + strings.Repeat("a", 1000) + "]\n" + keys: false,
+		strings.Repeat("\n", 256<<10):                  true,
+		strings.Repeat("\n", 256<<10+1):                false,
+	} {
+		if err := CheckSize(source); (err == nil) != fits {
+			t.Errorf("%.10q, of %d bytes: %v", source, len(source), err)
+		}
+	}
+}
+
 func TestWhatOnlyLooksDeepPasses(t *testing.T) {
 	marks := strings.Repeat("[{.", 2*most)
 	source := "# " + marks + "\na = '" + marks + "'\nb = \"\"\"\n\"" + marks + "\"\"\"\nc = [" + strings.Repeat("1.5, ", 2*most) + "]\n" + strings.Repeat("[[d.e]]\nf.g = {h = [1]}\n", 2*most)
