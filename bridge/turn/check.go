@@ -63,10 +63,11 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 
 	r := Report{Request: t.Request}
 	candidates, err := t.candidates(ctx, writes, only)
+	ours := t.claimsOf(writes.own)
 	var changes []change
 	var skipped []string
 	if err == nil {
-		own, unexplained := t.attribute(candidates, writes, &r)
+		own, unexplained := t.attribute(candidates, ours, t.claimsOf(writes.others), &r)
 		if changes, skipped, err = t.read(ctx, own); err == nil {
 			err = t.listUnexplained(ctx, unexplained, writes, &r)
 		}
@@ -75,7 +76,6 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 		return Unchecked(err.Error())
 	}
 	turn.Index = index
-	ours := t.claimsOf(writes.own)
 	for _, c := range changes {
 		c.Undoes, c.Typed = t.undone(c), ours.typedIn(c.Path)
 		turn.Changes = append(turn.Changes, c.Change)
@@ -118,8 +118,13 @@ func (t *Turn) hiddenEnvFiles(ctx context.Context, writes Writes, known []candid
 }
 
 func (t *Turn) editsElsewhere(writes Writes) (notes []string) {
+	seen := map[string]bool{}
 	for _, w := range writes.own {
 		for _, path := range w.reached() {
+			if seen[path] {
+				continue
+			}
+			seen[path] = true
 			if _, ours := t.name(path); ours {
 				continue
 			}

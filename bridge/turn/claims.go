@@ -15,8 +15,7 @@ import (
 )
 
 // attribute leaves out another session's candidates, and sets apart those that no call explains: the owner may be editing too.
-func (t *Turn) attribute(candidates []candidate, writes Writes, r *Report) (own, unexplained []candidate) {
-	ours, theirs := t.claimsOf(writes.own), t.claimsOf(writes.others)
+func (t *Turn) attribute(candidates []candidate, ours, theirs claims, r *Report) (own, unexplained []candidate) {
 	for _, c := range candidates {
 		mine, other := certain, none // Without hooks, the turn's own calls are unknown.
 		if t.IsHooked() {
@@ -24,7 +23,7 @@ func (t *Turn) attribute(candidates []candidate, writes Writes, r *Report) (own,
 		}
 		switch {
 		case other > mine:
-		case mine == none && (c.left == nil || writes.Count() == 0): // A switch of branch resets the time of a file that it leaves.
+		case mine == none && (c.left == nil || len(ours.all) == 0): // A switch of branch resets the time of a file that it leaves.
 			unexplained = append(unexplained, c)
 		case c.mixed:
 			r.addFile(scope.File{Path: c.path, Verdict: scope.Unverified, Reason: "not checked: " + mixedIn, Gap: mixedIn})
@@ -71,27 +70,42 @@ type claims struct {
 	edited     map[string]bool
 	named      map[string][]Write
 	loose, all []Write
+	// typed has the sums of the words in the edits, and untyped the names with an edit whose words are not known.
+	typed   []uint16
+	untyped map[string]bool
+	// roams means that some call could have written a manifest without naming it.
+	roams bool
 }
 
 func (t *Turn) claimsOf(writes []Write) claims {
 	repo := git.Repo{Root: t.Root}
-	c := claims{repo: repo, began: t.Began, all: writes, edited: map[string]bool{}, named: map[string][]Write{}}
+	c := claims{repo: repo, began: t.Began, all: writes, edited: map[string]bool{}, named: map[string][]Write{}, untyped: map[string]bool{}}
+	edits := map[string]bool{} // Whether each path is untyped. Naming one reads the disk, so it is done once.
 	for _, w := range writes {
 		for _, path := range w.Edited {
-			if target, err := filepath.EvalSymlinks(path); err == nil {
-				path = target
-			}
-			if name, inside := repo.Name(path); inside {
-				c.edited[name] = true
-			}
+			edits[path], c.typed = edits[path] || w.Typed[path] == nil, append(c.typed, w.Typed[path]...)
 		}
 		for _, path := range w.Paths {
 			if name, inside := repo.Name(path); inside {
 				c.named[name] = append(c.named[name], w)
 			}
 		}
-		if _, inside := repo.Name(filepath.Join(w.Dir, "file")); inside && (w.Anywhere || w.Packages) {
-			c.loose = append(c.loose, w)
+		if w.Anywhere || w.Packages {
+			c.roams = true
+			if _, inside := repo.Name(filepath.Join(w.Dir, "file")); inside {
+				c.loose = append(c.loose, w)
+			}
+		}
+	}
+	for path, untyped := range edits {
+		if name, inside := repo.Name(path); inside && untyped {
+			c.untyped[name] = true
+		}
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path = target
+		}
+		if name, inside := repo.Name(path); inside {
+			c.edited[name] = true
 		}
 	}
 	return c
@@ -132,7 +146,7 @@ func (c claims) on(file candidate) claim {
 
 // typedIn returns a test of whether a name could have come from the edits of a file. It is nil if something else may have written it.
 func (c claims) typedIn(name string) func(string) bool {
-	if !c.edited[name] || slices.ContainsFunc(c.all, func(w Write) bool { return w.Anywhere || w.Packages }) {
+	if !c.edited[name] || c.untyped[name] || c.roams {
 		return nil
 	}
 	for path := range c.named {
@@ -140,17 +154,8 @@ func (c claims) typedIn(name string) func(string) bool {
 			return nil
 		}
 	}
-	var typed []uint16
-	for _, w := range c.all {
-		for _, path := range w.Edited {
-			if edited, _ := c.repo.Name(path); edited == name && w.Typed[path] == nil {
-				return nil
-			}
-			typed = append(typed, w.Typed[path]...)
-		}
-	}
 	return func(s string) bool {
-		return slices.ContainsFunc(wordSums(s), func(sum uint16) bool { return slices.Contains(typed, sum) })
+		return slices.ContainsFunc(wordSums(s), func(sum uint16) bool { return slices.Contains(c.typed, sum) })
 	}
 }
 

@@ -56,11 +56,12 @@ func (t tree) committed(ctx context.Context, repo git.Repo, moves []git.Move, di
 			found[d.Path] = c
 		}
 	}
+	moved := repo.Moved()
 	for name, c := range found {
 		if e, isDirty := dirty[name]; isDirty {
 			c.mixed = c.mixed || e.Blob != latest[name]
 		} else {
-			c.by = repo.Moved()
+			c.by = moved
 		}
 		found[name] = c
 	}
