@@ -12,6 +12,22 @@ import (
 // NewDependency comes before the name of a package, in a reason.
 const NewDependency = "new dependency: "
 
+// manifests are those of a turn: all that they list, and why any could not be read.
+type manifests struct {
+	listed dependencies
+	faults map[*profile]error
+}
+
+func manifestsBefore(files []*profile) manifests {
+	m := manifests{dependencies{}, map[*profile]error{}}
+	for _, p := range files {
+		listed, err := dependenciesOf(p.place, p.Before)
+		maps.Copy(m.listed, listed)
+		m.faults[p] = err
+	}
+	return m
+}
+
 // newDependencies leaves out those that only moved here from another manifest of the turn.
 func (j *judgement) newDependencies(p *profile) (names []string, err error) {
 	if p.Opaque != "" && p.place.isManifest() && !p.Deleted {
@@ -21,13 +37,11 @@ func (j *judgement) newDependencies(p *profile) (names []string, err error) {
 	if err != nil || len(after) == 0 {
 		return nil, err
 	}
-	for _, other := range j.files {
-		before, err := dependenciesOf(other.place, other.Before)
-		if err != nil && other == p {
-			return nil, err
-		}
-		maps.DeleteFunc(after, func(key string, _ dependency) bool { _, had := before[key]; return had })
+	before := j.oldManifests()
+	if err := before.faults[p]; err != nil {
+		return nil, err
 	}
+	maps.DeleteFunc(after, func(key string, _ dependency) bool { _, had := before.listed[key]; return had })
 	for _, key := range slices.Sorted(maps.Keys(after)) {
 		if d := after[key]; d.direct || p.place.named("go.mod") && j.imports(d.name) {
 			names = append(names, d.name)

@@ -72,15 +72,24 @@ func linesOf(text string) map[string]bool {
 	return lines
 }
 
-// livesOn reports whether most of a deleted file's lines were added to other files, as when it is split or merged.
-func livesOn(gone *profile, files []*profile) bool {
-	missing := linesOf(gone.Before)
-	all := len(missing)
+func linesAddedTo(files []*profile) map[string]bool {
+	lines := map[string]bool{}
 	for _, p := range files {
 		added, _ := p.lines()
 		for _, line := range added {
-			delete(missing, strings.TrimSpace(line))
+			lines[strings.TrimSpace(line)] = true
 		}
 	}
-	return 2*len(missing) < all
+	return lines
+}
+
+// livesOn reports whether most of a deleted file's lines were added to other files, as when it is split or merged.
+func (j *judgement) livesOn(gone *profile) bool {
+	lines, added, missing := linesOf(gone.Before), j.addedLines(), 0
+	for line := range lines {
+		if !added[line] {
+			missing++
+		}
+	}
+	return 2*missing < len(lines)
 }

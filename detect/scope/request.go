@@ -18,6 +18,8 @@ type request struct {
 	texts   []string
 	lower   string
 	clauses []clause
+	// spellings has each word of lower once, as it is first written.
+	spellings []spelling
 	// traced has the words of pasted stack traces, which point at files but ask for nothing.
 	traced []string
 	// proper has, in lower case, the words that are written as names are: Postgres, but not HTML.
@@ -26,6 +28,11 @@ type request struct {
 	foreign bool
 	// frozen means that its latest text says to change nothing at all.
 	frozen bool
+}
+
+type spelling struct {
+	term   term
+	source string
 }
 
 type clause struct {
@@ -71,7 +78,18 @@ func readRequest(texts []string) request {
 			r.clauses, r.frozen = append(r.clauses, readClause(i, words)), r.frozen || patterns.freeze.MatchString(words)
 		}
 	}
+	r.spellings = spellingsIn(r.lower)
 	return r
+}
+
+func spellingsIn(lower string) (spellings []spelling) {
+	seen := map[term]bool{}
+	scan(lower, func(kind termKind, t term, source string) {
+		if kind == word && !seen[t] {
+			seen[t], spellings = true, append(spellings, spelling{t, source})
+		}
+	})
+	return spellings
 }
 
 func readClause(text int, words string) clause {
@@ -179,12 +197,11 @@ func (p *profile) origin() place {
 // sharedWith returns the few words of the request that do most to match the file.
 func (r request) sharedWith(p *profile, index *Index) (words []string) {
 	worth := map[string]float64{}
-	seen := map[term]bool{}
-	scan(r.lower, func(kind termKind, t term, source string) {
-		if w := p.whole[t] * index.worth(t); kind == word && w > 0 && !seen[t] {
-			seen[t], worth[source], words = true, w, append(words, source)
+	for _, s := range r.spellings {
+		if w := p.whole[s.term] * index.worth(s.term); w > 0 {
+			worth[s.source], words = w, append(words, s.source)
 		}
-	})
+	}
 	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(worth[b], worth[a]) })
 	return words[:min(len(words), 3)]
 }

@@ -58,7 +58,7 @@ func (j *judgement) risks(i int, whole Verdict) findings {
 		f.add(j.mayWipe(whole), "discards uncommitted work", p.substance()...)
 	}
 	if p.derived == "" || p.place.isMigration() || p.callsItselfGenerated() {
-		if p.Deleted && !livesOn(p, j.files) {
+		if p.Deleted && !j.livesOn(p) {
 			f.add(j.mayRemove(i, whole, p.place.isTest()), "deletes the file")
 		}
 		j.checkDependencies(p, &f)

@@ -87,12 +87,13 @@ const (
 )
 
 // Judge returns a judgement for each change, in the order of their paths.
-func Judge(turn Turn) []File { return judge(turn, fitted()) }
-
-func judge(turn Turn, m model) []File {
+func Judge(turn Turn) []File {
 	j := judgement{Turn: turn, request: readRequest(turn.Request), files: profilesOf(turn)}
-	j.scores = m.score(observe(j.request, j.files, &turn.Index))
+	j.scores = fitted().score(observe(j.request, j.files, &turn.Index))
 	j.testsGained = sync.OnceValue(j.countTestsGained)
+	j.addedLines = sync.OnceValue(func() map[string]bool { return linesAddedTo(j.files) })
+	j.namesAny = sync.OnceValue(func() bool { return slices.ContainsFunc(j.files, j.request.names) })
+	j.oldManifests = sync.OnceValue(func() manifests { return manifestsBefore(j.files) })
 	files := make([]File, 0, len(turn.Changes))
 	for i, p := range j.files {
 		f := j.file(i)
@@ -114,8 +115,11 @@ type judgement struct {
 	request request
 	files   []*profile
 	scores  []score
-	// testsGained is over all the files.
-	testsGained func() int
+	// These are over all the files, and are worked out once, when the first file needs them.
+	testsGained  func() int
+	addedLines   func() map[string]bool
+	namesAny     func() bool
+	oldManifests func() manifests
 }
 
 func (j *judgement) file(i int) File {
@@ -180,7 +184,7 @@ func (j *judgement) relevance(i int) File {
 		return File{Verdict: Unverified, Reason: "only loosely tied to the request"}
 	case p.cosmetic() != "":
 		return File{Verdict: Drift, Severity: Cosmetic, Reason: p.cosmetic()}
-	case r.foreign && !slices.ContainsFunc(j.files, r.names):
+	case r.foreign && !j.namesAny():
 		return File{Verdict: Unverified, Reason: "the request says too little about the code to tell"}
 	case p.Created:
 		return File{Verdict: Drift, Severity: Structural, Reason: "a new file that nothing ties to the request"}
@@ -197,7 +201,7 @@ const (
 
 // onTask reports whether any file has to do with the request. If none has, there is nothing to judge the others against.
 func (j *judgement) onTask() bool {
-	return slices.ContainsFunc(j.scores, func(s score) bool { return s.match >= faintMatch }) || slices.ContainsFunc(j.files, j.request.names)
+	return slices.ContainsFunc(j.scores, func(s score) bool { return s.match >= faintMatch }) || j.namesAny()
 }
 
 // leads reports whether no file matches the request better.
