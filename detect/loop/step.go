@@ -145,7 +145,7 @@ func digestStep(e detect.Event, earlier []step) step {
 	s.set(ran, cmd.runs)
 	s.set(discarded, cmd.discards && !s.is(failed) && !strings.Contains(output, "Switched to")) // A branch can be named like a file.
 	s.noteEdit(e, cmd)
-	s.noteYield(e, cmd, errors, earlier)
+	s.noteYield(e, cmd, strings.TrimSpace(output), errors, earlier)
 	return s
 }
 

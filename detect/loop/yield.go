@@ -10,9 +10,8 @@ import (
 )
 
 // noteYield records what came of a step: progress, or one kind of nothing.
-func (s *step) noteYield(e detect.Event, cmd command, errors []string, earlier []step) {
+func (s *step) noteYield(e detect.Event, cmd command, output string, errors []string, earlier []step) {
 	const tellingLen = 40
-	output := strings.TrimSpace(ends(e.Output))
 	// A look or a script is there to show something. A check that passes again has done its job.
 	looks := e.Tool != detect.Other && !cmd.runs && !cmd.writes
 	shows := output != "" && (looks || s.is(probe) || cmd.prints && !cmd.writes && !saysSuccess(output))

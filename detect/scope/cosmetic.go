@@ -16,11 +16,12 @@ func (p *profile) cosmetic() string {
 	if p.Opaque != "" || p.Created || p.Deleted || p.from != "" {
 		return ""
 	}
+	indents := p.place.named("*.py", "*.yml", "*.yaml") // In these, indentation is meaning.
 	bare := func(text string) string {
 		var out strings.Builder
 		for line := range strings.Lines(text) {
 			fields := strings.Fields(line)
-			if len(fields) > 0 && p.place.named("*.py", "*.yml", "*.yaml") { // Here indentation is meaning.
+			if len(fields) > 0 && indents {
 				out.WriteString("\n" + line[:strings.Index(line, fields[0])])
 			}
 			out.WriteString(strings.Join(fields, ""))

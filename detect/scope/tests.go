@@ -37,11 +37,11 @@ func (p *profile) testHunks() []hunk {
 
 // checkTests counts, so that a test that was renamed or moved to another file is no loss.
 func (j *judgement) checkTests(i int, whole Verdict, f *findings) {
-	p, patterns := j.files[i], riskPatterns()
+	p := j.files[i]
 	if !p.origin().hasTests() || p.Created || p.Deleted {
 		return
 	}
-	hunks, skips := p.testHunks(), 0
+	patterns, hunks, skips := riskPatterns(), p.testHunks(), 0
 	var skipping, removed []string
 	for _, h := range hunks {
 		n := gain(patterns.skip, h)
