@@ -25,9 +25,6 @@ type Review struct {
 func (t *Turn) KeepCard() {
 	const most = 500
 	r := &t.Review
-	if r.Seals == nil { // The card is from a version that had none.
-		r.Seals = r.OnCard
-	}
 	t.Kept = append(t.Kept, r.Seals...)
 	t.Kept = t.Kept[max(0, len(t.Kept)-most):]
 	kept := func(key string) bool { return slices.Contains(r.OnCard, key) }

@@ -10,8 +10,9 @@ import (
 
 // An observation is a turn as numbers: how each file matches the request, and how it is linked to the others.
 type observation struct {
-	// signals has a row for each file, in the order of matchSignals. The raw first of them is in matches.
+	// signals has a row for each file, in the order of matchSignals.
 	signals [][]float64
+	// matches says how alike each file and the request are, from 0 to 1.
 	matches []float64
 	links   []link
 }
