@@ -3,10 +3,13 @@
 package git
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -82,6 +85,31 @@ func (r Repo) fields(ctx context.Context, args ...string) ([]string, error) {
 		return nil, err
 	}
 	return strings.Split(strings.TrimSuffix(string(output), "\x00"), "\x00"), err
+}
+
+// stream runs git with some lines as its input. Read must go on until it fails, with io.EOF if all went well.
+func (r Repo) stream(ctx context.Context, input, args []string, read func(*bufio.Reader) error) error {
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	var stderr bytes.Buffer
+	cmd := r.command(running, args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(input, "\n")+"\n"), &stderr
+	pipe, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return failure(ctx, err, "")
+	}
+	if err := read(bufio.NewReaderSize(pipe, 64<<10)); !errors.Is(err, io.EOF) {
+		stop()
+		_ = cmd.Wait() // It was stopped.
+		return err
+	}
+	if err := cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return cmp.Or(ctx.Err(), failure(ctx, err, stderr.String()))
+	}
+	return nil
 }
 
 func failure(ctx context.Context, err error, stderr string) error {

@@ -2,12 +2,7 @@ package git
 
 import (
 	"bufio"
-	"bytes"
-	"cmp"
 	"context"
-	"errors"
-	"io"
-	"os/exec"
 	"strconv"
 	"strings"
 	"time"
@@ -94,29 +89,4 @@ func (r Repo) Patches(ctx context.Context, ids []string, detail Detail, each fun
 		return err
 	}
 	return each(reader.finished()) // Only git's success shows that the last one is whole.
-}
-
-// stream runs git with some lines as its input. Read must go on until it fails, with io.EOF if all went well.
-func (r Repo) stream(ctx context.Context, input, args []string, read func(*bufio.Reader) error) error {
-	running, stop := context.WithCancel(ctx)
-	defer stop()
-	var stderr bytes.Buffer
-	cmd := r.command(running, args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(input, "\n")+"\n"), &stderr
-	pipe, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return failure(ctx, err, "")
-	}
-	if err := read(bufio.NewReaderSize(pipe, 64<<10)); !errors.Is(err, io.EOF) {
-		stop()
-		_ = cmd.Wait() // It was stopped.
-		return err
-	}
-	if err := cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return cmp.Or(ctx.Err(), failure(ctx, err, stderr.String()))
-	}
-	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"beckon/internal/gitdir"
 )
@@ -113,25 +112,6 @@ func (r Repo) Merging() bool {
 func (r Repo) Untracked(ctx context.Context, name string) bool {
 	others, err := r.fields(ctx, "ls-files", "-z", "--others", "--exclude-standard", "--", name)
 	return err == nil && slices.Contains(others, name)
-}
-
-// Moved returns when HEAD last moved, or the zero time if no reflog tells.
-func (r Repo) Moved() (when time.Time) {
-	if info, err := os.Stat(r.reflog()); err == nil {
-		when = info.ModTime()
-	}
-	return when
-}
-
-// Stashes returns the commits that hold the stashes. It runs nothing.
-func (r Repo) Stashes() (ids []string) {
-	log, _ := os.ReadFile(filepath.Join(gitdir.Common(r.Root), "logs", "refs", "stash")) // There may be none.
-	for line := range strings.Lines(string(log)) {
-		if f := strings.Fields(line); len(f) > 1 && strings.Trim(f[1], "0123456789abcdef") == "" {
-			ids = append(ids, f[1])
-		}
-	}
-	return ids
 }
 
 // Ignores reports whether git would pass over the file.
