@@ -72,6 +72,9 @@ func subjectOfSwap(r Record) (s subject, ok bool) {
 		return s, false
 	}
 	change, ok := readSwap(said)
+	if !ok && r.Passing {
+		change, ok = readBuild(said)
+	}
 	if !ok {
 		return s, false
 	}

@@ -66,12 +66,16 @@ func TestReversals(t *testing.T) {
 			"Can you switch the job queue to SQLite?", "Switch the job queue from Postgres to DynamoDB", "We're going with SQLite for the job queue.", "Switch to SQLite for the job queue",
 			"Change the job queue's database to SQLite", "Stop using Postgres for the job queue", "On second thought, use SQLite for the queue.", "I want the job queue to use SQLite",
 			"The job queue is too hard to set up. Use SQLite instead.",
+			"Build the job queue with SQLite.", "Please implement the job queue on SQLite", "Can you rebuild the queue with SQLite instead?",
 		},
 		false: {
 			"Switch the job queue to SQLite? No | Yes", "Switch the page cache to SQLite? Yes | No", "Which library for the job queue? Celery | RQ",
 			"No, use SQLite.", "Switch the page cache to SQLite.", "Don't switch the job queue to SQLite.", "Should we switch the job queue to SQLite?", "Move the job queue to its own package.",
 			"Use SQLite for the job queue for now.", "Migrate the job queue from SQLite to Postgres", "Use SQLite for the job queue tests", "Explain how to migrate the job queue to SQLite",
 			"Replace Postgres with SQLite in the tests.", "Change the job queue to log each job", "Write a page scraper. Use SQLite, not Postgres.",
+			"Build the page cache with SQLite.", "Build the job queue with Postgres.", "Build the job queue with Celery.", "Build the job queue with SQLite support",
+			"Build the job queue with SQLite and Postgres", "Build a prototype of the job queue with SQLite", "Build it with SQLite", "Don't build the job queue with SQLite",
+			"Build the job queue with SQLite for now", "Should we build the job queue with SQLite?", "Build the job queue tests with SQLite",
 		},
 	} {
 		for _, words := range wordings {
@@ -89,10 +93,21 @@ func TestReversals(t *testing.T) {
 }
 
 func TestAReversalCanBeReversed(t *testing.T) {
+	for _, reversal := range []string{"Switch the job queue to SQLite", "Build the job queue with SQLite"} {
+		s := newStore(t)
+		add(t, s, on(1, said("Which database for the job queue? Postgres | SQLite")))
+		add(t, s, memory.FromPrompt(reversal)...)
+		wantInForce(t, s, reversal)
+		add(t, s, memory.FromPrompt("Move the job queue back to Postgres.")...)
+		wantInForce(t, s, "Move the job queue back to Postgres")
+	}
+}
+
+func TestCompilingWithAnotherToolReversesNothing(t *testing.T) {
 	s := newStore(t)
-	add(t, s, on(1, said("Which database for the job queue? Postgres | SQLite")), on(2, memory.FromPrompt("Switch the job queue to SQLite.")[0]))
-	add(t, s, memory.FromPrompt("Move the job queue back to Postgres.")...)
-	wantInForce(t, s, "Move the job queue back to Postgres")
+	add(t, s, said("use pnpm, not npm"), said("Which compiler for the backend? clang | gcc"))
+	add(t, s, memory.FromPrompt("Build it with npm. Build the docs with npm. Build the backend with gcc.")...)
+	wantInForce(t, s, "clang", "use pnpm, not npm")
 }
 
 func TestARequestThatReversesNothingIsNotStored(t *testing.T) {
