@@ -29,6 +29,8 @@ type Repository struct {
 
 	dir       string
 	decisions []memory.Record
+	// stalled means that another try would only wait again.
+	stalled bool
 }
 
 // In returns the repository around dir.
@@ -36,16 +38,17 @@ func In(stateDir string, cfg config.Config, dir string) *Repository {
 	return &Repository{dir: dir, Memory: sync.OnceValue(func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...).Hurried() })}
 }
 
-// Note keeps the first fault.
+// Note keeps the first fault. An unusable file stops no later lookup, since it may be another repository's.
 func (r *Repository) Note(err error) {
 	if r.Fault == nil {
 		r.Fault = err
 	}
+	r.stalled = r.stalled || err != nil && !errors.Is(err, memory.ErrUnusable)
 }
 
 // Decisions returns those in force, newest first.
 func (r *Repository) Decisions() []memory.Record {
-	if r.decisions == nil && r.Fault == nil {
+	if r.decisions == nil && !r.stalled {
 		inForce, err := r.Memory().InForce()
 		r.Note(err)
 		r.decisions = append([]memory.Record{}, inForce...)
@@ -55,7 +58,7 @@ func (r *Repository) Decisions() []memory.Record {
 
 // Add stores records.
 func (r *Repository) Add(records ...memory.Record) {
-	if len(records) > 0 && r.Fault == nil {
+	if len(records) > 0 && !r.stalled {
 		_, err := r.Memory().Add(records...)
 		r.Note(err)
 		r.decisions = nil
@@ -66,7 +69,7 @@ func (r *Repository) Add(records ...memory.Record) {
 func (r *Repository) AddCommits(since time.Time) {
 	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
 	defer cancel()
-	if repo, err := git.Open(r.dir); err == nil && r.Fault == nil {
+	if repo, err := git.Open(r.dir); err == nil && !r.stalled {
 		_ = recall.AddLatest(ctx, r.Memory(), repo, since)
 	}
 }
