@@ -1,6 +1,7 @@
 package memory_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -39,5 +40,17 @@ func TestAFileThatIsCutShortIsNotLeftLocked(t *testing.T) {
 		if _, err := s.Add(commit("More")); !errors.Is(err, memory.ErrUnusable) {
 			t.Fatal(err)
 		}
+	}
+}
+
+// bbolt writes and syncs at every commit, even of nothing, and a hook would wait for that.
+func TestARequestThatReversesNothingWritesNothing(t *testing.T) {
+	s := newStore(t)
+	add(t, s, said("never touch vendor/"))
+	before, err := os.ReadFile(s.Path())
+	testkit.Check(t, err)
+	add(t, s, memory.FromPrompt("Move the button to the left.")...)
+	if after, _ := os.ReadFile(s.Path()); !bytes.Equal(before, after) {
+		t.Error("the file was written")
 	}
 }

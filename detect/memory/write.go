@@ -26,7 +26,9 @@ func (s *Store) Add(records ...Record) (added []Record, err error) {
 				entries = append(entries, indexer.entry(r))
 			}
 		}
-		if len(entries) == 0 || !s.exists() && !slices.ContainsFunc(entries, func(e entry) bool { return !e.Passing }) {
+		if worth, err := s.worthWriting(entries); err != nil {
+			return added, err
+		} else if !worth {
 			continue
 		}
 		var fresh []Record
@@ -36,6 +38,18 @@ func (s *Store) Add(records ...Record) (added []Record, err error) {
 		added = append(added, fresh...)
 	}
 	return added, nil
+}
+
+// worthWriting saves a hook the sync of an empty commit, since most passing requests reverse nothing.
+func (s *Store) worthWriting(entries []entry) (worth bool, err error) {
+	if worth = slices.ContainsFunc(entries, func(e entry) bool { return !e.Passing }); worth || len(entries) == 0 {
+		return worth, nil
+	}
+	err = s.view(func(t *tx) error {
+		worth = slices.ContainsFunc(entries, func(e entry) bool { return t.reverses(e.Record) })
+		return nil
+	})
+	return worth, err
 }
 
 func (t *tx) addAll(entries []entry) (added []Record) {
