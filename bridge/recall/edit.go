@@ -77,7 +77,7 @@ func List(store *memory.Store, source memory.Source, limit int) (Answer, error) 
 	}
 	answer, room := newAnswer(""), limit
 	for _, source := range sources {
-		records, err := store.Recent(source, max(room, room+1))
+		records, err := store.Recent(source, max(room, room+1)) // The extra one shows that there are more. The sum may overflow.
 		if err != nil {
 			return Answer{}, err
 		}

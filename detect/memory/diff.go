@@ -29,7 +29,7 @@ func (r Record) WithChanges(changes []Change) Record {
 			continue
 		}
 		var fileProse, fileCode []string
-		isDoc := lex.Among(path.Ext(c.Path), ".md .rst .txt .adoc .mdx") && path.Ext(c.Path) != ""
+		isDoc := lex.Among(path.Ext(c.Path), ".md .rst .txt .adoc .mdx")
 		for _, line := range c.Lines {
 			mark, content := line[0], strings.TrimSpace(line[1:])
 			switch {

@@ -37,7 +37,7 @@ func isFile(name string) bool {
 	switch {
 	case !strings.ContainsFunc(name, unicode.IsLetter), lex.Among(strings.ToLower(name), "node.js vue.js next.js"):
 		return false
-	case extension != "" && lex.Among(extension, extensions), lex.Among(path.Base(name), "Makefile Dockerfile"):
+	case lex.Among(extension, extensions), lex.Among(path.Base(name), "Makefile Dockerfile"):
 		return true
 	case name[0] == '.':
 		return len(name) > 3 && name[1] != '.' && name != ".NET" && !strings.ContainsFunc(name[1:2], unicode.IsDigit)

@@ -23,19 +23,10 @@ func (s *Store) InForce() (records []Record, err error) {
 	return records, err
 }
 
-// Recent returns the newest n records from a source, newest first. The source "" stands for all.
+// Recent returns the newest n records from a source, newest first.
 func (s *Store) Recent(source Source, n int) (records []Record, err error) {
 	err = s.view(func(t *tx) error {
-		var keys [][]byte
-		for _, each := range Sources() {
-			if source == "" || source == each {
-				keys = append(keys, t.newest(string(each), n)...)
-			}
-		}
-		slices.SortFunc(keys, func(a, b []byte) int { return bytes.Compare(b, a) })
-		keys = keys[:min(len(keys), max(n, 0))]
-		records = slices.Grow(records, len(keys))
-		for _, key := range keys {
+		for _, key := range t.newest(string(source), n) {
 			records = append(records, t.load(numberIn(key)).Record)
 		}
 		return nil

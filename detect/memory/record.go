@@ -32,10 +32,9 @@ const (
 )
 
 // Sources returns every source, the owner's first.
-func Sources() []Source { return append(ownerSources(), Turn, Commit, Changelog, Summary, Checkpoint) }
-
-// ownerSources returns the sources that are the owner's word.
-func ownerSources() []Source { return []Source{Card, Note, Prompt, Plan} }
+func Sources() []Source {
+	return []Source{Card, Note, Prompt, Plan, Turn, Commit, Changelog, Summary, Checkpoint}
+}
 
 // FromOwner reports whether the source is the owner's word, which outranks any other.
 func (s Source) FromOwner() bool { return s == Card || s == Note || s == Prompt || s == Plan }

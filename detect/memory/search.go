@@ -16,8 +16,6 @@ type Query struct {
 	Files []string
 	// Sources limits the search to these. Empty means all.
 	Sources []Source
-	// Current leaves out superseded decisions.
-	Current bool
 	// Timeless gives a recent record no advantage.
 	Timeless bool
 	// Limit is the most hits to return, and 10 if zero.
@@ -59,9 +57,6 @@ func (s *Store) Search(q Query) (hits []Hit, err error) {
 		hits = t.fuse(t.hits(matches, pool), q, matches, pool)
 		return nil
 	})
-	if q.Current {
-		hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.SupersededBy != "" })
-	}
 	return fold(rank(hits, q), q.Limit), err
 }
 

@@ -69,7 +69,7 @@ func newIndexer() *indexer { return &indexer{stems: stemmer{}, frequency: map[te
 
 func (x *indexer) entry(r Record) entry {
 	clear(x.frequency)
-	// The weights for commits are fitted to two repositories; see docs/memory.md.
+	// The weights for commits are fitted to two repositories; see docs/benchmarks.md.
 	x.add(field{2, 8, 0.65, true}, r.Decision)
 	x.add(field{1.5, 8, 0.5, true}, r.Intent)
 	x.add(field{1.5, 16, 0.5, true}, r.Questions...)
