@@ -116,10 +116,11 @@ func Choice(question string, options []cards.Option, answer string) memory.Recor
 // onDrift names the packages that a Revert turned down, so that adding one again is a conflict.
 func onDrift(card cards.Card, option cards.Option) (records []memory.Record) {
 	const most = 5
+	dependency := regexp.MustCompile(scope.NewDependency + `([^\s;]+)`)
 	for _, fact := range card.Facts[:min(len(card.Facts), most)] {
 		r := memory.Record{Source: memory.Card, Intent: "Not asked for: " + fact, Decision: option.Label}
-		for _, added := range regexp.MustCompile(scope.NewDependency+`([^\s;]+)`).FindAllStringSubmatch(fact, -1) {
-			if option.Key == cards.Revert {
+		if option.Key == cards.Revert {
+			for _, added := range dependency.FindAllStringSubmatch(fact, -1) {
 				r.Rejected = append(r.Rejected, added[1])
 			}
 		}

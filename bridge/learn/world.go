@@ -83,7 +83,7 @@ func (r *Repository) World(now time.Time) orient.World {
 	}
 	return orient.World{
 		Now: now, Root: root, Dir: r.dir, Decisions: r.Decisions, Exists: exists,
-		Trail: func() orient.Trail { return r.readTrail().Trail },
+		Trail: sync.OnceValue(func() orient.Trail { return r.readTrail().Trail }),
 		Untracked: func(name string) bool {
 			ctx, cancel := context.WithDeadline(context.Background(), now.Add(2*time.Second))
 			defer cancel()

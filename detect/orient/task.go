@@ -56,13 +56,14 @@ func (t *task) begin(prompt string) {
 func (t *task) widen(words string) {
 	const most = 4 << 10
 	words = ends(words, most)
+	whole := phraseOf(words)
 	p, broadVerb := request(words)
 	t.Docs = t.Docs || p.has(docWords)
 	t.Builds = t.Builds || p.has("implement,add,fix,build,create,make,support,need,want,write,handle,change,bug,feature,crash,crashes,broken")
-	t.Redo = t.Redo || phraseOf(words).has(redoWords)
+	t.Redo = t.Redo || whole.has(redoWords)
 	fits := t.Terms.add(keywords(words))
 	t.Broad = t.Broad || broadVerb || p.has(broadWords) || !fits
-	for _, word := range phraseOf(words).words() {
+	for _, word := range whole.words() {
 		if isValue(word) && len(t.Values) < maxValues {
 			t.Values = append(t.Values, valueOf(word))
 		}
