@@ -66,10 +66,13 @@ func (t *Turn) IsHooked() bool { return t.keeper.session != "" }
 
 // Narrow keeps a report's files that are among the paths that a person typed, or are in one. A mistyped path is not checked.
 func (t *Turn) Narrow(r *Report, typed []string) {
-	wanted := map[string]bool{}
+	repo, wanted := git.Repo{Root: t.Root}, map[string]bool{}
 	for _, path := range typed {
 		full, _ := filepath.Abs(path) // The current folder has been found once already.
-		name, inside := git.Repo{Root: t.Root}.Name(full)
+		name, inside := repo.Name(full)
+		if target, err := filepath.EvalSymlinks(full); err == nil && !inside { // The current folder may be a link to here.
+			name, inside = repo.Name(target)
+		}
 		_, missing := os.Lstat(full)
 		for _, f := range r.Files {
 			if name == "." || strings.HasPrefix(f.Path+"/", name+"/") {

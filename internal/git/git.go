@@ -32,9 +32,9 @@ type Repo struct {
 
 // Open returns the work tree that holds dir. It runs nothing.
 func Open(dir string) (Repo, error) {
-	dir, err := filepath.EvalSymlinks(dir)
+	dir, err := filepath.Abs(dir) // This comes first, since it goes by PWD, which may have links in it.
 	if err == nil {
-		dir, err = filepath.Abs(dir)
+		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if root := gitdir.Root(dir); err == nil && root != "" {
 		return Repo{Root: root}, nil
