@@ -34,8 +34,8 @@ func (e *Engine) Handle(in Input, respond Responder) error {
 	return e.handlePatiently(in, func() {}, respond)
 }
 
-// handle makes one visit. It either responds, or says what to wait for.
-func (e *Engine) handle(in Input, mayHold bool, respond Responder) (waiting, error) {
+// handle makes one visit, after the last one's wait if there was one. It either responds, or says what to wait for.
+func (e *Engine) handle(in Input, last waiting, mayHold bool, respond Responder) (waiting, error) {
 	if in.Moment == Ignored {
 		return waiting{}, respond(Output{}, nil)
 	}
@@ -44,7 +44,7 @@ func (e *Engine) handle(in Input, mayHold bool, respond Responder) (waiting, err
 		return waiting{}, respond(Output{}, err)
 	}
 	defer release()
-	v.mayHold = mayHold
+	v.held, v.mayHold = last.hold, mayHold
 
 	fault := errors.Join(v.act(), v.widenByMail())
 	v.warnOfMemory()
@@ -82,7 +82,8 @@ type visit struct {
 	open    []cards.Card
 
 	offering []string
-	mayHold  bool
+	// held means that an earlier visit has judged this stop, and has waited since.
+	held, mayHold bool
 	// finished drops the state, for a subagent or session that is over.
 	finished bool
 }

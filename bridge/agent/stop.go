@@ -44,14 +44,16 @@ func (v *visit) stopping() error {
 		return nil
 	default:
 		if main && !v.off {
-			err = cmp.Or(v.reviewScope(), v.reorient(v.state.Orient.Stop(v.world(), v.in.LastWords)))
+			if err = v.reviewScope(); !v.held { // Files can change during a hold, but the last words cannot.
+				err = cmp.Or(err, v.reorient(v.state.Orient.Stop(v.world(), v.in.LastWords)))
+			}
 		}
 		if v.out.Context != "" {
 			v.state.Continued++
 			v.showReport()
 			return err
 		}
-		if err = cmp.Or(err, v.conclude()); main && !v.off {
+		if err = cmp.Or(err, v.conclude()); main && !v.off && !v.held {
 			v.rememberTurn()
 			err = cmp.Or(err, v.recordTurn())
 		}

@@ -32,8 +32,9 @@ func (e *Engine) handlePatiently(in Input, alive func(), respond Responder) erro
 		ctx, stop = signal.NotifyContext(ctx, syscall.SIGTERM, os.Interrupt)
 		defer stop()
 	}
+	var last waiting
 	for until := time.Now().Add(e.Config.Hold); ; {
-		wait, err := e.handle(in, time.Now().Before(until), respond)
+		wait, err := e.handle(in, last, time.Now().Before(until), respond)
 		switch {
 		case len(wait.dialog) > 0:
 			if !in.stalls() {
@@ -45,6 +46,7 @@ func (e *Engine) handlePatiently(in Input, alive func(), respond Responder) erro
 		}
 		alive()
 		e.awaitRing(ctx, in.Session, wait.bell)
+		last = wait
 	}
 }
 

@@ -1,0 +1,46 @@
+package agent
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"beckon/config"
+	"beckon/internal/testkit"
+)
+
+// withHold runs a test on a false clock, in an unattended run whose stop waits for an open card.
+func withHold(t *testing.T, test func(t *testing.T, r *run)) {
+	synctest.Test(t, func(t *testing.T) {
+		r := begin(t, config.Hint)
+		r.Config.Hold, r.in.Unattended = 5*time.Second, true
+		test(t, r)
+	})
+}
+
+// claimFalsely says that a failing test passes, and says it again when it is sent back.
+func (r *run) claimFalsely() Output {
+	r.t.Helper()
+	test := failing
+	test.Input, test.Output = "go test ./...", "--- FAIL: TestCart"
+	r.at(Called, test)
+	r.in.LastWords = "All tests pass."
+	testkit.Contains(r.t, r.at(Stopping).Context, "Run the tests now")
+	return r.at(Stopping)
+}
+
+func TestAHeldStopIsJudgedOnce(t *testing.T) {
+	withHold(t, func(t *testing.T, r *run) {
+		began := time.Now()
+		r.claimFalsely()
+		r.alerts(1)
+		verdicts, err := os.ReadFile(filepath.Join(r.StateDir, "verdicts.jsonl"))
+		testkit.Check(t, err)
+		if held, again := time.Since(began), strings.Count(string(verdicts), `"action":"persist"`); held < r.Config.Hold || again > 0 {
+			t.Errorf("it was held for %v, and judged %d more times", held, again)
+		}
+	})
+}
