@@ -41,16 +41,17 @@ func (e *Engine) handle(in Input, last waiting, mayHold bool, respond Responder)
 	}
 	v, release, err := e.begin(in)
 	if err != nil {
-		return waiting{}, respond(Output{}, err)
+		return waiting{}, respond(Output{Notice: last.notice}, err)
 	}
 	defer release()
-	v.held, v.mayHold = last.hold, mayHold
+	v.held, v.mayHold, v.out.Notice = last.hold, mayHold, last.notice
 
 	fault := errors.Join(v.act(), v.widenByMail())
 	v.warnOfMemory()
 	// Saved twice if there is mail: first without the offer, in case the response never gets out.
 	fault = errors.Join(fault, v.offErr, v.save(), v.publish())
 	if len(v.dialog) > 0 || v.hold && fault == nil {
+		v.notice = v.out.Notice
 		return v.waiting, nil
 	}
 	if err := respond(v.out, fault); err != nil || len(v.offering) == 0 {

@@ -40,7 +40,10 @@ func (e *Engine) handlePatiently(in Input, alive func(), respond Responder) erro
 			if !in.stalls() {
 				until = time.Now().Add(DialogLife)
 			}
-			return e.awaitDialog(ctx, in, wait.dialog, until, alive, respond)
+			return e.awaitDialog(ctx, in, wait.dialog, until, alive, func(out Output, fault error) error {
+				out.Notice = wait.notice
+				return respond(out, fault)
+			})
 		case !wait.hold:
 			return err
 		}
@@ -56,6 +59,8 @@ type waiting struct {
 	hold   bool
 	dialog []string
 	bell   string
+	// notice goes out with the response, since the state already counts the person as told.
+	notice string
 }
 
 // awaitRing returns when the session's bell has changed, or after a while: a death or a deadline rings no bell.

@@ -44,3 +44,11 @@ func TestAHeldStopIsJudgedOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatThePersonIsToldOutlastsAHold(t *testing.T) {
+	withHold(t, func(t *testing.T, r *run) {
+		if notice := r.claimFalsely().Notice; strings.Count(notice, "did not go to your DM") != 1 {
+			t.Errorf("got the notice %q", notice)
+		}
+	})
+}
