@@ -57,7 +57,8 @@ func (v *visit) stopping() error {
 			v.rememberTurn()
 			err = cmp.Or(err, v.recordTurn())
 		}
-		v.hold = main && v.mayHold && v.state.Continued < maxContinued && v.worthHolding()
+		// A hook with a fault responds at once, so its turn must end here.
+		v.hold = main && v.mayHold && err == nil && v.offErr == nil && v.state.Continued < maxContinued && v.worthHolding()
 		if v.hold {
 			return err
 		}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/testkit"
 )
@@ -50,5 +52,21 @@ func TestWhatThePersonIsToldOutlastsAHold(t *testing.T) {
 		if notice := r.claimFalsely().Notice; strings.Count(notice, "did not go to your DM") != 1 {
 			t.Errorf("got the notice %q", notice)
 		}
+	})
+}
+
+func TestAStopThatAFaultKeepsFromHoldingStillEndsTheTurn(t *testing.T) {
+	withHold(t, func(t *testing.T, r *run) {
+		r.loop()
+		testkit.Check(t, os.WriteFile(filepath.Join(r.StateDir, "off.json"), []byte("{"), 0o600))
+		in := r.in
+		in.Moment = Stopping
+		testkit.Contains(t, fmt.Sprint(r.Handle(in, func(_ Output, fault error) error { return fault })), "off.json is damaged")
+		testkit.Check(t, r.Store.View(func(tx *cards.Tx) error {
+			if session, _ := tx.Session(in.Session); session.Working {
+				t.Error("the session still counts as working")
+			}
+			return nil
+		}))
 	})
 }
