@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -110,7 +111,7 @@ func (h *Hook) respond(out Output, fault, configErr error) (err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if fault != nil {
-		out.Notice = h.report("beckon could not check this step, and replies may not reach the agent", fault)
+		out.Notice = strings.TrimSpace(h.report("beckon could not check this step, and replies may not reach the agent", fault) + "\n" + out.Notice)
 	}
 	if configErr != nil && out.Notice == "" {
 		out.Notice = h.report("beckon is using defaults for what it could not read in its config", configErr)
