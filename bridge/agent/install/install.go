@@ -84,14 +84,15 @@ func (t Target) Uninstall(ctx context.Context, r Request) error {
 	if err != nil {
 		return err
 	}
+	if len(changes) == 0 {
+		fmt.Fprintf(r.Out, "beckon is not installed in %s; nothing changed.\n", r.Path)
+	} else if err := r.make(changes, fmt.Sprintf("Removed from %s.", r.Path)); err != nil {
+		return err // The record stays, so that the doctor and a purge still find these hooks.
+	}
 	if r.Apply {
 		_ = os.Remove(t.record(r)) // There may be none.
 	}
-	if len(changes) == 0 {
-		fmt.Fprintf(r.Out, "beckon is not installed in %s; nothing changed.\n", r.Path)
-		return nil
-	}
-	return r.make(changes, fmt.Sprintf("Removed from %s.", r.Path))
+	return nil
 }
 
 // A file is one that a plan edits. One that is all beckon's own has no backup.

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"beckon/bridge/agent/install"
 	"beckon/internal/jsonedit"
 	"beckon/internal/testkit"
+	"beckon/internal/userfile"
 )
 
 const theirs = `{
@@ -142,5 +144,32 @@ func TestOnlyClaudeCodeReadsSettingsWithAByteOrderMark(t *testing.T) {
 		if _, err := editor.Fault(installed); strings.Contains(fmt.Sprint(err), "byte-order mark") == (target.Name == "claude") {
 			t.Errorf("%s: %v", target.Name, err)
 		}
+	}
+}
+
+// installed returns the request by which beckon was put in Claude Code's settings, with its state in a folder of this name.
+func installed(t *testing.T, stateName string) (install.Target, install.Request) {
+	target, dir := targets(t)[0], t.TempDir()
+	r := install.Request{Path: filepath.Join(dir, "settings.json"), StateDir: filepath.Join(dir, stateName), Apply: true, Out: new(bytes.Buffer)}
+	settings, err := target.Plan(t.Context(), "/bin/beckon").Settings.Add(nil)
+	testkit.Check(t, err)
+	testkit.Check(t, userfile.Write(r.Path, settings))
+	record := fmt.Sprintf("%s-%.6x", target.Name, sha256.Sum256([]byte(r.Path)))
+	testkit.Check(t, userfile.Write(filepath.Join(r.StateDir, "installed", record), []byte(r.Path)))
+	return target, r
+}
+
+func TestAnUninstallThatFailsLeavesTheHooksOnRecord(t *testing.T) {
+	target, r := installed(t, "state")
+	blocker := r.Path + install.BackupSuffix
+	testkit.Check(t, os.Mkdir(blocker, 0o700))
+	testkit.Contains(t, fmt.Sprint(target.Uninstall(t.Context(), r)), "back up the settings")
+	if len(target.Recorded(r.StateDir)) != 1 {
+		t.Error("the record is gone, though the hooks are not")
+	}
+	testkit.Check(t, os.Remove(blocker))
+	testkit.Check(t, target.Uninstall(t.Context(), r))
+	if left := target.Recorded(r.StateDir); len(left) > 0 {
+		t.Errorf("still on record: %q", left)
 	}
 }
