@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,9 +65,10 @@ func (t Target) absent(fix string) *Problem {
 
 // Recorded returns the settings files that beckon noted as it was installed in them.
 func (t Target) Recorded(stateDir string) (paths []string) {
-	records, _ := filepath.Glob(filepath.Join(stateDir, "installed", t.Name+"-????????????"))
+	folder := os.DirFS(filepath.Join(stateDir, "installed")) // Its own path is no pattern.
+	records, _ := fs.Glob(folder, t.Name+"-????????????")
 	for _, record := range records {
-		if path, err := os.ReadFile(record); err == nil {
+		if path, err := fs.ReadFile(folder, record); err == nil {
 			paths = append(paths, string(path))
 		}
 	}

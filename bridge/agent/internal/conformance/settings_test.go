@@ -173,3 +173,10 @@ func TestAnUninstallThatFailsLeavesTheHooksOnRecord(t *testing.T) {
 		t.Errorf("still on record: %q", left)
 	}
 }
+
+func TestRecordsAreFoundInAStateFolderWhoseNameLooksLikeAPattern(t *testing.T) {
+	target, r := installed(t, "state [old]")
+	if got := target.Recorded(r.StateDir); len(got) != 1 || got[0] != r.Path {
+		t.Errorf("got %q", got)
+	}
+}
