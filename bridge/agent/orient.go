@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"beckon/bridge/stats"
 	"beckon/bridge/turn"
@@ -48,9 +49,9 @@ func (v *visit) orientByPrompt(midTurn bool) error {
 		v.hintAt(f)
 	}
 	if v.in.Subagent == "" { // A subagent's prompt is another agent's words.
-		rules := memory.FromPrompt(v.in.Prompt)
+		rules, request := memory.FromPrompt(v.in.Prompt), sync.OnceValue(v.request)
 		for i := range rules {
-			rules[i].During += "\n" + v.request()
+			rules[i].During += "\n" + request()
 		}
 		v.remember(rules...)
 	}

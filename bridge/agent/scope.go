@@ -36,9 +36,10 @@ func (v *visit) withTurn(change func(context.Context, *turn.Turn) error) error {
 // beginTurn takes a baseline for a typed prompt. Any other prompt keeps the one that there is.
 func (v *visit) beginTurn(typed bool) error {
 	prompt := v.in.Prompt
-	if _, err := v.keeper().Load(); !typed && err == nil {
-		return nil
-	} else if !typed {
+	if !typed {
+		if _, err := v.keeper().Load(); err == nil {
+			return nil
+		}
 		prompt = ""
 	}
 	if v.off {

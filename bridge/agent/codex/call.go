@@ -57,9 +57,9 @@ func Events(tool string, input json.RawMessage, output string, result detect.Res
 	return []detect.Event{e}
 }
 
-func (p payload) result() detect.Result {
+func (p payload) result(output string) detect.Result {
 	var mcp struct{ IsError bool }
-	code, framed := strings.CutPrefix(wire.Text(p.Response), "Exit code: ")
+	code, framed := strings.CutPrefix(output, "Exit code: ")
 	switch {
 	case p.Tool == shellTool:
 		return p.Transcript.resultOf(p.CallID)

@@ -46,7 +46,8 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	in.PID, in.Unattended = pid, slices.Contains(args, "exec") || slices.Contains(args, "e") || pid == 0 && p.Transcript.begunByExec()
 	switch in.Moment {
 	case agent.Called:
-		in.Calls = Events(p.Tool, p.Input, wire.Text(p.Response), p.result())
+		output := wire.Text(p.Response)
+		in.Calls = Events(p.Tool, p.Input, output, p.result(output))
 	case agent.Calling:
 		if in.Calls = p.doomedPatch(); in.Calls != nil {
 			in.Moment = agent.Called
