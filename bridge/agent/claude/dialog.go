@@ -86,11 +86,8 @@ func marked(mark, lines string) string {
 
 // answer never passes on the client's suggestions, which would change the mode or open a folder.
 func (c call) answer(d agent.Decision) (answer *wire.Decision, err error) {
-	if !d.Allow {
-		return &wire.Decision{Behavior: "deny", Message: d.Reason}, nil
-	}
-	answer = &wire.Decision{Behavior: "allow"}
-	if c.Name != askTool && c.Name != planTool {
+	answer = wire.Decide(d)
+	if !d.Allow || c.Name != askTool && c.Name != planTool {
 		return answer, nil
 	}
 	// For these two, the client ignores an allow that does not echo the input.

@@ -15,18 +15,18 @@ import (
 
 const title = "Claude Code"
 
-// UserSettings returns the path of the settings that apply in every project.
-func UserSettings() (string, error) {
+// userSettings returns the path of the settings that apply in every project.
+func userSettings() (string, error) {
 	return install.Locate("CLAUDE_CONFIG_DIR", ".claude", "settings.json")()
 }
 
-// ProjectSettings is a project's personal settings. Its shared ones are no
+// projectSettings is a project's personal settings. Its shared ones are no
 // place for a path that exists only on this machine.
-const ProjectSettings = ".claude/settings.local.json"
+const projectSettings = ".claude/settings.local.json"
 
 // Target describes Claude Code to the installer.
 func Target() install.Target {
-	return install.Target{Name: "claude", Title: title, UserSettings: UserSettings, ProjectSettings: ProjectSettings, Plan: plan}
+	return install.Target{Name: "claude", Title: title, UserSettings: userSettings, ProjectSettings: projectSettings, Plan: plan}
 }
 
 func plan(ctx context.Context, executable string) install.Plan {

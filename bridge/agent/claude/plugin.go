@@ -76,9 +76,9 @@ func isPattern(part syntax.WordPart) bool {
 
 // InspectPlugin returns the settings file that enables the plugin in the working folder, if any, and what keeps it from working.
 func InspectPlugin(ctx context.Context) (file string, problem *install.Problem) {
-	user, _ := UserSettings() // With no home folder there is no such file.
+	user, _ := userSettings() // With no home folder there is no such file.
 	enabled := map[string]string{}
-	for _, path := range []string{user, filepath.Join(".claude", "settings.json"), ProjectSettings} { // A later one overrules.
+	for _, path := range []string{user, filepath.Join(".claude", "settings.json"), projectSettings} { // A later one overrules.
 		var settings struct{ EnabledPlugins map[string]bool }
 		source, _ := userfile.Read(path, install.MaxSettings)
 		_ = json.Unmarshal(bytes.TrimPrefix(source, []byte("\ufeff")), &settings) // The client ignores a malformed file too.

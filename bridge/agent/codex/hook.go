@@ -98,10 +98,8 @@ func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, er
 		r.Specific = wire.Specific{Event: event, Context: halt}
 	case out.Context != "" && (event == "Stop" || event == "SubagentStop"):
 		r = wire.TurnBack(out)
-	case out.Decision != nil && out.Decision.Allow:
-		r.Specific = wire.Specific{Event: event, Decision: &wire.Decision{Behavior: "allow"}}
 	case out.Decision != nil:
-		r.Specific = wire.Specific{Event: event, Decision: &wire.Decision{Behavior: "deny", Message: out.Decision.Reason}}
+		r.Specific = wire.Specific{Event: event, Decision: wire.Decide(*out.Decision)}
 	default:
 		r = wire.Respond(event, out)
 	}

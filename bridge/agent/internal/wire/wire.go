@@ -90,6 +90,14 @@ type Decision struct {
 	Input    map[string]json.RawMessage `json:"updatedInput,omitzero"`
 }
 
+// Decide words the answer to a PermissionRequest.
+func Decide(d agent.Decision) *Decision {
+	if d.Allow {
+		return &Decision{Behavior: "allow"}
+	}
+	return &Decision{Behavior: "deny", Message: d.Reason}
+}
+
 // Respond words the parts of an output that mean the same to all three clients.
 func Respond(event string, out agent.Output) Response {
 	r := Response{SystemMessage: out.Notice, StopReason: out.Halt, Reason: out.Cancel}
