@@ -9,13 +9,7 @@ import (
 	"beckon/bridge"
 	"beckon/bridge/learn"
 	"beckon/cards"
-	"beckon/config"
 )
-
-// NewEngine returns the engine for the state in stateDir, as run by this program.
-func NewEngine(stateDir string, cfg config.Config) *Engine {
-	return &Engine{Store: cards.Open(stateDir, cfg.Secrets()...), Config: cfg, StateDir: stateDir, Command: OwnCommand()}
-}
 
 // Asked is a question that has just been raised.
 type Asked struct {

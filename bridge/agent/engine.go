@@ -21,10 +21,15 @@ import (
 type Engine struct {
 	Store  *cards.Store
 	Config config.Config
-	// StateDir is where verdicts are recorded.
+	// StateDir holds the store, and the turns, memory and journals beside it.
 	StateDir string
 	// Command runs beckon from the agent's shell.
 	Command string
+}
+
+// NewEngine returns the engine for the state in stateDir, as run by this program.
+func NewEngine(stateDir string, cfg config.Config) *Engine {
+	return &Engine{Store: cards.Open(stateDir, cfg.Secrets()...), Config: cfg, StateDir: stateDir, Command: OwnCommand()}
 }
 
 // Handle acts on one event and passes the result to respond, exactly once,

@@ -41,7 +41,7 @@ type state struct {
 	Unproven time.Time `json:"unproven,omitzero"`
 	// Woke is when a wake-up was fired that has not yet come back as a prompt.
 	Woke time.Time `json:"woke,omitzero"`
-	// Continued counts the stops in a row that mail has turned back.
+	// Continued counts the stops in a row that mail or a check has turned back.
 	Continued int `json:"continued,omitempty"`
 	// Dropped means that a halt kept a notification from the agent.
 	Dropped bool `json:"dropped,omitempty"`

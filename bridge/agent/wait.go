@@ -23,8 +23,8 @@ const HoldLife = config.MaxHold + time.Minute
 // Responder passes an event's result to the client, along with any fault on the way.
 type Responder func(Output, error) error
 
-// handlePatiently is Handle for a hook that may wait: at the end of an
-// unattended run, or beside a dialog. It calls alive before each wait.
+// handlePatiently does the work of Handle, which may wait: at a stop that no answer
+// could wake, or beside a dialog. It calls alive before each wait.
 func (e *Engine) handlePatiently(in Input, alive func(), respond Responder) error {
 	ctx := context.Background()
 	if in.Moment == Asking { // The client's only word of a No at the desk.
@@ -55,7 +55,7 @@ func (e *Engine) handlePatiently(in Input, alive func(), respond Responder) erro
 
 // waiting is why a hook has not yet responded.
 type waiting struct {
-	// hold is an unattended run's wait for an open card, and dialog has the cards of a dialog.
+	// hold is a stop's wait for an open card, and dialog has the cards of a dialog.
 	hold   bool
 	dialog []string
 	bell   string

@@ -1,4 +1,4 @@
-// Package proc tells whether a process seen earlier is still running.
+// Package proc identifies other processes: a parent by its name, and whether one seen earlier is still running.
 package proc
 
 // Process identifies a process. The zero value is an unknown one, which never counts as dead.
