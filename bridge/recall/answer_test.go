@@ -58,6 +58,7 @@ func TestAnswers(t *testing.T) {
 		{Trace, "why are sessions in SQLite?", []string{"oldest first: old-card ", " card move failure\n"}},
 		{Trace, "store/session.go", []string{"oldest first: redis-fix move failure\n"}},
 		{Challenge, "was SQLite the right call?", []string{"in force", "The choice: card\nFor: card move old-card\nAgainst: failure\n"}},
+		{Challenge, "was sqlite the right call?", []string{"in force", "The choice: card\nFor: card move old-card\nAgainst: failure\n"}},
 		{Challenge, "was Redis a mistake?", []string{"superseded", "The choice: old-card\n", "Against: card redis-fix\n"}},
 		{Challenge, "was using Kafka the right call?", []string{"nothing on that"}},
 		{Explore, "should we move sessions to Redis?", []string{"Ruled out by the owner: card\n", "given up: old-card"}},

@@ -28,7 +28,7 @@ func Explore(store *memory.Store, q memory.Query) (Answer, error) {
 		}
 	}
 	decisions, err := store.InForce()
-	proposed := memory.Words(q.Text)
+	proposed := memory.ProseWords(q.Text)
 	files, _ := memory.Mentions(q.Text)
 	var barred []Item
 	for _, r := range slices.Concat(records, decisions) {
@@ -54,9 +54,9 @@ func Explore(store *memory.Store, q memory.Query) (Answer, error) {
 
 // ruledOut returns the option, of those that a decision turns down or forbids, that the words name.
 func ruledOut(r memory.Record, words []string) string {
-	plain := memory.Words(framing + " yes touch edit change modify add ever")
+	plain := memory.ProseWords(framing + " yes touch edit change modify add ever")
 	for _, option := range append(slices.Clone(r.Rejected), r.Forbids()) {
-		named := slices.DeleteFunc(memory.Words(option), func(w string) bool { return slices.Contains(plain, w) })
+		named := slices.DeleteFunc(memory.ProseWords(option), func(w string) bool { return slices.Contains(plain, w) })
 		if len(named) > 0 && hasAll(words, named) {
 			return option
 		}

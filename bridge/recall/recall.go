@@ -114,8 +114,8 @@ func relevant(store *memory.Store, q memory.Query) (records []memory.Record, err
 }
 
 func subjectOf(question string) string {
-	frame := memory.Words(framing)
-	subject := slices.DeleteFunc(strings.Fields(question), func(field string) bool { return hasAll(frame, memory.Words(field)) })
+	frame := memory.ProseWords(framing)
+	subject := slices.DeleteFunc(strings.Fields(question), func(field string) bool { return hasAll(frame, memory.ProseWords(field)) })
 	if len(subject) == 0 {
 		return question
 	}
@@ -134,7 +134,7 @@ func firstShared(a, b []string) string {
 	return ""
 }
 
-func says(text, words string) bool { return firstShared(memory.Words(text), memory.Words(words)) != "" }
+func says(text, words string) bool { return firstShared(memory.ProseWords(text), memory.ProseWords(words)) != "" }
 
 // isSetback reports whether a record tells of something that did not work.
 func isSetback(r memory.Record) bool {

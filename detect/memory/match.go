@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"path"
@@ -13,6 +14,8 @@ import (
 type asked struct {
 	kind   termKind
 	weight float64
+	// or is the term of another spelling, which counts the same. It may be zero.
+	or term
 }
 
 func (q Query) terms() map[term]asked {
@@ -24,19 +27,53 @@ func (q Query) terms() map[term]asked {
 		if _, again := terms[t]; again {
 			weight *= repeated
 		}
-		terms[t] = asked{kind, weight}
+		terms[t] = asked{kind: kind, weight: weight}
 	})
+	respell(terms, words)
 	files, _ := Mentions(words)
 	for _, file := range files {
-		terms[fileTerm.of(path.Clean(file))] = asked{fileTerm, 1}
+		terms[fileTerm.of(path.Clean(file))] = asked{kind: fileTerm, weight: 1}
 	}
 	for _, file := range q.Files {
 		for _, t := range pathTerms(file) {
-			terms[t] = asked{fileTerm, max(terms[t].weight, folderAbove)}
+			terms[t] = asked{kind: fileTerm, weight: max(terms[t].weight, folderAbove)}
 		}
-		terms[fileTerm.of(path.Clean(file))] = asked{fileTerm, namedFile}
+		terms[fileTerm.of(path.Clean(file))] = asked{kind: fileTerm, weight: namedFile}
 	}
 	return terms
+}
+
+// respell lets sqlite match SQLite, which is indexed in parts, and the reverse.
+func respell(terms map[term]asked, text string) {
+	stems := stemmer{}
+	for token := range tokens(text) {
+		other, split := identifierTerm.of(token), slices.Collect(parts(token))
+		if len(split) > 1 {
+			other = wordTerm.of(stems.stem(token))
+		}
+		for _, part := range split {
+			t := wordTerm.of(stems.stem(part))
+			if a, isAsked := terms[t]; isAsked {
+				a.or = other
+				terms[t] = a
+			}
+		}
+	}
+}
+
+// eitherPostings has each record once, by its first term if it has both.
+func (t *tx) eitherPostings(found []posting, first, second term) []posting {
+	found = t.postings(found[:0], first)
+	if second == 0 {
+		return found
+	}
+	own := found
+	for _, p := range t.postings(nil, second) {
+		if _, both := slices.BinarySearchFunc(own, p.number, func(q posting, n number) int { return cmp.Compare(q.number, n) }); !both {
+			found = append(found, p)
+		}
+	}
+	return found
 }
 
 // matches holds how well each record matches, by its number.
@@ -54,7 +91,7 @@ func (t *tx) match(terms map[term]asked, sources []Source) matches {
 		found    []posting
 	)
 	for _, each := range slices.Sorted(maps.Keys(terms)) { // Sums in a fixed order give a fixed ranking.
-		found = t.postings(found[:0], each)
+		found = t.eitherPostings(found, each, terms[each].or)
 		count := float64(len(found))
 		rarity := float32(terms[each].weight * math.Log(1+(float64(size)-count-0.5)/(count+0.5)))
 		var covers float32

@@ -47,6 +47,19 @@ func TestSearchRanks(t *testing.T) {
 	}
 }
 
+func TestANameIsFoundInAnyLetterCase(t *testing.T) {
+	s := newStore(t)
+	add(t, s, commit("Move the queue to SQLite"), commit("Cache the github actions"), commit("Tidy"))
+	for query, want := range map[string]string{
+		"sqlite": "Move the queue to SQLite", "SQLITE": "Move the queue to SQLite", "SQLite": "Move the queue to SQLite",
+		"GitHub": "Cache the github actions", "Github": "Cache the github actions",
+	} {
+		if hits, err := s.Search(memory.Query{Text: query}); err != nil || len(hits) != 1 || hits[0].Decision != want || hits[0].Coverage != 1 {
+			t.Errorf("%q finds %+v, %v", query, hits, err)
+		}
+	}
+}
+
 func TestSearchFoldsRepeatsButNotOpposites(t *testing.T) {
 	s := newStore(t)
 	add(t, s, commit("Bump the linter", "a"), commit("bump the linter.", "b"), commit("Use tabs, not spaces"), commit("Use spaces, not tabs"))

@@ -38,7 +38,7 @@ var kinds = sync.OnceValue(func() set {
 })
 
 func subjectWords(text string) set {
-	return setOf(slices.DeleteFunc(Words(text), func(w string) bool { return deciding()[w] }))
+	return setOf(slices.DeleteFunc(ProseWords(text), func(w string) bool { return deciding()[w] }))
 }
 
 func subjectOf(r Record) subject {

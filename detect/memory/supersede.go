@@ -3,6 +3,7 @@ package memory
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // supersede settles a new decision of the owner's against those in force. A replay may bring it after a later one.
@@ -43,8 +44,9 @@ func (t *tx) rivals(r Record) (found []stored) {
 	const candidates = 12
 	terms := map[term]asked{}
 	for stem := range subjectOf(r).all() {
-		terms[wordTerm.of(stem)] = asked{wordTerm, 1}
+		terms[wordTerm.of(stem)] = asked{kind: wordTerm, weight: 1}
 	}
+	respell(terms, strings.ToLower(r.Text()+"\n"+strings.Join(r.Rejected, "\n")))
 	m := t.match(terms, nil)
 	m.wanted = make([]bool, len(m.score))
 	for _, key := range t.newest(inForceList, len(m.score)) {
@@ -79,7 +81,7 @@ func (t *tx) replaces(r, old Record) bool {
 		return now.within(then) || then.within(now) || now.likeness(then) > 0.5
 	}
 	// It does not say what it is for, so it is for whatever its session was working on.
-	said, work := setOf(Words(r.Text())), subjectWords(r.During)
+	said, work := setOf(ProseWords(r.Text())), subjectWords(r.During)
 	if maps.DeleteFunc(work, func(w string, _ bool) bool { return said[w] }); len(work) < 2 { // One word is no task.
 		work = t.workBefore(r)
 	}
@@ -101,5 +103,5 @@ func (t *tx) workBefore(r Record) set {
 			}
 		}
 	}
-	return setOf(Words(latest.Intent + "\n" + latest.Decision))
+	return setOf(ProseWords(latest.Intent + "\n" + latest.Decision))
 }

@@ -67,6 +67,7 @@ func TestReversals(t *testing.T) {
 			"Change the job queue's database to SQLite", "Stop using Postgres for the job queue", "On second thought, use SQLite for the queue.", "I want the job queue to use SQLite",
 			"The job queue is too hard to set up. Use SQLite instead.",
 			"Build the job queue with SQLite.", "Please implement the job queue on SQLite", "Can you rebuild the queue with SQLite instead?",
+			"switch the job queue to sqlite", "use Sqlite for the job queue",
 		},
 		false: {
 			"Switch the job queue to SQLite? No | Yes", "Switch the page cache to SQLite? Yes | No", "Which library for the job queue? Celery | RQ",
@@ -100,6 +101,14 @@ func TestAReversalCanBeReversed(t *testing.T) {
 		wantInForce(t, s, reversal)
 		add(t, s, memory.FromPrompt("Move the job queue back to Postgres.")...)
 		wantInForce(t, s, "Move the job queue back to Postgres")
+	}
+}
+
+func TestAnOptionIsKnownInAnyLetterCase(t *testing.T) {
+	for _, pair := range [][2]string{{"use PostgreSQL, not SQLite", "use sqlite, not postgresql"}, {"use github, not gitlab", "use GitLab, not GitHub"}} {
+		s := newStore(t)
+		add(t, s, on(1, said(pair[0])), on(2, said(pair[1])))
+		wantInForce(t, s, pair[1])
 	}
 }
 
