@@ -1,5 +1,5 @@
-// Package llm is the optional model. It sums up turns, embeds records and words
-// answers. Everything that it sends is masked and counted against a daily budget,
+// Package llm is the optional model. It sums up turns, embeds records, judges steps and
+// words answers. Everything that it sends is masked and counted against a daily budget,
 // and every caller has a plain result to fall back on. Hooks never call it.
 package llm
 

@@ -41,6 +41,7 @@ func TestThereIsNoModelByDefault(t *testing.T) {
 func TestASummaryIsReadFromAChattyReplyAndIsNeverTheOwnersWord(t *testing.T) {
 	t.Setenv("ANTHROPIC_AUTH_TOKEN", "an-agents-own-token")
 	t.Setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:1")
+	t.Setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Api-Key: an-agents-own-key")
 	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
 		e.Say("<think>{hm}</think>Here it is:\n```json\n" + `{"source":"card","decision":"Use an LRU","questions":["Which cache?"]}` + "\n```")
 		r, err := modelFor(t, e.Config).Summarise(t.Context(), turn)
@@ -81,15 +82,16 @@ func TestANarrativeMayCiteOnlyWhatItWasGiven(t *testing.T) {
 	}
 }
 
-func TestABrokenEndpointGivesAnErrorWithoutTheKey(t *testing.T) {
-	respond := func(status int, body string) http.HandlerFunc {
-		return func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", "application/json")
-			w.Header().Set("Location", "/elsewhere")
-			w.WriteHeader(status)
-			fmt.Fprint(w, body)
-		}
+func respond(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Location", "/elsewhere")
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
 	}
+}
+
+func TestABrokenEndpointGivesAnErrorWithoutTheKey(t *testing.T) {
 	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
 		m := modelFor(t, e.Config)
 		for name, handler := range map[string]http.HandlerFunc{

@@ -19,6 +19,9 @@ const (
 	Tokens = 100
 )
 
+// anthropicVersion is that of the API whose shapes this server has.
+const anthropicVersion = "2026-10-21"
+
 // Endpoint is one server. A request that the real API would refuse fails the test.
 type Endpoint struct {
 	// Config is the [model] table for it.
@@ -121,12 +124,15 @@ func (e *Endpoint) messages(r *http.Request, body *json.Decoder) (string, error)
 	switch err := body.Decode(&req); {
 	case err != nil:
 		return "", err
-	case checkBearer(r) != nil || r.Header.Get("Anthropic-Version") == "":
+	case checkBearer(r) != nil || r.Header.Get("X-Api-Key") != "" || r.Header.Get("Anthropic-Version") != anthropicVersion:
 		return "", errors.New("wrong key or version")
 	case req.Model != "writer" || req.MaxTokens < 1 || len(req.System) != 1 || len(req.Messages) != 1 || req.Messages[0].Role != "user" || len(req.Messages[0].Content) != 1:
 		return "", fmt.Errorf("bad request %+v", req)
+	case slices.ContainsFunc(slices.Concat(req.System, req.Messages[0].Content), func(b block) bool { return b.Type != "text" || strings.TrimSpace(b.Text) == "" }):
+		return "", fmt.Errorf("a block is empty, or is not text: %+v", req)
 	}
-	return fmt.Sprintf(`{"id":"msg_1","type":"message","role":"assistant","model":"writer","content":[{"type":"text","text":%s}],`+
+	return fmt.Sprintf(`{"id":"msg_1","type":"message","role":"assistant","model":"writer",`+
+		`"content":[{"type":"thinking","thinking":"{Hm.}","signature":"x"},{"type":"text","text":%s}],`+
 		`"stop_reason":"end_turn","usage":{"input_tokens":%d,"output_tokens":1}}`, e.answer(req.System[0].Text, req.Messages[0].Content[0].Text), Tokens-1), nil
 }
 
