@@ -98,10 +98,11 @@ func (o openAIAPI) complete(ctx context.Context, instruction, input string) (rep
 	request := openai.ChatCompletionRequest{Model: o.Name, Messages: []openai.ChatCompletionMessage{
 		{Role: openai.ChatMessageRoleSystem, Content: instruction}, {Role: openai.ChatMessageRoleUser, Content: input},
 	}}
-	if o.APIURL == config.OpenAIURL {
-		request.MaxCompletionTokens = maxReply
-	} else {
-		request.MaxTokens = maxReply //nolint:staticcheck // It is the name that the compatible servers know.
+	older := request
+	older.MaxTokens = maxReply //nolint:staticcheck // It is the name that the compatible servers know.
+	// The library refuses that name for OpenAI's reasoning models, at any address.
+	if request.MaxCompletionTokens = maxReply; o.APIURL != config.OpenAIURL && openai.NewReasoningValidator().Validate(older) == nil {
+		request = older
 	}
 	response, err := o.client.CreateChatCompletion(ctx, request)
 	if err != nil {

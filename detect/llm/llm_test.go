@@ -138,3 +138,10 @@ func TestEmbeddingsComeBackInTheOrderOfTheirTexts(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
+
+func TestAReasoningModelWorksBehindAGateway(t *testing.T) {
+	e := fakellm.New(t, "openai")
+	e.Say("{}")
+	_, err := modelFor(t, strings.Replace(e.Config, "writer", fakellm.Reasoner, 1)).Summarise(t.Context(), turn)
+	testkit.Check(t, err)
+}

@@ -19,6 +19,9 @@ const (
 	Tokens = 100
 )
 
+// Reasoner is a second model of the OpenAI-compatible server's. Like OpenAI's own of that family, it refuses max_tokens.
+const Reasoner = "gpt-5-fake"
+
 // anthropicVersion is that of the API whose shapes this server has.
 const anthropicVersion = "2026-10-21"
 
@@ -138,15 +141,18 @@ func (e *Endpoint) messages(r *http.Request, body *json.Decoder) (string, error)
 
 func (e *Endpoint) completions(r *http.Request, body *json.Decoder) (string, error) {
 	var req struct {
-		Model     string
-		MaxTokens int `json:"max_tokens"`
-		Messages  []struct{ Role, Content string }
-		Stream    bool
+		Model               string
+		MaxTokens           int `json:"max_tokens"`
+		MaxCompletionTokens int `json:"max_completion_tokens"`
+		Messages            []struct{ Role, Content string }
+		Stream              bool
 	}
 	switch err := errors.Join(body.Decode(&req), checkBearer(r)); {
 	case err != nil:
 		return "", err
-	case req.Model != "writer" || req.MaxTokens < 1 || req.Stream || len(req.Messages) != 2 || req.Messages[0].Role != "system" || req.Messages[1].Role != "user":
+	case req.Model == Reasoner && (req.MaxCompletionTokens < 1 || req.MaxTokens != 0), req.Model != Reasoner && (req.Model != "writer" || req.MaxTokens < 1):
+		return "", fmt.Errorf("no such model, or no limit that it heeds: %+v", req)
+	case req.Stream || len(req.Messages) != 2 || req.Messages[0].Role != "system" || req.Messages[1].Role != "user":
 		return "", fmt.Errorf("bad request %+v", req)
 	}
 	return fmt.Sprintf(`{"object":"chat.completion","choices":[{"index":0,"message":{"role":"assistant","content":%s},"finish_reason":"stop"}],`+
