@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"slices"
 
@@ -46,10 +45,9 @@ func (bounded) RoundTrip(r *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-// wasFree reports whether a failed request surely cost nothing: it never connected, or the server refused it.
-func wasFree(err error) bool {
-	op, network := errors.AsType[*net.OpError](err)
-	return network && op.Op == "dial" || is[*anthropic.Error](err) || is[*openai.APIError](err) || is[*openai.RequestError](err)
+// wasRefused reports whether the server answered with an error, which costs nothing.
+func wasRefused(err error) bool {
+	return is[*anthropic.Error](err) || is[*openai.APIError](err) || is[*openai.RequestError](err)
 }
 
 func is[E error](err error) bool {

@@ -8,8 +8,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http/httptrace"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"beckon/config"
@@ -59,8 +61,9 @@ func (m *Model) call(ctx context.Context, estimate int, request func(context.Con
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	used, err := request(ctx)
-	if used > 0 || wasFree(err) {
+	var connected atomic.Bool // Nothing is sent until the lookup, any proxy and the handshake have all succeeded.
+	used, err := request(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}))
+	if used > 0 || !connected.Load() || wasRefused(err) {
 		err = errors.Join(err, m.budget.correct(used-estimate, time.Now()))
 	}
 	if err != nil && !errors.Is(err, ErrUnfit) {

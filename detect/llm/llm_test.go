@@ -145,3 +145,23 @@ func TestAReasoningModelWorksBehindAGateway(t *testing.T) {
 	_, err := modelFor(t, strings.Replace(e.Config, "writer", fakellm.Reasoner, 1)).Summarise(t.Context(), turn)
 	testkit.Check(t, err)
 }
+
+func spent(t *testing.T, m *Model) (tokens int) {
+	t.Helper()
+	testkit.Check(t, m.budget.update(time.Now(), func(l *ledger) error { tokens = l.Tokens; return nil }))
+	return tokens
+}
+
+func TestOnlyARequestThatWasSentCanCostTokens(t *testing.T) {
+	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
+		m := modelFor(t, strings.Replace(e.Config, "http://", "https://", 1))
+		if _, err := m.Summarise(t.Context(), turn); err == nil || spent(t, m) != 0 {
+			t.Errorf("a failed handshake cost %d tokens: %v", spent(t, m), err)
+		}
+		e.Break(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+		m = modelFor(t, e.Config)
+		if _, err := m.Summarise(t.Context(), turn); err == nil || spent(t, m) < maxReply {
+			t.Errorf("a lost reply cost %d tokens: %v", spent(t, m), err)
+		}
+	})
+}
