@@ -80,7 +80,8 @@ func (a anthropicAPI) complete(ctx context.Context, instruction, input string) (
 	if message.StopReason != anthropic.StopReasonEndTurn {
 		err = errCutOff
 	}
-	return reply, int(message.Usage.InputTokens + message.Usage.OutputTokens), err
+	u := message.Usage
+	return reply, int(u.InputTokens + u.CacheCreationInputTokens + u.CacheReadInputTokens + u.OutputTokens), err
 }
 
 func (anthropicAPI) embed(context.Context, []string) ([][]float32, int, error) {

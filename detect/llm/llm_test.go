@@ -165,3 +165,13 @@ func TestOnlyARequestThatWasSentCanCostTokens(t *testing.T) {
 		}
 	})
 }
+
+func TestAllTheTokensThatTheServerReportsAreCounted(t *testing.T) {
+	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
+		e.Say("{}")
+		m := modelFor(t, e.Config)
+		if _, err := m.Summarise(t.Context(), turn); err != nil || spent(t, m) != fakellm.Tokens {
+			t.Errorf("counted %d tokens: %v", spent(t, m), err)
+		}
+	})
+}

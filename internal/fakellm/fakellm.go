@@ -136,7 +136,8 @@ func (e *Endpoint) messages(r *http.Request, body *json.Decoder) (string, error)
 	}
 	return fmt.Sprintf(`{"id":"msg_1","type":"message","role":"assistant","model":"writer",`+
 		`"content":[{"type":"thinking","thinking":"{Hm.}","signature":"x"},{"type":"text","text":%s}],`+
-		`"stop_reason":"end_turn","usage":{"input_tokens":%d,"output_tokens":1}}`, e.answer(req.System[0].Text, req.Messages[0].Content[0].Text), Tokens-1), nil
+		`"stop_reason":"end_turn","usage":{"input_tokens":%d,"cache_creation_input_tokens":20,"cache_read_input_tokens":10,"output_tokens":1}}`,
+		e.answer(req.System[0].Text, req.Messages[0].Content[0].Text), Tokens-31), nil
 }
 
 func (e *Endpoint) completions(r *http.Request, body *json.Decoder) (string, error) {
