@@ -55,7 +55,11 @@ func is[E error](err error) bool {
 	return ok
 }
 
-var errCutOff = fmt.Errorf("%w: it did not finish", ErrUnfit)
+var (
+	errCutOff = fmt.Errorf("%w: it did not finish", ErrUnfit)
+	// errNoReply is the server's fault and not the input's. The libraries take any JSON with a 200 for a reply.
+	errNoReply = errors.New("the response holds no reply; check model.api_url and model.name")
+)
 
 type anthropicAPI struct {
 	config.Model
@@ -71,8 +75,8 @@ func (a anthropicAPI) complete(ctx context.Context, instruction, input string) (
 	if err != nil {
 		return "", 0, err
 	}
-	if message == nil {
-		return "", 0, errCutOff
+	if message == nil || message.StopReason == "" && len(message.Content) == 0 {
+		return "", 0, errNoReply
 	}
 	for _, block := range message.Content {
 		reply += block.Text
@@ -107,7 +111,10 @@ func (o openAIAPI) complete(ctx context.Context, instruction, input string) (rep
 	if err != nil {
 		return "", 0, err
 	}
-	if len(response.Choices) == 0 || response.Choices[0].FinishReason == openai.FinishReasonLength {
+	if len(response.Choices) == 0 {
+		return "", response.Usage.TotalTokens, errNoReply
+	}
+	if response.Choices[0].FinishReason == openai.FinishReasonLength {
 		return "", response.Usage.TotalTokens, errCutOff
 	}
 	return response.Choices[0].Message.Content, response.Usage.TotalTokens, nil

@@ -175,3 +175,16 @@ func TestAllTheTokensThatTheServerReportsAreCounted(t *testing.T) {
 		}
 	})
 }
+
+// A turn whose answer is unfit is passed over for good, and with no word in the log.
+func TestAResponseThatHoldsNoReplyIsAFailureToTryAgain(t *testing.T) {
+	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
+		m := modelFor(t, e.Config)
+		for _, body := range []string{"null", "{}", `{"error":"Unexpected endpoint or method."}`} {
+			e.Break(respond(200, body))
+			if _, err := m.Summarise(t.Context(), turn); err == nil || errors.Is(err, ErrUnfit) {
+				t.Errorf("%s: got %v", body, err)
+			}
+		}
+	})
+}
