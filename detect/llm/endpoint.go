@@ -114,7 +114,7 @@ func (o openAIAPI) complete(ctx context.Context, instruction, input string) (rep
 	if len(response.Choices) == 0 {
 		return "", response.Usage.TotalTokens, errNoReply
 	}
-	if response.Choices[0].FinishReason == openai.FinishReasonLength {
+	if why := response.Choices[0].FinishReason; why == openai.FinishReasonLength || why == openai.FinishReasonContentFilter {
 		return "", response.Usage.TotalTokens, errCutOff
 	}
 	return response.Choices[0].Message.Content, response.Usage.TotalTokens, nil

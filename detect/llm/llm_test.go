@@ -188,3 +188,13 @@ func TestAResponseThatHoldsNoReplyIsAFailureToTryAgain(t *testing.T) {
 		}
 	})
 }
+
+func TestAReplyThatAFilterCutShortIsUnfit(t *testing.T) {
+	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
+		e.Break(respond(200, `{"stop_reason":"refusal","content":[{"type":"text","text":"An LRU [a1b2], but"}],`+
+			`"choices":[{"finish_reason":"content_filter","message":{"content":"An LRU [a1b2], but"}}]}`))
+		if got, err := modelFor(t, e.Config).Narrate(t.Context(), "which cache?", []memory.Record{turn}); !errors.Is(err, ErrUnfit) {
+			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}
