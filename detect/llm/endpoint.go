@@ -50,6 +50,12 @@ func wasRefused(err error) bool {
 	return is[*anthropic.Error](err) || is[*openai.APIError](err) || is[*openai.RequestError](err)
 }
 
+// isAboutInput reports whether the server refused this input, and may take others. The type is llama.cpp's.
+func isAboutInput(err error) bool {
+	refusal, ok := errors.AsType[*openai.APIError](err)
+	return ok && (refusal.Code == "context_length_exceeded" || refusal.Code == "content_filter" || refusal.Type == "exceed_context_size_error")
+}
+
 func is[E error](err error) bool {
 	_, ok := errors.AsType[E](err)
 	return ok

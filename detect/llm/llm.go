@@ -19,7 +19,8 @@ import (
 	"beckon/internal/text"
 )
 
-// ErrUnfit means that the model answered, but not as it was asked to. Asking again is not worth the tokens.
+// ErrUnfit means that the model would not take this input, or did not answer as it was asked to.
+// Asking again is not worth the tokens.
 var ErrUnfit = errors.New("the model's answer cannot be used")
 
 const (
@@ -65,6 +66,9 @@ func (m *Model) call(ctx context.Context, estimate int, request func(context.Con
 	used, err := request(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}))
 	if used > 0 || !connected.Load() || wasRefused(err) {
 		err = errors.Join(err, m.budget.correct(used-estimate, time.Now()))
+	}
+	if isAboutInput(err) {
+		return fmt.Errorf("%w: the input is too long for it, or was stopped by its filter", ErrUnfit)
 	}
 	if err != nil && !errors.Is(err, ErrUnfit) {
 		return fmt.Errorf("the model failed: %s", text.Clip(text.Line(text.Clean(m.mask(err.Error()))), 300)) // A server may echo the key.

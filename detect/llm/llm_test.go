@@ -198,3 +198,20 @@ func TestAReplyThatAFilterCutShortIsUnfit(t *testing.T) {
 		}
 	})
 }
+
+// Upkeep stops at any other failure, so such a turn would hold up all the work behind it.
+func TestAnInputThatTheServerWillNeverTakeIsUnfit(t *testing.T) {
+	e := fakellm.New(t, "openai")
+	m := modelFor(t, e.Config)
+	for fields, unfit := range map[string]bool{
+		`"type":"invalid_request_error","code":"context_length_exceeded"`: true,
+		`"type":"exceed_context_size_error","code":400`:                   true,
+		`"type":null,"code":"content_filter"`:                             true,
+		`"type":"invalid_request_error","code":"model_not_found"`:         false,
+	} {
+		e.Break(respond(400, `{"error":{"message":"no",`+fields+`}}`))
+		if _, err := m.Summarise(t.Context(), turn); err == nil || errors.Is(err, ErrUnfit) != unfit || spent(t, m) != 0 {
+			t.Errorf("%s: got %v, for %d tokens", fields, err, spent(t, m))
+		}
+	}
+}
