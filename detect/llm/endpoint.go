@@ -25,8 +25,11 @@ func newEndpoint(m config.Model, key string) endpoint {
 	client := &http.Client{Transport: bounded{}, CheckRedirect: func(*http.Request, []*http.Request) error { return errors.New("it redirects") }}
 	if m.Provider == config.Anthropic {
 		// The environment may hold an agent's own key and address. Retries would be spent outside the budget.
-		api := anthropic.NewClient(option.WithoutEnvironmentDefaults(),
-			option.WithBaseURL(m.APIURL), option.WithAPIKey(key), option.WithHTTPClient(client), option.WithMaxRetries(0))
+		options := []option.RequestOption{option.WithoutEnvironmentDefaults(), option.WithBaseURL(m.APIURL), option.WithHTTPClient(client), option.WithMaxRetries(0)}
+		if key != "" {
+			options = append(options, option.WithAPIKey(key))
+		}
+		api := anthropic.NewClient(options...)
 		return anthropicAPI{m, &api.Messages}
 	}
 	settings := openai.DefaultConfig(key)

@@ -215,3 +215,14 @@ func TestAnInputThatTheServerWillNeverTakeIsUnfit(t *testing.T) {
 		}
 	}
 }
+
+func TestAServerThatNeedsNoKeyIsSentNone(t *testing.T) {
+	t.Setenv("ANTHROPIC_API_KEY", "an-agents-own-key")
+	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
+		e.Break(func(w http.ResponseWriter, r *http.Request) {
+			respond(400, fmt.Sprintf("sent %q", r.Header.Get("Authorization")+r.Header.Get("X-Api-Key")))(w, r)
+		})
+		_, err := modelFor(t, strings.Replace(e.Config, "api_key", "# api_key", 1)).Summarise(t.Context(), turn)
+		testkit.Contains(t, fmt.Sprint(err), `sent ""`)
+	})
+}
