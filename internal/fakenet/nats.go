@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -27,10 +28,10 @@ type NATS struct {
 	stop    func()
 }
 
-// NewNATS starts a server that lets anybody do anything.
-func NewNATS(t testing.TB) *NATS {
+// NewNATS starts a server that lets anybody do anything. It has the default limits, but for any settings, which are lines of its config.
+func NewNATS(t testing.TB, settings ...string) *NATS {
 	n := &NATS{t: t, dir: t.TempDir()}
-	n.launch(fmt.Sprintf("listen: 127.0.0.1:-1\nmax_payload: 2MB\njetstream { store_dir: %q }\n", n.storage()))
+	n.launch(fmt.Sprintf("listen: 127.0.0.1:-1\njetstream { store_dir: %q }\n%s\n", n.storage(), strings.Join(settings, "\n")))
 	return n
 }
 

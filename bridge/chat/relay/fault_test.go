@@ -164,7 +164,7 @@ func TestBadMessagesAreDroppedAndCounted(t *testing.T) {
 	noPrompt.Kind, noStatus.Status = cards.Dialog, "odd"
 	unreadable := [][]byte{
 		nil, []byte("\xff{"), []byte(`{"version":2}`), []byte(`{"version":1,"run":7}`),
-		encode(news{from: sender, Cards: []cards.Card{sharedCard("a2a4", strings.Repeat("Bad", maxMessage/2))}}),
+		encode(news{from: sender, Cards: []cards.Card{sharedCard("a2a4", strings.Repeat("Bad", maxMessage/3+1))}}),
 	}
 	for _, data := range unreadable {
 		for _, subject := range []string{newsSubject("odd"), beatSubject("odd"), wordSubject("laptop")} {
