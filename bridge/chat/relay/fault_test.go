@@ -226,3 +226,11 @@ func TestAnEmptyListSaysWhatIsOutOfReach(t *testing.T) {
 	hub.dm.Type("cards")
 	hub.dm.Await("The relay is down, so cards from other machines may be missing")
 }
+
+// Otherwise all would seem well until a large card, which would then hold up its machine's others for good.
+func TestAServerWithTooSmallALimitOnMessagesIsNamed(t *testing.T) {
+	t.Parallel()
+	server := fakenet.NewNATS(t, "max_payload: 64KB")
+	newHub(t, server, "home").start().awaitProblem("max_payload")
+	newMachine(t, server, "laptop").start().awaitProblem("max_payload")
+}

@@ -81,6 +81,10 @@ func (e End) dial(inbox string) (*link, error) {
 	if l.Conn, err = nats.Connect(e.Config.URL, options...); err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", e.Config.URL, err)
 	}
+	if most := l.MaxPayload(); most < maxMessage {
+		l.Close()
+		return nil, fmt.Errorf("%s takes messages of only %d KiB; raise its max_payload to the default, 1MB", e.Config.URL, most>>10)
+	}
 	return l, nil
 }
 
