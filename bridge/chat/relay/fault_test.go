@@ -234,3 +234,8 @@ func TestAServerWithTooSmallALimitOnMessagesIsNamed(t *testing.T) {
 	newHub(t, server, "home").start().awaitProblem("max_payload")
 	newMachine(t, server, "laptop").start().awaitProblem("max_payload")
 }
+
+func TestASubscriptionThatTheServerRefusesIsReported(t *testing.T) {
+	t.Parallel()
+	newHub(t, fakenet.NewNATS(t, "max_subscriptions: 3"), "home").start().awaitProblem("maximum subscriptions")
+}

@@ -55,8 +55,11 @@ func (e End) dial(inbox string) (*link, error) {
 			fail(fmt.Errorf("the connection to %s was lost: %w", e.Config.URL, cmp.Or(c.LastError(), nats.ErrConnectionClosed)))
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-			if errors.Is(err, nats.ErrPermissionViolation) {
+			switch {
+			case errors.Is(err, nats.ErrPermissionViolation):
 				fail(fmt.Errorf("the server's permissions do not let this user act as %q in this role: %w", e.Config.Name, err))
+			case !errors.Is(err, nats.ErrSlowConsumer): // The library would go on without the subscription or the write that failed.
+				fail(fmt.Errorf("the connection to %s failed: %w", e.Config.URL, err))
 			}
 		}),
 	}
