@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,6 +16,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
+	"beckon/config"
 	"beckon/internal/fakenet"
 	"beckon/internal/testkit"
 )
@@ -238,4 +241,22 @@ func TestAServerWithTooSmallALimitOnMessagesIsNamed(t *testing.T) {
 func TestASubscriptionThatTheServerRefusesIsReported(t *testing.T) {
 	t.Parallel()
 	newHub(t, fakenet.NewNATS(t, "max_subscriptions: 3"), "home").start().awaitProblem("maximum subscriptions")
+}
+
+func TestAMachineDialsNoServerButItsOwn(t *testing.T) {
+	t.Parallel()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	testkit.Check(t, err)
+	defer listener.Close()
+	other := strings.TrimPrefix(fakenet.NewNATS(t).Wire().URL, "nats://")
+	go func() { // A member of a cluster names the others, and then fails.
+		if client, err := listener.Accept(); err == nil {
+			fmt.Fprintf(client, "INFO {\"connect_urls\":[%q]}\r\n", other)
+			client.Close()
+		}
+	}()
+	if l, err := (End{Config: config.Relay{URL: "nats://" + listener.Addr().String(), Name: "laptop"}}).dial(spokeInbox("laptop")); err == nil {
+		t.Errorf("it went on to %s", l.ConnectedUrl())
+		l.Close()
+	}
 }

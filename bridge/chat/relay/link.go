@@ -51,6 +51,7 @@ func (e End) dial(inbox string) (*link, error) {
 	options := []nats.Option{
 		nats.Name("beckon " + e.Config.Name), nats.CustomInboxPrefix(inbox), nats.NoReconnect(),
 		nats.Timeout(5 * time.Second), nats.FlusherTimeout(e.patience()), nats.PingInterval(max(e.beat(), time.Second)), nats.MaxPingsOutstanding(patientBeats - 1),
+		nats.IgnoreDiscoveredServers(), // The config's checks, and so the password, are for the one address.
 		nats.ClosedHandler(func(c *nats.Conn) {
 			fail(fmt.Errorf("the connection to %s was lost: %w", e.Config.URL, cmp.Or(c.LastError(), nats.ErrConnectionClosed)))
 		}),
