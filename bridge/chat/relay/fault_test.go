@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"beckon/bridge"
@@ -258,5 +259,18 @@ func TestAMachineDialsNoServerButItsOwn(t *testing.T) {
 	if l, err := (End{Config: config.Relay{URL: "nats://" + listener.Addr().String(), Name: "laptop"}}).dial(spokeInbox("laptop")); err == nil {
 		t.Errorf("it went on to %s", l.ConnectedUrl())
 		l.Close()
+	}
+}
+
+// The library takes this message for the server's word that the reading must end.
+func TestAHubWhoseReadingOfTheStreamEndsStartsAgain(t *testing.T) {
+	server, hub, laptop := pair(t)
+	js, err := jetstream.New(connect(t, server))
+	testkit.Check(t, err)
+	_, err = js.PublishMsg(t.Context(), &nats.Msg{Subject: newsSubject("odd"), Header: nats.Header{"Status": {"400"}}})
+	testkit.Check(t, err)
+	for _, title := range []string{"Read with it?", "Still read?"} { // The first may come in the same batch.
+		laptop.raise(question(title))
+		hub.dm.Await(title)
 	}
 }

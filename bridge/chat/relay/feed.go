@@ -15,6 +15,8 @@ import (
 type feed struct {
 	consumer jetstream.Consumer
 	messages chan jetstream.Msg
+	// ended is closed if the library stops reading, which it does with no error at some of the server's statuses.
+	ended    <-chan struct{}
 	patience time.Duration
 	stop     func()
 }
@@ -54,11 +56,15 @@ func (h *Hub) openFeed(ctx context.Context, l *link) (*feed, error) {
 		case <-stopped:
 		}
 	}, jetstream.PullMaxMessages(batch))
+	if err != nil {
+		return nil, fmt.Errorf("read the stream: %w", err)
+	}
+	f.ended = consuming.Closed()
 	f.stop = func() {
 		close(stopped)
 		consuming.Stop()
 	}
-	return f, err
+	return f, nil
 }
 
 // check notices a stream that was deleted under a live connection.

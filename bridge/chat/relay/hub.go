@@ -96,6 +96,8 @@ func (h *Hub) serve(ctx context.Context, l *link, wake <-chan struct{}) error {
 		case <-ctx.Done():
 			return nil
 		case err = <-l.broken:
+		case <-feed.ended:
+			err = errors.New("the reading of the stream was ended")
 		case m := <-claims:
 			err = h.contest(l, m)
 		case <-tick.C:
