@@ -28,17 +28,10 @@ type dcFrame struct {
 func newDCSocket(conn *websocket.Conn) *dcSocket {
 	s := &dcSocket{conn: conn, queued: make(chan struct{}, 1), ponged: make(chan struct{}, 1), ended: make(chan struct{})}
 	conn.SetPongHandler(func(string) error {
-		dcSignal(s.ponged)
+		signal(s.ponged)
 		return nil
 	})
 	return s
-}
-
-func dcSignal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }
 
 // dispatch is called with the DM's lock held, which guards the sequence.
@@ -57,7 +50,7 @@ func (s *dcSocket) enqueue(kind int, data []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.queue = append(s.queue, dcFrame{kind, data})
-	dcSignal(s.queued)
+	signal(s.queued)
 }
 
 func (s *dcSocket) write() {

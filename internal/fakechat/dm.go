@@ -291,3 +291,15 @@ func writeJSON[T any](w http.ResponseWriter, status int, body T) {
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // The client may have been killed.
 }
+
+func quote(s string) []byte {
+	quoted, _ := json.Marshal(s) // A string always marshals.
+	return quoted
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

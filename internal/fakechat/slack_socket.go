@@ -26,14 +26,7 @@ type slackSocket struct {
 // send never blocks, so a bot that has stopped reading holds up nothing.
 func (socket *slackSocket) send(frame string) {
 	socket.outbox = append(socket.outbox, frame)
-	slackSignal(socket.wake)
-}
-
-func slackSignal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
+	signal(socket.wake)
 }
 
 // answers tells a live bot from one whose end the server has yet to notice.
@@ -118,7 +111,7 @@ func (s *Slack) link(w http.ResponseWriter, r *http.Request) {
 	}
 	conn.SetPongHandler(func(data string) error {
 		if data == "probe" {
-			slackSignal(socket.pong)
+			signal(socket.pong)
 		}
 		return nil
 	})

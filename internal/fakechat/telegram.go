@@ -154,11 +154,6 @@ func (tg *Telegram) deliver(a Act) (again func()) {
 	return func() { tg.Push(fields) }
 }
 
-func quote(s string) []byte {
-	quoted, _ := json.Marshal(s) // A string always marshals.
-	return quoted
-}
-
 func (tg *Telegram) handle(w http.ResponseWriter, r *http.Request) {
 	method, authorized := strings.CutPrefix(r.URL.Path, "/bot"+TelegramToken+"/")
 	limited := func() {
