@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -77,16 +78,14 @@ func (c *Chat) params(m bridge.Message) (tgbotapi.Params, error) {
 // keyboard puts buttons side by side while their labels fit across a phone.
 func keyboard(buttons []cards.Button) tgbotapi.InlineKeyboardMarkup {
 	const rowWidth, perRow = 33, 3
+	var keys []tgbotapi.InlineKeyboardButton
 	widest := 1
 	for _, b := range buttons {
+		keys = append(keys, tgbotapi.NewInlineKeyboardButtonData(b.Label, b.Token))
 		widest = max(widest, text.Len(b.Label))
 	}
 	across := min(max(rowWidth/widest, 1), perRow)
-	rows := make([][]tgbotapi.InlineKeyboardButton, (len(buttons)+across-1)/across)
-	for i, b := range buttons {
-		rows[i/across] = append(rows[i/across], tgbotapi.NewInlineKeyboardButtonData(b.Label, b.Token))
-	}
-	return tgbotapi.NewInlineKeyboardMarkup(rows...)
+	return tgbotapi.NewInlineKeyboardMarkup(slices.Collect(slices.Chunk(keys, across))...)
 }
 
 var tappable = sync.OnceValue(func() *regexp.Regexp {
