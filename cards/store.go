@@ -48,15 +48,8 @@ func (s *Store) Update(change func(*Tx) error) error { return s.transact(true, c
 func (s *Store) View(read func(*Tx) error) error { return s.transact(false, read) }
 
 func (s *Store) transact(writable bool, fn func(*Tx) error) error {
-	// bbolt polls its own lock only every 50 ms, so processes queue on a side lock.
-	release, err := lockfile.Acquire(filepath.Join(s.dir, "cards.lock"), lockPatience)
-	if err != nil {
-		return fmt.Errorf("open the store: %w", err)
-	}
-	tx := &Tx{store: s, now: time.Now()}
-	err = s.run(tx, writable, fn)
-	release()
-	if err != nil {
+	tx := &Tx{store: s}
+	if err := s.run(tx, writable, fn); err != nil {
 		return err
 	}
 	for path := range tx.bells {
@@ -66,7 +59,14 @@ func (s *Store) transact(writable bool, fn func(*Tx) error) error {
 }
 
 func (s *Store) run(tx *Tx, writable bool, fn func(*Tx) error) error {
+	// bbolt polls its own lock only every 50 ms, so processes queue on a side lock.
+	release, err := lockfile.Acquire(filepath.Join(s.dir, "cards.lock"), lockPatience)
+	if err != nil {
+		return fmt.Errorf("open the store: %w", err)
+	}
+	defer release()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	tx.now = time.Now()
 
 	var db *bolt.DB
 	if tx.guard(func() (err error) { db, err = s.openFile(writable); return err }); tx.err != nil {

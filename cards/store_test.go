@@ -11,6 +11,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"beckon/cards"
+	"beckon/internal/lockfile"
 	"beckon/internal/testkit"
 )
 
@@ -76,4 +77,14 @@ func TestSecretsNeverReachTheFile(t *testing.T) {
 	if !bytes.Contains(file, []byte("postgres://app:")) || bytes.Contains(file, []byte("hunter2")) || bytes.Contains(file, []byte("our-bot")) {
 		t.Error("the file lacks the text, or holds a secret")
 	}
+}
+
+func TestAPanicInATransactionLeavesTheStoreFree(t *testing.T) {
+	dir := t.TempDir()
+	defer func() { // As the page's server does, which then goes on.
+		if cause := recover(); cause != "a bug" || lockfile.Held(filepath.Join(dir, "cards.lock")) {
+			t.Errorf("the panic was %v, or the store is still locked", cause)
+		}
+	}()
+	_ = cards.Open(dir).Update(func(*cards.Tx) error { panic("a bug") })
 }
