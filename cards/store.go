@@ -68,20 +68,28 @@ func (s *Store) run(tx *Tx, writable bool, fn func(*Tx) error) error {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	tx.now = time.Now()
 
-	var db *bolt.DB
-	if tx.guard(func() (err error) { db, err = s.openFile(writable); return err }); tx.err != nil {
-		return tx.err
+	// If bbolt panics while it opens or rolls back, it keeps its lock on the file, and cannot be closed.
+	var file *os.File
+	defer func() { lockfile.Abandon(file) }()
+	options := &bolt.Options{ReadOnly: !writable, Timeout: lockPatience}
+	options.OpenFile = func(path string, flag int, mode fs.FileMode) (_ *os.File, err error) {
+		file, err = os.OpenFile(path, flag, mode)
+		return file, err
 	}
-	defer db.Close()
-	if tx.guard(func() (err error) { tx.bolt, err = db.Begin(writable); return err }); tx.err != nil {
+
+	var db *bolt.DB
+	if tx.guard(func() (err error) { db, err = s.openFile(options); return err }); tx.err != nil {
 		return tx.err
 	}
 	defer tx.guard(func() error {
-		if tx.bolt.DB() == nil { // Committed.
-			return nil
+		if tx.bolt != nil {
+			_ = tx.bolt.Rollback() // It fails only after a commit.
 		}
-		return tx.bolt.Rollback()
+		return db.Close()
 	})
+	if tx.guard(func() (err error) { tx.bolt, err = db.Begin(writable); return err }); tx.err != nil {
+		return tx.err
+	}
 
 	if tx.guard(tx.checkFormat); tx.err != nil {
 		return tx.err
@@ -93,13 +101,13 @@ func (s *Store) run(tx *Tx, writable bool, fn func(*Tx) error) error {
 	return tx.err
 }
 
-func (s *Store) openFile(writable bool) (*bolt.DB, error) {
+func (s *Store) openFile(options *bolt.Options) (*bolt.DB, error) {
 	if info, err := os.Stat(s.path()); err != nil || info.Size() == 0 {
 		if err := s.create(); err != nil {
 			return nil, fmt.Errorf("create %s: %w", s.path(), err)
 		}
 	}
-	db, err := bolt.Open(s.path(), 0o600, &bolt.Options{ReadOnly: !writable, Timeout: lockPatience})
+	db, err := bolt.Open(s.path(), 0o600, options)
 	var denied *fs.PathError
 	switch {
 	case err == nil:

@@ -2,10 +2,12 @@ package cards_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
@@ -55,7 +57,45 @@ func TestAnUnusableFileIsNamedAndLeftAlone(t *testing.T) {
 			if after, _ := os.ReadFile(path); !errors.Is(err, cards.ErrUnusable) || !bytes.Equal(before, after) {
 				t.Errorf("got %v; the file is unchanged: %v", err, bytes.Equal(before, after))
 			}
+			if lockfile.Held(path) {
+				t.Error("the file is still locked, so every other process would wait for it")
+			}
 		})
+	}
+}
+
+// With these pages listed as free, bbolt panics in the commit, and can panic again in the rollback.
+func TestAFreeListThatNamesPagesInUseHangsNothing(t *testing.T) {
+	dir := t.TempDir()
+	path, size := filepath.Join(dir, "cards.db"), os.Getpagesize()
+	s, draft := store{cards.Open(dir), t}, question("")
+	draft.Summary = strings.Repeat("x", size/3) // Enough for the cards to have a page of their own.
+	s.raise(draft)
+
+	var root, list int
+	db, err := bolt.Open(path, 0o600, nil)
+	testkit.Check(t, err)
+	testkit.Check(t, errors.Join(db.View(func(tx *bolt.Tx) error {
+		for root = int(tx.Cursor().Bucket().Root()); ; list++ {
+			if page, err := tx.Page(list); err != nil || page.Type == "freelist" {
+				return err
+			}
+		}
+	}), db.Close()))
+	data, err := os.ReadFile(path)
+	testkit.Check(t, err)
+	const countAt, idsAt = 10, 16
+	page := data[list*size:]
+	count := binary.NativeEndian.Uint16(page[countAt:])
+	binary.NativeEndian.PutUint16(page[countAt:], count+2)
+	binary.NativeEndian.PutUint64(page[idsAt+8*count:], uint64(root))
+	binary.NativeEndian.PutUint64(page[idsAt+8*count+8:], uint64(list))
+	testkit.Check(t, os.WriteFile(path, data, 0o600))
+
+	for range 50 { // Where it panics depends on the order of a map.
+		if _, err := s.Raise(question("")); !errors.Is(err, cards.ErrUnusable) || lockfile.Held(path) {
+			t.Fatalf("got %v; the file is still locked: %v", err, lockfile.Held(path))
+		}
 	}
 }
 
