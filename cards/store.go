@@ -102,7 +102,7 @@ func (s *Store) run(tx *Tx, writable bool, fn func(*Tx) error) error {
 }
 
 func (s *Store) openFile(options *bolt.Options) (*bolt.DB, error) {
-	if info, err := os.Stat(s.path()); err != nil || info.Size() == 0 {
+	if info, err := os.Stat(s.path()); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
 		if err := s.create(); err != nil {
 			return nil, fmt.Errorf("create %s: %w", s.path(), err)
 		}

@@ -99,6 +99,16 @@ func TestAFreeListThatNamesPagesInUseHangsNothing(t *testing.T) {
 	}
 }
 
+func TestAStoreThatCannotBeLookedAtIsNotReplaced(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "cards.db")
+	testkit.Check(t, os.Symlink("cards.db", path)) // A loop stands in for a disk's error.
+	_, err := cards.Open(dir).Raise(question(""))
+	if _, gone := os.Readlink(path); err == nil || errors.Is(err, cards.ErrUnusable) || gone != nil {
+		t.Errorf("got %v, and for the link %v", err, gone)
+	}
+}
+
 func TestSecretsNeverReachTheFile(t *testing.T) {
 	const secret = "see postgres://app:hunter2@db and 123:our-bot"
 	dir := t.TempDir()
