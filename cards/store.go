@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -108,11 +109,10 @@ func (s *Store) openFile(options *bolt.Options) (*bolt.DB, error) {
 		}
 	}
 	db, err := bolt.Open(s.path(), 0o600, options)
-	var denied *fs.PathError
-	switch {
+	switch _, refused := errors.AsType[syscall.Errno](err); { // From its lock and its mapping, bbolt returns the system's error bare.
 	case err == nil:
 		return db, nil
-	case errors.As(err, &denied), errors.Is(err, bolterrors.ErrTimeout):
+	case refused, errors.Is(err, bolterrors.ErrTimeout):
 		return nil, fmt.Errorf("open %s: %w", s.path(), err)
 	default:
 		return nil, s.damaged(err)
