@@ -132,7 +132,15 @@ func (s *Store) create() error {
 	if err := errors.Join(db.Update(createBuckets), db.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft, s.path())
+	if err := os.Rename(draft, s.path()); err != nil {
+		return err
+	}
+	// bbolt syncs only the file, and a power cut that undid the rename would lose every commit since.
+	if dir, err := os.Open(s.dir); err == nil {
+		_ = dir.Sync() // Not every system can sync a folder.
+		_ = dir.Close()
+	}
+	return nil
 }
 
 func (s *Store) damaged(cause error) error {
