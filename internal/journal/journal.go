@@ -8,6 +8,8 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+
+	"beckon/internal/lockfile"
 )
 
 // maxBytes is the size at which a file becomes PATH.old, replacing the one before.
@@ -22,8 +24,8 @@ func Append[T any](path string, entry T) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if info, err := os.Stat(path); err == nil && info.Size() >= maxBytes {
-		_ = os.Rename(path, path+".old") // Fails only if another process just did the same.
+	if isFull(path) {
+		rotate(path)
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
@@ -31,6 +33,24 @@ func Append[T any](path string, entry T) error {
 	}
 	_, err = f.Write(append(line, '\n'))
 	return errors.Join(err, f.Close())
+}
+
+func isFull(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Size() >= maxBytes
+}
+
+// rotate looks again under a lock, or a second writer would put the new file in the full one's place.
+// It waits for nobody: if it fails, the next Append tries again.
+func rotate(path string) {
+	release, err := lockfile.Acquire(path+".lock", 0)
+	if err != nil {
+		return
+	}
+	defer release()
+	if isFull(path) {
+		_ = os.Rename(path, path+".old")
+	}
 }
 
 // Newest yields the entries from the last back. It passes over a line that a crash has torn.
