@@ -93,7 +93,7 @@ func (l *line) pulse(context.Context) (time.Time, error) {
 		l.lose("the machine has just woken")
 		l.reconnect()
 	case l.receiving && now.Sub(l.recorded) >= heartbeat:
-		l.record(func(_ *cards.Tx, link *cards.Link) { link.Receiving, link.Heard = true, now })
+		l.record(func(_ *cards.Tx, link *cards.Link) { link.Receiving, link.Heard, link.Problem = true, now, "" })
 	}
 	l.awake = now
 	return time.Time{}, nil

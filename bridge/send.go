@@ -86,12 +86,15 @@ func (s *sender) failed(id string, err error) time.Time {
 }
 
 func (s *sender) noteProblem(problem string) {
-	if problem != s.problem {
+	if problem == s.problem {
+		return
+	}
+	err := s.store.Update(func(tx *cards.Tx) error {
+		tx.EditLink(s.info.Address, func(link *cards.Link) { link.SendProblem = problem })
+		return nil
+	})
+	if err == nil { // Else the next job tries again. A fault in the store is logged by the plan.
 		s.problem = problem
-		_ = s.store.Update(func(tx *cards.Tx) error { // The problem may be the store itself, and is logged.
-			tx.EditLink(s.info.Address, func(link *cards.Link) { link.SendProblem = problem })
-			return nil
-		})
 	}
 }
 

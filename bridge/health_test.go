@@ -1,0 +1,41 @@
+package bridge
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"beckon/cards"
+	"beckon/internal/testkit"
+)
+
+func TestARecoveryThatCouldNotBeRecordedIsRecordedLater(t *testing.T) {
+	dir := t.TempDir()
+	store := cards.Open(dir)
+	testkit.Check(t, store.Update(func(tx *cards.Tx) error {
+		tx.StartServing("", []cards.Link{{Address: "chat"}}, wallClock())
+		return nil
+	}))
+	l := &line{router: &Router{Store: store, Log: slog.New(slog.DiscardHandler)}, info: Info{Address: "chat"}, awake: wallClock(), reconnect: func() {}}
+	s := newSender(l)
+	l.Report(errors.New("no network"))
+	s.noteProblem("no network")
+
+	lock := filepath.Join(dir, "cards.lock")
+	testkit.Check(t, errors.Join(os.Remove(lock), os.Symlink("cards.lock", lock))) // The store cannot be opened.
+	l.Report(nil)
+	s.noteProblem("")
+	testkit.Check(t, os.Remove(lock))
+
+	l.recorded = l.recorded.Add(-heartbeat)
+	_, err := l.pulse(t.Context())
+	s.noteProblem("")
+	testkit.Check(t, errors.Join(err, store.View(func(tx *cards.Tx) error {
+		if link := tx.Link("chat"); !link.Receiving || link.Problem != "" || link.SendProblem != "" {
+			t.Errorf("the chat still counts as out of reach: %q, %q", link.Problem, link.SendProblem)
+		}
+		return nil
+	})))
+}
