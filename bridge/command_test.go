@@ -132,6 +132,22 @@ func TestReplyingStopToANoticeHalts(t *testing.T) {
 	})
 }
 
+func TestOnlyTheLatestStopOffersToLiftTheHalt(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		r.drain() // Slack shows a silent notice only while the owner is there.
+		var first cards.Card
+		r.do(func(tx *cards.Tx) {
+			first, _ = tx.Halt("s1", cards.ViaTerminal)
+			tx.PickUp(first.Mail[0].ID)
+		})
+		r.Await("#"+first.ID, "to lift the halt")
+		r.Type("stop")
+		r.Type("resume")
+		r.Await("You told it")
+		testkit.Eventually(t, "every offer to be withdrawn", func() bool { return len(r.Find("to lift the halt")) == 0 })
+	})
+}
+
 func TestTelegramsMenuListsTheCommands(t *testing.T) {
 	t.Parallel()
 	fake := fakechat.NewTelegram(t)

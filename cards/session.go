@@ -199,7 +199,7 @@ func (tx *Tx) saveSession(before, s Session) {
 		put(tx, metaBucket, "turnover", tx.now)
 	}
 	sameReach := s.NoWake == before.NoWake && (!s.NoWake || s.Working == before.Working)
-	if s.Halted == before.Halted && s.Ended.Equal(before.Ended) && sameReach {
+	if s.Halted == before.Halted && s.HaltCard == before.HaltCard && s.Ended.Equal(before.Ended) && sameReach {
 		return
 	}
 	if s.Halted != before.Halted {
