@@ -78,10 +78,7 @@ func (tx *Tx) answerDialog(c Card, answer Answer, order Order) (Card, error) {
 
 // Tick adds an option to the choices on an open question that takes several, or takes it off again.
 func (tx *Tx) Tick(id, key string) (Card, error) {
-	c, err := tx.Card(id)
-	if err == nil {
-		err = c.CheckOpen()
-	}
+	c, err := tx.openCard(id)
 	if err != nil {
 		return c, err
 	}

@@ -109,10 +109,7 @@ func (tx *Tx) Write(id, words, via string) (Card, error) {
 // Cancel closes an open card without an answer, or returns ErrClosed. With a
 // via it is the owner's doing, and an agent that may be waiting is told.
 func (tx *Tx) Cancel(id, why, via string) (Card, error) {
-	c, err := tx.Card(id)
-	if err == nil {
-		err = c.CheckOpen()
-	}
+	c, err := tx.openCard(id)
 	if err == nil && via != "" && c.Kind == Dialog {
 		err = errDialogElsewhere
 	}
@@ -137,10 +134,7 @@ func (tx *Tx) cancel(c *Card, why string) {
 
 // Revise gives an open card the title and facts of draft, as its trouble goes on.
 func (tx *Tx) Revise(id string, draft Card) error {
-	c, err := tx.Card(id)
-	if err == nil {
-		err = c.CheckOpen()
-	}
+	c, err := tx.openCard(id)
 	if err != nil {
 		return err
 	}

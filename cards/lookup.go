@@ -23,6 +23,15 @@ func (tx *Tx) Card(id string) (Card, error) {
 	return c, nil
 }
 
+// openCard is Card, but returns ErrClosed with one that is not open.
+func (tx *Tx) openCard(id string) (Card, error) {
+	c, err := tx.Card(id)
+	if err != nil {
+		return c, err
+	}
+	return c, c.CheckOpen()
+}
+
 // OpenCards returns the open cards, mirrors too, oldest first.
 func (tx *Tx) OpenCards() []Card { return tx.load(tx.openIDs()) }
 
@@ -54,6 +63,21 @@ func (tx *Tx) OpenSince(moment time.Time) []Card {
 		_, id, _ := strings.Cut(key, "/")
 		ids = append(ids, id)
 	}
+	return tx.load(ids)
+}
+
+// LatestClosed returns at most so many of the cards that closed or were noted last, oldest first.
+// Unlike [Tx.OpenSince], it holds the store no longer after a busy day than after a quiet one.
+func (tx *Tx) LatestClosed(most int) []Card {
+	var ids []string
+	tx.guard(func() error {
+		cursor := tx.bolt.Bucket([]byte(closedBucket)).Cursor()
+		for key, _ := cursor.Last(); key != nil && len(ids) < most; key, _ = cursor.Prev() {
+			_, id, _ := strings.Cut(string(key), "/")
+			ids = append(ids, id)
+		}
+		return nil
+	})
 	return tx.load(ids)
 }
 

@@ -204,7 +204,7 @@ func (tx *Tx) MirrorSessions(m Machine, sessions []Session, typed time.Time) {
 func (tx *Tx) saveMirrorSession(s Session) {
 	before, _ := tx.Session(s.Origin.Session)
 	if tx.saveSession(before, s); before.Ended.IsZero() && !s.Ended.IsZero() {
-		put(tx, agesBucket, ageKey(tx.now, sessionsBucket, s.Origin.Session), true)
+		tx.pruneLater(sessionsBucket, s.Origin.Session)
 	}
 }
 

@@ -207,7 +207,7 @@ func (tx *Tx) Obey(o Order) Receipt {
 		r.Refusal = err.Error()
 	}
 	put(tx, seenBucket, key, r)
-	put(tx, agesBucket, ageKey(tx.now, seenBucket, key), true)
+	tx.pruneLater(seenBucket, key)
 	return r
 }
 

@@ -104,7 +104,7 @@ func (tx *Tx) Bind(chat, ref string, t Target) {
 	if t.Held != nil {
 		t.Held = &Held{ID: t.Held.ID, Command: t.Held.Command, Text: tx.store.clean(t.Held.Text)}
 	}
-	put(tx, agesBucket, ageKey(tx.now, targetsBucket, chat+"/"+ref), true)
+	tx.pruneLater(targetsBucket, chat+"/"+ref)
 	put(tx, targetsBucket, chat+"/"+ref, t)
 }
 
@@ -140,6 +140,6 @@ func (tx *Tx) FirstSight(chat, event string) bool {
 		return false
 	}
 	put(tx, seenBucket, chat+"/"+event, true)
-	put(tx, agesBucket, ageKey(tx.now, seenBucket, chat+"/"+event), true)
+	tx.pruneLater(seenBucket, chat+"/"+event)
 	return true
 }

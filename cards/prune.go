@@ -28,7 +28,7 @@ func (s *Store) Prune() (more bool, err error) {
 			_, id, _ := strings.Cut(key, "/")
 			tx.index(closedBucket, key, false)
 			if !tx.pruneCard(id) { // Look again in another Retention. It is no news, so it is not put back in this index.
-				put(tx, agesBucket, ageKey(tx.now, cardsBucket, id), true)
+				tx.pruneLater(cardsBucket, id)
 			}
 		}
 		for _, key := range old(agesBucket) {
@@ -36,7 +36,7 @@ func (s *Store) Prune() (more bool, err error) {
 			b, entry := bucket(parts[1]), parts[2]
 			tx.index(agesBucket, key, false)
 			if tx.stillNeeded(b, entry) {
-				put(tx, agesBucket, ageKey(tx.now, b, entry), true)
+				tx.pruneLater(b, entry)
 				continue
 			}
 			if tx.index(b, entry, false); b == sessionsBucket {
@@ -101,6 +101,7 @@ func (tx *Tx) dropAll(b bucket, prefix string) {
 	}
 }
 
-func ageKey(at time.Time, b bucket, key string) string {
-	return timeKey(at) + "/" + string(b) + "/" + key
+// pruneLater has Prune look at an entry once Retention has passed.
+func (tx *Tx) pruneLater(b bucket, key string) {
+	put(tx, agesBucket, timeKey(tx.now)+"/"+string(b)+"/"+key, true)
 }

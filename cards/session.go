@@ -167,7 +167,7 @@ func (tx *Tx) EndSession(id string) {
 	tx.EditSession(id, func(s *Session) {
 		s.Ended, s.Client, s.Working, s.Background, s.Question, s.Allowed = tx.now, proc.Process{}, false, false, "", nil
 	})
-	put(tx, agesBucket, ageKey(tx.now, sessionsBucket, id), true)
+	tx.pruneLater(sessionsBucket, id)
 }
 
 // CheckAlive ends the session, with a notice, if its client has died without

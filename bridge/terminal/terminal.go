@@ -3,7 +3,6 @@ package terminal
 
 import (
 	"fmt"
-	"slices"
 
 	"beckon/bridge/agent"
 	"beckon/cards"
@@ -20,7 +19,7 @@ func Answer(tx *cards.Tx, shell agent.Shell, card cards.Card, words string) (car
 	if len(card.Options) == 0 {
 		return tx.Write(card.ID, words, cards.ViaTerminal)
 	}
-	isKey := slices.ContainsFunc(card.Options, func(o cards.Option) bool { return o.Key == words })
+	_, isKey := card.Option(words)
 	if matches := card.Match(words); !isKey && len(matches) == 1 {
 		words = matches[0].Key
 	}
