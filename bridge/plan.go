@@ -61,7 +61,7 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 			case len(post.Messages) > 0:
 				add(job{card.ID, replyRank, show})
 			default:
-				if hold := s.hold(tx, quiet, card, post); hold.Why != "" {
+				if hold := s.hold(tx, quiet, card, session, post); hold.Why != "" {
 					if next = earliest(next, hold.Until); !hold.Silent && !post.Waited {
 						post.Waited = true
 						tx.SavePost(s.info.Address, card.ID, post)
@@ -86,10 +86,10 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 }
 
 // hold is the quiet rules as they apply in this chat.
-func (s *sender) hold(tx *cards.Tx, quiet Quiet, card cards.Card, post cards.Post) Hold {
+func (s *sender) hold(tx *cards.Tx, quiet Quiet, card cards.Card, session cards.Session, post cards.Post) Hold {
 	const attention = 10 * time.Minute
-	hold := quiet.Hold(card)
-	switch session, _ := tx.Session(card.Origin.Session); {
+	hold := quiet.hold(card, session, true)
+	switch {
 	case post.Wanted || !worthSending(card, session, post):
 		return Hold{Silent: true}
 	case hold.Why != "":

@@ -116,7 +116,7 @@ func (s *sender) show(ctx context.Context, id string) error {
 			return nil
 		}
 		// Things may have changed since the plan was made.
-		hold := s.hold(tx, quiet, v.card, v.post)
+		hold := s.hold(tx, quiet, v.card, v.session, v.post)
 		if due = hold.Why == "" && s.owes(v.card, v.session, v.post); due {
 			s.beginSend(tx, &v, hold)
 		}

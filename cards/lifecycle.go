@@ -162,7 +162,10 @@ func (tx *Tx) setOutcome(id, outcome string, worked *bool) {
 
 // Expire applies the default of each open card whose deadline is not after cutoff.
 func (tx *Tx) Expire(cutoff time.Time) {
-	for _, c := range tx.overdue(cutoff) {
+	for _, c := range tx.OwnOpenCards() {
+		if c.Deadline.IsZero() || c.Deadline.After(cutoff) {
+			continue
+		}
 		applied := Answer{Option: c.Default, Default: true, Unseen: !c.wasPushed(), At: tx.now}
 		tx.close(&c, StatusExpired, &applied)
 		tx.mail(&c, MailDefault, applied)
@@ -175,22 +178,19 @@ func (tx *Tx) Expire(cutoff time.Time) {
 // to a running server, which first fetches any reply that beat it, unless that server is far behind.
 func (tx *Tx) Settle() {
 	const serverPatience = time.Minute
-	for _, c := range tx.OwnOpenCards() {
+	open := tx.OwnOpenCards()
+	for _, c := range open {
 		if c.Kind != Decision {
 			tx.CheckAlive(c.Origin.Session)
 		}
 	}
-	switch {
-	case len(tx.overdue(tx.now)) == 0:
+	switch first := FirstDeadline(open); {
+	case first.IsZero() || first.After(tx.now):
 	case tx.store.Serving():
 		tx.Expire(tx.now.Add(-serverPatience))
 	default:
 		tx.Expire(tx.now)
 	}
-}
-
-func (tx *Tx) overdue(cutoff time.Time) []Card {
-	return slices.DeleteFunc(tx.OwnOpenCards(), func(c Card) bool { return c.Deadline.IsZero() || c.Deadline.After(cutoff) })
 }
 
 // FirstDeadline returns the earliest deadline among the cards that this machine decides, or the zero time.
