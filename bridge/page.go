@@ -7,8 +7,6 @@ import (
 	"beckon/cards"
 )
 
-const onlyOnThePage = "no chat is paired, so it is only on the page, which `beckon open` shows"
-
 // StateOf returns the lines that end a card's message in a DM, worded for a surface that
 // answers no dialog. The surface is named as in [cards.Answer.Via], and now is in the owner's zone.
 func StateOf(tx *cards.Tx, card cards.Card, surface string, now time.Time) []string {

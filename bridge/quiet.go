@@ -2,8 +2,6 @@ package bridge
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"time"
 
 	"beckon/cards"
@@ -96,41 +94,4 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 		return waitFor("you are at the desk, so it waits", until)
 	}
 	return hold
-}
-
-// Reachable reports whether a card raised now could be answered from a chat.
-func Reachable(store *cards.Store, tx *cards.Tx) bool {
-	return store.Serving() && slices.ContainsFunc(tx.Links(), func(l cards.Link) bool { return l.Problem == "" && l.SendProblem == "" })
-}
-
-// WhyUnserved says, with the fix, why no bridge is sending cards.
-func WhyUnserved(cfg config.Config) string {
-	if !cfg.HasChat() && !cfg.Web.On() {
-		return "no chat is paired; run `beckon setup`, or answer with `beckon answer`"
-	}
-	return "no bridge is running; start `beckon serve`, or run `beckon service install`"
-}
-
-// Unsent says why a card is in no chat yet, or returns "" if it is, or never will be.
-func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card) string {
-	session, _ := tx.Session(card.Origin.Session)
-	hold, links := NewQuiet(store, tx, cfg.Notify).Hold(card), tx.Links()
-	switch {
-	case len(card.Sent) > 0 || !worthSending(card, session, cards.Post{}):
-		return ""
-	case !cfg.HasChat() && cfg.Web.On() && store.Serving():
-		return onlyOnThePage
-	case !cfg.HasChat() || !store.Serving():
-		return WhyUnserved(cfg)
-	case hold.Why != "":
-		return hold.Why
-	case hold.Silent && !slices.ContainsFunc(links, func(l cards.Link) bool { return l.SendProblem != "" }):
-		return "it is not urgent enough to make a sound"
-	}
-	for _, link := range links {
-		if problem := cmp.Or(link.SendProblem, link.Problem); problem != "" {
-			return fmt.Sprintf("%s is out of reach: %s", link.Name, problem)
-		}
-	}
-	return "it is about to be sent"
 }
