@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"time"
 
+	"beckon/internal/boltfile"
+
 	bolt "go.etcd.io/bbolt"
 )
 
@@ -59,6 +61,7 @@ func createBuckets(tx *bolt.Tx) error {
 // transaction in [Store.Update] or [Store.View].
 type Tx struct {
 	store *Store
+	file  boltfile.File
 	bolt  *bolt.Tx
 	now   time.Time
 	dirty bool
@@ -81,15 +84,9 @@ func (tx *Tx) checkFormat() error {
 	return nil
 }
 
-// guard runs a call into bbolt and remembers the first fault. bbolt maps the
-// file and trusts it, so damage shows as a panic rather than an error.
+// guard runs a call into bbolt and remembers the first fault.
 func (tx *Tx) guard(call func() error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			tx.err = cmp.Or(tx.err, tx.store.damaged(fmt.Errorf("%v", cause)))
-		}
-	}()
-	err := call()
+	err := tx.file.Guard(call)
 	tx.err = cmp.Or(tx.err, err)
 }
 

@@ -6,17 +6,13 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"runtime/debug"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 
+	"beckon/internal/boltfile"
 	"beckon/internal/gitdir"
-	"beckon/internal/lockfile"
 )
 
 // lockPatience bounds the wait for the store. The longest transaction, one batch of a replay, takes tens of milliseconds.
@@ -69,10 +65,14 @@ func (s *Store) Path() string { return s.path }
 // Root returns the top of the work tree that the store was found from. Records name files from there.
 func (s *Store) Root() string { return s.root }
 
-func (s *Store) exists() bool {
-	info, err := os.Stat(s.path)
-	return !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Size() > 0)
+func (s *Store) file() boltfile.File {
+	return boltfile.File{
+		Path: s.path, Lock: s.path + ".lock", Patience: cmp.Or(s.patience, lockPatience),
+		Freelist: bolt.FreelistMapType, Fill: createBuckets, Damaged: s.damaged,
+	}
 }
+
+func (s *Store) exists() bool { return s.file().Exists() }
 
 // view does not call read if nothing was ever stored.
 func (s *Store) view(read func(*tx) error) error {
@@ -84,85 +84,20 @@ func (s *Store) view(read func(*tx) error) error {
 
 func (s *Store) update(change func(*tx) error) error { return s.transact(true, change) }
 
-func (s *Store) transact(writable bool, fn func(*tx) error) (err error) {
-	// bbolt polls its own lock only every 50 ms, so processes queue on a side lock.
-	release, err := lockfile.Acquire(s.path+".lock", cmp.Or(s.patience, lockPatience))
-	if err != nil {
-		return fmt.Errorf("open memory: %w", err)
-	}
-	defer release()
-	// bbolt meets a damaged page with a panic or a fault.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = s.damaged(fmt.Errorf("%v", cause))
-		}
-	}()
-	db, err := s.open(writable)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	run := db.View
-	if writable {
-		run = db.Update
-	}
-	return run(func(b *bolt.Tx) error {
-		t := &tx{bolt: b, store: s}
-		if err := t.checkFormat(); err != nil {
-			return err
-		}
-		err := fn(t)
-		return cmp.Or(t.err, err)
+func (s *Store) transact(writable bool, fn func(*tx) error) error {
+	file := s.file()
+	return file.Transact(writable, func(b *bolt.Tx) error {
+		return file.Guard(func() error {
+			t := &tx{bolt: b, store: s}
+			if err := t.checkFormat(); err != nil {
+				return err
+			}
+			if err := fn(t); err != nil || t.err != nil || !writable {
+				return cmp.Or(t.err, err)
+			}
+			return b.Commit()
+		})
 	})
-}
-
-func (s *Store) open(writable bool) (*bolt.DB, error) {
-	if writable && !s.exists() {
-		if err := s.create(); err != nil {
-			return nil, fmt.Errorf("create %s: %w", s.path, err)
-		}
-	}
-	db, err := openBolt(s.path, bolt.Options{ReadOnly: !writable, Timeout: cmp.Or(s.patience, lockPatience), FreelistType: bolt.FreelistMapType})
-	if _, denied := errors.AsType[*fs.PathError](err); denied || errors.Is(err, bolterrors.ErrTimeout) {
-		return nil, fmt.Errorf("open %s: %w", s.path, err)
-	}
-	if err != nil {
-		return nil, s.damaged(err)
-	}
-	return db, nil
-}
-
-// openBolt lets go of the file if bbolt panics at its list of free pages. Otherwise `serve` would keep it locked for good.
-func openBolt(path string, options bolt.Options) (db *bolt.DB, err error) {
-	var file *os.File
-	options.OpenFile = func(name string, flag int, mode fs.FileMode) (_ *os.File, err error) {
-		file, err = os.OpenFile(name, flag, mode)
-		return file, err
-	}
-	defer func() {
-		if panicked := db == nil && err == nil; panicked && file != nil {
-			unlock(file)
-			_ = file.Close() // Nothing was written.
-		}
-	}()
-	return bolt.Open(path, 0o600, &options)
-}
-
-// create builds the file aside, so that a crash or a full disk never leaves half of one.
-func (s *Store) create() error {
-	draft := s.path + ".new"
-	if err := os.RemoveAll(draft); err != nil {
-		return err
-	}
-	db, err := bolt.Open(draft, 0o600, nil)
-	if err == nil {
-		err = errors.Join(db.Update(createBuckets), db.Close())
-	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(draft, s.path)
 }
 
 func (s *Store) damaged(cause error) error {

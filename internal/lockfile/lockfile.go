@@ -46,11 +46,3 @@ func Held(path string) bool {
 	free, err := lock.TryRLock()
 	return err == nil && !free
 }
-
-// Abandon unlocks and closes a file that other code locked and can no longer
-// close, as after a panic. It does nothing to one that is nil or closed.
-func Abandon(f *os.File) {
-	if conn, err := f.SyscallConn(); err == nil && conn.Control(unlock) == nil {
-		_ = f.Close()
-	}
-}

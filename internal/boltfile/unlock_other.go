@@ -1,6 +1,6 @@
 //go:build !unix
 
-package lockfile
+package boltfile
 
 // unlock leaves it to the closing of the file.
 func unlock(uintptr) {}

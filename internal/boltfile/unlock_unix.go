@@ -1,6 +1,6 @@
 //go:build unix
 
-package lockfile
+package boltfile
 
 import "golang.org/x/sys/unix"
 
