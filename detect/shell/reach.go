@@ -64,7 +64,7 @@ func (l Line) Reach(dir string) Reach {
 		}
 	}
 	for _, name := range named {
-		if strings.ContainsAny(name, "$`*?[{~\\\"'") || len(r.Paths) >= mostPaths {
+		if strings.ContainsAny(name, "$`*?[{~\\\"'") || len(r.Paths)+len(dirs) > mostPaths {
 			r.Anywhere = true
 			roams(Call{})
 			continue

@@ -116,3 +116,9 @@ func FuzzReach(f *testing.F) {
 		}
 	})
 }
+
+func TestALineOfManyFoldersNamesFewPaths(t *testing.T) {
+	if r := shell.Parse(strings.Repeat("cd a; ", 500) + "rm b").Reach("/p"); len(r.Paths) > 50 || !r.Anywhere {
+		t.Errorf("got %d paths; anywhere: %v", len(r.Paths), r.Anywhere)
+	}
+}
