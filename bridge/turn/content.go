@@ -25,6 +25,7 @@ const (
 	tooLarge  = "over 4 MiB"
 	secret    = "holds secrets"
 	notCopied = "no copy from the prompt"
+	lacking   = "not in this clone"
 	nested    = "a repository of its own"
 )
 
@@ -93,7 +94,12 @@ func readBlobs(ctx context.Context, repo git.Repo, ids []string) (map[string]con
 	}
 	read := 0
 	return blobs, repo.Blobs(ctx, wanted, maxFileBytes, func(i int, b git.Blob) bool {
-		if blobs[wanted[i]] = contentOf(b.Data); !b.Whole {
+		switch {
+		case b.Whole:
+			blobs[wanted[i]] = contentOf(b.Data)
+		case b.Size == 0:
+			blobs[wanted[i]] = content{opaque: lacking}
+		default:
 			blobs[wanted[i]] = content{opaque: tooLarge, size: int64(b.Size)}
 		}
 		read += len(b.Data)
