@@ -30,6 +30,9 @@ func (tx *Tx) Raise(draft Card) (Card, error) {
 	if !c.Deadline.IsZero() || c.Kind == Dialog {
 		tx.RingSession(c.Origin.Session) // Its tool hook must learn that it has reason to look.
 	}
+	if !c.Deadline.IsZero() {
+		tx.ring(tx.store.serverBell()) // A running server applies it, also when it has no chat to send the card to.
+	}
 	tx.save(&c)
 	return c, nil
 }
