@@ -75,7 +75,7 @@ func (s *Store) path() string { return filepath.Join(s.dir, "cards.db") }
 
 // clean masks secrets and drops control characters. All stored text passes through it.
 func (s *Store) clean(t string) string {
-	return strings.TrimSpace(redact.Mask(text.Clean(t), s.secrets...))
+	return strings.TrimSpace(redact.Clean(t, s.secrets...))
 }
 
 func (s *Store) line(t string) string { return text.Line(s.clean(t)) }

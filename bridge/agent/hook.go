@@ -126,7 +126,7 @@ func (h *Hook) respond(out Output, fault, configErr error) (err error) {
 
 // report logs a fault and words it for the person, unless this session has been told.
 func (h *Hook) report(effect string, cause error) string {
-	notice := effect + ": " + text.Clip(text.Line(redact.Mask(text.Clean(cause.Error()), h.cfg.Secrets()...)), 1000)
+	notice := effect + ": " + text.Clip(text.Line(redact.Clean(cause.Error(), h.cfg.Secrets()...)), 1000)
 	if h.alreadyTold(notice) {
 		return ""
 	}

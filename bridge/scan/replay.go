@@ -104,5 +104,5 @@ func (s Scanner) Describe(session transcript.Session) transcript.Session {
 func (s Scanner) safe(recorded string) string {
 	// A secret that the first cut splits lies far beyond the second.
 	const limit, slack = 500, 8192
-	return text.Line(text.Clip(redact.Mask(text.Clean(text.Clip(recorded, limit+slack)), s.Secrets...), limit))
+	return text.Line(text.Clip(redact.Clean(text.Clip(recorded, limit+slack), s.Secrets...), limit))
 }

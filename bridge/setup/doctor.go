@@ -82,7 +82,7 @@ func Diagnose(ctx context.Context, paths config.Paths, required ...install.Targe
 	asking.Wait()
 	checks = append(checks, slices.Concat(chats...)...)
 	for i, c := range checks {
-		checks[i].Detail = text.Line(redact.Mask(text.Clean(c.Detail), cfg.Secrets()...))
+		checks[i].Detail = text.Line(redact.Clean(c.Detail, cfg.Secrets()...))
 	}
 	return Diagnosis{OK: !slices.ContainsFunc(checks, func(c Check) bool { return !c.OK }), Checks: checks}
 }

@@ -8,7 +8,6 @@ import (
 
 	"beckon/internal/console"
 	"beckon/internal/redact"
-	"beckon/internal/text"
 )
 
 func printJSON[T any](w io.Writer, value T) error {
@@ -26,5 +25,5 @@ func printAs[T any](w io.Writer, asJSON bool, result T, inWords func(io.Writer, 
 }
 
 func printError(w io.Writer, err error) {
-	fmt.Fprintln(w, console.PaintFor(w).Bad("beckon:"), strings.TrimSpace(text.Clean(redact.Mask(err.Error()))))
+	fmt.Fprintln(w, console.PaintFor(w).Bad("beckon:"), strings.TrimSpace(redact.Clean(err.Error())))
 }

@@ -53,7 +53,7 @@ func New(stateDir string, cfg config.Config) (*Model, error) {
 	}, nil
 }
 
-func (m *Model) mask(s string) string { return redact.Mask(s, m.secrets...) }
+func (m *Model) mask(s string) string { return redact.Clean(s, m.secrets...) }
 
 // call runs one request within the budget and the patience. The request returns the tokens that it used, or 0 if unknown.
 func (m *Model) call(ctx context.Context, estimate int, request func(context.Context) (int, error)) error {
@@ -71,7 +71,7 @@ func (m *Model) call(ctx context.Context, estimate int, request func(context.Con
 		return fmt.Errorf("%w: the input is too long for it, or was stopped by its filter", ErrUnfit)
 	}
 	if err != nil && !errors.Is(err, ErrUnfit) {
-		return fmt.Errorf("the model failed: %s", text.Clip(text.Line(text.Clean(m.mask(err.Error()))), 300)) // A server may echo the key.
+		return fmt.Errorf("the model failed: %s", text.Clip(text.Line(m.mask(err.Error())), 300)) // A server may echo the key.
 	}
 	return err
 }

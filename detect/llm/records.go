@@ -89,7 +89,7 @@ func (m *Model) Narrate(ctx context.Context, question string, records []memory.R
 	if err := checkCitations(reply, records); err != nil {
 		return "", err
 	}
-	return text.Clean(m.mask(reply)), nil
+	return m.mask(reply), nil
 }
 
 func checkCitations(reply string, records []memory.Record) error {

@@ -111,7 +111,7 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 // is more than a summary, or else a command's last line and a tool's first.
 func gistOf(e detect.Event) string {
 	// Masked whole, because one line of a private key does not look like a secret.
-	output := strings.Trim(redact.Mask(text.Clean(ends(e.Output))), " \n=-")
+	output := strings.Trim(redact.Clean(ends(e.Output)), " \n=-")
 	if e.Tool != detect.Shell {
 		return cmp.Or(output, "(no output)")
 	}
@@ -129,5 +129,5 @@ func gistOf(e detect.Event) string {
 
 func quote(s string) string {
 	const quoteLen = 120
-	return text.Clip(text.Line(redact.Mask(text.Clean(text.Clip(s, 20*quoteLen)))), quoteLen)
+	return text.Clip(text.Line(redact.Clean(text.Clip(s, 20*quoteLen))), quoteLen)
 }

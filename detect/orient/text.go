@@ -143,6 +143,6 @@ func digest(parts ...string) uint32 {
 // quote shows text as data: masked, short, on one line, and unable to close its own quotes.
 func quote(s string) string {
 	const most = 160
-	s = text.Line(text.Clean(redact.Mask(s)))
+	s = text.Line(redact.Clean(s))
 	return `"` + text.Clip(strings.ReplaceAll(s, `"`, "'"), most) + `"`
 }

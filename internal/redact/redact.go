@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"beckon/internal/text"
 )
 
 // Masked stands where a secret stood.
@@ -22,6 +24,9 @@ const minKnown = 6
 func Mask(s string, known ...string) string {
 	return replace(s, known, func(string) string { return Masked })
 }
+
+// Clean is [text.Clean] and then Mask. The other way round, a secret that an escape sequence had split would be joined after it was missed.
+func Clean(s string, known ...string) string { return Mask(text.Clean(s), known...) }
 
 // MaskCommand is Mask for what someone is asked to allow. A secret can have any character, so no rule
 // can always tell its end from the start of the next command. It says so where that could matter.

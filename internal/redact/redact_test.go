@@ -193,3 +193,10 @@ func TestKnownSecretsAreMaskedWhateverTheirShape(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestCleaningJoinsNoSecretThatMaskingMissed(t *testing.T) {
+	const known = "correct-horse-battery"
+	if got := Clean("found "+known[:7]+"\x1b[31m"+known[7:], known); got != "found "+Masked {
+		t.Errorf("got %q", got)
+	}
+}

@@ -14,7 +14,6 @@ import (
 	"beckon/bridge/agent"
 	"beckon/config"
 	"beckon/internal/redact"
-	"beckon/internal/text"
 )
 
 const askDescription = `Send the user, who may be away, a question on their phone. A card interrupts a person: ask only if the answers ` +
@@ -56,7 +55,7 @@ func handler[In, Out any](s *server, tool func(caller, context.Context, In) (Out
 			out, err = tool(c, ctx, in)
 		}
 		if err != nil {
-			err = errors.New(text.Clean(redact.Mask(err.Error(), cfg.Secrets()...)))
+			err = errors.New(redact.Clean(err.Error(), cfg.Secrets()...))
 		}
 		return nil, out, err
 	}

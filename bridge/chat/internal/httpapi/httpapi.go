@@ -52,7 +52,7 @@ func Detail(err error, secrets ...string) string {
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return "the response is too large"
 	}
-	return text.Clip(text.Line(text.Clean(redact.Mask(err.Error(), secrets...))), 300)
+	return text.Clip(text.Line(redact.Clean(err.Error(), secrets...)), 300)
 }
 
 // Pause reads a platform's figure for a pause. If it wants more than an hour, it will say so again.
