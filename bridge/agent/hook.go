@@ -71,7 +71,7 @@ func (h *Hook) Run() int {
 	select {
 	case fault = <-done:
 	case <-watchdog.C:
-		fault = fmt.Errorf("it gave up after %v; the disk is slow, another process holds the store, or the input never ended", patience)
+		fault = errors.New("it gave up after too long a wait; the disk is slow, another process holds the store, or the input never ended")
 	}
 	if fault != nil {
 		_ = h.respond(Output{}, fault, nil) // There is nobody left to tell.

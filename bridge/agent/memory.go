@@ -72,6 +72,6 @@ func (v *visit) brief() {
 func (v *visit) warnOfMemory() {
 	if v.repo.Fault != nil && !v.state.NoMemory {
 		v.state.NoMemory = true
-		v.tell("beckon: decisions are not being checked or remembered: " + v.mask(v.repo.Fault.Error()))
+		v.tell("beckon: some decisions are not being checked or remembered: " + v.mask(v.repo.Fault.Error()))
 	}
 }
