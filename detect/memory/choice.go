@@ -97,10 +97,10 @@ func readSwap(sentence string) (s swap, ok bool) {
 	return s, found
 }
 
-// readBuild reads "build the job queue with SQLite". Since "with" also brings in a feature, and "build" may mean
-// to compile, it takes only an option of one word, for a topic narrower than the app or its docs.
+// readBuild reads "implement the job queue with SQLite", but not "build", which may only mean to compile it once.
+// Since "with" also brings in a feature, it takes only an option of one word, for a topic narrower than the app or its docs.
 func readBuild(request string) (s swap, ok bool) {
-	lead, rest, _ := cutAny(" "+strings.TrimRight(request, ".!?"), " build ", " rebuild ", " implement ", " reimplement ")
+	lead, rest, _ := cutAny(" "+strings.TrimRight(request, ".!?"), " implement ", " reimplement ")
 	builds := slices.Contains([]string{"", " let's", " now", " can you", " could you", " would you"}, strings.ToLower(lead))
 	s.topic, rest, _ = cutAny(rest, " with ", " on ")
 	s.to, _, _ = cutAny(rest, " instead", " rather than ", ", not ")

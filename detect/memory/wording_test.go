@@ -66,7 +66,7 @@ func TestReversals(t *testing.T) {
 			"Can you switch the job queue to SQLite?", "Switch the job queue from Postgres to DynamoDB", "We're going with SQLite for the job queue.", "Switch to SQLite for the job queue",
 			"Change the job queue's database to SQLite", "Stop using Postgres for the job queue", "On second thought, use SQLite for the queue.", "I want the job queue to use SQLite",
 			"The job queue is too hard to set up. Use SQLite instead.",
-			"Build the job queue with SQLite.", "Please implement the job queue on SQLite", "Can you rebuild the queue with SQLite instead?",
+			"Implement the job queue with SQLite.", "Please implement the job queue on SQLite", "Can you reimplement the queue with SQLite instead?",
 			"switch the job queue to sqlite", "use Sqlite for the job queue",
 		},
 		false: {
@@ -74,9 +74,9 @@ func TestReversals(t *testing.T) {
 			"No, use SQLite.", "Switch the page cache to SQLite.", "Don't switch the job queue to SQLite.", "Should we switch the job queue to SQLite?", "Move the job queue to its own package.",
 			"Use SQLite for the job queue for now.", "Migrate the job queue from SQLite to Postgres", "Use SQLite for the job queue tests", "Explain how to migrate the job queue to SQLite",
 			"Replace Postgres with SQLite in the tests.", "Change the job queue to log each job", "Write a page scraper. Use SQLite, not Postgres.",
-			"Build the page cache with SQLite.", "Build the job queue with Postgres.", "Build the job queue with Celery.", "Build the job queue with SQLite support",
-			"Build the job queue with SQLite and Postgres", "Build a prototype of the job queue with SQLite", "Build it with SQLite", "Don't build the job queue with SQLite",
-			"Build the job queue with SQLite for now", "Should we build the job queue with SQLite?", "Build the job queue tests with SQLite",
+			"Implement the page cache with SQLite.", "Implement the job queue with Postgres.", "Implement the job queue with Celery.", "Implement the job queue with SQLite support",
+			"Implement the job queue with SQLite and Postgres", "Implement a prototype of the job queue with SQLite", "Implement it with SQLite", "Don't implement the job queue with SQLite",
+			"Implement the job queue with SQLite for now", "Should we implement the job queue with SQLite?", "Implement the job queue tests with SQLite",
 		},
 	} {
 		for _, words := range wordings {
@@ -94,7 +94,7 @@ func TestReversals(t *testing.T) {
 }
 
 func TestAReversalCanBeReversed(t *testing.T) {
-	for _, reversal := range []string{"Switch the job queue to SQLite", "Build the job queue with SQLite"} {
+	for _, reversal := range []string{"Switch the job queue to SQLite", "Implement the job queue with SQLite"} {
 		s := newStore(t)
 		add(t, s, on(1, said("Which database for the job queue? Postgres | SQLite")))
 		add(t, s, memory.FromPrompt(reversal)...)
@@ -114,9 +114,9 @@ func TestAnOptionIsKnownInAnyLetterCase(t *testing.T) {
 
 func TestCompilingWithAnotherToolReversesNothing(t *testing.T) {
 	s := newStore(t)
-	add(t, s, said("use pnpm, not npm"), said("Which compiler for the backend? clang | gcc"))
-	add(t, s, memory.FromPrompt("Build it with npm. Build the docs with npm. Build the backend with gcc.")...)
-	wantInForce(t, s, "clang", "use pnpm, not npm")
+	add(t, s, said("use pnpm for the dashboard, not npm"), said("Which compiler for the parser? clang | gcc"))
+	add(t, s, memory.FromPrompt("Build it with npm. Build the dashboard with npm. Can you build the parser with gcc?")...)
+	wantInForce(t, s, "clang", "use pnpm for the dashboard, not npm")
 }
 
 func TestARequestThatReversesNothingIsNotStored(t *testing.T) {
