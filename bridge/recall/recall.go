@@ -134,7 +134,9 @@ func firstShared(a, b []string) string {
 	return ""
 }
 
-func says(text, words string) bool { return firstShared(memory.ProseWords(text), memory.ProseWords(words)) != "" }
+func says(text, words string) bool {
+	return firstShared(memory.ProseWords(text), memory.ProseWords(words)) != ""
+}
 
 // isSetback reports whether a record tells of something that did not work.
 func isSetback(r memory.Record) bool {

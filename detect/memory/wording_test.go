@@ -67,7 +67,7 @@ func TestReversals(t *testing.T) {
 			"Change the job queue's database to SQLite", "Stop using Postgres for the job queue", "On second thought, use SQLite for the queue.", "I want the job queue to use SQLite",
 			"The job queue is too hard to set up. Use SQLite instead.",
 			"Implement the job queue with SQLite.", "Please implement the job queue on SQLite", "Can you reimplement the queue with SQLite instead?",
-			"switch the job queue to sqlite", "use Sqlite for the job queue",
+			"switch the job queue to sqlite", "use Sqlite for the job queue", "Switch JobQueue to SQLite",
 		},
 		false: {
 			"Switch the job queue to SQLite? No | Yes", "Switch the page cache to SQLite? Yes | No", "Which library for the job queue? Celery | RQ",
@@ -104,8 +104,11 @@ func TestAReversalCanBeReversed(t *testing.T) {
 	}
 }
 
-func TestAnOptionIsKnownInAnyLetterCase(t *testing.T) {
-	for _, pair := range [][2]string{{"use PostgreSQL, not SQLite", "use sqlite, not postgresql"}, {"use github, not gitlab", "use GitLab, not GitHub"}} {
+func TestANameIsKnownInEachOfItsSpellings(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"use PostgreSQL, not SQLite", "use sqlite, not postgresql"}, {"use github, not gitlab", "use GitLab, not GitHub"},
+		{"set maxRetries to 3", "set max_retries to 5"}, {"use Redis, not MongoDB", "use Mongo, not Redis"},
+	} {
 		s := newStore(t)
 		add(t, s, on(1, said(pair[0])), on(2, said(pair[1])))
 		wantInForce(t, s, pair[1])

@@ -21,9 +21,6 @@ const (
 // Words returns the stems of the text's words, in order, with identifiers split and stop words dropped.
 func Words(text string) []string { return stemmer{}.words(text) }
 
-// ProseWords is Words for comparing what people wrote. It splits no name at its capitals, so SQLite is sqlite.
-func ProseWords(text string) []string { return Words(strings.ToLower(text)) }
-
 // A stemmer remembers its results, since stemming costs more than all the rest of indexing.
 type stemmer map[string]string
 
