@@ -80,7 +80,7 @@ func (s *Store) maskLines(t string) string {
 func (s *Store) clean(t string, limit int) string {
 	// A secret that the first cut splits lies far beyond the second.
 	const slack = 4096
-	return text.Clip(strings.TrimSpace(s.mask(text.Clean(text.Clip(t, limit+slack)))), limit)
+	return text.Clip(strings.TrimSpace(redact.Clean(text.Clip(t, limit+slack), s.secrets...)), limit)
 }
 
 func (s *Store) line(t string) string { return text.Line(s.clean(t, maxItem)) }

@@ -25,8 +25,15 @@ func Mask(s string, known ...string) string {
 	return replace(s, known, func(string) string { return Masked })
 }
 
-// Clean is [text.Clean] and then Mask. The other way round, a secret that an escape sequence had split would be joined after it was missed.
-func Clean(s string, known ...string) string { return Mask(text.Clean(s), known...) }
+// Clean is [text.Clean] with a Mask on each side, since dropping a control character
+// can join the halves of a secret, or join a secret to the word before it.
+func Clean(s string, known ...string) string {
+	masked := Mask(s, known...)
+	if cleaned := text.Clean(masked); cleaned != masked {
+		return Mask(cleaned, known...)
+	}
+	return masked
+}
 
 // MaskCommand is Mask for what someone is asked to allow. A secret can have any character, so no rule
 // can always tell its end from the start of the next command. It says so where that could matter.

@@ -194,9 +194,12 @@ func TestKnownSecretsAreMaskedWhateverTheirShape(t *testing.T) {
 	}
 }
 
-func TestCleaningJoinsNoSecretThatMaskingMissed(t *testing.T) {
+func TestCleaningHidesNoSecretFromTheMask(t *testing.T) {
 	const known = "correct-horse-battery"
 	if got := Clean("found "+known[:7]+"\x1b[31m"+known[7:], known); got != "found "+Masked {
-		t.Errorf("got %q", got)
+		t.Errorf("split in two: %q", got)
+	}
+	if got := Clean("done\rghp_" + strings.Repeat("a1B", 12)); got != "done"+Masked {
+		t.Errorf("joined to a word: %q", got)
 	}
 }
