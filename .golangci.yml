@@ -63,9 +63,10 @@ linters:
           deny:
             - { pkg: beckon/detect/llm, desc: "no hook waits for a model" }
         store:
-          files: ["!**/cards/**", "!**/detect/memory/**", "!**/internal/secretrun/**"]
+          files: ["!**/cards/**", "!**/detect/memory/**", "!**/internal/boltfile/**", "!**/internal/secretrun/**"]
           deny:
             - { pkg: go.etcd.io/bbolt, desc: "only cards and memory open their stores" }
+            - { pkg: beckon/internal/boltfile, desc: "only cards and memory open their stores" }
         fakes:
           files: ["!$test", "!**/internal/fake*/**", "!**/internal/fixture/**"]
           deny:
