@@ -42,6 +42,7 @@ func BenchmarkScale(b *testing.B) {
 			for n := range 1000 {
 				repo.Write(file(n), source(n, 0))
 			}
+			repo.Sh("touch -t 202001010000 */*.go") // Git reads a file again each time if it is as new as the index.
 			repo.Commit("Start")
 			for n := range size.dirty {
 				repo.Write(file(999-n), source(999-n, 1))
