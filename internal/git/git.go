@@ -87,7 +87,7 @@ func (r Repo) fields(ctx context.Context, args ...string) ([]string, error) {
 	return strings.Split(strings.TrimSuffix(string(output), "\x00"), "\x00"), err
 }
 
-// stream runs git with some lines as its input. Read must go on until it fails, with io.EOF if all went well.
+// stream runs git with some lines as its input. If read returns io.EOF, git must have succeeded. Otherwise git is stopped.
 func (r Repo) stream(ctx context.Context, input, args []string, read func(*bufio.Reader) error) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()

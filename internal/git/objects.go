@@ -22,30 +22,20 @@ func (r Repo) Blobs(ctx context.Context, ids []string, limit int, each func(i in
 	if len(ids) == 0 {
 		return nil
 	}
-	reading, stop := context.WithCancel(ctx)
-	defer stop()
-	cmd := r.command(reading, "cat-file", "--batch", "--buffer")
-	cmd.Stdin = strings.NewReader(strings.Join(ids, "\n") + "\n")
-	pipe, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return failure(ctx, err, "")
-	}
-	defer func() { stop(); _ = cmd.Wait() }() // It has given all that is wanted, or its failure showed in the output.
-
-	output := bufio.NewReaderSize(pipe, 64<<10)
-	for i := range ids {
-		blob, err := readBlob(output, limit)
-		if err != nil {
-			return failure(ctx, err, "")
+	var unread error // Kept from stream, since here the end of the output is a fault too.
+	err := r.stream(ctx, ids, []string{"cat-file", "--batch", "--buffer"}, func(output *bufio.Reader) error {
+		for i := range ids {
+			var blob Blob
+			if blob, unread = readBlob(output, limit); unread != nil || !each(i, blob) {
+				break
+			}
 		}
-		if !each(i, blob) {
-			break
-		}
+		return nil
+	})
+	if unread != nil {
+		return failure(ctx, unread, "")
 	}
-	return nil
+	return err
 }
 
 func readBlob(output *bufio.Reader, limit int) (Blob, error) {
