@@ -146,7 +146,10 @@ type tomlTables struct {
 }
 
 func (d dependencies) fromTOML(content string) error {
-	if err := cmp.Or(tomldepth.CheckSize(content), tomldepth.Check(content)); err != nil {
+	if err := tomldepth.CheckSize(content); err != nil {
+		return err
+	}
+	if err := tomldepth.Check(content); err != nil {
 		return err
 	}
 	var m struct {
