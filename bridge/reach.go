@@ -25,7 +25,7 @@ func WhyUnserved(cfg config.Config) string {
 // Unsent says why a card is in no chat yet, or returns "" if it is, or never will be.
 func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card) string {
 	session, _ := tx.Session(card.Origin.Session)
-	hold, links := NewQuiet(store, tx, cfg.Notify).Hold(card), tx.Links()
+	hold, links := NewQuiet(store, tx, cfg.Notify).hold(card, session, true), tx.Links()
 	switch {
 	case len(card.Sent) > 0 || !worthSending(card, session, cards.Post{}):
 		return ""

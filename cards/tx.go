@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"time"
 
-	"beckon/internal/boltfile"
-
 	bolt "go.etcd.io/bbolt"
+
+	"beckon/internal/boltfile"
 )
 
 // formatVersion is the layout described here. Raising it takes a migration from every released one.

@@ -97,13 +97,13 @@ func readSwap(sentence string) (s swap, ok bool) {
 	return s, found
 }
 
-// readBuild reads "implement the job queue with SQLite", but not "build", which may only mean to compile it once.
+// readImplement reads "implement the job queue with SQLite", but not "build", which may only mean to compile it once.
 // Since "with" also brings in a feature, it takes only an option of one word, for a topic narrower than the app or its docs.
-func readBuild(request string) (s swap, ok bool) {
+func readImplement(request string) (s swap, ok bool) {
 	lead, rest, _ := cutAny(" "+strings.TrimRight(request, ".!?"), " implement ", " reimplement ")
-	builds := slices.Contains([]string{"", " let's", " now", " can you", " could you", " would you"}, strings.ToLower(lead))
+	asks := slices.Contains([]string{"", " let's", " now", " can you", " could you", " would you"}, strings.ToLower(lead))
 	s.topic, rest, _ = cutAny(rest, " with ", " on ")
 	s.to, _, _ = cutAny(rest, " instead", " rather than ", ", not ")
 	topic := subjectWords(s.topic)
-	return s, builds && len(strings.Fields(s.to)) == 1 && len(topic) > 0 && !topic.within(broadTopics())
+	return s, asks && len(strings.Fields(s.to)) == 1 && len(topic) > 0 && !topic.within(broadTopics())
 }

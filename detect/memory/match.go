@@ -21,15 +21,15 @@ type asked struct {
 func (q Query) terms() map[term]asked {
 	const repeated, folderAbove, namedFile = 1.4, 0.1, 3
 	words := text.Clip(q.Text, maxQuery)
-	terms := map[term]asked{}
-	stemmer{}.scan(words, func(kind termKind, t term) {
+	terms, stems := map[term]asked{}, stemmer{}
+	stems.scan(words, func(kind termKind, t term) {
 		weight := [...]float64{wordTerm: 1, pairTerm: 0.3, identifierTerm: 0.7}[kind]
 		if _, again := terms[t]; again {
 			weight *= repeated
 		}
 		terms[t] = asked{kind: kind, weight: weight}
 	})
-	respell(terms, words)
+	stems.respell(terms, words)
 	files, _ := Mentions(words)
 	for _, file := range files {
 		terms[fileTerm.of(path.Clean(file))] = asked{kind: fileTerm, weight: 1}
@@ -44,15 +44,14 @@ func (q Query) terms() map[term]asked {
 }
 
 // respell lets sqlite match SQLite, which is indexed in parts, and the reverse.
-func respell(terms map[term]asked, text string) {
-	stems := stemmer{}
+func (s stemmer) respell(terms map[term]asked, text string) {
 	for token := range tokens(text) {
 		other, split := identifierTerm.of(token), slices.Collect(parts(token))
 		if len(split) > 1 {
-			other = wordTerm.of(stems.stem(token))
+			other = wordTerm.of(s.stem(token))
 		}
 		for _, part := range split {
-			t := wordTerm.of(stems.stem(part))
+			t := wordTerm.of(s.stem(part))
 			if a, isAsked := terms[t]; isAsked {
 				a.or = other
 				terms[t] = a

@@ -49,7 +49,7 @@ func asksToSwap(clause string) bool {
 	lower := strings.ToLower(clause) + " "
 	_, swaps := readSwap(clause)
 	if !swaps {
-		_, swaps = readBuild(clause)
+		_, swaps = readImplement(clause)
 	}
 	return swaps && len(clause) <= maxRule && !isPassing(lower) && !isLocal(clause) &&
 		(!strings.HasSuffix(clause, "?") || lex.Starts(lower, "can you ", "could you ", "would you "))

@@ -73,7 +73,7 @@ func subjectOfSwap(r Record) (s subject, ok bool) {
 	}
 	change, ok := readSwap(said)
 	if !ok && r.Passing {
-		change, ok = readBuild(said)
+		change, ok = readImplement(said)
 	}
 	if !ok {
 		return s, false

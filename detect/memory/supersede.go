@@ -46,7 +46,7 @@ func (t *tx) rivals(r Record) (found []stored) {
 	for stem := range subjectOf(r).all() {
 		terms[wordTerm.of(stem)] = asked{kind: wordTerm, weight: 1}
 	}
-	respell(terms, spelledAlike(r.Text()+"\n"+strings.Join(r.Rejected, "\n")))
+	stemmer{}.respell(terms, spelledAlike(r.Text()+"\n"+strings.Join(r.Rejected, "\n")))
 	m := t.match(terms, nil)
 	m.wanted = make([]bool, len(m.score))
 	for _, key := range t.newest(inForceList, len(m.score)) {
