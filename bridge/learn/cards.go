@@ -57,8 +57,8 @@ func Cite(stateDir string, cfg config.Config, draft *cards.Card) string {
 
 func recordsOf(card cards.Card) (records []memory.Record) {
 	words := card.Mail
-	if card.Kind == cards.Dialog { // It has no mail.
-		words = []cards.Mail{{Kind: cards.MailAnswer, Answer: *card.Answer}}
+	if card.Kind == cards.Dialog && card.Answer != nil { // Its answer is no mail, but a reply after it has closed is.
+		words = append([]cards.Mail{{Kind: cards.MailAnswer, Answer: *card.Answer}}, words...)
 	}
 	for _, word := range words {
 		for _, r := range decisionsIn(card, word) {
