@@ -22,7 +22,14 @@ const minKnown = 6
 // Mask replaces common kinds of secret, and each of the known ones, with Masked.
 // Call it before cutting or splitting text: half a secret no longer looks like one.
 func Mask(s string, known ...string) string {
-	return replace(s, known, func(string) string { return Masked })
+	return replace(s, find(s, known), func(string) string { return Masked })
+}
+
+// MaskKnown replaces the known secrets with Masked, and nothing else.
+func MaskKnown(s string, known ...string) string {
+	secrets := search{text: s}
+	secrets.known(known)
+	return replace(s, secrets.merged(), func(string) string { return Masked })
 }
 
 // Clean is [text.Clean] with a Mask on each side, since dropping a control character
@@ -38,7 +45,7 @@ func Clean(s string, known ...string) string {
 // MaskCommand is Mask for what someone is asked to allow. A secret can have any character, so no rule
 // can always tell its end from the start of the next command. It says so where that could matter.
 func MaskCommand(s string, known ...string) string {
-	return replace(s, known, func(secret string) string {
+	return replace(s, find(s, known), func(secret string) string {
 		if strings.ContainsAny(secret, ";&|<>`\n") || strings.Contains(secret, "$(") {
 			return maskedSyntax
 		}
@@ -46,8 +53,7 @@ func MaskCommand(s string, known ...string) string {
 	})
 }
 
-func replace(s string, known []string, mark func(secret string) string) string {
-	spans := find(s, known)
+func replace(s string, spans []span, mark func(secret string) string) string {
 	if len(spans) == 0 {
 		return s
 	}
@@ -82,16 +88,23 @@ func (s *search) add(start, end int) int {
 // find returns spans that are in order and do not touch.
 func find(text string, known []string) []span {
 	s := search{text: text}
-	for _, secret := range known {
-		if len(secret) >= minKnown {
-			s.after(secret, func(end int) int { return s.add(end-len(secret), end) })
-		}
-	}
+	s.known(known)
 	s.tokens()
 	s.keys()
 	s.urls()
 	s.namedValues()
+	return s.merged()
+}
 
+func (s *search) known(secrets []string) {
+	for _, secret := range secrets {
+		if len(secret) >= minKnown {
+			s.after(secret, func(end int) int { return s.add(end-len(secret), end) })
+		}
+	}
+}
+
+func (s *search) merged() []span {
 	slices.SortFunc(s.found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	merged := s.found[:0]
 	for _, next := range s.found {

@@ -203,3 +203,9 @@ func TestCleaningHidesNoSecretFromTheMask(t *testing.T) {
 		t.Errorf("joined to a word: %q", got)
 	}
 }
+
+func TestMaskKnownLeavesOtherSecrets(t *testing.T) {
+	if got := MaskKnown("PASSWORD=hunter22 own-token", "own-token"); got != "PASSWORD=hunter22 "+Masked {
+		t.Errorf("got %q", got)
+	}
+}
