@@ -93,13 +93,10 @@ func (c *checker) duration(key string, v value, into *time.Duration, most time.D
 	if !v.set {
 		return
 	}
-	d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(v.text, " ", "")))
-	_, notNumber := strconv.ParseUint(v.text, 10, 32)
+	d, err := ParseDuration(v.text)
 	switch {
-	case err != nil && notNumber == nil:
-		c.fail(`%s = %s has no unit (did you mean "%ss"?)`, key, v.text, v.text)
 	case err != nil:
-		c.fail(`%s = %s is not a duration such as "50s", "10m" or "1h30m"`, key, v)
+		c.fail("%s = %s %v", key, v, err)
 	case d < 0 || d > most:
 		c.fail(`%s = %s must be from "0s" to "%.0fh"`, key, v, most.Hours())
 	default:

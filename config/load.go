@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/BurntSushi/toml"
 	"github.com/agnivade/levenshtein"
@@ -122,7 +121,6 @@ func parse(path, source string) (Config, error) {
 }
 
 func (c *checker) notify(f file, into *Notify) {
-	const day = 24 * time.Hour
 	c.duration("notify.grace", f.Notify.Grace, &into.Grace, day)
 	c.duration("notify.away", f.Notify.Away, &into.Away, 365*day)
 	c.duration("notify.remind", f.Notify.Remind, &into.Remind, day)

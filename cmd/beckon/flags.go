@@ -2,10 +2,13 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"beckon/config"
 )
 
 func jsonFlag(cmd *cobra.Command, into *bool) {
@@ -45,9 +48,9 @@ func (s *span) String() string {
 }
 
 func (s *span) Set(text string) error {
-	d, err := time.ParseDuration(text)
+	d, err := config.ParseDuration(text)
 	if err != nil {
-		return errors.New("write it as 90s, 10m or 24h")
+		return fmt.Errorf("it %w", err)
 	}
 	*s = span(d)
 	return nil
