@@ -1,43 +1,20 @@
 package scope
 
 import (
-	"path"
-	"regexp"
-	"strings"
-	"sync"
-
 	"beckon/detect/internal/lex"
+	"beckon/internal/redact"
 )
 
-// IsEnvFile reports whether the file holds real settings for an environment, as opposed to an example of them.
-func IsEnvFile(name string) bool {
-	p := placeOf(name)
-	return (p.named(".env", ".env.*", "*.env", ".envrc", ".dev.vars*") || p.named("*.env.*") && p.isData()) && !p.isExample() && !p.isTest()
-}
+// IsEnvFile reports whether the file holds real settings for an environment, not an example or a test's.
+func IsEnvFile(name string) bool { return redact.IsEnvFile(name) && !placeOf(name).isTest() }
 
-func (p place) isExample() bool {
-	return p.named("*example*", "*sample*", "*template*", "*.dist", "*.defaults", "*.d.ts")
-}
+// HoldsSecrets reports whether a file is of a kind that is meant for secrets. Masking cannot
+// know them all by their shape, so none of its values may be stored or shown.
+func HoldsSecrets(name, content string) bool { return redact.IsSecretFile(name, content) }
 
 func (p place) isData() bool {
 	return !p.isCode() && !p.isProse() && !lex.Among(p.ext, ".mjs .cjs .vue .html")
 }
 
 // isCredentials is for the files that tools keep keys and passwords in.
-func (p place) isCredentials() bool {
-	return p.named(".npmrc", ".pypirc", "[._]netrc", "*htpasswd", ".pgpass", "pgpass.conf", ".my.cnf", ".git-credentials", ".dockercfg", ".s3cfg",
-		"kubeconfig", "*.kubeconfig", "*.pem", "*.key", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
-}
-
-var secretManifest = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[\s-]*kind: *["']?Secret\b|"kind": *"Secret"`)
-})
-
-// HoldsSecrets reports whether a file is of a kind that is meant for secrets. Masking cannot
-// know them all by their shape, so no part of such a file may be stored or shown.
-func HoldsSecrets(name, content string) bool {
-	p := placeOf(name)
-	return IsEnvFile(path.Base(name)) || p.isCredentials() || p.named("*.tfvars", "*.tfvars.json", "*.tfstate*") ||
-		p.isData() && !p.isExample() && hasAny(p.words(), "secret secrets credentials passwords") ||
-		p.isData() && strings.Contains(content, "Secret") && secretManifest().MatchString(content)
-}
+func (p place) isCredentials() bool { return redact.IsCredentialsFile(p.base) }
