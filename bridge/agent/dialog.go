@@ -24,6 +24,8 @@ type Dialog struct {
 
 	// Title says what is asked for, and Detail is exactly what would be allowed.
 	Title, Detail string
+	// Unmasked is set if Detail hides the values of a file meant for secrets. It is never stored.
+	Unmasked string
 	// Purpose is the agent's own account of it, and Warning is anything that Detail does not show.
 	Purpose, Warning string
 	// Command is set if it may be allowed for the rest of the session. It is all that must stay the same.
