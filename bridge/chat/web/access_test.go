@@ -26,7 +26,7 @@ func TestWithoutTheCookieNoRouteRevealsOrChangesAnything(t *testing.T) {
 	card := r.raise(decision())
 	name, _, _ := strings.Cut(r.cookie, "=")
 	_, unusedLink, _ := strings.Cut(r.link(), "=")
-	expired, err := keyringIn(r.dir).issue(cookieKey, -time.Second)
+	expired, err := keyringIn(r.dir).issue(scriptKey, -time.Second, "")
 	testkit.Check(t, err)
 	for _, cookie := range []string{"", name + "=", name + "=guess", name + "=../cards.db", name + "=" + unusedLink, name + "=" + expired} {
 		for _, path := range []string{
@@ -64,7 +64,7 @@ func TestALinkWorksOnce(t *testing.T) {
 func TestOnlyAFreshLinkSignsIn(t *testing.T) {
 	r := signedIn(t)
 	keys := keyringIn(r.dir)
-	expired, err := keys.issue(linkKey, -time.Second)
+	expired, err := keys.issue(linkKey, -time.Second, "")
 	testkit.Check(t, err)
 	testkit.Check(t, os.WriteFile(keys.path(linkKey, "newer"), []byte(`{"version":2,"expires":"2999-01-01T00:00:00Z"}`), 0o600))
 	_, cookie, _ := strings.Cut(r.cookie, "=")

@@ -16,9 +16,12 @@ import (
 // A keyKind says what a secret is good for, and for how long.
 type keyKind string
 
+// The kind "cookie" must not be used again. Browsers were given those with no proof, so any of them may have leaked.
 const (
-	linkKey   keyKind = "link"
-	cookieKey keyKind = "cookie"
+	linkKey keyKind = "link"
+	// browserKey is a cookie that needs its proof, and scriptKey is one that works alone.
+	browserKey keyKind = "browser"
+	scriptKey  keyKind = "script"
 
 	linkLife   = 10 * time.Minute
 	cookieLife = 7 * 24 * time.Hour
@@ -33,13 +36,17 @@ const keyVersion = 1
 type key struct {
 	Version int       `json:"version"`
 	Expires time.Time `json:"expires"`
+	// Proof is the digest of a browser's second secret.
+	Proof string `json:"proof,omitempty"`
 }
+
+func (k key) isGood() bool { return k.Version == keyVersion && time.Now().Before(k.Expires) }
 
 func keyringIn(stateDir string) keyring { return keyring(filepath.Join(stateDir, "page")) }
 
 // NewLink returns a link that signs one browser in, once, within ten minutes.
 func NewLink(stateDir string, cfg config.Web) (string, error) {
-	secret, err := keyringIn(stateDir).issue(linkKey, linkLife)
+	secret, err := keyringIn(stateDir).issue(linkKey, linkLife, "")
 	if err != nil {
 		return "", err
 	}
@@ -49,10 +56,15 @@ func NewLink(stateDir string, cfg config.Web) (string, error) {
 // SignOutAll voids every cookie and every link.
 func SignOutAll(stateDir string) error { return os.RemoveAll(string(keyringIn(stateDir))) }
 
-func (k keyring) issue(kind keyKind, life time.Duration) (string, error) {
+// issue returns a new secret. Only a browserKey has a proof.
+func (k keyring) issue(kind keyKind, life time.Duration, proof string) (string, error) {
 	k.sweep()
 	secret := rand.Text()
-	data, err := json.Marshal(key{Version: keyVersion, Expires: time.Now().Add(life)})
+	stored := key{Version: keyVersion, Expires: time.Now().Add(life)}
+	if proof != "" {
+		stored.Proof = digest(proof)
+	}
+	data, err := json.Marshal(stored)
 	if err == nil {
 		err = userfile.Write(k.path(kind, secret), data)
 	}
@@ -63,8 +75,13 @@ func (k keyring) issue(kind keyKind, life time.Duration) (string, error) {
 }
 
 func (k keyring) holds(kind keyKind, secret string) bool {
-	stored := readKey(k.path(kind, secret))
-	return stored.Version == keyVersion && time.Now().Before(stored.Expires)
+	return readKey(k.path(kind, secret)).isGood()
+}
+
+// proves reports whether a browser's cookie is good, and was issued with this proof.
+func (k keyring) proves(cookie, proof string) bool {
+	stored := readKey(k.path(browserKey, cookie))
+	return stored.isGood() && stored.Proof == digest(proof) // The time that digests take to compare gives nothing away.
 }
 
 // spend voids a secret, and reports whether it was good until now.

@@ -45,7 +45,7 @@ type server struct {
 func Serve(ctx context.Context, listener net.Listener, stateDir string, cfg config.Config, log *slog.Logger) error {
 	s := &server{stateDir: stateDir, cfg: cfg, store: cards.Open(stateDir, cfg.Secrets()...), keys: keyringIn(stateDir), origins: originsOf(cfg.Web)}
 	httpServer := &http.Server{
-		Handler:           http.MaxBytesHandler(s.guard(s.routes()), maxBodyBytes),
+		Handler:           http.MaxBytesHandler(s.guard(pageFiles(), s.routes()), maxBodyBytes),
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: 5 * time.Second,
 		ReadTimeout:       10 * time.Second,
@@ -62,12 +62,18 @@ func Serve(ctx context.Context, listener net.Listener, stateDir string, cfg conf
 	return nil
 }
 
-// routes are reached only with the cookie.
-func (s *server) routes() http.Handler {
+// pageFiles are the same for everyone.
+func pageFiles() http.Handler {
 	files, _ := fs.Sub(embedded, "page") // The name is valid.
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", http.FileServerFS(files))
 	mux.Handle("GET /{file}", http.FileServerFS(files))
+	return mux
+}
+
+// routes are reached only by one who is signed in.
+func (s *server) routes() http.Handler {
+	mux := http.NewServeMux()
 	mux.Handle("GET /api/cards", api(s.openCards))
 	mux.Handle("GET /api/cards/{id}", api(s.card))
 	mux.Handle("POST /api/cards/{id}/answer", api(s.act(answer)))

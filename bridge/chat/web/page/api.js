@@ -1,4 +1,6 @@
 const patience = 8000;
+/** Where signing in left the second secret, without which the cookie opens no route. */
+const proofKey = "proof";
 
 export class Failure extends Error {
   /**
@@ -14,13 +16,19 @@ export class Failure extends Error {
 /**
  * @template T
  * @param {string} path
- * @param {RequestInit} [init]
+ * @param {RequestInit & {headers?: Record<string, string>}} [init]
  * @returns {Promise<{value: T, tag: string}>} the value is undefined if the reply had no body
  */
 async function request(path, init) {
   try {
-    // With no referrer at all, some browsers send the Origin as null.
-    const reply = await fetch(`/api/${path}`, { ...init, referrerPolicy: "same-origin", signal: AbortSignal.timeout(patience) });
+    const reply = await fetch(`/api/${path}`, {
+      ...init,
+      // The proof is read each time, since a sign-in in another tab replaces it.
+      headers: { ...init?.headers, "Beckon-Proof": localStorage.getItem(proofKey) ?? "" },
+      // With no referrer at all, some browsers send the Origin as null.
+      referrerPolicy: "same-origin",
+      signal: AbortSignal.timeout(patience),
+    });
     const value = reply.status === 204 || reply.status === 304 ? undefined : await reply.json();
     if (reply.status >= 400) throw new Failure(reply.status, value.error);
     return { value, tag: reply.headers.get("ETag") ?? "" };
@@ -44,6 +52,11 @@ export const get = async (path) => (await request(path)).value;
  */
 export const post = async (path, body = {}) =>
   (await request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) })).value;
+
+export async function signOut() {
+  await post("sign-out");
+  localStorage.removeItem(proofKey);
+}
 
 /** @param {unknown} error */
 export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));

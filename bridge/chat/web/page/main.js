@@ -1,4 +1,4 @@
-import { post, reasonOf } from "./api.js";
+import { reasonOf, signOut } from "./api.js";
 import { showConnection } from "./connection.js";
 import { fill, find, toast } from "./dom.js";
 import { refreshAges } from "./format.js";
@@ -28,7 +28,7 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
 });
 find("#sign-out").addEventListener("click", () =>
-  post("sign-out").then(() => location.reload(), (error) => toast(`Not signed out: ${reasonOf(error)}.`)));
+  signOut().then(() => location.reload(), (error) => toast(`Not signed out: ${reasonOf(error)}.`)));
 setInterval(refreshAges, 15_000);
 watchInbox(showConnection);
 route();
