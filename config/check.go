@@ -2,16 +2,15 @@ package config
 
 import (
 	"fmt"
+	"math"
 	"net/url"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata" // Windows and small containers have no zone files.
 
-	"github.com/adrg/xdg"
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/agnivade/levenshtein"
 
 	"beckon/internal/text"
 )
@@ -24,14 +23,21 @@ type value struct {
 	items []string
 	// quoted means that every item was a string.
 	quoted bool
+	// compound is a list or a table, and decimal is a bare number with a point or an exponent.
+	compound, decimal bool
 }
 
 // UnmarshalTOML implements toml.Unmarshaler.
 func (v *value) UnmarshalTOML(raw any) error {
 	*v = value{text: trim(fmt.Sprint(raw)), set: true, quoted: true}
-	list, isList := raw.([]any)
-	if !isList {
-		list = []any{raw}
+	list := []any{raw}
+	switch raw := raw.(type) {
+	case []any:
+		list, v.compound = raw, true
+	case map[string]any, []map[string]any:
+		v.compound = true
+	case float64:
+		v.text, v.decimal = strconv.FormatFloat(raw, 'f', -1, 64), true
 	}
 	for _, item := range list {
 		_, isString := item.(string)
@@ -42,6 +48,10 @@ func (v *value) UnmarshalTOML(raw any) error {
 
 func (v value) String() string { return strconv.Quote(text.Clip(v.text, 60)) }
 
+func (v value) isNever() bool {
+	return slices.Contains([]string{"never", "none", "off", "no", "false"}, strings.ToLower(v.text))
+}
+
 // checker stores each good value and collects a problem for each bad one.
 type checker struct{ problems []string }
 
@@ -49,44 +59,71 @@ func (c *checker) fail(format string, args ...any) {
 	c.problems = append(c.problems, fmt.Sprintf(format, args...))
 }
 
-func (c *checker) oneOf(key string, v value, into *string, names ...string) {
-	switch name := strings.ToLower(v.text); {
-	case !v.set:
-	case slices.Contains(names, name):
-		*into = name
-	default:
-		c.fail("%s = %s is not one of %s (did you mean %q?)", key, v, strings.Join(names, ", "), nearest(name, names))
+// single returns free text, which no other check would tell from a list or a table. It does not repeat the value.
+func (c *checker) single(key string, v value) string {
+	if v.compound {
+		c.fail("%s must be one value in quotes, not a list or a table", key)
+		return ""
 	}
+	return v.text
+}
+
+func (c *checker) oneOf(key string, v value, into *string, names ...string) {
+	if !v.set {
+		return
+	}
+	name := strings.ToLower(v.text)
+	if slices.Contains(names, name) {
+		*into = name
+		return
+	}
+	// Only a slip of the keys gets a guess: the mode that is nearest to "off" is "stop".
+	guess, near := "", nearest(name, names)
+	if levenshtein.ComputeDistance(text.Clip(name, 40), near) <= 2 || strings.Contains(name, near) {
+		guess = fmt.Sprintf(" (did you mean %q?)", near)
+	}
+	c.fail("%s = %s is not one of %s%s", key, v, strings.Join(names, ", "), guess)
 }
 
 func (c *checker) flag(key string, v value, into *bool) {
-	word := strconv.FormatBool(*into)
-	c.oneOf(key, v, &word, "true", "false")
-	*into = word == "true"
-}
-
-func (c *checker) count(key string, v value, into *int) {
-	switch n, err := strconv.Atoi(strings.NewReplacer(",", "", "_", "").Replace(v.text)); {
-	case !v.set:
-	case err != nil || n < 0:
-		c.fail("%s = %s is not a whole number such as 200000", key, v)
-	default:
-		*into = n
-	}
-}
-
-func (c *checker) globs(key string, v value, into *[]string) {
-	if v.set && (!v.quoted || slices.ContainsFunc(v.items, func(glob string) bool { return strings.Contains(glob, ", ") })) {
-		c.fail(`%s must be a list with each glob in its own quotes, as in ["docs/", "*.md"]`, key)
+	if !v.set {
 		return
 	}
-	for _, glob := range v.items {
-		if glob == "" || glob[0] == '!' || strings.Contains(glob, `\`) || !doublestar.ValidatePattern(glob) {
-			c.fail(`%s has %q, which is not a glob such as "docs/**" or "*.md"; use / between folders, and no !`, key, text.Clip(glob, 60))
-		} else {
-			*into = append(*into, glob)
-		}
+	switch strings.ToLower(v.text) {
+	case "true", "yes", "y", "on", "enabled", "1":
+		*into = true
+	case "false", "no", "n", "off", "disabled", "0":
+		*into = false
+	default:
+		c.fail("%s = %s is not one of true, false", key, v)
 	}
+}
+
+// count takes 200000, "200,000" and "200k".
+func (c *checker) count(key string, v value, into *int) {
+	if !v.set {
+		return
+	}
+	typed := strings.Join(strings.Fields(strings.ToLower(v.text)), "")
+	form := regexp.MustCompile(`^(\d{1,3}(,\d{3})+|[\d_]+|\d+(\.\d\d?)?[km])$`)
+	n, err := strconv.ParseFloat(strings.NewReplacer(",", "", "_", "", "k", "e3", "m", "e6").Replace(typed), 64)
+	switch {
+	case err != nil || !form.MatchString(typed):
+		c.fail("%s = %s is not a whole number such as 200000", key, v)
+	case v.decimal && n < 1000:
+		c.fail("%s has a decimal point, so it would be %s; write a whole number such as 200000", key, v.text)
+	default:
+		*into = int(min(n, math.MaxInt32))
+	}
+}
+
+// interval is a duration for which zero means never.
+func (c *checker) interval(key string, v value, into *time.Duration) {
+	if v.isNever() {
+		*into = 0
+		return
+	}
+	c.duration(key, v, into, day)
 }
 
 func (c *checker) duration(key string, v value, into *time.Duration, most time.Duration) {
@@ -97,59 +134,13 @@ func (c *checker) duration(key string, v value, into *time.Duration, most time.D
 	switch {
 	case err != nil:
 		c.fail("%s = %s %v", key, v, err)
-	case d < 0 || d > most:
+	case d > most:
+		c.fail(`%s = %s is too long; it must be from "0s" to "%.0fh"`, key, v, most.Hours())
+	case d < 0:
 		c.fail(`%s = %s must be from "0s" to "%.0fh"`, key, v, most.Hours())
 	default:
 		*into = d
 	}
-}
-
-func (c *checker) hours(key string, v value, into *QuietHours) {
-	if v.text == "" {
-		return
-	}
-	from, to, _ := strings.Cut(strings.NewReplacer(" ", "", "–", "-").Replace(v.text), "-")
-	start, startErr := time.Parse("15:04", from)
-	end, endErr := time.Parse("15:04", strings.Replace(to, "24:00", "00:00", 1))
-	if startErr != nil || endErr != nil || start.Equal(end) {
-		c.fail(`%s = %s is not two different times such as "22:00-07:30"`, key, v)
-		return
-	}
-	midnight := start.Truncate(24 * time.Hour)
-	*into = QuietHours{From: start.Sub(midnight), To: end.Sub(midnight)}
-}
-
-func (c *checker) zone(key string, v value, into **time.Location) {
-	if v.text == "" {
-		return
-	}
-	zone, err := time.LoadLocation(v.text)
-	if err != nil {
-		c.fail(`%s = %s is not a time zone such as "Europe/Berlin"; leave it out to use this machine's`, key, v)
-		return
-	}
-	*into = zone
-}
-
-func (c *checker) memberID(key string, v value) string {
-	id := strings.ToUpper(v.text)
-	if id != "" && (!strings.ContainsAny(id[:1], "UW") || strings.Trim(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") != "") {
-		c.fail(`%s = %s is not a member id such as "U4242"; remove it, and %s will find yours`, key, v, "`beckon setup slack`")
-		return ""
-	}
-	return id
-}
-
-func (c *checker) userID(key string, v value) int64 {
-	if v.text == "" {
-		return 0
-	}
-	id, err := strconv.ParseInt(v.text, 10, 64)
-	if err != nil || id < 0 {
-		c.fail("%s = %s is not a numeric user id such as 4242; remove it, and `beckon setup` will find yours", key, v)
-		return 0
-	}
-	return id
 }
 
 func (c *checker) url(key string, v value, into *string) {
@@ -162,18 +153,4 @@ func (c *checker) url(key string, v value, into *string) {
 		return
 	}
 	*into = strings.TrimRight(v.text, "/")
-}
-
-// secret resolves a relative file against dir, so that it never depends on where a hook runs.
-func (c *checker) secret(key string, direct, env, file value, dir string) Secret {
-	s := Secret{key: key, value: direct.text, env: env.text, file: file.text}
-	if given := slices.DeleteFunc([]string{s.value, s.env, s.file}, func(v string) bool { return v == "" }); len(given) > 1 {
-		c.fail("give only one of %[1]s, %[1]s_env and %[1]s_file", key)
-	}
-	if rest, inHome := strings.CutPrefix(s.file, "~/"); inHome {
-		s.file = filepath.Join(xdg.Home, rest)
-	} else if s.file != "" && !filepath.IsAbs(s.file) {
-		s.file = filepath.Join(dir, s.file)
-	}
-	return s
 }

@@ -92,16 +92,16 @@ type QuietHours struct{ From, To time.Duration }
 
 // End returns when the quiet hours that now falls in end, or the zero time if it falls in none. It goes by now's zone.
 func (q QuietHours) End(now time.Time) time.Time {
-	clock := time.Duration(now.Hour())*time.Hour + time.Duration(now.Minute())*time.Minute
-	day := now.Day()
+	at := time.Duration(now.Hour())*time.Hour + time.Duration(now.Minute())*time.Minute
+	date := now.Day()
 	switch {
-	case q.From < q.To && clock >= q.From && clock < q.To, q.From > q.To && clock < q.To:
-	case q.From > q.To && clock >= q.From:
-		day++
+	case q.From < q.To && at >= q.From && at < q.To, q.From > q.To && at < q.To:
+	case q.From > q.To && at >= q.From:
+		date++
 	default:
 		return time.Time{}
 	}
-	return time.Date(now.Year(), now.Month(), day, 0, int(q.To.Minutes()), 0, 0, now.Location())
+	return time.Date(now.Year(), now.Month(), date, 0, int(q.To.Minutes()), 0, 0, now.Location())
 }
 
 // Telegram is the bot and the one account that may answer it.

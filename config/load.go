@@ -104,6 +104,7 @@ func parse(path, source string) (Config, error) {
 
 	var c checker
 	c.unknown(meta.Undecoded())
+	c.repeated(meta.Keys())
 	c.oneOf("mode", f.Mode, (*string)(&cfg.Mode), string(Shadow), string(Hint), string(Stop))
 	c.duration("hold", f.Hold, &cfg.Hold, MaxHold)
 	c.notify(f, &cfg.Notify)
@@ -123,8 +124,8 @@ func parse(path, source string) (Config, error) {
 func (c *checker) notify(f file, into *Notify) {
 	c.duration("notify.grace", f.Notify.Grace, &into.Grace, day)
 	c.duration("notify.away", f.Notify.Away, &into.Away, 365*day)
-	c.duration("notify.remind", f.Notify.Remind, &into.Remind, day)
-	c.duration("notify.silence", f.Notify.Silence, &into.Silence, day)
+	c.interval("notify.remind", f.Notify.Remind, &into.Remind)
+	c.interval("notify.silence", f.Notify.Silence, &into.Silence)
 	c.oneOf("notify.min_urgency", f.Notify.MinUrgency, &into.MinUrgency, "low", "normal", "high", "critical")
 	c.hours("notify.quiet_hours", f.Notify.QuietHours, &into.Quiet)
 	c.zone("notify.timezone", f.Notify.Timezone, &into.Zone)
@@ -143,6 +144,9 @@ func (c *checker) chats(f file, cfg *Config, dir string) {
 
 	cfg.Slack.BotToken = c.secret("slack.bot_token", f.Slack.Bot, f.Slack.BotEnv, f.Slack.BotFile, dir)
 	cfg.Slack.AppToken = c.secret("slack.app_token", f.Slack.App, f.Slack.AppEnv, f.Slack.AppFile, dir)
+	if strings.HasPrefix(cfg.Slack.BotToken.value, "xapp-") || strings.HasPrefix(cfg.Slack.AppToken.value, "xoxb-") {
+		c.fail("slack.bot_token takes the token that starts with xoxb, and slack.app_token the one with xapp; swap them")
+	}
 	cfg.Slack.Owner = c.memberID("slack.owner", f.Slack.Owner)
 	c.url("slack.api_url", f.Slack.APIURL, &cfg.Slack.APIURL)
 }
@@ -157,6 +161,16 @@ func syntaxProblem(source string, err error) string {
 	key, written, _ := strings.Cut(line, "=")
 	problem := text.Clip(redact.Mask(syntax.Message), 200)
 	switch quoted := strings.ContainsAny(written, `"'`); {
+	case strings.Contains(source, "\x00"):
+		problem = "the file is not UTF-8 text; save it as that"
+	case strings.Contains(strings.TrimRight(line, "\r"), "\r"):
+		problem = "it ends in a lone carriage return; save the file with LF or CRLF line ends"
+	case strings.HasPrefix(line, "```"):
+		problem = "it is a Markdown fence; delete it, and the one that closes it"
+	case strings.ContainsAny(line, "\u00a0\u202f\u200b"):
+		problem = "it has a no-break or invisible space, as pasted text may; type the line again"
+	case quoted && strings.Contains(written, `\`):
+		problem = `a backslash in double quotes starts an escape; use single quotes ('), or / between folders`
 	case strings.ContainsAny(line, "“”‘’"):
 		problem = `it has curly quotes; use straight ones (")`
 	case written != "" && !quoted && !strings.Contains(problem, "already"):
@@ -183,6 +197,18 @@ func (c *checker) unknown(keys []toml.Key) {
 			place = ", above the first [table]"
 		}
 		c.fail("unknown key %q (did you mean %q%s?)", text.Clip(key.String(), 60), right, place)
+	}
+}
+
+// repeated finds a key that is given again in other letter case. The decoder would keep either, by chance.
+func (c *checker) repeated(keys []toml.Key) {
+	spellings := map[string]string{}
+	for _, key := range keys {
+		name := strings.ToLower(key.String())
+		if first, seen := spellings[name]; seen && first != key.String() && slices.Contains(knownKeys, name) {
+			c.fail("%s is given twice, as %s and %s; keep one", name, first, key)
+		}
+		spellings[name] = key.String()
 	}
 }
 

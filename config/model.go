@@ -44,7 +44,8 @@ type modelTable struct {
 
 // model leaves the model off if anything in its table is wrong, since a default address would send text where it was not meant to go.
 func (c *checker) model(t modelTable, m *Model, dir string) {
-	m.Name, m.Embeddings, m.Key = t.Name.text, t.Embeddings.text, c.secret("model.api_key", t.Key, t.KeyEnv, t.KeyFile, dir)
+	m.Name, m.Embeddings = c.single("model.name", t.Name), c.single("model.embeddings", t.Embeddings)
+	m.Key = c.secret("model.api_key", t.Key, t.KeyEnv, t.KeyFile, dir)
 	c.oneOf("model.provider", t.Provider, &m.Provider, Anthropic, OpenAI)
 	if m.APIURL = OpenAIURL; m.Provider == Anthropic {
 		m.APIURL = "https://api.anthropic.com"
@@ -53,7 +54,7 @@ func (c *checker) model(t modelTable, m *Model, dir string) {
 	c.count("model.daily_tokens", t.DailyTokens, &m.DailyTokens)
 	c.flag("model.judge", t.Judge, &m.Judge)
 	switch {
-	case !t.Provider.set && (t.Name.set || t.APIURL.set):
+	case !t.Provider.set && (t.Name.set || t.APIURL.set || m.Embeddings != ""):
 		c.fail(`[model] needs provider = "anthropic", or "openai" for Ollama, llama.cpp and the like`)
 	case !m.On():
 	case m.Name == "":

@@ -51,9 +51,10 @@ type relayTable struct {
 func (c *checker) relay(t relayTable, r *Relay, dir string) {
 	before, private := len(c.problems), false
 	c.flag("relay.private_network", t.Private, &private)
-	r.Name, r.User = t.Name.text, cmp.Or(t.User.text, t.Name.text)
+	r.Name, r.User = t.Name.text, cmp.Or(c.single("relay.user", t.User), t.Name.text)
 	r.Password = c.secret("relay.password", t.Password, t.PasswordEnv, t.PasswordFile, dir)
-	_, r.CAFile = c.secret("relay.ca", value{}, value{}, t.CAFile, dir).Source()
+	r.Password.verbatim = true
+	r.CAFile = c.path("relay.ca_file", t.CAFile, dir)
 	if t.URL.text == "" {
 		if t.URL.set || t.Name.set {
 			c.fail(`[relay] needs a url such as "nats://127.0.0.1:4222"`)

@@ -39,6 +39,7 @@ func askCommand() *cobra.Command {
 				}
 			}
 			f.card.Title = args[0]
+			f.card.Urgency = cards.Urgency(strings.ToLower(string(f.card.Urgency)))
 			return f.run(cmd)
 		},
 	}
