@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"beckon/detect/internal/lex"
+	"beckon/internal/redact"
 )
 
 // Change is what a commit did to one file.
@@ -25,7 +26,8 @@ const (
 func (r Record) WithChanges(changes []Change) Record {
 	var prose, code [][]string
 	for _, c := range changes {
-		if r.Files = append(r.Files, c.Path); isGenerated(c.Path) {
+		r.Files = append(r.Files, c.Path)
+		if isGenerated(c.Path) || c.mayHoldSecrets() {
 			continue
 		}
 		var fileProse, fileCode []string
@@ -68,11 +70,19 @@ func share(files [][]string, room int) string {
 	return out.String()
 }
 
-// isGenerated reports whether a file's lines say nothing about the change. Keys and .env files count among them.
+// isGenerated reports whether a file's lines say nothing about the change.
 func isGenerated(name string) bool {
 	base := path.Base(name)
-	return lex.Among(base, "go.sum package-lock.json pnpm-lock.yaml") || strings.HasPrefix(base, ".env") || strings.Contains(base, ".min.") ||
-		lex.Among(path.Ext(base), ".lock .svg .map .snap .pem .key") || lex.Has("/"+name, "/vendor/", "/node_modules/")
+	return lex.Among(base, "go.sum package-lock.json pnpm-lock.yaml") || strings.Contains(base, ".min.") ||
+		lex.Among(path.Ext(base), ".lock .svg .map .snap") || lex.Has("/"+name, "/vendor/", "/node_modules/")
+}
+
+// mayHoldSecrets takes any hunk under a manifest's "data:" for a Kubernetes Secret's, since its kind is out of sight.
+func (c Change) mayHoldSecrets() bool {
+	return redact.IsSecretFile(c.Path, strings.Join(c.Lines, "\n")) ||
+		lex.Among(path.Ext(c.Path), ".yaml .yml") && slices.ContainsFunc(c.Lines, func(line string) bool {
+			return strings.TrimSpace(line[1:]) == "data:"
+		})
 }
 
 // isEncoded reports whether a line is only base64 or the like. It may be the middle of a key, which no pattern would know.

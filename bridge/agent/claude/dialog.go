@@ -9,6 +9,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
+	"beckon/internal/secretfile"
 )
 
 const (
@@ -39,14 +40,15 @@ type dialogInput struct {
 // dialog describes the prompt for a call. Input that it cannot read is shown as it came.
 func (c call) dialog() *agent.Dialog {
 	var in dialogInput
-	d := wire.ToolDialog(c.Name, c.Input)
+	d := wire.ToolDialog("", c.Name, c.Input)
 	d.Call = c.result(c.event()).Call
 	if json.Unmarshal(c.Input, &in) != nil {
 		return d
 	}
 	switch c.Name {
 	case "Bash", "PowerShell":
-		d.Title, d.Detail, d.Purpose = "Allow this command?", in.Command, in.Description
+		wire.Describe(d, "Allow this command?", in.Command, in.Command)
+		d.Purpose = in.Description
 		if d.Command = fmt.Sprintln(c.Name, in.Unsandboxed, in.Command); in.Unsandboxed {
 			d.Warning = "It would run outside the sandbox."
 		}
@@ -54,15 +56,22 @@ func (c call) dialog() *agent.Dialog {
 		if c.Name == "Edit" {
 			in.Edits = []replacement{in.replacement}
 		}
-		changes := []string{in.File}
+		before, after := joined(in.Edits)
+		file := secretfile.At("", in.File, before+after)
+		shown, whole := []string{in.File}, []string{in.File}
 		for _, r := range in.Edits {
-			changes = append(changes, r.describe())
+			whole = append(whole, r.describe())
+			r.Old, r.New = file.Hide(r.Old, r.New)
+			shown = append(shown, r.describe())
 		}
-		d.Title, d.Detail = "Allow this edit of "+filepath.Base(in.File)+"?", strings.Join(changes, "")
+		wire.Describe(d, "Allow this edit of "+filepath.Base(in.File)+"?", strings.Join(shown, ""), strings.Join(whole, ""))
 	case "Write":
-		d.Title, d.Detail = "Allow writing all of "+filepath.Base(in.File)+"?", in.File+marked("+", in.Content)
+		_, shown := secretfile.At("", in.File, in.Content).Hide("", in.Content)
+		title := "Allow writing all of " + filepath.Base(in.File) + "?"
+		wire.Describe(d, title, in.File+marked("+", shown), in.File+marked("+", in.Content))
 	case planTool:
-		d.Title, d.Detail = "Approve this plan?", cmp.Or(in.Plan, "(The agent wrote no plan file. Its plan is in the terminal.)")
+		plan := cmp.Or(in.Plan, "(The agent wrote no plan file. Its plan is in the terminal.)")
+		wire.Describe(d, "Approve this plan?", plan, plan)
 	case askTool:
 		d.Questions = wire.Questions(in.Questions)
 	}

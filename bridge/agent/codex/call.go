@@ -14,6 +14,7 @@ import (
 	"beckon/bridge/agent/internal/patch"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
+	"beckon/internal/secretfile"
 )
 
 const (
@@ -112,14 +113,16 @@ func lettersAndDigits(s string) string {
 }
 
 func (p payload) dialog() *agent.Dialog {
-	args, d := argumentsOf(p.Input), wire.ToolDialog(p.Tool, p.Input)
+	args, d := argumentsOf(p.Input), wire.ToolDialog(p.Dir, p.Tool, p.Input)
 	switch {
 	case args.Command == "":
 	case p.Tool == shellTool:
 		// The payload does not say where the command would run, so it cannot be allowed for the session.
-		d.Title, d.Detail, d.Purpose, d.Warning = "Allow this command?", args.Command, args.Description, "It may run outside the sandbox."
+		wire.Describe(d, "Allow this command?", args.Command, args.Command)
+		d.Purpose, d.Warning = args.Description, "It may run outside the sandbox."
 	case p.Tool == patchTool:
-		d.Title, d.Detail, d.Purpose = "Allow this patch?", args.Command, args.Description
+		wire.Describe(d, "Allow this patch?", secretfile.HideInDiff(p.Dir, args.Command), args.Command)
+		d.Purpose = args.Description
 	}
 	return d
 }

@@ -9,6 +9,7 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
+	"beckon/internal/secretfile"
 )
 
 // properties has the fields of every event that beckon uses.
@@ -58,7 +59,7 @@ func (p payload) readEvent(in *agent.Input) error {
 			in.Moment, in.Calls = agent.Called, Events(e.Part.Tool, state.Input, state.Error, detect.Failed)
 		}
 	case "permission.asked", "question.asked":
-		in.Moment, in.Dialog = agent.Asking, e.dialog()
+		in.Moment, in.Dialog = agent.Asking, e.dialog(p.Dir)
 	case "permission.replied", "question.replied", "question.rejected":
 		result := agent.Result{Call: e.RequestID, Output: fmt.Sprint(e.Answers), Refused: e.Reply == "reject" || p.Event.Type == "question.rejected"}
 		if p.Decided != nil && !p.Decided.Allow {
@@ -69,22 +70,23 @@ func (p payload) readEvent(in *agent.Input) error {
 	return unreadable
 }
 
-func (e properties) dialog() *agent.Dialog {
+func (e properties) dialog(dir string) *agent.Dialog {
 	var about struct{ Command, Filepath, Diff string }
 	_ = json.Unmarshal(e.Metadata, &about) // Any other shape is shown as it came.
-	d, patterns := wire.ToolDialog(e.Permission, e.Metadata), strings.Join(e.Patterns, "\n")
+	d, patterns := wire.ToolDialog(dir, e.Permission, e.Metadata), strings.Join(e.Patterns, "\n")
 	switch d.Call = e.ID; {
 	case e.Permission == "bash" && about.Command != "":
 		// The event does not say where the command would run, so it cannot be allowed for the session.
-		d.Title, d.Detail = "Allow this command?", about.Command
+		wire.Describe(d, "Allow this command?", about.Command, about.Command)
 	case e.Permission == "edit" && about.Diff != "":
-		d.Title, d.Detail = "Allow this edit?", about.Diff
+		wire.Describe(d, "Allow this edit?", secretfile.HideInDiff(dir, about.Diff, about.Filepath), about.Diff)
 	case e.Permission == "external_directory":
-		d.Title, d.Detail = "Allow access outside the project?", patterns+"\n"+cmp.Or(about.Command, about.Filepath)
+		detail := patterns + "\n" + cmp.Or(about.Command, about.Filepath)
+		wire.Describe(d, "Allow access outside the project?", detail, detail)
 	case e.Permission == "doom_loop":
 		d.Title = "Allow the same call of " + patterns + " again?"
 	default:
-		d.Detail = patterns + "\n" + d.Detail
+		wire.Describe(d, d.Title, patterns+"\n"+d.Detail, patterns+"\n"+cmp.Or(d.Unmasked, d.Detail))
 	}
 	d.Questions = wire.Questions(e.Questions)
 	return d

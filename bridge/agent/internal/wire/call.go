@@ -12,6 +12,7 @@ import (
 	"beckon/cards"
 	"beckon/detect"
 	"beckon/detect/scope"
+	"beckon/internal/secretfile"
 )
 
 // Text returns a JSON string's content, and anything else, such as a list of blocks, as written.
@@ -48,15 +49,31 @@ func Script(command string) *syntax.File {
 	return file
 }
 
-// ToolDialog asks for a tool of which nothing is known, and shows its input as it came.
-func ToolDialog(tool string, input json.RawMessage) *agent.Dialog {
-	const maxIndented, maxDepth = 64 << 10, 100 // Indenting multiplies the size by the depth.
-	d := &agent.Dialog{Title: "Allow the tool " + tool + "?", Detail: string(input)}
-	var pretty bytes.Buffer
-	if len(input) <= maxIndented && strings.Count(d.Detail, "{")+strings.Count(d.Detail, "[") <= maxDepth && json.Indent(&pretty, input, "", "  ") == nil {
-		d.Detail = pretty.String()
-	}
+// ToolDialog asks for a tool of which nothing is known. It shows the input as it came, but for the values
+// of a file meant for secrets. Paths in it are from dir.
+func ToolDialog(dir, tool string, input json.RawMessage) *agent.Dialog {
+	d := &agent.Dialog{}
+	hidden := secretfile.HideInInput(dir, input)
+	Describe(d, "Allow the tool "+tool+"?", indented(hidden), indented(input))
 	return d
+}
+
+// Describe says what a dialog asks for. What is shown may hide values that the whole has.
+func Describe(d *agent.Dialog, title, shown, whole string) {
+	d.Title, d.Detail, d.Unmasked = title, shown, ""
+	if shown != whole {
+		d.Unmasked = whole
+	}
+}
+
+func indented(input []byte) string {
+	const maxIndented, maxDepth = 64 << 10, 100 // Indenting multiplies the size by the depth.
+	var pretty bytes.Buffer
+	if len(input) > maxIndented || bytes.Count(input, []byte("{"))+bytes.Count(input, []byte("[")) > maxDepth ||
+		json.Indent(&pretty, input, "", "  ") != nil {
+		return string(input)
+	}
+	return pretty.String()
 }
 
 // Question is one of the agent's own, as the clients write it.
