@@ -109,7 +109,8 @@ func (c *checker) zone(key string, v value, into **time.Location) {
 func zoneSpelling(typed string) string {
 	// These are all of the database's words that are not simply capitalised.
 	irregular := strings.Fields(`au es of ACT CDT CET CHAT CST EDT EET EST GB GMT HST IN LHI MDT MET MST NSW NZ PDT
-		PRC PST ROC ROK SU UCT US UTC WET BajaNorte BajaSur ComodRivadavia DeNoronha DumontDUrville EasterIsland McMurdo`)
+		PRC PST ROC ROK SU UCT US UTC WET
+		BajaNorte BajaSur ComodRivadavia DeNoronha DumontDUrville EasterIsland McMurdo`)
 	name := strings.Join(strings.Fields(strings.ToLower(typed)), "_")
 	name = strings.NewReplacer("_/_", "/", "_/", "/", "/_", "/").Replace(name)
 	return regexp.MustCompile(`[a-z]+`).ReplaceAllStringFunc(name, func(word string) string {

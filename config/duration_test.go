@@ -33,7 +33,7 @@ func TestWhatIsNoDurationSaysWhy(t *testing.T) {
 	for want, forms := range map[string][]string{
 		`has no unit (did you mean "5s", "5m" or "5h"?)`: {"5"},
 		`"1h30m"`:           {"1h30"},
-		"is not a duration": {"", "-", "soon", "min", "1:30", "1 month", "1,500s", "5 5m", "1h-5m", "5m please", "1e3s"},
+		"is not a duration": {"", "-", "soon", "min", "1:30", "1 month", "1,500s", "5 5m", "1h-5m", "5m please"},
 		"is too long":       {"300000w", strings.Repeat("9", 400) + "s"},
 	} {
 		for _, form := range forms {

@@ -145,7 +145,7 @@ func (c *checker) chats(f file, cfg *Config, dir string) {
 	cfg.Slack.BotToken = c.secret("slack.bot_token", f.Slack.Bot, f.Slack.BotEnv, f.Slack.BotFile, dir)
 	cfg.Slack.AppToken = c.secret("slack.app_token", f.Slack.App, f.Slack.AppEnv, f.Slack.AppFile, dir)
 	if strings.HasPrefix(cfg.Slack.BotToken.value, "xapp-") || strings.HasPrefix(cfg.Slack.AppToken.value, "xoxb-") {
-		c.fail("slack.bot_token takes the token that starts with xoxb, and slack.app_token the one with xapp; swap them")
+		c.fail("slack.bot_token must start with xoxb, and slack.app_token with xapp; swap them")
 	}
 	cfg.Slack.Owner = c.memberID("slack.owner", f.Slack.Owner)
 	c.url("slack.api_url", f.Slack.APIURL, &cfg.Slack.APIURL)

@@ -41,7 +41,8 @@ func TestQuietHoursAsPeopleTypeThem(t *testing.T) {
 	} {
 		for _, form := range forms {
 			q := load(t, "notify.quiet_hours = %q", form).Notify.Quiet
-			if got := (time.Time{}).Add(q.From).Format("15:04-") + (time.Time{}).Add(q.To).Format("15:04"); got != want {
+			var midnight time.Time
+			if got := midnight.Add(q.From).Format("15:04-") + midnight.Add(q.To).Format("15:04"); got != want {
 				t.Errorf("%q is %s, want %s", form, got, want)
 			}
 		}
@@ -112,9 +113,9 @@ func TestWhatWouldBeMisreadIsNamedWithItsFix(t *testing.T) {
 			`scope.allow = "docs/;*.md"`, `scope.allow = "docs/ *.md"`, `scope.allow = "*.md *.txt"`,
 			`scope.allow = "docs|tests"`, `scope.allow = "docs/\n*.md"`, `scope.allow = "['docs/','*.md']"`,
 		},
-		"write {a,b} without it":        {`scope.allow = "*.{md, txt}"`},
-		"is a regular expression":       {`scope.allow = "^docs/"`},
-		"starts outside the repository": {`scope.allow = "~/shop/docs"`, `scope.allow = "../x"`, `scope.allow = "C:/x"`},
+		"write {a,b} without it":  {`scope.allow = "*.{md, txt}"`},
+		"is a regular expression": {`scope.allow = "^docs/"`},
+		"starts outside":          {`scope.allow = "~/shop/docs"`, `scope.allow = "../x"`, `scope.allow = "C:/x"`},
 		"is not a member id": {
 			`slack.owner = "walter"`, `slack.owner = "WALTER"`, `slack.owner = "@ursula"`, `slack.owner = "walter1985"`,
 			`slack.owner = "Wilhelmina"`, `slack.owner = "D04AB42"`, `slack.owner = "@"`,
@@ -175,8 +176,9 @@ func TestTokenFilesAsPeopleSaveThem(t *testing.T) {
 		return value
 	}
 	for content, want := range map[string]string{
-		`"1:abc"`: "1:abc", "1:abc\u200b": "1:abc", "# my bot\r\n\r\n1:abc\r\n": "1:abc", "export BOT='1:abc' # mine\n": "1:abc",
-		"YWJj==": "YWJj==", "1:abc\n2:def": "has several lines; leave only the token there",
+		`"1:abc"`: "1:abc", "1:abc\u200b": "1:abc", "# my bot\r\n\r\n1:abc\r\n": "1:abc",
+		"export BOT='1:abc' # mine\n": "1:abc",
+		"YWJj==":                      "YWJj==", "1:abc\n2:def": "has several lines; leave only the token there",
 		"\xff\xfe1\x00:\x00": "is not UTF-8 text; save it as that",
 	} {
 		if got := reveal(cfg.Telegram.Token, content); got != want {

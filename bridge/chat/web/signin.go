@@ -59,7 +59,8 @@ func isScript(r *http.Request) bool {
 		return false
 	}
 	accept := strings.Join(r.Header.Values("Accept"), ",")
-	return slices.Contains([]string{"", "*/*", "application/json"}, accept) && !strings.Contains(r.UserAgent(), "Mozilla")
+	wantsNoPage := slices.Contains([]string{"", "*/*", "application/json"}, accept)
+	return wantsNoPage && !strings.Contains(r.UserAgent(), "Mozilla")
 }
 
 func (s *server) signOut(w http.ResponseWriter, r *http.Request) {
