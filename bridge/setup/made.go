@@ -15,6 +15,8 @@ import (
 type made struct {
 	Version int    `json:"version"`
 	Path    string `json:"path"`
+	// Section means that the file is the user's, and only a section of it is beckon's.
+	Section bool `json:"section,omitempty"`
 }
 
 const madeVersion = 1
@@ -32,15 +34,28 @@ func noteMade(stateDir string, paths ...string) (after func()) {
 	return func() {
 		for _, path := range slices.Compact(slices.Sorted(slices.Values(missing))) {
 			if exists(path) {
-				_ = journal.Append(madeJournal(stateDir), made{madeVersion, path}) // At worst, a purge leaves it.
+				_ = journal.Append(madeJournal(stateDir), made{Version: madeVersion, Path: path}) // At worst, it stays.
 			}
 		}
 	}
 }
 
-func madePaths(stateDir string) (paths []string) {
+// NoteSection records a file that [WriteProtocol] has written to, so that a purge can name it.
+func NoteSection(stateDir, path string) {
+	path, err := filepath.Abs(path)
+	if err != nil || slices.Contains(madeSections(stateDir), path) {
+		return
+	}
+	// A sandbox may forbid this, and the section is written all the same.
+	_ = journal.Append(madeJournal(stateDir), made{Version: madeVersion, Path: path, Section: true})
+}
+
+func madePaths(stateDir string) []string    { return readMade(stateDir, false) }
+func madeSections(stateDir string) []string { return readMade(stateDir, true) }
+
+func readMade(stateDir string, sections bool) (paths []string) {
 	for m := range journal.Newest[made](madeJournal(stateDir)) {
-		if m.Version == madeVersion {
+		if m.Version == madeVersion && m.Section == sections {
 			paths = append(paths, m.Path)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/agent/claude"
 	"beckon/bridge/agent/install"
 	"beckon/cards"
 	"beckon/config"
@@ -32,6 +31,7 @@ func Purge(ctx context.Context, paths config.Paths, apply bool, out io.Writer, n
 		return fmt.Errorf("nothing was removed: %w", err)
 	}
 	p.findFiles()
+	p.findLeftovers()
 	steps := p.steps(ctx)
 	switch {
 	case len(steps) == 0:
@@ -51,7 +51,7 @@ func Purge(ctx context.Context, paths config.Paths, apply bool, out io.Writer, n
 		}
 		p.removeEmpty()
 	}
-	p.sayWhatStays(ctx, out)
+	p.sayWhatStays(out)
 	if !apply && len(steps) > 0 {
 		fmt.Fprintln(out, "Nothing was changed. Add --yes to remove all that, for good.")
 	} else if len(p.hooks) > 0 {
@@ -156,7 +156,7 @@ func isEmptyObject(path string) bool {
 	return string(bytes.Join(bytes.Fields(source), nil)) == "{}"
 }
 
-func (p *purge) sayWhatStays(ctx context.Context, out io.Writer) {
+func (p *purge) sayWhatStays(out io.Writer) {
 	const mostNamed = 10
 	foreign := distinct(p.foreign)
 	for _, path := range foreign[:min(len(foreign), mostNamed)] {
@@ -167,9 +167,6 @@ func (p *purge) sayWhatStays(ctx context.Context, out io.Writer) {
 	}
 	for _, note := range p.notes {
 		fmt.Fprintln(out, note)
-	}
-	if file, _ := claude.InspectPlugin(ctx); file != "" {
-		fmt.Fprintln(out, "The Claude Code plugin stays; remove it with `claude plugin uninstall beckon`.")
 	}
 	fmt.Fprintf(out, "The program stays; delete %s when you are done with it.\n", agent.OwnCommand())
 }

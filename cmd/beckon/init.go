@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/setup"
+	"beckon/config"
 	"beckon/internal/git"
 )
 
@@ -31,12 +32,13 @@ func initCommand() *cobra.Command {
 			}
 			for _, file := range paths {
 				changed, err := setup.WriteProtocol(file)
-				switch {
-				case err != nil:
+				if err != nil {
 					return err
-				case changed:
+				}
+				setup.NoteSection(config.Locate().State, file)
+				if changed {
 					fmt.Fprintln(cmd.OutOrStdout(), "Wrote beckon's section in", file)
-				default:
+				} else {
 					fmt.Fprintln(cmd.OutOrStdout(), file, "is up to date.")
 				}
 			}

@@ -1,7 +1,9 @@
 package userrun
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"beckon/internal/fakechat"
@@ -74,4 +76,73 @@ func TestAPurgeSparesWhatElseIsInBeckonsFolder(t *testing.T) {
 	if h.Read("beckon/config.toml")+h.Read("beckon/state/cards.db") != "" {
 		t.Error("beckon's own files are still there")
 	}
+}
+
+// wantNamed checks that a purge and its dry run both say these things.
+func wantNamed(t *testing.T, h *testkit.Home, lines ...string) (said string) {
+	t.Helper()
+	testkit.Contains(t, h.Run("uninstall", "--purge"), lines...)
+	said = h.Run("uninstall", "--purge", "--yes")
+	testkit.Contains(t, said, lines...)
+	return said
+}
+
+func TestAPurgeNamesEachSectionThatInitWrote(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	h.Repo()
+	section := h.Run("init", "--print")
+	h.Run("init", "../elsewhere/any.name", "../elsewhere/emptied.md")
+	h.Write("elsewhere/emptied.md", "{}")
+	h.Write("shop-api/README.md", "It starts at `<!-- beckon:start -->`.\n")
+
+	// Nothing records these, as when they came with a clone.
+	named := []string{
+		"shop-api/AGENTS.md", "shop-api/.cursorrules", ".claude/CLAUDE.md", "asked/CLAUDE.md", "started/GEMINI.md",
+	}
+	for _, name := range named {
+		h.Write(name, "\ufeff"+strings.ReplaceAll(section, "\n", "\r\n"))
+	}
+	for dir, args := range map[string][]string{"asked": {"ask", "Why?"}, "started": {"start", "--prompt", "Build"}} {
+		testkit.Check(t, h.Command("git", "init", "-q", filepath.Join(h.Dir, dir)).Run())
+		command := h.Command(testkit.Binary(t), args...)
+		command.Dir = filepath.Join(h.Dir, dir)
+		testkit.Check(t, command.Run())
+	}
+
+	var lines []string
+	for _, name := range append(named, "elsewhere/any.name") {
+		lines = append(lines, name+" stays; delete the lines from <!-- beckon:start --> to <!-- beckon:end -->.")
+	}
+	testkit.Lacks(t, wantNamed(t, h, lines...), "README.md", "emptied.md")
+	if h.Read("elsewhere/emptied.md") != "{}" || !strings.Contains(h.Read("elsewhere/any.name"), "## beckon") {
+		t.Error("a file of the user's was changed")
+	}
+}
+
+func TestAPurgeNamesWhatTheUserAddedToTheirClients(t *testing.T) {
+	h := testkit.NewHome(t, "[telegram]\nowner = 4242\n")
+	const entry = `{"command": "/opt/bin/beckon", "args": ["mcp"]}`
+	for name, content := range map[string]string{
+		".claude.json": `{"mcpServers": {"beckon": ` + entry + `, "other": {"command": "ls", "args": ["/src/beckon"]}},
+			"projects": {"/old shop": {"mcpServers": {"owner": ` + entry + `}}}}`,
+		".claude/settings.json": `{"enabledPlugins": {"beckon@beckon": false},
+			"permissions": {"allow": ["mcp__beckon"]}}`,
+		".claude/plugins/known_marketplaces.json": `{"beckon": {}}`,
+		".codex/config.toml":                      "[mcp_servers.ask]\ncommand = 'beckon'\nargs = ['mcp']\n",
+		".gemini/settings.json": `{"mcp": {"allowed": []}, // Mine.
+			"mcpServers": {"beckon": ` + entry + `}}`,
+		"shop-api/opencode.json":               strings.Repeat("[", 5<<20),
+		"shop-api/opencode.jsonc":              `{"mcp": {"dm": {"type": "local", "command": ["beckon", "mcp"]},}}`,
+		"shop-api/.mcp.json":                   `{"mcpServers": {"beckon": ` + entry + `}}`,
+		"shop-api/.claude/settings.local.json": `{"enabledPlugins": {"beckon@beckon": true}}`,
+	} {
+		h.Write(name, content)
+	}
+	said := wantNamed(t, h,
+		"`claude mcp remove --scope user beckon`", "`cd '/old shop' && claude mcp remove --scope local owner`",
+		"claude mcp remove --scope project beckon", "`codex mcp remove ask`", "`gemini mcp remove --scope user beckon`",
+		`"dm" in `+filepath.Join(h.Project, "opencode.jsonc"), `The rule "mcp__beckon"`,
+		"`claude plugin uninstall beckon`",
+		"claude plugin uninstall beckon --scope local", "claude plugin marketplace remove beckon", "/deletebot")
+	testkit.Lacks(t, said, `"other"`)
 }
