@@ -29,27 +29,37 @@ func Remember(store *memory.Store, note memory.Record) (Answer, error) {
 }
 
 // Forget removes records by id, and says which decisions are in force again. If any id is unknown, it removes none.
-func Forget(store *memory.Store, ids []string) (Answer, error) {
+// First it has erase remove their words elsewhere, so that an interrupted run can be repeated. That returns any caveat.
+func Forget(store *memory.Store, ids []string, erase func([]memory.Record) (string, error)) (Answer, error) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	forgotten, err := itemsOf(store, ids)
-	if errors.Is(err, memory.ErrNotFound) {
-		err = fmt.Errorf("%w; `beckon recall` and `beckon memory list` show each id", err)
+	var records []memory.Record
+	for _, id := range ids {
+		r, err := store.Get(id)
+		if errors.Is(err, memory.ErrNotFound) {
+			err = fmt.Errorf("%w; `beckon recall` and `beckon memory list` show each id", err)
+		}
+		if err != nil {
+			return Answer{}, err
+		}
+		records = append(records, r)
 	}
+	caveat, err := erase(records)
 	if err != nil {
 		return Answer{}, err
 	}
 	var earlier []string
 	for _, id := range ids {
 		r, err := store.Forget(id)
-		if err != nil {
+		if err != nil && !errors.Is(err, memory.ErrNotFound) { // A turn's summary goes with it.
 			return Answer{}, err
 		}
 		earlier = append(earlier, r.Supersedes...)
 	}
 	restored, err := itemsOf(store, slices.DeleteFunc(earlier, func(id string) bool { return slices.Contains(ids, id) }))
 	answer := newAnswer("")
-	answer.add("Forgotten:", len(forgotten), forgotten)
+	answer.add("Forgotten:", len(records), pick(records, anything))
 	answer.add("In force again:", len(restored), slices.DeleteFunc(restored, func(i Item) bool { return i.SupersededBy != "" }))
+	answer.Summary = caveat
 	return answer, err
 }
 

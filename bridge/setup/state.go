@@ -23,6 +23,7 @@ func sortState(stateDir string) (own, foreign []string) {
 		// A draft of a file has digits after its name.
 		ownName = regexp.MustCompile(`^(cards\.(db|db\.new|lock)|serve\.(lock|log)|off\.json\d*|model\.json\.lock|` +
 			`((made|verdicts|writes)\.jsonl|hook\.log)(\.old|\.lock)?|bell/serve|installed/[a-z]+-[0-9a-f]{12}(\.backup)?\d*|` +
+			`memory/([0-9a-f]{16}\.place\d*|places\.lock)|` +
 			`memory/[0-9a-f]{16}\.db(\.trail)?(\.lock|\.new|\d*)|page/[a-z]+-[0-9a-f]{64}\d*|trees/[0-9a-f]{24})$`)
 		sessionFile = regexp.MustCompile(`^(lock|bell|claims|plugin|turn|watch\.lock|told-[0-9a-f]{16}|(main|opinion|subagent-.+)\.json\d*|steps\.jsonl(\.old|\.lock)?)$`)
 		ledgerStart = regexp.MustCompile(`^\{"version":\d+,"day":`)

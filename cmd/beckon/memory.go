@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/learn"
 	"beckon/bridge/recall"
 	"beckon/detect/memory"
 )
@@ -53,11 +54,35 @@ func forgetCommand() *cobra.Command {
 		Short:   "Remove records for good, and restore the decisions that they superseded",
 		Example: "  beckon forget 301d7297239d",
 		Args:    takes(1, -1),
-	}, recall.Forget)
+	}, func(store *memory.Store, ids []string) (recall.Answer, error) {
+		paths, cfg, err := loadConfig()
+		if err != nil {
+			return recall.Answer{}, err
+		}
+		return learn.Desk{StateDir: paths.State, Config: cfg}.Forget(store, ids)
+	})
 }
 
 func memoryCommand() *cobra.Command {
-	return parentCommand("memory", "See what is remembered about this repository", "  beckon memory list\n  beckon memory export > memory.jsonl", memoryListCommand(), memoryExportCommand())
+	return parentCommand("memory", "See what is remembered about this repository",
+		"  beckon memory list\n  beckon memory export > memory.jsonl",
+		memoryListCommand(), memoryExportCommand(), memoryAdoptCommand())
+}
+
+func memoryAdoptCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "adopt FOLDER",
+		Short:             "Give this repository the memory of the one that is, or was, in a folder",
+		Example:           "  beckon memory adopt ~/src/shop\n  beckon memory adopt .",
+		Args:              takes(1, 1),
+		ValidArgsFunction: anyFile,
+	}
+	return answerWith(cmd, wholeAnswer, func(store *memory.Store, folder string) (recall.Answer, error) {
+		if err := agent.CurrentShell().OwnerOnly("changing memory"); err != nil {
+			return recall.Answer{}, err
+		}
+		return recall.Adopt(store, folder)
+	})
 }
 
 func memoryListCommand() *cobra.Command {

@@ -25,7 +25,7 @@ const (
 
 // prepare makes a record fit to store: masked, bounded, and with its id, time and names. Of a secret it leaves nothing.
 func (s *Store) prepare(r Record) Record {
-	if r.isSecret() {
+	if r.isSecret() || r.Decision == Forgotten { // A card is learned again when the owner adds to it.
 		return Record{}
 	}
 	s = s.discreet(r)
@@ -45,7 +45,7 @@ func (s *Store) prepare(r Record) Record {
 	if r.Time.IsZero() {
 		r.Time = time.Now()
 	}
-	if r.Head == "" && time.Since(r.Time) < time.Minute {
+	if r.Head == "" && s.id.Key != "" && time.Since(r.Time) < time.Minute {
 		r.Head = gitdir.Head(s.root)
 	}
 	r.Time, r.ID, r.SupersededBy, r.Supersedes = r.Time.UTC().Truncate(time.Microsecond), identify(r), "", nil

@@ -2,11 +2,10 @@ package memory
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -28,29 +27,14 @@ var (
 // Store is one repository's memory. It opens its file for one transaction at a time, so it needs no
 // closing and is safe for concurrent use. Only a write creates the file.
 type Store struct {
+	shelf      shelf
 	path, root string
-	secrets    []string
-	patience   time.Duration
-}
-
-// For returns the memory, under beckon's state folder, of the repository around dir, which all its work trees share.
-// Outside a repository, the folder has its own. It runs nothing. The given secrets are masked, along with the common kinds.
-func For(stateDir, dir string, secrets ...string) *Store {
-	dir = resolve(dir)
-	root := cmp.Or(gitdir.Root(dir), dir)
-	// Without a repository, this is where git init would put one, so the memory carries over.
-	sum := sha256.Sum256([]byte(resolve(gitdir.Common(root))))
-	return &Store{path: filepath.Join(stateDir, "memory", hex.EncodeToString(sum[:8])+".db"), root: root, secrets: secrets}
-}
-
-func resolve(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+	// id is zero unless the repository was at root when the store was found.
+	id gitdir.Identity
+	// err says why the repository's file could not be found.
+	err      error
+	secrets  []string
+	patience time.Duration
 }
 
 // Hurried returns the store as a hook uses it. It soon gives up on a lock, so that memory never holds up mail.
@@ -65,6 +49,8 @@ func (s *Store) Path() string { return s.path }
 // Root returns the top of the work tree that the store was found from. Records name files from there.
 func (s *Store) Root() string { return s.root }
 
+func (s *Store) memoryName() string { return strings.TrimSuffix(filepath.Base(s.path), ".db") }
+
 func (s *Store) file() boltfile.File {
 	return boltfile.File{
 		Path: s.path, Lock: s.path + ".lock", Patience: cmp.Or(s.patience, lockPatience),
@@ -76,13 +62,34 @@ func (s *Store) exists() bool { return s.file().Exists() }
 
 // view does not call read if nothing was ever stored.
 func (s *Store) view(read func(*tx) error) error {
-	if !s.exists() {
-		return nil
+	if s.err != nil || !s.exists() {
+		return s.err
 	}
-	return s.transact(false, read)
+	return s.transactAndTidy(false, read)
 }
 
-func (s *Store) update(change func(*tx) error) error { return s.transact(true, change) }
+func (s *Store) update(change func(*tx) error) error {
+	if s.err != nil {
+		return s.err
+	}
+	if err := s.notePlace(); err != nil {
+		return err
+	}
+	return s.transactAndTidy(true, change)
+}
+
+// transactAndTidy then does any scrub that an earlier process left undone.
+func (s *Store) transactAndTidy(writable bool, fn func(*tx) error) error {
+	due := false
+	err := s.transact(writable, func(t *tx) error {
+		due = t.scrubDue() != nil
+		return fn(t)
+	})
+	if due {
+		_ = s.scrub() // It stays due.
+	}
+	return err
+}
 
 func (s *Store) transact(writable bool, fn func(*tx) error) error {
 	file := s.file()

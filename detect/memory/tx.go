@@ -16,13 +16,13 @@ const format = 1
 
 // The buckets. A record's number is its place in the order of arrival.
 const (
-	metaBucket      = "meta"      // format, and the model that made the vectors
+	metaBucket      = "meta"      // format, the model that made the vectors, and the last scrub
 	recordBucket    = "records"   // number → Record
 	idBucket        = "ids"       // id → number
 	timeBucket      = "times"     // list, time, number → nothing for a Source's list, and a copy of the Record for inForceList
 	termBucket      = "terms"     // slot → postings
 	vectorBucket    = "vectors"   // number → embedding
-	forgottenBucket = "forgotten" // id → when
+	forgottenBucket = "forgotten" // id, or a quote's digest → when
 	seenBucket      = "seen"      // what a replay has read → nothing
 )
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"time"
 )
 
 // batchSize keeps a transaction short, since hooks wait for it.
@@ -58,21 +57,27 @@ func (t *tx) addAll(entries []entry) (added []Record) {
 		if e.Passing && !t.reverses(e.Record) || !t.admit(e.Record) {
 			continue
 		}
-		n, err := t.bucket(recordBucket).NextSequence()
-		t.fail(err)
-		r := stored{Record: e.Record, number: number(n)}
-		if r.Source.FromOwner() {
-			t.supersede(&r)
-		}
-		r.During = ""
-		t.save(r)
-		t.put(idBucket, []byte(r.ID), r.number.key())
-		t.put(timeBucket, r.timeKey(string(r.Source)), []byte{})
-		t.index(r.number, e.terms)
-		added = append(added, r.Record)
+		e = t.withoutForgotten(e)
+		added = append(added, t.insert(e.Record, e.terms))
 	}
 	t.flush()
 	return added
+}
+
+// insert gives a record the next number, and returns it as stored. Its terms wait for a flush.
+func (t *tx) insert(record Record, terms []weighted) Record {
+	n, err := t.bucket(recordBucket).NextSequence()
+	t.fail(err)
+	r := stored{Record: record, number: number(n)}
+	if r.Source.FromOwner() {
+		t.supersede(&r)
+	}
+	r.During = ""
+	t.save(r)
+	t.put(idBucket, []byte(r.ID), r.number.key())
+	t.put(timeBucket, r.timeKey(string(r.Source)), []byte{})
+	t.index(r.number, terms)
+	return r.Record
 }
 
 // admit reports whether to store the record, and clears the way for it.
@@ -102,25 +107,6 @@ func (t *tx) admit(r Record) bool {
 		t.save(old)
 	}
 	return false
-}
-
-// Forget removes a record so that no replay brings it back, and restores the decisions that it superseded.
-// It returns the record, or ErrNotFound.
-func (s *Store) Forget(id string) (Record, error) {
-	if !s.exists() {
-		return Record{}, notFound(id)
-	}
-	var r stored
-	err := s.update(func(t *tx) error {
-		var found bool
-		if r, found = t.find(id); !found {
-			return notFound(id)
-		}
-		t.remove(r)
-		t.put(forgottenBucket, []byte(id), stamp(time.Now()))
-		return nil
-	})
-	return r.Record, err
 }
 
 // remove takes a record out, and joins the chain of decisions around it.
