@@ -109,3 +109,46 @@ func isOneOf(word string, words ...string) bool {
 	}
 	return false
 }
+
+// isListed reports whether the word is in a list with spaces between its entries.
+func isListed(word, list string) bool {
+	for entry := range strings.SplitSeq(list, " ") {
+		if entry == word {
+			return word != ""
+		}
+	}
+	return false
+}
+
+// back returns the start of the run of the class that ends at i.
+func (c class) back(text string, i int) int {
+	for c.at(text, i-1) {
+		i--
+	}
+	return i
+}
+
+// hasPart reports whether a part of the name, as in snake_case, camelCase or a path, is in the list.
+func hasPart(name, list string) bool {
+	for start, end := letter.next(name, 0); start < end; start, end = letter.next(name, end) {
+		capitals := upper.skip(name, start)
+		end = lower.skip(name, capitals)
+		if capitals-start > 1 && end > capitals { // As in APIKey.
+			end = capitals - 1
+		}
+		for entry := range strings.SplitSeq(list, " ") {
+			if isOneOf(name[start:end], entry) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// lastLine returns what follows the text's last line break.
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return strings.TrimSuffix(line, "\r")
+}

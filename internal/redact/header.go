@@ -16,24 +16,26 @@ func (s *search) authorization(word string, end int) int {
 	}
 	if scheme := letter.skip(s.text, at); isOneOf(s.text[at:scheme], "bearer", "basic", "token", "bot", "apikey") && blank.at(s.text, scheme) {
 		at = blank.skip(s.text, scheme)
+	} else if other := dashed.skip(s.text, at); other-at < 20 && blank.at(s.text, other) { // A service's own scheme.
+		at, least = blank.skip(s.text, other), 20
 	} else {
 		least = 20
 	}
 	to := at
-	for (dotted|sign).at(s.text, to) || hasPrefix(s.text[to:], "=", "~", "|", "%") {
+	for (dotted|sign).at(s.text, to) || hasPrefix(s.text[to:], "=", "~", "|", "%") || hasPrefix(s.text[to:], ":") && alnum.at(s.text, to+1) {
 		to++
 	}
-	if credential := s.text[at:to]; len(credential) < least || least == 20 && isPhrase(credential) {
+	if credential := s.text[at:to]; len(credential) < least || isPlaceholder(credential) || least == 20 && isPhrase(credential) {
 		return max(end, to)
 	}
 	return s.add(at, to)
 }
 
 // cookie masks all of the header's value, since any cookie may be a session's.
-func (s *search) cookie(end int) int {
+func (s *search) cookie(name string, end int) int {
 	const shortest, stops = 16, "\"'\\\r\n "
 	at, j := s.joint(end)
-	if j != spaced {
+	if j != spaced && (j != spoken || name[0] != '-') {
 		return end
 	}
 	if hasPrefix(s.text[at:], `"`, "'") {

@@ -9,7 +9,8 @@ const (
 	unjoined joint = iota
 	spaced         // name: value, name = value
 	tagged         // <name>value
-	spoken         // name value, name is value, "name", value
+	spoken         // name value, name is value
+	listed         // "name", "value"
 	// From here on, the joint alone nearly proves that a value follows.
 	tight    // name=value
 	exported // NAME=value
@@ -24,6 +25,10 @@ func (s *search) joint(end int) (int, joint) {
 	at := blank.skip(s.text, i)
 	switch rest := s.text[at:]; {
 	case hasPrefix(rest, "==", "::", "=~"):
+	case at == end && hasPrefix(rest, ":-") && strings.Contains(s.behind(end, 64), "${"): // A variable's default.
+		return at + 2, tight
+	case at == end && hasPrefix(rest, `("`, "('"): // As in setPassword("…").
+		return at + 1, listed
 	case hasPrefix(rest, ":=", "=>"):
 		return blank.skip(s.text, at+2), spaced
 	case at == end && hasPrefix(rest, "="):
@@ -31,14 +36,12 @@ func (s *search) joint(end int) (int, joint) {
 	case hasPrefix(rest, "=", ":"):
 		return s.pastDress(at + 1), spaced
 	case i > end && hasPrefix(rest, ","):
-		return blank.skip(s.text, at+1), spoken
-	case hasPrefix(rest, "\n", "\r\n") && hasPrefix(s.text[s.pastBreak(at):], "value:"): // As in Kubernetes.
-		return blank.skip(s.text, s.pastBreak(at)+len("value:")), spaced
+		return blank.skip(s.text, at+1), listed
 	case i == end && hasPrefix(rest, "string = "):
 		return s.pastDress(at), spaced
-	case at == end && hasPrefix(rest, ">"):
+	case at == i && hasPrefix(rest, ">"):
 		return at + 1, tagged
-	case i == end && at > end && hasPrefix(rest, "is ", "is: ", "to ", "BY "):
+	case i == end && at > end && hasPrefix(rest, "is ", "is: ", "to ", "BY ", "by "):
 		return blank.skip(s.text, at+3), spoken
 	case i == end && at > end:
 		return at, spoken

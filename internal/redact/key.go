@@ -9,29 +9,22 @@ const (
 
 // keys finds private keys, whole or in part: a diff, `head` and `tail` each show only some lines of one.
 func (s *search) keys() {
-	lastEnd := -1
 	s.after(keyEnd, func(at int) int {
-		lastEnd = at
-		if end, private := s.label(at); private {
-			s.add(s.lineBefore(at-len(keyEnd)), end)
+		if _, private := s.label(at); private {
+			s.lineBefore(at - len(keyEnd))
 		}
 		return at
 	})
 	s.after(keyBegin, func(at int) int {
 		end, private := s.label(at)
-		switch {
-		case !private:
+		if !private {
 			return at
-		case end < lastEnd-len(keyEnd):
-			end, _ = s.label(end + strings.Index(s.text[end:], keyEnd) + len(keyEnd))
-		default:
-			end = s.linesAfter(end)
 		}
-		return s.add(at-len(keyBegin), end)
+		return s.linesAfter(end)
 	})
 	for start, end := base64.next(s.text, 0); start < end; start, end = base64.next(s.text, end) {
 		if isBareKey(s.text, start, end) {
-			if s.text[start] == '+' {
+			if s.text[start] == '+' || s.behind(start, 1) == `\` {
 				start++
 			}
 			s.add(start, end)
@@ -49,27 +42,39 @@ func (s *search) label(at int) (end int, private bool) {
 	return end + len("-----"), private
 }
 
-// linesAfter returns the end of a key that was cut short. Quotes, numbers or headers may stand between its lines.
+// linesAfter masks a key's lines one by one, so that nothing else between its marks is hidden.
+// Quotes, numbers or headers may stand between them.
 func (s *search) linesAfter(at int) int {
-	const shortestLine, widestGap = 16, 80
+	const shortestLine, widestGap = 16, 120
 	for start, end := base64.next(s.text, at); start < end && start-at <= widestGap; start, end = base64.next(s.text, end) {
-		if end-start >= shortestLine || end == len(s.text) && strings.IndexByte("\n\t\\", s.text[start-1]) >= 0 {
-			at = end
+		if hasPrefix(s.text[start:], "END") && s.behind(start, 1) == "-" {
+			break
+		}
+		isCut := end == len(s.text) && strings.IndexByte("\n\t\\", s.text[start-1]) >= 0
+		if line := s.text[start:end]; (len(line) >= shortestLine || isCut) && !isPath(line) {
+			at = s.keyLine(start, end)
 		}
 	}
 	return at
 }
 
-// lineBefore returns the start of a key's last line, which is too short to be known by itself.
-func (s *search) lineBefore(at int) int {
-	i := len(strings.TrimRight(strings.TrimSuffix(s.text[:at], `\n`), " \t\r\n+="))
-	if !base64.at(s.text, i-1) {
-		return at
+// lineBefore masks a key's last line, which is too short to be known by itself.
+func (s *search) lineBefore(at int) {
+	end := len(strings.TrimRight(strings.TrimSuffix(s.text[:at], `\n`), " \t\r\n+="))
+	start := base64.back(s.text, end)
+	if line := s.text[start:end]; !lower.all(line) && !isPath(line) {
+		s.keyLine(start, end)
 	}
-	for base64.at(s.text, i-1) {
-		i--
+}
+
+func (s *search) keyLine(start, end int) int {
+	if s.behind(start, 1) == `\` {
+		start++
 	}
-	return i
+	for hasPrefix(s.text[end:], "=") {
+		end++
+	}
+	return s.add(start, end)
 }
 
 // isBareKey is true of random base64 that stands alone and is as long as AWS's secret key, or as a line of a PEM or OpenSSH key.

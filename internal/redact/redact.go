@@ -1,6 +1,5 @@
-// Package redact masks secrets in text. It knows a secret by its shape, or by the name or the
-// command that it stands beside. Hooks call it, so it compiles no pattern, and its work grows
-// in line with the text.
+// Package redact masks secrets in text. It knows a secret by its shape, by the name that it stands beside, or by
+// its place in a command. Hooks call it, so it compiles no pattern, and its work grows in line with the text.
 package redact
 
 import (
@@ -14,22 +13,18 @@ import (
 // Masked stands where a secret stood.
 const Masked = "[masked]"
 
-const maskedSyntax = "[masked, with operators or line breaks, so it could hide a command]"
-
 // minKnown keeps a trivially short configured secret from shredding ordinary text.
 const minKnown = 6
 
 // Mask replaces common kinds of secret, and each of the known ones, with Masked.
 // Call it before cutting or splitting text: half a secret no longer looks like one.
-func Mask(s string, known ...string) string {
-	return replace(s, find(s, known), func(string) string { return Masked })
-}
+func Mask(s string, known ...string) string { return replace(s, find(s, known)) }
 
 // MaskKnown replaces the known secrets with Masked, and nothing else.
 func MaskKnown(s string, known ...string) string {
 	secrets := search{text: s}
 	secrets.known(known)
-	return replace(s, secrets.merged(), func(string) string { return Masked })
+	return replace(s, merge(secrets.found))
 }
 
 // Clean is [text.Clean] with a Mask on each side, since dropping a control character
@@ -42,18 +37,52 @@ func Clean(s string, known ...string) string {
 	return masked
 }
 
-// MaskCommand is Mask for what someone is asked to allow. A secret can have any character, so no rule
-// can always tell its end from the start of the next command. It says so where that could matter.
+// MaskCommand is Clean for what someone is asked to allow. Its masks cover no operator and no other command,
+// and it shows as a symbol any control character whose loss would change what the command seems to do.
 func MaskCommand(s string, known ...string) string {
-	return replace(s, find(s, known), func(secret string) string {
-		if strings.ContainsAny(secret, ";&|<>`\n") || strings.Contains(secret, "$(") {
-			return maskedSyntax
-		}
-		return Masked
-	})
+	masked := maskCommand(showControls(s), known)
+	if cleaned := text.Clean(masked); cleaned != masked {
+		return maskCommand(cleaned, known)
+	}
+	return masked
 }
 
-func replace(s string, spans []span, mark func(secret string) string) string {
+func maskCommand(command string, known []string) string {
+	s := search{text: command}
+	s.guess()
+	r := reader{text: command, layout: make(layout, len(command))}
+	r.script(excerpt(command, 0, len(command)))
+	s.found = r.layout.trim(command, append(s.found, r.found...))
+	s.known(known)
+	return replace(command, merge(s.found))
+}
+
+// returnSymbol stands for a carriage return that ends no line. A shell takes that as part of a word.
+const returnSymbol = "␍"
+
+func showControls(s string) string {
+	s = strings.ReplaceAll(s, "\r\n", "\n")
+	parts := strings.Split(strings.ReplaceAll(s, "\r", returnSymbol), "\x1b[")
+	for i := 1; i < len(parts); i++ {
+		if isTerminalCode(parts[i]) {
+			parts[i] = "\x1b[" + parts[i]
+		} else { // text.Clean would drop an operator with it.
+			parts[i] = "␛[" + parts[i]
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// isTerminalCode is true if the text starts with numbers and a letter, as a colour's code does.
+func isTerminalCode(text string) bool {
+	end := digit.skip(text, 0)
+	for hasPrefix(text[end:], ";") && digit.at(text, end+1) {
+		end = digit.skip(text, end+1)
+	}
+	return letter.at(text, end)
+}
+
+func replace(s string, spans []span) string {
 	if len(spans) == 0 {
 		return s
 	}
@@ -62,7 +91,7 @@ func replace(s string, spans []span, mark func(secret string) string) string {
 	rest := 0
 	for _, secret := range spans {
 		out.WriteString(s[rest:secret.start])
-		out.WriteString(mark(s[secret.start:secret.end]))
+		out.WriteString(Masked)
 		rest = secret.end
 	}
 	out.WriteString(s[rest:])
@@ -71,10 +100,12 @@ func replace(s string, spans []span, mark func(secret string) string) string {
 
 type span struct{ start, end int }
 
-// A search collects the secrets in one text. Each rule reads the text as it was given, so none can hide a secret from another.
+// A search collects the secrets in one text. Each rule reads the text as it was given,
+// so none can hide a secret from another.
 type search struct {
-	text  string
-	found []span
+	text     string
+	found    []span
+	commands commandScan
 }
 
 // add returns end, which is where a rule goes on.
@@ -89,11 +120,8 @@ func (s *search) add(start, end int) int {
 func find(text string, known []string) []span {
 	s := search{text: text}
 	s.known(known)
-	s.tokens()
-	s.keys()
-	s.urls()
-	s.namedValues()
-	return s.merged()
+	s.guess()
+	return merge(s.found)
 }
 
 func (s *search) known(secrets []string) {
@@ -104,10 +132,19 @@ func (s *search) known(secrets []string) {
 	}
 }
 
-func (s *search) merged() []span {
-	slices.SortFunc(s.found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
-	merged := s.found[:0]
-	for _, next := range s.found {
+func (s *search) guess() {
+	s.tokens()
+	s.keys()
+	s.urls()
+	s.namedValues()
+	s.tables()
+	s.quotedPasswords()
+}
+
+func merge(spans []span) []span {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	merged := spans[:0]
+	for _, next := range spans {
 		if last := len(merged) - 1; last >= 0 && next.start <= merged[last].end {
 			merged[last].end = max(merged[last].end, next.end)
 		} else {
@@ -127,3 +164,7 @@ func (s *search) after(marker string, rule func(at int) int) {
 		at = rule(at + i + len(marker))
 	}
 }
+
+// ahead and behind bound what a rule reads round one word, which keeps the work linear.
+func (s *search) ahead(at, most int) string  { return s.text[at:min(len(s.text), at+most)] }
+func (s *search) behind(at, most int) string { return s.text[max(0, at-most):at] }

@@ -16,12 +16,24 @@ func TestEveryKindIsMaskedAndNothingRoundIt(t *testing.T) {
 					continue // Only a prefix can be told from the colour code that clings to it.
 				}
 				want := frame[0] + s.Before + Masked + s.After + frame[1]
+				if strings.HasPrefix(s.String(), "-----BEGIN") {
+					want = frame[0] + maskedKey(s) + frame[1]
+				}
 				if got := Mask(frame[0] + s.String() + frame[1]); got != want || Mask(got) != want {
 					t.Fatalf("%s, seed %d: %q became %q, and then %q", s.Kind, seed, s, got, Mask(got))
 				}
 			}
 		}
 	}
+}
+
+// maskedKey has a mask for each line between a key's marks.
+func maskedKey(s fakesecret.Secret) string {
+	key := s.String()
+	for _, line := range s.Random {
+		key = strings.Replace(strings.Replace(key, line+"==", line, 1), line, Masked, 1)
+	}
+	return key
 }
 
 func TestPartOfAPrivateKeyIsMasked(t *testing.T) {
@@ -53,21 +65,6 @@ func TestMaskingLeavesACommandsOtherPartsInView(t *testing.T) {
 	} {
 		if got := Mask(command); !strings.Contains(got, "rm -r x") {
 			t.Errorf("%q became %q", command, got)
-		}
-	}
-}
-
-func TestAMaskThatCouldHideACommandSaysSo(t *testing.T) {
-	for command, want := range map[string]string{
-		"PASSWORD=abcd>~/.bashrc":                                             "PASSWORD=" + maskedSyntax,
-		"PASSWORD='ab&cd1234' make":                                           "PASSWORD='" + maskedSyntax + "' make",
-		"curl http://localhost:$(reboot)@x":                                   "curl http://localhost:" + maskedSyntax + "@x",
-		"echo '<password>';reboot;'</password>'":                              "echo '<password>" + maskedSyntax + "</password>'",
-		"-----BEGIN PRIVATE" + " KEY-----\nreboot\n-----END PRIVATE KEY-----": maskedSyntax,
-		"PASSWORD=abcd1234 make":                                              "PASSWORD=" + Masked + " make",
-	} {
-		if got := MaskCommand(command); got != want || MaskCommand(got) != want { // A hub masks it again.
-			t.Errorf("%q became %q, and then %q", command, got, MaskCommand(got))
 		}
 	}
 }
@@ -128,7 +125,7 @@ func TestOtherSpellingsAreMasked(t *testing.T) {
 		{"postgres://app:", "Zx9/kQ2p", "@db/x"},
 		{"https://", body, "@example.org/repo"},
 		{"DB_PASS=", "hunter", ""},
-		{"OPENAI_KEY=", "hunter", ""},
+		{"OPENAI_KEY=", "hunter22", ""},
 		{"DB_PASSWORD=", "mysecretpassword", ""},
 		{"POSTGRES_PASSWORD: ", "my.pass.word", ""},
 		{"PASSWORD=", "Pass[word]1", ""},
@@ -158,8 +155,8 @@ func TestOtherSpellingsAreMasked(t *testing.T) {
 		{"//example.org/:_auth=", "aHVudGVyMg==", ""},
 		{"admin:", "$apr1$" + body, ""},
 		{"mysql --password ", "hunter22", " shop"},
-		{"x\n", "-----BEGIN RSA PRIVATE" + " KEY-----\n" + body + "\n-----END RSA PRIVATE KEY-----", "\ny"},
-		{"cut short: ", "-----BEGIN PRIVATE" + " KEY-----\n" + body, ""},
+		{"x\n-----BEGIN RSA PRIVATE" + " KEY-----\n", body, "\n-----END RSA PRIVATE KEY-----\ny"},
+		{"cut short: -----BEGIN PRIVATE" + " KEY-----\n", body, ""},
 	} {
 		want := c.before + Masked + c.after
 		if got := Mask(c.before + c.secret + c.after); got != want || Mask(got) != want {

@@ -2,58 +2,6 @@ package redact
 
 import "strings"
 
-// A shape is a prefix that a service gives its tokens, and then at least so many characters of a class.
-type shape struct {
-	prefix string
-	tail   class
-	least  int
-}
-
-var shapes = [...]shape{
-	{"AKIA", upper | digit, 16}, {"ASIA", upper | digit, 16}, // AWS
-	{"AIza", dashed, 20}, {"ya29.", dotted, 20}, {"GOCSPX-", dashed, 20}, // Google
-	{"LTAI", alnum, 16},                                                    // Alibaba Cloud
-	{"dop_v1_", alnum, 30}, {"doo_v1_", alnum, 30}, {"dor_v1_", alnum, 30}, // DigitalOcean
-	{"HRKU-", dashed, 30},                      // Heroku
-	{"nfp_", alnum, 30},                        // Netlify
-	{"tskey-", dashed, 20},                     // Tailscale
-	{"hvs.", dashed, 24}, {"hvb.", dashed, 24}, // Vault
-	{"dp.pt.", dotted, 30}, {"dp.st.", dotted, 30}, // Doppler
-	{"pul-", alnum, 40},             // Pulumi
-	{"AGE-SECRET-KEY-1", alnum, 20}, // age
-
-	{"ghp_", alnum, 20}, {"gho_", alnum, 20}, {"ghu_", alnum, 20}, {"ghs_", alnum, 20}, {"ghr_", alnum, 20}, {"github_pat_", dashed, 20},
-	{"glpat-", dotted, 20}, {"glrt-", dotted, 20}, {"gldt-", dashed, 20}, {"glptt-", dashed, 20}, // GitLab
-	{"ATATT", dashed, 30}, // Atlassian
-	{"npm_", alnum, 30}, {"pypi-AgE", dashed, 20}, {"rubygems_", alnum, 40}, {"dckr_pat_", dashed, 20},
-
-	{"sk-", dashed, 20},  // Anthropic, OpenAI and their imitators
-	{"hf_", alnum, 30},   // Hugging Face
-	{"gsk_", alnum, 30},  // Groq
-	{"xai-", alnum, 40},  // xAI
-	{"pplx-", alnum, 40}, // Perplexity
-	{"r8_", alnum, 30},   // Replicate
-
-	{"sk_live_", alnum, 16}, {"sk_test_", alnum, 16}, {"rk_live_", alnum, 16}, {"rk_test_", alnum, 16}, {"whsec_", base64, 16}, // Stripe
-	{"sq0atp-", dashed, 20}, {"sq0csp-", dashed, 20}, // Square
-	{"shpat_", alnum, 30}, {"shpss_", alnum, 30}, {"shpca_", alnum, 30}, // Shopify
-
-	{"xoxb-", dashed, 10}, {"xoxp-", dashed, 10}, {"xoxa-", dashed, 10}, {"xoxc-", dashed, 10}, {"xoxe-", dashed, 10}, // Slack
-	{"xoxr-", dashed, 10}, {"xoxs-", dashed, 10}, {"xapp-", dashed, 10},
-	{"xkeysib-", dashed, 40}, // Brevo
-
-	{"sbp_", alnum, 40}, {"sb_secret_", dashed, 20}, // Supabase
-	{"pscale_tkn_", dotted, 30}, {"pscale_pw_", dotted, 30}, // PlanetScale
-	{"dapi", alnum, 32},                         // Databricks
-	{"glsa_", dashed, 30}, {"glc_", base64, 30}, // Grafana
-	{"sntrys_", base64 | dash, 30}, {"sntryu_", alnum, 30}, // Sentry
-	{"NRAK-", alnum, 27},    // New Relic
-	{"PMAK-", dashed, 40},   // Postman
-	{"lin_api_", alnum, 30}, // Linear
-	{"ntn_", alnum, 40},     // Notion
-	{"figd_", dashed, 30},   // Figma
-}
-
 // tokens finds the secrets that their own shape gives away.
 func (s *search) tokens() {
 	const shortest = 15
@@ -61,10 +9,11 @@ func (s *search) tokens() {
 		if strings.HasPrefix(s.text[end:], ":") && digit.at(s.text, end-1) {
 			s.telegramToken(end)
 		}
-		if end-start < shortest && !sign.at(s.text, end) {
+		if end-start < shortest && !sign.at(s.text, end) && !hasPrefix(s.text[end:], "~") {
 			continue
 		}
 		s.dottedTokens(start, end)
+		s.otherTokens(start, end)
 		for i := start; i < end; i++ {
 			if !startsWord(s.text, i) {
 				continue
@@ -75,6 +24,10 @@ func (s *search) tokens() {
 			}
 		}
 	}
+	for start, end := (dotted | sign).next(s.text, 0); start < end; start, end = (dotted | sign).next(s.text, end) {
+		end = max(end, s.randomWord(start, end))
+	}
+	s.after("Q~", s.entraSecret)
 	for _, scheme := range [...]string{"$apr1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$argon2"} {
 		s.after(scheme, func(at int) int { return s.passwordHash(at-len(scheme), at) })
 	}
@@ -145,6 +98,30 @@ func (s *search) dottedTokens(start, end int) {
 			s.add(parts[0].start, to)
 		}
 	}
+}
+
+// otherTokens finds those whose mark is no plain prefix: Twilio's, Mailchimp's and Airtable's.
+func (s *search) otherTokens(start, end int) {
+	switch word := strings.TrimRight(s.text[start:end], "."); {
+	case len(word) < 34:
+	case len(word) == 34 && hasPrefix(word, "SK") && isHex(word[2:]),
+		isHex(word[:32]) && hasPrefix(word[32:], "-us") && digit.all(word[35:]),
+		len(word) == 82 && hasPrefix(word, "pat") && isHex(word[18:]):
+		s.add(start, start+len(word))
+	}
+}
+
+// entraSecret takes the end of the mark that Microsoft puts after a secret's fourth character.
+func (s *search) entraSecret(at int) int {
+	const before, shortestTail = len("xxx8Q~"), 31
+	end := at
+	for hasPrefix(s.text[end:], "~") || dotted.at(s.text, end) {
+		end++
+	}
+	if at >= before && end-at >= shortestTail && dotted.all(strings.ReplaceAll(s.text[at-before:at], "~", "")) {
+		s.add(at-before, end)
+	}
+	return end
 }
 
 func (s *search) passwordHash(start, at int) int {

@@ -26,10 +26,19 @@ func (s *search) value(at int) value {
 		break
 	}
 	end := at
-	for end < len(s.text) && !endsWord(s.text, end) {
+	for end < len(s.text) && (!endsWord(s.text, end) || s.goesOn(end)) {
 		end++
 	}
 	return value{span{at, at + len(strings.TrimRight(s.text[at:end], ".,:)}"))}, false}
+}
+
+// goesOn is true of an operator that more of a password follows.
+func (s *search) goesOn(i int) bool {
+	if s.text[i] != ';' && s.text[i] != '|' && !hasPrefix(s.text[i:], `\;`, `\&`, `\|`, `\$`, `\!`) {
+		return false
+	}
+	rest := s.ahead(i+1, 80)
+	return s.text[i] == '\\' || s.text[i-1] == '\\' || looksLikePassword(rest[:until(rest, 0, " \t\r\n\"'=")])
 }
 
 // endsQuoted takes an operator between spaces to mean that the quote closed an earlier text, and opened none.
@@ -41,6 +50,10 @@ func endsWord(text string, i int) bool {
 	switch text[i] {
 	case ' ', '\t', '\r', '\n', '"', '\'', '`', '\\', ';', '|':
 		return true
+	case returnSymbol[0]:
+		return hasPrefix(text[i:], returnSymbol)
+	case ',': // As in -o password=…,vers=3.
+		return hasPrefix(text[dotted.skip(text, i+1):], "=") && lower.at(text, i+1) && lower.at(text, i+2)
 	case '$':
 		return hasPrefix(text[i:], "$(")
 	case '&': // Passwords hold it too, so it must be an operator, or begin a URL's next parameter.
@@ -56,33 +69,57 @@ func isSecret(v string, n name, j joint, quoted bool) bool {
 	switch {
 	case len(v) > longest && !quoted: // No expression is so long. To take it also keeps a text of nothing but names from being read again and again.
 		return true
-	case len(v) < shortest, isPlaceholder(v), isPath(v), strings.IndexByte(" \t,;:)", v[0]) >= 0,
+	case isRandomPassword(v) && j != spoken && !isPlaceholder(v):
+		return true
+	case len(v) < shortest, isPlaceholder(v), isPath(v), isLabel(v), strings.IndexByte(" \t,;:)", v[0]) >= 0,
+		hasExtension(v) && (n != certain || isListed(v[strings.LastIndexByte(v, '.')+1:], "pem key txt json p12")),
+		hasPrefix(v, "env:", "file:", "op://", "arn:", "http://", "https://", "id=", "./"),
 		!quoted && (isCode(v, j) || j < tight && v[0] == '('):
 		return false
 	}
 	solid := !blank.some(v)
 	random := solid && len(v) >= long && looksRandom(v)
 	mixed := solid && len(v) >= 6 && digit.some(v) && letter.some(v)
+	password := looksLikePassword(v)
 	switch {
 	case n == vague:
-		return random && j != spoken || j >= tight && mixed && len(v) >= 32 && isSignature(v)
+		return isVagueSecret(v, j)
 	case j == spoken:
-		return random || n == certain && mixed && len(v) >= 8 && !isPhrase(v)
+		return random || n == certain && (password || mixed && len(v) >= 8 && !isPhrase(v)) || len(v) >= 32 && isGenerated(v)
+	case j == listed:
+		return quoted && (password || isGenerated(v) && !isVariable(v) || n == certain && mixed && !isPhrase(v) && !isVariable(v))
 	case n == likely && quoted:
-		return random || mixed || solid && len(v) >= long
+		return random || mixed || password || solid && len(v) >= long
 	}
-	return quoted || j >= tight || random || mixed || n == certain && (len(v) >= 6 && digit.all(v) || len(v) >= long && !isPhrase(v) && !upper.some(v))
+	return quoted || j >= tight || random || mixed || password ||
+		n == certain && (len(v) >= 6 && digit.all(v) || len(v) >= long && !isPhrase(v) && !upper.some(v))
 }
 
-// isSignature leaves out a digest of a commit's length, and a UUID.
-func isSignature(v string) bool { return alnum.all(v) && len(v) != 40 }
+// isVagueSecret takes a digest of a commit's length, or a UUID, for a secret only in the environment.
+func isVagueSecret(v string, j joint) bool {
+	if j == spoken || j == listed {
+		return j == listed && (isNoise(v) || isRandomPassword(v)) && upper.some(v) && lower.some(v)
+	}
+	if j == exported {
+		_, password, _ := cutLogin(v)
+		return looksLikePassword(v) || looksLikePassword(password) || isGenerated(v) && !isPath(v)
+	}
+	return isGenerated(v) && len(v) >= 14 && !isUUID(v) && !strings.ContainsAny(v, `:.\`)
+}
+
+// isLabel is true of what a form or a message says about a secret.
+func isLabel(v string) bool {
+	return v == "Password" || blank.some(v) && !digit.some(v) && hasPart(v, "password passwords token secret key")
+}
 
 // isPlaceholder is true of what stands for a secret, or says that there is none.
 func isPlaceholder(v string) bool {
 	variable := hasPrefix(v, "$") && (!lower.some(v) || !digit.some(v)) && (dotted | sign).all(v[1:])
-	enclosed := hasPrefix(v, "<") && strings.Contains(v, ">") || hasPrefix(v, "{") && dotted.all(strings.Trim(v, "{}"))
-	return variable || enclosed || hasPrefix(v, "${", "{{", "%(", "%s") || hasPrefix(v, Masked[:len(Masked)-1]) || strings.Trim(v, "*.") == "" ||
-		isOneOf(v, "none", "null", "nil", "true", "false", "undefined")
+	enclosed := hasPrefix(v, "<") && strings.Contains(v, ">") && !isNoise(v) || hasPrefix(v, "{") && dotted.all(strings.Trim(v, "{}"))
+	isHint := dashed.all(v) && dash.some(v) && hasPart(v, "your here placeholder") || len(v) > 2 && strings.Trim(v, "xX") == ""
+	variable = variable || len(v) > 2 && v[0] == '%' && v[len(v)-1] == '%' && dashed.all(v[1:len(v)-1])
+	return isHint || variable || enclosed || hasPrefix(v, "${", "{{", "%(", "%s") || hasPrefix(v, Masked[:len(Masked)-1]) || strings.Trim(v, "*.") == "" ||
+		isOneOf(v, "none", "null", "nil", "true", "false", "undefined", "stdin", "redacted")
 }
 
 func isPath(v string) bool {

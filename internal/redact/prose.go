@@ -1,0 +1,75 @@
+package redact
+
+import "strings"
+
+// isCue is true of the words after which people write a password in a sentence.
+func isCue(word string) bool {
+	switch word[0] | 0x20 {
+	case 'p':
+		return isOneOf(word, "pw", "pass", "password", "passwords", "passcode", "passphrase")
+	case 'a', 'c', 'l', 'u':
+		return isOneOf(word, "as", "admin", "account", "creds", "credentials", "login", "user", "username")
+	}
+	return false
+}
+
+// sentence looks for a password among the words that follow a cue.
+func (s *search) sentence(start, end int) {
+	const near, mostWords = 160, 10
+	if !hasPrefix(s.text[end:], " ", `:"`, ": ", ":\n", ":**", "**", "/") || start > 0 && s.text[start-1] == '/' {
+		return
+	}
+	cue := s.text[start:end]
+	isAboutPassword := len(cue) > len("pass") && isOneOf(cue[:len("pass")], "pass") || isOneOf(cue, "pw", "creds", "credentials")
+	if isOneOf(cue, "as") && !endsWith(strings.TrimSpace(s.behind(start, 16)), "in", "on", "authenticate", "connect") {
+		return
+	}
+	text := s.ahead(end, near)
+	if line := firstLine(text); !strings.HasSuffix(strings.TrimRight(line, "* "), ":") { // A colon may lead to a fence.
+		text = line
+	}
+	previous := ""
+	for at, words := 0, 0; at < len(text) && words < mostWords; words++ {
+		to := until(text, at, " \t\r\n")
+		written := text[at:to]
+		candidate := bare(written)
+		isSecond := previous == "/" && words <= 4
+		if user, password, paired := cutLogin(candidate); paired && words <= 4 && (user != "" || isOneOf(cue, "admin")) {
+			candidate, isSecond = password, true
+		}
+		isWord := previous == "/" && isSecond && !isOneOf(cue, "user", "account", "pass") && isPlainPassword(candidate, cue)
+		if (isAboutPassword || isSecond || isOneOf(previous, "with", "and")) && looksLikePassword(candidate) || isWord {
+			from := end + at + strings.LastIndex(written, candidate)
+			s.add(from, from+len(candidate))
+			return
+		}
+		if strings.HasSuffix(written, ".") {
+			return
+		}
+		previous = written
+		at = len(text) - len(strings.TrimLeft(text[to:], " \t\r\n"))
+	}
+}
+
+// bare drops the marks that a sentence or Markdown puts round a word.
+func bare(written string) string {
+	written, _, _ = strings.Cut(written, `\`) // As in the \r that expect sends.
+	written = strings.TrimRight(strings.TrimPrefix(written, "("), ".,;:)")
+	return strings.Trim(strings.TrimSuffix(strings.TrimPrefix(written, "**"), "**"), "`\"'")
+}
+
+// cutLogin reads user/password and user:password.
+func cutLogin(text string) (user, password string, paired bool) {
+	i := until(text, 0, "/:")
+	if i == len(text) || strings.ContainsAny(text[:i], "=([{<") {
+		return "", "", false
+	}
+	return text[:i], strings.Trim(text[i+1:], "`"), true
+}
+
+// isPlainPassword is for the word after "log in as admin /", which may be any.
+func isPlainPassword(text, cue string) bool {
+	const shortest = 6
+	return len(text) >= shortest && !isPlaceholder(text) && nameOf(text) == ordinary &&
+		(isOneOf(cue, "as", "creds", "credentials") || digit.some(text) && letter.some(text) && !dash.some(text))
+}
