@@ -62,11 +62,13 @@ func withoutGathered(jobs []job, loud []cards.Card) []job {
 func (s *sender) announce(ctx context.Context, many []cards.Card) error {
 	slices.SortStableFunc(many, func(a, b cards.Card) int { return b.Urgency.Rank() - a.Urgency.Rank() })
 	heading := fmt.Sprintf("%d cards are waiting for you. They follow below.", len(many))
-	if _, err := s.chat.Send(ctx, Message{Text: s.info.head(heading + "\n" + listCards(many))}); err != nil {
+	posted, err := s.chat.Send(ctx, Message{Text: s.info.head(heading + "\n" + listCards(many))})
+	if err != nil {
 		return err
 	}
 	s.burst.notePush(time.Now())
 	return s.store.Update(func(tx *cards.Tx) error {
+		tx.NoteSaid(s.info.Address, cards.ChatEntry{Order: posted.Order})
 		for _, card := range many {
 			post := tx.Post(s.info.Address, card.ID)
 			post.Announced = true

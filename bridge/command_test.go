@@ -2,6 +2,7 @@ package bridge_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -118,7 +119,8 @@ func TestBareWordsAfterANewerQuestionAreNotGuessed(t *testing.T) {
 		id, _ := r.ask(question("Which database?"))
 		r.ask(bridge.TurnNotice(cards.Origin{Session: "s1"}, "What next?\n1. Tests\n2. Docs", true))
 		r.Type("1")
-		r.Await("Which card or session")
+		r.wantMail("s1", "steer:1")
+		r.Await("answers no card")
 		r.want(id, cards.StatusOpen)
 	})
 }
@@ -154,6 +156,6 @@ func TestTelegramsMenuListsTheCommands(t *testing.T) {
 	r := newRig(t, func(t *testing.T) (*fakechat.DM, func() bridge.Chat) { return fake.DM, telegramChat(t, fake) })
 	r.start()
 	testkit.Eventually(t, "the menu", func() bool {
-		return slices.Equal(fake.Menu(), []string{"status", "cards", "tell", "stop", "resume", "recall", "brief", "mute", "help"})
+		return strings.Join(fake.Menu(), " ") == "status cards tell stop resume away back recall brief mute help"
 	})
 }

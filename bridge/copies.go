@@ -42,6 +42,7 @@ func adopt(tx *cards.Tx, chat Info, card string, posted cards.Posted) cards.Post
 	post.Messages, post.Shown = append(post.Messages, posted), 0
 	tx.SavePost(chat.Address, card, post)
 	tx.Bind(chat.Address, messageRef(posted.ID), cards.Target{Card: card})
+	tx.NoteSaid(chat.Address, cards.ChatEntry{Order: posted.Order, Card: card})
 	tx.SetQueued(chat.Address, card, true)
 	return post
 }

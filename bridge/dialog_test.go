@@ -49,7 +49,7 @@ func TestOnlyThatCardsButtonOrAReplyToItGrants(t *testing.T) {
 				for _, bare := range []string{"allow", "1", "yes"} {
 					r.Type(bare)
 				}
-				r.Reply(r.Await("to allow this, tap"), "allow")
+				r.Reply(r.Await("Allow or deny?"), "allow")
 				r.AwaitListener()
 				r.Do(fakechat.Act{Stranger: true, On: m.ID, Data: m.Data("Allow")})
 				r.wantAnswer(id, "")
@@ -61,13 +61,13 @@ func TestOnlyThatCardsButtonOrAReplyToItGrants(t *testing.T) {
 	}
 }
 
-func TestWordsDenyAPermissionWithThatReason(t *testing.T) {
+func TestAClearNoDeniesAPermissionWithItsReason(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
 		id, m := r.ask(permission("git push --force"))
-		r.Reply(m, "open a pull request instead")
+		r.Reply(m, "No, open a pull request instead")
 		r.Await("Denied", "open a pull request instead")
 		r.Tap(m, "Allow")
-		r.wantAnswer(id, "open a pull request instead")
+		r.wantAnswer(id, "No, open a pull request instead")
 	})
 }
 

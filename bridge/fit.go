@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"fmt"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -42,4 +43,29 @@ func (i Info) split(s string, most int) (parts []string, rest string) {
 		parts, s = append(parts, part), s[len(part):]
 	}
 	return parts, s
+}
+
+// mostParts is how many messages one reply of beckon's may take.
+const mostParts = 12
+
+// readAtTheDesk follows as much of a permission as a chat can take.
+const readAtTheDesk = "Read it in the agent's terminal before you allow it."
+
+// numbered cuts a card's long text into messages that each say which part they are.
+// If it takes too many, the last one gives the advice instead.
+func (i Info) numbered(heading, long, card, advice string) (messages []string) {
+	const frame = 100
+	i.Limit -= frame
+	parts, _ := i.split(long, len(long))
+	for n, part := range parts[:min(len(parts), mostParts)] {
+		messages = append(messages, fmt.Sprintf("%s %d of %d:\n%s\n#%s", heading, n+1, len(parts), part, card))
+	}
+	if len(parts) > mostParts {
+		messages = append(messages, tooLongForChat(card, advice))
+	}
+	return messages
+}
+
+func tooLongForChat(card, advice string) string {
+	return "The rest is too long for a chat. " + advice + " #" + card
 }

@@ -84,13 +84,11 @@ func (k *keeper) noteWaiting(tx *cards.Tx, session cards.Session, quiet Quiet) {
 	}
 }
 
-const waitingTitle = "The agent is waiting for your answer"
-
 // TurnNotice reports a turn's last words.
 func TurnNotice(origin cards.Origin, lastWords string, asks bool) cards.Card {
 	notice := cards.Card{Kind: cards.Notice, Title: "The agent has finished its turn", Summary: lastWords, Origin: origin}
 	if asks {
-		notice.Title = waitingTitle
+		notice.Title, notice.Asks = "The agent is waiting for your answer", true
 	}
 	return notice
 }
@@ -124,7 +122,7 @@ func (k *keeper) noteSilence(tx *cards.Tx, session cards.Session, asking func() 
 // remind pushes once more for a card that keeps its session from going on.
 func (k *keeper) remind(tx *cards.Tx, card cards.Card, quiet Quiet) {
 	after := k.router.Notify.Remind
-	if len(card.Sent) == 0 || k.swept.Sub(card.Sent[0].At) < after {
+	if len(card.Sent) == 0 || card.Steered() || k.swept.Sub(card.Sent[0].At) < after {
 		return
 	}
 	session, known := tx.Session(card.Origin.Session)

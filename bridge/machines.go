@@ -187,6 +187,8 @@ func (v *view) ordered(o cards.Order) string {
 		return "Your choice, " + text.Clip(strings.Join(labels, ", "), v.room) + ","
 	case cards.OrderCancel:
 		return "Cancelling it"
+	case cards.OrderUnmask:
+		return "Your request for the unmasked text"
 	case cards.OrderHalt:
 		return "The stop"
 	case cards.OrderResume:

@@ -45,7 +45,7 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 		quiet := NewQuiet(s.store, tx, s.notify)
 		for _, note := range tx.Notes(s.info.Address) {
 			// Where every message makes a sound, a note that should not has to wait as a card would.
-			if !note.Silent || s.info.Silence || quiet.Hold(cards.Card{Urgency: cards.Normal}).Why == "" {
+			if !note.Silent || note.Prompted || s.info.Silence || quiet.Hold(cards.Card{Urgency: cards.Normal}).Why == "" {
 				add(job{note.ID, replyRank, func(ctx context.Context) error { return s.say(ctx, note) }})
 			}
 		}

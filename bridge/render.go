@@ -18,9 +18,11 @@ const (
 	done     = "done"
 	showAll  = "all"
 	showDiff = "diff"
+	unmask   = "unmask"
+	dismiss  = "close"
 )
 
-// targetsOf lists every button that the card may ever show. A post has a token for each, in this order.
+// targetsOf lists the buttons that the card may show. A post has a token for each, so the list only ever grows.
 func targetsOf(card cards.Card) (targets []cards.Target) {
 	for _, option := range card.Options {
 		targets = append(targets, cards.Target{Card: card.ID, Option: option.Key})
@@ -33,6 +35,12 @@ func targetsOf(card cards.Card) (targets []cards.Target) {
 		targets = append(targets, cards.Target{Card: card.ID, Action: done})
 	case card.Prompt.Grants:
 		targets = append(targets, cards.Target{Card: card.ID, Action: showAll})
+	}
+	if card.CanUnmask() {
+		targets = append(targets, cards.Target{Card: card.ID, Action: unmask})
+	}
+	if card.Steered() {
+		targets = append(targets, cards.Target{Card: card.ID, Action: dismiss})
 	}
 	return targets
 }
@@ -75,6 +83,10 @@ func (v view) render() Message {
 			label = "Done"
 		case target.Action == showDiff:
 			label = "Show diff"
+		case target.Action == unmask:
+			label = "Show unmasked"
+		case target.Action == dismiss:
+			label = "Close"
 		case target.Action == showAll && v.detailCut:
 			label = "Show all"
 		case target.Action == showAll:
@@ -142,7 +154,7 @@ func (v *view) header() string {
 	if v.card.Remote == nil && v.host != "" {
 		o.Host = v.host
 	}
-	parts := []string{brand, place(o), o.Host, o.Agent}
+	parts := []string{brand, place(o), o.Host, strings.TrimSpace(o.Agent + " " + shortID(o.Session))}
 	if v.card.Urgency.Rank() > cards.Normal.Rank() {
 		parts = append(parts, string(v.card.Urgency)+" urgency")
 	}
@@ -177,8 +189,12 @@ func (v *view) detail() []string {
 	if v.detailCut = p.Cut || text.Len(p.Detail) > v.room; v.detailCut {
 		lines = append(lines, "⚠ This was cut short, and Allow allows all of it. Tap Show all for the rest.")
 	}
-	if p.Masked {
-		lines = append(lines, "⚠ Parts were masked because they look like secrets or are invisible. They could be anything, code too, and Allow allows them. The agent's terminal shows all.")
+	switch {
+	case p.SecretFile:
+		lines = append(lines, "⚠ That file is meant for secrets, so its values are shown only in the agent's terminal.")
+	case p.Masked:
+		lines = append(lines, "⚠ Parts were masked because they look like secrets or are invisible, "+
+			"and Allow allows them. Show unmasked sends them to this chat.")
 	}
 	return lines
 }

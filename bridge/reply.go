@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"beckon/cards"
@@ -35,29 +34,43 @@ func (e exchange) text() {
 		e.say("", "That was not used: beckon reads only typed text.")
 	case isNamed && (!isReply || repliedTo.ID == id):
 		e.apply(named, rest, explicit)
-	case isCommand && (!isReply || words[0] == '/' || isOrderOn(repliedTo, command)):
+	case isReply && isCommand && isOrderOn(repliedTo, command):
 		e.obey(command, repliedTo.Origin.Session)
+		e.offerAsAnswer(repliedTo, words)
 	case isReply:
 		e.apply(repliedTo, words, replyAim)
-	case e.in.Reply != nil || looksLikeID: // It was aimed at something, perhaps with a slip of the thumb.
+	case isCommand:
+		e.commandOrAnswer(command, words)
+	case looksLikeID: // It was aimed at a card, with a slip of the thumb.
 		e.askWhichCard(words)
 	default:
-		if only, ok := e.onlyCard(); ok {
-			e.apply(only, words, inferred)
-		} else {
-			e.askWhichCard(words)
-		}
+		e.route(words)
 	}
 }
 
-// isOrderOn reports whether a plain reply halts or resumes the card's session, because it cannot be an answer to the card.
+// isOrderOn reports whether a reply to a card is a command, because it has a slash or cannot be an answer to the card.
 func isOrderOn(card cards.Card, c command) bool {
-	takesWords := card.Status == cards.StatusOpen && (card.Kind == cards.Dialog || len(card.Options) == 0)
-	return (c.name == stop || c.name == resume) && card.Origin.Session != "" && !takesWords && len(card.Match(c.name)) == 0
+	switch {
+	case c.unknown:
+		return card.Status != cards.StatusOpen
+	case c.slashed || c.isForAll():
+		return true
+	case c.name != stop && c.name != resume, card.Origin.Session == "":
+		return false
+	}
+	return !takesAnyWords(card) && !isPendingGrant(card) && len(card.Match(c.name)) == 0
 }
 
-// typedAt allows for a platform that gives the time only to the second.
-func (e exchange) typedAt() time.Time { return earliest(e.in.At.Add(time.Second), time.Now()) }
+// takesAnyWords reports whether the card is an open question that any text would answer.
+func takesAnyWords(card cards.Card) bool {
+	if card.Status != cards.StatusOpen {
+		return false
+	}
+	if card.Kind == cards.Dialog {
+		return !card.Prompt.Grants
+	}
+	return len(card.Options) == 0
+}
 
 func firstWord(words string) (first, rest string) {
 	if i := strings.IndexFunc(words, unicode.IsSpace); i >= 0 {
@@ -83,42 +96,46 @@ func (e exchange) repliedCard() (card cards.Card, how aim, found bool) {
 	return card, explicit, true
 }
 
-// apply gives typed words their meaning on a card, and says so if they did not do the plain thing.
-func (e exchange) apply(card cards.Card, words string, how aim) {
+// apply gives typed words their meaning on a card. It reports whether they changed it; if not, it has said why.
+func (e exchange) apply(card cards.Card, words string, how aim) (used bool) {
 	var err error
-	grants := card.Kind == cards.Dialog && card.Prompt.Grants && card.Status == cards.StatusOpen
-	switch matches, several := card.Match(words), matchSeveral(card, words); {
+	matches, several := card.Match(words), matchSeveral(card, words)
+	isOver := card.Status != cards.StatusOpen || !card.Decided().IsZero()
+	switch {
 	case words == "":
 		err = errors.New("put your answer after the id")
-	case card.Diff != "" && asksForDiff(words):
+	case card.Diff != "" && slices.Contains([]string{"diff", "show diff", "show the diff"}, plainWords(words)):
 		e.showDiff(card)
+		return false
 	case len(matches) > 1:
-		err = fmt.Errorf("it could mean %q or %q; tap the button instead", text.Clip(matches[0].Label, 60), text.Clip(matches[1].Label, 60))
-	case grants && (len(matches) == 1 && matches[0].Key != cards.Deny && how != explicit || len(matches) == 0 && soundsLikeYes(words)):
-		err = errors.New("to allow this, tap its card's button, or reply “allow” to that card")
-	case len(matches) == 1 && matches[0].Halts && (card.Status != cards.StatusOpen || !card.Decided().IsZero()): // It is never too late to stop.
+		first, second := text.Clip(matches[0].Label, labelLen), text.Clip(matches[1].Label, labelLen)
+		err = fmt.Errorf("it could mean %q or %q; tap the button instead", first, second)
+	case isPendingGrant(card) && !settlesGrant(card, words, how):
+		e.askAllowOrDeny(card, words)
+		return false
+	case len(matches) == 1 && matches[0].Halts && isOver: // It is never too late to stop.
 		_, err = e.tx.Halt(card.Origin.Session, e.chat.Name)
 	case len(matches) == 1:
 		card, err = e.tx.Choose(card.ID, matches[0].Key, e.chat.Name)
 	case len(several) > 0:
 		card, err = e.tx.ChooseSeveral(card.ID, several, e.chat.Name)
+	case card.Steered() && plainWords(words) == dismiss:
+		card, err = e.tx.Cancel(card.ID, cards.ClosedAfterWords, e.chat.Name)
 	default:
 		card, err = e.tx.Write(card.ID, words, e.chat.Name)
 	}
-	switch {
-	case errors.Is(err, cards.ErrClosed):
-		e.say(card.ID, tooLate(card)+" To change course, reply in your own words. #"+card.ID)
-	case err != nil:
-		e.say(card.ID, fmt.Sprintf("That was not used: %v. #%s", err, card.ID))
-	}
+	e.explain(card, err)
+	return err == nil
 }
 
-// soundsLikeYes catches what would otherwise deny a permission with the reason "yes".
-func soundsLikeYes(words string) bool {
-	return slices.Contains([]string{
-		"y", "yes", "yes please", "yep", "yeah", "ok", "okay", "sure", "fine", "go", "go ahead", "do it", "proceed",
-		"approve", "approved", "allowed", "allow it", "accept", "lgtm", "looks good", "👍", "✅",
-	}, strings.ToLower(strings.TrimRight(words, ".!")))
+// explain says why the owner's words on a card did nothing, if they did not.
+func (e exchange) explain(card cards.Card, err error) {
+	switch {
+	case errors.Is(err, cards.ErrClosed):
+		e.sayAbout(card, tooLate(card)+" To change course, reply in your own words.")
+	case err != nil:
+		e.sayAbout(card, fmt.Sprintf("That was not used: %v.", err))
+	}
 }
 
 // matchSeveral reads a list such as "1, 3" or "1 3" on a question that takes several choices.
@@ -138,33 +155,4 @@ func matchSeveral(card cards.Card, words string) (keys []string) {
 		keys = append(keys, matches[0].Key)
 	}
 	return keys
-}
-
-// onlyCard returns the one card that was open and in the chat when the message was typed.
-func (e exchange) onlyCard() (cards.Card, bool) {
-	typed := e.typedAt()
-	link := e.tx.Link(e.chat.Address)
-	var sure []cards.Card
-	for _, card := range e.tx.OpenSince(typed) {
-		post := e.tx.Post(e.chat.Address, card.ID)
-		before := slices.IndexFunc(post.Messages, func(m cards.Posted) bool { return m.Order < e.in.Message.Order })
-		switch {
-		case card.Kind == cards.Notice || card.Created.After(typed):
-		case !card.Decided().IsZero() && card.Decided().Before(typed):
-		case before >= 0 && link.LastNotice > post.Messages[before].Order && (link.LastNoticeAsks || link.LastNoticeSession != card.Origin.Session):
-			return card, false // A question has been put since, or another session has spoken, and that may be meant.
-		case before >= 0:
-			sure = append(sure, card)
-		case post.Tries > len(post.Messages):
-			return card, false // It may have been there without our knowing.
-		}
-	}
-	if len(sure) != 1 {
-		return cards.Card{}, false
-	}
-	return sure[0], true
-}
-
-func asksForDiff(words string) bool {
-	return slices.Contains([]string{"diff", "show diff", "show the diff"}, strings.ToLower(strings.TrimRight(words, ".!? ")))
 }

@@ -49,6 +49,7 @@ func TestTypedTextFindsItsCard(t *testing.T) {
 
 func TestUnclearTextIsKeptUntilTheOwnerSaysWhereItGoes(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
+		r.attend("s2", false)
 		first, _ := r.ask(question("First?"))
 		second, _ := r.ask(question("Second?"))
 		r.Type("go slowly")
@@ -110,6 +111,7 @@ func TestBareTextNeverAnswersWhatItWasNotTypedFor(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			conform(t, func(_ *testing.T, r *rig) {
+				r.attend("s2", false)
 				r.want(prepare(r), cards.StatusOpen)
 				r.Await("Which card")
 			})

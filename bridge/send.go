@@ -113,6 +113,7 @@ func (s *sender) show(ctx context.Context, id string) error {
 		}
 		v.post, v.now = tx.Post(s.info.Address, id), quiet.now
 		if due = len(v.post.Messages) > 0; due {
+			s.mintTokens(tx, &v)
 			return nil
 		}
 		// Things may have changed since the plan was made.
@@ -134,15 +135,24 @@ func (s *sender) show(ctx context.Context, id string) error {
 
 // beginSend stores the buttons' tokens first, so that they work even if we never learn that the send succeeded.
 func (s *sender) beginSend(tx *cards.Tx, v *view, hold Hold) {
-	if v.post.Tries++; v.post.Tries == 1 {
-		for _, target := range targetsOf(v.card) {
-			token := rand.Text()
-			v.post.Tokens = append(v.post.Tokens, token)
-			tx.Bind(s.info.Address, buttonRef(token), target)
-		}
-	}
+	v.post.Tries++
+	s.mintTokens(tx, v)
 	if v.post.Silent = hold.Silent; hold.passes {
 		tx.UsePass(v.card)
+	}
+	tx.SavePost(s.info.Address, v.card.ID, v.post)
+}
+
+// mintTokens gives a token to each button that lacks one. A card can gain buttons after it was sent.
+func (s *sender) mintTokens(tx *cards.Tx, v *view) {
+	targets := targetsOf(v.card)
+	if len(v.post.Tokens) >= len(targets) {
+		return
+	}
+	for _, target := range targets[len(v.post.Tokens):] {
+		token := rand.Text()
+		v.post.Tokens = append(v.post.Tokens, token)
+		tx.Bind(s.info.Address, buttonRef(token), target)
 	}
 	tx.SavePost(s.info.Address, v.card.ID, v.post)
 }
@@ -167,9 +177,6 @@ func (s *sender) send(ctx context.Context, v view) error {
 		tx.EditLink(s.info.Address, func(link *cards.Link) {
 			if !message.Silent {
 				link.Active = time.Now()
-			}
-			if card.Kind == cards.Notice {
-				link.LastNotice, link.LastNoticeSession, link.LastNoticeAsks = posted.Order, card.Origin.Session, card.Title == waitingTitle
 			}
 		})
 		return nil
@@ -215,22 +222,4 @@ func (s *sender) markShown(tx *cards.Tx, shown cards.Card, post cards.Post) {
 	tx.SavePost(s.info.Address, shown.ID, post)
 	current, _ := tx.Card(shown.ID)
 	tx.SetQueued(s.info.Address, shown.ID, current.Revision != shown.Revision)
-}
-
-func (s *sender) say(ctx context.Context, note cards.Note) (err error) {
-	message := Message{Text: s.info.head(note.Text), Buttons: note.Buttons, Silent: note.Silent}
-	posted := cards.Posted{ID: note.Replaces}
-	if note.Replaces == "" {
-		posted, err = s.chat.Send(ctx, message)
-	} else {
-		err = s.chat.Edit(ctx, note.Replaces, message)
-	}
-	if err != nil && !errors.Is(err, ErrGone) {
-		return err
-	}
-	return s.store.Update(func(tx *cards.Tx) error {
-		tx.Bind(s.info.Address, messageRef(posted.ID), cards.Target{Card: note.Card, Aside: true})
-		tx.DropNote(s.info.Address, note.ID)
-		return nil
-	})
 }

@@ -2,8 +2,10 @@ package bridge
 
 import (
 	"cmp"
+	"strings"
 
 	"beckon/cards"
+	"beckon/internal/redact"
 	"beckon/internal/text"
 )
 
@@ -14,10 +16,11 @@ func (v *view) state() (lines []string) {
 	const recentMail = 3
 	card, session := v.card, v.session
 	if card.Kind == cards.Dialog && card.Answer != nil {
-		lines = append(lines, v.said(cards.Mail{Kind: cards.MailAnswer, Answer: *card.Answer})+" "+dialogProgress(card))
+		answer := cards.Mail{Kind: cards.MailAnswer, Answer: *card.Answer}
+		lines = append(lines, v.said(answer)+maskingOf(*card.Answer)+" "+dialogProgress(card))
 	}
 	for _, mail := range card.Mail[max(0, len(card.Mail)-recentMail):] {
-		lines = append(lines, v.said(mail)+" "+v.progress(mail))
+		lines = append(lines, v.said(mail)+maskingOf(mail.Answer)+" "+v.progress(mail))
 	}
 	switch {
 	case card.Status == cards.StatusCancelled && card.Outcome != "":
@@ -57,12 +60,10 @@ func (v *view) invitation() string {
 		by = " by " + clock(card.Deadline, v.now)
 	}
 	switch {
-	case card.Kind == cards.Dialog && card.Prompt.Grants:
-		return "The agent is waiting. Tap, or reply with a reason to deny it."
-	case card.Kind == cards.Dialog && card.Prompt.Multiple:
-		return "The agent is waiting. Tick your choices and tap Done, or reply with their numbers or your own words."
 	case card.Kind == cards.Dialog:
-		return "The agent is waiting. Tap, or reply in your own words."
+		return v.dialogInvitation()
+	case card.Steered():
+		return "Your words chose no option. You can still choose one, or close this."
 	case card.Kind == cards.Alert && v.session.Halted:
 		return "No answer: it stays halted. Tap, or reply to steer."
 	case card.Kind == cards.Alert && (card.Outcome != "" || card.Default == ""):
@@ -75,6 +76,31 @@ func (v *view) invitation() string {
 		return "Waiting, with no deadline. Default: " + labelOf(card, card.Default) + ". Tap, or reply to steer."
 	}
 	return "No answer" + by + ": " + labelOf(card, card.Default) + ". Tap, or reply to steer."
+}
+
+func (v *view) dialogInvitation() string {
+	prompt, waiting := v.card.Prompt, "The agent is waiting."
+	if !prompt.Until.IsZero() {
+		waiting = "The agent waits for an answer from here until " + exactClock(prompt.Until, v.now) + "."
+	}
+	switch {
+	case prompt.Grants:
+		return waiting + " Tap, or reply “no” with a reason."
+	case prompt.Multiple:
+		return waiting + " Tick your choices and tap Done, or reply with their numbers or your own words."
+	}
+	return waiting + " Tap, or reply in your own words."
+}
+
+// maskingOf says how the quoted words differ from what the agent gets.
+func maskingOf(said cards.Answer) string {
+	switch {
+	case said.Withheld:
+		return " One of beckon's own tokens in that is withheld from the agent; the rest goes as you typed it."
+	case strings.Contains(said.Text, redact.Masked):
+		return " The agent gets that as you typed it, with no mask."
+	}
+	return ""
 }
 
 func (v *view) said(mail cards.Mail) string {

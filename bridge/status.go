@@ -90,7 +90,8 @@ func Sessions(store *cards.Store, tx *cards.Tx) []SessionStatus {
 	asks, hasDialog, statuses := map[string]bool{}, map[string]bool{}, []SessionStatus{}
 	for _, c := range tx.OpenCards() {
 		id := c.Origin.Session
-		asks[id], hasDialog[id] = true, hasDialog[id] || c.Kind == cards.Dialog
+		asks[id] = asks[id] || !c.Steered()
+		hasDialog[id] = hasDialog[id] || c.Kind == cards.Dialog
 	}
 	for _, s := range tx.LiveSessions() {
 		o := s.Origin

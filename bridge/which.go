@@ -12,16 +12,22 @@ import (
 // maxChoices is within every platform's limit on buttons.
 const maxChoices = 20
 
-// A choice keeps the owner's words or command, and has a button for each place where it could go.
+// asCommand is the action of the button that runs held words as a command.
+const asCommand = "command"
+
+// A choice keeps the owner's words or command, and has a button for each thing that they could be for.
 type choice struct {
 	exchange
 	held *cards.Held
 	note cards.Note
 }
 
-func (e exchange) choice(prompt string, held cards.Held) *choice {
-	held.ID = rand.Text()
-	return &choice{exchange: e, held: &held, note: cards.Note{Text: prompt + " Nothing is sent until you choose."}}
+func (e exchange) choice(prompt, command, words string) *choice {
+	if !strings.HasSuffix(prompt, "\n") {
+		prompt += " "
+	}
+	held := e.tx.Hold(rand.Text(), command, words)
+	return &choice{exchange: e, held: &held, note: cards.Note{Text: prompt + "Nothing is sent until you choose."}}
 }
 
 func (q *choice) offer(label string, target cards.Target) {
@@ -33,7 +39,7 @@ func (q *choice) offer(label string, target cards.Target) {
 	}
 }
 
-// offerSessions labels each with the start of its id too, since two may have the same repository and task.
+// offerSessions labels each with its short id too, since two may have the same repository and task.
 func (q *choice) offerSessions(sessions []cards.Session) {
 	for _, s := range sessions {
 		o := s.Origin
@@ -41,27 +47,20 @@ func (q *choice) offerSessions(sessions []cards.Session) {
 	}
 }
 
-func (q *choice) ask() { q.tx.AddNote(q.chat.Address, q.note) }
-
-func shortID(session string) string {
-	session, _, _ = strings.Cut(session, "@")
-	return "[" + session[:min(len(session), 4)] + "]"
-}
-
-// sessions returns the live sessions, the most recently active first.
-func (e exchange) sessions() []SessionStatus { return Sessions(e.store, e.tx) }
+func (q *choice) ask() { q.queue(q.note) }
 
 func (e exchange) askWhichCard(words string) {
 	open, live := e.tx.OpenCards(), liveOf(e.sessions())
 	prompt := "Which card or session is that for?"
 	switch {
 	case len(open)+len(live) == 0:
-		e.say("", "That was not used: no card is open and no session is running. Reply to an earlier card to leave word for its session.")
+		e.say("", "That was not used: no card is open and no session is running. "+
+			"Reply to an earlier card to leave word for its session.")
 		return
 	case len(open) == 0:
 		prompt = "No card is open. Which session is that for?"
 	}
-	q := e.choice(prompt, cards.Held{Command: tell, Text: words})
+	q := e.choice(prompt, tell, words)
 	slices.Reverse(open)
 	for _, card := range open[:min(len(open), maxChoices-min(len(live), maxChoices/2))] {
 		q.offer("#"+card.ID+" "+card.Title, cards.Target{Card: card.ID})
@@ -70,21 +69,68 @@ func (e exchange) askWhichCard(words string) {
 	q.ask()
 }
 
-// release carries out what was held, now that the owner has said where it belongs.
+func (e exchange) askCommandOrAnswer(c command, words string, questions []cards.Card) {
+	meant := "an answer"
+	if len(questions) == 0 {
+		meant = "a message, first word and all, for a session"
+	}
+	q := e.choice("Which did you mean: the command “"+c.name+"”, or "+meant+"?", tell, words)
+	q.offer("The command “"+c.name+"”", cards.Target{Action: asCommand})
+	for _, card := range slices.Backward(questions) {
+		q.offer("Answer #"+card.ID+" "+card.Title, cards.Target{Card: card.ID})
+	}
+	if len(questions) == 0 {
+		q.offerSessions(liveOf(e.sessions()))
+	}
+	q.ask()
+}
+
+// offerAsAnswer follows a command that has been run, such as "status", in case the word was meant for the question above it.
+func (e exchange) offerAsAnswer(card cards.Card, words string) {
+	if !takesAnyWords(card) || strings.ContainsRune(words, ' ') {
+		return
+	}
+	q := e.choice("", tell, words)
+	q.note.Text = "That was taken as a command. Was it your answer to “" + shortTitle(card) + "”?"
+	q.offer("Answer #"+card.ID+" with it", cards.Target{Card: card.ID})
+	q.ask()
+}
+
+// release carries out what was held, now that the owner has said what it is for.
 func (e exchange) release(target cards.Target) (toast string) {
-	if !e.tx.FirstSight(e.chat.Address, "held/"+target.Held.ID) {
-		return e.flash("", "You have already chosen where that goes.")
+	const again = "You have already chosen where that goes."
+	words, first := e.tx.Release(e.chat.Address, *target.Held)
+	if !first {
+		if !e.chat.Toasts {
+			e.say("", again)
+		}
+		return again
+	}
+	receipt := e.deliverHeld(target, words)
+	e.queue(cards.Note{Text: receipt, Replaces: e.in.Message.ID, Card: target.Card})
+	return ""
+}
+
+func (e exchange) deliverHeld(target cards.Target, words string) (receipt string) {
+	card, err := e.tx.Card(target.Card)
+	switch {
+	case target.Action == asCommand:
+		c, _ := parseCommand(words)
+		e.obey(c, "")
+		return "You chose the command “" + c.name + "”"
+	case target.Card != "" && err != nil:
+		return "That was not used: its card is no longer kept."
+	case target.Option != "":
+		return e.settleGrant(card, target.Option, words) + " (" + askerOf(card) + ") #" + card.ID
+	case target.Card != "":
+		e.apply(card, words, inferred)
+		return "You chose #" + card.ID + ", of " + askerOf(card)
 	}
 	var chosen []string
-	if card, err := e.tx.Card(target.Card); err == nil {
-		e.apply(card, target.Held.Text, inferred)
-		chosen = append(chosen, "#"+card.ID)
-	}
 	for _, id := range target.Sessions {
-		e.order(command{target.Held.Command, target.Held.Text}, id)
+		e.order(command{name: target.Held.Command, args: words}, id)
 		session, _ := e.tx.Session(id)
 		chosen = append(chosen, sessionName(session, session.Origin.Repo))
 	}
-	e.tx.AddNote(e.chat.Address, cards.Note{Text: "You chose " + strings.Join(chosen, ", "), Replaces: e.in.Message.ID, Card: target.Card})
-	return ""
+	return "You chose " + strings.Join(chosen, ", ")
 }

@@ -54,15 +54,28 @@ func (s *Store) look(id string) (c Card, err error) {
 	return c, err
 }
 
-// collect marks the card's mail as picked up, unless a session's hooks will
-// deliver it: only they can tell that the model has seen it.
-func (s *Store) collect(c Card) (Card, error) {
-	return c, s.Update(func(tx *Tx) error {
-		if _, hooked := tx.Session(c.Origin.Session); !hooked {
-			for _, m := range c.Mail {
-				tx.PickUp(m.ID)
-			}
+// collect returns the card with the owner's words as they were typed. It marks the mail as picked up,
+// unless a session's hooks will deliver it: only they can tell that the model has seen it.
+func (s *Store) collect(c Card) (collected Card, err error) {
+	err = s.Update(func(tx *Tx) error {
+		collected = tx.AsTyped(c)
+		if !tx.Hooked(c) {
+			tx.PickUpAll(c)
 		}
 		return nil
 	})
+	return collected, err
+}
+
+// Hooked reports whether the card's mail is delivered by the hooks of a session.
+func (tx *Tx) Hooked(c Card) bool {
+	_, known := tx.Session(c.Origin.Session)
+	return known
+}
+
+// PickUpAll records that the asker has all the mail that is on this copy of the card.
+func (tx *Tx) PickUpAll(c Card) {
+	for _, m := range c.Mail {
+		tx.PickUp(m.ID)
+	}
 }

@@ -80,6 +80,8 @@ type Card struct {
 	Diff  string `json:"diff,omitempty"`
 	// Solicited marks a card that answers something the owner has just done, and that they are waiting for.
 	Solicited bool `json:"solicited,omitempty"`
+	// Asks marks a Notice whose last words are a question.
+	Asks bool `json:"asks,omitempty"`
 
 	// The store sets the fields below.
 
@@ -145,7 +147,10 @@ type Origin struct {
 type Answer struct {
 	// Option is the key of the choice.
 	Option string `json:"option,omitempty"`
-	Text   string `json:"text,omitempty"`
+	// Text is masked wherever it lasts. Its asker gets it as typed: see [Tx.AsTyped].
+	Text string `json:"text,omitempty"`
+	// Withheld means that one of beckon's own tokens was taken out of it.
+	Withheld bool `json:"withheld,omitempty"`
 	// Default marks what the deadline applied and nobody chose.
 	Default bool `json:"default,omitempty"`
 	// Unseen marks a default on a card that was never pushed to the owner.
@@ -166,6 +171,10 @@ func (c Card) Option(key string) (Option, bool) {
 	}
 	return c.Options[i], true
 }
+
+// Steered reports whether the owner has replied to an open card in words that chose no option.
+// They have had their say, so the card no longer waits for them, though its options can still be chosen.
+func (c Card) Steered() bool { return c.Status == StatusOpen && len(c.Mail) > 0 }
 
 func (c Card) wasPushed() bool {
 	return slices.ContainsFunc(c.Sent, func(d Delivery) bool { return !d.Silent })

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"beckon/internal/proc"
 	"beckon/internal/redact"
@@ -21,6 +22,12 @@ type Prompt struct {
 	// Masked means that Detail had secrets or invisible characters taken out, and Cut that its end was dropped.
 	Masked bool `json:"masked,omitempty"`
 	Cut    bool `json:"cut,omitempty"`
+	// SecretFile means that it would write a file meant for secrets, whose values are never shown.
+	SecretFile bool `json:"secret_file,omitempty"`
+	// UnmaskFor is the chat where the owner has asked for Detail without its masks, until the hook supplies it.
+	UnmaskFor string `json:"unmask_for,omitempty"`
+	// Until is when the hook stops waiting, if it keeps the client from showing its own prompt.
+	Until time.Time `json:"until,omitzero"`
 	// Multiple means that the question takes several choices. Picked has the keys of those ticked so far.
 	Multiple bool     `json:"multiple,omitempty"`
 	Picked   []string `json:"picked,omitempty"`
@@ -44,15 +51,17 @@ const dialogGone = "The dialog is no longer open, so nothing said here was used.
 
 var errDialogElsewhere = errors.New("a dialog is answered only in the agent's own prompt or in the DM")
 
+const maxDetailLen = 64 << 10
+
 func (s *Store) cleanPrompt(draft *Prompt) *Prompt {
-	const maxDetailLen = 64 << 10
 	if draft == nil {
 		return nil
 	}
 	p := *draft
-	exact := strings.TrimSpace(text.Clip(p.Detail, maxDetailLen))
-	p.Cut, p.Detail = text.Len(p.Detail) > maxDetailLen, strings.TrimSpace(redact.MaskCommand(text.Clean(exact), s.secrets...))
-	p.Masked = p.Detail != strings.ReplaceAll(exact, "\r\n", "\n")
+	exact := strings.ReplaceAll(strings.TrimSpace(text.Clip(p.Detail, maxDetailLen)), "\r\n", "\n")
+	p.Cut = text.Len(p.Detail) > maxDetailLen
+	p.Detail = strings.TrimSpace(text.Clean(redact.MaskCommand(exact, s.secrets...)))
+	p.Masked = p.Detail != exact
 	return &p
 }
 
@@ -68,6 +77,9 @@ func (tx *Tx) answerDialog(c Card, answer Answer, order Order) (Card, error) {
 	}
 	if c.Remote != nil {
 		return tx.decide(c, order)
+	}
+	if order.Kind == OrderWrite {
+		answer = tx.keepAnswer(dialogAnswerKey(c.ID), order.Text, order.Via)
 	}
 	tx.close(&c, StatusAnswered, &answer)
 	tx.noteWord(c)

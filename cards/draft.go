@@ -40,6 +40,7 @@ func (s *Store) admit(draft Card) (Card, error) {
 		Topic:     s.line(draft.Topic),
 		Diff:      s.cleanDiff(draft.Diff),
 		Solicited: draft.Solicited,
+		Asks:      draft.Asks,
 	}
 	for _, fact := range draft.Facts {
 		if fact = s.line(fact); fact != "" {
@@ -72,7 +73,8 @@ func (s *Store) cleanOrigin(o Origin) Origin {
 	return o
 }
 
-func checkReply(words string) error {
+// CheckReply refuses words that could not be put on a card.
+func CheckReply(words string) error {
 	switch {
 	case text.Len(words) > maxReplyLen:
 		return fmt.Errorf("the text is longer than the limit of %d characters; shorten it", maxReplyLen)

@@ -12,6 +12,9 @@ import (
 // ErrClosed means that the card is no longer open, so the first outcome stands.
 var ErrClosed = errors.New("no longer open")
 
+// ClosedAfterWords is the reason to give [Tx.Cancel] when the owner closes a card that they have steered.
+const ClosedAfterWords = "Your words stand as the answer."
+
 // Raise stores a new card and queues it for the chats. It fills the gaps in
 // the origin from what is known of the session.
 func (tx *Tx) Raise(draft Card) (Card, error) {
@@ -87,30 +90,30 @@ func (tx *Tx) Write(id, words, via string) (Card, error) {
 	if err != nil {
 		return c, err
 	}
-	if err := checkReply(words); err != nil {
+	if err := CheckReply(words); err != nil {
 		return c, err
 	}
-	said := Answer{Text: tx.store.clean(words), Via: via, At: tx.now}
+	order := Order{Kind: OrderWrite, Text: words, Via: via}
 	switch {
 	case c.Remote != nil:
-		return tx.forwardWords(c, said)
+		return tx.forwardWords(c, order)
 	case c.Status == StatusOpen && c.Kind == Dialog:
-		return tx.answerDialog(c, said, Order{})
+		return tx.answerDialog(c, Answer{Via: via}, order)
 	case c.Status == StatusOpen && (c.Kind == Alert || len(c.Options) == 0):
+		said := tx.mailWords(&c, MailAnswer, words, via)
 		tx.close(&c, StatusAnswered, &said)
-		tx.mail(&c, MailAnswer, said)
 	case c.Status == StatusExpired && len(c.Mail) == 1: // Only the first word after the default replaces it.
-		tx.mail(&c, MailCorrection, said)
+		tx.mailWords(&c, MailCorrection, words, via)
 	default:
 		c.Deadline = time.Time{}
-		tx.mail(&c, MailSteer, said)
+		tx.mailWords(&c, MailSteer, words, via)
 	}
 	tx.saveWord(&c, false)
 	return c, nil
 }
 
 // Cancel closes an open card without an answer, or returns ErrClosed. With a
-// via it is the owner's doing, and an agent that may be waiting is told.
+// via it is the owner's doing, and an agent that may be waiting is told. One that has had their words is not.
 func (tx *Tx) Cancel(id, why, via string) (Card, error) {
 	c, err := tx.openCard(id)
 	if err == nil && via != "" && c.Kind == Dialog {
@@ -122,7 +125,7 @@ func (tx *Tx) Cancel(id, why, via string) (Card, error) {
 	if c.Remote != nil {
 		return tx.decide(c, Order{Kind: OrderCancel, Text: tx.short(why, maxReplyLen), Via: via})
 	}
-	if via != "" && c.Kind == Decision {
+	if via != "" && c.Kind == Decision && why != ClosedAfterWords {
 		tx.mail(&c, MailCancel, Answer{Via: via, At: tx.now})
 	}
 	tx.cancel(&c, why)
@@ -224,6 +227,7 @@ func (tx *Tx) close(c *Card, status Status, answer *Answer) {
 func (tx *Tx) save(c *Card) {
 	c.Revision++
 	put(tx, cardsBucket, c.ID, c)
+	tx.dropDelivered(*c)
 	if c.Remote == nil {
 		tx.index(openBucket, c.ID, c.Status == StatusOpen)
 	} else {

@@ -43,20 +43,30 @@ func (m Mail) Unread() bool { return m.PickedUp.IsZero() }
 type Letter struct {
 	Mail
 	Card Card
+	// Typed is Text as the owner typed it. It is for the asker alone.
+	Typed string
 }
 
+func (c Card) nextMailID() string { return fmt.Sprintf("%s.%d", c.ID, len(c.Mail)+1) }
+
 func (tx *Tx) mail(c *Card, kind MailKind, answer Answer) {
-	c.Mail = append(c.Mail, Mail{ID: fmt.Sprintf("%s.%d", c.ID, len(c.Mail)+1), Kind: kind, Answer: answer})
+	c.Mail = append(c.Mail, Mail{ID: c.nextMailID(), Kind: kind, Answer: answer})
 	tx.RingSession(c.Origin.Session)
+}
+
+func (tx *Tx) mailWords(c *Card, kind MailKind, words, via string) Answer {
+	said := tx.keepAnswer(mailKey(c.nextMailID()), words, via)
+	tx.mail(c, kind, said)
+	return said
 }
 
 // Tell sends the owner's words to a session. Like Halt and Resume, it returns
 // the notice that carries the mail and shows how far it has got.
 func (tx *Tx) Tell(session, words, via string) (Card, error) {
-	if err := checkReply(words); err != nil {
+	if err := CheckReply(words); err != nil {
 		return Card{}, err
 	}
-	return tx.order(session, OrderTell, Card{Title: "Your message"}, MailSteer, Answer{Text: tx.store.clean(words), Via: via})
+	return tx.order(session, OrderTell, Card{Title: "Your message"}, MailSteer, Answer{Text: words, Via: via})
 }
 
 // Halt stops a session after its current step.
@@ -79,8 +89,12 @@ func (tx *Tx) order(session string, command OrderKind, notice Card, kind MailKin
 	if err != nil {
 		return c, err
 	}
-	said.At = tx.now
-	tx.mail(&c, kind, said)
+	if command == OrderTell {
+		tx.mailWords(&c, kind, said.Text, said.Via)
+	} else {
+		said.At = tx.now
+		tx.mail(&c, kind, said)
+	}
 	tx.saveWord(&c, said.Option != "")
 	return c, nil
 }
@@ -91,7 +105,7 @@ func (tx *Tx) Mailbox(session string) []Letter {
 	for _, c := range tx.withUnread(session) {
 		for _, m := range c.Mail {
 			if m.Unread() {
-				letters = append(letters, Letter{m, c})
+				letters = append(letters, Letter{Mail: m, Card: c, Typed: tx.typed(mailKey(m.ID), m.Text)})
 			}
 		}
 	}

@@ -131,7 +131,15 @@ func (tx *Tx) newMirror(m Machine, theirs, c Card) Card {
 	c.Origin, c.Remote = tx.mirrorOrigin(m, c.Origin), &Remote{Machine: m.Key(), Epoch: m.Epoch}
 	c.Solicited = c.Solicited && c.Kind != Decision // That would pass a mute.
 	if p := c.Prompt; p != nil {
-		c.Prompt = &Prompt{Grants: p.Grants, Detail: p.Detail, Multiple: p.Multiple, Masked: p.Masked || theirs.Prompt.Masked, Cut: p.Cut || theirs.Prompt.Cut}
+		c.Prompt = &Prompt{
+			Grants:     p.Grants,
+			Detail:     p.Detail,
+			Multiple:   p.Multiple,
+			Masked:     p.Masked || theirs.Prompt.Masked,
+			Cut:        p.Cut || theirs.Prompt.Cut,
+			SecretFile: p.SecretFile,
+			Until:      m.local(p.Until, tx.now),
+		}
 	}
 	return c
 }

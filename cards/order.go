@@ -23,6 +23,7 @@ const (
 	OrderTell    OrderKind = "tell"
 	OrderHalt    OrderKind = "halt"
 	OrderResume  OrderKind = "resume"
+	OrderUnmask  OrderKind = "unmask"
 	// orderSent is no word of the owner's. It reports that a chat has shown the card.
 	orderSent OrderKind = "sent"
 )
@@ -82,13 +83,12 @@ func (tx *Tx) decide(c Card, o Order) (Card, error) {
 }
 
 // forwardWords is Write for a mirror.
-func (tx *Tx) forwardWords(c Card, said Answer) (Card, error) {
-	o := Order{Kind: OrderWrite, Text: said.Text, Via: said.Via}
+func (tx *Tx) forwardWords(c Card, o Order) (Card, error) {
 	switch open := c.Status == StatusOpen && c.Decided().IsZero(); {
 	case c.Remote.ID == "":
-		return tx.Tell(c.Origin.Session, said.Text, said.Via)
-	case c.Status == StatusOpen && c.Kind == Dialog && (open || said.Via == ViaTerminal):
-		return tx.answerDialog(c, said, o)
+		return tx.Tell(c.Origin.Session, o.Text, o.Via)
+	case c.Status == StatusOpen && c.Kind == Dialog && (open || o.Via == ViaTerminal):
+		return tx.answerDialog(c, Answer{Via: o.Via}, o)
 	case open && (c.Kind == Alert || len(c.Options) == 0):
 		return tx.decide(c, o)
 	}
@@ -123,6 +123,7 @@ func (tx *Tx) forward(c Card, o Order) (Card, error) {
 
 func (tx *Tx) queue(c Card, o Order) Order {
 	o.Number, o.ID, o.Card, o.Mirror = tx.Count("orders"), rand.Text(), c.Remote.ID, c.ID
+	o.Text = tx.keepTyped(orderTextKey(o.ID), o.Text)
 	put(tx, metaBucket, orderKey(c.Remote.Machine, o.Number), o)
 	tx.ring(tx.store.serverBell())
 	return o
@@ -141,11 +142,12 @@ func orderKey(machine string, number int) string {
 	return fmt.Sprintf("%s%s/%020d", orderPrefix, machine, number)
 }
 
-// Orders returns what a machine has yet to confirm, oldest first.
+// Orders returns what a machine has yet to confirm, oldest first, with the words as they were typed.
 func (tx *Tx) Orders(machine string) (orders []Order) {
 	prefix := orderPrefix + machine + "/"
 	for _, number := range tx.keys(metaBucket, prefix, "") {
 		o, _ := get[Order](tx, metaBucket, prefix+number)
+		o.Text = tx.typed(orderTextKey(o.ID), o.Text)
 		orders = append(orders, o)
 	}
 	return orders
@@ -171,6 +173,7 @@ func (tx *Tx) Confirm(m Machine, r Receipt) {
 		return
 	}
 	tx.index(metaBucket, orderKey(m.Key(), r.Number), false)
+	tx.dropTyped(orderTextKey(o.ID))
 	c, err := tx.Card(o.Mirror)
 	if err != nil || !o.FromOwner() {
 		return
@@ -227,6 +230,8 @@ func (tx *Tx) carryOut(o Order) (c Card, err error) {
 		return tx.Write(o.Card, o.Text, via)
 	case o.Kind == OrderCancel:
 		return tx.Cancel(o.Card, o.Text, via)
+	case o.Kind == OrderUnmask:
+		return tx.AskUnmasked(o.Card, via)
 	case o.Kind == OrderTell:
 		c, err = tx.Tell(o.Session, o.Text, via)
 	case o.Kind == OrderHalt:

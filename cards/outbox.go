@@ -31,27 +31,6 @@ type Posted struct {
 	Order int64 `json:"order"`
 }
 
-// Target is what a button or a message stands for.
-type Target struct {
-	Card   string `json:"card,omitempty"`
-	Option string `json:"option,omitempty"`
-	// Action is set on a card's buttons that are not options.
-	Action string `json:"action,omitempty"`
-	// Aside marks a message that is about the card, but is not the card.
-	Aside bool `json:"aside,omitempty"`
-	// Held is set on the buttons that ask what a message was meant for. It goes to Card, or else to Sessions.
-	Held     *Held    `json:"held,omitempty"`
-	Sessions []string `json:"sessions,omitempty"`
-}
-
-// Held is the owner's text or command, kept until they say what it is for.
-type Held struct {
-	// ID is shared by all the buttons for this text, so that only one of them counts.
-	ID      string `json:"id"`
-	Command string `json:"command,omitempty"`
-	Text    string `json:"text,omitempty"`
-}
-
 // Note is a message of beckon's own that waits to be sent, such as why a reply did nothing.
 type Note struct {
 	// ID is set by the store.
@@ -59,6 +38,10 @@ type Note struct {
 	Text    string   `json:"text"`
 	Buttons []Button `json:"buttons,omitempty"`
 	Silent  bool     `json:"silent,omitempty"`
+	// Prompted means that it answers what the owner has just done, so no quiet rule holds it back.
+	Prompted bool `json:"prompted,omitempty"`
+	// Unmasked means that its text is not here, but with [Tx.UnmaskedText].
+	Unmasked bool `json:"unmasked,omitempty"`
 	// Replaces is the message to edit, instead of sending a new one.
 	Replaces string `json:"replaces,omitempty"`
 	// Card is where replies to the note go, if anywhere.
@@ -99,20 +82,6 @@ func (tx *Tx) Post(chat, card string) Post {
 // SavePost stores a card's state in a chat.
 func (tx *Tx) SavePost(chat, card string, p Post) { put(tx, postsBucket, card+"/"+chat, p) }
 
-// Bind records what a button's token or a message's id stands for.
-func (tx *Tx) Bind(chat, ref string, t Target) {
-	if t.Held != nil {
-		t.Held = &Held{ID: t.Held.ID, Command: t.Held.Command, Text: tx.store.clean(t.Held.Text)}
-	}
-	tx.pruneLater(targetsBucket, chat+"/"+ref)
-	put(tx, targetsBucket, chat+"/"+ref, t)
-}
-
-// Resolve returns what Bind recorded.
-func (tx *Tx) Resolve(chat, ref string) (t Target, bound bool) {
-	return get[Target](tx, targetsBucket, chat+"/"+ref)
-}
-
 // AddNote queues a note for a chat.
 func (tx *Tx) AddNote(chat string, n Note) {
 	n.ID, n.Text = fmt.Sprintf("%020d", tx.Count("notes")), tx.store.clean(n.Text)
@@ -131,7 +100,12 @@ func (tx *Tx) Notes(chat string) []Note {
 }
 
 // DropNote removes a note from the queue.
-func (tx *Tx) DropNote(chat, id string) { tx.index(notesBucket, chat+"/"+id, false) }
+func (tx *Tx) DropNote(chat, id string) {
+	if n, _ := get[Note](tx, notesBucket, chat+"/"+id); n.Unmasked {
+		tx.dropTyped(unmaskedKey(n.Card))
+	}
+	tx.index(notesBucket, chat+"/"+id, false)
+}
 
 // FirstSight records an event and reports whether it is new. Because it shares
 // the transaction with the event's effect, an event sent twice acts once.

@@ -14,6 +14,12 @@ func (tx *Tx) LastTyping() time.Time {
 	return at
 }
 
+// NoteAway records that the owner has just acted in a DM, and so is not at the desk.
+func (tx *Tx) NoteAway() { put(tx, metaBucket, "away", tx.now) }
+
+// NoteBack records that the owner has just said that they are at the desk again.
+func (tx *Tx) NoteBack() { put(tx, metaBucket, "typed", tx.now) }
+
 // Mute holds all pushes until a moment. A past one lifts the mute.
 func (tx *Tx) Mute(until time.Time) {
 	put(tx, metaBucket, "muted", until)

@@ -34,10 +34,6 @@ type Link struct {
 	Active time.Time `json:"active,omitzero"`
 	// Warned is when the owner was last told that taps may have been missed.
 	Warned time.Time `json:"warned,omitzero"`
-	// LastNotice is the newest notice in the chat, with the session that it is from, and whether it ends on a question.
-	LastNotice        int64  `json:"last_notice,omitempty"`
-	LastNoticeSession string `json:"last_notice_session,omitempty"`
-	LastNoticeAsks    bool   `json:"last_notice_asks,omitempty"`
 }
 
 // Claim makes the caller the one process that listens to the chats and applies deadlines.

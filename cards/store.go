@@ -64,6 +64,9 @@ func (s *Store) transact(writable bool, fn func(*Tx) error) error {
 	for path := range tx.bells {
 		_ = bell.Ring(path) // The change is stored, and listeners also look without a ring.
 	}
+	if tx.scrub {
+		_ = tx.file.Scrub() // The change is stored, and the next scrub covers these pages too.
+	}
 	return nil
 }
 

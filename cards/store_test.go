@@ -109,7 +109,7 @@ func TestAStoreThatCannotBeLookedAtIsNotReplaced(t *testing.T) {
 	}
 }
 
-func TestSecretsNeverReachTheFile(t *testing.T) {
+func TestNoSecretStaysInTheFile(t *testing.T) {
 	const secret = "see postgres://app:hunter2@db and 123:our-bot"
 	dir := t.TempDir()
 	s := store{cards.Open(dir, "123:our-bot"), t}
@@ -121,7 +121,10 @@ func TestSecretsNeverReachTheFile(t *testing.T) {
 	s.do(func(tx *cards.Tx) {
 		tx.SetOutcome(id, secret)
 		tx.AddNote("chat", cards.Note{Text: secret})
-		tx.Bind("chat", "ref", cards.Target{Held: &cards.Held{Text: secret}})
+		held := tx.Hold("held", "tell", secret)
+		tx.Bind("chat", "ref", cards.Target{Held: &held})
+		tx.Release("chat", held)
+		tx.PickUp(id + ".1")
 	})
 	file, _ := os.ReadFile(filepath.Join(dir, "cards.db"))
 	if !bytes.Contains(file, []byte("postgres://app:")) || bytes.Contains(file, []byte("hunter2")) || bytes.Contains(file, []byte("our-bot")) {

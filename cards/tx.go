@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -65,6 +66,8 @@ type Tx struct {
 	bolt  *bolt.Tx
 	now   time.Time
 	dirty bool
+	// scrub means that unmasked text was deleted, which must not stay in the file's free pages.
+	scrub bool
 	err   error
 	bells map[string]bool // To ring after the commit.
 }
@@ -143,6 +146,7 @@ func (tx *Tx) index(b bucket, key string, present bool) {
 	case present:
 		put(tx, b, key, true)
 	default:
+		tx.scrub = tx.scrub || b == metaBucket && strings.HasPrefix(key, typedPrefix)
 		tx.write(func() error { return tx.bolt.Bucket([]byte(b)).Delete([]byte(key)) })
 	}
 }

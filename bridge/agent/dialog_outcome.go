@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"beckon/cards"
+	"beckon/internal/redact"
 )
 
 // settleDialogs records what came of this agent's dialogs. It is called once its calls are over, so none can be open.
@@ -61,7 +62,7 @@ func dialogOutcome(card cards.Card, result Result) string {
 	case result.Refused:
 		return "Too late: it had been refused at the desk."
 	case !card.Prompt.Grants:
-		if option, _ := card.Option(answer.Option); card.Prompt.Delivered && strings.Contains(result.Output, cmp.Or(option.Label, answer.Text)) {
+		if option, _ := card.Option(answer.Option); card.Prompt.Delivered && holdsMasked(result.Output, cmp.Or(option.Label, answer.Text)) {
 			return "The agent got this answer."
 		}
 		return "Too late: it had been answered at the desk."
@@ -71,4 +72,14 @@ func dialogOutcome(card cards.Card, result Result) string {
 		return "It was denied, and the agent was told."
 	}
 	return "Too late: it had been allowed at the desk."
+}
+
+// holdsMasked reports whether output has all that is left of a masked text.
+func holdsMasked(output, masked string) bool {
+	for part := range strings.SplitSeq(masked, redact.Masked) {
+		if !strings.Contains(output, part) {
+			return false
+		}
+	}
+	return true
 }

@@ -25,13 +25,10 @@ func (v *visit) unoffered() []cards.Letter {
 func (v *visit) offer() {
 	const separator = "\n\n"
 	for _, letter := range slices.DeleteFunc(v.unoffered(), v.mayGoAstray) {
+		written := writeLetter(letter, v.Command)
 		room := contextLimit - text.Len(v.out.Context) - len(separator)
-		written := writeLetter(letter, v.Command, contextLimit)
-		if text.Len(written) > room {
-			if len(v.offering) > 0 {
-				return
-			}
-			written = writeLetter(letter, v.Command, room)
+		if text.Len(written) > room && v.out.Context != "" {
+			return // The owner's words are never cut, and they fit in an output of their own.
 		}
 		if v.out.Context != "" {
 			v.out.Context += separator

@@ -82,8 +82,9 @@ func (e *Engine) awaitDialog(ctx context.Context, in Input, ids []string, until 
 			for _, id := range ids {
 				card, err := tx.Card(id)
 				if over = over || err != nil || card.Outcome != ""; card.Status == cards.StatusAnswered {
-					answered = append(answered, card)
+					answered = append(answered, tx.AsTyped(card))
 				}
+				tx.SupplyUnmasked(id, in.Dialog.Detail)
 			}
 			switch {
 			case over:

@@ -2,9 +2,7 @@ package agent
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"beckon/cards"
 	"beckon/detect"
@@ -33,9 +31,9 @@ func writeHint(v detect.Verdict, number int) string {
 	return defuse(hint)
 }
 
-// writeLetter words mail for the model in at most room units. The owner's own
+// writeLetter words mail for the model. The owner's own
 // words are quoted apart from the title and labels, which the owner did not write.
-func writeLetter(l cards.Letter, command string, room int) string {
+func writeLetter(l cards.Letter, command string) string {
 	const nameLen = 200
 	option, _ := l.Card.Option(l.Option)
 	choice := fmt.Sprintf(`"%s" (key %s)`, text.Clip(option.Label, nameLen), option.Key)
@@ -63,17 +61,20 @@ func writeLetter(l cards.Letter, command string, room int) string {
 		lines = append(lines, "Nobody answered by the deadline, so the default applies: "+choice+". The owner did not choose it, and it approves nothing further.")
 	case l.Option != "":
 		lines = append(lines, "The owner chose, via "+l.Via+", the option "+choice+"."+instruction(l.Card, option))
-	default:
-		lines = append(lines, "The owner wrote, via "+l.Via+", the quoted lines:")
 	}
 
 	head := defuse(strings.Join(lines, "\n"))
-	foot := "\nCheck it, in full, with: " + command + " show " + l.Card.ID
-	if l.Text == "" {
+	foot := "\nCheck it with: " + command + " show " + l.Card.ID
+	if l.Typed == "" {
 		return head + foot
 	}
-	quoted := defuse("\n> " + strings.ReplaceAll(l.Text, "\n", "\n> "))
-	return head + text.Clip(quoted, room-text.Len(head)-text.Len(foot)) + foot
+	words := defuseClientTags(l.Typed)
+	wrote := "\nThe owner wrote, via " + l.Via
+	quoted := head + wrote + ", the quoted lines:\n> " + strings.ReplaceAll(words, "\n", "\n> ") + foot
+	if text.Len(quoted) > contextLimit { // Marking each of very many lines would leave no room for the last ones.
+		return head + wrote + ", all that follows:\n" + words
+	}
+	return quoted
 }
 
 func instruction(card cards.Card, option cards.Option) string {
@@ -93,16 +94,4 @@ func instruction(card cards.Card, option cards.Option) string {
 	default:
 		return " Carry on."
 	}
-}
-
-var clientTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<(\s*/?\s*(?:system|task-|tool[_-]|function_|antml|command-|local-command|user-|hook|untrusted_|environment_|turn_aborted))`)
-})
-
-// defuse keeps quoted text from opening or closing the client's own markup.
-func defuse(s string) string {
-	if !strings.Contains(s, "<") {
-		return s
-	}
-	return clientTag().ReplaceAllString(s, "&lt;$1")
 }

@@ -8,6 +8,19 @@ import (
 	"beckon/cards"
 )
 
+// Show returns a card. If no hook will bring its mail, this is how the asker gets it, so unread words are as typed.
+func Show(tx *cards.Tx, shell agent.Shell, id string) (cards.Card, error) {
+	card, err := tx.Card(id)
+	if err != nil || tx.Hooked(card) {
+		return card, err
+	}
+	card = tx.AsTyped(card)
+	if shell.Agent != "" && shell.Agent == card.Origin.Agent { // Anyone else may be the owner, only looking.
+		tx.PickUpAll(card)
+	}
+	return card, nil
+}
+
 // Answer closes a card with the option that words name, or with the words themselves if it has no options.
 func Answer(tx *cards.Tx, shell agent.Shell, card cards.Card, words string) (cards.Card, error) {
 	if err := shell.OwnerOnly("answering a card"); err != nil {

@@ -66,7 +66,9 @@ func showCommand() *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: stored(openCards),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			card, err := withCard(func(tx *cards.Tx) (cards.Card, error) { return tx.Card(args[0]) })
+			card, err := withCard(func(tx *cards.Tx) (cards.Card, error) {
+				return terminal.Show(tx, agent.CurrentShell(), args[0])
+			})
 			if err != nil {
 				return err
 			}

@@ -32,6 +32,19 @@ func Clean(s string) string {
 	return out.String()
 }
 
+// Reveal is Clean for text that must be read exactly: it spells out, as in Go, what Clean drops or the eye would miss.
+func Reveal(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return out.String()
+}
+
 // Line returns s on one line, with single spaces.
 func Line(s string) string {
 	return strings.Join(strings.Fields(s), " ")

@@ -12,6 +12,7 @@ import (
 	"beckon/bridge/learn"
 	"beckon/bridge/recall"
 	"beckon/cards"
+	"beckon/config"
 )
 
 // maxWait, in seconds, is within the shortest limit that a client puts on a call: OpenCode's minute.
@@ -67,7 +68,7 @@ func (q question) draft(origin cards.Origin) (cards.Card, error) {
 	if q.Deadline == "" {
 		return card, nil
 	}
-	wait, err := time.ParseDuration(q.Deadline)
+	wait, err := config.ParseDuration(q.Deadline)
 	if err != nil {
 		return card, errors.New("deadline must be a length of time, such as 30m or 2h")
 	}

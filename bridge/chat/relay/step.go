@@ -86,7 +86,11 @@ func (h *Hub) takeBeat(ctx context.Context, tx *cards.Tx, out *outgoing, m *nats
 		h.vacate(tx, s)
 		return nil
 	}
-	tx.Hear(tx.Meet(name, b.Identity, b.Now), now.Sub(b.Now))
+	machine := tx.Meet(name, b.Identity, b.Now)
+	tx.Hear(machine, now.Sub(b.Now))
+	if b.Unmasked != nil {
+		tx.SupplyUnmaskedFrom(machine, b.Unmasked.Card, b.Unmasked.Text)
+	}
 	if s.owed = true; b.CatchUp > s.caughtUp && !s.fetching {
 		s.fetching = true
 		h.fetching.Go(func() {

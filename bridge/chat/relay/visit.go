@@ -61,6 +61,9 @@ func (v *visit) serve(ctx context.Context, wake <-chan struct{}, leaving bool) (
 			err = v.pulse()
 		case <-wake:
 		}
+		if err == nil && v.hubIsThere() {
+			err = v.sendUnmasked()
+		}
 		// A hub gets a moment to refuse this machine's name, before any card goes out under it.
 		if err == nil && (!v.heard.IsZero() || time.Since(v.began) > v.beat()/2) {
 			if err = v.sendNews(ctx); errors.Is(err, jetstream.ErrNoStreamResponse) || ctx.Err() != nil {
@@ -91,6 +94,30 @@ func (v *visit) sendBeat(leaving bool) error {
 		b.CatchUp = v.asked
 	}
 	return v.link.Publish(beatSubject(v.Config.Name), encode(b))
+}
+
+// sendUnmasked sends each text once. If it is lost, the owner can tap again.
+func (v *visit) sendUnmasked() error {
+	var texts []unmasked
+	err := v.Store.Update(func(tx *cards.Tx) error {
+		for _, note := range tx.Notes(cards.RelayChat) {
+			if text := tx.UnmaskedText(note); text != "" {
+				texts = append(texts, unmasked{Card: note.Card, Text: text})
+			}
+			tx.DropNote(cards.RelayChat, note.ID)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, text := range texts {
+		b := beat{from: v.from(), Unmasked: &text}
+		if err := v.link.Publish(beatSubject(v.Config.Name), encode(b)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (v *visit) release(result error) {

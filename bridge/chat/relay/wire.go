@@ -74,6 +74,13 @@ type beat struct {
 	Leaving bool `json:"leaving,omitempty"`
 	// CatchUp numbers a request to fetch what the chats hold, before a default is applied.
 	CatchUp int `json:"catch_up,omitempty"`
+	// Unmasked is a permission's text that the owner has asked for. It must not rest in the stream, so it goes here.
+	Unmasked *unmasked `json:"unmasked,omitempty"`
+}
+
+type unmasked struct {
+	Card string `json:"card"`
+	Text string `json:"text"`
 }
 
 // news is what has changed on a spoke. It goes through the stream.

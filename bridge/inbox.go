@@ -1,0 +1,68 @@
+package bridge
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"beckon/cards"
+)
+
+// Receive implements Inbox. It applies each event in one transaction.
+func (l *line) Receive(in Inbound) (toast string, err error) {
+	r, denied := l.router, authorize(l.info.Owner, in)
+	if !in.Tap && time.Since(in.At) > cards.Retention && denied == allowed {
+		return "", nil // Too old for us to know whether it was handled.
+	}
+	total, later := 0, lookup{}
+	err = r.Store.Update(func(tx *cards.Tx) error {
+		e := exchange{store: r.Store, tx: tx, quiet: NewQuiet(r.Store, tx, r.Notify), chat: l.info, in: in, later: &later}
+		switch {
+		case denied == notFirstHand && !tx.FirstSight(l.info.Address, in.ID): // As when history shows a message that was edited later.
+		case denied != allowed:
+			total = tx.Count("denied/" + string(denied))
+			if denied == notFirstHand && !in.Tap {
+				e.say("", "That was not used: forwarded, edited and scheduled messages never count. Type it as a new message.")
+			}
+		case tx.FirstSight(l.info.Address, in.ID):
+			tx.EditLink(l.info.Address, func(link *cards.Link) { link.Active = time.Now() })
+			tx.NoteAway()
+			if in.Tap {
+				toast = e.tap()
+			} else {
+				e.text()
+				tx.NoteSaid(l.info.Address, cards.ChatEntry{Order: in.Message.Order})
+			}
+		}
+		return nil
+	})
+	if err == nil && later.name != "" {
+		answer := later.answer(r.Memory)
+		err = r.Store.Update(func(tx *cards.Tx) error {
+			exchange{tx: tx, chat: l.info}.say("", answer)
+			return nil
+		})
+	}
+	switch {
+	case errors.Is(err, cards.ErrUnusable):
+		return "", fmt.Errorf("%w: %w", ErrFatal, err)
+	case err != nil:
+		return "", err
+	case total > 0:
+		l.logDenial(denied, in.Sender, total)
+	}
+	return toast, nil
+}
+
+// logDenial logs only so many a minute, since anyone can write to a bot.
+func (l *line) logDenial(why denial, sender string, total int) {
+	const perMinute = 20
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if time.Since(l.denialsSince) > time.Minute {
+		l.denials, l.denialsSince = 0, time.Now()
+	}
+	if l.denials++; l.denials <= perMinute {
+		l.router.Log.Warn("denied", "on", l.info.Name, "why", why, "sender", sender, "total", total)
+	}
+}

@@ -1,0 +1,52 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+
+	"beckon/cards"
+)
+
+// say sends a note of beckon's own, or puts it in place of an earlier one.
+func (s *sender) say(ctx context.Context, note cards.Note) error {
+	texts, err := s.textsOf(note)
+	if err != nil {
+		return err
+	}
+	var sent []cards.Posted
+	for _, text := range texts {
+		message := Message{Text: text, Buttons: note.Buttons, Silent: note.Silent}
+		posted := cards.Posted{ID: note.Replaces}
+		if note.Replaces == "" {
+			posted, err = s.chat.Send(ctx, message)
+		} else {
+			err = s.chat.Edit(ctx, note.Replaces, message)
+		}
+		if err != nil && !errors.Is(err, ErrGone) {
+			return err
+		}
+		sent = append(sent, posted)
+	}
+	return s.store.Update(func(tx *cards.Tx) error {
+		for _, posted := range sent {
+			tx.Bind(s.info.Address, messageRef(posted.ID), cards.Target{Card: note.Card, Aside: true})
+			if note.Replaces == "" {
+				tx.NoteSaid(s.info.Address, cards.ChatEntry{Order: posted.Order})
+			}
+		}
+		tx.DropNote(s.info.Address, note.ID)
+		return nil
+	})
+}
+
+// textsOf returns the messages that a note takes. Only a permission's unmasked text takes several, or none.
+func (s *sender) textsOf(note cards.Note) (texts []string, err error) {
+	if !note.Unmasked {
+		return []string{s.info.head(note.Text)}, nil
+	}
+	err = s.store.View(func(tx *cards.Tx) error {
+		texts = s.info.numbered("Unmasked, part", tx.UnmaskedText(note), note.Card, readAtTheDesk)
+		return nil
+	})
+	return texts, err
+}

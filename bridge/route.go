@@ -1,0 +1,141 @@
+package bridge
+
+import (
+	"slices"
+
+	"beckon/cards"
+)
+
+// A chatState is the chat as the owner saw it when they typed text that names no card.
+type chatState struct {
+	// waiting has the cards that asked for an answer. Some may have closed since.
+	waiting []cards.Card
+	// unsure means that another may have been there, from a send whose outcome we never learned.
+	unsure bool
+	// last is the card or notice that was the last thing in the chat, if one was.
+	last cards.Card
+}
+
+func (e exchange) chatState() (s chatState) {
+	typed := e.typedAt()
+	isEarlier := func(m cards.Posted) bool { return m.Order < e.in.Message.Order }
+	for _, card := range e.tx.OpenSince(typed) {
+		post := e.tx.Post(e.chat.Address, card.ID)
+		decided := card.Decided()
+		switch {
+		case card.Kind == cards.Notice, card.Created.After(typed), card.Steered():
+		case !decided.IsZero() && decided.Before(typed):
+		case slices.ContainsFunc(post.Messages, isEarlier):
+			s.waiting = append(s.waiting, card)
+		case post.Tries > len(post.Messages):
+			s.unsure = true
+		}
+	}
+	// A notice that ends on a question waits too, until something else is said.
+	if said := e.tx.SaidBefore(e.chat.Address, e.in.Message.Order); len(said) > 0 {
+		s.last, _ = e.tx.Card(said[0].Card)
+	}
+	if s.last.Asks {
+		s.waiting = append(s.waiting, s.last)
+	}
+	return s
+}
+
+// route delivers text that names no card and is no command. It goes by where things stand, never by what the words say.
+func (e exchange) route(words string) {
+	s := e.chatState()
+	session, alone := e.onlySession(s)
+	// A reply to some other message was not aimed at the card.
+	oneCard := len(s.waiting) == 1 && !s.unsure && e.in.Reply == nil
+	switch {
+	case oneCard && s.last.ID == s.waiting[0].ID:
+		e.apply(s.last, words, inferred)
+	case !alone:
+		e.askWhichCard(words)
+	case oneCard && !e.askedSince(s.waiting[0]):
+		e.applyWithReceipt(s.waiting[0], words)
+	default:
+		e.routeWithin(session, s, words)
+	}
+}
+
+// onlySession returns the one session that could be meant. A script's card counts as a session of its own, with no id.
+func (e exchange) onlySession(s chatState) (session string, alone bool) {
+	sessions := map[string]string{}
+	for _, live := range e.sessions() {
+		sessions[live.ID] = live.ID
+	}
+	for _, card := range append(slices.Clone(s.waiting), s.last) {
+		switch id := card.Origin.Session; {
+		case id != "":
+			sessions[id] = id
+		case card.Status == cards.StatusOpen:
+			sessions["card "+card.ID] = ""
+		}
+	}
+	for _, session = range sessions {
+		break
+	}
+	return session, len(sessions) == 1 && !e.tx.LastTurnover().After(e.typedAt())
+}
+
+// askedSince reports whether a turn has ended on a question since the card was sent, so that either may be meant.
+func (e exchange) askedSince(card cards.Card) bool {
+	for _, said := range e.tx.SaidBefore(e.chat.Address, e.in.Message.Order) {
+		if said.Card == card.ID {
+			break
+		}
+		if notice, _ := e.tx.Card(said.Card); notice.Asks {
+			return true
+		}
+	}
+	return false
+}
+
+// applyWithReceipt is for a card further up in the chat, whose edit the owner would not see.
+func (e exchange) applyWithReceipt(card cards.Card, words string) {
+	if e.apply(card, words, inferred) {
+		e.sayAbout(card, "That went to the open card “"+shortTitle(card)+"”.")
+	}
+}
+
+// routeWithin is for the only session, when it has no card waiting or has several.
+// The words answer a card only by naming an option of just that one. Otherwise the agent gets them as a message.
+func (e exchange) routeWithin(session string, s chatState, words string) {
+	named := slices.DeleteFunc(slices.Clone(s.waiting), func(c cards.Card) bool { return len(c.Match(words)) == 0 })
+	switch {
+	case len(named) == 1 && !s.unsure && e.in.Reply == nil && !e.askedSince(named[0]):
+		e.applyWithReceipt(named[0], words)
+	case len(named) > 1 || session == "": // A bare "2" would tell the agent nothing.
+		e.askWhichCard(words)
+	default:
+		e.order(command{name: tell, args: words}, session)
+		open := slices.DeleteFunc(s.waiting, func(c cards.Card) bool { return c.Status != cards.StatusOpen })
+		if len(open) > 0 {
+			e.say("", "That goes to the session as a message, and answers no card. To answer one, reply to it:\n"+listCards(open))
+		}
+	}
+}
+
+// commandOrAnswer runs a command that is not a reply, unless its words could as well be meant for an agent.
+func (e exchange) commandOrAnswer(c command, words string) {
+	s := e.chatState()
+	couldAnswer := func(card cards.Card) bool {
+		if matches := card.Match(words); len(matches) > 0 {
+			return !matches[0].Halts // Then both mean the same.
+		}
+		return (takesAnyWords(card) || card.Asks) && (c.isSentence() || c.unknown)
+	}
+	questions := slices.DeleteFunc(s.waiting, func(card cards.Card) bool { return !couldAnswer(card) })
+	switch {
+	case c.slashed || c.isForAll():
+		e.obey(c, "")
+	case c.unknown && len(questions) > 0:
+		e.route(words)
+	case len(questions) > 0 || c.namesListener():
+		e.askCommandOrAnswer(c, words, questions)
+	default:
+		e.obey(c, "")
+		e.offerAsAnswer(s.last, words)
+	}
+}

@@ -1,0 +1,86 @@
+package bridge
+
+import (
+	"errors"
+
+	"beckon/cards"
+)
+
+func (e exchange) tap() (toast string) {
+	target, bound := e.tx.Resolve(e.chat.Address, buttonRef(e.in.Token))
+	if bound && target.Held != nil {
+		return e.release(target)
+	}
+	card, err := e.tx.Card(target.Card)
+	if err != nil || !isCopyOf(e.tx, e.chat, card.ID, e.in.Message) {
+		e.tx.Count("denied/forged button")
+		return "That button is not valid. Nothing was changed."
+	}
+
+	switch {
+	case target.Action == showAll:
+		e.showDetail(card)
+	case target.Action == showDiff:
+		e.showDiff(card)
+	case target.Action == unmask:
+		card, err = e.tx.AskUnmasked(card.ID, e.chat.Name)
+	case target.Action == dismiss:
+		card, err = e.tx.Cancel(card.ID, cards.ClosedAfterWords, e.chat.Name)
+	case target.Action == done:
+		card, err = e.tx.ChooseSeveral(card.ID, card.Prompt.Picked, e.chat.Name)
+	case card.Kind == cards.Dialog && card.Prompt.Multiple:
+		card, err = e.tx.Tick(card.ID, target.Option)
+	default:
+		card, err = e.tx.Choose(card.ID, target.Option, e.chat.Name)
+	}
+	switch {
+	case errors.Is(err, cards.ErrClosed):
+		return e.flash(card, tooLate(card))
+	case err != nil:
+		return e.flash(card, "Not yet: "+err.Error()+".")
+	case target.Option == "":
+		return ""
+	case !card.Decided().IsZero():
+		return "Queued for " + card.Origin.Host + ": " + labelOf(card, target.Option)
+	case card.Status == cards.StatusExpired:
+		return "The default was already applied. Your choice follows it as a correction."
+	case card.Status == cards.StatusAnswered:
+		return "Answered: " + labelOf(card, target.Option)
+	}
+	return ""
+}
+
+// flash tells a tapper why nothing will change, in a message if the chat has no toasts.
+func (e exchange) flash(card cards.Card, words string) (toast string) {
+	if !e.chat.Toasts {
+		e.sayAbout(card, words)
+	}
+	return words
+}
+
+func (e exchange) showDetail(card cards.Card) {
+	parts := e.chat.numbered("Part", card.Prompt.Detail, card.ID, readAtTheDesk)
+	if card.Prompt.Cut && len(parts) <= mostParts {
+		parts = append(parts, tooLongForChat(card.ID, readAtTheDesk))
+	}
+	for _, part := range parts {
+		e.say(card.ID, part)
+	}
+}
+
+func (e exchange) showDiff(card cards.Card) {
+	for _, part := range e.chat.numbered("Part", card.Diff, card.ID, "See it with: beckon show "+card.ID) {
+		e.say(card.ID, part)
+	}
+}
+
+func tooLate(card cards.Card) string {
+	decided := !card.Decided().IsZero()
+	switch {
+	case card.Status == cards.StatusOpen && decided:
+		return "Too late: your earlier word on this card is already queued."
+	case card.Status == cards.StatusAnswered || card.Status == cards.StatusExpired || decided:
+		return "Too late: this card is already answered."
+	}
+	return "Too late: this card has closed."
+}
