@@ -62,6 +62,8 @@ func TestRememberAndForget(t *testing.T) {
 	agent := h.With("CLAUDECODE=1")
 	testkit.Contains(t, agent.Refuse("remember", "anything goes"), "is for the owner")
 	testkit.Contains(t, agent.Refuse("forget", later), "is for the owner")
+	testkit.Contains(t, agent.Refuse("memory", "adopt", "."), "is for the owner")
+	testkit.Contains(t, h.Refuse("memory", "adopt", "."), "no other repository has had memory at")
 	testkit.Contains(t, agent.Run("brief"), "use npm instead of pnpm")
 	testkit.Contains(t, h.Refuse("forget", later, "nosuch"), `no such record: "nosuch"`)
 	testkit.Contains(t, h.Refuse("remember", " "), "nothing to remember")

@@ -66,7 +66,7 @@ func (s *Store) owns(name string) (bool, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
 	found := false
-	err = git.Repo{Root: s.root}.Blobs(ctx, heads, 0, func(i int, object git.Blob) bool {
+	err = git.Repo{Root: s.root}.Blobs(ctx, heads, 0, func(_ int, object git.Blob) bool {
 		found = object.Size > 0
 		// One that was made since must have the latest. An early commit may be a template's.
 		return !found && wasThere

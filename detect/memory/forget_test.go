@@ -78,7 +78,8 @@ func TestTheNextReadEndsAForgetThatWasCutShort(t *testing.T) {
 	testkit.Check(t, err)
 	testkit.Check(t, db.Update(func(tx *bolt.Tx) error {
 		number := tx.Bucket([]byte("ids")).Get([]byte(id))
-		return errors.Join(tx.Bucket([]byte("records")).Delete(number), tx.Bucket([]byte("forgotten")).Put([]byte(id), number))
+		records, forgotten := tx.Bucket([]byte("records")), tx.Bucket([]byte("forgotten"))
+		return errors.Join(records.Delete(number), forgotten.Put([]byte(id), number))
 	}))
 	testkit.Check(t, db.Close())
 	testkit.Contains(t, bytesOf(t, s), "Zanzibar")

@@ -11,7 +11,7 @@ import (
 )
 
 // For returns the memory, under beckon's state folder, of the repository around dir, which all its work trees share.
-// Outside a repository, the folder has its own. For a folder that is gone, it is that of the repository last seen there.
+// Outside a repository, the folder has its own. For a folder that is gone, it is that of the last one there.
 // It reads one small file, unless the repository is new to this place.
 // The given secrets are masked, along with the common kinds.
 func For(stateDir, dir string, secrets ...string) *Store {

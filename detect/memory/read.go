@@ -3,20 +3,28 @@ package memory
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 )
 
-// maxInForce keeps InForce cheap enough for a hook. Search still finds the older decisions.
+// maxInForce keeps InForce cheap enough for a hook. Search still finds the older answers and plans.
 const maxInForce = 200
 
-// InForce returns the newest 200 of the owner's decisions that are not superseded, newest first.
+// InForce returns the owner's decisions that are not superseded, newest first: the newest 200, and every older rule.
 func (s *Store) InForce() (records []Record, err error) {
 	err = s.view(func(t *tx) error {
 		keys := t.newest(inForceList, maxInForce)
-		records = make([]Record, len(keys))
-		for i, key := range keys {
-			t.decode(t.get(timeBucket, slices.Concat([]byte(inForceList+"\x00"), key)), &records[i])
+		if len(keys) == maxInForce {
+			taken := func(key []byte) bool { return bytes.Compare(key, keys[maxInForce-1]) >= 0 }
+			keys = append(keys, slices.DeleteFunc(t.newest(ruleList, math.MaxInt), taken)...)
+		}
+		records = make([]Record, 0, len(keys))
+		for _, key := range keys {
+			if data := t.get(timeBucket, slices.Concat([]byte(inForceList+"\x00"), key)); data != nil {
+				records = append(records, Record{})
+				t.decode(data, &records[len(records)-1])
+			}
 		}
 		return nil
 	})

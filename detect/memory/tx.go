@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 
@@ -26,7 +27,11 @@ const (
 	seenBucket      = "seen"      // what a replay has read → nothing
 )
 
-const inForceList = "in force"
+const (
+	inForceList = "in force"
+	// ruleList has the owner's decisions that answer no question. Only those that inForceList also has count.
+	ruleList = "rules"
+)
 
 func createBuckets(b *bolt.Tx) error {
 	for _, name := range []string{metaBucket, recordBucket, idBucket, timeBucket, termBucket, vectorBucket, forgottenBucket, seenBucket} {
@@ -102,9 +107,27 @@ func (t *tx) save(r stored) {
 	t.put(recordBucket, r.number.key(), data)
 	if r.InForce() {
 		t.put(timeBucket, r.timeKey(inForceList), data) // Side by side, they are read in a few pages.
+		t.listRule(r)
 	} else if r.Source.FromOwner() {
 		t.delete(timeBucket, r.timeKey(inForceList))
 	}
+}
+
+func (t *tx) listRule(r stored) {
+	if r.Intent == "" {
+		t.put(timeBucket, r.timeKey(ruleList), []byte{})
+	}
+}
+
+// listEarlierRules does its work once, since the first release kept no ruleList.
+func (t *tx) listEarlierRules() {
+	if t.get(metaBucket, []byte(ruleList)) != nil {
+		return
+	}
+	for _, key := range t.newest(inForceList, math.MaxInt) {
+		t.listRule(t.load(numberIn(key)))
+	}
+	t.put(metaBucket, []byte(ruleList), []byte("listed"))
 }
 
 func (r stored) timeKey(list string) []byte {

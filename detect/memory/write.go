@@ -53,6 +53,7 @@ func (s *Store) worthWriting(entries []entry) (worth bool, err error) {
 
 func (t *tx) addAll(entries []entry) (added []Record) {
 	t.bucket(recordBucket).FillPercent = 1 // Numbers only grow.
+	t.listEarlierRules()
 	for _, e := range entries {
 		if e.Passing && !t.reverses(e.Record) || !t.admit(e.Record) {
 			continue
@@ -126,6 +127,7 @@ func (t *tx) remove(r stored) {
 	t.delete(idBucket, []byte(r.ID))
 	t.delete(timeBucket, r.timeKey(string(r.Source)))
 	t.delete(timeBucket, r.timeKey(inForceList))
+	t.delete(timeBucket, r.timeKey(ruleList))
 	t.unindex(r.number)
 }
 
