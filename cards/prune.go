@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"beckon/internal/proc"
 )
 
 // Retention is how long closed cards, ended sessions and the ids of handled events are kept.
@@ -18,6 +20,7 @@ func (s *Store) Prune() (more bool, err error) {
 	var ended []string
 	err = s.Update(func(tx *Tx) error {
 		tx.pruneMachines()
+		tx.endAbandoned()
 		cutoff := timeKey(tx.now.Add(-Retention))
 		old := func(b bucket) []string {
 			keys := slices.DeleteFunc(tx.someKeys(b, "", "", batch), func(key string) bool { return key >= cutoff })
@@ -54,7 +57,59 @@ func (s *Store) Prune() (more bool, err error) {
 			_ = os.RemoveAll(s.SessionDir(session)) // What is left is a few bytes.
 		}
 	}
-	return more, nil
+	return more, s.pruneFolders()
+}
+
+// endAbandoned ends the sessions whose clients left without a farewell.
+func (tx *Tx) endAbandoned() {
+	const news = 24 * time.Hour // An older death is not worth a message.
+	for _, s := range tx.LiveSessions() {
+		id := s.Origin.Session
+		if s.Machine() != "" || CheckSessionID(id) != nil {
+			continue
+		}
+		last := tx.store.lastSign(id)
+		idle := tx.now.Sub(last)
+		runs := s.Client.PID != 0 && proc.Find(s.Client.PID) == s.Client
+		switch {
+		case runs || last.IsZero():
+		case s.Client.Dead() && idle < news:
+			tx.CheckAlive(id)
+		case s.Client.Dead() || idle > Retention:
+			tx.EndSession(id)
+			tx.EditSession(id, func(s *Session) { s.Ended = last }) // Retention counts from then.
+			put(tx, agesBucket, timeKey(last)+"/"+string(sessionsBucket)+"/"+id, true)
+		}
+	}
+}
+
+// lastSign is when a hook of the session last ran, as far as its folder shows.
+func (s *Store) lastSign(session string) time.Time {
+	last := s.LastActivity(session)
+	if info, err := os.Stat(s.SessionDir(session)); err == nil && last.IsZero() {
+		return info.ModTime()
+	}
+	return last
+}
+
+// pruneFolders removes the old folders that no session in the store owns.
+func (s *Store) pruneFolders() error {
+	var orphans []string
+	entries, _ := os.ReadDir(s.SessionDir("")) // There may be none yet.
+	err := s.View(func(tx *Tx) error {
+		for _, entry := range entries {
+			if !tx.has(sessionsBucket, entry.Name()) {
+				orphans = append(orphans, entry.Name())
+			}
+		}
+		return nil
+	})
+	for _, id := range orphans {
+		if err == nil && time.Since(s.lastSign(id)) > Retention {
+			_ = os.RemoveAll(s.SessionDir(id)) // The next pruning tries again.
+		}
+	}
+	return err
 }
 
 func (tx *Tx) pruneCard(id string) (pruned bool) {

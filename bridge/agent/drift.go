@@ -112,7 +112,7 @@ func (v *visit) raiseDrift(t *turn.Turn, report turn.Report, last cards.Card) er
 	if last.Status != cards.StatusOpen {
 		risky = slices.DeleteFunc(risky, func(f scope.File) bool { return containsAll(t.Review.Raised, f.Keys()) })
 	}
-	draft := v.driftCard(risky, report.Diff(risky))
+	draft := v.driftCard(risky, v.hidePasswords(report.Diff(risky)))
 	var card cards.Card
 	err := v.Store.Update(func(tx *cards.Tx) (err error) {
 		for _, open := range tx.OpenCardsOf(v.in.Session) {

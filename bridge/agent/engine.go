@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"beckon/bridge/learn"
+	"beckon/bridge/turn"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/bell"
@@ -51,7 +52,9 @@ func (e *Engine) handle(in Input, last waiting, mayHold bool, respond Responder)
 	defer release()
 	v.held, v.mayHold, v.out.Notice = last.hold, mayHold, last.notice
 
-	fault := errors.Join(v.act(), v.widenByMail())
+	v.hideQuotedPasswords()
+	wasIdle := !v.state.Working
+	fault := errors.Join(v.act(), v.widenByMail(), v.tendCopies(wasIdle))
 	v.warnOfMemory()
 	// Saved twice if there is mail: first without the offer, in case the response never gets out.
 	fault = errors.Join(fault, v.offErr, v.save(), v.publish())
@@ -59,11 +62,17 @@ func (e *Engine) handle(in Input, last waiting, mayHold bool, respond Responder)
 		v.notice = v.out.Notice
 		return v.waiting, nil
 	}
-	if err := respond(v.out, fault); err != nil || len(v.offering) == 0 {
+	if err := respond(v.out, fault); err != nil {
 		return waiting{}, err
 	}
-	v.state.Offered = append(v.state.Offered, v.offering...)
-	return waiting{}, v.save()
+	if len(v.offering) > 0 {
+		v.state.Offered = append(v.state.Offered, v.offering...)
+		err = v.save()
+	}
+	if fault == nil && (in.Moment == Started || in.Moment == Ended) {
+		err = errors.Join(err, turn.Tidy(e.StateDir, e.Store)) // After the response, which it must not put at risk.
+	}
+	return waiting{}, err
 }
 
 // A visit is one hook's work on one session, under that session's lock.

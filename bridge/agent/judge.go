@@ -22,7 +22,7 @@ func (v *visit) keepSteps() (err error) {
 		step := stats.Step{
 			Time: v.now, Turn: v.state.Tally.Began, Number: v.state.Tally.Steps - len(v.in.Calls) + i + 1, Subagent: v.in.Subagent,
 			Tool: call.Tool, Failed: call.Result == detect.Failed,
-			Text: text.Clip(text.Line(redact.Clean(text.Clip(cmp.Or(call.Path, call.Input), masked), v.Config.Secrets()...)), shown),
+			Text: text.Clip(text.Line(redact.Clean(text.Clip(call.QuotableInput(), masked), v.Config.Secrets()...)), shown),
 		}
 		if call.Tool != detect.Edit && call.Tool != detect.Wait { // Theirs repeat when all is well.
 			step.Output = crc32.ChecksumIEEE([]byte(call.Output))

@@ -30,7 +30,7 @@ func (v *visit) climb(verdict detect.Verdict) error {
 	if action == detect.Stay {
 		return nil
 	}
-	verdict.Evidence = v.mask(verdict.Evidence)
+	verdict.Evidence = v.mask(v.hidePasswords(verdict.Evidence))
 	recordErr := v.record(stats.Entry{Detector: stats.Loop, Action: action, Evidence: verdict.Evidence})
 	var err error
 	switch {

@@ -37,8 +37,8 @@ func (v *visit) withTurn(change func(context.Context, *turn.Turn) error) error {
 func (v *visit) beginTurn(typed bool) error {
 	prompt := v.in.Prompt
 	if !typed {
-		if _, err := v.keeper().Load(); err == nil {
-			return nil
+		if last, err := v.keeper().Load(); err == nil {
+			return v.reopenTurn(last)
 		}
 		prompt = ""
 	}
@@ -66,6 +66,7 @@ func (v *visit) resume(last *turn.Turn, prompt string) bool {
 	case !last.Interrupted():
 	case last.Resumable(v.in.Dir):
 		last.Hear(prompt)
+		last.CopyAgain()
 		return true
 	case v.Config.Mode != config.Shadow:
 		v.tell(turn.Unchecked("the turn before this one, which was cut off").Line())

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -63,9 +62,13 @@ func (s Scanner) Replay(ctx context.Context, session transcript.Session, show fu
 		}
 		m := Moment{Kind: e.Kind, Time: e.Time, Subagent: s.safe(e.Subagent), Question: s.safe(e.Question), Text: s.safe(e.Text), Signals: signals}
 		for i, call := range e.Calls {
+			input := call.QuotableInput()
+			if call.Path != "" {
+				input = strings.TrimPrefix(input, session.Dir+"/")
+			}
 			m.Steps = append(m.Steps, Step{
 				Number: so.Steps - len(e.Calls) + i + 1, Tool: call.Tool, Failed: call.Result == detect.Failed,
-				Input: s.safe(cmp.Or(strings.TrimPrefix(call.Path, session.Dir+"/"), call.Input)), Output: s.safe(call.Output),
+				Input: s.safe(input), Output: s.safe(call.QuotableOutput()),
 			})
 		}
 		return show(m)

@@ -38,8 +38,6 @@ func (t tree) repo(root string) git.Repo {
 	return git.Repo{Root: filepath.Join(root, filepath.FromSlash(t.Prefix))}
 }
 
-func (k Keeper) copies() string { return filepath.Join(k.dir, "copies") }
-
 func (k Keeper) snapshot(ctx context.Context, root git.Repo, copyUntil time.Time) (trees []tree, err error) {
 	const mostTrees = 20
 	c := copier{Keeper: k, until: copyUntil, used: map[string]bool{}}
@@ -54,10 +52,10 @@ func (k Keeper) snapshot(ctx context.Context, root git.Repo, copyUntil time.Time
 		t.Head = status.Head
 		entries := withEnvFiles(status)
 		sortByPriority(entries, func(e git.Entry) string { return e.Path })
-		for _, e := range entries {
+		for _, e := range hiddenLast(entries) {
 			s := snapshot{Nested: true}
 			if !e.Nested {
-				s = c.take(repo, e.Path)
+				s = c.take(repo, e)
 			}
 			s.Blob = e.Blob
 			t.Dirty[e.Path] = s
@@ -76,10 +74,23 @@ func withEnvFiles(status git.Status) []git.Entry {
 	entries := status.Entries
 	for _, name := range status.Ignored {
 		if scope.IsEnvFile(name) {
-			entries = append(entries, git.Entry{Path: name})
+			entries = append(entries, git.Entry{Path: name, Hidden: true})
 		}
 	}
 	return entries
+}
+
+// hiddenLast keeps all that lies about in a home folder from using up the limits before the tracked files.
+func hiddenLast(entries []git.Entry) []git.Entry {
+	var first, last []git.Entry
+	for _, e := range entries {
+		if e.Hidden && !scope.IsEnvFile(e.Path) {
+			last = append(last, e)
+		} else {
+			first = append(first, e)
+		}
+	}
+	return append(first, last...)
 }
 
 // sortByPriority puts first the files that matter most, if there are too many to read.
@@ -91,56 +102,6 @@ func sortByPriority[T any](items []T, path func(T) string) {
 	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(priority[path(a)], priority[path(b)]) })
 }
 
-// maxCopyBytes keeps the masking of one file from using up a prompt's time.
-const maxCopyBytes = 256 << 10
-
-// A copier keeps what dirty files held, within the limits and the time.
-type copier struct {
-	Keeper
-	until       time.Time
-	used        map[string]bool
-	files, size int
-}
-
-func (c *copier) take(repo git.Repo, name string) snapshot {
-	path := repo.Path(name)
-	info, err := os.Lstat(path)
-	if err != nil || info.IsDir() {
-		return snapshot{Absent: true}
-	}
-	s := snapshot{Size: info.Size(), Modified: info.ModTime(), Opaque: notCopied}
-	if c.files++; c.files > maxFiles || c.size > maxBytes || time.Now().After(c.until) {
-		return s
-	}
-	content := readFile(path)
-	c.size += len(content.text)
-	if s.Digest, s.Opaque = content.digest, content.opaque; scope.HoldsSecrets(name, content.text) {
-		s.Opaque = secret
-	}
-	if s.Opaque == "" && (len(content.text) > maxCopyBytes || !c.keep(content)) {
-		s.Opaque = notCopied
-	}
-	return s
-}
-
-func (c *copier) keep(content content) (kept bool) {
-	c.used[content.digest] = true
-	path := filepath.Join(c.copies(), content.digest)
-	if _, err := os.Stat(path); err == nil {
-		return true // From an earlier turn.
-	}
-	return save(path, c.mask(content.text)) == nil
-}
-
-func (c *copier) dropUnused() {
-	entries, _ := os.ReadDir(c.copies())
-	for _, entry := range entries {
-		if !c.used[entry.Name()] {
-			_ = os.Remove(filepath.Join(c.copies(), entry.Name())) // The next turn tries again.
-		}
-	}
-}
-
 // untouched goes by size and time, unless the file was saved so near the prompt that a coarse clock could hide a second save.
 func (s snapshot) untouched(path string, began time.Time) bool {
 	info, err := os.Lstat(path)
@@ -149,15 +110,4 @@ func (s snapshot) untouched(path string, began time.Time) bool {
 	}
 	same := !s.Absent && info.Size() == s.Size && info.ModTime().Equal(s.Modified)
 	return same && (s.Digest == "" || began.Sub(s.Modified) > 2*time.Second || readFile(path).digest == s.Digest)
-}
-
-func (k Keeper) recall(s snapshot) content {
-	c := content{absent: s.Absent, opaque: s.Opaque, digest: s.Digest, size: s.Size}
-	if !s.Absent && s.Opaque == "" {
-		var err error
-		if c.text, err = load[string](filepath.Join(k.copies(), s.Digest)); err != nil {
-			c.opaque = notCopied
-		}
-	}
-	return c
 }

@@ -77,14 +77,16 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	}
 	turn.Index = index
 	for _, c := range changes {
+		if t.isCopyOfSecrets(c) {
+			c.Before, c.After, c.Opaque, c.Identity = "", "", secret, c.after
+		}
 		c.Undoes, c.Typed = t.undone(c), ours.typedIn(c.Path)
 		turn.Changes = append(turn.Changes, c.Change)
 	}
 	turn.Changes = append(turn.Changes, t.hiddenEnvFiles(ctx, writes, candidates)...)
 	files := scope.Judge(turn)
-	if r.add(files, turn.Changes); only == nil {
-		t.remember(changes, files)
-	}
+	t.restoreVerdicts(changes, files, turn.Changes)
+	r.add(files, turn.Changes)
 	if len(files) > 0 && scope.SaysNothing(t.Request) {
 		r.NotChecked = append(r.NotChecked, "whether any of this was asked for, since no request is known")
 	}
@@ -96,8 +98,22 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	for i, gap := range r.NotChecked {
 		r.NotChecked[i] = t.keeper.mask(gap)
 	}
+	if only == nil {
+		t.remember(changes, files)
+		t.keepVerdicts(changes, r.Files)
+	}
 	slices.SortFunc(r.Files, func(a, b scope.File) int { return cmp.Compare(a.Path, b.Path) })
 	return r
+}
+
+// isCopyOfSecrets knows the result of `cp .env old.txt`.
+func (t *Turn) isCopyOfSecrets(c change) bool {
+	for _, s := range t.dirtyFiles() {
+		if s.Opaque == secret && s.Digest == c.after && c.After != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // hiddenEnvFiles finds those that an edit tool wrote in an ignored folder, where git does not look.

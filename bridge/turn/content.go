@@ -25,6 +25,8 @@ const (
 	tooLarge  = "over 4 MiB"
 	secret    = "holds secrets"
 	notCopied = "no copy from the prompt"
+	hidden    = "git hides it, so there is no copy from the prompt"
+	settled   = "as it was when the turn was checked"
 	lacking   = "not in this clone"
 	nested    = "a repository of its own"
 )

@@ -56,7 +56,7 @@ func countFiles(ctx context.Context, repo git.Repo, commit string) (contents, pa
 		ids               []string
 	)
 	for _, f := range files[:min(len(files), 4*indexFiles)] {
-		if byPath.Add(f.Path); len(ids) < indexFiles && !scope.IsEnvFile(f.Path) && scope.Priority(f.Path) < 2 {
+		if byPath.Add(f.Path); len(ids) < indexFiles && !scope.HoldsSecrets(f.Path, "") && scope.Priority(f.Path) < 2 {
 			ids = append(ids, f.Blob)
 		}
 	}
@@ -98,7 +98,6 @@ func (k Keeper) refreshIndex(ctx context.Context, repo git.Repo) {
 	if save(filepath.Join(dir, "index"), index) == nil {
 		_ = save(filepath.Join(dir, "stamp"), stamp) // It is then built again.
 	}
-	forgetOldTrees(k.stateDir)
 }
 
 func (k Keeper) index(ctx context.Context, repo git.Repo) scope.Index {

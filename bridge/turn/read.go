@@ -68,7 +68,7 @@ func (t *Turn) sides(c candidate, blobs map[string]content) (before, after conte
 		return before, after, known && afterKnown
 	}
 	if before = t.keeper.recall(*c.snapshot); before.text != "" {
-		if after.text = t.keeper.mask(after.text); after.text == before.text { // The copy is masked too.
+		if after.text = t.keeper.maskFile(c.name, after.text); after.text == before.text { // The copy is masked too.
 			after.opaque = secret
 		}
 	}

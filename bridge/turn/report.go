@@ -29,7 +29,9 @@ func (r *Report) add(files []scope.File, changes []scope.Change) {
 	r.changes = changes
 	for _, f := range files {
 		i := slices.IndexFunc(changes, func(c scope.Change) bool { return c.Path == f.Path })
-		if why := changes[i].Opaque; why != "" && why != binary && why != secret && why != nested && f.Verdict != scope.Derived && !changes[i].Deleted {
+		why := changes[i].Opaque
+		isGap := !slices.Contains([]string{"", binary, secret, nested, settled}, why)
+		if isGap && f.Verdict != scope.Derived && !changes[i].Deleted {
 			f.Gap = why
 		}
 		r.addFile(f)
@@ -84,9 +86,11 @@ func (r Report) Diff(files []scope.File) string {
 	var out strings.Builder
 	for _, c := range r.changes {
 		if i := slices.IndexFunc(files, func(f scope.File) bool { return f.Path == c.Path }); i >= 0 {
-			if scope.HoldsSecrets(files[i].From, "") {
+			before, after := withoutPasswords(c.Path, c.Before), withoutPasswords(c.Path, c.After)
+			if scope.HoldsSecrets(files[i].From, "") || before == after && c.Before != c.After {
 				c.Opaque = secret
 			}
+			c.Before, c.After = before, after
 			out.WriteString(c.Diff())
 		}
 	}

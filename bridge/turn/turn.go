@@ -68,6 +68,8 @@ type Turn struct {
 	Recent      int
 	// Told has the last verdict given on each file.
 	Told map[string]string
+	// Verdicts are those of the last whole check, for when the copies are gone.
+	Verdicts []verdict
 
 	Review Review
 
@@ -155,13 +157,3 @@ func (t *Turn) Hear(reply string) {
 
 // End keeps the agent's last words.
 func (t *Turn) End(lastWords string) { t.LastWords = t.keeper.maskStart(lastWords) }
-
-// forgetOldTrees removes what was kept for work trees that are no longer used.
-func forgetOldTrees(stateDir string) {
-	entries, _ := os.ReadDir(filepath.Join(stateDir, "trees"))
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > cards.Retention {
-			_ = os.RemoveAll(filepath.Join(stateDir, "trees", entry.Name())) // The next index to be built tries again.
-		}
-	}
-}

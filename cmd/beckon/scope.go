@@ -13,6 +13,7 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/stats"
 	"beckon/bridge/turn"
+	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/scope"
 	"beckon/internal/console"
@@ -71,6 +72,7 @@ func startCommand() *cobra.Command {
 		if _, err := turn.Hooked(paths.State, cfg, agent.CurrentShell().Session, repo); err == nil {
 			return errors.New("this session's hooks take its baseline at each prompt, and only the owner may reset it; skip this step")
 		}
+		_ = turn.Tidy(paths.State, cards.Open(paths.State)) // A baseline needs no store.
 		t, err := turn.ForTree(paths.State, cfg, repo).Begin(cmd.Context(), repo.Root, prompt)
 		switch {
 		case err != nil:

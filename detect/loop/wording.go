@@ -14,7 +14,7 @@ import (
 
 // verdict puts the pattern in words, quoting the event that completed it.
 func (p pattern) verdict(e detect.Event) detect.Verdict {
-	call, gist := "`"+quote(cmp.Or(e.Path, e.Input))+"`", quote(gistOf(e))
+	call, gist := "`"+quote(e.QuotableInput())+"`", quote(gistOf(e))
 	v := detect.Verdict{Finding: detect.Trouble, Key: p.key}
 	switch {
 	case p.kind.broad():
@@ -111,7 +111,10 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 // is more than a summary, or else a command's last line and a tool's first.
 func gistOf(e detect.Event) string {
 	// Masked whole, because one line of a private key does not look like a secret.
-	output := strings.Trim(redact.Clean(ends(e.Output)), " \n=-")
+	output := strings.Trim(redact.Clean(ends(e.QuotableOutput())), " \n=-")
+	if e.Tool == detect.Edit { // The lines after the first repeat the edit, and its file may be a Kubernetes Secret.
+		output, _, _ = strings.Cut(output, "\n")
+	}
 	if e.Tool != detect.Shell {
 		return cmp.Or(output, "(no output)")
 	}

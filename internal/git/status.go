@@ -30,11 +30,13 @@ type Entry struct {
 	// Staged means that the work tree is as the index has it. Conflicted is a merge that is not resolved.
 	Staged, Conflicted bool
 	Nested             bool
+	// Hidden means that the owner's own `git status` does not show it.
+	Hidden bool
 }
 
 // Status looks at the whole work tree, or only at the given files. It does not look inside submodules.
 func (r Repo) Status(ctx context.Context, only ...string) (s Status, err error) {
-	args, err := r.withoutFilters(ctx)
+	args, hidesUntracked, err := r.statusSettings(ctx)
 	if err != nil {
 		return s, err
 	}
@@ -56,6 +58,7 @@ func (r Repo) Status(ctx context.Context, only ...string) (s Status, err error) 
 			}
 		case "?":
 			e.Path, e.Nested = strings.CutSuffix(rest, "/")
+			e.Hidden = hidesUntracked
 		case "1": // XY sub mH mI mW hH hI path
 			f := strings.SplitN(rest, " ", 8)
 			e = Entry{Path: f[7], Blob: object(f[5]), Staged: f[0][1] == '.', Nested: f[1][0] == 'S'}
@@ -70,19 +73,27 @@ func (r Repo) Status(ctx context.Context, only ...string) (s Status, err error) 
 	return s, err
 }
 
-// withoutFilters returns options that switch off each configured filter. Status would run them on files that it compares.
-func (r Repo) withoutFilters(ctx context.Context) (args []string, err error) {
-	keys, err := r.fields(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process|required)$`)
+// statusSettings returns options that switch off each configured filter, which status would run on the files
+// that it compares. It also reports whether git is told not to show untracked files.
+func (r Repo) statusSettings(ctx context.Context) (args []string, hidesUntracked bool, err error) {
+	const showUntracked = "status.showuntrackedfiles"
+	settings, err := r.fields(ctx, "config", "-z", "--get-regexp",
+		`^(filter\..*\.(clean|process|required)|`+showUntracked+`)$`)
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed && exit.ExitCode() == 1 { // There is none.
-		return nil, nil
+		return nil, false, nil
 	}
-	for _, key := range keys {
-		if strings.Contains(key, "=") {
-			return nil, fmt.Errorf("git's config has a filter that cannot be switched off: %q", key)
+	for _, setting := range settings {
+		key, value, _ := strings.Cut(setting, "\n")
+		switch {
+		case key == showUntracked: // The last one counts.
+			hidesUntracked = slices.Contains([]string{"no", "false", "off", "0"}, strings.ToLower(value))
+		case strings.Contains(key, "="):
+			return nil, false, fmt.Errorf("git's config has a filter that cannot be switched off: %q", key)
+		default:
+			args = append(args, "-c", key+"=")
 		}
-		args = append(args, "-c", key+"=")
 	}
-	return args, err
+	return args, hidesUntracked, err
 }
 
 // Submodules returns the names of those that are checked out.

@@ -1,0 +1,91 @@
+package turn
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"beckon/cards"
+)
+
+// copyLife is how long copies wait for a turn that is left unsettled, or whose end nothing reports.
+const copyLife = 24 * time.Hour
+
+// Tidy deletes what is no longer needed, so that this does not depend on `serve`.
+// It drops stray copies each time, and prunes the rest at most hourly, a little at a time.
+func Tidy(stateDir string, store *cards.Store) error {
+	return errors.Join(dropStrayCopies(stateDir, store), pruneIfDue(stateDir, store))
+}
+
+func dropStrayCopies(stateDir string, store *cards.Store) error {
+	for _, dir := range foldersIn(filepath.Join(stateDir, "trees")) {
+		if k := (Keeper{dir: dir}); k.hasCopies() && k.isStale() {
+			_ = k.DropCopies() // The next tidying tries again.
+		}
+	}
+	var keepers []Keeper
+	for _, dir := range foldersIn(filepath.Join(stateDir, "sessions")) {
+		if k := (Keeper{dir: filepath.Join(dir, "turn"), session: filepath.Base(dir)}); k.hasCopies() {
+			keepers = append(keepers, k)
+		}
+	}
+	if len(keepers) == 0 {
+		return nil
+	}
+	sessions := map[string]cards.Session{}
+	err := store.View(func(tx *cards.Tx) error {
+		for _, k := range keepers {
+			sessions[k.session], _ = tx.Session(k.session)
+		}
+		return nil
+	})
+	for _, k := range keepers {
+		s := sessions[k.session]
+		isIdle := k.isStale() && time.Since(store.LastActivity(k.session)) > copyLife
+		if isIdle || !s.Ended.IsZero() || s.Client.Dead() {
+			_ = k.DropCopies() // As above.
+		}
+	}
+	return err
+}
+
+// isStale looks at the copies too, since a first baseline is saved only after them.
+func (k Keeper) isStale() bool { return isOlder(k.path(), copyLife) && isOlder(k.copies(), copyLife) }
+
+func pruneIfDue(stateDir string, store *cards.Store) error {
+	const patience = 150 * time.Millisecond
+	stamp, began := filepath.Join(stateDir, "pruned"), time.Now()
+	if !isOlder(stamp, time.Hour) {
+		return nil
+	}
+	for _, dir := range foldersIn(filepath.Join(stateDir, "trees")) {
+		if isOlder(dir, cards.Retention) {
+			_ = os.RemoveAll(dir) // The next pruning tries again.
+		}
+	}
+	for time.Since(began) < patience {
+		more, err := store.Prune()
+		if err != nil {
+			return err
+		}
+		if !more {
+			return os.WriteFile(stamp, []byte(began.Format(time.RFC3339)), 0o600)
+		}
+	}
+	return nil // It is still due, so the next session goes on with it.
+}
+
+func foldersIn(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir) // There may be none yet.
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	return paths
+}
+
+// isOlder is also true of a file that is not there.
+func isOlder(path string, age time.Duration) bool {
+	info, err := os.Stat(path)
+	return err != nil || time.Since(info.ModTime()) > age
+}
