@@ -43,6 +43,7 @@ func TestOtherOutputIsQuoted(t *testing.T) {
 		shell("cat .env", "cat: .env: No such file or directory"),
 		shell("cat .env.example", "A=pear"),
 		shell("grep -r password src", "src/login.go:3: password"),
+		shell("curl https://localhost/token -d '<password>a</password>'", "401"),
 		shell("node -p process.env", "pear"),
 		shell("go test ./internal/secrets/...", "FAIL"),
 	} {

@@ -22,6 +22,10 @@ func fileNameOf(name string) fileName {
 // is takes patterns with spaces between them.
 func (f fileName) is(patterns string) bool {
 	for pattern := range strings.FieldsSeq(patterns) {
+		ending := pattern[strings.LastIndexAny(pattern, "*]")+1:]
+		if !strings.HasSuffix(f.base, ending) { // Hooks ask about whole folders, and this is far quicker than a match.
+			continue
+		}
 		if matched, _ := path.Match(pattern, f.base); matched { // The patterns are our own.
 			return true
 		}

@@ -55,12 +55,14 @@ func isPasswordKey(key string) bool {
 // NamesSecretFile reports whether a command, or a tool's input, has the path of a file for secrets in it.
 func NamesSecretFile(text string) bool {
 	separates := func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`;&|<>()[]{},=:*\\", r) }
+	text = strings.ReplaceAll(text, "</", " ") // A closing tag is no path.
 	for word := range strings.FieldsFuncSeq(text, separates) {
+		isURL := strings.HasPrefix(word, "//") && !strings.HasPrefix(word, "///")
 		isCode := strings.HasSuffix(word, "process.env") || strings.HasSuffix(word, "meta.env")
 		isFolder := strings.HasSuffix(word, "/") || strings.HasSuffix(word, "...")
 		// A bare "password" is far more often a word than a file.
 		mayBeFile := strings.ContainsAny(word, "./") || word == "credentials" || IsCredentialsFile(word)
-		if mayBeFile && !isCode && !isFolder && IsSecretFile(word, "") {
+		if mayBeFile && !isURL && !isCode && !isFolder && IsSecretFile(word, "") {
 			return true
 		}
 	}
