@@ -10,14 +10,14 @@ const maxArguments = 64
 
 // call reads one run of a program. Any word may name the program, since so many things run others.
 func (r *reader) call(args []word) {
+	if sed := slices.IndexFunc(args, func(arg word) bool { return arg.base() == "sed" }); sed >= 0 {
+		r.edit(args[sed+1 : min(len(args), sed+maxArguments)])
+	}
 	for i, arg := range args {
 		rest := args[i+1 : min(len(args), i+1+maxArguments)]
 		isName := i > 0 && isListed(args[i-1].text, "--name -h --host run install pull")
 		if u, known := usageOf(arg.base()); known && (!isName || u.verbs != "" || mentions(rest, "-u")) {
 			r.apply(u, rest)
-		}
-		if arg.text == "sed" {
-			r.edit(rest)
 		}
 		if len(rest) > 0 {
 			r.namedArgument(args[:i], arg.text, rest)

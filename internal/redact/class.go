@@ -21,25 +21,17 @@ const (
 	base64 = alnum | sign
 )
 
-func classOf(c byte) class {
-	switch {
-	case c >= 'a' && c <= 'z':
-		return lower
-	case c == ' ' || c == '\t':
-		return blank
-	case c >= 'A' && c <= 'Z':
-		return upper
-	case c >= '0' && c <= '9':
-		return digit
-	case c == '-' || c == '_':
-		return dash
-	case c == '.':
-		return dot
-	case c == '+' || c == '/':
-		return sign
-	}
-	return 0
+// classes is laid out by the compiler, so it costs a hook's start nothing.
+var classes = [256]class{
+	'\t': blank, ' ': blank, '+': sign, '/': sign, '-': dash, '_': dash, '.': dot,
+	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
+	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'N': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'a': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
+	'n': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
 }
+
+func classOf(c byte) class { return classes[c] }
 
 // at reports whether the text has a character of the class at i, which may be out of range.
 func (c class) at(text string, i int) bool { return i >= 0 && i < len(text) && classOf(text[i])&c != 0 }
@@ -61,6 +53,13 @@ func (c class) next(text string, i int) (start, end int) {
 }
 
 func (c class) all(text string) bool { return c.skip(text, 0) == len(text) }
+
+func classesIn(text string) (all class) {
+	for i := range len(text) {
+		all |= classOf(text[i])
+	}
+	return all
+}
 
 func (c class) some(text string) bool {
 	start, end := c.next(text, 0)

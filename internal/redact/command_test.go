@@ -46,6 +46,11 @@ func TestAMaskCoversNoOperatorAndNoOtherCommand(t *testing.T) {
 		"bash <<'EOF'\necho password: |\n  reboot\nEOF",
 		"echo secret=\"\"\"\"\nreboot\necho \"\"\"\"",
 		"sudo -S bash <<EOF\n«marmalade»\nrm -r x\nEOF",
+		"echo reboot | sudo -S bash",
+		"echo 'rm -r x' | bash -s login",
+		"python3 <<EOF\n# kind: Secret\nos.system('reboot')\nEOF",
+		"cat > up.sh <<'EOF'\nreboot\nkubectl apply -f - <<X\nkind: «Secret»\nX\nEOF",
+		"echo '" + beginKey + "'; rm -r src/components/Button; echo '" + endKey + "'",
 		"docker run -p 0.0.0.0:27017:27017 mongo",
 		"S3_KEY=backups/a.dump ./delete.sh",
 	}
@@ -84,7 +89,7 @@ func TestWhatIsWrittenToAFileForSecretsShowsOnlyKeys(t *testing.T) {
 			"echo 'MAIL=dev' >> .env.example",
 		)
 	}
-	expectMasks(t, MaskCommand, "{ echo A=«one»; echo B=«two»; } > .env")
+	expectMasks(t, MaskCommand, "{ echo A=«one»; echo B=«two»; } > .env", "ssh web 'cat > /srv/.env' <<EOF\nA=«one»\nEOF")
 }
 
 func TestControlCharactersHideNothing(t *testing.T) {
@@ -127,6 +132,7 @@ func TestWhatPeopleAndAgentsWriteIsMasked(t *testing.T) {
 		"Error: Command failed: echo «marmalade» | sudo -S ls",
 		"I ran `redis-cli -a '«a;b&c d»' ping` twice, and it's up.",
 		"Fix the login / logout flow, and the password reset in OAuth2Client.",
+		"3f7a1e0 Fix the password reset\n9c1d5b3a7e Let the admin log in",
 		"The password is hashed with sha256, as in RFC 2898.",
 		"| Field | Password |\n|---|---|\n| a | required |",
 	)

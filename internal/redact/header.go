@@ -5,7 +5,7 @@ import "strings"
 func (s *search) authorization(word string, end int) int {
 	at, j := s.joint(end)
 	least := 8
-	switch bearer := isOneOf(word, "bearer"); {
+	switch bearer := endsWith(word, "bearer"); {
 	case bearer && j == spoken:
 		least = 20
 	case bearer, j != tight && j != spaced:

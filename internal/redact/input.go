@@ -81,8 +81,15 @@ func (r *reader) feed(script word, stmt *syntax.Stmt, input word) {
 	args, lines := arguments(script, stmt), input.lines()
 	switch {
 	case runs(args, "sudo") && sudoReadsInput(args):
-		r.hideValue(lines[0])
-		r.feedProgram(args, input.after("\n"))
+		// If sudo needs no password, its first line too goes to the program.
+		first := strings.TrimSpace(lines[0].text)
+		if !runsInput(args) || looksLikePassword(first) || len(lines) > 1 && alnum.all(first) {
+			r.hideValue(lines[0])
+			input = input.after("\n")
+		}
+		r.feedProgram(args, input)
+	case runsInput(args):
+		r.inner(input)
 	case runs(args, "chpasswd"):
 		for _, line := range lines {
 			r.hideValue(line.after(":"))
@@ -110,11 +117,31 @@ func (r *reader) feedProgram(args []word, input word) {
 		for _, arg := range args[1:min(len(args), maxArguments)] {
 			r.write(arg.text, input)
 		}
-	case runs(args, shells) || runs(args, "ssh at batch crontab"):
-		r.inner(input)
-	default:
+	case runs(args, "kubectl k oc kubeseal"):
 		r.write("", input)
+	case runsInput(args):
+		r.inner(input)
 	}
+	for _, script := range scriptsIn(args) { // As in sh -c 'cat > .env'.
+		if _, file, found := strings.Cut(script.text, "cat >"); found {
+			r.write(strings.Trim(file, "> "), input)
+		} else {
+			r.feedQuoted(script, input)
+		}
+	}
+}
+
+func (r *reader) feedQuoted(script, input word) {
+	if strings.Contains(script.text, "sudo -S") || strings.Contains(script.text, "-stdin") {
+		r.hideValue(input.slice(0, until(input.text, 0, "\n")))
+	}
+}
+
+// runsInput is true of a shell or an interpreter that is given no other script.
+func runsInput(args []word) bool {
+	const others = "at batch crontab xargs python python3 node ruby perl"
+	isBareSSH := runs(args, "ssh") && !runs(args, "kubectl tee cat docker chpasswd")
+	return (runs(args, shells) || runs(args, others) || isBareSSH) && !mentions(args, "-c -m") && len(scriptsIn(args)) == 0
 }
 
 func (r *reader) hideLikelyLogin(line word) {
@@ -136,7 +163,7 @@ const passwordReaders = "passwd smbpasswd vncpasswd htpasswd kpasswd kinit crypt
 	"keyring gopass login signin secret secrets encrypt_string unlock unseal hash-password argon2 mkpasswd"
 
 func readsSecret(args []word) bool {
-	if len(args) == 0 || isListed(args[0].base(), "grep egrep rg awk sed jq yq cat") || runs(args, "tee") {
+	if len(args) == 0 || isListed(args[0].base(), "grep egrep rg awk sed jq yq cat logger") || runs(args, "tee") {
 		return false
 	}
 	isSwitch := func(arg word) bool {
@@ -146,77 +173,4 @@ func readsSecret(args []word) bool {
 	return runs(args, passwordReaders) || slices.ContainsFunc(args, isSwitch) || args[0].text == "su" ||
 		mentions(args, "env") && mentions(args, "add") || mentions(args, "pass") && mentions(args, "insert") ||
 		runs(args, "openssl") && mentions(args, "stdin -stdin") || runs(args, "wg") && mentions(args, "pubkey")
-}
-
-// write masks the values in what is written to a file that is meant for secrets.
-func (r *reader) write(file string, content word) {
-	if content.text == "" {
-		return
-	}
-	if !IsSecretFile(file, content.text) {
-		if strings.HasSuffix(file, ".sh") || hasPrefix(content.text, "#!/bin/") {
-			r.inner(content)
-		}
-		return
-	}
-	masked := strings.Split(MaskValues(content.text), "\n")
-	for i, line := range content.lines() {
-		before, _, isMasked := strings.Cut(masked[i], Masked)
-		if !isMasked {
-			continue
-		}
-		value := trimmed(line.from(len(before)))
-		if before == "# " {
-			value = trimmed(line.after("#"))
-		}
-		if strings.Trim(strings.ReplaceAll(value.text, expansion, ""), `"'`) != "" {
-			r.hide(value)
-		}
-	}
-}
-
-func trimmed(w word) word {
-	return w.slice(blank.skip(w.text, 0), len(strings.TrimRight(w.text, " \t\r")))
-}
-
-// edit masks the values in a substitution that sed makes in a file that is meant for secrets.
-func (r *reader) edit(args []word) {
-	if !slices.ContainsFunc(args, func(arg word) bool { return IsSecretFile(arg.text, "") && !blank.some(arg.text) }) {
-		return
-	}
-	for _, arg := range args {
-		if len(arg.text) < 4 || arg.text[0] == '-' || IsSecretFile(arg.text, "") && !strings.Contains(arg.text, "=") {
-			continue
-		}
-		if arg.text[0] != 's' || alnum.at(arg.text, 1) { // Such as "$a NAME=value".
-			r.hideValue(arg.after("="))
-			continue
-		}
-		for rest := arg.from(2); rest.text != ""; {
-			end := closingDelimiter(rest.text, arg.text[1])
-			r.hideEdited(rest.slice(0, end))
-			rest = rest.from(end + 1)
-		}
-	}
-}
-
-func closingDelimiter(text string, delimiter byte) (i int) {
-	for ; i < len(text) && text[i] != delimiter; i++ {
-		if text[i] == '\\' {
-			i++
-		}
-	}
-	return i
-}
-
-// hideEdited takes the pattern or the replacement, and leaves the key's name and any wildcard.
-func (r *reader) hideEdited(part word) {
-	if strings.ContainsAny(part.text, "=:") {
-		part = trimmed(part.after("=:"))
-	} else if name := strings.Trim(part.text, "^# "); isVariable(name) && (upper | dash).all(name) {
-		return
-	}
-	if alnum.some(part.text) && !hasPrefix(part.text, ".*", "g;", ";") {
-		r.hideValue(part)
-	}
 }

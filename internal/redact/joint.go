@@ -28,6 +28,9 @@ func (s *search) joint(end int) (int, joint) {
 	case at == end && hasPrefix(rest, ":-") && strings.Contains(s.behind(end, 64), "${"): // A variable's default.
 		return at + 2, tight
 	case at == end && hasPrefix(rest, `("`, "('"): // As in setPassword("…").
+		if hasPart(s.text[dashed.back(s.text, end):end], "set with") {
+			return at + 1, spaced
+		}
 		return at + 1, listed
 	case hasPrefix(rest, ":=", "=>"):
 		return blank.skip(s.text, at+2), spaced
@@ -49,16 +52,23 @@ func (s *search) joint(end int) (int, joint) {
 	return end, unjoined
 }
 
-// pastDress skips what can stand between a colon and its value: a type, the end of bold type, or a line break before a quote.
+// pastDress skips what can stand between a colon and its value: a type, a string's prefix, the end of bold type,
+// or a line break before a quote or an item of a list.
 func (s *search) pastDress(at int) int {
+	const longestType = 24
 	at = blank.skip(s.text, at)
-	word := letter.skip(s.text, at)
+	kind, _, isTyped := strings.Cut(firstLine(s.ahead(at, longestType)), " = ")
 	switch rest := s.text[at:]; {
-	case isOneOf(s.text[at:word], "str", "string") && hasPrefix(s.text[word:], " = "):
-		return word + len(" = ")
+	case isTyped && hasPart(kind, "str string char") && !strings.ContainsAny(kind, `",`):
+		return at + len(kind) + len(" = ")
+	case hasPrefix(rest, `b"`, "b'", `r"`, "r'", `u"`, "u'", `@"`):
+		return at + 1
 	case hasPrefix(rest, "** "):
 		return at + len("** ")
-	case hasPrefix(rest, "\n", "\r\n") && at >= 2 && s.text[at-2] == '"' && hasPrefix(s.text[s.pastBreak(at):], `"`):
+	case !hasPrefix(rest, "\n", "\r\n"):
+	case hasPrefix(s.text[s.pastBreak(at):], "- "):
+		return s.pastBreak(at) + len("- ")
+	case at >= 2 && s.text[at-2] == '"' && hasPrefix(s.text[s.pastBreak(at):], `"`):
 		return s.pastBreak(at)
 	}
 	return at

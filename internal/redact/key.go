@@ -51,7 +51,7 @@ func (s *search) linesAfter(at int) int {
 			break
 		}
 		isCut := end == len(s.text) && strings.IndexByte("\n\t\\", s.text[start-1]) >= 0
-		if line := s.text[start:end]; (len(line) >= shortestLine || isCut) && !isPath(line) {
+		if line := s.text[start:end]; isCut && !isPath(line) || len(line) >= shortestLine && isKeyLine(line) {
 			at = s.keyLine(start, end)
 		}
 	}
@@ -62,9 +62,16 @@ func (s *search) linesAfter(at int) int {
 func (s *search) lineBefore(at int) {
 	end := len(strings.TrimRight(strings.TrimSuffix(s.text[:at], `\n`), " \t\r\n+="))
 	start := base64.back(s.text, end)
-	if line := s.text[start:end]; !lower.all(line) && !isPath(line) {
+	isAlone := !letter.some(lastLine(s.behind(start, 8))) || s.behind(start, 1) == `\`
+	if line := s.text[start:end]; isAlone && !lower.all(line) && !isPath(line) || isKeyLine(line) {
 		s.keyLine(start, end)
 	}
+}
+
+// isKeyLine allows for the long runs of zeros in OpenSSH's keys.
+func isKeyLine(line string) bool {
+	return !hasFolder(line) && (isNoise(line) || len(line) >= 16 && looksRandom(line)) || strings.Contains(line, "AAAA") ||
+		len(line) >= 64 && digit.some(line)
 }
 
 func (s *search) keyLine(start, end int) int {

@@ -13,6 +13,7 @@ import (
 )
 
 // Each list has a command to a line, with ⏎ for a line break, and a mark such as «hex32» where a secret is drawn.
+// A "? " stands before those that are known to get through. They count in the figure.
 var (
 	secretsFile  = flag.String("secrets", "testdata/secrets.txt", "commands that hold a secret")
 	innocentFile = flag.String("innocent", "testdata/innocent.txt", "commands that only look as if they might")
@@ -86,9 +87,13 @@ func TestListedSecretsAreMasked(t *testing.T) {
 		"in a permission": func(command string) string { return MaskCommand(command) },
 		"in a prompt":     func(command string) string { return Clean("It's failing, so run " + command + "\nand tell me.") },
 	} {
-		total, missed := 0, 0
+		total := 0
 		for _, template := range templates {
-			leaks, example := 0, ""
+			template, isKnownMiss := strings.CutPrefix(template, "? ")
+			leaks, example, report := 0, "", t.Errorf
+			if isKnownMiss {
+				report = t.Logf
+			}
 			for seed := range uint64(draws) {
 				command, secrets := fill(template, seed)
 				if got := mask(command); shows(got, secrets) {
@@ -97,12 +102,8 @@ func TestListedSecretsAreMasked(t *testing.T) {
 			}
 			total += leaks
 			if leaks > draws/5 { // Where only its randomness gives a secret away, a rare one reads as a name.
-				missed++
-				t.Logf("%s, %d of %d are left: %q", way, leaks, draws, example)
+				report("%s, %d of %d are left: %q", way, leaks, draws, example)
 			}
-		}
-		if missed > 1 {
-			t.Errorf("%s, %d kinds are missed", way, missed)
 		}
 		t.Logf("%s: %d of %d secrets of %d kinds are left", way, total, draws*len(templates), len(templates))
 	}

@@ -105,6 +105,9 @@ func looksLikePassword(v string) bool {
 	if strings.ContainsAny(v[1:], passwordSymbols) {
 		return digit.some(v) && !dot.some(v) || upper.some(v) && strings.ContainsAny(v[1:len(v)-1], "!@#$")
 	}
+	if isHex(v) { // Such as a commit's id.
+		return false
+	}
 	number := digit.back(v, len(v))
 	isTerm := isListed(v[number:], "16 32 64 128 256 384 512 25519") // As in base64.
 	endsInNumber := len(v)-number >= 2 && number >= 4 && !isTerm && lower.some(v)

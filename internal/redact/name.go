@@ -21,6 +21,7 @@ const (
 const switchWords = "no ask prompt use require allow show skip has is enable disable existing pull forgot generate"
 
 func nameOf(word string) name {
+	word = strings.TrimLeft(word, "-")
 	if len(word) < 2 {
 		return ordinary
 	}
@@ -105,7 +106,7 @@ func nameEndingInS(word string) name {
 // nameOfKey knows that most keys only pick something out: a row, a file, an entry of a cache.
 func nameOfKey(word string) name {
 	switch {
-	case !endsWith(word, "key"):
+	case !endsWith(word, "key"), word == "user.signingkey": // Git's is the id of one.
 		return ordinary
 	case endsWith(word, "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "authkey", "masterkey",
 		"signingkey", "encryptionkey", "licensekey", "presharedkey"):
@@ -115,6 +116,12 @@ func nameOfKey(word string) name {
 		return ordinary
 	}
 	return vague
+}
+
+// isAboutSecret is true of a name that has a secret's in it, as DB_PASSWORD_READONLY and api_keys do.
+func isAboutSecret(word string) bool {
+	return dash.some(word) && hasPart(word, "password passwords secret secrets token tokens keys signing") &&
+		!hasPart(word, publicNames) && !hasPart(word, "arn url")
 }
 
 // withoutSuffix drops what tells several secrets of one name apart, as in API_KEY_2 or DB_PASSWORD_PROD.

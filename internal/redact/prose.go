@@ -73,3 +73,35 @@ func isPlainPassword(text, cue string) bool {
 	return len(text) >= shortest && !isPlaceholder(text) && nameOf(text) == ordinary &&
 		(isOneOf(cue, "as", "creds", "credentials") || digit.some(text) && letter.some(text) && !dash.some(text))
 }
+
+const (
+	passwordCues = "password passwd passphrase pw pwd unlock encrypt decrypt"
+	loginCues    = "user username superuser login auth connect admin root secret credentials au"
+)
+
+// passwordNearCue masks a word that looks like a person's password, in a line that speaks of logging in.
+// It takes a part of the word that has a digit, and returns how far it has read.
+func (s *search) passwordNearCue(start, end int) int {
+	const near, bounds = 100, " \t\r\n\"'`,:=()[]<>;|\\"
+	before := s.behind(start, longestPassword)
+	start -= len(before) - (strings.LastIndexAny(before, bounds) + 1)
+	end += until(s.ahead(end, longestPassword), 0, bounds)
+	word := strings.TrimRight(s.text[start:end], ".")
+	isCode := hasPrefix(s.text[end:], "(", "=", ":", "[") || hasPart(word, "test") || dot.some(word) ||
+		strings.ContainsAny(word, "&$") || hasPrefix(word, "#")
+	if isCode || !looksLikePassword(word) || isPublic(word) || s.isSaidToBePublic(start) {
+		return end
+	}
+	before = s.behind(start, near)
+	line := lastLine(before)
+	if strings.HasSuffix(line, ",") && !blank.some(line) { // A row of CSV, whose heads stand above.
+		line = before
+	}
+	line += " " + firstLine(s.ahead(end, near/2))
+	isQuoted := hasPrefix(s.text[end:], "'", `"`) && s.behind(start, 1) == s.text[end:end+1]
+	isMadeUp := upper.at(word, 0) && lower.at(word, 1) || isQuoted || strings.ContainsAny(word, passwordSymbols)
+	if isMadeUp && hasPart(line, loginCues) || hasPart(line, passwordCues) && !hasPart(word, passwordCues) {
+		s.add(start, start+len(word))
+	}
+	return end
+}

@@ -53,6 +53,9 @@ func (s *search) mayHoldSecret(name string, end int) bool {
 		return strings.ContainsAny(firstLine(s.ahead(end, near)), "|>")
 	case "cat", "tee", "kubectl", "sudo", "chpasswd", "passwd", "kinit":
 		return strings.Contains(firstLine(s.ahead(end, near)), "<<")
+	case "--password", "--passphrase":
+		before := lastLine(s.behind(end-len(name), near))
+		return strings.Contains(before, " -") && !hasPart(before, "psql pg mysql mysqldump")
 	case "sed":
 		return strings.Contains(firstLine(s.ahead(end, near)), " -i")
 	case "config", "configure":

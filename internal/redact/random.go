@@ -10,6 +10,21 @@ const publicNames = "id ids uid uuid guid sha hash digest checksum sum md commit
 	"public pub pubkey publishable fingerprint cursor page next trace request version tag cache idempotency address " +
 	"state challenge boundary list name file dir path branch image"
 
+// oddWords finds the secrets that look like no name.
+func (s *search) oddWords() {
+	const wordLike = dotted | sign
+	weighed := 0
+	for start, end := wordLike.next(s.text, 0); start < end; start, end = wordLike.next(s.text, end) {
+		has := classesIn(s.text[start:end])
+		if has&digit != 0 && has&lower != 0 && has&sign == 0 && start >= weighed {
+			weighed = s.passwordNearCue(start, end)
+		}
+		if has&digit != 0 || has&letter == letter {
+			end = max(end, s.randomWord(start, end))
+		}
+	}
+}
+
 // randomWord masks a word that only its randomness gives away. It returns how far it has read.
 func (s *search) randomWord(start, end int) int {
 	const shortest = 12
@@ -79,7 +94,7 @@ func isKeyPrefix(prefix string) bool {
 
 // isHexSetting is true of a variable of the environment that is set to hex of a key's length.
 func (s *search) isHexSetting(start, end int) bool {
-	if n := end - start; n != 32 && n != 48 || !isHex(s.text[start:end]) {
+	if n := end - start; n != 32 && n != 48 && n != 64 || !isHex(s.text[start:end]) {
 		return false
 	}
 	name, assigned := strings.CutSuffix(strings.TrimRight(s.behind(start, 40), `"'`), "=")

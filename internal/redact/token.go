@@ -9,7 +9,8 @@ func (s *search) tokens() {
 		if strings.HasPrefix(s.text[end:], ":") && digit.at(s.text, end-1) {
 			s.telegramToken(end)
 		}
-		if end-start < shortest && !sign.at(s.text, end) && !hasPrefix(s.text[end:], "~") {
+		goesOn := sign.at(s.text, end) || hasPrefix(s.text[end:], "~")
+		if !goesOn && (end-start < shortest || classesIn(s.text[start:end])&(upper|digit) == 0) {
 			continue
 		}
 		s.dottedTokens(start, end)
@@ -24,9 +25,7 @@ func (s *search) tokens() {
 			}
 		}
 	}
-	for start, end := (dotted | sign).next(s.text, 0); start < end; start, end = (dotted | sign).next(s.text, end) {
-		end = max(end, s.randomWord(start, end))
-	}
+	s.oddWords()
 	s.after("Q~", s.entraSecret)
 	for _, scheme := range [...]string{"$apr1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$argon2"} {
 		s.after(scheme, func(at int) int { return s.passwordHash(at-len(scheme), at) })

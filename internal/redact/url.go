@@ -64,7 +64,7 @@ func (s *search) keyInPath(at int) int {
 	parent := folder[strings.LastIndexByte(folder, '/')+1:]
 	isVersion := len(parent) == 2 && parent[0] == 'v' && digit.at(parent, 1)
 	isCommit := len(key) == 40 && isHex(key)
-	if (isVersion || hasPart(folder, "hook hooks webhook webhooks ping rpc token key quiknode")) &&
+	if (isVersion || hasPart(folder, "hook hooks webhook webhooks ping rpc token key quiknode live")) &&
 		isGenerated(key) && !isCommit && !isUUID(key) && !hasPart(folder, "github") {
 		s.add(at+slash+1, at+len(address))
 	}

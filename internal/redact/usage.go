@@ -49,6 +49,8 @@ func usageOf(name string) (u usage, known bool) {
 		u.options = "-w -s -a"
 	case "snmpwalk", "snmpget", "snmpset", "snmpbulkwalk":
 		u.options = "-c -A -X"
+	case "oathtool":
+		u = usage{verbs: itself, operand: last}
 	case "ssh-keygen":
 		u.options = "-N -P"
 	case "openssl":

@@ -100,11 +100,13 @@ func isVagueSecret(v string, j joint) bool {
 	if j == spoken || j == listed {
 		return j == listed && (isNoise(v) || isRandomPassword(v)) && upper.some(v) && lower.some(v)
 	}
+	_, password, _ := cutLogin(v)
 	if j == exported {
-		_, password, _ := cutLogin(v)
-		return looksLikePassword(v) || looksLikePassword(password) || isGenerated(v) && !isPath(v)
+		first, _, _ := strings.Cut(v, ",")
+		return looksLikePassword(v) || looksLikePassword(password) || isGenerated(first) && !isPath(v)
 	}
-	return isGenerated(v) && len(v) >= 14 && !isUUID(v) && !strings.ContainsAny(v, `:.\`)
+	return len(password) >= 32 && isHex(password) && !hasPrefix(v, "sha") && strings.Contains(v, ":") ||
+		isGenerated(v) && len(v) >= 14 && !isUUID(v) && !strings.ContainsAny(v, `:.\`)
 }
 
 // isLabel is true of what a form or a message says about a secret.
@@ -116,7 +118,7 @@ func isLabel(v string) bool {
 func isPlaceholder(v string) bool {
 	variable := hasPrefix(v, "$") && (!lower.some(v) || !digit.some(v)) && (dotted | sign).all(v[1:])
 	enclosed := hasPrefix(v, "<") && strings.Contains(v, ">") && !isNoise(v) || hasPrefix(v, "{") && dotted.all(strings.Trim(v, "{}"))
-	isHint := dashed.all(v) && dash.some(v) && hasPart(v, "your here placeholder") || len(v) > 2 && strings.Trim(v, "xX") == ""
+	isHint := hasPrefix(v, "<your") || dashed.all(v) && dash.some(v) && hasPart(v, "your here placeholder") || len(v) > 2 && strings.Trim(v, "xX") == ""
 	variable = variable || len(v) > 2 && v[0] == '%' && v[len(v)-1] == '%' && dashed.all(v[1:len(v)-1])
 	return isHint || variable || enclosed || hasPrefix(v, "${", "{{", "%(", "%s") || hasPrefix(v, Masked[:len(Masked)-1]) || strings.Trim(v, "*.") == "" ||
 		isOneOf(v, "none", "null", "nil", "true", "false", "undefined", "stdin", "redacted")

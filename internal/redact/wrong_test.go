@@ -16,7 +16,8 @@ import (
 
 var sessionsFile = flag.String("sessions", "", `gzipped sessions as for "replay steps", with no real secret in them, for TestWhatIsWronglyMasked`)
 
-func recordedTexts(t testing.TB) (texts []string) {
+// recordedTexts returns all the texts, and those of them that an agent gave to a tool.
+func recordedTexts(t testing.TB) (texts, inputs []string) {
 	if *sessionsFile == "" {
 		t.Skip("give -sessions FILE")
 	}
@@ -35,14 +36,17 @@ func recordedTexts(t testing.TB) (texts []string) {
 		texts = append(texts, session.Task, session.Final)
 		for _, s := range session.Steps {
 			texts = append(texts, s.Input, s.Output, s.Path)
+			inputs = append(inputs, s.Input)
 		}
 	}
-	return slices.DeleteFunc(texts, func(s string) bool { return s == "" })
+	isEmpty := func(s string) bool { return s == "" }
+	return slices.DeleteFunc(texts, isEmpty), slices.DeleteFunc(inputs, isEmpty)
 }
 
 // With -v it lists each distinct thing that is masked, after the text that led up to it.
 func TestWhatIsWronglyMasked(t *testing.T) {
-	texts, masked := recordedTexts(t), map[string]int{}
+	texts, _ := recordedTexts(t)
+	masked := map[string]int{}
 	readable := []struct {
 		name         string
 		pattern      *regexp.Regexp
@@ -82,8 +86,27 @@ func TestWhatIsWronglyMasked(t *testing.T) {
 	}
 }
 
+// With -v it lists the lines that have a mask only because the text was read as a command.
+func TestWhatIsWronglyMaskedInPermissions(t *testing.T) {
+	_, inputs := recordedTexts(t)
+	touched := 0
+	for _, input := range inputs {
+		command, asText := MaskCommand(input), Clean(input)
+		touched += min(1, strings.Count(command, Masked))
+		for line := range strings.Lines(command) {
+			if strings.Contains(line, Masked) && !strings.Contains(asText, line) {
+				t.Logf("%.150q", line)
+			}
+		}
+		if strings.Count(command, "\n") != strings.Count(input, "\n") {
+			t.Errorf("a line break is hidden in %q", command)
+		}
+	}
+	t.Logf("%d of %d inputs of tools have something masked", touched, len(inputs))
+}
+
 func BenchmarkRecordedText(b *testing.B) {
-	texts := recordedTexts(b)
+	texts, _ := recordedTexts(b)
 	b.SetBytes(int64(len(strings.Join(texts, ""))))
 	for b.Loop() {
 		for _, text := range texts {
@@ -97,13 +120,15 @@ func BenchmarkRepeatedOpenings(b *testing.B) {
 	for _, opening := range []string{
 		"token=", `token="`, `token=\"`, "token=$(", "key=a&", "<token>", "sk-a-", "://a:", "://a@", "$6$", "cookie: a=", "bearer ", "curl -u", "mysql -p$",
 		"-----BEGIN PRIVATE" + " KEY-----", "-----END PRIVATE" + " KEY-----", "1:", "eyJ.", "glc_/", "/api/webhooks/",
+		"echo a|", "echo '", "mysql (", "cat <<E\n", "ssh '", "sh -c ", "a@", "|\n|-", "password: |\n", `secret="""`, "as ",
+		"a1,", "$(", "sed -i ", "auth(", "Q~", "mysql \\\n", "a1+", "echo a>b;", "a && ",
 	} {
 		for name, size := range map[string]int{"100kB": 1e5, "1MB": 1e6} {
 			text := strings.Repeat(opening, size/len(opening))
 			b.Run(opening+name, func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					Mask(text)
+					MaskCommand(text)
 				}
 			})
 		}
