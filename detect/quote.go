@@ -23,6 +23,7 @@ func (e Event) QuotableInput() string {
 		return e.Input
 	case e.Tool == Shell:
 		first, _, isLong := strings.Cut(redact.MaskCommand(text.Clip(e.Input, quoteReach)), "\n")
+		first = redact.MaskAssignments(first)
 		if isLong { // The rest may be what it writes there.
 			return first + " …"
 		}

@@ -20,6 +20,7 @@ func TestNoValueOfAFileForSecretsIsQuoted(t *testing.T) {
 		shell("./run.sh", "./.env: line 3: plum: command not found"),
 		shell("grep -r A . && false", "api/.env.local:A=plum"),
 		shell("git diff --exit-code", "--- a/prod.tfvars\n+++ b/prod.tfvars\n+a = plum"),
+		shell(`python3 -c "open('.env','w').write('A=plum')"`, "denied"),
 		shell("cat db.yaml; false", "kind: Secret\ndata:\n  a: plum"),
 		shell("cat > .pgpass <<EOF\nh:1:d:u:plum\nEOF", "denied"),
 		{Tool: detect.Read, Path: "/home/u/.aws/credentials", Output: "a = plum", Result: detect.Failed},

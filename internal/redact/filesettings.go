@@ -68,3 +68,25 @@ func NamesSecretFile(text string) bool {
 	}
 	return false
 }
+
+// MaskAssignments masks the value of each NAME=value in code that writes a file for secrets.
+// It stops at a quote or an operator and leaves a call alone, so what the code does stays in view.
+func MaskAssignments(code string) string {
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(code, "=")
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		out.WriteByte('=')
+		name := before[len(strings.TrimRight(before, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")):]
+		end := strings.IndexAny(after+" ", " \t\r\n'\"\\;&|<>`$(){}[")
+		isCode := end < len(after) && strings.Contains("([", after[end:end+1])
+		if strings.ToLower(name) != name && end > 0 && after[0] != '=' && !isCode {
+			out.WriteString(Masked)
+			after = after[end:]
+		}
+		code = after
+	}
+}

@@ -47,7 +47,7 @@ func (c call) dialog() *agent.Dialog {
 	}
 	switch c.Name {
 	case "Bash", "PowerShell":
-		wire.Describe(d, "Allow this command?", in.Command, in.Command)
+		wire.DescribeCommand(d, "", in.Command)
 		d.Purpose = in.Description
 		if d.Command = fmt.Sprintln(c.Name, in.Unsandboxed, in.Command); in.Unsandboxed {
 			d.Warning = "It would run outside the sandbox."

@@ -118,7 +118,7 @@ func (p payload) dialog() *agent.Dialog {
 	case args.Command == "":
 	case p.Tool == shellTool:
 		// The payload does not say where the command would run, so it cannot be allowed for the session.
-		wire.Describe(d, "Allow this command?", args.Command, args.Command)
+		wire.DescribeCommand(d, p.Dir, args.Command)
 		d.Purpose, d.Warning = args.Description, "It may run outside the sandbox."
 	case p.Tool == patchTool:
 		wire.Describe(d, "Allow this patch?", secretfile.HideInDiff(p.Dir, args.Command), args.Command)

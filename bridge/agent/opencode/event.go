@@ -77,7 +77,7 @@ func (e properties) dialog(dir string) *agent.Dialog {
 	switch d.Call = e.ID; {
 	case e.Permission == "bash" && about.Command != "":
 		// The event does not say where the command would run, so it cannot be allowed for the session.
-		wire.Describe(d, "Allow this command?", about.Command, about.Command)
+		wire.DescribeCommand(d, dir, about.Command)
 	case e.Permission == "edit" && about.Diff != "":
 		wire.Describe(d, "Allow this edit?", secretfile.HideInDiff(dir, about.Diff, about.Filepath), about.Diff)
 	case e.Permission == "external_directory":

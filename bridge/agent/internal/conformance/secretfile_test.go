@@ -50,6 +50,14 @@ func TestADialogShowsOnlyTheKeysOfAFileForSecrets(t *testing.T) {
 		"a patch": {&codex.Client{}, hook("apply_patch", `{"command":"*** Begin Patch\n*** Update File: db.yaml\n`+
 			`@@ db: plum\n-  db: plum\n+  db: plum2\n*** Add File: a.go\n+pear\n*** Update File: b\n*** Move to: .netrc\n`+
 			`+password plum\n*** End Patch"}`), []string{"+  db: [masked]\n*** Add File: a.go\n+pear", "*** End Patch"}},
+		"a patch in a command": {&codex.Client{}, hook("Bash", `{"command":"apply_patch <<'EOF' && make\n*** Begin Patch\n`+
+			`*** Add File: .env\n+A=plum\n*** End Patch\nEOF\n rm -r build"}`),
+			[]string{"&& make", "+A=[masked]\n*** End Patch\nEOF\n rm -r build"}},
+		"a diff in a command": {&claude.Client{}, hook("Bash",
+			`{"command":"git apply <<EOF\n--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n+A=plum\nEOF"}`), []string{"+A=[masked]\nEOF"}},
+		"an inline script": {&claude.Client{}, hook("Bash",
+			`{"command":"MODE=x python3 -c \"F=open('.env','w');F.write('A=plum')\""}`),
+			[]string{"MODE=x", "F=open('.env','w');F.write('A=[masked]')"}},
 		"neighbouring lines": {opencode.Client{}, event("edit", `{"filepath":"a.go, .env","diff":"Index: a.go\n===\n`+
 			`--- a.go\n+++ a.go\n@@ -1 +1 @@\n+pear\nIndex: .env\n===\n--- .env\n+++ .env\n@@ -4,2 +4,3 @@\n plum=b\n c\"\n`+
 			`+NEW=plum\n"}`), []string{"+pear", "+++ .env\n@@ -4,2 +4,3 @@\n", "+NEW=[masked]"}},
