@@ -27,7 +27,8 @@ func settlesGrant(card cards.Card, words string, how aim) bool {
 // and a reason that might take it back, as in "no, go ahead", leaves the choice to the buttons.
 func isClearNo(words string) bool {
 	refusals := []string{
-		"no", "n", "nope", "nah", "no thanks", "no way", "deny", "denied", "reject", "rejected", "cancel", "stop",
+		"no", "n", "nope", "nah", "no thanks", "no way", "not now", "not yet",
+		"deny", "denied", "reject", "rejected", "cancel", "stop",
 		"don't", "dont", "do not", "don't do it", "don't do that", "do not do it", "do not do that", "👎", "❌",
 	}
 	doubts := []string{
