@@ -42,7 +42,7 @@ func (s Seeder) Seed(ctx context.Context, client string) (Seeded, error) {
 	store := memory.For(s.StateDir, s.Dir, s.Secrets...)
 	// Nothing in a subagent's transcript is the owner's word.
 	sessions := slices.DeleteFunc(found.Sessions, func(session transcript.Session) bool {
-		return session.Subagent != "" || !filepath.IsAbs(session.Dir) || memory.For(s.StateDir, session.Dir).Path() != store.Path()
+		return session.Subagent != "" || !filepath.IsAbs(session.Dir) || memory.At(s.StateDir, session.Dir, session.Changed).Path() != store.Path()
 	})
 	result := Seeded{Folder: found.Folder, Unchanged: len(sessions), Problems: []string{}}
 	if sessions, err = unseen(store, sessions); err != nil {

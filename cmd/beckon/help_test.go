@@ -113,7 +113,7 @@ func TestAMistakeGetsTheWayOut(t *testing.T) {
 		"help nothing":       "unknown command",
 		"completion csh":     "use one of: bash",
 		"install claud":      "claude, codex, gemini, opencode",
-		"ask x --deadline 3": "90s, 10m or 24h",
+		"ask x --deadline 3": "it has no unit",
 		"scan --days 0":      "1 or more",
 		"replay git":         "run this inside one",
 	} {

@@ -31,7 +31,7 @@ func TestTheCommandsOnAHubAndASpoke(t *testing.T) {
 	testkit.Contains(t, twin.Feed("", "doctor").Stdout, `already named "laptop"`)
 
 	asking := laptop.Start("ask", "Which database?", "--option", "pg|Postgres", "--option", "lite|SQLite", "--default", "pg", "--wait", "--json")
-	dm.Await("· laptop\n", "Which database?")
+	dm.Await("· laptop", "Which database?")
 	mirror := testkit.Decode[[]cards.Card](t, hub.Run("list", "--json"))[0]
 	testkit.Contains(t, hub.Run("answer", mirror.ID, "lite"), "until laptop confirms it")
 	asking.Wait(t)

@@ -135,7 +135,7 @@ func TestAJobHandsOverItsCardsWhileTheHubIsDown(t *testing.T) {
 	job.stop()
 
 	hub.start().dm.Await("Never answered?", "Its job ended before it was answered")
-	hub.dm.Reply(hub.dm.Await("· ci\n", "All tests pass.", "ci has left the relay"), "thanks")
+	hub.dm.Reply(hub.dm.Await("· ci · ", "All tests pass.", "ci has left the relay"), "thanks")
 	hub.dm.Await("That was not used: ci has left the relay")
 }
 
@@ -205,7 +205,7 @@ func TestAMachinesClockAndIDsAreItsOwn(t *testing.T) {
 		testkit.Check(t, conn.Publish(newsSubject(name), encode(news{from: sender, Cards: []cards.Card{card, notice}})))
 
 		hub.dm.Await("Notice of " + name)
-		text := hub.dm.Await("beckon · "+name+"\nFrom "+name, "this card's id is "+taken).Text
+		text := hub.dm.Await("beckon · "+name, "From "+name, "this card's id is "+taken).Text
 		mirror := hub.card(text[strings.LastIndex(text, "#"):])
 		if left := time.Until(mirror.Deadline); mirror.ID == taken || left.Round(10*time.Minute) != time.Hour {
 			t.Errorf("%s has %v left", mirror.ID, left)

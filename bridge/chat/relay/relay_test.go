@@ -21,7 +21,7 @@ func TestATapBecomesMailOnTheMachineThatAsked(t *testing.T) {
 	ci := newMachine(t, server, "ci").start().up() // It has a session of the same id.
 	id := laptop.raise(question("Which database?"))
 
-	message := hub.dm.Await("beckon · shop · laptop\n", "Which database?", "#"+id)
+	message := hub.dm.Await("beckon · shop · laptop · ", "Which database?", "#"+id)
 	hub.dm.Tap(message, "SQLite")
 	laptop.wantMail(id, "answer:lite")
 	hub.dm.Await("Answered: SQLite. It is queued for the agent.")
@@ -177,8 +177,8 @@ func TestCommandsReachASessionOnAnotherMachine(t *testing.T) {
 
 	hub.dm.Type("stop")
 	hub.dm.Tap(hub.dm.Await("Which session"), "All of them")
-	hub.dm.Await("· ci\n", "The stop is queued until ci confirms it", "ci is offline")
-	receipt := hub.dm.Await("· laptop\n", "Stopping this session", "to lift the halt")
+	hub.dm.Await("· ci · ", "The stop is queued until ci confirms it", "ci is offline")
+	receipt := hub.dm.Await("· laptop · ", "Stopping this session", "to lift the halt")
 	halted := func(want bool) func(*cards.Tx) bool {
 		return func(tx *cards.Tx) bool { s, _ := tx.Session("s1"); return s.Halted == want }
 	}
@@ -189,7 +189,7 @@ func TestCommandsReachASessionOnAnotherMachine(t *testing.T) {
 	hub.dm.Await("Your message", "You wrote: “run the tests”. It is queued for the agent.")
 
 	ci.start().await("the halt", halted(true))
-	hub.dm.Await("· ci\n", "to lift the halt")
+	hub.dm.Await("· ci · ", "to lift the halt")
 	if receipts := hub.dm.Find("Stopping this session"); len(receipts) != 2 {
 		t.Errorf("the receipts are %+v", receipts)
 	}
@@ -271,7 +271,7 @@ func TestABurstMakesOnePushAndUrgentCardsGoFirst(t *testing.T) {
 	testkit.Eventually(t, "every card", func() bool { return len(hub.dm.Find("Postgres")) == 12 })
 
 	all := hub.dm.Find()
-	testkit.Contains(t, all[0].Text, "12 cards are waiting", "shop on ci: Question 11")
+	testkit.Contains(t, all[0].Text, "12 cards are waiting", "shop on ci [s1]: Question 11")
 	testkit.Contains(t, strings.Join(strings.Split(all[0].Text, "\n")[1:3], ""), "Question 10", "Question 11")
 	testkit.Contains(t, all[1].Text+all[2].Text, "Question 10", "Question 11")
 	if pushes := slices.DeleteFunc(all, func(m fakechat.Message) bool { return m.Silent }); len(pushes) != 1 {
