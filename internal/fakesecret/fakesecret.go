@@ -141,4 +141,9 @@ func (m *maker) inContext() {
 	m.within("Docker login", "docker login -u app -p ", m.draw(alnum, 12), "")
 	m.within("sshpass option", "sshpass -p '", m.draw(alnum, 12), "' ssh example.net")
 	m.within("Redis option", "redis-cli -a ", m.draw(alnum, 12), " ping")
+	m.within("password in a pipe", "echo '", m.draw(alnum, 12)+";"+m.draw(alnum, 3), "' | sudo -S ls")
+	m.within("password as an operand", "rabbitmqctl add_user app ", m.draw(hex, 12), " --quiet")
+	m.within("Go's MySQL address", "app:", m.draw(hex, 12), "@tcp(db:3306)/shop")
+	m.within("name and value", `{"name": "DB_PASSWORD", "value": "`, m.draw(hex, 12), `"}`)
+	m.within("login in prose", "log in as admin / ", m.draw(hex, 12), "")
 }

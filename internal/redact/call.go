@@ -22,7 +22,8 @@ func (r *reader) call(args []word) {
 		if len(rest) > 0 {
 			r.namedArgument(args[:i], arg.text, rest)
 		}
-		if name, _, found := strings.Cut(arg.text, "="); found && isVariable(name) && dashed.all(name) && !blank.some(arg.text) {
+		name, _, found := strings.Cut(arg.text, "=")
+		if found && isVariable(name) && dashed.all(name) && !blank.some(arg.text) {
 			r.assignment(name, arg.after("="))
 		}
 		if i > 0 && isRandomPassword(arg.text) {
@@ -96,7 +97,8 @@ func (r *reader) apply(u usage, args []word) {
 func isGiven(arg, list string) bool {
 	const most = 5
 	isCluster := len(arg) > 2 && len(arg) <= most && arg[0] == '-' && letter.all(arg[1:])
-	return isListed(arg, list) || isCluster && (isListed("-"+arg[len(arg)-1:], list) || list == "-b" && strings.Contains(arg, "b"))
+	return isListed(arg, list) ||
+		isCluster && (isListed("-"+arg[len(arg)-1:], list) || list == "-b" && strings.Contains(arg, "b"))
 }
 
 // optionValue returns the value of the first argument, if that is one of the options.
@@ -155,9 +157,11 @@ func (r *reader) operands(u usage, args []word) {
 		r.hideValue(operands[len(operands)-1])
 	case u.operand == assigned:
 		for i, operand := range operands {
-			if strings.Contains(operand.text, "=") && (isListed(args[verb].text, "set put") || isGenerated(operand.text)) {
+			if strings.Contains(operand.text, "=") &&
+				(isListed(args[verb].text, "set put") || isGenerated(operand.text)) {
 				r.hideValue(operand.after("="))
-			} else if i == 1 && args[verb].text == "set" || isGenerated(operand.text) || looksLikePassword(operand.text) {
+			} else if i == 1 && args[verb].text == "set" || isGenerated(operand.text) ||
+				looksLikePassword(operand.text) {
 				r.hideValue(operand)
 			}
 		}

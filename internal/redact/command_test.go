@@ -34,6 +34,8 @@ func TestAMaskCoversNoOperatorAndNoOtherCommand(t *testing.T) {
 		"PASSWORD=«abcd1234»&reboot",
 		`PASSWORD="«abc1»$(rm -r x)«def2»" make`,
 		"curl http://localhost:$(reboot)@x",
+		"sshpass -p «Marma$lade24» ssh web",
+		`sshpass -p "$1" ssh web`,
 		"curl -u admin:«abc1»`reboot` x",
 		"echo '<password>';reboot;'</password>'",
 		"sh -c 'TOKEN=«abc123»;reboot'",
@@ -89,7 +91,8 @@ func TestWhatIsWrittenToAFileForSecretsShowsOnlyKeys(t *testing.T) {
 			"echo 'MAIL=dev' >> .env.example",
 		)
 	}
-	expectMasks(t, MaskCommand, "{ echo A=«one»; echo B=«two»; } > .env", "ssh web 'cat > /srv/.env' <<EOF\nA=«one»\nEOF")
+	expectMasks(t, MaskCommand, "{ echo A=«one»; echo B=«two»; } > .env",
+		"ssh web 'cat > /srv/.env' <<EOF\nA=«one»\nEOF")
 }
 
 func TestControlCharactersHideNothing(t *testing.T) {
@@ -110,7 +113,8 @@ func TestControlCharactersHideNothing(t *testing.T) {
 
 func TestOtherPermissionsAreMasked(t *testing.T) {
 	expectMasks(t, MaskCommand,
-		"config.yml\n- password: «marmalade»\n+ password: «thunderclap»\n+ api_key: |\n+   «one1two2»\n+ port: 80",
+		"config.yml\n- password: «marmalade»\n+ password: «thunderclap»\n"+
+			"+ api_key: |\n+   «one1two2»\n+ port: 80",
 		"settings.py\n+ def load():\n+     SECRET_KEY = '«ab(&^ #c;d12»'",
 		"{\n  \"command\": \"sshpass -p \\\"«marmalade»\\\" ssh web\",\n  \"password\": \"«a;b|c&d»\"\n}",
 		"# Plan\n1. Don't stop (yet).\n2. Run `mysql -p«marmalade» shop`, and log in as admin / «Marmalade24».",

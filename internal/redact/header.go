@@ -14,7 +14,8 @@ func (s *search) authorization(word string, end int) int {
 	for at < len(s.text) && strings.IndexByte(`\"'`, s.text[at]) >= 0 {
 		at++
 	}
-	if scheme := letter.skip(s.text, at); isOneOf(s.text[at:scheme], "bearer", "basic", "token", "bot", "apikey") && blank.at(s.text, scheme) {
+	scheme := letter.skip(s.text, at)
+	if isOneOf(s.text[at:scheme], "bearer", "basic", "token", "bot", "apikey") && blank.at(s.text, scheme) {
 		at = blank.skip(s.text, scheme)
 	} else if other := dashed.skip(s.text, at); other-at < 20 && blank.at(s.text, other) { // A service's own scheme.
 		at, least = blank.skip(s.text, other), 20
@@ -22,10 +23,12 @@ func (s *search) authorization(word string, end int) int {
 		least = 20
 	}
 	to := at
-	for (dotted|sign).at(s.text, to) || hasPrefix(s.text[to:], "=", "~", "|", "%") || hasPrefix(s.text[to:], ":") && alnum.at(s.text, to+1) {
+	for (dotted|sign).at(s.text, to) || hasPrefix(s.text[to:], "=", "~", "|", "%") ||
+		hasPrefix(s.text[to:], ":") && alnum.at(s.text, to+1) {
 		to++
 	}
-	if credential := s.text[at:to]; len(credential) < least || isPlaceholder(credential) || least == 20 && isPhrase(credential) {
+	credential := s.text[at:to]
+	if len(credential) < least || isPlaceholder(credential) || least == 20 && isPhrase(credential) {
 		return max(end, to)
 	}
 	return s.add(at, to)

@@ -141,11 +141,13 @@ func (r *reader) feedQuoted(script, input word) {
 func runsInput(args []word) bool {
 	const others = "at batch crontab xargs python python3 node ruby perl"
 	isBareSSH := runs(args, "ssh") && !runs(args, "kubectl tee cat docker chpasswd")
-	return (runs(args, shells) || runs(args, others) || isBareSSH) && !mentions(args, "-c -m") && len(scriptsIn(args)) == 0
+	return (runs(args, shells) || runs(args, others) || isBareSSH) && !mentions(args, "-c -m") &&
+		len(scriptsIn(args)) == 0
 }
 
 func (r *reader) hideLikelyLogin(line word) {
-	if strings.Contains(line.text, ":") && !blank.some(strings.TrimSpace(line.text)) && !strings.Contains(line.text, "/") {
+	if strings.Contains(line.text, ":") && !blank.some(strings.TrimSpace(line.text)) &&
+		!strings.Contains(line.text, "/") {
 		r.hideValue(line.after(":"))
 	} else if looksLikePassword(strings.TrimSpace(line.text)) {
 		r.hide(line)
@@ -154,13 +156,14 @@ func (r *reader) hideLikelyLogin(line word) {
 
 func sudoReadsInput(args []word) bool {
 	return slices.ContainsFunc(args, func(arg word) bool {
-		return arg.text == "--stdin" || hasPrefix(arg.text, "-") && len(arg.text) <= 4 && strings.Contains(arg.text, "S")
+		return arg.text == "--stdin" ||
+			hasPrefix(arg.text, "-") && len(arg.text) <= 4 && strings.Contains(arg.text, "S")
 	})
 }
 
 // passwordReaders are programs and subcommands that read a secret from their input.
-const passwordReaders = "passwd smbpasswd vncpasswd htpasswd kpasswd kinit cryptsetup ssh-add openconnect secret-tool " +
-	"keyring gopass login signin secret secrets encrypt_string unlock unseal hash-password argon2 mkpasswd"
+const passwordReaders = "passwd smbpasswd vncpasswd htpasswd kpasswd kinit cryptsetup ssh-add openconnect " +
+	"secret-tool keyring gopass login signin secret secrets encrypt_string unlock unseal hash-password argon2 mkpasswd"
 
 func readsSecret(args []word) bool {
 	if len(args) == 0 || isListed(args[0].base(), "grep egrep rg awk sed jq yq cat logger") || runs(args, "tee") {

@@ -46,8 +46,8 @@ func (s *search) label(at int) (end int, private bool) {
 // Quotes, numbers or headers may stand between them.
 func (s *search) linesAfter(at int) int {
 	const shortestLine, widestGap = 16, 120
-	for start, end := base64.next(s.text, at); start < end && start-at <= widestGap; start, end = base64.next(s.text, end) {
-		if hasPrefix(s.text[start:], "END") && s.behind(start, 1) == "-" {
+	for start, end := base64.next(s.text, at); start < end; start, end = base64.next(s.text, end) {
+		if start-at > widestGap || hasPrefix(s.text[start:], "END") && s.behind(start, 1) == "-" {
 			break
 		}
 		isCut := end == len(s.text) && strings.IndexByte("\n\t\\", s.text[start-1]) >= 0
@@ -70,7 +70,8 @@ func (s *search) lineBefore(at int) {
 
 // isKeyLine allows for the long runs of zeros in OpenSSH's keys.
 func isKeyLine(line string) bool {
-	return !hasFolder(line) && (isNoise(line) || len(line) >= 16 && looksRandom(line)) || strings.Contains(line, "AAAA") ||
+	return !hasFolder(line) && (isNoise(line) || len(line) >= 16 && looksRandom(line)) ||
+		strings.Contains(line, "AAAA") ||
 		len(line) >= 64 && digit.some(line)
 }
 
@@ -84,7 +85,8 @@ func (s *search) keyLine(start, end int) int {
 	return s.add(start, end)
 }
 
-// isBareKey is true of random base64 that stands alone and is as long as AWS's secret key, or as a line of a PEM or OpenSSH key.
+// isBareKey is true of random base64 that stands alone and is as long as AWS's secret key, or as a line of a
+// PEM or OpenSSH key.
 func isBareKey(text string, start, end int) bool {
 	switch end - start {
 	case 40, 64, 70:

@@ -34,6 +34,10 @@ func (l layout) markParsed(script word, file *syntax.File) {
 			l.mark(script.source(node), data)
 		case *syntax.SglQuoted:
 			l.mark(script.source(node).after("'").slice(0, len(node.Value)), data)
+		case *syntax.ParamExp:
+			if isStrayDollar(node) {
+				l.mark(script.source(node), data)
+			}
 		case *syntax.CallExpr:
 			programs = append(programs, node.Args[:min(1, len(node.Args))]...)
 		}

@@ -42,7 +42,8 @@ func drawSecret(chance *rand.Rand, kind string, length int) string {
 	case "pw":
 		return draw(digits+small+capitals, 14)
 	case "sym":
-		return draw(small+capitals, 2) + draw(digits+small+capitals+"!@#%^&*;-_+", 9) + draw("!#&;", 1) + draw(small+digits, 2)
+		return draw(small+capitals, 2) + draw(digits+small+capitals+"!@#%^&*;-_+", 9) + draw("!#&;",
+			1) + draw(small+digits, 2)
 	case "human":
 		return pick("Marmalade", "Tr0mbone", "bluewhale", "Quince_Tree") + draw(digits, 2+chance.IntN(3))
 	case "word":
@@ -85,7 +86,9 @@ func TestListedSecretsAreMasked(t *testing.T) {
 	templates := commandsIn(t, *secretsFile)
 	for way, mask := range map[string]func(string) string{
 		"in a permission": func(command string) string { return MaskCommand(command) },
-		"in a prompt":     func(command string) string { return Clean("It's failing, so run " + command + "\nand tell me.") },
+		"in a prompt": func(command string) string {
+			return Clean("It's failing, so run " + command + "\nand tell me.")
+		},
 	} {
 		total := 0
 		for _, template := range templates {

@@ -62,7 +62,8 @@ func isHex(text string) bool {
 }
 
 func isUUID(text string) bool {
-	return len(text) == 36 && strings.Count(text, "-") == 4 && text[8] == '-' && isHex(strings.ReplaceAll(text, "-", ""))
+	return len(text) == 36 && strings.Count(text, "-") == 4 && text[8] == '-' &&
+		isHex(strings.ReplaceAll(text, "-", ""))
 }
 
 // isGenerated is true of what a machine drew. It may be a key, or as well a digest or an id.

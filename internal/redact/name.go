@@ -40,13 +40,15 @@ func nameByEnding(word string) name {
 	case 'c':
 		return nameIf(certain, endsWith(word, "mnemonic"))
 	case 'd':
-		if endsWith(word, "password", "passwd") || word == "IDENTIFIED" || isVariable(word) && endsWithPart(word, "pwd") {
+		if endsWith(word, "password", "passwd") || word == "IDENTIFIED" ||
+			isVariable(word) && endsWithPart(word, "pwd") {
 			return certain
 		}
 		return max(nameIf(likely, endsWith(word, "pwd", "secretid", "sessionid", "sessid")),
 			nameIf(vague, endsWith(word, "seed") || isOneOf(word, "appid", "sid")))
 	case 'e':
-		return max(nameIf(certain, endsWith(word, "passphrase", "passcode", "secretkeybase", "seedphrase", "secretvalue")),
+		return max(nameIf(certain,
+			endsWith(word, "passphrase", "passcode", "secretkeybase", "seedphrase", "secretvalue")),
 			nameIf(vague, endsWith(word, "signature", "cookie", "license", "accesscode")))
 	case 'g':
 		return max(nameIf(certain, endsWith(word, "secretstring")), nameIf(vague, isOneOf(word, "sig")))
@@ -63,7 +65,8 @@ func nameByEnding(word string) name {
 	case 's':
 		return nameEndingInS(word)
 	case 't':
-		return max(nameIf(certain, endsWith(word, "secret")), nameIf(likely, isVariable(word) && endsWithPart(word, "salt")),
+		return max(nameIf(certain, endsWith(word, "secret")),
+			nameIf(likely, isVariable(word) && endsWithPart(word, "salt")),
 			nameIf(vague, endsWith(word, "salt", "jwt") || endsWithPart(word, "pat") || word == "PAT"))
 	case 'w':
 		return max(nameIf(certain, endsWithPart(word, "pw") || isOneOf(word, "rootpw", "bindpw")),
@@ -97,7 +100,8 @@ func nameEndingInS(word string) name {
 		return likely
 	case !endsWith(word, "pass"), endsWith(word, "bypass", "compass", "askpass", "proxypass"):
 		return ordinary
-	case isVariable(word), endsWith(word, "storepass", "keypass", "requirepass", "becomepass", "sshpass") && word != "sshpass":
+	case isVariable(word), endsWith(word, "storepass", "keypass", "requirepass", "becomepass", "sshpass") &&
+		word != "sshpass":
 		return certain
 	}
 	return nameIf(likely, word != "sshpass")
@@ -129,7 +133,9 @@ func withoutSuffix(word string) string {
 	if digit.at(word, len(word)-1) {
 		return cmp.Or(strings.TrimRight(word, "0123456789_"), word)
 	}
-	if i := strings.LastIndexByte(word, '_'); i > 0 && isOneOf(word[i+1:], "prod", "production", "staging", "dev", "test", "live", "ci", "old", "new", "confirmation") {
+	i := strings.LastIndexByte(word, '_')
+	if i > 0 && isOneOf(word[i+1:], "prod", "production", "staging", "dev", "test", "live", "ci", "old", "new",
+		"confirmation") {
 		return word[:i]
 	}
 	return word

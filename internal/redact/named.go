@@ -52,12 +52,14 @@ func (s *search) valueOf(n name, start, end int) int {
 		at, j = literal, spaced
 	}
 	switch {
-	case j == unjoined, j == spaced && at == end+1 && (isListed(s.behind(start, 1), "/ :") && word[0] != '_' || n == vague):
+	case j == unjoined, j == spaced && at == end+1 &&
+		(isListed(s.behind(start, 1), "/ :") && word[0] != '_' || n == vague):
 		return end // The latter is an image and its tag, or a key in a store.
 	case j == spoken && word == "--secret": // Often the name of a stored one.
 	case j == spoken && (hasPrefix(word, "-") || isVariable(word) && n == vague):
 		j = spaced
-	case j == spoken && n == certain && !isOneOf(word, "secret") && upper.some(word[1:]) && hasPrefix(s.text[at:], "'", `"`):
+	case j == spoken && n == certain && !isOneOf(word, "secret") && upper.some(word[1:]) &&
+		hasPrefix(s.text[at:], "'", `"`):
 		j = spaced // As in SQL, a macro or Gradle.
 	case j == spoken && word == "secret" && at == end+1: // As in `kubectl delete secret NAME`.
 		n = vague
@@ -100,7 +102,8 @@ func (s *search) valueAfter(j joint, name, at int) value {
 		return value{span{at + 1, at + max(1, until(rest, 0, "}\n"))}, true}
 	case j >= tight && (opening == "'" || opening == `"`): // 'NAME=value'
 		closing := until(rest, 0, opening+" \t\n\\`")
-		if hasPrefix(rest[closing:], opening) && !strings.Contains(rest[:closing], "=") && !strings.Contains(rest[:closing], "$(") {
+		if hasPrefix(rest[closing:], opening) && !strings.Contains(rest[:closing], "=") &&
+			!strings.Contains(rest[:closing], "$(") {
 			return value{span{at, at + closing}, strings.ContainsAny(rest[:closing], ";&|(")}
 		}
 	}

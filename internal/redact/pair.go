@@ -47,7 +47,8 @@ func (s *search) loginCall(end int) {
 	}
 	at := blank.skip(s.text, end+len(firstLine(s.ahead(end, near)))-len(text)+comma+1)
 	v := s.value(at)
-	if password := s.text[v.start:v.end]; v.quoted && !blank.some(password) && isSecret(password, certain, spaced, true) {
+	password := s.text[v.start:v.end]
+	if v.quoted && !blank.some(password) && isSecret(password, certain, spaced, true) {
 		s.add(v.start, v.end)
 	}
 }

@@ -20,7 +20,8 @@ func (s *search) sentence(start, end int) {
 		return
 	}
 	cue := s.text[start:end]
-	isAboutPassword := len(cue) > len("pass") && isOneOf(cue[:len("pass")], "pass") || isOneOf(cue, "pw", "creds", "credentials")
+	isAboutPassword := len(cue) > len("pass") && isOneOf(cue[:len("pass")], "pass") ||
+		isOneOf(cue, "pw", "creds", "credentials")
 	if isOneOf(cue, "as") && !endsWith(strings.TrimSpace(s.behind(start, 16)), "in", "on", "authenticate", "connect") {
 		return
 	}
@@ -34,10 +35,12 @@ func (s *search) sentence(start, end int) {
 		written := text[at:to]
 		candidate := bare(written)
 		isSecond := previous == "/" && words <= 4
-		if user, password, paired := cutLogin(candidate); paired && words <= 4 && (user != "" || isOneOf(cue, "admin")) {
+		user, password, paired := cutLogin(candidate)
+		if paired && words <= 4 && (user != "" || isOneOf(cue, "admin")) {
 			candidate, isSecond = password, true
 		}
-		isWord := previous == "/" && isSecond && !isOneOf(cue, "user", "account", "pass") && isPlainPassword(candidate, cue)
+		isWord := previous == "/" && isSecond && !isOneOf(cue, "user", "account", "pass") &&
+			isPlainPassword(candidate, cue)
 		if (isAboutPassword || isSecond || isOneOf(previous, "with", "and")) && looksLikePassword(candidate) || isWord {
 			from := end + at + strings.LastIndex(written, candidate)
 			s.add(from, from+len(candidate))

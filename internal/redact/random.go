@@ -6,9 +6,9 @@ import (
 )
 
 // publicNames are the parts of a name whose value is random, but no secret.
-const publicNames = "id ids uid uuid guid sha hash digest checksum sum md commit rev revision ref etag nonce integrity " +
-	"public pub pubkey publishable fingerprint cursor page next trace request version tag cache idempotency address " +
-	"state challenge boundary list name file dir path branch image"
+const publicNames = "id ids uid uuid guid sha hash digest checksum sum md commit rev revision ref etag " +
+	"nonce integrity public pub pubkey publishable fingerprint cursor page next trace request version tag cache " +
+	"idempotency address state challenge boundary list name file dir path branch image"
 
 // oddWords finds the secrets that look like no name.
 func (s *search) oddWords() {
@@ -103,10 +103,11 @@ func (s *search) isHexSetting(start, end int) bool {
 
 // isPublic knows ids, digests, public keys and encoded text by their own shape.
 func isPublic(word string) bool {
-	const ids = "toolu srvtoolu msg msgbatch call req resp chatcmpl run thread asst file org proj user acct cus sub pi pm " +
-		"ch in evt price prod cs txn dpl prj team pk phc diff sha1 sha256 sha384 sha512"
+	const ids = "toolu srvtoolu msg msgbatch call req resp chatcmpl run thread asst file org proj user acct cus " +
+		"sub pi pm ch in evt price prod cs txn dpl prj team pk phc diff sha1 sha256 sha384 sha512"
 	isULID := len(word) == 26 && hasPrefix(word, "01")
-	return isListed(word[:alnum.skip(word, 0)], ids) || isULID || hasPrefix(word, "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj") ||
+	return isListed(word[:alnum.skip(word, 0)], ids) || isULID ||
+		hasPrefix(word, "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj") ||
 		hasPrefix(word, "Qm", "bafy", "age1", "bc1") && len(word) >= 40 || isEncodedText(word) ||
 		hasPrefix(word, "0x") && isHex(word[2:]) ||
 		hasPrefix(strings.ToLower(word), "abcdef", "0123456789")

@@ -43,7 +43,8 @@ func (r *reader) hide(w word) {
 // hideValue is hide for what stands in a secret's place, but may only refer to one.
 func (r *reader) hideValue(w word) {
 	written := strings.TrimSpace(strings.ReplaceAll(w.text, expansion, ""))
-	refers := hasPrefix(w.text, expansion) && !looksLikePassword(written) || hasPrefix(written, "@", "file:", "env:", "fd:")
+	refers := hasPrefix(w.text, expansion) && !looksLikePassword(written) ||
+		hasPrefix(written, "@", "file:", "env:", "fd:")
 	if len(written) >= 3 && (!refers || isNoise(written)) && !isPlaceholder(written) && !isPath(written) {
 		r.hide(w)
 	}

@@ -20,7 +20,8 @@ var shapes = [...]shape{
 	{"pul-", alnum, 40},             // Pulumi
 	{"AGE-SECRET-KEY-1", alnum, 20}, // age
 
-	{"ghp_", alnum, 20}, {"gho_", alnum, 20}, {"ghu_", alnum, 20}, {"ghs_", alnum, 20}, {"ghr_", alnum, 20}, {"github_pat_", dashed, 20},
+	{"ghp_", alnum, 20}, {"gho_", alnum, 20}, {"ghu_", alnum, 20}, {"ghs_", alnum, 20}, {"ghr_", alnum, 20},
+	{"github_pat_", dashed, 20},
 	{"glpat-", dotted, 20}, {"glrt-", dotted, 20}, {"gldt-", dashed, 20}, {"glptt-", dashed, 20}, // GitLab
 	{"ATATT", dashed, 30}, // Atlassian
 	{"npm_", alnum, 30}, {"pypi-AgE", dashed, 20}, {"rubygems_", alnum, 40}, {"dckr_pat_", dashed, 20},
@@ -32,11 +33,13 @@ var shapes = [...]shape{
 	{"pplx-", alnum, 40}, // Perplexity
 	{"r8_", alnum, 30},   // Replicate
 
-	{"sk_live_", alnum, 16}, {"sk_test_", alnum, 16}, {"rk_live_", alnum, 16}, {"rk_test_", alnum, 16}, {"whsec_", base64, 16}, // Stripe
+	{"sk_live_", alnum, 16}, {"sk_test_", alnum, 16}, {"rk_live_", alnum, 16}, {"rk_test_", alnum, 16},
+	{"whsec_", base64, 16},                           // Stripe
 	{"sq0atp-", dashed, 20}, {"sq0csp-", dashed, 20}, // Square
 	{"shpat_", alnum, 30}, {"shpss_", alnum, 30}, {"shpca_", alnum, 30}, // Shopify
 
-	{"xoxb-", dashed, 10}, {"xoxp-", dashed, 10}, {"xoxa-", dashed, 10}, {"xoxc-", dashed, 10}, {"xoxe-", dashed, 10}, // Slack
+	{"xoxb-", dashed, 10}, {"xoxp-", dashed, 10}, {"xoxa-", dashed, 10}, {"xoxc-", dashed, 10},
+	{"xoxe-", dashed, 10}, // Slack
 	{"xoxr-", dashed, 10}, {"xoxs-", dashed, 10}, {"xapp-", dashed, 10},
 	{"xkeysib-", dashed, 40}, // Brevo
 

@@ -47,7 +47,8 @@ func tokenLen(text string) int {
 			continue
 		}
 		from := len(sh.prefix)
-		if tail := text[from:sh.tail.skip(text[:min(len(text), enough)], from)]; len(tail) >= sh.least && !isPhrase(tail) {
+		tail := text[from:sh.tail.skip(text[:min(len(text), enough)], from)]
+		if len(tail) >= sh.least && !isPhrase(tail) {
 			return len(strings.TrimRight(text[:(sh.tail|alnum).skip(text, from)], "."))
 		}
 	}
@@ -85,13 +86,15 @@ func (s *search) dottedTokens(start, end int) {
 		if parts = [3]span{parts[1], parts[2], {from, to}}; parts[0].end == 0 {
 			continue
 		}
-		first, second, third := s.text[parts[0].start:parts[0].end], s.text[parts[1].start:parts[1].end], s.text[from:to]
+		first, second := s.text[parts[0].start:parts[0].end], s.text[parts[1].start:parts[1].end]
+		third := s.text[from:to]
 		switch header := strings.Index(first, "eyJ"); {
 		case header >= 0 && len(first)-header >= 11 && len(second) >= 8:
 			s.add(parts[0].start+header, to)
 		case strings.HasSuffix(first, "SG") && len(second) >= 16 && len(third) >= 16:
 			s.add(parts[0].end-len("SG"), to)
-		case len(first) >= 24 && len(first) <= 29 && strings.ContainsAny(first[:2], "MNO") && len(second) == 6 && len(third) >= 27 &&
+		case len(first) >= 24 && len(first) <= 29 && strings.ContainsAny(first[:2], "MNO") && len(second) == 6 &&
+			len(third) >= 27 &&
 			(digit.some(third) || looksRandom(third)),
 			second == "atlasv1" && len(third) >= 40:
 			s.add(parts[0].start, to)

@@ -7,7 +7,10 @@ func (s *search) urls() {
 	s.after("://", s.userInfo)
 	s.after("://", s.keyInPath)
 	s.after("@", s.bareLogin)
-	for _, webhook := range [...]string{"hooks.slack.com/services/", "hooks.slack.com/triggers/", "hooks.slack.com/workflows/", "/api/webhooks/", "webhook.office.com/webhookb2/"} {
+	for _, webhook := range [...]string{
+		"hooks.slack.com/services/", "hooks.slack.com/triggers/", "hooks.slack.com/workflows/", "/api/webhooks/",
+		"webhook.office.com/webhookb2/",
+	} {
 		s.after(webhook, func(at int) int {
 			end := (dashed | sign).skip(s.text, at)
 			if strings.HasPrefix(s.text[end:], "@") {
@@ -24,7 +27,8 @@ func (s *search) urls() {
 func (s *search) userInfo(at int) int {
 	const longest, shortestToken = 2000, 20
 	colon := until(s.text, at, " \t\r\n\"/:@")
-	if strings.HasPrefix(s.text[colon:], "@") && colon-at >= shortestToken && dashed.all(s.text[at:colon]) && !isPhrase(s.text[at:colon]) {
+	if strings.HasPrefix(s.text[colon:], "@") && colon-at >= shortestToken && dashed.all(s.text[at:colon]) &&
+		!isPhrase(s.text[at:colon]) {
 		return s.add(at, colon)
 	}
 	if strings.HasPrefix(s.text[colon:], "@") { // The user may be a mail address.

@@ -23,7 +23,8 @@ const (
 // usageOf leaves out long options such as --password, which their name gives away.
 func usageOf(name string) (u usage, known bool) {
 	switch name {
-	case "mysql", "mysqldump", "mysqlimport", "mysqlcheck", "mysqlshow", "mysqlpump", "mysqlbinlog", "mysqlsh", "mariadb",
+	case "mysql", "mysqldump", "mysqlimport", "mysqlcheck", "mysqlshow", "mysqlpump", "mysqlbinlog", "mysqlsh",
+		"mariadb",
 		"mariadb-dump", "7z", "7za", "7zz", "7zr", "rar", "unrar":
 		u.attached = "-p"
 	case "mysqladmin", "mariadb-admin":

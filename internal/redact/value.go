@@ -43,7 +43,8 @@ func (s *search) goesOn(i int) bool {
 
 // endsQuoted takes an operator between spaces to mean that the quote closed an earlier text, and opened none.
 func endsQuoted(rest, quote string) bool {
-	return hasPrefix(rest, "\n", " && ", " || ", " | ", "; ", " > ", " >> ") || quote != "'" && hasPrefix(rest, "$(", "`")
+	return hasPrefix(rest, "\n", " && ", " || ", " | ", "; ", " > ", " >> ") ||
+		quote != "'" && hasPrefix(rest, "$(", "`")
 }
 
 func endsWord(text string, i int) bool {
@@ -63,11 +64,13 @@ func endsWord(text string, i int) bool {
 	return false
 }
 
-// isSecret weighs a value against its name. The less that the name and the joint prove, the more the value must look like a secret.
+// isSecret weighs a value against its name. The less that the name and the joint prove, the more the value
+// must look like a secret.
 func isSecret(v string, n name, j joint, quoted bool) bool {
 	const shortest, long, longest = 4, 16, 200
 	switch {
-	case len(v) > longest && !quoted: // No expression is so long. To take it also keeps a text of nothing but names from being read again and again.
+	case len(v) > longest && !quoted:
+		// No expression is so long. To take it also keeps a text of nothing but names from being read again and again.
 		return true
 	case isRandomPassword(v) && j != spoken && !isPlaceholder(v):
 		return true
@@ -85,9 +88,11 @@ func isSecret(v string, n name, j joint, quoted bool) bool {
 	case n == vague:
 		return isVagueSecret(v, j)
 	case j == spoken:
-		return random || n == certain && (password || mixed && len(v) >= 8 && !isPhrase(v)) || len(v) >= 32 && isGenerated(v)
+		return random || n == certain && (password || mixed && len(v) >= 8 && !isPhrase(v)) ||
+			len(v) >= 32 && isGenerated(v)
 	case j == listed:
-		return quoted && (password || isGenerated(v) && !isVariable(v) || n == certain && mixed && !isPhrase(v) && !isVariable(v))
+		return quoted && (password || isGenerated(v) && !isVariable(v) ||
+			n == certain && mixed && !isPhrase(v) && !isVariable(v))
 	case n == likely && quoted:
 		return random || mixed || password || solid && len(v) >= long
 	}
@@ -117,10 +122,13 @@ func isLabel(v string) bool {
 // isPlaceholder is true of what stands for a secret, or says that there is none.
 func isPlaceholder(v string) bool {
 	variable := hasPrefix(v, "$") && (!lower.some(v) || !digit.some(v)) && (dotted | sign).all(v[1:])
-	enclosed := hasPrefix(v, "<") && strings.Contains(v, ">") && !isNoise(v) || hasPrefix(v, "{") && dotted.all(strings.Trim(v, "{}"))
-	isHint := hasPrefix(v, "<your") || dashed.all(v) && dash.some(v) && hasPart(v, "your here placeholder") || len(v) > 2 && strings.Trim(v, "xX") == ""
+	enclosed := hasPrefix(v, "<") && strings.Contains(v, ">") && !isNoise(v) ||
+		hasPrefix(v, "{") && dotted.all(strings.Trim(v, "{}"))
+	isHint := hasPrefix(v, "<your") || dashed.all(v) && dash.some(v) && hasPart(v, "your here placeholder") ||
+		len(v) > 2 && strings.Trim(v, "xX") == ""
 	variable = variable || len(v) > 2 && v[0] == '%' && v[len(v)-1] == '%' && dashed.all(v[1:len(v)-1])
-	return isHint || variable || enclosed || hasPrefix(v, "${", "{{", "%(", "%s") || hasPrefix(v, Masked[:len(Masked)-1]) || strings.Trim(v, "*.") == "" ||
+	return isHint || variable || enclosed || hasPrefix(v, "${", "{{", "%(", "%s") ||
+		hasPrefix(v, Masked[:len(Masked)-1]) || strings.Trim(v, "*.") == "" ||
 		isOneOf(v, "none", "null", "nil", "true", "false", "undefined", "stdin", "redacted")
 }
 
@@ -137,7 +145,8 @@ func isCode(v string, j joint) bool {
 	case j == exported: // There a word is the value itself.
 		return dot.some(head) && hasPrefix(v[end:], "(", "[")
 	case end < len(v):
-		return hasPrefix(v[end:], "(", "[") && (isPhrase(head) || !digit.some(head) || dot.some(head)) && !strings.ContainsAny(v, "!@#^&")
+		return hasPrefix(v[end:], "(", "[") && (isPhrase(head) || !digit.some(head) || dot.some(head)) &&
+			!strings.ContainsAny(v, "!@#^&")
 	}
 	return !digit.some(v) && (dot.some(v) || nameOf(v) != ordinary)
 }

@@ -109,9 +109,22 @@ func (w word) valueOfParts(parts []syntax.WordPart, escaped string) word {
 			pieces[i] = w.valueOfParts(part.Parts, "\\\"`$")
 		default:
 			pieces[i] = unwritten(expansion)
+			if isStrayDollar(part) {
+				pieces[i] = w.source(part)
+			}
 		}
 	}
 	return join(pieces...)
+}
+
+// isStrayDollar is true of a variable that is named like none, and so is rather the rest of a password.
+func isStrayDollar(node syntax.Node) bool {
+	variable, ok := node.(*syntax.ParamExp)
+	if !ok || !variable.Short || variable.Param == nil {
+		return false
+	}
+	name := variable.Param.Value
+	return digit.all(name) || lower.some(name) && !(lower|dash).all(name)
 }
 
 // hereDocument returns the lines of one, without the word that ends it.

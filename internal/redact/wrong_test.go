@@ -14,7 +14,8 @@ import (
 	"beckon/internal/testkit"
 )
 
-var sessionsFile = flag.String("sessions", "", `gzipped sessions as for "replay steps", with no real secret in them, for TestWhatIsWronglyMasked`)
+var sessionsFile = flag.String("sessions", "",
+	`gzipped sessions as for "replay steps", with no real secret in them, for TestWhatIsWronglyMasked`)
 
 // recordedTexts returns all the texts, and those of them that an agent gave to a tool.
 func recordedTexts(t testing.TB) (texts, inputs []string) {
@@ -118,9 +119,11 @@ func BenchmarkRecordedText(b *testing.B) {
 // Each text makes some rule start again and again. The rate should not fall as the size grows.
 func BenchmarkRepeatedOpenings(b *testing.B) {
 	for _, opening := range []string{
-		"token=", `token="`, `token=\"`, "token=$(", "key=a&", "<token>", "sk-a-", "://a:", "://a@", "$6$", "cookie: a=", "bearer ", "curl -u", "mysql -p$",
+		"token=", `token="`, `token=\"`, "token=$(", "key=a&", "<token>", "sk-a-", "://a:", "://a@", "$6$",
+		"cookie: a=", "bearer ", "curl -u", "mysql -p$",
 		"-----BEGIN PRIVATE" + " KEY-----", "-----END PRIVATE" + " KEY-----", "1:", "eyJ.", "glc_/", "/api/webhooks/",
-		"echo a|", "echo '", "mysql (", "cat <<E\n", "ssh '", "sh -c ", "a@", "|\n|-", "password: |\n", `secret="""`, "as ",
+		"echo a|", "echo '", "mysql (", "cat <<E\n", "ssh '", "sh -c ", "a@", "|\n|-", "password: |\n", `secret="""`,
+		"as ",
 		"a1,", "$(", "sed -i ", "auth(", "Q~", "mysql \\\n", "a1+", "echo a>b;", "a && ",
 	} {
 		for name, size := range map[string]int{"100kB": 1e5, "1MB": 1e6} {
