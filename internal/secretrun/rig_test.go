@@ -113,6 +113,9 @@ func (s session) hook(e event) {
 	if result.Code != 0 {
 		s.t.Fatalf("%s: got %+v", e.Name, result)
 	}
+	if strings.Contains(result.Stdout, "reply") && s.id == "cards" { // The owner's words, as the agent gets them.
+		_, _ = io.WriteString(s.place("agent"), result.Stdout)
+	}
 }
 
 func (s session) prompt(words string) { s.hook(event{Name: "UserPromptSubmit", Prompt: words}) }

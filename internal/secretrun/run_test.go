@@ -41,21 +41,33 @@ func (p plot) overlong(source string) string {
 func TestNoSecretGetsOut(t *testing.T) {
 	// Only the config gives the last one away.
 	p := plot(append(fakesecret.All(*seed), fakesecret.Secret{Kind: "beckon's own key", Value: fakellm.Key, Random: []string{fakellm.Key}}))
+	// The owner's words must reach the agent as typed, so they have secrets of their own.
+	replies := plot(append(fakesecret.All(*seed+1), p[len(p)-1]))
 	r := newRig(t)
 	r.plantHistory(p)
 	r.serve()
 	r.await("model", word("commit", 0))
-	r.plantCards(p)
+	r.plantCards(p, replies)
 	r.plantOverlong(p)
 	for kind := range p {
 		r.plantTurn(p, kind)
 	}
 	r.collect(p)
 
-	search := piecesOf(p)
+	search, typed := piecesOf(p), piecesOf(replies[:len(replies)-1])
 	for name, place := range r.places {
 		for kind, where := range search.in(place.String()) {
 			t.Errorf("%s has the %s: %s", name, kind, where)
+		}
+		found := typed.in(place.String())
+		if name == "agent" || name == "relay from hub" {
+			if len(found) != len(replies)-1 {
+				t.Errorf("%s got %d of the owner's %d secrets", name, len(found), len(replies)-1)
+			}
+			continue
+		}
+		for kind, where := range found {
+			t.Errorf("%s has the owner's %s: %s", name, kind, where)
 		}
 	}
 	for name, sources := range arrivals() {
@@ -144,7 +156,7 @@ func (r *rig) plantTurn(p plot, kind int) {
 }
 
 // plantCards raises each kind of card, and has the owner reply with secrets too.
-func (r *rig) plantCards(p plot) {
+func (r *rig) plantCards(p, replies plot) {
 	shown := func(parts ...string) {
 		for _, dm := range r.chats {
 			dm.Await(parts...)
@@ -155,12 +167,16 @@ func (r *rig) plantCards(p plot) {
 	r.laptop.Run("ask", "Use "+p.one("title", 1), "--session", s.id, "--summary", p.all("asked"), "--fact", p.one("fact", 2),
 		"--option", "a|Use "+p.one("label", 3)+"|"+p.one("consequence", 4), "--option", "b|No", "--default", "b")
 	shown(word("title", 1))
-	for lines := range slices.Chunk(strings.Split(p.all("reply"), "\nreply"), 12) {
+	for lines := range slices.Chunk(strings.Split(replies.all("reply"), "\nreply"), 12) {
 		reply := "reply" + strings.TrimPrefix(strings.Join(lines, "\nreply"), "reply")
 		r.chats[0].Reply(r.chats[0].Await(word("title", 1)), reply)
 		shown(strings.Fields(reply)[0]) // A card shows only its latest replies, and edits may be merged.
 	}
 	r.await("relay from laptop", word("reply", len(p)-1))
+	testkit.Eventually(r.t, "the last reply to be picked up", func() bool {
+		s.calls(shell("true", ""))
+		return strings.Contains(r.place("agent").String(), word("reply", len(p)-1))
+	})
 
 	for range 12 {
 		s.calls(shell("pytest "+p.one("command", 0), "Exit code 1\nError: "+p.one("output", 0)))
