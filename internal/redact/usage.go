@@ -21,6 +21,8 @@ const (
 )
 
 // usageOf leaves out long options such as --password, which their name gives away.
+//
+//nolint:misspell // The broker is named so.
 func usageOf(name string) (u usage, known bool) {
 	switch name {
 	case "mysql", "mysqldump", "mysqlimport", "mysqlcheck", "mysqlshow", "mysqlpump", "mysqlbinlog", "mysqlsh",
