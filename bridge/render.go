@@ -189,10 +189,10 @@ func (v *view) detail() []string {
 	if v.detailCut = p.Cut || text.Len(p.Detail) > v.room; v.detailCut {
 		lines = append(lines, "⚠ This was cut short, and Allow allows all of it. Tap Show all for the rest.")
 	}
-	switch {
-	case p.SecretFile:
-		lines = append(lines, "⚠ That file is meant for secrets, so its values are shown only in the agent's terminal.")
-	case p.Masked:
+	if p.SecretFile {
+		lines = append(lines, "⚠ Values of a file meant for secrets are shown only in the agent's terminal.")
+	}
+	if p.Masked {
 		lines = append(lines, "⚠ Parts were masked because they look like secrets or are invisible, "+
 			"and Allow allows them. Show unmasked sends them to this chat.")
 	}

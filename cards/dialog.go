@@ -22,7 +22,9 @@ type Prompt struct {
 	// Masked means that Detail had secrets or invisible characters taken out, and Cut that its end was dropped.
 	Masked bool `json:"masked,omitempty"`
 	Cut    bool `json:"cut,omitempty"`
-	// SecretFile means that it would write a file meant for secrets, whose values are never shown.
+	// Plan means that Detail is prose, in which nothing runs.
+	Plan bool `json:"plan,omitempty"`
+	// SecretFile means that Detail came without the values of a file meant for secrets, which are never shown.
 	SecretFile bool `json:"secret_file,omitempty"`
 	// UnmaskFor is the chat where the owner has asked for Detail without its masks, until the hook supplies it.
 	UnmaskFor string `json:"unmask_for,omitempty"`
@@ -60,7 +62,11 @@ func (s *Store) cleanPrompt(draft *Prompt) *Prompt {
 	p := *draft
 	exact := strings.ReplaceAll(strings.TrimSpace(text.Clip(p.Detail, maxDetailLen)), "\r\n", "\n")
 	p.Cut = text.Len(p.Detail) > maxDetailLen
-	p.Detail = strings.TrimSpace(text.Clean(redact.MaskCommand(exact, s.secrets...)))
+	mask := redact.MaskCommand
+	if p.Plan {
+		mask = redact.Clean
+	}
+	p.Detail = strings.TrimSpace(mask(exact, s.secrets...))
 	p.Masked = p.Detail != exact
 	return &p
 }

@@ -127,6 +127,7 @@ func (tx *Tx) pruneCard(id string) (pruned bool) {
 	tx.index(cardsBucket, id, false)
 	tx.index(retiredBucket, id, true)
 	tx.index(metaBucket, unlearnedPrefix+id, false)
+	tx.dropAll(metaBucket, typedPrefix+id+"/")
 	tx.index(dialogsBucket, c.Origin.Session+"/"+id, false)
 	tx.dropAll(postsBucket, id+"/")
 	for _, chat := range tx.keys(chatsBucket, "", "") {

@@ -11,7 +11,7 @@ import (
 
 // CanUnmask reports whether the card has masks that the owner may ask to see behind.
 func (c Card) CanUnmask() bool {
-	return c.Kind == Dialog && c.Prompt.Masked && !c.Prompt.SecretFile
+	return c.Kind == Dialog && c.Prompt.Masked
 }
 
 // AskUnmasked asks an open dialog's hook to send its unmasked text to the chat with this name.

@@ -19,8 +19,10 @@ type Dialog struct {
 
 	// Title says what is asked for, and Detail is exactly what would be allowed.
 	Title, Detail string
-	// Unmasked is set if Detail hides the values of a file meant for secrets. It is never stored.
-	Unmasked string
+	// SecretFile means that Detail hides values of a file meant for secrets, which not even the owner's request shows.
+	SecretFile bool
+	// Plan means that Detail is prose, in which nothing runs.
+	Plan bool
 	// Purpose is the agent's own account of it, and Warning is anything that Detail does not show.
 	Purpose, Warning string
 	// Command is set if it may be allowed for the rest of the session. It is all that must stay the same.

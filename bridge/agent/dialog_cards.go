@@ -42,7 +42,8 @@ func (v *visit) dialogCards() (drafts []cards.Card) {
 	}
 
 	card := base
-	prompt.Grants, prompt.Detail, prompt.SecretFile = true, d.Detail, d.Unmasked != ""
+	prompt.Grants, prompt.Detail = true, d.Detail
+	prompt.SecretFile, prompt.Plan = d.SecretFile, d.Plan
 	card.Title, card.Summary, card.Facts, card.Prompt = d.Title, d.Purpose, []string{d.Warning}, &prompt
 	card.Options = []cards.Option{{Key: cards.Allow, Label: "Allow"}, {Key: cards.Deny, Label: "Deny"}}
 	if d.Command != "" {

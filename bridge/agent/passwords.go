@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"slices"
 
 	"beckon/internal/gitdir"
@@ -28,6 +27,6 @@ func (v *visit) hideQuotedPasswords() {
 	}
 	d.Purpose = v.hidePasswords(d.Purpose)
 	if shown := v.hidePasswords(d.Detail); shown != d.Detail {
-		d.Detail, d.Unmasked = shown, cmp.Or(d.Unmasked, d.Detail)
+		d.Detail, d.SecretFile = shown, true
 	}
 }

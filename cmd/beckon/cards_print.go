@@ -49,7 +49,7 @@ func printCard(w io.Writer, shown shownCard) error {
 	}
 	if c.Prompt != nil {
 		field("Detail", c.Prompt.Detail)
-		if c.Prompt.Masked || c.Prompt.Cut {
+		if c.Prompt.Masked || c.Prompt.SecretFile || c.Prompt.Cut {
 			field("Warning", "parts of that are masked or cut off; the agent's terminal shows all")
 		}
 	}

@@ -85,3 +85,13 @@ func TestTheWaitingHookUnmasksAndPassesOnADenialAsTyped(t *testing.T) {
 	testkit.Contains(t, waiting.Output(), `"deny"`, "password="+typedSecret+"2")
 	wantNowhere(s.Home, typedSecret)
 }
+
+func TestUnmaskingNeverShowsTheValuesOfAFileForSecrets(t *testing.T) {
+	s := newServed(t, "")
+	openDialog(s.Home, "s1", bashCall("echo REGION=plum-west >> .env && mysql -u root -p"+typedSecret+" shop"))
+	s.dm.Tap(s.dm.Await("REGION=", "file meant for secrets"), "Show unmasked")
+	s.dm.Await("Unmasked", typedSecret)
+	if shown := s.dm.Find("plum-west"); len(shown) > 0 {
+		t.Errorf("the value is in %+v", shown)
+	}
+}

@@ -90,9 +90,9 @@ func (f fileName) isNamedForSecrets() bool {
 		return slices.Contains(strings.Fields(words), strings.Trim(strings.TrimSuffix(f.base, path.Ext(f.base)), "."))
 	}
 	return f.hasWord(f.base, words) || f.hasWord(f.dir, "secrets credentials") ||
-		f.is("auth.json token token.json token.txt .token *.token *[_-]token api[_-]key* *service[_-]account*.json "+
+		f.is("auth.json token token.json token.txt .token *.token *[_\\-]token api[_\\-]key* *service[_\\-]account*.json "+
 			"serviceaccountkey.json *-adminsdk-*.json local.settings.json key.properties keystore.properties "+
-			"vault.yml vault.yaml .vault[_-]pass*")
+			"vault.yml vault.yaml .vault[_\\-]pass*")
 }
 
 // IsEnvFile reports whether the file holds real settings for an environment, as opposed to an example of them.

@@ -103,7 +103,7 @@ func (s *search) isHexSetting(start, end int) bool {
 
 // isPublic knows ids, digests, public keys and encoded text by their own shape.
 func isPublic(word string) bool {
-	const ids = "toolu srvtoolu msg msgbatch call req resp chatcmpl run thread asst file org proj user acct cus " +
+	const ids = "ses toolu srvtoolu msg msgbatch call req resp chatcmpl run thread asst file org proj user acct cus " +
 		"sub pi pm ch in evt price prod cs txn dpl prj team pk phc diff sha1 sha256 sha384 sha512"
 	isULID := len(word) == 26 && hasPrefix(word, "01")
 	return isListed(word[:alnum.skip(word, 0)], ids) || isULID ||

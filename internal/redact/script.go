@@ -18,10 +18,12 @@ const (
 
 // A reader finds the secrets that their place in a shell's script gives away.
 type reader struct {
-	text   string
-	found  []span
-	layout layout
-	shells int // how many scripts this one is quoted within
+	text  string
+	found []span
+	// inFiles is the part of found that is written to files meant for secrets.
+	inFiles []span
+	layout  layout
+	shells  int // how many scripts this one is quoted within
 }
 
 // hide masks all of the word that was written out, so a substitution in it stays in view.

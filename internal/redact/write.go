@@ -5,6 +5,16 @@ import (
 	"strings"
 )
 
+// MaskSecretFiles masks only the values that a command writes to files meant for secrets.
+func MaskSecretFiles(command string) string {
+	r := reader{text: command, layout: make(layout, len(command))}
+	r.script(excerpt(command, 0, len(command)))
+	return replace(command, merge(r.layout.trim(command, r.inFiles)))
+}
+
+// noteInFiles records that all that was found since a count goes to a file meant for secrets.
+func (r *reader) noteInFiles(since int) { r.inFiles = append(r.inFiles, r.found[since:]...) }
+
 // write masks the values in what is written to a file that is meant for secrets.
 func (r *reader) write(file string, content word) {
 	if content.text == "" {
@@ -18,6 +28,7 @@ func (r *reader) write(file string, content word) {
 	if !IsSecretFile(file, content.text) {
 		return
 	}
+	defer r.noteInFiles(len(r.found))
 	masked := strings.Split(MaskValues(content.text), "\n")
 	for i, line := range content.lines() {
 		before, _, isMasked := strings.Cut(masked[i], Masked)
@@ -43,6 +54,7 @@ func (r *reader) edit(args []word) {
 	if !slices.ContainsFunc(args, func(arg word) bool { return IsSecretFile(arg.text, "") && !blank.some(arg.text) }) {
 		return
 	}
+	defer r.noteInFiles(len(r.found))
 	for _, arg := range args {
 		if len(arg.text) < 4 || arg.text[0] == '-' || IsSecretFile(arg.text, "") && !strings.Contains(arg.text, "=") {
 			continue

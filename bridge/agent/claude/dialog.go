@@ -70,6 +70,7 @@ func (c call) dialog() *agent.Dialog {
 		title := "Allow writing all of " + filepath.Base(in.File) + "?"
 		wire.Describe(d, title, in.File+marked("+", shown), in.File+marked("+", in.Content))
 	case planTool:
+		d.Plan = true
 		plan := cmp.Or(in.Plan, "(The agent wrote no plan file. Its plan is in the terminal.)")
 		wire.Describe(d, "Approve this plan?", plan, plan)
 	case askTool:

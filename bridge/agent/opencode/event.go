@@ -86,7 +86,7 @@ func (e properties) dialog(dir string) *agent.Dialog {
 	case e.Permission == "doom_loop":
 		d.Title = "Allow the same call of " + patterns + " again?"
 	default:
-		wire.Describe(d, d.Title, patterns+"\n"+d.Detail, patterns+"\n"+cmp.Or(d.Unmasked, d.Detail))
+		d.Detail = patterns + "\n" + d.Detail
 	}
 	d.Questions = wire.Questions(e.Questions)
 	return d

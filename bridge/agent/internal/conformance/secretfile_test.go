@@ -69,13 +69,16 @@ func TestADialogShowsOnlyTheKeysOfAFileForSecrets(t *testing.T) {
 			testkit.Check(t, err)
 			testkit.Lacks(t, in.Dialog.Title+in.Dialog.Detail, "plum")
 			testkit.Contains(t, in.Dialog.Detail, c.shown...)
-			testkit.Contains(t, in.Dialog.Unmasked, "plum")
+			if !in.Dialog.SecretFile {
+				t.Error("the card would not say why values are hidden")
+			}
 		})
 	}
 
 	in, err := (&claude.Client{}).Decode([]byte(hook("Write", `{"file_path":"/shop/.env.example","content":"A=pear"}`)))
 	testkit.Check(t, err)
-	if testkit.Contains(t, in.Dialog.Detail, "A=pear"); in.Dialog.Unmasked != "" {
-		t.Errorf("nothing is hidden, yet Unmasked is %q", in.Dialog.Unmasked)
+	testkit.Contains(t, in.Dialog.Detail, "A=pear")
+	if in.Dialog.SecretFile {
+		t.Error("nothing is hidden, yet the card would say so")
 	}
 }

@@ -60,10 +60,7 @@ func ToolDialog(dir, tool string, input json.RawMessage) *agent.Dialog {
 
 // Describe says what a dialog asks for. What is shown may hide values that the whole has.
 func Describe(d *agent.Dialog, title, shown, whole string) {
-	d.Title, d.Detail, d.Unmasked = title, shown, ""
-	if shown != whole {
-		d.Unmasked = whole
-	}
+	d.Title, d.Detail, d.SecretFile = title, shown, shown != whole
 }
 
 func indented(input []byte) string {

@@ -12,8 +12,8 @@ import (
 	"beckon/internal/secretfile"
 )
 
-// DescribeCommand asks for a shell command. It hides the values that a patch or an inline script in it would put
-// in a file for secrets. What the shell itself writes there is masked with the command's other secrets.
+// DescribeCommand asks for a shell command. It hides the values that the shell, or a patch or an inline script
+// in the command, would put in a file for secrets.
 func DescribeCommand(d *agent.Dialog, dir, command string) {
 	var shown strings.Builder
 	done := 0
@@ -24,7 +24,7 @@ func DescribeCommand(d *agent.Dialog, dir, command string) {
 			done = end
 		}
 	}
-	Describe(d, "Allow this command?", shown.String()+command[done:], command)
+	Describe(d, "Allow this command?", redact.MaskSecretFiles(shown.String()+command[done:]), command)
 }
 
 // An embedded text is a patch or a script in a command.

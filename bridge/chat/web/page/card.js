@@ -144,7 +144,8 @@ function content({ origin, summary, facts, dialog, diff }) {
     facts && el("ul", "facts", ...facts.map((fact) => el("li", {}, fact))),
     dialog?.detail && code(dialog.detail),
     dialog?.cut && el("p", "warning", "This was cut short, and allowing it allows all of it. The agent’s terminal shows the rest."),
-    dialog?.masked && el("p", "warning", "Parts were masked because they look like secrets or are invisible. They could be anything, code too. The agent’s terminal shows all."),
+    dialog?.secret_file && el("p", "warning", "Values of a file meant for secrets are shown only in the agent’s terminal."),
+    dialog?.masked && el("p", "warning", "Parts were masked because they look like secrets or are invisible. The agent’s terminal shows all."),
     diff && code(diff, true),
   ];
 }

@@ -3,7 +3,7 @@
 /**
  * @typedef {{key: string, label: string, consequence?: string, halts?: boolean}} Option
  * @typedef {{host?: string, repo?: string, branch?: string, agent?: string, session?: string, task?: string}} Origin
- * @typedef {{grants?: boolean, detail?: string, masked?: boolean, cut?: boolean}} Prompt
+ * @typedef {{grants?: boolean, detail?: string, masked?: boolean, secret_file?: boolean, cut?: boolean}} Prompt
  *
  * @typedef {object} Card
  * @property {string} id
