@@ -17,6 +17,8 @@ const (
 	thickWithin = 10 * time.Second
 )
 
+const burstJob = "a list of cards"
+
 type burst struct {
 	// pushes has the times of the latest maxPushes.
 	pushes []time.Time
@@ -53,7 +55,7 @@ func mayGather(c cards.Card) bool  { return isMirror(c) && !isCritical(c) }
 func withoutGathered(jobs []job, loud []cards.Card) []job {
 	gathered := map[string]bool{}
 	for _, card := range loud {
-		gathered[card.ID] = mayGather(card)
+		gathered[nameOfCard(card)] = mayGather(card)
 	}
 	return slices.DeleteFunc(jobs, func(j job) bool { return gathered[j.id] || j.rank < cards.Normal.Rank() })
 }
@@ -62,7 +64,9 @@ func withoutGathered(jobs []job, loud []cards.Card) []job {
 func (s *sender) announce(ctx context.Context, many []cards.Card) error {
 	slices.SortStableFunc(many, func(a, b cards.Card) int { return b.Urgency.Rank() - a.Urgency.Rank() })
 	heading := fmt.Sprintf("%d cards are waiting for you. They follow below.", len(many))
-	posted, err := s.chat.Send(ctx, Message{Text: s.info.head(heading + "\n" + listCards(many))})
+	posted, err := s.sendFirst(ctx, burstJob, "",
+		func() Message { return Message{Text: s.info.head(heading + "\n" + listCards(many))} },
+		func() Message { return Message{Text: heading} })
 	if err != nil {
 		return err
 	}

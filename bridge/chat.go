@@ -30,7 +30,7 @@ type Chat interface {
 type Inbox interface {
 	// Receive stores an event's effect. For a tap it may return a few words to flash at the tapper.
 	Receive(Inbound) (toast string, err error)
-	// Report says that events are arriving (nil), or why they are not. ErrRival changes neither.
+	// Report says that events are arriving (nil), or why they are not. ErrRival and ErrSkipped change neither.
 	Report(problem error)
 	// Reading says how much of the chat's history is of interest.
 	Reading() (Reading, error)
@@ -65,7 +65,8 @@ func (InboxFunc) Own(Quoted) error { return nil }
 
 // Reading is where to start in a chat's history.
 type Reading struct {
-	// Bookmark is empty the first time. Then nothing before Since is wanted.
+	// Bookmark is empty the first time. Then nothing is wanted that came before both
+	// Since, which is by this machine's clock, and the messages in Open.
 	Bookmark string
 	Since    time.Time
 	// Open has the messages of the open cards, newest first.
@@ -119,7 +120,7 @@ type Inbound struct {
 	Token string
 
 	Text string
-	// At is when it was typed, by the platform's clock, rounded down by at most a second.
+	// At is when it was typed, by this machine's clock, to within about a second.
 	At time.Time
 	// Reply is set if the text replies to a message.
 	Reply *Quoted
@@ -139,6 +140,8 @@ var (
 	ErrFatal = errors.New("cannot continue")
 	// ErrRival means that another program listens with the same token.
 	ErrRival = errors.New("another program is listening with this bot's token, and can take replies away from beckon; stop it, or give beckon its own bot")
+	// ErrSkipped means that one event could not be read, and was passed over.
+	ErrSkipped = errors.New("it was skipped")
 	// ErrGone means that the message to edit no longer exists.
 	ErrGone = errors.New("message is gone")
 	// ErrRejected means that the platform refused this one message, and may take others.

@@ -39,7 +39,7 @@ func adopt(tx *cards.Tx, chat Info, card string, posted cards.Posted) cards.Post
 	if len(post.Messages) == 0 {
 		tx.NoteSent(card, chat.Name, chat.Silence && post.Silent && !post.Announced && !post.Wanted)
 	}
-	post.Messages, post.Shown = append(post.Messages, posted), 0
+	post.Messages, post.Shown, post.WantsCopy = append(post.Messages, posted), 0, false
 	tx.SavePost(chat.Address, card, post)
 	tx.Bind(chat.Address, messageRef(posted.ID), cards.Target{Card: card})
 	tx.NoteSaid(chat.Address, cards.ChatEntry{Order: posted.Order, Card: card})

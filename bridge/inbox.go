@@ -6,7 +6,10 @@ import (
 	"time"
 
 	"beckon/cards"
+	"beckon/internal/contain"
 )
+
+const notUsed = "That was not used, because of a bug in beckon. `beckon doctor` shows it."
 
 // Receive implements Inbox. It applies each event in one transaction.
 func (l *line) Receive(in Inbound) (toast string, err error) {
@@ -27,17 +30,18 @@ func (l *line) Receive(in Inbound) (toast string, err error) {
 		case tx.FirstSight(l.info.Address, in.ID):
 			tx.EditLink(l.info.Address, func(link *cards.Link) { link.Active = time.Now() })
 			tx.NoteAway()
-			if in.Tap {
-				toast = e.tap()
-			} else {
-				e.text()
+			if !tx.Contain("apply "+l.info.Name+"'s "+in.ID, func() { toast = e.act() }) {
+				toast, later = notUsed, lookup{}
+				e.say("", notUsed)
+			}
+			if !in.Tap {
 				tx.NoteSaid(l.info.Address, cards.ChatEntry{Order: in.Message.Order})
 			}
 		}
 		return nil
 	})
 	if err == nil && later.name != "" {
-		answer := later.answer(r.Memory)
+		answer := r.lookUp(later)
 		err = r.Store.Update(func(tx *cards.Tx) error {
 			exchange{tx: tx, chat: l.info}.say("", answer)
 			return nil
@@ -52,6 +56,27 @@ func (l *line) Receive(in Inbound) (toast string, err error) {
 		l.logDenial(denied, in.Sender, total)
 	}
 	return toast, nil
+}
+
+func (e exchange) act() (toast string) {
+	if e.in.Tap {
+		return e.tap()
+	}
+	e.text()
+	return ""
+}
+
+func (r *Router) lookUp(question lookup) (answer string) {
+	err := contain.Run(func() error {
+		answer = question.answer(r.Memory)
+		return nil
+	})
+	if err != nil {
+		r.noteFault("answer "+question.name, err)
+		return notUsed
+	}
+	r.clearFault("answer " + question.name)
+	return answer
 }
 
 // logDenial logs only so many a minute, since anyone can write to a bot.

@@ -45,7 +45,9 @@ func wallClock() time.Time { return time.Now().Round(0) }
 
 func (l *line) run(ctx context.Context, wake <-chan struct{}) error {
 	group, running := errgroup.WithContext(ctx)
-	group.Go(func() error { return l.listen(running) })
+	group.Go(func() error {
+		return l.router.keepRunning(running, "listen to "+l.info.Name, func() error { return l.listen(running) })
+	})
 	group.Go(func() error { return l.router.repeat(running, "send to "+l.info.Name, wake, newSender(l).drain) })
 	group.Go(func() error { return l.router.repeat(running, "watch "+l.info.Name, nil, l.pulse) })
 	err := group.Wait()
@@ -63,17 +65,20 @@ func (l *line) run(ctx context.Context, wake <-chan struct{}) error {
 
 func (l *line) listen(ctx context.Context) error {
 	for ctx.Err() == nil {
-		connected, reconnect := context.WithCancel(ctx)
-		l.mu.Lock()
-		l.reconnect = reconnect
-		l.mu.Unlock()
-		err := l.chat.Listen(connected, l)
-		reconnect()
-		if err != nil {
+		if err := l.listenOnce(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (l *line) listenOnce(ctx context.Context) error {
+	connected, reconnect := context.WithCancel(ctx)
+	defer reconnect()
+	l.mu.Lock()
+	l.reconnect = reconnect
+	l.mu.Unlock()
+	return l.chat.Listen(connected, l)
 }
 
 func (l *line) failed() bool {
@@ -82,12 +87,18 @@ func (l *line) failed() bool {
 	return l.reconnect == nil
 }
 
-// pulse notices waking from sleep, after which every connection is dead without knowing it.
 func (l *line) pulse(context.Context) (time.Time, error) {
+	l.noticeSleep()
+	return time.Time{}, nil
+}
+
+// noticeSleep drops the connections after sleep, which are dead without knowing it. Otherwise it keeps the heartbeat.
+func (l *line) noticeSleep() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := wallClock()
 	switch slept := now.Sub(l.awake); {
+	case l.reconnect == nil:
 	case slept > sleepGap:
 		l.router.Log.Info("woke from sleep; catching up with "+l.info.Name, "slept", slept.Round(time.Second))
 		l.lose("the machine has just woken")
@@ -96,7 +107,6 @@ func (l *line) pulse(context.Context) (time.Time, error) {
 		l.record(func(_ *cards.Tx, link *cards.Link) { link.Receiving, link.Heard, link.Problem = true, now, "" })
 	}
 	l.awake = now
-	return time.Time{}, nil
 }
 
 // Report implements Inbox.
@@ -104,6 +114,8 @@ func (l *line) Report(problem error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
+	case errors.Is(problem, ErrSkipped):
+		l.noteSkipped(problem)
 	case errors.Is(problem, ErrRival):
 		l.record(l.noteRival)
 	case problem != nil && problem.Error() != l.problem:
@@ -150,6 +162,7 @@ func (l *line) noteReturn(tx *cards.Tx, link *cards.Link) {
 		return len(c.Options) > 0 && len(post.Messages) > 0 &&
 			slices.ContainsFunc(c.Sent, func(d cards.Delivery) bool { return d.Via == l.info.Name && now.Sub(d.At) > l.info.TapLife })
 	}
+	l.noteLostTaps(tx, *link, now)
 	gap := now.Sub(link.Heard)
 	if !link.Heard.IsZero() && gap > l.info.TapLife && now.Sub(link.Warned) > warnEvery && slices.ContainsFunc(tx.OpenSince(link.Heard), func(c cards.Card) bool {
 		return (c.Status == cards.StatusOpen || c.Status == cards.StatusExpired) && hadButtons(c)
@@ -171,10 +184,10 @@ func (l *line) record(edit func(*cards.Tx, *cards.Link)) {
 
 // Reading implements Inbox.
 func (l *line) Reading() (r Reading, err error) {
-	const clockSkew = time.Minute
+	const margin = time.Minute
 	err = l.router.Store.View(func(tx *cards.Tx) error {
 		link := tx.Link(l.info.Address)
-		r = Reading{Bookmark: link.Bookmark, Since: link.Since.Add(-clockSkew)}
+		r = Reading{Bookmark: link.Bookmark, Since: earliest(link.Since, wallClock()).Add(-margin)}
 		for _, c := range slices.Backward(tx.OpenCards()) {
 			for _, m := range tx.Post(l.info.Address, c.ID).Messages {
 				r.Open = append(r.Open, m.ID)

@@ -3,9 +3,12 @@ package bridge
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"beckon/cards"
 )
+
+func nameOfNote(note cards.Note) string { return "note " + strings.TrimLeft(note.ID, "0") }
 
 // say sends a note of beckon's own, or puts it in place of an earlier one.
 func (s *sender) say(ctx context.Context, note cards.Note) error {
@@ -15,12 +18,12 @@ func (s *sender) say(ctx context.Context, note cards.Note) error {
 	}
 	var sent []cards.Posted
 	for _, text := range texts {
-		message := Message{Text: text, Buttons: note.Buttons, Silent: note.Silent}
+		what, forms := nameOfNote(note), formsOfNote(note, text)
 		posted := cards.Posted{ID: note.Replaces}
 		if note.Replaces == "" {
-			posted, err = s.chat.Send(ctx, message)
+			posted, err = s.sendFirst(ctx, what, "", forms...)
 		} else {
-			err = s.chat.Edit(ctx, note.Replaces, message)
+			err = s.deliver(what, func(m Message) error { return s.chat.Edit(ctx, note.Replaces, m) }, forms...)
 		}
 		if err != nil && !errors.Is(err, ErrGone) {
 			return err

@@ -10,10 +10,15 @@ import (
 
 // A job is one message to send or edit.
 type job struct {
+	// id names the message in words.
 	id   string
 	rank int
 	run  func(context.Context) error
+	// revision is that of the card, if the message is one.
+	revision int
 }
+
+func nameOfCard(card cards.Card) string { return "card " + card.ID }
 
 // Replies to the owner come before new cards, which are ranked by urgency.
 const (
@@ -30,59 +35,99 @@ const (
 
 // plan returns the jobs that are due, most pressing first, and when the next one will be.
 func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
-	add := func(j job) bool {
-		if until, failed := s.setAside[j.id]; failed {
-			if j.rank = retryRank; until.After(now) {
-				next = earliest(next, until)
-				return false
-			}
-		}
-		jobs = append(jobs, j)
-		return true
-	}
-	var loud []cards.Card
+	p := &planning{sender: s, now: now}
 	err = s.store.Update(func(tx *cards.Tx) error {
 		quiet := NewQuiet(s.store, tx, s.notify)
 		for _, note := range tx.Notes(s.info.Address) {
 			// Where every message makes a sound, a note that should not has to wait as a card would.
 			if !note.Silent || note.Prompted || s.info.Silence || quiet.Hold(cards.Card{Urgency: cards.Normal}).Why == "" {
-				add(job{note.ID, replyRank, func(ctx context.Context) error { return s.say(ctx, note) }})
+				p.add(job{id: nameOfNote(note), rank: replyRank, run: func(ctx context.Context) error { return s.say(ctx, note) }})
 			}
 		}
 		for _, card := range tx.Outbox(s.info.Address) {
-			show := func(ctx context.Context) error { return s.show(ctx, card.ID) }
-			session, _ := tx.Session(card.Origin.Session)
-			switch post := tx.Post(s.info.Address, card.ID); {
-			case post.Shown == card.Revision || len(post.Messages) == 0 && !s.owes(card, session, post):
-				delete(s.setAside, card.ID)
-				tx.SetQueued(s.info.Address, card.ID, false)
-			case len(post.Messages) > 0 && card.Remote != nil: // Many machines make many edits, which must not hold up what is urgent.
-				add(job{card.ID, max(card.Urgency.Rank(), cards.Normal.Rank()), show})
-			case len(post.Messages) > 0:
-				add(job{card.ID, replyRank, show})
-			default:
-				if hold := s.hold(tx, quiet, card, session, post); hold.Why != "" {
-					if next = earliest(next, hold.Until); !hold.Silent && !post.Waited {
-						post.Waited = true
-						tx.SavePost(s.info.Address, card.ID, post)
-					}
-				} else if add(job{card.ID, card.Urgency.Rank(), show}) && !hold.Silent && !hold.passes {
-					loud = append(loud, card)
-				}
-			}
+			tx.Contain("queue card "+card.ID+" for "+s.info.Name, func() { p.addCard(tx, quiet, card) })
 		}
 		return nil
 	})
-	const burst = "burst"
-	switch until, merge := s.burst.judge(loud, now); {
+	if err != nil {
+		return nil, time.Time{}, err
+	}
+	jobs, next = p.jobs, p.next
+	switch until, merge := s.burst.judge(p.loud, now); {
 	case !until.IsZero():
-		jobs, next = withoutGathered(jobs, loud), earliest(next, until)
-	case merge && !s.setAside[burst].After(now):
+		jobs, next = withoutGathered(jobs, p.loud), earliest(next, until)
+	case merge && !s.setAside[burstJob].After(now) && !s.shelved[burstJob].until.After(now):
 		// Alone, because the cards must be planned anew once they need no sound.
-		return []job{{burst, replyRank, func(ctx context.Context) error { return s.announce(ctx, loud) }}}, next, err
+		announce := func(ctx context.Context) error { return s.announce(ctx, p.loud) }
+		return []job{{id: burstJob, rank: replyRank, run: announce}}, next, nil
+	case !merge:
+		s.unshelve(burstJob)
+	}
+	for _, id := range p.moot {
+		s.unshelve(id)
 	}
 	slices.SortStableFunc(jobs, func(a, b job) int { return b.rank - a.rank })
-	return jobs, next, err
+	return jobs, next, nil
+}
+
+// A planning is a plan in the making.
+type planning struct {
+	*sender
+	now, next time.Time
+	jobs      []job
+	// loud has the cards that would each make a sound, and moot the jobs that are no longer needed.
+	loud []cards.Card
+	moot []string
+}
+
+// add reports whether the job is due.
+func (p *planning) add(j job) bool {
+	until, failed := p.setAside[j.id]
+	if shelf, shelved := p.shelved[j.id]; shelved && shelf.revision == j.revision {
+		until, failed = shelf.until, true
+	}
+	if until.After(p.now) {
+		p.next = earliest(p.next, until)
+		return false
+	}
+	if failed {
+		j.rank = retryRank
+	}
+	p.jobs = append(p.jobs, j)
+	return true
+}
+
+func (p *planning) addCard(tx *cards.Tx, quiet Quiet, card cards.Card) {
+	add := func(rank int) bool {
+		show := func(ctx context.Context) error { return p.show(ctx, card.ID) }
+		return p.add(job{id: nameOfCard(card), rank: rank, run: show, revision: card.Revision})
+	}
+	session, _ := tx.Session(card.Origin.Session)
+	post := tx.Post(p.info.Address, card.ID)
+	switch {
+	case post.Shown == card.Revision || len(post.Messages) == 0 && !p.owes(card, session, post):
+		delete(p.setAside, nameOfCard(card))
+		p.moot = append(p.moot, nameOfCard(card))
+		tx.SetQueued(p.info.Address, card.ID, false)
+	case len(post.Messages) > 0 && card.Remote != nil:
+		// Many machines make many edits, which must not hold up what is urgent.
+		add(max(card.Urgency.Rank(), cards.Normal.Rank()))
+	case len(post.Messages) > 0:
+		add(replyRank)
+	default:
+		hold := p.hold(tx, quiet, card, session, post)
+		if hold.Why == "" {
+			if add(card.Urgency.Rank()) && !hold.Silent && !hold.passes {
+				p.loud = append(p.loud, card)
+			}
+			return
+		}
+		p.next = earliest(p.next, hold.Until)
+		if !hold.Silent && !post.Waited {
+			post.Waited = true
+			tx.SavePost(p.info.Address, card.ID, post)
+		}
+	}
 }
 
 // hold is the quiet rules as they apply in this chat.

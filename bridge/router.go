@@ -83,6 +83,7 @@ func (r *Router) Run(ctx context.Context) error {
 		return r.repeat(ctx, "look after sessions", sessions, spaced(time.Second, (&keeper{router: r}).sweep))
 	})
 	group.Go(func() error { return r.repeat(ctx, "prune old state", nil, r.pruner()) })
+	group.Go(func() error { return r.repeat(ctx, "log faults", nil, r.logFaults) })
 	for _, chore := range r.Chores {
 		group.Go(func() error {
 			return r.repeat(ctx, chore.Name, nil, func(ctx context.Context) (time.Time, error) { return time.Time{}, chore.Run(ctx) })
@@ -91,7 +92,9 @@ func (r *Router) Run(ctx context.Context) error {
 
 	if r.Relay != nil {
 		wake := waker()
-		group.Go(func() error { return r.Relay.Run(ctx, wake) })
+		group.Go(func() error {
+			return r.keepRunning(ctx, "run the relay", func() error { return r.Relay.Run(ctx, wake) })
+		})
 	}
 
 	var failed atomic.Int32
@@ -146,6 +149,7 @@ func (r *Router) repeat(ctx context.Context, name string, wake <-chan struct{}, 
 		logged   string
 		loggedAt time.Time
 	)
+	work = r.contained(name, work)
 	for {
 		next, err := work(ctx)
 		switch {

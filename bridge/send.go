@@ -13,11 +13,13 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/contain"
 )
 
 // sender brings one chat up to date with its outbox. Each chat has its own, so
 // that one platform's trouble delays no other.
 type sender struct {
+	router *Router
 	store  *cards.Store
 	notify config.Notify
 	log    *slog.Logger
@@ -30,13 +32,19 @@ type sender struct {
 	pauses      *backoff.ExponentialBackOff
 	// A job that failed is passed over for a while, so that it cannot hold up the rest.
 	setAside map[string]time.Time
-	problem  string
-	burst    burst
+	// shelved has the jobs that failed in every form, and faulted the tasks whose faults this sender has recorded.
+	shelved map[string]shelving
+	faulted map[string]bool
+	problem string
+	burst   burst
 }
 
 func newSender(l *line) *sender {
 	r := l.router
-	return &sender{store: r.Store, notify: r.Notify, log: r.Log, chat: l.chat, info: l.info, host: r.Machine, pauses: Backoff(), setAside: map[string]time.Time{}}
+	return &sender{
+		router: r, store: r.Store, notify: r.Notify, log: r.Log, chat: l.chat, info: l.info, host: r.Machine,
+		pauses: Backoff(), setAside: map[string]time.Time{}, shelved: map[string]shelving{}, faulted: map[string]bool{},
+	}
 }
 
 func (s *sender) drain(ctx context.Context) (time.Time, error) {
@@ -56,11 +64,17 @@ func (s *sender) drain(ctx context.Context) (time.Time, error) {
 			if i >= jobsPerPlan && time.Now().After(stale) {
 				break
 			}
-			if err := j.run(ctx); err != nil {
+			err := contain.Run(func() error { return j.run(ctx) })
+			if isHopeless(err) {
+				s.shelve(j, err)
+				continue
+			}
+			if err != nil {
 				s.noteProblem(err.Error())
 				return s.failed(j.id, err), err
 			}
 			delete(s.setAside, j.id)
+			s.unshelve(j.id)
 			s.pauses.Reset()
 			s.noteProblem("")
 		}
@@ -69,15 +83,11 @@ func (s *sender) drain(ctx context.Context) (time.Time, error) {
 
 // failed notes a failure and returns when to go on.
 func (s *sender) failed(id string, err error) time.Time {
-	const rejectedFor = time.Minute
 	now := time.Now()
 	var limit *RateLimitError
 	switch {
 	case errors.As(err, &limit):
 		s.pausedUntil = now.Add(limit.RetryAfter)
-	case errors.Is(err, ErrRejected):
-		s.setAside[id] = now.Add(rejectedFor)
-		return now
 	default:
 		s.pausedUntil = now.Add(s.pauses.NextBackOff())
 		s.setAside[id] = s.pausedUntil
@@ -101,7 +111,7 @@ func (s *sender) noteProblem(problem string) {
 // show sends a card, or edits every copy of it. It is marked as shown only once the platform has agreed.
 func (s *sender) show(ctx context.Context, id string) error {
 	v := view{info: s.info, host: s.host}
-	due := false
+	due, isNew := false, false
 	err := s.store.Update(func(tx *cards.Tx) (err error) {
 		if v.card, err = tx.Card(id); err != nil {
 			return err
@@ -112,7 +122,14 @@ func (s *sender) show(ctx context.Context, id string) error {
 			v.machine, _ = tx.Machine(v.card.Remote.Machine)
 		}
 		v.post, v.now = tx.Post(s.info.Address, id), quiet.now
-		if due = len(v.post.Messages) > 0; due {
+		isNew = len(v.post.Messages) == 0
+		if v.post.WantsCopy && v.takesAnswer() {
+			due, isNew = true, true
+			s.beginSend(tx, &v, Hold{Silent: v.post.Silent})
+			return nil
+		}
+		if !isNew {
+			due = true
 			s.mintTokens(tx, &v)
 			return nil
 		}
@@ -126,7 +143,7 @@ func (s *sender) show(ctx context.Context, id string) error {
 	switch {
 	case err != nil || !due:
 		return err
-	case len(v.post.Messages) == 0:
+	case isNew:
 		return s.send(ctx, v)
 	default:
 		return s.edit(ctx, v)
@@ -158,14 +175,17 @@ func (s *sender) mintTokens(tx *cards.Tx, v *view) {
 }
 
 func (s *sender) send(ctx context.Context, v view) error {
-	card, message := v.card, v.render()
-	message.Key = fmt.Sprintf("%s.%d.%d", card.ID, card.Revision, card.Created.Unix())
-	posted, err := s.chat.Send(ctx, message)
+	card := v.card
+	key := fmt.Sprintf("%s.%d.%d", card.ID, card.Revision, card.Created.Unix())
+	posted, err := s.sendFirst(ctx, nameOfCard(card), key, v.forms()...)
+	if isHopeless(err) {
+		return errors.Join(err, s.takeBackTry(card.ID))
+	}
 	if err != nil {
 		s.lookForCopy(ctx, err)
 		return err
 	}
-	if !message.Silent {
+	if !v.post.Silent {
 		s.burst.notePush(time.Now())
 	}
 	s.log.Info("sent", "card", card.ID, "to", s.info.Name)
@@ -175,7 +195,7 @@ func (s *sender) send(ctx context.Context, v view) error {
 			s.markShown(tx, card, post)
 		}
 		tx.EditLink(s.info.Address, func(link *cards.Link) {
-			if !message.Silent {
+			if !v.post.Silent {
 				link.Active = time.Now()
 			}
 		})
@@ -183,10 +203,20 @@ func (s *sender) send(ctx context.Context, v view) error {
 	})
 }
 
+// takeBackTry is for a send that surely left no copy in the chat.
+func (s *sender) takeBackTry(card string) error {
+	return s.store.Update(func(tx *cards.Tx) error {
+		post := tx.Post(s.info.Address, card)
+		post.Tries--
+		tx.SavePost(s.info.Address, card, post)
+		return nil
+	})
+}
+
 // lookForCopy reads the chat's history after a send that may have arrived all the same, to spare the owner a double.
 func (s *sender) lookForCopy(ctx context.Context, failure error) {
 	const patience = time.Second
-	if _, limited := errors.AsType[*RateLimitError](failure); s.info.History && !limited && !errors.Is(failure, ErrRejected) {
+	if _, limited := errors.AsType[*RateLimitError](failure); s.info.History && !limited {
 		patient, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
 		_ = s.chat.CatchUp(patient) // The reading goes on without us, and a copy that it finds late is still kept true.
@@ -195,9 +225,9 @@ func (s *sender) lookForCopy(ctx context.Context, failure error) {
 
 func (s *sender) edit(ctx context.Context, v view) error {
 	var gone []cards.Posted
-	message := v.render()
 	for _, posted := range v.post.Messages {
-		switch err := s.chat.Edit(ctx, posted.ID, message); {
+		write := func(m Message) error { return s.chat.Edit(ctx, posted.ID, m) }
+		switch err := s.deliver(nameOfCard(v.card), write, v.forms()...); {
 		case errors.Is(err, ErrGone):
 			gone = append(gone, posted)
 		case err != nil:

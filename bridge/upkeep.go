@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"beckon/cards"
+	"beckon/internal/contain"
 )
 
 // How long an unreachable chat may hold back a default. A reply that it held then arrives as a correction.
@@ -25,7 +26,7 @@ func (r *Router) expire(ctx context.Context) (next time.Time, err error) {
 		next = cards.FirstDeadline(open)
 		for _, l := range r.lines {
 			if patience[l] = unsentPatience; slices.ContainsFunc(open, func(c cards.Card) bool {
-				return !c.Deadline.IsZero() && !c.Deadline.After(now) && tx.Post(l.info.Address, c.ID).Tries > 0
+				return c.IsDue(now) && tx.Post(l.info.Address, c.ID).Tries > 0
 			}) {
 				patience[l] = catchUpPatience
 			}
@@ -36,14 +37,27 @@ func (r *Router) expire(ctx context.Context) (next time.Time, err error) {
 		return next, err
 	}
 
+	for _, l := range r.lines {
+		l.noticeSleep() // On waking, this may run before the line's own pulse.
+	}
 	r.catchUp(ctx, func(l *line) time.Duration { return patience[l] })
 	if ctx.Err() != nil {
 		return time.Time{}, ctx.Err()
 	}
+	working := r.workingLines()
 	return time.Time{}, r.Store.Update(func(tx *cards.Tx) error {
+		for _, card := range tx.OwnOpenCards() {
+			if card.IsDue(now) {
+				tx.Contain("offer card "+card.ID+" again", func() { r.offerAgain(tx, working, card) })
+			}
+		}
 		tx.Expire(now)
 		return nil
 	})
+}
+
+func (r *Router) workingLines() []*line {
+	return slices.DeleteFunc(slices.Clone(r.lines), (*line).failed)
 }
 
 // CatchUp fetches what the chats hold, for another machine that is about to apply a default.
@@ -57,12 +71,13 @@ func (r *Router) catchUp(ctx context.Context, patience func(*line) time.Duration
 		catching.Go(func() {
 			patient, cancel := context.WithTimeout(ctx, patience)
 			defer cancel()
-			if err := catchUp(patient); err != nil && ctx.Err() == nil {
-				r.Log.Warn("applying a default without having heard from " + name)
+			err := contain.Run(func() error { return catchUp(patient) })
+			if err != nil && ctx.Err() == nil {
+				r.Log.Warn("settling a deadline without having heard from " + name)
 			}
 		})
 	}
-	for _, l := range slices.DeleteFunc(slices.Clone(r.lines), (*line).failed) {
+	for _, l := range r.workingLines() {
 		catch(l.info.Name, patience(l), l.chat.CatchUp)
 	}
 	if r.Spoke {

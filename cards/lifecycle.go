@@ -166,50 +166,6 @@ func (tx *Tx) setOutcome(id, outcome string, worked *bool) {
 	}
 }
 
-// Expire applies the default of each open card whose deadline is not after cutoff.
-func (tx *Tx) Expire(cutoff time.Time) {
-	for _, c := range tx.OwnOpenCards() {
-		if c.Deadline.IsZero() || c.Deadline.After(cutoff) {
-			continue
-		}
-		applied := Answer{Option: c.Default, Default: true, Unseen: !c.wasPushed(), At: tx.now}
-		tx.close(&c, StatusExpired, &applied)
-		tx.mail(&c, MailDefault, applied)
-		tx.save(&c)
-	}
-}
-
-// Settle is the upkeep that hooks and commands do, so that they need no server:
-// it closes the alerts and dialogs that have died, and applies defaults. It leaves a deadline
-// to a running server, which first fetches any reply that beat it, unless that server is far behind.
-func (tx *Tx) Settle() {
-	const serverPatience = time.Minute
-	open := tx.OwnOpenCards()
-	for _, c := range open {
-		if c.Kind != Decision {
-			tx.CheckAlive(c.Origin.Session)
-		}
-	}
-	switch first := FirstDeadline(open); {
-	case first.IsZero() || first.After(tx.now):
-	case tx.store.Serving():
-		tx.Expire(tx.now.Add(-serverPatience))
-	default:
-		tx.Expire(tx.now)
-	}
-}
-
-// FirstDeadline returns the earliest deadline among the cards that this machine decides, or the zero time.
-func FirstDeadline(open []Card) time.Time {
-	var first time.Time
-	for _, c := range open {
-		if c.Remote == nil && !c.Deadline.IsZero() && (first.IsZero() || c.Deadline.Before(first)) {
-			first = c.Deadline
-		}
-	}
-	return first
-}
-
 // CheckOpen returns ErrClosed, with the card's status, unless the card is open.
 func (c Card) CheckOpen() error {
 	if c.Status == StatusOpen {
@@ -228,6 +184,7 @@ func (tx *Tx) save(c *Card) {
 	c.Revision++
 	put(tx, cardsBucket, c.ID, c)
 	tx.dropDelivered(*c)
+	tx.index(metaBucket, overduePrefix+c.ID, false)
 	if c.Remote == nil {
 		tx.index(openBucket, c.ID, c.Status == StatusOpen)
 	} else {

@@ -20,6 +20,11 @@ type Post struct {
 	// Announced means that one push has told of it along with others.
 	Announced bool `json:"announced,omitempty"`
 	Reminded  bool `json:"reminded,omitempty"`
+	// TapInDoubt means that the deadline passed in a gap that may have lost a tap. OfferedAgain means that
+	// it was postponed for that, and WantsCopy that the card has yet to be sent anew.
+	TapInDoubt   bool `json:"tap_in_doubt,omitempty"`
+	OfferedAgain bool `json:"offered_again,omitempty"`
+	WantsCopy    bool `json:"wants_copy,omitempty"`
 	// Shown is the card's revision that the chat is up to date with.
 	Shown int `json:"shown,omitempty"`
 }
@@ -93,8 +98,10 @@ func (tx *Tx) AddNote(chat string, n Note) {
 func (tx *Tx) Notes(chat string) []Note {
 	var notes []Note
 	for _, id := range tx.keys(notesBucket, chat+"/", "") {
-		n, _ := get[Note](tx, notesBucket, chat+"/"+id)
-		notes = append(notes, n)
+		if n, found := get[Note](tx, notesBucket, chat+"/"+id); found {
+			n.ID = id
+			notes = append(notes, n)
+		}
 	}
 	return notes
 }

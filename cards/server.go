@@ -62,6 +62,7 @@ func (s *Store) serverBell() string { return filepath.Join(s.dir, "bell", "serve
 // on cards are queued for those chats. One that is new gets the cards that have been open since recently.
 func (tx *Tx) StartServing(build string, chats []Link, recently time.Time) {
 	put(tx, metaBucket, "build", build)
+	tx.dropAll(metaBucket, faultPrefix) // All is tried afresh, so one that stands is soon back.
 	for _, old := range tx.Links() {
 		if !slices.ContainsFunc(chats, func(l Link) bool { return l.Address == old.Address }) {
 			tx.index(chatsBucket, old.Address, false)
@@ -92,7 +93,9 @@ func (tx *Tx) ServerBuild() string {
 func (tx *Tx) Links() []Link {
 	var links []Link
 	for _, chat := range tx.keys(chatsBucket, "", "") {
-		links = append(links, tx.Link(chat))
+		if link, found := get[Link](tx, chatsBucket, chat); found {
+			links = append(links, link)
+		}
 	}
 	return links
 }

@@ -45,11 +45,15 @@ const (
 	agesBucket bucket = "ages" // time/bucket/key, for entries that are pruned by age alone
 )
 
-func createBuckets(tx *bolt.Tx) error {
-	for _, b := range []bucket{
+func allBuckets() []bucket {
+	return []bucket{
 		metaBucket, cardsBucket, openBucket, closedBucket, retiredBucket, mailboxBucket, dialogsBucket, sessionsBucket,
 		liveBucket, chatsBucket, outboxBucket, postsBucket, notesBucket, targetsBucket, seenBucket, agesBucket,
-	} {
+	}
+}
+
+func createBuckets(tx *bolt.Tx) error {
+	for _, b := range allBuckets() {
 		if _, err := tx.CreateBucket([]byte(b)); err != nil {
 			return err
 		}
@@ -70,6 +74,11 @@ type Tx struct {
 	scrub bool
 	err   error
 	bells map[string]bool // To ring after the commit.
+
+	// undo has what was overwritten within calls of Contain, and containing counts those under way.
+	undo       []entry
+	containing int
+	unreadable map[string]bool
 }
 
 func (tx *Tx) checkFormat() error {
@@ -110,14 +119,44 @@ func (tx *Tx) ring(path string) {
 	tx.bells[path] = true
 }
 
+// raw returns nil for a missing record. The bytes are valid only until the next write.
+func (tx *Tx) raw(b bucket, key string) (data []byte) {
+	tx.guard(func() error {
+		data = tx.bolt.Bucket([]byte(b)).Get([]byte(key))
+		return nil
+	})
+	return data
+}
+
+func (tx *Tx) setRaw(e entry) error {
+	if e.data == nil {
+		return tx.bolt.Bucket([]byte(e.bucket)).Delete([]byte(e.key))
+	}
+	return tx.bolt.Bucket([]byte(e.bucket)).Put([]byte(e.key), e.data)
+}
+
+// set is the one way to change a record. With no data, it removes it.
+func (tx *Tx) set(b bucket, key string, data []byte) error {
+	if tx.containing > 0 || len(tx.unreadable) > 0 {
+		old := entry{b, key, bytes.Clone(tx.raw(b, key))}
+		tx.keepIfUnreadable(old)
+		tx.undo = append(tx.undo, old)
+	}
+	return tx.setRaw(entry{b, key, data})
+}
+
+// get takes a record that cannot be read for a missing one.
 func get[T any](tx *Tx, b bucket, key string) (value T, found bool) {
 	tx.guard(func() error {
-		data := tx.bolt.Bucket([]byte(b)).Get([]byte(key))
-		if found = data != nil; !found {
+		data := tx.raw(b, key)
+		if data == nil {
 			return nil
 		}
-		if err := json.Unmarshal(data, &value); err != nil {
-			return tx.store.damaged(fmt.Errorf("%s/%s: %w", b, key, err))
+		var err error
+		value, err = decode[T](data)
+		found = err == nil
+		if !found {
+			tx.noteUnreadable(b, key, err)
 		}
 		return nil
 	})
@@ -130,14 +169,11 @@ func put[T any](tx *Tx, b bucket, key string, value T) {
 		if err != nil {
 			return err
 		}
-		return tx.bolt.Bucket([]byte(b)).Put([]byte(key), data)
+		return tx.set(b, key, data)
 	})
 }
 
-func (tx *Tx) has(b bucket, key string) bool {
-	_, found := get[json.RawMessage](tx, b, key)
-	return found
-}
+func (tx *Tx) has(b bucket, key string) bool { return tx.raw(b, key) != nil }
 
 // index adds key to a bucket of keys, or removes it.
 func (tx *Tx) index(b bucket, key string, present bool) {
@@ -147,7 +183,7 @@ func (tx *Tx) index(b bucket, key string, present bool) {
 		put(tx, b, key, true)
 	default:
 		tx.scrub = tx.scrub || b == metaBucket && strings.HasPrefix(key, typedPrefix)
-		tx.write(func() error { return tx.bolt.Bucket([]byte(b)).Delete([]byte(key)) })
+		tx.write(func() error { return tx.set(b, key, nil) })
 	}
 }
 
@@ -175,19 +211,4 @@ func (tx *Tx) Count(name string) int {
 	n, _ := get[int](tx, metaBucket, "count/"+name)
 	put(tx, metaBucket, "count/"+name, n+1)
 	return n + 1
-}
-
-// Verify reads every entry and writes one, so that the transaction fails if the file is damaged or cannot be written.
-func (tx *Tx) Verify() {
-	tx.guard(func() error {
-		return tx.bolt.ForEach(func(name []byte, b *bolt.Bucket) error {
-			return b.ForEach(func(key, value []byte) error {
-				if !json.Valid(value) {
-					return tx.store.damaged(fmt.Errorf("%s/%s is not JSON", name, key))
-				}
-				return nil
-			})
-		})
-	})
-	tx.Count("verified")
 }

@@ -13,6 +13,7 @@ import (
 	"beckon/config"
 	"beckon/detect/memory"
 	"beckon/detect/scope"
+	"beckon/internal/contain"
 )
 
 // Cards remembers what the owner has said on cards since it last ran. It is safe to repeat, and to interrupt.
@@ -23,26 +24,41 @@ func Cards(stateDir string, cfg config.Config) error {
 		waiting = tx.Unlearned()
 		return nil
 	})
+	bugs := map[string]error{}
 	for _, card := range waiting {
-		var addErr error
-		if records := recordsOf(card); len(records) > 0 {
-			_, addErr = memory.For(stateDir, card.Origin.Dir, cfg.Secrets()...).Hurried().Add(records...)
+		addErr := contain.Run(func() error { return remember(stateDir, cfg, card) })
+		if errors.Is(addErr, contain.ErrPanic) {
+			bugs[card.ID] = addErr
+			continue
 		}
-		if err = cmp.Or(err, addErr); addErr == nil {
+		err = cmp.Or(err, addErr)
+		if addErr == nil {
 			learned = append(learned, card)
 		} else if !errors.Is(addErr, memory.ErrUnusable) {
 			break // It is locked or the disk is full, and each try would wait again.
 		}
 	}
-	if len(learned) == 0 {
+	if len(learned)+len(bugs) == 0 {
 		return err
 	}
 	return errors.Join(err, store.Update(func(tx *cards.Tx) error {
 		for _, card := range learned {
 			tx.Learned(card)
 		}
+		for id, cause := range bugs {
+			tx.NotLearned(id, cause)
+		}
 		return nil
 	}))
+}
+
+func remember(stateDir string, cfg config.Config, card cards.Card) error {
+	records := recordsOf(card)
+	if len(records) == 0 {
+		return nil
+	}
+	_, err := memory.For(stateDir, card.Origin.Dir, cfg.Secrets()...).Hurried().Add(records...)
+	return err
 }
 
 // Cite adds the earlier answer to a card whose question is already settled, and returns that fact. A fault in memory never keeps a card from going out.

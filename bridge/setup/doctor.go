@@ -3,6 +3,7 @@ package setup
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -62,6 +63,7 @@ type doctor struct {
 	serving bool
 	build   string
 	links   []cards.Link
+	faults  []cards.Fault
 }
 
 // Diagnose checks the whole path from the hooks to the chats. It never listens to a chat, which would take replies from `serve`.
@@ -72,6 +74,7 @@ func Diagnose(ctx context.Context, paths config.Paths, required ...install.Targe
 	checks := []Check{d.checkConfig(err), d.checkModes(), d.checkStore()}
 	checks = append(append(checks, d.checkHooks(ctx, required)...), d.checkServe())
 	checks = append(checks, d.checkRelay()...)
+	checks = append(checks, d.checkFaults()...)
 
 	platforms := platformsOf(cfg)
 	chats := make([][]Check, len(platforms))
@@ -127,6 +130,7 @@ func (d *doctor) checkStore() Check {
 	err := d.store.Update(func(tx *cards.Tx) error {
 		d.build, d.links = tx.ServerBuild(), tx.Links()
 		tx.Verify()
+		d.faults = tx.Faults()
 		return nil
 	})
 	switch {
@@ -136,6 +140,22 @@ func (d *doctor) checkStore() Check {
 		return failed("store", err.Error(), "make sure that "+d.paths.State+" is yours to write, on a disk with free space")
 	}
 	return passed("store", d.paths.State)
+}
+
+// checkFaults has no check unless some work has failed while the rest went on.
+func (d *doctor) checkFaults() (checks []Check) {
+	const (
+		most = 10
+		fix  = "nothing was deleted, and the rest goes on; `beckon show ID` has a card in full. " +
+			"Upgrade beckon or report this; restarting `beckon serve` tries it all again"
+	)
+	for _, f := range d.faults[:min(len(d.faults), most)] {
+		checks = append(checks, failed("fault", "could not "+f.Task+": "+f.Cause, fix))
+	}
+	if len(d.faults) > most {
+		checks = append(checks, failed("fault", fmt.Sprintf("%d more are in the log of `serve`", len(d.faults)-most), fix))
+	}
+	return checks
 }
 
 // checkPlugin has no check unless the Claude Code plugin is enabled.

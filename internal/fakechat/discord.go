@@ -51,7 +51,7 @@ type Discord struct {
 func NewDiscord(t testing.TB) *Discord {
 	dc := &Discord{nonces: map[string]*dcEntry{}, taps: map[string]*dcTap{}, sockets: map[*dcSocket]bool{}}
 	dc.DM = newDM(t, "Discord", dc)
-	dc.server = httptest.NewServer(dc.routes())
+	dc.server = httptest.NewServer(dc.dated(dc.routes()))
 	t.Cleanup(func() {
 		dc.mu.Lock()
 		dc.stopped = true
@@ -119,7 +119,7 @@ func (dc *Discord) openDM(w http.ResponseWriter, r *http.Request, body []byte) {
 // newID makes a snowflake. The caller holds the lock.
 func (dc *Discord) newID() string {
 	const epoch, timeShift = 1420070400000, 22
-	dc.lastID = max(dc.lastID, (time.Now().UnixMilli()-epoch)<<timeShift)
+	dc.lastID = max(dc.lastID, (dc.now().UnixMilli()-epoch)<<timeShift)
 	return strconv.FormatInt(dc.nextID(), 10)
 }
 

@@ -55,7 +55,7 @@ func (dc *Discord) deliver(a Act) (again func()) {
 
 // typing gives a group's message nothing but its channel to tell it from the DM's, as in a group DM.
 func (dc *Discord) typing(a Act, sender, channel string) (push func()) {
-	id, now := dc.newID(), dcTime(time.Now())
+	id, now := dc.newID(), dcTime(dc.now())
 	event, edited, kind := "MESSAGE_CREATE", "null", `"type":0`
 	if a.Edited {
 		event, edited = "MESSAGE_UPDATE", now

@@ -54,6 +54,10 @@ func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
 		return
 	}
 	dc.serve(w, Send, dcRateLimit(w), func(w http.ResponseWriter) {
+		if dc.rejects(string(body)) {
+			dcError(w, http.StatusBadRequest, 50035, "Invalid Form Body")
+			return
+		}
 		e := dc.nonces[draft.Nonce]
 		if e == nil || !draft.EnforceNonce || time.Since(e.shown.Arrived) > nonceLife {
 			id := dc.newID()
@@ -73,6 +77,10 @@ func (dc *Discord) edit(w http.ResponseWriter, r *http.Request, body []byte) {
 		return
 	}
 	dc.serve(w, Edit, dcRateLimit(w), func(w http.ResponseWriter) {
+		if dc.rejects(string(body)) {
+			dcError(w, http.StatusBadRequest, 50035, "Invalid Form Body")
+			return
+		}
 		switch e := dc.entry(r.PathValue("id")); {
 		case e == nil:
 			dcError(w, http.StatusNotFound, 10008, "Unknown Message")

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -103,6 +104,10 @@ type DM struct {
 	toasts   []string
 	faults   map[Op][]Fault
 	pausedTo map[Op]time.Time
+	// lead is how far the clock is ahead, and rejected is the text that is refused.
+	lead       atomic.Int64
+	rejected   string
+	rejections int
 	// Forgetful allows requests within a pause, as a bot that has been restarted will make.
 	Forgetful bool
 }

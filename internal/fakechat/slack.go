@@ -8,7 +8,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 )
 
 // The fake app's tokens, and its owner.
@@ -51,7 +50,7 @@ func NewSlack(t testing.TB) *Slack {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/api/{method}", s.handle)
 	mux.HandleFunc("/link", s.link)
-	s.server = httptest.NewServer(mux)
+	s.server = httptest.NewServer(s.dated(mux))
 	t.Cleanup(func() {
 		s.mu.Lock()
 		s.stopped = true
@@ -73,7 +72,7 @@ func (s *Slack) Refuse(method, code string) {
 
 // nextTS follows the clock, and never repeats. Being of one length, ts sort as strings.
 func (s *Slack) nextTS() string {
-	s.lastTS = max(s.lastTS+1, time.Now().UnixMicro())
+	s.lastTS = max(s.lastTS+1, s.now().UnixMicro())
 	return fmt.Sprintf("%d.%06d", s.lastTS/1e6, s.lastTS%1e6)
 }
 

@@ -21,6 +21,10 @@ func (s *Slack) post(w http.ResponseWriter, r *http.Request) {
 		s.violation(w, r, problem)
 		return
 	}
+	if s.rejects(m.Text) {
+		slackError(w, "invalid_blocks")
+		return
+	}
 	m.ID, m.Arrived = s.nextTS(), time.Now()
 	s.messages = append(s.messages, &m)
 	s.timeline = append(s.timeline, slackMessage{ts: m.ID})
@@ -33,6 +37,8 @@ func (s *Slack) update(w http.ResponseWriter, r *http.Request) {
 	switch m := s.message(r.FormValue("ts")); {
 	case problem != "":
 		s.violation(w, r, problem)
+	case s.rejects(written.Text):
+		slackError(w, "invalid_blocks")
 	case m == nil:
 		slackError(w, "message_not_found")
 	default:

@@ -47,7 +47,7 @@ type tgUpdate struct {
 func NewTelegram(t testing.TB) *Telegram {
 	tg := &Telegram{news: make(chan struct{}), lastUpdate: 5000, tell: map[string]func(){}}
 	tg.DM = newDM(t, "Telegram", tg)
-	server := httptest.NewServer(http.HandlerFunc(tg.handle))
+	server := httptest.NewServer(tg.dated(http.HandlerFunc(tg.handle)))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()
@@ -137,7 +137,7 @@ func (tg *Telegram) deliver(a Act) (again func()) {
 	tg.tell[id] = a.Acknowledged
 	fields := fmt.Sprintf(`"callback_query":{"id":%q,%s,"message":{"message_id":%s,%s,"date":0},"data":%s}`, id, from, a.On, chat, quote(a.Data))
 	if a.Data == "" {
-		kind, now := "message", time.Now().Unix()
+		kind, now := "message", tg.now().Unix()
 		body := fmt.Sprintf(`"message_id":%d,%s,%s,"date":%d,"text":%s`, tg.nextID(), from, chat, now, quote(a.Text))
 		if m := tg.message(a.On); m != nil {
 			body += fmt.Sprintf(`,"reply_to_message":{"message_id":%s,"from":{"id":700100,"is_bot":true},%s,"text":%s}`, m.ID, chat, quote(m.Text))
@@ -246,6 +246,9 @@ func (tg *Telegram) write(w http.ResponseWriter, r *http.Request, isEdit bool) {
 	}
 	m := tg.message(r.FormValue("message_id"))
 	switch {
+	case tg.rejects(written.Text):
+		tgError(w, http.StatusBadRequest, "Bad Request: text is invalid")
+		return
 	case !isEdit:
 		written.ID, written.Arrived = strconv.FormatInt(tg.nextID(), 10), time.Now()
 		m = &written

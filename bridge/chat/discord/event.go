@@ -30,7 +30,7 @@ func (c *Chat) typed(m message) (event, bool) {
 		Edited:  m.EditedAt != "",
 		Message: m.ID.posted(),
 		Text:    m.Content,
-		At:      m.at(),
+		At:      c.client.LocalTime(m.at()),
 		Reply:   c.quoted(m),
 	}}
 	if m.Member == nil && !(channel{Type: m.ChannelType, Guild: m.Guild}).isShared() {

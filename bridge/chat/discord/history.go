@@ -26,9 +26,14 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 	}
 	after, since := snowflake(from.Bookmark), time.Time{}
 	if after == "" {
-		since = from.Since
-		if after, err = s.start(ctx, dm, since); err != nil || after == "" {
+		since = s.client.PlatformTime(from.Since)
+		if after, err = s.start(ctx, dm, since); err != nil {
 			return "", err
+		}
+		for _, id := range from.Open { // What follows a card may answer it, whatever the clocks said.
+			if card := snowflake(id); card.order() <= after.order() {
+				after, since = snowflake(strconv.FormatInt(card.order()-1, 10)), time.Time{}
+			}
 		}
 	}
 	for {
@@ -38,15 +43,8 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 		}
 		page = slices.DeleteFunc(page, func(m message) bool { return m.ID.order() <= after.order() })
 		for _, m := range page {
-			if e, ok := s.typed(m); ok && !e.At.Before(since) {
-				e.Direct = e.channel == dm && snowflake(e.Sender) == s.owner
-				if _, err := inbox.Receive(e.Inbound); err != nil {
-					return "", err
-				}
-			} else if s.isSelf(m.Author) {
-				if err := inbox.Own(bridge.Quoted{Message: m.ID.posted(), Text: unescape(m.Content)}); err != nil {
-					return "", err
-				}
+			if err := bridge.ContainEvent(inbox, func() error { return s.handOver(inbox, m, dm, since) }); err != nil {
+				return "", err
 			}
 			after = m.ID
 		}
@@ -62,11 +60,24 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 	}
 }
 
-// start returns the id after which a first reading begins, or "" if the DM is empty.
+// handOver leaves out what was typed before since, which is by Discord's clock.
+func (s source) handOver(inbox bridge.Inbox, m message, dm snowflake, since time.Time) error {
+	if e, ok := s.typed(m); ok && !m.at().Before(since) {
+		e.Direct = e.channel == dm && snowflake(e.Sender) == s.owner
+		_, err := inbox.Receive(e.Inbound)
+		return err
+	}
+	if s.isSelf(m.Author) {
+		return inbox.Own(bridge.Quoted{Message: m.ID.posted(), Text: unescape(m.Content)})
+	}
+	return nil
+}
+
+// start returns the id after which a first reading begins.
 func (s source) start(ctx context.Context, dm snowflake, since time.Time) (snowflake, error) {
 	page, err := s.page(ctx, dm, url.Values{"limit": {"1"}})
 	if err != nil || len(page) == 0 {
-		return "", err
+		return "0", err
 	}
 	switch newest, start := page[len(page)-1], snowflakeAt(since); {
 	case newest.at().Before(since):

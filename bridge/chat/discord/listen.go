@@ -41,7 +41,7 @@ func (s source) Connect(ctx context.Context, socket *live.Socket) error {
 		if !ok {
 			return errors.New("Discord: the connection to the Gateway dropped")
 		}
-		if err := l.handle(ctx, e); err != nil {
+		if err := socket.Contain(func() error { return l.handle(ctx, e) }); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"net/url"
 	"slices"
@@ -31,7 +32,8 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 	if err != nil {
 		return "", err
 	}
-	after := cmp.Or(micros(from.Bookmark), from.Since.UnixMicro())
+	bookmark := cmp.Or(from.Bookmark, s.firstBookmark(from))
+	after := micros(bookmark)
 	all, whole, err := s.gather(ctx, p.channel, after, from.Open)
 	// A message from after the reading began may be newer than one in a thread
 	// that had been read by then. A second reading has everything up to it.
@@ -43,30 +45,43 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 		return "", err
 	}
 
-	bookmark := from.Bookmark
 	for _, m := range all {
 		if at := micros(m.TS); at <= after || at > whole {
 			continue
 		}
 		bookmark = m.TS
-		if p.wrote(m) {
-			if err := inbox.Own(bridge.Quoted{Message: posted(m.TS), Text: unescape(m.Text)}); err != nil {
-				return "", err
-			}
-		}
-		if !m.isFromSomeone(p.identity) {
-			continue
-		}
-		in := m.inbound(p.identity)
-		in.Direct = in.Direct && in.Sender == s.owner
-		if in.Reply != nil {
-			in.Reply.Text = quote(p.identity, m.Thread, all)
-		}
-		if _, err := inbox.Receive(in); err != nil {
+		if err := bridge.ContainEvent(inbox, func() error { return s.handOver(inbox, p.identity, m, all) }); err != nil {
 			return "", err
 		}
 	}
 	return bookmark, nil
+}
+
+// firstBookmark is by Slack's clock, so that once it is saved, this machine's no longer matters.
+func (s source) firstBookmark(from bridge.Reading) string {
+	start := s.connections.PlatformTime(from.Since).UnixMicro()
+	for _, ts := range from.Open { // What follows a card may answer it, whatever the clocks said.
+		start = min(start, micros(ts)-1)
+	}
+	start = max(start, 0)
+	return fmt.Sprintf("%d.%06d", start/1e6, start%1e6)
+}
+
+func (s source) handOver(inbox bridge.Inbox, bot identity, m message, all []message) error {
+	if bot.wrote(m) {
+		return inbox.Own(bridge.Quoted{Message: posted(m.TS), Text: unescape(m.Text)})
+	}
+	if !m.isFromSomeone(bot) {
+		return nil
+	}
+	in := m.inbound(bot)
+	in.At = s.connections.LocalTime(in.At)
+	in.Direct = in.Direct && in.Sender == s.owner
+	if in.Reply != nil {
+		in.Reply.Text = quote(bot, m.Thread, all)
+	}
+	_, err := inbox.Receive(in)
+	return err
 }
 
 // gather returns the recent messages and the threads that may have news, oldest

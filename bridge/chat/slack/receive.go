@@ -19,12 +19,17 @@ const (
 
 // receive acknowledges an envelope unless it should come again. It returns only fatal errors.
 func (conn *connection) receive(ctx context.Context, envelope socketmode.Request) error {
-	e, err := decode(conn.pins.identity, envelope)
+	var e *event
+	err := conn.socket.Contain(func() (err error) {
+		e, err = decode(conn.pins.identity, envelope)
+		return err
+	})
 	if err != nil {
 		conn.chat.log.Warn("skipped a Slack event that could not be read", "error", err)
 	}
 	if e != nil {
-		if err := conn.store(ctx, e); errors.Is(err, bridge.ErrFatal) {
+		err := conn.socket.Contain(func() error { return conn.store(ctx, e) })
+		if errors.Is(err, bridge.ErrFatal) {
 			return err
 		} else if err != nil {
 			return nil // The socket has reported it.
@@ -42,6 +47,9 @@ func (conn *connection) store(ctx context.Context, e *event) error {
 			conn.socket.Missed(fmt.Errorf("look up a message's context: %w", err))
 		}
 		return err
+	}
+	if !e.Tap {
+		e.At = conn.chat.connections.LocalTime(e.At)
 	}
 	return conn.socket.Receive(e.Inbound)
 }

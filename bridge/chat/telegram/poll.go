@@ -162,20 +162,31 @@ func (p *poller) handle(ctx context.Context, raw json.RawMessage) error {
 	if err := json.Unmarshal(raw, &head); err != nil {
 		return fmt.Errorf("read an update's id: %w", err)
 	}
-	var u update
-	if err := json.Unmarshal(raw, &u); err != nil {
-		p.chat.log.Warn("skipped a Telegram update that could not be read", "error", err)
-	} else if in, ok := u.inbound(); ok {
-		toast, err := p.inbox.Receive(in)
-		if err != nil {
-			return err
-		}
-		if in.Tap {
-			p.aside.Go(func() { p.acknowledge(ctx, u.Tap.ID, toast) })
-		}
+	if err := bridge.ContainEvent(p.inbox, func() error { return p.store(ctx, raw) }); err != nil {
+		return err
 	}
 	p.offset = head.ID + 1
 	return nil
+}
+
+func (p *poller) store(ctx context.Context, raw json.RawMessage) error {
+	var u update
+	if err := json.Unmarshal(raw, &u); err != nil {
+		p.chat.log.Warn("skipped a Telegram update that could not be read", "error", err)
+		return nil
+	}
+	in, ok := u.inbound()
+	if !ok {
+		return nil
+	}
+	if !in.Tap {
+		in.At = p.chat.client.LocalTime(in.At)
+	}
+	toast, err := p.inbox.Receive(in)
+	if err == nil && in.Tap {
+		p.aside.Go(func() { p.acknowledge(ctx, u.Tap.ID, toast) })
+	}
+	return err
 }
 
 // acknowledge stops the button's spinner. The answer is already stored, so a failure changes nothing.

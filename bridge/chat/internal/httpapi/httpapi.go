@@ -20,23 +20,29 @@ const (
 )
 
 // Client is one chat's connections. It follows no redirect, which would take the token along.
-type Client struct{ transport *http.Transport }
+type Client struct {
+	transport *http.Transport
+	clock     *clock
+}
 
 // NewClient speaks only HTTP/1, where a request that times out takes its connection with it.
 // HTTP/2 would go on using one that died unseen, as on a change of network, for many minutes.
 func NewClient() Client {
 	var protocols http.Protocols
 	protocols.SetHTTP1(true)
-	return Client{&http.Transport{Proxy: http.ProxyFromEnvironment, Protocols: &protocols, IdleConnTimeout: 90 * time.Second}}
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, Protocols: &protocols, IdleConnTimeout: 90 * time.Second}
+	return Client{transport, &clock{}}
 }
 
 // Do makes one request, whose context must have a deadline. Reading past MaxResponse fails.
 func (c Client) Do(request *http.Request) (*http.Response, error) {
+	sent := time.Now()
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {
 		c.Reset()
 		return nil, err
 	}
+	c.clock.observe(response, sent, time.Now())
 	response.Body = http.MaxBytesReader(nil, response.Body, MaxResponse)
 	return response, nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"beckon/bridge"
+	"beckon/internal/contain"
 )
 
 // readHistory alone moves the bookmark, so an event from the socket can never carry it past a gap.
@@ -36,7 +37,7 @@ func (l *Listener) readUntilDone(ctx context.Context, inbox bridge.Inbox) error 
 
 	for pauses := bridge.Backoff(); ; {
 		wasUp := l.isUp()
-		err := l.read(ctx, inbox)
+		err := contain.Run(func() error { return l.read(ctx, inbox) })
 		switch {
 		case err == nil:
 			if l.finish(); wasUp && l.isUp() {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"beckon/bridge"
+	"beckon/internal/contain"
 )
 
 const (
@@ -21,6 +22,8 @@ const (
 	// historyFirst is how long a new connection's events wait for older ones from
 	// history. It leaves time to acknowledge a tap within the platforms' 3 s.
 	historyFirst = 1500 * time.Millisecond
+	// typedPatience is that wait for typed text, whose order matters and which comes again if it is not acknowledged.
+	typedPatience = 20 * time.Second
 	// pollEvery guards against a socket that is down, or that is up and gets nothing.
 	// With no card open, only a command can be missed, and idlePollEvery applies.
 	pollEvery     = time.Minute
@@ -84,8 +87,8 @@ func (l *Listener) request() (done <-chan struct{}) {
 func (l *Listener) connect(ctx context.Context, inbox bridge.Inbox) error {
 	pauses := bridge.Backoff()
 	for {
-		socket := &Socket{listener: l, inbox: inbox}
-		err := l.source.Connect(ctx, socket)
+		socket := &Socket{listener: l, inbox: inbox, stopped: ctx.Done()}
+		err := contain.Run(func() error { return l.source.Connect(ctx, socket) })
 		l.setUp(false)
 		switch {
 		case ctx.Err() != nil:
@@ -129,8 +132,10 @@ func pause(ctx context.Context, pauses backoff.BackOff, after error) bool {
 type Socket struct {
 	listener *Listener
 	inbox    bridge.Inbox
-	opened   atomic.Pointer[opening]
-	carried  atomic.Bool
+	stopped  <-chan struct{}
+	// opened is the start of the connection, and gap is that or the latest event that it missed.
+	opened, gap atomic.Pointer[opening]
+	carried     atomic.Bool
 }
 
 type opening struct {
@@ -141,16 +146,42 @@ type opening struct {
 // Up says that the platform now sends every event here.
 func (s *Socket) Up() {
 	s.listener.setUp(true)
-	s.opened.Store(&opening{at: time.Now(), caughtUp: s.listener.request()})
+	s.opened.Store(s.noteGap())
 }
+
+func (s *Socket) noteGap() *opening {
+	gap := &opening{at: time.Now(), caughtUp: s.listener.request()}
+	s.gap.Store(gap)
+	return gap
+}
+
+// awaitHistory lets what was typed in a gap go first.
+func (s *Socket) awaitHistory(in bridge.Inbound) error {
+	gap, patience := s.gap.Load(), typedPatience
+	if gap == nil {
+		return nil
+	}
+	if in.Tap {
+		patience = historyFirst
+	}
+	select {
+	case <-gap.caughtUp:
+	case <-time.After(time.Until(gap.at.Add(patience))):
+	case <-s.stopped:
+		if !in.Tap { // Unlike a tap, it will be in the history.
+			return context.Canceled
+		}
+	}
+	return nil
+}
+
+// Contain is bridge.ContainEvent for this socket's inbox.
+func (s *Socket) Contain(handle func() error) error { return bridge.ContainEvent(s.inbox, handle) }
 
 // Receive stores an event. If it fails, the event must not be acknowledged.
 func (s *Socket) Receive(in bridge.Inbound) error {
-	if opened := s.opened.Load(); opened != nil {
-		select {
-		case <-opened.caughtUp:
-		case <-time.After(time.Until(opened.at.Add(historyFirst))):
-		}
+	if err := s.awaitHistory(in); err != nil {
+		return err
 	}
 	s.carried.Store(true)
 	_, err := s.inbox.Receive(in)
@@ -163,7 +194,7 @@ func (s *Socket) Receive(in bridge.Inbound) error {
 // Missed says that an event was not stored. If it was typed, it is then read from history.
 func (s *Socket) Missed(cause error) {
 	s.inbox.Report(cause)
-	s.listener.request()
+	s.noteGap()
 }
 
 // Rival says that another program listens with the same token.

@@ -1,0 +1,22 @@
+package bridge
+
+import "context"
+
+// Stepped is one chat of a router that does not run, for a test that takes each step itself.
+type Stepped struct {
+	Inbox
+	sender *sender
+}
+
+// Step returns the router's end of a chat.
+func (r *Router) Step(chat Chat) Stepped {
+	l := newLine(r, chat)
+	return Stepped{l, newSender(l)}
+}
+
+// Send brings the chat up to date.
+func (s Stepped) Send(ctx context.Context) error {
+	s.sender.burst = burst{} // Steps come faster than cards ever do.
+	_, err := s.sender.drain(ctx)
+	return err
+}

@@ -1,0 +1,99 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"beckon/cards"
+	"beckon/internal/contain"
+)
+
+// ContainEvent runs a chat's handling of one event. If that panics, the inbox is told and the event is passed over.
+func ContainEvent(inbox Inbox, handle func() error) error {
+	err := contain.Run(handle)
+	if !errors.Is(err, contain.ErrPanic) {
+		return err
+	}
+	inbox.Report(fmt.Errorf("%w: %w", ErrSkipped, err))
+	return nil
+}
+
+// noteSkipped tells the owner only once, since the event may be a stranger's.
+func (l *line) noteSkipped(cause error) {
+	l.router.editFaults(func(tx *cards.Tx) {
+		if tx.NoteFault("read an event from "+l.info.Name, cause) {
+			tx.AddNote(l.info.Address, cards.Note{Silent: true, Prompted: true, Text: "Something that came from " +
+				l.info.Name + " could not be read. If you have just written or tapped, that was not used."})
+		}
+	})
+}
+
+// editFaults also logs the faults that are new, whichever process met them.
+func (r *Router) editFaults(edit func(*cards.Tx)) {
+	var faults []cards.Fault
+	err := r.Store.Update(func(tx *cards.Tx) error {
+		edit(tx)
+		faults = tx.FaultsToLog()
+		return nil
+	})
+	if err != nil {
+		return // The other tasks report a fault in the store.
+	}
+	for _, f := range faults {
+		r.Log.Error("could not "+f.Task+"; the rest goes on", "error", f.Cause)
+	}
+}
+
+func (r *Router) noteFault(task string, cause error) {
+	r.editFaults(func(tx *cards.Tx) { tx.NoteFault(task, cause) })
+}
+
+func (r *Router) clearFault(task string) { r.editFaults(func(tx *cards.Tx) { tx.ClearFault(task) }) }
+
+func (r *Router) logFaults(context.Context) (time.Time, error) {
+	r.editFaults(func(*cards.Tx) {})
+	return time.Time{}, nil
+}
+
+// contained makes a panic in work a fault, which stands until work next succeeds.
+func (r *Router) contained(name string, work task) task {
+	stands := false
+	return func(ctx context.Context) (next time.Time, err error) {
+		err = contain.Run(func() (err error) {
+			next, err = work(ctx)
+			return err
+		})
+		switch {
+		case errors.Is(err, contain.ErrPanic):
+			stands = true
+			r.noteFault(name, err)
+			return time.Time{}, nil
+		case err == nil && stands:
+			stands = false
+			r.clearFault(name)
+		}
+		return next, err
+	}
+}
+
+// keepRunning starts long work again after a panic. The fault stands until the work has run for a while.
+func (r *Router) keepRunning(ctx context.Context, name string, work func() error) error {
+	const steady = time.Minute
+	pauses := Backoff()
+	for {
+		recovered := time.AfterFunc(steady, func() { r.clearFault(name) })
+		err := contain.Run(work)
+		recovered.Stop()
+		if !errors.Is(err, contain.ErrPanic) {
+			return err
+		}
+		r.noteFault(name, err)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pauses.NextBackOff()):
+		}
+	}
+}
