@@ -91,7 +91,8 @@ func (a *audit) isOwed(x *act) bool {
 func (a *audit) checkChoice(s *script, card cards.Card) {
 	chosen := slices.DeleteFunc(slices.Clone(card.Mail), func(m cards.Mail) bool { return m.Option == "" || m.Default })
 	defaults := slices.DeleteFunc(slices.Clone(card.Mail), func(m cards.Mail) bool { return !m.Default })
-	if len(chosen) > 1 || len(defaults) > 1 || len(defaults) > 0 && !s.expires || card.Status == cards.StatusOpen && !card.Deadline.IsZero() {
+	overdue := card.Status == cards.StatusOpen && card.IsDue(time.Now()) // One that was offered again is not.
+	if len(chosen) > 1 || len(defaults) > 1 || len(defaults) > 0 && !s.expires || overdue {
 		a.fail(s, "it is %s, with the mail %+v", card.Status, card.Mail)
 	}
 	explained := len(chosen) == 0
@@ -186,5 +187,6 @@ func isTrue(m fakechat.Message, card cards.Card, chat string) bool {
 			return false
 		}
 	}
-	return strings.Count(m.Text, "It was picked up") == len(recent) && open == (len(m.Buttons) > 0) && open == strings.Contains(m.Text, "Tap, or reply")
+	invites := strings.Contains(m.Text, "Tap, or reply") || strings.Contains(m.Text, "You can still choose")
+	return strings.Count(m.Text, "It was picked up") == len(recent) && open == (len(m.Buttons) > 0) && open == invites
 }
