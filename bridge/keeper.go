@@ -10,8 +10,8 @@ import (
 	"beckon/internal/text"
 )
 
-// Ringing again wakes an idle agent again, which costs a request to its model.
-// So a session that cannot take its mail, as during an outage, is rung less and less often.
+// Ringing again can wake an idle agent again, which costs a request to its model.
+// So a session that does not take its mail is rung less and less often.
 const (
 	firstRering = 5 * time.Second
 	lastRering  = 5 * time.Minute
@@ -37,6 +37,7 @@ func (k *keeper) sweep(context.Context) (next time.Time, err error) {
 	store := k.router.Store
 	return time.Time{}, store.Update(func(tx *cards.Tx) error {
 		quiet := NewQuiet(store, tx, k.router.Notify)
+		away := quiet.OwnerAway()
 		rung, asking := map[string]time.Time{}, sync.OnceValue(func() map[string]bool { return k.asking(tx) })
 		for _, session := range tx.LiveSessions() {
 			id := session.Origin.Session
@@ -48,10 +49,16 @@ func (k *keeper) sweep(context.Context) (next time.Time, err error) {
 				continue
 			}
 			k.ringAgain(tx, id, rung)
-			k.noteWaiting(tx, session, quiet)
+			if away {
+				tellQuestion(tx, session)
+				tellDeskWait(tx, session)
+			}
 			k.noteSilence(tx, session, asking)
 		}
 		k.rung = rung
+		if away {
+			tellUntold(tx, quiet)
+		}
 		if after := k.router.Notify.Remind; after > 0 && now.Sub(k.reminded).Abs() >= min(after/10, time.Minute) {
 			k.reminded = now
 			for _, card := range tx.OpenCards() {
@@ -76,35 +83,18 @@ func (k *keeper) ringAgain(tx *cards.Tx, session string, rung map[string]time.Ti
 	}
 }
 
-// noteWaiting passes on a question that a turn ended on before the owner counted as away.
-func (k *keeper) noteWaiting(tx *cards.Tx, session cards.Session, quiet Quiet) {
-	if session.Question != "" && quiet.OwnerAway() {
-		tx.EditSession(session.Origin.Session, func(s *cards.Session) { s.Question = "" })
-		_, _ = tx.Raise(TurnNotice(session.Origin, session.Question, true)) // Nothing in it can be refused.
-	}
-}
-
-// TurnNotice reports a turn's last words.
-func TurnNotice(origin cards.Origin, lastWords string, asks bool) cards.Card {
-	notice := cards.Card{Kind: cards.Notice, Title: "The agent has finished its turn", Summary: lastWords, Origin: origin}
-	if asks {
-		notice.Title, notice.Asks = "The agent is waiting for your answer", true
-	}
-	return notice
-}
-
 // asking returns the sessions that have waited on a card lately, which is no silence.
 func (k *keeper) asking(tx *cards.Tx) map[string]bool {
 	sessions := map[string]bool{}
 	for _, c := range tx.OpenSince(k.swept.Add(-k.router.Notify.Silence)) {
-		sessions[c.Origin.Session] = sessions[c.Origin.Session] || c.Kind != cards.Notice
+		sessions[c.Origin.Session] = sessions[c.Origin.Session] || c.Kind != cards.Notice && !c.Steered()
 	}
 	return sessions
 }
 
 func (k *keeper) noteSilence(tx *cards.Tx, session cards.Session, asking func() map[string]bool) {
 	id, limit := session.Origin.Session, k.router.Notify.Silence
-	if !session.Working || session.Halted || limit == 0 || k.swept.Sub(k.awakeSince) < limit {
+	if !session.Working || session.Halted || session.WaitsAtDesk() || limit == 0 || k.swept.Sub(k.awakeSince) < limit {
 		return
 	}
 	last := k.router.Store.LastActivity(id)

@@ -22,11 +22,16 @@ func NewQuiet(store *cards.Store, tx *cards.Tx, notify config.Notify) Quiet {
 	return Quiet{tx: tx, notify: notify, pauses: pauses, now: time.Now().In(cmp.Or(notify.Zone, time.Local))}
 }
 
-// OwnerAway reports whether the owner has typed no prompt for long enough to have left.
-func (q Quiet) OwnerAway() bool { return q.now.Sub(q.tx.LastTyping()) >= q.notify.Away }
+// OwnerAway reports whether the owner has acted in a DM since their last prompt, or has typed none for long enough.
+func (q Quiet) OwnerAway() bool { return !q.typedWithin(q.notify.Away) }
 
-// OwnerAtDesk reports whether the owner has typed a prompt within the grace.
-func (q Quiet) OwnerAtDesk() bool { return q.now.Sub(q.tx.LastTyping()) < q.notify.Grace }
+// OwnerAtDesk reports whether the owner has typed a prompt within the grace, and has not acted in a DM since.
+func (q Quiet) OwnerAtDesk() bool { return q.typedWithin(q.notify.Grace) }
+
+func (q Quiet) typedWithin(span time.Duration) bool {
+	typed := q.tx.LastTyping()
+	return q.now.Sub(typed) < span && !q.tx.LastAct().AwaySince(typed)
+}
 
 // HeldFor returns how much longer a mute or quiet hours keep an ordinary card back.
 func (q Quiet) HeldFor() time.Duration {
@@ -48,6 +53,11 @@ type Hold struct {
 	passes bool
 }
 
+// MakesSound reports whether a card is urgent enough for a push.
+func MakesSound(card cards.Card, notify config.Notify) bool {
+	return card.Urgency != cards.Low && card.Urgency.Rank() >= cards.Urgency(notify.MinUrgency).Rank()
+}
+
 // Hold says what would happen to the card's push now.
 func (q Quiet) Hold(card cards.Card) Hold {
 	session, _ := q.tx.Session(card.Origin.Session)
@@ -59,7 +69,10 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 	waitFor := func(why string, until time.Time) Hold {
 		return Hold{Why: why + " until " + clock(until, q.now), Until: until}
 	}
-	hold := Hold{Silent: card.Urgency == cards.Low || card.Urgency.Rank() < cards.Urgency(q.notify.MinUrgency).Rank()}
+	hold := Hold{Silent: !MakesSound(card, q.notify)}
+	if card.Kind == cards.Notice && card.Outcome != "" { // What it tells of was over before it could be sent.
+		hold.Silent = true
+	}
 	quietUntil, mutedUntil := q.notify.Quiet.End(q.now), q.tx.MutedUntil()
 	switch {
 	case card.Solicited && (len(card.Mail) > 0 || card.Remote != nil && card.Remote.ID == ""): // The receipt for a command, which the owner is looking for.
@@ -88,6 +101,9 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 	if card.Remote != nil { // Only that machine's desk will do.
 		machine, _ := q.tx.Machine(card.Remote.Machine)
 		typed = machine.Typed
+	}
+	if q.tx.LastAct().AwaySince(typed) {
+		return hold
 	}
 	until := earliest(card.Created, typed.Add(time.Nanosecond)).Add(q.notify.Grace)
 	if until.After(q.now) && (card.Deadline.IsZero() || card.Deadline.After(until.Add(q.notify.Grace))) {

@@ -72,7 +72,7 @@ type SessionStatus struct {
 	Repo   string `json:"repo"`
 	Branch string `json:"branch"`
 	Task   string `json:"task"`
-	// State is working, idle, waiting (on an open card), halted, off, or offline (its machine is).
+	// State is working, idle, waiting (on a card or at the desk), halted, off, or offline (its machine is).
 	State      string    `json:"state"`
 	LastActive time.Time `json:"last_active"`
 	// Machine is set if it runs on another.
@@ -105,7 +105,7 @@ func Sessions(store *cards.Store, tx *cards.Tx) []SessionStatus {
 			status.State = "off"
 		case s.Halted:
 			status.State = "halted"
-		case hasDialog[o.Session] || asks[o.Session] && !s.Working:
+		case hasDialog[o.Session] || s.WaitsAtDesk() || asks[o.Session] && !s.Working:
 			status.State = "waiting"
 		case s.Working || s.Background:
 			status.State = "working"

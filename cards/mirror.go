@@ -47,6 +47,7 @@ func (c Card) Shared() Card {
 func (s Session) Shared() Session {
 	s.Origin.Dir, s.Origin.Host = "", ""
 	s.Client, s.Question, s.Silence, s.Allowed = proc.Process{}, "", time.Time{}, nil
+	s.Untold, s.Desk = Untold{}, DeskWait{Since: s.Desk.Since}
 	return s
 }
 

@@ -14,11 +14,46 @@ func (tx *Tx) LastTyping() time.Time {
 	return at
 }
 
+// Act is the owner's latest tap or message in a DM.
+type Act struct {
+	At time.Time `json:"at"`
+	// Back means that it said that they are at the desk. Any other act shows that they are not.
+	Back bool `json:"back,omitempty"`
+}
+
+// AwaySince reports whether the act shows that the owner has left since they typed a prompt at that moment.
+func (a Act) AwaySince(typed time.Time) bool { return !a.Back && a.At.After(typed) }
+
+// Equal reports whether two acts are the same.
+func (a Act) Equal(other Act) bool { return a.At.Equal(other.At) && a.Back == other.Back }
+
+// LastAct returns the owner's latest act in a DM.
+func (tx *Tx) LastAct() Act {
+	act, _ := get[Act](tx, metaBucket, "act")
+	return act
+}
+
+// NoteAct records an act, which may have been read long after it was made. It then overrides nothing that came later.
+// One with no time, or one yet to come, was made just now.
+func (tx *Tx) NoteAct(act Act) {
+	if act.At.IsZero() || act.At.After(tx.now) {
+		act.At = tx.now
+	}
+	if last := tx.LastAct().At; act.At.Before(last) && !last.After(tx.now) {
+		return
+	}
+	put(tx, metaBucket, "act", act)
+	if act.Back && act.At.After(tx.LastTyping()) {
+		put(tx, metaBucket, "typed", act.At)
+	}
+	tx.ring(tx.store.serverBell())
+}
+
 // NoteAway records that the owner has just acted in a DM, and so is not at the desk.
-func (tx *Tx) NoteAway() { put(tx, metaBucket, "away", tx.now) }
+func (tx *Tx) NoteAway() { tx.NoteAct(Act{}) }
 
 // NoteBack records that the owner has just said that they are at the desk again.
-func (tx *Tx) NoteBack() { put(tx, metaBucket, "typed", tx.now) }
+func (tx *Tx) NoteBack() { tx.NoteAct(Act{Back: true}) }
 
 // Mute holds all pushes until a moment. A past one lifts the mute.
 func (tx *Tx) Mute(until time.Time) {

@@ -37,6 +37,10 @@ type Session struct {
 	Background bool `json:"background,omitempty"`
 	// Question is what its last turn ended on, kept in case the owner turns out to be away.
 	Question string `json:"question,omitempty"`
+	// Untold is the same for a turn that ended on no question.
+	Untold Untold `json:"untold,omitzero"`
+	// Desk is set from a dialog that only the desk can answer until the agent is seen to go on.
+	Desk DeskWait `json:"desk,omitzero"`
 	// Silence is the last activity that the owner has been told about being the last.
 	Silence time.Time `json:"silence,omitzero"`
 	// Allowed has a digest of each command that the owner has allowed for the rest of the session.
@@ -164,7 +168,11 @@ func (tx *Tx) EndSession(id string) {
 	for _, c := range tx.Dialogs(id) {
 		tx.EndDialog(c.ID, why)
 	}
+	tx.EndDeskWait(id, why)
 	tx.EditSession(id, func(s *Session) {
+		if !s.Unattended { // Whoever closed it saw its last turn. An unattended run ends by itself.
+			s.Untold = Untold{}
+		}
 		s.Ended, s.Client, s.Working, s.Background, s.Question, s.Allowed = tx.now, proc.Process{}, false, false, "", nil
 	})
 	tx.pruneLater(sessionsBucket, id)
@@ -194,6 +202,7 @@ func (tx *Tx) saveSession(before, s Session) {
 	}
 	id := s.Origin.Session
 	put(tx, sessionsBucket, id, s)
+	tx.index(metaBucket, untoldPrefix+id, !s.Untold.At.IsZero())
 	if tx.has(liveBucket, id) != s.Ended.IsZero() {
 		tx.index(liveBucket, id, s.Ended.IsZero())
 		put(tx, metaBucket, "turnover", tx.now)

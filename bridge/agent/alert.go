@@ -1,6 +1,9 @@
 package agent
 
 import (
+	"slices"
+
+	"beckon/bridge"
 	"beckon/cards"
 	"beckon/config"
 )
@@ -31,7 +34,16 @@ func (v *visit) raiseOnce(tx *cards.Tx, draft cards.Card) (cards.Card, error) {
 			return open, tx.Revise(open.ID, draft)
 		}
 	}
+	// One step or stop can trip several checks, and makes one sound.
+	if slices.ContainsFunc(tx.OpenCardsOf(v.in.Session), v.isFresh) {
+		draft.Urgency = cards.Low
+	}
 	return tx.Raise(draft)
+}
+
+// isFresh reports whether a card is an alert that this very hook has raised.
+func (v *visit) isFresh(c cards.Card) bool {
+	return c.Kind == cards.Alert && c.Created.After(v.now) && bridge.MakesSound(c, v.Config.Notify)
 }
 
 // announce follows a new alert. The person is told if it reached no DM, even if they have been told of an earlier one.

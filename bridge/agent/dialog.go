@@ -9,7 +9,6 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/text"
 )
 
 // Dialog is a prompt that the client is showing: a permission, a plan, or some questions.
@@ -70,19 +69,26 @@ func (in Input) commandDigest() string { return digest(in.Dir, in.Dialog.Command
 
 // asking raises the dialog's cards, unless the owner has already allowed this command.
 func (v *visit) asking() error {
-	if v.in.Dialogs == DeskOnly {
-		return v.reportDialog()
+	var (
+		refused error
+		drafts  []cards.Card
+	)
+	if v.in.Dialogs != DeskOnly {
+		drafts = v.dialogCards() // This reads memory, so not under the store's lock.
 	}
-	var refused error
-	drafts := v.dialogCards() // This reads memory, so not under the store's lock.
 	err := v.look(func(tx *cards.Tx) {
 		session, _ := tx.Session(v.in.Session)
 		switch {
 		case v.off:
 		case v.in.Dialog.Command != "" && !session.Halted && slices.Contains(session.Allowed, v.in.commandDigest()):
 			v.out.Decision = &Decision{Allow: true}
-		case !v.in.stalls() || v.worthStalling(tx, drafts[0]):
+		case v.in.Dialogs == DeskOnly || v.in.stalls() && !v.worthStalling(tx, drafts[0]):
+			v.waitAtDesk(tx, v.in)
+		default:
 			v.dialog, refused = raiseAll(tx, drafts)
+			if refused != nil {
+				v.waitAtDesk(tx, v.in)
+			}
 		}
 	})
 	if err != nil {
@@ -113,20 +119,4 @@ func endDialog(tx *cards.Tx, ids []string, outcome string) {
 	for _, id := range ids {
 		tx.EndDialog(id, outcome)
 	}
-}
-
-// reportDialog tells an absent owner of a dialog that only the desk can answer.
-func (v *visit) reportDialog() error {
-	if v.off || !v.Config.HasChat() {
-		return nil
-	}
-	return v.Store.Update(func(tx *cards.Tx) (err error) {
-		if bridge.NewQuiet(v.Store, tx, v.Config.Notify).OwnerAway() {
-			_, err = tx.Raise(cards.Card{
-				Kind: cards.Notice, Origin: v.origin(), Title: "The agent is waiting at a prompt that can be answered only at the desk",
-				Summary: text.Clip(v.mask(v.in.Dialog.Title+"\n"+v.in.Dialog.Detail), 2000), Facts: []string{"A reply reaches the agent only after that."},
-			})
-		}
-		return err
-	})
 }

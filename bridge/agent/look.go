@@ -21,6 +21,7 @@ func (v *visit) look(first func(*cards.Tx)) error {
 		if _, known := tx.Session(v.in.Session); !known {
 			v.attend(tx, "") // The hooks were installed in mid-session.
 		}
+		v.leaveDesk(tx)
 		if first != nil {
 			first(tx)
 		}
@@ -43,7 +44,7 @@ func (v *visit) look(first func(*cards.Tx)) error {
 	}
 	v.session, v.mailbox = session, slices.DeleteFunc(mailbox, func(l cards.Letter) bool { return !v.isMine(l) })
 	v.state.Bell, v.state.Due = v.bell, cards.FirstDeadline(v.open)
-	v.state.LookAgain = v.session.Halted || len(v.mailbox) > 0 || dialogs
+	v.state.LookAgain = v.session.Halted || len(v.mailbox) > 0 || dialogs || session.WaitsAtDesk()
 	v.heedLoop(alert)
 	return nil
 }
@@ -58,7 +59,7 @@ func (v *visit) publish() error {
 	return v.Store.Update(func(tx *cards.Tx) error {
 		tx.EditSession(v.in.Session, func(s *cards.Session) {
 			if s.Working, s.Background, s.NoWake = v.state.Working, v.state.Background, v.in.NoWake; s.Working {
-				s.Question = ""
+				s.Question, s.Untold = "", cards.Untold{}
 			}
 		})
 		return nil

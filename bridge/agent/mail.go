@@ -26,6 +26,9 @@ func (v *visit) offer() {
 	const separator = "\n\n"
 	for _, letter := range slices.DeleteFunc(v.unoffered(), v.mayGoAstray) {
 		written := writeLetter(letter, v.Command)
+		if v.state.Outage.has(letter) {
+			written = writeReminder(letter, v.Command)
+		}
 		room := contextLimit - text.Len(v.out.Context) - len(separator)
 		if text.Len(written) > room && v.out.Context != "" {
 			return // The owner's words are never cut, and they fit in an output of their own.

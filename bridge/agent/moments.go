@@ -2,12 +2,10 @@ package agent
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"beckon/cards"
 	"beckon/detect/loop"
-	"beckon/internal/proc"
 )
 
 const (
@@ -25,7 +23,7 @@ func (v *visit) start() error {
 		v.state = state{}
 		v.forgetSubagents()
 	}
-	v.state.Offered, v.state.Tally.Context = nil, 0 // A summary may have lost the mail.
+	v.state.Offered, v.state.Outage.Mail, v.state.Tally.Context = nil, nil, 0 // A summary may have lost the mail.
 	if !v.in.Unattended {
 		v.out.Watch = v.Store.SessionBell(v.in.Session)
 	}
@@ -66,7 +64,7 @@ func (v *visit) prompt() error {
 
 	err := v.look(func(tx *cards.Tx) {
 		if !typed {
-			v.attend(tx, "")
+			v.attend(tx, v.taskByMail(tx, midTurn))
 			return
 		}
 		v.attend(tx, v.in.Prompt)
@@ -91,10 +89,14 @@ func (v *visit) prompt() error {
 		return cmp.Or(err, v.hear(v.in.Prompt), v.orientByPrompt(true)) // No mail: the person can still withdraw the prompt, and it would go too.
 	case typed:
 		// The same call may be just what the new prompt asks for.
-		v.state.Loop, v.state.FromDM, v.state.Failed = loop.Detector{}, false, ""
+		v.state.Loop, v.state.FromDM = loop.Detector{}, false
 		v.forgetEpisode()
 	}
+	if typed || v.ownerSpokeAgain() {
+		v.state.Outage = outage{}
+	}
 	if !midTurn {
+		v.state.Answer, v.state.Asked = "", false
 		v.state.Turn, v.state.Working, v.state.Unproven, v.state.Continued, v.state.Early = v.in.Turn, true, v.now, 0, false
 		v.state.Seen, err = v.now, cmp.Or(err, v.beginTurn(typed))
 		v.state.Tally = tally{Began: v.now, Context: v.state.Tally.Context + len(v.in.Prompt)}
@@ -111,16 +113,6 @@ func (v *visit) prompt() error {
 	}
 	v.offer()
 	return err
-}
-
-// attend records the session. A prompt becomes its task, unless it only says to go on.
-func (v *visit) attend(tx *cards.Tx, prompt string) {
-	const shortPrompt = 20
-	origin := v.origin()
-	if known, _ := tx.Session(v.in.Session); known.Origin.Task == "" || len(strings.TrimSpace(prompt)) > shortPrompt {
-		origin.Task = prompt
-	}
-	tx.Attend(origin, proc.Find(v.in.PID), v.in.Unattended)
 }
 
 // called is the hot path. In the common case it does not open the store.
@@ -161,7 +153,7 @@ func (v *visit) modelRan() (seen []string) {
 		v.state.Offered = nil
 	}
 	v.state.Turn, v.state.Working, v.state.Unproven, v.state.Early = v.in.Turn, true, time.Time{}, false
-	v.state.Failed = ""
+	v.state.Outage = outage{}
 	return seen
 }
 
@@ -176,7 +168,7 @@ func (v *visit) rung() error {
 	switch {
 	case v.session.Halted && !v.state.Working:
 		return v.confirmHalt()
-	case !v.session.Halted && len(v.mailbox) > 0:
+	case !v.session.Halted && v.worthWaking():
 		// If the turn is running after all, one needless wake-up is enough.
 		v.out.Wake, v.state.Woke, v.state.Unproven = true, v.now, time.Time{}
 	}

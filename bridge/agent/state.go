@@ -34,9 +34,14 @@ type state struct {
 	Background bool `json:"background,omitempty"`
 	// FromDM means that the owner is waiting in a DM to hear how this turn ends.
 	FromDM bool `json:"from_dm,omitempty"`
-	// Failed is the API error last reported, and Warned means that the person knows that no bridge is running.
-	Failed string `json:"failed,omitempty"`
-	Warned bool   `json:"warned,omitempty"`
+	// Answer is what the agent said at this turn's earlier stops, and SentBack is why the latest was turned back.
+	Answer   string `json:"answer,omitempty"`
+	SentBack string `json:"sent_back,omitempty"`
+	// Asked means that the last turn ended on a question.
+	Asked  bool   `json:"asked,omitempty"`
+	Outage outage `json:"outage,omitzero"`
+	// Warned means that the person knows that no bridge is running.
+	Warned bool `json:"warned,omitempty"`
 	// Unproven is when a turn began whose model has not yet been seen to run.
 	Unproven time.Time `json:"unproven,omitzero"`
 	// Woke is when a wake-up was fired that has not yet come back as a prompt.

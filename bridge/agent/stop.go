@@ -5,12 +5,14 @@ import (
 	"slices"
 	"time"
 
+	"beckon/bridge"
 	"beckon/cards"
 )
 
 // rest marks the turn as over.
 func (v *visit) rest() {
 	v.state.Working, v.state.Unproven, v.state.Offered, v.state.Continued = false, time.Time{}, nil, 0
+	v.state.Answer, v.state.SentBack = "", ""
 	v.state.Rested, v.finished = v.now, v.in.Subagent != ""
 }
 
@@ -40,6 +42,7 @@ func (v *visit) stopping() error {
 		err = v.confirmHalt()
 	case len(v.unoffered()) > 0 && v.state.Continued < maxContinued:
 		v.state.Continued++
+		v.keepAnswer("Then it got its mail, and went on:")
 		v.offer()
 		return nil
 	default:
@@ -50,6 +53,7 @@ func (v *visit) stopping() error {
 		}
 		if v.out.Context != "" {
 			v.state.Continued++
+			v.keepAnswer("Then beckon sent it back, and it went on:")
 			v.showReport()
 			return err
 		}
@@ -86,7 +90,7 @@ func (v *visit) aborted() error {
 	if err == nil && v.session.Halted {
 		err = v.confirmHalt()
 	} else {
-		err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0), v.reportFailure())
+		err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0), v.noteFailure())
 	}
 	v.rest()
 	return cmp.Or(err, v.recordTurn())
@@ -100,12 +104,28 @@ func (v *visit) worthHolding() (worth bool) {
 		return false
 	case len(v.unoffered()) > 0: // It came while the turn was being checked, and the next look offers it.
 		return true
-	case v.in.Unattended || len(v.open) == 0:
-		return len(v.open) > 0
+	case len(v.open) == 0:
+		return false
 	}
 	_ = v.Store.View(func(tx *cards.Tx) error { // On a fault, the stop goes through.
-		worth = slices.ContainsFunc(v.open, func(c cards.Card) bool { return c.Created.After(v.state.Rested) && v.worthStalling(tx, c) })
+		worth = slices.ContainsFunc(v.open, func(c cards.Card) bool { return v.worthWaitingFor(tx, c) })
 		return nil
 	})
 	return worth
+}
+
+func (v *visit) worthWaitingFor(tx *cards.Tx, c cards.Card) bool {
+	switch {
+	case c.Steered():
+		return false
+	case !v.in.Unattended:
+		return c.Created.After(v.state.Rested) && v.worthStalling(tx, c)
+	case v.in.Custom || c.Kind == cards.Decision:
+		// A loop shows its notices to a person, and the agent asked for this answer. `beckon answer` can give either.
+		return true
+	case v.Config.Web.On() && v.Store.Serving():
+		return true
+	}
+	held := len(c.Sent) == 0 && bridge.NewQuiet(v.Store, tx, v.Config.Notify).Hold(c).Why != ""
+	return bridge.Reachable(v.Store, tx) && !held
 }

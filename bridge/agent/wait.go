@@ -94,6 +94,7 @@ func (e *Engine) awaitDialog(ctx context.Context, in Input, ids []string, until 
 			case len(answered) < len(ids) && time.Now().After(until):
 				over = true
 				endDialog(tx, ids, in.unanswered())
+				e.waitAtDesk(tx, in, ids...)
 			}
 			return nil
 		})

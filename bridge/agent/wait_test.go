@@ -19,6 +19,9 @@ func withHold(t *testing.T, test func(t *testing.T, r *run)) {
 	synctest.Test(t, func(t *testing.T) {
 		r := begin(t, config.Hint)
 		r.Config.Hold, r.in.Unattended = 5*time.Second, true
+		r.in.Session, r.in.Custom = "loop", true
+		r.at(Started)
+		r.prompt(Prompted)
 		test(t, r)
 	})
 }

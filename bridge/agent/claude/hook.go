@@ -121,6 +121,10 @@ func promptMoment(prompt string) agent.Moment {
 }
 
 func unattended() bool {
+	// `claude --bg` calls itself unattended, but it outlives its turn, waits at a dialog, and can be woken.
+	if os.Getenv("CLAUDE_JOB_DIR") != "" && os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli" {
+		return false
+	}
 	if attended := os.Getenv("CLAUDE_CODE_SESSION_ATTENDED"); attended != "" {
 		return attended == "0"
 	}

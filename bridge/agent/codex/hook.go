@@ -4,7 +4,6 @@ package codex
 import (
 	"encoding/json"
 	"io"
-	"slices"
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
@@ -43,7 +42,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	in.Traits = agent.Traits{NoWake: p.Event == "Interrupt", Dialogs: agent.Ahead, Advice: advice}
 	// The transcript is second best, since a session can be resumed in the other way.
 	pid, args := proc.Ancestor("codex")
-	in.PID, in.Unattended = pid, slices.Contains(args, "exec") || slices.Contains(args, "e") || pid == 0 && p.Transcript.begunByExec()
+	in.PID, in.Unattended = pid, isUnattended(args) || pid == 0 && p.Transcript.begunByExec()
 	switch in.Moment {
 	case agent.Called:
 		output := wire.Text(p.Response)

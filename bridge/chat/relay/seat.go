@@ -24,6 +24,8 @@ type seat struct {
 	caughtUp  int
 	fetching  bool
 	lastOrder int
+	// act is the latest act of the owner that it has been told of.
+	act cards.Act
 }
 
 func (s *seat) machine() string { return cards.Machine{Name: s.name, Identity: s.identity}.Key() }

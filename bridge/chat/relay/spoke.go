@@ -31,6 +31,8 @@ type Spoke struct {
 	number, asked int
 	// receipts wait for the next news.
 	receipts map[string]cards.Receipt
+	// act is the owner's latest in the hub's DM that has been recorded here.
+	act cards.Act
 	// left means that all was delivered on stopping.
 	left bool
 

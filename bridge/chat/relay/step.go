@@ -145,8 +145,12 @@ func (h *Hub) takeNews(tx *cards.Tx, name string, data []byte) error {
 // address writes a word for each seat that is owed one, or has new orders.
 func (h *Hub) address(tx *cards.Tx, out *outgoing) {
 	owed := tx.OwedMachines()
+	act := tx.LastAct()
 	var common *word
 	for _, s := range h.seats {
+		if !act.Equal(s.act) {
+			s.owed, s.act = true, act
+		}
 		var orders []cards.Order
 		if slices.Contains(owed, s.machine()) {
 			orders = firstBatch(tx.Orders(s.machine()))
@@ -158,6 +162,9 @@ func (h *Hub) address(tx *cards.Tx, out *outgoing) {
 		}
 		if common == nil {
 			common = &word{Hub: h.Config.Name, HeldFor: bridge.NewQuiet(h.Store, tx, h.Notify).HeldFor()}
+			if !act.At.IsZero() {
+				common.Act, common.ActAge = act, time.Since(act.At)
+			}
 			if !bridge.Reachable(h.Store, tx) {
 				common.Problem = "the hub cannot reach any chat; run `beckon doctor` on " + h.Config.Name
 			}

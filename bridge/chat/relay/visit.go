@@ -153,6 +153,7 @@ func (v *visit) take(m *nats.Msg) error {
 	if err != nil {
 		return err
 	}
+	v.act = w.Act
 	if !v.hubIsThere() {
 		v.Log.Info("the relay is up", "hub", w.Hub, "name", v.Config.Name)
 	}
@@ -181,6 +182,10 @@ func (v *visit) noteHub(tx *cards.Tx, w word) {
 	}
 	tx.EditRelay(func(s *cards.RelayState) { s.Up, s.Problem, s.Hub, s.Epoch = true, "", w.Hub, w.Epoch })
 	tx.EditLink(cards.RelayChat, func(l *cards.Link) { l.Receiving, l.Problem, l.SendProblem = true, "", w.Problem })
+	// An act is taken once. Dated anew from each word, it could drift past a prompt that followed it.
+	if !w.Act.At.IsZero() && !w.Act.Equal(v.act) {
+		tx.NoteAct(cards.Act{At: time.Now().Add(-w.ActAge), Back: w.Act.Back})
+	}
 	// Hooks must not stall a run for a card that the hub would hold back.
 	if held := max(time.Until(tx.MutedUntil()), 0); (held - w.HeldFor).Abs() > 5*time.Second {
 		tx.Mute(time.Now().Add(w.HeldFor))

@@ -110,6 +110,9 @@ type word struct {
 	// Problem says why the hub cannot reach the owner, and HeldFor is what is left of a mute or of quiet hours.
 	Problem string        `json:"problem,omitempty"`
 	HeldFor time.Duration `json:"held_for,omitempty"`
+	// Act is the owner's latest in the hub's DM, and ActAge how long ago that was: the two clocks may differ.
+	Act    cards.Act     `json:"act,omitzero"`
+	ActAge time.Duration `json:"act_age,omitempty"`
 
 	// Orders starts at the oldest that is unconfirmed, so they are obeyed in order.
 	Orders []cards.Order `json:"orders,omitempty"`

@@ -1,0 +1,52 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/cards"
+	"beckon/detect"
+	"beckon/internal/redact"
+	"beckon/internal/text"
+)
+
+// waitAtDesk records a dialog that has no open card, for `status` and for an owner who turns out to be away.
+func (e *Engine) waitAtDesk(tx *cards.Tx, in Input, cardIDs ...string) {
+	const shown, masked = 2000, 16_000 // A secret that the first cut splits lies far beyond the second.
+
+	if in.Unattended { // The client refuses it.
+		return
+	}
+	lines := []string{in.Dialog.Title, redact.MaskCommand(text.Clip(in.Dialog.Detail, masked), e.Config.Secrets()...)}
+	for _, q := range in.Dialog.Questions {
+		lines = append(lines, q.Text)
+	}
+	what := redact.Mask(strings.Join(lines, "\n"), e.Config.Secrets()...)
+	wait := cards.DeskWait{What: text.Clip(what, shown), Call: digest(in.Dialog.Detail), Subagent: in.Subagent}
+	tx.BeginDeskWait(in.Session, wait, cardIDs...)
+}
+
+// leaveDesk ends the session's wait at the desk, if this event shows that its dialog is over.
+func (v *visit) leaveDesk(tx *cards.Tx) {
+	if session, _ := tx.Session(v.in.Session); session.WaitsAtDesk() && v.isPast(session.Desk) {
+		tx.EndDeskWait(v.in.Session, "That prompt is no longer open.")
+	}
+}
+
+func (v *visit) isPast(wait cards.DeskWait) bool {
+	const oneBatch = 2 * time.Second // Calls that the model made together begin within this.
+	own := wait.Subagent == v.in.Subagent
+	switch v.in.Moment {
+	case Stopping, Aborted, Prompted:
+		return own || v.in.Subagent == "" && !v.subagentRuns(wait.Subagent)
+	case Calling, Asking:
+		return own && v.now.Sub(wait.Since) > oneBatch
+	case Called:
+		// Where the hook runs ahead of the dialog, other commands run beside it.
+		mayBeIt := func(call detect.Event) bool { return call.Tool != detect.Shell || digest(call.Input) == wait.Call }
+		return own && (v.in.Dialogs != Ahead || slices.ContainsFunc(v.in.Calls, mayBeIt))
+	default:
+		return false
+	}
+}
