@@ -154,7 +154,9 @@ func TestGraceHoldsOnlyWhatCanWait(t *testing.T) {
 	r.start()
 	r.Await("Unattended?")
 	r.do(func(tx *cards.Tx) { _, _ = tx.Choose(settled, "pg", cards.ViaTerminal) })
-	r.drain()
+	// A command would show that the sender has caught up, but also that the owner is away.
+	r.raise(cards.Card{Kind: cards.Notice, Title: "The last card", Origin: cards.Origin{Session: "script"}})
+	r.Await("The last card")
 	if sent := r.Find("?"); len(sent) != 2 || !strings.Contains(sent[0].Text, "Critical?") {
 		t.Errorf("got %+v", sent)
 	}

@@ -180,7 +180,7 @@ func TestCodexWaitsOnAPermissionOnlyWhileNobodyIsAtTheDesk(t *testing.T) {
 
 	s.Write("beckon/config.toml", strings.Replace(s.Read("beckon/config.toml"), "1s", "1h", 1))
 	waiting := d.start(s.Home, request)
-	card := s.dm.Await("rm -r build", "The agent is waiting")
+	card := s.dm.Await("rm -r build", "waits for an answer from here until")
 	d.send(s.Home, "s1", d.failure) // A call that ran beside it ends no dialog.
 	s.dm.Tap(card, "Allow")
 	wantDecision(t, waiting, `{"behavior":"allow"}`)
