@@ -58,6 +58,8 @@ func (r *reader) namedArgument(before []word, name string, rest []word) {
 		r.hideValue(value)
 	case hasExtension(name) && hasPart(name, "oauth token bearer") && isGenerated(value.text):
 		r.hide(value)
+	case hasExtension(name) && isHexLogin(value.text):
+		r.hide(value)
 	case hasExtension(name) && looksLikePassword(value.after(":").text): // The login for a host.
 		r.hide(value.after(":"))
 	}

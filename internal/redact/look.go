@@ -61,6 +61,13 @@ func isHex(text string) bool {
 	return text != "" && strings.Trim(text, "0123456789abcdefABCDEF") == ""
 }
 
+// isHexLogin is true of a user and a password that were both drawn in hex.
+func isHexLogin(text string) bool {
+	const shortest = 8
+	user, password, _ := strings.Cut(text, ":")
+	return min(len(user), len(password)) >= shortest && isHex(user+password)
+}
+
 func isUUID(text string) bool {
 	return len(text) == 36 && strings.Count(text, "-") == 4 && text[8] == '-' &&
 		isHex(strings.ReplaceAll(text, "-", ""))

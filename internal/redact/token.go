@@ -49,7 +49,11 @@ func tokenLen(text string) int {
 		from := len(sh.prefix)
 		tail := text[from:sh.tail.skip(text[:min(len(text), enough)], from)]
 		if len(tail) >= sh.least && !isPhrase(tail) {
-			return len(strings.TrimRight(text[:(sh.tail|alnum).skip(text, from)], "."))
+			end := (sh.tail | alnum).skip(text, from)
+			if hasPrefix(text[end:], "=") && alnum.at(text, end+1) { // A checksum after the padding.
+				end = alnum.skip(text, end+1)
+			}
+			return len(strings.TrimRight(text[:end], "."))
 		}
 	}
 	return 0

@@ -94,6 +94,8 @@ func usageOf(name string) (u usage, known bool) {
 		u = usage{needs: "/add /ADD /domain", verbs: "user", operand: 2}
 	case "vault", "bao":
 		u = usage{verbs: "login unseal put", operand: assigned}
+	case "wandb":
+		u = usage{options: "--relogin", verbs: "login", operand: assigned}
 	case "snyk", "ngrok", "rclone":
 		u = usage{verbs: "auth add-authtoken authtoken obscure", operand: 1}
 	case "grafana-cli", "grafana":
