@@ -16,7 +16,9 @@ const BackgroundRuns = "Its background work still runs."
 
 // TurnNotice reports a turn's last words.
 func TurnNotice(origin cards.Origin, lastWords string, asks bool) cards.Card {
-	notice := cards.Card{Kind: cards.Notice, Title: "The agent has finished its turn", Summary: lastWords, Origin: origin}
+	notice := cards.Card{
+		Kind: cards.Notice, Title: "The agent has finished its turn", Summary: lastWords, Origin: origin,
+	}
 	if asks {
 		notice.Title, notice.Asks = "The agent is waiting for your answer", true
 	}
@@ -38,7 +40,8 @@ func tellDeskWait(tx *cards.Tx, session cards.Session) {
 		Kind: cards.Notice, Origin: session.Origin, Summary: session.Desk.What,
 		Title: "The agent has opened a prompt that can be answered only at the desk",
 		Facts: []string{
-			"It has not been seen to go on. A Yes at the desk sends no signal, so if you gave one, the call is still running.",
+			"It has not been seen to go on. " +
+				"A Yes at the desk sends no signal, so if you gave one, the call is still running.",
 			"A reply reaches the agent only after that.",
 		},
 	}
@@ -70,7 +73,8 @@ func tellUntold(tx *cards.Tx, quiet Quiet) {
 			notice.Facts = append(notice.Facts, "That session has ended.")
 		}
 		if i == 0 && skipped > 0 {
-			notice.Facts = append(notice.Facts, "Not reported: "+text.Count(skipped, "earlier turn")+" of other sessions.")
+			earlier := text.Count(skipped, "earlier turn")
+			notice.Facts = append(notice.Facts, "Not reported: "+earlier+" of other sessions.")
 		}
 		_, _ = tx.Raise(notice)
 	}

@@ -114,6 +114,15 @@ func (tx *Tx) Attend(origin Origin, client proc.Process, unattended bool) {
 	tx.saveSession(before, s)
 }
 
+// RenewTask has a card name its session's present task.
+func (tx *Tx) RenewTask(id string) {
+	c, err := tx.Card(id)
+	if s, known := tx.Session(c.Origin.Session); err == nil && known && c.Origin.Task != s.Origin.Task {
+		c.Origin.Task = s.Origin.Task
+		tx.save(&c)
+	}
+}
+
 // EditSession changes a session, if it is known.
 func (tx *Tx) EditSession(id string, edit func(*Session)) {
 	if before, known := tx.Session(id); known {

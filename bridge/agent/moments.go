@@ -64,7 +64,7 @@ func (v *visit) prompt() error {
 
 	err := v.look(func(tx *cards.Tx) {
 		if !typed {
-			v.attend(tx, v.taskByMail(tx, midTurn))
+			v.attendByMail(tx, midTurn)
 			return
 		}
 		v.attend(tx, v.in.Prompt)

@@ -24,17 +24,21 @@ func (v *visit) attend(tx *cards.Tx, prompt string) {
 	tx.Attend(origin, proc.Find(v.in.PID), v.in.Unattended)
 }
 
-// taskByMail returns the latest task among the owner's messages that start this turn, or "".
-func (v *visit) taskByMail(tx *cards.Tx, midTurn bool) (task string) {
+// attendByMail is attend for a prompt that nobody typed. A message of the owner's that starts the turn can be its task.
+func (v *visit) attendByMail(tx *cards.Tx, midTurn bool) {
+	v.attend(tx, "")
 	if v.in.Moment != Woken || midTurn {
-		return ""
+		return
 	}
 	for _, l := range tx.Mailbox(v.in.Session) {
-		if l.Card.Kind == cards.Notice && !l.Card.Asks && scope.NamesTask(l.Text) {
-			task = l.Text
+		if l.Card.Kind != cards.Notice || l.Card.Asks || !scope.NamesTask(l.Text) {
+			continue
+		}
+		v.attend(tx, l.Text)
+		if isReceipt := l.Card.Solicited && l.Card.Summary == ""; isReceipt {
+			tx.RenewTask(l.Card.ID)
 		}
 	}
-	return task
 }
 
 // readable returns the start of a prompt without what a client or a template wrapped it in.

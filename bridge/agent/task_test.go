@@ -11,14 +11,16 @@ import (
 func TestTheTaskIsTheLatestThatAPromptNames(t *testing.T) {
 	const earlier = "fix the build of the shop"
 	const issue = "<pasted_content id=\"1\" lines=\"9\">\n<!-- Thanks for\nfiling! -->\n### Prerequisites\n\n" +
-		"- [x] I have searched\n\n**Describe the bug**\n\nLogin fails on Safari.\n```\ntrace\n```\n---\n</pasted_content>"
+		"- [x] I have searched\n\n**Describe the bug**\n\nLogin fails on Safari.\n" +
+		"```\ntrace\n```\n---\n</pasted_content>"
 	for prompt, want := range map[string]string{
 		"yes": earlier, "continue": earlier, "Yes, please go ahead and do all of it": earlier, "fix it": earlier,
 		"try that again": earlier, "the second option": earlier, "keep going please": earlier, "thanks!": earlier,
 		"sounds good to me": earlier, "do it": earlier, "": earlier,
 
 		"fix the login bug": "", "run the tests": "", "update README": "", "ok, now raise the upload limit": "",
-		"Now add a rate limiter to the API": "", "Close the <div> in `cart.html`": "", "ログインのバグを修正して": "",
+		"Now add a rate limiter to the API": "", "Close the <div> in `cart.html`": "",
+		"ログインのバグを修正して": "",
 
 		issue:                          "Login fails on Safari.",
 		"Fix this issue:\n" + issue:    "Fix this issue: Login fails on Safari.",

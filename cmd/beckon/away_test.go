@@ -126,8 +126,9 @@ func TestMailWaitsOutAnErrorThatWillNotPass(t *testing.T) {
 
 func TestAPermissionAtTheDeskIsToldAndClears(t *testing.T) {
 	for d, request := range map[dialect]string{
-		codexDialect:  `"hook_event_name":"PermissionRequest",` + bashCall("make"),
-		geminiDialect: `"hook_event_name":"Notification","notification_type":"ToolPermission","details":{"command":"make"}`,
+		codexDialect: `"hook_event_name":"PermissionRequest",` + bashCall("make"),
+		geminiDialect: `"hook_event_name":"Notification","notification_type":"ToolPermission",` +
+			`"details":{"command":"make"}`,
 	} {
 		t.Run(d.name, func(t *testing.T) {
 			s := newServed(t, "")
@@ -181,6 +182,7 @@ func TestAnAlertThatEndsATurnFromTheDMMakesOneSound(t *testing.T) {
 	endTurn(s.Home, "s1", "Ready.")
 	s.tell("fix the login bug")
 	wake(s.Home)
+	s.dm.Await("Your message", "Task: fix the login bug")
 	getStuck(s.Home)
 	endTurn(s.Home, "s1", "I give up.")
 	if s.dm.Await("Stuck", "Task: fix the login bug").Silent || !s.dm.Await(finished, "I give up.").Silent {

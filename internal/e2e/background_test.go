@@ -33,7 +33,8 @@ func TestABackgroundSessionEndsItsTurnAndIsWoken(t *testing.T) {
 
 func TestABillingErrorGetsOneWakeUpForEachWordOfTheOwners(t *testing.T) {
 	l := newLab(t, "", "",
-		fakemodel.Turn{Text: "Ready."}, fakemodel.Turn{Status: http.StatusPaymentRequired}, fakemodel.Turn{Text: "Paid."})
+		fakemodel.Turn{Text: "Ready."}, fakemodel.Turn{Status: http.StatusPaymentRequired},
+		fakemodel.Turn{Text: "Paid."})
 	term := l.interactive()
 	term.enter("Pick a database")
 	term.await("Ready.")
