@@ -51,8 +51,9 @@ func (r *Router) offerAgain(tx *cards.Tx, working []*line, card cards.Card) {
 	tx.Postpone(card, now.Add(secondChance))
 	quiet := NewQuiet(r.Store, tx, r.Notify)
 	mayPush := quiet.Hold(card).Why == ""
-	why := "beckon was out of reach when the deadline of “" + shortTitle(card) + "” passed, so a tap may have been lost. " +
-		"The card is offered again until " + clock(now.Add(secondChance), quiet.now) + ". #" + card.ID
+	why := "beckon was out of reach when the deadline of “" + shortTitle(card) + "” passed, " +
+		"so a tap may have been lost. The card is offered again until " +
+		clock(now.Add(secondChance), quiet.now) + ". #" + card.ID
 	for _, l := range doubtful {
 		post := tx.Post(l.info.Address, card.ID)
 		post.OfferedAgain, post.WantsCopy = true, mayPush

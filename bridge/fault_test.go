@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
+	bolt "go.etcd.io/bbolt" //nolint:depguard // The store itself never writes a broken record.
 
 	"beckon/bridge"
 	"beckon/cards"
@@ -54,7 +54,8 @@ func TestARejectedPermissionOffersNoAllow(t *testing.T) {
 		r.Reject("shred")
 		id, m := r.ask(cards.Card{
 			Kind: cards.Dialog, Title: "May it run this?", Origin: cards.Origin{Session: "s1"},
-			Options: []cards.Option{{Key: cards.Allow}, {Key: cards.Deny}}, Prompt: &cards.Prompt{Grants: true, Detail: "shred x"},
+			Options: []cards.Option{{Key: cards.Allow}, {Key: cards.Deny}},
+			Prompt:  &cards.Prompt{Grants: true, Detail: "shred x"},
 		})
 		r.Reply(m, "yep do it")
 		note := r.Await("could not be shown here", "#"+id)
@@ -201,7 +202,9 @@ func TestABrokenRecordStopsNoOtherCard(t *testing.T) {
 	cut, hollow := r.raise(question("Cut?")), r.raise(question("Hollow?"))
 	var whole string
 	rewrite(t, dir, "cards", cut, func(old string) string { whole = old; return old[:20] })
-	rewrite(t, dir, "cards", hollow, func(old string) string { return strings.Replace(old, `"decision"`, `"dialog"`, 1) })
+	rewrite(t, dir, "cards", hollow, func(old string) string {
+		return strings.Replace(old, `"decision"`, `"dialog"`, 1)
+	})
 	rewrite(t, dir, "sessions", "s2", func(string) string { return "{" })
 	r.start()
 	id, m := r.ask(question("Which database?"))

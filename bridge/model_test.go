@@ -30,9 +30,11 @@ func kindsOfCard() map[string]cards.Card {
 		"loop":          {Kind: cards.Alert, Options: alert, Default: "go"},
 		"scope": {Kind: cards.Alert, Options: alert, Default: "go", Topic: cards.TopicScope, Diff: "+flask",
 			Facts: []string{"requirements.txt: new dependency flask"}},
-		"orientation":  {Kind: cards.Alert, Options: alert, Topic: "orientation"},
-		"permission":   {Kind: cards.Dialog, Options: grant, Prompt: &cards.Prompt{Grants: true, Detail: "TOKEN=s3cr3tv4lue make"}},
-		"plan":         {Kind: cards.Dialog, Options: slices.Delete(slices.Clone(grant), 1, 2), Prompt: &cards.Prompt{Grants: true, Detail: long}},
+		"orientation": {Kind: cards.Alert, Options: alert, Topic: "orientation"},
+		"permission": {Kind: cards.Dialog, Options: grant,
+			Prompt: &cards.Prompt{Grants: true, Detail: "TOKEN=s3cr3tv4lue make"}},
+		"plan": {Kind: cards.Dialog, Options: slices.Delete(slices.Clone(grant), 1, 2),
+			Prompt: &cards.Prompt{Grants: true, Detail: long}},
 		"question":     {Kind: cards.Dialog, Options: two, Prompt: &cards.Prompt{}},
 		"multi-choice": {Kind: cards.Dialog, Options: two, Prompt: &cards.Prompt{Multiple: true}},
 		"notice":       {Kind: cards.Notice, Summary: long, Asks: true},
@@ -102,13 +104,16 @@ func ownersActs() []act {
 			w.receive(bridge.Inbound{Text: w.shownID + " " + words})
 		})},
 		{name: "bare option", do: inDM(func(w *world, _ string) { w.receive(bridge.Inbound{Text: "1"}) })},
-		{name: "bare words", says: true, do: inDM(func(w *world, words string) { w.receive(bridge.Inbound{Text: words}) })},
+		{name: "bare words", says: true, do: inDM(func(w *world, words string) {
+			w.receive(bridge.Inbound{Text: words})
+		})},
 		{name: "terminal answer", do: onHub(func(tx *cards.Tx, c cards.Card, _ string) (cards.Card, error) {
 			return terminal.Answer(tx, shell, c, "1")
 		})},
-		{name: "terminal steer", says: true, do: onHub(func(tx *cards.Tx, c cards.Card, words string) (cards.Card, error) {
-			return terminal.Steer(tx, shell, c, words)
-		})},
+		{name: "terminal steer", says: true,
+			do: onHub(func(tx *cards.Tx, c cards.Card, words string) (cards.Card, error) {
+				return terminal.Steer(tx, shell, c, words)
+			})},
 		{name: "terminal cancel", do: onHub(func(tx *cards.Tx, c cards.Card, _ string) (cards.Card, error) {
 			return terminal.Cancel(tx, shell, c)
 		})},
@@ -127,7 +132,9 @@ func ownersActs() []act {
 func otherActs() []act {
 	return []act{
 		{name: "any order", mayGrant: true, do: atHome(func(w *world, tx *cards.Tx) {
-			kinds := []cards.OrderKind{cards.OrderChoose, cards.OrderSeveral, cards.OrderWrite, cards.OrderCancel, cards.OrderUnmask}
+			kinds := []cards.OrderKind{
+				cards.OrderChoose, cards.OrderSeveral, cards.OrderWrite, cards.OrderCancel, cards.OrderUnmask,
+			}
 			card, _ := tx.Card(w.id)
 			tx.Obey(cards.Order{
 				ID: fmt.Sprint(w.Int()), Kind: kinds[w.IntN(len(kinds))], Card: w.id, Via: "Slack",
@@ -226,7 +233,8 @@ func (w *world) take(a act) {
 			w.t.Errorf("mail was lost or changed: %+v became %+v", before.Mail, after.Mail)
 		}
 	}
-	if a.says && refusal == nil && !w.wasDelivered(after, words) && !slices.ContainsFunc(w.chat.messages[said:], explains) {
+	explained := refusal != nil || slices.ContainsFunc(w.chat.messages[said:], explains)
+	if a.says && !explained && !w.wasDelivered(after, words) {
 		w.t.Errorf("the words were lost or changed: %+v\nthe chat says: %+v", after, w.chat.messages[said:])
 	}
 	w.checkShown(after)
@@ -256,9 +264,9 @@ func (w *world) wasDelivered(card cards.Card, words string) (delivered bool) {
 
 func (w *world) checkShown(card cards.Card) {
 	shown := w.chat.messages[w.message.Order-1]
-	wantsButtons := card.Status == cards.StatusOpen && len(card.Options) > 0
-	hasNoButtons := len(shown.Buttons) == 0
-	if !strings.HasSuffix(shown.Text, "#"+w.shownID) || wantsButtons && hasNoButtons || card.Status != cards.StatusOpen && !hasNoButtons {
+	open, hasButtons := card.Status == cards.StatusOpen, len(shown.Buttons) > 0
+	wrongButtons := open && len(card.Options) > 0 && !hasButtons || !open && hasButtons
+	if wrongButtons || !strings.HasSuffix(shown.Text, "#"+w.shownID) {
 		w.t.Errorf("a card that is %s is shown as %+v", card.Status, shown)
 	}
 	for _, store := range slices.Compact([]*cards.Store{w.home, w.hub}) {

@@ -41,7 +41,8 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 		for _, note := range tx.Notes(s.info.Address) {
 			// Where every message makes a sound, a note that should not has to wait as a card would.
 			if !note.Silent || note.Prompted || s.info.Silence || quiet.Hold(cards.Card{Urgency: cards.Normal}).Why == "" {
-				p.add(job{id: nameOfNote(note), rank: replyRank, run: func(ctx context.Context) error { return s.say(ctx, note) }})
+				say := func(ctx context.Context) error { return s.say(ctx, note) }
+				p.add(job{id: nameOfNote(note), rank: replyRank, run: say})
 			}
 		}
 		for _, card := range tx.Outbox(s.info.Address) {

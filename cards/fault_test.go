@@ -64,7 +64,9 @@ func TestACardThatCannotBeLearnedRestsAndIsTriedAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := Open(t.TempDir())
 		c := raiseTimed(t, s, time.Time{})
-		waits := func(tx *Tx) bool { return slices.ContainsFunc(tx.Unlearned(), func(u Card) bool { return u.ID == c.ID }) }
+		waits := func(tx *Tx) bool {
+			return slices.ContainsFunc(tx.Unlearned(), func(u Card) bool { return u.ID == c.ID })
+		}
 		inStore(t, s, func(tx *Tx) {
 			_, err := tx.Write(c.ID, "this one", "Slack")
 			testkit.Check(t, err)

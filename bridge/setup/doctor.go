@@ -153,7 +153,8 @@ func (d *doctor) checkFaults() (checks []Check) {
 		checks = append(checks, failed("fault", "could not "+f.Task+": "+f.Cause, fix))
 	}
 	if len(d.faults) > most {
-		checks = append(checks, failed("fault", fmt.Sprintf("%d more are in the log of `serve`", len(d.faults)-most), fix))
+		rest := fmt.Sprintf("%d more are in the log of `serve`", len(d.faults)-most)
+		checks = append(checks, failed("fault", rest, fix))
 	}
 	return checks
 }

@@ -30,7 +30,9 @@ type Client struct {
 func NewClient() Client {
 	var protocols http.Protocols
 	protocols.SetHTTP1(true)
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, Protocols: &protocols, IdleConnTimeout: 90 * time.Second}
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, Protocols: &protocols, IdleConnTimeout: 90 * time.Second,
+	}
 	return Client{transport, &clock{}}
 }
 
