@@ -4,13 +4,14 @@ import "strings"
 
 // tokens finds the secrets that their own shape gives away.
 func (s *search) tokens() {
-	const shortest = 15
+	const shortest, longestName = 15, 30
 	for start, end := dotted.next(s.text, 0); start < end; start, end = dotted.next(s.text, end) {
 		if strings.HasPrefix(s.text[end:], ":") && digit.at(s.text, end-1) {
 			s.telegramToken(end)
 		}
 		goesOn := sign.at(s.text, end) || hasPrefix(s.text[end:], "~")
-		if !goesOn && (end-start < shortest || classesIn(s.text[start:end])&(upper|digit) == 0) {
+		isName := end-start <= longestName && classesIn(s.text[start:end])&(upper|digit) == 0
+		if !goesOn && (end-start < shortest || isName) {
 			continue
 		}
 		s.dottedTokens(start, end)
