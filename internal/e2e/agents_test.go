@@ -114,11 +114,11 @@ func (b bench) awaitIdle() {
 func (b bench) deniesThenAllows(term terminal, call fakemodel.Turn) {
 	b.T.Helper()
 	b.stage(term, "Make the file", call, call, say("Made it."))
-	b.dm.Reply(b.dm.Await("echo yes > made.txt", "The agent is waiting"), "say why first")
+	b.dm.Reply(b.dm.Await("echo yes > made.txt", "1 Allow"), "no, say why first")
 	b.model.Await("say why first")
 	b.dm.Await("It was denied, and the agent was told")
 	b.wantMade(false)
-	b.dm.Tap(b.dm.Await("echo yes > made.txt", "The agent is waiting"), "Allow")
+	b.dm.Tap(b.dm.Await("echo yes > made.txt", "1 Allow"), "Allow")
 	term.await("Made it.")
 	b.dm.Await("It was allowed, and the agent has gone on")
 	b.wantMade(true)

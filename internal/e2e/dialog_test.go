@@ -42,7 +42,7 @@ func TestAPermissionIsAllowedFromTheDM(t *testing.T) {
 
 func TestAPermissionIsDeniedWithAReason(t *testing.T) {
 	l, _ := askingPermission(t)
-	l.dm.Reply(l.dm.Await("echo yes > made.txt"), "put it under docs instead")
+	l.dm.Reply(l.dm.Await("echo yes > made.txt"), "no, put it under docs instead")
 	l.model.Await("put it under docs instead")
 	l.dm.Await("It was denied, and the agent was told")
 	l.wantMade(false)
