@@ -31,7 +31,7 @@ func TestWordsThatAreNoClearNoGetButtons(t *testing.T) {
 }
 
 func TestTheButtonsCarryTheWordsEitherWay(t *testing.T) {
-	conform(t, func(t *testing.T, r *rig) {
+	conform(t, func(_ *testing.T, r *rig) {
 		denied, m := r.ask(permission("git push --force"))
 		r.Reply(m, "open a pull request instead")
 		r.Tap(r.Await("Allow or deny?", denied), "Deny")

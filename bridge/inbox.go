@@ -29,7 +29,7 @@ func (l *line) Receive(in Inbound) (toast string, err error) {
 			}
 		case tx.FirstSight(l.info.Address, in.ID):
 			tx.EditLink(l.info.Address, func(link *cards.Link) { link.Active = time.Now() })
-			tx.NoteAway()
+			tx.NoteAct(cards.Act{At: e.typedAt()})
 			if !tx.Contain("apply "+l.info.Name+"'s "+in.ID, func() { toast = e.act() }) {
 				toast, later = notUsed, lookup{}
 				e.say("", notUsed)

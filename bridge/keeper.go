@@ -44,25 +44,28 @@ func (k *keeper) sweep(context.Context) (next time.Time, err error) {
 			if session.Machine() != "" { // Its own machine looks after it.
 				continue
 			}
-			tx.CheckAlive(id)
-			if session, _ = tx.Session(id); !session.Ended.IsZero() || quiet.pauses.Covers(session.Origin.Dir) {
-				continue
-			}
-			k.ringAgain(tx, id, rung)
-			if away {
-				tellQuestion(tx, session)
-				tellDeskWait(tx, session)
-			}
-			k.noteSilence(tx, session, asking)
+			tx.Contain("look after session "+id, func() {
+				tx.CheckAlive(id)
+				session, _ := tx.Session(id)
+				if !session.Ended.IsZero() || quiet.pauses.Covers(session.Origin.Dir) {
+					return
+				}
+				k.ringAgain(tx, id, rung)
+				if away {
+					tellQuestion(tx, session)
+					tellDeskWait(tx, session)
+				}
+				k.noteSilence(tx, session, asking)
+			})
 		}
 		k.rung = rung
 		if away {
-			tellUntold(tx, quiet)
+			tx.Contain("report the turns that have ended", func() { tellUntold(tx, quiet) })
 		}
 		if after := k.router.Notify.Remind; after > 0 && now.Sub(k.reminded).Abs() >= min(after/10, time.Minute) {
 			k.reminded = now
 			for _, card := range tx.OpenCards() {
-				k.remind(tx, card, quiet)
+				tx.Contain("remind of card "+card.ID, func() { k.remind(tx, card, quiet) })
 			}
 		}
 		return nil

@@ -19,7 +19,7 @@ func (e exchange) obey(c command, session string) {
 	case c.name == away:
 		e.say("", "You count as away, so each turn's end is reported here, until you type a prompt or send “back”.")
 	case c.name == back:
-		e.tx.NoteBack()
+		e.tx.NoteAct(cards.Act{At: e.typedAt(), Back: true})
 		e.say("", "You count as being at the desk.")
 	case c.isForAll():
 		e.orderAll(c.name)

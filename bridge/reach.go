@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"beckon/cards"
 	"beckon/config"
@@ -26,9 +27,12 @@ func WhyUnserved(cfg config.Config) string {
 func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card) string {
 	session, _ := tx.Session(card.Origin.Session)
 	hold, links := NewQuiet(store, tx, cfg.Notify).hold(card, session, true), tx.Links()
+	failed := slices.ContainsFunc(tx.Faults(), func(f cards.Fault) bool { return strings.Contains(f.Task, "card "+card.ID) })
 	switch {
 	case len(card.Sent) > 0 || !worthSending(card, session, cards.Post{}):
 		return ""
+	case failed:
+		return "sending it has failed; `beckon doctor` says why"
 	case !cfg.HasChat() && cfg.Web.On() && store.Serving():
 		return "no chat is paired, so it is only on the page, which `beckon open` shows"
 	case !cfg.HasChat() || !store.Serving():

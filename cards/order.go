@@ -146,7 +146,10 @@ func orderKey(machine string, number int) string {
 func (tx *Tx) Orders(machine string) (orders []Order) {
 	prefix := orderPrefix + machine + "/"
 	for _, number := range tx.keys(metaBucket, prefix, "") {
-		o, _ := get[Order](tx, metaBucket, prefix+number)
+		o, found := get[Order](tx, metaBucket, prefix+number)
+		if !found {
+			continue
+		}
 		o.Text = tx.typed(orderTextKey(o.ID), o.Text)
 		orders = append(orders, o)
 	}

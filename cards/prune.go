@@ -19,6 +19,7 @@ func (s *Store) Prune() (more bool, err error) {
 	const batch = 200
 	var ended []string
 	err = s.Update(func(tx *Tx) error {
+		tx.scrub = true
 		tx.pruneMachines()
 		tx.endAbandoned()
 		cutoff := timeKey(tx.now.Add(-Retention))

@@ -49,12 +49,6 @@ func (tx *Tx) NoteAct(act Act) {
 	tx.ring(tx.store.serverBell())
 }
 
-// NoteAway records that the owner has just acted in a DM, and so is not at the desk.
-func (tx *Tx) NoteAway() { tx.NoteAct(Act{}) }
-
-// NoteBack records that the owner has just said that they are at the desk again.
-func (tx *Tx) NoteBack() { tx.NoteAct(Act{Back: true}) }
-
 // Mute holds all pushes until a moment. A past one lifts the mute.
 func (tx *Tx) Mute(until time.Time) {
 	put(tx, metaBucket, "muted", until)

@@ -57,7 +57,7 @@ func remember(stateDir string, cfg config.Config, card cards.Card) error {
 	if len(records) == 0 {
 		return nil
 	}
-	_, err := memory.For(stateDir, card.Origin.Dir, cfg.Secrets()...).Hurried().Add(records...)
+	_, err := memory.At(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...).Hurried().Add(records...)
 	return err
 }
 

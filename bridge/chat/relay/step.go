@@ -36,14 +36,11 @@ func (h *Hub) step(ctx context.Context, l *link, in arrivals) error {
 	now, seated := time.Now(), maps.Clone(h.seats)
 	err := h.Store.Update(func(tx *cards.Tx) error {
 		for _, m := range in.beats {
-			if err := h.takeBeat(ctx, tx, &out, m, now); err != nil {
-				h.drop(tx, senderOf(m.Subject), err)
-			}
+			h.take(tx, senderOf(m.Subject), func() error { return h.takeBeat(ctx, tx, &out, m, now) })
 		}
 		for _, m := range in.news {
-			if err := h.takeNews(tx, senderOf(m.Subject()), m.Data()); err != nil {
-				h.drop(tx, senderOf(m.Subject()), err)
-			}
+			name := senderOf(m.Subject())
+			h.take(tx, name, func() error { return h.takeNews(tx, name, m.Data()) })
 		}
 		h.vacateSilent(tx)
 		h.address(tx, &out)
@@ -63,6 +60,15 @@ func (h *Hub) step(ctx context.Context, l *link, in arrivals) error {
 		err = cmp.Or(err, m.Ack())
 	}
 	return err
+}
+
+// take applies one machine's message, so that a bad one holds up no other machine.
+func (h *Hub) take(tx *cards.Tx, name string, apply func() error) {
+	tx.Contain("take a message from "+name, func() {
+		if err := apply(); err != nil {
+			h.drop(tx, name, err)
+		}
+	})
 }
 
 func checkSender(name string, f from) error {
@@ -154,6 +160,8 @@ func (h *Hub) address(tx *cards.Tx, out *outgoing) {
 		var orders []cards.Order
 		if slices.Contains(owed, s.machine()) {
 			orders = firstBatch(tx.Orders(s.machine()))
+		}
+		if len(orders) > 0 {
 			last := orders[len(orders)-1].Number
 			s.owed, s.lastOrder = s.owed || last != s.lastOrder, last
 		}
