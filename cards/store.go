@@ -64,7 +64,7 @@ func (s *Store) transact(writable bool, fn func(*Tx) error) error {
 	for path := range tx.bells {
 		_ = bell.Ring(path) // The change is stored, and listeners also look without a ring.
 	}
-	if tx.scrub {
+	if tx.scrub && tx.dirty {
 		_ = tx.file.Scrub() // The change is stored, and the next scrub covers these pages too.
 	}
 	return nil
