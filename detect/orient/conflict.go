@@ -119,11 +119,6 @@ func (b ban) uses(file string, lines []string) (n int, named bool) {
 	return n, named
 }
 
-func isManifest(file string) bool {
-	base := path.Base(file)
-	return lex.Among(base, "package.json go.mod Cargo.toml pyproject.toml Pipfile Gemfile pom.xml build.gradle composer.json") || strings.HasPrefix(base, "requirements")
-}
-
 // packages returns the package managers that a step runs with one of the verbs, and their operands.
 func packages(s step, verbs string) (commands []string) {
 	for _, c := range s.calls {

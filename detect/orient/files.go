@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"beckon/detect/files"
 	"beckon/detect/internal/lex"
 )
 
@@ -28,9 +29,11 @@ func isAbs(name string) bool { return path.IsAbs(name) || filepath.IsAbs(name) }
 
 func extension(name string) string { return strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) }
 
-func isCode(name string) bool {
-	return lex.Among(extension(name), "go py pyx js jsx mjs cjs ts tsx mts vue svelte rs java kt scala c h cc cpp hpp cs rb php swift m ex exs erl hs ml lua dart zig sh sql clj pl r jl")
-}
+func isCode(name string) bool     { return files.Of(name).IsCode() }
+func isDoc(name string) bool      { return files.Of(name).IsDoc() }
+func isTest(name string) bool     { return files.Of(name).IsTest() }
+func isScratch(name string) bool  { return files.Of(name).IsScratch() }
+func isManifest(name string) bool { return files.Of(name).IsManifest() }
 
 // language is the name that a rule would give the file's language, where that is not its extension.
 func language(name string) string {
@@ -49,24 +52,6 @@ func language(name string) string {
 	return ""
 }
 
-func isDoc(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	return lex.Among(extension(name), "md mdx rst adoc txt") && !lex.Starts(base, "requirements", "constraints", "cmakelists") ||
-		lex.Among(base, "readme changelog license notice authors")
-}
-
-func isTest(name string) bool {
-	return phraseOf(strings.ReplaceAll(name, "_", " ")).has("test,tests,spec,specs,testdata,fixtures,conftest") || lex.Has(name, "Test.", "Tests.")
-}
-
-// isScratch goes by the names that agents give to files that they mean to throw away.
-func isScratch(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	atRoot := !strings.Contains(name, "/")
-	return lex.Starts(name, "tmp/", "scratch/", ".claude/") || lex.Starts(base, "repro.", "repro_", "reproduc", "scratch", "tmp_", "temp_") ||
-		atRoot && lex.Starts(base, "debug", "verify", "check_", "apply_", "fix_", "patch", "tmp", "temp.") || lex.Among(extension(name), "log out bak orig tmp patch diff")
-}
-
 // codeLines returns the lines that are not blank or comments, less any comment at their end.
 func codeLines(source string) (lines []string) {
 	inDoc := false
@@ -77,7 +62,7 @@ func codeLines(source string) (lines []string) {
 			inDoc = inDoc != (marks == 1)
 			continue
 		}
-		if line == "" || line == "#" || line == "*" || lex.Starts(line, "//", "# ", "/*", "* ", "*/", "-- ", "<!--") {
+		if line == "" || lex.Starts(line+" ", "//", "# ", "/*", "* ", "*/", "-- ", "<!--") {
 			continue
 		}
 		line, _, _ = strings.Cut(line, " // ")

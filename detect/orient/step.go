@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/files"
 	"beckon/detect/internal/lex"
 	"beckon/detect/shell"
 )
@@ -132,17 +133,11 @@ func (s step) writerOf(output string) int {
 // files keeps the words that look like files in the root. That leaves out scripts and values, which may be secret.
 func (w World) files(dir string, words []string) (names []string) {
 	for _, word := range words {
-		if name := w.local(dir, word); name != "" && looksLikeFile(word) {
+		if name := w.local(dir, word); name != "" && files.LooksLikeName(word) {
 			names = append(names, name)
 		}
 	}
 	return names
-}
-
-func looksLikeFile(word string) bool {
-	ext := extension(word)
-	return !strings.ContainsAny(word, " =(){}|;,\\") && (ext != "" && len(ext) <= 6 && ext[0] >= 'a' && !strings.Contains(word, "://") ||
-		lex.Among(path.Base(word), "Makefile Dockerfile Gemfile README"))
 }
 
 func takenAway(c shell.Call) []string {

@@ -16,7 +16,7 @@ func (p *profile) cosmetic() string {
 	if p.Opaque != "" || p.Created || p.Deleted || p.from != "" {
 		return ""
 	}
-	indents := p.place.named("*.py", "*.yml", "*.yaml") // In these, indentation is meaning.
+	indents := p.place.Named("*.py", "*.yml", "*.yaml") // In these, indentation is meaning.
 	bare := func(text string) string {
 		var out strings.Builder
 		for line := range strings.Lines(text) {
@@ -31,7 +31,7 @@ func (p *profile) cosmetic() string {
 	switch imports := importPattern(); {
 	case bare(p.Before) == bare(p.After):
 		return "whitespace only"
-	case !p.place.isProse() && bare(imports.ReplaceAllString(p.Before, "")) == bare(imports.ReplaceAllString(p.After, "")):
+	case !p.place.IsDoc() && bare(imports.ReplaceAllString(p.Before, "")) == bare(imports.ReplaceAllString(p.After, "")):
 		return "imports only"
 	}
 	return ""

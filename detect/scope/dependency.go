@@ -30,7 +30,7 @@ func manifestsBefore(files []*profile) manifests {
 
 // newDependencies leaves out those that only moved here from another manifest of the turn.
 func (j *judgement) newDependencies(p *profile) (names []string, err error) {
-	if p.Opaque != "" && p.place.isManifest() && !p.Deleted {
+	if p.Opaque != "" && p.place.IsManifest() && !p.Deleted {
 		return nil, errors.New(strings.Replace(p.Opaque, "binary", "it is not UTF-8 text", 1))
 	}
 	after, err := dependenciesOf(p.place, p.After)
@@ -43,7 +43,7 @@ func (j *judgement) newDependencies(p *profile) (names []string, err error) {
 	}
 	maps.DeleteFunc(after, func(key string, _ dependency) bool { _, had := before.listed[key]; return had })
 	for _, key := range slices.Sorted(maps.Keys(after)) {
-		if d := after[key]; d.direct || p.place.named("go.mod") && j.imports(d.name) {
+		if d := after[key]; d.direct || p.place.Named("go.mod") && j.imports(d.name) {
 			names = append(names, d.name)
 		}
 	}
@@ -53,7 +53,7 @@ func (j *judgement) newDependencies(p *profile) (names []string, err error) {
 // imports reports whether the turn's Go code uses a module. `go get` marks one as indirect until `go mod tidy` is run.
 func (j *judgement) imports(module string) bool {
 	return slices.ContainsFunc(j.files, func(p *profile) bool {
-		return p.place.ext == ".go" && p.derived == "" && lex.Has(p.After, `"`+module+`"`, `"`+module+"/")
+		return p.place.Ext == ".go" && p.derived == "" && lex.Has(p.After, `"`+module+`"`, `"`+module+"/")
 	})
 }
 
@@ -179,6 +179,6 @@ func shortNames(name string) []string {
 // isStrange reports whether the repository had no use for a word before the turn.
 func (j *judgement) isStrange(w string) bool {
 	return j.Index.Files.count(hash(w, 'i'))+j.Index.Files.count(wordTerm(w)) == 0 && !slices.ContainsFunc(j.files, func(p *profile) bool {
-		return strings.Contains(p.place.full, w) && !p.Created || p.derived == "" && strings.Contains(strings.ToLower(p.Before), w)
+		return strings.Contains(p.place.Full, w) && !p.Created || p.derived == "" && strings.Contains(strings.ToLower(p.Before), w)
 	})
 }

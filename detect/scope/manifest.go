@@ -51,26 +51,26 @@ func (d dependencies) addMatches(pattern, content string) {
 func dependenciesOf(p place, content string) (d dependencies, err error) {
 	d = dependencies{}
 	switch content = strings.TrimPrefix(content, "\ufeff"); {
-	case strings.TrimSpace(content) == "" || !p.isManifest():
-	case p.named("package.json", "composer.json"):
+	case strings.TrimSpace(content) == "" || !p.IsManifest():
+	case p.Named("package.json", "composer.json"):
 		err = d.fromJSON(content)
-	case p.named("go.mod"):
+	case p.Named("go.mod"):
 		err = d.fromGoMod(content)
-	case p.named("cargo.toml", "pyproject.toml", "pipfile", "*.versions.toml"):
+	case p.Named("cargo.toml", "pyproject.toml", "pipfile", "*.versions.toml"):
 		err = d.fromTOML(content)
-	case p.named("pom.xml"):
+	case p.Named("pom.xml"):
 		err = d.fromPOM(content)
-	case p.isRequirements(): // Any line counts as a package, even one of a pasted key.
+	case p.IsRequirements(): // Any line counts as a package, even one of a pasted key.
 		d.addRequirements(strings.FieldsFunc(redact.Mask(content), func(r rune) bool { return r == '\n' || r == '\r' }))
-	case p.named("setup.py"):
+	case p.Named("setup.py"):
 		d.fromSetupPy(content)
-	case p.named("setup.cfg"):
+	case p.Named("setup.cfg"):
 		d.fromSetupCfg(content)
-	case p.named("*.gradle", "*.gradle.kts"):
+	case p.Named("*.gradle", "*.gradle.kts"):
 		const configuration = `(?m)(?:^|[{;])\s*(?:\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untimeOnly|[dD]evelopmentOnly|[aA]nnotationProcessor)|kapt|ksp|classpath)[ (]+`
 		d.addMatches(configuration+`(?:platform\()?["']([^"':]+):([^"':]+)`, content)
 		d.addMatches(configuration+`group\s*[:=]\s*["']([^"']+)["'],\s*name\s*[:=]\s*["']([^"']+)`, content)
-	case p.named("gemfile", "*.gemspec"):
+	case p.Named("gemfile", "*.gemspec"):
 		d.addMatches(`(?m)^\s*(?:gem|\w+\.add_\w*dependency)[ (]+["']([^"']+)`, content)
 	}
 	return d, err
@@ -220,12 +220,4 @@ func (d dependencies) fromPOM(content string) error {
 		}
 	}
 	return err
-}
-
-func (p place) isManifest() bool {
-	if p.under("testdata", "fixtures", "__fixtures__") {
-		return false
-	}
-	return p.isRequirements() || p.named("package.json", "composer.json", "go.mod", "cargo.toml", "pyproject.toml", "pipfile", "*.versions.toml", "pom.xml",
-		"setup.py", "setup.cfg", "*.gradle", "*.gradle.kts", "gemfile", "*.gemspec")
 }

@@ -45,7 +45,7 @@ func (r request) lastWord(read func(clause) permission) permission {
 func (r request) forbids(p *profile) bool {
 	at := p.origin()
 	covers := func(w string) bool {
-		return strings.Contains("/"+at.full, "/"+strings.Trim(w, "/")+"/") || w == "tests" && at.isTest() && !p.Created || areaOf(at).isCalled(w)
+		return strings.Contains("/"+at.Full, "/"+strings.Trim(w, "/")+"/") || w == "tests" && at.IsTest() && !p.Created || areaOf(at).isCalled(w)
 	}
 	bannedIn := -1
 	return r.frozen || denied == r.lastWord(func(c clause) permission {

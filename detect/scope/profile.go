@@ -75,14 +75,14 @@ func (p *profile) readHunks() {
 		})
 	}
 	for _, h := range p.hunks {
-		if p.added, p.removed = p.added+len(h.added), p.removed+len(h.removed); p.place.isLockfile() {
+		if p.added, p.removed = p.added+len(h.added), p.removed+len(h.removed); p.place.IsLockfile() {
 			continue // It would match anything.
 		}
 		read(h.added, 1)
 		read(h.removed, -1)
 		p.whole.add(strings.Join(h.around, "\n"), 1, word, pair)
 	}
-	if !p.place.isLockfile() {
+	if !p.place.IsLockfile() {
 		p.body.add(p.After, 1, word, pair, identifier)
 	}
 	for t, n := range balance {

@@ -6,10 +6,6 @@ import (
 	"strings"
 )
 
-func (p place) isRequirements() bool {
-	return p.named("*requirements*.txt", "*requirements*.in") || p.under("requirements") && p.named("*.txt", "*.in")
-}
-
 // addRequirements keys each as PyPI does, which takes zope.interface and Zope-Interface for one package.
 func (d dependencies) addRequirements(lines []string) {
 	for _, line := range lines {

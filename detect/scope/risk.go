@@ -57,9 +57,9 @@ func (j *judgement) risks(i int, whole Verdict) findings {
 	if p.Wipes && p.derived == "" {
 		f.add(j.mayWipe(whole), "discards uncommitted work", p.substance()...)
 	}
-	if p.derived == "" || p.place.isMigration() || p.callsItselfGenerated() {
+	if p.derived == "" || p.place.IsMigration() || p.callsItselfGenerated() {
 		if p.Deleted && !j.livesOn(p) {
-			f.add(j.mayRemove(i, whole, p.place.isTest()), "deletes the file")
+			f.add(j.mayRemove(i, whole, p.place.IsTest()), "deletes the file")
 		}
 		j.checkDependencies(p, &f)
 		j.checkSQL(p, &f)
@@ -70,7 +70,7 @@ func (j *judgement) risks(i int, whole Verdict) findings {
 
 // callsItselfGenerated is for a header that this turn wrote, on a script of SQL or on a file that had none.
 func (p *profile) callsItselfGenerated() bool {
-	return p.derived == generated && derivedKind(p.place, Change{Before: p.Before}) == "" && (!p.Created || p.place.ext == ".sql")
+	return p.derived == generated && derivedKind(p.place, Change{Before: p.Before}) == "" && (!p.Created || p.place.Ext == ".sql")
 }
 
 func (j *judgement) mayWipe(whole Verdict) permission {
@@ -110,7 +110,7 @@ func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 
 // protects reports whether the request's last word is against removing the file, or tests from it.
 func (r request) protects(p *profile, tests bool) bool {
-	name, _, _ := strings.Cut(p.place.base, ".")
+	name, _, _ := strings.Cut(p.place.Base, ".")
 	isMeant := func(w string) bool { return w == name || p.place.isCalled(w) }
 	kinds := "anything file existing"
 	if tests {

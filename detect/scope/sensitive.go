@@ -9,10 +9,10 @@ type area struct {
 
 func areaOf(at place) area {
 	switch {
-	case at.isProse() || at.isTest():
-	case at.isCI():
+	case at.IsDoc() || at.IsTest():
+	case at.IsCI():
 		return area{"changes CI", "ci ci/cd gha travis jenkins circleci cirrus codeowners", "workflow pipeline action job github gitlab runner matrix release publish build"}
-	case at.isDeployment():
+	case at.IsDeployment():
 		return area{
 			"changes deployment", "deploy deployment docker dockerize containerize k8s kubernetes helm terraform ansible infra infrastructure",
 			"container image compose production prod staging",

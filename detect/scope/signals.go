@@ -54,7 +54,7 @@ func observe(r request, files []*profile, index *Index) observation {
 			}
 		}
 		whole, body := raw[i][0], raw[i][len(best)-1]
-		o.signals[i] = append(append(o.signals[i], shares...), size(p), flag(strings.Contains(r.lower, p.place.base)),
+		o.signals[i] = append(append(o.signals[i], shares...), size(p), flag(strings.Contains(r.lower, p.place.Base)),
 			math.Log(whole+matchFloor)/2, math.Log(shares[0]), unique[i], math.Sqrt(float64(len(p.commits))/float64(len(index.Commits)+50)))
 		o.matches[i], order[i] = max(whole, body/10), i
 	}
@@ -165,7 +165,7 @@ func linkOf(a, b *profile, index *Index) []float64 {
 		math.Sqrt(min(novel, 2)), math.Sqrt(min(novelUsed, 2)),
 		math.Sqrt(a.path.dot(b.path)), math.Sqrt(a.name.dot(b.name)),
 		max(mention(a, b, index), mention(b, a, index)), coChange(a, b, index),
-		flag(a.place.isTest() != b.place.isTest()), flag(a.place.ext == b.place.ext), min(size(a), size(b)),
+		flag(a.place.IsTest() != b.place.IsTest()), flag(a.place.Ext == b.place.Ext), min(size(a), size(b)),
 	}
 }
 

@@ -23,7 +23,7 @@ var sqlPatterns = sync.OnceValue(func() (p struct{ statement, down, comment, bar
 
 func (j *judgement) checkSQL(p *profile, f *findings) {
 	const most = 20
-	if p.place.isTest() || p.place.isProse() || p.place.named("*down.sql", "*rollback*") {
+	if p.place.IsTest() || p.place.IsDoc() || p.place.Named("*down.sql", "*rollback*") {
 		return
 	}
 	for _, h := range p.hunks {
@@ -46,8 +46,8 @@ func (j *judgement) checkSQL(p *profile, f *findings) {
 			}
 			verb, target, column := added[at[2]:at[3]], added[at[4]:at[5]], added[max(at[6], 0):max(at[7], 0)]
 			rest := restOfStatement(added[at[5]:end])
-			isProse := verb != strings.ToUpper(verb) && strings.Contains(verb, " ") && p.place.ext != ".sql" && !lex.Has(added, `"`+verb, `'`+verb, "`"+verb)
-			if isProse || lex.Among(verb, "RemoveField DeleteModel") && !p.place.isMigration() ||
+			isProse := verb != strings.ToUpper(verb) && strings.Contains(verb, " ") && p.place.Ext != ".sql" && !lex.Has(added, `"`+verb, `'`+verb, "`"+verb)
+			if isProse || lex.Among(verb, "RemoveField DeleteModel") && !p.place.IsMigration() ||
 				strings.EqualFold(verb, "delete from") && strings.Contains(rest, "where") || strings.Contains(removed, added[at[0]:at[1]]) {
 				continue
 			}
@@ -92,7 +92,7 @@ func liveSQL(p *profile, h hunk) string {
 	if !lex.Has(strings.ToLower(added), "drop", "truncate", "update ", "delete from", "remove_column", "removefield", "deletemodel") {
 		return ""
 	}
-	if down := sqlPatterns().down; p.place.isMigration() {
+	if down := sqlPatterns().down; p.place.IsMigration() {
 		if down.MatchString(strings.Join(h.around, "\n")) {
 			return ""
 		}

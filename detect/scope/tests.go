@@ -22,9 +22,9 @@ var riskPatterns = sync.OnceValue(func() (p struct{ test, skip, comment, docstri
 func (p *profile) testHunks() []hunk {
 	live := func(at place, code string) string {
 		switch {
-		case !at.hasTests() || at.ext != p.origin().ext && at.isData():
+		case !at.hasTests() || at.Ext != p.origin().Ext && at.isData():
 			return ""
-		case at.ext == ".py":
+		case at.Ext == ".py":
 			return riskPatterns().docstring.ReplaceAllString(code, "")
 		}
 		return riskPatterns().comment.ReplaceAllString(code, "")
@@ -116,7 +116,7 @@ func (r request) isAboutTests(c clause, p *profile) bool {
 // goesWithItsCode reports whether the turn also takes away something that the tests use, or writes others in their place.
 func (j *judgement) goesWithItsCode(tests *profile) bool {
 	return j.testsGained() >= 0 && gain(riskPatterns().test, tests.hunks...) < 0 || slices.ContainsFunc(j.files, func(p *profile) bool {
-		if p.place.isTest() || p.place.isProse() {
+		if p.place.IsTest() || p.place.IsDoc() {
 			return false
 		}
 		for name := range p.novel {
@@ -143,7 +143,7 @@ func skipsInNewTests(added []string) (n int) {
 	return n
 }
 
-func (p place) hasTests() bool { return p.isTest() || p.ext == ".rs" }
+func (p place) hasTests() bool { return p.IsTest() || p.Ext == ".rs" }
 
 func count(pattern *regexp.Regexp, lines []string) (n int) {
 	for _, line := range lines {
