@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -27,8 +28,20 @@ const (
 	MaxHints = 2
 	// findingsPerRung leaves the agent one more try after a hint before that hint counts as ignored.
 	findingsPerRung = 2
-	maxKeys         = 16
+	defaultMemory   = 16
 )
+
+// Policy is how one kind of trouble goes up a ladder. The zero value gives MaxHints hints, and then blocks.
+type Policy struct {
+	// OneHint blocks as soon as the trouble is found again after its hint.
+	OneHint bool
+	// HintEachKey gives each different trouble its first hint, whatever became of the others.
+	HintEachKey bool
+	// UntilFixed keeps a blocked episode after a Clear that fixed nothing, so trouble that comes back Persists.
+	UntilFixed bool
+	// Memory is how many troubles are kept of an episode, and how many muted ones. Zero means 16.
+	Memory int
+}
 
 // Ladder turns one agent's verdicts into actions. The zero value is ready, and it can be kept as JSON.
 type Ladder struct {
@@ -47,56 +60,74 @@ type Ladder struct {
 
 // Climb takes the verdict on the agent's latest move. Calls made together are
 // one move, since the agent could not have seen a hint between them.
-func (l *Ladder) Climb(v Verdict, now time.Time) Action {
+func (l *Ladder) Climb(v Verdict, now time.Time, p Policy) Action {
 	switch {
-	case v.Finding == Recovered && l.Blocked:
-		l.Restart()
-		return Clear
 	case v.Finding == Recovered:
-		l.Paused = l.Hints > 0
-		return Stay
-	case v.Finding != Trouble || slices.Contains(l.Muted, v.Key):
+		return l.stepDown(v, p)
+	case v.Finding != Trouble, slices.Contains(l.Muted, v.Key):
 		return Stay
 	}
 
-	if l.Paused && !l.Knows(v) {
+	isNew := !l.Knows(v)
+	if isNew && l.Paused {
 		l.Restart()
 	}
 	l.Paused = false
-	l.Keys = remember(l.Keys, v.Key)
+	l.Keys = p.remember(l.Keys, v.Key)
 	l.Ignored++
+	startsOver := isNew && p.HintEachKey
 	switch {
+	case l.Blocked && startsOver:
+		return Hint
 	case l.Blocked:
 		return Persist
-	case l.Hints == 0:
+	case l.Hints == 0, startsOver:
 		l.Began = now
-	case l.Ignored < findingsPerRung:
-		return Stay
-	case l.Hints == MaxHints:
+		l.Hints = 0
+	case p.OneHint, l.Hints == MaxHints && l.Ignored >= findingsPerRung:
 		l.Blocked = true
 		return Block
+	case l.Ignored < findingsPerRung:
+		return Stay
 	}
-	l.Hints, l.Ignored = l.Hints+1, 0
+	l.Hints++
+	l.Ignored = 0
 	return Hint
+}
+
+func (l *Ladder) stepDown(v Verdict, p Policy) Action {
+	if !l.Blocked {
+		l.Paused = l.Hints > 0
+		return Stay
+	}
+	if v.Fixed || !p.UntilFixed {
+		l.Restart()
+	}
+	return Clear
 }
 
 // Knows reports whether the verdict's trouble is already part of this episode.
 func (l *Ladder) Knows(v Verdict) bool { return slices.Contains(l.Keys, v.Key) }
 
+// OutOfHints reports whether the last hint has been given, and the Block is still to come.
+func (l *Ladder) OutOfHints() bool { return l.Hints == MaxHints && !l.Blocked }
+
 // Restart ends the episode. What was muted stays so.
 func (l *Ladder) Restart() { *l = Ladder{Muted: l.Muted} }
 
 // Mute ends the episode and stays quiet about its troubles from now on.
-func (l *Ladder) Mute() {
+func (l *Ladder) Mute(p Policy) {
 	for _, key := range l.Keys {
-		l.Muted = remember(l.Muted, key)
+		l.Muted = p.remember(l.Muted, key)
 	}
 	l.Restart()
 }
 
-func remember(keys []uint32, key uint32) []uint32 {
+// remember adds a key, and drops the oldest to make room.
+func (p Policy) remember(keys []uint32, key uint32) []uint32 {
 	if slices.Contains(keys, key) {
 		return keys
 	}
-	return append(keys[max(0, len(keys)+1-maxKeys):], key)
+	room := cmp.Or(p.Memory, defaultMemory)
+	return append(keys[max(0, len(keys)+1-room):], key)
 }

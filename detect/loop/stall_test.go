@@ -174,10 +174,10 @@ func TestALoopThatTheOwnerAcceptsIsNotRaisedUnderAnotherName(t *testing.T) {
 		ladder detect.Ladder
 	)
 	for range 12 {
-		ladder.Climb(d.Observe(fail("make", "error: no x")), time.Time{})
+		ladder.Climb(d.Observe(fail("make", "error: no x")), time.Time{}, detect.Policy{})
 	}
 	ladder.Mute()
-	if v := d.Observe(search("x", "No matches found")); ladder.Climb(v, time.Time{}) != detect.Stay {
+	if v := d.Observe(search("x", "No matches found")); ladder.Climb(v, time.Time{}, detect.Policy{}) != detect.Stay {
 		t.Errorf("said %q", v.Evidence)
 	}
 }

@@ -1,19 +1,17 @@
 package orient
 
-import (
-	"slices"
+import "beckon/detect"
 
-	"beckon/detect"
-)
-
-// maxMuted is how many accepted troubles each mode keeps, to bound the state.
-const maxMuted = 4
+// policy sends a false claim back only once, and gives each decision its own first hint.
+func (m Mode) policy() detect.Policy {
+	const troublesKept = 4 // This bounds the state.
+	return detect.Policy{OneHint: m == FalseProgress, HintEachKey: m == Conflict, Memory: troublesKept}
+}
 
 // Mute ends the mode's episode, and stays quiet about its troubles from now on. It is for an owner who accepts them.
 func (d *Detector) Mute(mode Mode) {
 	if l := d.Ladders[mode]; l != nil {
-		l.Mute()
-		l.Muted = last(l.Muted, maxMuted)
+		l.Mute(mode.policy())
 	}
 }
 
@@ -28,40 +26,30 @@ func (d *Detector) Restart(mode Mode) {
 
 // climb takes a verdict up its mode's ladder, and returns the finding if there is something to do.
 func (d *Detector) climb(w World, f Finding) []Finding {
-	const maxKeys = 4
-	l := d.Ladders[f.Mode]
-	switch {
-	case l == nil && f.Verdict.Finding != detect.Trouble:
+	if d.Ladders[f.Mode] == nil && f.Verdict.Finding != detect.Trouble {
 		return nil
-	case l == nil:
-		if l = new(detect.Ladder); d.Ladders == nil {
-			d.Ladders = map[Mode]*detect.Ladder{}
-		}
-		d.Ladders[f.Mode] = l
 	}
-	if f.Verdict.Finding == detect.Trouble && !slices.Contains(l.Muted, f.Verdict.Key) {
-		switch {
-		case f.Mode == FalseProgress && l.Hints > 0 && (!l.Paused || l.Knows(f.Verdict)):
-			l.Hints, l.Ignored = detect.MaxHints, 1 // It was sent back once, which is all that it gets.
-		case f.Mode == Conflict && !l.Knows(f.Verdict):
-			// Each decision gets its first hint, whatever became of the others.
-			l.Keys = last(append(l.Keys, f.Verdict.Key), maxKeys)
-			if l.Blocked {
-				f.Action = detect.Hint
-				return []Finding{f}
-			}
-			l.Hints = 0
-		}
-	}
-	f.Action = l.Climb(f.Verdict, w.Now)
-	l.Keys = last(l.Keys, maxKeys)
+	l := d.ladderOf(f.Mode)
+	f.Action = l.Climb(f.Verdict, w.Now, f.Mode.policy())
 	switch {
 	case f.Action == detect.Stay:
 		return nil
-	case f.Action == detect.Hint && l.Hints == detect.MaxHints:
-		f.Verdict.Advice = "This has gone on since the last hint. Say why it is right, or change course now. If it goes on, the user will be interrupted."
+	case f.Action == detect.Hint && l.OutOfHints():
+		f.Verdict.Advice = "This has gone on since the last hint. Say why it is right, or change course now. " +
+			"If it goes on, the user will be interrupted."
 	}
 	return []Finding{f}
+}
+
+// ladderOf makes the mode's ladder on first use, so that a mode that never spoke takes no room in the state.
+func (d *Detector) ladderOf(mode Mode) *detect.Ladder {
+	if d.Ladders == nil {
+		d.Ladders = map[Mode]*detect.Ladder{}
+	}
+	if d.Ladders[mode] == nil {
+		d.Ladders[mode] = new(detect.Ladder)
+	}
+	return d.Ladders[mode]
 }
 
 func trouble(key uint32, title, evidence, advice string) detect.Verdict {

@@ -141,7 +141,8 @@ func (s session) run() Result {
 		default:
 			e.Result = detect.Succeeded
 		}
-		if verdict := detector.Observe(e); ladder.Climb(verdict, time.Time{}) == detect.Hint {
+		verdict := detector.Observe(e)
+		if ladder.Climb(verdict, time.Time{}, detect.Policy{}) == detect.Hint {
 			return Result{ID: s.ID, FirstAlarm: &i, Evidence: verdict.Evidence}
 		}
 	}
