@@ -25,8 +25,8 @@ func (v *visit) climb(verdict detect.Verdict) error {
 			return err
 		}
 	}
-	before := v.state.Ladder
-	action := v.state.Ladder.Climb(verdict, v.now)
+	corrected := v.state.Answered && !v.answerUnread() && v.Config.Mode != config.Shadow
+	action := v.state.Ladder.Climb(verdict, v.now, detect.Policy{UntilFixed: corrected})
 	if action == detect.Stay {
 		return nil
 	}
@@ -42,7 +42,6 @@ func (v *visit) climb(verdict detect.Verdict) error {
 	case action == detect.Clear && verdict.Fixed:
 		err = v.endAnswered(true, "The correction worked: what kept failing now passes.")
 	case action == detect.Clear: // If the loop comes back, it is still this card's news.
-		v.state.Ladder = before
 		err = v.look(func(tx *cards.Tx) {
 			tx.SetWorked(v.state.Alert, true, "The correction has worked so far: the agent has left that loop.")
 		})
@@ -103,7 +102,7 @@ func (v *visit) loopCard(verdict detect.Verdict) cards.Card {
 func (v *visit) heedLoop(alert cards.Card) {
 	switch {
 	case accepted(alert):
-		v.state.Ladder.Mute()
+		v.state.Ladder.Mute(detect.Policy{})
 		v.state.Alert = ""
 	case alert.Answer != nil:
 		v.state.Answered = true

@@ -106,7 +106,7 @@ func (w *watcher) take(e transcript.Entry) (signals []Signal) {
 		}
 	}
 	if verdict.Finding != detect.Nothing {
-		signals = append(signals, newSignal("loop", a.ladder.Climb(verdict, e.Time), verdict))
+		signals = append(signals, newSignal("loop", a.ladder.Climb(verdict, e.Time, detect.Policy{}), verdict))
 	}
 	for _, f := range found {
 		s := newSignal(string(f.Mode), f.Action, f.Verdict)
