@@ -1,7 +1,6 @@
 package orient_test
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,8 +10,6 @@ import (
 	"beckon/detect/orient"
 	"beckon/internal/testkit"
 )
-
-var heldOut = flag.Bool("held-out", false, "measure the cases that are set aside")
 
 type labelled struct {
 	mode         orient.Mode
@@ -28,9 +25,11 @@ func loadCases(t *testing.T, setAside bool) (cases []labelled) {
 		data, err := os.ReadFile(file)
 		testkit.Check(t, err)
 		for i, block := range strings.Split("\n"+string(data), "\n== ")[1:] {
-			if name, script, _ := strings.Cut(block, "\n"); i%3 == 2 == setAside {
+			if isThird := i%3 == 2; isThird == setAside {
+				name, script, _ := strings.Cut(block, "\n")
+				speaks := strings.HasPrefix(name, "speaks")
 				mode := orient.Mode(strings.TrimSuffix(filepath.Base(file), ".txt"))
-				cases = append(cases, labelled{mode, strings.TrimSpace(name), script, strings.HasPrefix(name, "speaks")})
+				cases = append(cases, labelled{mode, strings.TrimSpace(name), script, speaks})
 			}
 		}
 	}
@@ -44,7 +43,8 @@ func loadCases(t *testing.T, setAside bool) (cases []labelled) {
 func (c labelled) judge(t *testing.T) (hit, falseAlarm bool, found []orient.Finding) {
 	found = newStage(t).play(c.script)
 	wanted := func(f orient.Finding) bool { return c.speaks && f.Mode == c.mode }
-	return slices.ContainsFunc(found, wanted), slices.ContainsFunc(found, func(f orient.Finding) bool { return !wanted(f) }), found
+	unwanted := func(f orient.Finding) bool { return !wanted(f) }
+	return slices.ContainsFunc(found, wanted), slices.ContainsFunc(found, unwanted), found
 }
 
 func TestLabelledCases(t *testing.T) {
@@ -55,10 +55,9 @@ func TestLabelledCases(t *testing.T) {
 	}
 }
 
+// TestHeldOutCases prints its figure under -v. It allows a few misses, so that no rule has to be tuned to these cases.
 func TestHeldOutCases(t *testing.T) {
-	if !*heldOut {
-		t.Skip("a measurement: pass -held-out")
-	}
+	const leastPrecision, leastRecall = 95, 90
 	var hits, falseAlarms, positives float64
 	cases := loadCases(t, true)
 	for _, c := range cases {
@@ -66,12 +65,16 @@ func TestHeldOutCases(t *testing.T) {
 		if hit != c.speaks || falseAlarm {
 			t.Logf("%s, %s: got %+v", c.mode, c.name, found)
 		}
-		hits, falseAlarms, positives = hits+one(hit), falseAlarms+one(falseAlarm), positives+one(c.speaks)
+		hits += one(hit)
+		falseAlarms += one(falseAlarm)
+		positives += one(c.speaks)
 	}
-	precision, recall := 100*hits/(hits+falseAlarms), 100*hits/positives
-	t.Logf("%d cases: %.0f of %.0f found, %.0f false alarms; precision %.1f%%, recall %.1f%%", len(cases), hits, positives, falseAlarms, precision, recall)
-	if precision < 90 || recall < 70 {
-		t.Error("want precision 90% and recall 70%")
+	precision := 100 * hits / max(hits+falseAlarms, 1)
+	recall := 100 * hits / max(positives, 1)
+	t.Logf("%d cases: %.0f of %.0f found, %.0f false alarms; precision %.1f%%, recall %.1f%%",
+		len(cases), hits, positives, falseAlarms, precision, recall)
+	if precision < leastPrecision || recall < leastRecall {
+		t.Errorf("want precision %d%% and recall %d%%", leastPrecision, leastRecall)
 	}
 }
 
