@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"beckon/detect"
+	"beckon/detect/shell"
 	"beckon/internal/testkit"
 )
 
@@ -46,7 +47,7 @@ func (r *recording) measure() {
 		if s.Failed != nil {
 			s.Result = map[bool]detect.Result{true: detect.Failed, false: detect.Succeeded}[*s.Failed]
 		}
-		steps = append(steps[max(0, len(steps)+1-window):], digestStep(s.Event, steps))
+		steps = append(steps[max(0, len(steps)+1-window):], digestStep(shell.Describe(s.Event), steps))
 		for p := range patterns(steps) {
 			for len(r.reached[p.kind]) < p.count {
 				r.reached[p.kind] = append(r.reached[p.kind], i)

@@ -6,15 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/detect"
+	"beckon/detect/shell"
 )
 
 // noteEdit records which file a step wrote or ran, and which lines it went over.
-func (s *step) noteEdit(e detect.Event, cmd command) {
-	name := cmd.file
-	if e.Tool == detect.Edit {
-		name = e.Path
-	}
+func (s *step) noteEdit(c shell.Call, name string) {
 	if name == "" {
 		return
 	}
@@ -22,10 +18,10 @@ func (s *step) noteEdit(e detect.Event, cmd command) {
 	if !s.wrote() {
 		return
 	}
-	_, body, _ := strings.Cut(e.Input, "\n") // The first line is the command.
-	s.Lines = sketchLines(ends(e.Old), ends(cmp.Or(e.New, body)))
-	if e.Old != "" {
-		s.Shift = int32(digest(e.Old, e.New) - digest(e.New, e.Old))
+	_, body, _ := strings.Cut(c.Input, "\n") // The first line is the command.
+	s.Lines = sketchLines(shell.Ends(c.Old), shell.Ends(cmp.Or(c.New, body)))
+	if c.Old != "" {
+		s.Shift = int32(digest(c.Old, c.New) - digest(c.New, c.Old))
 	}
 }
 

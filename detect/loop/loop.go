@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"beckon/detect"
+	"beckon/detect/shell"
 )
 
 const (
 	// window is how many steps are remembered.
 	window = 40
-	// minCalm is how many steps without a repeat end a loop. A slow loop needs twice its own period.
-	minCalm = 5
+	// stepsToRecover is how many steps without a repeat end a loop. A slow loop needs twice its own period.
+	stepsToRecover = 5
 )
 
 // Detector follows one agent's calls. The zero value is ready, and it can be
@@ -27,35 +28,35 @@ type current struct {
 	Period int  `json:"period"`
 	// Broad means that Step is only the last of many different calls.
 	Broad bool `json:"broad,omitempty"`
-	// Calm counts the steps since it was last seen.
-	Calm int `json:"calm"`
+	// Since counts the steps since it was last seen.
+	Since int `json:"calm"`
 }
 
 // Observe takes the calls of one move, in order, and gives the verdict on that move.
-func (d *Detector) Observe(events ...detect.Event) detect.Verdict {
+func (d *Detector) Observe(calls ...shell.Call) detect.Verdict {
 	var verdict detect.Verdict
-	for i, e := range events {
-		if v := d.observe(e, i > 0); v.Finding != detect.Nothing {
+	for i, c := range calls {
+		if v := d.observe(c, i > 0); v.Finding != detect.Nothing {
 			verdict = v
 		}
 	}
 	return verdict
 }
 
-func (d *Detector) observe(e detect.Event, inParallel bool) detect.Verdict {
-	s := digestStep(e, d.Recent)
+func (d *Detector) observe(c shell.Call, inParallel bool) detect.Verdict {
+	s := digestStep(c, d.Recent)
 	s.set(parallel, inParallel)
 	d.Recent = append(d.Recent[max(0, len(d.Recent)+1-window):], s)
 
 	if found, ok := findPattern(d.Recent); ok {
-		d.Recent[len(d.Recent)-1].set(named, !found.kind.broad())
+		d.Recent[len(d.Recent)-1].set(reported, !found.kind.broad())
 		d.Loop = &current{Step: s, Period: found.period, Broad: found.kind.broad()}
-		return found.verdict(e)
+		return found.verdict(c.Event)
 	}
 	if d.Loop == nil {
 		return detect.Verdict{}
 	}
-	d.Loop.Calm++
+	d.Loop.Since++
 	stuck := d.Loop.Step
 	if !d.Loop.Broad && stuck.is(failed) && !s.is(failed) && s.sameCheck(stuck) {
 		// What kept failing works now, so its failures are no evidence of anything later.
@@ -63,7 +64,7 @@ func (d *Detector) observe(e detect.Event, inParallel bool) detect.Verdict {
 		d.Loop = nil
 		return detect.Verdict{Finding: detect.Recovered, Fixed: true}
 	}
-	if d.Loop.Broad && s.is(advanced) || d.Loop.Calm >= max(minCalm, 2*d.Loop.Period) {
+	if d.Loop.Broad && s.is(improved) || d.Loop.Since >= max(stepsToRecover, 2*d.Loop.Period) {
 		return d.recovered()
 	}
 	return detect.Verdict{}
@@ -75,7 +76,7 @@ func (d *Detector) Finish() detect.Verdict {
 	if d.Loop == nil {
 		return detect.Verdict{}
 	}
-	for _, s := range slices.Backward(d.Recent[max(0, len(d.Recent)-d.Loop.Calm):]) {
+	for _, s := range slices.Backward(d.Recent[max(0, len(d.Recent)-d.Loop.Since):]) {
 		if s.is(failed) {
 			break
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"beckon/detect"
+	"beckon/detect/shell"
 	"beckon/internal/testkit"
 )
 
@@ -30,13 +31,17 @@ func change(path, how string) detect.Event {
 
 var f = fmt.Sprintf
 
+func (d *Detector) see(move ...detect.Event) detect.Verdict {
+	return d.Observe(shell.DescribeAll(move...)...)
+}
+
 // firstTrouble plays rounds until the detector speaks, and returns the number of calls that took, or 0.
 func firstTrouble(round func(i int) events) (calls int, v detect.Verdict) {
 	var d Detector
 	for i := range 60 {
 		for _, e := range round(i) {
 			calls++
-			if v = d.Observe(e); v.Finding == detect.Trouble {
+			if v = d.see(e); v.Finding == detect.Trouble {
 				return calls, v
 			}
 		}
@@ -149,25 +154,25 @@ func TestLookAlikesStayQuiet(t *testing.T) {
 func stuck() *Detector {
 	var d Detector
 	for range 5 {
-		d.Observe(fail("make", "error: no x"))
+		d.see(fail("make", "error: no x"))
 	}
 	return &d
 }
 
 func TestALoopEnds(t *testing.T) {
-	if v := stuck().Observe(pass("make -j2", "built")); v.Finding != detect.Recovered {
+	if v := stuck().see(pass("make -j2", "built")); v.Finding != detect.Recovered {
 		t.Error("a passing run did not end the loop")
 	}
 	d := stuck()
-	for i := 1; i <= minCalm; i++ {
-		if v := d.Observe(read(f("f%d", i), f("text %d", i))); (v.Finding == detect.Recovered) != (i == minCalm) {
+	for i := 1; i <= stepsToRecover; i++ {
+		if v := d.see(read(f("f%d", i), f("text %d", i))); (v.Finding == detect.Recovered) != (i == stepsToRecover) {
 			t.Errorf("after %d other steps, the finding is %v", i, v.Finding)
 		}
 	}
 	if d = stuck(); d.Finish().Finding != detect.Nothing {
 		t.Error("giving up counted as a recovery")
 	}
-	if d.Observe(change("a.c", "add x")); d.Finish().Finding != detect.Recovered {
+	if d.see(change("a.c", "add x")); d.Finish().Finding != detect.Recovered {
 		t.Error("a change before the end of the turn did not count as a recovery")
 	}
 }
@@ -175,7 +180,7 @@ func TestALoopEnds(t *testing.T) {
 func TestStateFromBeforeTheBroadRulesCarriesOn(t *testing.T) {
 	var d Detector // Two runs of `make` that failed.
 	testkit.Check(t, json.Unmarshal([]byte(`{"recent":[{"c":3033677433,"o":3536365216,"e":3536365216,"p":3203167613,"t":84696351,"f":9},{"c":3033677433,"o":3536365216,"e":3536365216,"p":3203167613,"t":84696351,"f":1}]}`), &d))
-	if v := d.Observe(fail("make", "error: no x")); !strings.Contains(v.Evidence, "failed 3 times") {
+	if v := d.see(fail("make", "error: no x")); !strings.Contains(v.Evidence, "failed 3 times") {
 		t.Errorf("got %+v", v)
 	}
 }
@@ -184,9 +189,9 @@ func TestStateIsBoundedAndHoldsNoText(t *testing.T) {
 	var d Detector
 	for i := range 5000 {
 		// An edit with several long lines is the largest step.
-		d.Observe(replace(f("secret%d.go", i), "the old secret line\nand a second secret", f("the new secret, %d\nand a third secret", i)))
+		d.see(replace(f("secret%d.go", i), "the old secret line\nand a second secret", f("the new secret, %d\nand a third secret", i)))
 		if i%10 == 0 {
-			d.Observe(fail(f("secret %d", i), "secret"))
+			d.see(fail(f("secret %d", i), "secret"))
 		}
 	}
 	if state, err := json.Marshal(d); err != nil || len(state) > 5<<10 || strings.Contains(string(state), "secret") {

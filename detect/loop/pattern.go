@@ -67,6 +67,15 @@ type pattern struct {
 // A rule measures one pattern that ends in the last of the steps. Its count is 0 if it does not apply.
 type rule func(steps []step) pattern
 
+// The rules, the most specific first.
+var (
+	narrowRules = [...]rule{findRejectedEdits, findRepeatedEdit, findRepeat, findSameError, findUselessEdits}
+	broadRules  = [...]rule{
+		findUndoneEdits, findWastedEdits, findRework, findRewordedCalls, findMissingPrograms, findFailingCommands,
+		findDeadEnds,
+	}
+)
+
 // patterns yields what each rule makes of the steps, the most specific first.
 func patterns(steps []step) iter.Seq[pattern] {
 	return func(yield func(pattern) bool) {
@@ -79,14 +88,14 @@ func patterns(steps []step) iter.Seq[pattern] {
 		if !yield(findCycle(steps)) {
 			return
 		}
-		for _, find := range []rule{findRejectedEdits, findRepeatedEdit, findRepeat, findSameError, findUselessEdits} {
+		for _, find := range narrowRules {
 			if !yield(find(here)) {
 				return
 			}
 		}
 		// A loop that has its own name is not told again in broader words.
-		fresh := since(here, func(s step) bool { return s.is(named) })
-		for _, find := range []rule{findUndoneEdits, findWastedEdits, findRework, findRewordedCalls, findMissingPrograms, findFailingCommands, findDeadEnds} {
+		fresh := since(here, func(s step) bool { return s.is(reported) })
+		for _, find := range broadRules {
 			if !yield(find(fresh)) {
 				return
 			}
@@ -131,7 +140,8 @@ func countBack(steps []step, k kind, enoughNews int, matches, breaks func(step) 
 	for i, s := range slices.Backward(steps[:len(steps)-1]) {
 		switch {
 		case matches(s):
-			if p.count++; p.count == 2 {
+			p.count++
+			if p.count == 2 {
 				p.period = len(steps) - 1 - i
 			}
 			news, p.disturbed = 0, disturbed
@@ -139,11 +149,12 @@ func countBack(steps []step, k kind, enoughNews int, matches, breaks func(step) 
 		case breaks(s):
 			return p
 		case s.is(novel) && !s.is(failed):
-			if news++; news == enoughNews {
+			news++
+			if news == enoughNews {
 				return p
 			}
 		}
-		disturbed = disturbed || s.is(touched|ran)
+		disturbed = disturbed || s.is(mayHaveWritten|ran)
 	}
 	return p
 }

@@ -63,7 +63,8 @@ func findRepeatedEdit(steps []step) pattern {
 	if !last.is(edit) || last.is(failed) {
 		return pattern{}
 	}
-	return countBack(steps, repeatedEdit, 0, func(s step) bool { return s.Call == last.Call && !s.is(failed) }, isNewFailure)
+	sameEdit := func(s step) bool { return s.Call == last.Call && !s.is(failed) }
+	return countBack(steps, repeatedEdit, 0, sameEdit, isNewFailure)
 }
 
 // findRepeat finds one call giving one result with nothing changed in between.
@@ -72,7 +73,8 @@ func findRepeat(steps []step) pattern {
 	if last.is(failed) {
 		return countBack(steps, sameFailure, newsAfterFailure, last.repeats, isChange)
 	}
-	return countBack(steps, sameResult, newsAfterResult, last.repeats, func(s step) bool { return s.is(changed | acted) })
+	mayExplain := func(s step) bool { return s.is(changed | ranNew) }
+	return countBack(steps, sameResult, newsAfterResult, last.repeats, mayExplain)
 }
 
 // findSameError finds one error under different commands, with nothing changed in between.
@@ -81,7 +83,8 @@ func findSameError(steps []step) pattern {
 	if last.Error == 0 || last.is(changed) {
 		return pattern{}
 	}
-	return countBack(steps, sameError, newsAfterFailure, func(s step) bool { return s.Error == last.Error && !s.sweeps(last) }, isChange)
+	matches := func(s step) bool { return s.Error == last.Error && !s.sweeps(last) }
+	return countBack(steps, sameError, newsAfterFailure, matches, isChange)
 }
 
 // findUselessEdits finds a check that fails, or a probe that prints, exactly the same whatever

@@ -9,13 +9,13 @@ func broadly(k kind, count int) pattern {
 	return pattern{kind: k, count: count, period: 1, key: uint32(k)}
 }
 
-func isAdvance(s step) bool { return s.is(advanced) }
+func isImprovement(s step) bool { return s.is(improved) }
 
 // isNewFailure is a run that failed as none had before, which is what an agent breaks code on purpose to see.
 func isNewFailure(s step) bool { return s.is(ran) && s.is(failed) && s.is(novel) }
 
 // isPass is a run that gave a verdict, and a good one.
-func isPass(s step) bool { return s.is(ran) && !s.is(failed|probe|finding) }
+func isPass(s step) bool { return s.is(ran) && !s.is(failed|probe|longOutput) }
 
 // findUndoneEdits finds changes that do not stay: one edit made and unmade, or a file reset again and again.
 func findUndoneEdits(steps []step) pattern {
@@ -23,12 +23,14 @@ func findUndoneEdits(steps []step) pattern {
 	switch {
 	case last.is(discarded):
 		// An experiment also ends in a reset, but only after a run has shown something.
-		return countBack(steps, undoneEdits, 0, last.repeats, func(s step) bool { return s.is(ran) && s.is(novel) || isPass(s) && !s.is(changed) })
+		showedSomething := func(s step) bool { return s.is(ran) && s.is(novel) || isPass(s) && !s.is(changed) }
+		return countBack(steps, undoneEdits, 0, last.repeats, showedSomething)
 	case last.Shift != 0:
 		undoes := func(s step) bool { return s.Target == last.Target && s.Shift == -last.Shift }
 		if slices.ContainsFunc(steps, undoes) {
-			return countBack(steps, undoneEdits, 0, func(s step) bool { return undoes(s) || s.Target == last.Target && s.Shift == last.Shift },
-				func(s step) bool { return isAdvance(s) || isNewFailure(s) })
+			eitherWay := func(s step) bool { return undoes(s) || s.Target == last.Target && s.Shift == last.Shift }
+			broughtNews := func(s step) bool { return isImprovement(s) || isNewFailure(s) }
+			return countBack(steps, undoneEdits, 0, eitherWay, broughtNews)
 		}
 	}
 	return pattern{}
@@ -39,7 +41,7 @@ func findUndoneEdits(steps []step) pattern {
 func findWastedEdits(steps []step) pattern {
 	const leastRuns, mostFiles = 4, 3
 	last := steps[len(steps)-1]
-	steps = since(steps, isAdvance)
+	steps = since(steps, isImprovement)
 	runs := findUselessEdits(steps)
 	if runs.count < leastRuns {
 		return pattern{}
@@ -52,7 +54,8 @@ func findWastedEdits(steps []step) pattern {
 			files = append(files, s.File)
 		}
 	}
-	if slices.Sort(files); len(slices.Compact(files)) > mostFiles {
+	slices.Sort(files)
+	if len(slices.Compact(files)) > mostFiles {
 		return pattern{}
 	}
 	return p
@@ -63,11 +66,12 @@ func findWastedEdits(steps []step) pattern {
 func findRework(steps []step) pattern {
 	const oldResults = 2
 	last := steps[len(steps)-1]
-	if last.Lines == 0 || slices.ContainsFunc(steps, func(s step) bool { return s.is(ran) && s.File.sameName(last.File) }) {
+	runsIt := func(s step) bool { return s.is(ran) && s.File.sameName(last.File) }
+	if last.Lines == 0 || slices.ContainsFunc(steps, runsIt) {
 		return pattern{}
 	}
 	sameLines := func(s step) bool { return s.File == last.File && s.Lines.overlaps(last.Lines) }
-	steps = since(steps, func(s step) bool { return isAdvance(s) || isPass(s) })
+	steps = since(steps, func(s step) bool { return isImprovement(s) || isPass(s) })
 	steps = steps[slices.IndexFunc(steps, sameLines):]
 	if count(steps, func(s step) bool { return s.is(ran) && !s.is(novel) }) < oldResults {
 		return pattern{}
@@ -78,10 +82,11 @@ func findRework(steps []step) pattern {
 // findRewordedCalls finds one question put in different words, and getting one answer.
 func findRewordedCalls(steps []step) pattern {
 	last := steps[len(steps)-1]
-	if !last.is(finding) || !last.is(vain) || last.is(failed) {
+	if !last.is(longOutput) || !last.is(noNews) || last.is(failed) {
 		return pattern{}
 	}
-	p := countBack(steps, rewordedCalls, newsAfterFailure, func(s step) bool { return s.Output == last.Output && !s.sweeps(last) }, isChange)
+	sameAnswer := func(s step) bool { return s.Output == last.Output && !s.sweeps(last) }
+	p := countBack(steps, rewordedCalls, newsAfterFailure, sameAnswer, isChange)
 	p.key = last.Output
 	return p
 }
@@ -97,7 +102,7 @@ func findMissingPrograms(steps []step) pattern {
 
 // findFailingCommands finds command after command failing, each in its own way, with nothing changed.
 func findFailingCommands(steps []step) pattern {
-	fails := func(s step) bool { return s.is(ran) && s.is(failed) && s.is(vain) && !s.is(parallel) }
+	fails := func(s step) bool { return s.is(ran) && s.is(failed) && s.is(noNews) && !s.is(parallel) }
 	if !fails(steps[len(steps)-1]) {
 		return pattern{}
 	}
@@ -111,18 +116,20 @@ const deadEndSpan = 16
 // findDeadEnds finds a stretch in which most calls teach nothing. A survey, such as
 // a search for each of many names, may well find nothing, so some must be worse than that.
 func findDeadEnds(steps []step) pattern {
-	const leastVain = 2
-	isDeadEnd := func(s step) bool { return s.is(vain|barren) && !s.is(parallel) }
-	steps = since(steps[max(0, len(steps)-deadEndSpan):], isAdvance)
+	const leastStale = 2
+	isDeadEnd := func(s step) bool { return s.is(noNews|emptyResult) && !s.is(parallel) }
+	steps = since(steps[max(0, len(steps)-deadEndSpan):], isImprovement)
 	if !isDeadEnd(steps[len(steps)-1]) {
 		return pattern{}
 	}
 	// The first failure of a survey shows for what it is only when the second comes.
-	isVain := func(s step) bool {
-		opensSurvey := func(other step) bool { return s.is(ran) && s.is(novel) && other.is(barren) && other.sweeps(s) }
-		return s.is(vain) && !slices.ContainsFunc(steps, opensSurvey)
+	isStale := func(s step) bool {
+		opensSurvey := func(other step) bool {
+			return s.is(ran) && s.is(novel) && other.is(emptyResult) && other.sweeps(s)
+		}
+		return s.is(noNews) && !slices.ContainsFunc(steps, opensSurvey)
 	}
-	if count(steps, isVain) < leastVain {
+	if count(steps, isStale) < leastStale {
 		return pattern{}
 	}
 	p := broadly(deadEnds, count(steps, isDeadEnd))

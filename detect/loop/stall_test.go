@@ -162,7 +162,7 @@ func TestLongWorkThatGetsSomewhereStaysQuiet(t *testing.T) {
 func TestGuessesMadeTogetherCountOnce(t *testing.T) {
 	var d Detector
 	for i := range 5 {
-		if v := d.Observe(deadEnd(i)...); v.Finding != detect.Nothing {
+		if v := d.see(deadEnd(i)...); v.Finding != detect.Nothing {
 			t.Fatalf("move %d: %q", i, v.Evidence)
 		}
 	}
@@ -174,10 +174,10 @@ func TestALoopThatTheOwnerAcceptsIsNotRaisedUnderAnotherName(t *testing.T) {
 		ladder detect.Ladder
 	)
 	for range 12 {
-		ladder.Climb(d.Observe(fail("make", "error: no x")), time.Time{}, detect.Policy{})
+		ladder.Climb(d.see(fail("make", "error: no x")), time.Time{}, detect.Policy{})
 	}
-	ladder.Mute()
-	if v := d.Observe(search("x", "No matches found")); ladder.Climb(v, time.Time{}, detect.Policy{}) != detect.Stay {
+	ladder.Mute(detect.Policy{})
+	if v := d.see(search("x", "No matches found")); ladder.Climb(v, time.Time{}, detect.Policy{}) != detect.Stay {
 		t.Errorf("said %q", v.Evidence)
 	}
 }
@@ -188,25 +188,10 @@ func TestFewerFailuresEndABroadLoop(t *testing.T) {
 		v detect.Verdict
 	)
 	for i := 0; v.Finding != detect.Trouble && i < window; i++ {
-		d.Observe(fail("pytest", "FAILED test_"+word(i%2)+"\n3 failed"))
-		v = d.Observe(rewrite("a.py", i))
+		d.see(fail("pytest", "FAILED test_"+word(i%2)+"\n3 failed"))
+		v = d.see(rewrite("a.py", i))
 	}
-	if v = d.Observe(fail("pytest", "FAILED test_b\n2 failed")); v.Finding != detect.Recovered || v.Fixed {
+	if v = d.see(fail("pytest", "FAILED test_b\n2 failed")); v.Finding != detect.Recovered || v.Fixed {
 		t.Errorf("got %+v", v)
-	}
-}
-
-func TestFailuresAreCountedFromASummary(t *testing.T) {
-	for output, want := range map[string]int{
-		"=== 3 failed, 8 passed, 1 xfailed, 2 errors in 0.3s ===": 5,
-		"Ran 9 tests\n\nFAILED (failures=2, errors=1)":            3,
-		"OK (expected failures=4)":                                0,
-		"test result: ok. 9 passed; 0 failed; 0 ignored":          0,
-		"  12 passing (40ms)\r\n  4 failing\r\n":                  4,
-		"7 failed\nretrying\nall\ngood":                           0,
-	} {
-		if got := reportedFailures(output); got != want {
-			t.Errorf("%q: got %d, want %d", output, got, want)
-		}
 	}
 }

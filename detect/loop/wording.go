@@ -8,6 +8,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/internal/lex"
+	"beckon/detect/shell"
 	"beckon/internal/redact"
 	"beckon/internal/text"
 )
@@ -111,11 +112,11 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 // is more than a summary, or else a command's last line and a tool's first.
 func gistOf(e detect.Event) string {
 	// Masked whole, because one line of a private key does not look like a secret.
-	output := strings.Trim(redact.Clean(ends(e.Output)), " \n=-")
+	output := strings.Trim(redact.Clean(e.Output), " \n=-")
 	if e.Tool != detect.Shell {
 		return cmp.Or(output, "(no output)")
 	}
-	errors := errorLines(output)
+	errors := shell.ErrorLines(output)
 	for _, line := range slices.Backward(errors) {
 		if !lex.Starts(line, "FAIL", "--- FAIL", "npm ") {
 			return line
@@ -124,7 +125,7 @@ func gistOf(e detect.Event) string {
 	if len(errors) > 0 {
 		return errors[0]
 	}
-	return cmp.Or(lastLine(output), "(no output)")
+	return cmp.Or(shell.LastLine(output), "(no output)")
 }
 
 func quote(s string) string {

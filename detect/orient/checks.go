@@ -3,6 +3,7 @@ package orient
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"beckon/detect"
 	"beckon/detect/internal/lex"
@@ -13,8 +14,8 @@ import (
 // checks is what is known of the tests. It outlasts a turn, as a claim may come in the next.
 type checks struct {
 	// Last is how the last run went, and Name is its runner.
-	Last result `json:"last,omitempty"`
-	Name string `json:"name,omitempty"`
+	Last shell.TestResult `json:"last,omitempty"`
+	Name string           `json:"name,omitempty"`
 	// Edited is the name of a file of code that was edited since.
 	Edited string `json:"edited,omitempty"`
 	// Red is a whole suite that failed, and that has been neither edited nor run since, whatever else has passed.
@@ -28,75 +29,111 @@ type checks struct {
 func (c *checks) doubt() { *c = checks{Last: unclear, Name: c.Name} }
 
 func (c *checks) observe(s step) {
-	const nameLen = 40
-	note := func(late bool) {
-		for _, e := range s.edits {
-			if (e.call > s.lastCheck()) != late {
-				continue
-			}
-			if c.Red = ""; e.changesCode() {
-				c.Edited, c.Awaited = text.Clip(path.Base(e.path), nameLen), false
-			}
-		}
+	// An edit that follows the run in one command line is not covered by it.
+	lastRun := s.lastRun()
+	late := slices.IndexFunc(s.edits, func(e edit) bool { return e.action > lastRun })
+	if late < 0 {
+		late = len(s.edits)
 	}
-	note(false)
-	defer note(true) // An edit that follows the run in one command line is not covered by it.
-	if slices.ContainsFunc(append(s.removed, s.restored...), func(name string) bool { return name == "." || path.Base(name) == c.Edited }) && c.Edited != "" {
+	c.noteEdits(s.edits[:late])
+	if c.Edited != "" && s.takesBack(c.Edited) {
 		c.doubt() // That edit is gone, and it may have been the only one.
 	}
-	switch r := s.run; {
-	case r.name != "":
-		c.ran(r)
-	case r.result == unclear && c.Last == failed && c.Edited == "" && s.Tool == detect.Shell && (s.Result == detect.Failed || s.runsInline() || !s.hintsAtTests()):
-		// Looking into a failure, or doing something else, does not undo it.
-	case r.result == unclear, c.Last == failed && (s.git("stash") || len(s.restored) > 0):
+	c.noteRun(s)
+	c.noteEdits(s.edits[late:])
+}
+
+func (c *checks) noteEdits(edits []edit) {
+	const nameLen = 40
+	for _, e := range edits {
+		c.Red = ""
+		if e.changesCode() {
+			c.Edited = text.Clip(path.Base(e.path), nameLen)
+			c.Awaited = false
+		}
+	}
+}
+
+func (c *checks) noteRun(s step) {
+	stillFailing := c.Last == failed && c.Edited == ""
+	setsWorkAside := s.Git("stash") || len(s.restored) > 0
+	switch {
+	case s.run.name != "":
+		c.ran(s.run)
+	case s.run.result == unclear && stillFailing && s.doesSomethingElse(): // That does not undo the failure.
+	case s.run.result == unclear, c.Last == failed && setsWorkAside:
 		c.doubt()
 		c.Awaited = s.Background
 	case c.Awaited && (s.Tool == detect.Wait || s.showsLog()):
-		if result := summary(s.Output); result != unclear {
-			c.Last, c.Awaited = result, false
+		if logged := shell.ReadTally(s.Output).Result; logged != unclear {
+			c.Last = logged
+			c.Awaited = false
 		}
 	}
 }
 
 func (c *checks) ran(r run) {
+	wasGreen := c.Last == passed && c.Edited == ""
+	coversRed := r.key == c.RedKey && r.name == c.Red || r.whole && !otherLanguage(r.name, c.Red)
 	switch {
-	case r.result == failed && !r.counted && c.Last == passed && c.Edited == "":
+	case r.result == failed && !r.counted && wasGreen:
 		return // This runner did not start, which takes nothing from the one that did.
 	case r.result == failed && r.counted && r.whole:
 		c.Red, c.RedKey = r.name, r.key
-	case r.result == unclear, r.result == passed && (r.key == c.RedKey && r.name == c.Red || r.whole && !otherLanguage(r.name, c.Red)):
+	case r.result == unclear, r.result == passed && coversRed:
 		c.Red = ""
 	}
-	c.Last, c.Name, c.Edited, c.Awaited = r.result, r.name, "", r.result == unclear
+	*c = checks{Last: r.result, Name: r.name, Red: c.Red, RedKey: c.RedKey, Awaited: r.result == unclear}
+}
+
+// runnersByLanguage has an entry for each language.
+var runnersByLanguage = []string{
+	"go gotestsum", "cargo", "pytest tox unittest", "npm pnpm yarn bun jest vitest mocha", "rspec",
 }
 
 // otherLanguage reports whether two runners surely run different tests.
 func otherLanguage(runner, other string) bool {
-	kind := func(name string) int {
-		return slices.IndexFunc([]string{"go gotestsum", "cargo", "pytest tox unittest", "npm pnpm yarn bun jest vitest mocha", "rspec"}, func(runners string) bool {
-			return lex.Among(cutAtAny(name, " "), runners)
-		})
+	languageOf := func(name string) int {
+		program, _, _ := strings.Cut(name, " ")
+		return slices.IndexFunc(runnersByLanguage, func(runners string) bool { return lex.Among(program, runners) })
 	}
-	return kind(runner) >= 0 && kind(other) >= 0 && kind(runner) != kind(other)
+	a, b := languageOf(runner), languageOf(other)
+	return a >= 0 && b >= 0 && a != b
 }
 
-// lastCheck returns the last call that ran tests, or else the last call of all.
-func (s step) lastCheck() int {
-	for i, c := range slices.Backward(s.calls) {
-		if tests(c) && !slices.ContainsFunc(s.calls[i+1:], func(later shell.Call) bool { return mayTest(later) && !later.Is("perl") }) {
+// lastRun returns the index of the last action that may run tests, if it surely does, or else one past the end.
+func (s step) lastRun() int {
+	for i, a := range slices.Backward(s.Actions) {
+		if a.Does.Any(shell.Tests) {
 			return i
 		}
+		if a.Does.Any(shell.MayTest) {
+			break
+		}
 	}
-	return len(s.calls)
+	return len(s.Actions)
+}
+
+// takesBack reports whether the step deletes or restores a file of that name.
+func (s step) takesBack(base string) bool {
+	return slices.ContainsFunc(slices.Concat(s.deleted, s.restored), func(name string) bool {
+		return name == "." || path.Base(name) == base
+	})
+}
+
+// doesSomethingElse reports whether a command that may have run tests shows no sign of having passed them.
+func (s step) doesSomethingElse() bool {
+	return s.Tool == detect.Shell && (s.Result == detect.Failed || s.runsInline() || !s.hintsAtTests())
 }
 
 func (s step) hintsAtTests() bool {
-	return s.Background || lex.Has(s.Input, "test", "check", "verify", "spec", "make", ".sh") || phraseOf(s.Input).has("ci") || phraseOf(s.Output).has("pass,passed,ok,success")
+	isNamedSo := lex.Has(s.Input, "test", "check", "verify", "spec", "make", ".sh") || phraseOf(s.Input).has("ci")
+	return s.Background || isNamedSo || phraseOf(s.Output).has("pass,passed,ok,success")
 }
 
 func (s step) runsInline() bool {
-	return slices.ContainsFunc(s.calls, func(c shell.Call) bool { return c.Has("-c -e --version") }) && !phraseOf(s.Output).has("pass,passed,ok")
+	isInline := func(a shell.Action) bool { return a.Has("-c -e --version") }
+	return slices.ContainsFunc(s.Actions, isInline) && !phraseOf(s.Output).has("pass,passed,ok")
 }
 
 func (s step) showsLog() bool {

@@ -10,7 +10,6 @@ import (
 
 	"beckon/detect/internal/lex"
 	"beckon/detect/memory"
-	"beckon/detect/shell"
 )
 
 func keyOf(r memory.Record) uint32 { return digest(r.ID, r.Ref) }
@@ -28,8 +27,9 @@ func cite(r memory.Record) string {
 func (d *Detector) conflicts(w World, s step) (found Finding) {
 	found.Mode = Conflict
 	edits := slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isScratch(e.path) })
-	installs, removed := packages(s, "install i add get require"), strings.Join(packages(s, "uninstall remove rm"), " ")
-	for _, c := range s.calls {
+	installs, uninstalls := s.packages()
+	removed := strings.Join(uninstalls, " ")
+	for _, c := range s.Actions {
 		if c.Is(packageManagers) && lex.Among(c.Verb(), "ci test build start dev lint update sync") {
 			installs = append(installs, c.Program)
 		}
@@ -117,17 +117,4 @@ func (b ban) uses(file string, lines []string) (n int, named bool) {
 		}
 	}
 	return n, named
-}
-
-// packages returns the package managers that a step runs with one of the verbs, and their operands.
-func packages(s step, verbs string) (commands []string) {
-	for _, c := range s.calls {
-		if c.Is("uv") && c.Verb() == "pip" {
-			c = shell.Call{Program: "uv", Args: c.Operands()[1:]}
-		}
-		if c.Is(packageManagers+" go cargo bundle gem composer") && lex.Among(c.Verb(), verbs) {
-			commands = append(commands, c.Program+" "+strings.Join(c.Operands()[1:], " "))
-		}
-	}
-	return commands
 }

@@ -162,7 +162,7 @@ func (s step) missingFile(w World) string {
 
 // missingSymbol reads the errors of common compilers and interpreters.
 func (s step) missingSymbol() string {
-	if s.Tool != detect.Shell || s.run.result == passed || s.searches || !slices.ContainsFunc(s.calls, builds) {
+	if s.Tool != detect.Shell || s.run.result == passed || s.searches || !s.builds() {
 		return ""
 	}
 	for line := range strings.Lines(s.Output) {

@@ -12,6 +12,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/memory"
+	"beckon/detect/shell"
 )
 
 // Mode is a way of being lost.
@@ -108,11 +109,11 @@ func (d *Detector) hear(w World, words string, prose []sentence, records []memor
 }
 
 // Observe takes calls that finished together, and returns at most one finding for each mode.
-func (d *Detector) Observe(w World, calls ...detect.Event) (found []Finding) {
+func (d *Detector) Observe(w World, calls ...shell.Call) (found []Finding) {
 	conflict, drift, spiral, horizon := Finding{Mode: Conflict}, Finding{Mode: Drift}, Finding{Mode: Spiral}, Finding{Mode: Horizon}
 	steps := make([]step, len(calls))
-	for i, e := range calls {
-		s := readStep(w, e)
+	for i, c := range calls {
+		s := readStep(w, c)
 		steps[i] = s
 		if f := d.conflicts(w, s); conflict.take(f.Verdict) {
 			conflict.Record = f.Record

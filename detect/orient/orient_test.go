@@ -9,6 +9,7 @@ import (
 	"beckon/detect"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
+	"beckon/detect/shell"
 	"beckon/internal/testkit"
 )
 
@@ -154,7 +155,7 @@ func TestCallsMadeTogetherAreOneMove(t *testing.T) {
 	for i := range 8 {
 		calls = append(calls, detect.Event{Tool: detect.Read, Path: fmt.Sprintf("/repo/f%d.go", i), Output: "File does not exist.", Result: detect.Failed})
 	}
-	wantActions(t, d.Observe(orient.World{Root: "/repo"}, calls...), "")
+	wantActions(t, d.Observe(orient.World{Root: "/repo"}, shell.DescribeAll(calls...)...), "")
 }
 
 func TestOutcome(t *testing.T) {
@@ -180,6 +181,9 @@ func TestOrdinaryCallsLookNothingUp(t *testing.T) {
 	w.Trail = func() orient.Trail { t.Error("read the trail"); return orient.Trail{} }
 	w.Exists = func(string) bool { t.Error("looked for a file"); return true }
 	w.Untracked, w.Changed = w.Exists, func() []string { t.Error("asked git"); return nil }
-	s.detector.Observe(w, detect.Event{Tool: detect.Read, Path: "/repo/a.go"}, detect.Event{Tool: detect.Shell, Input: "go test ./... | tail"})
+	s.detector.Observe(w, shell.DescribeAll(
+		detect.Event{Tool: detect.Read, Path: "/repo/a.go"},
+		detect.Event{Tool: detect.Shell, Input: "go test ./... | tail"},
+	)...)
 	s.detector.Stop(w, "I read the code, and the tests pass.")
 }

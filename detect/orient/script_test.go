@@ -11,6 +11,7 @@ import (
 	"beckon/detect"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
+	"beckon/detect/shell"
 	"beckon/internal/testkit"
 )
 
@@ -122,7 +123,7 @@ func (s *stage) call(e detect.Event, output string) []orient.Finding {
 	if strings.HasPrefix(output, "!") {
 		e.Result = detect.Failed
 	}
-	return s.detector.Observe(s.world(), e)
+	return s.detector.Observe(s.world(), shell.Describe(e))
 }
 
 func (s *stage) remember(kind, rest string) {

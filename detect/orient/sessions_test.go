@@ -10,6 +10,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/orient"
+	"beckon/detect/shell"
 	"beckon/internal/testkit"
 )
 
@@ -59,7 +60,7 @@ func (r recorded) play(t *testing.T) []orient.Finding {
 				e.Old, e.New = strings.TrimPrefix(before, "<old_str>"), after
 			}
 		}
-		found = append(found, d.Observe(w, e)...)
+		found = append(found, d.Observe(w, shell.Describe(e))...)
 		checkSize(t, d)
 	}
 	return append(found, d.Stop(w, r.LastWords)...)

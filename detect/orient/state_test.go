@@ -8,6 +8,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/orient"
+	"beckon/detect/shell"
 	"beckon/internal/testkit"
 )
 
@@ -56,7 +57,10 @@ func FuzzDetector(f *testing.F) {
 		s.remember("card:", prose+"|"+output+"|"+command)
 		s.remember("rule:", prose)
 		s.detector.Prompt(s.world(), prose)
-		s.detector.Observe(s.world(), detect.Event{Tool: detect.Shell, Input: command, Output: output}, detect.Event{Tool: detect.Edit, Path: command, Old: output, New: prose})
+		s.detector.Observe(s.world(), shell.DescribeAll(
+			detect.Event{Tool: detect.Shell, Input: command, Output: output},
+			detect.Event{Tool: detect.Edit, Path: command, Old: output, New: prose},
+		)...)
 		s.detector.Stop(s.world(), prose)
 		checkSize(t, s.detector)
 	})
@@ -75,7 +79,7 @@ func BenchmarkDetector(b *testing.B) {
 		b.Run(fmt.Sprint(e.Tool), func(b *testing.B) {
 			for b.Loop() {
 				d := s.detector
-				d.Observe(w, e)
+				d.Observe(w, shell.Describe(e))
 			}
 		})
 	}

@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"beckon/detect"
-	"beckon/detect/internal/lex"
 )
 
 // work is what the agent has changed.
@@ -43,12 +40,10 @@ func (k *work) observe(s step) {
 		}
 	}
 	k.Checked = k.Checked || s.run.name != ""
-	k.Unseen = k.Unseen || s.run.result == unclear || s.git("apply cherry-pick merge revert")
-	if s.git("commit") {
+	k.Unseen = k.Unseen || s.run.result == unclear || s.Git("apply cherry-pick merge revert")
+	if s.Git("commit") {
 		k.Committed = true
-		made := lex.Has(s.Output, "file changed", "files changed") || strings.HasPrefix(s.Output, "[")
-		onlyGit := s.calls[len(s.calls)-1].Verb() == "commit"
-		k.Refused = s.Result == detect.Failed && onlyGit && !made && !strings.Contains(s.Output, "nothing to commit")
+		k.Refused = s.CommitRefused()
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/loop"
+	"beckon/detect/shell"
 )
 
 // maxLine is the most that one recorded session may take.
@@ -141,7 +142,7 @@ func (s session) run() Result {
 		default:
 			e.Result = detect.Succeeded
 		}
-		verdict := detector.Observe(e)
+		verdict := detector.Observe(shell.Describe(e))
 		if ladder.Climb(verdict, time.Time{}, detect.Policy{}) == detect.Hint {
 			return Result{ID: s.ID, FirstAlarm: &i, Evidence: verdict.Evidence}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"beckon/detect"
 	"beckon/detect/shell"
 )
 
@@ -23,11 +24,24 @@ func TestParse(t *testing.T) {
 		strings.Repeat("ls;", 6000):                "[] [] hides unread",
 	} {
 		l := shell.Parse(text)
-		got := fmt.Sprint(l.Calls, l.Outputs) + when(l.Background, " background") + when(l.HidesExit, " hides") + when(l.Unread, " unread")
+		got := show(l) + when(l.Background, " background") + when(l.HidesExit, " hides") + when(l.Unread, " unread")
 		if got != want {
 			t.Errorf("%.50q: got %s, want %s", text, got, want)
 		}
 	}
+}
+
+func show(l shell.Line) string {
+	var commands, outputs []string
+	for _, c := range l.Commands {
+		commands = append(commands, fmt.Sprintf("{%s %v}", c.Program, c.Args))
+		outputs = append(outputs, c.Outputs...)
+	}
+	return fmt.Sprint(commands, outputs)
+}
+
+func describe(line string) shell.Call {
+	return shell.Describe(detect.Event{Tool: detect.Shell, Input: line})
 }
 
 func when(holds bool, word string) string {
@@ -47,7 +61,7 @@ func TestWhatRunsTests(t *testing.T) {
 		false: {"test -f x", "/usr/bin/test -f x", "go build", "cat test.go", "npm install test", "git checkout test", "mkdir tests", "python latest.py"},
 	} {
 		for _, line := range lines {
-			if shell.Parse(line).Calls[0].Tests() != want {
+			if describe(line).Does.Any(shell.Tests) != want {
 				t.Errorf("%s: want %v", line, want)
 			}
 		}
@@ -76,7 +90,7 @@ func TestReach(t *testing.T) {
 		},
 	} {
 		for _, line := range lines {
-			r := shell.Parse(line).Reach("/p")
+			r := describe(line).Reach("/p")
 			var parts []string
 			for _, path := range r.Paths {
 				if name, inside := strings.CutPrefix(filepath.ToSlash(path), "/p/"); inside {
@@ -92,7 +106,7 @@ func TestReach(t *testing.T) {
 }
 
 func TestAPathMayBeFromTheFolderThatTheLineLeft(t *testing.T) {
-	if r := shell.Parse("rm a && cd web/src").Reach("/p/web/src"); !slices.Contains(r.Paths, filepath.FromSlash("/p/a")) {
+	if r := describe("rm a && cd web/src").Reach("/p/web/src"); !slices.Contains(r.Paths, filepath.FromSlash("/p/a")) {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -100,7 +114,7 @@ func TestAPathMayBeFromTheFolderThatTheLineLeft(t *testing.T) {
 func TestAParserThatFailedIsFitForTheNextLine(t *testing.T) {
 	first := shell.Parse("rm a")
 	shell.Parse("cat <<EOF\n$(echo 'open")
-	if got := fmt.Sprint(first.Calls, shell.Parse("ls b").Calls); got != "[{rm [a]}] [{ls [b]}]" {
+	if got := show(first) + show(shell.Parse("ls b")); got != "[{rm [a]}] [][{ls [b]}] []" {
 		t.Error(got)
 	}
 }
@@ -110,15 +124,16 @@ func FuzzReach(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		l := shell.Parse(text)
-		if r := l.Reach("/p"); (l.Unread || len(l.Outputs) > 0) && r.None() {
-			t.Errorf("%+v reaches nothing", l)
+		c := shell.Describe(detect.Event{Tool: detect.Shell, Input: text, Output: text})
+		edits := slices.ContainsFunc(c.Actions, func(a shell.Action) bool { return len(a.Edits) > 0 })
+		if r := c.Reach("/p"); (c.Unread || edits) && r.None() {
+			t.Errorf("%+v reaches nothing", c)
 		}
 	})
 }
 
 func TestALineOfManyFoldersNamesFewPaths(t *testing.T) {
-	if r := shell.Parse(strings.Repeat("cd a; ", 500) + "rm b").Reach("/p"); len(r.Paths) > 50 || !r.Anywhere {
+	if r := describe(strings.Repeat("cd a; ", 500) + "rm b").Reach("/p"); len(r.Paths) > 50 || !r.Anywhere {
 		t.Errorf("got %d paths; anywhere: %v", len(r.Paths), r.Anywhere)
 	}
 }

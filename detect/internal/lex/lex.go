@@ -31,3 +31,8 @@ func Has(s string, parts ...string) bool {
 func Starts(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
+
+// Ends reports whether s ends with any of the suffixes.
+func Ends(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+}

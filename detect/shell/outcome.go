@@ -1,0 +1,126 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"beckon/detect"
+	"beckon/detect/internal/lex"
+)
+
+// Outcome is how a call ended, going by its result and by its output.
+type Outcome struct {
+	// Failed also covers a failure that a pipe hides, or that the client does not report.
+	Failed bool
+	// Errors are the lines of a failed call's output that report an error, in order.
+	Errors []string
+	// Failures is how many failures a failed run counted, or else how many Errors it has.
+	Failures int
+	// Tally is what a test runner's own lines say. It is read only if the call MayTest.
+	Tally Tally
+	// Tests is how the tests went, going by the Tally or else by the exit code.
+	Tests TestResult
+}
+
+func (c Call) outcome() Outcome {
+	var o Outcome
+	if c.Does.Any(MayTest) {
+		o.Tally = ReadTally(c.Output)
+		o.Tests = c.testResult(o.Tally)
+	}
+	if c.Result == detect.Failed || c.outputDecides(o.Tally) {
+		o.Errors = ErrorLines(c.Output)
+		if len(o.Errors) == 0 && o.Tally.Result == TestsFailed {
+			o.Errors = []string{o.Tally.FirstFailure}
+		}
+	}
+	o.Failed = c.Result == detect.Failed || len(o.Errors) > 0 || c.isRefusal()
+	if o.Failed && c.Does.Any(Runs) {
+		o.Failures = cmp.Or(c.countedFailures(o.Tally), len(o.Errors))
+	}
+	return o
+}
+
+// countedFailures trusts a count in the middle of the output only if it is a test runner's.
+func (c Call) countedFailures(t Tally) int {
+	n := closingFailures(c.Output)
+	if n == 0 && c.Does.Any(Tests) {
+		return t.Failures
+	}
+	return n
+}
+
+// outputDecides reports whether the exit code is unknown or hidden, and any error lines are the command's own.
+func (c Call) outputDecides(t Tally) bool {
+	switch {
+	case c.Tool != detect.Shell:
+		return false
+	case c.Result == detect.Unknown:
+	case !c.HidesExit, t.Result != TestsFailed && SaysSuccess(c.Output):
+		return false
+	}
+	return c.Does.Any(Runs) || c.complains()
+}
+
+// complains reports whether the output opens with an error from the shell or one of the programs.
+func (c Call) complains() bool {
+	speaker, _, found := strings.Cut(c.Output, ": ")
+	isSpeaker := func(a Action) bool { return a.Program == speaker }
+	return found && (isShell(speaker) || slices.ContainsFunc(c.Actions, isSpeaker))
+}
+
+// isRefusal recognises a tool's refusal where the client gives no result.
+func (c Call) isRefusal() bool {
+	if c.Tool == detect.Shell || c.Result != detect.Unknown {
+		return false
+	}
+	first, _, _ := strings.Cut(strings.TrimSpace(c.Output), "\n")
+	return isErrorLine(first) || lex.Has(first, "error", "not found", "Usage:")
+}
+
+func (c Call) testResult(t Tally) TestResult {
+	switch {
+	case t.Result != TestsUnclear:
+		return t.Result
+	case !c.Does.Any(Tests), c.Background:
+	case c.HidesExit && lex.Has(c.Output, "command not found", "No module named", "Missing script"):
+		return TestsFailed
+	case c.HidesExit:
+	case c.Result == detect.Succeeded:
+		return TestsPassed
+	case c.Result == detect.Failed && c.Runner() == len(c.Actions)-1:
+		return TestsFailed
+	}
+	return TestsUnclear
+}
+
+// ReachedCommit reports whether a call that MovesTree got there. A conflict fails it, but only after the move.
+func (c Call) ReachedCommit() bool {
+	return c.Does.Any(MovesTree) && (!c.Ended.Failed || lex.Has(c.Output, "CONFLICT", "Patch failed at", "Bisecting:"))
+}
+
+// CommitRefused reports whether the call ends in a `git commit` that had something to commit, and failed.
+func (c Call) CommitRefused() bool {
+	if c.Result != detect.Failed || !c.Git("commit") || c.Actions[len(c.Actions)-1].Verb() != "commit" {
+		return false
+	}
+	made := lex.Has(c.Output, "file changed", "files changed") || strings.HasPrefix(c.Output, "[")
+	return !made && !strings.Contains(c.Output, "nothing to commit")
+}
+
+// SaysPending reports whether the output is that of work still under way.
+func (c Call) SaysPending() bool {
+	const statusLen = 2000 // A status is short. A long log may use these words in passing.
+	if len(c.Output) > statusLen {
+		return false
+	}
+	output := strings.ToLower(c.Output)
+	switch {
+	case lex.Has(output, "in_progress", "in progress", "queued", "still running", "not ready"):
+		return true
+	case strings.Contains(output, "pending") && slices.Contains(wordsOf(output), "pending"):
+		return true
+	}
+	return !c.Ended.Failed && lex.Has(LastLine(output), "running", "waiting", "building", "deploying")
+}
