@@ -7,6 +7,7 @@ import (
 
 	"beckon/cards"
 	"beckon/detect/loop"
+	"beckon/detect/shell"
 	"beckon/internal/proc"
 )
 
@@ -135,12 +136,13 @@ func (v *visit) called() (err error) {
 			v.settleDialogs(tx)
 		})
 	}
+	calls := shell.DescribeAll(v.in.Calls...)
 	if !v.off {
-		err = cmp.Or(err, v.noteCalls())
+		err = cmp.Or(err, v.noteCalls(calls))
 	}
 	if v.state.Seen = v.now; !v.session.Halted && !v.off {
 		v.state.Tally.add(v.in.Calls)
-		err = cmp.Or(err, v.climb(v.state.Loop.Observe(v.in.Calls...)), v.reorient(v.state.Orient.Observe(v.world(), v.in.Calls...)))
+		err = cmp.Or(err, v.climb(v.state.Loop.Observe(calls...)), v.reorient(v.state.Orient.Observe(v.world(), calls...)))
 		err = cmp.Or(err, v.keepSteps(), v.heedJudge())
 	}
 	if v.session.Halted {

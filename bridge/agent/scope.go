@@ -12,6 +12,7 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/scope"
+	"beckon/detect/shell"
 )
 
 // gitPatience is how much of a hook's time may go to the repository.
@@ -118,7 +119,7 @@ func askedAbout(card cards.Card, option cards.Option) string {
 }
 
 // noteCalls records what the calls could have written, and what the user agreed to in them.
-func (v *visit) noteCalls() (err error) {
+func (v *visit) noteCalls(calls []shell.Call) (err error) {
 	for _, r := range v.in.Results {
 		if r.Agreed != "" {
 			v.rememberDialog(r)
@@ -129,7 +130,7 @@ func (v *visit) noteCalls() (err error) {
 			}))
 		}
 	}
-	w, writes := turn.WriteOf(v.in.Calls, v.in.Dir, v.state.Seen, v.Config.Secrets()...)
+	w, writes := turn.WriteOf(calls, v.in.Dir, v.state.Seen, v.Config.Secrets()...)
 	if !writes {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"beckon/detect/memory"
 	"beckon/detect/orient"
 	"beckon/detect/scope"
+	"beckon/detect/shell"
 	"beckon/internal/gitdir"
 )
 
@@ -55,7 +56,7 @@ func (l *learner) take(e transcript.Entry) error {
 		l.bearings.Prompt(world, e.Text)
 	case transcript.Calls:
 		l.worked = true
-		l.bearings.Observe(world, e.Calls...)
+		l.bearings.Observe(world, shell.DescribeAll(e.Calls...)...)
 	case transcript.Answer:
 		if l.cameByCard(e) {
 			return nil

@@ -8,6 +8,7 @@ import (
 	"beckon/detect/loop"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
+	"beckon/detect/shell"
 )
 
 // Action is what beckon would have done about a signal.
@@ -98,7 +99,8 @@ func (w *watcher) take(e transcript.Entry) (signals []Signal) {
 		}
 		found = append(found, a.bearings.Hear(w.world, e.Text)...)
 	case transcript.Calls:
-		verdict, found = a.loop.Observe(e.Calls...), a.bearings.Observe(w.world, e.Calls...)
+		calls := shell.DescribeAll(e.Calls...)
+		verdict, found = a.loop.Observe(calls...), a.bearings.Observe(w.world, calls...)
 	case transcript.Stop:
 		verdict, found = a.loop.Finish(), a.bearings.Stop(w.world, e.Text)
 		if w.trail.Add(a.bearings.Outcome()); e.Subagent != "" {

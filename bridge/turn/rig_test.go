@@ -11,6 +11,7 @@ import (
 	"beckon/bridge/turn"
 	"beckon/config"
 	"beckon/detect"
+	"beckon/detect/shell"
 	"beckon/internal/testkit"
 )
 
@@ -57,7 +58,7 @@ func (s *session) begin(prompt string) {
 }
 
 func (s *session) record(from time.Time, call detect.Event) {
-	if w, writes := turn.WriteOf([]detect.Event{call}, s.Dir, from); writes {
+	if w, writes := turn.WriteOf(shell.DescribeAll(call), s.Dir, from); writes {
 		testkit.Check(s.T, s.keeper.Record(w))
 	}
 }

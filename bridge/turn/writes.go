@@ -34,7 +34,7 @@ type Write struct {
 }
 
 // WriteOf describes calls that ended just now and began after a past moment. It reports false if they changed nothing.
-func WriteOf(calls []detect.Event, dir string, after time.Time, secrets ...string) (w Write, writes bool) {
+func WriteOf(calls []shell.Call, dir string, after time.Time, secrets ...string) (w Write, writes bool) {
 	w = Write{Version: 1, Dir: dir, From: after, To: time.Now()}
 	for _, call := range calls {
 		switch {
@@ -42,18 +42,17 @@ func WriteOf(calls []detect.Event, dir string, after time.Time, secrets ...strin
 			if !filepath.IsAbs(call.Path) {
 				call.Path = filepath.Join(dir, call.Path)
 			}
-			w.noteEdit(call)
+			w.noteEdit(call.Event)
 		case call.Tool == detect.Shell:
-			line := shell.Parse(call.Input)
-			reach := line.Reach(dir)
+			reach := call.Reach(dir)
 			if len(reach.Paths) > 0 { // What was taken for a path may be a secret.
 				if masked := redact.Mask(call.Input, secrets...); masked != call.Input {
-					reach = shell.Parse(masked).Reach(dir)
+					reach = shell.Describe(detect.Event{Tool: detect.Shell, Input: masked}).Reach(dir)
 				}
 			}
 			w.Paths, w.Packages, w.Anywhere = append(w.Paths, reach.Paths...), w.Packages || reach.Packages, w.Anywhere || reach.Anywhere
 			w.Entered, w.Brings = append(w.Entered, reach.Entered...), append(w.Brings, reach.Brings...)
-			w.Background = w.Background || !reach.None() && (line.Background || call.Background)
+			w.Background = w.Background || !reach.None() && call.Background
 		case call.MayWrite:
 			w.Anywhere = true
 		}

@@ -24,7 +24,7 @@ func allCommands(cmd *cobra.Command) []*cobra.Command {
 // callsIn checks the flags and arguments of each call of beckon in a script, and returns the commands that it calls.
 func callsIn(t *testing.T, script string) (paths string) {
 	t.Helper()
-	for _, call := range shell.Parse(script).Calls {
+	for _, call := range shell.Parse(script).Commands {
 		if call.Program != "beckon" {
 			continue
 		}

@@ -50,7 +50,7 @@ func runsOf(command, executable string) (starts []int) {
 			for i, word := range call.Args {
 				words[i] = strings.Trim(command[min(int(word.Pos().Offset()), len(command)):min(int(word.End().Offset()), len(command))], `"'`)
 			}
-			if install.IsBeckon(words[0], executable) || (shell.Call{Program: filepath.Base(words[0]), Args: words[1:]}).Inner().Is("beckon") {
+			if install.IsBeckon(words[0], executable) || (shell.Command{Program: filepath.Base(words[0]), Args: words[1:]}).Inner().Is("beckon") {
 				starts = append(starts, int(call.Args[0].Pos().Offset()))
 			}
 		}
