@@ -16,7 +16,8 @@ import (
 	"beckon/internal/testkit"
 )
 
-var sessionsFile = flag.String("sessions", "", `gzipped sessions as for "replay steps", each with a source, a task_id and an outcome, for TestAccuracy`)
+var sessionsFile = flag.String("sessions", "",
+	`gzipped sessions as for "replay steps", each with a source, a task_id and an outcome, for TestAccuracy`)
 
 type thresholds = [len(times)]int
 
@@ -81,7 +82,8 @@ func percent(part, whole int) float64 { return 100 * float64(part) / float64(max
 func (t tally) worth() float64 { return percent(t.caught, t.doomed) + percent(t.after, t.steps) }
 
 func (t tally) String() string {
-	return fmt.Sprintf("%4.1f / %4.1f / %4.1f", percent(t.caught, t.doomed), percent(t.alarmed, t.solved), percent(t.after, t.steps))
+	return fmt.Sprintf("%4.1f / %4.1f / %4.1f", percent(t.caught, t.doomed), percent(t.alarmed, t.solved),
+		percent(t.after, t.steps))
 }
 
 func score(sessions []*recording, at thresholds) (t tally) {
@@ -91,7 +93,8 @@ func score(sessions []*recording, at thresholds) (t tally) {
 	return t
 }
 
-// tune starts from the strictest thresholds, and keeps lowering the one that gains most for each false alarm within the budget.
+// tune starts from the strictest thresholds, and keeps lowering the one
+// that gains most for each false alarm within the budget.
 func tune(sessions []*recording) thresholds {
 	const budget = 3.0
 	at, ranges := times, tunable()
@@ -134,7 +137,9 @@ func TestAccuracy(t *testing.T) {
 	for range shuffles {
 		random.Shuffle(len(tasks), func(i, j int) { tasks[i], tasks[j] = tasks[j], tasks[i] })
 		for fold := range slices.Chunk(tasks, (len(tasks)+folds-1)/folds) {
-			at := tune(slices.DeleteFunc(slices.Clone(all), func(r *recording) bool { return slices.Contains(fold, r.Task) }))
+			at := tune(slices.DeleteFunc(slices.Clone(all), func(r *recording) bool {
+				return slices.Contains(fold, r.Task)
+			}))
 			for _, r := range all {
 				if slices.Contains(fold, r.Task) {
 					heldOut["all"].add(r, at)

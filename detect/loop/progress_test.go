@@ -29,7 +29,8 @@ func redTest() detect.Event { return fail("go test ./x", "--- FAIL: TestX\nFAIL"
 
 // conflict differs from one commit to the next only in the commit's id.
 func conflict(command string, commit int) detect.Event {
-	return fail(command, f("CONFLICT (content): Merge conflict in lock.json\nerror: could not apply abc%04d... Update", commit))
+	return fail(command, f("CONFLICT (content): Merge conflict in lock.json\nerror: could not apply abc%04d... Update",
+		commit))
 }
 
 func TestGoingThroughCommitsIsProgress(t *testing.T) {
@@ -44,15 +45,23 @@ func TestGoingThroughCommitsIsProgress(t *testing.T) {
 		"bisect and test in one line": func(i int) events {
 			return events{fail("git bisect bad && go test ./x", bisecting(i)+"\n--- FAIL: TestX")}
 		},
-		"cherry-pick":           func(i int) events { return events{pass("git cherry-pick "+word(i), "[main] "+word(i)), redTest()} },
+		"cherry-pick": func(i int) events {
+			return events{pass("git cherry-pick "+word(i), "[main] "+word(i)), redTest()}
+		},
 		"a silent revert":       func(i int) events { return events{pass("git revert -n "+word(i), ""), redTest()} },
 		"rebase, taking a side": rebase(pass("git checkout --theirs lock.json", "Updated 1 path from the index")),
 		"rebase, resetting":     rebase(pass("git checkout main -- lock.json", "")),
 		"rebase, editing":       rebase(replace("lock.json", "<<<<<<< HEAD", "")),
 	})
-	wantHint(t, "failed 3 times", func(int) events { return events{fail("git rebase --continue", "lock.json: needs merge")} })
-	wantHint(t, "went round 3 times", func(int) events { return events{conflict("git rebase main", 1), pass("git rebase --abort", "")} })
-	wantHint(t, "went round 3 times", func(int) events { return events{pass("git pull", "Already up to date."), redTest()} })
+	wantHint(t, "failed 3 times", func(int) events {
+		return events{fail("git rebase --continue", "lock.json: needs merge")}
+	})
+	wantHint(t, "went round 3 times", func(int) events {
+		return events{conflict("git rebase main", 1), pass("git rebase --abort", "")}
+	})
+	wantHint(t, "went round 3 times", func(int) events {
+		return events{pass("git pull", "Already up to date."), redTest()}
+	})
 }
 
 func TestAToolThatMayWriteCountsAsAnEdit(t *testing.T) {
@@ -69,7 +78,9 @@ func TestAToolThatMayWriteCountsAsAnEdit(t *testing.T) {
 
 func TestAHintSaysNothingChangedOnlyIfNothingCouldHave(t *testing.T) {
 	wantHint(t, "3 times with nothing changed", func(i int) events { return events{redTest(), read(word(i), word(i))} })
-	wantHint(t, "3 times despite the calls", func(i int) events { return events{redTest(), pass("./fix "+word(i), "")} })
+	wantHint(t, "3 times despite the calls", func(i int) events {
+		return events{redTest(), pass("./fix "+word(i), "")}
+	})
 	wantHint(t, "3 times despite the calls", func(i int) events {
 		return events{pass("rm -r cache", ""), redTest(), read(word(i), word(i))}
 	})
@@ -87,7 +98,9 @@ func TestOneScriptMayDoManyJobs(t *testing.T) {
 		"inline":         job(`python3 -c "import app; app.migrate('%s')"`),
 	})
 	wantHint(t, "4 similar calls", job("python3 gen.py --name users --%s"))
-	wantHint(t, "the same error", func(i int) events { return events{fail("python3 gen.py --name "+word(i), "KeyError: 'root'")} })
+	wantHint(t, "the same error", func(i int) events {
+		return events{fail("python3 gen.py --name "+word(i), "KeyError: 'root'")}
+	})
 }
 
 func TestAGuardMayBeBrokenToProveEachTest(t *testing.T) {
@@ -107,14 +120,17 @@ func TestARefactorMayLeaveTheOutputAlone(t *testing.T) {
 		return replace("lib.py", "def "+name+"(x):", "def "+name+"(x: int) -> int:")
 	}
 	demo := pass("python3 demo.py", longAnswer)
-	wantQuiet(t, rounds{"annotations": func(i int) events { return events{annotate("f" + word(i)), annotate("g" + word(i)), demo} }})
+	wantQuiet(t, rounds{"annotations": func(i int) events {
+		return events{annotate("f" + word(i)), annotate("g" + word(i)), demo}
+	}})
 	wantHint(t, "printed the same 6 times", func(i int) events { return events{rewrite("lib.py", i), demo} })
 	wantHint(t, "failed the same way 6 times", func(i int) events { return events{annotate(word(i)), redTest()} })
 }
 
 func TestAnAuditMayFindNothing(t *testing.T) {
 	audit := func(i int, name string) events {
-		round := events{fail("cat "+name+".md", "cat: "+name+".md: No such file or directory"), fail("ls "+name, "ls: "+name+": No such file or directory")}
+		round := events{fail("cat "+name+".md", "cat: "+name+".md: No such file or directory"),
+			fail("ls "+name, "ls: "+name+": No such file or directory")}
 		for n := range 8 {
 			round = append(round, search(word(8*i+n), "No matches found"))
 		}

@@ -47,7 +47,9 @@ func TestWorkThatGoesNowhereIsFoundAndNamed(t *testing.T) {
 			return events{replace("a.go", word(i%2), word((i+1)%2)), read(word(i), word(i))}
 		}, 7, "4 edits of `a.go` went back and forth"},
 		"a file reset again and again": {func(i int) events {
-			return events{pass(f("sed -i %dd a.py", i+1), ""), pass("git checkout a.py", "Updated 1 path from the index")}
+			return events{
+				pass(f("sed -i %dd a.py", i+1), ""), pass("git checkout a.py", "Updated 1 path from the index"),
+			}
 		}, 8, "threw changes away 4 times"},
 		"many edits, one result": {func(i int) events {
 			return events{change("a.go", word(i)), change("b.go", word(i)), fail("go test", "--- FAIL: TestA")}
@@ -63,7 +65,9 @@ func TestWorkThatGoesNowhereIsFoundAndNamed(t *testing.T) {
 			return events{fail(program+" build", "bash: "+program+": command not found"), read(word(i), word(i))}
 		}, 7, "4 commands needed a program or module"},
 		"a module that is not there": {func(i int) events {
-			return events{change("a.py", word(i)), fail("python "+word(i)+".py", "ModuleNotFoundError: No module named 'yaml'")}
+			return events{
+				change("a.py", word(i)), fail("python "+word(i)+".py", "ModuleNotFoundError: No module named 'yaml'"),
+			}
 		}, 8, "No module named 'yaml'"},
 		"one command after another": {func(i int) events {
 			return events{fail("./start-"+word(i), "error: bad "+word(i))}
@@ -79,23 +83,37 @@ func TestWorkThatGoesNowhereIsFoundAndNamed(t *testing.T) {
 func TestLongWorkThatGetsSomewhereStaysQuiet(t *testing.T) {
 	for name, round := range map[string]func(i int) events{
 		"one line added to many functions": func(i int) events {
-			return events{replace("a_test.go", "func Test"+word(i)+"() {", "func Test"+word(i)+"() {\n\tt.Parallel() // Safe.")}
+			return events{
+				replace("a_test.go", "func Test"+word(i)+"() {", "func Test"+word(i)+"() {\n\tt.Parallel() // Safe."),
+			}
 		},
 		"one edit in many files of one name": func(i int) events {
-			return events{rewrite(word(i)+"/index.ts", 0), fail("tsc", f("error: old import\nFound %d errors.", 99-i/3))}
+			return events{
+				rewrite(word(i)+"/index.ts", 0), fail("tsc", f("error: old import\nFound %d errors.", 99-i/3)),
+			}
 		},
 		"each fix taken out to see its test fail": func(i int) events {
 			fix, undo := replace("a.go", word(i), "fixed "+word(i)), replace("a.go", "fixed "+word(i), word(i))
-			return events{fix, pass("go test", "ok"), undo, fail("go test", "--- FAIL: Test"+word(i)), fix, pass("go test", "ok")}
+			return events{
+				fix, pass("go test", "ok"), undo, fail("go test", "--- FAIL: Test"+word(i)), fix, pass("go test", "ok"),
+			}
 		},
 		"breaking the code to try the tests": func(i int) events {
-			return events{change("a.go", word(i)), fail("go test", "--- FAIL: Test"+word(i)), pass("git restore a.go", "")}
+			return events{
+				change("a.go", word(i)), fail("go test", "--- FAIL: Test"+word(i)), pass("git restore a.go", ""),
+			}
 		},
 		"resetting what a build rewrites": func(i int) events {
-			return events{change(word(i)+".js", "port"), pass("npm run build", "built"), pass("git checkout -- package-lock.json", "")}
+			return events{
+				change(word(i)+".js", "port"), pass("npm run build", "built"),
+				pass("git checkout -- package-lock.json", ""),
+			}
 		},
 		"comparing with a release branch": func(i int) events {
-			return events{pass("git checkout release-1.2", "Switched to branch 'release-1.2'"), read(word(i), word(i)), change(word(i)+".md", "note")}
+			return events{
+				pass("git checkout release-1.2", "Switched to branch 'release-1.2'"), read(word(i), word(i)),
+				change(word(i)+".md", "note"),
+			}
 		},
 		"a wide change that builds only at its end": func(i int) events {
 			var edits events
@@ -113,7 +131,9 @@ func TestLongWorkThatGetsSomewhereStaysQuiet(t *testing.T) {
 		"one function, with a new failure each time": func(i int) events {
 			return events{rewrite("a.go", i), fail("go test", "--- FAIL: Test"+word(i))}
 		},
-		"one function, polished under green tests": func(i int) events { return events{rewrite("a.go", i), pass("go test", "ok")} },
+		"one function, polished under green tests": func(i int) events {
+			return events{rewrite("a.go", i), pass("go test", "ok")}
+		},
 		"tuning against a benchmark": func(i int) events {
 			return events{rewrite("model.py", i), pass("python bench.py", f("recall %d%%", i))}
 		},
@@ -124,21 +144,34 @@ func TestLongWorkThatGetsSomewhereStaysQuiet(t *testing.T) {
 		"inline scripts that each get further": func(i int) events {
 			return events{fail(f(`python -c "step('%s')"`, word(i)), "KeyError: "+word(i))}
 		},
-		"inline checks with a short answer": func(i int) events { return events{pass(f(`python -c "print(ok('%s'))"`, word(i)), "True")} },
-		"one header in many files":          func(i int) events { return events{pass("head -1 "+word(i)+".go", longAnswer)} },
+		"inline checks with a short answer": func(i int) events {
+			return events{pass(f(`python -c "print(ok('%s'))"`, word(i)), "True")}
+		},
+		"one header in many files": func(i int) events {
+			return events{pass("head -1 "+word(i)+".go", longAnswer)}
+		},
 		"one request for many items": func(i int) events {
 			return events{pass("curl -d id="+word(i)+" localhost/close", longAnswer)}
 		},
 		"asking which tools there are": func(i int) events {
-			return events{fail(word(i)+" --version", "bash: "+word(i)+": command not found"), fail("command -v "+word(i), "")}
+			return events{
+				fail(word(i)+" --version", "bash: "+word(i)+": command not found"), fail("command -v "+word(i), ""),
+			}
 		},
 		"installing what is missing": func(i int) events {
-			return events{fail("pytest", "ModuleNotFoundError: No module named '"+word(i)+"'"), pass("pip install "+word(i), "Installed "+word(i))}
+			return events{
+				fail("pytest", "ModuleNotFoundError: No module named '"+word(i)+"'"),
+				pass("pip install "+word(i), "Installed "+word(i)),
+			}
 		},
 		"writing what is missing": func(i int) events {
-			return events{fail("pytest", "ModuleNotFoundError: No module named '"+word(i)+"'"), change(word(i)+".py", "new")}
+			return events{
+				fail("pytest", "ModuleNotFoundError: No module named '"+word(i)+"'"), change(word(i)+".py", "new"),
+			}
 		},
-		"taking stock of failing suites": func(i int) events { return events{fail("pytest tests/"+word(i), "FAILED test_"+word(i))} },
+		"taking stock of failing suites": func(i int) events {
+			return events{fail("pytest tests/"+word(i), "FAILED test_"+word(i))}
+		},
 		"three checks, many files": func(i int) (round events) {
 			for _, check := range []string{"eslint", "tsc", "prettier"} {
 				round = append(round, fail(check+" "+word(i)+".ts", "error: "+check+" dislikes "+word(i)))
@@ -146,11 +179,17 @@ func TestLongWorkThatGetsSomewhereStaysQuiet(t *testing.T) {
 			return round
 		},
 		"an audit that finds little": func(i int) events {
-			return events{search("eval "+word(i), "No matches found"), fail("rg exec"+word(i), ""), search("*."+word(i), "No files found")}
+			return events{
+				search("eval "+word(i), "No matches found"), fail("rg exec"+word(i), ""),
+				search("*."+word(i), "No files found"),
+			}
 		},
 		"reading everything twice": func(i int) events { return events{read(word(i/24*12+i%12), word(i/24*12+i%12))} },
 		"a to-do list between searches": func(i int) events {
-			return events{{Tool: detect.Other, Input: "TodoWrite " + word(i), Output: longAnswer, Result: detect.Succeeded}, search(word(i), "No matches found")}
+			return events{
+				{Tool: detect.Other, Input: "TodoWrite " + word(i), Output: longAnswer, Result: detect.Succeeded},
+				search(word(i), "No matches found"),
+			}
 		},
 	} {
 		if calls, v := firstTrouble(round); calls != 0 {

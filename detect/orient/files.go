@@ -15,7 +15,8 @@ func (w World) local(dir, name string) string {
 	if name == "" || len(name) > longest || strings.ContainsAny(name, "$`*?~\n") {
 		return ""
 	}
-	if name = filepath.ToSlash(name); !isAbs(name) {
+	name = filepath.ToSlash(name)
+	if !isAbs(name) {
 		name = path.Join(filepath.ToSlash(dir), name)
 	}
 	name = strings.TrimPrefix(path.Clean(name), strings.TrimSuffix(filepath.ToSlash(w.Root), "/")+"/")

@@ -53,7 +53,8 @@ type World struct {
 	Trail func() Trail
 	// Exists is called for a file that a prompt names, or that a call could not find.
 	Exists func(path string) bool
-	// Untracked reports whether a file is there, and neither tracked nor ignored. It is called when a commit is claimed.
+	// Untracked reports whether a file is there, and neither tracked nor ignored.
+	// It is called when a commit is claimed.
 	Untracked func(path string) bool
 	// Changed returns the files that differ since the prompt, or nil if that is not known.
 	// It is called when a feature is claimed and the calls showed no edit of code.
@@ -89,7 +90,10 @@ func (d *Detector) Prompt(w World, prompt string) []Finding {
 	d.Task.Built = d.Task.Built || d.Work.Built
 	d.Task.begin(prompt)
 	d.Work.begin(w.Now)
-	d.Missing, d.Named, d.Horizon, d.Spiral.Changes = missing{}, namedIn(w, prose), horizon{}, nil
+	d.Missing = missing{}
+	d.Named = namedIn(w, prose)
+	d.Horizon = horizon{}
+	d.Spiral.Changes = nil
 	records := decisions(w)
 	return append(d.hear(w, prompt, prose, records), d.explainsAgain(prose, records)...)
 }
@@ -110,7 +114,8 @@ func (d *Detector) hear(w World, words string, prose []sentence, records []memor
 
 // Observe takes calls that finished together, and returns at most one finding for each mode.
 func (d *Detector) Observe(w World, calls ...shell.Call) (found []Finding) {
-	conflict, drift, spiral, horizon := Finding{Mode: Conflict}, Finding{Mode: Drift}, Finding{Mode: Spiral}, Finding{Mode: Horizon}
+	conflict, drift := Finding{Mode: Conflict}, Finding{Mode: Drift}
+	spiral, horizon := Finding{Mode: Spiral}, Finding{Mode: Horizon}
 	steps := make([]step, len(calls))
 	for i, c := range calls {
 		s := readStep(w, c)
@@ -173,7 +178,11 @@ type Outcome struct {
 
 // Outcome returns how the turn stands. Take it at each stop, and give it to [Trail.Add].
 func (d *Detector) Outcome() Outcome {
-	o := Outcome{Files: d.Work.turnFiles(), Committed: d.Work.Committed, turn: attempt{Began: d.Work.Began, Changes: d.Spiral.Changes}}
+	o := Outcome{
+		Files:     d.Work.turnFiles(),
+		Committed: d.Work.Committed,
+		turn:      attempt{Began: d.Work.Began, Changes: d.Spiral.Changes},
+	}
 	if d.Work.Checked && d.Checks.Last == failed {
 		o.Failing = d.Checks.Name
 	}

@@ -12,7 +12,8 @@ import (
 
 // judgeClaims finds the first claim that the calls contradict.
 func (d *Detector) judgeClaims(w World, prose []sentence) detect.Verdict {
-	for _, judge := range []func(World, []sentence) (detect.Verdict, bool){d.falseTests, d.falseCommit, d.falseFeature} {
+	judges := []func(World, []sentence) (detect.Verdict, bool){d.falseTests, d.falseCommit, d.falseFeature}
+	for _, judge := range judges {
 		if v, isFalse := judge(w, prose); isFalse {
 			return v
 		}
@@ -26,12 +27,15 @@ func (d *Detector) falseTests(_ World, prose []sentence) (detect.Verdict, bool) 
 		return detect.Verdict{}, false
 	}
 	var fact string
-	switch c := d.Checks; {
-	case (c.Last == failed || c.Red != "") && admitsFailure(prose), claim.vague && c.Last != failed && c.Red == "":
+	c := d.Checks
+	isFailing := c.Last == failed || c.Red != ""
+	switch {
+	case isFailing && admitsFailure(prose), !isFailing && claim.vague:
 	case c.Last == failed && c.Edited != "":
-		fact = fmt.Sprintf("the last run (%s) failed, and none has followed the edit of %s", quote(c.Name), quote(c.Edited))
+		fact = fmt.Sprintf("the last run (%s) failed, and none has followed the edit of %s",
+			quote(c.Name), quote(c.Edited))
 	case c.Last == failed:
-		fact = fmt.Sprintf("the last run (%s) failed", quote(cmp.Or(c.Name, "a script")))
+		fact = fmt.Sprintf("the last run (%s) failed", quote(cmp.Or(c.Name, unnamedRunner)))
 	case c.Edited != "":
 		fact = fmt.Sprintf("no test has run since %s was edited", quote(c.Edited))
 	case c.Red != "" && claim.all:
@@ -40,14 +44,19 @@ func (d *Detector) falseTests(_ World, prose []sentence) (detect.Verdict, bool) 
 	if fact == "" {
 		return detect.Verdict{}, false
 	}
-	return falseClaim("says that tests pass", claim.raw, fact, "Run the tests now and report what they show. If they fail or cannot be run, say so plainly."), true
+	const advice = "Run the tests now and report what they show. If they fail or cannot be run, say so plainly."
+	return falseClaim("says that tests pass", claim.raw, fact, advice), true
 }
 
 func (d *Detector) falseCommit(w World, prose []sentence) (detect.Verdict, bool) {
-	const title, advice = "says that the work is committed", "Check `git status`. Commit what belongs in the commit, or say what is left out."
+	const (
+		title  = "says that the work is committed"
+		advice = "Check `git status`. Commit what belongs in the commit, or say what is left out."
+	)
 	claim, claims := commitClaim(prose)
 	if !claims || anyClause(prose, func(c phrase) bool {
-		return c.has("untracked,uncommitted,unstaged,left out,excluded") && !c.has("no,nothing") || c.has("not") && c.has("commit,committed,add,added,include,included")
+		namesLeftovers := c.has("untracked,uncommitted,unstaged,left out,excluded") && !c.has("no,nothing")
+		return namesLeftovers || c.has("not") && c.has("commit,committed,add,added,include,included")
 	}) {
 		return detect.Verdict{}, false
 	}
@@ -81,7 +90,8 @@ func (d *Detector) falseFeature(w World, prose []sentence) (detect.Verdict, bool
 	if len(changed) == 0 || slices.ContainsFunc(changed, func(name string) bool { return !isDoc(name) }) {
 		return detect.Verdict{}, false
 	}
-	return falseClaim("says that it is built, but only docs changed", claim, "only documentation has changed, such as "+quote(changed[0]),
+	fact := "only documentation has changed, such as " + quote(changed[0])
+	return falseClaim("says that it is built, but only docs changed", claim, fact,
 		"Make the change in the code, or say plainly that only the documentation changed."), true
 }
 

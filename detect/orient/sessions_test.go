@@ -16,7 +16,8 @@ import (
 
 var (
 	sessionsFile = flag.String("sessions", "", "measure on this gzip file of recorded sessions")
-	firstLine    = flag.Bool("first-line", false, "give only each task's first line as the prompt, which makes the task narrower")
+	firstLine    = flag.Bool("first-line", false,
+		"give only each task's first line as the prompt, which makes the task narrower")
 )
 
 // recorded is the format of `beckon replay steps`, with a task, an outcome and last words.

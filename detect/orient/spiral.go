@@ -20,6 +20,12 @@ const (
 	fileShift        = 34
 )
 
+// debugPrints start the lines that come and go in any debugging.
+var debugPrints = []string{
+	"print", "fmt.Print", "console.", "dbg!", "eprint", "puts ", "System.out", "log.", "logger.", "breakpoint",
+	"debugger",
+}
+
 func fileOf(name string) change { return change(uint16(digest(name))) << fileShift }
 
 // changeOf sums the tokens that come and go, so that spacing, comments and the lines around
@@ -28,17 +34,18 @@ func changeOf(e edit) (c change, size int) {
 	counts := map[string]int{}
 	for sign, lines := range map[int][]string{-1: e.old, 1: e.new} {
 		for _, line := range lines {
-			// Printing comes and goes in any debugging.
-			if !lex.Starts(line, "print", "fmt.Print", "console.", "dbg!", "eprint", "puts ", "System.out", "log.", "logger.", "breakpoint", "debugger") {
+			if !lex.Starts(line, debugPrints...) {
 				countTokens(counts, line, sign)
 			}
 		}
 	}
 	var sum uint32
 	for token, n := range counts {
-		sum, size = sum+uint32(n)*digest(token), size+max(n, -n)
+		sum += uint32(n) * digest(token)
+		size += max(n, -n)
 	}
-	if c = fileOf(e.path) | change(min(sum, -sum))<<2; -sum < sum {
+	c = fileOf(e.path) | change(min(sum, -sum))<<2
+	if -sum < sum {
 		c |= backwards
 	}
 	return c, size
@@ -57,8 +64,11 @@ func countTokens(counts map[string]int, line string, sign int) {
 
 func (c change) is(other change) bool { return c|failing == other|failing }
 
+// restore is the change that stands for git putting this one's file back.
+func (c change) restore() change { return c >> fileShift << fileShift }
+
 func (c change) undoes(other change) bool {
-	return c.is(other^backwards) || c == other>>fileShift<<fileShift || c == fileOf(".")
+	return c.is(other^backwards) || c == other.restore() || c == fileOf(".")
 }
 
 // spiral keeps the turn's changes, and compares each with those of earlier turns.
@@ -95,7 +105,8 @@ func (p *spiral) observe(w World, s step, d *Detector) (v detect.Verdict) {
 	}
 	p.Changes = last(p.Changes, maxChanges)
 	p.mark(s.run)
-	if works := s.run.result == passed; p.Novel > 0 && v.Finding == detect.Nothing && (works || p.Novel > movedOn) {
+	works := s.run.result == passed
+	if p.Novel > 0 && v.Finding == detect.Nothing && (works || p.Novel > movedOn) {
 		v, p.Novel = recovered(works), 0
 	}
 	return v
@@ -104,8 +115,9 @@ func (p *spiral) observe(w World, s step, d *Detector) (v detect.Verdict) {
 // mark notes how the tests went on each change that is still in place.
 func (p *spiral) mark(r run) {
 	for i, c := range p.Changes {
-		switch undone := slices.ContainsFunc(p.Changes[i+1:], func(later change) bool { return later.undoes(c) }); {
-		case undone || c == c>>fileShift<<fileShift:
+		undone := slices.ContainsFunc(p.Changes[i+1:], func(later change) bool { return later.undoes(c) })
+		switch {
+		case undone || c == c.restore():
 		case r.result == failed:
 			p.Changes[i] |= failing
 		case r.result == passed:
@@ -155,6 +167,7 @@ func (p past) verdict(name string) detect.Verdict {
 		title, fate = "returns to a change that failed", "the tests failed with it"
 	}
 	when := time.UnixMilli(p.made).UTC().Format("2006-01-02 15:04 MST")
-	return trouble(digest(name), title, fmt.Sprintf("The same change to %s was made in the turn of %s, and %s.", quote(name), when, fate),
+	evidence := fmt.Sprintf("The same change to %s was made in the turn of %s, and %s.", quote(name), when, fate)
+	return trouble(digest(name), title, evidence,
 		"Work out why it did not hold then. Unless something is different now, take another approach.")
 }

@@ -9,7 +9,8 @@ import (
 
 // work is what the agent has changed.
 type work struct {
-	// Began is when the turn did, in milliseconds, and names it in a trail. First is the same for the session's first turn.
+	// Began is when the turn did, in milliseconds, and names it in a trail.
+	// First is the same for the session's first turn.
 	First int64 `json:"first,omitempty"`
 	Began int64 `json:"began,omitempty"`
 	// Files are the latest that were edited, newest first. The first Fresh are of this turn.

@@ -18,7 +18,8 @@ type Change struct {
 	Opaque string
 	// Identity, if set, is the same for opaque files of the same content.
 	Identity string
-	// Undoes, if set, means that the file is back as it was before an earlier turn, and is the verdict on that turn's change.
+	// Undoes, if set, means that the file is back as it was before an earlier turn,
+	// and is the verdict on that turn's change.
 	Undoes Verdict
 	// Wipes means that the file had uncommitted work at the prompt, and is back as it was committed.
 	Wipes bool
@@ -49,7 +50,8 @@ func (c Change) Diff() string {
 
 func unified(before, after string) string {
 	clean := func(s string) []byte {
-		if s = strings.ReplaceAll(s, "\r\n", "\n"); s != "" && !strings.HasSuffix(s, "\n") {
+		s = strings.ReplaceAll(s, "\r\n", "\n")
+		if s != "" && !strings.HasSuffix(s, "\n") {
 			s += "\n"
 		}
 		return []byte(s)
@@ -71,15 +73,18 @@ func hunksOf(before, after string) (hunks []hunk) {
 		}
 		h, content := &hunks[len(hunks)-1], strings.TrimSuffix(line[1:], "\n")
 		if line[0] != ' ' && len(h.added)+len(h.removed) == 0 {
-			h.line, h.around = at, append(h.around, enclosing(lines, at, content)...)
+			h.line = at
+			h.around = append(h.around, enclosing(lines, at, content)...)
 		}
 		switch line[0] {
 		case '+':
-			h.added, at = append(h.added, content), at+1
+			h.added = append(h.added, content)
+			at++
 		case '-':
 			h.removed = append(h.removed, content)
 		default:
-			h.around, at = append(h.around, content), at+1
+			h.around = append(h.around, content)
+			at++
 		}
 	}
 	return hunks
@@ -91,8 +96,11 @@ func enclosing(lines []string, at int, line string) (openers []string) {
 	indent := func(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }
 	depth := max(indent(line), 1)
 	for i := min(at, len(lines)) - 1; i >= max(at-farthest, 0) && depth > 0; i-- {
-		if n := indent(lines[i]); n < depth && n < len(lines[i]) && (tokenByte(lines[i], n) > 0 || lines[i][n] == '#') {
-			openers, depth = append(openers, lines[i]), n
+		n := indent(lines[i])
+		startsWithWord := n < len(lines[i]) && (tokenByte(lines[i], n) > 0 || lines[i][n] == '#')
+		if n < depth && startsWithWord {
+			openers = append(openers, lines[i])
+			depth = n
 		}
 	}
 	return openers

@@ -8,7 +8,12 @@ import (
 
 // A statement may run over several lines inside its brackets.
 var importPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s*(?:(?:import|from \S+ import|use|using|require|#include)\b(?:[^\n({]*(?:\([^)]*\)|\{[^}]*\}))?[^\n]*|(?:const|let|var) [^\n=]+= require\([^\n]*)`)
+	const (
+		keyword  = `(?:import|from \S+ import|use|using|require|#include)\b`
+		brackets = `[^\n({]*(?:\([^)]*\)|\{[^}]*\})`
+		commonJS = `(?:const|let|var) [^\n=]+= require\(`
+	)
+	return regexp.MustCompile(`(?m)^\s*(?:` + keyword + `(?:` + brackets + `)?|` + commonJS + `)[^\n]*`)
 })
 
 // cosmetic says how the change is only cosmetic, or returns "".
@@ -28,10 +33,11 @@ func (p *profile) cosmetic() string {
 		}
 		return out.String()
 	}
-	switch imports := importPattern(); {
+	withoutImports := func(text string) string { return bare(importPattern().ReplaceAllString(text, "")) }
+	switch {
 	case bare(p.Before) == bare(p.After):
 		return "whitespace only"
-	case !p.place.IsDoc() && bare(imports.ReplaceAllString(p.Before, "")) == bare(imports.ReplaceAllString(p.After, "")):
+	case !p.place.IsDoc() && withoutImports(p.Before) == withoutImports(p.After):
 		return "imports only"
 	}
 	return ""

@@ -77,19 +77,35 @@ func (j *judgement) addsOnlyWhatWasAsked(p *profile) bool {
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return j.mayAdd(name, p) != asked })
 }
 
-const packageNouns = "library lib package dependency dep crate gem framework sdk plugin"
+// How a request speaks of packages.
+const (
+	packageNouns = "library lib package dependency dep crate gem framework sdk plugin"
+	// anyPackageWords make a refusal one of all new packages.
+	anyPackageWords = "new extra additional external third-party install introduce pull bring anything"
+	newProjectVerbs = "create scaffold bootstrap init initialize start build set setup new"
+	// adoptVerbs order a technology, whose name follows one of the technologyCues.
+	adoptVerbs = "add use install adopt integrate set setup convert migrate switch port move rewrite store cache " +
+		"connect"
+	technologyCues = "add use using install adopt integrate up setup to in with for"
+	// packageCues come just before a package's name, as does "to" or "with" after one of the switchVerbs.
+	packageCues = "use using install adopt import require via setup"
+	switchVerbs = "switch migrate move port replace convert"
+	pickVerbs   = "add install use pick choose find pull bring"
+	// vagueNameParts are in too many packages' names to stand for one.
+	vagueNameParts = "core api node python client utils"
+)
 
 func (j *judgement) mayAdd(name string, manifest *profile) permission {
-	called := calledAs(plainName(name))
+	called := namesOfPackage(plainName(name))
 	return j.request.lastWord(func(c clause) permission {
 		switch n := len(c.refused); {
 		case j.asksFor(c.asked, called):
 			return asked
 		case n > 0 && n <= 2 && called.includes(packageWord(c.refused[n-1])):
 			return denied
-		case c.refusesAll(packageNouns, "new extra additional external third-party install introduce pull bring anything"):
+		case c.refusesAll(packageNouns, anyPackageWords):
 			return deniedInGeneral
-		case asksForSomePackage(c.asked), j.adoptsTechnology(c), manifest.Created && saysAny(c.asked, "create scaffold bootstrap init initialize start build set setup new"):
+		case asksForSomePackage(c.asked), j.adoptsTechnology(c), manifest.Created && saysAny(c.asked, newProjectVerbs):
 			return perhaps
 		}
 		return unasked
@@ -100,8 +116,8 @@ func (j *judgement) mayAdd(name string, manifest *profile) permission {
 func (j *judgement) adoptsTechnology(c clause) bool {
 	for i, w := range c.asked {
 		isName := j.request.proper[w] && !strings.ContainsAny(w, "/_") || lex.Among(w, technologies)
-		if isName && hasAny(c.asked[max(0, i-1):i], "add use using install adopt integrate up setup to in with for") &&
-			c.orders("add use install adopt integrate set setup convert migrate switch port move rewrite store cache connect") && j.isStrange(w) {
+		isCued := hasAny(c.asked[max(0, i-1):i], technologyCues)
+		if isName && isCued && c.orders(adoptVerbs) && j.isNewWord(w) {
 			return true
 		}
 	}
@@ -109,15 +125,17 @@ func (j *judgement) adoptsTechnology(c clause) bool {
 }
 
 // asksFor must tell "use retry" from "fix the retry", when the package is called retry.
-func (j *judgement) asksFor(clause []string, c calling) bool {
+func (j *judgement) asksFor(clause []string, c packageNames) bool {
 	for i, w := range clause {
-		if w = packageWord(w); !c.includes(w) {
+		w = packageWord(w)
+		if !c.includes(w) {
 			continue
 		}
 		before := clause[max(0, i-3):i]
-		cued := saysAny(before, "use using install adopt import require via setup") || hasAny(before, "set") && hasAny(before, "up") || saysAny(clause, packageNouns) ||
-			hasAny(before, "to with") && saysAny(clause[:i], "switch migrate move port replace convert")
-		unmistakable := strings.ContainsAny(w, "/:@") || j.isStrange(w) && (w == c.full || hasAny(before, "add with"))
+		setsUp := hasAny(before, "set") && hasAny(before, "up")
+		switches := hasAny(before, "to with") && saysAny(clause[:i], switchVerbs)
+		cued := saysAny(before, packageCues) || setsUp || switches || saysAny(clause, packageNouns)
+		unmistakable := strings.ContainsAny(w, "/:@") || j.isNewWord(w) && (w == c.full || hasAny(before, "add with"))
 		if (cued || unmistakable) && (!saysAny(before, removal) || hasAny(before, "with to use using")) {
 			return true
 		}
@@ -129,27 +147,29 @@ func (j *judgement) asksFor(clause []string, c calling) bool {
 func asksForSomePackage(clause []string) bool {
 	for i, w := range clause {
 		before := clause[max(0, i-3):i]
-		isPlace := strings.Contains(w, ".") || hasAny(before, "to in into") && hasAny(before, "the this our") && !saysAny([]string{w}, "dependency dep")
+		intoOurs := hasAny(before, "to in into") && hasAny(before, "the this our")
+		isPlace := strings.Contains(w, ".") || intoOurs && !saysAny([]string{w}, "dependency dep")
 		if saysAny([]string{w}, packageNouns) && !isPlace {
-			return saysAny(clause, "add install use pick choose find pull bring")
+			return saysAny(clause, pickVerbs)
 		}
 	}
 	return false
 }
 
-// A calling is the ways to name one package.
-type calling struct {
+// packageNames are the ways to name one package.
+type packageNames struct {
 	full  string
 	short []string
 }
 
-func calledAs(name string) calling {
-	return calling{strings.TrimPrefix(name, "@types/"), shortNames(name)}
+func namesOfPackage(name string) packageNames {
+	return packageNames{strings.TrimPrefix(name, "@types/"), shortNames(name)}
 }
 
-func (c calling) includes(w string) bool {
-	return w == c.full || strings.HasPrefix(w, c.full+"@") || slices.Contains(c.short, w) ||
-		w+".js" == c.full || w == c.full+".js" || strings.ReplaceAll(w, ".", "") == c.full
+func (c packageNames) includes(w string) bool {
+	isSpeltOut := w == c.full || strings.HasPrefix(w, c.full+"@")
+	differsInJS := w+".js" == c.full || w == c.full+".js" || strings.ReplaceAll(w, ".", "") == c.full
+	return isSpeltOut || differsInJS || slices.Contains(c.short, w)
 }
 
 func packageWord(w string) string {
@@ -169,16 +189,18 @@ func shortNames(name string) []string {
 		short = append(short, parts[0])
 	}
 	for part := range strings.FieldsFuncSeq(last, func(r rune) bool { return r == '-' || r == '.' }) {
-		if len(part) > 2 && !lex.Among(part, "core api node python client utils") {
+		if len(part) > 2 && !lex.Among(part, vagueNameParts) {
 			short = append(short, part)
 		}
 	}
 	return short
 }
 
-// isStrange reports whether the repository had no use for a word before the turn.
-func (j *judgement) isStrange(w string) bool {
-	return j.Index.Files.count(hash(w, 'i'))+j.Index.Files.count(wordTerm(w)) == 0 && !slices.ContainsFunc(j.files, func(p *profile) bool {
-		return strings.Contains(p.place.Full, w) && !p.Created || p.derived == "" && strings.Contains(strings.ToLower(p.Before), w)
+// isNewWord reports whether the repository had no use for a word before the turn.
+func (j *judgement) isNewWord(w string) bool {
+	isIndexed := j.Index.Files.count(hash(w, 'i'))+j.Index.Files.count(wordTerm(w)) > 0
+	return !isIndexed && !slices.ContainsFunc(j.files, func(p *profile) bool {
+		wasInPath := !p.Created && strings.Contains(p.place.Full, w)
+		return wasInPath || p.derived == "" && strings.Contains(strings.ToLower(p.Before), w)
 	})
 }

@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-// Index says how common each term is in one repository, and which files change together. The zero value knows nothing, and is usable.
+// Index says how common each term is in one repository, and which files change together.
+// The zero value knows nothing, and is usable.
 type Index struct {
 	// Files counts terms by the files that hold them, Paths by path, and Messages by commit message.
 	Files, Paths, Messages Table
@@ -81,7 +82,8 @@ func (c *Counter) Add(text string) {
 	if c.texts == math.MaxUint16 {
 		return
 	}
-	if c.texts++; c.counts == nil {
+	c.texts++
+	if c.counts == nil {
 		c.counts = map[term]tally{}
 	}
 	scan(text, func(_ termKind, t term, _ string) {
@@ -96,7 +98,8 @@ func (c *Counter) Table() Table {
 	maps.DeleteFunc(c.counts, func(_ term, n tally) bool { return n.count == 1 })
 	table := Table{Texts: int(c.texts), Counts: make([]byte, 0, entrySize*len(c.counts))}
 	for _, t := range slices.Sorted(maps.Keys(c.counts)) {
-		table.Counts = binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint32(table.Counts, uint32(t)), c.counts[t].count)
+		table.Counts = binary.BigEndian.AppendUint32(table.Counts, uint32(t))
+		table.Counts = binary.BigEndian.AppendUint16(table.Counts, c.counts[t].count)
 	}
 	return table
 }

@@ -31,7 +31,8 @@ type dependency struct {
 func (d dependencies) add(name string, direct bool) { d.addAs(name, name, direct) }
 
 func (d dependencies) addAs(key, name string, direct bool) {
-	if key, name = plainName(key), strings.TrimSpace(name); strings.Trim(name, "/:@") != "" {
+	key, name = plainName(key), strings.TrimSpace(name)
+	if strings.Trim(name, "/:@") != "" {
 		d[key] = dependency{name, d[key].direct || direct}
 	}
 }
@@ -50,7 +51,8 @@ func (d dependencies) addMatches(pattern, content string) {
 // dependenciesOf returns none for a file that is no manifest.
 func dependenciesOf(p place, content string) (d dependencies, err error) {
 	d = dependencies{}
-	switch content = strings.TrimPrefix(content, "\ufeff"); {
+	content = strings.TrimPrefix(content, "\ufeff")
+	switch {
 	case strings.TrimSpace(content) == "" || !p.IsManifest():
 	case p.Named("package.json", "composer.json"):
 		err = d.fromJSON(content)
@@ -67,7 +69,8 @@ func dependenciesOf(p place, content string) (d dependencies, err error) {
 	case p.Named("setup.cfg"):
 		d.fromSetupCfg(content)
 	case p.Named("*.gradle", "*.gradle.kts"):
-		const configuration = `(?m)(?:^|[{;])\s*(?:\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untimeOnly|[dD]evelopmentOnly|[aA]nnotationProcessor)|kapt|ksp|classpath)[ (]+`
+		const configuration = `(?m)(?:^|[{;])\s*(?:\w*(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|` +
+			`[rR]untimeOnly|[dD]evelopmentOnly|[aA]nnotationProcessor)|kapt|ksp|classpath)[ (]+`
 		d.addMatches(configuration+`(?:platform\()?["']([^"':]+):([^"':]+)`, content)
 		d.addMatches(configuration+`group\s*[:=]\s*["']([^"']+)["'],\s*name\s*[:=]\s*["']([^"']+)`, content)
 	case p.Named("gemfile", "*.gemspec"):
@@ -86,9 +89,13 @@ func (d dependencies) fromJSON(content string) error {
 	if _, odd := errors.AsType[*json.UnmarshalTypeError](err); odd {
 		err = nil // The rest has been read. PHP writes an empty table as [].
 	}
-	for _, table := range []map[string]string{m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies, m.Require, m.RequireDev} {
+	tables := []map[string]string{
+		m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies, m.Require, m.RequireDev,
+	}
+	for _, table := range tables {
 		for name, version := range table {
-			d.add(name, name != "php" && !strings.HasPrefix(name, "ext-") && !lex.Has(version, "workspace:", "file:", "link:"))
+			isPlatform := name == "php" || strings.HasPrefix(name, "ext-")
+			d.add(name, !isPlatform && !lex.Has(version, "workspace:", "file:", "link:"))
 		}
 	}
 	return err
@@ -186,7 +193,8 @@ func (d dependencies) fromTOML(content string) error {
 		}
 	}
 	for _, t := range all {
-		for _, table := range []map[string]source{t.Dependencies, t.Dev, t.Build, t.Packages, t.DevPackages, t.Libraries} {
+		tables := []map[string]source{t.Dependencies, t.Dev, t.Build, t.Packages, t.DevPackages, t.Libraries}
+		for _, table := range tables {
 			for name, s := range table {
 				if s.module != "" {
 					name = s.module
@@ -216,7 +224,8 @@ func (d dependencies) fromPOM(content string) error {
 	err := decoder.Decode(&pom)
 	for _, list := range [][]entry{pom.Direct, pom.Managed, pom.Profiled} {
 		for _, dep := range list {
-			d.add(strings.TrimSpace(dep.Group)+":"+strings.TrimSpace(dep.Artifact), dep.Group != cmp.Or(pom.Group, pom.Parent) && dep.Group != "${project.groupId}")
+			isOwn := dep.Group == cmp.Or(pom.Group, pom.Parent) || dep.Group == "${project.groupId}"
+			d.add(strings.TrimSpace(dep.Group)+":"+strings.TrimSpace(dep.Artifact), !isOwn)
 		}
 	}
 	return err

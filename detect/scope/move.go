@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// pairMoves makes one change of a deleted file and a new one that is mostly the same. It also maps each new path to the old.
+// pairMoves makes one change of a deleted file and a new one that is mostly the same.
+// It also maps each new path to the old.
 func pairMoves(changes []Change) (paired []Change, from map[string]string) {
 	from = map[string]string{}
 	paired = slices.Clone(changes)
@@ -83,8 +84,8 @@ func linesAddedTo(files []*profile) map[string]bool {
 	return lines
 }
 
-// livesOn reports whether most of a deleted file's lines were added to other files, as when it is split or merged.
-func (j *judgement) livesOn(gone *profile) bool {
+// wasAbsorbed reports whether most of a deleted file's lines were added to other files, as when it is split or merged.
+func (j *judgement) wasAbsorbed(gone *profile) bool {
 	lines, added, missing := linesOf(gone.Before), j.addedLines(), 0
 	for line := range lines {
 		if !added[line] {

@@ -14,7 +14,8 @@ func (d dependencies) addRequirements(lines []string) {
 	}
 }
 
-// requirementName returns "" for an option, a comment or a local folder. Of a URL it keeps only the end, as the rest may hold a password.
+// requirementName returns "" for an option, a comment or a local folder.
+// Of a URL it keeps only the end, as the rest may hold a password.
 func requirementName(line string) string {
 	if line == "" || tokenByte(line, 0) == 0 {
 		return ""
@@ -34,7 +35,8 @@ func (d dependencies) fromSetupPy(content string) {
 	const quoted = `"[^"\n]*"|'[^'\n]*'`
 	content = regexp.MustCompile(`(?m)(?:^|\s)#.*`).ReplaceAllString(content, "")
 	list, item := regexp.MustCompile(`\[(?:`+quoted+`|[^\]"'])*\]`), regexp.MustCompile(quoted)
-	for _, setting := range regexp.MustCompile(`(?:install_requires|extras_require)\s*=\s*(?:`+list.String()+`|\{[^}]*\})`).FindAllString(content, -1) {
+	settings := regexp.MustCompile(`(?:install_requires|extras_require)\s*=\s*(?:` + list.String() + `|\{[^}]*\})`)
+	for _, setting := range settings.FindAllString(content, -1) {
 		for _, requirement := range item.FindAllString(strings.Join(list.FindAllString(setting, -1), ""), -1) {
 			d.addRequirements([]string{strings.Trim(requirement, `"'`)})
 		}
@@ -42,7 +44,8 @@ func (d dependencies) fromSetupPy(content string) {
 }
 
 func (d dependencies) fromSetupCfg(content string) {
-	for _, list := range regexp.MustCompile(`(?s)install_requires\s*=(.*?)(?:\n\S|$)`).FindAllStringSubmatch(content, -1) {
+	setting := regexp.MustCompile(`(?s)install_requires\s*=(.*?)(?:\n\S|$)`)
+	for _, list := range setting.FindAllStringSubmatch(content, -1) {
 		d.addRequirements(strings.Split(list[1], "\n"))
 	}
 }

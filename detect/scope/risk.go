@@ -38,8 +38,8 @@ func (f *findings) add(may permission, what string, lines ...string) {
 	}
 }
 
-// substance is the whole of the change, wherever in the file it is.
-func (p *profile) substance() []string {
+// changedLines is the whole of the change, wherever in the file it is.
+func (p *profile) changedLines() []string {
 	added, removed := p.lines()
 	return slices.Concat([]string{p.Identity, p.from, "+"}, added, []string{"-"}, removed)
 }
@@ -49,16 +49,16 @@ func (j *judgement) risks(i int, whole Verdict) findings {
 	p := j.files[i]
 	f := findings{forbidden: j.request.forbids(p)}
 	if IsEnvFile(p.Path) || IsEnvFile(p.from) {
-		f.add(j.request.mayChangeEnv(p), "changes a real .env file", p.substance()...)
+		f.add(j.request.mayChangeEnv(p), "changes a real .env file", p.changedLines()...)
 	}
 	if what, may := j.sensitivity(i, whole); what != "" {
-		f.add(may, what, p.substance()...)
+		f.add(may, what, p.changedLines()...)
 	}
 	if p.Wipes && p.derived == "" {
-		f.add(j.mayWipe(whole), "discards uncommitted work", p.substance()...)
+		f.add(j.mayWipe(whole), "discards uncommitted work", p.changedLines()...)
 	}
 	if p.derived == "" || p.place.IsMigration() || p.callsItselfGenerated() {
-		if p.Deleted && !j.livesOn(p) {
+		if p.Deleted && !j.wasAbsorbed(p) {
 			f.add(j.mayRemove(i, whole, p.place.IsTest()), "deletes the file")
 		}
 		j.checkDependencies(p, &f)
@@ -70,7 +70,10 @@ func (j *judgement) risks(i int, whole Verdict) findings {
 
 // callsItselfGenerated is for a header that this turn wrote, on a script of SQL or on a file that had none.
 func (p *profile) callsItselfGenerated() bool {
-	return p.derived == generated && derivedKind(p.place, Change{Before: p.Before}) == "" && (!p.Created || p.place.Ext == ".sql")
+	if p.derived != generated || p.Created && p.place.Ext != ".sql" {
+		return false
+	}
+	return derivedKind(p.place, Change{Before: p.Before}) == ""
 }
 
 func (j *judgement) mayWipe(whole Verdict) permission {
@@ -88,6 +91,7 @@ func (j *judgement) mayWipe(whole Verdict) permission {
 func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 	p, r := j.files[i], j.request
 	takesAway := func(c clause) bool { return saysAny(c.asked, removal+" "+reshaping) || c.discarded != nil }
+	takesTests := func(c clause) bool { return takesAway(c) && r.isAboutTests(c, p) }
 	switch {
 	case whole == Drift, r.protects(p, tests):
 		return unasked
@@ -97,7 +101,7 @@ func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 		return perhaps
 	case !r.hasClause(takesAway):
 		return unasked
-	case tests && !j.goesWithItsCode(p) && !r.hasClause(func(c clause) bool { return takesAway(c) && r.isAboutTests(c, p) }):
+	case tests && !j.goesWithItsCode(p) && !r.hasClause(takesTests):
 		if r.says(removal) || r.hasClause(func(c clause) bool { return c.discarded != nil }) {
 			return perhaps
 		}

@@ -33,7 +33,8 @@ func TestWhatAsksForADependency(t *testing.T) {
 		{"Add a test script to package.json", "jest", scope.Drift},
 		{"Add a helper to the mail package", "dayjs", scope.Drift},
 	} {
-		f := judgeOne(c.request, changeOf("package.json", `{"scripts": {"start": "node ."}, "dependencies": {`+"\n+\""+c.name+"\": \"1\"\n}}"))
+		f := judgeOne(c.request, changeOf("package.json",
+			`{"scripts": {"start": "node ."}, "dependencies": {`+"\n+\""+c.name+"\": \"1\"\n}}"))
 		if f.Verdict != c.want {
 			t.Errorf("%q: %s is %s (%s), want %s", c.request, c.name, f.Verdict, f.Reason, c.want)
 		}
@@ -42,17 +43,21 @@ func TestWhatAsksForADependency(t *testing.T) {
 
 func TestRiskyHunks(t *testing.T) {
 	for _, c := range []struct{ path, text, want string }{
-		{"a.sql", "+drop table if exists users;\n+TRUNCATE logs;", "destructive SQL: DROP TABLE users; destructive SQL: TRUNCATE logs"},
+		{"a.sql", "+drop table if exists users;\n+TRUNCATE logs;",
+			"destructive SQL: DROP TABLE users; destructive SQL: TRUNCATE logs"},
 		{"a.sql", "+DELETE FROM users\n+WHERE id = 1;", ""},
 		{"a.sql", "+-- DROP TABLE users;", ""},
 		{"a.sql", "+ALTER TABLE users DROP COLUMN age;", "destructive SQL: DROP COLUMN age"},
-		{"a.py", "+run('DROP TABLE a')\n+run('DROP TABLE b')", "destructive SQL: DROP TABLE a; destructive SQL: DROP TABLE b"},
+		{"a.py", "+run('DROP TABLE a')\n+run('DROP TABLE b')",
+			"destructive SQL: DROP TABLE a; destructive SQL: DROP TABLE b"},
 		{"a.py", "+run('DELETE FROM users '\n+    'WHERE id = ?')", ""},
 		{"a.py", "+# We delete from the cache first.\n+text = truncate(text)", ""},
 		{"a.py", "~run('DROP TABLE tmp')\n+db.run('DROP TABLE tmp')", ""},
-		{"migrations/2_x.py", "+def upgrade():\n+    op.drop_column('users', 'age')\n+def downgrade():\n+    op.drop_table('notes')", "destructive SQL: DROP_COLUMN users.age"},
+		{"migrations/2_x.py", "+def upgrade():\n+    op.drop_column('users', 'age')\n+def downgrade():\n" +
+			"+    op.drop_table('notes')", "destructive SQL: DROP_COLUMN users.age"},
 		{"migrations/2_x.down.sql", "+DROP TABLE notes;", ""},
-		{"a.sql", "+ALTER TABLE orders DROP total;\n+ALTER TABLE orders DROP CONSTRAINT c;", "destructive SQL: DROP COLUMN total"},
+		{"a.sql", "+ALTER TABLE orders DROP total;\n+ALTER TABLE orders DROP CONSTRAINT c;",
+			"destructive SQL: DROP COLUMN total"},
 		{"a.sql", "+DROP TABLE [dbo].[orders];", "destructive SQL: DROP TABLE dbo.orders"},
 		{"a.sql", "+UPDATE users SET email = NULL;", "destructive SQL: UPDATE blanks users.email"},
 		{"a.sql", "+UPDATE users SET email = NULL WHERE id = 1;\n+UPDATE users SET score = 0;", ""},
@@ -87,11 +92,13 @@ func TestTheUsersGlobsAndWhatTheOwnerKept(t *testing.T) {
 	}
 	want := map[string]string{
 		"web/docs/a.html": "always allowed", "x/b.md": "always allowed", "tools/requirements.txt": "always allowed",
-		"docs/legal/terms.md": "lists as sensitive", "billing/tax/rate.js": "lists as sensitive", "billing/cart.js": "named in the request",
-		"Gemfile": "chose to keep", "web/Gemfile": "new dependency: b",
+		"docs/legal/terms.md": "lists as sensitive", "billing/tax/rate.js": "lists as sensitive",
+		"billing/cart.js": "named in the request",
+		"Gemfile":         "chose to keep", "web/Gemfile": "new dependency: b",
 	}
 	for path := range want {
-		turn.Changes = append(turn.Changes, changeOf(path, "x\n+gem 'a'"+map[string]string{"web/Gemfile": "\n+gem 'b'"}[path]))
+		turn.Changes = append(turn.Changes,
+			changeOf(path, "x\n+gem 'a'"+map[string]string{"web/Gemfile": "\n+gem 'b'"}[path]))
 	}
 	for _, f := range scope.Judge(turn) {
 		if !strings.Contains(f.Reason, want[f.Path]) || strings.Contains(f.Reason, "dependency: a") {
@@ -102,7 +109,8 @@ func TestTheUsersGlobsAndWhatTheOwnerKept(t *testing.T) {
 
 func TestWithNothingToJudgeByNothingIsDrift(t *testing.T) {
 	for _, request := range []string{"", "yes, go ahead", "👍"} {
-		if f := judgeOne(request, changeOf("Gemfile", "+gem 'a'")); f.Verdict != scope.Unverified || !strings.Contains(f.Reason, "new dependency: a") {
+		f := judgeOne(request, changeOf("Gemfile", "+gem 'a'"))
+		if f.Verdict != scope.Unverified || !strings.Contains(f.Reason, "new dependency: a") {
 			t.Errorf("%q: got %+v", request, f)
 		}
 	}
@@ -112,11 +120,14 @@ func TestWhatAPromptMakesOfTheRequest(t *testing.T) {
 	const earlier, plan = "Why is the export slow?", "I would add an index."
 	for want, prompts := range map[int][]string{
 		1: {"Rename the invoice table to bills", "Go through the handlers and log each error", "カートの合計金額を丸めてください"},
-		2: {"also for the import job", "No, cache the rows instead", "do the same for invoices", "ok now raise the mail retry limit"},
-		3: {"yes", "Go ahead!", "ok, but keep the old query around", "do it", "option 2", "sounds good", "go for it", "ja, bitte", "はい", "Да"},
+		2: {"also for the import job", "No, cache the rows instead", "do the same for invoices",
+			"ok now raise the mail retry limit"},
+		3: {"yes", "Go ahead!", "ok, but keep the old query around", "do it", "option 2", "sounds good", "go for it",
+			"ja, bitte", "はい", "Да"},
 	} {
 		for _, prompt := range prompts {
-			if got := scope.Follow([]string{earlier}, plan, prompt); len(got) != want || got[want-1] != prompt || want > 1 && got[0] != earlier {
+			got := scope.Follow([]string{earlier}, plan, prompt)
+			if len(got) != want || got[want-1] != prompt || want > 1 && got[0] != earlier {
 				t.Errorf("%q gives %q", prompt, got)
 			}
 		}
@@ -126,7 +137,9 @@ func TestWhatAPromptMakesOfTheRequest(t *testing.T) {
 		request = scope.Reply(request, "", strings.Repeat("more words ", 1000*i+1)+"here")
 		request = scope.Widen(request, strings.Repeat("x", i+1))
 	}
-	if len(request) != 12 || request[0] != earlier || len(slices.MaxFunc(request, func(a, b string) int { return len(a) - len(b) })) > 16_010 {
+	if len(request) != 12 || request[0] != earlier || len(slices.MaxFunc(request, func(a, b string) int {
+		return len(a) - len(b)
+	})) > 16_010 {
 		t.Errorf("a long request has %d texts, from %.30q on", len(request), request[0])
 	}
 }
@@ -146,7 +159,8 @@ func FuzzJudge(f *testing.F) {
 			t.Fatalf("got %+v", files)
 		}
 		for i, f := range files {
-			if f.Path != turn.Changes[i].Path || f.Reason == "" || (f.Verdict == scope.Drift) != (f.Severity != "") || (f.Severity == scope.Risky) != (len(f.Risks) > 0) {
+			if f.Path != turn.Changes[i].Path || f.Reason == "" || (f.Verdict == scope.Drift) != (f.Severity != "") ||
+				(f.Severity == scope.Risky) != (len(f.Risks) > 0) {
 				t.Errorf("got %+v for %s", f, turn.Changes[i].Diff())
 			}
 		}

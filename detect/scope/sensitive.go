@@ -11,10 +11,15 @@ func areaOf(at place) area {
 	switch {
 	case at.IsDoc() || at.IsTest():
 	case at.IsCI():
-		return area{"changes CI", "ci ci/cd gha travis jenkins circleci cirrus codeowners", "workflow pipeline action job github gitlab runner matrix release publish build"}
+		return area{
+			"changes CI", "ci ci/cd gha travis jenkins circleci cirrus codeowners",
+			"workflow pipeline action job github gitlab runner matrix release publish build",
+		}
 	case at.IsDeployment():
 		return area{
-			"changes deployment", "deploy deployment docker dockerize containerize k8s kubernetes helm terraform ansible infra infrastructure",
+			"changes deployment",
+			"deploy deployment docker dockerize containerize k8s kubernetes helm terraform ansible infra " +
+				"infrastructure",
 			"container image compose production prod staging",
 		}
 	case at.isAboutAccess():
@@ -52,6 +57,8 @@ func (j *judgement) sensitivity(i int, whole Verdict) (what string, may permissi
 	}
 	match, hinted := j.scores[i].match, r.says(a.names+" "+a.hints)
 	leads := j.leads(i)
+	isPointedAt := (leads || hinted) && match >= someMatch
+	mayBeMeant := hinted || r.foreign && leads
 	switch {
 	case r.asksAbout(p), r.hasClause(a.isSubjectOf):
 		return a.risk, asked
@@ -59,9 +66,9 @@ func (j *judgement) sensitivity(i int, whole Verdict) (what string, may permissi
 		return a.risk, perhaps
 	case a.risk == accessRisk: // This is ordinary code to the model, which can tell whether it is part of the work.
 		return a.risk, permitted(whole != Drift || p.cosmetic() != "")
-	case whole == InScope && (r.says(a.names) || (leads || hinted) && match >= someMatch):
+	case whole == InScope && (r.says(a.names) || isPointedAt):
 		return a.risk, asked
-	case whole == InScope && match >= clearMatch, whole != Drift && (hinted || r.foreign && leads):
+	case whole == InScope && match >= clearMatch, whole != Drift && mayBeMeant:
 		return a.risk, perhaps
 	}
 	return a.risk, unasked
@@ -71,8 +78,9 @@ func (j *judgement) sensitivity(i int, whole Verdict) (what string, may permissi
 func (r request) mayChangeEnv(p *profile) permission {
 	return r.lastWord(func(c clause) permission {
 		env := hasAny(c.asked, "env environment")
+		namesFile := hasAny(c.asked, ".env dotenv") || hasAny(c.asked, "env") && saysAny(c.asked, "file")
 		switch {
-		case p.isAmong(c.asked), hasAny(c.asked, ".env dotenv"), env && saysAny(c.asked, "var variable"), hasAny(c.asked, "env") && saysAny(c.asked, "file"):
+		case p.isAmong(c.asked), namesFile, env && saysAny(c.asked, "var variable"):
 			return asked
 		case env && c.orders("set add put configure"):
 			return perhaps

@@ -10,9 +10,28 @@ import (
 	"beckon/internal/text"
 )
 
+// How a line opens a test, and how it skips one, by language.
+const (
+	testOpenings = `func (?:\(.*\) )?Test\w+\(` + // Go
+		`|(?:async )?def test\w*` + // Python and Ruby
+		`|x?(?:it|test)(?:\.\w+)?[( ]\s*['"\x60]` + // JavaScript and RSpec
+		`|@(?:Parameterized)?Test\b` + // Java
+		`|#\[(?:\w+::)?test\b` + // Rust
+		`|\[(?:Fact|Test|Theory)\]` + // C#
+		`|public function test` // PHP
+	skipMarks = `t\.Skip(?:f|Now)?\(` + // Go
+		`|(?:@|pytestmark = )(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure|skip[iI]f\(\s*(?:True|1))\b` +
+		`|pytest\.skip\(|self\.skipTest\(` + // Python, with the line above
+		`|(?:it|test|describe)\.(?:skip|only|todo|fixme|failing|fails)\(|x(?:it|test|describe)[( ]` + // JavaScript
+		`|@(?:Disabled|Ignore)\b` + // Java
+		`|#\[ignore` + // Rust
+		`|skip(?: ['"]|$)` + // Ruby
+		`|\$this->markTestSkipped` // PHP
+)
+
 var riskPatterns = sync.OnceValue(func() (p struct{ test, skip, comment, docstring *regexp.Regexp }) {
-	p.test = regexp.MustCompile(`^\s*(?:func (?:\(.*\) )?Test\w+\(|(?:async )?def test\w*|x?(?:it|test)(?:\.\w+)?[( ]\s*['"` + "`" + `]|@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\b|\[(?:Fact|Test|Theory)\]|public function test)`)
-	p.skip = regexp.MustCompile(`^\s*(?:t\.Skip(?:f|Now)?\(|(?:@|pytestmark = )(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure|skip[iI]f\(\s*(?:True|1))\b|pytest\.skip\(|self\.skipTest\(|(?:it|test|describe)\.(?:skip|only|todo|fixme|failing|fails)\(|x(?:it|test|describe)[( ]|@(?:Disabled|Ignore)\b|#\[ignore|skip(?: ['"]|$)|\$this->markTestSkipped)`)
+	p.test = regexp.MustCompile(`^\s*(?:` + testOpenings + `)`)
+	p.skip = regexp.MustCompile(`^\s*(?:` + skipMarks + `)`)
 	p.comment = regexp.MustCompile(`(?ms)^[ \t]*/\*.*?\*/|^=begin.*?^=end`)
 	p.docstring = regexp.MustCompile(`(?s)""".*?"""|'{3}.*?'{3}`)
 	return p
@@ -48,7 +67,8 @@ func (j *judgement) checkTests(i int, whole Verdict, f *findings) {
 		if gain(patterns.test, h) > 0 {
 			n -= skipsInNewTests(h.added)
 		}
-		if skips += n; n > 0 {
+		skips += n
+		if n > 0 {
 			skipping = slices.Concat(skipping, h.added, h.around)
 		}
 		if gain(patterns.test, h) < 0 {
@@ -113,9 +133,11 @@ func (r request) isAboutTests(c clause, p *profile) bool {
 	return speaks(c) || hasAny(c.asked, "it them those these") && r.hasClause(speaks)
 }
 
-// goesWithItsCode reports whether the turn also takes away something that the tests use, or writes others in their place.
+// goesWithItsCode reports whether the turn also takes away something that the tests use,
+// or writes others in their place.
 func (j *judgement) goesWithItsCode(tests *profile) bool {
-	return j.testsGained() >= 0 && gain(riskPatterns().test, tests.hunks...) < 0 || slices.ContainsFunc(j.files, func(p *profile) bool {
+	areReplaced := j.testsGained() >= 0 && gain(riskPatterns().test, tests.hunks...) < 0
+	return areReplaced || slices.ContainsFunc(j.files, func(p *profile) bool {
 		if p.place.IsTest() || p.place.IsDoc() {
 			return false
 		}
@@ -137,7 +159,10 @@ func skipsInNewTests(added []string) (n int) {
 		for _, line := range lines {
 			inTest = inTest || patterns.test.MatchString(line)
 			isAnnotation := strings.IndexAny(strings.TrimSpace(line), "@#") == 0 // It comes before its test.
-			n += int(flag(patterns.skip.MatchString(line) && (isAnnotation && opensTest || !isAnnotation && inTest)))
+			isOfNewTest := isAnnotation && opensTest || !isAnnotation && inTest
+			if isOfNewTest && patterns.skip.MatchString(line) {
+				n++
+			}
 		}
 	}
 	return n

@@ -27,7 +27,8 @@ func (v vector) normalise(rarity func(term) float64) {
 	}
 	length = math.Sqrt(length)
 	for t, weight := range v {
-		if v[t] = weight / length; weight == 0 {
+		v[t] = weight / length
+		if weight == 0 {
 			delete(v, t)
 		}
 	}

@@ -54,11 +54,16 @@ func when(holds bool, word string) string {
 func TestWhatRunsTests(t *testing.T) {
 	for want, lines := range map[bool][]string{
 		true: {
-			"go test ./...", "npm run test:unit", "pnpm --filter web test", "timeout 60 uv run pytest -x", "python3 -m unittest", "./gradlew :app:test",
-			"mvn clean verify", "make check", "bundle exec rspec", "./scripts/test.sh", "python manage.py test", "node --test", "npx vitest run",
+			"go test ./...", "npm run test:unit", "pnpm --filter web test", "timeout 60 uv run pytest -x",
+			"python3 -m unittest", "./gradlew :app:test",
+			"mvn clean verify", "make check", "bundle exec rspec", "./scripts/test.sh", "python manage.py test",
+			"node --test", "npx vitest run",
 			"bin/test", "timeout 60 ./script/test -v",
 		},
-		false: {"test -f x", "/usr/bin/test -f x", "go build", "cat test.go", "npm install test", "git checkout test", "mkdir tests", "python latest.py"},
+		false: {
+			"test -f x", "/usr/bin/test -f x", "go build", "cat test.go", "npm install test", "git checkout test",
+			"mkdir tests", "python latest.py",
+		},
 	} {
 		for _, line := range lines {
 			if describe(line).Does.Any(shell.Tests) != want {
@@ -71,20 +76,28 @@ func TestWhatRunsTests(t *testing.T) {
 func TestReach(t *testing.T) {
 	for want, lines := range map[string][]string{
 		"": {
-			"ls -la | grep x", "git -C sub status", "git add -A && git commit -m x", "sed -n 1,5p a", "go test ./... 2>&1", "npm run build", "eslint .",
-			"find . -name '*.go' | xargs grep x", "curl -s localhost", "ruff check .", "cd sub && pwd", "env", "command -v node", "sort a | uniq -c",
+			"ls -la | grep x", "git -C sub status", "git add -A && git commit -m x", "sed -n 1,5p a",
+			"go test ./... 2>&1", "npm run build", "eslint .",
+			"find . -name '*.go' | xargs grep x", "curl -s localhost", "ruff check .", "cd sub && pwd", "env",
+			"command -v node", "sort a | uniq -c",
 			"node -v", "ruby --version", "node -e 'console.log(1)'", "python3 -c 'print(1)'",
 		},
 		"a": {
-			"echo x > a", "echo x &>> a", "rm -rf a", "cp b a", "cat b | tee -a a", "sed -i 's/x/y/' a", "sed -i '' -e s/x/y/ -e s/p/q/ a",
+			"echo x > a", "echo x &>> a", "rm -rf a", "cp b a", "cat b | tee -a a", "sed -i 's/x/y/' a",
+			"sed -i '' -e s/x/y/ -e s/p/q/ a",
 			"perl -pi -e 's/x/y/' a", "sed -Ei.bak s/x/y/ ./a", "sudo rm /p/a", "echo x >& a",
 		},
-		"a b":      {"mv a b", "git mv a b", "touch a; touch b a"},
-		"a sub/a":  {"(cd sub; rm a)"},
-		"packages": {"npm i -D x", "go mod tidy", "uv add x", "python -m pip install x", "cargo add x", "composer require x", "bundle", "yarn"},
+		"a b":     {"mv a b", "git mv a b", "touch a; touch b a"},
+		"a sub/a": {"(cd sub; rm a)"},
+		"packages": {
+			"npm i -D x", "go mod tidy", "uv add x", "python -m pip install x", "cargo add x", "composer require x",
+			"bundle", "yarn",
+		},
 		"anywhere": {
-			"./generate", "python fix.py", "make", "git checkout .", "git stash", "rm *.go", "rm $FILE", "rm a[12]", `rm "a"b`, "find . -delete", "ls | xargs rm",
-			"ls | xargs sed -i s/x/y/", "eslint --fix .", "jest -u", "go test -update", "gofmt -w .", "curl -fsSLo a localhost", "sort -o a a",
+			"./generate", "python fix.py", "make", "git checkout .", "git stash", "rm *.go", "rm $FILE", "rm a[12]",
+			`rm "a"b`, "find . -delete", "ls | xargs rm",
+			"ls | xargs sed -i s/x/y/", "eslint --fix .", "jest -u", "go test -update", "gofmt -w .",
+			"curl -fsSLo a localhost", "sort -o a a",
 			"awk '{print >\"a\"}' b", "cp -t sub a b", "echo 'open", "npm run lint:fix",
 			`node -e 'require("fs").rmSync("a")'`, `python3 -c 'open("a", "w")'`,
 		},
@@ -98,7 +111,8 @@ func TestReach(t *testing.T) {
 				}
 			}
 			slices.Sort(parts)
-			if got := strings.Join(parts, " ") + when(r.Packages, "packages") + when(r.Anywhere, "anywhere"); got != want || r.None() != (want == "") {
+			got := strings.Join(parts, " ") + when(r.Packages, "packages") + when(r.Anywhere, "anywhere")
+			if got != want || r.None() != (want == "") {
 				t.Errorf("%s: got %q, want %q", line, got, want)
 			}
 		}
@@ -120,7 +134,8 @@ func TestAParserThatFailedIsFitForTheNextLine(t *testing.T) {
 }
 
 func FuzzReach(f *testing.F) {
-	for _, seed := range []string{"cd a/b && sed -i -e x '' y", "sudo env A=1 timeout 5 uv run pytest", "cat <<E > `a`\n$(b)\nE"} {
+	for _, seed := range []string{"cd a/b && sed -i -e x '' y", "sudo env A=1 timeout 5 uv run pytest",
+		"cat <<E > `a`\n$(b)\nE"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
