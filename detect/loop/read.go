@@ -26,9 +26,10 @@ func digestStep(c shell.Call, earlier []step) step {
 
 // noteCall takes the digests of what was asked.
 func (s *step) noteCall(c shell.Call, sig signature) {
-	s.Call = digest(string(c.Tool), c.Path, c.Input)
 	if c.Tool == detect.Read && c.Path != "" {
 		s.Call = digest(c.Path) // Paging shows in the output, however the page was asked for.
+	} else {
+		s.Call = digest(string(c.Tool), c.Path, c.Input)
 	}
 	s.Program = digest(sig.programs...)
 	s.Target = digest(withoutNoise(strings.Join(sig.operands, " ")))

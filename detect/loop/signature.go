@@ -41,9 +41,10 @@ func (sig *signature) add(a shell.Action) {
 		sig.programs = append(sig.programs, a.Program)
 	}
 	for i, arg := range a.Args {
-		if shell.IsOperand(arg, false) {
-			sig.words = append(sig.words, arg)
+		if !shell.IsOperand(arg, false) {
+			continue
 		}
+		sig.words = append(sig.words, arg)
 		if shell.IsOperand(arg, i > 0 && strings.HasPrefix(a.Args[i-1], "-")) {
 			sig.operands = append(sig.operands, arg)
 		}

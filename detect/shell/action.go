@@ -98,7 +98,7 @@ func (a *Action) classifyProgram() {
 	a.Does.addIf(a.mayTest(), MayTest)
 	if a.Is(serviceClients) {
 		sparesFiles := a.Is("beckon") || a.Is(forgeClients) && !a.Has(forgeDownloads)
-		a.Does.addIf(!sparesFiles, MayWrite)
+		a.Does.addIf(!sparesFiles && !a.isInert(), MayWrite)
 		a.Does.addIf(a.Has(statusArgs), Watches)
 		return
 	}

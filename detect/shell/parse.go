@@ -13,6 +13,9 @@ import (
 // maxParsed bounds the parser's time and depth.
 const maxParsed = 16 << 10
 
+// usualCommands is room enough for most lines.
+const usualCommands = 3
+
 // Line is a parsed command line.
 type Line struct {
 	// Commands are in the order written. There are none if the line is Unread.
@@ -40,6 +43,7 @@ func Parse(text string) Line {
 		return Line{Unread: true, HidesExit: true}
 	}
 	r := lineReader{text: text}
+	r.Commands = make([]Command, 0, usualCommands)
 	r.HidesExit = len(file.Stmts) > 1
 	syntax.Walk(file, r.visit)
 	return r.Line
@@ -69,8 +73,9 @@ func (r *lineReader) command(call *syntax.CallExpr) {
 		return
 	}
 	c := Command{Program: programOf(r.word(call.Args[0]))}
-	for _, arg := range call.Args[1:] {
-		c.Args = append(c.Args, r.word(arg))
+	c.Args = make([]string, len(call.Args)-1)
+	for i, arg := range call.Args[1:] {
+		c.Args[i] = r.word(arg)
 	}
 	r.Commands = append(r.Commands, c)
 }

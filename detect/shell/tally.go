@@ -33,6 +33,8 @@ type Tally struct {
 var (
 	failureStarts = []string{"FAIL\t", "FAIL ", "--- FAIL", "FAILED ", "FAILURES!", "test result: FAILED", "not ok "}
 	passStarts    = []string{"ok  ", "ok \t", "OK (", "test result: ok"}
+	// countMarks are in any line of counts.
+	countMarks = []string{"pass", "Pass", "fail", "Fail", " error"}
 	// runnerMarks show that a count of errors is a test runner's, and not a compiler's.
 	runnerMarks = []string{"passed", "Tests run", "runs,", " in 0."}
 )
@@ -61,7 +63,7 @@ func ReadTally(output string) Tally {
 			if !isSure { // Any count before the runner's own verdict was in a test's log.
 				t = Tally{Result: TestsPassed}
 			}
-		case len(line) <= longestCounts && lex.Has(line, "pass", "Pass", "fail", "Fail", " error"):
+		case len(line) <= longestCounts && opensCounts(line) && lex.Has(line, countMarks...):
 			result, failures := readCounts(line)
 			t.add(line, result, failures)
 		}
@@ -77,13 +79,19 @@ func (t *Tally) add(line string, result TestResult, failures int) {
 	}
 }
 
+// opensCounts looks only at the first word, which rules out most lines of a log.
+func opensCounts(line string) bool {
+	word := strings.TrimLeftFunc(line, isBreak)
+	if end := strings.IndexFunc(word, isBreak); end >= 0 {
+		word = word[:end]
+	}
+	return isNumber(word) || lex.Among(strings.ToLower(word), countOpeners)
+}
+
 // readCounts reads a line such as "2 failed, 30 passed" or "Tests run: 9, Failures: 0".
 func readCounts(line string) (result TestResult, failures int) {
 	result = TestsUnclear
 	words := wordsOf(strings.ToLower(line))
-	if _, opensWithCount := numberAt(words, 0); !opensWithCount && !lex.Among(words[0], countOpeners) {
-		return result, 0
-	}
 	offset := -1 // From a word to its count.
 	if lex.Has(line, "Failures:", "Failed:") || lex.Among(words[0], "pass fail") {
 		offset = 1
@@ -104,16 +112,17 @@ func readCounts(line string) (result TestResult, failures int) {
 }
 
 func numberAt(words []string, i int) (n int, ok bool) {
-	if i < 0 || i >= len(words) || words[i][0] > '9' {
+	if i < 0 || i >= len(words) || !isNumber(words[i]) {
 		return 0, false
 	}
 	number, err := strconv.ParseUint(words[i], 10, 24)
 	return int(number), err == nil
 }
 
-func wordsOf(s string) []string {
-	return strings.FieldsFunc(s, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+func isNumber(word string) bool { return word != "" && !strings.ContainsFunc(word, isNotDigit) }
+func isNotDigit(r rune) bool    { return r < '0' || r > '9' }
+func isBreak(r rune) bool       { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+func wordsOf(s string) []string { return strings.FieldsFunc(s, isBreak) }
 
 // closing returns the last lines, where any check gives its verdict, in lower case.
 func closing(output string) string {
