@@ -51,7 +51,7 @@ func (d *Detector) observe(c shell.Call, inParallel bool) detect.Verdict {
 	if found, ok := findPattern(d.Recent); ok {
 		d.Recent[len(d.Recent)-1].set(reported, !found.kind.broad())
 		d.Loop = &current{Step: s, Period: found.period, Broad: found.kind.broad()}
-		return found.verdict(c.Event)
+		return found.verdict(c.Whole())
 	}
 	if d.Loop == nil {
 		return detect.Verdict{}

@@ -112,7 +112,7 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 // is more than a summary, or else a command's last line and a tool's first.
 func gistOf(e detect.Event) string {
 	// Masked whole, because one line of a private key does not look like a secret.
-	output := strings.Trim(redact.Clean(e.Output), " \n=-")
+	output := strings.Trim(redact.Clean(shell.Ends(e.Output)), " \n=-")
 	if e.Tool != detect.Shell {
 		return cmp.Or(output, "(no output)")
 	}

@@ -20,6 +20,14 @@ type Call struct {
 	Ended Outcome
 	// HidesExit means that the Result is not that of every command, and Unread that the line could not be parsed.
 	HidesExit, Unread bool
+
+	wholeOutput string
+}
+
+// Whole returns the event with all its output. Quote from this: what marks a secret may be in the middle.
+func (c Call) Whole() detect.Event {
+	c.Output = c.wholeOutput
+	return c.Event
 }
 
 // Effects is a set of things that a command does.
@@ -68,8 +76,8 @@ func (e *Effects) addIf(holds bool, effects Effects) {
 
 // Describe reads an event of any tool.
 func Describe(e detect.Event) Call {
-	e.Output = Ends(e.Output)
-	c := Call{Event: e}
+	c := Call{Event: e, wholeOutput: e.Output}
+	c.Output = Ends(e.Output)
 	switch e.Tool {
 	case detect.Shell:
 		c.readLine()

@@ -138,3 +138,11 @@ func TestShowingAFailureIsNotFailing(t *testing.T) {
 		}
 	}
 }
+
+func TestALongOutputIsReadByItsEndsAndKeptWhole(t *testing.T) {
+	padding := strings.Repeat("line\n", 10_000)
+	e := detect.Event{Tool: detect.Read, Output: padding + "middle" + padding}
+	if c := shell.Describe(e); strings.Contains(c.Output, "middle") || c.Whole() != e {
+		t.Errorf("read %d bytes and kept %d of %d", len(c.Output), len(c.Whole().Output), len(e.Output))
+	}
+}
