@@ -15,10 +15,11 @@ import (
 	"beckon/internal/testkit"
 )
 
-func residentMiB(b *testing.B, p *testkit.Process) float64 {
+// anonymousMiB is the memory that is the process's own. The pages of its binary are the system's cache.
+func anonymousMiB(b *testing.B, p *testkit.Process) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID()))
 	testkit.Check(b, err)
-	kib, err := strconv.ParseFloat(string(regexp.MustCompile(`VmRSS:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	kib, err := strconv.ParseFloat(string(regexp.MustCompile(`RssAnon:\s*(\d+)`).FindSubmatch(status)[1]), 64)
 	testkit.Check(b, err)
 	return kib / 1024
 }
@@ -50,7 +51,7 @@ func BenchmarkServeIdle(b *testing.B) {
 			before := busyTime(b, serve)
 			time.Sleep(idle)
 			b.ReportMetric(100*float64(busyTime(b, serve)-before)/float64(idle), "%core")
-			b.ReportMetric(residentMiB(b, serve), "MiB")
+			b.ReportMetric(anonymousMiB(b, serve), "MiB")
 			serve.Kill()
 		}
 		b.ReportMetric(0, "ns/op")
@@ -74,7 +75,7 @@ func BenchmarkServeWorn(b *testing.B) {
 					roundTrip(h, dm)
 				}
 				time.Sleep(10 * time.Second)
-				b.ReportMetric(residentMiB(b, serve), "MiB")
+				b.ReportMetric(anonymousMiB(b, serve), "MiB")
 				serve.Signal(b, syscall.SIGQUIT) // It prints its goroutines as it ends.
 				serve.Wait(b)
 				b.ReportMetric(float64(strings.Count(serve.Output(), "\ncreated by ")), "goroutines")

@@ -37,7 +37,7 @@ func BenchmarkServeCrowded(b *testing.B) {
 				before := busyTime(b, serve)
 				time.Sleep(idle)
 				b.ReportMetric(100*float64(busyTime(b, serve)-before)/float64(idle), "%core")
-				b.ReportMetric(residentMiB(b, serve), "MiB")
+				b.ReportMetric(anonymousMiB(b, serve), "MiB")
 				serve.Kill()
 			}
 			b.ReportMetric(0, "ns/op")

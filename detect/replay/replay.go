@@ -13,8 +13,6 @@ import (
 	"io"
 	"time"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
 	"beckon/detect"
@@ -95,8 +93,6 @@ func read(r io.Reader, each func(session) error) error {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
 	lines.Split(splitLines())
-	// Decoding is the largest part of a replay, and this decoder takes under half of encoding/json's time. It must accept as much.
-	lenient := jsonv2.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsonv2.MatchCaseInsensitiveNames(true))
 	number := 1
 	for ; lines.Scan(); number++ {
 		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
@@ -104,7 +100,7 @@ func read(r io.Reader, each func(session) error) error {
 			continue
 		}
 		var s session
-		if err := jsonv2.Unmarshal(line, &s, lenient); err != nil {
+		if err := json.Unmarshal(line, &s); err != nil {
 			return fmt.Errorf("line %d is not a session in JSON: %w", number, err)
 		}
 		if s.ID == nil || s.Steps == nil {

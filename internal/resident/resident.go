@@ -15,13 +15,13 @@ func Trimmer() func(context.Context) error {
 	var heap runtime.MemStats // Importing runtime/metrics would slow the start of every hook.
 	var trimmedAt uint64
 	return func(context.Context) error {
-		if runtime.ReadMemStats(&heap); trimmedAt > 0 && heap.TotalAlloc-trimmedAt < worthTrimming {
+		runtime.ReadMemStats(&heap)
+		if trimmedAt > 0 && heap.TotalAlloc-trimmedAt < worthTrimming {
 			return nil
 		}
 		debug.FreeOSMemory() // The runtime would keep 4 MiB of heap for good.
-		err := unmapCode()
 		runtime.ReadMemStats(&heap)
 		trimmedAt = heap.TotalAlloc
-		return err
+		return nil
 	}
 }

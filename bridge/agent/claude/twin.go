@@ -9,10 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
-
 	"beckon/bridge/agent"
 	"beckon/cards"
+	"beckon/internal/lockfile"
 )
 
 const claimsVersion = 1
@@ -53,17 +52,27 @@ func (c *Client) isTwin(session string, moment agent.Moment, payload []byte) (tw
 	sum.Write([]byte(os.Getenv("CLAUDE_PID"))) // Each resume starts with the same payload.
 	mine := claim{Event: binary.BigEndian.Uint64(sum.Sum(nil)), Plugin: viaPlugin(), At: time.Now().Unix()}
 
-	// On any fault the event is handled: twice is better than never, and the engine reports a folder that it cannot write.
-	_ = os.MkdirAll(dir, 0o700)
-	_ = lockedfile.Transform(filepath.Join(dir, "claims"), func(stored []byte) ([]byte, error) {
-		var all claims
-		_ = json.Unmarshal(stored, &all) // A new or torn file has none.
-		if all.Version > claimsVersion {
-			return stored, nil
-		}
-		twin = all.settle(mine)
-		return json.Marshal(all)
-	})
+	return claimIn(filepath.Join(dir, "claims"), mine)
+}
+
+// claimIn reports no twin on any fault: handling an event twice is better than never.
+func claimIn(path string, mine claim) (twin bool) {
+	const lockTimeout = 300 * time.Millisecond // A holder needs microseconds, and the engine still has its work to do.
+	release, err := lockfile.Acquire(path, lockTimeout)
+	if err != nil {
+		return false
+	}
+	defer release()
+	var all claims
+	stored, _ := os.ReadFile(path)
+	_ = json.Unmarshal(stored, &all) // A new or torn file has none.
+	if all.Version > claimsVersion {
+		return false
+	}
+	twin = all.settle(mine)
+	if data, err := json.Marshal(all); err == nil {
+		_ = os.WriteFile(path, data, 0o600) // The engine reports a folder that it cannot write.
+	}
 	return twin
 }
 
