@@ -123,11 +123,13 @@ func TestOnlyEventsThatTheClientKnowsAreRegistered(t *testing.T) {
 		return h.Read(settingsFile)
 	}
 	h = h.With("PATH=" + filepath.Join(h.Dir, "bin") + ":/bin")
-	old := install("2.0.50")
-	testkit.Contains(t, old, `"PostToolUse"`, `beckon hook claude"`)
-	testkit.Lacks(t, old, "PostToolBatch", "FileChanged", "StopFailure", "Interrupt", `"args"`)
 	testkit.Lacks(t, install("2.1.300"), "Interrupt", `"PostToolUse"`, `beckon hook claude"`)
 	testkit.Contains(t, install("2.1.358"), "Interrupt", "PostToolBatch", "asyncRewake")
+
+	h.Write("bin/claude", "#!/bin/sh\necho '2.1.195 (Claude Code)'\n")
+	testkit.Contains(t, h.Refuse("install", "claude", "--yes"), "2.1.195 is too old", "update it")
+	testkit.Contains(t, h.Feed("", "doctor", "claude").Stdout, "2.1.195 is too old")
+	h.Run("uninstall", "claude", "--yes")
 }
 
 func TestATemporaryBinaryIsNotInstalled(t *testing.T) {

@@ -23,8 +23,6 @@ type Client struct {
 	event string
 	// twin means that the other of those two has the event, and ownAsk that it is a dialog about beckon's own command.
 	twin, ownAsk bool
-	// oldStop is a stop in a client that may be older than 2.1.163, which drops context there. Prompts have had ids since 2.1.196.
-	oldStop bool
 	// asked is the call that a dialog is about.
 	asked call
 }
@@ -37,7 +35,7 @@ type payload struct {
 	LastWords  string            `json:"last_assistant_message"`
 	Background []json.RawMessage `json:"background_tasks"`
 	Calls      []call            `json:"tool_calls"`
-	// Clients without PostToolBatch report each call by itself.
+	// A dialog is about one call, and hooks that were installed for PostToolUse report one.
 	call
 }
 
@@ -48,7 +46,6 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		return agent.Input{}, err
 	}
 	c.event, c.asked = p.Event, p.call
-	c.oldStop = p.Moment() == agent.Stopping && p.Transcript != "" && p.Turn == ""
 	c.twin = p.Moment() != agent.Ignored && c.isTwin(p.Session, p.Moment(), data)
 	c.ownAsk = p.Moment() == agent.Asking && viaPlugin() && p.isOwnAsk()
 	if c.twin || c.ownAsk {
@@ -87,7 +84,7 @@ func (p payload) Moment() agent.Moment {
 	case "Stop":
 		return agent.Stopping
 	case "SubagentStop":
-		if p.Subagent == "" { // An old client does not say which.
+		if p.Subagent == "" { // It must never pass for the main agent's stop.
 			return agent.Ignored
 		}
 		return agent.Stopping
@@ -138,8 +135,6 @@ func (c *Client) Encode(out agent.Output, stdout, stderr io.Writer) (exitCode in
 	case out.Wake:
 		_, err := fmt.Fprintln(stderr, wire.WakeText)
 		return wakeCode, err
-	case c.oldStop && out.Context != "":
-		return 0, wire.Write(stdout, wire.TurnBack(out))
 	}
 	r := wire.Respond(c.event, out)
 	if out.Watch != "" {

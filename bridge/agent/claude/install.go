@@ -33,15 +33,18 @@ func plan(ctx context.Context, executable string) install.Plan {
 	s := settings{executable: executable, version: clientVersion(ctx)}
 	start := s.handler("SessionStart")
 	p := install.Plan{
-		Settings: s.hooks(), Hook: append([]string{start.Command}, start.Args...), Start: wire.SelfTest, Verify: switchedOff,
-		Next: "Restart running sessions, so that replies can wake them.",
+		Settings: s.hooks(),
+		Hook:     append([]string{start.Command}, start.Args...),
+		Start:    wire.SelfTest,
+		Verify:   switchedOff,
+		Next:     "Restart running sessions, so that replies can wake them.",
 	}
-	if start.Args == nil {
-		p.Hook = []string{"sh", "-c", start.Command}
-	}
-	if !s.has(fullSince) {
-		p.Warning = fmt.Sprintf("Claude Code %s lacks events that beckon uses, so some replies will wait for your next prompt.\n"+
-			"Update it to %s or later, and install again.", s.version[1:], fullSince[1:])
+	update := fmt.Sprintf("update it to %s or later, and install again", fullSince[1:])
+	switch {
+	case !s.has(oldestSupported):
+		p.Unsupported = &install.Problem{What: "Claude Code " + s.version[1:] + " is too old for beckon", Fix: update}
+	case !s.has(fullSince):
+		p.Warning = "Claude Code " + s.version[1:] + " cannot be woken after Esc; " + update + "."
 	}
 	return p
 }

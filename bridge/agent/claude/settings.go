@@ -14,28 +14,16 @@ import (
 	"beckon/internal/jsonedit"
 )
 
-// The first client versions with each feature. An event that a client does not
-// know makes it open a warning at every start.
 const (
-	execFormSince = "v2.1.139"
-	batchSince    = "v2.1.118"
-	// fullSince is the first that has everything beckon uses.
+	// oldestSupported is the first client whose prompts have ids, and whose stop takes context.
+	oldestSupported = "v2.1.196"
+	// fullSince is the first that has the Interrupt event. An unknown event makes a client warn at every start.
 	fullSince = "v2.1.335"
 )
 
-var events = []struct{ name, since, before string }{
-	{name: "SessionStart", since: "v1.0.62"},
-	{name: "UserPromptSubmit", since: "v1.0.54"},
-	{name: "PostToolBatch", since: batchSince},
-	{name: "PostToolUse", before: batchSince},
-	{name: "PostToolUseFailure", since: "v2.1.110", before: batchSince}, // The oldest checked; it may be older.
-	{name: "PermissionRequest", since: "v2.0.45"},
-	{name: "Stop"},
-	{name: "SubagentStop", since: "v1.0.41"},
-	{name: "StopFailure", since: "v2.1.78"},
-	{name: "Interrupt", since: fullSince},
-	{name: "FileChanged", since: "v2.1.83"},
-	{name: "SessionEnd", since: "v1.0.85"},
+var events = []string{
+	"SessionStart", "UserPromptSubmit", "PostToolBatch", "PermissionRequest", "Stop", "SubagentStop",
+	"StopFailure", "Interrupt", "FileChanged", "SessionEnd",
 }
 
 // settings edits a settings file for one beckon binary and one client version.
@@ -46,9 +34,9 @@ func (s settings) has(since string) bool { return semver.Compare(s.version, sinc
 // hooks has the events that this client knows.
 func (s settings) hooks() install.Hooks {
 	hooks := install.Hooks{Agent: "claude", Executable: s.executable, AddMore: s.addRules, RemoveMore: s.removeRules}
-	for _, e := range events {
-		if s.has(e.since) && (e.before == "" || !s.has(e.before)) {
-			hooks.Groups = append(hooks.Groups, install.Group{Event: e.name, Handlers: []install.Handler{s.handler(e.name)}})
+	for _, event := range events {
+		if event != "Interrupt" || s.has(fullSince) {
+			hooks.Groups = append(hooks.Groups, install.Group{Event: event, Handlers: []install.Handler{s.handler(event)}})
 		}
 	}
 	return hooks
@@ -56,9 +44,6 @@ func (s settings) hooks() install.Hooks {
 
 func (s settings) handler(event string) install.Handler {
 	h := install.Handler{Type: "command", Command: s.executable, Args: []string{"hook", "claude"}, Timeout: 10}
-	if !s.has(execFormSince) {
-		h.Command, h.Args = agent.Quote(s.executable)+" hook claude", nil
-	}
 	switch event {
 	case "Stop": // It may hold an unattended run.
 		h.Timeout = int(agent.HoldLife.Seconds())

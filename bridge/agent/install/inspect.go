@@ -42,6 +42,9 @@ func (t Target) Inspect(ctx context.Context, stateDir string) (files []string, p
 		if _, unreadable := plan.Settings.Fault(source); err == nil && unreadable == nil && !plan.Settings.Holds(source) && !slices.Contains(recorded, path) {
 			continue
 		}
+		if plan.Unsupported != nil {
+			return nil, plan.Unsupported
+		}
 		if problem := t.inspectFiles(t.files(Request{Path: path}, plan), fix); problem != nil {
 			return nil, problem
 		}

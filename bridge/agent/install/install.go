@@ -46,6 +46,9 @@ func (t Target) Install(ctx context.Context, r Request) error {
 		return err
 	}
 	plan := t.Plan(ctx, executable)
+	if plan.Unsupported != nil {
+		return fmt.Errorf("%s; %s", plan.Unsupported.What, plan.Unsupported.Fix)
+	}
 	changes, err := t.changes(r, plan, func(f file, before []byte) ([]byte, error) { return f.Add(before) })
 	if err != nil {
 		return err

@@ -37,6 +37,8 @@ type Plan struct {
 	Hook  []string
 	Start string
 
+	// Unsupported is set if the client cannot run these hooks. They can still be removed.
+	Unsupported *Problem
 	// Warning is shown at every install, and Next after one that changed something.
 	Warning, Next string
 	// Verify, if set, says why the client would not run the hooks. It sees each file that has them, and the user's settings.

@@ -279,16 +279,6 @@ func TestCheckingACardAgainIsWaitingAndNoLoop(t *testing.T) {
 	}
 }
 
-func TestAnOldClaudeCodeGetsMailAtAStopAsARefusal(t *testing.T) {
-	for turn, want := range map[string]string{"": `{"decision":"block","reason":"Mail"}`, `"prompt_id":"p",`: `"additionalContext":"Mail"`} {
-		var got strings.Builder
-		client, _ := claudeCode.decode(t, `{`+turn+`"hook_event_name":"Stop","transcript_path":"/s.jsonl"}`)
-		_, err := client.Encode(agent.Output{Context: "Mail"}, &got, nil)
-		testkit.Check(t, err)
-		testkit.Contains(t, got.String(), want)
-	}
-}
-
 func TestEveryResumedSessionIsBriefed(t *testing.T) {
 	const start, prompt = `{"hook_event_name":"SessionStart","session_id":"s"}`, `{"hook_event_name":%q,"session_id":"s","prompt":"Mend the retry in the mail client"}`
 	for _, c := range []struct {
