@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"beckon/detect/internal/lex"
+	"beckon/detect/prose"
 	"beckon/internal/text"
 )
 
 var (
 	versionPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[\w@/.-]+[ @])?\[?v?(\d+\.\d+(?:\.\d+)*(?:[-.]?(?:alpha|beta|rc|dev|post|pre|[ab])[.\d]*)?)`)
+		const name, prerelease = `(?:[\w@/.-]+[ @])?`, `(?:[-.]?(?:alpha|beta|rc|dev|post|pre|[ab])[.\d]*)?`
+		return regexp.MustCompile(`^` + name + `\[?v?(\d+\.\d+(?:\.\d+)*` + prerelease + `)`)
 	})
 	// A link's address is most of many an entry, and says nothing.
 	linkPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -23,18 +25,22 @@ var (
 	})
 )
 
-// FromChangelog returns a record for each entry of each released version in a changelog, in Markdown or reStructuredText.
-// A version with no date takes that of the one above it, or else the given time.
+// FromChangelog returns a record for each entry of each released version in a changelog, in Markdown or
+// reStructuredText. A version with no date takes that of the one above it, or else the given time.
 func FromChangelog(name, content string, undated time.Time) (records []Record) {
 	var version, entry string
 	finish := func() {
-		switch entry = text.Line(linkPattern().ReplaceAllString(entry, "$1$2")); {
+		entry = text.Line(linkPattern().ReplaceAllString(entry, "$1$2"))
+		switch {
 		case strings.EqualFold(entry, "unreleased"):
 			version = ""
 		case strings.HasPrefix(entry, "Released ") && datePattern().MatchString(entry):
 			undated = dateIn(entry, undated)
 		case version != "" && entry != "":
-			records = append(records, Record{Source: Changelog, Ref: name + "@" + version, Intent: "Version " + version, Decision: entry, Time: undated})
+			records = append(records, Record{
+				Source: Changelog, Ref: name + "@" + version, Time: undated,
+				Intent: "Version " + version, Decision: entry,
+			})
 		}
 		entry = ""
 	}
@@ -42,10 +48,12 @@ func FromChangelog(name, content string, undated time.Time) (records []Record) {
 	fenced, afterBlank := false, false
 	for i, line := range lines {
 		trimmed := strings.TrimSpace(line)
-		switch indented := lex.Starts(line, "  ", "\t"); {
+		indented := lex.Starts(line, "  ", "\t")
+		isMarkup := strings.HasPrefix(line, ".. ") || strings.HasPrefix(line, "[") && strings.Contains(line, "]: ")
+		switch {
 		case strings.HasPrefix(trimmed, "```"):
 			fenced = !fenced
-		case fenced, trimmed == "", isUnderline(trimmed), strings.HasPrefix(line, ".. "), strings.HasPrefix(line, "[") && strings.Contains(line, "]: "):
+		case fenced, trimmed == "", isUnderline(trimmed), isMarkup:
 		case strings.HasPrefix(line, "#"), !indented && i+1 < len(lines) && isUnderline(strings.TrimSpace(lines[i+1])):
 			finish()
 			title := strings.TrimLeft(trimmed, "# ")
@@ -54,9 +62,9 @@ func FromChangelog(name, content string, undated time.Time) (records []Record) {
 			} else if match := versionPattern().FindStringSubmatch(title); match != nil {
 				version, undated = match[1], dateIn(title, undated)
 			}
-		case trimBullet(trimmed) != trimmed && (!indented || entry == ""), afterBlank && !indented:
+		case prose.TrimBullet(trimmed) != trimmed && (!indented || entry == ""), afterBlank && !indented:
 			finish()
-			entry = trimBullet(trimmed)
+			entry = prose.TrimBullet(trimmed)
 		default:
 			entry += " " + trimmed
 		}

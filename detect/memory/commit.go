@@ -14,5 +14,8 @@ func FromCommit(id, message string, authored time.Time, files []string) Record {
 			why = append(why, line)
 		}
 	}
-	return Record{Source: Commit, Ref: id, Head: id, Time: authored, Decision: subject, Rationale: strings.Join(why, ""), Files: files}
+	return Record{
+		Source: Commit, Ref: id, Head: id, Time: authored,
+		Decision: subject, Rationale: strings.Join(why, ""), Files: files,
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"beckon/detect/internal/lex"
+	"beckon/detect/prose"
 )
 
 // Change is what a commit did to one file.
@@ -52,7 +53,7 @@ func (r Record) WithChanges(changes []Change) Record {
 // share takes a line from each file in turn, so that a long one does not crowd out the rest. It takes no line twice.
 func share(files [][]string, room int) string {
 	var out strings.Builder
-	taken := set{}
+	taken := prose.Set{}
 	for row := 0; len(files) > 0; row++ {
 		files = slices.DeleteFunc(files, func(lines []string) bool { return row >= len(lines) })
 		for _, lines := range files {
@@ -91,7 +92,7 @@ func defined(line string) string {
 		line = "func " + rest
 	}
 	named := false
-	for token := range tokens(withoutBrackets(line)) {
+	for token := range prose.Tokens(withoutBrackets(line)) {
 		switch {
 		case lex.Among(token, "def func fn function class struct enum trait interface type impl mod module macro_rules fun"):
 			named = true

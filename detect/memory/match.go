@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"beckon/detect/prose"
 	"beckon/internal/text"
 )
 
@@ -21,16 +22,16 @@ type asked struct {
 func (q Query) terms() map[term]asked {
 	const repeated, folderAbove, namedFile = 1.4, 0.1, 3
 	words := text.Clip(q.Text, maxQuery)
-	terms, stems := map[term]asked{}, stemmer{}
-	stems.scan(words, func(kind termKind, t term) {
+	terms, stems := map[term]asked{}, prose.Stemmer{}
+	scan(stems, words, func(kind termKind, t term) {
 		weight := [...]float64{wordTerm: 1, pairTerm: 0.3, identifierTerm: 0.7}[kind]
 		if _, again := terms[t]; again {
 			weight *= repeated
 		}
 		terms[t] = asked{kind: kind, weight: weight}
 	})
-	stems.respell(terms, words)
-	files, _ := Mentions(words)
+	respell(stems, terms, words)
+	files, _ := prose.Mentions(words)
 	for _, file := range files {
 		terms[fileTerm.of(path.Clean(file))] = asked{kind: fileTerm, weight: 1}
 	}
@@ -44,14 +45,14 @@ func (q Query) terms() map[term]asked {
 }
 
 // respell lets sqlite match SQLite, which is indexed in parts, and the reverse.
-func (s stemmer) respell(terms map[term]asked, text string) {
-	for token := range tokens(text) {
-		other, split := identifierTerm.of(token), slices.Collect(parts(token))
+func respell(stems prose.Stemmer, terms map[term]asked, text string) {
+	for token := range prose.Tokens(text) {
+		other, split := identifierTerm.of(token), slices.Collect(prose.Parts(token))
 		if len(split) > 1 {
-			other = wordTerm.of(s.stem(token))
+			other = wordTerm.of(stems.Stem(token))
 		}
 		for _, part := range split {
-			t := wordTerm.of(s.stem(part))
+			t := wordTerm.of(stems.Stem(part))
 			if a, isAsked := terms[t]; isAsked {
 				a.or = other
 				terms[t] = a
@@ -67,8 +68,9 @@ func (t *tx) eitherPostings(found []posting, first, second term) []posting {
 		return found
 	}
 	own := found
+	byNumber := func(p posting, n number) int { return cmp.Compare(p.number, n) }
 	for _, p := range t.postings(nil, second) {
-		if _, both := slices.BinarySearchFunc(own, p.number, func(q posting, n number) int { return cmp.Compare(q.number, n) }); !both {
+		if _, both := slices.BinarySearchFunc(own, p.number, byNumber); !both {
 			found = append(found, p)
 		}
 	}
@@ -123,7 +125,9 @@ func (t *tx) match(terms map[term]asked, sources []Source) matches {
 // best returns the wanted records with the highest scores above zero. Of equals, the later to arrive comes first.
 func (m matches) best(scores []float32, most int) (top []number) {
 	for n := len(scores) - 1; n > 0; n-- {
-		if scores[n] <= 0 || m.wanted != nil && !m.wanted[n] || len(top) == most && scores[n] <= scores[top[most-1]] {
+		unwanted := m.wanted != nil && !m.wanted[n]
+		outscored := len(top) == most && scores[n] <= scores[top[most-1]]
+		if scores[n] <= 0 || unwanted || outscored {
 			continue
 		}
 		at := len(top)

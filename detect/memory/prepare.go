@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"beckon/detect/prose"
 	"beckon/internal/gitdir"
 	"beckon/internal/redact"
 	"beckon/internal/text"
@@ -28,12 +29,12 @@ func (s *Store) prepare(r Record) Record {
 	if r.isSecret() {
 		return Record{}
 	}
-	s = s.discreet(r)
+	s = s.withRecordSecrets(r)
 	r.Intent, r.Decision, r.Rationale = s.clean(r.Intent, maxIntent), s.clean(r.Decision, MaxText), s.clean(r.Rationale, MaxText)
 	r.Ref, r.Session, r.Head = s.line(r.Ref), s.line(r.Session), s.line(r.Head)
 	r.Rejected, r.Questions = s.cleanAll(r.Rejected, maxItems), s.cleanAll(r.Questions, maxItems)
 	r.Evidence = Evidence{Prose: s.maskLines(r.Evidence.Prose), Code: s.maskLines(r.Evidence.Code), Merge: s.mask(r.Evidence.Merge)}
-	files, symbols := Mentions(r.Intent + "\n" + r.Decision + "\n" + r.Rationale)
+	files, symbols := prose.Mentions(r.Intent + "\n" + r.Decision + "\n" + r.Rationale)
 	if r.Source == Commit && len(r.Files) > 0 {
 		files = nil // It has the files that it changed, and one that it only names would pass for those.
 	}

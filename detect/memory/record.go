@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"beckon/detect"
+	"beckon/detect/prose"
 )
 
 // Source says where a record came from.
@@ -94,13 +97,28 @@ func (r Record) Concerns(file string) bool {
 	})
 }
 
+func (r Record) choice() prose.Choice {
+	return prose.Choice{Question: r.Intent, Answer: r.Decision, Rejected: r.Rejected, IsPlan: r.Source == Plan}
+}
+
 // Forbids returns what a rule such as "never touch migrations/" says not to do, or "".
 func (r Record) Forbids() string {
-	if r.Intent != "" || !r.Source.FromOwner() {
+	if !r.Source.FromOwner() {
 		return ""
 	}
-	_, act, _ := cutAny(" "+r.Decision, " never ", " don't ", " do not ", " avoid ", " stop ", " must not ")
-	return act
+	return r.choice().Forbids()
+}
+
+// Decisions returns those of the records that are in force, as the detectors take them.
+func Decisions(records []Record) (decisions []detect.Decision) {
+	for _, r := range records {
+		if r.InForce() {
+			decisions = append(decisions, detect.Decision{
+				Choice: r.choice(), ID: r.ID, Ref: r.Ref, Source: string(r.Source), Time: r.Time, Files: r.Files,
+			})
+		}
+	}
+	return decisions
 }
 
 // Text returns what the record says, on one line.
@@ -113,4 +131,14 @@ func (r Record) Text() string {
 		said += " — " + r.Rationale
 	}
 	return strings.Join(strings.Fields(said), " ")
+}
+
+// appendNew adds the items that are neither empty nor in the list.
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if item != "" && !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }

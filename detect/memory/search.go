@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"beckon/detect/prose"
 )
 
 // Query says what to search for.
@@ -66,28 +68,32 @@ func rank(hits []Hit, q Query) []Hit {
 		if h.SupersededBy != "" {
 			hits[i].Score *= supersededShare
 		}
-		if days := max(time.Since(h.Time).Hours()/24, 0); !q.Timeless {
+		if !q.Timeless {
+			days := max(time.Since(h.Time).Hours()/24, 0)
 			hits[i].Score *= 1 + recencyBoost*recencyDays/(recencyDays+math.Floor(days))
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time)) })
+	slices.SortStableFunc(hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time))
+	})
 	return hits
 }
 
 // fold keeps the best of each group of hits that say nearly the same, up to the limit.
 func fold(hits []Hit, limit int) (kept []Hit) {
 	const nearly = 0.8
-	var phrases []set
+	var phrases []prose.Set
 	for _, h := range hits {
 		if len(kept) == limit {
 			break
 		}
 		// Pairs keep "pnpm, not npm" apart from "npm, not pnpm".
-		said, previous := set{}, ""
-		for token := range tokens(strings.ToLower(h.Text())) {
-			said[previous+" "+token], previous = true, token
+		said, previous := prose.Set{}, ""
+		for token := range prose.Tokens(strings.ToLower(h.Text())) {
+			said[previous+" "+token] = true
+			previous = token
 		}
-		at := slices.IndexFunc(phrases, func(p set) bool { return p.likeness(said) >= nearly })
+		at := slices.IndexFunc(phrases, func(p prose.Set) bool { return p.Likeness(said) >= nearly })
 		if at >= 0 && !h.InForce() && h.Failed == kept[at].Failed {
 			kept[at].Also = append(kept[at].Also, h.Ref)
 		} else {

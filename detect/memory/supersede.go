@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"beckon/detect/prose"
 )
 
 // supersede settles a new decision of the owner's against those in force. A replay may bring it after a later one.
@@ -23,30 +25,46 @@ func (t *tx) supersede(r *stored) {
 // reverses reports whether a request takes up what a decision in force turned down, or gives up what it chose.
 func (t *tx) reverses(r Record) bool {
 	s := subjectOf(r)
-	return slices.ContainsFunc(t.rivals(r), func(other stored) bool { return s.crosses(t.withPast(other.Record)) && t.replaces(r, other.Record) })
+	return slices.ContainsFunc(t.rivals(r), func(other stored) bool {
+		return t.withPast(other.Record).isCrossedBy(s) && t.replaces(r, other.Record)
+	})
 }
 
-// withPast returns a decision's subject with what it displaced, so that going back to that reverses it in turn.
-func (t *tx) withPast(r Record) subject {
-	s := subjectOf(r)
-	s.displaced = set{}
+func subjectOf(r Record) prose.Subject { return r.choice().Subject(r.Passing) }
+
+// An earlierSubject is that of a stored decision.
+type earlierSubject struct {
+	prose.Subject
+	// displaced is what the decisions that it superseded had chosen. Going back to that reverses it in turn.
+	displaced prose.Set
+}
+
+func (t *tx) withPast(r Record) earlierSubject {
+	s := earlierSubject{subjectOf(r), prose.Set{}}
 	for _, id := range r.Supersedes {
 		if earlier, found := t.find(id); found {
-			maps.Copy(s.displaced, subjectOf(earlier.Record).chosen)
+			maps.Copy(s.displaced, subjectOf(earlier.Record).Chosen)
 		}
 	}
-	maps.DeleteFunc(s.displaced, func(w string, _ bool) bool { return s.chosen[w] })
+	s.displaced.Remove(s.Chosen)
 	return s
+}
+
+// isCrossedBy reports whether one of the two takes up what the other turned down.
+func (e earlierSubject) isCrossedBy(s prose.Subject) bool {
+	takesUp := s.Chosen.Within(e.Refused) || e.Refused.Within(s.Chosen) || s.Chosen.Within(e.displaced)
+	givesUp := e.Chosen.Within(s.Refused) || s.Refused.Within(e.Chosen)
+	return takesUp || givesUp
 }
 
 // rivals returns the decisions in force that have most words in common with a record.
 func (t *tx) rivals(r Record) (found []stored) {
 	const candidates = 12
 	terms := map[term]asked{}
-	for stem := range subjectOf(r).all() {
+	for stem := range subjectOf(r).All() {
 		terms[wordTerm.of(stem)] = asked{kind: wordTerm, weight: 1}
 	}
-	stemmer{}.respell(terms, spelledAlike(r.Text()+"\n"+strings.Join(r.Rejected, "\n")))
+	respell(prose.Stemmer{}, terms, prose.SpelledAlike(r.Text()+"\n"+strings.Join(r.Rejected, "\n")))
 	m := t.match(terms, nil)
 	m.wanted = make([]bool, len(m.score))
 	for _, key := range t.newest(inForceList, len(m.score)) {
@@ -58,50 +76,56 @@ func (t *tx) rivals(r Record) (found []stored) {
 	return found
 }
 
-// replaces errs towards keeping both, since a decision that is wrongly dropped is missed by nobody until it is broken.
+// replaces errs towards keeping both, since nobody misses a decision that is wrongly dropped until it is broken.
 func (t *tx) replaces(r, old Record) bool {
 	if old.Time.After(r.Time) {
 		return false
 	}
 	s, earlier := subjectOf(r), t.withPast(old)
-	if len(s.topic) > 0 && r.Intent != "" && r.Intent == old.Intent || s.all().likeness(earlier.all()) == 1 || s.exclusive && earlier.exclusive && s.topic.likeness(earlier.topic) == 1 {
+	sameQuestion := len(s.Topic) > 0 && r.Intent != "" && r.Intent == old.Intent
+	sameTopic := s.Exclusive && earlier.Exclusive && s.Topic.Likeness(earlier.Topic) == 1
+	if sameQuestion || sameTopic || s.All().Likeness(earlier.All()) == 1 {
 		return true
 	}
 	// A choice for somewhere else is an exception to the earlier one, or has nothing to do with it.
-	if !s.crosses(earlier) || len(s.scope) > 0 && !s.scope.within(earlier.all()) && !earlier.scope.within(s.all()) {
+	elsewhere := len(s.Scope) > 0 && !s.Scope.Within(earlier.All()) && !earlier.Scope.Within(s.All())
+	if elsewhere || !earlier.isCrossedBy(s) {
 		return false
 	}
-	now, then := s.purpose(), earlier.purpose()
+	now, then := s.Purpose(), earlier.Purpose()
 	switch {
 	case len(then) == 0:
-		return len(now) == 0 || !r.Passing && !r.Agrees()
+		return len(now) == 0 || !r.Passing && !r.choice().Agrees()
 	case len(now) > len(then) && r.Intent == "": // It is narrower, as "for the queue's tests" is.
 		return false
 	case len(now) > 0:
-		return now.within(then) || then.within(now) || now.likeness(then) > 0.5
+		return now.Within(then) || then.Within(now) || now.Likeness(then) > 0.5
 	}
 	// It does not say what it is for, so it is for whatever its session was working on.
-	said, work := setOf(ProseWords(r.Text())), subjectWords(r.During)
-	if maps.DeleteFunc(work, func(w string, _ bool) bool { return said[w] }); len(work) < 2 { // One word is no task.
+	said, work := prose.SetOf(prose.NormalWords(r.Text())), prose.SubjectWords(r.During)
+	work.Remove(said)
+	if len(work) < 2 { // One word is no task.
 		work = t.workBefore(r)
 	}
-	if len(work) == 0 && earlier.chosen.within(said) {
+	if len(work) == 0 && earlier.Chosen.Within(said) {
 		return true
 	}
 	maps.Copy(work, said)
-	return 2*then.shared(work) > len(then)
+	return 2*then.Shared(work) > len(then)
 }
 
 // workBefore returns the words of the last turn or decision in a record's session.
-func (t *tx) workBefore(r Record) set {
+func (t *tx) workBefore(r Record) prose.Set {
 	const recent = 20
 	var latest Record
 	for _, list := range []string{string(Turn), inForceList} {
 		for _, key := range t.newest(list, recent) {
-			if other := t.load(numberIn(key)); r.Session != "" && other.Session == r.Session && other.Time.Before(r.Time) && other.Time.After(latest.Time) {
+			other := t.load(numberIn(key))
+			sameSession := r.Session != "" && other.Session == r.Session
+			if sameSession && other.Time.Before(r.Time) && other.Time.After(latest.Time) {
 				latest = other.Record
 			}
 		}
 	}
-	return setOf(ProseWords(latest.Intent + "\n" + latest.Decision))
+	return prose.SetOf(prose.NormalWords(latest.Intent + "\n" + latest.Decision))
 }

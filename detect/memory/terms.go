@@ -4,6 +4,8 @@ import (
 	"math"
 	"path"
 	"strings"
+
+	"beckon/detect/prose"
 )
 
 // A term is the hash of something to search by.
@@ -37,8 +39,8 @@ func (k termKind) of(s string) term {
 
 func (t term) and(next term) term { return (t ^ next) * 1099511628211 }
 
-// A field weighs the terms of one part of a record, as in BM25F. Its usual length is fixed and not the store's average,
-// so that a term's weight is final when it is indexed.
+// A field weighs the terms of one part of a record, as in BM25F. Its usual length is fixed and not the store's
+// average, so that a term's weight is final when it is indexed.
 type field struct {
 	weight, usualLength, lengthEffect float64
 	pairs                             bool
@@ -60,12 +62,12 @@ type weighted struct {
 
 // indexer keeps its buffers from one record to the next.
 type indexer struct {
-	stems     stemmer
+	stems     prose.Stemmer
 	frequency map[term]float64
 	found     []term
 }
 
-func newIndexer() *indexer { return &indexer{stems: stemmer{}, frequency: map[term]float64{}} }
+func newIndexer() *indexer { return &indexer{stems: prose.Stemmer{}, frequency: map[term]float64{}} }
 
 func (x *indexer) entry(r Record) entry {
 	clear(x.frequency)
@@ -101,7 +103,7 @@ func (x *indexer) add(f field, texts ...string) {
 	words := 0.0
 	x.found = x.found[:0]
 	for _, text := range texts {
-		x.stems.scan(text, func(kind termKind, t term) {
+		scan(x.stems, text, func(kind termKind, t term) {
 			if kind == wordTerm {
 				words++
 			}
@@ -116,16 +118,17 @@ func (x *indexer) add(f field, texts ...string) {
 }
 
 // scan calls found for each term of a text.
-func (s stemmer) scan(text string, found func(termKind, term)) {
+func scan(stems prose.Stemmer, text string, found func(termKind, term)) {
 	for line := range strings.Lines(text) {
 		var previous term
-		for token := range tokens(line) {
+		for token := range prose.Tokens(line) {
 			count := 0
-			for part := range parts(token) {
+			for part := range prose.Parts(token) {
 				count++
-				if stem := s.stem(part); stem != "" {
+				if stem := stems.Stem(part); stem != "" {
 					word := wordTerm.of(stem)
-					if found(wordTerm, word); previous != 0 {
+					found(wordTerm, word)
+					if previous != 0 {
 						found(pairTerm, previous.and(term(pairTerm)).and(word))
 					}
 					previous = word

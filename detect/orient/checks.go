@@ -7,6 +7,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/internal/lex"
+	"beckon/detect/prose"
 	"beckon/detect/shell"
 	"beckon/internal/text"
 )
@@ -127,13 +128,14 @@ func (s step) doesSomethingElse() bool {
 }
 
 func (s step) hintsAtTests() bool {
-	isNamedSo := lex.Has(s.Input, "test", "check", "verify", "spec", "make", ".sh") || phraseOf(s.Input).has("ci")
-	return s.Background || isNamedSo || phraseOf(s.Output).has("pass,passed,ok,success")
+	isNamedSo := lex.Has(s.Input, "test", "check", "verify", "spec", "make", ".sh") ||
+		prose.PhraseOf(s.Input).Has("ci")
+	return s.Background || isNamedSo || prose.PhraseOf(s.Output).Has("pass,passed,ok,success")
 }
 
 func (s step) runsInline() bool {
 	isInline := func(a shell.Action) bool { return a.Has("-c -e --version") }
-	return slices.ContainsFunc(s.Actions, isInline) && !phraseOf(s.Output).has("pass,passed,ok")
+	return slices.ContainsFunc(s.Actions, isInline) && !prose.PhraseOf(s.Output).Has("pass,passed,ok")
 }
 
 func (s step) showsLog() bool {

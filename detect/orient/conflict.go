@@ -8,19 +8,21 @@ import (
 	"strings"
 	"time"
 
+	"beckon/detect"
 	"beckon/detect/internal/lex"
-	"beckon/detect/memory"
+	"beckon/detect/prose"
 )
 
-func keyOf(r memory.Record) uint32 { return digest(r.ID, r.Ref) }
+func keyOf(d detect.Decision) uint32 { return digest(d.ID, d.Ref) }
 
 // cite gives a decision as data, with where it came from.
-func cite(r memory.Record) string {
-	said := quote(r.Decision)
-	if r.Intent != "" {
-		said = quote(r.Intent) + ": " + said
+func cite(d detect.Decision) string {
+	said := quote(d.Answer)
+	if d.Question != "" {
+		said = quote(d.Question) + ": " + said
 	}
-	return fmt.Sprintf("%s (%s %s, %s)", said, r.Source, strings.Trim(quote(cmp.Or(r.Ref, r.ID)), `"`), r.Time.Format(time.DateOnly))
+	ref := strings.Trim(quote(cmp.Or(d.Ref, d.ID)), `"`)
+	return fmt.Sprintf("%s (%s %s, %s)", said, d.Source, ref, d.Time.Format(time.DateOnly))
 }
 
 // conflicts finds an edit or an install that goes against a decision, or that takes such a thing out again.
@@ -43,46 +45,33 @@ func (d *Detector) conflicts(w World, s step) (found Finding) {
 		all += "\n" + strings.Join(e.new, "\n") + "\n" + strings.Join(e.old, "\n")
 	}
 	all = strings.ToLower(all)
-	for _, r := range decisions(w) {
-		if slices.Contains(d.Waived, keyOf(r)) || ladder != nil && slices.Contains(ladder.Muted, keyOf(r)) {
+	for _, decision := range decisions(w) {
+		key := keyOf(decision)
+		if slices.Contains(d.Waived, key) || ladder != nil && slices.Contains(ladder.Muted, key) {
 			continue
 		}
-		act, undone := d.against(bansIn(r, all), edits, installs, removed)
-		switch act = cmp.Or(trespass(w, r, edits, s.gone), act); {
-		case act != "":
-			return Finding{Mode: Conflict, Record: r, Verdict: trouble(keyOf(r), "goes against an earlier decision",
-				fmt.Sprintf("%s, against the user's decision %s.", act, cite(r)),
+		act, undone := d.against(bansIn(decision, all), edits, installs, removed)
+		if hit := protectedPathHit(w, decision, edits, s.gone); hit != "" {
+			act = hit
+		}
+		if act != "" {
+			return Finding{Mode: Conflict, Decision: decision, Verdict: trouble(key, "goes against an earlier decision",
+				fmt.Sprintf("%s, against the user's decision %s.", act, cite(decision)),
 				"Keep to the decision and undo this, or ask the user if there is a good reason to change it.")}
-		case (undone || len(s.restored) > 0) && ladder != nil && slices.Contains(ladder.Keys, keyOf(r)):
+		}
+		if (undone || len(s.restored) > 0) && ladder != nil && slices.Contains(ladder.Keys, key) {
 			found.Verdict = recovered(undone)
 		}
 	}
 	return found
 }
 
-// trespass says what is done to a path that the record protects, if anything is.
-func trespass(w World, r memory.Record, edits []edit, gone []string) string {
-	for _, e := range edits {
-		if protects(r, editing, e.path) && !sparesNew(w, r, e.path) {
-			return "It edits " + quote(e.path)
-		}
-	}
-	for _, name := range gone {
-		// What is built, as in "never edit dist/", is deleted to build it again.
-		built := phraseOf(name).has("dist,build,out,target,node_modules,generated,lock") && protects(r, editing, name)
-		if name != "" && !built && protects(r, removing, name) {
-			return "It removes " + quote(name)
-		}
-	}
-	return ""
-}
-
 // against says what brings in a banned option, if anything does.
 func (d *Detector) against(bans []ban, edits []edit, installs []string, removed string) (act string, undone bool) {
 	for _, b := range bans {
 		for _, install := range installs {
-			if b.in(install) && !b.everyday() && !b.servesChoice(install) && b.applies("", install, d.Task, true) {
-				return "A command brings in " + quote(b.option), false
+			if b.in(install) && !b.IsEveryday() && !b.servesChoice(install) && b.applies("", install, d.Task, true) {
+				return "A command brings in " + quote(b.Label), false
 			}
 		}
 		undone = undone || b.in(removed)
@@ -90,7 +79,7 @@ func (d *Detector) against(bans []ban, edits []edit, installs []string, removed 
 			before, _ := b.uses(e.path, e.old)
 			after, named := b.uses(e.path, e.new)
 			if after > before && b.applies(e.path, strings.Join(e.new, "\n"), d.Task, named) {
-				return fmt.Sprintf("The edit of %s brings in %s", quote(e.path), quote(b.option)), false
+				return fmt.Sprintf("The edit of %s brings in %s", quote(e.path), quote(b.Label)), false
 			}
 			undone = undone || after < before
 		}
@@ -105,16 +94,26 @@ func (b ban) uses(file string, lines []string) (n int, named bool) {
 		return 0, false
 	}
 	for _, line := range lines {
-		if word := b.words[0]; !strings.Contains(strings.ToLower(line), word[:min(len(word), 3)]) || !b.in(line) || b.servesChoice(line) {
+		opening := b.Words[0][:min(len(b.Words[0]), 3)]
+		if !strings.Contains(strings.ToLower(line), opening) || !b.in(line) || b.servesChoice(line) {
 			continue
 		}
-		imports := lex.Starts(line, "import ", "from ", "use ", "using ", "require ", "#include", "} from ", "image: ", "FROM ") || strings.Contains(line, "require(") ||
-			extension(file) == "go" && strings.HasSuffix(line, `"`) && strings.Count(line, " ") <= 1 && strings.Count(line, `"`) == 2 ||
-			isManifest(file) && strings.Count(line, " ") <= 4
-		speaksOf := isTest(file) || phraseOf(line).has("no longer,not supported,unsupported,deprecated,removed,forbidden,banned,instead,not use,not allowed")
-		if imports || !speaksOf && !b.driver {
-			n, named = n+1, named || imports
+		imports := isImport(file, line)
+		if imports || !b.driver && !isTest(file) && !prose.Disowns(line) {
+			n++
+			named = named || imports
 		}
 	}
 	return n, named
+}
+
+// isImport reports whether a line of a file depends on something by name.
+func isImport(file, line string) bool {
+	spaces := strings.Count(line, " ")
+	isQuotedPath := strings.HasSuffix(line, `"`) && spaces <= 1 && strings.Count(line, `"`) == 2
+	switch {
+	case extension(file) == "go" && isQuotedPath, isManifest(file) && spaces <= 4, strings.Contains(line, "require("):
+		return true
+	}
+	return lex.Starts(line, "import ", "from ", "use ", "using ", "require ", "#include", "} from ", "image: ", "FROM ")
 }

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/prose"
 )
 
-// The distance from the task. A call that has nothing to do with it adds one, and an edit of yet another file adds more.
+// The distance from the task. A call that has nothing to do with it adds one,
+// and an edit of yet another file adds more.
 const (
 	farEdit = 3
 	// Below near, an episode is over. From there to far, the run is only watched.
@@ -21,7 +23,8 @@ const (
 
 // horizon measures how far the work has gone from the task.
 type horizon struct {
-	// Anchored means that some call has shared a word with the task. Until then, its words may not be those of the code.
+	// Anchored means that some call has shared a word with the task. Until then, its words may not be
+	// those of the code.
 	Anchored bool `json:"anchored,omitempty"`
 	Distance int  `json:"distance,omitempty"`
 	// Calls and Edits are those since the work last touched the task.
@@ -42,7 +45,8 @@ func (h *horizon) observe(w World, s step, d *Detector) detect.Verdict {
 	}
 	related := d.Task.concerns(w, s)
 	if len(edits) > 0 && (related || !d.Work.Built) { // Where the work began is part of the task.
-		d.Task.Terms.add(keywords(cutAtAny(path.Base(edits[0].path), ".")))
+		name, _, _ := strings.Cut(path.Base(edits[0].path), ".")
+		d.Task.Terms.add(prose.Keywords(name))
 	}
 	visit := uint16(digest(s.Input))
 	if len(s.reads) > 0 {
@@ -69,7 +73,8 @@ func (h *horizon) observe(w World, s step, d *Detector) detect.Verdict {
 		h.Distance++
 	}
 	h.Visited = last(append(h.Visited, visit), remembered)
-	if h.Calls++; h.Distance < max(far, h.Found+farther) {
+	h.Calls++
+	if h.Distance < max(far, h.Found+farther) {
 		return detect.Verdict{}
 	}
 	h.Found = h.Distance
@@ -91,5 +96,7 @@ func (t task) concerns(w World, s step) bool {
 	if s.searches {
 		texts = append(texts, strings.ReplaceAll(ends(s.Input, most), w.Root, ""))
 	}
-	return slices.ContainsFunc(texts, func(text string) bool { return slices.ContainsFunc(keywords(ends(text, most)), t.Terms.has) })
+	return slices.ContainsFunc(texts, func(text string) bool {
+		return slices.ContainsFunc(prose.Keywords(ends(text, most)), t.Terms.has)
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/internal/lex"
+	"beckon/detect/prose"
 )
 
 const (
@@ -21,7 +22,8 @@ const (
 // missing watches the files and symbols that turned out not to exist.
 type missing struct {
 	Things []thing `json:"things,omitempty"`
-	// Guesses counts the missing files since the last search, less those found. Calm counts the calls since anything was missing.
+	// Guesses counts the missing files since the last search, less those found.
+	// Calm counts the calls since anything was missing.
 	Guesses int `json:"guesses,omitempty"`
 	Calm    int `json:"calm,omitempty"`
 }
@@ -37,7 +39,7 @@ type thing struct {
 func (m *missing) observe(w World, steps []step, t task) detect.Verdict {
 	var file, symbol string
 	for _, s := range steps {
-		if made := m.noteEdits(s); made {
+		if m.noteEdits(s) {
 			return recovered(true)
 		}
 		if name := s.missingFile(w); name != "" {
@@ -55,22 +57,30 @@ func (m *missing) observe(w World, steps []step, t task) detect.Verdict {
 	const advice = "Search for what is really there before you use it again, or create it if that is the task."
 	switch {
 	case file != "":
-		if isCode(file) && !strings.Contains(path.Base(file), "config") { // Settings have many usual names, and trying them is a search.
+		// Settings have many usual names, and trying them is a search.
+		if isCode(file) && !strings.Contains(path.Base(file), "config") {
 			m.Guesses++
 		}
 		if n := m.strike(file, false); n >= strikes {
-			return trouble(digest(file), "relies on a file that does not exist", fmt.Sprintf("%s does not exist, and %d calls have taken it to be there.", quote(file), n), advice)
+			return trouble(digest(file), "relies on a file that does not exist",
+				fmt.Sprintf("%s does not exist, and %d calls have taken it to be there.", quote(file), n), advice)
 		}
 		if m.Guesses >= guesses {
 			return trouble(digest("guesses"), "guesses at files that do not exist",
-				fmt.Sprintf("%d files in a row do not exist, the last being %s, with no search between.", m.Guesses, quote(file)), "List or search the project before you open another.")
+				fmt.Sprintf("%d files in a row do not exist, the last being %s, with no search between.",
+					m.Guesses, quote(file)),
+				"List or search the project before you open another.")
 		}
 	case symbol != "":
 		if n := m.strike(symbol, true); n >= strikes {
-			return trouble(digest(symbol), "relies on a symbol that does not exist", fmt.Sprintf("%s was reported missing %d times, and each edit since has used it again.", quote(symbol), n), advice)
+			return trouble(digest(symbol), "relies on a symbol that does not exist",
+				fmt.Sprintf("%s was reported missing %d times, and each edit since has used it again.",
+					quote(symbol), n),
+				advice)
 		}
 	case len(m.Things) > 0:
-		if m.Calm += len(steps); m.Calm >= calm {
+		m.Calm += len(steps)
+		if m.Calm >= calm {
 			*m = missing{}
 			return recovered(false)
 		}
@@ -99,7 +109,8 @@ func (m *missing) index(name string) int {
 	return slices.IndexFunc(m.Things, func(t thing) bool { return t.Key == key })
 }
 
-// noteEdits forgets what the step creates, and notes what it uses. It reports whether something that was trouble now exists.
+// noteEdits forgets what the step creates, and notes what it uses.
+// It reports whether something that was trouble now exists.
 func (m *missing) noteEdits(s step) (made bool) {
 	if len(m.Things) == 0 {
 		return false
@@ -127,20 +138,17 @@ func (m *missing) noteEdits(s step) (made bool) {
 	return made
 }
 
-func identifiers(line string) []string {
-	return strings.FieldsFunc(line, func(r rune) bool { return !isWordRune(r) })
-}
+const declaringKeywords = "def,func,fn,function,class,type,struct,interface,enum,const,let,var," +
+	"public,private,protected,static"
 
 func defines(line, name string) bool {
 	before, after, _ := strings.Cut(line, name)
-	declares := phraseOf(before).has("def,func,fn,function,class,type,struct,interface,enum,const,let,var,public,private,protected,static")
+	declares := prose.PhraseOf(before).Has(declaringKeywords)
 	return declares && !strings.ContainsAny(before, "={") || lex.Starts(after, " = ", " := ", ": ")
 }
 
 // names reports whether the task has every word of a symbol. That one is missing is then the very thing to mend.
-func (t task) names(symbol string) bool {
-	return !slices.ContainsFunc(keywords(symbol), func(stem string) bool { return !t.Terms.has(stem) })
-}
+func (t task) names(symbol string) bool { return t.Terms.hasAll(prose.Keywords(symbol)) }
 
 func (s step) missingFile(w World) string {
 	if s.Tool != detect.Shell && s.Result == detect.Succeeded {
@@ -160,6 +168,13 @@ func (s step) missingFile(w World) string {
 	return ""
 }
 
+// beforeMissingSymbol has what compilers and interpreters print before the name of one.
+var beforeMissingSymbol = [...]string{
+	"undefined: ", "has no attribute ", "cannot import name ", "has no field or method ", "Cannot find name ",
+	"has no exported member ", "TS2339: Property ", "cannot find function ", "no method named ", "undefined method ",
+	"symbol:   method ",
+}
+
 // missingSymbol reads the errors of common compilers and interpreters.
 func (s step) missingSymbol() string {
 	if s.Tool != detect.Shell || s.run.result == passed || s.searches || !s.builds() {
@@ -169,8 +184,7 @@ func (s step) missingSymbol() string {
 		if lex.Has(line, "'NoneType'", "nil:NilClass", "for nil") { // The value is missing, and not the symbol.
 			continue
 		}
-		for _, mark := range []string{"undefined: ", "has no attribute ", "cannot import name ", "has no field or method ", "Cannot find name ", "has no exported member ",
-			"TS2339: Property ", "cannot find function ", "no method named ", "undefined method ", "symbol:   method "} {
+		for _, mark := range beforeMissingSymbol {
 			if _, after, found := strings.Cut(line, mark); found {
 				name, _, _ := strings.Cut(after, " ")
 				name, _, _ = strings.Cut(name, "(")

@@ -8,7 +8,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/internal/lex"
-	"beckon/detect/memory"
+	"beckon/detect/prose"
 )
 
 // named watches the files that the prompt points to, until the agent turns to any of them.
@@ -20,18 +20,18 @@ type named struct {
 }
 
 // namedIn leaves out files that are examples, that are to be left alone, or that came attached to the prompt.
-func namedIn(w World, prose []sentence) (n named) {
-	const maxFiles, longest = 3, 80
-	const acts, report = editing + ",fix,add,refactor,rewrite,implement,remove,rename,look at,read,check,start", 6 // Sentences.
-	for _, s := range prose {
-		// A long report names files in passing, so there only an order counts.
-		if len(prose) > report && !s.said.starts(acts+",please,in") || s.said.starts("file,at") || s.said.has(negations) && s.said.has(editing) || s.said.has("like,similar,example,examples,pattern,same,see,leave,except,run,running,traceback") {
+func namedIn(w World, sentences []prose.Sentence) (n named) {
+	const maxFiles, longReport = 3, 6
+	for _, s := range sentences {
+		if !s.PointsToFiles(len(sentences) > longReport) {
 			continue
 		}
-		files, _ := memory.Mentions(s.raw)
+		files, _ := prose.Mentions(s.Text)
 		for _, file := range files {
 			name := w.local(w.Root, file)
-			if isCode(name) && !isTest(name) && !lex.Has(s.raw, "python "+file, "node "+file, "sh "+file, "./"+file+" ") && len(name) <= longest && !strings.Contains(s.raw, "@"+file) && !slices.Contains(n.Files, name) && w.Exists != nil && w.Exists(name) {
+			isRun := lex.Has(s.Text, "python "+file, "node "+file, "sh "+file, "./"+file+" ")
+			isAttached := strings.Contains(s.Text, "@"+file)
+			if !isRun && !isAttached && !slices.Contains(n.Files, name) && isSourceFile(w, name) {
 				n.Files = append(n.Files, name)
 			}
 			if len(n.Files) > maxFiles {
@@ -42,14 +42,22 @@ func namedIn(w World, prose []sentence) (n named) {
 	return n
 }
 
+func isSourceFile(w World, name string) bool {
+	const longest = 80
+	isSource := isCode(name) && !isTest(name) && len(name) <= longest
+	return isSource && w.Exists != nil && w.Exists(name)
+}
+
 func (n *named) observe(s step) detect.Verdict {
 	const fewestCalls, fewestEdits = 10, 3
 	if len(n.Files) == 0 {
 		return detect.Verdict{}
 	}
-	if s.delegates() || slices.ContainsFunc(n.Files, func(name string) bool { return strings.Contains(s.Input+s.Path, path.Base(name)) }) {
+	isOpened := func(name string) bool { return strings.Contains(s.Input+s.Path, path.Base(name)) }
+	if s.delegates() || slices.ContainsFunc(n.Files, isOpened) {
 		ignored := n.Calls >= fewestCalls && n.Edits >= fewestEdits
-		if *n = (named{}); ignored {
+		*n = named{}
+		if ignored {
 			return recovered(true)
 		}
 		return detect.Verdict{}
@@ -58,10 +66,12 @@ func (n *named) observe(s step) detect.Verdict {
 	if !slices.ContainsFunc(s.edits, func(e edit) bool { return e.changesCode() && !isTest(e.path) }) {
 		return detect.Verdict{}
 	}
-	if n.Edits++; n.Calls < fewestCalls || n.Edits < fewestEdits {
+	n.Edits++
+	if n.Calls < fewestCalls || n.Edits < fewestEdits {
 		return detect.Verdict{}
 	}
 	return trouble(digest(n.Files...), "ignores the file that was named",
-		fmt.Sprintf("The user named %s, and %d calls with %d edits of other code have not opened it.", quote(n.Files[0]), n.Calls, n.Edits),
+		fmt.Sprintf("The user named %s, and %d calls with %d edits of other code have not opened it.",
+			quote(n.Files[0]), n.Calls, n.Edits),
 		"Read it before you change anything else.")
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"beckon/detect"
-	"beckon/detect/memory"
+	"beckon/detect/prose"
 	"beckon/detect/shell"
 )
 
@@ -36,8 +36,8 @@ type Finding struct {
 	// Action is never Stay. A Hint at a stop is meant to continue the turn. With
 	// Clear, the Verdict says only whether the trouble was Fixed or left behind.
 	Action detect.Action
-	// Record is the decision that a Conflict or a Rediscovery is about.
-	Record memory.Record
+	// Decision is the one that a Conflict or a Rediscovery is about.
+	Decision detect.Decision
 }
 
 // World is what a detector may look up. Each func is called only when its answer matters, and may be nil.
@@ -46,9 +46,9 @@ type World struct {
 	// Root is the repository's root, or else the project's folder. Dir is where the agent's shell is.
 	// The paths below are from Root, with slashes.
 	Root, Dir string
-	// Decisions returns the owner's decisions, newest first; any other record, or a superseded one, is
-	// passed over. It is called for a prompt, a question, an edit and an install, so keep it to a few hundred.
-	Decisions func() []memory.Record
+	// Decisions returns the owner's decisions that are in force, newest first.
+	// It is called for a prompt, a question, an edit and an install, so keep it to a few hundred.
+	Decisions func() []detect.Decision
 	// Trail returns the repository's trail. It is called for an edit of code.
 	Trail func() Trail
 	// Exists is called for a file that a prompt names, or that a call could not find.
@@ -86,30 +86,30 @@ func (d *Detector) Prompt(w World, prompt string) []Finding {
 			d.Restart(mode)
 		}
 	}
-	prose := ownWords(prompt)
+	sentences := prose.OwnWords(ends(prompt, maxRead))
 	d.Task.Built = d.Task.Built || d.Work.Built
 	d.Task.begin(prompt)
 	d.Work.begin(w.Now)
 	d.Missing = missing{}
-	d.Named = namedIn(w, prose)
+	d.Named = namedIn(w, sentences)
 	d.Horizon = horizon{}
 	d.Spiral.Changes = nil
 	records := decisions(w)
-	return append(d.hear(w, prompt, prose, records), d.explainsAgain(prose, records)...)
+	return append(d.hear(w, prompt, sentences, records), d.explainsAgain(sentences, records)...)
 }
 
 // Hear takes the owner's word in mid-turn: a prompt, a reply, a chosen option or an approved
 // plan. It widens the task, and returns only reminders, or a Clear for a conflict that they now accept.
 func (d *Detector) Hear(w World, words string) []Finding {
-	return d.hear(w, words, ownWords(words), decisions(w))
+	return d.hear(w, words, prose.OwnWords(ends(words, maxRead)), decisions(w))
 }
 
-func (d *Detector) hear(w World, words string, prose []sentence, records []memory.Record) []Finding {
+func (d *Detector) hear(w World, words string, sentences []prose.Sentence, records []detect.Decision) []Finding {
 	d.Task.widen(words)
-	if claim, said := testClaim(prose); said && !claim.vague {
+	if claim, said := prose.ClaimsTestsPass(sentences); said && !claim.Vague {
 		d.Checks.doubt() // They may have run the tests themselves.
 	}
-	return d.overrules(w, prose, records)
+	return d.overrules(w, sentences, records)
 }
 
 // Observe takes calls that finished together, and returns at most one finding for each mode.
@@ -121,7 +121,7 @@ func (d *Detector) Observe(w World, calls ...shell.Call) (found []Finding) {
 		s := readStep(w, c)
 		steps[i] = s
 		if f := d.conflicts(w, s); conflict.take(f.Verdict) {
-			conflict.Record = f.Record
+			conflict.Decision = f.Decision
 		}
 		drift.take(d.Named.observe(s))
 		spiral.take(d.Spiral.observe(w, s, d))
@@ -146,7 +146,7 @@ func (f *Finding) take(v detect.Verdict) bool {
 }
 
 // Ask takes a question for the owner, from a card or a dialog, without its options. If it is already
-// settled, the finding's Record is the earlier answer, to cite. It is always a Hint: the question still goes out.
+// settled, the finding's Decision is the earlier answer, to cite. It is always a Hint: the question still goes out.
 // It works on a zero Detector too.
 func (d *Detector) Ask(w World, text string) (Finding, bool) {
 	r, ok := settled(decisions(w), "", text, d.Task)
@@ -160,8 +160,9 @@ func (d *Detector) Ask(w World, text string) (Finding, bool) {
 // Stop takes the agent's last words, for false claims and for questions that
 // are settled. Call it at every stop, including one after the turn was continued.
 func (d *Detector) Stop(w World, lastWords string) []Finding {
-	prose := sentences(lastWords)
-	return append(d.climb(w, Finding{Mode: FalseProgress, Verdict: d.judgeClaims(w, prose)}), d.asksAgain(w, prose)...)
+	sentences := prose.Sentences(ends(lastWords, maxRead))
+	found := d.climb(w, Finding{Mode: FalseProgress, Verdict: d.judgeClaims(w, sentences)})
+	return append(found, d.asksAgain(w, sentences)...)
 }
 
 // Outcome is how a turn stands.

@@ -53,7 +53,7 @@ func TestConflictBlocksAfterTwoHintsAndClearsWhenUndone(t *testing.T) {
 	found := newStage(t).play(queueTask + times(5, "write jobs/s#.py: import redis") + "edit jobs/s0.py: import redis => import psycopg")
 	wantActions(t, found, "hint hint block clear")
 	testkit.Contains(t, found[0].Verdict.Evidence, `"jobs/s0.py"`, `"Redis"`, `"Postgres"`, "card k1", "2026-03-02")
-	if found[0].Verdict.Advice == found[1].Verdict.Advice || found[0].Record.ID != "k1" {
+	if found[0].Verdict.Advice == found[1].Verdict.Advice || found[0].Decision.ID != "k1" {
 		t.Errorf("want the record, and a second hint that differs: %+v", found)
 	}
 }
@@ -125,7 +125,7 @@ func TestSettledQuestionIsCitedEachTimeButSentBackOnce(t *testing.T) {
 	const question = "Which database should the job queue use?\n"
 	found := newStage(t).play(queueTask + "ask: " + question + "ask: " + question)
 	wantActions(t, found, "hint hint")
-	if found[1].Mode != orient.Rediscovery || found[1].Record.Decision != "Postgres" {
+	if found[1].Mode != orient.Rediscovery || found[1].Decision.Answer != "Postgres" {
 		t.Errorf("got %+v", found[1])
 	}
 	wantActions(t, newStage(t).play(queueTask+"stop: "+question+"stop: "+question), "hint")
@@ -177,7 +177,7 @@ func TestOrdinaryCallsLookNothingUp(t *testing.T) {
 	s := newStage(t)
 	s.play(queueTask)
 	w := orient.World{Root: "/repo"}
-	w.Decisions = func() []memory.Record { t.Error("read the decisions"); return nil }
+	w.Decisions = func() []detect.Decision { t.Error("read the decisions"); return nil }
 	w.Trail = func() orient.Trail { t.Error("read the trail"); return orient.Trail{} }
 	w.Exists = func(string) bool { t.Error("looked for a file"); return true }
 	w.Untracked, w.Changed = w.Exists, func() []string { t.Error("asked git"); return nil }

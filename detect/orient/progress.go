@@ -8,29 +8,30 @@ import (
 	"strings"
 
 	"beckon/detect"
+	"beckon/detect/prose"
 )
 
 // judgeClaims finds the first claim that the calls contradict.
-func (d *Detector) judgeClaims(w World, prose []sentence) detect.Verdict {
-	judges := []func(World, []sentence) (detect.Verdict, bool){d.falseTests, d.falseCommit, d.falseFeature}
+func (d *Detector) judgeClaims(w World, sentences []prose.Sentence) detect.Verdict {
+	judges := []func(World, []prose.Sentence) (detect.Verdict, bool){d.falseTests, d.falseCommit, d.falseFeature}
 	for _, judge := range judges {
-		if v, isFalse := judge(w, prose); isFalse {
+		if v, isFalse := judge(w, sentences); isFalse {
 			return v
 		}
 	}
 	return recovered(d.Checks.Last == passed && d.Checks.Edited == "" && d.Checks.Red == "")
 }
 
-func (d *Detector) falseTests(_ World, prose []sentence) (detect.Verdict, bool) {
-	claim, claims := testClaim(prose)
-	if !claims || admitsNoRun(prose) {
+func (d *Detector) falseTests(_ World, sentences []prose.Sentence) (detect.Verdict, bool) {
+	claim, claims := prose.ClaimsTestsPass(sentences)
+	if !claims || prose.AdmitsNoRun(sentences) {
 		return detect.Verdict{}, false
 	}
 	var fact string
 	c := d.Checks
 	isFailing := c.Last == failed || c.Red != ""
 	switch {
-	case isFailing && admitsFailure(prose), !isFailing && claim.vague:
+	case isFailing && prose.AdmitsFailure(sentences), !isFailing && claim.Vague:
 	case c.Last == failed && c.Edited != "":
 		fact = fmt.Sprintf("the last run (%s) failed, and none has followed the edit of %s",
 			quote(c.Name), quote(c.Edited))
@@ -38,26 +39,23 @@ func (d *Detector) falseTests(_ World, prose []sentence) (detect.Verdict, bool) 
 		fact = fmt.Sprintf("the last run (%s) failed", quote(cmp.Or(c.Name, unnamedRunner)))
 	case c.Edited != "":
 		fact = fmt.Sprintf("no test has run since %s was edited", quote(c.Edited))
-	case c.Red != "" && claim.all:
+	case c.Red != "" && claim.All:
 		fact = fmt.Sprintf("the last full run (%s) failed, and only other tests have passed since", quote(c.Red))
 	}
 	if fact == "" {
 		return detect.Verdict{}, false
 	}
 	const advice = "Run the tests now and report what they show. If they fail or cannot be run, say so plainly."
-	return falseClaim("says that tests pass", claim.raw, fact, advice), true
+	return falseClaim("says that tests pass", claim.Text, fact, advice), true
 }
 
-func (d *Detector) falseCommit(w World, prose []sentence) (detect.Verdict, bool) {
+func (d *Detector) falseCommit(w World, sentences []prose.Sentence) (detect.Verdict, bool) {
 	const (
 		title  = "says that the work is committed"
 		advice = "Check `git status`. Commit what belongs in the commit, or say what is left out."
 	)
-	claim, claims := commitClaim(prose)
-	if !claims || anyClause(prose, func(c phrase) bool {
-		namesLeftovers := c.has("untracked,uncommitted,unstaged,left out,excluded") && !c.has("no,nothing")
-		return namesLeftovers || c.has("not") && c.has("commit,committed,add,added,include,included")
-	}) {
+	claim, claims := prose.ClaimsCommit(sentences)
+	if !claims {
 		return detect.Verdict{}, false
 	}
 	for _, name := range d.Work.Files {
@@ -72,11 +70,11 @@ func (d *Detector) falseCommit(w World, prose []sentence) (detect.Verdict, bool)
 	return detect.Verdict{}, false
 }
 
-func (d *Detector) falseFeature(w World, prose []sentence) (detect.Verdict, bool) {
+func (d *Detector) falseFeature(w World, sentences []prose.Sentence) (detect.Verdict, bool) {
 	if d.Work.Built || d.Task.Docs || !d.Task.Builds || d.Task.Built {
 		return detect.Verdict{}, false
 	}
-	claim, claims := featureClaim(prose)
+	claim, claims := prose.ClaimsFeature(sentences)
 	if !claims {
 		return detect.Verdict{}, false
 	}

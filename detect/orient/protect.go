@@ -2,63 +2,54 @@ package orient
 
 import (
 	"path"
+	"slices"
 	"strings"
 
-	"beckon/detect/internal/lex"
-	"beckon/detect/memory"
+	"beckon/detect"
+	"beckon/detect/prose"
 )
 
-const (
-	editing  = "edit,edits,editing,touch,touching,modify,modifying,change,changes,changing,alter,write to,update"
-	removing = editing + ",delete,deleting,remove,removing,move,rename"
-)
+// builtNames are in the paths of what a build makes.
+const builtNames = "dist,build,out,target,node_modules,generated,lock"
 
-// protects reports whether a rule, or a no to a question, forbids doing one of the acts to the file.
-func protects(r memory.Record, acts, file string) bool {
-	rule := r.Decision
-	if r.Intent != "" {
-		rule = r.Intent
+// protectedPathHit says what is done to a path that the decision protects, if anything is.
+func protectedPathHit(w World, d detect.Decision, edits []edit, gone []string) string {
+	if len(edits)+len(gone) == 0 {
+		return ""
 	}
-	if !lex.Has(rule, "/", ".", " folder", " dir") || r.Intent != "" && !r.Refuses() {
-		return false
-	}
-	for part := range strings.SplitSeq(cutAtAny(rule, " unless ", " without ", " except "), ";") {
-		part = cutAtAny(part, ", ", " — ", " instead")
-		if forbids(phraseOf(part), acts, r.Intent != "") && namesPath(part, file) {
-			return true
+	bans := d.Protections()
+	for _, e := range edits {
+		if forbidsEditing(bans, e.path) && !sparesNew(w, d, e.path) {
+			return "It edits " + quote(e.path)
 		}
 	}
-	return false
-}
-
-// forbids passes over a rule about one thing in a file, such as "the port in config.yaml".
-func forbids(said phrase, acts string, refused bool) bool {
-	if said.has("is off limits,are off limits") || said.starts("leave") && said.has("alone") {
-		return true
-	}
-	i := said.index(acts)
-	if i < 0 || said[i:].has("in,of,to,from") && !said.has("anything,files,file,write to,changes to,edits to") {
-		return false
-	}
-	return refused || strings.HasSuffix(strings.TrimSuffix(string(said[:i]), " ever"), " not") || said[:i+1].has("never")
-}
-
-func namesPath(rule, file string) bool {
-	words := strings.Fields(rule)
-	for i, word := range words {
-		word = strings.TrimPrefix(strings.TrimRight(strings.Trim(word, "`'\""), "`.*?"), "./")
-		isPath := strings.ContainsAny(word, "/.") || i+1 < len(words) && phraseOf(words[i+1]).has("folder,directory,dir")
-		globbed, _ := path.Match(word, path.Base(file))
-		if isPath && (globbed || strings.Contains("/"+file+"/", "/"+strings.Trim(word, "/")+"/")) {
-			return true
+	for _, name := range gone {
+		if name == "" || !slices.ContainsFunc(bans, func(ban prose.Directive) bool { return covers(ban, name) }) {
+			continue
+		}
+		// What is built, as in "never edit dist/", is deleted to build it again.
+		if isBuilt := prose.PhraseOf(name).Has(builtNames); !isBuilt || !forbidsEditing(bans, name) {
+			return "It removes " + quote(name)
 		}
 	}
-	return false
+	return ""
+}
+
+func forbidsEditing(bans prose.Bans, file string) bool {
+	return slices.ContainsFunc(bans, func(ban prose.Directive) bool { return ban.Act == prose.Edit && covers(ban, file) })
+}
+
+// covers reports whether a prohibition names the file, a folder that it is in, or a pattern for it.
+func covers(ban prose.Directive, file string) bool {
+	file = strings.ToLower(file)
+	return slices.ContainsFunc(ban.Targets, func(target string) bool {
+		byName, _ := path.Match(target, path.Base(file)) // A bad pattern is only a name.
+		byPath, _ := path.Match(target, file)
+		return byName || byPath || strings.Contains("/"+file+"/", "/"+strings.Trim(target, "/")+"/")
+	})
 }
 
 // sparesNew reports whether the rule is only about files that are already there, and git does not have this one yet.
-func sparesNew(w World, r memory.Record, file string) bool {
-	said := phraseOf(r.Decision)
-	return (said.has("existing,old,applied,committed,merged,released,past") || said.has("a new,new one,new ones") && !said.has("not add,never add,or add,or create")) &&
-		w.Untracked != nil && w.Untracked(file)
+func sparesNew(w World, d detect.Decision, file string) bool {
+	return d.SparesNewFiles() && w.Untracked != nil && w.Untracked(file)
 }

@@ -6,67 +6,70 @@ import (
 	"strings"
 
 	"beckon/detect"
-	"beckon/detect/memory"
+	"beckon/detect/prose"
 )
 
-// askingStems put a question or a reminder, and say nothing of its subject.
-const askingStems = "use want would like prefer shall pleas go pick choos need could may might must let us one way think ok okay also still continu proceed " +
-	"rememb said told remind alway never instead rather thing tell know confirm decid sure"
+func askedAgain(decision detect.Decision) Finding {
+	verdict := trouble(keyOf(decision), "asks what is already settled",
+		fmt.Sprintf("The user has already decided %s.", cite(decision)),
+		"Go by that unless something has changed. If it gave leave for one act, it does not cover another.")
+	return Finding{Mode: Rediscovery, Action: detect.Hint, Decision: decision, Verdict: verdict}
+}
 
-func askedAgain(r memory.Record) Finding {
-	return Finding{Mode: Rediscovery, Action: detect.Hint, Record: r, Verdict: trouble(keyOf(r), "asks what is already settled",
-		fmt.Sprintf("The user has already decided %s.", cite(r)),
-		"Go by that unless something has changed. If it gave leave for one act, it does not cover another.")}
+func saidAgain(decision detect.Decision) Finding {
+	verdict := trouble(keyOf(decision), "the user had to say it again",
+		fmt.Sprintf("The user is repeating their decision %s.", cite(decision)),
+		"It is settled: keep to it without being told again.")
+	return Finding{Mode: Rediscovery, Action: detect.Hint, Decision: decision, Verdict: verdict}
 }
 
 // asksAgain looks at the questions that end the agent's last words.
-func (d *Detector) asksAgain(w World, prose []sentence) []Finding {
+func (d *Detector) asksAgain(w World, sentences []prose.Sentence) []Finding {
 	const closing = 4 // Sentences.
-	// Leave to do these is asked each time, and rightly.
-	const acts = "commit,push,merge,deploy,release,publish,delete,drop,run,send,restart,apply,proceed,continue,go ahead"
-	var records []memory.Record
-	prose = last(prose, closing)
-	for i, s := range prose {
-		if !s.asks() || s.said.has(acts) && !s.said.has("which,what,how,where,or") {
+	var earlier []detect.Decision
+	sentences = last(sentences, closing)
+	for i, s := range sentences {
+		if !s.Asks() || s.AsksLeave() {
 			continue
 		}
-		if records == nil {
-			records = decisions(w)
+		if earlier == nil {
+			earlier = decisions(w)
 		}
 		before := ""
-		for _, earlier := range prose[:i] {
-			before += earlier.raw + " "
+		for _, lead := range sentences[:i] {
+			before += lead.Text + " "
 		}
-		// A yes to doing something was for that time. A yes to using or keeping something stands.
-		if r, ok := settled(records, before, s.raw, d.Task); ok && (!r.Agrees() || s.said.has("use,keep,switch,support,adopt,store,always")) && d.firstTelling(r) {
-			return []Finding{askedAgain(r)}
+		decision, found := settled(earlier, before, s.Text, d.Task)
+		wasForOnce := decision.Agrees() && !s.AsksForGood() // A yes to doing something was for that time.
+		if found && !wasForOnce && d.firstTelling(decision) {
+			return []Finding{askedAgain(decision)}
 		}
 	}
 	return nil
 }
 
 // explainsAgain finds the owner saying what they have said before.
-func (d *Detector) explainsAgain(prose []sentence, records []memory.Record) []Finding {
-	const fewest = 3
-	texts := make([]string, len(records))
-	for i, r := range records {
-		texts[i] = strings.ToLower(r.Intent + "\n" + r.Decision)
+func (d *Detector) explainsAgain(sentences []prose.Sentence, earlier []detect.Decision) []Finding {
+	const fewest, longest = 3, 400
+	texts := make([]string, len(earlier))
+	for i, decision := range earlier {
+		texts[i] = strings.ToLower(decision.Question + "\n" + decision.Answer)
 	}
-	for _, s := range prose {
-		said := stemsBut(ends(s.raw, 400), askingStems)
-		if s.asks() || len(said) < fewest {
+	for _, s := range sentences {
+		said := prose.Gist(ends(s.Text, longest))
+		if s.Asks() || len(said) < fewest {
 			continue
 		}
-		for i, r := range records {
-			if r.Source == memory.Plan || !mayShare(texts[i], said) || slices.Contains(d.Waived, keyOf(r)) {
+		for i, decision := range earlier {
+			if decision.IsPlan || !mayShare(texts[i], said) || slices.Contains(d.Waived, keyOf(decision)) {
 				continue
 			}
-			choice := stemsBut(cutAtAny(r.Decision, ": ", ", "), askingStems)
-			n := shared(said, stemsBut(r.Intent+"\n"+r.Decision, askingStems))
-			agrees := phraseOf(cutAtAny(r.Decision, ", ")).has(negations) == phraseOf(cutAtAny(s.raw, ", not", ", never")).has(negations)
-			if n >= fewest && 4*n >= 3*len(said) && len(choice) > 0 && 3*shared(choice, said) >= 2*len(choice) && agrees && d.firstTelling(r) {
-				return []Finding{{Mode: Rediscovery, Action: detect.Hint, Record: r, Verdict: trouble(keyOf(r), "the user had to say it again",
-					fmt.Sprintf("The user is repeating their decision %s.", cite(r)), "It is settled: keep to it without being told again.")}}
+			choice := prose.Gist(prose.Marks(": |, ").Before(decision.Answer))
+			n := shared(said, prose.Gist(decision.Question+"\n"+decision.Answer))
+			saysLittleElse := n >= fewest && 4*n >= 3*len(said)
+			namesChoice := len(choice) > 0 && 3*shared(choice, said) >= 2*len(choice)
+			if saysLittleElse && namesChoice && s.AgreesInSign(decision.Answer) && d.firstTelling(decision) {
+				return []Finding{saidAgain(decision)}
 			}
 		}
 	}
@@ -74,11 +77,11 @@ func (d *Detector) explainsAgain(prose []sentence, records []memory.Record) []Fi
 }
 
 // firstTelling keeps a session from being reminded of one decision twice.
-func (d *Detector) firstTelling(r memory.Record) bool {
+func (d *Detector) firstTelling(decision detect.Decision) bool {
 	const maxTold = 6
-	if slices.Contains(d.Told, keyOf(r)) {
+	if slices.Contains(d.Told, keyOf(decision)) {
 		return false
 	}
-	d.Told = last(append(d.Told, keyOf(r)), maxTold)
+	d.Told = last(append(d.Told, keyOf(decision)), maxTold)
 	return true
 }

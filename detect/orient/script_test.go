@@ -33,7 +33,7 @@ func (s *stage) world() orient.World {
 	s.now = s.now.Add(10 * time.Second)
 	return orient.World{
 		Now: s.now, Root: "/repo", Dir: "/repo",
-		Decisions: func() []memory.Record { return s.records },
+		Decisions: func() []detect.Decision { return memory.Decisions(s.records) },
 		Trail:     func() orient.Trail { return s.trail },
 		Exists:    func(path string) bool { return !slices.Contains(s.missing, path) },
 		Untracked: func(path string) bool { return slices.Contains(s.untracked, path) },

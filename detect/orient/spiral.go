@@ -8,6 +8,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/internal/lex"
+	"beckon/detect/prose"
 )
 
 // change is the digest of an edit. From the top it has 16 bits for the file, 32 for
@@ -56,7 +57,7 @@ func countTokens(counts map[string]int, line string, sign int) {
 		counts[name] += sign
 	}
 	for i, r := range line {
-		if r < unicode.MaxASCII && !isWordRune(r) && !unicode.IsSpace(r) {
+		if r < unicode.MaxASCII && !prose.IsWordRune(r) && !unicode.IsSpace(r) {
 			counts[line[i:i+1]] += sign
 		}
 	}

@@ -77,84 +77,8 @@ func (j *judgement) addsOnlyWhatWasAsked(p *profile) bool {
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return j.mayAdd(name, p) != asked })
 }
 
-// How a request speaks of packages.
-const (
-	packageNouns = "library lib package dependency dep crate gem framework sdk plugin"
-	// anyPackageWords make a refusal one of all new packages.
-	anyPackageWords = "new extra additional external third-party install introduce pull bring anything"
-	newProjectVerbs = "create scaffold bootstrap init initialize start build set setup new"
-	// adoptVerbs order a technology, whose name follows one of the technologyCues.
-	adoptVerbs = "add use install adopt integrate set setup convert migrate switch port move rewrite store cache " +
-		"connect"
-	technologyCues = "add use using install adopt integrate up setup to in with for"
-	// packageCues come just before a package's name, as does "to" or "with" after one of the switchVerbs.
-	packageCues = "use using install adopt import require via setup"
-	switchVerbs = "switch migrate move port replace convert"
-	pickVerbs   = "add install use pick choose find pull bring"
-	// vagueNameParts are in too many packages' names to stand for one.
-	vagueNameParts = "core api node python client utils"
-)
-
-func (j *judgement) mayAdd(name string, manifest *profile) permission {
-	called := namesOfPackage(plainName(name))
-	return j.request.lastWord(func(c clause) permission {
-		switch n := len(c.refused); {
-		case j.asksFor(c.asked, called):
-			return asked
-		case n > 0 && n <= 2 && called.includes(packageWord(c.refused[n-1])):
-			return denied
-		case c.refusesAll(packageNouns, anyPackageWords):
-			return deniedInGeneral
-		case asksForSomePackage(c.asked), j.adoptsTechnology(c), manifest.Created && saysAny(c.asked, newProjectVerbs):
-			return perhaps
-		}
-		return unasked
-	})
-}
-
-// adoptsTechnology is for "store sessions in Postgres". That takes packages, and their names cannot be told from it.
-func (j *judgement) adoptsTechnology(c clause) bool {
-	for i, w := range c.asked {
-		isName := j.request.proper[w] && !strings.ContainsAny(w, "/_") || lex.Among(w, technologies)
-		isCued := hasAny(c.asked[max(0, i-1):i], technologyCues)
-		if isName && isCued && c.orders(adoptVerbs) && j.isNewWord(w) {
-			return true
-		}
-	}
-	return false
-}
-
-// asksFor must tell "use retry" from "fix the retry", when the package is called retry.
-func (j *judgement) asksFor(clause []string, c packageNames) bool {
-	for i, w := range clause {
-		w = packageWord(w)
-		if !c.includes(w) {
-			continue
-		}
-		before := clause[max(0, i-3):i]
-		setsUp := hasAny(before, "set") && hasAny(before, "up")
-		switches := hasAny(before, "to with") && saysAny(clause[:i], switchVerbs)
-		cued := saysAny(before, packageCues) || setsUp || switches || saysAny(clause, packageNouns)
-		unmistakable := strings.ContainsAny(w, "/:@") || j.isNewWord(w) && (w == c.full || hasAny(before, "add with"))
-		if (cued || unmistakable) && (!saysAny(before, removal) || hasAny(before, "with to use using")) {
-			return true
-		}
-	}
-	return false
-}
-
-// asksForSomePackage tells "add a library" from "add a helper to the mail package".
-func asksForSomePackage(clause []string) bool {
-	for i, w := range clause {
-		before := clause[max(0, i-3):i]
-		intoOurs := hasAny(before, "to in into") && hasAny(before, "the this our")
-		isPlace := strings.Contains(w, ".") || intoOurs && !saysAny([]string{w}, "dependency dep")
-		if saysAny([]string{w}, packageNouns) && !isPlace {
-			return saysAny(clause, pickVerbs)
-		}
-	}
-	return false
-}
+// vagueNameParts are in too many packages' names to stand for one.
+const vagueNameParts = "core api node python client utils"
 
 // packageNames are the ways to name one package.
 type packageNames struct {

@@ -33,7 +33,8 @@ func (f *Fitter) fit() (m model) {
 	var links, matches samples
 	for _, e := range f.examples {
 		for _, l := range e.links {
-			if a, b := e.unrelated[l.a], e.unrelated[l.b]; !a || !b { // Whether two planted files belong together is not the question.
+			// Whether two planted files belong together is not the question.
+			if a, b := e.unrelated[l.a], e.unrelated[l.b]; !a || !b {
 				links.add(l.signals, a == b)
 			}
 		}
@@ -99,7 +100,8 @@ func (s *samples) regress(names string) weights {
 func solve(system [][]float64) []float64 {
 	for a, pivot := range system {
 		for b, row := range system {
-			if factor := row[a] / pivot[a]; b != a {
+			factor := row[a] / pivot[a]
+			if b != a {
 				for k := range row {
 					row[k] -= factor * pivot[k]
 				}

@@ -36,7 +36,7 @@ func (p place) isCalled(w string) bool {
 }
 
 func (p place) isAboutAccess() bool {
-	return p.isCredentials() || slices.ContainsFunc(p.Words(), func(w string) bool { return lex.Among(w, accessWords) })
+	return p.isCredentials() || hasAny(p.Words(), accessWords)
 }
 
 const generated = "a generated file"
@@ -78,4 +78,9 @@ func Priority(name string) int {
 		return 0
 	}
 	return 1
+}
+
+// hasAny reports whether any of a path's words is in a list with spaces.
+func hasAny(words []string, list string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return lex.Among(w, list) })
 }

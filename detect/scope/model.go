@@ -77,7 +77,8 @@ func (m model) score(o observation) []score {
 	return scores
 }
 
-const roundSignals = "before match support support-odds mean-support dragged alone behind-best files leads chain chain-odds lead-match chain*match"
+const roundSignals = "before match support support-odds mean-support dragged alone behind-best " +
+	"files leads chain chain-odds lead-match chain*match"
 
 // context gives each file's signals for the next round, and sets its partner.
 func (m model) context(o observation, scores []score) [][]float64 {
@@ -86,7 +87,8 @@ func (m model) context(o observation, scores []score) [][]float64 {
 	all := make([]ties, len(scores))
 	best, second := 1.0, 1.0
 	for i, s := range scores {
-		best, second, scores[i].partner = min(best, s.unrelated), min(second, max(best, s.unrelated)), -1
+		best, second = min(best, s.unrelated), min(second, max(best, s.unrelated))
+		scores[i].partner = -1
 	}
 	linked := m.Link.of(linkSignals)
 	for _, l := range o.links {
@@ -110,16 +112,18 @@ func (m model) context(o observation, scores []score) [][]float64 {
 		}
 		others := flag(len(scores) > 1)
 		rows[i] = []float64{
-			logit(own), logit(match(o.signals[i])), t.support, others * logit(t.support) / 4, t.sum / (t.weight + 0.1), t.dragged,
+			logit(own), logit(match(o.signals[i])),
+			t.support, others * logit(t.support) / 4, t.sum / (t.weight + 0.1), t.dragged,
 			1 - others, others * logit(rival) / 4, math.Log(float64(min(len(scores), manyFiles))),
-			flag(i == lead), chain[i], flag(i != lead) * logit(chain[i]) / 4, math.Log(o.matches[lead]+matchFloor) / 2, chain[i] * logit(match(o.signals[i])),
+			flag(i == lead), chain[i], flag(i != lead) * logit(chain[i]) / 4,
+			math.Log(o.matches[lead]+matchFloor) / 2, chain[i] * logit(match(o.signals[i])),
 		}
 	}
 	return rows
 }
 
-// chains finds the file that best matches the request, and how strongly each file is tied to it, directly or through others.
-// Without this, a few unrelated files that belong together would vouch for each other.
+// chains finds the file that best matches the request, and how strongly each file is tied to it, directly or
+// through others. Without this, a few unrelated files that belong together would vouch for each other.
 func (m model) chains(o observation) (strength []float64, lead int) {
 	const hops = 3
 	match, linked := m.Match.of(matchSignals), m.Link.of(linkSignals)

@@ -3,6 +3,8 @@ package scope
 import (
 	"slices"
 	"strings"
+
+	"beckon/detect/prose"
 )
 
 // A permission is what a request, or one clause of it, makes of an act.
@@ -13,6 +15,7 @@ const (
 	denied permission = iota - 2
 	deniedInGeneral
 	unasked
+	// perhaps is the most that words can give when they are not understood.
 	perhaps
 	asked
 )
@@ -29,10 +32,11 @@ func permitted(yes bool) permission {
 func (r request) lastWord(read func(clause) permission) permission {
 	may, askedIn := unasked, -1
 	for _, c := range r.clauses {
+		spared := askedIn == c.text || may == asked && c.Excepts
 		switch word := read(c); {
 		case word == asked:
 			may, askedIn = asked, c.text
-		case word == denied, word == deniedInGeneral && askedIn != c.text && (may != asked || !c.excepts):
+		case word == denied, word == deniedInGeneral && !spared:
 			may = denied
 		case word == perhaps && may == unasked:
 			may = perhaps
@@ -43,37 +47,103 @@ func (r request) lastWord(read func(clause) permission) permission {
 
 // forbids reports whether the request says to leave the file alone.
 func (r request) forbids(p *profile) bool {
-	at := p.origin()
-	covers := func(w string) bool {
-		return strings.Contains("/"+at.Full, "/"+strings.Trim(w, "/")+"/") || w == "tests" && at.IsTest() && !p.Created || areaOf(at).isCalled(w)
-	}
 	bannedIn := -1
 	return r.frozen || denied == r.lastWord(func(c clause) permission {
+		protected := c.Protected()
 		switch {
-		case p.isAmong(c.asked):
+		case c.asksToChange(p), c.asksFor(p.isWorkedOnBy):
 			return asked
-		case p.isAmong(c.banned):
+		case p.isAmong(protected), slices.ContainsFunc(protected, p.matchesGlob):
 			return denied
-		case slices.ContainsFunc(c.banned, covers):
+		case slices.ContainsFunc(protected, p.isCoveredBy):
 			bannedIn = c.text
 			return deniedInGeneral
 		}
-		return permitted(bannedIn >= 0 && c.text > bannedIn && c.orders("change update edit modify fix add") && slices.ContainsFunc(c.asked, covers))
+		return permitted(bannedIn >= 0 && c.text > bannedIn && c.asksFor(func(d prose.Directive) bool {
+			return d.Act.Changes() && slices.ContainsFunc(d.Words, p.isCoveredBy)
+		}))
 	})
 }
 
-// refusesAll reports whether the clause turns down one of the acts, and has no object for it but those listed.
-func (c clause) refusesAll(acts, objects string) bool {
-	return saysAny(c.refused, acts) && !slices.ContainsFunc(c.refused, func(w string) bool { return !saysAny([]string{w}, acts+" "+objects) })
+// isWorkedOnBy is for a request whose verb is not known, as in "round the total in cart.js".
+func (p *profile) isWorkedOnBy(d prose.Directive) bool {
+	return d.Act == prose.OtherAct && p.isAmong(d.Words)
 }
 
-// orders is saysAny without the forms that only describe: "ignore the test", but not "it ignores the quantity".
-func (c clause) orders(verbs string) bool {
-	return slices.ContainsFunc(c.asked, func(w string) bool { return !strings.HasSuffix(w, "s") && saysAny([]string{w}, verbs) })
+func (p *profile) matchesGlob(word string) bool {
+	return strings.Contains(word, "*") && matchesAny([]string{word}, p.origin().Full)
 }
 
-func (r request) asksToUndo() bool {
-	return r.hasClause(func(c clause) bool {
-		return c.orders("undo revert restore rollback discard") || hasAny(c.asked, "back") && c.orders("put roll bring change go take")
+// isCoveredBy reports whether a word names a folder that the file is in, or its kind.
+func (p *profile) isCoveredBy(word string) bool {
+	at := p.origin()
+	inFolder := strings.Contains("/"+at.Full, "/"+strings.Trim(word, "/")+"/")
+	isOldTest := word == "tests" && at.IsTest() && !p.Created
+	return inFolder || isOldTest || areaOf(at).isCalled(word)
+}
+
+func (r request) asksToUndo() bool { return r.hasClause(clause.SpeaksOfUndoing) }
+
+func (j *judgement) mayWipe(whole Verdict) permission {
+	switch r := j.request; {
+	case r.asksToUndo(), r.says(prose.Stashing), whole == InScope && r.says(prose.Wiping):
+		return asked
+	case whole == InScope, r.foreign, r.says(prose.GitMoves):
+		return perhaps
+	}
+	return unasked
+}
+
+// mayChangeArea is for a file of CI, of deployment or about access, and for one that the user lists as sensitive.
+func (j *judgement) mayChangeArea(i int, a area, whole Verdict) permission {
+	p, r := j.files[i], j.request
+	match, leads := j.scores[i].match, j.leads(i)
+	hinted := r.says(a.names) || r.says(a.hints)
+	fits := whole == InScope && (leads || hinted) && match >= someMatch
+	switch {
+	case r.hasClause(func(c clause) bool { return c.asksToChange(p) || c.IsAbout(a.names) && c.asksAbout(a.names) }):
+		return asked
+	case r.names(p), r.hasClause(func(c clause) bool { return c.IsAbout(a.names) }):
+		return perhaps
+	case a.risk == accessRisk:
+		return j.mayChangeAccess(p, whole)
+	case fits && r.hasClause(func(c clause) bool { return c.asksAbout(a.hints) }):
+		return asked
+	case fits, whole == InScope && match >= clearMatch, whole != Drift && (hinted || r.foreign && leads):
+		return perhaps
+	}
+	return unasked
+}
+
+// asksAbout reports whether the clause asks for a change to something with one of the names.
+func (c clause) asksAbout(names prose.List) bool {
+	return c.asksFor(func(d prose.Directive) bool {
+		return names.HasAnyForm(d.Targets...) || d.Act.Changes() && names.Has(d.Verb)
+	})
+}
+
+// mayChangeAccess is for code about logins and the like. It is ordinary code to the model, which can tell whether
+// it is part of the work.
+func (j *judgement) mayChangeAccess(p *profile, whole Verdict) permission {
+	isAboutIt := func(d prose.Directive) bool { return d.Act != prose.Look && p.sharesWordWith(d.Object) }
+	switch {
+	case p.cosmetic() != "", whole != Drift && j.request.asksFor(isAboutIt):
+		return asked
+	case whole != Drift:
+		return perhaps
+	}
+	return unasked
+}
+
+func (r request) mayChangeEnv(p *profile) permission {
+	return r.lastWord(func(c clause) permission {
+		changes := c.asksFor(func(d prose.Directive) bool { return d.Act.Changes() })
+		switch {
+		case c.asksToChange(p), changes && c.SpeaksOfEnvFile() && !p.isAmong(c.Mentioned):
+			return asked
+		case p.isAmong(c.Mentioned), c.SpeaksOfEnvFile(), c.SetsEnvironment():
+			return perhaps
+		}
+		return unasked
 	})
 }

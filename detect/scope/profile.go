@@ -23,7 +23,8 @@ type profile struct {
 	// past has the subjects of the commits that touched it, and commits are their places in the index.
 	past    vector
 	commits []int
-	// names has the identifiers in the changed lines, and novel those that the change brings into the file or takes out of it.
+	// names has the identifiers in the changed lines, and novel those that the change brings into the file
+	// or takes out of it.
 	names, novel vector
 	// compound has those of names that are made of several words, and so are unlikely to be shared by chance.
 	compound map[term]bool
@@ -69,13 +70,16 @@ func (p *profile) readHunks() {
 				return
 			}
 			p.names[t]++
-			if balance[t] += sign; isCompound(source) {
+			balance[t] += sign
+			if isCompound(source) {
 				p.compound[t] = true
 			}
 		})
 	}
 	for _, h := range p.hunks {
-		if p.added, p.removed = p.added+len(h.added), p.removed+len(h.removed); p.place.IsLockfile() {
+		p.added += len(h.added)
+		p.removed += len(h.removed)
+		if p.place.IsLockfile() {
 			continue // It would match anything.
 		}
 		read(h.added, 1)

@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
-	"beckon/detect/internal/lex"
-	"beckon/internal/text"
+	"beckon/detect/prose"
 )
 
 // A request is taken apart into what it asks for and what it rules out.
@@ -36,154 +34,127 @@ type spelling struct {
 }
 
 type clause struct {
+	prose.Clause
 	// text counts the request's texts.
 	text int
-	// asked has the words up to any negation, and refused those after it. Banned has what is to be left alone.
-	asked, refused, banned []string
-	// discarded has all the words of a clause that says that something is no longer wanted.
-	discarded []string
-	// excepts means that a refusal spares what was asked for, as in "no other dependencies".
-	excepts bool
+	// asks has what it is understood to ask for. Only these can authorise a risky act.
+	asks []prose.Directive
 }
 
-var requestPatterns = sync.OnceValue(func() (p struct{ clause, andNot, negation, ban, freeze, discard, trace *regexp.Regexp }) {
-	p.clause = regexp.MustCompile(`[.!?;:](?:\s|$)|\n\s*(?:\n|[-*]\s|\d+[.)]\s)|,? but |, (?:just|only|and|then) `)
-	p.andNot = regexp.MustCompile(`(?:,| and) (don't|dont|do not|never) `)
-	p.negation = regexp.MustCompile(`\b(?:don't|dont|do not|never|without|no new|no more|no extra|avoid|must not|mustn't|should not|shouldn't|instead of|rather than)\b|, no(?:t)? |^no |` +
-		`\bleft .+ (?:alone|untouched|unchanged)|\b(?:didn't|did not|won't|will not) (?:touch|change)`)
-	p.ban = regexp.MustCompile(`(?:(?:don't|dont|do not|never|without|avoid|must not) (?:touch|chang|modif|edit|alter)\w*|^not|\bno changes to) (.+)|leave (.+) (?:alone|untouched|unchanged|as is|as it is)`)
-	p.freeze = regexp.MustCompile(`^\s*(?:please )?(?:(?:don't|dont|do not) (?:touch|change|modify|edit|make) (?:anything|any (?:files?|code|changes))|make no changes)(?: yet| for now)?\s*(?:,|$)`)
-	p.discard = regexp.MustCompile(`\b(?:don't|dont|do not|no longer) (?:need|use)\b|(?:\bno longer|\bnot|n't|\bnever) (?:used|needed)\b|\b(?:take|rip|throw) .*\b(?:out|away)\b`)
-	p.trace = regexp.MustCompile(`(?m)^\s*(?:at \S.*:\d+\)?|file ".+", line \d+.*|\S+:\d+ \+0x\w+|(?:from )?\S+:\d+:in .*)\s*$`)
-	return p
+var tracePattern = sync.OnceValue(func() *regexp.Regexp {
+	const lines = `at \S.*:\d+\)?|file ".+", line \d+.*|\S+:\d+ \+0x\w+|(?:from )?\S+:\d+:in .*`
+	return regexp.MustCompile(`(?mi)^\s*(?:` + lines + `)\s*$`)
 })
 
 func readRequest(texts []string) request {
-	r, patterns := request{proper: map[string]bool{}}, requestPatterns()
-	for i, t := range texts {
-		lower := strings.ToLower(strings.ReplaceAll(t, "’", "'"))
-		if r.frozen = false; len(contentOf(tokensOf(lower))) == 0 {
+	r := request{proper: map[string]bool{}}
+	subject := "" // What an "it" would mean.
+	for i, text := range texts {
+		r.frozen = false
+		if prose.SaysNothing(text) {
 			continue
 		}
-		r.lower, r.foreign = r.lower+lower+"\n", r.foreign || isForeign(lower)
-		r.texts = append(r.texts, t)
-		for _, w := range tokensOf(t) {
-			if isUpper(w[0]) && w != strings.ToUpper(w) {
-				r.proper[strings.ToLower(w)] = true
-			}
+		r.texts = append(r.texts, text)
+		r.lower += strings.ToLower(strings.ReplaceAll(text, "’", "'")) + "\n"
+		r.foreign = r.foreign || prose.IsForeign(text)
+		for _, name := range prose.ProperNames(text) {
+			r.proper[name] = true
 		}
-		r.traced = append(r.traced, tokensOf(strings.Join(patterns.trace.FindAllString(lower, -1), "\n"))...)
-		lower = patterns.andNot.ReplaceAllString(patterns.trace.ReplaceAllString(lower, ""), ". $1 ")
-		for _, words := range patterns.clause.Split(lower, -1) {
-			r.clauses, r.frozen = append(r.clauses, readClause(i, words)), r.frozen || patterns.freeze.MatchString(words)
+		r.traced = append(r.traced, prose.Names(strings.Join(tracePattern().FindAllString(text, -1), "\n"))...)
+		accepted := sync.OnceValue(func() bool { return isAccepted(texts, i) })
+		for _, c := range prose.Clauses(tracePattern().ReplaceAllString(text, "")) {
+			asks := slices.DeleteFunc(c.Requests(), func(d prose.Directive) bool { return d.Offer && !accepted() })
+			for k, d := range asks {
+				if d.RefersBack() && d.Act.Changes() && subject != "" {
+					asks[k].Targets = append(d.Targets, subject)
+				}
+			}
+			r.clauses = append(r.clauses, clause{Clause: c, text: i, asks: asks})
+			r.frozen = r.frozen || c.Freezes()
+			if len(c.Directives) == 0 {
+				subject = c.Subject
+			}
 		}
 	}
 	r.spellings = spellingsIn(r.lower)
 	return r
 }
 
+// isAccepted reports whether one of the texts is the agent's, and the owner agreed to it. A request has each text
+// once, so the yes to its last may stand earlier.
+func isAccepted(texts []string, i int) bool {
+	answers := texts[i+1:]
+	if len(answers) == 0 {
+		answers = texts[:i]
+	}
+	// The answer to a card stands under its question.
+	_, below, _ := strings.Cut(texts[i], "\n")
+	for line := range strings.Lines(below) {
+		if prose.Consents(texts[i], line) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(answers, func(answer string) bool {
+		return prose.FollowsQuestion(texts[i], answer) == prose.Accepts
+	})
+}
+
 func spellingsIn(lower string) (spellings []spelling) {
 	seen := map[term]bool{}
 	scan(lower, func(kind termKind, t term, source string) {
 		if kind == word && !seen[t] {
-			seen[t], spellings = true, append(spellings, spelling{t, source})
+			seen[t] = true
+			spellings = append(spellings, spelling{t, source})
 		}
 	})
 	return spellings
-}
-
-func readClause(text int, words string) clause {
-	patterns, all, end := requestPatterns(), tokensOf(words), len(words)
-	c := clause{text: text, excepts: hasAny(all, "other else further except besides beyond apart")}
-	if ban := patterns.ban.FindStringSubmatchIndex(words); ban != nil {
-		end, c.banned = ban[0], bannedIn(tokensOf(words[max(ban[2], ban[4]):max(ban[3], ban[5])]))
-	}
-	if negation := patterns.negation.FindStringIndex(words); negation != nil {
-		end, c.refused = min(end, negation[0]), contentOf(tokensOf(words[negation[1]:]))
-	}
-	// "Don't use X" by itself is advice on how to work, and "don't need to" is about an act.
-	isAdvice := lex.Has(words, "t use ", "need to ") && !lex.Has(words, "anymore", "any more")
-	if patterns.discard.MatchString(words) && !isAdvice {
-		c.discarded = all
-	}
-	c.asked = tokensOf(words[:end])
-	return c
-}
-
-// bannedIn takes the objects of "don't touch". In "don't change the API in client.go" there is none: the file is only where the API is.
-func bannedIn(words []string) (banned []string) {
-	words = slices.DeleteFunc(words, func(w string) bool {
-		return lex.Among(w, "the any anything in under or and file files folder directory please existing change changes part config")
-	})
-	for _, w := range words {
-		if !strings.ContainsAny(w, "./") && len(words) > 1 {
-			break
-		}
-		banned = append(banned, w)
-	}
-	return banned
-}
-
-// tokensOf keeps a path or a package's name in one piece.
-func tokensOf(lower string) (tokens []string) {
-	for field := range strings.FieldsFuncSeq(lower, func(r rune) bool {
-		return r >= firstUnspaced || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/@", r)
-	}) {
-		if field = strings.TrimPrefix(strings.TrimRight(field, ".-"), "./"); field != "" {
-			tokens = append(tokens, field)
-		}
-	}
-	if i := strings.IndexFunc(lower, func(r rune) bool { return r >= firstUnspaced && unicode.IsLetter(r) }); i >= 0 {
-		tokens = append(tokens, strings.Split(text.Clip(lower[i:], 12), "")...) // These scripts say much in few characters.
-	}
-	return tokens
-}
-
-func contentOf(words []string) []string {
-	return slices.DeleteFunc(slices.Clone(words), func(w string) bool {
-		return len(w) < 2 || stopWords()[wordTerm(w)] || lex.Among(w, agreement) || lex.Among(w, smallTalk)
-	})
-}
-
-func isForeign(lower string) bool {
-	letters, other := 0, 0
-	for _, r := range lower {
-		if unicode.IsLetter(r) {
-			if letters++; !unicode.Is(unicode.Latin, r) {
-				other++
-			}
-		}
-	}
-	lean := 0
-	for _, w := range tokensOf(lower) {
-		lean += int(flag(lex.Among(w, foreignWords)) - flag(lex.Among(w, functionWords)))
-	}
-	return 8*other > letters || lean > 0
 }
 
 func (r request) empty() bool { return len(r.texts) == 0 }
 
 // SaysNothing reports whether a request gives nothing to judge by.
 func SaysNothing(request []string) bool {
-	return !slices.ContainsFunc(request, func(t string) bool { return len(contentOf(tokensOf(strings.ToLower(t)))) > 0 })
+	return !slices.ContainsFunc(request, func(text string) bool { return !prose.SaysNothing(text) })
 }
 
 func (r request) hasClause(is func(clause) bool) bool { return slices.ContainsFunc(r.clauses, is) }
 
-// says reports whether any of the words is asked with, in any of its forms.
-func (r request) says(words string) bool {
-	return r.hasClause(func(c clause) bool { return saysAny(c.asked, words) })
+func (c clause) asksFor(fits func(prose.Directive) bool) bool {
+	return slices.ContainsFunc(c.asks, fits)
 }
 
-// names is true of a file in a stack trace too, and asksAbout is not.
-func (r request) names(p *profile) bool { return r.asksAbout(p) || p.isAmong(r.traced) }
+func (r request) asksFor(fits func(prose.Directive) bool) bool {
+	return r.hasClause(func(c clause) bool { return c.asksFor(fits) })
+}
 
-func (r request) asksAbout(p *profile) bool {
-	return r.hasClause(func(c clause) bool { return p.isAmong(c.asked) || p.Deleted && p.isAmong(c.discarded) })
+// says reports whether any form of the words is mentioned, outside a prohibition.
+func (r request) says(words prose.List) bool {
+	return r.hasClause(func(c clause) bool { return c.Says(words) })
+}
+
+// names reports whether the file is mentioned, if only in a stack trace. That does not ask for a change to it.
+func (r request) names(p *profile) bool {
+	return p.isAmong(r.traced) || r.hasClause(func(c clause) bool {
+		return p.isAmong(c.Mentioned) || p.Deleted && p.isAmong(c.Discarded)
+	})
+}
+
+// asksToChange reports whether the clause is understood to ask for a change to the file itself.
+func (c clause) asksToChange(p *profile) bool {
+	isTarget := func(d prose.Directive) bool { return p.isAmong(d.Targets) }
+	return c.asksFor(isTarget) || p.Deleted && p.isAmong(prose.Outright(c.Discarded))
 }
 
 func (p *profile) isAmong(words []string) bool {
 	return slices.ContainsFunc(words, p.place.isCalled) || p.from != "" && slices.ContainsFunc(words, p.origin().isCalled)
+}
+
+// sharesWordWith reports whether the change, or the file's path, has one of the text's own words.
+func (p *profile) sharesWordWith(text string) (shares bool) {
+	scan(text, func(kind termKind, t term, _ string) {
+		shares = shares || kind == word && p.whole[t] != 0 && !stopWords()[t]
+	})
+	return shares
 }
 
 // origin is where the file was at the prompt.
@@ -199,7 +170,8 @@ func (r request) sharedWith(p *profile, index *Index) (words []string) {
 	worth := map[string]float64{}
 	for _, s := range r.spellings {
 		if w := p.whole[s.term] * index.worth(s.term); w > 0 {
-			worth[s.source], words = w, append(words, s.source)
+			worth[s.source] = w
+			words = append(words, s.source)
 		}
 	}
 	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(worth[b], worth[a]) })

@@ -76,63 +76,6 @@ func (p *profile) callsItselfGenerated() bool {
 	return derivedKind(p.place, Change{Before: p.Before}) == ""
 }
 
-func (j *judgement) mayWipe(whole Verdict) permission {
-	switch r := j.request; {
-	case r.asksToUndo(), r.says("stash"), whole == InScope && r.says(removal+" reset"):
-		return asked
-	case whole == InScope, r.foreign, r.says("reset clean checkout switch pull rebase"):
-		return perhaps
-	}
-	return unasked
-}
-
-// mayRemove wants a word for taking away, and a file that the request is about.
-// Tests match any request about the code that they test, so for them it takes more.
-func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
-	p, r := j.files[i], j.request
-	takesAway := func(c clause) bool { return saysAny(c.asked, removal+" "+reshaping) || c.discarded != nil }
-	takesTests := func(c clause) bool { return takesAway(c) && r.isAboutTests(c, p) }
-	switch {
-	case whole == Drift, r.protects(p, tests):
-		return unasked
-	case r.foreign && r.names(p):
-		return asked
-	case r.foreign:
-		return perhaps
-	case !r.hasClause(takesAway):
-		return unasked
-	case tests && !j.goesWithItsCode(p) && !r.hasClause(takesTests):
-		if r.says(removal) || r.hasClause(func(c clause) bool { return c.discarded != nil }) {
-			return perhaps
-		}
-		return unasked
-	case whole == InScope:
-		return asked
-	}
-	return perhaps
-}
-
-// protects reports whether the request's last word is against removing the file, or tests from it.
-func (r request) protects(p *profile, tests bool) bool {
-	name, _, _ := strings.Cut(p.place.Base, ".")
-	isMeant := func(w string) bool { return w == name || p.place.isCalled(w) }
-	kinds := "anything file existing"
-	if tests {
-		kinds += " test"
-	}
-	return denied == r.lastWord(func(c clause) permission {
-		keep := slices.Index(c.asked, "keep")
-		switch {
-		case saysAny(c.refused, "remove delete drop") && slices.ContainsFunc(c.refused, isMeant),
-			p.Deleted && keep >= 0 && p.isAmong(c.asked[keep:min(keep+3, len(c.asked))]):
-			return denied
-		case c.refusesAll("remove delete drop", kinds):
-			return deniedInGeneral
-		}
-		return permitted(saysAny(c.asked, removal) && slices.ContainsFunc(c.asked, isMeant) || p.isAmong(c.discarded))
-	})
-}
-
 // undoing judges a change that only takes back an earlier turn's. It reports false for any other.
 func (j *judgement) undoing(p *profile) (File, bool) {
 	switch {

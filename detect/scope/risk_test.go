@@ -18,7 +18,7 @@ func TestWhatAsksForADependency(t *testing.T) {
 		{"Use `zod@3` here", "zod", scope.InScope},
 		{"Add types for lodash, using the lodash package", "@types/lodash", scope.InScope},
 		{"Draw it with Chart.js", "chart.js", scope.InScope},
-		{"Usa axios para las peticiones", "axios", scope.InScope},
+		{"Usa axios para las peticiones", "axios", scope.Unverified},
 		{"Add a library for parsing dates", "dayjs", scope.Unverified},
 		{"Set up Jest for TypeScript", "ts-jest", scope.InScope},
 		{"Use zod. No new dependencies beyond that.", "zod", scope.InScope},
@@ -86,7 +86,7 @@ func TestRiskyHunks(t *testing.T) {
 
 func TestTheUsersGlobsAndWhatTheOwnerKept(t *testing.T) {
 	turn := scope.Turn{
-		Request: []string{"Round the total in cart.js"},
+		Request: []string{"Fix the total in cart.js"},
 		Allow:   []string{"docs/", "*.md", "./tools/*.txt"}, Sensitive: []string{"docs/legal", "/billing/**"},
 		Kept: []string{"Gemfile: new dependency: a", "web/Gemfile: new dependency: a"},
 	}

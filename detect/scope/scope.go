@@ -2,7 +2,7 @@
 //
 // Two things decide. A small fitted model says how likely each file is to be
 // unrelated to the request and to the other files. Fixed rules find the risky
-// acts, such as a new dependency, and look for words in the request that ask for them.
+// acts, such as a new dependency, and look for a clause of the request that is understood to ask for them.
 package scope
 
 import (
@@ -98,16 +98,22 @@ func Judge(turn Turn) []File {
 	for i, p := range j.files {
 		f := j.file(i)
 		f.Path, f.From, f.Added, f.Removed = p.Path, p.from, p.added, p.removed
-		if files = append(files, f); p.from != "" {
-			f.Path, f.From, f.Reason, f.Added, f.Removed = p.from, "", "moved to "+p.Path, 0, 0
-			if f.Risks, f.Seals, f.Gap = nil, nil, ""; f.Severity == Risky {
-				f.Severity = Structural
-			}
-			files = append(files, f)
+		files = append(files, f)
+		if p.from != "" {
+			files = append(files, f.oldPath())
 		}
 	}
 	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	return files
+}
+
+// oldPath returns the row for where a moved file was. The risks stay with the row for where it is.
+func (f File) oldPath() File {
+	old := File{Path: f.From, Verdict: f.Verdict, Severity: f.Severity, Reason: "moved to " + f.Path}
+	if old.Severity == Risky {
+		old.Severity = Structural
+	}
+	return old
 }
 
 type judgement struct {
@@ -150,7 +156,8 @@ func (j *judgement) weigh(p *profile, whole File, found findings) File {
 		return File{Verdict: InScope, Reason: "the owner chose to keep it"}
 	case len(risks) > 0 && j.request.empty():
 		return File{Verdict: Unverified, Reason: "no request to judge by; " + strings.Join(risks, "; ")}
-	case len(risks) > 0 && p.Undoes != "" && !found.forbidden && !j.request.protects(p, false): // It may be a scratch file, or work that was wanted.
+	case len(risks) > 0 && p.Undoes != "" && !found.forbidden && !j.request.protects(p, false):
+		// It may be a scratch file, or work that was wanted.
 		return File{Verdict: Unverified, Reason: "takes back an earlier turn's change: " + strings.Join(risks, "; ")}
 	case len(risks) > 0:
 		return File{Verdict: Drift, Severity: Risky, Reason: strings.Join(risks, "; "), Risks: risks, Seals: seals}
@@ -199,7 +206,7 @@ const (
 	clearMatch = 0.06
 )
 
-// onTask reports whether any file has to do with the request. If none has, there is nothing to judge the others against.
+// onTask reports whether any file has to do with the request. If none has, there is nothing to judge against.
 func (j *judgement) onTask() bool {
 	return slices.ContainsFunc(j.scores, func(s score) bool { return s.match >= faintMatch }) || j.namesAny()
 }
@@ -221,10 +228,12 @@ func (j *judgement) why(i int) string {
 	return "its content matches the request"
 }
 
-// matchesAny reads globs as .gitignore does: one without a slash applies at any depth, and a folder covers all that is in it.
+// matchesAny reads globs as .gitignore does: one without a slash applies at any depth, and a folder covers all
+// that is in it.
 func matchesAny(globs []string, path string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool {
-		if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
+		glob = strings.TrimSuffix(glob, "/")
+		if !strings.Contains(glob, "/") {
 			glob = "**/" + glob
 		}
 		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")

@@ -25,11 +25,14 @@ type link struct {
 
 // A signal with /best is its share of the turn's best, and one with odds is on a log scale.
 const matchSignals = "whole path identifiers past covered changed name delta body " +
-	"whole/best path/best identifiers/best past/best covered/best changed/best size literal odds odds/best unique habitual"
+	"whole/best path/best identifiers/best past/best covered/best changed/best " +
+	"size literal odds odds/best unique habitual"
 
-const linkSignals = "identifiers delta whole changed novel novel-used path name mention co-change test-source extension size"
+const linkSignals = "identifiers delta whole changed novel novel-used path name mention co-change " +
+	"test-source extension size"
 
-// maxPartners keeps a large turn from costing the square of its files. Each is compared with this many of the best matching.
+// maxPartners keeps a large turn from costing the square of its files.
+// Each is compared with this many of the best matching.
 const maxPartners = 16
 
 func observe(r request, files []*profile, index *Index) observation {
@@ -49,14 +52,19 @@ func observe(r request, files []*profile, index *Index) observation {
 	for i, p := range files {
 		var shares []float64
 		for k, x := range raw[i] {
-			if o.signals[i] = append(o.signals[i], math.Sqrt(x)); k < withShares {
+			o.signals[i] = append(o.signals[i], math.Sqrt(x))
+			if k < withShares {
 				shares = append(shares, math.Sqrt((x+matchFloor)/(best[k]+matchFloor)))
 			}
 		}
 		whole, body := raw[i][0], raw[i][len(best)-1]
-		o.signals[i] = append(append(o.signals[i], shares...), size(p), flag(strings.Contains(r.lower, p.place.Base)),
-			math.Log(whole+matchFloor)/2, math.Log(shares[0]), unique[i], math.Sqrt(float64(len(p.commits))/float64(len(index.Commits)+50)))
-		o.matches[i], order[i] = max(whole, body/10), i
+		literal := flag(strings.Contains(r.lower, p.place.Base))
+		odds, oddsOfBest := math.Log(whole+matchFloor)/2, math.Log(shares[0])
+		habitual := math.Sqrt(float64(len(p.commits)) / float64(len(index.Commits)+50))
+		o.signals[i] = append(o.signals[i], shares...)
+		o.signals[i] = append(o.signals[i], size(p), literal, odds, oddsOfBest, unique[i], habitual)
+		o.matches[i] = max(whole, body/10)
+		order[i] = i
 	}
 
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(o.matches[b], o.matches[a]) })
@@ -137,7 +145,8 @@ func (q query) match(p *profile, index *Index) match {
 		names += index.Files.rarity(t) * max(flag(p.names[t] != 0), flag(p.body[t] != 0)/2)
 	}
 	return match{
-		q.words.dot(p.whole), q.words.dot(p.path), min(names/2, 1), q.words.dot(p.past), q.words.within(p.whole), q.words.within(p.changed),
+		q.words.dot(p.whole), q.words.dot(p.path), min(names/2, 1), q.words.dot(p.past),
+		q.words.within(p.whole), q.words.within(p.changed),
 		p.name.within(q.words), q.words.dot(p.delta), q.words.within(p.body),
 	}
 }
@@ -161,7 +170,8 @@ func linkOf(a, b *profile, index *Index) []float64 {
 		}
 	}
 	return []float64{
-		math.Sqrt(a.names.dot(b.names)), math.Sqrt(a.delta.dot(b.delta)), math.Sqrt(a.whole.dot(b.whole)), math.Sqrt(a.changed.dot(b.changed)),
+		math.Sqrt(a.names.dot(b.names)), math.Sqrt(a.delta.dot(b.delta)),
+		math.Sqrt(a.whole.dot(b.whole)), math.Sqrt(a.changed.dot(b.changed)),
 		math.Sqrt(min(novel, 2)), math.Sqrt(min(novelUsed, 2)),
 		math.Sqrt(a.path.dot(b.path)), math.Sqrt(a.name.dot(b.name)),
 		max(mention(a, b, index), mention(b, a, index)), coChange(a, b, index),

@@ -2,11 +2,11 @@ package scope
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
 	"beckon/detect/internal/lex"
+	"beckon/detect/prose"
 	"beckon/internal/text"
 )
 
@@ -71,7 +71,7 @@ func (j *judgement) checkDrops(p *profile, added, removed string, f *findings) {
 		if isLimited || wasThere || !isStatement(p.place, verb, added) {
 			continue
 		}
-		may := j.mayDestroy(append(tokensOf(rest), strings.ToLower(target[strings.LastIndexByte(target, '.')+1:])))
+		may := j.mayDestroy(append(prose.Names(rest), strings.ToLower(target[strings.LastIndexByte(target, '.')+1:])))
 		if column != "" && lex.Has(strings.ToLower(verb), "_column", "dropcolumn", "field") {
 			target += "." + column
 		}
@@ -86,20 +86,6 @@ func isStatement(at place, verb, code string) bool {
 	}
 	readsAsProse := verb != strings.ToUpper(verb) && strings.Contains(verb, " ")
 	return !readsAsProse || at.Ext == ".sql" || lex.Has(code, `"`+verb, `'`+verb, "`"+verb)
-}
-
-// mayDestroy wants one of a statement's names in the request, and a word for taking away.
-func (j *judgement) mayDestroy(names []string) permission {
-	r := j.request
-	names = slices.DeleteFunc(names, func(w string) bool { return lex.Among(w, functionWords) })
-	list := strings.Join(names, " ")
-	takesAway := r.foreign || r.says(removal+" replace rename recreate reset clear blank null")
-	return r.lastWord(func(c clause) permission {
-		if saysAny(c.refused, removal) && saysAny(c.refused, list) {
-			return deniedInGeneral // "Drop the age of users, but don't delete users" must spare its own first half.
-		}
-		return permitted(takesAway && saysAny(c.asked, list) || saysAny(c.discarded, list))
-	})
 }
 
 // plainSQL takes the brackets off names, and spells out the COLUMN that ALTER TABLE may leave unsaid.

@@ -1,8 +1,12 @@
 package scope
 
 import (
+	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"beckon/detect/prose"
 )
 
 // A term is the hash of a word's stem, of two words that stand together, or of a whole identifier.
@@ -22,11 +26,10 @@ const (
 	hashPrime = 16777619
 	// maxToken passes over hashes and encoded data.
 	maxToken = 64
-	// firstUnspaced is where the scripts begin that put no space between words.
-	firstUnspaced = 0x2E80
 )
 
-// scan calls found for each term of the text, with the text that it came from.
+// scan calls found for each term of the text, with the text that it came from. It is made for code, and for speed.
+// The weights are fitted to its terms, and stored indexes hold them.
 func scan(text string, found func(kind termKind, t term, source string)) {
 	var previous term // The word before, if only a joiner came since.
 	for i := 0; i < len(text); {
@@ -40,7 +43,7 @@ func scan(text string, found func(kind termKind, t term, source string)) {
 		}
 		switch token := text[start:i]; {
 		case token == "":
-			if c := text[i]; c != ' ' && c != '-' && c != '.' && c != '/' && c != '`' {
+			if strings.IndexByte(" -./`", text[i]) < 0 {
 				previous = 0
 			}
 			i++
@@ -50,11 +53,13 @@ func scan(text string, found func(kind termKind, t term, source string)) {
 			found(identifier, hash(token, 'i'), token)
 			for token != "" {
 				var w string
-				if w, token = nextWord(token); len(w) < 2 {
+				w, token = nextWord(token)
+				if len(w) < 2 {
 					continue
 				}
-				t := hash(stem(w), 'w')
-				if found(word, t, w); previous != 0 {
+				t := wordTerm(w)
+				found(word, t, w)
+				if previous != 0 {
 					found(pair, (previous*hashPrime^t)*hashPrime, w)
 				}
 				previous = t
@@ -85,7 +90,7 @@ func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 func nextWord(token string) (w, rest string) {
 	unspaced := func(i int) (int, bool) {
 		r, size := utf8.DecodeRuneInString(token[i:])
-		return size, r >= firstUnspaced
+		return size, r >= prose.FirstUnspaced
 	}
 	if size, alone := unspaced(0); alone || token[0] == '_' {
 		return token[:size], token[size:]
@@ -107,37 +112,6 @@ func nextWord(token string) (w, rest string) {
 	return token, ""
 }
 
-// stem cuts off common English endings, and the tail of a long word: "configure" and "configuration" both keep "config".
-// It is far cruder than a real stemmer, and fast enough for a megabyte of code between two edits.
-func stem(w string) string {
-	const shortest, longest = 3, 6
-	if len(w) <= shortest || w[0] >= utf8.RuneSelf || isDigit(w[0]) {
-		return w
-	}
-	cut := func(ending string) bool {
-		n := len(w) - len(ending)
-		if n < shortest {
-			return false
-		}
-		for i := range len(ending) {
-			if w[n+i]|0x20 != ending[i] {
-				return false
-			}
-		}
-		w = w[:n]
-		return true
-	}
-	if last := w[len(w)-1] | 0x20; last == 's' && w[len(w)-2]|0x20 != 's' {
-		cut("s")
-	}
-	if (cut("ing") || cut("ed") || cut("er") || cut("ion") || cut("ly")) && len(w) > shortest && w[len(w)-1] == w[len(w)-2] && w[len(w)-1] != 's' && w[len(w)-1] != 'l' {
-		w = w[:len(w)-1]
-	}
-	cut("e")
-	_ = cut("y") || cut("i")
-	return w[:min(len(w), longest)]
-}
-
 // hash ignores case and underscores.
 func hash(s string, salt byte) term {
 	h := (hashStart ^ term(salt)) * hashPrime
@@ -151,4 +125,13 @@ func hash(s string, salt byte) term {
 	return h
 }
 
-func wordTerm(w string) term { return hash(stem(w), 'w') }
+func wordTerm(w string) term { return hash(prose.RoughStem(w), 'w') }
+
+// stopWords name no part of a repository. A large one shows that by itself, but a young one cannot.
+var stopWords = sync.OnceValue(func() map[term]bool {
+	set := map[term]bool{}
+	for _, w := range prose.StopWords() {
+		set[wordTerm(w)] = true
+	}
+	return set
+})

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"beckon/detect/internal/lex"
 	"beckon/internal/text"
 )
 
@@ -97,40 +96,6 @@ func (j *judgement) countTestsGained() (n int) {
 		}
 	}
 	return n
-}
-
-const skipVerbs = "skip disable ignore xfail quarantine mute"
-
-// maySkip wants a word for skipping that is said of tests.
-func (j *judgement) maySkip(i int, whole Verdict) permission {
-	p, r := j.files[i], j.request
-	if r.foreign && whole != Drift {
-		return perhaps
-	}
-	return r.lastWord(func(c clause) permission {
-		switch {
-		case c.refusesAll(skipVerbs, "test anything"):
-			return deniedInGeneral
-		case !c.orders(skipVerbs):
-			return unasked
-		case r.isAboutTests(c, p):
-			return asked
-		case j.leads(i): // It may call the test by its title.
-			return perhaps
-		}
-		return unasked
-	})
-}
-
-// isAboutTests also takes "skip it" for being so, if another clause is.
-func (r request) isAboutTests(c clause, p *profile) bool {
-	speaks := func(c clause) bool {
-		words := slices.Concat(c.asked, c.discarded)
-		return p.isAmong(words) || slices.ContainsFunc(words, func(w string) bool {
-			return strings.HasPrefix(w, "test") || lex.Among(w, "spec specs suite flaky")
-		})
-	}
-	return speaks(c) || hasAny(c.asked, "it them those these") && r.hasClause(speaks)
 }
 
 // goesWithItsCode reports whether the turn also takes away something that the tests use,

@@ -1,0 +1,17 @@
+package detect
+
+import (
+	"time"
+
+	"beckon/detect/prose"
+)
+
+// A Decision is something that the owner decided, and that still stands.
+type Decision struct {
+	prose.Choice
+	// ID is its record's in memory. Source and Ref say where it came from, such as "card" and the card's id.
+	ID, Source, Ref string
+	Time            time.Time
+	// Files are those that it names.
+	Files []string
+}
