@@ -99,7 +99,7 @@ func (v *visit) widenByMail() error {
 			switch {
 			case !slices.Contains(v.offering, l.ID) || l.Default || l.Card.Topic == cards.TopicScope:
 			case l.Card.Kind == cards.Decision && chosen:
-				t.Widen(askedAbout(l.Card, option) + option.Label + ": " + option.Consequence)
+				t.Widen(scope.Agreed(l.Card.Title, option.Label, option.Consequence))
 			case l.Card.Kind == cards.Decision && len(l.Card.Options) == 0:
 				t.Request = scope.Answer(t.Request, l.Card.Title, l.Text)
 			default:
@@ -108,14 +108,6 @@ func (v *visit) widenByMail() error {
 		}
 		return nil
 	})
-}
-
-// askedAbout gives a card's question where the option, such as "Yes", says nothing without it.
-func askedAbout(card cards.Card, option cards.Option) string {
-	if scope.Agrees(option.Label) {
-		return card.Title + "\n"
-	}
-	return ""
 }
 
 // noteCalls records what the calls could have written, and what the user agreed to in them.

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
 	"beckon/bridge/recall"
 	"beckon/config"
+	"beckon/detect"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
 	"beckon/internal/git"
@@ -82,8 +84,9 @@ func (r *Repository) World(now time.Time) orient.World {
 		return err == nil
 	}
 	return orient.World{
-		Now: now, Root: root, Dir: r.dir, Decisions: r.Decisions, Exists: exists,
-		Trail: sync.OnceValue(func() orient.Trail { return r.readTrail().Trail }),
+		Now: now, Root: root, Dir: r.dir, Exists: exists,
+		Decisions: func() []detect.Decision { return memory.Decisions(r.Decisions()) },
+		Trail:     sync.OnceValue(func() orient.Trail { return r.readTrail().Trail }),
 		Untracked: func(name string) bool {
 			ctx, cancel := context.WithDeadline(context.Background(), now.Add(2*time.Second))
 			defer cancel()
@@ -98,7 +101,10 @@ func (r *Repository) Settled(question string) string {
 	if !settled {
 		return ""
 	}
-	return fmt.Sprintf("Decided before (%s): %s", source(found.Record), quoted(found.Record))
+	records := r.Decisions()
+	record := records[slices.IndexFunc(records, func(d memory.Record) bool { return d.ID == found.Decision.ID })]
+	record.Intent, record.Decision = found.Decision.Question, found.Decision.Answer // Of a plan, it is one step.
+	return fmt.Sprintf("Decided before (%s): %s", source(record), quoted(record))
 }
 
 type storedTrail struct {

@@ -69,7 +69,7 @@ func newWatcher(s transcript.Session) *watcher {
 	w := &watcher{agents: map[string]*agentState{}}
 	w.world = orient.World{
 		Root: rootOf(s), Dir: s.Dir,
-		Decisions: func() []memory.Record { return w.decisions },
+		Decisions: func() []detect.Decision { return memory.Decisions(w.decisions) },
 		Trail:     func() orient.Trail { return w.trail },
 	}
 	return w

@@ -83,10 +83,7 @@ func Questions(asked []Question) (all []agent.Question) {
 func Agreed(answered []agent.Question) string {
 	var agreed strings.Builder
 	for _, q := range answered {
-		if scope.Agrees(q.Answer) {
-			agreed.WriteString(q.Text + "\n")
-		}
-		agreed.WriteString(q.Answer + "\n")
+		agreed.WriteString(scope.Agreed(q.Text, q.Answer, "") + "\n")
 	}
 	return agreed.String()
 }
