@@ -10,6 +10,7 @@ import (
 	"beckon/config"
 	"beckon/detect/llm"
 	"beckon/detect/memory"
+	"beckon/detect/prose"
 )
 
 const (
@@ -79,8 +80,8 @@ func (u *Upkeep) tend(ctx context.Context, store *memory.Store) error {
 
 // pivotal is a turn that failed, changed much, or speaks of a choice.
 func pivotal(turn memory.Record) bool {
-	choosing := memory.Words("chose decided switched replaced reverted abandoned approach tradeoff alternative workaround cause")
-	return turn.Failed || len(turn.Files) >= 4 || slices.ContainsFunc(memory.Words(turn.Text()), func(w string) bool { return slices.Contains(choosing, w) })
+	choosing := prose.Words("chose decided switched replaced reverted abandoned approach tradeoff alternative workaround cause")
+	return turn.Failed || len(turn.Files) >= 4 || slices.ContainsFunc(prose.Words(turn.Text()), func(w string) bool { return slices.Contains(choosing, w) })
 }
 
 // once stores what write makes of some turns, if at least so many of them are new to it.

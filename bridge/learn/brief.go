@@ -9,6 +9,7 @@ import (
 
 	"beckon/cards"
 	"beckon/detect/memory"
+	"beckon/detect/prose"
 	"beckon/internal/text"
 )
 
@@ -47,13 +48,13 @@ func (r *Repository) Brief(session cards.Session, open []cards.Card) string {
 
 // bearingOn puts first the decisions that were made in this session, and then those that match its task.
 func (r *Repository) bearingOn(session cards.Session) []memory.Record {
-	task := memory.ProseWords(session.Origin.Task)
+	task := prose.NormalWords(session.Origin.Task)
 	var own, matching, rest []memory.Record
 	for _, d := range r.Decisions() {
 		switch {
 		case d.Session == session.Origin.Session:
 			own = append(own, d)
-		case slices.ContainsFunc(memory.ProseWords(d.Intent+" "+text.Clip(d.Decision, 200)), func(w string) bool { return slices.Contains(task, w) }):
+		case slices.ContainsFunc(prose.NormalWords(d.Intent+" "+text.Clip(d.Decision, 200)), func(w string) bool { return slices.Contains(task, w) }):
 			matching = append(matching, d)
 		default:
 			rest = append(rest, d)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"beckon/detect/memory"
+	"beckon/detect/prose"
 )
 
 // trouble is how a commit or a turn says that something had to be put right.
@@ -23,7 +24,7 @@ func Challenge(store *memory.Store, q memory.Query) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	subject := memory.ProseWords(subjectOf(q.Text))
+	subject := prose.NormalWords(subjectOf(q.Text))
 	// The question may have named only the topic, and what followed names the option.
 	if choice.Source.FromOwner() {
 		label, _, _ := strings.Cut(choice.Decision, ": ")
@@ -62,8 +63,8 @@ func Challenge(store *memory.Store, q memory.Query) (Answer, error) {
 
 // choiceAmong prefers the owner's decision for what was asked about, then any of the owner's, then the change that explains itself.
 func choiceAmong(records []memory.Record, q memory.Query) memory.Record {
-	asked := memory.ProseWords(subjectOf(q.Text))
-	names := func(r memory.Record) bool { return firstShared(asked, memory.ProseWords(r.Decision)) != "" }
+	asked := prose.NormalWords(subjectOf(q.Text))
+	names := func(r memory.Record) bool { return firstShared(asked, prose.NormalWords(r.Decision)) != "" }
 	for _, fits := range []func(memory.Record) bool{
 		func(r memory.Record) bool { return r.Source.FromOwner() && ruledOut(r, asked) == "" },
 		func(r memory.Record) bool { return r.Source.FromOwner() },
@@ -84,7 +85,7 @@ func choiceAmong(records []memory.Record, q memory.Query) memory.Record {
 // weigh takes a record as evidence only if its own words name the subject, and not just its diff.
 func weigh(choice memory.Record, records []memory.Record, subject []string) (pro, contra, other []Item) {
 	for _, r := range records {
-		words, later := memory.ProseWords(r.Text()), !r.Time.Before(choice.Time)
+		words, later := prose.NormalWords(r.Text()), !r.Time.Before(choice.Time)
 		// Trouble with an option that was turned down speaks for the choice.
 		alternative := ruledOut(choice, words)
 		if firstShared(words, chosenWords(choice)) != "" {
@@ -113,8 +114,8 @@ func weigh(choice memory.Record, records []memory.Record, subject []string) (pro
 // chosenWords are those of a decision that are not of its question or of an option that it turned down.
 func chosenWords(r memory.Record) []string {
 	label, _, _ := strings.Cut(r.Decision, ": ")
-	rest := memory.ProseWords(framing + " " + r.Intent + " " + strings.Join(r.Rejected, " "))
-	return slices.DeleteFunc(memory.ProseWords(label), func(w string) bool { return slices.Contains(rest, w) })
+	rest := prose.NormalWords(framing + " " + r.Intent + " " + strings.Join(r.Rejected, " "))
+	return slices.DeleteFunc(prose.NormalWords(label), func(w string) bool { return slices.Contains(rest, w) })
 }
 
 func standingOf(choice memory.Record) string {

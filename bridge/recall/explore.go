@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"beckon/detect/memory"
+	"beckon/detect/prose"
 )
 
 // Explore says what memory has on a path not yet taken: what stands in its way, what was tried, and where it would lead.
@@ -28,8 +29,8 @@ func Explore(store *memory.Store, q memory.Query) (Answer, error) {
 		}
 	}
 	decisions, err := store.InForce()
-	proposed := memory.ProseWords(q.Text)
-	files, _ := memory.Mentions(q.Text)
+	proposed := prose.NormalWords(q.Text)
+	files, _ := prose.Mentions(q.Text)
 	var barred []Item
 	for _, r := range slices.Concat(records, decisions) {
 		option := ruledOut(r, proposed)
@@ -54,9 +55,9 @@ func Explore(store *memory.Store, q memory.Query) (Answer, error) {
 
 // ruledOut returns the option, of those that a decision turns down or forbids, that the words name.
 func ruledOut(r memory.Record, words []string) string {
-	plain := memory.ProseWords(framing + " yes touch edit change modify add ever")
+	plain := prose.NormalWords(framing + " yes touch edit change modify add ever")
 	for _, option := range append(slices.Clone(r.Rejected), r.Forbids()) {
-		named := slices.DeleteFunc(memory.ProseWords(option), func(w string) bool { return slices.Contains(plain, w) })
+		named := slices.DeleteFunc(prose.NormalWords(option), func(w string) bool { return slices.Contains(plain, w) })
 		if len(named) > 0 && hasAll(words, named) {
 			return option
 		}

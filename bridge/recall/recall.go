@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"beckon/detect/memory"
+	"beckon/detect/prose"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 func Query(store *memory.Store, dir, words string) memory.Query {
 	words = strings.TrimSpace(words)
 	q := memory.Query{Text: words}
-	if files, _ := memory.Mentions(words); len(files) == 1 && !strings.Contains(words, " ") {
+	if files, _ := prose.Mentions(words); len(files) == 1 && !strings.Contains(words, " ") {
 		q.Files = []string{Name(store, dir, strings.Split(words, ":")[0])}
 	}
 	if _, err := os.Lstat(absolute(dir, words)); err == nil && strings.ContainsAny(words, `./\`) {
@@ -114,8 +115,8 @@ func relevant(store *memory.Store, q memory.Query) (records []memory.Record, err
 }
 
 func subjectOf(question string) string {
-	frame := memory.ProseWords(framing)
-	subject := slices.DeleteFunc(strings.Fields(question), func(field string) bool { return hasAll(frame, memory.ProseWords(field)) })
+	frame := prose.NormalWords(framing)
+	subject := slices.DeleteFunc(strings.Fields(question), func(field string) bool { return hasAll(frame, prose.NormalWords(field)) })
 	if len(subject) == 0 {
 		return question
 	}
@@ -135,7 +136,7 @@ func firstShared(a, b []string) string {
 }
 
 func says(text, words string) bool {
-	return firstShared(memory.ProseWords(text), memory.ProseWords(words)) != ""
+	return firstShared(prose.NormalWords(text), prose.NormalWords(words)) != ""
 }
 
 // isSetback reports whether a record tells of something that did not work.

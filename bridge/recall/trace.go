@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"beckon/detect/memory"
+	"beckon/detect/prose"
 )
 
 // Trace returns the decisions and changes that led to how something is now, oldest first.
@@ -88,7 +89,7 @@ func chainOf(store *memory.Store, r memory.Record) (items []Item, err error) {
 func sharingSymbols(store *memory.Store, r memory.Record) (items []Item, err error) {
 	const few = 4
 	// A name of one word, such as Config, links too much.
-	symbols := slices.DeleteFunc(slices.Clone(r.Symbols), func(s string) bool { return len(memory.Words(s)) < 2 })
+	symbols := slices.DeleteFunc(slices.Clone(r.Symbols), func(s string) bool { return len(prose.Words(s)) < 2 })
 	symbols = symbols[:min(len(symbols), few)]
 	hits, err := store.Search(memory.Query{Text: strings.Join(symbols, "\n"), Timeless: true})
 	for _, h := range hits {

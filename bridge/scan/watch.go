@@ -8,6 +8,7 @@ import (
 	"beckon/detect/loop"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
+	"beckon/detect/prose"
 	"beckon/detect/shell"
 )
 
@@ -126,7 +127,7 @@ func (w *watcher) remember(e transcript.Entry) {
 	for _, r := range ownersWord(e) {
 		w.heard++
 		r.ID, r.Ref, r.Time = strconv.Itoa(w.heard), "this session", e.Time
-		r.Files, r.Symbols = memory.Mentions(r.Intent + "\n" + r.Decision)
+		r.Files, r.Symbols = prose.Mentions(r.Intent + "\n" + r.Decision)
 		w.decisions = append([]memory.Record{r}, w.decisions[:min(len(w.decisions), most-1)]...)
 	}
 }

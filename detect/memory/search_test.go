@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"beckon/detect/memory"
+	"beckon/detect/prose"
 	"beckon/internal/testkit"
 )
 
@@ -17,7 +18,7 @@ func TestWords(t *testing.T) {
 		"utf8 in v2, Größe":              "utf8 v2 größe",
 		"用缓存\xff":                        "用 缓 存",
 	} {
-		if got := strings.Join(memory.Words(text), " "); got != want {
+		if got := strings.Join(prose.Words(text), " "); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
