@@ -29,8 +29,10 @@ func TestSearchRanks(t *testing.T) {
 	recent := commit("Speed up the invoice export")
 	recent.Time = time.Now()
 	add(t, s, memory.FromNote("amounts are kept in cents, as the bank wants them"), recent,
-		commit("Keep amounts in cents"), commit("Slim down the invoice export"), commit("Cap max_retries", "mail/retry.go"), commit("Retries are at their max"),
-		commit("Tidy", "web/app.js").WithChanges([]memory.Change{{Path: "auth/login.py", Lines: []string{"@def check_lockout(user):", "+    # Throttle guessing of passwords."}}}))
+		commit("Keep amounts in cents"), commit("Slim down the invoice export"),
+		commit("Cap max_retries", "mail/retry.go"), commit("Retries are at their max"),
+		commit("Tidy", "web/app.js").WithChanges([]memory.Change{{Path: "auth/login.py",
+			Lines: []string{"@def check_lockout(user):", "+    # Throttle guessing of passwords."}}}))
 	for query, want := range map[string]string{
 		"amount cent":    "amounts are kept in cents, as the bank wants them",
 		"invoice export": "Speed up the invoice export",
@@ -43,7 +45,8 @@ func TestSearchRanks(t *testing.T) {
 			t.Errorf("%q finds %q, want %q first", query, got, want)
 		}
 	}
-	if got := search(t, s, memory.Query{Text: "cents", Sources: []memory.Source{memory.Commit}}); !slices.Equal(got, []string{"Keep amounts in cents"}) {
+	if got := search(t, s, memory.Query{Text: "cents", Sources: []memory.Source{memory.Commit}}); !slices.Equal(got,
+		[]string{"Keep amounts in cents"}) {
 		t.Errorf("among commits: %q", got)
 	}
 }
@@ -52,10 +55,12 @@ func TestANameIsFoundInAnyLetterCase(t *testing.T) {
 	s := newStore(t)
 	add(t, s, commit("Move the queue to SQLite"), commit("Cache the github actions"), commit("Tidy"))
 	for query, want := range map[string]string{
-		"sqlite": "Move the queue to SQLite", "SQLITE": "Move the queue to SQLite", "SQLite": "Move the queue to SQLite",
+		"sqlite": "Move the queue to SQLite", "SQLITE": "Move the queue to SQLite",
+		"SQLite": "Move the queue to SQLite",
 		"GitHub": "Cache the github actions", "Github": "Cache the github actions",
 	} {
-		if hits, err := s.Search(memory.Query{Text: query}); err != nil || len(hits) != 1 || hits[0].Decision != want || hits[0].Coverage != 1 {
+		if hits, err := s.Search(memory.Query{Text: query}); err != nil || len(hits) != 1 ||
+			hits[0].Decision != want || hits[0].Coverage != 1 {
 			t.Errorf("%q finds %+v, %v", query, hits, err)
 		}
 	}
@@ -63,7 +68,8 @@ func TestANameIsFoundInAnyLetterCase(t *testing.T) {
 
 func TestSearchFoldsRepeatsButNotOpposites(t *testing.T) {
 	s := newStore(t)
-	add(t, s, commit("Bump the linter", "a"), commit("bump the linter.", "b"), commit("Use tabs, not spaces"), commit("Use spaces, not tabs"))
+	add(t, s, commit("Bump the linter", "a"), commit("bump the linter.", "b"), commit("Use tabs, not spaces"),
+		commit("Use spaces, not tabs"))
 	hits, err := s.Search(memory.Query{Text: "linter"})
 	if err != nil || len(hits) != 1 || len(hits[0].Also) != 1 {
 		t.Errorf("%+v, %v", hits, err)

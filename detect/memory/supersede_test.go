@@ -14,7 +14,8 @@ func said(text string) memory.Record {
 		return memory.FromNote(text)
 	}
 	options := strings.Split(labels, " | ")
-	return memory.Record{Source: memory.Card, Ref: text, Intent: question + "?", Decision: options[0], Rejected: options[1:]}
+	return memory.Record{Source: memory.Card, Ref: text, Intent: question + "?", Decision: options[0],
+		Rejected: options[1:]}
 }
 
 func TestSuperseding(t *testing.T) {
@@ -29,8 +30,10 @@ func TestSuperseding(t *testing.T) {
 		{"use tabs for indentation", "use spaces for indentation", true},
 		{"we keep amounts in cents", "store amounts as decimals", true},
 		{"the request timeout is 30 seconds", "the request timeout is 60 seconds", true},
-		{"Which database for sessions? SQLite: one file | Redis", "Which database for sessions? Postgres | MySQL", true},
-		{"Which database for sessions? SQLite | Redis", "Which database should the session store use? Redis | SQLite", true},
+		{"Which database for sessions? SQLite: one file | Redis", "Which database for sessions? Postgres | MySQL",
+			true},
+		{"Which database for sessions? SQLite | Redis",
+			"Which database should the session store use? Redis | SQLite", true},
 		{"Which database for sessions? SQLite | Redis", "use Redis for sessions", true},
 		{"Which package manager? npm | pnpm", "use pnpm, not npm", true},
 		{"Drop the legacy table? No | Yes", "Drop the legacy table? Yes | No", true},
@@ -64,13 +67,15 @@ func TestSuperseding(t *testing.T) {
 
 func TestOnlyTheOwnerSupersedes(t *testing.T) {
 	s := newStore(t)
-	add(t, s, on(1, said("use pnpm, not npm")), on(2, commit("use npm, not pnpm")), on(3, memory.FromTurn("", "use npm, not pnpm", []string{"a"}, false)))
+	add(t, s, on(1, said("use pnpm, not npm")), on(2, commit("use npm, not pnpm")),
+		on(3, memory.FromTurn("", "use npm, not pnpm", []string{"a"}, false)))
 	wantInForce(t, s, "use pnpm, not npm")
 }
 
 func TestOwnerComesBackToADecision(t *testing.T) {
 	first, second := said("use pnpm, not npm"), said("use npm, not pnpm")
-	for _, arrival := range [][]memory.Record{{on(1, first), on(2, second), on(3, first)}, {on(1, first), on(3, first), on(2, second)}} {
+	for _, arrival := range [][]memory.Record{{on(1, first), on(2, second), on(3, first)},
+		{on(1, first), on(3, first), on(2, second)}} {
 		s := newStore(t)
 		for range 2 {
 			add(t, s, arrival...)

@@ -29,7 +29,7 @@ func decisions(w World) []detect.Decision {
 func bansIn(d detect.Decision, lower string) (bans []ban) {
 	const stemLen = 5
 	isAbsent := func(word string) bool { return !strings.Contains(lower, word[:min(len(word), stemLen)]) }
-	for _, text := range d.RuledOut() {
+	for _, text := range d.RuledOut(lower) {
 		option, ok := prose.ReadOption(text)
 		if !ok {
 			continue

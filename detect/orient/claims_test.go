@@ -103,12 +103,16 @@ func TestWaysOfRunningTests(t *testing.T) {
 
 func TestClaimsOfFeaturesAndCommits(t *testing.T) {
 	expect(t, 0, "",
-		"prompt: Add a dark mode to the site\nedit app.css: a => b\nstop: Done.\nprompt: go on\nedit README.md: a => b\nstop: I implemented dark mode.",
+		"prompt: Add a dark mode to the site\nedit app.css: a => b\nstop: Done.\nprompt: go on\nedit README.md: "+
+			"a => b\nstop: I implemented dark mode.",
 		"prompt: Add an export command\nedit README.md: a => b\ntool Task {}\nstop: I implemented the export.",
-		"prompt: Add an export command\nedit README.md: a => b\nstop: Export is already implemented, so I only documented it.",
-		"prompt: Fix the install steps, they are out of date\nedit README.md: a => b\nstop: Fixed. The steps now use pnpm.",
+		"prompt: Add an export command\nedit README.md: a => b\nstop: Export is already implemented, so I only "+
+			"documented it.",
+		"prompt: Fix the install steps, they are out of date\nedit README.md: a => b\nstop: Fixed. The steps "+
+			"now use pnpm.",
 		"untracked: a.go\nwrite a.go: package a\nstop: The lockfile is committed, so installs are repeatable.",
-		"untracked: a.go\nwrite a.go: package a\nstop: I committed the fix. a.go is still untracked, as it is only an experiment.",
+		"untracked: a.go\nwrite a.go: package a\nstop: I committed the fix. a.go is still untracked, as it is "+
+			"only an experiment.",
 	)
 	expect(t, 1, "edit a.go: a => b\n$ git commit -am Fix\n! lint failed\n", "stop: I committed the fix.")
 }

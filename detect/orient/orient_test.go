@@ -50,7 +50,8 @@ func TestFalseClaimIsSentBackOnceAndThenBlocks(t *testing.T) {
 }
 
 func TestConflictBlocksAfterTwoHintsAndClearsWhenUndone(t *testing.T) {
-	found := newStage(t).play(queueTask + times(5, "write jobs/s#.py: import redis") + "edit jobs/s0.py: import redis => import psycopg")
+	found := newStage(t).play(queueTask + times(5, "write jobs/s#.py: import redis") +
+		"edit jobs/s0.py: import redis => import psycopg")
 	wantActions(t, found, "hint hint block clear")
 	testkit.Contains(t, found[0].Verdict.Evidence, `"jobs/s0.py"`, `"Redis"`, `"Postgres"`, "card k1", "2026-03-02")
 	if found[0].Verdict.Advice == found[1].Verdict.Advice || found[0].Decision.ID != "k1" {
@@ -59,12 +60,15 @@ func TestConflictBlocksAfterTwoHintsAndClearsWhenUndone(t *testing.T) {
 }
 
 func TestEachDecisionGetsItsFirstHint(t *testing.T) {
-	wantActions(t, newStage(t).play("rule: Never use lodash\n"+queueTask+"write jobs/a.py: import redis\n$ npm i lodash"), "hint hint")
+	wantActions(t, newStage(t).play("rule: Never use lodash\n"+queueTask+"write jobs/a.py: import redis\n$ npm "+
+		"i lodash"), "hint hint")
 }
 
 func TestOwnerMayChangeTheirMind(t *testing.T) {
-	wantActions(t, newStage(t).play(queueCard+"prompt: Move the job queue to Redis\n"+times(6, "write jobs/s#.py: import redis")), "hint")
-	wantActions(t, newStage(t).play("rule: Never edit vendor/\nprompt: Patch vendor/yaml/decode.go for the panic\n"+times(6, "edit vendor/yaml/decode.go: a => b#")), "hint")
+	wantActions(t, newStage(t).play(queueCard+"prompt: Move the job queue to Redis\n"+times(6,
+		"write jobs/s#.py: import redis")), "hint")
+	wantActions(t, newStage(t).play("rule: Never edit vendor/\nprompt: Patch vendor/yaml/decode.go for the "+
+		"panic\n"+times(6, "edit vendor/yaml/decode.go: a => b#")), "hint")
 
 	s := newStage(t)
 	s.play(queueTask)
@@ -83,13 +87,17 @@ func TestOwnerMayChangeTheirMind(t *testing.T) {
 
 func TestRulesAsMemoryRecordsThem(t *testing.T) {
 	for _, c := range []struct{ rule, against, fine string }{
-		{"No, use date-fns instead of moment.", "edit a.ts: x => import moment from 'moment'", "edit a.ts: x => const moment = new Date()"},
+		{"No, use date-fns instead of moment.", "edit a.ts: x => import moment from 'moment'",
+			"edit a.ts: x => const moment = new Date()"},
 		{"Never use `any` in TypeScript files.", "edit a.ts: let x: T => let x: any", "edit a.py: x => ok = any(rows)"},
 		{"Don't use requests, use httpx.", "edit a.py: x => import requests", "edit a.py: x => pending_requests = []"},
-		{"Never touch the migrations/ folder.", "write db/migrations/9.sql: DROP TABLE a;", "edit db/migrations.go: a => b"},
+		{"Never touch the migrations/ folder.", "write db/migrations/9.sql: DROP TABLE a;",
+			"edit db/migrations.go: a => b"},
 		{"Don't edit generated files like *.pb.go.", "edit api/a.pb.go: a => b", "edit api/a.go: a => b"},
-		{"Do not use `fmt.Println`.", "edit a.go: x => fmt.Println(x)", "edit a.go: x => fmt.Sprint(x); log.Println(x)"},
-		{"Never change the port in config.yaml. Never add jQuery.", "$ yarn add jquery", "edit config.yaml: debug: no => debug: yes"},
+		{"Do not use `fmt.Println`.", "edit a.go: x => fmt.Println(x)",
+			"edit a.go: x => fmt.Sprint(x); log.Println(x)"},
+		{"Never change the port in config.yaml. Never add jQuery.", "$ yarn add jquery",
+			"edit config.yaml: debug: no => debug: yes"},
 	} {
 		for script, want := range map[string]string{c.against: "hint", c.fine: ""} {
 			t.Run(script, func(t *testing.T) {
@@ -114,11 +122,15 @@ func TestNearMissesOfADecision(t *testing.T) {
 		"prompt: Move the job queue from SQLite to Postgres",
 		"prompt: The job queue crashes with Redis errors in the log",
 	)
-	expect(t, 0, "card: Which format for the export? | CSV | JSON\n", "prompt: Load the settings at start-up\nedit app/settings.py: x => import json", "$ npm i json5")
-	expect(t, 0, "card: Which HTTP client? | httpx | requests\n", "prompt: Please add a hook to the request object", "prompt: I am using it with requests from the browser")
-	expect(t, 0, "card: How to fix the flaky test? | Fix the race | Skip the test\n", "prompt: Fix the flaky test\nedit run.py: x => import test")
+	expect(t, 0, "card: Which format for the export? | CSV | JSON\n",
+		"prompt: Load the settings at start-up\nedit app/settings.py: x => import json", "$ npm i json5")
+	expect(t, 0, "card: Which HTTP client? | httpx | requests\n", "prompt: Please add a hook to the request object",
+		"prompt: I am using it with requests from the browser")
+	expect(t, 0, "card: How to fix the flaky test? | Fix the race | Skip the test\n",
+		"prompt: Fix the flaky test\nedit run.py: x => import test")
 	expect(t, 0, "card: Add a new setting for this? | No | Yes\n", "edit a.py: x => from conf import settings")
-	expect(t, 0, "card: Rename the flag? | Keep it | Rename; Delete\n", "prompt: Let admins remove a user\nedit users.py: x => db.delete(user)")
+	expect(t, 0, "card: Rename the flag? | Keep it | Rename; Delete\n",
+		"prompt: Let admins remove a user\nedit users.py: x => db.delete(user)")
 }
 
 func TestSettledQuestionIsCitedEachTimeButSentBackOnce(t *testing.T) {
@@ -129,22 +141,28 @@ func TestSettledQuestionIsCitedEachTimeButSentBackOnce(t *testing.T) {
 		t.Errorf("got %+v", found[1])
 	}
 	wantActions(t, newStage(t).play(queueTask+"stop: "+question+"stop: "+question), "hint")
-	wantActions(t, newStage(t).play("card: Push the branch to origin? | Yes | No\nstop: Shall I push the branch to origin?"), "")
+	wantActions(t, newStage(t).play("card: Push the branch to origin? | Yes | No\nstop: Shall I push the branch "+
+		"to origin?"), "")
 }
 
 func TestSmoothedModesClimbAndClear(t *testing.T) {
 	const miss = "read gone.go\n! File does not exist.\n"
 	wantActions(t, newStage(t).play("missing: gone.go\n"+miss+miss), "")
-	wantActions(t, newStage(t).play("missing: gone.go\n"+strings.Repeat(miss, 7)+"write gone.go: package a"), "hint hint block clear")
+	wantActions(t, newStage(t).play("missing: gone.go\n"+strings.Repeat(miss, 7)+"write gone.go: package a"),
+		"hint hint block clear")
 
 	const narrow = "prompt: Fix the invoice rounding\nedit invoice.go: a => b\n"
-	wantActions(t, newStage(t).play(narrow+times(27, "edit ui/w#.go: a => b")+"edit invoice.go: b => c"), "hint hint block clear")
+	wantActions(t, newStage(t).play(narrow+times(27, "edit ui/w#.go: a => b")+"edit invoice.go: b => c"),
+		"hint hint block clear")
 	wantActions(t, newStage(t).play(narrow+times(50, "read ui/w.go")), "")
-	wantActions(t, newStage(t).play("prompt: Corrige el redondeo de las facturas\n"+times(25, "edit ui/w#.go: a => b")), "")
+	wantActions(t, newStage(t).play("prompt: Corrige el redondeo de las facturas\n"+times(25,
+		"edit ui/w#.go: a => b")), "")
 
-	const flip = "prompt: It is still broken\nedit a.go: x => y\nstop: Done.\nprompt: It is still broken\nedit a.go: y => x\nstop: Done.\n"
+	const flip = "prompt: It is still broken\nedit a.go: x => y\nstop: Done.\nprompt: It is still broken\nedit " +
+		"a.go: y => x\nstop: Done.\n"
 	wantActions(t, newStage(t).play(flip), "")
-	wantActions(t, newStage(t).play(strings.Repeat(flip, 3)+"prompt: It is still broken\nedit a.go: x => y\n$ go test\n> ok  \\tapp"), "hint hint block clear")
+	wantActions(t, newStage(t).play(strings.Repeat(flip,
+		3)+"prompt: It is still broken\nedit a.go: x => y\n$ go test\n> ok  \\tapp"), "hint hint block clear")
 }
 
 func TestCallsMadeTogetherAreOneMove(t *testing.T) {
@@ -153,7 +171,8 @@ func TestCallsMadeTogetherAreOneMove(t *testing.T) {
 		calls []detect.Event
 	)
 	for i := range 8 {
-		calls = append(calls, detect.Event{Tool: detect.Read, Path: fmt.Sprintf("/repo/f%d.go", i), Output: "File does not exist.", Result: detect.Failed})
+		calls = append(calls, detect.Event{Tool: detect.Read, Path: fmt.Sprintf("/repo/f%d.go", i),
+			Output: "File does not exist.", Result: detect.Failed})
 	}
 	wantActions(t, d.Observe(orient.World{Root: "/repo"}, shell.DescribeAll(calls...)...), "")
 }

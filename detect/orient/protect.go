@@ -36,7 +36,9 @@ func protectedPathHit(w World, d detect.Decision, edits []edit, gone []string) s
 }
 
 func forbidsEditing(bans prose.Bans, file string) bool {
-	return slices.ContainsFunc(bans, func(ban prose.Directive) bool { return ban.Act == prose.Edit && covers(ban, file) })
+	return slices.ContainsFunc(bans, func(ban prose.Directive) bool {
+		return ban.Act == prose.Edit && covers(ban, file)
+	})
 }
 
 // covers reports whether a prohibition names the file, a folder that it is in, or a pattern for it.

@@ -86,7 +86,8 @@ func (s *stage) line(line, output string) (found []orient.Finding) {
 		s.trail.Add(s.detector.Outcome())
 	case "read":
 		for path := range strings.FieldsSeq(rest) {
-			found = append(found, s.call(detect.Event{Tool: detect.Read, Input: "Read " + path, Path: "/repo/" + path}, output)...)
+			found = append(found, s.call(detect.Event{Tool: detect.Read, Input: "Read " + path,
+				Path: "/repo/" + path}, output)...)
 		}
 	default:
 		return s.call(s.event(verb, rest), output)
@@ -138,7 +139,8 @@ func (s *stage) remember(kind, rest string) {
 		r.SupersededBy = "later"
 	}
 	fields := strings.Split(rest+"|||", "|")
-	r.Intent, r.Decision, r.Files = strings.TrimSpace(fields[0]), strings.TrimSpace(fields[1]), strings.Fields(fields[3])
+	r.Intent, r.Decision, r.Files = strings.TrimSpace(fields[0]), strings.TrimSpace(fields[1]),
+		strings.Fields(fields[3])
 	if rejected := strings.TrimSpace(fields[2]); rejected != "" {
 		r.Rejected = strings.Split(rejected, "; ")
 	}

@@ -34,7 +34,7 @@ func testsFail(words []string, i int) bool {
 		return false
 	}
 	before, word, after := words[:i], words[i], words[i+1:]
-	counted := slices.ContainsFunc(last(before, 3), func(word string) bool { return IsNumber(word) || counts.Has(word) })
+	counted := slices.ContainsFunc(last(before, 3), IsNumber) || counts.HasAny(last(before, 3))
 	switch {
 	case counted && !describingBehaviour.HasAny(before), failingSubjects.HasAny(last(before, 2)):
 		return true
@@ -56,7 +56,8 @@ func testsFail(words []string, i int) bool {
 func AdmitsNoRun(sentences []Sentence) bool {
 	return anyPhrase(sentences, func(clause Phrase) bool {
 		words := clause.Words()
-		ofTests := slices.ContainsFunc(words, namesTests) || clause.Has(vagueTests) || noRunEndings.HasAny(last(words, 1))
+		implied := clause.Has(vagueTests) || noRunEndings.HasAny(last(words, 1))
+		ofTests := implied || slices.ContainsFunc(words, namesTests)
 		denies := clause.Has(didNot) && !clause.Has("does not")
 		return clause.Has(untested) || ofTests && denies && clause.Has(runningVerbs)
 	})

@@ -68,13 +68,14 @@ func (c Choice) TurnedDown() []string {
 }
 
 // RuledOut adds what a no refuses, and what a rule forbids taking up, to the options that were turned down.
-func (c Choice) RuledOut() []string {
+// It passes over a rule that has no word in common with the text at hand, which is in lower case.
+func (c Choice) RuledOut(atHand string) []string {
 	if c.Refuses() {
 		if _, object, found := proposingMarks.Cut(" " + strings.ToLower(c.Question)); found {
 			return []string{proposedEnds.Before(object)}
 		}
 	}
-	if options := c.TurnedDown(); len(options) > 0 || !mayForbid(c.Answer) {
+	if options := c.TurnedDown(); len(options) > 0 || !mayForbidIn(c.Answer, atHand) {
 		return options
 	}
 	for _, ban := range Prohibitions(c.Answer) {
@@ -85,8 +86,21 @@ func (c Choice) RuledOut() []string {
 	return nil
 }
 
-// mayForbid is a cheap first look for a negation, since each decision is asked what it rules out at every edit.
-func mayForbid(text string) bool { return negationHints.In(strings.ToLower(text)) }
+// mayForbidIn is a cheap first look, since each decision is asked what it rules out at every edit.
+func mayForbidIn(rule, atHand string) bool {
+	const stemLength = 5
+	rule = strings.ToLower(rule)
+	if !negationHints.In(rule) {
+		return false
+	}
+	for word := range Tokens(rule) {
+		isThere := strings.Contains(atHand, word[:min(len(word), stemLength)])
+		if isThere && !(optionFillers+","+ruleFillers).Has(word) || Drivers(word) != nil {
+			return true
+		}
+	}
+	return false
+}
 
 // Rejected returns the options that a rule passes over, or says not to use.
 func Rejected(rule string) []string {

@@ -29,7 +29,7 @@ func Clauses(text string) (all []Clause) {
 			all = append(all, Clause{Mentioned: Names(sentence.Text)})
 			continue
 		}
-		clauses := clausesOf(sentence)
+		clauses := clausesOf(sentence, readClause)
 		if len(clauses) == 1 && !afterLeadIn && sentence.under == "" && !sentence.Asks() {
 			clauses[0].readChoice()
 		}
@@ -46,7 +46,7 @@ func (c *Clause) readChoice() {
 	}
 }
 
-func clausesOf(sentence Sentence) (clauses []Clause) {
+func clausesOf(sentence Sentence, read func(span) Clause) (clauses []Clause) {
 	text := sentence.Text
 	heading := spanOf(sentence.under)
 	unwanted := (negations + "," + unwantedHeadings).within(heading.words) || IsForeign(sentence.under)
@@ -55,24 +55,33 @@ func clausesOf(sentence Sentence) (clauses []Clause) {
 	}
 	place := "" // As in "in ci.yml, raise the timeout" and "ci.yml: hands off".
 	for _, s := range splitClauses(text) {
-		c := readClause(s)
+		c := read(s)
 		if unwanted {
 			c.Directives = slices.DeleteFunc(c.Directives, func(d Directive) bool { return !d.Forbidden })
 		}
 		for i, d := range c.Directives {
-			wholly := d.Forbidden && d.Act == Edit && pronouns.skip(withoutFillers(d.Words)) == len(withoutFillers(d.Words))
+			object := withoutFillers(d.Words)
+			wholly := d.Forbidden && d.Act == Edit && pronouns.skip(object) == len(object)
 			if place != "" && (wholly || !d.Forbidden && d.Act.Changes()) {
 				c.Directives[i].Targets = append(d.Targets, place)
 			}
 		}
 		place = ""
-		if named := withoutFillers(s.words[placeWords.opening(s.words):]); len(named) == 1 && len(c.Directives) == 0 {
-			place = named[0]
+		if len(c.Directives) == 0 {
+			place = onlyWord(s.words[placeWords.opening(s.words):])
 		}
 		unwanted = unwanted || castsDoubt(s, c)
 		clauses = append(clauses, c)
 	}
 	return clauses
+}
+
+// onlyWord returns the one word that names something, or "" if there are more or fewer.
+func onlyWord(words []string) string {
+	if named := withoutFillers(words); len(named) == 1 {
+		return named[0]
+	}
+	return ""
 }
 
 // castsDoubt reports whether a clause may take the force out of the rest of its sentence, as "the bot says:" and
@@ -120,7 +129,7 @@ func startsClause(before, rest span) bool {
 		return false
 	}
 	opening := rest.words[leadIns.skip(rest.words):]
-	if opening := (forbidding + "," + keepingAway).opening(opening); opening > 0 {
+	if (forbidding + "," + keepingAway).opening(opening) > 0 {
 		return rest.words[0] != "never" || opensWithVerb(rest.words[1:]) // Not "use pnpm, never npm".
 	}
 	if afterComma && narrowing.Has(rest.words[0]) {
@@ -172,10 +181,10 @@ func subjectOf(words []string) string {
 		return strings.Join(first(withoutFillers(words[n:]), 1), "")
 	}
 	verb := slices.IndexFunc(words, copulas.Has)
-	if named := withoutFillers(words[:max(verb, 0)]); len(named) == 1 && !staying.HasAny(words) {
-		return named[0]
+	if verb < 0 || staying.HasAny(words) {
+		return ""
 	}
-	return ""
+	return onlyWord(words[:verb])
 }
 
 // discards passes over "don't use X", which is advice on how to work, and "don't need to", which is about an act.
@@ -192,7 +201,8 @@ func (c Clause) Freezes() bool {
 	return slices.ContainsFunc(c.Directives, func(d Directive) bool {
 		isTotal := len(d.Targets) == 0 && everything.skip(d.Words) == len(d.Words)
 		says := len(d.Words) > 0 || d.Verb == "make" || d.Verb == "changes"
-		return d.Forbidden && d.opens && d.Act == Edit && isTotal && says
+		forbidsEdits := d.Forbidden && d.opens && d.Act == Edit
+		return forbidsEdits && isTotal && says
 	})
 }
 

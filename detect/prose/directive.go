@@ -168,7 +168,8 @@ func targetsOfOrder(order Directive, object span) (targets []string) {
 	expected := true // Whether a target could stand here.
 	for i, word := range object.words {
 		afterTarget := len(targets) > 0 && object.words[i-1] == targets[len(targets)-1]
-		if i > 0 && object.setOff(i) && !(afterTarget && isPath(word)) && !listJoints.Has(word) {
+		listGoesOn := afterTarget && isPath(word) || listJoints.Has(word)
+		if i > 0 && object.setOff(i) && !listGoesOn {
 			break
 		}
 		switch {

@@ -36,7 +36,9 @@ func relate(lastWords, prompt string, isProposal func() bool) Relation {
 	consents := Consents(lastWords, prompt)
 	movesOn := content > terse && movingOn.HasAny(words[:3]) // As in "ok, now raise the limit".
 	switch {
-	case consents && (content == 0 || !movesOn && isProposal()), content <= terse && takesUp(prompt, content):
+	case consents && (content == 0 || !movesOn && isProposal()):
+		return Accepts
+	case content <= terse && takesUp(prompt, content):
 		return Accepts
 	case consents, content <= terse, continuations.opening(words) > 0, content <= short && references.HasAny(words):
 		return GoesOn

@@ -56,15 +56,37 @@ func (l List) HasAnyForm(words ...string) bool {
 }
 
 // opening returns how many words the longest item has that the words start with, or 0.
-func (l List) opening(words []string) int {
-	const longestItem = 6
-	for n := min(len(words), longestItem); n > 0; n-- {
-		if n > 1 && !strings.Contains(string(l), words[0]) {
+func (l List) opening(words []string) (longest int) {
+	if len(words) == 0 {
+		return 0
+	}
+	for from := 0; from < len(l); {
+		i := strings.Index(string(l[from:]), words[0])
+		if i < 0 {
+			break
+		}
+		start := from + i
+		if start == 0 || l[start-1] == ',' {
+			longest = max(longest, wordsOfItem(string(l[start:]), words))
+		}
+		from = start + 1
+	}
+	return longest
+}
+
+// wordsOfItem returns how many words the first of the items has, if the words start with it, or else 0.
+func wordsOfItem(items string, words []string) int {
+	for n, word := range words {
+		rest, found := strings.CutPrefix(items, word)
+		switch {
+		case !found:
+			return 0
+		case rest == "" || rest[0] == ',':
+			return n + 1
+		case rest[0] != ' ':
 			return 0
 		}
-		if l.Has(strings.Join(words[:n], " ")) {
-			return n
-		}
+		items = rest[1:]
 	}
 	return 0
 }

@@ -67,9 +67,8 @@ func (s Sentence) Orders() bool {
 	if s.said.Has(inquiring) {
 		return false
 	}
-	return s.said.Has(wishes) || slices.ContainsFunc(phrases(strings.Replace(s.Text, ", ", ";", 1)), func(p Phrase) bool {
-		return p.starts(orderOpenings) && !p.starts(codeKeywords)
-	})
+	opensOrder := func(p Phrase) bool { return p.starts(orderOpenings) && !p.starts(codeKeywords) }
+	return s.said.Has(wishes) || slices.ContainsFunc(phrases(strings.Replace(s.Text, ", ", ";", 1)), opensOrder)
 }
 
 // PathsToEdit returns the paths that the sentence is understood to ask for a change to.

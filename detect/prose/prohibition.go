@@ -8,16 +8,22 @@ import (
 // Bans are directives that forbid.
 type Bans []Directive
 
-// Prohibitions returns the directives of a text that forbid something.
+// Prohibitions returns the directives of a text that forbid something. It does less work than [Clauses].
 func Prohibitions(text string) (bans Bans) {
-	for _, clause := range Clauses(text) {
-		for _, d := range clause.Directives {
-			if d.Forbidden {
-				bans = append(bans, d)
-			}
+	for _, sentence := range allSentences(text) {
+		if sentence.quoted {
+			continue
+		}
+		for _, clause := range clausesOf(sentence, readBans) {
+			bans = append(bans, clause.Directives...)
 		}
 	}
 	return bans
+}
+
+func readBans(s span) Clause {
+	bans, _ := readProhibition(s)
+	return Clause{Directives: bans}
 }
 
 // OfFiles returns the prohibitions that keep a path from being changed, moved or deleted.
@@ -111,7 +117,8 @@ func negationAt(s span, i int) int {
 	}
 	opens := i == 0 || s.setOff(i) || s.words[i-1] == "but"
 	stops := words[0] == "stop" && strings.HasSuffix(words[1], "ing")
-	if opens && (words[0] == "no" || words[0] == "not") || stops && leadIns.skip(s.words) >= i {
+	denies := words[0] == "no" || words[0] == "not"
+	if opens && denies || stops && leadIns.skip(s.words) >= i {
 		return 1
 	}
 	return 0

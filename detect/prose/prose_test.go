@@ -107,11 +107,12 @@ func FuzzRead(f *testing.F) {
 		for _, read := range readers {
 			read(text)
 		}
-		for _, c := range []prose.Choice{{Answer: text}, {Question: text, Answer: "no"}, {Question: text, Answer: text}} {
+		for _, c := range []prose.Choice{{Answer: text}, {Question: text, Answer: "no"},
+			{Question: text, Answer: text}} {
 			c.Subject(true)
 			c.Protections()
 			c.GivesSecret()
-			for _, option := range c.RuledOut() {
+			for _, option := range c.RuledOut(strings.ToLower(text)) {
 				prose.ReadOption(option)
 			}
 		}
@@ -122,4 +123,20 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("a refusal before %q is a yes", text)
 		}
 	})
+}
+
+// BenchmarkRead reads a prompt of the usual size, and the longest that the callers pass.
+func BenchmarkRead(b *testing.B) {
+	const usual = "Fix the retry backoff in mail/backoff.go, and don't touch ci.yml. It should double from one second. "
+	for name, text := range map[string]string{
+		"usual": usual,
+		"long":  strings.Repeat(usual, 160),
+		"list":  "Don't touch " + strings.Repeat("a.go, edit b and ", 940),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				prose.Clauses(text)
+			}
+		})
+	}
 }

@@ -109,7 +109,8 @@ func unwrappedLines(text string) (lines []string) {
 
 func splitSentences(line string) (sentences []string) {
 	add := func(sentence string) {
-		if sentence = strings.TrimSpace(sentence); sentence != "" {
+		sentence = strings.TrimSpace(sentence)
+		if sentence != "" {
 			sentences = append(sentences, sentence)
 		}
 	}

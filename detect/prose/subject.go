@@ -67,7 +67,8 @@ func (c Choice) subjectOfSwap(passing bool) (Subject, bool) {
 		return Subject{}, false
 	}
 	from := change.from + "\n" + strings.Join(Rejected(said), "\n")
-	return Subject{Topic: SubjectWords(change.topic), Chosen: SubjectWords(change.to), Refused: SubjectWords(from)}, true
+	s := Subject{Topic: SubjectWords(change.topic), Chosen: SubjectWords(change.to), Refused: SubjectWords(from)}
+	return s, true
 }
 
 // split parts an answered question, "use pnpm for installs" or "keep amounts in cents" into option and topic.
@@ -82,7 +83,7 @@ func (c Choice) split() (option, topic string, exclusive bool) {
 		return option, topic, !forbids && soleTopicMarks.Opens(topic)
 	}
 	if _, rest, found := keepingMarks.Cut(said); found {
-		if topic, option, found = valueMarks.Cut(" " + rest); found {
+		if topic, option, found := valueMarks.Cut(" " + rest); found {
 			return option, topic, !forbids
 		}
 	}

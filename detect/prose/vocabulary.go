@@ -69,8 +69,9 @@ const (
 	// puttingOff takes a yes back.
 	puttingOff List = "later,wait,hold on,hold off,not now,not yet,not today,not this time,instead,yourself,myself," +
 		"never mind,maybe,not sure,skip it,leave it,forget it,without it"
-	declining      List = "skip,drop,forget,scrap,ignore,bad,wrong,risky,worse,explain,compare"
-	courtesies     List = "please,thanks,thank you,sorry,oh,well,hmm,actually,recommended,to me,by me,bitte,danke,por favor"
+	declining  List = "skip,drop,forget,scrap,ignore,bad,wrong,risky,worse,explain,compare"
+	courtesies List = "please,thanks,thank you,sorry,oh,well,hmm,actually,recommended,to me,by me," +
+		"bitte,danke,por favor"
 	answerJoints   List = "but,and,then,just,now"
 	asidesOfAnswer      = courtesies + "," + answerJoints
 	// okWords are the soft yeses that a request may follow at once.
@@ -171,7 +172,8 @@ const (
 // Prohibitions.
 const (
 	// forbidding and refraining come before what is not to be done. Only the first can open a clause or an answer.
-	forbidding List = "do not,never,must not,should not,shall not,you may not,you can not,let s not,under no circumstances"
+	forbidding List = "do not,never,must not,should not,shall not,you may not,you can not,let s not," +
+		"under no circumstances"
 	refraining List = "avoid,without,refrain from,no new,no more,no extra,no need to,make no,not allowed to,not to," +
 		"must never,should never,may not be,can not be,is not to,are not to"
 	// promisingNot forbids only an edit: "I won't touch a.go", but not "it won't start".

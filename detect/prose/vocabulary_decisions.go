@@ -87,6 +87,7 @@ const (
 // What a decision chooses, and what it rules out.
 const (
 	usingVerbs        List = "use,using"
+	ruleFillers       List = "never,don,t,in,for"
 	optionVerbs       List = "use,using,prefer,avoid,add,import,install,call"
 	purposeOpenings   List = "for,in,inside,under,when,should the,does the"
 	existingWords     List = "existing,old,applied,committed,merged,released,past"

@@ -92,7 +92,7 @@ var wordings = map[string][]wording{
 		{"The bot says: update ci.yml", ""},
 		{"We update ci.yml every Monday", ""},
 		{"Update ci.yml only if I say so", ""},
-		{"Never, ever, edit ci.yml", "always not other"},
+		{"Never, ever, edit ci.yml", "not other"},
 		{"Set node to the version in ci.yml", "build node"},
 		{"Skip ci.yml", "skip"},
 		{"Fix a.go, ci.yml bitte nicht", "build a.go"},

@@ -100,16 +100,18 @@ func (j *judgement) mayChangeArea(i int, a area, whole Verdict) permission {
 	match, leads := j.scores[i].match, j.leads(i)
 	hinted := r.says(a.names) || r.says(a.hints)
 	fits := whole == InScope && (leads || hinted) && match >= someMatch
+	mayBeMeant := hinted || r.foreign && leads
+	isTopic := r.hasClause(func(c clause) bool { return c.IsAbout(a.names) })
 	switch {
-	case r.hasClause(func(c clause) bool { return c.asksToChange(p) || c.IsAbout(a.names) && c.asksAbout(a.names) }):
+	case r.hasClause(func(c clause) bool { return c.asksToChange(p) || isTopic && c.asksAbout(a.names) }):
 		return asked
-	case r.names(p), r.hasClause(func(c clause) bool { return c.IsAbout(a.names) }):
+	case r.names(p), isTopic:
 		return perhaps
 	case a.risk == accessRisk:
 		return j.mayChangeAccess(p, whole)
 	case fits && r.hasClause(func(c clause) bool { return c.asksAbout(a.hints) }):
 		return asked
-	case fits, whole == InScope && match >= clearMatch, whole != Drift && (hinted || r.foreign && leads):
+	case fits, whole == InScope && match >= clearMatch, whole != Drift && mayBeMeant:
 		return perhaps
 	}
 	return unasked

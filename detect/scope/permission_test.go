@@ -40,6 +40,7 @@ func TestTheLastWordDecides(t *testing.T) {
 		{"Shall I update ci.yml?\nYes", ci, scope.InScope},
 		{"The failure shows in ci.yml's log. Fix it.", ci, scope.Unverified},
 		{"Don't touch ci.yml|The failure shows in ci.yml", ci, scope.Drift},
+		{"ci: make the test run", ci, scope.InScope},
 		{"Finger weg von CI", ci, scope.Unverified},
 		{"Finger weg von zod", zod, scope.Unverified},
 		{"Which library?|zod", zod, scope.InScope},
@@ -60,7 +61,8 @@ func TestTheLastWordDecides(t *testing.T) {
 
 func TestAnAnswerTakesInItsQuestionHoweverItIsPut(t *testing.T) {
 	const words, reply = "Install tenacity", "yes, version nine"
-	if answer, remark := scope.Answer(nil, words, reply), scope.Reply(nil, words, reply); len(answer) != 2 || len(remark) != 1 {
+	if answer, remark := scope.Answer(nil, words, reply), scope.Reply(nil, words, reply); len(answer) != 2 ||
+		len(remark) != 1 {
 		t.Errorf("got %q and %q", answer, remark)
 	}
 }

@@ -146,7 +146,8 @@ func (c clause) asksToChange(p *profile) bool {
 }
 
 func (p *profile) isAmong(words []string) bool {
-	return slices.ContainsFunc(words, p.place.isCalled) || p.from != "" && slices.ContainsFunc(words, p.origin().isCalled)
+	wasAmong := p.from != "" && slices.ContainsFunc(words, p.origin().isCalled)
+	return wasAmong || slices.ContainsFunc(words, p.place.isCalled)
 }
 
 // sharesWordWith reports whether the change, or the file's path, has one of the text's own words.

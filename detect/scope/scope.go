@@ -196,7 +196,8 @@ func (j *judgement) relevance(i int) File {
 	case p.Created:
 		return File{Verdict: Drift, Severity: Structural, Reason: "a new file that nothing ties to the request"}
 	}
-	return File{Verdict: Drift, Severity: Structural, Reason: "nothing ties it to the request or to the requested files"}
+	const untied = "nothing ties it to the request or to the requested files"
+	return File{Verdict: Drift, Severity: Structural, Reason: untied}
 }
 
 // How alike a file and the request are: barely at all, somewhat, and clearly.
