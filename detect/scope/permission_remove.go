@@ -17,7 +17,7 @@ func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 	switch {
 	case whole == Drift, r.protects(p, tests):
 		return unasked
-	case r.foreign && !(r.names(p) && r.asksToRemove(p)):
+	case r.foreign && (!r.names(p) || !r.asksToRemove(p)):
 		return perhaps
 	case !r.hasClause(takesAway):
 		return unasked
@@ -50,7 +50,7 @@ func (r request) asksToRemove(p *profile) bool {
 // isTakenAwayBy tells "delete a.go" from "delete the print from a.go", which leaves the file there.
 func (p *profile) isTakenAwayBy(d prose.Directive) bool {
 	isOnlyThePlace := d.Act == prose.Remove && p.isAmong(d.Words) && !p.isAmong(prose.Outright(d.Words))
-	return d.TakesAway() && p.isAmong(d.Targets) && !(p.Deleted && isOnlyThePlace)
+	return d.TakesAway() && p.isAmong(d.Targets) && (!p.Deleted || !isOnlyThePlace)
 }
 
 // protects reports whether the request's last word is against removing the file, or tests from it.
