@@ -13,11 +13,13 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/contain"
 )
 
 // sender brings one chat up to date with its outbox. Each chat has its own, so
 // that one platform's trouble delays no other.
 type sender struct {
+	router *Router
 	store  *cards.Store
 	notify config.Notify
 	log    *slog.Logger
@@ -30,13 +32,19 @@ type sender struct {
 	pauses      *backoff.ExponentialBackOff
 	// A job that failed is passed over for a while, so that it cannot hold up the rest.
 	setAside map[string]time.Time
-	problem  string
-	burst    burst
+	// shelved has the jobs that failed in every form, and faulted the tasks whose faults this sender has recorded.
+	shelved map[string]shelving
+	faulted map[string]bool
+	problem string
+	burst   burst
 }
 
 func newSender(l *line) *sender {
 	r := l.router
-	return &sender{store: r.Store, notify: r.Notify, log: r.Log, chat: l.chat, info: l.info, host: r.Machine, pauses: Backoff(), setAside: map[string]time.Time{}}
+	return &sender{
+		router: r, store: r.Store, notify: r.Notify, log: r.Log, chat: l.chat, info: l.info, host: r.Machine,
+		pauses: Backoff(), setAside: map[string]time.Time{}, shelved: map[string]shelving{}, faulted: map[string]bool{},
+	}
 }
 
 func (s *sender) drain(ctx context.Context) (time.Time, error) {
@@ -56,11 +64,17 @@ func (s *sender) drain(ctx context.Context) (time.Time, error) {
 			if i >= jobsPerPlan && time.Now().After(stale) {
 				break
 			}
-			if err := j.run(ctx); err != nil {
+			err := contain.Run(func() error { return j.run(ctx) })
+			if isHopeless(err) {
+				s.shelve(j, err)
+				continue
+			}
+			if err != nil {
 				s.noteProblem(err.Error())
 				return s.failed(j.id, err), err
 			}
 			delete(s.setAside, j.id)
+			s.unshelve(j.id)
 			s.pauses.Reset()
 			s.noteProblem("")
 		}
@@ -69,15 +83,11 @@ func (s *sender) drain(ctx context.Context) (time.Time, error) {
 
 // failed notes a failure and returns when to go on.
 func (s *sender) failed(id string, err error) time.Time {
-	const rejectedFor = time.Minute
 	now := time.Now()
 	var limit *RateLimitError
 	switch {
 	case errors.As(err, &limit):
 		s.pausedUntil = now.Add(limit.RetryAfter)
-	case errors.Is(err, ErrRejected):
-		s.setAside[id] = now.Add(rejectedFor)
-		return now
 	default:
 		s.pausedUntil = now.Add(s.pauses.NextBackOff())
 		s.setAside[id] = s.pausedUntil
@@ -101,7 +111,7 @@ func (s *sender) noteProblem(problem string) {
 // show sends a card, or edits every copy of it. It is marked as shown only once the platform has agreed.
 func (s *sender) show(ctx context.Context, id string) error {
 	v := view{info: s.info, host: s.host}
-	due := false
+	due, isNew := false, false
 	err := s.store.Update(func(tx *cards.Tx) (err error) {
 		if v.card, err = tx.Card(id); err != nil {
 			return err
@@ -112,7 +122,15 @@ func (s *sender) show(ctx context.Context, id string) error {
 			v.machine, _ = tx.Machine(v.card.Remote.Machine)
 		}
 		v.post, v.now = tx.Post(s.info.Address, id), quiet.now
-		if due = len(v.post.Messages) > 0; due {
+		isNew = len(v.post.Messages) == 0
+		if v.post.WantsCopy && v.takesAnswer() {
+			due, isNew = true, true
+			s.beginSend(tx, &v, Hold{Silent: v.post.Silent})
+			return nil
+		}
+		if !isNew {
+			due = true
+			s.mintTokens(tx, &v)
 			return nil
 		}
 		// Things may have changed since the plan was made.
@@ -125,7 +143,7 @@ func (s *sender) show(ctx context.Context, id string) error {
 	switch {
 	case err != nil || !due:
 		return err
-	case len(v.post.Messages) == 0:
+	case isNew:
 		return s.send(ctx, v)
 	default:
 		return s.edit(ctx, v)
@@ -134,28 +152,40 @@ func (s *sender) show(ctx context.Context, id string) error {
 
 // beginSend stores the buttons' tokens first, so that they work even if we never learn that the send succeeded.
 func (s *sender) beginSend(tx *cards.Tx, v *view, hold Hold) {
-	if v.post.Tries++; v.post.Tries == 1 {
-		for _, target := range targetsOf(v.card) {
-			token := rand.Text()
-			v.post.Tokens = append(v.post.Tokens, token)
-			tx.Bind(s.info.Address, buttonRef(token), target)
-		}
-	}
+	v.post.Tries++
+	s.mintTokens(tx, v)
 	if v.post.Silent = hold.Silent; hold.passes {
 		tx.UsePass(v.card)
 	}
 	tx.SavePost(s.info.Address, v.card.ID, v.post)
 }
 
+// mintTokens gives a token to each button that lacks one. A card can gain buttons after it was sent.
+func (s *sender) mintTokens(tx *cards.Tx, v *view) {
+	targets := targetsOf(v.card)
+	if len(v.post.Tokens) >= len(targets) {
+		return
+	}
+	for _, target := range targets[len(v.post.Tokens):] {
+		token := rand.Text()
+		v.post.Tokens = append(v.post.Tokens, token)
+		tx.Bind(s.info.Address, buttonRef(token), target)
+	}
+	tx.SavePost(s.info.Address, v.card.ID, v.post)
+}
+
 func (s *sender) send(ctx context.Context, v view) error {
-	card, message := v.card, v.render()
-	message.Key = fmt.Sprintf("%s.%d.%d", card.ID, card.Revision, card.Created.Unix())
-	posted, err := s.chat.Send(ctx, message)
+	card := v.card
+	key := fmt.Sprintf("%s.%d.%d", card.ID, card.Revision, card.Created.Unix())
+	posted, err := s.sendFirst(ctx, nameOfCard(card), key, v.forms()...)
+	if isHopeless(err) {
+		return errors.Join(err, s.takeBackTry(card.ID))
+	}
 	if err != nil {
 		s.lookForCopy(ctx, err)
 		return err
 	}
-	if !message.Silent {
+	if !v.post.Silent {
 		s.burst.notePush(time.Now())
 	}
 	s.log.Info("sent", "card", card.ID, "to", s.info.Name)
@@ -165,13 +195,20 @@ func (s *sender) send(ctx context.Context, v view) error {
 			s.markShown(tx, card, post)
 		}
 		tx.EditLink(s.info.Address, func(link *cards.Link) {
-			if !message.Silent {
+			if !v.post.Silent {
 				link.Active = time.Now()
 			}
-			if card.Kind == cards.Notice {
-				link.LastNotice, link.LastNoticeSession, link.LastNoticeAsks = posted.Order, card.Origin.Session, card.Title == waitingTitle
-			}
 		})
+		return nil
+	})
+}
+
+// takeBackTry is for a send that surely left no copy in the chat.
+func (s *sender) takeBackTry(card string) error {
+	return s.store.Update(func(tx *cards.Tx) error {
+		post := tx.Post(s.info.Address, card)
+		post.Tries--
+		tx.SavePost(s.info.Address, card, post)
 		return nil
 	})
 }
@@ -179,7 +216,7 @@ func (s *sender) send(ctx context.Context, v view) error {
 // lookForCopy reads the chat's history after a send that may have arrived all the same, to spare the owner a double.
 func (s *sender) lookForCopy(ctx context.Context, failure error) {
 	const patience = time.Second
-	if _, limited := errors.AsType[*RateLimitError](failure); s.info.History && !limited && !errors.Is(failure, ErrRejected) {
+	if _, limited := errors.AsType[*RateLimitError](failure); s.info.History && !limited {
 		patient, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
 		_ = s.chat.CatchUp(patient) // The reading goes on without us, and a copy that it finds late is still kept true.
@@ -188,9 +225,9 @@ func (s *sender) lookForCopy(ctx context.Context, failure error) {
 
 func (s *sender) edit(ctx context.Context, v view) error {
 	var gone []cards.Posted
-	message := v.render()
 	for _, posted := range v.post.Messages {
-		switch err := s.chat.Edit(ctx, posted.ID, message); {
+		write := func(m Message) error { return s.chat.Edit(ctx, posted.ID, m) }
+		switch err := s.deliver(nameOfCard(v.card), write, v.forms()...); {
 		case errors.Is(err, ErrGone):
 			gone = append(gone, posted)
 		case err != nil:
@@ -215,22 +252,4 @@ func (s *sender) markShown(tx *cards.Tx, shown cards.Card, post cards.Post) {
 	tx.SavePost(s.info.Address, shown.ID, post)
 	current, _ := tx.Card(shown.ID)
 	tx.SetQueued(s.info.Address, shown.ID, current.Revision != shown.Revision)
-}
-
-func (s *sender) say(ctx context.Context, note cards.Note) (err error) {
-	message := Message{Text: s.info.head(note.Text), Buttons: note.Buttons, Silent: note.Silent}
-	posted := cards.Posted{ID: note.Replaces}
-	if note.Replaces == "" {
-		posted, err = s.chat.Send(ctx, message)
-	} else {
-		err = s.chat.Edit(ctx, note.Replaces, message)
-	}
-	if err != nil && !errors.Is(err, ErrGone) {
-		return err
-	}
-	return s.store.Update(func(tx *cards.Tx) error {
-		tx.Bind(s.info.Address, messageRef(posted.ID), cards.Target{Card: note.Card, Aside: true})
-		tx.DropNote(s.info.Address, note.ID)
-		return nil
-	})
 }

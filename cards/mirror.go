@@ -47,6 +47,7 @@ func (c Card) Shared() Card {
 func (s Session) Shared() Session {
 	s.Origin.Dir, s.Origin.Host = "", ""
 	s.Client, s.Question, s.Silence, s.Allowed = proc.Process{}, "", time.Time{}, nil
+	s.Untold, s.Desk = Untold{}, DeskWait{Since: s.Desk.Since}
 	return s
 }
 
@@ -131,7 +132,15 @@ func (tx *Tx) newMirror(m Machine, theirs, c Card) Card {
 	c.Origin, c.Remote = tx.mirrorOrigin(m, c.Origin), &Remote{Machine: m.Key(), Epoch: m.Epoch}
 	c.Solicited = c.Solicited && c.Kind != Decision // That would pass a mute.
 	if p := c.Prompt; p != nil {
-		c.Prompt = &Prompt{Grants: p.Grants, Detail: p.Detail, Multiple: p.Multiple, Masked: p.Masked || theirs.Prompt.Masked, Cut: p.Cut || theirs.Prompt.Cut}
+		c.Prompt = &Prompt{
+			Grants:     p.Grants,
+			Detail:     p.Detail,
+			Multiple:   p.Multiple,
+			Masked:     p.Masked || theirs.Prompt.Masked,
+			Cut:        p.Cut || theirs.Prompt.Cut,
+			SecretFile: p.SecretFile,
+			Until:      m.local(p.Until, tx.now),
+		}
 	}
 	return c
 }

@@ -82,8 +82,9 @@ func (e *Engine) awaitDialog(ctx context.Context, in Input, ids []string, until 
 			for _, id := range ids {
 				card, err := tx.Card(id)
 				if over = over || err != nil || card.Outcome != ""; card.Status == cards.StatusAnswered {
-					answered = append(answered, card)
+					answered = append(answered, tx.AsTyped(card))
 				}
+				tx.SupplyUnmasked(id, in.Dialog.Detail)
 			}
 			switch {
 			case over:
@@ -93,6 +94,7 @@ func (e *Engine) awaitDialog(ctx context.Context, in Input, ids []string, until 
 			case len(answered) < len(ids) && time.Now().After(until):
 				over = true
 				endDialog(tx, ids, in.unanswered())
+				e.waitAtDesk(tx, in, ids...)
 			}
 			return nil
 		})

@@ -25,7 +25,7 @@ type task struct {
 
 // begin forgets the last task, unless the prompt only says to go on with it.
 func (t *task) begin(prompt string) {
-	if !prose.OnlyGoesOn(prompt) {
+	if prose.NamesTask(prompt) {
 		*t = task{}
 		return
 	}

@@ -65,11 +65,20 @@ func proposes(lastWords string) bool {
 // SaysNothing reports whether a text, such as "yes, go ahead", has no word about the work.
 func SaysNothing(text string) bool { return len(contentOf(Names(text))) == 0 }
 
-// OnlyGoesOn reports whether a prompt is too slight to stand as the task in place of the one in hand.
-func OnlyGoesOn(prompt string) bool {
-	const shortPrompt, longPrompt = 20, 200
-	prompt = strings.TrimSpace(prompt)
-	return len(prompt) <= shortPrompt || len(prompt) <= longPrompt && SaysNothing(prompt)
+// NamesTask reports whether a prompt says by itself what is to be done, and so stands as the task in place of
+// the one in hand. A go-ahead does not, and nor does "fix it".
+func NamesTask(prompt string) bool {
+	const short, enough = 5, 2000 // Words, and bytes.
+	prompt = prompt[:min(len(prompt), enough)]
+	words := Names(prompt)
+	if len(words) == 0 || FollowsQuestion("A proposal.", prompt) == Accepts {
+		return false
+	}
+	content := len(contentOf(words))
+	if references.HasAny(words) {
+		return content > 2 || content == 2 && len(words) > short
+	}
+	return len(words) > 1 && content > 0
 }
 
 // A Task is what kind of work a prompt asks for.

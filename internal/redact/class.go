@@ -21,25 +21,17 @@ const (
 	base64 = alnum | sign
 )
 
-func classOf(c byte) class {
-	switch {
-	case c >= 'a' && c <= 'z':
-		return lower
-	case c == ' ' || c == '\t':
-		return blank
-	case c >= 'A' && c <= 'Z':
-		return upper
-	case c >= '0' && c <= '9':
-		return digit
-	case c == '-' || c == '_':
-		return dash
-	case c == '.':
-		return dot
-	case c == '+' || c == '/':
-		return sign
-	}
-	return 0
+// classes is laid out by the compiler, so it costs a hook's start nothing.
+var classes = [256]class{
+	'\t': blank, ' ': blank, '+': sign, '/': sign, '-': dash, '_': dash, '.': dot,
+	'0': digit, digit, digit, digit, digit, digit, digit, digit, digit, digit,
+	'A': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'N': upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper, upper,
+	'a': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
+	'n': lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower, lower,
 }
+
+func classOf(c byte) class { return classes[c] }
 
 // at reports whether the text has a character of the class at i, which may be out of range.
 func (c class) at(text string, i int) bool { return i >= 0 && i < len(text) && classOf(text[i])&c != 0 }
@@ -61,6 +53,13 @@ func (c class) next(text string, i int) (start, end int) {
 }
 
 func (c class) all(text string) bool { return c.skip(text, 0) == len(text) }
+
+func classesIn(text string) (all class) {
+	for i := range len(text) {
+		all |= classOf(text[i])
+	}
+	return all
+}
 
 func (c class) some(text string) bool {
 	start, end := c.next(text, 0)
@@ -108,4 +107,47 @@ func isOneOf(word string, words ...string) bool {
 		}
 	}
 	return false
+}
+
+// isListed reports whether the word is in a list with spaces between its entries.
+func isListed(word, list string) bool {
+	for entry := range strings.SplitSeq(list, " ") {
+		if entry == word {
+			return word != ""
+		}
+	}
+	return false
+}
+
+// back returns the start of the run of the class that ends at i.
+func (c class) back(text string, i int) int {
+	for c.at(text, i-1) {
+		i--
+	}
+	return i
+}
+
+// hasPart reports whether a part of the name, as in snake_case, camelCase or a path, is in the list.
+func hasPart(name, list string) bool {
+	for start, end := letter.next(name, 0); start < end; start, end = letter.next(name, end) {
+		capitals := upper.skip(name, start)
+		end = lower.skip(name, capitals)
+		if capitals-start > 1 && end > capitals { // As in APIKey.
+			end = capitals - 1
+		}
+		for entry := range strings.SplitSeq(list, " ") {
+			if isOneOf(name[start:end], entry) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// lastLine returns what follows the text's last line break.
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return strings.TrimSuffix(line, "\r")
 }

@@ -14,9 +14,11 @@ import (
 	"beckon/internal/testkit"
 )
 
-var sessionsFile = flag.String("sessions", "", `gzipped sessions as for "replay steps", with no real secret in them, for TestWhatIsWronglyMasked`)
+var sessionsFile = flag.String("sessions", "",
+	`gzipped sessions as for "replay steps", with no real secret in them, for TestWhatIsWronglyMasked`)
 
-func recordedTexts(t testing.TB) (texts []string) {
+// recordedTexts returns all the texts, and those of them that an agent gave to a tool.
+func recordedTexts(t testing.TB) (texts, inputs []string) {
 	if *sessionsFile == "" {
 		t.Skip("give -sessions FILE")
 	}
@@ -35,14 +37,17 @@ func recordedTexts(t testing.TB) (texts []string) {
 		texts = append(texts, session.Task, session.Final)
 		for _, s := range session.Steps {
 			texts = append(texts, s.Input, s.Output, s.Path)
+			inputs = append(inputs, s.Input)
 		}
 	}
-	return slices.DeleteFunc(texts, func(s string) bool { return s == "" })
+	isEmpty := func(s string) bool { return s == "" }
+	return slices.DeleteFunc(texts, isEmpty), slices.DeleteFunc(inputs, isEmpty)
 }
 
 // With -v it lists each distinct thing that is masked, after the text that led up to it.
 func TestWhatIsWronglyMasked(t *testing.T) {
-	texts, masked := recordedTexts(t), map[string]int{}
+	texts, _ := recordedTexts(t)
+	masked := map[string]int{}
 	readable := []struct {
 		name         string
 		pattern      *regexp.Regexp
@@ -66,7 +71,9 @@ func TestWhatIsWronglyMasked(t *testing.T) {
 			for _, at := range r.pattern.FindAllStringIndex(text, -1) {
 				if r.seen++; slices.ContainsFunc(spans, func(s span) bool { return s.start < at[1] && at[0] < s.end }) {
 					r.spoilt++
-					t.Errorf("one of the %s is masked: %s", r.name, text[at[0]:at[1]])
+					if what := text[at[0]:at[1]]; !looksRandom(what) { // Base64 has slashes too.
+						t.Errorf("one of the %s is masked: %s", r.name, what)
+					}
 				}
 			}
 		}
@@ -80,8 +87,27 @@ func TestWhatIsWronglyMasked(t *testing.T) {
 	}
 }
 
+// With -v it lists the lines that have a mask only because the text was read as a command.
+func TestWhatIsWronglyMaskedInPermissions(t *testing.T) {
+	_, inputs := recordedTexts(t)
+	touched := 0
+	for _, input := range inputs {
+		command, asText := MaskCommand(input), Clean(input)
+		touched += min(1, strings.Count(command, Masked))
+		for line := range strings.Lines(command) {
+			if strings.Contains(line, Masked) && !strings.Contains(asText, line) {
+				t.Logf("%.150q", line)
+			}
+		}
+		if strings.Count(command, "\n") != strings.Count(input, "\n") {
+			t.Errorf("a line break is hidden in %q", command)
+		}
+	}
+	t.Logf("%d of %d inputs of tools have something masked", touched, len(inputs))
+}
+
 func BenchmarkRecordedText(b *testing.B) {
-	texts := recordedTexts(b)
+	texts, _ := recordedTexts(b)
 	b.SetBytes(int64(len(strings.Join(texts, ""))))
 	for b.Loop() {
 		for _, text := range texts {
@@ -93,15 +119,19 @@ func BenchmarkRecordedText(b *testing.B) {
 // Each text makes some rule start again and again. The rate should not fall as the size grows.
 func BenchmarkRepeatedOpenings(b *testing.B) {
 	for _, opening := range []string{
-		"token=", `token="`, `token=\"`, "token=$(", "key=a&", "<token>", "sk-a-", "://a:", "://a@", "$6$", "cookie: a=", "bearer ", "curl -u", "mysql -p$",
+		"token=", `token="`, `token=\"`, "token=$(", "key=a&", "<token>", "sk-a-", "://a:", "://a@", "$6$",
+		"cookie: a=", "bearer ", "curl -u", "mysql -p$",
 		"-----BEGIN PRIVATE" + " KEY-----", "-----END PRIVATE" + " KEY-----", "1:", "eyJ.", "glc_/", "/api/webhooks/",
+		"echo a|", "echo '", "mysql (", "cat <<E\n", "ssh '", "sh -c ", "a@", "|\n|-", "password: |\n", `secret="""`,
+		"as ",
+		"a1,", "$(", "sed -i ", "auth(", "Q~", "mysql \\\n", "a1+", "echo a>b;", "a && ",
 	} {
 		for name, size := range map[string]int{"100kB": 1e5, "1MB": 1e6} {
 			text := strings.Repeat(opening, size/len(opening))
 			b.Run(opening+name, func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					Mask(text)
+					MaskCommand(text)
 				}
 			})
 		}

@@ -86,7 +86,11 @@ func (h *Hub) takeBeat(ctx context.Context, tx *cards.Tx, out *outgoing, m *nats
 		h.vacate(tx, s)
 		return nil
 	}
-	tx.Hear(tx.Meet(name, b.Identity, b.Now), now.Sub(b.Now))
+	machine := tx.Meet(name, b.Identity, b.Now)
+	tx.Hear(machine, now.Sub(b.Now))
+	if b.Unmasked != nil {
+		tx.SupplyUnmaskedFrom(machine, b.Unmasked.Card, b.Unmasked.Text)
+	}
 	if s.owed = true; b.CatchUp > s.caughtUp && !s.fetching {
 		s.fetching = true
 		h.fetching.Go(func() {
@@ -141,8 +145,12 @@ func (h *Hub) takeNews(tx *cards.Tx, name string, data []byte) error {
 // address writes a word for each seat that is owed one, or has new orders.
 func (h *Hub) address(tx *cards.Tx, out *outgoing) {
 	owed := tx.OwedMachines()
+	act := tx.LastAct()
 	var common *word
 	for _, s := range h.seats {
+		if !act.Equal(s.act) {
+			s.owed, s.act = true, act
+		}
 		var orders []cards.Order
 		if slices.Contains(owed, s.machine()) {
 			orders = firstBatch(tx.Orders(s.machine()))
@@ -154,6 +162,9 @@ func (h *Hub) address(tx *cards.Tx, out *outgoing) {
 		}
 		if common == nil {
 			common = &word{Hub: h.Config.Name, HeldFor: bridge.NewQuiet(h.Store, tx, h.Notify).HeldFor()}
+			if !act.At.IsZero() {
+				common.Act, common.ActAge = act, time.Since(act.At)
+			}
 			if !bridge.Reachable(h.Store, tx) {
 				common.Problem = "the hub cannot reach any chat; run `beckon doctor` on " + h.Config.Name
 			}

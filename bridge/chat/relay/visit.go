@@ -61,6 +61,9 @@ func (v *visit) serve(ctx context.Context, wake <-chan struct{}, leaving bool) (
 			err = v.pulse()
 		case <-wake:
 		}
+		if err == nil && v.hubIsThere() {
+			err = v.sendUnmasked()
+		}
 		// A hub gets a moment to refuse this machine's name, before any card goes out under it.
 		if err == nil && (!v.heard.IsZero() || time.Since(v.began) > v.beat()/2) {
 			if err = v.sendNews(ctx); errors.Is(err, jetstream.ErrNoStreamResponse) || ctx.Err() != nil {
@@ -91,6 +94,30 @@ func (v *visit) sendBeat(leaving bool) error {
 		b.CatchUp = v.asked
 	}
 	return v.link.Publish(beatSubject(v.Config.Name), encode(b))
+}
+
+// sendUnmasked sends each text once. If it is lost, the owner can tap again.
+func (v *visit) sendUnmasked() error {
+	var texts []unmasked
+	err := v.Store.Update(func(tx *cards.Tx) error {
+		for _, note := range tx.Notes(cards.RelayChat) {
+			if text := tx.UnmaskedText(note); text != "" {
+				texts = append(texts, unmasked{Card: note.Card, Text: text})
+			}
+			tx.DropNote(cards.RelayChat, note.ID)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, text := range texts {
+		b := beat{from: v.from(), Unmasked: &text}
+		if err := v.link.Publish(beatSubject(v.Config.Name), encode(b)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (v *visit) release(result error) {
@@ -126,6 +153,7 @@ func (v *visit) take(m *nats.Msg) error {
 	if err != nil {
 		return err
 	}
+	v.act = w.Act
 	if !v.hubIsThere() {
 		v.Log.Info("the relay is up", "hub", w.Hub, "name", v.Config.Name)
 	}
@@ -154,6 +182,10 @@ func (v *visit) noteHub(tx *cards.Tx, w word) {
 	}
 	tx.EditRelay(func(s *cards.RelayState) { s.Up, s.Problem, s.Hub, s.Epoch = true, "", w.Hub, w.Epoch })
 	tx.EditLink(cards.RelayChat, func(l *cards.Link) { l.Receiving, l.Problem, l.SendProblem = true, "", w.Problem })
+	// An act is taken once. Dated anew from each word, it could drift past a prompt that followed it.
+	if !w.Act.At.IsZero() && !w.Act.Equal(v.act) {
+		tx.NoteAct(cards.Act{At: time.Now().Add(-w.ActAge), Back: w.Act.Back})
+	}
 	// Hooks must not stall a run for a card that the hub would hold back.
 	if held := max(time.Until(tx.MutedUntil()), 0); (held - w.HeldFor).Abs() > 5*time.Second {
 		tx.Mute(time.Now().Add(w.HeldFor))
