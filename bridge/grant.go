@@ -2,11 +2,10 @@ package bridge
 
 import (
 	"cmp"
-	"slices"
 	"strings"
-	"unicode"
 
 	"beckon/cards"
+	"beckon/detect/prose"
 	"beckon/internal/text"
 )
 
@@ -20,31 +19,7 @@ func settlesGrant(card cards.Card, words string, how aim) bool {
 	if matches := card.Match(words); len(matches) == 1 {
 		return how == explicit || matches[0].Key == cards.Deny
 	}
-	return isClearNo(words)
-}
-
-// isClearNo takes a refusal that stands alone, or is set off from its reason. "No problem" is neither,
-// and a reason that might take it back, as in "no, go ahead", leaves the choice to the buttons.
-func isClearNo(words string) bool {
-	refusals := []string{
-		"no", "n", "nope", "nah", "no thanks", "no way", "not now", "not yet",
-		"deny", "denied", "reject", "rejected", "cancel", "stop",
-		"don't", "dont", "do not", "don't do it", "don't do that", "do not do it", "do not do that", "👎", "❌",
-	}
-	doubts := []string{
-		"yes", "yep", "yeah", "ok", "okay", "fine", "good", "sure", "go", "ahead", "proceed", "continue", "carry",
-		"allow", "approve", "approved", "lgtm", "kidding", "wait", "actually", "problem", "worries", "right",
-	}
-	words = strings.ReplaceAll(plainWords(strings.ReplaceAll(words, "\n", ". ")), "’", "'")
-	end := strings.IndexAny(words+",", ",.;:!—–")
-	if dash := strings.Index(words, " - "); dash >= 0 {
-		end = min(end, dash)
-	}
-	reason := strings.FieldsFunc(words[end:], func(r rune) bool { return !unicode.IsLetter(r) })
-	isDoubt := func(word string) bool { return slices.Contains(doubts, word) }
-	return slices.Contains(refusals, strings.TrimSpace(words[:end])) &&
-		!slices.ContainsFunc(reason, isDoubt) &&
-		!strings.Contains(words[end:], "do it")
+	return prose.Answer(words) == prose.No
 }
 
 // askAllowOrDeny keeps words that could go either way, and shows again what they would allow.

@@ -12,6 +12,7 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/scope"
+	"beckon/detect/shell"
 )
 
 // gitPatience is how much of a hook's time may go to the repository.
@@ -99,7 +100,7 @@ func (v *visit) widenByMail() error {
 			switch {
 			case !slices.Contains(v.offering, l.ID) || l.Default || l.Card.Topic == cards.TopicScope:
 			case l.Card.Kind == cards.Decision && chosen:
-				t.Widen(askedAbout(l.Card, option) + option.Label + ": " + option.Consequence)
+				t.Widen(scope.Agreed(l.Card.Title, option.Label, option.Consequence))
 			case l.Card.Kind == cards.Decision && len(l.Card.Options) == 0:
 				t.Request = scope.Answer(t.Request, l.Card.Title, l.Text)
 			default:
@@ -110,16 +111,8 @@ func (v *visit) widenByMail() error {
 	})
 }
 
-// askedAbout gives a card's question where the option, such as "Yes", says nothing without it.
-func askedAbout(card cards.Card, option cards.Option) string {
-	if scope.Agrees(option.Label) {
-		return card.Title + "\n"
-	}
-	return ""
-}
-
 // noteCalls records what the calls could have written, and what the user agreed to in them.
-func (v *visit) noteCalls() (err error) {
+func (v *visit) noteCalls(calls []shell.Call) (err error) {
 	for _, r := range v.in.Results {
 		if r.Agreed != "" {
 			v.rememberDialog(r)
@@ -130,7 +123,7 @@ func (v *visit) noteCalls() (err error) {
 			}))
 		}
 	}
-	w, writes := turn.WriteOf(v.in.Calls, v.in.Dir, v.state.Seen, v.Config.Secrets()...)
+	w, writes := turn.WriteOf(calls, v.in.Dir, v.state.Seen, v.Config.Secrets()...)
 	if !writes {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"beckon/cards"
-	"beckon/detect/scope"
+	"beckon/detect/prose"
 	"beckon/internal/proc"
 	"beckon/internal/text"
 )
@@ -18,7 +18,7 @@ func (v *visit) attend(tx *cards.Tx, prompt string) {
 	origin := v.origin()
 	task := v.readable(prompt)
 	answers := v.state.Asked && len(strings.Fields(task)) <= shortAnswer
-	if known, _ := tx.Session(v.in.Session); known.Origin.Task == "" || !answers && scope.NamesTask(task) {
+	if known, _ := tx.Session(v.in.Session); known.Origin.Task == "" || !answers && prose.NamesTask(task) {
 		origin.Task = task
 	}
 	tx.Attend(origin, proc.Find(v.in.PID), v.in.Unattended)
@@ -31,7 +31,7 @@ func (v *visit) attendByMail(tx *cards.Tx, midTurn bool) {
 		return
 	}
 	for _, l := range tx.Mailbox(v.in.Session) {
-		if l.Card.Kind != cards.Notice || l.Card.Asks || !scope.NamesTask(l.Text) {
+		if l.Card.Kind != cards.Notice || l.Card.Asks || !prose.NamesTask(l.Text) {
 			continue
 		}
 		v.attend(tx, l.Text)

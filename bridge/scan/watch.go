@@ -8,6 +8,8 @@ import (
 	"beckon/detect/loop"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
+	"beckon/detect/prose"
+	"beckon/detect/shell"
 )
 
 // Action is what beckon would have done about a signal.
@@ -68,7 +70,7 @@ func newWatcher(s transcript.Session) *watcher {
 	w := &watcher{agents: map[string]*agentState{}}
 	w.world = orient.World{
 		Root: rootOf(s), Dir: s.Dir,
-		Decisions: func() []memory.Record { return w.decisions },
+		Decisions: func() []detect.Decision { return memory.Decisions(w.decisions) },
 		Trail:     func() orient.Trail { return w.trail },
 	}
 	return w
@@ -98,7 +100,8 @@ func (w *watcher) take(e transcript.Entry) (signals []Signal) {
 		}
 		found = append(found, a.bearings.Hear(w.world, e.Text)...)
 	case transcript.Calls:
-		verdict, found = a.loop.Observe(e.Calls...), a.bearings.Observe(w.world, e.Calls...)
+		calls := shell.DescribeAll(e.Calls...)
+		verdict, found = a.loop.Observe(calls...), a.bearings.Observe(w.world, calls...)
 	case transcript.Stop:
 		verdict, found = a.loop.Finish(), a.bearings.Stop(w.world, e.Text)
 		if w.trail.Add(a.bearings.Outcome()); e.Subagent != "" {
@@ -106,7 +109,7 @@ func (w *watcher) take(e transcript.Entry) (signals []Signal) {
 		}
 	}
 	if verdict.Finding != detect.Nothing {
-		signals = append(signals, newSignal("loop", a.ladder.Climb(verdict, e.Time), verdict))
+		signals = append(signals, newSignal("loop", a.ladder.Climb(verdict, e.Time, detect.Policy{}), verdict))
 	}
 	for _, f := range found {
 		s := newSignal(string(f.Mode), f.Action, f.Verdict)
@@ -124,7 +127,7 @@ func (w *watcher) remember(e transcript.Entry) {
 	for _, r := range ownersWord(e) {
 		w.heard++
 		r.ID, r.Ref, r.Time = strconv.Itoa(w.heard), "this session", e.Time
-		r.Files, r.Symbols = memory.Mentions(r.Intent + "\n" + r.Decision)
+		r.Files, r.Symbols = prose.Mentions(r.Intent + "\n" + r.Decision)
 		w.decisions = append([]memory.Record{r}, w.decisions[:min(len(w.decisions), most-1)]...)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/internal/lex"
+	"beckon/detect/shell"
 	"beckon/internal/redact"
 	"beckon/internal/text"
 )
@@ -111,14 +112,14 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 // is more than a summary, or else a command's last line and a tool's first.
 func gistOf(e detect.Event) string {
 	// Masked whole, because one line of a private key does not look like a secret.
-	output := strings.Trim(redact.Clean(ends(e.QuotableOutput())), " \n=-")
+	output := strings.Trim(redact.Clean(shell.Ends(e.QuotableOutput())), " \n=-")
 	if e.Tool == detect.Edit { // The lines after the first repeat the edit, and its file may be a Kubernetes Secret.
 		output, _, _ = strings.Cut(output, "\n")
 	}
 	if e.Tool != detect.Shell {
 		return cmp.Or(output, "(no output)")
 	}
-	errors := errorLines(output)
+	errors := shell.ErrorLines(output)
 	for _, line := range slices.Backward(errors) {
 		if !lex.Starts(line, "FAIL", "--- FAIL", "npm ") {
 			return line
@@ -127,7 +128,7 @@ func gistOf(e detect.Event) string {
 	if len(errors) > 0 {
 		return errors[0]
 	}
-	return cmp.Or(lastLine(output), "(no output)")
+	return cmp.Or(shell.LastLine(output), "(no output)")
 }
 
 func quote(s string) string {

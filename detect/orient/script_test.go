@@ -11,6 +11,7 @@ import (
 	"beckon/detect"
 	"beckon/detect/memory"
 	"beckon/detect/orient"
+	"beckon/detect/shell"
 	"beckon/internal/testkit"
 )
 
@@ -32,7 +33,7 @@ func (s *stage) world() orient.World {
 	s.now = s.now.Add(10 * time.Second)
 	return orient.World{
 		Now: s.now, Root: "/repo", Dir: "/repo",
-		Decisions: func() []memory.Record { return s.records },
+		Decisions: func() []detect.Decision { return memory.Decisions(s.records) },
 		Trail:     func() orient.Trail { return s.trail },
 		Exists:    func(path string) bool { return !slices.Contains(s.missing, path) },
 		Untracked: func(path string) bool { return slices.Contains(s.untracked, path) },
@@ -85,7 +86,8 @@ func (s *stage) line(line, output string) (found []orient.Finding) {
 		s.trail.Add(s.detector.Outcome())
 	case "read":
 		for path := range strings.FieldsSeq(rest) {
-			found = append(found, s.call(detect.Event{Tool: detect.Read, Input: "Read " + path, Path: "/repo/" + path}, output)...)
+			found = append(found, s.call(detect.Event{Tool: detect.Read, Input: "Read " + path,
+				Path: "/repo/" + path}, output)...)
 		}
 	default:
 		return s.call(s.event(verb, rest), output)
@@ -122,7 +124,7 @@ func (s *stage) call(e detect.Event, output string) []orient.Finding {
 	if strings.HasPrefix(output, "!") {
 		e.Result = detect.Failed
 	}
-	return s.detector.Observe(s.world(), e)
+	return s.detector.Observe(s.world(), shell.Describe(e))
 }
 
 func (s *stage) remember(kind, rest string) {
@@ -137,7 +139,8 @@ func (s *stage) remember(kind, rest string) {
 		r.SupersededBy = "later"
 	}
 	fields := strings.Split(rest+"|||", "|")
-	r.Intent, r.Decision, r.Files = strings.TrimSpace(fields[0]), strings.TrimSpace(fields[1]), strings.Fields(fields[3])
+	r.Intent, r.Decision, r.Files = strings.TrimSpace(fields[0]), strings.TrimSpace(fields[1]),
+		strings.Fields(fields[3])
 	if rejected := strings.TrimSpace(fields[2]); rejected != "" {
 		r.Rejected = strings.Split(rejected, "; ")
 	}

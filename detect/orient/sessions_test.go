@@ -10,12 +10,14 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/orient"
+	"beckon/detect/shell"
 	"beckon/internal/testkit"
 )
 
 var (
 	sessionsFile = flag.String("sessions", "", "measure on this gzip file of recorded sessions")
-	firstLine    = flag.Bool("first-line", false, "give only each task's first line as the prompt, which makes the task narrower")
+	firstLine    = flag.Bool("first-line", false,
+		"give only each task's first line as the prompt, which makes the task narrower")
 )
 
 // recorded is the format of `beckon replay steps`, with a task, an outcome and last words.
@@ -59,7 +61,7 @@ func (r recorded) play(t *testing.T) []orient.Finding {
 				e.Old, e.New = strings.TrimPrefix(before, "<old_str>"), after
 			}
 		}
-		found = append(found, d.Observe(w, e)...)
+		found = append(found, d.Observe(w, shell.Describe(e))...)
 		checkSize(t, d)
 	}
 	return append(found, d.Stop(w, r.LastWords)...)

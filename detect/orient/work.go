@@ -5,14 +5,12 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"beckon/detect"
-	"beckon/detect/internal/lex"
 )
 
 // work is what the agent has changed.
 type work struct {
-	// Began is when the turn did, in milliseconds, and names it in a trail. First is the same for the session's first turn.
+	// Began is when the turn did, in milliseconds, and names it in a trail.
+	// First is the same for the session's first turn.
 	First int64 `json:"first,omitempty"`
 	Began int64 `json:"began,omitempty"`
 	// Files are the latest that were edited, newest first. The first Fresh are of this turn.
@@ -43,12 +41,10 @@ func (k *work) observe(s step) {
 		}
 	}
 	k.Checked = k.Checked || s.run.name != ""
-	k.Unseen = k.Unseen || s.run.result == unclear || s.git("apply cherry-pick merge revert")
-	if s.git("commit") {
+	k.Unseen = k.Unseen || s.run.result == unclear || s.Git("apply cherry-pick merge revert")
+	if s.Git("commit") {
 		k.Committed = true
-		made := lex.Has(s.Output, "file changed", "files changed") || strings.HasPrefix(s.Output, "[")
-		onlyGit := s.calls[len(s.calls)-1].Verb() == "commit"
-		k.Refused = s.Result == detect.Failed && onlyGit && !made && !strings.Contains(s.Output, "nothing to commit")
+		k.Refused = s.CommitRefused()
 	}
 }
 

@@ -30,7 +30,7 @@ func manifestsBefore(files []*profile) manifests {
 
 // newDependencies leaves out those that only moved here from another manifest of the turn.
 func (j *judgement) newDependencies(p *profile) (names []string, err error) {
-	if p.Opaque != "" && p.place.isManifest() && !p.Deleted {
+	if p.Opaque != "" && p.place.IsManifest() && !p.Deleted {
 		return nil, errors.New(strings.Replace(p.Opaque, "binary", "it is not UTF-8 text", 1))
 	}
 	after, err := dependenciesOf(p.place, p.After)
@@ -43,7 +43,7 @@ func (j *judgement) newDependencies(p *profile) (names []string, err error) {
 	}
 	maps.DeleteFunc(after, func(key string, _ dependency) bool { _, had := before.listed[key]; return had })
 	for _, key := range slices.Sorted(maps.Keys(after)) {
-		if d := after[key]; d.direct || p.place.named("go.mod") && j.imports(d.name) {
+		if d := after[key]; d.direct || p.place.Named("go.mod") && j.imports(d.name) {
 			names = append(names, d.name)
 		}
 	}
@@ -53,7 +53,7 @@ func (j *judgement) newDependencies(p *profile) (names []string, err error) {
 // imports reports whether the turn's Go code uses a module. `go get` marks one as indirect until `go mod tidy` is run.
 func (j *judgement) imports(module string) bool {
 	return slices.ContainsFunc(j.files, func(p *profile) bool {
-		return p.place.ext == ".go" && p.derived == "" && lex.Has(p.After, `"`+module+`"`, `"`+module+"/")
+		return p.place.Ext == ".go" && p.derived == "" && lex.Has(p.After, `"`+module+`"`, `"`+module+"/")
 	})
 }
 
@@ -77,79 +77,23 @@ func (j *judgement) addsOnlyWhatWasAsked(p *profile) bool {
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return j.mayAdd(name, p) != asked })
 }
 
-const packageNouns = "library lib package dependency dep crate gem framework sdk plugin"
+// vagueNameParts are in too many packages' names to stand for one.
+const vagueNameParts = "core api node python client utils"
 
-func (j *judgement) mayAdd(name string, manifest *profile) permission {
-	called := calledAs(plainName(name))
-	return j.request.lastWord(func(c clause) permission {
-		switch n := len(c.refused); {
-		case j.asksFor(c.asked, called):
-			return asked
-		case n > 0 && n <= 2 && called.includes(packageWord(c.refused[n-1])):
-			return denied
-		case c.refusesAll(packageNouns, "new extra additional external third-party install introduce pull bring anything"):
-			return deniedInGeneral
-		case asksForSomePackage(c.asked), j.adoptsTechnology(c), manifest.Created && saysAny(c.asked, "create scaffold bootstrap init initialize start build set setup new"):
-			return perhaps
-		}
-		return unasked
-	})
-}
-
-// adoptsTechnology is for "store sessions in Postgres". That takes packages, and their names cannot be told from it.
-func (j *judgement) adoptsTechnology(c clause) bool {
-	for i, w := range c.asked {
-		isName := j.request.proper[w] && !strings.ContainsAny(w, "/_") || lex.Among(w, technologies)
-		if isName && hasAny(c.asked[max(0, i-1):i], "add use using install adopt integrate up setup to in with for") &&
-			c.orders("add use install adopt integrate set setup convert migrate switch port move rewrite store cache connect") && j.isStrange(w) {
-			return true
-		}
-	}
-	return false
-}
-
-// asksFor must tell "use retry" from "fix the retry", when the package is called retry.
-func (j *judgement) asksFor(clause []string, c calling) bool {
-	for i, w := range clause {
-		if w = packageWord(w); !c.includes(w) {
-			continue
-		}
-		before := clause[max(0, i-3):i]
-		cued := saysAny(before, "use using install adopt import require via setup") || hasAny(before, "set") && hasAny(before, "up") || saysAny(clause, packageNouns) ||
-			hasAny(before, "to with") && saysAny(clause[:i], "switch migrate move port replace convert")
-		unmistakable := strings.ContainsAny(w, "/:@") || j.isStrange(w) && (w == c.full || hasAny(before, "add with"))
-		if (cued || unmistakable) && (!saysAny(before, removal) || hasAny(before, "with to use using")) {
-			return true
-		}
-	}
-	return false
-}
-
-// asksForSomePackage tells "add a library" from "add a helper to the mail package".
-func asksForSomePackage(clause []string) bool {
-	for i, w := range clause {
-		before := clause[max(0, i-3):i]
-		isPlace := strings.Contains(w, ".") || hasAny(before, "to in into") && hasAny(before, "the this our") && !saysAny([]string{w}, "dependency dep")
-		if saysAny([]string{w}, packageNouns) && !isPlace {
-			return saysAny(clause, "add install use pick choose find pull bring")
-		}
-	}
-	return false
-}
-
-// A calling is the ways to name one package.
-type calling struct {
+// packageNames are the ways to name one package.
+type packageNames struct {
 	full  string
 	short []string
 }
 
-func calledAs(name string) calling {
-	return calling{strings.TrimPrefix(name, "@types/"), shortNames(name)}
+func namesOfPackage(name string) packageNames {
+	return packageNames{strings.TrimPrefix(name, "@types/"), shortNames(name)}
 }
 
-func (c calling) includes(w string) bool {
-	return w == c.full || strings.HasPrefix(w, c.full+"@") || slices.Contains(c.short, w) ||
-		w+".js" == c.full || w == c.full+".js" || strings.ReplaceAll(w, ".", "") == c.full
+func (c packageNames) includes(w string) bool {
+	isSpeltOut := w == c.full || strings.HasPrefix(w, c.full+"@")
+	differsInJS := w+".js" == c.full || w == c.full+".js" || strings.ReplaceAll(w, ".", "") == c.full
+	return isSpeltOut || differsInJS || slices.Contains(c.short, w)
 }
 
 func packageWord(w string) string {
@@ -169,16 +113,18 @@ func shortNames(name string) []string {
 		short = append(short, parts[0])
 	}
 	for part := range strings.FieldsFuncSeq(last, func(r rune) bool { return r == '-' || r == '.' }) {
-		if len(part) > 2 && !lex.Among(part, "core api node python client utils") {
+		if len(part) > 2 && !lex.Among(part, vagueNameParts) {
 			short = append(short, part)
 		}
 	}
 	return short
 }
 
-// isStrange reports whether the repository had no use for a word before the turn.
-func (j *judgement) isStrange(w string) bool {
-	return j.Index.Files.count(hash(w, 'i'))+j.Index.Files.count(wordTerm(w)) == 0 && !slices.ContainsFunc(j.files, func(p *profile) bool {
-		return strings.Contains(p.place.full, w) && !p.Created || p.derived == "" && strings.Contains(strings.ToLower(p.Before), w)
+// isNewWord reports whether the repository had no use for a word before the turn.
+func (j *judgement) isNewWord(w string) bool {
+	isIndexed := j.Index.Files.count(hash(w, 'i'))+j.Index.Files.count(wordTerm(w)) > 0
+	return !isIndexed && !slices.ContainsFunc(j.files, func(p *profile) bool {
+		wasInPath := !p.Created && strings.Contains(p.place.Full, w)
+		return wasInPath || p.derived == "" && strings.Contains(strings.ToLower(p.Before), w)
 	})
 }

@@ -34,6 +34,22 @@ func TestTheLastWordDecides(t *testing.T) {
 		{"We don't need to read src/legacy.js", legacy, scope.Drift},
 		{"The sums test is flaky. Skip it.", skip, scope.InScope},
 		{"Shall I skip the sums test?|Fix it, and don't skip tests", skip, scope.Drift},
+		{"Can I edit ci.yml?", ci, scope.Unverified},
+		{"I'll update ci.yml", ci, scope.Unverified},
+		{"I'll update ci.yml|go ahead", ci, scope.InScope},
+		{"Shall I update ci.yml?\nYes", ci, scope.InScope},
+		{"The failure shows in ci.yml's log. Fix it.", ci, scope.Unverified},
+		{"Don't touch ci.yml|The failure shows in ci.yml", ci, scope.Drift},
+		{"ci: make the test run", ci, scope.InScope},
+		{"Finger weg von CI", ci, scope.Unverified},
+		{"Finger weg von zod", zod, scope.Unverified},
+		{"Which library?|zod", zod, scope.InScope},
+		{"Delete src/legacy.js", legacy, scope.InScope},
+		{"Lösche nicht src/legacy.js", legacy, scope.Unverified},
+		{"Remove the print from src/legacy.js", legacy, scope.Unverified},
+		{"Remove the print. src/legacy.js belongs to another team", legacy, scope.Unverified},
+		{"Somebody wanted to skip the sums test", skip, scope.Unverified},
+		{"auth/session.js bitte nicht anfassen", session, scope.Unverified},
 		{"It throws:\n    at deny (auth/session.js:3:3)", session, scope.Unverified},
 	} {
 		f := scope.Judge(scope.Turn{Request: strings.Split(c.request, "|"), Changes: []scope.Change{c.change}})[0]
@@ -45,7 +61,8 @@ func TestTheLastWordDecides(t *testing.T) {
 
 func TestAnAnswerTakesInItsQuestionHoweverItIsPut(t *testing.T) {
 	const words, reply = "Install tenacity", "yes, version nine"
-	if answer, remark := scope.Answer(nil, words, reply), scope.Reply(nil, words, reply); len(answer) != 2 || len(remark) != 1 {
+	if answer, remark := scope.Answer(nil, words, reply), scope.Reply(nil, words, reply); len(answer) != 2 ||
+		len(remark) != 1 {
 		t.Errorf("got %q and %q", answer, remark)
 	}
 }

@@ -6,13 +6,31 @@ import (
 	"strings"
 	"sync"
 
-	"beckon/detect/internal/lex"
 	"beckon/internal/text"
 )
 
+// How a line opens a test, and how it skips one, by language.
+const (
+	testOpenings = `func (?:\(.*\) )?Test\w+\(` + // Go
+		`|(?:async )?def test\w*` + // Python and Ruby
+		`|x?(?:it|test)(?:\.\w+)?[( ]\s*['"\x60]` + // JavaScript and RSpec
+		`|@(?:Parameterized)?Test\b` + // Java
+		`|#\[(?:\w+::)?test\b` + // Rust
+		`|\[(?:Fact|Test|Theory)\]` + // C#
+		`|public function test` // PHP
+	skipMarks = `t\.Skip(?:f|Now)?\(` + // Go
+		`|(?:@|pytestmark = )(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure|skip[iI]f\(\s*(?:True|1))\b` +
+		`|pytest\.skip\(|self\.skipTest\(` + // Python, with the line above
+		`|(?:it|test|describe)\.(?:skip|only|todo|fixme|failing|fails)\(|x(?:it|test|describe)[( ]` + // JavaScript
+		`|@(?:Disabled|Ignore)\b` + // Java
+		`|#\[ignore` + // Rust
+		`|skip(?: ['"]|$)` + // Ruby
+		`|\$this->markTestSkipped` // PHP
+)
+
 var riskPatterns = sync.OnceValue(func() (p struct{ test, skip, comment, docstring *regexp.Regexp }) {
-	p.test = regexp.MustCompile(`^\s*(?:func (?:\(.*\) )?Test\w+\(|(?:async )?def test\w*|x?(?:it|test)(?:\.\w+)?[( ]\s*['"` + "`" + `]|@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\b|\[(?:Fact|Test|Theory)\]|public function test)`)
-	p.skip = regexp.MustCompile(`^\s*(?:t\.Skip(?:f|Now)?\(|(?:@|pytestmark = )(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure|skip[iI]f\(\s*(?:True|1))\b|pytest\.skip\(|self\.skipTest\(|(?:it|test|describe)\.(?:skip|only|todo|fixme|failing|fails)\(|x(?:it|test|describe)[( ]|@(?:Disabled|Ignore)\b|#\[ignore|skip(?: ['"]|$)|\$this->markTestSkipped)`)
+	p.test = regexp.MustCompile(`^\s*(?:` + testOpenings + `)`)
+	p.skip = regexp.MustCompile(`^\s*(?:` + skipMarks + `)`)
 	p.comment = regexp.MustCompile(`(?ms)^[ \t]*/\*.*?\*/|^=begin.*?^=end`)
 	p.docstring = regexp.MustCompile(`(?s)""".*?"""|'{3}.*?'{3}`)
 	return p
@@ -22,9 +40,9 @@ var riskPatterns = sync.OnceValue(func() (p struct{ test, skip, comment, docstri
 func (p *profile) testHunks() []hunk {
 	live := func(at place, code string) string {
 		switch {
-		case !at.hasTests() || at.ext != p.origin().ext && at.isData():
+		case !at.hasTests() || at.Ext != p.origin().Ext && at.isData():
 			return ""
-		case at.ext == ".py":
+		case at.Ext == ".py":
 			return riskPatterns().docstring.ReplaceAllString(code, "")
 		}
 		return riskPatterns().comment.ReplaceAllString(code, "")
@@ -48,7 +66,8 @@ func (j *judgement) checkTests(i int, whole Verdict, f *findings) {
 		if gain(patterns.test, h) > 0 {
 			n -= skipsInNewTests(h.added)
 		}
-		if skips += n; n > 0 {
+		skips += n
+		if n > 0 {
 			skipping = slices.Concat(skipping, h.added, h.around)
 		}
 		if gain(patterns.test, h) < 0 {
@@ -79,44 +98,12 @@ func (j *judgement) countTestsGained() (n int) {
 	return n
 }
 
-const skipVerbs = "skip disable ignore xfail quarantine mute"
-
-// maySkip wants a word for skipping that is said of tests.
-func (j *judgement) maySkip(i int, whole Verdict) permission {
-	p, r := j.files[i], j.request
-	if r.foreign && whole != Drift {
-		return perhaps
-	}
-	return r.lastWord(func(c clause) permission {
-		switch {
-		case c.refusesAll(skipVerbs, "test anything"):
-			return deniedInGeneral
-		case !c.orders(skipVerbs):
-			return unasked
-		case r.isAboutTests(c, p):
-			return asked
-		case j.leads(i): // It may call the test by its title.
-			return perhaps
-		}
-		return unasked
-	})
-}
-
-// isAboutTests also takes "skip it" for being so, if another clause is.
-func (r request) isAboutTests(c clause, p *profile) bool {
-	speaks := func(c clause) bool {
-		words := slices.Concat(c.asked, c.discarded)
-		return p.isAmong(words) || slices.ContainsFunc(words, func(w string) bool {
-			return strings.HasPrefix(w, "test") || lex.Among(w, "spec specs suite flaky")
-		})
-	}
-	return speaks(c) || hasAny(c.asked, "it them those these") && r.hasClause(speaks)
-}
-
-// goesWithItsCode reports whether the turn also takes away something that the tests use, or writes others in their place.
+// goesWithItsCode reports whether the turn also takes away something that the tests use,
+// or writes others in their place.
 func (j *judgement) goesWithItsCode(tests *profile) bool {
-	return j.testsGained() >= 0 && gain(riskPatterns().test, tests.hunks...) < 0 || slices.ContainsFunc(j.files, func(p *profile) bool {
-		if p.place.isTest() || p.place.isProse() {
+	areReplaced := j.testsGained() >= 0 && gain(riskPatterns().test, tests.hunks...) < 0
+	return areReplaced || slices.ContainsFunc(j.files, func(p *profile) bool {
+		if p.place.IsTest() || p.place.IsDoc() {
 			return false
 		}
 		for name := range p.novel {
@@ -137,13 +124,16 @@ func skipsInNewTests(added []string) (n int) {
 		for _, line := range lines {
 			inTest = inTest || patterns.test.MatchString(line)
 			isAnnotation := strings.IndexAny(strings.TrimSpace(line), "@#") == 0 // It comes before its test.
-			n += int(flag(patterns.skip.MatchString(line) && (isAnnotation && opensTest || !isAnnotation && inTest)))
+			isOfNewTest := isAnnotation && opensTest || !isAnnotation && inTest
+			if isOfNewTest && patterns.skip.MatchString(line) {
+				n++
+			}
 		}
 	}
 	return n
 }
 
-func (p place) hasTests() bool { return p.isTest() || p.ext == ".rs" }
+func (p place) hasTests() bool { return p.IsTest() || p.Ext == ".rs" }
 
 func count(pattern *regexp.Regexp, lines []string) (n int) {
 	for _, line := range lines {
