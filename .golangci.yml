@@ -23,10 +23,18 @@ linters:
     depguard:
       rules:
         detect:
-          files: ["**/detect/**"]
+          files: ["**/detect/**", "!$test"]
           deny:
             - { pkg: beckon/cards, desc: "detect and cards are joined only by bridge" }
             - { pkg: beckon/bridge, desc: "bridge depends on detect, not the reverse" }
+            - { pkg: beckon/internal/memory, desc: "a detector is handed decisions, and opens no store" }
+            - { pkg: beckon/internal/turn, desc: "a detector reads no file and runs no git" }
+        detectors:
+          files: ["**/detect/**", "!**/detect/monitor/**", "!$test"]
+          deny:
+            - { pkg: beckon/detect/loop, desc: "only the monitor knows a detector" }
+            - { pkg: beckon/detect/orient, desc: "only the monitor knows a detector" }
+            - { pkg: beckon/detect/scope, desc: "only the monitor knows a detector" }
         cards:
           files: ["**/cards/**"]
           deny:
@@ -37,11 +45,17 @@ linters:
           deny:
             - { pkg: beckon/bridge/, desc: "bridge declares interfaces and imports none of its subfolders" }
         plumbing:
-          files: ["**/internal/**", "**/config/**", "!**/bridge/**", "!$test"]
+          files: ["**/internal/sys/**", "**/config/**", "!$test"]
           deny:
             - { pkg: beckon/bridge, desc: "plumbing and config know no product rules" }
             - { pkg: beckon/cards, desc: "plumbing and config know no product rules" }
             - { pkg: beckon/detect, desc: "plumbing and config know no product rules" }
+            - { pkg: beckon/internal/memory, desc: "plumbing and config know no product rules" }
+            - { pkg: beckon/internal/turn, desc: "plumbing and config know no product rules" }
+        rooms:
+          files: ["**/internal/memory/**", "**/internal/model/**", "**/internal/turn/**", "**/internal/history/**", "!$test"]
+          deny:
+            - { pkg: beckon/bridge, desc: "bridge uses these, not the reverse" }
         telegram:
           files: ["!**/bridge/chat/telegram/**"]
           deny:
@@ -55,21 +69,19 @@ linters:
           deny:
             - { pkg: github.com/slack-go, desc: "a chat library stays in its own folder" }
         relay:
-          files: ["!**/bridge/chat/relay/**", "!$test", "!**/internal/fakenet/**"]
+          files: ["!**/bridge/relay/**", "!$test", "!**/internal/test/**"]
           deny:
-            - { pkg: github.com/nats-io, desc: "a chat library stays in its own folder" }
+            - { pkg: github.com/nats-io, desc: "NATS stays in the relay" }
         model:
-          files: ["!**/bridge/consult/**", "!**/bridge/setup/**", "!**/cmd/**", "!**/detect/llm/**"]
+          files: ["!**/internal/model/**", "!**/cmd/**"]
           deny:
-            - { pkg: beckon/detect/llm, desc: "no hook waits for a model" }
+            - { pkg: beckon/internal/model, desc: "no hook waits for a model" }
         store:
-          files: ["!**/cards/**", "!**/detect/memory/**", "!**/internal/boltfile/**", "!**/internal/secretrun/**"]
+          files: ["!**/cards/**", "!**/internal/memory/*.go", "!**/internal/sys/boltfile/**", "!$test"]
           deny:
             - { pkg: go.etcd.io/bbolt, desc: "only cards and memory open their stores" }
-            - { pkg: beckon/internal/boltfile, desc: "only cards and memory open their stores" }
-        fakes:
-          files: ["!$test", "!**/internal/fake*/**", "!**/internal/fixture/**"]
+            - { pkg: beckon/internal/sys/boltfile, desc: "only cards and memory open their stores" }
+        tests:
+          files: ["!$test", "!**/internal/test/**"]
           deny:
-            - { pkg: beckon/internal/fake, desc: "fakes are for tests" }
-            - { pkg: beckon/internal/fixture, desc: "fixtures are for tests" }
-            - { pkg: beckon/internal/testkit, desc: "the test kit is for tests" }
+            - { pkg: beckon/internal/test, desc: "fakes, fixtures and the kit are for tests" }

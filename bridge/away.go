@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // This file tells an owner who has come to count as away what happened while they seemed to be at the desk.

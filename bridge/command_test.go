@@ -8,8 +8,8 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // wantMail checks, after draining, a session's unread mail as "kind:option or text".

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/internal/fakechat"
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func permission(command string) cards.Card {

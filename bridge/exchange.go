@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // An exchange is one event from the owner, being applied.

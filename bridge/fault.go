@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/contain"
+	"beckon/internal/sys/contain"
 )
 
 // ContainEvent runs a chat's handling of one event. If that panics, the inbox is told and the event is passed over.

@@ -14,7 +14,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func (r *rig) faults() (listed string) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // mostBytes is a length past which no text fits, however the chat counts.

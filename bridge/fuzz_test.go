@@ -13,8 +13,8 @@ import (
 	"unicode/utf8"
 
 	"beckon/cards"
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/testkit"
 )
 
 // A ledger is a chat that only keeps what it is sent, so that a fuzzer can try thousands of events a minute.

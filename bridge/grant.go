@@ -6,7 +6,7 @@ import (
 
 	"beckon/cards"
 	"beckon/detect/prose"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // isPendingGrant reports whether the card is a permission or a plan that still takes an answer.

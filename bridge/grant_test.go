@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestWordsThatAreNoClearNoGetButtons(t *testing.T) {

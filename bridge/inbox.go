@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/contain"
+	"beckon/internal/sys/contain"
 )
 
 const notUsed = "That was not used, because of a bug in beckon. `beckon doctor` shows it."

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // Ringing again can wake an idle agent again, which costs a request to its model.

@@ -10,9 +10,9 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/fakechat"
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // onAll serves every platform at once, from one store.

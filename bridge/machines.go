@@ -9,7 +9,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // RelayStatus is the relay's health, as `serve` last recorded it.

@@ -11,10 +11,9 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
-	"beckon/bridge/terminal"
 	"beckon/cards"
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/testkit"
 )
 
 var seeds = flag.Int("seeds", 1, "how many histories each kind of card has in each state; 24 begin with every act")
@@ -108,14 +107,14 @@ func ownersActs() []act {
 			w.receive(bridge.Inbound{Text: words})
 		})},
 		{name: "terminal answer", do: onHub(func(tx *cards.Tx, c cards.Card, _ string) (cards.Card, error) {
-			return terminal.Answer(tx, shell, c, "1")
+			return shell.Answer(tx, c, "1")
 		})},
 		{name: "terminal steer", says: true,
 			do: onHub(func(tx *cards.Tx, c cards.Card, words string) (cards.Card, error) {
-				return terminal.Steer(tx, shell, c, words)
+				return shell.Steer(tx, c, words)
 			})},
 		{name: "terminal cancel", do: onHub(func(tx *cards.Tx, c cards.Card, _ string) (cards.Card, error) {
-			return terminal.Cancel(tx, shell, c)
+			return shell.Cancel(tx, c)
 		})},
 		{name: "page answer", mayGrant: true, do: onHub(func(tx *cards.Tx, c cards.Card, _ string) (cards.Card, error) {
 			return tx.Choose(c.ID, firstKey(c), page)

@@ -11,11 +11,11 @@ import (
 	"unicode/utf8"
 
 	"beckon/bridge"
-	"beckon/bridge/learn"
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/testkit"
-	"beckon/internal/text"
+	"beckon/internal/memory/learn"
+	"beckon/internal/sys/text"
+	"beckon/internal/test/testkit"
 )
 
 // A paperChat keeps the messages as they stand. The owner's own are blank.

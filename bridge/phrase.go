@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // labelLen is the most of a label that a button or a status line shows.

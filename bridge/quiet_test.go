@@ -10,8 +10,8 @@ import (
 	"beckon/bridge"
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func urgent(title string, urgency cards.Urgency, session string) cards.Card {

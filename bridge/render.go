@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // brand starts every card's message.

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // aim is how surely typed words were meant for a card. Only explicit ones can grant a permission.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func TestATapAnswersOnceAndTheMessageFollowsTheMail(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/chat/slack"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func onSlack(t *testing.T) (*fakechat.DM, func() bridge.Chat) {

@@ -10,9 +10,9 @@ import (
 	"beckon/bridge/chat/telegram"
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/fakechat"
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -5,7 +5,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func freeText(title string) cards.Card {

@@ -13,7 +13,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/contain"
+	"beckon/internal/sys/contain"
 )
 
 // sender brings one chat up to date with its outbox. Each chat has its own, so

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/internal/bell"
-	"beckon/internal/fakechat"
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/bell"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func TestFaultsLoseNothing(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"beckon/cards"
-	"beckon/internal/contain"
-	"beckon/internal/text"
+	"beckon/internal/sys/contain"
+	"beckon/internal/sys/text"
 )
 
 // A form is one way to word a message.

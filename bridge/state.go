@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"beckon/cards"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 const noWake = "That session cannot be woken: once it is idle, an answer waits for the next prompt typed in it."

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/contain"
+	"beckon/internal/sys/contain"
 )
 
 // How long an unreachable chat may hold back a default. A reply that it held then arrives as a correction.

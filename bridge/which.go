@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // maxChoices is within every platform's limit on buttons.

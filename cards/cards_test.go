@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func question(session string) cards.Card {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"beckon/internal/proc"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/proc"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 // Prompt is the client's own prompt that a Dialog mirrors. A dialog belongs to

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // Limits on a card and on what the owner writes.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"beckon/internal/contain"
-	"beckon/internal/text"
+	"beckon/internal/sys/contain"
+	"beckon/internal/sys/text"
 )
 
 const (

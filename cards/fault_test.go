@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func inStore(t *testing.T, s *Store, change func(*Tx)) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"beckon/internal/boltfile"
+	"beckon/internal/sys/boltfile"
 )
 
 // Forgotten stands in for words that the owner has had forgotten.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/testkit"
 )
 
 func TestForgetClearsTasksAndButtonsThatWereUsed(t *testing.T) {

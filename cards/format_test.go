@@ -10,8 +10,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"beckon/internal/fixture"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fixture"
+	"beckon/internal/test/testkit"
 )
 
 // typeChecks has, for each kind of entry, how to check that it is read whole. Any other must be a key alone.

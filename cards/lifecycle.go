@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // ErrClosed means that the card is no longer open, so the first outcome stands.

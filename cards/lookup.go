@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // ErrNotFound means that no card has the id.

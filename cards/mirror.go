@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"beckon/internal/proc"
-	"beckon/internal/text"
+	"beckon/internal/sys/proc"
+	"beckon/internal/sys/text"
 )
 
 // Remote is set on a mirror: a hub's copy of a card that another machine raised.

@@ -5,7 +5,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func theirCard(revision int, status Status, keys ...string) Card {

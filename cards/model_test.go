@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/testkit"
 )
 
 var seeds = flag.Uint64("seeds", 20, "how many random histories to compare with the model")

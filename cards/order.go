@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // OrderKind says what an order asks for.

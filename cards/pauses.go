@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"beckon/internal/userfile"
+	"beckon/internal/sys/userfile"
 )
 
 // Pauses says where beckon is switched off. It has a small file of its own,

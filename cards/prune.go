@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"beckon/internal/proc"
+	"beckon/internal/sys/proc"
 )
 
 // Retention is how long closed cards, ended sessions and the ids of handled events are kept.

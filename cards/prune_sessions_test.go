@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/testkit"
 )
 
 func TestPruningEndsTheSessionsThatLeftWithoutAFarewell(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/testkit"
 )
 
 func TestPruningDropsOnlyWhatNobodyWaitsFor(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"beckon/internal/bell"
-	"beckon/internal/lockfile"
+	"beckon/internal/sys/bell"
+	"beckon/internal/sys/lockfile"
 )
 
 // Link is what the server keeps about one chat. Other processes read its health from here.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"beckon/internal/proc"
-	"beckon/internal/text"
+	"beckon/internal/sys/proc"
+	"beckon/internal/sys/text"
 )
 
 // Session is what every process may know about one run of an agent.

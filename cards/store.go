@@ -10,10 +10,10 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"beckon/internal/bell"
-	"beckon/internal/boltfile"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/bell"
+	"beckon/internal/sys/boltfile"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 // lockPatience bounds the wait for the store. A transaction takes about a millisecond.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestALackOfMemoryIsNotCalledDamage(t *testing.T) {

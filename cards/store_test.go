@@ -13,8 +13,8 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"beckon/cards"
-	"beckon/internal/lockfile"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/lockfile"
+	"beckon/internal/test/testkit"
 )
 
 func TestAnUnusableFileIsNamedAndLeftAlone(t *testing.T) {

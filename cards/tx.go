@@ -13,7 +13,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"beckon/internal/boltfile"
+	"beckon/internal/sys/boltfile"
 )
 
 // formatVersion is the layout described here. Raising it takes a migration from every released one.

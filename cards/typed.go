@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 // The owner's words reach the agent as typed, but every lasting copy is masked. Where the two differ,

@@ -3,7 +3,7 @@ package cards
 import (
 	"errors"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // Only the hook that waits on a permission has the text without its masks. When the owner asks for it,

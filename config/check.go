@@ -12,7 +12,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // value is a setting as text, whether it was quoted or bare.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"beckon/config"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func write(t *testing.T, content string) string {

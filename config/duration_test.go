@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"beckon/config"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestDurationsAsPeopleTypeThem(t *testing.T) {

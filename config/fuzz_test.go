@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // Whatever the file holds, a hook gets settings that it can use, and a byte-order mark and CRLF change nothing.

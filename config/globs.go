@@ -7,7 +7,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/bmatcuk/doublestar/v4"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 const separateGlobs = `a list with each glob in its own quotes, as in ["docs/", "*.md"]`

@@ -12,10 +12,10 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/agnivade/levenshtein"
 
-	"beckon/internal/redact"
-	"beckon/internal/text"
-	"beckon/internal/tomldepth"
-	"beckon/internal/userfile"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
+	"beckon/internal/sys/tomldepth"
+	"beckon/internal/sys/userfile"
 )
 
 // maxBytes is for the config and for a token's file, which every hook reads.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"beckon/internal/userfile"
+	"beckon/internal/sys/userfile"
 )
 
 // Setting is one key and its value.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"beckon/config"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestScopeSettings(t *testing.T) {

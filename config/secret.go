@@ -11,7 +11,7 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"beckon/internal/userfile"
+	"beckon/internal/sys/userfile"
 )
 
 // Secret is a token given in the file, or by naming a variable or another file.

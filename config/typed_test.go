@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"beckon/config"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func load(t *testing.T, format string, args ...any) config.Config {

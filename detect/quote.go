@@ -3,8 +3,8 @@ package detect
 import (
 	"strings"
 
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 // withheld stands for the part of a call that may have the values of a file meant for secrets.

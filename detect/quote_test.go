@@ -7,7 +7,7 @@ import (
 	"beckon/detect"
 	"beckon/detect/loop"
 	"beckon/detect/shell"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func command(input, output string) detect.Event {

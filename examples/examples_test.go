@@ -7,7 +7,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func wantHintThenAnswer(t *testing.T, program string, args ...string) {

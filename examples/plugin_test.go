@@ -10,9 +10,8 @@ import (
 	"testing"
 
 	"beckon/bridge/agent/install"
-	"beckon/bridge/setup"
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 type hookFile struct{ Hooks map[string][]install.Group }
@@ -21,6 +20,14 @@ func pluginHooks(t *testing.T) map[string][]install.Group {
 	source, err := os.ReadFile("claude-plugin/hooks/hooks.json")
 	testkit.Check(t, err)
 	return testkit.Decode[hookFile](t, string(source)).Hooks
+}
+
+// diagnosis is the output of `beckon doctor --json`.
+type diagnosis struct {
+	Checks []struct {
+		Name, Detail, Fix string
+		OK                bool
+	}
 }
 
 func eventPayload(event, fields string) string {
@@ -123,7 +130,7 @@ func TestThePluginAllowsAPlainAskAndNothingElse(t *testing.T) {
 func TestDoctorKnowsThePlugin(t *testing.T) {
 	h := testkit.NewHome(t, "")
 	hookChecks := func(h *testkit.Home) (found string) {
-		for _, c := range testkit.Decode[setup.Diagnosis](t, h.Feed("", "doctor", "claude", "--json").Stdout).Checks {
+		for _, c := range testkit.Decode[diagnosis](t, h.Feed("", "doctor", "claude", "--json").Stdout).Checks {
 			if c.Name == "plugin" || c.Name == "hooks" {
 				found += fmt.Sprintln(c.Name, c.OK, c.Detail)
 			}

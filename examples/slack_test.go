@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"beckon/bridge/chat/slack"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestTheSlackManifestIsTheOneInTheProgram(t *testing.T) {

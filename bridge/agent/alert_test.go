@@ -10,7 +10,7 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestOneCardFollowsTwoHintsAndClosesItself(t *testing.T) {

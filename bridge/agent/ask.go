@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/bridge/learn"
 	"beckon/cards"
+	"beckon/internal/memory/learn"
 )
 
 // Asked is a question that has just been raised.

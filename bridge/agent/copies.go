@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"beckon/bridge/turn"
+	"beckon/internal/turn"
 )
 
 // tendCopies keeps the copies of dirty files only while the turn may still need them.

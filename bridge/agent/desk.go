@@ -7,8 +7,8 @@ import (
 
 	"beckon/cards"
 	"beckon/detect"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 // waitAtDesk records a dialog that has no open card, for `status` and for an owner who turns out to be away.

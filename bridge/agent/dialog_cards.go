@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"beckon/cards"
-	"beckon/internal/gitdir"
-	"beckon/internal/proc"
+	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/proc"
 )
 
 // dialogCards makes one card for a permission or a plan, and one for each question.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"beckon/cards"
-	"beckon/internal/redact"
+	"beckon/internal/sys/redact"
 )
 
 // settleDialogs records what came of this agent's dialogs. It is called once its calls are over, so none can be open.

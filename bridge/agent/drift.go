@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/bridge/stats"
-	"beckon/bridge/turn"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
 	"beckon/detect/scope"
-	"beckon/internal/text"
+	"beckon/internal/history"
+	"beckon/internal/sys/text"
+	"beckon/internal/turn"
 )
 
 const (
@@ -54,7 +54,7 @@ func (v *visit) review(t *turn.Turn, writes turn.Writes) error {
 	report := t.Check(ctx, writes)
 	v.changed = report.Changed()
 	if len(report.Files)+len(report.NotChecked) > 0 || t.Review.Report != "" {
-		err = v.record(stats.Check(t.Began, report.Files, len(report.NotChecked) > 0))
+		err = v.record(history.Check(t.Began, report.Files, len(report.NotChecked) > 0))
 		if shown := report.Text(reportRows); shown != t.Review.Report && v.Config.Mode != config.Shadow {
 			t.Review.Report, v.state.Report = shown, shown
 		}
@@ -65,7 +65,7 @@ func (v *visit) review(t *turn.Turn, writes turn.Writes) error {
 	case !containsAll(t.Review.SentBack, keys) && v.state.Continued < maxContinued:
 		t.Review.SentBack, t.Review.Due = append(t.Review.SentBack, keys...), true
 		v.addContext(writeSendBack(risky))
-		err = cmp.Or(err, v.record(stats.Entry{Detector: stats.Scope, Action: detect.Hint, Evidence: strings.Join(keys, "; ")}))
+		err = cmp.Or(err, v.record(history.Entry{Detector: history.Scope, Action: detect.Hint, Evidence: strings.Join(keys, "; ")}))
 	case !containsAll(t.Review.Raised, keys):
 		err = cmp.Or(err, v.raiseDrift(t, report, card))
 	case !report.Blind(slices.Concat(t.Review.SentBack, t.Review.OnCard)):
@@ -101,7 +101,7 @@ func (v *visit) heedDriftCard(t *turn.Turn) (card cards.Card, err error) {
 	})
 	if card.Answer != nil && card.Answer.Option == keepChange {
 		t.KeepCard()
-		return cards.Card{}, v.record(stats.Entry{Detector: stats.Scope, Action: stats.Kept})
+		return cards.Card{}, v.record(history.Entry{Detector: history.Scope, Action: history.Kept})
 	}
 	return card, err
 }
@@ -133,7 +133,7 @@ func (v *visit) raiseDrift(t *turn.Turn, report turn.Report, last cards.Card) er
 	for _, f := range risky {
 		t.Review.Seals = append(t.Review.Seals, f.Seals...)
 	}
-	return errors.Join(v.announce(card), v.record(stats.Entry{Detector: stats.Scope, Action: detect.Block, Evidence: strings.Join(keys, "; ")}))
+	return errors.Join(v.announce(card), v.record(history.Entry{Detector: history.Scope, Action: detect.Block, Evidence: strings.Join(keys, "; ")}))
 }
 
 func (v *visit) driftCard(risky []scope.File, diff string) cards.Card {
@@ -165,7 +165,7 @@ func (v *visit) driftCard(risky []scope.File, diff string) cards.Card {
 // followUpDrift says on the card what became of its risks.
 func (v *visit) followUpDrift(t *turn.Turn, standing []string, card cards.Card) (err error) {
 	if len(t.Review.SentBack) > 0 && len(standing) == 0 {
-		err = v.record(stats.Entry{Detector: stats.Scope, Action: stats.Undone})
+		err = v.record(history.Entry{Detector: history.Scope, Action: history.Undone})
 	}
 	stands := slices.ContainsFunc(t.Review.OnCard, func(key string) bool { return slices.Contains(standing, key) })
 	reverting := card.Answer != nil && card.Answer.Option == cards.Revert

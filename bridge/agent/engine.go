@@ -9,13 +9,13 @@ import (
 	"path/filepath"
 	"time"
 
-	"beckon/bridge/learn"
-	"beckon/bridge/turn"
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/bell"
-	"beckon/internal/gitdir"
-	"beckon/internal/lockfile"
+	"beckon/internal/memory/learn"
+	"beckon/internal/sys/bell"
+	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/lockfile"
+	"beckon/internal/turn"
 )
 
 // Engine handles hook events.

@@ -13,9 +13,9 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/bell"
-	"beckon/internal/testkit"
-	"beckon/internal/text"
+	"beckon/internal/sys/bell"
+	"beckon/internal/sys/text"
+	"beckon/internal/test/testkit"
 )
 
 // run is one agent of one session, driven through the engine.

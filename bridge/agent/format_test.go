@@ -3,7 +3,7 @@ package agent
 import (
 	"testing"
 
-	"beckon/internal/fixture"
+	"beckon/internal/test/fixture"
 )
 
 func TestFormat1OpensWhole(t *testing.T) {

@@ -15,9 +15,9 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/journal"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/journal"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 const (

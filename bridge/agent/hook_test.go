@@ -9,7 +9,7 @@ import (
 
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // scripted is a client that sends one event, and shows only what the person is told.

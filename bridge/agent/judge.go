@@ -5,11 +5,11 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"beckon/bridge/stats"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/history"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 // keepSteps follows the tally of the same calls.
@@ -19,7 +19,7 @@ func (v *visit) keepSteps() (err error) {
 		return nil
 	}
 	for i, call := range v.in.Calls {
-		step := stats.Step{
+		step := history.Step{
 			Time: v.now, Turn: v.state.Tally.Began, Number: v.state.Tally.Steps - len(v.in.Calls) + i + 1, Subagent: v.in.Subagent,
 			Tool: call.Tool, Failed: call.Result == detect.Failed,
 			Text: text.Clip(text.Line(redact.Clean(text.Clip(call.QuotableInput(), masked), v.Config.Secrets()...)), shown),
@@ -27,7 +27,7 @@ func (v *visit) keepSteps() (err error) {
 		if call.Tool != detect.Edit && call.Tool != detect.Wait { // Theirs repeat when all is well.
 			step.Output = crc32.ChecksumIEEE([]byte(call.Output))
 		}
-		err = cmp.Or(err, stats.RecordStep(v.StateDir, v.in.Session, step))
+		err = cmp.Or(err, history.RecordStep(v.StateDir, v.in.Session, step))
 	}
 	return err
 }
@@ -40,7 +40,7 @@ func (v *visit) heedJudge() error {
 	if !v.Config.Model.Judges() || v.in.Subagent != "" || v.out.Context != "" || v.state.Ladder.Hints > 0 && !v.state.Ladder.Paused || len(v.state.Lost) > 0 {
 		return nil
 	}
-	o, t := stats.LatestOpinion(v.StateDir, v.in.Session), &v.state.Tally
+	o, t := history.LatestOpinion(v.StateDir, v.in.Session), &v.state.Tally
 	if !o.Turn.Equal(t.Began) || t.Steps-o.Steps > stale {
 		return nil
 	}
@@ -59,5 +59,5 @@ func (v *visit) heedJudge() error {
 	if t.Judged = append(t.Judged, name); v.Config.Mode != config.Shadow {
 		v.addContext("[beckon] " + hint)
 	}
-	return v.record(stats.Entry{Detector: stats.Judge, Action: detect.Hint, Evidence: "The judge thinks that it is " + name + "."})
+	return v.record(history.Entry{Detector: history.Judge, Action: detect.Hint, Evidence: "The judge thinks that it is " + name + "."})
 }

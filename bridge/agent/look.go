@@ -3,8 +3,8 @@ package agent
 import (
 	"slices"
 
-	"beckon/bridge/learn"
 	"beckon/cards"
+	"beckon/internal/memory/learn"
 )
 
 // look runs first, if given, and then reads all that the store holds for this agent.

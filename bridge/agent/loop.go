@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"beckon/bridge/stats"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
+	"beckon/internal/history"
 )
 
 const (
@@ -31,7 +31,7 @@ func (v *visit) climb(verdict detect.Verdict) error {
 		return nil
 	}
 	verdict.Evidence = v.mask(v.hidePasswords(verdict.Evidence))
-	recordErr := v.record(stats.Entry{Detector: stats.Loop, Action: action, Evidence: verdict.Evidence})
+	recordErr := v.record(history.Entry{Detector: history.Loop, Action: action, Evidence: verdict.Evidence})
 	var err error
 	switch {
 	case v.Config.Mode == config.Shadow:

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"beckon/cards"
-	"beckon/internal/bell"
-	"beckon/internal/text"
+	"beckon/internal/sys/bell"
+	"beckon/internal/sys/text"
 )
 
 // contextLimit is the most that Claude Code passes on whole.

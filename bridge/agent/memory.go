@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"beckon/bridge/learn"
 	"beckon/config"
-	"beckon/detect/memory"
+	"beckon/internal/memory"
+	"beckon/internal/memory/learn"
 )
 
 // longPause is when a session that is taken up again gets a brief.

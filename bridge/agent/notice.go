@@ -6,7 +6,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 const maxLastWords = 16_000

@@ -9,7 +9,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // withChat runs a test on a false clock, in a session whose owner has a DM and has just typed a prompt.

@@ -8,14 +8,14 @@ import (
 	"strings"
 	"sync"
 
-	"beckon/bridge/stats"
-	"beckon/bridge/turn"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/detect/memory"
 	"beckon/detect/orient"
-	"beckon/internal/text"
+	"beckon/internal/history"
+	"beckon/internal/memory"
+	"beckon/internal/sys/text"
+	"beckon/internal/turn"
 )
 
 func (v *visit) world() orient.World {
@@ -45,7 +45,7 @@ func (v *visit) orientByPrompt(midTurn bool) error {
 	}
 	var err error
 	for _, f := range take(v.world(), v.in.Prompt) {
-		err = cmp.Or(err, v.record(stats.Entry{Detector: string(f.Mode), Action: stats.Reminded, Evidence: f.Verdict.Evidence}))
+		err = cmp.Or(err, v.record(history.Entry{Detector: string(f.Mode), Action: history.Reminded, Evidence: f.Verdict.Evidence}))
 		v.hintAt(f)
 	}
 	if v.in.Subagent == "" { // A subagent's prompt is another agent's words.
@@ -68,7 +68,7 @@ func (v *visit) widenTask(words string) {
 // reorient acts on findings as far as the mode allows.
 func (v *visit) reorient(findings []orient.Finding) (err error) {
 	for _, f := range findings {
-		err = errors.Join(err, v.record(stats.Entry{Detector: string(f.Mode), Action: f.Action, Evidence: f.Verdict.Evidence}))
+		err = errors.Join(err, v.record(history.Entry{Detector: string(f.Mode), Action: f.Action, Evidence: f.Verdict.Evidence}))
 		switch {
 		case v.Config.Mode == config.Shadow:
 		case f.Action == detect.Hint:

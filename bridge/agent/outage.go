@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // An outage is a run of turns that API errors have ended, with no sign of the model in between.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestAnOutageLeavesOneCopyOfTheMail(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"beckon/bridge"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 // tell adds a line for the person at the terminal.

@@ -3,9 +3,9 @@ package agent
 import (
 	"slices"
 
-	"beckon/internal/gitdir"
-	"beckon/internal/redact"
-	"beckon/internal/secretfile"
+	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/secretfile"
 )
 
 // hidePasswords masks those of the project's own files for secrets, which need have no shape that a rule knows.

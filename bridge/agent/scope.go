@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"beckon/bridge/turn"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/scope"
 	"beckon/detect/shell"
+	"beckon/internal/turn"
 )
 
 // gitPatience is how much of a hook's time may go to the repository.

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"time"
 
-	"beckon/bridge/stats"
 	"beckon/detect"
-	"beckon/internal/gitdir"
-	"beckon/internal/text"
+	"beckon/internal/history"
+	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/text"
 )
 
 // tally counts a turn's work, for `beckon metrics`.
@@ -38,21 +38,21 @@ func (v *visit) recordTurn() error {
 		return nil
 	}
 	defer func() { v.state.Tally = tally{Context: t.Context + len(v.in.LastWords)} }()
-	return v.record(stats.Entry{Detector: stats.Work, Action: stats.Ended, Effort: stats.Effort{
+	return v.record(history.Entry{Detector: history.Work, Action: history.Ended, Effort: history.Effort{
 		Steps: t.Steps, Failed: t.Failed, Words: len(strings.Fields(v.in.LastWords)), Tokens: t.Context / bytesPerToken,
 	}})
 }
 
 // record keeps every action, in every mode, so that shadow mode can be judged before it is left.
-func (v *visit) record(e stats.Entry) error {
+func (v *visit) record(e history.Entry) error {
 	e.Session, e.Subagent, e.Mode = v.in.Session, v.in.Subagent, v.Config.Mode
 	if e.Turn.IsZero() {
 		e.Turn = v.state.Tally.Began
 	}
-	if edited := v.state.Orient.Outcome().Files; len(edited) > 0 && e.Detector != stats.Scope && (e.Action == detect.Hint || e.Action == detect.Block) {
+	if edited := v.state.Orient.Outcome().Files; len(edited) > 0 && e.Detector != history.Scope && (e.Action == detect.Hint || e.Action == detect.Block) {
 		e.File = edited[0]
 	}
 	e.Repo, _ = gitdir.Describe(v.in.Dir)
 	e.Evidence = text.Clip(v.mask(e.Evidence), 1000)
-	return stats.Record(v.StateDir, e)
+	return history.Record(v.StateDir, e)
 }

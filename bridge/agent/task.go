@@ -8,8 +8,8 @@ import (
 
 	"beckon/cards"
 	"beckon/detect/prose"
-	"beckon/internal/proc"
-	"beckon/internal/text"
+	"beckon/internal/sys/proc"
+	"beckon/internal/sys/text"
 )
 
 // attend records the session. A prompt becomes its task, unless it only says to go on, or answers a question.

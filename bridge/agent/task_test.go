@@ -5,7 +5,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestTheTaskIsTheLatestThatAPromptNames(t *testing.T) {

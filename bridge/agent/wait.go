@@ -11,7 +11,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/bell"
+	"beckon/internal/sys/bell"
 )
 
 // DialogLife is the longest that a hook waits beside a dialog. The client's timeout for that hook must be no less.

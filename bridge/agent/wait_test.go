@@ -11,7 +11,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // withHold runs a test on a false clock, in an unattended run whose stop waits for an open card.

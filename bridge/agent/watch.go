@@ -9,8 +9,8 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/bell"
-	"beckon/internal/lockfile"
+	"beckon/internal/sys/bell"
+	"beckon/internal/sys/lockfile"
 )
 
 // Waker is a client that cannot watch a bell, but can run a hook in the background and be woken from outside.

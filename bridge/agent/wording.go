@@ -6,7 +6,7 @@ import (
 
 	"beckon/cards"
 	"beckon/detect"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 const (

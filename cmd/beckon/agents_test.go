@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // A dialect has one client's payloads, less the fields that name the session.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"beckon/bridge"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 const finished = "has finished its turn"

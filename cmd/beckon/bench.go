@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/bench"
-	"beckon/internal/progress"
+	"beckon/cmd/beckon/internal/bench"
+	"beckon/internal/sys/progress"
 )
 
 func benchCommand() *cobra.Command {

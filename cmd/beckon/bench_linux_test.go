@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // anonymousMiB is the memory that is the process's own. The pages of its binary are the system's cache.

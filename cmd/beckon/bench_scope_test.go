@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 var largeClone = flag.String("clone", "", "a large repository for BenchmarkScopeAtScale, which works in a copy")

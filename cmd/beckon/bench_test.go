@@ -10,9 +10,9 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/claude"
 	"beckon/cards"
-	"beckon/internal/bell"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/bell"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // samples collects the times of one thing. Comparing medians of alternating runs cancels a busy machine out.

@@ -8,10 +8,9 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
-	"beckon/bridge/learn"
-	"beckon/bridge/terminal"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/memory/learn"
 )
 
 // withStore first does what `serve` would have done by now, so that commands tell the truth without it.
@@ -67,7 +66,7 @@ func showCommand() *cobra.Command {
 		ValidArgsFunction: stored(openCards),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			card, err := withCard(func(tx *cards.Tx) (cards.Card, error) {
-				return terminal.Show(tx, agent.CurrentShell(), args[0])
+				return agent.CurrentShell().Show(tx, args[0])
 			})
 			if err != nil {
 				return err
@@ -80,7 +79,7 @@ func showCommand() *cobra.Command {
 }
 
 // changeCommand completes a command whose arguments are a card's id and perhaps some words.
-func changeCommand(cmd *cobra.Command, change func(*cards.Tx, agent.Shell, cards.Card, string) (cards.Card, error)) *cobra.Command {
+func changeCommand(cmd *cobra.Command, change func(agent.Shell, *cards.Tx, cards.Card, string) (cards.Card, error)) *cobra.Command {
 	var asJSON bool
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		shell := agent.CurrentShell()
@@ -89,7 +88,7 @@ func changeCommand(cmd *cobra.Command, change func(*cards.Tx, agent.Shell, cards
 			if err != nil {
 				return card, err
 			}
-			return change(tx, shell, card, strings.Join(args[1:], " "))
+			return change(shell, tx, card, strings.Join(args[1:], " "))
 		})
 		if err != nil {
 			return err
@@ -112,7 +111,7 @@ func answerCommand() *cobra.Command {
 		Example:           "  beckon answer k7f2 hold",
 		Args:              takes(2, -1),
 		ValidArgsFunction: stored(cardsThenKeys),
-	}, terminal.Answer)
+	}, agent.Shell.Answer)
 }
 
 func steerCommand() *cobra.Command {
@@ -122,7 +121,7 @@ func steerCommand() *cobra.Command {
 		Example:           `  beckon steer k7f2 "check the foreign keys first"`,
 		Args:              takes(2, -1),
 		ValidArgsFunction: stored(openCards),
-	}, terminal.Steer)
+	}, agent.Shell.Steer)
 }
 
 func cancelCommand() *cobra.Command {
@@ -132,7 +131,7 @@ func cancelCommand() *cobra.Command {
 		Example:           "  beckon cancel k7f2",
 		Args:              takes(1, 1),
 		ValidArgsFunction: stored(openCards),
-	}, func(tx *cards.Tx, shell agent.Shell, card cards.Card, _ string) (cards.Card, error) {
-		return terminal.Cancel(tx, shell, card)
+	}, func(shell agent.Shell, tx *cards.Tx, card cards.Card, _ string) (cards.Card, error) {
+		return shell.Cancel(tx, card)
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 func printList(w io.Writer, open []cards.Card) error {

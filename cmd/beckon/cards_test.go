@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -9,7 +9,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // addCompletion gives cobra's commands for the shells an example each.

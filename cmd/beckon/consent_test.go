@@ -6,7 +6,7 @@ import (
 
 	"beckon/cards"
 	"beckon/detect/scope"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 const addTenacity = "Add the tenacity dependency?"

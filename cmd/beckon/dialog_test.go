@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // served is an account with a running bridge.

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent/install"
-	"beckon/bridge/setup"
+	"beckon/cmd/beckon/internal/setup"
 	"beckon/config"
-	"beckon/internal/console"
-	"beckon/internal/progress"
+	"beckon/internal/sys/console"
+	"beckon/internal/sys/progress"
 )
 
 func doctorCommand() *cobra.Command {

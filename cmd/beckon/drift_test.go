@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestAnEditGetsOneLineAndTheStopAReport(t *testing.T) {

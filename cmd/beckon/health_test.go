@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"beckon/bridge"
-	"beckon/bridge/setup"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/cmd/beckon/internal/setup"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // failures returns what the doctor finds, as "name: detail; fix" lines.

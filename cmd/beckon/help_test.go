@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/detect/shell"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func allCommands(cmd *cobra.Command) []*cobra.Command {

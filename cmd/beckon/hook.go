@@ -12,7 +12,7 @@ import (
 	"beckon/bridge/agent/custom"
 	"beckon/bridge/agent/gemini"
 	"beckon/bridge/agent/opencode"
-	"beckon/bridge/setup"
+	"beckon/cmd/beckon/internal/setup"
 	"beckon/config"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/lockfile"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/lockfile"
+	"beckon/internal/test/testkit"
 )
 
 const failingCall = `"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"make"},"tool_response":"Exit code 2\nerror: no x"}]`

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/setup"
+	"beckon/cmd/beckon/internal/setup"
 	"beckon/config"
-	"beckon/internal/git"
+	"beckon/internal/sys/git"
 )
 
 func initCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 const settingsFile = ".claude/settings.json"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/fakellm"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakellm"
+	"beckon/internal/test/testkit"
 )
 
 const opinionFile = "beckon/state/sessions/s1/opinion.json"

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // Each script runs with 384 MiB of data and 10 s of processor time, past which the kernel ends a process.

@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"beckon/config"
-	"beckon/internal/git"
+	"beckon/internal/sys/git"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/learn"
-	"beckon/bridge/recall"
-	"beckon/detect/memory"
+	"beckon/internal/memory"
+	"beckon/internal/memory/learn"
+	"beckon/internal/memory/recall"
 )
 
 // changeMemory makes cmd the owner's alone, and prints what it changed.

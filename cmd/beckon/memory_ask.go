@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/consult"
-	"beckon/bridge/learn"
-	"beckon/bridge/recall"
-	"beckon/detect/llm"
-	"beckon/detect/memory"
-	"beckon/internal/progress"
+	"beckon/internal/memory"
+	"beckon/internal/memory/learn"
+	"beckon/internal/memory/recall"
+	"beckon/internal/model/consult"
+	"beckon/internal/model/llm"
+	"beckon/internal/sys/progress"
 )
 
 // openMemory returns the memory of the repository around the working folder.

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"beckon/detect/memory"
-	"beckon/internal/testkit"
+	"beckon/internal/memory"
+	"beckon/internal/test/testkit"
 )
 
 // prose makes up text whose words are as unevenly common as a language's.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/bridge/recall"
-	"beckon/internal/testkit"
+	"beckon/internal/memory/recall"
+	"beckon/internal/test/testkit"
 )
 
 func recalled(h *testkit.Home, query string) []recall.Item {

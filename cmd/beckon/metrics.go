@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/stats"
-	"beckon/bridge/turn"
 	"beckon/config"
-	"beckon/internal/text"
+	"beckon/internal/history"
+	"beckon/internal/sys/text"
+	"beckon/internal/turn"
 )
 
 func metricsCommand() *cobra.Command {
@@ -27,7 +27,7 @@ func metricsCommand() *cobra.Command {
 		Example: "  beckon metrics --days 7 --repo shop-api",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			m, err := stats.Measure(config.Locate().State, repo, daysAgo(days))
+			m, err := history.Measure(config.Locate().State, repo, daysAgo(days))
 			if err != nil {
 				return err
 			}
@@ -40,7 +40,7 @@ func metricsCommand() *cobra.Command {
 	return cmd
 }
 
-func printMetrics(out io.Writer, m stats.Metrics) error {
+func printMetrics(out io.Writer, m history.Metrics) error {
 	if m.Turns+m.Interruptions+m.Waits+len(m.Hints) == 0 {
 		_, err := fmt.Fprintln(out, "Nothing was recorded in that time. The hooks record each turn; see `beckon install claude`.")
 		return err
@@ -69,7 +69,7 @@ func printMetrics(out io.Writer, m stats.Metrics) error {
 	return w.Flush()
 }
 
-func printFriction(w io.Writer, heading string, rows []stats.Friction) {
+func printFriction(w io.Writer, heading string, rows []history.Friction) {
 	if len(rows) > 0 {
 		fmt.Fprintln(w, "\n"+heading+"\tTurns\tFailed steps\tWords a reply\tTurns with trouble")
 	}

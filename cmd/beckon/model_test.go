@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/fakellm"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakellm"
+	"beckon/internal/test/testkit"
 )
 
 func TestServeSumsUpPivotalTurnsWithoutSeeingToolOutput(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/chat/web"
-	"beckon/bridge/setup"
+	"beckon/bridge/web"
+	"beckon/cmd/beckon/internal/setup"
 )
 
 func openCommand() *cobra.Command {

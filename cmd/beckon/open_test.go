@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // pageHome is an account with the page on and no chat. The listener holds the page's address.

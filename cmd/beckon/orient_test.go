@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"beckon/bridge/stats"
 	"beckon/cards"
-	"beckon/detect/memory"
-	"beckon/internal/testkit"
+	"beckon/internal/history"
+	"beckon/internal/memory"
+	"beckon/internal/test/testkit"
 )
 
 const (
@@ -191,7 +191,7 @@ func TestAFalseClaimIsSentBackOnceAndThenRaised(t *testing.T) {
 	testkit.Lacks(t, p.stop("All tests pass.").context, "pytest")
 	testkit.Contains(t, show(p.Home, alert.ID).Outcome, "worked")
 
-	m := testkit.Decode[stats.Metrics](t, p.Run("metrics", "--json"))
+	m := testkit.Decode[history.Metrics](t, p.Run("metrics", "--json"))
 	if got := fmt.Sprint(m.Turns, m.Troubled, m.Steps, m.Failed, m.Interruptions, m.Hints, m.Stalls); got != "2 1 3 1 1 [{false-progress 1 0}] [{shop-api retry.py 1}]" {
 		t.Errorf("got %s", got)
 	}

@@ -9,7 +9,7 @@ import (
 	"beckon/bridge/agent"
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/gitdir"
+	"beckon/internal/sys/gitdir"
 )
 
 func offCommand() *cobra.Command {

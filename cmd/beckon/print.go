@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"beckon/internal/console"
-	"beckon/internal/redact"
+	"beckon/internal/sys/console"
+	"beckon/internal/sys/redact"
 )
 
 func printJSON[T any](w io.Writer, value T) error {

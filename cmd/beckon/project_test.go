@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"beckon/bridge/stats"
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/history"
+	"beckon/internal/test/testkit"
 )
 
 const (
@@ -105,6 +105,6 @@ func (p project) standBy() (id string) {
 	return p.openCards(1)[0].ID
 }
 
-func (p project) stats() stats.Summary {
-	return testkit.Decode[stats.Summary](p.T, p.Run("stats", "--json"))
+func (p project) stats() history.Summary {
+	return testkit.Decode[history.Summary](p.T, p.Run("stats", "--json"))
 }

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/setup"
 	"beckon/cards"
+	"beckon/cmd/beckon/internal/setup"
 	"beckon/config"
-	"beckon/internal/progress"
+	"beckon/internal/sys/progress"
 )
 
 func relayCommand() *cobra.Command {

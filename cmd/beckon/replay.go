@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/detect/replay"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 func replayCommand() *cobra.Command {

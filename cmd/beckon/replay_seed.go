@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/recall"
-	"beckon/bridge/scan"
-	"beckon/bridge/transcript"
-	"beckon/internal/progress"
-	"beckon/internal/text"
+	"beckon/bridge/agent/transcript"
+	"beckon/cmd/beckon/internal/scan"
+	"beckon/internal/memory/recall"
+	"beckon/internal/sys/progress"
+	"beckon/internal/sys/text"
 )
 
 // seedCommands returns `replay AGENT` for each client whose sessions can be read.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/scan"
-	"beckon/bridge/transcript"
-	"beckon/internal/console"
-	"beckon/internal/text"
+	"beckon/bridge/agent/transcript"
+	"beckon/cmd/beckon/internal/scan"
+	"beckon/internal/sys/console"
+	"beckon/internal/sys/text"
 )
 
 func replaySession(cmd *cobra.Command, path, key string, asJSON bool) error {

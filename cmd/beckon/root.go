@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/internal/self"
-	"beckon/internal/text"
+	"beckon/internal/sys/self"
+	"beckon/internal/sys/text"
 )
 
 func rootCommand() *cobra.Command {

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/scan"
-	"beckon/bridge/transcript"
-	"beckon/internal/console"
-	"beckon/internal/progress"
-	"beckon/internal/text"
+	"beckon/bridge/agent/transcript"
+	"beckon/cmd/beckon/internal/scan"
+	"beckon/internal/sys/console"
+	"beckon/internal/sys/progress"
+	"beckon/internal/sys/text"
 )
 
 // shownFindings is about what fits on a screen.

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"beckon/bridge/scan"
-	"beckon/internal/testkit"
+	"beckon/cmd/beckon/internal/scan"
+	"beckon/internal/test/testkit"
 )
 
 // A script writes a Claude Code transcript.

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/stats"
-	"beckon/bridge/turn"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/scope"
-	"beckon/internal/console"
+	"beckon/internal/history"
+	"beckon/internal/sys/console"
+	"beckon/internal/turn"
 )
 
 const exitCodes = "It exits with 2 for risky drift, 1 for structural drift, 3 if something was not checked, and otherwise 0."
@@ -162,9 +162,9 @@ func reportCommand() *cobra.Command {
 		Example: "  beckon report\n  beckon report --json",
 	}, 0, func(cmd *cobra.Command, _ []string) error {
 		report := flags.check(cmd.Context(), func(t *turn.Turn, r *turn.Report, paths config.Paths) error {
-			entry := stats.Check(t.Began, r.Files, len(r.NotChecked) > 0)
+			entry := history.Check(t.Began, r.Files, len(r.NotChecked) > 0)
 			entry.Repo = filepath.Base(t.Root)
-			_ = stats.Record(paths.State, entry) // The verdicts stand without it, as in a sandbox that cannot write there.
+			_ = history.Record(paths.State, entry) // The verdicts stand without it, as in a sandbox that cannot write there.
 			return nil
 		})
 		return flags.print(cmd.OutOrStdout(), report, report.Text(len(report.Files)))

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/bridge/bench"
-	"beckon/internal/testkit"
+	"beckon/cmd/beckon/internal/bench"
+	"beckon/internal/test/testkit"
 )
 
 // wantExit runs beckon, and checks its exit code and some of all that it printed.

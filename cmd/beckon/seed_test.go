@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/bridge/scan"
-	"beckon/detect/memory"
-	"beckon/internal/testkit"
+	"beckon/cmd/beckon/internal/scan"
+	"beckon/internal/memory"
+	"beckon/internal/test/testkit"
 )
 
 // transcriptIn returns a recorded transcript, as if its session had run in dir.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/setup"
+	"beckon/cmd/beckon/internal/setup"
 )
 
 func serveCommand() *cobra.Command {

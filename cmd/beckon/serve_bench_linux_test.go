@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/fakechat"
-	"beckon/internal/proc"
-	"beckon/internal/testkit"
+	"beckon/internal/sys/proc"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // BenchmarkServeCrowded gives serve working sessions that each wait on two cards. It reports the

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"beckon/cards"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // A limit of zero on the size of files fails every write, as a full disk does.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/setup"
+	"beckon/cmd/beckon/internal/setup"
 )
 
 func serviceCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
-	"beckon/bridge/demo"
-	"beckon/bridge/setup"
-	"beckon/internal/console"
+	"beckon/cmd/beckon/internal/demo"
+	"beckon/cmd/beckon/internal/setup"
+	"beckon/internal/sys/console"
 )
 
 func setupCommand() *cobra.Command {

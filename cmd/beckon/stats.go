@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/stats"
-	"beckon/bridge/turn"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/text"
+	"beckon/internal/history"
+	"beckon/internal/sys/text"
+	"beckon/internal/turn"
 )
 
 func statsCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func statsCommand() *cobra.Command {
 		Example: "  beckon stats --days 7",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			summary, err := stats.Summarise(config.Locate().State, daysAgo(days))
+			summary, err := history.Summarise(config.Locate().State, daysAgo(days))
 			if err != nil {
 				return err
 			}
@@ -38,18 +38,18 @@ func statsCommand() *cobra.Command {
 	return cmd
 }
 
-func printStats(w io.Writer, s stats.Summary) error {
+func printStats(w io.Writer, s history.Summary) error {
 	if s.Since.IsZero() {
 		_, err := fmt.Fprintln(w, "No verdicts in that time. The hooks record them, and so does `beckon report`.")
 		return err
 	}
-	drift, loops := s.Actions[stats.Scope], s.Actions[stats.Loop]
+	drift, loops := s.Actions[history.Scope], s.Actions[history.Loop]
 	lines := []string{
 		"Since " + s.Since.Local().Format(time.DateOnly),
 		fmt.Sprintf("Turns   %d with changes, %d with drift, %d not checked in full", s.Turns, s.WithDrift, s.NotChecked),
 		fmt.Sprintf("Files   %d in scope, %d derived, %d unverified; drift: %d risky, %d structural, %d cosmetic",
 			s.Files["in_scope"], s.Files["derived"], s.Files["unverified"], s.Files["risky"], s.Files["structural"], s.Files["cosmetic"]),
-		fmt.Sprintf("Risks   %d sent back, %d raised with you, %d undone, %d kept", drift[detect.Hint], drift[detect.Block], drift[stats.Undone], drift[stats.Kept]),
+		fmt.Sprintf("Risks   %d sent back, %d raised with you, %d undone, %d kept", drift[detect.Hint], drift[detect.Block], drift[history.Undone], drift[history.Kept]),
 		fmt.Sprintf("Loops   %s, %d raised with you", text.Count(loops[detect.Hint], "hint"), loops[detect.Block]),
 	}
 	for _, file := range s.Often {

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge"
-	"beckon/bridge/setup"
 	"beckon/cards"
+	"beckon/cmd/beckon/internal/setup"
 	"beckon/config"
-	"beckon/internal/console"
-	"beckon/internal/text"
+	"beckon/internal/sys/console"
+	"beckon/internal/sys/text"
 )
 
 type shownStatus struct {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // onTerminal returns all that a command writes to a real terminal.

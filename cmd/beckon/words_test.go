@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 const typedSecret = "Zq8vLp2xWm4TkR"

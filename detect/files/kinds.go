@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // IsCode reports whether the file is in a programming language. Tests are code too.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // Path is a path with slashes, taken apart in lower case.

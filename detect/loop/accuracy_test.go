@@ -13,7 +13,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/shell"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 var sessionsFile = flag.String("sessions", "",

@@ -4,7 +4,7 @@ import (
 	"hash/fnv"
 	"strings"
 
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // This file uses no regular expressions: compiling them would cost each tool call's hook.

@@ -8,7 +8,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/shell"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 type events = []detect.Event

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
 	"beckon/detect/shell"
+	"beckon/internal/sys/lex"
 )
 
 // noteResult records what came of a step: progress, or one kind of nothing.

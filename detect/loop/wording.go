@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
 	"beckon/detect/shell"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/lex"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 // verdict puts the pattern in words, quoting the event that completed it.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
 	"beckon/detect/prose"
+	"beckon/internal/sys/lex"
 )
 
 // ban is an option that a decision rules out.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"beckon/detect/orient"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 type labelled struct {

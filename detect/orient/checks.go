@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
 	"beckon/detect/prose"
 	"beckon/detect/shell"
-	"beckon/internal/text"
+	"beckon/internal/sys/lex"
+	"beckon/internal/sys/text"
 )
 
 // checks is what is known of the tests. It outlasts a turn, as a claim may come in the next.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
 	"beckon/detect/prose"
+	"beckon/internal/sys/lex"
 )
 
 func keyOf(d detect.Decision) uint32 { return digest(d.ID, d.Ref) }

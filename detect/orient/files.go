@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"beckon/detect/files"
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // local returns a path from the root, or "" for one that is outside it or that a shell would expand.

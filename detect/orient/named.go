@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
 	"beckon/detect/prose"
+	"beckon/internal/sys/lex"
 )
 
 // named watches the files that the prompt points to, until the agent turns to any of them.

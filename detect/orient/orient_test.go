@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"beckon/detect"
-	"beckon/detect/memory"
 	"beckon/detect/orient"
 	"beckon/detect/shell"
-	"beckon/internal/testkit"
+	"beckon/internal/memory"
+	"beckon/internal/test/testkit"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
 	"beckon/detect/shell"
+	"beckon/internal/sys/lex"
 )
 
 // The results of a run. An unclear one contradicts no claim.

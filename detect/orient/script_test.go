@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"beckon/detect"
-	"beckon/detect/memory"
 	"beckon/detect/orient"
 	"beckon/detect/shell"
-	"beckon/internal/testkit"
+	"beckon/internal/memory"
+	"beckon/internal/test/testkit"
 )
 
 // stage plays sessions that are written as testdata/README.md describes.

@@ -11,7 +11,7 @@ import (
 	"beckon/detect"
 	"beckon/detect/orient"
 	"beckon/detect/shell"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 var (

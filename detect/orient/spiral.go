@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
 	"beckon/detect/prose"
+	"beckon/internal/sys/lex"
 )
 
 // change is the digest of an edit. From the top it has 16 bits for the file, 32 for

@@ -9,7 +9,7 @@ import (
 	"beckon/detect"
 	"beckon/detect/orient"
 	"beckon/detect/shell"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestStateStaysSmallWithEveryModeInTrouble(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"beckon/detect/prose"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 // maxRead bounds the work on one text. Of a longer one, the two ends are read.

@@ -3,7 +3,7 @@ package orient_test
 import (
 	"testing"
 
-	"beckon/detect/memory"
+	"beckon/internal/memory"
 )
 
 func TestOtherWordsDoNotExcuseAFalseClaim(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // A Reply is what an answer comes to.

@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"beckon/detect"
-	"beckon/detect/memory"
 	"beckon/detect/orient"
 	"beckon/detect/prose"
 	"beckon/detect/scope"
 	"beckon/detect/shell"
+	"beckon/internal/memory"
 )
 
 var readers = map[string]func(text string) string{

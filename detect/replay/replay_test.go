@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestAnEditsTextReachesTheDetector(t *testing.T) {

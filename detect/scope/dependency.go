@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // NewDependency comes before the name of a package, in a reason.

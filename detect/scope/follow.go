@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"beckon/detect/prose"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // Limits on a request.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"beckon/detect/files"
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // A place is a path, with what only the scope check asks of one.

@@ -14,9 +14,9 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"beckon/detect/internal/lex"
-	"beckon/internal/redact"
-	"beckon/internal/tomldepth"
+	"beckon/internal/sys/lex"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/tomldepth"
 )
 
 // dependencies are keyed by what stays the same however a package is spelled.

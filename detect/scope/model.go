@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// weightsFile is written by `go run ./bridge/bench/refit`.
+// weightsFile is written by `go run ./cmd/beckon/internal/bench/refit`.
 //
 //go:embed weights.json
 var weightsFile []byte

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // A risk is a risky act. Where its wording fits many changes, as "changes CI" does, the digest tells them apart.

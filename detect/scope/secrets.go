@@ -1,8 +1,8 @@
 package scope
 
 import (
-	"beckon/detect/internal/lex"
-	"beckon/internal/redact"
+	"beckon/internal/sys/lex"
+	"beckon/internal/sys/redact"
 )
 
 // IsEnvFile reports whether the file holds real settings for an environment, not an example or a test's.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"beckon/detect/internal/lex"
 	"beckon/detect/prose"
-	"beckon/internal/text"
+	"beckon/internal/sys/lex"
+	"beckon/internal/sys/text"
 )
 
 var sqlPatterns = sync.OnceValue(func() (p struct{ statement, down, comment, bareDrop, blanking *regexp.Regexp }) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // How a line opens a test, and how it skips one, by language.

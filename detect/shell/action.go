@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // Action is what one command of a line does. Its files are words as written: they may be relative, folders or

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // Command is one run of a program. Its words are as written, less their quotes.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // Call is a finished tool call with its description. Describe it once, and hand it to each detector.

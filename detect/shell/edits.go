@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"beckon/detect/files"
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // changesFiles describes a program that works on the files that it names. It reports false for any other.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // Output is read without regular expressions: compiling them would cost each tool call's hook.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"beckon/detect"
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // Outcome is how a call ended, going by its result and by its output.

@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // maxParsed bounds the parser's time and depth.

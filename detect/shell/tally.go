@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"beckon/detect/internal/lex"
+	"beckon/internal/sys/lex"
 )
 
 // TestResult is how a run of tests went. Zero is no run. It is stored by number.

@@ -8,7 +8,7 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // The files in testdata were recorded from Claude Code 2.1.358.

@@ -9,7 +9,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/internal/secretfile"
+	"beckon/internal/sys/secretfile"
 )
 
 const (

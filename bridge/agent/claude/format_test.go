@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"beckon/internal/fixture"
+	"beckon/internal/test/fixture"
 )
 
 func TestFormat1OpensWhole(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 
 	"beckon/bridge/agent/install"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/internal/self"
-	"beckon/internal/userfile"
+	"beckon/internal/sys/self"
+	"beckon/internal/sys/userfile"
 )
 
 // pluginVariable is set by the hooks of the plugin in examples/claude-plugin.

@@ -11,7 +11,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/cards"
-	"beckon/internal/lockfile"
+	"beckon/internal/sys/lockfile"
 )
 
 const claimsVersion = 1

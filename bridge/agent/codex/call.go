@@ -14,7 +14,7 @@ import (
 	"beckon/bridge/agent/internal/patch"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
-	"beckon/internal/secretfile"
+	"beckon/internal/sys/secretfile"
 )
 
 const (

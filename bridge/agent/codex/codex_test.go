@@ -9,7 +9,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/detect"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // The files in testdata were recorded from Codex CLI 0.177.3. Pairs of texts to replace may follow the name.

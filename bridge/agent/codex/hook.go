@@ -7,7 +7,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/internal/proc"
+	"beckon/internal/sys/proc"
 )
 
 const advice = "Run these commands by that full path and on their own, with no cd, variable or heredoc: only then may they leave the sandbox."

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"beckon/bridge/agent/internal/wire"
-	"beckon/internal/proc"
+	"beckon/internal/sys/proc"
 )
 
 // Failure implements agent.Waker. No hook fires when an API error ends a turn.

@@ -7,7 +7,7 @@ import (
 
 	"beckon/bridge/agent/custom"
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -12,7 +12,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/detect"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 const eventVersion = 1

@@ -12,7 +12,7 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // The files in testdata were recorded from Gemini CLI 0.72.0.

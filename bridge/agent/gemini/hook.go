@@ -9,7 +9,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/internal/proc"
+	"beckon/internal/sys/proc"
 )
 
 const advice = "Here an answer cannot start a turn: once yours has ended, it waits for the user's next prompt. If you cannot go on without it, add --wait."

@@ -13,7 +13,7 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/install"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/internal/jsonedit"
+	"beckon/internal/sys/jsonedit"
 )
 
 const (

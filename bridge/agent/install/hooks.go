@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"beckon/bridge/agent"
-	"beckon/internal/jsonedit"
-	"beckon/internal/self"
+	"beckon/internal/sys/jsonedit"
+	"beckon/internal/sys/self"
 )
 
 // Handler is one command in a client's hooks. Each client knows only some of the fields.

@@ -15,9 +15,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"beckon/internal/redact"
-	"beckon/internal/self"
-	"beckon/internal/userfile"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/self"
+	"beckon/internal/sys/userfile"
 )
 
 // MaxSettings is the size of the largest file that is read or edited.

@@ -10,7 +10,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/cards"
-	"beckon/internal/proc"
+	"beckon/internal/sys/proc"
 )
 
 // A caller is the agent behind one tool call.

@@ -13,7 +13,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/config"
-	"beckon/internal/redact"
+	"beckon/internal/sys/redact"
 )
 
 const askDescription = `Send the user, who may be away, a question on their phone. A card interrupts a person: ask only if the answers ` +

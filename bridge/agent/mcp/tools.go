@@ -9,10 +9,10 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
-	"beckon/bridge/learn"
-	"beckon/bridge/recall"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/memory/learn"
+	"beckon/internal/memory/recall"
 )
 
 // maxWait, in seconds, is within the shortest limit that a client puts on a call: OpenCode's minute.

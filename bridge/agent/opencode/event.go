@@ -9,7 +9,7 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
-	"beckon/internal/secretfile"
+	"beckon/internal/sys/secretfile"
 )
 
 // properties has the fields of every event that beckon uses.

@@ -6,7 +6,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/detect"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func decode(t *testing.T, payload string) agent.Input {

@@ -19,7 +19,7 @@ import (
 	"beckon/bridge"
 	"beckon/bridge/chat/internal/httpapi"
 	"beckon/bridge/chat/internal/live"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 const textLimit = 2000

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // answering returns a chat whose every request gets the same response, and a count of those requests.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"beckon/bridge"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 const (

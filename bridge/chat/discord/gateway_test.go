@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func TestReconnectingLosesNoTextAndLeavesNothingRunning(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func readHistory(t *testing.T, chat *Chat, box *inbox) (err error) {

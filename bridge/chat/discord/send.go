@@ -13,7 +13,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func TestOnlyWhatCouldBeMarkupIsEscaped(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"beckon/bridge"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // typedWith is the least that a message from the owner can say. A later field overrides an earlier one.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"beckon/bridge"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 // read reads history once, and moves the bookmark.

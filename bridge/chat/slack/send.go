@@ -12,7 +12,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 const (

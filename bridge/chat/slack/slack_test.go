@@ -13,8 +13,8 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func TestTheWrongKindOfTokenIsNamedButNotShown(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 // The library's own server owes nothing to our fake. The routes that it lacks say as little as an emulator might.

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"beckon/bridge"
-	"beckon/internal/fakechat"
-	"beckon/internal/testkit"
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
 )
 
 func TestAnEventIsAcknowledgedOnlyOnceItIsStored(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/chat/internal/httpapi"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 const (

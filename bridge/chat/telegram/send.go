@@ -14,7 +14,7 @@ import (
 	"beckon/bridge"
 	"beckon/bridge/chat/internal/httpapi"
 	"beckon/cards"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
 )
 
 // Send implements bridge.Chat.

@@ -21,8 +21,8 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/testkit"
-	"beckon/internal/text"
+	"beckon/internal/sys/text"
+	"beckon/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

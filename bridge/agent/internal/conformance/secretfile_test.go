@@ -11,7 +11,7 @@ import (
 	"beckon/bridge/agent/claude"
 	"beckon/bridge/agent/codex"
 	"beckon/bridge/agent/opencode"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestADialogShowsOnlyTheKeysOfAFileForSecrets(t *testing.T) {

@@ -15,9 +15,9 @@ import (
 	"beckon/bridge/agent/codex"
 	"beckon/bridge/agent/gemini"
 	"beckon/bridge/agent/install"
-	"beckon/internal/jsonedit"
-	"beckon/internal/testkit"
-	"beckon/internal/userfile"
+	"beckon/internal/sys/jsonedit"
+	"beckon/internal/sys/userfile"
+	"beckon/internal/test/testkit"
 )
 
 const theirs = `{

@@ -12,7 +12,7 @@ import (
 	"beckon/cards"
 	"beckon/detect"
 	"beckon/detect/scope"
-	"beckon/internal/secretfile"
+	"beckon/internal/sys/secretfile"
 )
 
 // Text returns a JSON string's content, and anything else, such as a list of blocks, as written.

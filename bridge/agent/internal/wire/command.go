@@ -8,8 +8,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"beckon/bridge/agent"
-	"beckon/internal/redact"
-	"beckon/internal/secretfile"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/secretfile"
 )
 
 // DescribeCommand asks for a shell command. It hides the values that the shell, or a patch or an inline script

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/internal/redact"
-	"beckon/internal/text"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/internal/testkit"
+	"beckon/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/internal/contain"
+	"beckon/internal/sys/contain"
 )
 
 // readHistory alone moves the bookmark, so an event from the socket can never carry it past a gap.

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"beckon/bridge"
-	"beckon/internal/contain"
+	"beckon/internal/sys/contain"
 )
 
 const (

@@ -1,0 +1,155 @@
+package transcript
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"beckon/internal/sys/sqlite"
+)
+
+// opencodeClient reads the client's database, and what `opencode export` prints.
+func opencodeClient() client {
+	return client{
+		name: "opencode",
+		locate: func(home string) (string, string) {
+			folder := filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "opencode")
+			database := cmp.Or(os.Getenv("OPENCODE_DB"), "opencode*.db")
+			if !filepath.IsAbs(database) {
+				database = filepath.Join(folder, database)
+			}
+			return filepath.Dir(database), filepath.Base(database)
+		},
+		sessions: func(s Session) (found []Session, err error) {
+			if sqlite.Is(s.Path) {
+				return storedSessions(s)
+			}
+			err = readExport(s.Path, func(info exportInfo, _ *export) {
+				if s.ID, s.Dir = cmp.Or(info.ParentID, info.ID), info.Directory; info.ParentID != "" {
+					s.Subagent = info.ID
+				}
+				found = []Session{s}
+			})
+			return found, err
+		},
+		read: func(s Session, out *stream) error {
+			r := &opencodeReader{out: out}
+			if s.database != nil {
+				return inDatabase(s, func(db *sqlite.DB) error { return r.readStored(db, s.Key()) })
+			}
+			return readExport(s.Path, func(_ exportInfo, rest *export) { r.readExported(rest) })
+		},
+	}
+}
+
+func inDatabase(s Session, read func(*sqlite.DB) error) (err error) {
+	var db *sqlite.DB
+	if s.database != nil {
+		db, err = s.database.Reopen()
+	} else {
+		db, err = sqlite.Open(s.Path)
+	}
+	if err == nil {
+		defer db.Close()
+		err = read(db)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.Path, err)
+	}
+	return nil
+}
+
+func storedSessions(file Session) (sessions []Session, err error) {
+	err = inDatabase(file, func(db *sqlite.DB) error {
+		return db.Each("session", func(row sqlite.Row) error {
+			s := Session{
+				Client: file.Client, Path: file.Path, Shared: true, database: db,
+				ID: row.Text("id"), Dir: row.Text("directory"), Changed: millis(row.Int("time_updated")),
+			}
+			if parent := row.Text("parent_id"); parent != "" {
+				s.ID, s.Subagent = parent, s.ID
+			}
+			sessions = append(sessions, s)
+			return nil
+		})
+	})
+	return sessions, err
+}
+
+func (r *opencodeReader) readStored(db *sqlite.DB, session string) error {
+	return db.Where("message", "session_id", session, func(row sqlite.Row) error {
+		info, ok := decode[opencodeInfo]([]byte(row.Text("data")))
+		if !ok {
+			r.out.skipped.Broken++
+			return nil
+		}
+		m := opencodeMessage{Info: info}
+		err := db.Where("part", "message_id", row.Text("id"), func(row sqlite.Row) error {
+			if part, ok := decode[opencodePart]([]byte(row.Text("data"))); ok {
+				m.Parts = append(m.Parts, part)
+			} else {
+				r.out.skipped.Broken++
+			}
+			return nil
+		})
+		if err == nil {
+			r.take(m)
+		}
+		return cmp.Or(err, r.out.err)
+	})
+}
+
+type exportInfo struct{ ID, ParentID, Directory string }
+
+// An export is one JSON object, which is decoded a message at a time.
+type export struct {
+	*json.Decoder
+	room *io.LimitedReader
+}
+
+// readExport calls read with the session's description and the rest of the file, if it begins as an export does.
+func readExport(path string, read func(exportInfo, *export)) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	buffered := bufio.NewReader(file)
+	if err := skipBOM(buffered); err != nil {
+		return fmt.Errorf("%s %w", path, err)
+	}
+	room := &io.LimitedReader{R: buffered, N: maxRow}
+	e, info := &export{json.NewDecoder(room), room}, exportInfo{}
+	if e.skip(json.Delim('{'), "info") && isUsable(e.Decode(&info)) && info.ID != "" {
+		read(info, e)
+	}
+	return nil
+}
+
+func (e *export) skip(tokens ...json.Token) bool {
+	for _, want := range tokens {
+		if got, _ := e.Token(); got != want {
+			return false
+		}
+	}
+	return true
+}
+
+// readExported stops at a message that is broken, since nothing then marks where the next begins.
+func (r *opencodeReader) readExported(e *export) {
+	whole := e.skip("messages", json.Delim('['))
+	for whole && e.More() && r.out.open() {
+		var m opencodeMessage
+		e.room.N = maxRow
+		if whole = isUsable(e.Decode(&m)); whole {
+			r.take(m)
+		}
+	}
+	if !whole || !e.skip(json.Delim(']')) {
+		r.out.skipped.Broken++
+	}
+}

@@ -1,9 +1,0 @@
-package web
-
-import (
-	"testing"
-
-	"beckon/internal/fixture"
-)
-
-func TestFormat1OpensWhole(t *testing.T) { fixture.WantWholeLines[key](t, "page/*") }

@@ -1,9 +1,0 @@
-package learn
-
-import (
-	"testing"
-
-	"beckon/internal/fixture"
-)
-
-func TestFormat1OpensWhole(t *testing.T) { fixture.WantWholeLines[storedTrail](t, "memory/*.trail") }

@@ -1,0 +1,76 @@
+package web
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"beckon/cards"
+	"beckon/config"
+	"beckon/detect"
+	"beckon/internal/history"
+)
+
+// play makes a session of words, a minute apart. A word is an action in the journal, or what happens to the latest alert.
+func play(script string) (entries []history.Entry, raised []shownCard) {
+	now, mode := time.Now(), config.Hint
+	turn := now
+	for word := range strings.FieldsSeq(script) {
+		now = now.Add(time.Minute)
+		entry := history.Entry{Time: now, Turn: turn, Mode: mode, Detector: history.Loop, Action: detect.Action(word)}
+		if word == "block" && mode != config.Shadow || word == "alert" {
+			raised = append(raised, shownCard{Card: cards.Card{ID: "k7f2", Kind: cards.Alert, Status: cards.StatusOpen, Created: now.Add(time.Second)}})
+		}
+		switch last := len(raised) - 1; word {
+		case "alert":
+		case "shadow":
+			mode = config.Shadow
+		case "answer":
+			raised[last].Status, raised[last].Mail = cards.StatusAnswered, []cards.Mail{{}}
+		case "read":
+			raised[last].Mail[0].PickedUp = now
+		case "worked", "failed":
+			raised[last].Remote, raised[last].Worked = &cards.Remote{}, new(word == "worked")
+		case "interrupted":
+			turn = now
+		case "ended":
+			entry.Detector, turn = history.Work, now
+			fallthrough
+		default:
+			entries = append(entries, entry)
+		}
+	}
+	return entries, raised
+}
+
+func TestAnEpisodeClaimsNoMoreThanIsKnown(t *testing.T) {
+	for script, want := range map[string]string{
+		"ended":                                   "",
+		"hint":                                    "1 hinted",
+		"hint hint ended":                         "2 settled",
+		"hint ended hint":                         "1 settled, 1 hinted",
+		"hint interrupted hint":                   "1 settled, 1 hinted",
+		"hint hint block persist":                 "2 waiting",
+		"hint block persist answer":               "1 closed",
+		"hint block persist answer read":          "1 closed",
+		"hint block answer read persist":          "1 persists",
+		"hint block ended answer read clear":      "1 cleared",
+		"hint block answer read clear persist":    "1 persists",
+		"hint block answer read clear hint block": "1 cleared, 1 waiting",
+		"hint undone ended":                       "1 cleared",
+		"shadow hint hint block clear":            "2 shadow",
+		"alert answer":                            "0 closed",
+		"alert answer read worked":                "0 cleared",
+		"alert answer read failed":                "0 persists",
+		"clear":                                   "",
+	} {
+		var got []string
+		for _, ep := range episodesOf(play(script)) {
+			got = append(got, fmt.Sprint(ep.Hints, " ", ep.Result))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package web
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"beckon/cards"
+	"beckon/config"
+	"beckon/detect"
+	"beckon/internal/history"
+	"beckon/internal/sys/text"
+)
+
+// An event is a line of a timeline.
+type event struct {
+	At time.Time `json:"at"`
+	// Kind is step, hint, card, answer, cleared or turn.
+	Kind string `json:"kind"`
+	// Label is beckon's own words, or a step's tool. Text is somebody else's.
+	Label    string `json:"label"`
+	Text     string `json:"text,omitempty"`
+	Failed   bool   `json:"failed,omitempty"`
+	Subagent string `json:"subagent,omitempty"`
+	// Card and State are set on a card.
+	Card  string   `json:"card,omitempty"`
+	State []string `json:"state,omitempty"`
+}
+
+// stepEvents names files from the session's folder.
+func stepEvents(steps []history.Step, dir string) (events []event) {
+	for _, s := range steps {
+		if dir != "" && s.Tool != detect.Shell {
+			s.Text = strings.TrimPrefix(s.Text, dir+string(filepath.Separator))
+		}
+		events = append(events, event{At: s.Time, Kind: "step", Label: string(s.Tool), Text: s.Text, Failed: s.Failed, Subagent: s.Subagent})
+	}
+	return events
+}
+
+// verdictEvents leaves a block to its card, unless shadow mode raised none.
+func verdictEvents(entries []history.Entry) (events []event) {
+	for _, e := range entries {
+		one, about := event{At: e.Time, Kind: "hint", Text: e.Evidence, Subagent: e.Subagent}, strings.ReplaceAll(e.Detector, "-", " ")
+		switch shadow := e.Mode == config.Shadow; {
+		case shadow && (e.Action == detect.Hint || e.Action == history.Reminded):
+			one.Label = "Would have hinted: " + about
+		case shadow && e.Action == detect.Block:
+			one.Kind, one.Label = "card", "Would have alerted: "+about
+		case e.Action == detect.Hint:
+			one.Label = "Hint: " + about
+		case e.Action == history.Reminded:
+			one.Label = "Reminder: " + about
+		case e.Action == detect.Clear || e.Action == history.Undone:
+			one.Kind, one.Label = "cleared", "Cleared: "+about
+		case e.Action == history.Ended:
+			one.Kind, one.Label = "turn", "The turn ended after "+text.Count(e.Effort.Steps, "step")
+		default:
+			continue
+		}
+		// A loop that was left may be reported so at each of the next steps.
+		if last := len(events) - 1; one.Kind != "cleared" || last < 0 || events[last].Label != one.Label {
+			events = append(events, one)
+		}
+	}
+	return events
+}
+
+func cardEvents(raised []shownCard) (events []event) {
+	for _, c := range raised {
+		kind := string(c.Kind)
+		if c.Undecided { // Its own lines invite a tap, which only the inbox takes.
+			c.State = []string{"It is still open."}
+		}
+		events = append(events, event{
+			At: c.Created, Kind: "card", Label: strings.ToUpper(kind[:1]) + kind[1:], Text: c.Title, Subagent: c.Origin.Subagent, Card: c.ID, State: c.State,
+		})
+		mail := c.Mail
+		if c.Kind == cards.Dialog && c.Answer != nil { // Its answer never becomes mail.
+			mail = append([]cards.Mail{{Kind: cards.MailAnswer, Answer: *c.Answer}}, mail...)
+		}
+		for _, m := range mail {
+			option, _ := c.Option(m.Option)
+			events = append(events, event{At: m.At, Kind: "answer", Label: labelOf(m), Text: cmp.Or(option.Label, m.Text)})
+		}
+	}
+	return events
+}
+
+func labelOf(m cards.Mail) string {
+	switch m.Kind {
+	case cards.MailDefault:
+		return "The deadline passed"
+	case cards.MailCancel:
+		return "You cancelled it, via " + m.Via
+	case cards.MailResume:
+		return "You told it to go on, via " + m.Via
+	case cards.MailSteer:
+		return "You steered, via " + m.Via
+	case cards.MailCorrection:
+		return "You corrected the default, via " + m.Via
+	}
+	return "You answered, via " + m.Via
+}

@@ -1,0 +1,111 @@
+package scan
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"beckon/bridge/agent/transcript"
+	"beckon/detect"
+	"beckon/internal/sys/redact"
+	"beckon/internal/sys/text"
+)
+
+// Moment is an entry of a session with what beckon made of it. Its text is masked, cut short and safe to print.
+type Moment struct {
+	Kind     transcript.Kind `json:"kind"`
+	Time     time.Time       `json:"time"`
+	Subagent string          `json:"subagent,omitempty"`
+	Question string          `json:"question,omitempty"`
+	Text     string          `json:"text,omitempty"`
+	// Steps are the calls that the model made together.
+	Steps   []Step   `json:"steps,omitempty"`
+	Signals []Signal `json:"signals,omitempty"`
+}
+
+// Step is one call. They are numbered from 1.
+type Step struct {
+	Number int         `json:"step"`
+	Tool   detect.Tool `json:"tool"`
+	// Input is the file, if there is one, and else the command or the arguments.
+	Input  string `json:"input"`
+	Output string `json:"output"`
+	Failed bool   `json:"failed"`
+}
+
+// Totals sums up one session or many.
+type Totals struct {
+	Steps   int                `json:"steps"`
+	Tokens  transcript.Tokens  `json:"tokens"`
+	Hints   int                `json:"hints"`
+	Cards   int                `json:"cards"`
+	Skipped transcript.Skipped `json:"skipped"`
+}
+
+func (t *Totals) add(more Totals) {
+	t.Steps, t.Hints, t.Cards = t.Steps+more.Steps, t.Hints+more.Hints, t.Cards+more.Cards
+	t.Tokens.Add(more.Tokens)
+	t.Skipped.Add(more.Skipped)
+}
+
+// Scanner runs the detectors over recorded sessions. It writes nothing.
+type Scanner struct {
+	// Secrets are masked, along with the common kinds.
+	Secrets []string
+}
+
+// Replay calls show for each moment of a session, in order, until it returns an error.
+func (s Scanner) Replay(ctx context.Context, session transcript.Session, show func(Moment) error) (Totals, error) {
+	return s.play(ctx, session, func(e transcript.Entry, signals []Signal, so Totals) error {
+		if e.Kind == transcript.Usage {
+			return nil
+		}
+		m := Moment{Kind: e.Kind, Time: e.Time, Subagent: s.safe(e.Subagent), Question: s.safe(e.Question), Text: s.safe(e.Text), Signals: signals}
+		for i, call := range e.Calls {
+			input := call.QuotableInput()
+			if call.Path != "" {
+				input = strings.TrimPrefix(input, session.Dir+"/")
+			}
+			m.Steps = append(m.Steps, Step{
+				Number: so.Steps - len(e.Calls) + i + 1, Tool: call.Tool, Failed: call.Result == detect.Failed,
+				Input: s.safe(input), Output: s.safe(call.QuotableOutput()),
+			})
+		}
+		return show(m)
+	})
+}
+
+// play gives visit each entry, with its signals and the totals up to and including it.
+func (s Scanner) play(ctx context.Context, session transcript.Session, visit func(transcript.Entry, []Signal, Totals) error) (totals Totals, err error) {
+	w := newWatcher(session)
+	skipped, err := session.Read(ctx, func(e transcript.Entry) error {
+		totals.add(Totals{Steps: len(e.Calls), Tokens: e.Tokens})
+		signals := w.take(e)
+		for i := range signals {
+			signal := &signals[i]
+			signal.Title, signal.Evidence, signal.Advice = s.safe(signal.Title), s.safe(signal.Evidence), s.safe(signal.Advice)
+			switch signal.Action {
+			case Hint:
+				totals.Hints++
+			case Card:
+				totals.Cards++
+			}
+		}
+		return visit(e, signals, totals)
+	})
+	totals.Skipped = skipped
+	return totals, err
+}
+
+// Describe returns the session with what its transcript says about it made safe to print.
+func (s Scanner) Describe(session transcript.Session) transcript.Session {
+	session.ID, session.Subagent, session.Dir = s.safe(session.ID), s.safe(session.Subagent), s.safe(session.Dir)
+	return session
+}
+
+// safe puts text from a transcript on one short line, with no secret and nothing that acts on a terminal.
+func (s Scanner) safe(recorded string) string {
+	// A secret that the first cut splits lies far beyond the second.
+	const limit, slack = 500, 8192
+	return text.Line(text.Clip(redact.Clean(text.Clip(recorded, limit+slack), s.Secrets...), limit))
+}

@@ -1,0 +1,159 @@
+// Package scan runs beckon over the sessions that agents' clients have recorded:
+// it shows where the detectors would have spoken, and it seeds memory.
+package scan
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"beckon/bridge/agent/transcript"
+)
+
+// Report is what a scan found.
+type Report struct {
+	Looked []Place `json:"looked"`
+	Totals
+	// Findings has the worst first.
+	Findings []Finding `json:"findings"`
+	// Problems says what could not be read.
+	Problems []string `json:"problems"`
+}
+
+// Place is where one client keeps its sessions. Sessions counts the recent ones, with their subagents.
+type Place struct {
+	Client   string `json:"client"`
+	Folder   string `json:"folder"`
+	Sessions int    `json:"sessions"`
+}
+
+// Finding is a turn in which beckon would have spoken. A turn lasts until the owner's next prompt.
+type Finding struct {
+	transcript.Session
+	Task string `json:"task"`
+	// First is the first hint, and Card is the first card, if it came to that.
+	First Alarm  `json:"first"`
+	Card  *Alarm `json:"card"`
+	Hints int    `json:"hints"`
+	// StepsAfter and TokensAfter are what the rest of the turn took, after the first hint.
+	StepsAfter  int               `json:"steps_after"`
+	TokensAfter transcript.Tokens `json:"tokens_after"`
+}
+
+// Alarm is a signal, and the step that it followed.
+type Alarm struct {
+	Step int       `json:"step"`
+	Time time.Time `json:"time"`
+	Signal
+}
+
+// Scan reads these clients' sessions that have changed since a time. It tells progress how many it has read.
+func (s Scanner) Scan(ctx context.Context, clients []string, since time.Time, progress func(done, total int)) (Report, error) {
+	// maxReaders bounds memory, since each may hold a very long row.
+	const maxReaders = 4
+	report := Report{Findings: []Finding{}, Problems: []string{}}
+	sessions, err := report.find(ctx, clients, since)
+	if err != nil {
+		return report, err
+	}
+	var (
+		readers errgroup.Group
+		mu      sync.Mutex // Guards report and done.
+		done    int
+	)
+	readers.SetLimit(min(runtime.GOMAXPROCS(0), maxReaders))
+	for _, session := range sessions {
+		readers.Go(func() error {
+			findings, totals, err := s.review(ctx, session)
+			mu.Lock()
+			defer mu.Unlock()
+			report.add(totals)
+			if report.Findings = append(report.Findings, findings...); err != nil {
+				report.Problems = append(report.Problems, err.Error())
+			}
+			done++
+			progress(done, len(sessions))
+			return ctx.Err()
+		})
+	}
+	err = readers.Wait()
+	slices.SortFunc(report.Findings, worstFirst)
+	return report, err
+}
+
+func (r *Report) find(ctx context.Context, clients []string, since time.Time) (sessions []transcript.Session, err error) {
+	for _, client := range clients {
+		found, err := transcript.Find(ctx, client, since)
+		if err != nil {
+			return nil, err
+		}
+		ids := map[string]bool{}
+		for _, session := range found.Sessions {
+			ids[session.ID] = true
+		}
+		for _, problem := range found.Problems {
+			r.Problems = append(r.Problems, problem.Error())
+		}
+		r.Looked, sessions = append(r.Looked, Place{client, found.Folder, len(ids)}), append(sessions, found.Sessions...)
+	}
+	return sessions, nil
+}
+
+// worstFirst puts the turns that would have needed the owner first, and then those that went on the longest.
+func worstFirst(a, b Finding) int {
+	switch {
+	case a.Card != nil && b.Card == nil:
+		return -1
+	case a.Card == nil && b.Card != nil:
+		return 1
+	}
+	return cmp.Or(b.StepsAfter-a.StepsAfter, cmp.Compare(b.TokensAfter.Total, a.TokensAfter.Total),
+		b.First.Time.Compare(a.First.Time), cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID), a.First.Step-b.First.Step)
+}
+
+func (s Scanner) review(ctx context.Context, session transcript.Session) (findings []Finding, totals Totals, err error) {
+	turns := map[string]*Finding{} // The turn that each agent is in.
+	end := func(turn *Finding) {
+		if turn != nil && turn.First.Action != "" {
+			turn.Session, turn.Task = s.Describe(turn.Session), s.safe(turn.Task)
+			findings = append(findings, *turn)
+		}
+	}
+	totals, err = s.play(ctx, session, func(e transcript.Entry, signals []Signal, so Totals) error {
+		turn := turns[e.Subagent]
+		if turn == nil || e.Kind == transcript.Prompt {
+			end(turn)
+			turn = &Finding{Session: session, Task: e.Text}
+			turn.Subagent, turns[e.Subagent] = e.Subagent, turn
+		}
+		turn.take(e, signals, so.Steps)
+		return nil
+	})
+	for _, turn := range turns {
+		end(turn)
+	}
+	return findings, totals, err
+}
+
+func (f *Finding) take(e transcript.Entry, signals []Signal, step int) {
+	if f.First.Action != "" {
+		f.StepsAfter += len(e.Calls)
+		f.TokensAfter.Add(e.Tokens)
+	}
+	for _, signal := range signals {
+		alarm := Alarm{Step: step, Time: e.Time, Signal: signal}
+		if f.First.Action == "" && (signal.Action == Hint || signal.Action == Card) {
+			f.First = alarm
+		}
+		if signal.Action == Hint {
+			f.Hints++
+		} else if signal.Action == Card && f.Card == nil {
+			f.Card = &alarm
+		}
+	}
+}

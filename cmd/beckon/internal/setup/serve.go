@@ -1,0 +1,88 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+
+	"beckon/bridge"
+	"beckon/cards"
+	"beckon/config"
+	"beckon/internal/memory/learn"
+	"beckon/internal/model/consult"
+	"beckon/internal/model/llm"
+	"beckon/internal/sys/resident"
+	"beckon/internal/sys/self"
+)
+
+// Serve runs the router on the configured chats, and the relay if there is one, until ctx ends.
+// An ephemeral spoke is one that will not be back, such as a CI job.
+func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger, ephemeral bool) error {
+	if slices.ContainsFunc(cfg.Tokens(), config.Secret.IsInline) {
+		if wasOpen, err := config.MakePrivate(paths.Config); err != nil {
+			log.Warn("other users can read the config, which holds a token", "error", err)
+		} else if wasOpen {
+			log.Warn("other users could read the config, which holds a token; now only you can", "path", paths.Config)
+		}
+	}
+	router, err := newRouter(paths, cfg, log)
+	if err != nil {
+		return err
+	}
+	router.Memory, router.Chores = learn.Desk{StateDir: paths.State, Config: cfg}, chores(paths.State, cfg, log)
+	if err := addRelay(router, cfg, ephemeral); err != nil {
+		return fmt.Errorf("%s: %w", paths.Config, err)
+	}
+	release, err := router.Store.Claim()
+	if err != nil {
+		return err
+	}
+	defer release()
+
+	stopPage, err := servePage(paths.State, cfg, log)
+	if err != nil {
+		return err
+	}
+	defer stopPage()
+
+	if len(router.Chats) == 0 && !router.Spoke && !cfg.Web.On() {
+		log.Warn("no chat is paired, so nothing is sent or accepted; run `beckon setup`")
+	}
+	log.Info("serving", "state", paths.State, "chats", len(router.Chats))
+	return router.Run(ctx)
+}
+
+// chores goes without a model whose key is missing, since cards matter more.
+func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore {
+	list := []bridge.Chore{
+		{Name: "remember an answer", Run: func(context.Context) error { return learn.Cards(stateDir, cfg) }},
+		{Name: "give back memory", Run: resident.Trimmer()},
+	}
+	switch model, err := llm.New(stateDir, cfg); {
+	case err != nil:
+		log.Warn("the model is not used", "error", err)
+	case model != nil:
+		list = append(list, bridge.Chore{Name: "use the model", Run: llm.Patiently(consult.NewUpkeep(stateDir, cfg, model).Run)})
+		if cfg.Model.Judge {
+			list = append(list, bridge.Chore{Name: "use the judge", Run: llm.Patiently(consult.Judge{StateDir: stateDir, Config: cfg, Model: model}.Run)})
+		}
+	}
+	return list
+}
+
+// newRouter leaves out a platform that has no owner.
+func newRouter(paths config.Paths, cfg config.Config, log *slog.Logger) (*bridge.Router, error) {
+	router := &bridge.Router{Store: cards.Open(paths.State, cfg.Secrets()...), Notify: cfg.Notify, Build: self.Build(), Log: log}
+	for _, p := range platformsOf(cfg) {
+		if p.owner == "" {
+			continue
+		}
+		chat, err := p.chat(log)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", paths.Config, err)
+		}
+		router.Chats = append(router.Chats, chat)
+	}
+	return router, nil
+}

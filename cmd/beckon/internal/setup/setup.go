@@ -1,0 +1,162 @@
+// Package setup takes a new user from a bot's token to an answered card, and keeps
+// the bridge running: it wires up `beckon serve`, its service and its doctor.
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"beckon/bridge"
+	"beckon/bridge/agent"
+	"beckon/cards"
+	"beckon/config"
+	"beckon/internal/sys/console"
+)
+
+// patience is how long setup waits for the person's phone. A pairing code dies with it.
+const patience = 10 * time.Minute
+
+// Wizard is one run of `beckon setup`.
+type Wizard struct {
+	Paths  config.Paths
+	Config config.Config
+	// Platform names the chat to set up. If it is empty, the config or the person decides.
+	Platform string
+	// APIURL, if set, replaces the platform's address and is saved.
+	APIURL  string
+	Console *console.Console
+	Log     *slog.Logger
+}
+
+// Run pairs the bot if it is not yet paired, proves the path with a card, and offers the hooks and the service.
+func (w Wizard) Run(ctx context.Context) error {
+	p, err := w.choose(ctx)
+	if err != nil {
+		return err
+	}
+	service, _ := LocateService() // On a system that has none, it is never running.
+	if err := service.aside(ctx, w.Paths.State, w.Console, func() error { return w.connect(ctx, p) }); err != nil {
+		return err
+	}
+	if err := cmp.Or(w.offerHooks(ctx), ctx.Err()); err != nil {
+		return err
+	}
+	return w.offerService(ctx)
+}
+
+func (w Wizard) choose(ctx context.Context) (platform, error) {
+	all, defaults := platformsOf(w.Config), platformsOf(config.Default())
+	var begun []platform
+	for i, p := range all {
+		if p.hasToken() || p.apiURL != defaults[i].apiURL {
+			begun = append(begun, p)
+		}
+	}
+	name := w.Platform
+	if name == "" && len(begun) != 1 && w.Console.IsTerminal() {
+		var err error
+		if name, err = w.Console.Ask(ctx, "Which chat do you use: Telegram, Discord or Slack? [Telegram] "); err != nil {
+			return platform{}, err
+		}
+	} else if unpaired := slices.IndexFunc(begun, func(p platform) bool { return p.owner == "" }); name == "" && len(begun) > 0 {
+		name = begun[max(unpaired, 0)].name
+	}
+	if i := slices.IndexFunc(all, func(p platform) bool { return strings.HasPrefix(p.table(), strings.ToLower(name)) }); i >= 0 {
+		return all[i], nil
+	}
+	return platform{}, fmt.Errorf("unknown chat %q; beckon works with: telegram, discord, slack", name)
+}
+
+func (w Wizard) connect(ctx context.Context, p platform) error {
+	store := cards.Open(w.Paths.State, w.Config.Secrets()...)
+	release, err := store.Claim() // A second listener would take the pairing message.
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := w.pair(ctx, store, p); err != nil {
+		return err
+	}
+
+	// Every paired chat is served meanwhile: one that is left out would lose its place in its history.
+	cfg, err := config.Load(w.Paths.Config)
+	if err != nil {
+		return err
+	}
+	router, err := newRouter(w.Paths, cfg, w.Log)
+	if err != nil {
+		return err
+	}
+	running, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	group, running := errgroup.WithContext(running)
+	group.Go(func() error { return router.Run(running) })
+	group.Go(func() error {
+		defer stop()
+		return w.testCard(running, router, p)
+	})
+	if err = group.Wait(); errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("the test card was not answered; run `beckon setup %s` to try again", p.table())
+	}
+	return err
+}
+
+func (w Wizard) testCard(ctx context.Context, router *bridge.Router, p platform) error {
+	dir, _ := os.Getwd()
+	for {
+		card, err := router.Store.Raise(cards.Card{
+			Title:     "This is a test card. Can you see it in " + p.name + "?",
+			Summary:   "Your agents' questions will look like this.",
+			Options:   []cards.Option{{Key: "yes", Label: "It works", Consequence: "setup goes on"}},
+			Default:   "yes",
+			Origin:    agent.Here(dir),
+			Solicited: true,
+		})
+		if err != nil {
+			return err
+		}
+		w.Console.Printf("\nSending a test card. Tap its button in %s.\n", p.name)
+		closed, err := router.Store.Await(ctx, card.ID)
+		switch {
+		case err != nil:
+			_ = router.Store.Update(func(tx *cards.Tx) error { // At worst, a stale test card stays open.
+				_, err := tx.Cancel(card.ID, "Setup was not finished.", "")
+				return err
+			})
+			return err
+		case closed.Answer != nil && closed.Answer.Via == p.name:
+			for _, chat := range router.Chats {
+				bridge.Flush(ctx, router.Store, chat, 5*time.Second) // So that the message shows the answer.
+			}
+			w.Console.Printf("Your answer came through.\n")
+			return nil
+		}
+		w.Console.Printf("That card was closed elsewhere, which proves nothing about %s.\n", p.name)
+	}
+}
+
+func (w Wizard) offerService(ctx context.Context) error {
+	service, err := LocateService()
+	if service.isFor(w.Paths) && service.Status(ctx).Running {
+		w.Console.Printf("\nAll set, and the service is running. `beckon doctor` checks the whole path.\n")
+		return nil
+	}
+	if err != nil || !service.available() || !w.Console.Confirm(ctx, "\nKeep the bridge running as a service, from each login?") {
+		w.Console.Printf("\nAll set. Keep `beckon serve` running, and your agents can reach you.\n")
+		return nil
+	}
+	if err := service.Install(ctx, w.Paths, w.Config, w.Console); err != nil {
+		return fmt.Errorf("the bot is paired, but the service is not running: %w", err)
+	}
+	w.Console.Printf("\nAll set. `beckon doctor` checks the whole path.\n")
+	return nil
+}

@@ -1,9 +1,0 @@
-package llm
-
-import (
-	"testing"
-
-	"beckon/internal/fixture"
-)
-
-func TestFormat1OpensWhole(t *testing.T) { fixture.WantWholeLines[ledger](t, "model.json") }

@@ -1,0 +1,179 @@
+package history
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"beckon/cards"
+	"beckon/config"
+	"beckon/detect"
+)
+
+// Metrics says how the work has gone, and what beckon has cost its owner.
+type Metrics struct {
+	Friction
+	// ByDay is oldest first, and ByContext goes from the smallest. Both leave out what had no turn.
+	ByDay     []Friction `json:"by_day"`
+	ByContext []Friction `json:"by_context"`
+	// Stalls has the files that were being edited in most turns with trouble.
+	Stalls []Tally `json:"stalls"`
+	// Hints is by detector.
+	Hints []HintEffect `json:"hints"`
+
+	// Interruptions counts the decisions and alerts, and whatever else made a sound unasked.
+	Interruptions int     `json:"interruptions"`
+	Hours         float64 `json:"working_hours"`
+	PerHour       float64 `json:"interruptions_per_hour"`
+	// Waits counts the cards that waited for the owner. Waited counts a time once, however many cards were open in it.
+	Waits      int     `json:"waits"`
+	Waited     float64 `json:"waited_seconds"`
+	MedianWait float64 `json:"median_wait_seconds"`
+}
+
+// Friction is the trouble in some turns.
+type Friction struct {
+	Label string `json:"label,omitempty"`
+	Turns int    `json:"turns"`
+	// Troubled counts the turns that had a hint, a reminder or an alert.
+	Troubled int `json:"troubled_turns"`
+	Steps    int `json:"steps"`
+	Failed   int `json:"failed_steps"`
+	// Words are those of each turn's last message.
+	Words int `json:"words"`
+}
+
+func (f *Friction) add(e Effort, troubled bool) {
+	if f.Turns, f.Steps, f.Failed, f.Words = f.Turns+1, f.Steps+e.Steps, f.Failed+e.Failed, f.Words+e.Words; troubled {
+		f.Troubled++
+	}
+}
+
+// HintEffect counts the turns in which a detector gave a hint, and those of them in which no alert had to follow.
+type HintEffect struct {
+	Detector string `json:"detector"`
+	Hinted   int    `json:"hinted"`
+	Ended    int    `json:"ended"`
+}
+
+type turnID struct {
+	session string
+	began   int64
+}
+
+// trouble is what one turn's entries say.
+type trouble struct {
+	hinted, blocked map[string]bool // By detector.
+	files           map[Tally]bool
+}
+
+// Measure covers the time after a moment, in one repository or, for "", in all.
+func Measure(stateDir, repo string, after time.Time) (Metrics, error) {
+	var ended []Entry
+	troubles := map[turnID]trouble{}
+	entries, err := since(stateDir, after)
+	if err != nil {
+		return Metrics{}, err
+	}
+	for _, e := range entries {
+		switch {
+		case repo != "" && e.Repo != repo:
+		case e.Action == Ended:
+			ended = append(ended, e)
+		case e.Action == detect.Hint || e.Action == detect.Block || e.Action == Reminded:
+			troubles[e.turn()] = troubles[e.turn()].with(e)
+		}
+	}
+	var m Metrics
+	m.addTurns(ended, troubles)
+	m.addTroubles(troubles)
+	err = cards.Open(stateDir).View(func(tx *cards.Tx) error {
+		m.addCards(slices.DeleteFunc(tx.OpenSince(after), func(c cards.Card) bool {
+			return c.Remote != nil || repo != "" && c.Origin.Repo != repo
+		}), time.Now())
+		return nil
+	})
+	return m, err
+}
+
+func (e Entry) turn() turnID { return turnID{e.Session, e.Turn.UnixNano()} }
+
+func (t trouble) with(e Entry) trouble {
+	if t.files == nil {
+		t = trouble{map[string]bool{}, map[string]bool{}, map[Tally]bool{}}
+	}
+	if e.Action == detect.Hint && e.Mode != config.Shadow { // A hint that was never given can have ended nothing.
+		t.hinted[e.Detector] = true
+	}
+	if e.Action == detect.Block {
+		t.blocked[e.Detector] = true
+	}
+	if e.File != "" {
+		t.files[Tally{Repo: e.Repo, Path: e.File}] = true
+	}
+	return t
+}
+
+func (m *Metrics) addTurns(ended []Entry, troubles map[turnID]trouble) {
+	bounds := []int{25_000, 50_000, 100_000, 200_000}
+	m.ByDay, m.ByContext = []Friction{}, []Friction{{Label: "under 25k"}, {Label: "25k to 50k"}, {Label: "50k to 100k"}, {Label: "100k to 200k"}, {Label: "over 200k"}}
+	for _, e := range slices.Backward(ended) {
+		if day := e.Time.Local().Format(time.DateOnly); len(m.ByDay) == 0 || m.ByDay[len(m.ByDay)-1].Label != day {
+			m.ByDay = append(m.ByDay, Friction{Label: day})
+		}
+		_, troubled := troubles[e.turn()]
+		size, _ := slices.BinarySearch(bounds, e.Effort.Tokens+1)
+		for _, f := range []*Friction{&m.Friction, &m.ByDay[len(m.ByDay)-1], &m.ByContext[size]} {
+			f.add(e.Effort, troubled)
+		}
+		m.Hours += e.Time.Sub(e.Turn).Hours()
+	}
+	m.ByContext = slices.DeleteFunc(m.ByContext, func(f Friction) bool { return f.Turns == 0 })
+}
+
+func (m *Metrics) addTroubles(troubles map[turnID]trouble) {
+	var files []map[Tally]bool
+	effects := map[string]HintEffect{}
+	for _, t := range troubles {
+		files = append(files, t.files)
+		for detector := range t.hinted {
+			effect := HintEffect{detector, effects[detector].Hinted + 1, effects[detector].Ended}
+			if !t.blocked[detector] {
+				effect.Ended++
+			}
+			effects[detector] = effect
+		}
+	}
+	m.Stalls, m.Hints = mostOften(files), slices.AppendSeq([]HintEffect{}, maps.Values(effects))
+	slices.SortFunc(m.Hints, func(a, b HintEffect) int { return cmp.Or(b.Hinted-a.Hinted, cmp.Compare(a.Detector, b.Detector)) })
+}
+
+// addCards takes them oldest first.
+func (m *Metrics) addCards(all []cards.Card, now time.Time) {
+	var (
+		waits   []time.Duration
+		counted time.Time
+	)
+	for _, c := range all {
+		rang := slices.ContainsFunc(c.Sent, func(d cards.Delivery) bool { return !d.Silent }) && !c.Solicited
+		if rang || c.Kind == cards.Decision || c.Kind == cards.Alert {
+			m.Interruptions++
+		}
+		if c.Kind == cards.Notice {
+			continue
+		}
+		end := cmp.Or(c.Closed, now)
+		if waits = append(waits, end.Sub(c.Created)); end.After(counted) {
+			m.Waited += min(end.Sub(c.Created), end.Sub(counted)).Seconds()
+			counted = end
+		}
+	}
+	if m.Hours > 0 {
+		m.PerHour = float64(m.Interruptions) / m.Hours
+	}
+	if m.Waits = len(waits); m.Waits > 0 {
+		slices.Sort(waits)
+		m.MedianWait = waits[m.Waits/2].Seconds()
+	}
+}

@@ -1,0 +1,103 @@
+package learn
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/cards"
+	"beckon/config"
+	"beckon/internal/memory"
+	"beckon/internal/memory/recall"
+)
+
+// Desk answers people's questions to memory.
+type Desk struct {
+	StateDir string
+	Config   config.Config
+}
+
+// Open returns the memory of the repository around dir, with the latest answers in it.
+func (d Desk) Open(dir string) *memory.Store {
+	_ = Cards(d.StateDir, d.Config) // They stay queued, and the hooks and `serve` report the fault.
+	return memory.For(d.StateDir, dir, d.Config.Secrets()...)
+}
+
+// openWorkedIn is Open for a folder that a session or a card names. It finds the repository that was there at the time.
+func (d Desk) openWorkedIn(dir string) *memory.Store {
+	_ = Cards(d.StateDir, d.Config) // As in Open.
+	return memory.At(d.StateDir, dir, d.lastWorkedIn(dir), d.Config.Secrets()...)
+}
+
+// lastWorkedIn returns the present if no session or recent card tells.
+func (d Desk) lastWorkedIn(dir string) time.Time {
+	store := cards.Open(d.StateDir)
+	times := []time.Time{{}}
+	_ = store.View(func(tx *cards.Tx) error { // Memory answers without it.
+		for _, session := range tx.Sessions() {
+			if session.Origin.Dir == dir {
+				times = append(times, session.Typed, store.ActiveAt(session))
+			}
+		}
+		for _, card := range tx.OpenSince(time.Now().Add(-24 * time.Hour)) {
+			if card.Origin.Dir == dir && card.Origin.Session == "" {
+				times = append(times, card.Created)
+			}
+		}
+		return nil
+	})
+	last := slices.MaxFunc(times, time.Time.Compare)
+	if last.IsZero() {
+		return time.Now()
+	}
+	return last
+}
+
+// Forget removes records from memory, and the owner's words in them from cards and sessions.
+func (d Desk) Forget(store *memory.Store, ids []string) (recall.Answer, error) {
+	return recall.Forget(store, ids, d.eraseWords)
+}
+
+func (d Desk) eraseWords(records []memory.Record) (caveat string, err error) {
+	var said []cards.Said
+	for _, r := range records {
+		if r.Source == memory.Card {
+			said = append(said, cards.Said{Card: r.Ref, At: r.Time, Quote: r.Quote()})
+		} else if r.Source.FromOwner() {
+			said = append(said, cards.Said{Quote: r.Quote()})
+		}
+	}
+	if len(said) == 0 {
+		return "", nil
+	}
+	unread, err := cards.Open(d.StateDir).Forget(said...)
+	switch {
+	case errors.Is(err, cards.ErrUnusable): // It must not keep a wrong rule in force.
+		return "Your words may still be on a card, since " + err.Error(), nil
+	case len(unread) > 0:
+		return "Your words stay on card " + strings.Join(unread, ", ") + ", since its asker has yet to get them.", nil
+	}
+	return "", err
+}
+
+// Recall implements bridge.Memory, with as much as fits a phone.
+func (d Desk) Recall(dir, words string) (string, bool, error) {
+	store := d.openWorkedIn(dir)
+	return forPhone(recall.Recall(store, recall.Query(store, store.Root(), words)))
+}
+
+// Brief implements bridge.Memory.
+func (d Desk) Brief(dir, path string) (string, bool, error) {
+	store := d.openWorkedIn(dir)
+	return forPhone(recall.Brief(store, recall.Name(store, store.Root(), cmp.Or(path, "."))))
+}
+
+func forPhone(a recall.Answer, err error) (string, bool, error) {
+	const most = 4
+	for i, s := range a.Sections {
+		a.Sections[i].Items = s.Items[:min(len(s.Items), most)]
+	}
+	return a.Text(), len(a.Sections) > 0, err
+}

@@ -1,0 +1,157 @@
+package recall
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"beckon/detect/prose"
+	"beckon/internal/memory"
+)
+
+const (
+	// maxItems is the most that one section shows.
+	maxItems = 10
+	// depth is how many records an answer is chosen from.
+	depth = 60
+)
+
+// Query turns what was typed in dir into a query. One path alone asks about that file or folder.
+func Query(store *memory.Store, dir, words string) memory.Query {
+	words = strings.TrimSpace(words)
+	q := memory.Query{Text: words}
+	if files, _ := prose.Mentions(words); len(files) == 1 && !strings.Contains(words, " ") {
+		q.Files = []string{Name(store, dir, strings.Split(words, ":")[0])}
+	}
+	if _, err := os.Lstat(absolute(dir, words)); err == nil && strings.ContainsAny(words, `./\`) {
+		q.Files = []string{Name(store, dir, words)}
+	}
+	return q
+}
+
+// Name returns how records name a path that was typed in dir, or "." for the whole repository.
+// A path that is not there is taken to start at the root, as in git's output.
+func Name(store *memory.Store, dir, path string) string {
+	full, err := filepath.EvalSymlinks(absolute(dir, path))
+	if err != nil {
+		full = absolute(store.Root(), path)
+	}
+	if name, err := filepath.Rel(store.Root(), full); err == nil && filepath.IsLocal(name) {
+		path = name
+	}
+	return filepath.ToSlash(path)
+}
+
+func absolute(dir, path string) string {
+	if !filepath.IsAbs(path) {
+		path, _ = filepath.Abs(filepath.Join(dir, path)) // It fails only if the working folder is gone, and then no file is found.
+	}
+	return path
+}
+
+// Recall returns up to ten records, best first. For a file, those are the decisions on it and then its latest changes.
+func Recall(store *memory.Store, q memory.Query) (Answer, error) {
+	var items []Item
+	if len(q.Files) > 0 {
+		records, err := about(store, q.Files[0], maxItems+1)
+		if err != nil {
+			return Answer{}, err
+		}
+		items = slices.Concat(pick(records, memory.Record.InForce), pick(records, anything))
+	}
+	hits, err := store.Search(q)
+	for _, h := range hits {
+		if len(q.Files) == 0 || h.Coverage > 0.99 { // A word of a path is no reason to show a record.
+			item := itemOf(h.Record)
+			item.Also, items = h.Also, append(items, item)
+		}
+	}
+	answer := newAnswer("")
+	answer.add("From memory, best first:", maxItems, items)
+	return answer.orNothing(), err
+}
+
+func anything(memory.Record) bool { return true }
+
+// about returns the decisions in force that cover a file or folder, and then up to n records that touch it.
+func about(store *memory.Store, name string, n int) ([]memory.Record, error) {
+	decisions, err := store.InForce()
+	if err != nil {
+		return nil, err
+	}
+	touching, err := store.Touching(name, n)
+	touching = slices.DeleteFunc(touching, func(r memory.Record) bool {
+		return slices.ContainsFunc(decisions, func(d memory.Record) bool { return d.ID == r.ID })
+	})
+	return append(slices.DeleteFunc(decisions, func(r memory.Record) bool { return !r.Concerns(name) }), touching...), err
+}
+
+// framing is how people put a question to trace, challenge and explore. It says nothing of the subject.
+const framing = "use right call good bad idea choice choose chose decision decide mistake worth wise would could really still switch move go try keep instead " +
+	"happen reason best better vs versus"
+
+// relevant returns the records that are about a question, best first, without the long tail that shares a word with it.
+func relevant(store *memory.Store, q memory.Query) (records []memory.Record, err error) {
+	if len(q.Files) > 0 {
+		if records, err = about(store, q.Files[0], depth); err != nil || len(records) > 0 {
+			return records, err
+		}
+	}
+	q.Text, q.Limit, q.Timeless = subjectOf(q.Text), depth, true
+	hits, err := store.Search(q)
+	var widest float64
+	for _, h := range hits {
+		widest = max(widest, h.Coverage)
+	}
+	for i, h := range hits {
+		// The owner's word is short, so it counts with less. A vector finds records that share no word.
+		enough := h.Coverage >= max(0.3, 0.6*widest) || h.Source.FromOwner() && h.Coverage >= max(0.15, 0.3*widest)
+		if enough && h.Score >= hits[0].Score/8 || len(q.Vector) > 0 && i < 3 {
+			records = append(records, h.Record)
+		}
+	}
+	return records, err
+}
+
+func subjectOf(question string) string {
+	frame := prose.NormalWords(framing)
+	subject := slices.DeleteFunc(strings.Fields(question), func(field string) bool { return hasAll(frame, prose.NormalWords(field)) })
+	if len(subject) == 0 {
+		return question
+	}
+	return strings.Join(subject, " ")
+}
+
+func hasAll(words, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(w string) bool { return !slices.Contains(words, w) })
+}
+
+// firstShared returns the first of a that b also has, or "".
+func firstShared(a, b []string) string {
+	if at := slices.IndexFunc(a, func(s string) bool { return slices.Contains(b, s) }); at >= 0 {
+		return a[at]
+	}
+	return ""
+}
+
+func says(text, words string) bool {
+	return firstShared(prose.NormalWords(text), prose.NormalWords(words)) != ""
+}
+
+// isSetback reports whether a record tells of something that did not work.
+func isSetback(r memory.Record) bool {
+	return r.Failed || !r.Source.FromOwner() && (says(r.Decision, "revert") || strings.Contains(r.Rationale, "This reverts commit") ||
+		strings.Contains(strings.ToLower(r.Decision), "roll back") || strings.Contains(strings.ToLower(r.Decision), "back out"))
+}
+
+// reasons counts the signs that a commit explains itself.
+func reasons(r memory.Record) (n int) {
+	lower := strings.ToLower(r.Decision + " " + strings.Join(strings.Fields(r.Rationale), " "))
+	for _, sign := range []string{"because", "instead of", "rather than", "so that", "otherwise", "since ", "to avoid", "in order to", "trade-off", "the reason"} {
+		if strings.Contains(lower, sign) {
+			n++
+		}
+	}
+	return n
+}

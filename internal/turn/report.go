@@ -1,0 +1,217 @@
+package turn
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"beckon/detect/scope"
+	"beckon/internal/sys/text"
+)
+
+// Report is the result of a check.
+type Report struct {
+	Files []scope.File `json:"files"`
+	// Request is what the files were judged against.
+	Request []string `json:"request"`
+	// NotChecked says what was left out, and why.
+	NotChecked []string `json:"not_checked"`
+
+	changes []scope.Change
+}
+
+// Unchecked is the report of a check that could not be made.
+func Unchecked(why string) Report { return Report{NotChecked: []string{why}} }
+
+func (r *Report) add(files []scope.File, changes []scope.Change) {
+	r.changes = changes
+	for _, f := range files {
+		i := slices.IndexFunc(changes, func(c scope.Change) bool { return c.Path == f.Path })
+		why := changes[i].Opaque
+		isGap := !slices.Contains([]string{"", binary, secret, nested, settled}, why)
+		if isGap && f.Verdict != scope.Derived && !changes[i].Deleted {
+			f.Gap = why
+		}
+		r.addFile(f)
+	}
+}
+
+func (r *Report) addFile(f scope.File) {
+	if r.Files = append(r.Files, f); f.Gap != "" {
+		r.NotChecked = append(r.NotChecked, fmt.Sprintf("the content of %s (%s)", Show(f.Path), f.Gap))
+	}
+}
+
+func (r *Report) skip(paths []string, why string) {
+	if len(paths) > 0 {
+		r.NotChecked = append(r.NotChecked, fmt.Sprintf("%s, from %s on: %s", text.Count(len(paths), "file"), Show(paths[0]), why))
+	}
+	for _, path := range paths {
+		r.Files = append(r.Files, scope.File{Path: path, Verdict: scope.Unverified, Reason: "not checked: past the limit", Gap: why})
+	}
+}
+
+// ForJSON returns the report with an empty list in place of each nil.
+func (r Report) ForJSON() Report {
+	return Report{Files: append([]scope.File{}, r.Files...), Request: append([]string{}, r.Request...), NotChecked: append([]string{}, r.NotChecked...)}
+}
+
+// Risky returns the files with a risk that was not asked for.
+func (r Report) Risky() []scope.File {
+	return slices.DeleteFunc(slices.Clone(r.Files), func(f scope.File) bool { return f.Severity != scope.Risky })
+}
+
+// Changed returns the files that the turn changed, or nil if not all are known.
+func (r Report) Changed() []string {
+	if len(r.NotChecked) > 0 {
+		return nil
+	}
+	paths := []string{}
+	for _, c := range r.changes {
+		paths = append(paths, c.Path)
+	}
+	return paths
+}
+
+// Blind reports whether any of some earlier risks could still stand without this report showing it.
+func (r Report) Blind(keys []string) bool {
+	return len(r.Files) == 0 && len(r.NotChecked) > 0 ||
+		slices.ContainsFunc(r.Files, func(f scope.File) bool { return f.Gap != "" && slices.ContainsFunc(keys, f.Owns) })
+}
+
+// Diff returns the turn's change to some of its files.
+func (r Report) Diff(files []scope.File) string {
+	var out strings.Builder
+	for _, c := range r.changes {
+		if i := slices.IndexFunc(files, func(f scope.File) bool { return f.Path == c.Path }); i >= 0 {
+			before, after := withoutPasswords(c.Path, c.Before), withoutPasswords(c.Path, c.After)
+			if scope.HoldsSecrets(files[i].From, "") || before == after && c.Before != c.After {
+				c.Opaque = secret
+			}
+			c.Before, c.After = before, after
+			out.WriteString(c.Diff())
+		}
+	}
+	return out.String()
+}
+
+// ExitCode is 2 for risky drift, else 1 for structural drift, else 3 if anything was not checked.
+func (r Report) ExitCode() int {
+	switch {
+	case len(r.Risky()) > 0:
+		return 2
+	case slices.ContainsFunc(r.Files, func(f scope.File) bool { return f.Severity == scope.Structural }):
+		return 1
+	case len(r.NotChecked) > 0:
+		return 3
+	}
+	return 0
+}
+
+// Label names a file's verdict and severity in a word or two.
+func Label(f scope.File) string {
+	return strings.TrimSpace(string(f.Severity) + " " + strings.ReplaceAll(string(f.Verdict), "_", " "))
+}
+
+// labels are in the order that a report lists them.
+var labels = []string{"risky drift", "structural drift", "cosmetic drift", "unverified", "in scope", "derived"}
+
+// Show quotes a path that could pass for something else in a line of text.
+func Show(path string) string {
+	if quoted := strconv.Quote(path); quoted != `"`+path+`"` {
+		return quoted
+	}
+	return path
+}
+
+// Line sums the report up. It says "clean" nowhere: a check can only fail to find drift.
+func (r Report) Line() string {
+	var parts []string
+	for _, label := range labels {
+		if n := len(slices.DeleteFunc(slices.Clone(r.Files), func(f scope.File) bool { return Label(f) != label })); n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", label))
+		}
+	}
+	line := "beckon scope: "
+	switch {
+	case len(r.Files) == 0 && len(r.NotChecked) > 0:
+		return line + "NOT CHECKED: " + r.gaps()
+	case len(r.Files) == 0:
+		return line + "no file changed"
+	}
+	line += text.Count(len(r.Files), "file") + ": " + strings.Join(parts, ", ")
+	if worst := r.sorted()[0]; worst.Verdict == scope.Drift {
+		line += " (" + Show(worst.Path) + ": " + plain(worst.Reason, 120) + ")"
+	}
+	if len(r.NotChecked) > 0 {
+		line += "; NOT CHECKED: " + r.gaps()
+	}
+	return line
+}
+
+func (r Report) gaps() string { return plain(strings.Join(r.NotChecked, "; "), 400) }
+
+func plain(s string, most int) string { return text.Clip(text.Line(text.Clean(s)), most) }
+
+func (r Report) sorted() []scope.File {
+	files := slices.Clone(r.Files)
+	slices.SortStableFunc(files, func(a, b scope.File) int {
+		return cmp.Compare(slices.Index(labels, Label(a)), slices.Index(labels, Label(b)))
+	})
+	return files
+}
+
+// Text gives the line, the request, and at most so many files, the worst first.
+func (r Report) Text(most int) string {
+	if len(r.Files) == 0 {
+		return r.Line()
+	}
+	lines := []string{r.Line(), "  judged against: " + Against(r.Request)}
+	for _, f := range r.sorted()[:min(len(r.Files), most)] {
+		lines = append(lines, "  "+Row(f))
+	}
+	if len(r.Files) > most {
+		lines = append(lines, fmt.Sprintf("  and %d more: beckon report", len(r.Files)-most))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Against names a request in a line.
+func Against(request []string) string {
+	if len(request) == 0 {
+		return "nothing, since no request is known"
+	}
+	against := "“" + plain(request[0], 100) + "”"
+	if more := len(request) - 1; more > 0 {
+		against += " and " + text.Count(more, "later message") + ", up to “"
+		if more > 1 { // The last may be a bare yes to this one.
+			against += plain(request[more-1], 60) + "” and “"
+		}
+		against += plain(request[more], 60) + "”"
+	}
+	return against
+}
+
+// Row is one file's line.
+func Row(f scope.File) string {
+	size := ""
+	if f.Added+f.Removed > 0 {
+		size = fmt.Sprintf(" +%d -%d", f.Added, f.Removed)
+	}
+	return fmt.Sprintf("%s: %s%s (%s)", Label(f), Show(f.Path), size, plain(f.Reason, 200))
+}
+
+// News returns the files whose verdict has not been told before, and takes them as told.
+func (t *Turn) News(files []scope.File) (news []scope.File) {
+	if t.Told == nil {
+		t.Told = map[string]string{}
+	}
+	for _, f := range files {
+		if verdict := fmt.Sprint(Label(f), f.Risks); t.Told[f.Path] != verdict {
+			t.Told[f.Path], news = verdict, append(news, f)
+		}
+	}
+	return news
+}

@@ -1,0 +1,159 @@
+// Package turn joins the scope detector to a real repository. It keeps a
+// turn's baseline, finds what has changed since and by whom, and words the report.
+package turn
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"beckon/cards"
+	"beckon/config"
+	"beckon/detect/scope"
+	"beckon/internal/sys/git"
+	"beckon/internal/sys/redact"
+)
+
+// ErrNoBaseline means that no turn has begun.
+var ErrNoBaseline = errors.New("there is no baseline; a prompt takes one, and so does `beckon start`")
+
+// Keeper stores the latest turn of one session, or of one work tree that is used without hooks.
+type Keeper struct {
+	stateDir, dir, session string
+	config                 config.Config
+}
+
+// ForSession returns the keeper that a session's hooks use.
+func ForSession(stateDir string, cfg config.Config, session string) Keeper {
+	return Keeper{stateDir, filepath.Join(cards.Open(stateDir).SessionDir(session), "turn"), session, cfg}
+}
+
+// ForTree returns the keeper that `beckon start` uses.
+func ForTree(stateDir string, cfg config.Config, repo git.Repo) Keeper {
+	return Keeper{stateDir, treeDir(stateDir, repo), "", cfg}
+}
+
+func treeDir(stateDir string, repo git.Repo) string {
+	return filepath.Join(stateDir, "trees", digest(repo.Root))
+}
+
+func digest(s string) string {
+	sum := sha256.Sum256([]byte(s))
+	return fmt.Sprintf("%x", sum[:12])
+}
+
+func (k Keeper) mask(s string) string { return redact.Mask(s, k.config.Secrets()...) }
+
+// Turn is a baseline, a request, and what has been said about the changes so far.
+type Turn struct {
+	Began time.Time
+	// Root is the work tree's top folder. Fault says why there is no baseline, if there is none.
+	Root, Fault string
+	// Trees has the work tree, and then its submodules.
+	Trees []tree
+
+	Request []string
+	// LastWords are the agent's, for a prompt that only agrees with them.
+	LastWords string
+	// Kept has the risks that the owner has accepted. It outlasts the turn.
+	Kept []string
+	// Deeds are this turn's, as of its last check. Past has those of earlier turns, and the last Recent of them are of the one before.
+	Deeds, Past []deed
+	Recent      int
+	// Told has the last verdict given on each file.
+	Told map[string]string
+	// Verdicts are those of the last whole check, for when the copies are gone.
+	Verdicts []verdict
+
+	Review Review
+
+	keeper Keeper
+}
+
+func (k Keeper) path() string { return filepath.Join(k.dir, "baseline") }
+
+// Load returns the latest turn, or ErrNoBaseline.
+func (k Keeper) Load() (*Turn, error) {
+	t, err := load[Turn](k.path())
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errTorn) {
+		err = ErrNoBaseline
+	}
+	t.keeper = k
+	return &t, err
+}
+
+// Forget drops the latest turn.
+func (k Keeper) Forget() error { return os.RemoveAll(k.dir) }
+
+// Save stores the turn.
+func (t *Turn) Save() error { return save(t.keeper.path(), t) }
+
+// promptPatience is when a prompt stops waiting for what a check can do without: the index, and copies of dirty files.
+const promptPatience = 1300 * time.Millisecond
+
+// Begin starts a turn in the work tree that holds dir. If no baseline can be
+// taken, the turn's Fault says why. The error is only for a turn that could not be stored.
+func (k Keeper) Begin(ctx context.Context, dir, prompt string) (*Turn, error) {
+	last, err := k.Load()
+	if err != nil && !errors.Is(err, ErrNoBaseline) {
+		return nil, err
+	}
+	t := &Turn{Began: time.Now(), Kept: last.Kept, Past: last.past(), Recent: len(last.Deeds), keeper: k}
+	if prompt = strings.TrimPrefix(prompt, "\ufeff"); strings.TrimSpace(prompt) != "" {
+		t.Request = scope.Follow(last.Request, last.LastWords, k.maskStart(prompt))
+	}
+	repo, err := git.Open(dir)
+	if err == nil {
+		indexed := meanwhile(func() {
+			ctx, cancel := context.WithDeadline(ctx, t.Began.Add(promptPatience))
+			defer cancel()
+			k.refreshIndex(ctx, repo)
+		})
+		if t.Root = repo.Root; t.Root != last.Root {
+			t.Past, t.Recent = nil, 0
+		}
+		t.Trees, err = k.snapshot(ctx, repo, t.Began.Add(promptPatience))
+		indexed()
+	}
+	if err != nil {
+		t.Fault = err.Error()
+	}
+	return t, t.Save()
+}
+
+// meanwhile starts some work. A panic in it comes out of wait, where the caller can recover, instead of ending the process.
+func meanwhile(work func()) (wait func()) {
+	ended := make(chan any, 1)
+	go func() {
+		defer func() { ended <- recover() }()
+		work()
+	}()
+	return func() {
+		if cause := <-ended; cause != nil {
+			panic(cause)
+		}
+	}
+}
+
+// maskStart masks a little more than the detector will keep of a text.
+func (k Keeper) maskStart(s string) string {
+	const most = 80_000
+	return k.mask(s[:min(len(s), most)])
+}
+
+// Widen adds an agreed plan or a chosen option to the request.
+func (t *Turn) Widen(more string) { t.Request = scope.Widen(t.Request, t.keeper.maskStart(more)) }
+
+// Hear adds the owner's own words to the request.
+func (t *Turn) Hear(reply string) {
+	t.Request = scope.Reply(t.Request, t.LastWords, t.keeper.maskStart(reply))
+}
+
+// End keeps the agent's last words.
+func (t *Turn) End(lastWords string) { t.LastWords = t.keeper.maskStart(lastWords) }
