@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"beckon/bridge/agent/install"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/state"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/self"
 	"beckon/internal/sys/text"
@@ -101,7 +101,7 @@ func (d *doctor) checkConfig(err error) Check {
 }
 
 func (d *doctor) checkModes() Check {
-	private := []string{d.paths.State, filepath.Join(d.paths.State, "cards.db")}
+	private := []string{d.paths.State, state.Dir(d.paths.State).Cards()}
 	for _, token := range d.cfg.Tokens() {
 		if _, file := token.Source(); file != "" {
 			private = append(private, file)

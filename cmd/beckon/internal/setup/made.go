@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"beckon/internal/state"
 	"beckon/internal/sys/journal"
 )
 
@@ -21,7 +22,7 @@ type made struct {
 
 const madeVersion = 1
 
-func madeJournal(stateDir string) string { return filepath.Join(stateDir, "made.jsonl") }
+func madeJournal(stateDir string) string { return state.Dir(stateDir).Made() }
 
 // noteMade looks for paths and the folders above them. after records those that have appeared since.
 func noteMade(stateDir string, paths ...string) (after func()) {

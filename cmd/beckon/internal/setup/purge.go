@@ -15,6 +15,7 @@ import (
 	"beckon/bridge/agent/install"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/state"
 	"beckon/internal/sys/userfile"
 )
 
@@ -111,7 +112,7 @@ func (p *purge) steps(ctx context.Context) (steps []step) {
 
 func (p *purge) serving() bool {
 	// Asking would create the lock.
-	return exists(filepath.Join(p.paths.State, "serve.lock")) && cards.Open(p.paths.State).Serving()
+	return exists(state.Dir(p.paths.State).ServeLock()) && cards.Open(p.paths.State).Serving()
 }
 
 func (p *purge) removeState() error {
@@ -122,7 +123,7 @@ func (p *purge) removeState() error {
 		}
 		release()
 	}
-	own, _ := sortState(p.paths.State) // The earlier steps have changed it.
+	own, _ := state.Dir(p.paths.State).Sort() // The earlier steps have changed it.
 	for _, path := range own {
 		if err := os.RemoveAll(path); err != nil {
 			return err
@@ -134,9 +135,7 @@ func (p *purge) removeState() error {
 // removeEmpty removes the folders and settings files that beckon made, if nothing else has come into them.
 func (p *purge) removeEmpty() {
 	paths := append(slices.Clone(p.made), p.paths.State, filepath.Dir(p.paths.Config))
-	for _, name := range stateFolders() {
-		paths = append(paths, filepath.Join(p.paths.State, name))
-	}
+	paths = append(paths, state.Dir(p.paths.State).Folders()...)
 	home, _ := os.UserHomeDir()
 	for _, name := range []string{".config", ".local", ".local/state"} { // Any command may have made these on its way.
 		if dir := filepath.Join(home, name) + string(filepath.Separator); strings.HasPrefix(p.paths.State, dir) || strings.HasPrefix(p.paths.Config, dir) {

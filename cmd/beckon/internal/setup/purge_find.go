@@ -11,6 +11,7 @@ import (
 
 	"beckon/bridge/agent/install"
 	"beckon/config"
+	"beckon/internal/state"
 	"beckon/internal/sys/userfile"
 )
 
@@ -75,7 +76,7 @@ func (h Hooks) held(ctx context.Context, executable string) (bool, error) {
 func (p *purge) findFiles() {
 	isBackup := func(path string) bool { return strings.HasSuffix(path, install.BackupSuffix) }
 	p.backups = slices.DeleteFunc(distinct(append(p.backups, p.made...)), func(path string) bool { return !isBackup(path) })
-	p.state, p.foreign = sortState(p.paths.State)
+	p.state, p.foreign = state.Dir(p.paths.State).Sort()
 
 	// In BECKON_HOME, a file of that name may be another program's.
 	cfg, err := config.Load(p.paths.Config)

@@ -12,6 +12,7 @@ import (
 	"beckon/bridge/agent/install"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/state"
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/journal"
 	"beckon/internal/sys/userfile"
@@ -55,23 +56,23 @@ func remoteLeftovers(cfg config.Config) (lines []string) {
 
 // knownFolders returns the working folder and all that the state names, each with its repository's root.
 func (p *purge) knownFolders() []string {
-	state := p.paths.State
-	dirs := append(turn.StartedRoots(state), ".")
-	for _, path := range madeSections(state) {
+	stateDir := p.paths.State
+	dirs := append(turn.StartedRoots(stateDir), ".")
+	for _, path := range madeSections(stateDir) {
 		dirs = append(dirs, filepath.Dir(path))
 	}
 	for _, t := range targets() {
-		for _, path := range t.Recorded(state) {
+		for _, path := range t.Recorded(stateDir) {
 			if project, isProjects := strings.CutSuffix(path, filepath.FromSlash(t.ProjectSettings)); isProjects {
 				dirs = append(dirs, project)
 			}
 		}
 	}
-	for write := range journal.Newest[turn.Write](filepath.Join(state, "writes.jsonl")) {
+	for write := range journal.Newest[turn.Write](state.Dir(stateDir).Writes()) {
 		dirs = append(dirs, write.Dir)
 	}
-	if exists(filepath.Join(state, "cards.db")) { // Asking would create it.
-		_ = cards.Open(state).View(func(tx *cards.Tx) error { // A damaged store must not stop its own removal.
+	if exists(state.Dir(stateDir).Cards()) { // Asking would create it.
+		_ = cards.Open(stateDir).View(func(tx *cards.Tx) error { // A damaged store must not stop its own removal.
 			for _, session := range tx.Sessions() {
 				dirs = append(dirs, session.Origin.Dir)
 			}

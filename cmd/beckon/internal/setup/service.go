@@ -14,6 +14,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/state"
 	"beckon/internal/sys/progress"
 	"beckon/internal/sys/self"
 	"beckon/internal/sys/text"
@@ -85,7 +86,7 @@ func (s Service) Install(ctx context.Context, paths config.Paths, cfg config.Con
 		return errors.New("a `beckon serve` is already running outside the service; stop it first")
 	}
 	defer noteMade(paths.State, filepath.Dir(s.file))()
-	j := job{executable: executable, log: filepath.Join(paths.State, "serve.log"), env: serviceEnv(paths)}
+	j := job{executable: executable, log: state.Dir(paths.State).ServeLog(), env: serviceEnv(paths)}
 	if err := errors.Join(os.MkdirAll(paths.State, 0o700), userfile.Write(s.file, []byte(s.define(j)))); err != nil {
 		return err
 	}
