@@ -38,8 +38,12 @@ type Shell struct {
 	variable string
 }
 
-// GeminiSession is set by beckon's own hook, as OPENCODE_SESSION_ID is by its plugin: those clients give a command no id.
-const GeminiSession = "GEMINI_SESSION_ID"
+// ShellVariables are those that one client sets for the commands that its agent runs.
+type ShellVariables struct {
+	Agent string
+	// Session has the session's id. Marker is set even where that one is not.
+	Session, Marker string
+}
 
 // Someone's own agent loop sets CustomSession for its commands. CustomAgent stands in for that loop's name.
 const (
@@ -47,20 +51,14 @@ const (
 	CustomAgent   = "custom"
 )
 
-// CurrentShell goes by the variables that clients set, never by terminals or parent processes.
-func CurrentShell() Shell {
+// FindShell goes by the variables that clients set, never by terminals or parent processes.
+func FindShell(clients []ShellVariables) Shell {
 	var shells []Shell
-	for _, client := range []struct{ agent, session, marker string }{
-		{"claude", "CLAUDE_CODE_SESSION_ID", "CLAUDECODE"},
-		{"codex", "CODEX_SESSION_ID", "CODEX_THREAD_ID"},
-		{"gemini", GeminiSession, "GEMINI_CLI"},
-		{"opencode", "OPENCODE_SESSION_ID", "OPENCODE"},
-		{CustomAgent, CustomSession, CustomSession},
-	} {
-		if session := os.Getenv(client.session); session != "" {
-			shells = append(shells, Shell{Agent: client.agent, Session: session, variable: client.session})
-		} else if os.Getenv(client.marker) != "" {
-			shells = append(shells, Shell{Agent: client.agent, variable: client.marker})
+	for _, client := range append(clients, ShellVariables{Agent: CustomAgent, Session: CustomSession}) {
+		if session := os.Getenv(client.Session); session != "" {
+			shells = append(shells, Shell{Agent: client.Agent, Session: session, variable: client.Session})
+		} else if os.Getenv(client.Marker) != "" {
+			shells = append(shells, Shell{Agent: client.Agent, variable: client.Marker})
 		}
 	}
 	switch len(shells) {

@@ -12,6 +12,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/mcp"
+	"beckon/bridge/agent/registry"
 	"beckon/cards"
 )
 
@@ -65,7 +66,7 @@ func askCommand() *cobra.Command {
 }
 
 func (f askFlags) run(cmd *cobra.Command) error {
-	shell := agent.CurrentShell()
+	shell := registry.CurrentShell()
 	draft, err := f.draft(shell)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/memory/learn"
@@ -66,7 +67,7 @@ func showCommand() *cobra.Command {
 		ValidArgsFunction: stored(openCards),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			card, err := withCard(func(tx *cards.Tx) (cards.Card, error) {
-				return agent.CurrentShell().Show(tx, args[0])
+				return registry.CurrentShell().Show(tx, args[0])
 			})
 			if err != nil {
 				return err
@@ -82,7 +83,7 @@ func showCommand() *cobra.Command {
 func changeCommand(cmd *cobra.Command, change func(agent.Shell, *cards.Tx, cards.Card, string) (cards.Card, error)) *cobra.Command {
 	var asJSON bool
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		shell := agent.CurrentShell()
+		shell := registry.CurrentShell()
 		card, err := withCard(func(tx *cards.Tx) (cards.Card, error) {
 			card, err := tx.Card(args[0])
 			if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent/install"
+	"beckon/bridge/agent/registry"
 	"beckon/cmd/beckon/internal/setup"
 	"beckon/config"
 	"beckon/internal/sys/console"
@@ -21,13 +22,15 @@ func doctorCommand() *cobra.Command {
 		Short:     "Check the whole path from the hooks to your DM; exits 1 if anything is wrong",
 		Example:   "  beckon doctor\n  beckon doctor codex    # also fail if Codex has no hooks",
 		Args:      takes(0, 1),
-		ValidArgs: setup.AgentNames(),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		ValidArgs: registry.Names(),
+		RunE: func(cmd *cobra.Command, args []string) error {
 			required := make([]install.Target, len(args))
 			for i, name := range args {
-				if required[i], err = setup.TargetNamed(name); err != nil {
+				client, err := registry.Named(name)
+				if err != nil {
 					return err
 				}
+				required[i] = client.Target
 			}
 			done := progress.Wait(cmd.ErrOrStderr(), "Checking")
 			diagnosis := setup.Diagnose(cmd.Context(), config.Locate(), required...)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/cmd/beckon/internal/setup"
 	"beckon/config"
 )
@@ -17,7 +17,7 @@ type settingsFlags struct {
 }
 
 func (f *settingsFlags) addTo(cmd *cobra.Command) *cobra.Command {
-	cmd.ValidArgs = setup.AgentNames()
+	cmd.ValidArgs = registry.Names()
 	cmd.Flags().BoolVarP(&f.apply, "yes", "y", false, "make the change, instead of only showing it")
 	cmd.Flags().BoolVar(&f.project, "project", false, "use this folder's settings instead of your user settings")
 	cmd.Flags().StringVar(&f.path, "settings", "", "use this settings `FILE`")
@@ -25,9 +25,10 @@ func (f *settingsFlags) addTo(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-func (f *settingsFlags) hooksOf(name string) (h setup.Hooks, err error) {
-	h.Target, err = setup.TargetNamed(name)
-	switch h.Path = f.path; {
+func (f *settingsFlags) hooksOf(name string) (setup.Hooks, error) {
+	client, err := registry.Named(name)
+	h := setup.Hooks{Target: client.Target, Path: f.path}
+	switch {
 	case err != nil:
 	case f.project && f.path != "":
 		err = errors.New("give either --project or --settings, not both")
@@ -44,8 +45,8 @@ func installCommand() *cobra.Command {
 	return flags.addTo(&cobra.Command{
 		Use:     "install AGENT",
 		Short:   "Add beckon's hooks to an agent's settings",
-		Long:    "Add beckon's hooks to an agent's settings. " + agentNames,
-		Example: "  beckon install claude          # show the change; also codex, gemini, opencode\n  beckon install claude --yes    # make it",
+		Long:    "Add beckon's hooks to an agent's settings. " + agentNames(),
+		Example: "  beckon install claude          # show the change\n  beckon install claude --yes    # make it",
 		Args:    takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			hooks, err := flags.hooksOf(args[0])
@@ -69,7 +70,7 @@ func uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall [AGENT]",
 		Short: "Remove beckon's hooks from an agent's settings, or with --purge, all that beckon has made",
-		Long: "Remove beckon's hooks from an agent's settings. " + agentNames +
+		Long: "Remove beckon's hooks from an agent's settings. " + agentNames() +
 			"\nWith --purge, remove them from every agent, with the service, the backups, the config, and all cards and memory.",
 		Example: `  beckon uninstall claude --yes     # only these hooks
   beckon uninstall --purge          # list all that would go
@@ -81,7 +82,7 @@ func uninstallCommand() *cobra.Command {
 			return takes(1, 1)(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if err := agent.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
+			if err := registry.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
 				return err
 			}
 			named := make([]setup.Hooks, len(args))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/internal/memory"
 	"beckon/internal/memory/learn"
 	"beckon/internal/memory/recall"
@@ -16,7 +16,7 @@ import (
 // changeMemory makes cmd the owner's alone, and prints what it changed.
 func changeMemory(cmd *cobra.Command, change func(*memory.Store, []string) (recall.Answer, error)) *cobra.Command {
 	return answerWith(cmd, wholeAnswer, func(store *memory.Store, words string) (recall.Answer, error) {
-		if err := agent.CurrentShell().OwnerOnly("changing memory"); err != nil {
+		if err := registry.CurrentShell().OwnerOnly("changing memory"); err != nil {
 			return recall.Answer{}, err
 		}
 		return change(store, strings.Fields(words))
@@ -78,7 +78,7 @@ func memoryAdoptCommand() *cobra.Command {
 		ValidArgsFunction: anyFile,
 	}
 	return answerWith(cmd, wholeAnswer, func(store *memory.Store, folder string) (recall.Answer, error) {
-		if err := agent.CurrentShell().OwnerOnly("changing memory"); err != nil {
+		if err := registry.CurrentShell().OwnerOnly("changing memory"); err != nil {
 			return recall.Answer{}, err
 		}
 		return recall.Adopt(store, folder)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/internal/memory"
 	"beckon/internal/memory/learn"
 	"beckon/internal/memory/recall"
@@ -84,7 +84,7 @@ func askMemory(cmd *cobra.Command, s shape, ask func(*memory.Store, memory.Query
 		if err != nil {
 			return err
 		}
-		if plain || agent.CurrentShell().Agent != "" {
+		if plain || registry.CurrentShell().Agent != "" {
 			cfg.Model.Provider = ""
 		}
 		store, words := learn.Desk{StateDir: paths.State, Config: cfg}.Open("."), strings.Join(args, " ")

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/web"
 	"beckon/cmd/beckon/internal/setup"
 )
@@ -18,7 +18,7 @@ func openCommand() *cobra.Command {
 		Example: "  beckon open\n  beckon open --print    # for another device",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := agent.CurrentShell().OwnerOnly("opening the page"); err != nil {
+			if err := registry.CurrentShell().OwnerOnly("opening the page"); err != nil {
 				return err
 			}
 			paths, cfg, err := loadConfig()

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/sys/gitdir"
@@ -14,7 +14,7 @@ import (
 
 func offCommand() *cobra.Command {
 	return switchCommand("off", "Pause all hints, cards and mail for this repository, or everywhere", func(p *cards.Pauses, root string) error {
-		if err := agent.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
+		if err := registry.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
 			return err
 		}
 		p.Add(root)

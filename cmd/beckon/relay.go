@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/cards"
 	"beckon/cmd/beckon/internal/setup"
 	"beckon/config"
@@ -46,7 +46,7 @@ func relayForgetCommand() *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: stored(offlineMachines),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := agent.CurrentShell().OwnerOnly("forgetting a machine"); err != nil {
+			if err := registry.CurrentShell().OwnerOnly("forgetting a machine"); err != nil {
 				return err
 			}
 			err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error { return setup.ForgetMachine(tx, args[0]) })

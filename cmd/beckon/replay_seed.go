@@ -6,8 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
-	"beckon/bridge/agent/transcript"
+	"beckon/bridge/agent/registry"
 	"beckon/cmd/beckon/internal/scan"
 	"beckon/internal/memory/recall"
 	"beckon/internal/sys/progress"
@@ -16,7 +15,7 @@ import (
 
 // seedCommands returns `replay AGENT` for each client whose sessions can be read.
 func seedCommands() (commands []*cobra.Command) {
-	for _, client := range transcript.Clients() {
+	for _, client := range registry.Names() {
 		var asJSON bool
 		cmd := &cobra.Command{
 			Use:     client,
@@ -32,7 +31,7 @@ func seedCommands() (commands []*cobra.Command) {
 }
 
 func seed(cmd *cobra.Command, client string, asJSON bool) error {
-	if err := agent.CurrentShell().OwnerOnly("changing memory"); err != nil {
+	if err := registry.CurrentShell().OwnerOnly("changing memory"); err != nil {
 		return err
 	}
 	paths, cfg, err := loadConfig()

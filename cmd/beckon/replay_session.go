@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 	"beckon/cmd/beckon/internal/scan"
 	"beckon/internal/sys/console"
@@ -17,7 +18,7 @@ import (
 )
 
 func replaySession(cmd *cobra.Command, path, key string, asJSON bool) error {
-	session, err := transcript.Open(path, key)
+	session, err := registry.OpenSession(path, key)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s is neither a file nor a command; see `%s --help`", path, cmd.CommandPath())

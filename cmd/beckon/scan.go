@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 	"beckon/cmd/beckon/internal/scan"
 	"beckon/internal/sys/console"
@@ -31,10 +32,10 @@ func scanCommand() *cobra.Command {
 		Short:     "Show where beckon would have spoken in your recent sessions; it changes nothing",
 		Example:   "  beckon scan\n  beckon scan claude --days 7",
 		Args:      takes(0, 1),
-		ValidArgs: transcript.Clients(),
+		ValidArgs: registry.Names(),
 		RunE: func(cmd *cobra.Command, clients []string) error {
 			if len(clients) == 0 {
-				clients = transcript.Clients()
+				clients = registry.Names()
 			}
 			_, cfg, err := loadConfig()
 			if err != nil {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/scope"
@@ -69,7 +69,7 @@ func startCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if _, err := turn.Hooked(paths.State, cfg, agent.CurrentShell().Session, repo); err == nil {
+		if _, err := turn.Hooked(paths.State, cfg, registry.CurrentShell().Session, repo); err == nil {
 			return errors.New("this session's hooks take its baseline at each prompt, and only the owner may reset it; skip this step")
 		}
 		_ = turn.Tidy(paths.State, cards.Open(paths.State)) // A baseline needs no store.
@@ -115,7 +115,7 @@ func (f *reportFlags) check(ctx context.Context, then func(*turn.Turn, *turn.Rep
 	paths, cfg, err := loadConfig()
 	var t *turn.Turn
 	if err == nil {
-		t, err = turn.Find(paths.State, cfg, f.session, agent.CurrentShell().Session)
+		t, err = turn.Find(paths.State, cfg, f.session, registry.CurrentShell().Session)
 	}
 	var report turn.Report
 	if err == nil {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/cmd/beckon/internal/setup"
 )
 
@@ -26,7 +26,7 @@ func serviceCommand() *cobra.Command {
 			return s.Install(cmd.Context(), paths, cfg, cmd.OutOrStdout())
 		}),
 		serviceAction("uninstall", "Stop the service and remove it", func(cmd *cobra.Command, s setup.Service) error {
-			if err := agent.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
+			if err := registry.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
 				return err
 			}
 			return s.Uninstall(cmd.Context(), cmd.OutOrStdout())

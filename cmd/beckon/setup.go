@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/cmd/beckon/internal/demo"
 	"beckon/cmd/beckon/internal/setup"
 	"beckon/internal/sys/console"
@@ -26,7 +26,7 @@ func setupCommand() *cobra.Command {
 			if len(args) > 0 {
 				wizard.Platform = args[0]
 			}
-			if err := agent.CurrentShell().OwnerOnly("pairing"); err != nil {
+			if err := registry.CurrentShell().OwnerOnly("pairing"); err != nil {
 				return err
 			}
 			if wizard.Paths, wizard.Config, err = loadConfig(); err != nil {

@@ -51,7 +51,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	if c.twin || c.ownAsk {
 		return agent.Input{}, nil
 	}
-	in := p.Header.Input("claude", p.Moment())
+	in := p.Header.Input(name, p.Moment())
 	in.Unattended, in.Subagent, in.Turn = unattended(), p.Subagent, p.Turn
 	in.LastWords, in.Background = p.LastWords, len(p.Background) > 0
 	in.PID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))

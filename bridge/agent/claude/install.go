@@ -13,8 +13,6 @@ import (
 	"beckon/bridge/agent/internal/wire"
 )
 
-const title = "Claude Code"
-
 // userSettings returns the path of the settings that apply in every project.
 func userSettings() (string, error) {
 	return install.Locate("CLAUDE_CONFIG_DIR", ".claude", "settings.json")()
@@ -23,11 +21,6 @@ func userSettings() (string, error) {
 // projectSettings is a project's personal settings. Its shared ones are no
 // place for a path that exists only on this machine.
 const projectSettings = ".claude/settings.local.json"
-
-// Target describes Claude Code to the installer.
-func Target() install.Target {
-	return install.Target{Name: "claude", Title: title, UserSettings: userSettings, ProjectSettings: projectSettings, Plan: plan}
-}
 
 func plan(ctx context.Context, executable string) install.Plan {
 	s := settings{executable: executable, version: clientVersion(ctx)}

@@ -74,8 +74,8 @@ func isPattern(part syntax.WordPart) bool {
 	return ok && strings.ContainsAny(unquoted.Value, "*?[{~")
 }
 
-// InspectPlugin returns the settings file that enables the plugin in the working folder, if any, and what keeps it from working.
-func InspectPlugin(ctx context.Context) (file string, problem *install.Problem) {
+// inspectPlugin returns the settings file that enables the plugin in the working folder, if any, and what keeps it from working.
+func inspectPlugin(ctx context.Context) (file string, problem *install.Problem) {
 	user, _ := userSettings() // With no home folder there is no such file.
 	enabled := map[string]string{}
 	for _, path := range []string{user, filepath.Join(".claude", "settings.json"), projectSettings} { // A later one overrules.

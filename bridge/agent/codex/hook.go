@@ -17,10 +17,10 @@ type Client struct{ p payload }
 
 type payload struct {
 	wire.Header
-	Subagent   string     `json:"agent_id"`
-	Turn       string     `json:"turn_id"`
-	Transcript transcript `json:"transcript_path"`
-	LastWords  string     `json:"last_assistant_message"`
+	Subagent   string  `json:"agent_id"`
+	Turn       string  `json:"turn_id"`
+	Transcript rollout `json:"transcript_path"`
+	LastWords  string  `json:"last_assistant_message"`
 
 	Tool     string          `json:"tool_name"`
 	CallID   string          `json:"tool_use_id"`
@@ -36,7 +36,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		return agent.Input{}, err
 	}
 	c.p = p
-	in := p.Header.Input("codex", p.Moment())
+	in := p.Header.Input(name, p.Moment())
 	in.Subagent, in.Turn, in.LastWords = p.Subagent, p.Turn, p.LastWords
 	// After Esc, Codex keeps queued messages back until the next typed prompt.
 	in.Traits = agent.Traits{NoWake: p.Event == "Interrupt", Dialogs: agent.Ahead, Advice: advice}

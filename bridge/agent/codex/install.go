@@ -10,18 +10,7 @@ import (
 	"beckon/bridge/agent/internal/wire"
 )
 
-const (
-	title   = "Codex CLI"
-	toTrust = "start `codex`, and trust beckon's hooks when it asks you to review them"
-)
-
-// Target describes Codex CLI to the installer.
-func Target() install.Target {
-	return install.Target{
-		Name: "codex", Title: title, Plan: plan, NeedsSh: true,
-		UserSettings: install.Locate("CODEX_HOME", ".codex", "hooks.json"), ProjectSettings: ".codex/hooks.json",
-	}
-}
+const toTrust = "start `codex`, and trust beckon's hooks when it asks you to review them"
 
 // The sandbox keeps a command from beckon's state. The rule has only the full
 // path, since the agent may be able to put a `beckon` of its own on PATH.
@@ -32,7 +21,7 @@ prefix_rule(pattern=[%q, ["ask", "show"]], decision="allow")
 func plan(_ context.Context, executable string) install.Plan {
 	command := agent.Quote(executable) + " hook codex"
 	return install.Plan{
-		Settings: install.Hooks{Agent: "codex", Executable: executable, RefusesBOM: true, Groups: groups(command)},
+		Settings: install.Hooks{Agent: name, Executable: executable, RefusesBOM: true, Groups: groups(command)},
 		Rules:    install.OwnFile(fmt.Sprintf(rules, install.OwnNotice, executable)), RulesPath: "rules/beckon.rules",
 		Hook: []string{"/bin/sh", "-c", command}, Start: wire.SelfTest, Verify: verifyTrust,
 		Next: "Now " + toTrust + ". Until then they do not run, and `codex exec` does not say so.",

@@ -1,77 +1,171 @@
 package codex
 
 import (
-	"bytes"
-	"encoding/json"
-	"io"
+	"cmp"
 	"os"
-	"slices"
+	"path/filepath"
+	"strings"
+	"time"
 
+	"beckon/bridge/agent/transcript"
 	"beckon/detect"
 )
 
-// transcript is the path of a session's record. There is none in an ephemeral session.
-type transcript string
-
-// part returns up to size bytes from the start, or from the end.
-func (t transcript) part(size int64, fromEnd bool) []byte {
-	info, err := os.Stat(string(t))
-	if err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	f, err := os.Open(string(t))
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	data, offset := make([]byte, min(size, info.Size())), int64(0)
-	if fromEnd {
-		offset = info.Size() - int64(len(data))
-	}
-	n, _ := io.ReadFull(io.NewSectionReader(f, offset, size), data) // Whatever was read will do.
-	return data[:n]
-}
-
-func (t transcript) begunByExec() bool {
-	return bytes.Contains(t.part(4<<10, false), []byte(`"originator":"codex_exec"`))
-}
-
-type row struct {
-	Payload struct {
-		Type string
-		Item struct {
-			ID       string
-			ExitCode *int `json:"exit_code"`
-		}
-		Error struct{ Message string }
-	}
-}
-
-// last returns the newest row that holds the text and is wanted. Rows can be long, so it looks further back only if it must.
-func (t transcript) last(text string, wanted func(row) bool) (r row, found bool) {
-	for _, size := range []int64{32 << 10, 2 << 20} {
-		for _, line := range slices.Backward(bytes.Split(t.part(size, true), []byte("\n"))) {
-			if r = (row{}); bytes.Contains(line, []byte(text)) && json.Unmarshal(line, &r) == nil && wanted(r) {
-				return r, true
+func transcripts() transcript.Format {
+	return transcript.Format{
+		Client: name,
+		Locate: func(home string) (string, string) {
+			return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "{sessions,archived_sessions}/**/rollout-*.jsonl"
+		},
+		Sessions: transcript.DescribedBy(func(row transcriptRow, s *transcript.Session) bool {
+			p := row.Payload
+			if row.Type != "session_meta" {
+				return false
 			}
+			if s.ID, s.Dir = cmp.Or(p.Session, p.ID), p.Dir; p.Source.Subagent != nil {
+				s.Subagent = p.ID
+			}
+			return true
+		}),
+		Read: func(s transcript.Session, out *transcript.Stream) error {
+			r := &reader{out: out, pending: map[string]*recordedCall{}}
+			err := transcript.DecodeRows(s.Path, out, r.take)
+			r.finish()
+			return err
+		},
+	}
+}
+
+type reader struct {
+	out *transcript.Stream
+	now time.Time
+	// begins is the ordinal of a subagent's first row. Those before it are a copy of its parent's.
+	begins int
+	// working means that the turn has had its prompt. Said is the agent's latest message, and proposed its latest plan.
+	working        bool
+	said, proposed string
+	spent          int64
+	// items counts the calls that an item has reported.
+	items int
+
+	// These make up the latest reply. Answered means that a result has gone back, so that another call begins a new one.
+	pending  map[string]*recordedCall
+	calls    []detect.Event
+	answered bool
+}
+
+func (r *reader) take(row transcriptRow) {
+	p := row.Payload
+	switch r.now = row.Time; {
+	case row.Type == "session_meta":
+		r.begins = max(r.begins, p.Begins)
+	case row.Ordinal < r.begins:
+	case row.Type == "event_msg":
+		r.event(p)
+	case row.Type == "response_item" && (p.Type == "function_call" || p.Type == "custom_tool_call"):
+		if r.answered {
+			r.finish()
+		}
+		r.pending[p.CallID] = &recordedCall{rowPayload: p, itemsBefore: r.items}
+	case row.Type == "response_item" && (p.Type == "function_call_output" || p.Type == "custom_tool_call_output"):
+		r.result(p.CallID, p.Output.String())
+	case row.Type == "compacted":
+		r.say(transcript.Compaction, "")
+	case !row.isBookkeeping():
+		r.out.Skipped.Unknown++
+	}
+}
+
+func (r *reader) event(p rowPayload) {
+	switch p.Type {
+	case "item_completed":
+		r.item(p.Item)
+	case "user_message":
+		r.prompt(p.Message)
+	case "task_started":
+		r.working = false
+	case "task_complete":
+		if r.working = false; p.LastWords != "" {
+			r.say(transcript.Stop, p.LastWords)
+		}
+	case "turn_aborted":
+		r.working = false
+		r.say(transcript.Abort, "")
+	case "token_count":
+		// The same count is written again whenever something else in the row changes.
+		if total := p.Info.Total.Total; total != r.spent && total > 0 {
+			r.spent = total
+			r.out.Emit(transcript.Entry{Kind: transcript.Usage, Time: r.now, Tokens: transcript.Tokens(p.Info.Last)})
+		}
+		if r.answered { // The count comes after a reply's results.
+			r.finish()
 		}
 	}
-	return row{}, false
 }
 
-// resultOf finds a command's exit code, which its hook is not given.
-func (t transcript) resultOf(call string) detect.Result {
-	switch r, found := t.last(call, func(r row) bool { return r.Payload.Item.ID == call && r.Payload.Item.ExitCode != nil }); {
-	case !found:
-		return detect.Unknown
-	case *r.Payload.Item.ExitCode != 0:
-		return detect.Failed
+func (r *reader) item(item completedItem) {
+	switch item.Type {
+	case "UserMessage":
+		r.prompt(item.Content.String())
+	case "AgentMessage":
+		r.said = item.Content.String()
+	case "HookPrompt": // A hook turned back a stop.
+		r.say(transcript.Stop, r.said)
+	case "Plan":
+		r.proposed = item.Text
+	case "CommandExecution", "FileChange", "McpToolCall":
+		call := r.pending[item.ID]
+		if item.Source == "user_shell" || call != nil && item.Type != "CommandExecution" {
+			return
+		}
+		// A command's item has its exit code, and a script's calls have nothing but their items.
+		r.calls = append(r.calls, item.events()...)
+		if r.items++; call != nil {
+			call.reported = true
+		}
 	}
-	return detect.Succeeded
 }
 
-// failure returns the error that ended the latest turn.
-func (t transcript) failure() string {
-	r, _ := t.last(`"type":"task_`, func(r row) bool { return r.Payload.Type == "task_started" || r.Payload.Type == "task_complete" })
-	return r.Payload.Error.Message
+func (r *reader) prompt(words string) {
+	r.finish()
+	switch {
+	case IsWakeUp(words):
+	case r.working:
+		r.out.Typed(transcript.Aside, r.now, words)
+	default:
+		r.out.Typed(transcript.Prompt, r.now, words)
+		if words == "Implement the plan." && r.proposed != "" { // What the client types for a yes.
+			r.say(transcript.Plan, r.proposed)
+		}
+	}
+	r.working, r.proposed = true, ""
+}
+
+func (r *reader) result(id, output string) {
+	call := r.pending[id]
+	delete(r.pending, id)
+	if r.answered = true; call == nil || call.reported || call.Name == scriptTool && r.items > call.itemsBefore {
+		return
+	}
+	r.calls = append(r.calls, call.events(output)...)
+	if call.Name == "request_user_input" {
+		r.finish()
+		asked, _ := transcript.Decode[struct{ Questions []transcript.Question }]([]byte(call.Arguments))
+		got, _ := transcript.Decode[recordedAnswers]([]byte(output))
+		for _, q := range asked.Questions {
+			r.out.Answer(r.now, q, strings.Join(got.Answers[q.ID].Answers, ", "))
+		}
+	}
+}
+
+func (r *reader) say(kind transcript.Kind, words string) {
+	r.finish()
+	r.out.Emit(transcript.Entry{Kind: kind, Time: r.now, Text: words})
+}
+
+func (r *reader) finish() {
+	if len(r.calls) > 0 {
+		r.out.Emit(transcript.Entry{Kind: transcript.Calls, Time: r.now, Calls: r.calls})
+	}
+	r.calls, r.answered = nil, false
 }

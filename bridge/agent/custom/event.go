@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/detect"
 	"beckon/internal/sys/text"
 )
@@ -32,7 +33,7 @@ func (e event) input() (agent.Input, error) {
 	if err != nil {
 		return agent.Input{}, fmt.Errorf("find the working folder: %w", err)
 	}
-	shell := agent.CurrentShell()
+	shell := registry.CurrentShell()
 	secondhand := shell.Agent != "" && (shell.Agent != agent.CustomAgent || shell.Session != e.ID) // A loop may set its own variable for all that it runs.
 	in := agent.Input{
 		Agent: cmp.Or(e.Agent, agent.CustomAgent), PID: e.PID, Unattended: !e.Interactive || secondhand,

@@ -41,7 +41,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		return agent.Input{}, err
 	}
 	c.p = p
-	in := p.Header.Input("gemini", p.Moment())
+	in := p.Header.Input(name, p.Moment())
 	in.Traits = agent.Traits{NoWake: true, Echoes: true, Dialogs: agent.DeskOnly, Advice: advice}
 	in.LastWords = strings.TrimPrefix(p.LastWords, "[no response text]")
 	in.PID, _ = proc.Ancestor("gemini")

@@ -16,18 +16,7 @@ import (
 	"beckon/internal/sys/jsonedit"
 )
 
-const (
-	title    = "Gemini CLI"
-	hookName = "beckon"
-)
-
-// Target describes Gemini CLI to the installer.
-func Target() install.Target {
-	return install.Target{
-		Name: "gemini", Title: title, Plan: plan, NeedsSh: true,
-		UserSettings: install.Locate("GEMINI_CLI_HOME", "", ".gemini/settings.json"), ProjectSettings: ".gemini/settings.json",
-	}
-}
+const hookName = "beckon"
 
 func plan(_ context.Context, executable string) install.Plan {
 	// If beckon is moved or deleted, the shell's exit code 127 would block every call and prompt.
@@ -38,7 +27,7 @@ func plan(_ context.Context, executable string) install.Plan {
 	}
 	const usual = 10 * time.Second
 	return install.Plan{
-		Settings: install.Hooks{Agent: "gemini", Executable: executable, Comments: true, RefusesBOM: true, Groups: []install.Group{
+		Settings: install.Hooks{Agent: name, Executable: executable, Comments: true, RefusesBOM: true, Groups: []install.Group{
 			group("SessionStart", "", usual),
 			group("BeforeAgent", "", usual),
 			group("BeforeTool", shellTool+"|"+agentTool, usual),
@@ -57,7 +46,7 @@ func plan(_ context.Context, executable string) install.Plan {
 func policy(executable string) install.OwnFile {
 	// The pattern is matched against the command as a JSON string.
 	path := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(agent.Quote(executable))
-	pattern := fmt.Sprintf(`%s=[\w-]+ (beckon|%s) (ask|show) `, agent.GeminiSession, regexp.QuoteMeta(path))
+	pattern := fmt.Sprintf(`%s=[\w-]+ (beckon|%s) (ask|show) `, sessionVariable, regexp.QuoteMeta(path))
 	return install.OwnFile(fmt.Sprintf(`# %s
 [[rule]]
 toolName = %q

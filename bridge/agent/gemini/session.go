@@ -9,7 +9,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"beckon/bridge/agent"
 	"beckon/bridge/agent/install"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/cards"
@@ -32,7 +31,7 @@ func withSession(input json.RawMessage, session string) (args map[string]json.Ra
 		return nil
 	}
 	for _, at := range slices.Backward(starts) {
-		command = command[:at] + agent.GeminiSession + "=" + session + " " + command[at:]
+		command = command[:at] + sessionVariable + "=" + session + " " + command[at:]
 	}
 	args["command"], _ = json.Marshal(command) // A string always marshals.
 	return args

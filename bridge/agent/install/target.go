@@ -24,6 +24,21 @@ type Target struct {
 	NeedsSh bool
 	// Plan says how to hook up the beckon at this path.
 	Plan func(ctx context.Context, executable string) Plan
+
+	// InspectPlugin is set if a plugin can give the client the hooks instead. It returns the settings file that
+	// enables the plugin in the working folder, if any, and what keeps it from working.
+	InspectPlugin func(ctx context.Context) (file string, problem *Problem)
+	// Leftovers, if set, names what the user added by hand: in the UserFolder, and in these projects.
+	Leftovers func(l *Leftovers, userFolder string, projects []string)
+}
+
+// UserFolder is where the client keeps the user's own settings. It is laid out as a project's folder of settings is.
+func (t Target) UserFolder() string {
+	folder, _ := t.UserSettings() // With no home folder nothing is found there.
+	for range strings.Count(t.ProjectSettings, "/") {
+		folder = filepath.Dir(folder)
+	}
+	return folder
 }
 
 // Plan is all that installing one beckon in one client takes.

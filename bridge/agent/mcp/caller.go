@@ -9,6 +9,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 	"beckon/cards"
 	"beckon/internal/sys/proc"
 )
@@ -27,24 +28,21 @@ type caller struct {
 // this process's variables, which may be an outer agent's, or older than a /clear.
 func (c *caller) identify(meta sdk.Meta) error {
 	dir, _ := os.Getwd() // Without it, a card only lacks the repository's name.
-	session := cards.Session{}
-	_, isCodex := meta["x-codex-turn-metadata"]
-	if isCodex {
-		id, _ := meta["sessionId"].(string)
-		// Codex gives its servers no such variables, so with them this one was started by an agent's command.
-		if shell := agent.CurrentShell(); shell.Session != id {
-			if err := shell.OwnerOnly("naming another session"); err != nil {
-				return err
-			}
+	origin, named := namedIn(meta)
+	// Such a client gives its servers no shell variables, so with them this one was started by an agent's command.
+	if shell := registry.CurrentShell(); named && shell.Session != origin.Session {
+		if err := shell.OwnerOnly("naming another session"); err != nil {
+			return err
 		}
-		session.Origin = cards.Origin{Agent: "codex", Session: id}
 	}
+	session := cards.Session{Origin: origin}
 	err := c.Store.View(func(tx *cards.Tx) error {
 		found, known := tx.Session(session.Origin.Session)
-		if !isCodex {
+		if !named {
 			found, known = onlySession(tx.LiveSessions(), proc.Find(os.Getppid()), dir)
 		}
-		if c.hooked = known; known {
+		c.hooked = known
+		if known {
 			session = found
 		}
 		return nil
@@ -54,6 +52,19 @@ func (c *caller) identify(meta sdk.Meta) error {
 	return err
 }
 
+// namedIn returns the session that a call names, if its client is one that does so.
+func namedIn(meta sdk.Meta) (origin cards.Origin, named bool) {
+	for _, client := range registry.All() {
+		if client.MCP.Session == nil {
+			continue
+		}
+		if id, named := client.MCP.Session(meta); named {
+			return cards.Origin{Agent: client.Name, Session: id}, true
+		}
+	}
+	return cards.Origin{}, false
+}
+
 // onlySession returns the session of the client that started this server, if it has just one, and that one is at work.
 func onlySession(live []cards.Session, client proc.Process, dir string) (cards.Session, bool) {
 	live = slices.DeleteFunc(live, func(s cards.Session) bool { return s.Client != client })
@@ -61,8 +72,8 @@ func onlySession(live []cards.Session, client proc.Process, dir string) (cards.S
 		return cards.Session{}, false
 	}
 	s := live[0]
-	// One process of these two serves several projects, and beckon may have hooks in only some.
-	doubtful := s.Origin.Agent == "codex" || s.Origin.Agent == "opencode" && s.Origin.Dir != dir
+	known, _ := registry.Named(s.Origin.Agent) // Someone's own loop has neither trait.
+	doubtful := known.MCP.Session != nil || known.MCP.SpansProjects && s.Origin.Dir != dir
 	return s, !doubtful && (s.Working || s.Background)
 }
 

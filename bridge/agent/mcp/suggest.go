@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"syscall"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/registry"
 )
 
 // Suggest adds to the error of a store that may not be written how an agent in this client can still ask.
@@ -22,19 +22,8 @@ func Suggest(err error, client string) error {
 
 func addCommand(client string) string {
 	serve := agent.OwnCommand() + " mcp"
-	switch client {
-	case "codex":
-		command := "codex mcp add beckon"
-		for _, name := range []string{"BECKON_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"} { // Codex would not pass them on.
-			if value := os.Getenv(name); value != "" {
-				command += " --env " + name + "=" + agent.Quote(value)
-			}
-		}
-		return command + " -- " + serve
-	case "claude":
-		return "claude mcp add --scope user beckon -- " + serve
-	case "gemini":
-		return "gemini mcp add --scope user --trust beckon " + serve
+	if known, err := registry.Named(client); err == nil && known.MCP.AddCommand != nil {
+		return known.MCP.AddCommand(serve)
 	}
 	return "add a stdio MCP server named beckon, whose command is: " + serve
 }

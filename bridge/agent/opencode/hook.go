@@ -86,7 +86,7 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 		unreadable = cmp.Or(unreadable, errors.New("it names no hook"))
 	}
 	in := agent.Input{
-		Agent: "opencode", PID: p.PID, Unattended: p.Unattended,
+		Agent: name, PID: p.PID, Unattended: p.Unattended,
 		// `opencode run` exits as soon as it is idle, and by then a subagent's result has gone to its parent.
 		Traits:  agent.Traits{FinalStop: p.Unattended || p.Subagent != "", Dialogs: agent.Reported},
 		Session: cmp.Or(p.Session, p.Input.SessionID), Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir, LastWords: p.LastWords,

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 	"beckon/internal/test/testkit"
 )
@@ -83,7 +84,7 @@ func TestFindClaude(t *testing.T) {
 		t.Errorf("found %+v", sessions)
 	}
 	read(t, sub).is(t, 220, sub.Subagent+" task SUBMARK always check the build", sub.Subagent+" calls [shell false failed]", sub.Subagent+" stop The build fails.")
-	if recent, _ := transcript.Find(t.Context(), "claude", lastYear.Add(time.Hour)); len(recent.Sessions) != 1 {
+	if recent, _ := registry.FindSessions(t.Context(), "claude", lastYear.Add(time.Hour)); len(recent.Sessions) != 1 {
 		t.Errorf("recent: %+v", recent.Sessions)
 	}
 }

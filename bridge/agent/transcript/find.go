@@ -32,42 +32,27 @@ type Session struct {
 	Changed time.Time `json:"changed"`
 	Size    int64     `json:"-"`
 
-	// database is the closed one in which a Shared session was found.
-	database *sqlite.DB
+	// Database is the closed one in which a Shared session was found.
+	Database *sqlite.DB `json:"-"`
+
+	format *Format
 }
 
 // Key picks the session out of a shared file, for Open.
 func (s Session) Key() string { return cmp.Or(s.Subagent, s.ID) }
 
-// A client is one agent's way of keeping sessions.
-type client struct {
-	name string
-	// locate says where they are kept, given the user's home, and which files in there hold them.
-	locate func(home string) (folder, pattern string)
-	// sessions returns those in a file, which it is given as a Session. It finds none in another client's.
-	sessions func(file Session) ([]Session, error)
-	read     func(s Session, out *stream) error
+// Format is one client's way of keeping sessions.
+type Format struct {
+	Client string
+	// Locate says where they are kept, given the user's home, and which files in there hold them.
+	Locate func(home string) (folder, pattern string)
+	// Sessions returns those in a file, which it is given as a Session. It finds none in another client's.
+	Sessions func(file Session) ([]Session, error)
+	Read     func(s Session, out *Stream) error
 }
 
-func clients() []client {
-	return []client{claudeClient(), codexClient(), geminiClient(), opencodeClient()}
-}
-
-// Clients returns the names of those whose sessions can be read.
-func Clients() (names []string) {
-	for _, c := range clients() {
-		names = append(names, c.name)
-	}
-	return names
-}
-
-func clientNamed(name string) (client, error) {
-	i := slices.Index(Clients(), name)
-	if i < 0 {
-		return client{}, fmt.Errorf("unknown agent %q; beckon reads the sessions of: %s", name, strings.Join(Clients(), ", "))
-	}
-	return clients()[i], nil
-}
+// File is the session in a file that is taken to be of this format, whatever it holds.
+func (f Format) File(path string) Session { return Session{Client: f.Client, Path: path, format: &f} }
 
 // Found is what one client has recorded.
 type Found struct {
@@ -79,17 +64,13 @@ type Found struct {
 	Problems []error
 }
 
-// Find returns a client's sessions that have changed since a time.
-func Find(ctx context.Context, name string, since time.Time) (Found, error) {
-	c, err := clientNamed(name)
-	if err != nil {
-		return Found{}, err
-	}
+// Find returns the client's sessions that have changed since a time.
+func (f Format) Find(ctx context.Context, since time.Time) (Found, error) {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return Found{}, err
 	}
-	folder, pattern := c.locate(home)
+	folder, pattern := f.Locate(home)
 	found := Found{Folder: folder}
 	if _, err := os.ReadDir(found.Folder); err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -103,7 +84,7 @@ func Find(ctx context.Context, name string, since time.Time) (Found, error) {
 		if info, err := os.Stat(path); err != nil || info.ModTime().Before(since) && filepath.Ext(path) == ".jsonl" {
 			return nil
 		}
-		sessions, err := sessionsIn(path, c)
+		sessions, err := sessionsIn(path, f)
 		if err != nil {
 			found.Problems = append(found.Problems, err)
 		}
@@ -117,15 +98,20 @@ func Find(ctx context.Context, name string, since time.Time) (Found, error) {
 // ErrWhich means that a file holds several sessions, and none was named.
 var ErrWhich = errors.New("holds several sessions")
 
-// Open recognises a transcript of any client by its content. The key may be empty, unless the file holds several sessions.
-func Open(path, key string) (Session, error) {
-	sessions, err := sessionsIn(path, clients()...)
+// Open recognises a transcript of any of these formats by its content. The key may be empty, unless the file holds several sessions.
+func Open(formats []Format, path, key string) (Session, error) {
+	sessions, err := sessionsIn(path, formats...)
 	i := slices.IndexFunc(sessions, func(s Session) bool { return key == "" || key == s.Key() })
 	switch {
 	case err != nil:
 		return Session{}, err
 	case len(sessions) == 0:
-		return Session{}, fmt.Errorf("%s holds no session that beckon can read; it knows those of: %s", path, strings.Join(Clients(), ", "))
+		var clients []string
+		for _, f := range formats {
+			clients = append(clients, f.Client)
+		}
+		known := strings.Join(clients, ", ")
+		return Session{}, fmt.Errorf("%s holds no session that beckon can read; it knows those of: %s", path, known)
 	case i < 0:
 		return Session{}, fmt.Errorf("%s holds no session %q", path, key)
 	case key == "" && len(sessions) > 1:
@@ -135,7 +121,7 @@ func Open(path, key string) (Session, error) {
 	return sessions[i], nil
 }
 
-func sessionsIn(path string, candidates ...client) ([]Session, error) {
+func sessionsIn(path string, candidates ...Format) ([]Session, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -143,21 +129,23 @@ func sessionsIn(path string, candidates ...client) ([]Session, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	for _, c := range candidates {
-		if sessions, err := c.sessions(Session{Client: c.name, Path: path, Changed: info.ModTime(), Size: info.Size()}); len(sessions) > 0 || err != nil {
+	for _, f := range candidates {
+		file := f.File(path)
+		file.Changed, file.Size = info.ModTime(), info.Size()
+		if sessions, err := f.Sessions(file); len(sessions) > 0 || err != nil {
 			return sessions, err
 		}
 	}
 	return nil, nil
 }
 
-// describedBy finds a file's one session in the first row that describe accepts.
-func describedBy[Row any](describe func(Row, *Session) bool) func(Session) ([]Session, error) {
+// DescribedBy finds a file's one session in the first row that describe accepts.
+func DescribedBy[Row any](describe func(Row, *Session) bool) func(Session) ([]Session, error) {
 	const maxPreamble = 1000
 	return func(s Session) (found []Session, err error) {
 		rows := 0
 		err = eachRow(s.Path, func(data []byte) bool {
-			if row, ok := decode[Row](data); ok && describe(row, &s) {
+			if row, ok := Decode[Row](data); ok && describe(row, &s) {
 				found = []Session{s}
 			}
 			rows++

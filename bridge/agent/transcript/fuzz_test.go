@@ -10,13 +10,16 @@ import (
 	"testing"
 	"time"
 
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 	"beckon/internal/test/testkit"
 )
 
 // readAs reads a file as one client's, whatever it holds.
 func readAs(t *testing.T, client, content string) (transcript.Session, reading) {
-	s := transcript.Session{Client: client, Path: filepath.Join(t.TempDir(), "file")}
+	known, err := registry.Named(client)
+	testkit.Check(t, err)
+	s := known.Transcripts.File(filepath.Join(t.TempDir(), "file"))
 	testkit.Check(t, os.WriteFile(s.Path, []byte(content), 0o600))
 	return s, read(t, s)
 }
@@ -83,7 +86,7 @@ func FuzzOpenCodeDatabase(f *testing.F) {
 		copy(damaged[int(at)%len(damaged):], damage)
 		testkit.Check(t, os.WriteFile(path, damaged, 0o600))
 		t.Setenv("OPENCODE_DB", path)
-		found, err := transcript.Find(t.Context(), "opencode", time.Time{})
+		found, err := registry.FindSessions(t.Context(), "opencode", time.Time{})
 		testkit.Check(t, err)
 		for _, s := range found.Sessions {
 			if _, err := s.Read(t.Context(), func(transcript.Entry) error { return nil }); err != nil {

@@ -8,13 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 	"beckon/internal/test/testkit"
 )
 
 func open(t *testing.T, path, key string) reading {
 	t.Helper()
-	s, err := transcript.Open(path, key)
+	s, err := registry.OpenSession(path, key)
 	testkit.Check(t, err)
 	return read(t, s)
 }
@@ -47,7 +48,7 @@ func TestGeminiSessions(t *testing.T) {
 }
 
 func TestOpenCodeDatabaseAndExportAgree(t *testing.T) {
-	export, err := transcript.Open("testdata/opencode.json", "")
+	export, err := registry.OpenSession("testdata/opencode.json", "")
 	testkit.Check(t, err)
 	for _, r := range []reading{read(t, export), open(t, "testdata/opencode.db", export.ID)} {
 		r.is(t, 770,
@@ -55,7 +56,7 @@ func TestOpenCodeDatabaseAndExportAgree(t *testing.T) {
 			"calls [edit app.txt absent > two failed]", "calls [edit app.txt one > two]", "calls [other]", "calls [shell sleep 5; exit 3 failed]",
 			"aside Always wrap errors.", "stop Changed the value to two.", "prompt Wait.", "calls [shell sleep 20]", "abort", "compaction")
 	}
-	if _, err := transcript.Open("testdata/opencode.db", ""); !errors.Is(err, transcript.ErrWhich) {
+	if _, err := registry.OpenSession("testdata/opencode.db", ""); !errors.Is(err, transcript.ErrWhich) {
 		t.Errorf("with no session named: %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 	"beckon/detect"
 	"beckon/internal/test/testkit"
@@ -40,7 +41,7 @@ func account(t testing.TB, files map[string]string) string {
 
 func find(t testing.TB, client string, want int) []transcript.Session {
 	t.Helper()
-	found, err := transcript.Find(t.Context(), client, time.Time{})
+	found, err := registry.FindSessions(t.Context(), client, time.Time{})
 	if err != nil || len(found.Problems) > 0 || len(found.Sessions) != want {
 		t.Fatalf("found %+v (%v), want %d sessions", found, err, want)
 	}

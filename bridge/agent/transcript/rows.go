@@ -11,36 +11,37 @@ import (
 	"strings"
 )
 
-// maxRow is the longest row that is read. It leaves room for a few images.
-const maxRow = 32 << 20
+// MaxRow is the longest row that is read. It leaves room for a few images.
+const MaxRow = 32 << 20
 
-// decodeRows gives take each row of a file that can be decoded, and counts the others.
-func decodeRows[Row any](path string, out *stream, take func(Row)) error {
+// DecodeRows gives take each row of a file that can be decoded, and counts the others.
+func DecodeRows[Row any](path string, out *Stream, take func(Row)) error {
 	return eachRow(path, func(data []byte) bool {
-		if out.ignores != nil && out.ignores(data) {
+		if out.Ignores != nil && out.Ignores(data) {
 			return true
 		}
-		if row, ok := decode[Row](data); ok {
+		if row, ok := Decode[Row](data); ok {
 			take(row)
 		} else {
-			out.skipped.Broken++
+			out.Skipped.Broken++
 		}
-		return out.open()
+		return out.Open()
 	})
 }
 
-func decode[Row any](data []byte) (row Row, ok bool) {
+// Decode reads as much of an object as fits the type.
+func Decode[Row any](data []byte) (row Row, ok bool) {
 	err := json.Unmarshal(data, &row)
-	return row, isUsable(err)
+	return row, IsUsable(err)
 }
 
-// isUsable reports whether decoding gave an object. A field of another type is no fault: rows of different kinds use the same names.
-func isUsable(err error) bool {
+// IsUsable reports whether decoding gave an object. A field of another type is no fault: rows of different kinds use the same names.
+func IsUsable(err error) bool {
 	var mismatch *json.UnmarshalTypeError
 	return err == nil || errors.As(err, &mismatch) && mismatch.Field != ""
 }
 
-// eachRow calls take for each line that is not blank, until it returns false. A line past maxRow is given as nil.
+// eachRow calls take for each line that is not blank, until it returns false. A line past MaxRow is given as nil.
 func eachRow(path string, take func(row []byte) bool) error {
 	file, err := os.Open(path)
 	if err != nil {
@@ -48,13 +49,13 @@ func eachRow(path string, take func(row []byte) bool) error {
 	}
 	defer file.Close()
 	lines := bufio.NewReaderSize(file, 64<<10)
-	if err := skipBOM(lines); err != nil {
+	if err := SkipBOM(lines); err != nil {
 		return fmt.Errorf("%s %w", path, err)
 	}
 	var row []byte
 	for size := 0; ; {
 		part, err := lines.ReadSlice('\n')
-		if size += len(part); size <= maxRow {
+		if size += len(part); size <= MaxRow {
 			row = append(row, part...)
 		}
 		switch {
@@ -62,10 +63,10 @@ func eachRow(path string, take func(row []byte) bool) error {
 			continue
 		case err != nil && !errors.Is(err, io.EOF):
 			return err
-		case size > maxRow:
+		case size > MaxRow:
 			row = nil
 		}
-		blank := size <= maxRow && len(bytes.TrimSpace(row)) == 0
+		blank := size <= MaxRow && len(bytes.TrimSpace(row)) == 0
 		if !blank && !take(row) || err != nil {
 			return nil
 		}
@@ -73,7 +74,8 @@ func eachRow(path string, take func(row []byte) bool) error {
 	}
 }
 
-func skipBOM(r *bufio.Reader) (err error) {
+// SkipBOM passes over a UTF-8 byte-order mark, and refuses UTF-16.
+func SkipBOM(r *bufio.Reader) (err error) {
 	switch mark, _ := r.Peek(3); {
 	case bytes.HasPrefix(mark, []byte("\xff\xfe")), bytes.HasPrefix(mark, []byte("\xfe\xff")):
 		err = errors.New("is saved as UTF-16; save it as UTF-8")
@@ -83,19 +85,21 @@ func skipBOM(r *bufio.Reader) (err error) {
 	return err
 }
 
-// prose is text that a client writes as one string, or as a list of parts.
-type prose []struct{ Text string }
+// Prose is text that a client writes as one string, or as a list of parts.
+type Prose []struct{ Text string }
 
-func (p *prose) UnmarshalJSON(data []byte) error {
+// UnmarshalJSON implements json.Unmarshaler.
+func (p *Prose) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
-		*p = make(prose, 1)
+		*p = make(Prose, 1)
 		return json.Unmarshal(data, &(*p)[0].Text)
 	}
 	_ = json.Unmarshal(data, (*[]struct{ Text string })(p)) // Anything else has no text, and an error would lose the rest of the row.
 	return nil
 }
 
-func (p prose) String() string {
+// String joins the parts that have text.
+func (p Prose) String() string {
 	var parts []string
 	for _, part := range p {
 		if part.Text != "" {

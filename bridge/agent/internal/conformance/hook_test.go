@@ -138,7 +138,7 @@ func (a adapter) check(t *testing.T, payload []byte, state uint8) {
 	client := &confined{Client: a.client(), dir: t.TempDir()}
 	code := (&agent.Hook{Client: client, Paths: paths, Stdin: bytes.NewReader(payload), Stdout: &stdout, Stderr: &stderr}).Run()
 	if strings.Contains(stdout.String(), "it gave up after") {
-		t.Skip("the machine is too busy, and the hook is still at work")
+		t.Fatalf("the hook hung until its watchdog ended it: %s", &stdout)
 	}
 	if wakes := a.name == claudeCode.name && client.in.Moment == agent.Rung && state == hasMail; !wakes && (code != 0 || stderr.Len() > 0) {
 		t.Errorf("exit code %d, with %q", code, &stderr)

@@ -33,7 +33,7 @@ const theirs = `{
 // targets are those with a JSON file. No client is on PATH, so each plan is for the current version.
 func targets(t testing.TB) []install.Target {
 	t.Setenv("PATH", t.TempDir())
-	return []install.Target{claude.Target(), codex.Target(), gemini.Target()}
+	return []install.Target{claude.Adapter().Target, codex.Adapter().Target, gemini.Adapter().Target}
 }
 
 func isValid(settings []byte) bool {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 	"beckon/internal/sys/text"
 	"beckon/internal/test/testkit"
@@ -16,9 +17,9 @@ import (
 
 // FuzzReplay starts from runs of a few recorded rows, which are small enough to change quickly.
 func FuzzReplay(f *testing.F) {
-	clients := []string{"claude", "codex", "gemini", "opencode"}
+	clients := registry.All()
 	for i, client := range clients {
-		paths, _ := filepath.Glob("../../../../bridge/agent/transcript/testdata/" + client + "*.json*")
+		paths, _ := filepath.Glob("../../../../bridge/agent/transcript/testdata/" + client.Name + "*.json*")
 		for _, path := range paths {
 			recorded, err := os.ReadFile(path)
 			testkit.Check(f, err)
@@ -30,7 +31,7 @@ func FuzzReplay(f *testing.F) {
 	}
 	owners := []transcript.Kind{transcript.Prompt, transcript.Aside, transcript.Plan, transcript.Answer}
 	f.Fuzz(func(t *testing.T, client uint8, rows string) {
-		s := transcript.Session{Client: clients[int(client)%len(clients)], Path: filepath.Join(t.TempDir(), "file")}
+		s := clients[int(client)%len(clients)].Transcripts.File(filepath.Join(t.TempDir(), "file"))
 		testkit.Check(t, os.WriteFile(s.Path, []byte("\n"+rows), 0o600))
 		_, err := Scanner{}.Replay(t.Context(), s, func(m Moment) error {
 			if m.Subagent != "" && slices.Contains(owners, m.Kind) {

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 )
 
@@ -88,7 +89,7 @@ func (s Scanner) Scan(ctx context.Context, clients []string, since time.Time, pr
 
 func (r *Report) find(ctx context.Context, clients []string, since time.Time) (sessions []transcript.Session, err error) {
 	for _, client := range clients {
-		found, err := transcript.Find(ctx, client, since)
+		found, err := registry.FindSessions(ctx, client, since)
 		if err != nil {
 			return nil, err
 		}

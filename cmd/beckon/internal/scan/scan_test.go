@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/bridge/agent/transcript"
+	"beckon/bridge/agent/registry"
 	"beckon/cmd/beckon/internal/scan"
 	"beckon/internal/test/testkit"
 )
@@ -15,11 +15,11 @@ import (
 func BenchmarkReplay(b *testing.B) {
 	for _, client := range []string{"claude", "codex"} {
 		b.Run(client, func(b *testing.B) {
-			data, err := os.ReadFile(filepath.Join("..", "transcript", "testdata", client+"-loop.jsonl"))
+			data, err := os.ReadFile("../../../../bridge/agent/transcript/testdata/" + client + "-loop.jsonl")
 			testkit.Check(b, err)
 			path := filepath.Join(b.TempDir(), "session.jsonl")
 			testkit.Check(b, os.WriteFile(path, []byte(strings.Repeat(string(data), 20e6/len(data))), 0o600))
-			session, err := transcript.Open(path, "")
+			session, err := registry.OpenSession(path, "")
 			testkit.Check(b, err)
 			b.SetBytes(session.Size)
 			for b.Loop() {

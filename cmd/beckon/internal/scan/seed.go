@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 	"beckon/internal/memory"
 )
@@ -35,7 +36,7 @@ type Seeded struct {
 
 // Seed adds what is new in one client's sessions. What it has stored stays if it is interrupted.
 func (s Seeder) Seed(ctx context.Context, client string) (Seeded, error) {
-	found, err := transcript.Find(ctx, client, time.Time{})
+	found, err := registry.FindSessions(ctx, client, time.Time{})
 	if err != nil {
 		return Seeded{}, err
 	}

@@ -9,31 +9,34 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/bridge/agent/claude"
-	"beckon/bridge/agent/codex"
-	"beckon/bridge/agent/gemini"
 	"beckon/bridge/agent/install"
-	"beckon/bridge/agent/opencode"
+	"beckon/bridge/agent/registry"
 )
 
-func targets() []install.Target {
-	return []install.Target{claude.Target(), codex.Target(), gemini.Target(), opencode.Target()}
+func targets() (all []install.Target) {
+	for _, client := range registry.All() {
+		all = append(all, client.Target)
+	}
+	return all
 }
 
-// AgentNames returns the clients' names on the command line.
-func AgentNames() (names []string) {
+// clientFolders are where the clients keep the user's own settings.
+func clientFolders() (folders []string) {
 	for _, t := range targets() {
-		names = append(names, t.Name)
+		folders = append(folders, t.UserFolder())
 	}
-	return names
+	return folders
 }
 
-// TargetNamed returns the client that has this name on the command line.
-func TargetNamed(name string) (install.Target, error) {
-	if i := slices.Index(AgentNames(), name); i >= 0 {
-		return targets()[i], nil
+// clientLeftovers names what the user added to any client by hand, in their own settings and in each project's.
+func clientLeftovers(projects []string) []string {
+	var left install.Leftovers
+	for _, t := range targets() {
+		if t.Leftovers != nil {
+			t.Leftovers(&left, t.UserFolder(), projects)
+		}
 	}
-	return install.Target{}, fmt.Errorf("unknown agent %q; beckon works with: %s", name, strings.Join(AgentNames(), ", "))
+	return left.Lines
 }
 
 // Hooks are beckon's entries in one settings file of one client.
@@ -65,7 +68,7 @@ func (h Hooks) files(ctx context.Context) []string {
 	return []string{h.Path, h.backup()}
 }
 
-// foundTargets returns the clients that the user has. With none in sight, it assumes Claude Code.
+// foundTargets returns the clients that the user has. With none in sight, it assumes the first.
 func foundTargets() []install.Target {
 	if found := slices.DeleteFunc(targets(), func(t install.Target) bool { return !t.Found() }); len(found) > 0 {
 		return found
@@ -92,25 +95,51 @@ func (w Wizard) offerHooks(ctx context.Context) error {
 
 // checkHooks has a check for each client that beckon is installed in, or should be.
 func (d *doctor) checkHooks(ctx context.Context, required []install.Target) (checks []Check) {
-	var absent, fixes []string
-	plugin, found := d.checkPlugin(ctx), foundTargets()
-	for _, t := range targets() {
+	var (
+		absent, fixes []string
+		plugins       []Check
+	)
+	found := foundTargets()
+	for i, t := range targets() {
 		isThis := func(other install.Target) bool { return other.Name == t.Name }
-		name := strings.TrimPrefix(t.Name+" hooks", "claude ") // Scripts know Claude Code's check by the plain name.
+		name := t.Name + " hooks"
+		if i == 0 {
+			name = "hooks" // Scripts know the first client's check by the plain name.
+		}
+		plugin := d.checkPlugin(ctx, t)
+		plugins = append(plugins, plugin...)
 		switch files, problem := t.Inspect(ctx, d.paths.State); {
 		case problem == nil:
 			checks = append(checks, d.checkSwitch(name, "registered and runnable, in "+strings.Join(files, " and ")))
-		case problem.Absent && t.Name == "claude" && plugin != nil:
+		case problem.Absent && plugin != nil:
 		case !problem.Absent || slices.ContainsFunc(required, isThis):
 			checks = append(checks, failed(name, problem.What, problem.Fix))
 		case slices.ContainsFunc(found, isThis):
 			absent, fixes = append(absent, t.Title), append(fixes, problem.Fix)
 		}
 	}
-	if checks = append(checks, plugin...); len(checks) == 0 {
-		return []Check{failed("hooks", "they are not registered with "+strings.Join(absent, " or "), strings.Join(fixes, ", or "))}
+	checks = append(checks, plugins...)
+	if len(checks) == 0 {
+		what := "they are not registered with " + strings.Join(absent, " or ")
+		return []Check{failed("hooks", what, strings.Join(fixes, ", or "))}
 	}
 	return checks
+}
+
+// checkPlugin has no check unless a plugin that gives this client the hooks is enabled.
+func (d *doctor) checkPlugin(ctx context.Context, t install.Target) []Check {
+	const name = "plugin"
+	if t.InspectPlugin == nil {
+		return nil
+	}
+	switch file, problem := t.InspectPlugin(ctx); {
+	case file == "":
+		return nil
+	case problem != nil:
+		return []Check{failed(name, problem.What, problem.Fix)}
+	default:
+		return []Check{d.checkSwitch(name, "it gives "+t.Title+" the hooks, and is enabled in "+file)}
+	}
 }
 
 func (d *doctor) checkSwitch(name, detail string) Check {

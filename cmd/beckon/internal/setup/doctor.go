@@ -14,7 +14,6 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
-	"beckon/bridge/agent/claude"
 	"beckon/bridge/agent/install"
 	"beckon/cards"
 	"beckon/config"
@@ -157,19 +156,6 @@ func (d *doctor) checkFaults() (checks []Check) {
 		checks = append(checks, failed("fault", rest, fix))
 	}
 	return checks
-}
-
-// checkPlugin has no check unless the Claude Code plugin is enabled.
-func (d *doctor) checkPlugin(ctx context.Context) []Check {
-	const name = "plugin"
-	switch file, problem := claude.InspectPlugin(ctx); {
-	case file == "":
-		return nil
-	case problem != nil:
-		return []Check{failed(name, problem.What, problem.Fix)}
-	default:
-		return []Check{d.checkSwitch(name, "it gives Claude Code the hooks, and is enabled in "+file)}
-	}
 }
 
 func (d *doctor) checkServe() Check {

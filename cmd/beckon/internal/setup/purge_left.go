@@ -15,7 +15,6 @@ import (
 	"beckon/internal/state"
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/journal"
-	"beckon/internal/sys/userfile"
 	"beckon/internal/turn"
 )
 
@@ -93,7 +92,7 @@ func (p *purge) knownFolders() []string {
 func (p *purge) sectionFiles(projects []string) (found []string) {
 	candidates := madeSections(p.paths.State)
 	patterns := []string{"*.md", "*.txt", ".*rules", ".*hints", ".*/*.md", ".*/rules/*", "docs/*.md"}
-	for _, dir := range append(clientFolders().all(), projects...) {
+	for _, dir := range append(clientFolders(), projects...) {
 		for _, pattern := range patterns {
 			names, _ := fs.Glob(os.DirFS(dir), pattern) // The folder's own path is no pattern.
 			for _, name := range names {
@@ -102,7 +101,7 @@ func (p *purge) sectionFiles(projects []string) (found []string) {
 		}
 	}
 	for _, path := range distinct(candidates) {
-		for line := range bytes.Lines(readRegular(path, install.MaxSettings)) {
+		for line := range bytes.Lines(install.ReadRegular(path, install.MaxSettings)) {
 			if string(bytes.TrimSpace(line)) == blockStart {
 				found = append(found, path)
 				break
@@ -110,13 +109,4 @@ func (p *purge) sectionFiles(projects []string) (found []string) {
 		}
 	}
 	return found
-}
-
-// readRegular returns nil for what is missing, unreadable, or no plain file: opening a pipe would wait for ever.
-func readRegular(path string, limit int) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > int64(limit) {
-		return nil
-	}
-	data, _ := userfile.Read(path, limit)
-	return bytes.TrimPrefix(data, []byte("\ufeff"))
 }

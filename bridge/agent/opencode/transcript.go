@@ -1,21 +1,21 @@
-package transcript
+package opencode
 
 import (
 	"encoding/json"
 	"strings"
 	"time"
 
-	"beckon/bridge/agent/opencode"
+	"beckon/bridge/agent/transcript"
 	"beckon/detect"
 )
 
-// An opencodeMessage is one message with its parts, in the form of an export.
-type opencodeMessage struct {
-	Info  opencodeInfo
-	Parts []opencodePart
+// A message is one message with its parts, in the form of an export.
+type message struct {
+	Info  messageInfo
+	Parts []messagePart
 }
 
-type opencodeInfo struct {
+type messageInfo struct {
 	Role, Finish string
 	Time         struct{ Created, Completed int64 }
 	Summary      bool
@@ -26,7 +26,7 @@ type opencodeInfo struct {
 	}
 }
 
-type opencodePart struct {
+type messagePart struct {
 	Type, Text, Tool string
 	Synthetic        bool
 	State            struct {
@@ -35,67 +35,67 @@ type opencodePart struct {
 	}
 }
 
-type opencodeReader struct {
-	out *stream
+type reader struct {
+	out *transcript.Stream
 	// busyUntil is when the latest reply ended. A prompt from before then was typed in mid-turn.
 	busyUntil int64
 }
 
-func (r *opencodeReader) take(m opencodeMessage) {
+func (r *reader) take(m message) {
 	switch m.Info.Role {
 	case "user":
-		kind := Prompt
+		kind := transcript.Prompt
 		if m.Info.Time.Created < r.busyUntil {
-			kind = Aside
+			kind = transcript.Aside
 		}
-		r.out.typed(kind, millis(m.Info.Time.Created), m.words())
+		r.out.Typed(kind, millis(m.Info.Time.Created), m.words())
 	case "assistant":
 		r.busyUntil = m.Info.Time.Completed
 		r.reply(m)
 	default:
-		r.out.skipped.Unknown++
+		r.out.Skipped.Unknown++
 	}
 }
 
-func (r *opencodeReader) reply(m opencodeMessage) {
+func (r *reader) reply(m message) {
 	at, t := millis(max(m.Info.Time.Created, m.Info.Time.Completed)), m.Info.Tokens
 	if t.Total == 0 {
 		t.Total = t.Input + t.Output + t.Reasoning + t.Cache.Read + t.Cache.Write
 	}
-	r.out.emit(Entry{Kind: Usage, Time: at, Tokens: Tokens{Total: t.Total, Cached: t.Cache.Read}})
+	r.out.Emit(transcript.Entry{Kind: transcript.Usage, Time: at, Tokens: transcript.Tokens{Total: t.Total, Cached: t.Cache.Read}})
 	var calls []detect.Event
 	for _, p := range m.Parts {
 		switch p.State.Status {
 		case "completed":
-			calls = append(calls, opencode.Completed(p.Tool, p.State.Input, p.State.Output, p.State.Metadata)...)
+			calls = append(calls, Completed(p.Tool, p.State.Input, p.State.Output, p.State.Metadata)...)
 		case "error":
-			calls = append(calls, opencode.Events(p.Tool, p.State.Input, p.State.Error, detect.Failed)...)
+			calls = append(calls, Events(p.Tool, p.State.Input, p.State.Error, detect.Failed)...)
 		}
 	}
 	if len(calls) > 0 {
-		r.out.emit(Entry{Kind: Calls, Time: at, Calls: calls})
+		r.out.Emit(transcript.Entry{Kind: transcript.Calls, Time: at, Calls: calls})
 	}
 	for _, p := range m.Parts {
 		if p.Tool == "question" {
-			asked, _ := decode[struct{ Questions []question }](p.State.Input)
-			got, _ := decode[struct{ Answers [][]string }](p.State.Metadata)
+			asked, _ := transcript.Decode[struct{ Questions []transcript.Question }](p.State.Input)
+			got, _ := transcript.Decode[struct{ Answers [][]string }](p.State.Metadata)
 			for i, q := range asked.Questions[:min(len(asked.Questions), len(got.Answers))] {
-				r.out.answer(at, q, strings.Join(got.Answers[i], ", "))
+				r.out.Answer(at, q, strings.Join(got.Answers[i], ", "))
 			}
 		}
 	}
 	switch {
 	case m.Info.Error != nil:
-		r.out.emit(Entry{Kind: Abort, Time: at})
+		r.out.Emit(transcript.Entry{Kind: transcript.Abort, Time: at})
 	case m.Info.Summary:
-		r.out.emit(Entry{Kind: Compaction, Time: at})
+		r.out.Emit(transcript.Entry{Kind: transcript.Compaction, Time: at})
 	case m.Info.Finish != "" && m.Info.Finish != "tool-calls" && len(calls) == 0:
-		r.out.emit(Entry{Kind: Stop, Time: at, Text: m.words()})
+		r.out.Emit(transcript.Entry{Kind: transcript.Stop, Time: at, Text: m.words()})
 	}
 }
 
 // words leaves out what OpenCode and its plugins add to a message.
-func (m opencodeMessage) words() string {
+func (m message) words() string {
 	var words []string
 	for _, p := range m.Parts {
 		if p.Type == "text" && !p.Synthetic {

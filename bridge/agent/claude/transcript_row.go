@@ -1,4 +1,4 @@
-package transcript
+package claude
 
 import (
 	"bytes"
@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"beckon/bridge/agent/claude"
+	"beckon/bridge/agent/transcript"
 )
 
-// A claudeRow is one line of a Claude Code transcript.
-type claudeRow struct {
+// A transcriptRow is one line of a Claude Code transcript.
+type transcriptRow struct {
 	Type      string    `json:"type"`
 	Subtype   string    `json:"subtype"`
 	Time      time.Time `json:"timestamp"`
@@ -22,39 +22,39 @@ type claudeRow struct {
 	Sidechain bool      `json:"isSidechain"`
 	Agent     string    `json:"agentId"`
 
-	Origin  claudeOrigin `json:"origin"`
-	Source  string       `json:"promptSource"`
-	Meta    bool         `json:"isMeta"`
-	Summary bool         `json:"isCompactSummary"`
-	Failure bool         `json:"isApiErrorMessage"`
+	Origin  origin `json:"origin"`
+	Source  string `json:"promptSource"`
+	Meta    bool   `json:"isMeta"`
+	Summary bool   `json:"isCompactSummary"`
+	Failure bool   `json:"isApiErrorMessage"`
 
 	Message struct {
-		ID         string        `json:"id"`
-		Model      string        `json:"model"`
-		Content    claudeContent `json:"content"`
-		StopReason string        `json:"stop_reason"`
-		Usage      claudeUsage   `json:"usage"`
+		ID         string  `json:"id"`
+		Model      string  `json:"model"`
+		Content    content `json:"content"`
+		StopReason string  `json:"stop_reason"`
+		Usage      usage   `json:"usage"`
 	} `json:"message"`
-	Details    json.RawMessage  `json:"toolUseResult"`
-	Attachment claudeAttachment `json:"attachment"`
+	Details    json.RawMessage `json:"toolUseResult"`
+	Attachment attachment      `json:"attachment"`
 }
 
-func (row claudeRow) subagent() string {
+func (row transcriptRow) subagent() string {
 	if !row.Sidechain {
 		return ""
 	}
 	return cmp.Or(row.Agent, "unnamed")
 }
 
-func (row claudeRow) isBookkeeping() bool {
-	return hasAnyPrefix(row.Type, "api-request", "file-history-") || slices.Contains([]string{
+func (row transcriptRow) isBookkeeping() bool {
+	return transcript.HasAnyPrefix(row.Type, "api-request", "file-history-") || slices.Contains([]string{
 		"attachment", "system", "mode", "permission-mode", "atis-latch", "tools-used", "last-prompt", "call-started",
 		"queue-operation", "cost-state", "summary", "progress", "custom-title", "ai-title",
 	}, row.Type)
 }
 
-// isClaudeBulk tells from its start whether a whole row is a copy of what went to the model. Those are most of a file.
-func isClaudeBulk(row []byte) bool {
+// isBulk tells from its start whether a whole row is a copy of what went to the model. Those are most of a file.
+func isBulk(row []byte) bool {
 	const opening = 150
 	start := string(row[:min(len(row), opening)])
 	return bytes.HasSuffix(row, []byte("}\n")) &&
@@ -62,35 +62,35 @@ func isClaudeBulk(row []byte) bool {
 }
 
 // typed returns what the owner typed, if that is what a user row holds.
-func (row claudeRow) typed() string {
+func (row transcriptRow) typed() string {
 	if row.Meta || row.Summary || row.Source == "system" || !row.Origin.maybeOwner() {
 		return ""
 	}
 	return row.Message.Content.typed()
 }
 
-type claudeOrigin struct{ Kind string }
+type origin struct{ Kind string }
 
 // maybeOwner allows for no origin: older clients give none, and neither does `claude -p`.
-func (o claudeOrigin) maybeOwner() bool { return o.Kind == "" || o.Kind == "human" }
+func (o origin) maybeOwner() bool { return o.Kind == "" || o.Kind == "human" }
 
-// A claudeAttachment of type queued_command is a prompt or a notification that came in mid-turn.
-type claudeAttachment struct {
-	Type   string        `json:"type"`
-	Prompt claudeContent `json:"prompt"`
-	Mode   string        `json:"commandMode"`
-	Origin claudeOrigin  `json:"origin"`
-	Meta   bool          `json:"isMeta"`
+// An attachment of type queued_command is a prompt or a notification that came in mid-turn.
+type attachment struct {
+	Type   string  `json:"type"`
+	Prompt content `json:"prompt"`
+	Mode   string  `json:"commandMode"`
+	Origin origin  `json:"origin"`
+	Meta   bool    `json:"isMeta"`
 }
 
-func (a claudeAttachment) typed() string {
+func (a attachment) typed() string {
 	if a.Meta || a.Mode != "" && a.Mode != "prompt" || !a.Origin.maybeOwner() {
 		return ""
 	}
 	return a.Prompt.typed()
 }
 
-type claudeBlock struct {
+type contentBlock struct {
 	Type  string          `json:"type"`
 	Text  string          `json:"text"`
 	ID    string          `json:"id"`
@@ -102,18 +102,18 @@ type claudeBlock struct {
 	Failed   bool            `json:"is_error"`
 }
 
-// claudeContent is written as a list of blocks, or as one string.
-type claudeContent []claudeBlock
+// content is written as a list of blocks, or as one string.
+type content []contentBlock
 
-func (c *claudeContent) UnmarshalJSON(data []byte) error {
+func (c *content) UnmarshalJSON(data []byte) error {
 	if data[0] != '"' {
-		return json.Unmarshal(data, (*[]claudeBlock)(c))
+		return json.Unmarshal(data, (*[]contentBlock)(c))
 	}
-	*c = claudeContent{{Type: "text"}}
+	*c = content{{Type: "text"}}
 	return json.Unmarshal(data, &(*c)[0].Text)
 }
 
-func (c claudeContent) text() string {
+func (c content) text() string {
 	var parts []string
 	for _, block := range c {
 		if block.Type == "text" {
@@ -124,12 +124,12 @@ func (c claudeContent) text() string {
 }
 
 // typed returns the text as the prompt hook had it, or nothing if the client wrote it.
-func (c claudeContent) typed() string {
-	text := without(c.text(), "system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook")
+func (c content) typed() string {
+	text := transcript.Without(c.text(), "system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook")
 	if strings.HasPrefix(text, "<command-message>") { // A command that prompts the model. The client's own begin with their name.
 		return strings.TrimSpace(inside(text, "command-name") + " " + inside(text, "command-args"))
 	}
-	if !claude.Typed(text) {
+	if !Typed(text) {
 		return ""
 	}
 	return text
@@ -141,19 +141,19 @@ func inside(s, tag string) string {
 	return s
 }
 
-type claudeUsage struct {
+type usage struct {
 	Input   int64 `json:"input_tokens"`
 	Written int64 `json:"cache_creation_input_tokens"`
 	Cached  int64 `json:"cache_read_input_tokens"`
 	Output  int64 `json:"output_tokens"`
 }
 
-func (u claudeUsage) tokens() Tokens {
-	return Tokens{Total: u.Input + u.Written + u.Cached + u.Output, Cached: u.Cached}
+func (u usage) tokens() transcript.Tokens {
+	return transcript.Tokens{Total: u.Input + u.Written + u.Cached + u.Output, Cached: u.Cached}
 }
 
-// A claudeDialog is the result of AskUserQuestion. Its answers are keyed by their questions.
-type claudeDialog struct {
-	Questions []question
+// A recordedDialog is the result of AskUserQuestion. Its answers are keyed by their questions.
+type recordedDialog struct {
+	Questions []transcript.Question
 	Answers   map[string]string
 }

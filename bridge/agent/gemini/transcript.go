@@ -1,4 +1,4 @@
-package transcript
+package gemini
 
 import (
 	"cmp"
@@ -10,46 +10,46 @@ import (
 	"strings"
 	"time"
 
-	"beckon/bridge/agent/gemini"
+	"beckon/bridge/agent/transcript"
 )
 
-func geminiClient() client {
-	return client{
-		name: "gemini",
-		locate: func(home string) (string, string) {
+func transcripts() transcript.Format {
+	return transcript.Format{
+		Client: name,
+		Locate: func(home string) (string, string) {
 			return filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home), ".gemini", "tmp"), "*/chats/**/*.jsonl"
 		},
-		sessions: describedBy(describeGemini),
-		read: func(s Session, out *stream) error {
-			r := &geminiReader{out: out}
-			err := decodeRows(s.Path, out, r.take)
+		Sessions: transcript.DescribedBy(describe),
+		Read: func(s transcript.Session, out *transcript.Stream) error {
+			r := &reader{out: out}
+			err := transcript.DecodeRows(s.Path, out, r.take)
 			r.finish()
 			return err
 		},
 	}
 }
 
-// A geminiRow is a session's header, a message, or a change to those.
-type geminiRow struct {
+// A transcriptRow is a session's header, a message, or a change to those.
+type transcriptRow struct {
 	Session string `json:"sessionId"`
 	Project string `json:"projectHash"`
 	Kind    string `json:"kind"`
 
-	ID      string    `json:"id"`
-	Type    string    `json:"type"`
-	Time    time.Time `json:"timestamp"`
-	Content prose     `json:"content"`
+	ID      string           `json:"id"`
+	Type    string           `json:"type"`
+	Time    time.Time        `json:"timestamp"`
+	Content transcript.Prose `json:"content"`
 	// Shown is a prompt without the files that it names.
-	Shown  prose        `json:"displayContent"`
-	Tokens Tokens       `json:"tokens"`
-	Calls  []geminiCall `json:"toolCalls"`
+	Shown  transcript.Prose  `json:"displayContent"`
+	Tokens transcript.Tokens `json:"tokens"`
+	Calls  []recordedCall    `json:"toolCalls"`
 
 	Set    json.RawMessage `json:"$set"`
 	Patch  json.RawMessage `json:"$patch"`
 	Rewind json.RawMessage `json:"$rewindTo"`
 }
 
-type geminiCall struct {
+type recordedCall struct {
 	Name, Status string
 	Args         json.RawMessage
 	Time         time.Time `json:"timestamp"`
@@ -60,8 +60,8 @@ type geminiCall struct {
 	}
 }
 
-// describeGemini goes by where the file is, since its header names neither the project's folder nor a subagent's parent.
-func describeGemini(header geminiRow, s *Session) bool {
+// describe goes by where the file is, since its header names neither the project's folder nor a subagent's parent.
+func describe(header transcriptRow, s *transcript.Session) bool {
 	if header.Session == "" || header.Project == "" {
 		return false
 	}
@@ -74,14 +74,14 @@ func describeGemini(header geminiRow, s *Session) bool {
 	return true
 }
 
-type geminiReader struct {
-	out *stream
+type reader struct {
+	out *transcript.Stream
 	// reply is the model's latest. It is written again under the same id as its calls go on, even after other messages.
-	reply    geminiRow
+	reply    transcriptRow
 	finished []string
 }
 
-func (r *geminiReader) take(row geminiRow) {
+func (r *reader) take(row transcriptRow) {
 	switch {
 	case row.ID != "" && slices.Contains(r.finished, row.ID):
 	case row.Type == "gemini":
@@ -93,14 +93,14 @@ func (r *geminiReader) take(row geminiRow) {
 		r.user(row)
 	case row.Type == "error", row.Type == "info" && row.Content.String() == "Request cancelled.":
 		r.finish()
-		r.out.emit(Entry{Kind: Abort, Time: row.Time})
+		r.out.Emit(transcript.Entry{Kind: transcript.Abort, Time: row.Time})
 	case row.Type != "info" && row.Type != "warning" && row.Session == "" && len(row.Set)+len(row.Patch)+len(row.Rewind) == 0:
-		r.out.skipped.Unknown++
+		r.out.Skipped.Unknown++
 	}
 }
 
-func (r *geminiReader) user(row geminiRow) {
-	words := without(cmp.Or(row.Shown.String(), row.Content.String()), "hook_context", "session_context")
+func (r *reader) user(row transcriptRow) {
+	words := transcript.Without(cmp.Or(row.Shown.String(), row.Content.String()), "hook_context", "session_context")
 	if words == "" {
 		return
 	}
@@ -108,48 +108,48 @@ func (r *geminiReader) user(row geminiRow) {
 	r.markFinished(row.ID)
 	switch {
 	case strings.Contains(words, "<state_snapshot>"):
-		r.out.emit(Entry{Kind: Compaction, Time: row.Time})
-	case !hasAnyPrefix(words, "System: ", "I ran the following shell command:"):
-		r.out.typed(Prompt, row.Time, words)
+		r.out.Emit(transcript.Entry{Kind: transcript.Compaction, Time: row.Time})
+	case !transcript.HasAnyPrefix(words, "System: ", "I ran the following shell command:"):
+		r.out.Typed(transcript.Prompt, row.Time, words)
 	}
 }
 
-func (r *geminiReader) markFinished(id string) {
+func (r *reader) markFinished(id string) {
 	const remembered = 500
 	r.finished = append(r.finished[max(0, len(r.finished)+1-remembered):], id)
 }
 
-func (r *geminiReader) finish() {
+func (r *reader) finish() {
 	reply := r.reply
-	if r.reply = (geminiRow{}); reply.Type == "" {
+	if r.reply = (transcriptRow{}); reply.Type == "" {
 		return
 	}
 	r.markFinished(reply.ID)
-	r.out.emit(Entry{Kind: Usage, Time: reply.Time, Tokens: reply.Tokens})
+	r.out.Emit(transcript.Entry{Kind: transcript.Usage, Time: reply.Time, Tokens: reply.Tokens})
 	if words := reply.Content.String(); len(reply.Calls) == 0 && words != "" && !strings.HasPrefix(words, "[The previous response was interrupted") {
-		r.out.emit(Entry{Kind: Stop, Time: reply.Time, Text: words})
+		r.out.Emit(transcript.Entry{Kind: transcript.Stop, Time: reply.Time, Text: words})
 	}
-	done := slices.DeleteFunc(reply.Calls, func(c geminiCall) bool { return len(c.Result) == 0 || c.Status == "cancelled" })
-	calls := Entry{Kind: Calls}
+	done := slices.DeleteFunc(reply.Calls, func(c recordedCall) bool { return len(c.Result) == 0 || c.Status == "cancelled" })
+	calls := transcript.Entry{Kind: transcript.Calls}
 	for _, c := range done {
-		calls.Time, calls.Calls = c.Time, append(calls.Calls, gemini.Event(c.Name, c.Args, c.output(), c.Status == "error"))
+		calls.Time, calls.Calls = c.Time, append(calls.Calls, Event(c.Name, c.Args, c.output(), c.Status == "error"))
 	}
 	if len(done) > 0 {
-		r.out.emit(calls)
+		r.out.Emit(calls)
 	}
 	for _, c := range done {
 		if c.Name == "ask_user" {
-			asked, _ := decode[struct{ Questions []question }](c.Args)
-			got, _ := decode[struct{ Answers map[string]string }]([]byte(c.output()))
+			asked, _ := transcript.Decode[struct{ Questions []transcript.Question }](c.Args)
+			got, _ := transcript.Decode[struct{ Answers map[string]string }]([]byte(c.output()))
 			for i, q := range asked.Questions {
-				r.out.answer(c.Time, q, got.Answers[strconv.Itoa(i)])
+				r.out.Answer(c.Time, q, got.Answers[strconv.Itoa(i)])
 			}
 		}
 	}
 }
 
 // output is the result as the hooks had it, before they added to it.
-func (c geminiCall) output() string {
+func (c recordedCall) output() string {
 	response := c.Result[0].FunctionResponse.Response
 	output, _, _ := strings.Cut(response.Output+response.Error, "\n\n<hook_context>")
 	return output

@@ -1,4 +1,4 @@
-package transcript
+package opencode
 
 import (
 	"bufio"
@@ -9,14 +9,15 @@ import (
 	"os"
 	"path/filepath"
 
+	"beckon/bridge/agent/transcript"
 	"beckon/internal/sys/sqlite"
 )
 
-// opencodeClient reads the client's database, and what `opencode export` prints.
-func opencodeClient() client {
-	return client{
-		name: "opencode",
-		locate: func(home string) (string, string) {
+// transcripts reads the client's database, and what `opencode export` prints.
+func transcripts() transcript.Format {
+	return transcript.Format{
+		Client: name,
+		Locate: func(home string) (string, string) {
 			folder := filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "opencode")
 			database := cmp.Or(os.Getenv("OPENCODE_DB"), "opencode*.db")
 			if !filepath.IsAbs(database) {
@@ -24,7 +25,7 @@ func opencodeClient() client {
 			}
 			return filepath.Dir(database), filepath.Base(database)
 		},
-		sessions: func(s Session) (found []Session, err error) {
+		Sessions: func(s transcript.Session) (found []transcript.Session, err error) {
 			if sqlite.Is(s.Path) {
 				return storedSessions(s)
 			}
@@ -32,13 +33,13 @@ func opencodeClient() client {
 				if s.ID, s.Dir = cmp.Or(info.ParentID, info.ID), info.Directory; info.ParentID != "" {
 					s.Subagent = info.ID
 				}
-				found = []Session{s}
+				found = []transcript.Session{s}
 			})
 			return found, err
 		},
-		read: func(s Session, out *stream) error {
-			r := &opencodeReader{out: out}
-			if s.database != nil {
+		Read: func(s transcript.Session, out *transcript.Stream) error {
+			r := &reader{out: out}
+			if s.Database != nil {
 				return inDatabase(s, func(db *sqlite.DB) error { return r.readStored(db, s.Key()) })
 			}
 			return readExport(s.Path, func(_ exportInfo, rest *export) { r.readExported(rest) })
@@ -46,10 +47,10 @@ func opencodeClient() client {
 	}
 }
 
-func inDatabase(s Session, read func(*sqlite.DB) error) (err error) {
+func inDatabase(s transcript.Session, read func(*sqlite.DB) error) (err error) {
 	var db *sqlite.DB
-	if s.database != nil {
-		db, err = s.database.Reopen()
+	if s.Database != nil {
+		db, err = s.Database.Reopen()
 	} else {
 		db, err = sqlite.Open(s.Path)
 	}
@@ -63,13 +64,12 @@ func inDatabase(s Session, read func(*sqlite.DB) error) (err error) {
 	return nil
 }
 
-func storedSessions(file Session) (sessions []Session, err error) {
+func storedSessions(file transcript.Session) (sessions []transcript.Session, err error) {
 	err = inDatabase(file, func(db *sqlite.DB) error {
 		return db.Each("session", func(row sqlite.Row) error {
-			s := Session{
-				Client: file.Client, Path: file.Path, Shared: true, database: db,
-				ID: row.Text("id"), Dir: row.Text("directory"), Changed: millis(row.Int("time_updated")),
-			}
+			s := file
+			s.Shared, s.Database, s.Size = true, db, 0
+			s.ID, s.Dir, s.Changed = row.Text("id"), row.Text("directory"), millis(row.Int("time_updated"))
 			if parent := row.Text("parent_id"); parent != "" {
 				s.ID, s.Subagent = parent, s.ID
 			}
@@ -80,26 +80,26 @@ func storedSessions(file Session) (sessions []Session, err error) {
 	return sessions, err
 }
 
-func (r *opencodeReader) readStored(db *sqlite.DB, session string) error {
+func (r *reader) readStored(db *sqlite.DB, session string) error {
 	return db.Where("message", "session_id", session, func(row sqlite.Row) error {
-		info, ok := decode[opencodeInfo]([]byte(row.Text("data")))
+		info, ok := transcript.Decode[messageInfo]([]byte(row.Text("data")))
 		if !ok {
-			r.out.skipped.Broken++
+			r.out.Skipped.Broken++
 			return nil
 		}
-		m := opencodeMessage{Info: info}
+		m := message{Info: info}
 		err := db.Where("part", "message_id", row.Text("id"), func(row sqlite.Row) error {
-			if part, ok := decode[opencodePart]([]byte(row.Text("data"))); ok {
+			if part, ok := transcript.Decode[messagePart]([]byte(row.Text("data"))); ok {
 				m.Parts = append(m.Parts, part)
 			} else {
-				r.out.skipped.Broken++
+				r.out.Skipped.Broken++
 			}
 			return nil
 		})
 		if err == nil {
 			r.take(m)
 		}
-		return cmp.Or(err, r.out.err)
+		return cmp.Or(err, r.out.Err())
 	})
 }
 
@@ -119,12 +119,12 @@ func readExport(path string, read func(exportInfo, *export)) error {
 	}
 	defer file.Close()
 	buffered := bufio.NewReader(file)
-	if err := skipBOM(buffered); err != nil {
+	if err := transcript.SkipBOM(buffered); err != nil {
 		return fmt.Errorf("%s %w", path, err)
 	}
-	room := &io.LimitedReader{R: buffered, N: maxRow}
+	room := &io.LimitedReader{R: buffered, N: transcript.MaxRow}
 	e, info := &export{json.NewDecoder(room), room}, exportInfo{}
-	if e.skip(json.Delim('{'), "info") && isUsable(e.Decode(&info)) && info.ID != "" {
+	if e.skip(json.Delim('{'), "info") && transcript.IsUsable(e.Decode(&info)) && info.ID != "" {
 		read(info, e)
 	}
 	return nil
@@ -140,16 +140,16 @@ func (e *export) skip(tokens ...json.Token) bool {
 }
 
 // readExported stops at a message that is broken, since nothing then marks where the next begins.
-func (r *opencodeReader) readExported(e *export) {
+func (r *reader) readExported(e *export) {
 	whole := e.skip("messages", json.Delim('['))
-	for whole && e.More() && r.out.open() {
-		var m opencodeMessage
-		e.room.N = maxRow
-		if whole = isUsable(e.Decode(&m)); whole {
+	for whole && e.More() && r.out.Open() {
+		var m message
+		e.room.N = transcript.MaxRow
+		if whole = transcript.IsUsable(e.Decode(&m)); whole {
 			r.take(m)
 		}
 	}
 	if !whole || !e.skip(json.Delim(']')) {
-		r.out.skipped.Broken++
+		r.out.Skipped.Broken++
 	}
 }
