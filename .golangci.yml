@@ -56,18 +56,18 @@ linters:
           files: ["**/internal/memory/**", "**/internal/model/**", "**/internal/turn/**", "**/internal/history/**", "!$test"]
           deny:
             - { pkg: beckon/bridge, desc: "bridge uses these, not the reverse" }
-        telegram:
-          files: ["!**/bridge/chat/telegram/**"]
+        chat-libraries:
+          files: ["!**/bridge/chat/*/**"]
           deny:
-            - { pkg: github.com/go-telegram-bot-api, desc: "a chat library stays in its own folder" }
-        discord:
-          files: ["!**/bridge/chat/discord/**"]
+            - { pkg: github.com/go-telegram-bot-api, desc: "a chat library stays in its chat's folder" }
+            - { pkg: github.com/bwmarrin/discordgo, desc: "a chat library stays in its chat's folder" }
+            - { pkg: github.com/slack-go, desc: "a chat library stays in its chat's folder" }
+        chats:
+          files: ["!**/cmd/beckon/chats.go", "!$test"]
+          list-mode: lax
+          allow: [beckon/bridge/chat/internal]
           deny:
-            - { pkg: github.com/bwmarrin/discordgo, desc: "a chat library stays in its own folder" }
-        slack:
-          files: ["!**/bridge/chat/slack/**"]
-          deny:
-            - { pkg: github.com/slack-go, desc: "a chat library stays in its own folder" }
+            - { pkg: beckon/bridge/chat/, desc: "only cmd/beckon/chats.go names a chat; use chat.Platforms" }
         relay:
           files: ["!**/bridge/relay/**", "!$test", "!**/internal/test/**"]
           deny:

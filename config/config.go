@@ -5,6 +5,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/adrg/xdg"
@@ -52,15 +53,13 @@ const MaxHold = 12 * time.Hour
 type Config struct {
 	Mode Mode
 	// Hold is how long an unattended run waits at its end for an open card's answer.
-	Hold     time.Duration
-	Notify   Notify
-	Scope    Scope
-	Model    Model
-	Web      Web
-	Telegram Telegram
-	Discord  Discord
-	Slack    Slack
-	Relay    Relay
+	Hold   time.Duration
+	Notify Notify
+	Scope  Scope
+	Model  Model
+	Web    Web
+	Chats  []Chat
+	Relay  Relay
 }
 
 // Scope adjusts the check for drift.
@@ -104,28 +103,6 @@ func (q QuietHours) End(now time.Time) time.Time {
 	return time.Date(now.Year(), now.Month(), date, 0, int(q.To.Minutes()), 0, 0, now.Location())
 }
 
-// Telegram is the bot and the one account that may answer it.
-type Telegram struct {
-	Token Secret
-	// Owner is a numeric user id, or 0 if the bot is not paired.
-	Owner  int64
-	APIURL string
-}
-
-// Discord is the bot and the one account that may answer it.
-type Discord struct {
-	Token Secret
-	// Owner is a user id, or empty if the bot is not paired.
-	Owner, APIURL string
-}
-
-// Slack is the app and the one member who may answer it.
-type Slack struct {
-	BotToken, AppToken Secret
-	// Owner is a member id, or empty if the app is not paired.
-	Owner, APIURL string
-}
-
 // Default returns the settings that apply without a file.
 func Default() Config {
 	return Config{
@@ -137,25 +114,21 @@ func Default() Config {
 			Grace: time.Minute, Away: 10 * time.Minute, Remind: 30 * time.Minute, Silence: 30 * time.Minute,
 			MinUrgency: "low", Zone: time.Local,
 		},
-		Discord:  Discord{APIURL: "https://discord.com/api"},
-		Slack:    Slack{APIURL: "https://slack.com/api"},
-		Telegram: Telegram{APIURL: "https://api.telegram.org"},
 	}
 }
 
 // HasChat reports whether any platform is paired, here or behind a relay's hub.
-func (c Config) HasChat() bool { return c.isPaired() || c.IsSpoke() }
-
-func (c Config) isPaired() bool {
-	return c.Telegram.Owner != 0 || c.Discord.Owner != "" || c.Slack.Owner != ""
-}
+func (c Config) HasChat() bool { return slices.ContainsFunc(c.Chats, Chat.IsPaired) || c.IsSpoke() }
 
 // KeepsSteps reports whether anything has a use for a line about each tool call.
 func (c Config) KeepsSteps() bool { return c.Model.Judges() || c.Web.On() }
 
 // Tokens returns every platform's tokens, the model's key and the relay's password, whether or not they are set.
-func (c Config) Tokens() []Secret {
-	return []Secret{c.Telegram.Token, c.Discord.Token, c.Slack.BotToken, c.Slack.AppToken, c.Model.Key, c.Relay.Password}
+func (c Config) Tokens() (tokens []Secret) {
+	for _, chat := range c.Chats {
+		tokens = append(tokens, chat.Tokens...)
+	}
+	return append(tokens, c.Model.Key, c.Relay.Password)
 }
 
 // Secrets returns the configured tokens that this process can read, so that they can be masked.

@@ -32,8 +32,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"bare zero":       strings.Replace(clean, `"0s"`, "0", 1),
 	} {
 		cfg, err := config.Load(write(t, content))
-		token, _ := cfg.Telegram.Token.Reveal()
-		if err != nil || cfg.Mode != config.Stop || cfg.Hold != 5*time.Second || cfg.Notify.Grace != 0 || cfg.Telegram.Owner != 4242 || token != "123:abc" {
+		token, _ := telegramOf(cfg).Tokens[0].Reveal()
+		if err != nil || cfg.Mode != config.Stop || cfg.Hold != 5*time.Second || cfg.Notify.Grace != 0 || telegramOf(cfg).Owner != "4242" || token != "123:abc" {
 			t.Errorf("%s: got %+v, token %q, error %v", name, cfg, token, err)
 		}
 	}
@@ -41,7 +41,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestAMissingFileMeansDefaults(t *testing.T) {
 	cfg, err := config.Load(filepath.Join(t.TempDir(), "none.toml"))
-	if err != nil || cfg.Mode != config.Hint || cfg.Hold != 50*time.Second || cfg.Notify.Grace != time.Minute || cfg.Telegram.Token.IsSet() {
+	if err != nil || cfg.Mode != config.Hint || cfg.Hold != 50*time.Second || cfg.Notify.Grace != time.Minute || telegramOf(cfg).Tokens[0].IsSet() {
 		t.Errorf("got %+v, %v", cfg, err)
 	}
 }
@@ -98,7 +98,7 @@ func TestATokenCanComeFromAVariableOrAFile(t *testing.T) {
 		testkit.Check(t, os.WriteFile(filepath.Join(filepath.Dir(path), "bot.txt"), []byte("\ufeff1:from-file\r\n"), 0o600))
 		cfg, err := config.Load(path)
 		testkit.Check(t, err)
-		if token, err := cfg.Telegram.Token.Reveal(); token != want {
+		if token, err := telegramOf(cfg).Tokens[0].Reveal(); token != want {
 			testkit.Contains(t, fmt.Sprint(err), want)
 		}
 	}

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -29,7 +30,7 @@ func FuzzConfig(f *testing.F) {
 			return
 		}
 		saved, err := parse("config.toml", "\ufeff"+strings.ReplaceAll(source, "\n", "\r\n"))
-		if err != nil || fmt.Sprint(saved) != fmt.Sprint(cfg) || saved.Telegram.Token.value != cfg.Telegram.Token.value {
+		if err != nil || fmt.Sprint(saved) != fmt.Sprint(cfg) || !slices.Equal(saved.Tokens(), cfg.Tokens()) {
 			t.Errorf("as Windows saves it, got %+v, %v", saved, err)
 		}
 	})

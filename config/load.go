@@ -6,14 +6,11 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"github.com/agnivade/levenshtein"
 
 	"beckon/internal/sys/redact"
-	"beckon/internal/sys/text"
 	"beckon/internal/sys/tomldepth"
 	"beckon/internal/sys/userfile"
 )
@@ -34,31 +31,14 @@ type file struct {
 		Allow, Sensitive value
 		EditLine         value `toml:"edit_line"`
 	}
-	Model             modelTable
-	Web               webTable
-	Relay             relayTable
-	Telegram, Discord botTable
-	Slack             struct {
-		Owner   value
-		APIURL  value `toml:"api_url"`
-		Bot     value `toml:"bot_token"`
-		BotEnv  value `toml:"bot_token_env"`
-		BotFile value `toml:"bot_token_file"`
-		App     value `toml:"app_token"`
-		AppEnv  value `toml:"app_token_env"`
-		AppFile value `toml:"app_token_file"`
-	}
+	Model modelTable
+	Web   webTable
+	Relay relayTable
 }
 
-type botTable struct {
-	Token, Owner value
-	TokenEnv     value `toml:"token_env"`
-	TokenFile    value `toml:"token_file"`
-	APIURL       value `toml:"api_url"`
-}
-
-var knownKeys = []string{
-	"mode", "hold", "notify", "scope", "model", "telegram", "discord", "slack",
+// ownKeys are all but the chats'.
+var ownKeys = []string{
+	"mode", "hold", "notify", "scope", "model",
 	"notify.grace", "notify.away", "notify.remind", "notify.silence", "notify.quiet_hours", "notify.timezone", "notify.min_urgency",
 	"scope.allow", "scope.sensitive", "scope.edit_line",
 	"model.provider", "model.name", "model.api_url", "model.api_key", "model.api_key_env", "model.api_key_file",
@@ -66,10 +46,6 @@ var knownKeys = []string{
 	"web", "web.listen", "web.url", "web.beyond_loopback",
 	"relay", "relay.url", "relay.name", "relay.user", "relay.password", "relay.password_env", "relay.password_file",
 	"relay.ca_file", "relay.private_network",
-	"telegram.token", "telegram.token_env", "telegram.token_file", "telegram.owner", "telegram.api_url",
-	"discord.token", "discord.token_env", "discord.token_file", "discord.owner", "discord.api_url",
-	"slack.bot_token", "slack.bot_token_env", "slack.bot_token_file",
-	"slack.app_token", "slack.app_token_env", "slack.app_token_file", "slack.owner", "slack.api_url",
 }
 
 // Load reads the file at path. A missing file means the defaults. The error
@@ -96,15 +72,27 @@ func parse(path, source string) (Config, error) {
 	if err := tomldepth.Check(source); err != nil {
 		return cfg, fmt.Errorf("%s: %w", path, err)
 	}
+	var root toml.Primitive // It is parsed once, and decoded twice: for config's own keys, and for the chats'.
 	var f file
-	meta, err := toml.Decode(source, &f)
+	meta, err := toml.Decode(source, &root)
+	if err == nil {
+		err = meta.PrimitiveDecode(root, &f)
+	}
 	if err != nil {
 		return cfg, fmt.Errorf("%s: %s", path, syntaxProblem(source, err))
 	}
 
+	undecoded := meta.Undecoded()
+	loose := looseTables(&meta, root)
+	chatTables := chatTablesFor(loose)
+	known := slices.Clone(ownKeys)
+	for _, table := range chatTables {
+		known = append(known, table.keys()...)
+	}
+
 	var c checker
-	c.unknown(meta.Undecoded())
-	c.repeated(meta.Keys())
+	c.unknown(undecoded, known)
+	c.repeated(meta.Keys(), known)
 	c.oneOf("mode", f.Mode, (*string)(&cfg.Mode), string(Shadow), string(Hint), string(Stop))
 	c.duration("hold", f.Hold, &cfg.Hold, MaxHold)
 	c.notify(f, &cfg.Notify)
@@ -113,7 +101,7 @@ func parse(path, source string) (Config, error) {
 	c.flag("scope.edit_line", f.Scope.EditLine, &cfg.Scope.EditLine)
 	c.model(f.Model, &cfg.Model, filepath.Dir(path))
 	c.web(f.Web, &cfg.Web)
-	c.chats(f, &cfg, filepath.Dir(path))
+	cfg.Chats = c.chats(chatTables, loose, filepath.Dir(path))
 	c.relay(f.Relay, &cfg.Relay, filepath.Dir(path))
 	if len(c.problems) > 0 {
 		return cfg, fmt.Errorf("%s: %s", path, redact.Mask(strings.Join(c.problems, "; "), cfg.Secrets()...))
@@ -129,100 +117,4 @@ func (c *checker) notify(f file, into *Notify) {
 	c.oneOf("notify.min_urgency", f.Notify.MinUrgency, &into.MinUrgency, "low", "normal", "high", "critical")
 	c.hours("notify.quiet_hours", f.Notify.QuietHours, &into.Quiet)
 	c.zone("notify.timezone", f.Notify.Timezone, &into.Zone)
-}
-
-func (c *checker) chats(f file, cfg *Config, dir string) {
-	cfg.Telegram.Token = c.secret("telegram.token", f.Telegram.Token, f.Telegram.TokenEnv, f.Telegram.TokenFile, dir)
-	cfg.Telegram.Owner = c.userID("telegram.owner", f.Telegram.Owner)
-	c.url("telegram.api_url", f.Telegram.APIURL, &cfg.Telegram.APIURL)
-
-	cfg.Discord.Token = c.secret("discord.token", f.Discord.Token, f.Discord.TokenEnv, f.Discord.TokenFile, dir)
-	if id := c.userID("discord.owner", f.Discord.Owner); id != 0 {
-		cfg.Discord.Owner = strconv.FormatInt(id, 10)
-	}
-	c.url("discord.api_url", f.Discord.APIURL, &cfg.Discord.APIURL)
-
-	cfg.Slack.BotToken = c.secret("slack.bot_token", f.Slack.Bot, f.Slack.BotEnv, f.Slack.BotFile, dir)
-	cfg.Slack.AppToken = c.secret("slack.app_token", f.Slack.App, f.Slack.AppEnv, f.Slack.AppFile, dir)
-	if strings.HasPrefix(cfg.Slack.BotToken.value, "xapp-") || strings.HasPrefix(cfg.Slack.AppToken.value, "xoxb-") {
-		c.fail("slack.bot_token must start with xoxb, and slack.app_token with xapp; swap them")
-	}
-	cfg.Slack.Owner = c.memberID("slack.owner", f.Slack.Owner)
-	c.url("slack.api_url", f.Slack.APIURL, &cfg.Slack.APIURL)
-}
-
-func syntaxProblem(source string, err error) string {
-	var syntax toml.ParseError
-	if !errors.As(err, &syntax) {
-		return strings.TrimPrefix(err.Error(), "toml: ")
-	}
-	lines := strings.Split(source, "\n")
-	line := lines[min(max(syntax.Position.Line, 1), len(lines))-1]
-	key, written, _ := strings.Cut(line, "=")
-	problem := text.Clip(redact.Mask(syntax.Message), 200)
-	switch quoted := strings.ContainsAny(written, `"'`); {
-	case strings.Contains(source, "\x00"):
-		problem = "the file is not UTF-8 text; save it as that"
-	case strings.Contains(strings.TrimRight(line, "\r"), "\r"):
-		problem = "it ends in a lone carriage return; save the file with LF or CRLF line ends"
-	case strings.HasPrefix(line, "```"):
-		problem = "it is a Markdown fence; delete it, and the one that closes it"
-	case strings.ContainsAny(line, "\u00a0\u202f\u200b"):
-		problem = "it has a no-break or invisible space, as pasted text may; type the line again"
-	case quoted && strings.Contains(written, `\`):
-		problem = `a backslash in double quotes starts an escape; use single quotes ('), or / between folders`
-	case strings.ContainsAny(line, "“”‘’"):
-		problem = `it has curly quotes; use straight ones (")`
-	case written != "" && !quoted && !strings.Contains(problem, "already"):
-		// The parser's own message would repeat the value, which may be a token.
-		problem = fmt.Sprintf(`put the value of %s in quotes (")`, text.Clip(text.Line(text.Clean(key)), 40))
-	}
-	return fmt.Sprintf("line %d: %s", syntax.Position.Line, problem)
-}
-
-func (c *checker) unknown(keys []toml.Key) {
-	const mostNamed = 5
-	var named []string
-	for _, key := range keys {
-		// The keys inside an unknown table are the same mistake.
-		if len(named) == mostNamed || slices.ContainsFunc(named, func(n string) bool { return strings.HasPrefix(key.String(), n+".") }) {
-			continue
-		}
-		named = append(named, key.String())
-		// Several tables have keys of one name, so the key's own table is tried first.
-		ownTable := slices.DeleteFunc(slices.Clone(knownKeys), func(k string) bool { return !strings.HasPrefix(k, key[0]+".") })
-		right := nearest(key[len(key)-1], append(ownTable, knownKeys...))
-		place := ""
-		if len(key) > 1 && !strings.Contains(right, ".") {
-			place = ", above the first [table]"
-		}
-		c.fail("unknown key %q (did you mean %q%s?)", text.Clip(key.String(), 60), right, place)
-	}
-}
-
-// repeated finds a key that is given again in other letter case. The decoder would keep either, by chance.
-func (c *checker) repeated(keys []toml.Key) {
-	spellings := map[string]string{}
-	for _, key := range keys {
-		name := strings.ToLower(key.String())
-		if first, seen := spellings[name]; seen && first != key.String() && slices.Contains(knownKeys, name) {
-			c.fail("%s is given twice, as %s and %s; keep one", name, first, key)
-		}
-		spellings[name] = key.String()
-	}
-}
-
-// nearest returns the candidate most like word. It compares what follows a
-// candidate's last dot, which also finds a right key in the wrong table.
-func nearest(word string, candidates []string) string {
-	word = strings.ToLower(text.Clip(word, 40))
-	distance := func(candidate string) int {
-		name := candidate[strings.LastIndex(candidate, ".")+1:]
-		edits := levenshtein.ComputeDistance(word, name)
-		if strings.Contains(word, name) { // Such as user_token or owner_id.
-			return min(edits, 1)
-		}
-		return edits
-	}
-	return slices.MinFunc(candidates, func(a, b string) int { return distance(a) - distance(b) })
 }

@@ -26,9 +26,7 @@ type Relay struct {
 func (r Relay) On() bool { return r.URL != "" }
 
 // IsHub reports whether this machine holds the bot for a relay.
-func (c Config) IsHub() bool {
-	return c.Relay.On() && (c.isPaired() || slices.ContainsFunc([]Secret{c.Telegram.Token, c.Discord.Token, c.Slack.BotToken}, Secret.IsSet))
-}
+func (c Config) IsHub() bool { return c.Relay.On() && slices.ContainsFunc(c.Chats, Chat.holdsBot) }
 
 // IsSpoke reports whether this machine's cards go to a hub.
 func (c Config) IsSpoke() bool { return c.Relay.On() && !c.IsHub() }

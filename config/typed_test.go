@@ -89,7 +89,7 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 	} {
 		describe := func(source string) string {
 			cfg := load(t, "%s", source)
-			variable, file := cfg.Telegram.Token.Source()
+			variable, file := telegramOf(cfg).Tokens[0].Source()
 			return fmt.Sprintf("%+v %s %s", cfg, variable, file)
 		}
 		if got, want := describe(typed), describe(clean); got != want {
@@ -181,7 +181,7 @@ func TestTokenFilesAsPeopleSaveThem(t *testing.T) {
 		"YWJj==":                      "YWJj==", "1:abc\n2:def": "has several lines; leave only the token there",
 		"\xff\xfe1\x00:\x00": "is not UTF-8 text; save it as that",
 	} {
-		if got := reveal(cfg.Telegram.Token, content); got != want {
+		if got := reveal(telegramOf(cfg).Tokens[0], content); got != want {
 			t.Errorf("%q gives %q, want %q", content, got, want)
 		}
 	}

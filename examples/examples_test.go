@@ -15,7 +15,7 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 func TestTheConfigShowsTheDefaults(t *testing.T) {
 	cfg, err := config.Load("config.toml")
 	testkit.Check(t, err)
-	if want := config.Default(); cfg.Mode != want.Mode || cfg.Hold != want.Hold || cfg.Notify != want.Notify || cfg.Telegram.Owner == 0 {
+	if want := config.Default(); cfg.Mode != want.Mode || cfg.Hold != want.Hold || cfg.Notify != want.Notify || !cfg.HasChat() {
 		t.Errorf("got %+v, want %+v", cfg, want)
 	}
 }

@@ -16,7 +16,7 @@ import (
 func withChat(t *testing.T, test func(t *testing.T, r *run)) {
 	synctest.Test(t, func(t *testing.T) {
 		r := begin(t, config.Hint)
-		r.Config.Notify, r.Config.Telegram.Owner = config.Default().Notify, 1
+		r.Config.Notify, r.Config.Chats = config.Default().Notify, []config.Chat{{Owner: "1"}}
 		test(t, r)
 	})
 }
@@ -121,7 +121,7 @@ func TestOffPausesEverythingAndLosesNoMail(t *testing.T) {
 
 func TestATurnIsReportedWhereThereIsOnlyThePage(t *testing.T) {
 	withChat(t, func(_ *testing.T, r *run) {
-		r.Config.Telegram.Owner, r.Config.Web.Listen = 0, netip.MustParseAddrPort("127.0.0.1:8084")
+		r.Config.Chats, r.Config.Web.Listen = nil, netip.MustParseAddrPort("127.0.0.1:8084")
 		time.Sleep(10 * time.Minute)
 		r.end("Built.")
 		r.wantNotices("The agent has finished its turn: Built.")

@@ -13,7 +13,10 @@ import (
 	"beckon/internal/test/testkit"
 )
 
-func TestMain(m *testing.M) { testkit.Main(m) }
+func TestMain(m *testing.M) {
+	registerChats()
+	testkit.Main(m)
+}
 
 var askDatabase = []string{"ask", "Which database?", "--json", "--option", "pg|Postgres|a|b", "--option", "lite|SQLite", "--default", "pg"}
 

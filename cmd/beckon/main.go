@@ -24,6 +24,7 @@ type exitCode int
 func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
 
 func run(args []string) int {
+	registerChats()
 	// A hook runs on every tool call, so it does not pay for building the commands.
 	if len(args) == 2 && args[0] == "hook" {
 		if client := clientNamed(args[1]); client != nil {

@@ -7,7 +7,7 @@ import (
 
 	"beckon/bridge/agent/registry"
 	"beckon/bridge/web"
-	"beckon/cmd/beckon/internal/setup"
+	"beckon/cmd/beckon/internal/serve"
 )
 
 func openCommand() *cobra.Command {
@@ -40,14 +40,14 @@ func openCommand() *cobra.Command {
 			if _, err := fmt.Fprintln(cmd.OutOrStdout(), link); err != nil {
 				return err
 			}
-			if why := setup.WhyNoPage(paths.State, cfg); why != "" {
+			if why := serve.WhyNoPage(paths.State, cfg); why != "" {
 				cmd.PrintErrf("beckon: the link will not work yet: %s.\n", why)
 				return nil
 			}
 			if onlyPrint {
 				return nil
 			}
-			return setup.Browse(link)
+			return serve.Browse(link)
 		},
 	}
 	cmd.Flags().BoolVar(&onlyPrint, "print", false, "open no browser, which would use the link up")

@@ -8,7 +8,7 @@ import (
 
 	"beckon/bridge/agent/registry"
 	"beckon/cards"
-	"beckon/cmd/beckon/internal/setup"
+	"beckon/cmd/beckon/internal/serve"
 	"beckon/config"
 	"beckon/internal/sys/progress"
 )
@@ -19,7 +19,7 @@ func relayCommand() *cobra.Command {
 }
 
 func relayWaitCommand() *cobra.Command {
-	patience := span(30 * time.Second)
+	timeout := span(30 * time.Second)
 	cmd := &cobra.Command{
 		Use:     "wait",
 		Short:   "Wait until this machine's `serve` can reach your DM through the relay",
@@ -31,10 +31,10 @@ func relayWaitCommand() *cobra.Command {
 				return err
 			}
 			defer progress.Wait(cmd.ErrOrStderr(), "Waiting for the relay")()
-			return setup.AwaitRelay(cmd.Context(), paths, cfg, time.Duration(patience))
+			return serve.AwaitRelay(cmd.Context(), paths, cfg, time.Duration(timeout))
 		},
 	}
-	cmd.Flags().Var(&patience, "timeout", "fail after this long")
+	cmd.Flags().Var(&timeout, "timeout", "fail after this long")
 	return cmd
 }
 
@@ -49,7 +49,7 @@ func relayForgetCommand() *cobra.Command {
 			if err := registry.CurrentShell().OwnerOnly("forgetting a machine"); err != nil {
 				return err
 			}
-			err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error { return setup.ForgetMachine(tx, args[0]) })
+			err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error { return serve.ForgetMachine(tx, args[0]) })
 			if err == nil {
 				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Forgot %s. If it does come back, its open cards are sent again.\n", args[0])
 			}

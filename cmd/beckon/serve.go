@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"beckon/cmd/beckon/internal/setup"
+	"beckon/cmd/beckon/internal/serve"
 )
 
 func serveCommand() *cobra.Command {
@@ -20,7 +20,7 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return setup.Serve(cmd.Context(), paths, cfg, logger(slog.LevelInfo), ephemeral)
+			return serve.Run(cmd.Context(), paths, cfg, logger(slog.LevelInfo), ephemeral)
 		},
 	}
 	cmd.Flags().BoolVar(&ephemeral, "ephemeral", false, "for a CI job on a relay: when stopped, close the open cards, deliver what is pending and leave for good")

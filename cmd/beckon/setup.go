@@ -4,11 +4,13 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"beckon/bridge/agent/registry"
+	"beckon/bridge/chat"
 	"beckon/cmd/beckon/internal/demo"
 	"beckon/cmd/beckon/internal/setup"
 	"beckon/internal/sys/console"
@@ -16,12 +18,13 @@ import (
 
 func setupCommand() *cobra.Command {
 	var wizard setup.Wizard
+	names := chat.TableNames()
 	cmd := &cobra.Command{
-		Use:       "setup [telegram|discord|slack]",
+		Use:       "setup [" + strings.Join(names, "|") + "]",
 		Short:     "Pair a bot with your account, send a test card, and install the hooks and the service",
-		Example:   "  beckon setup\n  beckon setup slack    # add another chat",
+		Example:   "  beckon setup\n  beckon setup " + names[len(names)-1] + "    # add another chat",
 		Args:      takes(0, 1),
-		ValidArgs: []string{"telegram", "discord", "slack"},
+		ValidArgs: names,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) > 0 {
 				wizard.Platform = args[0]

@@ -15,6 +15,7 @@ import (
 	"beckon/bridge"
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/install"
+	"beckon/bridge/chat"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/state"
@@ -75,7 +76,7 @@ func Diagnose(ctx context.Context, paths config.Paths, required ...install.Targe
 	checks = append(checks, d.checkRelay()...)
 	checks = append(checks, d.checkFaults()...)
 
-	platforms := platformsOf(cfg)
+	platforms := chat.Platforms()
 	chats := make([][]Check, len(platforms))
 	var asking sync.WaitGroup
 	for i, p := range platforms {
@@ -168,31 +169,32 @@ func (d *doctor) checkServe() Check {
 	return passed("serve", "running, and of this version")
 }
 
-func (d *doctor) checkChat(ctx context.Context, p platform) []Check {
-	if !p.hasToken() && p.owner == "" {
+func (d *doctor) checkChat(ctx context.Context, p chat.Platform) []Check {
+	settings := d.cfg.Chat(p.Table)
+	if !settings.HasToken() && !settings.IsPaired() {
 		return nil
 	}
-	name, setup := p.table()+" token", "run `beckon setup "+p.table()+"`"
-	chat, err := p.chat(slog.New(slog.DiscardHandler))
+	name, setup := p.Table.Name+" token", "run `beckon setup "+p.Table.Name+"`"
+	opened, err := p.OpenFrom(d.cfg, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return []Check{failed(name, err.Error(), "give the token as the config says, or "+setup)}
 	}
-	bot, err := chat.Check(ctx)
+	bot, err := opened.Check(ctx)
 	token := passed(name, "accepted, for "+bot)
 	switch {
 	case errors.Is(err, bridge.ErrFatal):
 		token = failed(name, err.Error(), "stop `beckon serve`, and "+setup)
 	case err != nil:
-		token = failed(name, "it could not be checked: "+err.Error(), "check that this machine can reach "+p.apiURL)
+		token = failed(name, "it could not be checked: "+err.Error(), "check that this machine can reach "+settings.APIURL)
 	}
-	if p.owner == "" {
-		return []Check{token, failed(p.table()+" receiving", "it has no owner, so nothing is sent or accepted", setup)}
+	if !settings.IsPaired() {
+		return []Check{token, failed(p.Table.Name+" receiving", "it has no owner, so nothing is sent or accepted", setup)}
 	}
-	return []Check{token, d.checkLink(p, chat.Info().Address)}
+	return []Check{token, d.checkLink(p, opened.Info().Address)}
 }
 
-func (d *doctor) checkLink(p platform, address string) Check {
-	name := p.table() + " receiving"
+func (d *doctor) checkLink(p chat.Platform, address string) Check {
+	name := p.Table.Name + " receiving"
 	i := slices.IndexFunc(d.links, func(l cards.Link) bool { return l.Address == address })
 	switch {
 	case !d.serving:
@@ -210,4 +212,20 @@ func (d *doctor) checkLink(p platform, address string) Check {
 		return failed(name, "it receives, but sending fails: "+link.SendProblem, "correct that; `serve` keeps trying, and no card is dropped")
 	}
 	return passed(name, "`serve` is connected and listening")
+}
+
+// checkRelay only reads what `serve` has recorded: a second connection under this name would be refused.
+func (d *doctor) checkRelay() []Check {
+	var s *bridge.RelayStatus
+	_ = d.store.View(func(tx *cards.Tx) error { // The store's own check reports a fault.
+		s = bridge.RelayStatusOf(d.store, tx, d.cfg)
+		return nil
+	})
+	switch {
+	case s == nil:
+		return nil
+	case s.Problem != "":
+		return []Check{failed("relay", s.Problem, "`serve` retries a network fault by itself, and no card is dropped; after correcting anything else, "+restart)}
+	}
+	return []Check{passed("relay", s.Describe())}
 }

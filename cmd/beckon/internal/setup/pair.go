@@ -11,62 +11,70 @@ import (
 	"sync"
 
 	"beckon/bridge"
+	"beckon/bridge/chat"
 	"beckon/cards"
 	"beckon/config"
 )
 
 // bot is a set of tokens that the platform has accepted.
 type bot struct {
-	tokens   []string
-	name     string
-	unpaired bridge.Chat
+	chat.Bot
+	tokens []string
+	apiURL string
 	// pasted has the tokens that are not in the config yet.
 	pasted []config.Setting
 }
 
+func (b bot) login(owner string) chat.Login {
+	return chat.Login{Tokens: b.tokens, APIURL: b.apiURL, Owner: owner}
+}
+
 // pair leaves the platform's table in the config with working tokens and an owner.
-func (w Wizard) pair(ctx context.Context, store *cards.Store, p platform) error {
-	p.apiURL = cmp.Or(w.APIURL, p.apiURL)
+func (w Wizard) pair(ctx context.Context, store *cards.Store, p chat.Platform) error {
 	b, err := w.checkedBot(ctx, p)
 	if err != nil {
 		return err
 	}
-	w.Console.Printf("That works: this is %s.\n", b.name)
+	w.Console.Printf("That works: this is %s.\n", b.Name)
 
-	owner, seen := p.owner, []string(nil)
-	if owner != "" && (len(b.pasted) == 0 || w.wasServed(store, p, b)) {
+	owner := w.Config.Chat(p.Table).Owner
+	var seen []string
+	if owner != "" && (len(b.pasted) == 0 || w.wasServed(store, p, b.login(owner))) {
 		// Listening for a code would use up the replies that the platform holds for this bot.
 		w.Console.Printf("It is already paired. To pair again, remove `owner` from %s.\n", w.Paths.Config)
-	} else if owner, seen, err = w.awaitOwner(ctx, p, b); err != nil {
-		return err
+	} else {
+		owner, seen, err = w.awaitOwner(ctx, p, b)
+		if err != nil {
+			return err
+		}
 	}
 	settings := append(slices.Clone(b.pasted), config.Setting{Key: "owner", Value: owner})
 	if w.APIURL != "" {
 		settings = append(settings, config.Setting{Key: "api_url", Value: w.APIURL})
 	}
-	if err := config.Save(w.Paths.Config, p.table(), settings...); err != nil {
+	if err := config.Save(w.Paths.Config, p.Table.Name, settings...); err != nil {
 		return err
 	}
-	w.Console.Printf("Only %s user %s can answer. Saved in %s.\n", p.name, owner, w.Paths.Config)
+	w.Console.Printf("Only %s user %s can answer. Saved in %s.\n", p.Name, owner, w.Paths.Config)
 
-	chat, err := p.open(b.tokens, p.apiURL, owner, w.Log)
+	paired, err := p.Open(b.login(owner), w.Log)
 	if err != nil {
 		return err
 	}
 	// The platform will hand some of these over again, and none of them is a reply.
 	return store.Update(func(tx *cards.Tx) error {
 		for _, event := range seen {
-			tx.FirstSight(chat.Info().Address, event)
+			tx.FirstSight(paired.Info().Address, event)
 		}
 		return nil
 	})
 }
 
 // wasServed reports whether new tokens are for the bot that was already in use.
-func (w Wizard) wasServed(store *cards.Store, p platform, b bot) (served bool) {
-	if chat, err := p.open(b.tokens, p.apiURL, p.owner, w.Log); err == nil {
+func (w Wizard) wasServed(store *cards.Store, p chat.Platform, login chat.Login) (served bool) {
+	if paired, err := p.Open(login, w.Log); err == nil {
 		_ = store.View(func(tx *cards.Tx) error { // A fault in the store shows at the next step.
-			served = !tx.Link(chat.Info().Address).Since.IsZero()
+			served = !tx.Link(paired.Info().Address).Since.IsZero()
 			return nil
 		})
 	}
@@ -74,75 +82,104 @@ func (w Wizard) wasServed(store *cards.Store, p platform, b bot) (served bool) {
 }
 
 // checkedBot tries the configured tokens, and asks for others until the platform accepts them.
-func (w Wizard) checkedBot(ctx context.Context, p platform) (b bot, err error) {
-	check := func() (retry bool, err error) {
-		if b.unpaired, err = p.open(b.tokens, p.apiURL, "", w.Log); err != nil {
-			return true, err
-		}
-		b.name, err = b.unpaired.Check(ctx)
-		return errors.Is(err, bridge.ErrFatal), err
-	}
-	keptElsewhere := func(t token) bool { return t.secret.IsSet() && !t.secret.IsInline() }
-	var (
-		retry   bool
-		problem error
-	)
-	if b.tokens, err = p.reveal(); err == nil {
-		if retry, problem = check(); !retry || slices.ContainsFunc(p.tokens, keptElsewhere) {
-			return b, problem
-		}
-		w.Console.Printf("The token in %s does not work.\n", w.Paths.Config)
-	} else if slices.ContainsFunc(p.tokens, keptElsewhere) {
+func (w Wizard) checkedBot(ctx context.Context, p chat.Platform) (bot, error) {
+	settings := w.Config.Chat(p.Table)
+	b := bot{apiURL: cmp.Or(w.APIURL, settings.APIURL)}
+	// Pasting cannot mend a token that is in a variable or a file.
+	keptElsewhere := slices.ContainsFunc(settings.Tokens, func(s config.Secret) bool { return s.IsSet() && !s.IsInline() })
+	tokens, err := settings.Reveal()
+	if err != nil && keptElsewhere {
 		return b, err
 	}
-
-	w.Console.Printf("%s\n", p.guide)
-	for {
-		b = bot{}
-		for _, t := range p.tokens {
-			secret, err := w.Console.AskSecret(ctx, "Paste the "+t.label+": ")
-			if errors.Is(err, io.EOF) {
-				return b, cmp.Or(problem, fmt.Errorf("no token was given; run `beckon setup %s` in a terminal, and paste it", p.table()))
-			} else if err != nil {
-				return b, err
-			}
-			b.tokens, b.pasted = append(b.tokens, secret), append(b.pasted, config.Setting{Key: t.key, Value: secret})
+	var refusal error
+	if err == nil {
+		b.tokens = tokens
+		refused, err := w.check(ctx, p, &b)
+		if !refused || keptElsewhere {
+			return b, err
 		}
-		if retry, problem = check(); !retry {
-			return b, problem
-		}
-		w.Console.Printf("That does not work: %v\n", problem)
+		refusal = err
+		w.Console.Printf("The token in %s does not work.\n", w.Paths.Config)
 	}
+
+	w.Console.Printf("%s\n", p.Guide)
+	for {
+		err := w.askTokens(ctx, p, &b)
+		switch {
+		case errors.Is(err, io.EOF) && refusal != nil:
+			return b, refusal
+		case errors.Is(err, io.EOF):
+			return b, fmt.Errorf("no token was given; run `beckon setup %s` in a terminal, and paste it", p.Table.Name)
+		case err != nil:
+			return b, err
+		}
+		refused, err := w.check(ctx, p, &b)
+		if !refused {
+			return b, err
+		}
+		refusal = err
+		w.Console.Printf("That does not work: %v\n", refusal)
+	}
+}
+
+// askTokens replaces the bot's tokens with those that the person pastes.
+func (w Wizard) askTokens(ctx context.Context, p chat.Platform, b *bot) error {
+	b.tokens, b.pasted = nil, nil
+	for _, key := range p.Table.Tokens {
+		token, err := w.Console.AskSecret(ctx, "Paste the "+key.Label+": ")
+		if err != nil {
+			return err
+		}
+		b.tokens = append(b.tokens, token)
+		b.pasted = append(b.pasted, config.Setting{Key: key.Key, Value: token})
+	}
+	return nil
+}
+
+// check opens the bot and learns its name. Refused means that the error is the tokens', so others may work.
+func (w Wizard) check(ctx context.Context, p chat.Platform, b *bot) (refused bool, err error) {
+	b.Chat, err = p.Open(b.login(""), w.Log)
+	if err != nil {
+		return true, err
+	}
+	b.Name, err = b.Chat.Check(ctx)
+	return errors.Is(err, bridge.ErrFatal), err
 }
 
 // awaitOwner makes the owner whoever sends a one-time code that only this terminal shows.
 // It also returns the ids of the events up to then.
-func (w Wizard) awaitOwner(ctx context.Context, p platform, b bot) (owner string, seen []string, err error) {
+func (w Wizard) awaitOwner(ctx context.Context, p chat.Platform, b bot) (owner string, seen []string, err error) {
 	const codeLen = 10 // 50 bits, and short enough to type on a phone.
 	w.Console.Printf("\n")
-	phrase, err := p.invite(ctx, w.Console, b, rand.Text()[:codeLen])
+	phrase, err := p.Invite(ctx, w.Console, b.Bot, rand.Text()[:codeLen])
 	if err != nil {
 		return "", nil, err
 	}
 	w.Console.Printf("\nWhoever does so becomes the owner, so do not share it. Waiting…\n")
 
-	listening, stop := context.WithTimeout(ctx, patience)
+	listening, stop := context.WithTimeout(ctx, phoneTimeout)
 	defer stop()
 	var mu sync.Mutex
-	err = b.unpaired.Listen(listening, bridge.InboxFunc(func(in bridge.Inbound) (toast string, err error) {
+	err = b.Chat.Listen(listening, bridge.InboxFunc(func(in bridge.Inbound) (toast string, err error) {
 		mu.Lock()
 		defer mu.Unlock()
 		if owner != "" {
 			return "", nil
 		}
-		if seen = append(seen, in.ID); bridge.Pairs(in, phrase) {
+		seen = append(seen, in.ID)
+		if bridge.Pairs(in, phrase) {
 			owner = in.Sender
 			stop()
 		}
 		return "", nil
 	}))
-	if owner == "" {
-		return "", nil, cmp.Or(err, ctx.Err(), fmt.Errorf("nobody sent the code in time; run `beckon setup %s` for a new one", p.table()))
+	switch {
+	case owner != "":
+		return owner, seen, nil
+	case err != nil:
+		return "", nil, err
+	case ctx.Err() != nil:
+		return "", nil, ctx.Err()
 	}
-	return owner, seen, nil
+	return "", nil, fmt.Errorf("nobody sent the code in time; run `beckon setup %s` for a new one", p.Table.Name)
 }

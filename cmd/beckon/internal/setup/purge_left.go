@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"beckon/bridge/agent/install"
+	"beckon/bridge/chat"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/state"
@@ -35,14 +36,10 @@ func (p *purge) findLeftovers() {
 // remoteLeftovers names what stays on servers. Another machine or home may still use it.
 func remoteLeftovers(cfg config.Config) (lines []string) {
 	stays := func(what, how string) { lines = append(lines, what+"; when you are done with that, "+how+".") }
-	if cfg.Telegram.Owner != 0 {
-		stays("The Telegram bot and its messages stay", "delete the chat, and send /deletebot to @BotFather")
-	}
-	if cfg.Discord.Owner != "" {
-		stays("The Discord bot and its messages stay", "delete the app in Discord's developer portal")
-	}
-	if cfg.Slack.Owner != "" {
-		stays("The Slack app and its messages stay", "delete the app in its settings at Slack")
+	for _, p := range chat.Platforms() {
+		if cfg.Chat(p.Table).IsPaired() {
+			stays(p.Stays, p.Removal)
+		}
 	}
 	if cfg.IsHub() {
 		stays("The stream BECKON stays on the NATS server", "run `nats stream rm BECKON`")

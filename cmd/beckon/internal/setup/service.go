@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"beckon/cards"
+	"beckon/cmd/beckon/internal/serve"
 	"beckon/config"
 	"beckon/internal/state"
 	"beckon/internal/sys/progress"
@@ -95,7 +96,7 @@ func (s Service) Install(ctx context.Context, paths config.Paths, cfg config.Con
 	}
 	fmt.Fprintf(out, "Installed %s and started it.\n%s\n", s.file, s.afterword(j))
 	done := progress.Wait(out, "Connecting")
-	trouble := awaitBridge(ctx, paths, cfg)
+	trouble := serve.AwaitChats(ctx, paths, cfg)
 	if done(); trouble != nil {
 		fmt.Fprintf(out, "It is not up yet: %v. `beckon doctor` says more.\n", trouble)
 	}

@@ -1,9 +1,8 @@
 // Package setup takes a new user from a bot's token to an answered card, and keeps
-// the bridge running: it wires up `beckon serve`, its service and its doctor.
+// the bridge running: it has the wizard, the service, the doctor and the purge.
 package setup
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,13 +16,15 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
+	"beckon/bridge/chat"
 	"beckon/cards"
+	"beckon/cmd/beckon/internal/serve"
 	"beckon/config"
 	"beckon/internal/sys/console"
 )
 
-// patience is how long setup waits for the person's phone. A pairing code dies with it.
-const patience = 10 * time.Minute
+// phoneTimeout is how long setup waits for the person's phone. A pairing code dies with it.
+const phoneTimeout = 10 * time.Minute
 
 // Wizard is one run of `beckon setup`.
 type Wizard struct {
@@ -47,36 +48,51 @@ func (w Wizard) Run(ctx context.Context) error {
 	if err := service.aside(ctx, w.Paths.State, w.Console, func() error { return w.connect(ctx, p) }); err != nil {
 		return err
 	}
-	if err := cmp.Or(w.offerHooks(ctx), ctx.Err()); err != nil {
+	if err := w.offerHooks(ctx); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
 		return err
 	}
 	return w.offerService(ctx)
 }
 
-func (w Wizard) choose(ctx context.Context) (platform, error) {
-	all, defaults := platformsOf(w.Config), platformsOf(config.Default())
-	var begun []platform
-	for i, p := range all {
-		if p.hasToken() || p.apiURL != defaults[i].apiURL {
+// choose takes the chat that was named, or the one that the config has begun, or else asks.
+func (w Wizard) choose(ctx context.Context) (chat.Platform, error) {
+	all := chat.Platforms()
+	var begun []chat.Platform
+	var titles []string
+	for _, p := range all {
+		titles = append(titles, p.Name)
+		if settings := w.Config.Chat(p.Table); settings.HasToken() || settings.APIURL != p.Table.APIURL {
 			begun = append(begun, p)
 		}
 	}
 	name := w.Platform
-	if name == "" && len(begun) != 1 && w.Console.IsTerminal() {
-		var err error
-		if name, err = w.Console.Ask(ctx, "Which chat do you use: Telegram, Discord or Slack? [Telegram] "); err != nil {
-			return platform{}, err
+	switch {
+	case name != "":
+	case len(begun) != 1 && w.Console.IsTerminal():
+		last := len(titles) - 1
+		choices := strings.Join(titles[:last], ", ") + " or " + titles[last]
+		answer, err := w.Console.Ask(ctx, fmt.Sprintf("Which chat do you use: %s? [%s] ", choices, titles[0]))
+		if err != nil {
+			return chat.Platform{}, err
 		}
-	} else if unpaired := slices.IndexFunc(begun, func(p platform) bool { return p.owner == "" }); name == "" && len(begun) > 0 {
-		name = begun[max(unpaired, 0)].name
+		name = answer
+	case len(begun) > 0:
+		unpaired := slices.IndexFunc(begun, func(p chat.Platform) bool { return !w.Config.Chat(p.Table).IsPaired() })
+		return begun[max(unpaired, 0)], nil
 	}
-	if i := slices.IndexFunc(all, func(p platform) bool { return strings.HasPrefix(p.table(), strings.ToLower(name)) }); i >= 0 {
-		return all[i], nil
+	for _, p := range all {
+		if strings.HasPrefix(p.Table.Name, strings.ToLower(name)) {
+			return p, nil
+		}
 	}
-	return platform{}, fmt.Errorf("unknown chat %q; beckon works with: telegram, discord, slack", name)
+	known := strings.Join(chat.TableNames(), ", ")
+	return chat.Platform{}, fmt.Errorf("unknown chat %q; beckon works with: %s", name, known)
 }
 
-func (w Wizard) connect(ctx context.Context, p platform) error {
+func (w Wizard) connect(ctx context.Context, p chat.Platform) error {
 	store := cards.Open(w.Paths.State, w.Config.Secrets()...)
 	release, err := store.Claim() // A second listener would take the pairing message.
 	if err != nil {
@@ -92,11 +108,11 @@ func (w Wizard) connect(ctx context.Context, p platform) error {
 	if err != nil {
 		return err
 	}
-	router, err := newRouter(w.Paths, cfg, w.Log)
+	router, err := serve.NewRouter(w.Paths, cfg, w.Log)
 	if err != nil {
 		return err
 	}
-	running, stop := context.WithTimeout(ctx, patience)
+	running, stop := context.WithTimeout(ctx, phoneTimeout)
 	defer stop()
 	group, running := errgroup.WithContext(running)
 	group.Go(func() error { return router.Run(running) })
@@ -105,16 +121,16 @@ func (w Wizard) connect(ctx context.Context, p platform) error {
 		return w.testCard(running, router, p)
 	})
 	if err = group.Wait(); errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("the test card was not answered; run `beckon setup %s` to try again", p.table())
+		return fmt.Errorf("the test card was not answered; run `beckon setup %s` to try again", p.Table.Name)
 	}
 	return err
 }
 
-func (w Wizard) testCard(ctx context.Context, router *bridge.Router, p platform) error {
+func (w Wizard) testCard(ctx context.Context, router *bridge.Router, p chat.Platform) error {
 	dir, _ := os.Getwd()
 	for {
 		card, err := router.Store.Raise(cards.Card{
-			Title:     "This is a test card. Can you see it in " + p.name + "?",
+			Title:     "This is a test card. Can you see it in " + p.Name + "?",
 			Summary:   "Your agents' questions will look like this.",
 			Options:   []cards.Option{{Key: "yes", Label: "It works", Consequence: "setup goes on"}},
 			Default:   "yes",
@@ -124,7 +140,7 @@ func (w Wizard) testCard(ctx context.Context, router *bridge.Router, p platform)
 		if err != nil {
 			return err
 		}
-		w.Console.Printf("\nSending a test card. Tap its button in %s.\n", p.name)
+		w.Console.Printf("\nSending a test card. Tap its button in %s.\n", p.Name)
 		closed, err := router.Store.Await(ctx, card.ID)
 		switch {
 		case err != nil:
@@ -133,14 +149,14 @@ func (w Wizard) testCard(ctx context.Context, router *bridge.Router, p platform)
 				return err
 			})
 			return err
-		case closed.Answer != nil && closed.Answer.Via == p.name:
-			for _, chat := range router.Chats {
-				bridge.Flush(ctx, router.Store, chat, 5*time.Second) // So that the message shows the answer.
+		case closed.Answer != nil && closed.Answer.Via == p.Name:
+			for _, served := range router.Chats {
+				bridge.Flush(ctx, router.Store, served, 5*time.Second) // So that the message shows the answer.
 			}
 			w.Console.Printf("Your answer came through.\n")
 			return nil
 		}
-		w.Console.Printf("That card was closed elsewhere, which proves nothing about %s.\n", p.name)
+		w.Console.Printf("That card was closed elsewhere, which proves nothing about %s.\n", p.Name)
 	}
 }
 

@@ -1,4 +1,5 @@
-package setup
+// Package serve wires the router to its chats, the relay, the page and the chores, and runs them.
+package serve
 
 import (
 	"context"
@@ -7,6 +8,7 @@ import (
 	"slices"
 
 	"beckon/bridge"
+	"beckon/bridge/chat"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/memory/learn"
@@ -16,9 +18,9 @@ import (
 	"beckon/internal/sys/self"
 )
 
-// Serve runs the router on the configured chats, and the relay if there is one, until ctx ends.
+// Run runs the router on the configured chats, and the relay if there is one, until ctx ends.
 // An ephemeral spoke is one that will not be back, such as a CI job.
-func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger, ephemeral bool) error {
+func Run(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.Logger, ephemeral bool) error {
 	if slices.ContainsFunc(cfg.Tokens(), config.Secret.IsInline) {
 		if wasOpen, err := config.MakePrivate(paths.Config); err != nil {
 			log.Warn("other users can read the config, which holds a token", "error", err)
@@ -26,7 +28,7 @@ func Serve(ctx context.Context, paths config.Paths, cfg config.Config, log *slog
 			log.Warn("other users could read the config, which holds a token; now only you can", "path", paths.Config)
 		}
 	}
-	router, err := newRouter(paths, cfg, log)
+	router, err := NewRouter(paths, cfg, log)
 	if err != nil {
 		return err
 	}
@@ -71,18 +73,18 @@ func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore
 	return list
 }
 
-// newRouter leaves out a platform that has no owner.
-func newRouter(paths config.Paths, cfg config.Config, log *slog.Logger) (*bridge.Router, error) {
+// NewRouter returns a router with each chat that is paired.
+func NewRouter(paths config.Paths, cfg config.Config, log *slog.Logger) (*bridge.Router, error) {
 	router := &bridge.Router{Store: cards.Open(paths.State, cfg.Secrets()...), Notify: cfg.Notify, Build: self.Build(), Log: log}
-	for _, p := range platformsOf(cfg) {
-		if p.owner == "" {
+	for _, p := range chat.Platforms() {
+		if !cfg.Chat(p.Table).IsPaired() {
 			continue
 		}
-		chat, err := p.chat(log)
+		opened, err := p.OpenFrom(cfg, log)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", paths.Config, err)
 		}
-		router.Chats = append(router.Chats, chat)
+		router.Chats = append(router.Chats, opened)
 	}
 	return router, nil
 }

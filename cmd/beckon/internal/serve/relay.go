@@ -1,4 +1,4 @@
-package setup
+package serve
 
 import (
 	"context"
@@ -28,13 +28,13 @@ func addRelay(router *bridge.Router, cfg config.Config, ephemeral bool) error {
 }
 
 // AwaitRelay returns once this machine's `serve` reports that the relay works, or else says why it does not.
-func AwaitRelay(ctx context.Context, paths config.Paths, cfg config.Config, patience time.Duration) error {
+func AwaitRelay(ctx context.Context, paths config.Paths, cfg config.Config, timeout time.Duration) error {
 	if !cfg.Relay.On() {
 		return fmt.Errorf("there is no [relay] table in %s; docs/relay.md shows how to add one", paths.Config)
 	}
 	store := cards.Open(paths.State, cfg.Secrets()...)
-	if err := await(ctx, store, patience, func(tx *cards.Tx) string { return bridge.RelayStatusOf(store, tx, cfg).Problem }); err != nil {
-		return fmt.Errorf("the relay is not up after %v: %w", patience, err)
+	if err := await(ctx, store, timeout, func(tx *cards.Tx) string { return bridge.RelayStatusOf(store, tx, cfg).Problem }); err != nil {
+		return fmt.Errorf("the relay is not up after %v: %w", timeout, err)
 	}
 	return nil
 }
@@ -53,20 +53,4 @@ func ForgetMachine(tx *cards.Tx, name string) error {
 		tx.Forget(m.Key())
 	}
 	return nil
-}
-
-// checkRelay only reads what `serve` has recorded: a second connection under this name would be refused.
-func (d *doctor) checkRelay() []Check {
-	var s *bridge.RelayStatus
-	_ = d.store.View(func(tx *cards.Tx) error { // The store's own check reports a fault.
-		s = bridge.RelayStatusOf(d.store, tx, d.cfg)
-		return nil
-	})
-	switch {
-	case s == nil:
-		return nil
-	case s.Problem != "":
-		return []Check{failed("relay", s.Problem, "`serve` retries a network fault by itself, and no card is dropped; after correcting anything else, "+restart)}
-	}
-	return []Check{passed("relay", s.Describe())}
 }

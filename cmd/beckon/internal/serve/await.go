@@ -1,4 +1,4 @@
-package setup
+package serve
 
 import (
 	"context"
@@ -11,8 +11,8 @@ import (
 	"beckon/internal/sys/self"
 )
 
-// awaitBridge returns once `serve` receives from every chat, or else says why it does not.
-func awaitBridge(ctx context.Context, paths config.Paths, cfg config.Config) error {
+// AwaitChats returns once `serve` receives from every chat, or else says why it does not.
+func AwaitChats(ctx context.Context, paths config.Paths, cfg config.Config) error {
 	store, build := cards.Open(paths.State, cfg.Secrets()...), self.Build()
 	return await(ctx, store, 5*time.Second, func(tx *cards.Tx) (problem string) {
 		if !store.Serving() || tx.ServerBuild() != build {
@@ -27,9 +27,9 @@ func awaitBridge(ctx context.Context, paths config.Paths, cfg config.Config) err
 	})
 }
 
-// await asks what the problem is until there is none. If patience runs out, the last one is the error.
-func await(ctx context.Context, store *cards.Store, patience time.Duration, ask func(*cards.Tx) string) error {
-	for giveUp := time.Now().Add(patience); ; {
+// await asks what the problem is until there is none. After the timeout, the last one is the error.
+func await(ctx context.Context, store *cards.Store, timeout time.Duration, ask func(*cards.Tx) string) error {
+	for giveUp := time.Now().Add(timeout); ; {
 		var problem string
 		err := store.View(func(tx *cards.Tx) error { problem = ask(tx); return nil })
 		switch {
