@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"beckon/config"
+	"beckon/detect/prose"
 )
 
 // The command words that act on a session, and those that say where the owner is.
@@ -48,8 +49,11 @@ type command struct {
 // "stop using mocks" is not one. With a slash, the first word is enough.
 func parseCommand(words string) (c command, ok bool) {
 	first, rest := firstWord(words)
+	if next, _ := firstWord(plainWords(rest)); strings.EqualFold(first, "please") && next == stop {
+		first, rest = firstWord(rest)
+	}
 	first, slashed := strings.CutPrefix(strings.ToLower(first), "/")
-	first = strings.TrimRight(first, ".!?:")
+	first = strings.TrimRight(first, ".,!?:")
 	if slashed { // Telegram's menu can add the bot's name. Without the slash, that is an address.
 		first, _, _ = strings.Cut(first, "@")
 	}
@@ -70,17 +74,34 @@ func parseCommand(words string) (c command, ok bool) {
 		_, valid := parseMute(rest)
 		return c, valid
 	case first == tell: // Nobody starts a message to an agent with "me".
-		return c, !c.argsStartWith("me", "us")
+		listener, _ := firstWord(plainWords(rest))
+		return c, listener != "me" && listener != "us"
+	case first == stop || first == resume:
+		everyone, bare := prose.AfterOrder(rest)
+		return c, everyone || bare
 	}
-	return c, first == recall || c.isForAll()
+	return c, first == recall
+}
+
+func (c command) String() string {
+	if everyone, _ := prose.AfterOrder(c.args); everyone && (c.name == stop || c.name == resume) {
+		return c.name + " all"
+	}
+	return c.name
 }
 
 // isForAll reports whether it stops or resumes every session.
 func (c command) isForAll() bool {
-	everything := []string{
-		"all", "all of them", "them all", "all sessions", "all agents", "every session", "everything", "everyone",
+	everyone, bare := prose.AfterOrder(c.args)
+	return (c.name == stop || c.name == resume) && everyone && bare
+}
+
+// message returns the words for the agent that a "/stop" or a "/resume" came with.
+func (c command) message() string {
+	if _, bare := prose.AfterOrder(c.args); bare {
+		return ""
 	}
-	return (c.name == stop || c.name == resume) && slices.Contains(everything, plainWords(c.args))
+	return c.args
 }
 
 // isSentence reports whether the words may as well be a sentence that starts with the command's name.
@@ -88,18 +109,17 @@ func (c command) isSentence() bool {
 	return !c.slashed && c.args != "" && (c.name == tell || c.name == recall)
 }
 
-// namesListener reports whether "tell" is followed by whom to tell, as in "Tell the customer that…".
-// Taken as a command, that would reach the agent without its verb.
-func (c command) namesListener() bool {
-	return c.name == tell && c.argsStartWith(
-		"the", "a", "an", "my", "our", "your", "their", "each", "every", "all",
-		"him", "her", "them", "everyone", "everybody", "people", "users", "customers",
-	)
-}
-
-func (c command) argsStartWith(words ...string) bool {
-	first, _ := firstWord(c.args)
-	return slices.Contains(words, plainWords(first))
+// isDoubtful reports whether the words read as a sentence, as "Tell the customer…" and "Stop all the containers" do.
+func (c command) isDoubtful() bool {
+	switch c.name {
+	case tell:
+		return !c.slashed && prose.NamesListener(c.args)
+	case recall:
+		return !c.slashed && prose.OpensReport(c.args)
+	case stop, resume:
+		return !c.slashed && c.message() != ""
+	}
+	return false
 }
 
 // plainWords drops what a phone's keyboard adds: capitals, spaces and a final stop.

@@ -98,6 +98,12 @@ func TestAQuestionTakesSeveralChoices(t *testing.T) {
 		typed, m := r.ask(draft)
 		r.Reply(m, "2 and linux")
 		r.wantAnswer(typed, "Linux, macOS")
+
+		both, m := r.ask(draft)
+		r.Tap(m, "macOS")
+		r.Await("✓ macOS", "#"+both)
+		r.Reply(m, "and FreeBSD")
+		r.wantAnswer(both, "macOS, and FreeBSD")
 	})
 }
 

@@ -17,13 +17,17 @@ func TestWordsThatAreNoClearNoGetButtons(t *testing.T) {
 	for _, words := range []string{
 		"yep do it", "lgtm, go ahead", "yes", "no problem", "No, go ahead", "no worries, do it", "ja, mach",
 		"why not", "don't wait", "only on staging", "allow, but not on production",
+		"Nah, ship it", "No, it's safe", "Nope, no objections", "No, I don't mind", "No, that's correct, run it", "No. 1",
 	} {
 		id, m := r.ask(permission("make deploy"))
 		r.Reply(m, words)
 		r.Await("Allow or deny?", "repo-s1 [s1]", "#"+id, "make deploy")
 		r.wantAnswer(id, "")
 	}
-	for _, words := range []string{"no", "Nope.", "Don’t!", "no, use pnpm", "deny: too risky", "no - later", "no\nuse pnpm"} {
+	for _, words := range []string{
+		"no", "Nope.", "Don’t!", "not now", "no, use pnpm", "deny: too risky", "no - later", "no\nuse pnpm",
+		"No, that's the production db", "no, it is not safe",
+	} {
 		id, m := r.ask(permission("make deploy"))
 		r.Reply(m, words)
 		r.wantAnswer(id, words)
@@ -31,7 +35,7 @@ func TestWordsThatAreNoClearNoGetButtons(t *testing.T) {
 }
 
 func TestTheButtonsCarryTheWordsEitherWay(t *testing.T) {
-	conform(t, func(_ *testing.T, r *rig) {
+	conform(t, func(t *testing.T, r *rig) {
 		denied, m := r.ask(permission("git push --force"))
 		r.Reply(m, "open a pull request instead")
 		r.Tap(r.Await("Allow or deny?", denied), "Deny")
@@ -47,12 +51,18 @@ func TestTheButtonsCarryTheWordsEitherWay(t *testing.T) {
 		r.wantMail("s1", "steer:yes, then run the smoke test")
 
 		late, m := r.ask(permission("make clean"))
-		r.Reply(m, "yep")
+		r.Reply(m, "yep, but spare the cache")
 		buttons = r.Await("Allow or deny?", late)
 		r.do(func(tx *cards.Tx) { tx.EndDialog(late, "It was refused at the desk.") })
+		r.Await("were not sent", late)
 		r.Tap(buttons, "Allow")
-		r.Await("Too late", "were not sent")
 		r.wantAnswer(late, "")
+
+		onCard, m := r.ask(permission("ls # look\nrm -r b"))
+		r.Reply(m, "ok but keep b/cache")
+		testkit.Lacks(t, r.Await("Allow or deny?", onCard, "read it there").Text, "ls # look")
+		r.Tap(m, "Allow")
+		r.wantMail("s1", "steer:yes, then run the smoke test", "steer:ok but keep b/cache")
 	})
 }
 

@@ -258,7 +258,8 @@ func (w *world) wasDelivered(card cards.Card, words string) (delivered bool) {
 	w.in(w.home, func(tx *cards.Tx) {
 		delivered = slices.ContainsFunc(tx.Mailbox(w.session), func(l cards.Letter) bool { return l.Typed == words })
 	})
-	return delivered || card.Answer != nil && card.Answer.Text == words
+	// What is ticked goes before the words.
+	return delivered || card.Answer != nil && strings.HasSuffix(card.Answer.Text, words)
 }
 
 func (w *world) checkShown(card cards.Card) {

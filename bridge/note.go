@@ -34,7 +34,7 @@ func (s *sender) say(ctx context.Context, note cards.Note) error {
 		for _, posted := range sent {
 			tx.Bind(s.info.Address, messageRef(posted.ID), cards.Target{Card: note.Card, Aside: true})
 			if note.Replaces == "" {
-				tx.NoteSaid(s.info.Address, cards.ChatEntry{Order: posted.Order})
+				tx.NoteSaid(s.info.Address, cards.ChatEntry{Order: posted.Order, Message: posted.ID, Buttons: note.Buttons})
 			}
 		}
 		tx.DropNote(s.info.Address, note.ID)

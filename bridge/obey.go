@@ -108,6 +108,9 @@ func nobodyFor(name string) string {
 
 func (e exchange) order(c command, session string) {
 	var err error
+	if c.name != tell && c.message() != "" { // First, since a message lifts a halt.
+		e.order(command{name: tell, args: c.message()}, session)
+	}
 	switch c.name {
 	case stop:
 		_, err = e.tx.Halt(session, e.chat.Name)

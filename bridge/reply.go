@@ -32,6 +32,7 @@ func (e exchange) text() {
 	switch {
 	case words == "":
 		e.say("", "That was not used: beckon reads only typed text.")
+	case e.chooseByTyping(words):
 	case isNamed && (!isReply || repliedTo.ID == id):
 		e.apply(named, rest, explicit)
 	case isReply && isCommand && isOrderOn(repliedTo, command):
@@ -41,7 +42,7 @@ func (e exchange) text() {
 		e.apply(repliedTo, words, replyAim)
 	case isCommand:
 		e.commandOrAnswer(command, words)
-	case looksLikeID: // It was aimed at a card, with a slip of the thumb.
+	case looksLikeID && len(e.tx.OpenCards()) > 0: // It was aimed at a card, with a slip of the thumb.
 		e.askWhichCard(words)
 	default:
 		e.route(words)
@@ -55,6 +56,8 @@ func isOrderOn(card cards.Card, c command) bool {
 		return card.Status != cards.StatusOpen
 	case c.slashed || c.isForAll():
 		return true
+	case c.isDoubtful():
+		return false
 	case c.name != stop && c.name != resume, card.Origin.Session == "":
 		return false
 	}
@@ -122,10 +125,25 @@ func (e exchange) apply(card cards.Card, words string, how aim) (used bool) {
 	case card.Steered() && plainWords(words) == dismiss:
 		card, err = e.tx.Cancel(card.ID, cards.ClosedAfterWords, e.chat.Name)
 	default:
-		card, err = e.tx.Write(card.ID, words, e.chat.Name)
+		card, err = e.tx.Write(card.ID, tickedOn(card)+words, e.chat.Name)
+	}
+	if err == nil {
+		e.passOnUndecided(card)
 	}
 	e.explain(card, err)
 	return err == nil
+}
+
+// tickedOn lists the choices that are ticked on an open question, to go before the owner's own words.
+func tickedOn(card cards.Card) (labels string) {
+	if card.Kind != cards.Dialog || card.Status != cards.StatusOpen {
+		return ""
+	}
+	for _, key := range card.Prompt.Picked {
+		option, _ := card.Option(key)
+		labels += option.Label + ", "
+	}
+	return labels
 }
 
 // explain says why the owner's words on a card did nothing, if they did not.

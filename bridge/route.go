@@ -35,10 +35,16 @@ func (e exchange) chatState() (s chatState) {
 	if said := e.tx.SaidBefore(e.chat.Address, e.in.Message.Order); len(said) > 0 {
 		s.last, _ = e.tx.Card(said[0].Card)
 	}
-	if s.last.Asks {
+	if e.stillAsks(s.last) {
 		s.waiting = append(s.waiting, s.last)
 	}
 	return s
+}
+
+// stillAsks reports whether a notice ends on a question that its session has not moved on from.
+func (e exchange) stillAsks(notice cards.Card) bool {
+	session, _ := e.tx.Session(notice.Origin.Session)
+	return notice.Asks && len(notice.Mail) == 0 && session.Ended.IsZero() && !session.Typed.After(notice.Created)
 }
 
 // route delivers text that names no card and is no command. It goes by where things stand, never by what the words say.
@@ -65,7 +71,11 @@ func (e exchange) onlySession(s chatState) (session string, alone bool) {
 	for _, live := range e.sessions() {
 		sessions[live.ID] = live.ID
 	}
-	for _, card := range append(slices.Clone(s.waiting), s.last) {
+	seen := slices.Clone(s.waiting)
+	if !e.tx.LastTyping().After(s.last.Created) { // Else the owner has been at the desk since, and knows what is running.
+		seen = append(seen, s.last)
+	}
+	for _, card := range seen {
 		switch id := card.Origin.Session; {
 		case id != "":
 			sessions[id] = id
@@ -85,7 +95,7 @@ func (e exchange) askedSince(card cards.Card) bool {
 		if said.Card == card.ID {
 			break
 		}
-		if notice, _ := e.tx.Card(said.Card); notice.Asks {
+		if notice, _ := e.tx.Card(said.Card); e.stillAsks(notice) {
 			return true
 		}
 	}
@@ -124,7 +134,10 @@ func (e exchange) commandOrAnswer(c command, words string) {
 		if matches := card.Match(words); len(matches) > 0 {
 			return !matches[0].Halts // Then both mean the same.
 		}
-		return (takesAnyWords(card) || card.Asks) && (c.isSentence() || c.unknown)
+		if c.unknown {
+			return takesAnyWords(card) || card.Asks
+		}
+		return c.isSentence() && !isPendingGrant(card) || c.isDoubtful()
 	}
 	questions := slices.DeleteFunc(s.waiting, func(card cards.Card) bool { return !couldAnswer(card) })
 	switch {
@@ -132,7 +145,7 @@ func (e exchange) commandOrAnswer(c command, words string) {
 		e.obey(c, "")
 	case c.unknown && len(questions) > 0:
 		e.route(words)
-	case len(questions) > 0 || c.namesListener():
+	case len(questions) > 0 || c.isDoubtful():
 		e.askCommandOrAnswer(c, words, questions)
 	default:
 		e.obey(c, "")

@@ -159,3 +159,83 @@ func TestRepliesToTheOwnersCommandsMakeNoSound(t *testing.T) {
 	}
 	testkit.Contains(t, r.Await("Muted until").Text, "mute off")
 }
+
+func TestStopAllIsKnownWithMoreWordsOrAskedAbout(t *testing.T) {
+	for _, words := range []string{"Stop all agents now", "STOP EVERYTHING NOW!!", "please stop both", "stop all the builds"} {
+		t.Run(words, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t, onTelegram)
+			r.attend("s2", false)
+			r.start()
+			id, _ := r.ask(freeText("Which port?"))
+			r.Type(words)
+			if words == "stop all the builds" {
+				r.Tap(r.Await("Which did you mean", "stop all"), "The command")
+			}
+			if !r.halted("s1") || !r.halted("s2") {
+				t.Error("not both were halted")
+			}
+			r.want(id, cards.StatusOpen)
+		})
+	}
+}
+
+func TestNoCommandEatsTheOwnersWords(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, onTelegram)
+	r.start()
+	sentences := []string{"Tell Bob the deploy is done", "tell support we refund", "Recall that we use pnpm"}
+	for _, words := range sentences {
+		r.Type(words)
+		r.drain()
+		r.Tap(r.Await("Which did you mean"), "repo-s1")
+	}
+	r.Type("b2b2 is the flag")
+	r.Type("/resume but use the real db")
+	r.wantMail("s1", "steer:"+sentences[0], "steer:"+sentences[1], "steer:"+sentences[2],
+		"steer:b2b2 is the flag", "steer:but use the real db", "resume:")
+}
+
+func TestAButtonOfBeckonsQuestionCanBeTyped(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		r.attend("s2", false)
+		r.Type("stop")
+		which := r.Await("Which session")
+		r.drain()
+		r.Reply(which, "all")
+		if !r.halted("s1") || !r.halted("s2") {
+			t.Error("not both were halted")
+		}
+	})
+}
+
+func TestAQuestionThatWasLeftBehindTakesNoBareText(t *testing.T) {
+	conform(t, func(_ *testing.T, r *rig) {
+		r.attend("s2", false)
+		r.ask(bridge.TurnNotice(cards.Origin{Session: "s2"}, "Shall I push?", true))
+		r.do(func(tx *cards.Tx) { tx.EndSession("s2") })
+		r.typePrompt()
+		r.Type("run the link checker too")
+		r.wantMail("s1", "steer:run the link checker too")
+	})
+}
+
+func TestANumberThatIsAlsoInALabelIsNotGuessed(t *testing.T) {
+	conform(t, func(_ *testing.T, r *rig) {
+		draft := question("How many?")
+		draft.Options[0].Label, draft.Options[1].Label = "2 replicas", "4 replicas"
+		id, m := r.ask(draft)
+		r.Reply(m, "2")
+		r.Await("it could mean")
+		r.want(id, cards.StatusOpen)
+	})
+}
+
+func TestTheAnswerToARequestForAPasswordIsMaskedWhereItLasts(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		id, m := r.ask(freeText("What is the staging password?"))
+		r.Reply(m, "sunflower")
+		r.want(id, cards.StatusAnswered, "answer:[masked]")
+		r.do(func(tx *cards.Tx) { testkit.Contains(t, tx.Mailbox("s1")[0].Typed, "sunflower") })
+	})
+}

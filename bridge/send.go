@@ -116,6 +116,7 @@ func (s *sender) show(ctx context.Context, id string) error {
 		if v.card, err = tx.Card(id); err != nil {
 			return err
 		}
+		dropUndecided(tx, s.info.Address, v.card)
 		quiet := NewQuiet(s.store, tx, s.notify)
 		v.session, _ = tx.Session(v.card.Origin.Session)
 		if v.card.Remote != nil {

@@ -9,7 +9,7 @@ import (
 func (e exchange) tap() (toast string) {
 	target, bound := e.tx.Resolve(e.chat.Address, buttonRef(e.in.Token))
 	if bound && target.Held != nil {
-		return e.release(target)
+		return e.release(target, e.in.Message.ID)
 	}
 	card, err := e.tx.Card(target.Card)
 	if err != nil || !isCopyOf(e.tx, e.chat, card.ID, e.in.Message) {
@@ -32,6 +32,9 @@ func (e exchange) tap() (toast string) {
 		card, err = e.tx.Tick(card.ID, target.Option)
 	default:
 		card, err = e.tx.Choose(card.ID, target.Option, e.chat.Name)
+		if err == nil {
+			e.passOnUndecided(card)
+		}
 	}
 	switch {
 	case errors.Is(err, cards.ErrClosed):

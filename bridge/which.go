@@ -74,8 +74,8 @@ func (e exchange) askCommandOrAnswer(c command, words string, questions []cards.
 	if len(questions) == 0 {
 		meant = "a message, first word and all, for a session"
 	}
-	q := e.choice("Which did you mean: the command “"+c.name+"”, or "+meant+"?", tell, words)
-	q.offer("The command “"+c.name+"”", cards.Target{Action: asCommand})
+	q := e.choice("Which did you mean: the command “"+c.String()+"”, or "+meant+"?", tell, words)
+	q.offer("The command “"+c.String()+"”", cards.Target{Action: asCommand})
 	for _, card := range slices.Backward(questions) {
 		q.offer("Answer #"+card.ID+" "+card.Title, cards.Target{Card: card.ID})
 	}
@@ -87,7 +87,7 @@ func (e exchange) askCommandOrAnswer(c command, words string, questions []cards.
 
 // offerAsAnswer follows a command that has been run, such as "status", in case the word was meant for the question above it.
 func (e exchange) offerAsAnswer(card cards.Card, words string) {
-	if !takesAnyWords(card) || strings.ContainsRune(words, ' ') {
+	if !takesAnyWords(card) && !e.stillAsks(card) || strings.ContainsRune(words, ' ') {
 		return
 	}
 	q := e.choice("", tell, words)
@@ -96,8 +96,37 @@ func (e exchange) offerAsAnswer(card cards.Card, words string) {
 	q.ask()
 }
 
+// chooseByTyping takes the start of a button's label, typed under beckon's own question or in reply to it, for a tap.
+// It never allows anything.
+func (e exchange) chooseByTyping(words string) (chosen bool) {
+	var named []cards.Target
+	question := e.questionAnswered()
+	for _, button := range question.Buttons {
+		label := strings.NewReplacer("the ", "", "#", "").Replace(strings.ToLower(button.Label))
+		target, _ := e.tx.Resolve(e.chat.Address, buttonRef(button.Token))
+		if strings.HasPrefix(label+" ", strings.TrimPrefix(plainWords(words), "the ")+" ") && target.Held != nil {
+			named = append(named, target)
+		}
+	}
+	if len(named) != 1 || named[0].Option != "" || !e.tx.IsHeld(e.chat.Address, *named[0].Held) {
+		return false
+	}
+	e.release(named[0], question.Message)
+	return true
+}
+
+// questionAnswered returns the message that typed text replies to or follows.
+func (e exchange) questionAnswered() cards.ChatEntry {
+	for _, entry := range e.tx.SaidBefore(e.chat.Address, e.in.Message.Order) {
+		if e.in.Reply == nil || e.in.Reply.Message.Order == entry.Order {
+			return entry
+		}
+	}
+	return cards.ChatEntry{}
+}
+
 // release carries out what was held, now that the owner has said what it is for.
-func (e exchange) release(target cards.Target) (toast string) {
+func (e exchange) release(target cards.Target, message string) (toast string) {
 	const again = "You have already chosen where that goes."
 	words, first := e.tx.Release(e.chat.Address, *target.Held)
 	if !first {
@@ -107,7 +136,7 @@ func (e exchange) release(target cards.Target) (toast string) {
 		return again
 	}
 	receipt := e.deliverHeld(target, words)
-	e.queue(cards.Note{Text: receipt, Replaces: e.in.Message.ID, Card: target.Card})
+	e.queue(cards.Note{Text: receipt, Replaces: message, Card: target.Card})
 	return ""
 }
 
@@ -116,8 +145,11 @@ func (e exchange) deliverHeld(target cards.Target, words string) (receipt string
 	switch {
 	case target.Action == asCommand:
 		c, _ := parseCommand(words)
+		if c.name == stop || c.name == resume { // What followed was only doubtful.
+			c.args = "all"
+		}
 		e.obey(c, "")
-		return "You chose the command “" + c.name + "”"
+		return "You chose the command “" + c.String() + "”"
 	case target.Card != "" && err != nil:
 		return "That was not used: its card is no longer kept."
 	case target.Option != "":

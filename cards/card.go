@@ -182,12 +182,15 @@ func (c Card) wasPushed() bool {
 
 // Match returns the options that typed text names by number, key or label, in
 // any letter case. There can be several: "2" may be one option's number and
-// another's label.
+// stand in another's label, such as "2 replicas".
 func (c Card) Match(typed string) []Option {
 	var matches []Option
 	typed = bare(typed)
+	number, err := strconv.Atoi(typed)
+	isPosition := err == nil && number >= 1 && number <= len(c.Options)
 	for i, o := range c.Options {
-		if typed == strconv.Itoa(i+1) || typed == bare(o.Key) || typed == bare(o.Label) {
+		byNumber := isPosition && (number == i+1 || slices.Contains(strings.Fields(o.Label), typed))
+		if byNumber || typed == bare(o.Key) || typed == bare(o.Label) {
 			matches = append(matches, o)
 		}
 	}

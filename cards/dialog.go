@@ -85,7 +85,7 @@ func (tx *Tx) answerDialog(c Card, answer Answer, order Order) (Card, error) {
 		return tx.decide(c, order)
 	}
 	if order.Kind == OrderWrite {
-		answer = tx.keepAnswer(dialogAnswerKey(c.ID), order.Text, order.Via)
+		answer = tx.keepAnswer(c, dialogAnswerKey(c.ID), order.Text, order.Via)
 	}
 	tx.close(&c, StatusAnswered, &answer)
 	tx.noteWord(c)

@@ -55,7 +55,7 @@ func (tx *Tx) mail(c *Card, kind MailKind, answer Answer) {
 }
 
 func (tx *Tx) mailWords(c *Card, kind MailKind, words, via string) Answer {
-	said := tx.keepAnswer(mailKey(c.nextMailID()), words, via)
+	said := tx.keepAnswer(*c, mailKey(c.nextMailID()), words, via)
 	tx.mail(c, kind, said)
 	return said
 }

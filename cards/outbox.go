@@ -25,6 +25,8 @@ type Post struct {
 	TapInDoubt   bool `json:"tap_in_doubt,omitempty"`
 	OfferedAgain bool `json:"offered_again,omitempty"`
 	WantsCopy    bool `json:"wants_copy,omitempty"`
+	// Undecided has the words on a permission that wait for Allow or Deny.
+	Undecided []Held `json:"undecided,omitempty"`
 	// Shown is the card's revision that the chat is up to date with.
 	Shown int `json:"shown,omitempty"`
 }

@@ -13,11 +13,19 @@ type ChatEntry struct {
 	Order int64 `json:"order"`
 	// Card is set if the message is that card.
 	Card string `json:"card,omitempty"`
+	// Message and Buttons are set if it is the latest question of beckon's own.
+	Message string   `json:"message,omitempty"`
+	Buttons []Button `json:"buttons,omitempty"`
 }
 
 // NoteSaid records a new message in a chat.
 func (tx *Tx) NoteSaid(chat string, said ChatEntry) {
 	recent, _ := get[[]ChatEntry](tx, metaBucket, "recent/"+chat)
+	for i := range recent {
+		if said.Buttons != nil {
+			recent[i].Message, recent[i].Buttons = "", nil
+		}
+	}
 	recent = append(recent, said)
 	slices.SortStableFunc(recent, func(a, b ChatEntry) int { return cmp.Compare(a.Order, b.Order) })
 	put(tx, metaBucket, "recent/"+chat, recent[max(0, len(recent)-recentKept):])

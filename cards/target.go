@@ -38,6 +38,9 @@ func (tx *Tx) Hold(id, command, words string) Held {
 	return Held{ID: id, Command: command, Text: tx.keepTyped(heldKey(id), words)}
 }
 
+// IsHeld reports whether the words have yet to be released.
+func (tx *Tx) IsHeld(chat string, h Held) bool { return !tx.has(seenBucket, chat+"/held/"+h.ID) }
+
 // Release returns held words as they were typed. It reports false if they have been released before.
 func (tx *Tx) Release(chat string, h Held) (words string, first bool) {
 	words = tx.typed(heldKey(h.ID), h.Text)

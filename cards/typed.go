@@ -43,11 +43,27 @@ func (tx *Tx) keepTyped(key, words string) (masked string) {
 	return masked
 }
 
-// keepAnswer is keepTyped for words that are put on a card.
-func (tx *Tx) keepAnswer(key, words, via string) Answer {
+// keepAnswer is keepTyped for words that are put on a card, whose question may say that they are a secret.
+func (tx *Tx) keepAnswer(c Card, key, words, via string) Answer {
 	masked := tx.keepTyped(key, words)
-	withheld := strings.Contains(tx.typed(key, masked), withheldMark)
+	typed := tx.typed(key, masked)
+	if hidden := redact.MaskAnswer(c.question(), masked); hidden != masked {
+		put(tx, metaBucket, typedPrefix+key, typed)
+		masked = hidden
+	}
+	withheld := strings.Contains(typed, withheldMark)
 	return Answer{Text: masked, Withheld: withheld, Via: via, At: tx.now}
+}
+
+// question is what the card asks in the agent's words, if that takes words for an answer.
+func (c Card) question() string {
+	switch {
+	case c.Asks:
+		return c.Summary[strings.LastIndexByte(c.Summary, '\n')+1:]
+	case c.Kind == Decision, c.Kind == Dialog && !c.Prompt.Grants:
+		return c.Title
+	}
+	return ""
 }
 
 // typed undoes keepTyped, for as long as the words have not been picked up.

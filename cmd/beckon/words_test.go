@@ -95,3 +95,14 @@ func TestUnmaskingNeverShowsTheValuesOfAFileForSecrets(t *testing.T) {
 		t.Errorf("the value is in %+v", shown)
 	}
 }
+
+func TestForgetLeavesNoBytesOfARuleInAPrompt(t *testing.T) {
+	t.Parallel()
+	h := testkit.NewHome(t, "")
+	h.Repo()
+	hook(h, "s1", "UserPromptSubmit", `"prompt":"Remember: always use quuxzebra for invoices"`)
+	hook(h, "s1", "Stop")
+	hook(h, "s1", "SessionEnd")
+	h.Run("forget", recalled(h, "quuxzebra")[0].ID)
+	wantNowhere(h, "quuxzebra")
+}

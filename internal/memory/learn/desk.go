@@ -11,6 +11,7 @@ import (
 	"beckon/config"
 	"beckon/internal/memory"
 	"beckon/internal/memory/recall"
+	"beckon/internal/turn"
 )
 
 // Desk answers people's questions to memory.
@@ -71,6 +72,13 @@ func (d Desk) eraseWords(records []memory.Record) (caveat string, err error) {
 	}
 	if len(said) == 0 {
 		return "", nil
+	}
+	var quotes []string
+	for _, words := range said {
+		quotes = append(quotes, words.Quote)
+	}
+	if err := turn.Forget(d.StateDir, quotes...); err != nil {
+		return "", err
 	}
 	unread, err := cards.Open(d.StateDir).Forget(said...)
 	switch {
