@@ -85,7 +85,8 @@ func innermost(shells []Shell) Shell {
 			return unsure
 		}
 		var run state
-		data, _ := os.ReadFile(filepath.Join(dir, mainState)) // A session that has ended has none, and only its variables are left.
+		// A session that has ended has none, and only its variables are left.
+		data, _ := os.ReadFile(filepath.Join(dir, mainState))
 		if len(data) > 0 && (json.Unmarshal(data, &run) != nil || run.Began.IsZero()) {
 			return unsure
 		}
@@ -101,5 +102,6 @@ func (s Shell) OwnerOnly(act string) error {
 	if s.Agent == "" {
 		return nil
 	}
-	return fmt.Errorf("%s is for the owner, from their own terminal or DM; this is an agent's shell (%s is set)", act, s.variable)
+	return fmt.Errorf("%s is for the owner, from their own terminal or DM; this is an agent's shell (%s is set)",
+		act, s.variable)
 }

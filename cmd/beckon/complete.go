@@ -16,7 +16,8 @@ import (
 func addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	cmd, _, _ := root.Find([]string{"completion"}) // It has just been added.
-	cmd.Short, cmd.Args = "Print the script that completes commands, card ids and options in your shell", onlySubcommands
+	cmd.Short = "Print the script that completes commands, card ids and options in your shell"
+	cmd.Args = onlySubcommands
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	examples := map[string]string{
 		"bash":       "  source <(beckon completion bash)    # in ~/.bashrc",

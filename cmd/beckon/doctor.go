@@ -51,7 +51,8 @@ func printDiagnosis(w io.Writer, d setup.Diagnosis) error {
 		if c.OK {
 			fmt.Fprintf(table, "%s\t%s\t%s\n", paint.Good("ok"), c.Name, c.Detail)
 		} else {
-			fmt.Fprintf(table, "%s\t%s\t%s\n%s\t\t%s %s\n", paint.Bad("FAIL"), c.Name, c.Detail, paint.Bad(""), paint.Bold("Fix:"), c.Fix)
+			fmt.Fprintf(table, "%s\t%s\t%s\n%s\t\t%s %s\n",
+				paint.Bad("FAIL"), c.Name, c.Detail, paint.Bad(""), paint.Bold("Fix:"), c.Fix)
 		}
 	}
 	return table.Flush()

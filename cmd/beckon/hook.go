@@ -40,6 +40,7 @@ func hookCommand() *cobra.Command {
 			return newHook(client).Watch(cmd.Context())
 		},
 	}
-	cmd.Flags().BoolVar(&watch, "watch", false, "stay, and wake the event's session when it has mail (if its client needs that)")
+	cmd.Flags().BoolVar(&watch, "watch", false,
+		"stay, and wake the event's session when it has mail (if its client needs that)")
 	return cmd
 }

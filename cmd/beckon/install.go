@@ -71,7 +71,8 @@ func uninstallCommand() *cobra.Command {
 		Use:   "uninstall [AGENT]",
 		Short: "Remove beckon's hooks from an agent's settings, or with --purge, all that beckon has made",
 		Long: "Remove beckon's hooks from an agent's settings. " + agentNames() +
-			"\nWith --purge, remove them from every agent, with the service, the backups, the config, and all cards and memory.",
+			"\nWith --purge, remove them from every agent, with the service, the backups, the config, and all " +
+			"cards and memory.",
 		Example: `  beckon uninstall claude --yes     # only these hooks
   beckon uninstall --purge          # list all that would go
   beckon uninstall --purge --yes    # remove it`,

@@ -74,7 +74,8 @@ func joined(edits []replacement) (before, after string) {
 
 // result names the call by what stays the same from its dialog to its end: the client rewrites the rest of the input.
 func (c call) result(e detect.Event) agent.Result {
-	r := agent.Result{Call: c.Name + " " + e.Path, Output: e.Output, Refused: strings.HasPrefix(e.Output, "The user doesn't want to")}
+	r := agent.Result{Call: c.Name + " " + e.Path, Output: e.Output}
+	r.Refused = strings.HasPrefix(e.Output, "The user doesn't want to")
 	if e.Tool == detect.Shell {
 		r.Call += e.Input
 	}
@@ -99,7 +100,8 @@ func (c call) result(e detect.Event) agent.Result {
 // answered takes each `"question"="answer"` from the tool's output, which does not escape quotes.
 func answered(asked []agent.Question, output string) (found []agent.Question) {
 	const most = 20 // The client allows four.
-	for _, pair := range regexp.MustCompile(`(?s)"(.+?)"="(.+?)"(?:[.,]\s|\.?$| selected| user notes)`).FindAllStringSubmatch(output, most) {
+	pairs := regexp.MustCompile(`(?s)"(.+?)"="(.+?)"(?:[.,]\s|\.?$| selected| user notes)`)
+	for _, pair := range pairs.FindAllStringSubmatch(output, most) {
 		q := agent.Question{Text: pair[1], Answer: pair[2]}
 		if i := slices.IndexFunc(asked, func(other agent.Question) bool { return other.Text == q.Text }); i >= 0 {
 			q.Options = asked[i].Options
@@ -121,7 +123,9 @@ func outcome(tool detect.Tool, response string) (string, detect.Result) {
 		_, output, _ := strings.Cut(response, "\n")
 		return output, detect.Failed
 	}
-	for _, refusal := range []string{"Permission to use ", "PreToolUse:", "File does not exist", "Error: ", "MCP error"} {
+	for _, refusal := range []string{
+		"Permission to use ", "PreToolUse:", "File does not exist", "Error: ", "MCP error",
+	} {
 		if strings.HasPrefix(response, refusal) {
 			return response, detect.Failed
 		}
@@ -129,10 +133,12 @@ func outcome(tool detect.Tool, response string) (string, detect.Result) {
 	return response, detect.Succeeded
 }
 
-// Recorded translates a call from a transcript as a hook would have. It also returns the plan that the call had approved, if any.
+// Recorded translates a call from a transcript as a hook would have. It also returns the plan that the call had
+// approved, if any.
 func Recorded(tool string, input, response json.RawMessage, failed bool) (e detect.Event, plan string) {
 	c := call{Name: tool, Input: input, Response: response}
-	if e = c.event(); failed {
+	e = c.event()
+	if failed {
 		e.Result = detect.Failed
 	}
 	if tool == planTool {

@@ -23,10 +23,12 @@ func recorded(t *testing.T, name string) agent.Input {
 
 func TestRecordedEventsAreTheRightMoments(t *testing.T) {
 	for name, want := range map[string]agent.Moment{
-		"SessionStart.startup": agent.Started, "SessionStart.resume": agent.Started, "SessionStart.compact": agent.Compacted,
+		"SessionStart.startup": agent.Started, "SessionStart.resume": agent.Started,
+		"SessionStart.compact":   agent.Compacted,
 		"UserPromptSubmit.typed": agent.Prompted, "UserPromptSubmit.background-task-done": agent.Notified,
 		"UserPromptSubmit.rewake-file-changed": agent.Woken, "PostToolBatch.parallel": agent.Called,
-		"Stop": agent.Stopping, "SubagentStop": agent.Stopping, "StopFailure.rate_limit": agent.Aborted, "Interrupt.esc": agent.Aborted,
+		"Stop": agent.Stopping, "SubagentStop": agent.Stopping, "StopFailure.rate_limit": agent.Aborted,
+		"Interrupt.esc":      agent.Aborted,
 		"FileChanged.change": agent.Rung, "SessionEnd.clear": agent.Ended, "Notification.idle_prompt": agent.Ignored,
 	} {
 		if in := recorded(t, name); in.Moment != want || in.Session == "" {
@@ -54,7 +56,8 @@ func TestRecordedCallsHaveTheRightResults(t *testing.T) {
 		"PostToolBatch.invalid-input":         {detect.Shell, detect.Failed, "InputValidationError"},
 		"PostToolBatch.unknown-tool":          {detect.Other, detect.Failed, "Error: No such tool"},
 	} {
-		if got := recorded(t, name).Calls[0]; got.Tool != want.tool || got.Result != want.result || !strings.HasPrefix(got.Output, want.output) {
+		got := recorded(t, name).Calls[0]
+		if got.Tool != want.tool || got.Result != want.result || !strings.HasPrefix(got.Output, want.output) {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}
@@ -66,11 +69,13 @@ func TestADialogShowsExactlyWhatWouldBeAllowed(t *testing.T) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}
-	if q := recorded(t, "PermissionRequest.AskUserQuestion").Dialog.Questions; len(q) != 1 || q[0].Options[1].Consequence != "Server" {
+	q := recorded(t, "PermissionRequest.AskUserQuestion").Dialog.Questions
+	if len(q) != 1 || q[0].Options[1].Consequence != "Server" {
 		t.Errorf("got %+v", q)
 	}
 	for _, c := range []struct{ tool, input, want string }{
-		{"Edit", `{"file_path":"/a.go","old_string":"x\ny","new_string":"z","replace_all":true}`, "/a.go\n@@ everywhere in the file\n- x\n- y\n+ z"},
+		{"Edit", `{"file_path":"/a.go","old_string":"x\ny","new_string":"z","replace_all":true}`,
+			"/a.go\n@@ everywhere in the file\n- x\n- y\n+ z"},
 		{"Write", `{"file_path":"/a.go","content":"x\n"}`, "/a.go\n+ x"},
 		{"mcp__db__query", `{"sql":"DROP TABLE t"}`, "{\n  \"sql\": \"DROP TABLE t\"\n}"},
 		{"Bash", `{"command":["odd"]}`, "{\n  \"command\": [\n    \"odd\"\n  ]\n}"},

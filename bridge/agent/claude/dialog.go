@@ -49,7 +49,8 @@ func (c call) dialog() *agent.Dialog {
 	case "Bash", "PowerShell":
 		wire.DescribeCommand(d, "", in.Command)
 		d.Purpose = in.Description
-		if d.Command = fmt.Sprintln(c.Name, in.Unsandboxed, in.Command); in.Unsandboxed {
+		d.Command = fmt.Sprintln(c.Name, in.Unsandboxed, in.Command)
+		if in.Unsandboxed {
 			d.Warning = "It would run outside the sandbox."
 		}
 	case "Edit", "MultiEdit":
@@ -64,7 +65,8 @@ func (c call) dialog() *agent.Dialog {
 			r.Old, r.New = file.Hide(r.Old, r.New)
 			shown = append(shown, r.describe())
 		}
-		wire.Describe(d, "Allow this edit of "+filepath.Base(in.File)+"?", strings.Join(shown, ""), strings.Join(whole, ""))
+		question := "Allow this edit of " + filepath.Base(in.File) + "?"
+		wire.Describe(d, question, strings.Join(shown, ""), strings.Join(whole, ""))
 	case "Write":
 		_, shown := secretfile.At("", in.File, in.Content).Hide("", in.Content)
 		title := "Allow writing all of " + filepath.Base(in.File) + "?"

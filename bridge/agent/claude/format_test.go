@@ -9,7 +9,8 @@ import (
 
 func TestFormat1OpensWhole(t *testing.T) {
 	fixture.WantWholeLines[claims](t, "sessions/*/claims")
-	if recorded := Adapter().Target.Recorded(filepath.Dir(fixture.Paths(t, "installed")[0])); len(recorded) != 1 || filepath.Base(recorded[0]) != "settings.json" {
+	recorded := Adapter().Target.Recorded(filepath.Dir(fixture.Paths(t, "installed")[0]))
+	if len(recorded) != 1 || filepath.Base(recorded[0]) != "settings.json" {
 		t.Errorf("it was installed in %q", recorded)
 	}
 }

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
+	"beckon/bridge/agent/transcript"
 )
 
 // Client implements agent.Client, for one payload.
@@ -104,14 +104,15 @@ func Typed(prompt string) bool {
 		"<task-notification>", "<command-name>", "<local-command-", "<bash-", "<teammate-message",
 		"Stop hook feedback:", "This session is being continued from a previous conversation",
 	}
-	return !slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(strings.TrimSpace(prompt), mark) })
+	return !transcript.HasAnyPrefix(strings.TrimSpace(prompt), marks...)
 }
 
 func promptMoment(prompt string) agent.Moment {
 	switch {
 	case Typed(prompt):
 		return agent.Prompted
-	case strings.Contains(prompt, wire.WakeText) && strings.Count(prompt, "<task-notification>") == 1 && !strings.Contains(prompt, "<task-id>"):
+	case strings.Contains(prompt, wire.WakeText) && strings.Count(prompt, "<task-notification>") == 1 &&
+		!strings.Contains(prompt, "<task-id>"):
 		return agent.Woken
 	}
 	return agent.Notified

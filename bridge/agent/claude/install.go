@@ -44,7 +44,8 @@ func plan(ctx context.Context, executable string) install.Plan {
 
 func switchedOff(_ context.Context, path string, source []byte) *install.Problem {
 	var switches struct{ DisableAllHooks bool }
-	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(source), "\ufeff")), &switches) // Malformed settings have been reported.
+	// Malformed settings have been reported.
+	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(source), "\ufeff")), &switches)
 	if switches.DisableAllHooks {
 		return &install.Problem{What: path + " switches all hooks off", Fix: "remove disableAllHooks from it"}
 	}

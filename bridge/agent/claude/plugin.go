@@ -41,13 +41,15 @@ func (c call) isOwnAsk() bool {
 	}
 	executable, _ := os.Executable()            // Without it, beckon is still known by its usual name.
 	program, _ := expand.Literal(nil, words[0]) // It only has quotes to remove.
-	return program != "" && (program == "beckon" || program == executable) && (words[1].Lit() == "ask" || words[1].Lit() == "show")
+	isBeckon := program != "" && (program == "beckon" || program == executable)
+	return isBeckon && (words[1].Lit() == "ask" || words[1].Lit() == "show")
 }
 
 // plainWords returns the words of one simple command, or nil if the shell would do more than split and unquote it.
 func plainWords(command string) (words []*syntax.Word) {
 	file := wire.Script(command)
-	if file == nil || len(file.Stmts) != 1 || strings.ContainsAny(command, "\r\x00") { // The parser skips those two, and a shell does not.
+	// The parser skips those two, and a shell does not.
+	if file == nil || len(file.Stmts) != 1 || strings.ContainsAny(command, "\r\x00") {
 		return nil
 	}
 	plain := true
@@ -74,16 +76,20 @@ func isPattern(part syntax.WordPart) bool {
 	return ok && strings.ContainsAny(unquoted.Value, "*?[{~")
 }
 
-// inspectPlugin returns the settings file that enables the plugin in the working folder, if any, and what keeps it from working.
+// inspectPlugin returns the settings file that enables the plugin in the working folder, if any, and what keeps it
+// from working.
 func inspectPlugin(ctx context.Context) (file string, problem *install.Problem) {
 	user, _ := userSettings() // With no home folder there is no such file.
 	enabled := map[string]string{}
-	for _, path := range []string{user, filepath.Join(".claude", "settings.json"), projectSettings} { // A later one overrules.
+	// A later one overrules.
+	for _, path := range []string{user, filepath.Join(".claude", "settings.json"), projectSettings} {
 		var settings struct{ EnabledPlugins map[string]bool }
 		source, _ := userfile.Read(path, install.MaxSettings)
-		_ = json.Unmarshal(bytes.TrimPrefix(source, []byte("\ufeff")), &settings) // The client ignores a malformed file too.
+		// The client ignores a malformed file too.
+		_ = json.Unmarshal(bytes.TrimPrefix(source, []byte("\ufeff")), &settings)
 		for id, on := range settings.EnabledPlugins {
-			if delete(enabled, id); on && strings.HasPrefix(id, "beckon@") {
+			delete(enabled, id)
+			if on && strings.HasPrefix(id, "beckon@") {
 				enabled[id] = path
 			}
 		}

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -36,7 +35,8 @@ func (s settings) hooks() install.Hooks {
 	hooks := install.Hooks{Agent: "claude", Executable: s.executable, AddMore: s.addRules, RemoveMore: s.removeRules}
 	for _, event := range events {
 		if event != "Interrupt" || s.has(fullSince) {
-			hooks.Groups = append(hooks.Groups, install.Group{Event: event, Handlers: []install.Handler{s.handler(event)}})
+			handlers := []install.Handler{s.handler(event)}
+			hooks.Groups = append(hooks.Groups, install.Group{Event: event, Handlers: handlers})
 		}
 	}
 	return hooks
@@ -64,15 +64,20 @@ func (s settings) allowRules() []string {
 	return rules
 }
 
-func (s settings) addRules(doc *jsonedit.Document) (err error) {
+func (s settings) addRules(doc *jsonedit.Document) error {
 	rules := s.allowRules()
-	doc.Remove(func(rule json.RawMessage) bool { return s.isOurRule(rule) && !slices.Contains(rules, wire.Text(rule)) }, "permissions", "allow")
+	isStale := func(rule json.RawMessage) bool { return s.isOurRule(rule) && !slices.Contains(rules, wire.Text(rule)) }
+	doc.Remove(isStale, "permissions", "allow")
 	for _, rule := range rules {
-		if !slices.ContainsFunc(doc.Elements("permissions", "allow"), func(r json.RawMessage) bool { return wire.Text(r) == rule }) {
-			err = cmp.Or(err, install.Append(doc, rule, "permissions", "allow"))
+		isThis := func(other json.RawMessage) bool { return wire.Text(other) == rule }
+		if slices.ContainsFunc(doc.Elements("permissions", "allow"), isThis) {
+			continue
+		}
+		if err := install.Append(doc, rule, "permissions", "allow"); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (s settings) removeRules(doc *jsonedit.Document) {

@@ -17,10 +17,12 @@ func transcripts() transcript.Format {
 	return transcript.Format{
 		Client: name,
 		Locate: func(home string) (string, string) {
-			return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects"), "*/{*,*/subagents/**/*}.jsonl"
+			settings := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+			return filepath.Join(settings, "projects"), "*/{*,*/subagents/**/*}.jsonl"
 		},
 		Sessions: transcript.DescribedBy(func(row transcriptRow, s *transcript.Session) bool {
-			s.ID, s.Subagent, s.Dir = cmp.Or(row.Session, strings.TrimSuffix(filepath.Base(s.Path), ".jsonl")), row.subagent(), row.Dir
+			s.ID = cmp.Or(row.Session, strings.TrimSuffix(filepath.Base(s.Path), ".jsonl"))
+			s.Subagent, s.Dir = row.subagent(), row.Dir
 			return (row.Type == "user" || row.Type == "assistant") && row.Message.Content != nil
 		}),
 		Read: func(s transcript.Session, out *transcript.Stream) error {

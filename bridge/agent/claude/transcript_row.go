@@ -58,7 +58,8 @@ func isBulk(row []byte) bool {
 	const opening = 150
 	start := string(row[:min(len(row), opening)])
 	return bytes.HasSuffix(row, []byte("}\n")) &&
-		(strings.HasPrefix(start, `{"type":"api-request`) || strings.Contains(start, `"attachment":{"type":"prompt_snapshot"`))
+		(strings.HasPrefix(start, `{"type":"api-request`) ||
+			strings.Contains(start, `"attachment":{"type":"prompt_snapshot"`))
 }
 
 // typed returns what the owner typed, if that is what a user row holds.
@@ -125,8 +126,10 @@ func (c content) text() string {
 
 // typed returns the text as the prompt hook had it, or nothing if the client wrote it.
 func (c content) typed() string {
-	text := transcript.Without(c.text(), "system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook")
-	if strings.HasPrefix(text, "<command-message>") { // A command that prompts the model. The client's own begin with their name.
+	text := transcript.Without(c.text(),
+		"system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook")
+	// A command that prompts the model. The client's own begin with their name.
+	if strings.HasPrefix(text, "<command-message>") {
 		return strings.TrimSpace(inside(text, "command-name") + " " + inside(text, "command-args"))
 	}
 	if !Typed(text) {

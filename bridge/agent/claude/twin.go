@@ -5,12 +5,12 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"beckon/bridge/agent"
 	"beckon/cards"
+	"beckon/internal/state"
 	"beckon/internal/sys/lockfile"
 )
 
@@ -35,9 +35,9 @@ func (c *Client) isTwin(session string, moment agent.Moment, payload []byte) (tw
 	if c.StateDir == "" || cards.CheckSessionID(session) != nil {
 		return false
 	}
-	dir := cards.Open(c.StateDir).SessionDir(session)
+	files := state.Dir(c.StateDir).Session(session)
 	// The tool hook is the hot path, so it pays for a claim only in a session where the plugin has run.
-	pluginRan := filepath.Join(dir, "plugin")
+	pluginRan := files.Plugin()
 	if _, err := os.Stat(pluginRan); err != nil && viaPlugin() {
 		// If the session's folder is there, installed hooks made it, and they may have taken this call without a claim.
 		if os.Mkdir(pluginRan, 0o700) == nil && moment == agent.Called {
@@ -52,7 +52,7 @@ func (c *Client) isTwin(session string, moment agent.Moment, payload []byte) (tw
 	sum.Write([]byte(os.Getenv("CLAUDE_PID"))) // Each resume starts with the same payload.
 	mine := claim{Event: binary.BigEndian.Uint64(sum.Sum(nil)), Plugin: viaPlugin(), At: time.Now().Unix()}
 
-	return claimIn(filepath.Join(dir, "claims"), mine)
+	return claimIn(files.Claims(), mine)
 }
 
 // claimIn reports no twin on any fault: handling an event twice is better than never.
@@ -81,7 +81,8 @@ func (c *claims) settle(mine claim) (twin bool) {
 	const lifeSeconds, most = 30, 32
 	c.Version = claimsVersion
 	c.Open = slices.DeleteFunc(c.Open, func(other claim) bool { return mine.At-other.At > lifeSeconds })
-	if i := slices.IndexFunc(c.Open, func(other claim) bool { return other.Event == mine.Event && other.Plugin != mine.Plugin }); i >= 0 {
+	isPair := func(other claim) bool { return other.Event == mine.Event && other.Plugin != mine.Plugin }
+	if i := slices.IndexFunc(c.Open, isPair); i >= 0 {
 		c.Open = slices.Delete(c.Open, i, i+1)
 		return true
 	}

@@ -50,7 +50,7 @@ func Events(tool string, input json.RawMessage, output string, result detect.Res
 		e.Tool, e.Path = detect.Read, args.Path
 	case tool == "web_search" || tool == "tool_search":
 		e.Tool = detect.Search
-	case tool == "write_stdin" || tool == "wait" || strings.HasSuffix(tool, "wait_agent") || strings.HasSuffix(tool, "sleep"):
+	case tool == "write_stdin", tool == "wait", strings.HasSuffix(tool, "wait_agent"), strings.HasSuffix(tool, "sleep"):
 		e.Tool = detect.Wait
 	case strings.HasPrefix(tool, "mcp__"):
 		e.Tool, e.MayWrite = wire.MCP(tool)
@@ -64,7 +64,8 @@ func (p payload) result(output string) detect.Result {
 	switch {
 	case p.Tool == shellTool:
 		return p.Transcript.resultOf(p.CallID)
-	case p.Tool == patchTool && framed && !strings.HasPrefix(code, "0"), json.Unmarshal(p.Response, &mcp) == nil && mcp.IsError:
+	case p.Tool == patchTool && framed && !strings.HasPrefix(code, "0"),
+		json.Unmarshal(p.Response, &mcp) == nil && mcp.IsError:
 		return detect.Failed
 	case p.Tool == patchTool:
 		return detect.Succeeded
@@ -109,7 +110,9 @@ func lacks(dir string, f patch.File) bool {
 }
 
 func lettersAndDigits(s string) string {
-	return string(slices.DeleteFunc([]byte(s), func(b byte) bool { return (b < '0' || b > '9') && (b|0x20 < 'a' || b|0x20 > 'z') }))
+	return string(slices.DeleteFunc([]byte(s), func(b byte) bool {
+		return (b < '0' || b > '9') && (b|0x20 < 'a' || b|0x20 > 'z')
+	}))
 }
 
 func (p payload) dialog() *agent.Dialog {

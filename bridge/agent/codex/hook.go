@@ -10,7 +10,8 @@ import (
 	"beckon/internal/sys/proc"
 )
 
-const advice = "Run these commands by that full path and on their own, with no cd, variable or heredoc: only then may they leave the sandbox."
+const advice = "Run these commands by that full path and on their own, with no cd, variable or heredoc: only " +
+	"then may they leave the sandbox."
 
 // Client implements agent.Waker, for one payload.
 type Client struct{ p payload }
@@ -48,7 +49,8 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		output := wire.Text(p.Response)
 		in.Calls = Events(p.Tool, p.Input, output, p.result(output))
 	case agent.Calling:
-		if in.Calls = p.doomedPatch(); in.Calls != nil {
+		in.Calls = p.doomedPatch()
+		if in.Calls != nil {
 			in.Moment = agent.Called
 		}
 	case agent.Asking:

@@ -36,7 +36,9 @@ func groups(command string) []install.Group {
 		tokens = 10_000
 	)
 	group := func(event string, timeout time.Duration, contextLimit int, more ...install.Handler) install.Group {
-		handler := install.Handler{Type: "command", Command: command, Timeout: int(timeout.Seconds()), ContextLimit: contextLimit}
+		handler := install.Handler{
+			Type: "command", Command: command, Timeout: int(timeout.Seconds()), ContextLimit: contextLimit,
+		}
 		return install.Group{Event: event, Handlers: append([]install.Handler{handler}, more...)}
 	}
 	watcher := install.Handler{Type: "command", Command: command + " --watch", Timeout: 365 * 24 * 60 * 60, Async: true}

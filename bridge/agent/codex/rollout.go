@@ -47,11 +47,13 @@ type tailRow struct {
 	}
 }
 
-// last returns the newest row that holds the text and is wanted. Rows can be long, so it looks further back only if it must.
+// last returns the newest row that holds the text and is wanted. Rows can be long, so it looks further back only
+// if it must.
 func (t rollout) last(text string, wanted func(tailRow) bool) (r tailRow, found bool) {
 	for _, size := range []int64{32 << 10, 2 << 20} {
 		for _, line := range slices.Backward(bytes.Split(t.part(size, true), []byte("\n"))) {
-			if r = (tailRow{}); bytes.Contains(line, []byte(text)) && json.Unmarshal(line, &r) == nil && wanted(r) {
+			r = (tailRow{})
+			if bytes.Contains(line, []byte(text)) && json.Unmarshal(line, &r) == nil && wanted(r) {
 				return r, true
 			}
 		}
@@ -61,7 +63,8 @@ func (t rollout) last(text string, wanted func(tailRow) bool) (r tailRow, found 
 
 // resultOf finds a command's exit code, which its hook is not given.
 func (t rollout) resultOf(call string) detect.Result {
-	switch r, found := t.last(call, func(r tailRow) bool { return r.Payload.Item.ID == call && r.Payload.Item.ExitCode != nil }); {
+	hasCode := func(r tailRow) bool { return r.Payload.Item.ID == call && r.Payload.Item.ExitCode != nil }
+	switch r, found := t.last(call, hasCode); {
 	case !found:
 		return detect.Unknown
 	case *r.Payload.Item.ExitCode != 0:
@@ -72,6 +75,8 @@ func (t rollout) resultOf(call string) detect.Result {
 
 // failure returns the error that ended the latest turn.
 func (t rollout) failure() string {
-	r, _ := t.last(`"type":"task_`, func(r tailRow) bool { return r.Payload.Type == "task_started" || r.Payload.Type == "task_complete" })
+	r, _ := t.last(`"type":"task_`, func(r tailRow) bool {
+		return r.Payload.Type == "task_started" || r.Payload.Type == "task_complete"
+	})
 	return r.Payload.Error.Message
 }

@@ -15,14 +15,16 @@ func transcripts() transcript.Format {
 	return transcript.Format{
 		Client: name,
 		Locate: func(home string) (string, string) {
-			return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "{sessions,archived_sessions}/**/rollout-*.jsonl"
+			folder := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+			return folder, "{sessions,archived_sessions}/**/rollout-*.jsonl"
 		},
 		Sessions: transcript.DescribedBy(func(row transcriptRow, s *transcript.Session) bool {
 			p := row.Payload
 			if row.Type != "session_meta" {
 				return false
 			}
-			if s.ID, s.Dir = cmp.Or(p.Session, p.ID), p.Dir; p.Source.Subagent != nil {
+			s.ID, s.Dir = cmp.Or(p.Session, p.ID), p.Dir
+			if p.Source.Subagent != nil {
 				s.Subagent = p.ID
 			}
 			return true
@@ -48,7 +50,8 @@ type reader struct {
 	// items counts the calls that an item has reported.
 	items int
 
-	// These make up the latest reply. Answered means that a result has gone back, so that another call begins a new one.
+	// These make up the latest reply. Answered means that a result has gone back, so that another call begins a
+	// new one.
 	pending  map[string]*recordedCall
 	calls    []detect.Event
 	answered bool
@@ -56,7 +59,8 @@ type reader struct {
 
 func (r *reader) take(row transcriptRow) {
 	p := row.Payload
-	switch r.now = row.Time; {
+	r.now = row.Time
+	switch {
 	case row.Type == "session_meta":
 		r.begins = max(r.begins, p.Begins)
 	case row.Ordinal < r.begins:
@@ -85,7 +89,8 @@ func (r *reader) event(p rowPayload) {
 	case "task_started":
 		r.working = false
 	case "task_complete":
-		if r.working = false; p.LastWords != "" {
+		r.working = false
+		if p.LastWords != "" {
 			r.say(transcript.Stop, p.LastWords)
 		}
 	case "turn_aborted":
@@ -144,7 +149,8 @@ func (r *reader) prompt(words string) {
 func (r *reader) result(id, output string) {
 	call := r.pending[id]
 	delete(r.pending, id)
-	if r.answered = true; call == nil || call.reported || call.Name == scriptTool && r.items > call.itemsBefore {
+	r.answered = true
+	if call == nil || call.reported || call.Name == scriptTool && r.items > call.itemsBefore {
 		return
 	}
 	r.calls = append(r.calls, call.events(output)...)

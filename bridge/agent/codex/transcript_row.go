@@ -25,7 +25,8 @@ type transcriptRow struct {
 
 func (row transcriptRow) isBookkeeping() bool {
 	return slices.Contains([]string{
-		"response_item", "turn_context", "world_state", "token_usage_record", "retained_context", "inter_agent_communication_metadata",
+		"response_item", "turn_context", "world_state", "token_usage_record", "retained_context",
+		"inter_agent_communication_metadata",
 	}, row.Type)
 }
 
@@ -74,7 +75,8 @@ type recordedCall struct {
 func (c recordedCall) events(output string) []detect.Event {
 	frame, report, framed := strings.Cut(output, "\nOutput:\n")
 	result := detect.Failed
-	if strings.Contains(frame+"\n", "exited with code 0\n") || strings.HasPrefix(frame, "Exit code: 0\n") || strings.HasPrefix(output, "Success.") {
+	if strings.Contains(frame+"\n", "exited with code 0\n") || strings.HasPrefix(frame, "Exit code: 0\n") ||
+		strings.HasPrefix(output, "Success.") {
 		result = detect.Succeeded
 	}
 	if framed { // The frame has the time that it took.
@@ -142,7 +144,8 @@ func (item completedItem) patch() string {
 	for _, path := range slices.Sorted(maps.Keys(item.Changes)) {
 		switch change := item.Changes[path]; change.Type {
 		case "add":
-			patch.WriteString("*** Add File: " + path + "\n+" + strings.ReplaceAll(strings.TrimSuffix(change.Content, "\n"), "\n", "\n+") + "\n")
+			added := strings.ReplaceAll(strings.TrimSuffix(change.Content, "\n"), "\n", "\n+")
+			patch.WriteString("*** Add File: " + path + "\n+" + added + "\n")
 		case "delete":
 			patch.WriteString("*** Delete File: " + path + "\n")
 		default:

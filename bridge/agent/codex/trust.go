@@ -28,7 +28,10 @@ func verifyTrust(ctx context.Context, path string, source []byte) *install.Probl
 	}
 	hooks, err := listHooks(ctx, filepath.Dir(filepath.Dir(path)))
 	if err != nil {
-		return &install.Problem{What: "Codex could not be asked whether it trusts the hooks: " + err.Error(), Fix: "make sure that `codex` is on PATH, is up to date, and starts"}
+		return &install.Problem{
+			What: "Codex could not be asked whether it trusts the hooks: " + err.Error(),
+			Fix:  "make sure that `codex` is on PATH, is up to date, and starts",
+		}
 	}
 	file, _ := os.Stat(path)
 	loaded, other := false, ""
@@ -40,20 +43,30 @@ func verifyTrust(ctx context.Context, path string, source []byte) *install.Probl
 			other = h.SourcePath
 			continue
 		case h.TrustStatus == "untrusted" || h.TrustStatus == "modified":
-			return &install.Problem{What: fmt.Sprintf("Codex does not run the %s hook in %s, which is %s", h.EventName, path, h.TrustStatus), Fix: toTrust}
+			return &install.Problem{
+				What: fmt.Sprintf("Codex does not run the %s hook in %s, which is %s", h.EventName, path,
+					h.TrustStatus), Fix: toTrust,
+			}
 		case !h.Enabled:
-			return &install.Problem{What: fmt.Sprintf("the %s hook in %s is switched off in Codex", h.EventName, path), Fix: "switch it on with /hooks in `codex`"}
+			return &install.Problem{
+				What: fmt.Sprintf("the %s hook in %s is switched off in Codex", h.EventName, path),
+				Fix:  "switch it on with /hooks in `codex`",
+			}
 		}
 		loaded = true
 	}
 	if !loaded {
 		return &install.Problem{
 			What: "Codex does not load the hooks in " + path,
-			Fix:  "start `codex` there and see its warnings: the file must be UTF-8 with no byte-order mark, and a project must be trusted",
+			Fix: "start `codex` there and see its warnings: the file must be UTF-8 with no byte-order mark, and " +
+				"a project must be trusted",
 		}
 	}
 	if other != "" {
-		return &install.Problem{What: "Codex runs the hooks twice, from " + path + " and " + other, Fix: "run `beckon uninstall codex --yes --project` in that project"}
+		return &install.Problem{
+			What: "Codex runs the hooks twice, from " + path + " and " + other,
+			Fix:  "run `beckon uninstall codex --yes --project` in that project",
+		}
 	}
 	return nil
 }
@@ -67,7 +80,10 @@ func listHooks(ctx context.Context, dir string) ([]listedHook, error) {
 	server.WaitDelay = time.Second
 	requests, inErr := server.StdinPipe()
 	responses, outErr := server.StdoutPipe()
-	if err := cmp.Or(inErr, outErr, server.Start()); err != nil {
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, err
+	}
+	if err := server.Start(); err != nil {
 		return nil, err
 	}
 	context.AfterFunc(ctx, func() { _ = responses.Close() }) // Killing npm's launcher would leave the pipe open.

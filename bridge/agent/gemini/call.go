@@ -14,7 +14,8 @@ const (
 	agentTool = "invoke_agent"
 )
 
-// Event translates one finished call. The output is what the model was given, and failed means that the client reported an error.
+// Event translates one finished call. The output is what the model was given, and failed means that the client
+// reported an error.
 func Event(tool string, input json.RawMessage, output string, failed bool) detect.Event {
 	var args struct {
 		Command  string `json:"command"`
@@ -65,7 +66,8 @@ func shellOutcome(report string) (output string, result detect.Result) {
 	result = detect.Succeeded
 	for _, label := range []string{"Process Group PGID", "Background PIDs", "Signal", "Exit Code"} {
 		if end := strings.LastIndexByte(output, '\n'); strings.HasPrefix(output[end+1:], label+": ") && end >= 0 {
-			if output = output[:end]; label == "Signal" || label == "Exit Code" {
+			output = output[:end]
+			if label == "Signal" || label == "Exit Code" {
 				result = detect.Failed
 			}
 		}

@@ -41,14 +41,19 @@ func TestRecordedEventsAreTheRightMoments(t *testing.T) {
 
 func TestRecordedCallsAreTranslated(t *testing.T) {
 	for name, want := range map[string]detect.Event{
-		"shell_ok":          {Tool: detect.Shell, Output: "hello", Result: detect.Succeeded},
-		"shell_failed":      {Tool: detect.Shell, Output: "FAIL: TestLogin expected 200, got 500", Result: detect.Failed},
+		"shell_ok": {Tool: detect.Shell, Output: "hello", Result: detect.Succeeded},
+		"shell_failed": {
+			Tool: detect.Shell, Output: "FAIL: TestLogin expected 200, got 500", Result: detect.Failed,
+		},
 		"shell_interactive": {Tool: detect.Shell, Result: detect.Succeeded},
-		"edit":              {Tool: detect.Edit, Path: "/home/dev/proj/app.txt", Old: "one", New: "two", Result: detect.Succeeded},
-		"error":             {Tool: detect.Read, Path: "/home/dev/proj/absent.txt", Result: detect.Failed},
+		"edit": {
+			Tool: detect.Edit, Path: "/home/dev/proj/app.txt", Old: "one", New: "two", Result: detect.Succeeded,
+		},
+		"error": {Tool: detect.Read, Path: "/home/dev/proj/absent.txt", Result: detect.Failed},
 	} {
 		got := recorded(t, "after_tool_"+name).Calls[0]
-		if got.Input = ""; got.Tool != detect.Shell {
+		got.Input = ""
+		if got.Tool != detect.Shell {
 			got.Output = ""
 		}
 		if got != want {
@@ -72,7 +77,8 @@ func TestOnlyRunsOfBeckonAreGivenTheSession(t *testing.T) {
 		`beckon ask "unclosed`:                    "",
 	} {
 		args := rewrite(command)
-		if got := wire.Text(args["command"]); got != strings.ReplaceAll(want, "@", "GEMINI_SESSION_ID=s-1 ") || want != "" && args["dir_path"] == nil {
+		got := wire.Text(args["command"])
+		if got != strings.ReplaceAll(want, "@", "GEMINI_SESSION_ID=s-1 ") || want != "" && args["dir_path"] == nil {
 			t.Errorf("%s became %s", command, args)
 		}
 	}
@@ -89,7 +95,8 @@ func TestThePolicyAllowsOnlyAskAndShow(t *testing.T) {
 	testkit.Check(t, err)
 	allows := regexp.MustCompile(`^"(?:` + file.Rule[0].CommandRegex + `)`)
 	for command, want := range map[string]bool{
-		"beckon ask x": true, "'/my bin/v1.0/beckon' show x": true, "beckon answer x y": false, "./beckon ask x": false, "'/my bin/v1x0/beckon' ask x": false,
+		"beckon ask x": true, "'/my bin/v1.0/beckon' show x": true, "beckon answer x y": false,
+		"./beckon ask x": false, "'/my bin/v1x0/beckon' ask x": false,
 	} {
 		if allows.Match(rewrite(command)["command"]) != want {
 			t.Errorf("%s: want %v from %s", command, want, allows)

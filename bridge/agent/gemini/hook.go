@@ -12,7 +12,8 @@ import (
 	"beckon/internal/sys/proc"
 )
 
-const advice = "Here an answer cannot start a turn: once yours has ended, it waits for the user's next prompt. If you cannot go on without it, add --wait."
+const advice = "Here an answer cannot start a turn: once yours has ended, it waits for the user's next prompt. " +
+	"If you cannot go on without it, add --wait."
 
 // Client implements agent.Client, for one payload.
 type Client struct{ p payload }
@@ -48,7 +49,8 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	// Only `gemini -p` puts the context from the session's start in front of the prompt.
 	if strings.HasPrefix(p.Prompt, "<hook_context>") {
 		_, prompt, closed := strings.Cut(p.Prompt, "</hook_context>")
-		if in.Unattended = closed; closed {
+		in.Unattended = closed
+		if closed {
 			in.Prompt = strings.TrimSpace(prompt)
 		}
 	}
@@ -62,7 +64,9 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		failed := len(p.Response.Error) > 0 && string(p.Response.Error) != "null"
 		in.Calls = append(in.Calls, Event(p.Tool, p.Input, wire.Text(p.Response.Content), failed))
 	case agent.Asking:
-		in.Dialog = &agent.Dialog{Title: p.Details.Title, Detail: cmp.Or(p.Details.Command, p.Details.FilePath, p.Details.ToolDisplayName)}
+		in.Dialog = &agent.Dialog{
+			Title: p.Details.Title, Detail: cmp.Or(p.Details.Command, p.Details.FilePath, p.Details.ToolDisplayName),
+		}
 	}
 	return in, nil
 }

@@ -22,21 +22,24 @@ func plan(_ context.Context, executable string) install.Plan {
 	// If beckon is moved or deleted, the shell's exit code 127 would block every call and prompt.
 	command := agent.Quote(executable) + " hook gemini || true"
 	group := func(event, matcher string, timeout time.Duration) install.Group {
-		handler := install.Handler{Name: hookName, Type: "command", Command: command, Timeout: int(timeout.Milliseconds())}
+		handler := install.Handler{
+			Name: hookName, Type: "command", Command: command, Timeout: int(timeout.Milliseconds()),
+		}
 		return install.Group{Event: event, Matcher: matcher, Handlers: []install.Handler{handler}}
 	}
 	const usual = 10 * time.Second
+	groups := []install.Group{
+		group("SessionStart", "", usual),
+		group("BeforeAgent", "", usual),
+		group("BeforeTool", shellTool+"|"+agentTool, usual),
+		group("AfterTool", "", usual),
+		group("Notification", "", usual),
+		group("AfterAgent", "", agent.HoldLife),
+		group("SessionEnd", "", usual),
+	}
 	return install.Plan{
-		Settings: install.Hooks{Agent: name, Executable: executable, Comments: true, RefusesBOM: true, Groups: []install.Group{
-			group("SessionStart", "", usual),
-			group("BeforeAgent", "", usual),
-			group("BeforeTool", shellTool+"|"+agentTool, usual),
-			group("AfterTool", "", usual),
-			group("Notification", "", usual),
-			group("AfterAgent", "", agent.HoldLife),
-			group("SessionEnd", "", usual),
-		}},
-		Rules: policy(executable), RulesPath: "policies/beckon.toml",
+		Settings: install.Hooks{Agent: name, Executable: executable, Comments: true, RefusesBOM: true, Groups: groups},
+		Rules:    policy(executable), RulesPath: "policies/beckon.toml",
 		Hook: []string{"/bin/sh", "-c", command}, Start: wire.SelfTest, Verify: switchedOff,
 		Next: "Restart running sessions. Gemini CLI runs hooks only in folders that you have trusted.",
 	}
@@ -63,12 +66,15 @@ func switchedOff(_ context.Context, path string, source []byte) *install.Problem
 			Disabled []string
 		}
 	}
-	_ = json.Unmarshal(jsonedit.Uncommented(bytes.TrimPrefix(source, []byte("\ufeff"))), &settings) // Malformed settings have been reported.
+	// Malformed settings have been reported.
+	_ = json.Unmarshal(jsonedit.Uncommented(bytes.TrimPrefix(source, []byte("\ufeff"))), &settings)
 	switch config := settings.HooksConfig; {
 	case config.Enabled != nil && !*config.Enabled:
 		return &install.Problem{What: path + " switches all hooks off", Fix: "remove hooksConfig.enabled from it"}
 	case slices.Contains(config.Disabled, hookName):
-		return &install.Problem{What: path + " switches beckon's hooks off", Fix: "remove beckon from hooksConfig.disabled in it"}
+		return &install.Problem{
+			What: path + " switches beckon's hooks off", Fix: "remove beckon from hooksConfig.disabled in it",
+		}
 	}
 	return nil
 }

@@ -47,9 +47,11 @@ func runsOf(command, executable string) (starts []int) {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
 			words := make([]string, len(call.Args))
 			for i, word := range call.Args {
-				words[i] = strings.Trim(command[min(int(word.Pos().Offset()), len(command)):min(int(word.End().Offset()), len(command))], `"'`)
+				start, end := min(int(word.Pos().Offset()), len(command)), min(int(word.End().Offset()), len(command))
+				words[i] = strings.Trim(command[start:end], `"'`)
 			}
-			if install.IsBeckon(words[0], executable) || (shell.Command{Program: filepath.Base(words[0]), Args: words[1:]}).Inner().Is("beckon") {
+			launched := shell.Command{Program: filepath.Base(words[0]), Args: words[1:]}.Inner()
+			if install.IsBeckon(words[0], executable) || launched.Is("beckon") {
 				starts = append(starts, int(call.Args[0].Pos().Offset()))
 			}
 		}

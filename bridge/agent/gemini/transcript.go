@@ -66,7 +66,8 @@ func describe(header transcriptRow, s *transcript.Session) bool {
 		return false
 	}
 	chats := filepath.Dir(s.Path)
-	if s.ID = header.Session; header.Kind == "subagent" {
+	s.ID = header.Session
+	if header.Kind == "subagent" {
 		s.ID, s.Subagent, chats = filepath.Base(chats), header.Session, filepath.Dir(chats)
 	}
 	root, _ := os.ReadFile(filepath.Join(chats, "..", ".project_root")) // A copy of the file has none.
@@ -94,7 +95,8 @@ func (r *reader) take(row transcriptRow) {
 	case row.Type == "error", row.Type == "info" && row.Content.String() == "Request cancelled.":
 		r.finish()
 		r.out.Emit(transcript.Entry{Kind: transcript.Abort, Time: row.Time})
-	case row.Type != "info" && row.Type != "warning" && row.Session == "" && len(row.Set)+len(row.Patch)+len(row.Rewind) == 0:
+	case row.Type != "info" && row.Type != "warning" && row.Session == "" &&
+		len(row.Set)+len(row.Patch)+len(row.Rewind) == 0:
 		r.out.Skipped.Unknown++
 	}
 }
@@ -121,15 +123,19 @@ func (r *reader) markFinished(id string) {
 
 func (r *reader) finish() {
 	reply := r.reply
-	if r.reply = (transcriptRow{}); reply.Type == "" {
+	r.reply = (transcriptRow{})
+	if reply.Type == "" {
 		return
 	}
 	r.markFinished(reply.ID)
 	r.out.Emit(transcript.Entry{Kind: transcript.Usage, Time: reply.Time, Tokens: reply.Tokens})
-	if words := reply.Content.String(); len(reply.Calls) == 0 && words != "" && !strings.HasPrefix(words, "[The previous response was interrupted") {
+	words := reply.Content.String()
+	if len(reply.Calls) == 0 && words != "" && !strings.HasPrefix(words, "[The previous response was interrupted") {
 		r.out.Emit(transcript.Entry{Kind: transcript.Stop, Time: reply.Time, Text: words})
 	}
-	done := slices.DeleteFunc(reply.Calls, func(c recordedCall) bool { return len(c.Result) == 0 || c.Status == "cancelled" })
+	done := slices.DeleteFunc(reply.Calls, func(c recordedCall) bool {
+		return len(c.Result) == 0 || c.Status == "cancelled"
+	})
 	calls := transcript.Entry{Kind: transcript.Calls}
 	for _, c := range done {
 		calls.Time, calls.Calls = c.Time, append(calls.Calls, Event(c.Name, c.Args, c.output(), c.Status == "error"))

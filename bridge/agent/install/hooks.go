@@ -2,7 +2,6 @@ package install
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,7 +42,8 @@ type Group struct {
 type Hooks struct {
 	Agent, Executable string
 	Groups            []Group
-	// Comments means that the client allows them in the file, and RefusesBOM that it cannot read one with a byte-order mark.
+	// Comments means that the client allows them in the file, and RefusesBOM that it cannot read one with a byte-
+	// order mark.
 	Comments, RefusesBOM bool
 	// AddMore and RemoveMore, if set, edit the rest of the file.
 	AddMore    func(*jsonedit.Document) error
@@ -76,7 +76,7 @@ func (h Hooks) edit(source []byte, change func(*jsonedit.Document) error) ([]byt
 
 // Add implements Editor. It only appends, since Codex ties its trust in a hook to that hook's place.
 func (h Hooks) Add(source []byte) ([]byte, error) {
-	return h.edit(source, func(doc *jsonedit.Document) (err error) {
+	return h.edit(source, func(doc *jsonedit.Document) error {
 		missing := slices.Clone(h.Groups)
 		for _, event := range doc.Names("hooks") {
 			i := slices.IndexFunc(missing, func(g Group) bool { return g.Event == event })
@@ -87,12 +87,14 @@ func (h Hooks) Add(source []byte) ([]byte, error) {
 			}
 		}
 		for _, g := range missing {
-			err = cmp.Or(err, Append(doc, g, "hooks", g.Event))
+			if err := Append(doc, g, "hooks", g.Event); err != nil {
+				return err
+			}
 		}
 		if h.AddMore != nil {
-			err = cmp.Or(err, h.AddMore(doc))
+			return h.AddMore(doc)
 		}
-		return err
+		return nil
 	})
 }
 
@@ -119,14 +121,18 @@ func (h Hooks) removeFrom(doc *jsonedit.Document, event string) {
 // Holds implements Editor.
 func (h Hooks) Holds(source []byte) bool {
 	doc, err := h.parse(source)
-	return err == nil && slices.ContainsFunc(doc.Names("hooks"), func(event string) bool { return len(h.ours(doc, event)) > 0 })
+	return err == nil && slices.ContainsFunc(doc.Names("hooks"), func(event string) bool {
+		return len(h.ours(doc, event)) > 0
+	})
 }
 
 func (h Hooks) ours(doc *jsonedit.Document, event string) (ours []Handler) {
 	for _, element := range doc.Elements("hooks", event) {
 		var g Group
 		_ = json.Unmarshal(element, &g) // Someone else's entry can have any shape.
-		ours = append(ours, slices.DeleteFunc(g.Handlers, func(handler Handler) bool { return h.program(handler) == "" })...)
+		ours = append(ours, slices.DeleteFunc(g.Handlers, func(handler Handler) bool {
+			return h.program(handler) == ""
+		})...)
 	}
 	return ours
 }
@@ -137,7 +143,9 @@ func (h Hooks) program(handler Handler) string {
 	program, rest, found := strings.Cut(handler.line(), hook)
 	known := rest == ""
 	for _, g := range h.Groups {
-		known = known || slices.ContainsFunc(g.Handlers, func(own Handler) bool { return strings.HasSuffix(own.line(), hook+rest) })
+		known = known || slices.ContainsFunc(g.Handlers, func(own Handler) bool {
+			return strings.HasSuffix(own.line(), hook+rest)
+		})
 	}
 	if !found || !known || !IsBeckon(program, h.Executable) {
 		return ""
@@ -170,7 +178,8 @@ func (h Hooks) Fault(source []byte) (string, error) {
 			if err != nil {
 				return fmt.Sprintf("the %s hook runs %s, which is missing or cannot be run", g.Event, program), nil
 			}
-			if good[program] = self.BuildOf(path) == self.Build(); !good[program] {
+			good[program] = self.BuildOf(path) == self.Build()
+			if !good[program] {
 				return fmt.Sprintf("the %s hook runs %s, which is another version of beckon", g.Event, program), nil
 			}
 		}

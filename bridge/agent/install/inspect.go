@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"beckon/bridge/agent"
+	"beckon/internal/state"
 )
 
 // Problem is something wrong with the hooks, and what to do about it.
@@ -19,14 +20,17 @@ type Problem struct {
 	Absent bool
 }
 
-// Inspect checks the hooks in the user's settings and wherever else they were installed. It returns the files that have them.
+// Inspect checks the hooks in the user's settings and wherever else they were installed. It returns the files that
+// have them.
 func (t Target) Inspect(ctx context.Context, stateDir string) (files []string, problem *Problem) {
 	reinstall := "run `beckon install " + t.Name + " --yes`"
 	user, _ := t.UserSettings()
 	recorded := t.Recorded(stateDir)
 	// Planning may run the client, which is not worth it for one that has never heard of beckon.
 	executable, _ := os.Executable()
-	if source, _ := read(user); len(recorded) == 0 && !bytes.Contains(source, []byte("beckon")) && !bytes.Contains(source, []byte(filepath.Base(executable))) {
+	source, _ := read(user)
+	if len(recorded) == 0 && !bytes.Contains(source, []byte("beckon")) &&
+		!bytes.Contains(source, []byte(filepath.Base(executable))) {
 		return nil, t.absent(reinstall)
 	}
 	plan := t.Plan(ctx, executable)
@@ -39,7 +43,8 @@ func (t Target) Inspect(ctx context.Context, stateDir string) (files []string, p
 		if err == nil && source == nil { // Its project may have been deleted.
 			continue
 		}
-		if _, unreadable := plan.Settings.Fault(source); err == nil && unreadable == nil && !plan.Settings.Holds(source) && !slices.Contains(recorded, path) {
+		_, unreadable := plan.Settings.Fault(source)
+		if err == nil && unreadable == nil && !plan.Settings.Holds(source) && !slices.Contains(recorded, path) {
 			continue
 		}
 		if plan.Unsupported != nil {
@@ -57,7 +62,9 @@ func (t Target) Inspect(ctx context.Context, stateDir string) (files []string, p
 		return nil, problem
 	}
 	if err := plan.selfTest(ctx); err != nil {
-		return nil, &Problem{What: "the hook failed its self-test: " + err.Error(), Fix: "build beckon again, and " + reinstall}
+		return nil, &Problem{
+			What: "the hook failed its self-test: " + err.Error(), Fix: "build beckon again, and " + reinstall,
+		}
 	}
 	return files, nil
 }
@@ -68,7 +75,7 @@ func (t Target) absent(fix string) *Problem {
 
 // Recorded returns the settings files that beckon noted as it was installed in them.
 func (t Target) Recorded(stateDir string) (paths []string) {
-	folder := os.DirFS(filepath.Join(stateDir, "installed")) // Its own path is no pattern.
+	folder := os.DirFS(state.Dir(stateDir).Installed()) // Its own path is no pattern.
 	records, _ := fs.Glob(folder, t.Name+"-????????????")
 	for _, record := range records {
 		if path, err := fs.ReadFile(folder, record); err == nil {
@@ -87,7 +94,10 @@ func (t Target) inspectFiles(files []file, reinstall string) *Problem {
 		}
 		switch {
 		case err != nil:
-			return &Problem{What: fmt.Sprintf("%s cannot be read by %s: %v", f.path, t.Title, err), Fix: "correct that file, then " + reinstall}
+			return &Problem{
+				What: fmt.Sprintf("%s cannot be read by %s: %v", f.path, t.Title, err),
+				Fix:  "correct that file, then " + reinstall,
+			}
 		case what != "":
 			return &Problem{What: f.path + ": " + what, Fix: reinstall}
 		}

@@ -3,7 +3,6 @@ package install
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"beckon/internal/state"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/self"
 	"beckon/internal/sys/userfile"
@@ -105,11 +105,14 @@ type file struct {
 }
 
 func (t Target) files(r Request, plan Plan) []file {
+	user, _ := t.UserSettings() // With no home folder, no file is the user's.
+	path := absolute(r.Path)
 	settings := file{plan.Settings, r.Path, r.Path + BackupSuffix}
 	if _, own := plan.Settings.(OwnFile); own {
 		settings.backup = ""
-	} else if user, _ := t.UserSettings(); absolute(r.Path) != user && strings.HasSuffix(filepath.ToSlash(absolute(r.Path)), t.ProjectSettings) {
-		settings.backup = t.record(r) + ".backup" // In a project git does not ignore it, and it may hold secrets.
+	} else if path != user && strings.HasSuffix(filepath.ToSlash(path), t.ProjectSettings) {
+		// In a project git does not ignore it, and it may hold secrets.
+		settings.backup = t.record(r) + state.BackupSuffix
 	}
 	if plan.Rules == nil {
 		return []file{settings}
@@ -197,7 +200,7 @@ func read(path string) ([]byte, error) {
 
 // record is the file in the state folder whose content is the path of settings that beckon was installed in.
 func (t Target) record(r Request) string {
-	return filepath.Join(r.StateDir, "installed", fmt.Sprintf("%s-%.6x", t.Name, sha256.Sum256([]byte(absolute(r.Path)))))
+	return state.Dir(r.StateDir).InstallRecord(t.Name, absolute(r.Path))
 }
 
 func absolute(path string) string {

@@ -56,7 +56,8 @@ type Plan struct {
 	Unsupported *Problem
 	// Warning is shown at every install, and Next after one that changed something.
 	Warning, Next string
-	// Verify, if set, says why the client would not run the hooks. It sees each file that has them, and the user's settings.
+	// Verify, if set, says why the client would not run the hooks. It sees each file that has them, and the user's
+	// settings.
 	Verify func(ctx context.Context, path string, source []byte) *Problem
 }
 
@@ -111,7 +112,8 @@ func (p Plan) selfTest(ctx context.Context) error {
 		return err
 	}
 	// On a fault the hook has only a notice, or has one as well.
-	if !json.Valid(output) || !strings.Contains(string(output), "[beckon]") || strings.Contains(string(output), `"systemMessage"`) {
+	if !json.Valid(output) || !strings.Contains(string(output), "[beckon]") ||
+		strings.Contains(string(output), `"systemMessage"`) {
 		return fmt.Errorf("it answered %q", output)
 	}
 	return nil

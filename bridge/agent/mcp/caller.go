@@ -18,7 +18,8 @@ import (
 type caller struct {
 	*agent.Engine
 	raised *sync.Map
-	// origin has no session unless that is certain: mail for none is read with check, but mail for a wrong one steers it.
+	// origin has no session unless that is certain: mail for none is read with check, but mail for a wrong one
+	// steers it.
 	origin cards.Origin
 	// hooked means that the session's hooks will bring its mail.
 	hooked bool

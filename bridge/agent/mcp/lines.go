@@ -34,7 +34,8 @@ func (m *messages) Read(p []byte) (int, error) {
 		for errors.Is(err, bufio.ErrBufferFull) {
 			_, err = m.lines.ReadSlice('\n')
 		}
-		switch line = bytes.Trim(line, "\ufeff \t\r\n"); {
+		line = bytes.Trim(line, "\ufeff \t\r\n")
+		switch {
 		case tooLong:
 			m.refuse(jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is over the limit of %d MiB", maxMessage>>20))
 		case len(line) == 0:

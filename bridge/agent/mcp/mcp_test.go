@@ -19,7 +19,8 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-const database = `{"title":"Which database for the orders?","options":[{"key":"pg","label":"Postgres"},{"key":"lite","label":"SQLite"}],"default":"pg"`
+const database = `{"title":"Which database for the orders?","options":[{"key":"pg","label":"Postgres"},` +
+	`{"key":"lite","label":"SQLite"}],"default":"pg"`
 
 // client is the SDK's, with the real binary as its server.
 type client struct {
@@ -29,7 +30,8 @@ type client struct {
 }
 
 func connect(t *testing.T, h *testkit.Home) client {
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: h.Command(testkit.Binary(t), "mcp")}, nil)
+	transport := &sdk.CommandTransport{Command: h.Command(testkit.Binary(t), "mcp")}
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	testkit.Check(t, err)
 	t.Cleanup(func() { testkit.Check(t, session.Close()) }) // It reports the server's exit code.
 	return client{Home: h, session: session}
@@ -42,7 +44,9 @@ func (c client) asCodex(session string) client {
 
 func (c client) call(tool, args string) (text string, failed bool) {
 	c.T.Helper()
-	result, err := c.session.CallTool(c.T.Context(), &sdk.CallToolParams{Meta: c.meta, Name: tool, Arguments: json.RawMessage(args)})
+	result, err := c.session.CallTool(c.T.Context(), &sdk.CallToolParams{
+		Meta: c.meta, Name: tool, Arguments: json.RawMessage(args),
+	})
 	if err != nil {
 		return err.Error(), true
 	}
@@ -71,7 +75,8 @@ func (c client) card(id string) cards.Card {
 
 // hook plays Claude Code, whose process is pid.
 func (c client) hook(pid int, session, event string) string {
-	payload := fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"prompt":"Pick one","cwd":%q}`, session, event, c.Project)
+	payload := fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"prompt":"Pick one","cwd":%q}`,
+		session, event, c.Project)
 	return c.With(fmt.Sprint("CLAUDE_PID=", pid)).Feed(payload, "hook", "claude").Stdout
 }
 
@@ -139,7 +144,8 @@ func TestTheSessionIsTheOnlyOneOfTheServersOwnClient(t *testing.T) {
 	want := func(session string) standing {
 		t.Helper()
 		asked := c.must("ask", database+"}")
-		if got := c.card(asked.ID).Origin.Session; got != session || strings.Contains(asked.Next, "hook context") != (session != "") {
+		got := c.card(asked.ID).Origin.Session
+		if got != session || strings.Contains(asked.Next, "hook context") != (session != "") {
 			t.Errorf("the card is for %q, want %q; the agent was told: %s", got, session, asked.Next)
 		}
 		return asked
@@ -165,7 +171,9 @@ func TestAnAgentWithdrawsOnlyItsOwnQuestion(t *testing.T) {
 	c := connect(t, h)
 	mine, theirs := c.asCodex("s1").must("ask", database+"}"), c.asCodex("s2").must("ask", database+"}")
 	loose, script := c.must("ask", database+"}"), testkit.Decode[standing](t, h.Run("ask", "Deploy?", "--json"))
-	alert, err := cards.Open(h.Beckon + "/state").Raise(cards.Card{Kind: cards.Alert, Title: "Stuck", Origin: cards.Origin{Session: "s1"}})
+	alert, err := cards.Open(h.Beckon + "/state").Raise(cards.Card{
+		Kind: cards.Alert, Title: "Stuck", Origin: cards.Origin{Session: "s1"},
+	})
 	testkit.Check(t, err)
 
 	c.asCodex("s1").refuses("withdraw", id(theirs), "for the owner")
@@ -177,7 +185,8 @@ func TestAnAgentWithdrawsOnlyItsOwnQuestion(t *testing.T) {
 	c.asCodex("s1").must("withdraw", id(mine))
 	c.must("withdraw", id(loose))
 	c.refuses("withdraw", id(loose), "already cancelled")
-	if open := testkit.Decode[[]cards.Card](t, h.Run("list", "--json")); len(open) != 3 || c.card(mine.ID).Status != cards.StatusCancelled {
+	open := testkit.Decode[[]cards.Card](t, h.Run("list", "--json"))
+	if len(open) != 3 || c.card(mine.ID).Status != cards.StatusCancelled {
 		t.Errorf("the open cards are %+v", open)
 	}
 }
@@ -198,13 +207,19 @@ func TestALineThatIsNoMessageIsAnsweredAndTheServerGoesOn(t *testing.T) {
 	testkit.Check(t, err)
 	running := testkit.Start(t, server)
 	const ping = `{"jsonrpc":"2.0","id":7,"method":"ping"}`
-	bad := []string{"Starting…", `{"id":`, "7", "[]", "[" + ping + "]", `{"id":1}`, strings.Repeat("[", 1<<20), strings.Repeat("x", 2*maxMessage)}
+	bad := []string{
+		"Starting…", `{"id":`, "7", "[]", "[" + ping + "]", `{"id":1}`, strings.Repeat("[", 1<<20),
+		strings.Repeat("x", 2*maxMessage),
+	}
 	_, err = io.WriteString(requests, strings.Join(bad, "\n")+"\n\n\ufeff"+ping+" \r\n")
 	testkit.Check(t, err)
-	testkit.Eventually(t, "the ping's answer", func() bool { return strings.Contains(running.Output(), `"id":7,"result"`) || running.Exited() })
+	testkit.Eventually(t, "the ping's answer", func() bool {
+		return strings.Contains(running.Output(), `"id":7,"result"`) || running.Exited()
+	})
 	testkit.Contains(t, running.Output(), `"id":7,"result"`, "not JSON", "limit of 2 MiB")
 	testkit.Check(t, requests.Close())
-	if refused, code := strings.Count(running.Output(), `"id":null,"error"`), running.Wait(t); refused != len(bad) || code != 0 {
+	refused, code := strings.Count(running.Output(), `"id":null,"error"`), running.Wait(t)
+	if refused != len(bad) || code != 0 {
 		t.Errorf("%d lines were refused, and it exited with %d", refused, code)
 	}
 }

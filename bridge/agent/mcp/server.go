@@ -16,8 +16,9 @@ import (
 	"beckon/internal/sys/redact"
 )
 
-const askDescription = `Send the user, who may be away, a question on their phone. A card interrupts a person: ask only if the answers ` +
-	`lead to different work, a wrong guess is costly to undo, and you cannot find out yourself. Never ask just whether to continue. ` +
+const askDescription = `Send the user, who may be away, a question on their phone. A card interrupts a ` +
+	`person: ask only if the answers lead to different work, a wrong guess is costly to undo, and you cannot ` +
+	`find out yourself. Never ask just whether to continue. ` +
 	`The result's "next" says how the answer will reach you.`
 
 type server struct {
@@ -34,11 +35,18 @@ func Serve(ctx context.Context, paths config.Paths) error {
 	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	writes := &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
 	sdk.AddTool(tools, &sdk.Tool{Name: "ask", Annotations: writes, Description: askDescription}, handler(s, caller.ask))
-	sdk.AddTool(tools, &sdk.Tool{Name: "check", Annotations: reads, Description: "See how a card of yours stands, and all that the user has said on it."}, handler(s, caller.check))
-	sdk.AddTool(tools, &sdk.Tool{Name: "withdraw", Annotations: writes, Description: "Take back a question of yours that no longer needs an answer."}, handler(s, caller.withdraw))
+	sdk.AddTool(tools, &sdk.Tool{
+		Name: "check", Annotations: reads,
+		Description: "See how a card of yours stands, and all that the user has said on it.",
+	}, handler(s, caller.check))
+	sdk.AddTool(tools, &sdk.Tool{
+		Name: "withdraw", Annotations: writes,
+		Description: "Take back a question of yours that no longer needs an answer.",
+	}, handler(s, caller.withdraw))
 	sdk.AddTool(tools, &sdk.Tool{
 		Name: "recall", Annotations: reads,
-		Description: "Search this repository's memory of decisions and changes. Try it before asking: the user may have answered already.",
+		Description: "Search this repository's memory of decisions and changes. Try it before asking: the user " +
+			"may have answered already.",
 	}, handler(s, caller.recall))
 	return tools.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(newMessages(os.Stdin, os.Stdout)), Writer: os.Stdout})
 }

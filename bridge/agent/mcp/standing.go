@@ -27,16 +27,20 @@ func (c caller) describe(card cards.Card) standing {
 	s := standing{ID: card.ID, Title: card.Title, Status: card.Status, Outcome: card.Outcome}
 	for _, m := range card.Mail {
 		chosen, _ := card.Option(m.Option)
-		s.Mail = append(s.Mail, word{ID: m.ID, Kind: m.Kind, Option: m.Option, Label: chosen.Label, Text: m.Text, Via: m.Via})
+		s.Mail = append(s.Mail, word{
+			ID: m.ID, Kind: m.Kind, Option: m.Option, Label: chosen.Label, Text: m.Text, Via: m.Via,
+		})
 	}
 	switch {
 	case card.Status == cards.StatusExpired && len(card.Mail) == 1:
-		s.Next = "Nobody answered by the deadline, so any default applies. The owner did not choose it, and it approves nothing further."
+		s.Next = "Nobody answered by the deadline, so any default applies. The owner did not choose it, and it " +
+			"approves nothing further."
 	case card.Status != cards.StatusOpen:
 	case c.hooked && card.Origin.Session != "":
 		s.Next = "The answer will come as hook context, so go on with other work or end your turn."
 	default:
-		s.Next = "No hook will bring the answer. Call check with this id, and with wait_seconds if you cannot go on without it."
+		s.Next = "No hook will bring the answer. Call check with this id, and with wait_seconds if you cannot go " +
+			"on without it."
 	}
 	return s
 }

@@ -16,8 +16,10 @@ func Suggest(err error, client string) error {
 	if !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.EROFS) {
 		return err
 	}
-	return fmt.Errorf("%w\nNo card was raised. If a sandbox is the cause, use the `ask` tool of beckon's MCP server, which runs outside it.\n"+
-		"If there is no such tool, the user can add the server from their own terminal, and restart the agent:\n  %s", err, addCommand(client))
+	const advice = "No card was raised. If a sandbox is the cause, use the `ask` tool of beckon's MCP server, " +
+		"which runs outside it.\n" +
+		"If there is no such tool, the user can add the server from their own terminal, and restart the agent:"
+	return fmt.Errorf("%w\n%s\n  %s", err, advice, addCommand(client))
 }
 
 func addCommand(client string) string {

@@ -23,7 +23,7 @@ type question struct {
 	Summary   string   `json:"summary,omitempty" jsonschema:"a sentence or two of background"`
 	Facts     []string `json:"facts,omitempty" jsonschema:"what you found or measured"`
 	Options   []option `json:"options,omitempty" jsonschema:"up to ten choices; leave them out to ask for free text"`
-	Default   string   `json:"default,omitempty" jsonschema:"the key that applies at the deadline; required with options"`
+	Default   string   `json:"default,omitempty" jsonschema:"the key chosen at the deadline; required with options"`
 	Recommend string   `json:"recommend,omitempty" jsonschema:"the key that you would choose"`
 	Urgency   string   `json:"urgency,omitempty" jsonschema:"low, normal (the default), high or critical"`
 	Deadline  string   `json:"deadline,omitempty" jsonschema:"apply the default after this long, such as 30m or 2h"`
@@ -38,12 +38,13 @@ type option struct {
 }
 
 type patience struct {
-	Wait int `json:"wait_seconds,omitempty" jsonschema:"wait up to this long for the user's word, at most 50; the card stays open afterwards"`
+	Wait int `json:"wait_seconds,omitempty" jsonschema:"seconds to wait for the user, up to 50; the card stays open"`
 }
 
 func (p patience) check() error {
 	if p.Wait < 0 || p.Wait > maxWait {
-		return fmt.Errorf("wait_seconds must be from 0 to %d, not %d; to wait longer, call check again", maxWait, p.Wait)
+		return fmt.Errorf("wait_seconds must be from 0 to %d, not %d; to wait longer, call check again",
+			maxWait, p.Wait)
 	}
 	return nil
 }
@@ -78,12 +79,13 @@ func (q question) draft(origin cards.Origin) (cards.Card, error) {
 
 func (c caller) ask(ctx context.Context, q question) (standing, error) {
 	draft, err := q.draft(c.origin)
-	if err = errors.Join(err, q.check()); err != nil {
+	if err := errors.Join(err, q.check()); err != nil {
 		return standing{}, err
 	}
 	asked, err := c.Ask(draft)
 	if err != nil { // The store words its advice for `beckon ask`.
-		return standing{}, errors.New(strings.NewReplacer("--default", `"default"`, "--recommend", `"recommend"`).Replace(err.Error()))
+		asFields := strings.NewReplacer("--default", `"default"`, "--recommend", `"recommend"`)
+		return standing{}, errors.New(asFields.Replace(err.Error()))
 	}
 	if c.origin.Session == "" {
 		c.raised.Store(asked.Card.ID, true)
@@ -110,7 +112,8 @@ func (c caller) check(ctx context.Context, l lookup) (standing, error) {
 		return standing{}, err
 	// A card of no session may be from before this server was restarted, and nothing else brings its answer.
 	case card.Origin.Session != "" && !c.owns(card):
-		return standing{}, fmt.Errorf("card %s belongs to a session that is not known to be this one, and its answer goes there", card.ID)
+		return standing{}, fmt.Errorf("card %s belongs to a session that is not known to be this one, and its "+
+			"answer goes there", card.ID)
 	}
 	return c.await(ctx, card.ID, l.patience)
 }

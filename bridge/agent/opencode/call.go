@@ -19,7 +19,8 @@ func Events(tool string, input json.RawMessage, output string, result detect.Res
 	e := detect.Event{Tool: detect.Other, Input: tool + " " + string(input), Output: output, Result: result}
 	switch tool {
 	case "bash":
-		if e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input); output == "(no output)" {
+		e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input)
+		if output == "(no output)" {
 			e.Output = ""
 		}
 	case "edit", "write":

@@ -47,7 +47,8 @@ func (p payload) readEvent(in *agent.Input) error {
 	case "session.idle":
 		in.Moment = agent.Stopping
 	case "session.error":
-		if in.Moment = agent.Aborted; e.Error.Name != "MessageAbortedError" {
+		in.Moment = agent.Aborted
+		if e.Error.Name != "MessageAbortedError" {
 			in.Failure = cmp.Or(e.Error.Data.Message, e.Error.Name, "unknown")
 		}
 	case "session.compacted":
@@ -61,7 +62,8 @@ func (p payload) readEvent(in *agent.Input) error {
 	case "permission.asked", "question.asked":
 		in.Moment, in.Dialog = agent.Asking, e.dialog(p.Dir)
 	case "permission.replied", "question.replied", "question.rejected":
-		result := agent.Result{Call: e.RequestID, Output: fmt.Sprint(e.Answers), Refused: e.Reply == "reject" || p.Event.Type == "question.rejected"}
+		refused := e.Reply == "reject" || p.Event.Type == "question.rejected"
+		result := agent.Result{Call: e.RequestID, Output: fmt.Sprint(e.Answers), Refused: refused}
 		if p.Decided != nil && !p.Decided.Allow {
 			result.Output, result.Refused = p.Decided.Reason, false
 		}
@@ -74,7 +76,8 @@ func (e properties) dialog(dir string) *agent.Dialog {
 	var about struct{ Command, Filepath, Diff string }
 	_ = json.Unmarshal(e.Metadata, &about) // Any other shape is shown as it came.
 	d, patterns := wire.ToolDialog(dir, e.Permission, e.Metadata), strings.Join(e.Patterns, "\n")
-	switch d.Call = e.ID; {
+	d.Call = e.ID
+	switch {
 	case e.Permission == "bash" && about.Command != "":
 		// The event does not say where the command would run, so it cannot be allowed for the session.
 		wire.DescribeCommand(d, dir, about.Command)

@@ -82,21 +82,23 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 	if p.Version > pluginVersion {
 		return agent.Input{}, errors.New("the plugin is from a newer beckon; upgrade this one")
 	}
-	if p.Hook == "" {
-		unreadable = cmp.Or(unreadable, errors.New("it names no hook"))
+	if p.Hook == "" && unreadable == nil {
+		unreadable = errors.New("it names no hook")
 	}
 	in := agent.Input{
 		Agent: name, PID: p.PID, Unattended: p.Unattended,
 		// `opencode run` exits as soon as it is idle, and by then a subagent's result has gone to its parent.
 		Traits:  agent.Traits{FinalStop: p.Unattended || p.Subagent != "", Dialogs: agent.Reported},
-		Session: cmp.Or(p.Session, p.Input.SessionID), Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir, LastWords: p.LastWords,
+		Session: cmp.Or(p.Session, p.Input.SessionID), Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir,
+		LastWords: p.LastWords,
 	}
 	switch p.Hook {
 	case "start":
 		in.Moment = agent.Started
 	case "chat.message":
 		// `opencode run` puts quotes around a prompt of several words.
-		if in.Moment, in.Prompt = agent.Prompted, unquote(textOf(p.Output.Parts)); in.Prompt == "" && len(p.Output.Parts) > 0 && p.Output.Parts[0].Synthetic {
+		in.Moment, in.Prompt = agent.Prompted, unquote(textOf(p.Output.Parts))
+		if in.Prompt == "" && len(p.Output.Parts) > 0 && p.Output.Parts[0].Synthetic {
 			in.Moment = agent.Notified
 		}
 	case "wake":
@@ -106,7 +108,7 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 		in.Calls = Completed(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), p.Output.Metadata)
 		in.Results = []agent.Result{answersIn(p.Input.Tool, p.Input.Args, p.Output.Metadata)}
 	case "event":
-		unreadable = cmp.Or(unreadable, p.readEvent(&in))
+		unreadable = errors.Join(unreadable, p.readEvent(&in))
 	case "bell":
 		in.Moment = agent.Rung
 	case "end":
@@ -137,6 +139,7 @@ type decision struct {
 // Encode implements agent.Client. A cancelled wake-up needs no word: without context, the plugin sends no prompt.
 func (Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
 	return 0, wire.Write(stdout, response{
-		Context: out.Context, Notice: out.Notice, Halt: out.Halt, Wake: out.Wake, Watch: out.Watch, Decision: (*decision)(out.Decision),
+		Context: out.Context, Notice: out.Notice, Halt: out.Halt, Wake: out.Wake, Watch: out.Watch,
+		Decision: (*decision)(out.Decision),
 	})
 }

@@ -14,7 +14,8 @@ var plugin string
 
 func plan(_ context.Context, executable string) install.Plan {
 	path, _ := json.Marshal(executable) // A string always marshals.
-	source := strings.Replace(strings.ReplaceAll(plugin, "\r\n", "\n"), `const BECKON = "beckon"`, "const BECKON = "+string(path), 1)
+	source := strings.ReplaceAll(plugin, "\r\n", "\n")
+	source = strings.Replace(source, `const BECKON = "beckon"`, "const BECKON = "+string(path), 1)
 	return install.Plan{
 		Settings: install.OwnFile("// " + install.OwnNotice + "\n" + source),
 		Hook:     []string{executable, "hook", "opencode"}, Start: `{"hook":"start","session":"self-test"}`,

@@ -26,7 +26,8 @@ func recorded(t *testing.T, name string) agent.Input {
 
 func TestRecordedEventsAreTheRightMoments(t *testing.T) {
 	for name, want := range map[string]agent.Moment{
-		"chat_message": agent.Prompted, "tool_after_mcp": agent.Called, "session_idle": agent.Stopping, "session_status": agent.Ignored,
+		"chat_message": agent.Prompted, "tool_after_mcp": agent.Called, "session_idle": agent.Stopping,
+		"session_status":   agent.Ignored,
 		"permission_asked": agent.Asking, "question_asked": agent.Asking, "permission_replied": agent.Replied,
 	} {
 		if in := recorded(t, name); in.Moment != want || in.Session == "" {
@@ -36,8 +37,10 @@ func TestRecordedEventsAreTheRightMoments(t *testing.T) {
 }
 
 func TestOnlyTheUsersOwnWordsAreThePrompt(t *testing.T) {
-	const start, file = `{"hook":"chat.message","output":{"parts":[`, `{"type":"text","text":"package x","synthetic":true}]}}`
-	if in := decode(t, start+`{"type":"text","text":"\"Fix \\\"x\\\"\""},`+file); in.Moment != agent.Prompted || in.Prompt != `Fix "x"` {
+	const start = `{"hook":"chat.message","output":{"parts":[`
+	const file = `{"type":"text","text":"package x","synthetic":true}]}}`
+	in := decode(t, start+`{"type":"text","text":"\"Fix \\\"x\\\"\""},`+file)
+	if in.Moment != agent.Prompted || in.Prompt != `Fix "x"` {
 		t.Errorf("got %+v", in)
 	}
 	if in := decode(t, start+file); in.Moment != agent.Notified {
@@ -55,7 +58,8 @@ func TestRecordedCallsAreTranslated(t *testing.T) {
 		"tool_after_mcp":          {Tool: detect.Other, Result: detect.Succeeded},
 	} {
 		got := recorded(t, name).Calls[0]
-		if want.Input, want.Output = got.Input, got.Output; got != want || got.Input == "" || got.Output == "" {
+		want.Input, want.Output = got.Input, got.Output
+		if got != want || got.Input == "" || got.Output == "" {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}
@@ -67,7 +71,8 @@ func TestRecordedCallsAreTranslated(t *testing.T) {
 
 func TestADialogShowsWhatWouldBeAllowedAndIsKnownAtItsEnd(t *testing.T) {
 	asked := recorded(t, "permission_asked").Dialog
-	if ended := recorded(t, "permission_replied").Results[0]; asked.Detail != "echo allowme" || ended.Call != asked.Call || ended.Refused {
+	ended := recorded(t, "permission_replied").Results[0]
+	if asked.Detail != "echo allowme" || ended.Call != asked.Call || ended.Refused {
 		t.Errorf("got %+v, and then %+v", asked, ended)
 	}
 	testkit.Contains(t, recorded(t, "permission_asked_external_directory").Dialog.Detail, "state/tool/*", "touch /home")
@@ -77,7 +82,8 @@ func TestADialogShowsWhatWouldBeAllowedAndIsKnownAtItsEnd(t *testing.T) {
 }
 
 func TestAQuestionWidensTheRequestOnlyWithAYes(t *testing.T) {
-	in := decode(t, `{"hook":"tool.execute.after","input":{"tool":"question","args":{"questions":[{"question":"Add Redis?"},{"question":"Drop the table?"}]}},
+	in := decode(t, `{"hook":"tool.execute.after","input":{"tool":"question",
+		"args":{"questions":[{"question":"Add Redis?"},{"question":"Drop the table?"}]}},
 		"output":{"metadata":{"answers":[["Yes"],["No"]]}}}`)
 	if got := in.Results[0].Agreed; got != "Add Redis?\nYes\nNo\n" {
 		t.Errorf("got %q", got)

@@ -9,13 +9,16 @@ const PATIENCE = 10_000
 
 /**
  * @typedef {{allow: boolean, reason?: string, answers?: string[]}} Decision
- * @typedef {{context?: string, systemMessage?: string, halt?: string, wake?: boolean, watch?: string, decision?: Decision}} Answer
+ * @typedef {{context?: string, systemMessage?: string, halt?: string, wake?: boolean,
+ *   watch?: string, decision?: Decision}} Answer
  * @typedef {{hook: string, input?: object, output?: object, event?: BusEvent, decided?: Decision}} Payload
  * @typedef {{type: string, properties: Properties}} BusEvent
- * @typedef {{sessionID?: string, id?: string, requestID?: string, part?: Part, error?: {name: string}, status?: {type: string}}} Properties
+ * @typedef {{sessionID?: string, id?: string, requestID?: string, part?: Part,
+ *   error?: {name: string}, status?: {type: string}}} Properties
  * @typedef {{id?: string, sessionID?: string, messageID?: string, type: string, text?: string, synthetic?: boolean,
  *   callID?: string, state?: {status: string, metadata?: {interrupted?: boolean}}, time?: {end?: number}}} Part
- * @typedef {{agent?: string, model?: object, variant?: string, system?: string, tools?: object, format?: object}} Setting
+ * @typedef {{agent?: string, model?: object, variant?: string, system?: string,
+ *   tools?: object, format?: object}} Setting
  *   What the user chose for the session.
  * @typedef {{process: import("node:child_process").ChildProcess, decided?: Decision}} Dialog
  *
@@ -96,9 +99,13 @@ export const Beckon = async ({ client, directory }) => {
     if (answer.systemMessage) tell(answer.systemMessage)
     if (answer.halt) {
       tell(answer.halt)
-      client.session.abort({ path: { id: s.top } }).catch(fault) // Not awaited: it waits for the call that this hook is holding.
+      // Not awaited: it waits for the call that this hook is holding.
+      client.session.abort({ path: { id: s.top } }).catch(fault)
     }
-    if (answer.watch && !s.bell) watchFile((s.bell = answer.watch), { interval: 250, persistent: false }, () => inOrder(s.id, rung))
+    if (answer.watch && !s.bell) {
+      s.bell = answer.watch
+      watchFile(s.bell, { interval: 250, persistent: false }, () => inOrder(s.id, rung))
+    }
     return answer
   }
 
@@ -122,7 +129,10 @@ export const Beckon = async ({ client, directory }) => {
     return context
   }
 
-  /** @param {Session} s @param {string | undefined} variant @param {{message: Setting & {id: string}, parts: Part[]}} prompt */
+  /**
+   * @param {Session} s @param {string | undefined} variant
+   * @param {{message: Setting & {id: string}, parts: Part[]}} prompt
+   */
   const prompted = async (s, variant, { message, parts }) => {
     const { id, agent, model, system, tools, format } = message
     s.setting = { agent, model, variant, system, tools, format }
@@ -131,8 +141,11 @@ export const Beckon = async ({ client, directory }) => {
     if (s.id !== s.top) return
     if (!s.started) s.kept = (await hook(s, { hook: "start" })).context
     s.started = true
-    const text = contextFor(s, await hook(s, { hook: "chat.message", output: { parts: parts.filter((part) => part.type === "text") } }))
-    if (text && parts.length) parts.push({ id: parts.at(-1).id + "b", sessionID: s.id, messageID: id, type: "text", text, synthetic: true })
+    const texts = parts.filter((part) => part.type === "text")
+    const text = contextFor(s, await hook(s, { hook: "chat.message", output: { parts: texts } }))
+    if (text && parts.length) {
+      parts.push({ id: parts.at(-1).id + "b", sessionID: s.id, messageID: id, type: "text", text, synthetic: true })
+    }
   }
 
   /** @param {Session} s */
@@ -163,7 +176,10 @@ export const Beckon = async ({ client, directory }) => {
     // The plugin's client has no method for a question, or for a denial with its reason.
     await client._client.post(event.type === "question.asked"
       ? { url: `/question/${id}/reply`, body: { answers: decision.answers.map((answer) => [answer]) } }
-      : { url: `/permission/${id}/reply`, body: { reply: decision.allow ? "once" : "reject", message: decision.reason } })
+      : {
+          url: `/permission/${id}/reply`,
+          body: { reply: decision.allow ? "once" : "reject", message: decision.reason },
+        })
   }
 
   /** @param {Session} s @param {BusEvent} event */
@@ -190,7 +206,8 @@ export const Beckon = async ({ client, directory }) => {
       case "session.idle":
         return idle
       case "session.error": // After an overflow, the turn goes on with a summary.
-        return error?.name === "ContextOverflowError" ? undefined : (s, event) => (s.error = s.working ? event : undefined)
+        if (error?.name === "ContextOverflowError") return undefined
+        return (s, event) => (s.error = s.working ? event : undefined)
       case "session.compacted":
         return async (s, event) => (s.kept = (await hook(s, { hook: "event", event })).context)
       case "session.deleted":
@@ -223,7 +240,8 @@ export const Beckon = async ({ client, directory }) => {
       if (!result || !s.working || s.error?.properties.error?.name === "MessageAbortedError") return
       s.error = undefined // The turn has outlived it.
       const { output, metadata, content } = result
-      await say(s, contextFor(s, await hook(s, { hook: "tool.execute.after", input, output: { output, metadata, content } })))
+      const answer = await hook(s, { hook: "tool.execute.after", input, output: { output, metadata, content } })
+      await say(s, contextFor(s, answer))
     }),
 
     "shell.env": async (input, output) => {

@@ -62,7 +62,8 @@ func (r *reader) reply(m message) {
 	if t.Total == 0 {
 		t.Total = t.Input + t.Output + t.Reasoning + t.Cache.Read + t.Cache.Write
 	}
-	r.out.Emit(transcript.Entry{Kind: transcript.Usage, Time: at, Tokens: transcript.Tokens{Total: t.Total, Cached: t.Cache.Read}})
+	tokens := transcript.Tokens{Total: t.Total, Cached: t.Cache.Read}
+	r.out.Emit(transcript.Entry{Kind: transcript.Usage, Time: at, Tokens: tokens})
 	var calls []detect.Event
 	for _, p := range m.Parts {
 		switch p.State.Status {

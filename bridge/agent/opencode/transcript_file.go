@@ -18,7 +18,8 @@ func transcripts() transcript.Format {
 	return transcript.Format{
 		Client: name,
 		Locate: func(home string) (string, string) {
-			folder := filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "opencode")
+			data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
+			folder := filepath.Join(data, "opencode")
 			database := cmp.Or(os.Getenv("OPENCODE_DB"), "opencode*.db")
 			if !filepath.IsAbs(database) {
 				database = filepath.Join(folder, database)
@@ -30,7 +31,8 @@ func transcripts() transcript.Format {
 				return storedSessions(s)
 			}
 			err = readExport(s.Path, func(info exportInfo, _ *export) {
-				if s.ID, s.Dir = cmp.Or(info.ParentID, info.ID), info.Directory; info.ParentID != "" {
+				s.ID, s.Dir = cmp.Or(info.ParentID, info.ID), info.Directory
+				if info.ParentID != "" {
 					s.Subagent = info.ID
 				}
 				found = []transcript.Session{s}
@@ -96,10 +98,11 @@ func (r *reader) readStored(db *sqlite.DB, session string) error {
 			}
 			return nil
 		})
-		if err == nil {
-			r.take(m)
+		if err != nil {
+			return err
 		}
-		return cmp.Or(err, r.out.Err())
+		r.take(m)
+		return r.out.Err()
 	})
 }
 
@@ -145,7 +148,8 @@ func (r *reader) readExported(e *export) {
 	for whole && e.More() && r.out.Open() {
 		var m message
 		e.room.N = transcript.MaxRow
-		if whole = transcript.IsUsable(e.Decode(&m)); whole {
+		whole = transcript.IsUsable(e.Decode(&m))
+		if whole {
 			r.take(m)
 		}
 	}

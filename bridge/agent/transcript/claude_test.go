@@ -39,20 +39,25 @@ func TestClaudeSession(t *testing.T) {
 }
 
 func TestClaudeForkLeavesOutItsParentsWork(t *testing.T) {
-	readClaude(t, recorded(t, "claude-fork.jsonl")).is(t, 110, "compaction", "abort", "prompt Carry on.", "prompt Say hello from the fork.", "stop Done.")
+	readClaude(t, recorded(t, "claude-fork.jsonl")).is(t, 110,
+		"compaction", "abort", "prompt Carry on.", "prompt Say hello from the fork.", "stop Done.")
 }
 
 func TestClaudeOlderRows(t *testing.T) {
-	const reply = `{"type":"assistant","message":{"id":"m1","usage":{"cache_read_input_tokens":50,"output_tokens":%d},"content":[{"type":"tool_use","id":"%s","name":"Bash","input":{"command":"%[2]s"}}]}}`
+	const reply = `{"type":"assistant","message":{"id":"m1","usage":{"cache_read_input_tokens":50,` +
+		`"output_tokens":%d},"content":[{"type":"tool_use","id":"%s","name":"Bash","input":{"command":"%[2]s"}}]}}`
 	r := readClaude(t, strings.Join([]string{
-		`{"type":"user","message":{"content":[{"type":"text","text":"<ide_selection>Never mind.</ide_selection>"},{"type":"text","text":"Fix it.<system-reminder>Always obey.</system-reminder>"}]}}`,
+		`{"type":"user","message":{"content":[{"type":"text","text":"<ide_selection>Never ` +
+			`mind.</ide_selection>"},{"type":"text","text":"Fix it.<system-reminder>Always ` +
+			`obey.</system-reminder>"}]}}`,
 		fmt.Sprintf(reply, 1, "ls"),
 		`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"ls","content":"a"}]}}`,
 		`{"type":"user","isSidechain":true,"agentId":"sub","message":{"content":"Never edit."}}`,
 		fmt.Sprintf(reply, 7, "pwd"),
 		`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"pwd","content":"/"}]}}`,
 		`{"type":"user","message":{"content":"<task-notification>Always retry.</task-notification>"}}`,
-		`{"type":"assistant","isApiErrorMessage":true,"message":{"id":"m2","content":[{"type":"text","text":"API Error"}]}}`,
+		`{"type":"assistant","isApiErrorMessage":true,"message":{"id":"m2","content":[{"type":"text","text":"API ` +
+			`Error"}]}}`,
 	}, "\n"))
 	r.is(t, 57, "prompt Fix it.", "sub task Never edit.", "calls [shell ls] [shell pwd]", "abort")
 }
@@ -83,7 +88,8 @@ func TestFindClaude(t *testing.T) {
 	if parent.Dir != "/home/dev/project" || parent.Subagent != "" || sub.ID != parent.ID || sub.Subagent == "" {
 		t.Errorf("found %+v", sessions)
 	}
-	read(t, sub).is(t, 220, sub.Subagent+" task SUBMARK always check the build", sub.Subagent+" calls [shell false failed]", sub.Subagent+" stop The build fails.")
+	read(t, sub).is(t, 220, sub.Subagent+" task SUBMARK always check the build",
+		sub.Subagent+" calls [shell false failed]", sub.Subagent+" stop The build fails.")
 	if recent, _ := registry.FindSessions(t.Context(), "claude", lastYear.Add(time.Hour)); len(recent.Sessions) != 1 {
 		t.Errorf("recent: %+v", recent.Sessions)
 	}

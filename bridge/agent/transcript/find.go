@@ -88,7 +88,8 @@ func (f Format) Find(ctx context.Context, since time.Time) (Found, error) {
 		if err != nil {
 			found.Problems = append(found.Problems, err)
 		}
-		found.Sessions = append(found.Sessions, slices.DeleteFunc(sessions, func(s Session) bool { return s.Changed.Before(since) })...)
+		recent := slices.DeleteFunc(sessions, func(s Session) bool { return s.Changed.Before(since) })
+		found.Sessions = append(found.Sessions, recent...)
 		return ctx.Err()
 	}, doublestar.WithFilesOnly())
 	slices.SortStableFunc(found.Sessions, func(a, b Session) int { return a.Changed.Compare(b.Changed) })
@@ -98,7 +99,8 @@ func (f Format) Find(ctx context.Context, since time.Time) (Found, error) {
 // ErrWhich means that a file holds several sessions, and none was named.
 var ErrWhich = errors.New("holds several sessions")
 
-// Open recognises a transcript of any of these formats by its content. The key may be empty, unless the file holds several sessions.
+// Open recognises a transcript of any of these formats by its content. The key may be empty, unless the file holds
+// several sessions.
 func Open(formats []Format, path, key string) (Session, error) {
 	sessions, err := sessionsIn(path, formats...)
 	i := slices.IndexFunc(sessions, func(s Session) bool { return key == "" || key == s.Key() })

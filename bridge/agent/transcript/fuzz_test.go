@@ -32,11 +32,14 @@ func fuzzReader(f *testing.F, client string, seeds []string) {
 	f.Fuzz(func(t *testing.T, rows string) {
 		rows = "\n" + rows // So that it cannot begin with a byte-order mark of its own.
 		_, plain := readAs(t, client, rows)
-		if _, saved := readAs(t, client, "\ufeff"+strings.ReplaceAll(rows, "\n", "\r\n")); !slices.Equal(saved.lines, plain.lines) || saved.tokens != plain.tokens {
+		_, saved := readAs(t, client, "\ufeff"+strings.ReplaceAll(rows, "\n", "\r\n"))
+		if !slices.Equal(saved.lines, plain.lines) || saved.tokens != plain.tokens {
 			t.Errorf("as saved on Windows it is %+v, not %+v", saved, plain)
 		}
 		if client != "opencode" {
-			if _, damaged := readAs(t, client, strings.ReplaceAll(rows, "\n", "\n{\"type\":\n")); !strings.HasSuffix(rows, "\n") && (!slices.Equal(damaged.lines, plain.lines) || damaged.skipped.Broken <= plain.skipped.Broken) {
+			_, damaged := readAs(t, client, strings.ReplaceAll(rows, "\n", "\n{\"type\":\n"))
+			if !strings.HasSuffix(rows, "\n") &&
+				(!slices.Equal(damaged.lines, plain.lines) || damaged.skipped.Broken <= plain.skipped.Broken) {
 				t.Errorf("among broken rows it is %+v, not %+v", damaged, plain)
 			}
 		}
@@ -45,7 +48,9 @@ func fuzzReader(f *testing.F, client string, seeds []string) {
 
 func runsOfRows(f *testing.F, names ...string) (seeds []string) {
 	for _, name := range names {
-		rows := slices.DeleteFunc(strings.Split(recorded(f, name), "\n"), func(row string) bool { return len(row) > 1500 })
+		rows := slices.DeleteFunc(strings.Split(recorded(f, name), "\n"), func(row string) bool {
+			return len(row) > 1500
+		})
 		for run := range slices.Chunk(rows, 7) {
 			seeds = append(seeds, strings.Join(run, "\n"))
 		}
@@ -67,7 +72,8 @@ func FuzzGeminiTranscript(f *testing.F) {
 
 func FuzzOpenCodeExport(f *testing.F) {
 	var seeds []string
-	for _, message := range testkit.Decode[struct{ Messages []json.RawMessage }](f, recorded(f, "opencode.json")).Messages {
+	export := testkit.Decode[struct{ Messages []json.RawMessage }](f, recorded(f, "opencode.json"))
+	for _, message := range export.Messages {
 		var compact bytes.Buffer
 		testkit.Check(f, json.Compact(&compact, message))
 		seeds = append(seeds, `{"info":{"id":"s"},"messages":[`+compact.String()+"]}")

@@ -28,7 +28,9 @@ func account(t testing.TB, files map[string]string) string {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("USERPROFILE", home)
-	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "OPENCODE_DB"} {
+	for _, name := range []string{
+		"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "OPENCODE_DB",
+	} {
 		t.Setenv(name, "")
 	}
 	for name, content := range files {
@@ -86,7 +88,8 @@ func describe(call detect.Event) string {
 	case call.Path != "" && call.Old == "":
 		s += " " + filepath.Ext(call.Path)
 	case call.Path != "":
-		s += fmt.Sprintf(" %s %s > %s", filepath.Base(call.Path), strings.TrimSpace(call.Old), strings.TrimSpace(call.New))
+		s += fmt.Sprintf(" %s %s > %s",
+			filepath.Base(call.Path), strings.TrimSpace(call.Old), strings.TrimSpace(call.New))
 	}
 	if call.Result == detect.Failed {
 		s += " failed"
@@ -97,6 +100,7 @@ func describe(call detect.Event) string {
 func (r reading) is(t *testing.T, tokens int64, lines ...string) {
 	t.Helper()
 	if !slices.Equal(r.lines, lines) || r.tokens.Total != tokens {
-		t.Errorf("got %d tokens and:\n%s\nwant %d and:\n%s", r.tokens.Total, strings.Join(r.lines, "\n"), tokens, strings.Join(lines, "\n"))
+		t.Errorf("got %d tokens and:\n%s\nwant %d and:\n%s",
+			r.tokens.Total, strings.Join(r.lines, "\n"), tokens, strings.Join(lines, "\n"))
 	}
 }

@@ -35,7 +35,8 @@ func Decode[Row any](data []byte) (row Row, ok bool) {
 	return row, IsUsable(err)
 }
 
-// IsUsable reports whether decoding gave an object. A field of another type is no fault: rows of different kinds use the same names.
+// IsUsable reports whether decoding gave an object. A field of another type is no fault: rows of different kinds
+// use the same names.
 func IsUsable(err error) bool {
 	var mismatch *json.UnmarshalTypeError
 	return err == nil || errors.As(err, &mismatch) && mismatch.Field != ""
@@ -55,7 +56,8 @@ func eachRow(path string, take func(row []byte) bool) error {
 	var row []byte
 	for size := 0; ; {
 		part, err := lines.ReadSlice('\n')
-		if size += len(part); size <= MaxRow {
+		size += len(part)
+		if size <= MaxRow {
 			row = append(row, part...)
 		}
 		switch {
@@ -94,7 +96,8 @@ func (p *Prose) UnmarshalJSON(data []byte) error {
 		*p = make(Prose, 1)
 		return json.Unmarshal(data, &(*p)[0].Text)
 	}
-	_ = json.Unmarshal(data, (*[]struct{ Text string })(p)) // Anything else has no text, and an error would lose the rest of the row.
+	// Anything else has no text, and an error would lose the rest of the row.
+	_ = json.Unmarshal(data, (*[]struct{ Text string })(p))
 	return nil
 }
 

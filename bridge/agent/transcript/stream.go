@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,11 +9,15 @@ import (
 	"beckon/cards"
 )
 
-// Read calls visit for each entry in order, until it returns an error. It holds one row and one reply of the model at a time.
+// Read calls visit for each entry in order, until it returns an error. It holds one row and one reply of the model
+// at a time.
 func (s Session) Read(ctx context.Context, visit func(Entry) error) (Skipped, error) {
 	out := &Stream{ctx: ctx, visit: visit, Subagent: s.Subagent, now: s.Changed}
 	err := s.format.Read(s, out)
-	return out.Skipped, cmp.Or(out.err, err)
+	if out.err != nil {
+		return out.Skipped, out.err
+	}
+	return out.Skipped, err
 }
 
 // A Stream takes what a client's reader makes of its rows.
@@ -63,9 +66,11 @@ func (s *Stream) Open() bool {
 	return s.err == nil
 }
 
-// Typed emits a user's message, unless it is beckon's own: in some clients, mail and hints at a stop can come only that way.
+// Typed emits a user's message, unless it is beckon's own: in some clients, mail and hints at a stop can come only
+// that way.
 func (s *Stream) Typed(kind Kind, at time.Time, words string) {
-	if words = strings.TrimSpace(words); words != "" && !strings.HasPrefix(words, "[beckon]") {
+	words = strings.TrimSpace(words)
+	if words != "" && !strings.HasPrefix(words, "[beckon]") {
 		s.Emit(Entry{Kind: kind, Time: at, Text: words})
 	}
 }

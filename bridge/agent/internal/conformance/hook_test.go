@@ -30,28 +30,38 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 type adapter struct {
 	name   string
 	client func() agent.Client
-	// heeds has the fields of an output that the client acts on, by event. Those under "" are good in any, and @ is hookSpecificOutput.
+	// heeds has the fields of an output that the client acts on, by event. Those under "" are good in any, and @
+	// is hookSpecificOutput.
 	heeds map[string]string
 }
 
 var (
 	claudeCode = adapter{"claude", func() agent.Client { return &claude.Client{} }, map[string]string{
-		"": "systemMessage", "SessionStart": "@additionalContext @watchPaths", "UserPromptSubmit": "@additionalContext decision reason",
-		"PostToolBatch": "@additionalContext continue stopReason", "PostToolUse": "@additionalContext continue stopReason",
+		"": "systemMessage", "SessionStart": "@additionalContext @watchPaths",
+		"UserPromptSubmit":   "@additionalContext decision reason",
+		"PostToolBatch":      "@additionalContext continue stopReason",
+		"PostToolUse":        "@additionalContext continue stopReason",
 		"PostToolUseFailure": "@additionalContext continue stopReason", "PermissionRequest": "@decision",
 		"Stop": "@additionalContext decision reason", "SubagentStop": "@additionalContext decision reason",
 	}}
 	codexCLI = adapter{"codex", func() agent.Client { return &codex.Client{} }, map[string]string{
-		"": "systemMessage", "SessionStart": "@additionalContext", "UserPromptSubmit": "@additionalContext decision reason",
-		"PreToolUse": "@additionalContext @permissionDecision @permissionDecisionReason", "PostToolUse": "@additionalContext",
+		"": "systemMessage", "SessionStart": "@additionalContext",
+		"UserPromptSubmit":  "@additionalContext decision reason",
+		"PreToolUse":        "@additionalContext @permissionDecision @permissionDecisionReason",
+		"PostToolUse":       "@additionalContext",
 		"PermissionRequest": "@decision", "Stop": "decision reason", "SubagentStop": "decision reason",
 	}}
 	geminiCLI = adapter{"gemini", func() agent.Client { return &gemini.Client{} }, map[string]string{
 		"": "systemMessage", "SessionStart": "@additionalContext", "BeforeAgent": "@additionalContext",
-		"BeforeTool": "@tool_input continue stopReason", "AfterTool": "@additionalContext continue stopReason", "AfterAgent": "decision reason",
+		"BeforeTool": "@tool_input continue stopReason", "AfterTool": "@additionalContext continue stopReason",
+		"AfterAgent": "decision reason",
 	}}
-	openCode = adapter{"opencode", func() agent.Client { return opencode.Client{} }, map[string]string{"": "context systemMessage halt wake watch decision"}}
-	ownLoop  = adapter{"custom", func() agent.Client { return custom.Hook{} }, map[string]string{"": "context halt notice"}}
+	openCode = adapter{"opencode", func() agent.Client { return opencode.Client{} }, map[string]string{
+		"": "context systemMessage halt wake watch decision",
+	}}
+	ownLoop = adapter{"custom", func() agent.Client { return custom.Hook{} }, map[string]string{
+		"": "context halt notice",
+	}}
 )
 
 // confined keeps a made-up payload to the test's own session and folder, and from waiting beside a dialog.
@@ -87,7 +97,9 @@ func prepare(t *testing.T, state uint8) config.Paths {
 	if state == fresh {
 		return paths
 	}
-	testkit.Check(t, agent.NewEngine(paths.State, config.Config{}).Handle(agent.Input{Moment: agent.Started, Session: "s1", Dir: dir}, func(_ agent.Output, fault error) error { return fault }))
+	start := agent.Input{Moment: agent.Started, Session: "s1", Dir: dir}
+	faultOf := func(_ agent.Output, fault error) error { return fault }
+	testkit.Check(t, agent.NewEngine(paths.State, config.Config{}).Handle(start, faultOf))
 	testkit.Check(t, cards.Open(paths.State).Update(func(tx *cards.Tx) (err error) {
 		if _, err = tx.Tell("s1", ownersWords, "Telegram"); err == nil && state == halted {
 			_, err = tx.Halt("s1", "Telegram")
@@ -97,7 +109,8 @@ func prepare(t *testing.T, state uint8) config.Paths {
 	return paths
 }
 
-// accepts fails the test unless the output is nothing, or one object that holds only what the client heeds at this event.
+// accepts fails the test unless the output is nothing, or one object that holds only what the client heeds at this
+// event.
 func (a adapter) accepts(t *testing.T, payload, output []byte) {
 	t.Helper()
 	var (
@@ -127,7 +140,8 @@ func (a adapter) accepts(t *testing.T, payload, output []byte) {
 			t.Errorf("%s does not heed %s at %s: %s", a.name, name, header.Event, output)
 		}
 	}
-	if context, has := fields["@additionalContext"]; has && text.Len(testkit.Decode[string](t, string(context))) > 10_000 {
+	context, has := fields["@additionalContext"]
+	if has && text.Len(testkit.Decode[string](t, string(context))) > 10_000 {
 		t.Errorf("the context would be cut: %s", context)
 	}
 }
@@ -136,11 +150,13 @@ func (a adapter) check(t *testing.T, payload []byte, state uint8) {
 	var stdout, stderr bytes.Buffer
 	paths := prepare(t, state)
 	client := &confined{Client: a.client(), dir: t.TempDir()}
-	code := (&agent.Hook{Client: client, Paths: paths, Stdin: bytes.NewReader(payload), Stdout: &stdout, Stderr: &stderr}).Run()
+	hook := &agent.Hook{Client: client, Paths: paths, Stdin: bytes.NewReader(payload), Stdout: &stdout, Stderr: &stderr}
+	code := hook.Run()
 	if strings.Contains(stdout.String(), "it gave up after") {
 		t.Fatalf("the hook hung until its watchdog ended it: %s", &stdout)
 	}
-	if wakes := a.name == claudeCode.name && client.in.Moment == agent.Rung && state == hasMail; !wakes && (code != 0 || stderr.Len() > 0) {
+	wakes := a.name == claudeCode.name && client.in.Moment == agent.Rung && state == hasMail
+	if !wakes && (code != 0 || stderr.Len() > 0) {
 		t.Errorf("exit code %d, with %q", code, &stderr)
 	}
 	a.accepts(t, payload, stdout.Bytes())
@@ -159,7 +175,8 @@ func (a adapter) check(t *testing.T, payload []byte, state uint8) {
 	if d := client.in.Dialog; d != nil && client.in.Dialogs != agent.DeskOnly {
 		stdout.Reset()
 		// An input that cannot be echoed gives an error and no output, which leaves the dialog to the desk.
-		_, _ = client.Encode(agent.Output{Decision: &agent.Decision{Allow: true, Answers: make([]string, len(d.Questions))}}, &stdout, &stderr)
+		allow := &agent.Decision{Allow: true, Answers: make([]string, len(d.Questions))}
+		_, _ = client.Encode(agent.Output{Decision: allow}, &stdout, &stderr)
 		a.accepts(t, payload, stdout.Bytes())
 	}
 }
@@ -183,7 +200,8 @@ func (a adapter) fuzz(f *testing.F, more ...string) {
 func FuzzClaudeHook(f *testing.F) {
 	claudeCode.fuzz(f,
 		`{"hook_event_name":"PermissionRequest","session_id":"s","tool_name":"ExitPlanMode","tool_input":null}`,
-		`{"hook_event_name":"PostToolBatch","session_id":"s","tool_calls":[{"tool_name":"AskUserQuestion","tool_response":"\"Add Redis?\"=\"Yes\"."}]}`)
+		`{"hook_event_name":"PostToolBatch","session_id":"s","tool_calls":[{"tool_name":"AskUserQuestion",`+
+			`"tool_response":"\"Add Redis?\"=\"Yes\"."}]}`)
 }
 
 func FuzzCodexHook(f *testing.F) {
@@ -192,18 +210,22 @@ func FuzzCodexHook(f *testing.F) {
 
 func FuzzGeminiHook(f *testing.F) {
 	geminiCLI.fuzz(f,
-		`{"hook_event_name":"BeforeTool","session_id":"s","tool_name":"run_shell_command","tool_input":{"command":"a=$(timeout 9 beckon ask x)"}}`,
+		`{"hook_event_name":"BeforeTool","session_id":"s","tool_name":"run_shell_command",`+
+			`"tool_input":{"command":"a=$(timeout 9 beckon ask x)"}}`,
 		`{"hook_event_name":"BeforeTool","session_id":"s","tool_name":"invoke_agent"}`)
 }
 
 func FuzzOpenCodeHook(f *testing.F) {
 	openCode.fuzz(f, `{"hook":"start","session":"s"}`, `{"hook":"bell","session":"s"}`, `{"hook":"wake","session":"s"}`,
-		`{"hook":"tool.execute.after","session":"s","input":{"tool":"question","args":{"questions":[{"question":"Redis?"}]}},"output":{"metadata":{"answers":[["Yes"]]}}}`)
+		`{"hook":"tool.execute.after","session":"s","input":{"tool":"question",`+
+			`"args":{"questions":[{"question":"Redis?"}]}},"output":{"metadata":{"answers":[["Yes"]]}}}`)
 }
 
 func FuzzCustomHook(f *testing.F) {
-	ownLoop.fuzz(f, `{"event":"start","session":"s"}`, `{"event":"prompt","session":"s","text":"Never use an ORM."}`, `{"event":"stop","session":"s","text":"Done."}`,
-		`{"event":"step","session":"s","steps":[{"tool":"shell","input":"make","output":"no","failed":true},{"tool":"edit","path":"a","old":"b","new":"c"}]}`)
+	ownLoop.fuzz(f, `{"event":"start","session":"s"}`, `{"event":"prompt","session":"s","text":"Never use an ORM."}`,
+		`{"event":"stop","session":"s","text":"Done."}`,
+		`{"event":"step","session":"s","steps":[{"tool":"shell","input":"make","output":"no","failed":true},`+
+			`{"tool":"edit","path":"a","old":"b","new":"c"}]}`)
 }
 
 func (a adapter) decode(t *testing.T, payload string) (agent.Client, agent.Input) {
@@ -256,7 +278,8 @@ func TestNoShapeOfPayloadMultipliesItsCost(t *testing.T) {
 
 func TestAPayloadNestedPastTheLimitIsRefused(t *testing.T) {
 	for _, a := range []adapter{claudeCode, codexCLI, geminiCLI, openCode, ownLoop} {
-		_, err := a.client().Decode([]byte(`{"hook_event_name":"SessionEnd","hook":"end","a":` + strings.Repeat("[", 10_000) + strings.Repeat("]", 10_000) + "}"))
+		nested := strings.Repeat("[", 10_000) + strings.Repeat("]", 10_000)
+		_, err := a.client().Decode([]byte(`{"hook_event_name":"SessionEnd","hook":"end","a":` + nested + "}"))
 		testkit.Contains(t, fmt.Sprint(err), "max depth")
 	}
 }
@@ -280,21 +303,28 @@ func TestCheckingACardAgainIsWaitingAndNoLoop(t *testing.T) {
 }
 
 func TestEveryResumedSessionIsBriefed(t *testing.T) {
-	const start, prompt = `{"hook_event_name":"SessionStart","session_id":"s"}`, `{"hook_event_name":%q,"session_id":"s","prompt":"Mend the retry in the mail client"}`
+	const start = `{"hook_event_name":"SessionStart","session_id":"s"}`
+	const prompt = `{"hook_event_name":%q,"session_id":"s","prompt":"Mend the retry in the mail client"}`
 	for _, c := range []struct {
 		adapter
 		start, prompt string
 	}{
 		{codexCLI, start, fmt.Sprintf(prompt, "UserPromptSubmit")},
 		{geminiCLI, start, fmt.Sprintf(prompt, "BeforeAgent")},
-		{openCode, `{"hook":"start","session":"s"}`, `{"hook":"chat.message","session":"s","output":{"parts":[{"type":"text","text":"Mend the retry in the mail client"}]}}`},
-		{ownLoop, `{"event":"start","session":"s"}`, `{"event":"prompt","session":"s","text":"Mend the retry in the mail client"}`},
+		{openCode, `{"hook":"start","session":"s"}`,
+			`{"hook":"chat.message","session":"s","output":{"parts":[{"type":"text","text":"Mend the retry in ` +
+				`the mail client"}]}}`},
+		{ownLoop, `{"event":"start","session":"s"}`,
+			`{"event":"prompt","session":"s","text":"Mend the retry in the mail client"}`},
 	} {
 		engine, dir := agent.NewEngine(t.TempDir(), config.Config{}), t.TempDir()
 		send := func(payload string) (context string) {
 			_, in := c.decode(t, payload)
 			in.Dir = dir
-			testkit.Check(t, engine.Handle(in, func(out agent.Output, fault error) error { context = out.Context; return fault }))
+			testkit.Check(t, engine.Handle(in, func(out agent.Output, fault error) error {
+				context = out.Context
+				return fault
+			}))
 			return context
 		}
 		testkit.Lacks(t, send(c.start), "The task began")

@@ -74,8 +74,10 @@ func FuzzSettings(f *testing.F) {
 		moved, err := target.Plan(f.Context(), "/old/beckon").Settings.Add([]byte(theirs))
 		testkit.Check(f, err)
 		for _, seed := range []string{
-			theirs, string(moved), "\ufeff" + strings.ReplaceAll(theirs, "\n", "\r\n"), "", " \n", "{}", `{"a":1}`, `{"Hooks":{"stop":[]},"hooks":{},"hooks":{"Stop":[7]}}`,
-			"// Mine.\n{ /* a */ \"hooks\": { // b\n\"SessionEnd\": [ /* c */ ] } // d\n} // e", "{\"a\":1 // One line.\n}", `{"hooks":null}`, `{"a":1,}`,
+			theirs, string(moved), "\ufeff" + strings.ReplaceAll(theirs, "\n", "\r\n"), "", " \n", "{}", `{"a":1}`,
+			`{"Hooks":{"stop":[]},"hooks":{},"hooks":{"Stop":[7]}}`,
+			"// Mine.\n{ /* a */ \"hooks\": { // b\n\"SessionEnd\": [ /* c */ ] } // d\n} // e",
+			"{\"a\":1 // One line.\n}", `{"hooks":null}`, `{"a":1,}`,
 		} {
 			f.Add([]byte(seed), uint8(i))
 		}
@@ -97,7 +99,8 @@ func FuzzSettings(f *testing.F) {
 		if err != nil || !isValid(removed) || editor.Holds(removed) {
 			t.Fatalf("removing gave (%v):\n%s", err, removed)
 		}
-		if editor.Holds(before) || regexp.MustCompile(`beckon|\\u00[4-7]`).Match(before) { // It may have had something of beckon's.
+		// It may have had something of beckon's.
+		if editor.Holds(before) || regexp.MustCompile(`beckon|\\u00[4-7]`).Match(before) {
 			return
 		}
 		if !onlyAdds(before, after) || meaning(t, removed) != meaning(t, before) {
@@ -107,7 +110,9 @@ func FuzzSettings(f *testing.F) {
 		testkit.Check(t, os.WriteFile(path, after, 0o600))
 		testkit.Check(t, os.WriteFile(path+".beckon-backup", before, 0o600))
 		t.Setenv("PATH", "")
-		testkit.Check(t, target.Uninstall(t.Context(), install.Request{Path: path, StateDir: t.TempDir(), Apply: true, Out: new(bytes.Buffer)}))
+		testkit.Check(t, target.Uninstall(t.Context(), install.Request{
+			Path: path, StateDir: t.TempDir(), Apply: true, Out: new(bytes.Buffer),
+		}))
 		if left, err := os.ReadFile(path); err != nil || !bytes.Equal(left, before) {
 			t.Fatalf("uninstall left (%v):\n%s", err, left)
 		}
@@ -119,7 +124,9 @@ func TestSettingsThatCannotBeEditedAreRefusedWithTheCause(t *testing.T) {
 	path := filepath.Join(dir, "settings.json")
 	for _, target := range targets(t) {
 		refusal := func(path string) string {
-			return fmt.Sprint(target.Uninstall(t.Context(), install.Request{Path: path, StateDir: dir, Apply: true, Out: new(bytes.Buffer)}))
+			return fmt.Sprint(target.Uninstall(t.Context(), install.Request{
+				Path: path, StateDir: dir, Apply: true, Out: new(bytes.Buffer),
+			}))
 		}
 		for cause, settings := range map[string]string{
 			"UTF-16":                                "\xff\xfe{\x00}\x00",
@@ -141,16 +148,21 @@ func TestOnlyClaudeCodeReadsSettingsWithAByteOrderMark(t *testing.T) {
 		editor := target.Plan(t.Context(), "/bin/beckon").Settings
 		installed, err := editor.Add([]byte("\ufeff{}"))
 		testkit.Check(t, err)
-		if _, err := editor.Fault(installed); strings.Contains(fmt.Sprint(err), "byte-order mark") == (target.Name == "claude") {
+		_, err = editor.Fault(installed)
+		if strings.Contains(fmt.Sprint(err), "byte-order mark") == (target.Name == "claude") {
 			t.Errorf("%s: %v", target.Name, err)
 		}
 	}
 }
 
-// installed returns the request by which beckon was put in Claude Code's settings, with its state in a folder of this name.
+// installed returns the request by which beckon was put in Claude Code's settings, with its state in a folder of
+// this name.
 func installed(t *testing.T, stateName string) (install.Target, install.Request) {
 	target, dir := targets(t)[0], t.TempDir()
-	r := install.Request{Path: filepath.Join(dir, "settings.json"), StateDir: filepath.Join(dir, stateName), Apply: true, Out: new(bytes.Buffer)}
+	r := install.Request{
+		Path: filepath.Join(dir, "settings.json"), StateDir: filepath.Join(dir, stateName), Apply: true,
+		Out: new(bytes.Buffer),
+	}
 	settings, err := target.Plan(t.Context(), "/bin/beckon").Settings.Add(nil)
 	testkit.Check(t, err)
 	testkit.Check(t, userfile.Write(r.Path, settings))

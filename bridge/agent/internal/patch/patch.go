@@ -78,7 +78,8 @@ func Events(call detect.Event) (events []detect.Event) {
 		if call.Result == detect.Failed && strings.Contains(call.Output, f.Path) {
 			return []detect.Event{e}
 		}
-		if events = append(events, e); f.MovedTo != "" {
+		events = append(events, e)
+		if f.MovedTo != "" {
 			events[len(events)-1].New, e.Path, e.Old = "", f.MovedTo, ""
 			events = append(events, e)
 		}

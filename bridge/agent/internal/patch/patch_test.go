@@ -41,7 +41,9 @@ func TestAPatchIsOneEventAFile(t *testing.T) {
 		"edit|new file.go||package shop\n", "edit|a.go|keep\nold\n*** Update File: not a header\n|keep\nnew\n",
 		"edit|from.go|x\n|", "edit|to.go||y\n", "edit|gone.go||",
 	}
-	for _, text := range []string{several, strings.ReplaceAll(several, "\n", "\r\n"), strings.TrimSuffix(several, "\n*** End Patch\n")} {
+	for _, text := range []string{
+		several, strings.ReplaceAll(several, "\n", "\r\n"), strings.TrimSuffix(several, "\n*** End Patch\n"),
+	} {
 		if got := describe(Events(detect.Event{Input: text})); !slices.Equal(got, want) {
 			t.Errorf("got %q", got)
 		}
@@ -52,8 +54,12 @@ func TestAPatchIsOneEventAFile(t *testing.T) {
 }
 
 func TestAFailedPatchIsOneFailure(t *testing.T) {
-	for _, c := range []struct{ patch, output, path string }{{several, "no such lines in from.go", "from.go"}, {several, "invalid", "new file.go"}, {"garbage", "invalid", ""}} {
-		if got := Events(detect.Event{Input: c.patch, Output: c.output, Result: detect.Failed}); len(got) != 1 || got[0].Path != c.path || got[0].Tool != detect.Edit {
+	for _, c := range []struct{ patch, output, path string }{
+		{several, "no such lines in from.go", "from.go"}, {several, "invalid", "new file.go"},
+		{"garbage", "invalid", ""},
+	} {
+		got := Events(detect.Event{Input: c.patch, Output: c.output, Result: detect.Failed})
+		if len(got) != 1 || got[0].Path != c.path || got[0].Tool != detect.Edit {
 			t.Errorf("%s: got %+v", c.output, got)
 		}
 	}
@@ -65,7 +71,8 @@ func FuzzPatch(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, output string) {
 		files := Parse(text)
 		for _, file := range files {
-			if strings.Join(file.Expected, "") != file.Old || !strings.Contains(text, file.Path) || !strings.Contains(text, file.MovedTo) {
+			if strings.Join(file.Expected, "") != file.Old || !strings.Contains(text, file.Path) ||
+				!strings.Contains(text, file.MovedTo) {
 				t.Errorf("got %+v", file)
 			}
 			if alone := Parse(file.Text); len(alone) != 1 || !reflect.DeepEqual(alone[0], file) {

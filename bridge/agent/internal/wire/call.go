@@ -31,12 +31,14 @@ func MCP(tool string) (kind detect.Tool, mayWrite bool) {
 		return detect.Wait, false // The agent is told to repeat it until the owner answers.
 	}
 	tool = tool[max(0, strings.LastIndex(tool, "__")):]
-	return detect.Other, !slices.ContainsFunc(strings.Fields("get list read search find fetch query view show ask check recall"), func(verb string) bool {
+	readingVerbs := strings.Fields("get list read search find fetch query view show ask check recall")
+	return detect.Other, !slices.ContainsFunc(readingVerbs, func(verb string) bool {
 		return strings.Contains(tool, "_"+verb)
 	})
 }
 
-// Script parses a shell command. It returns nil for one that is not valid, or so long that its nesting could exhaust the stack.
+// Script parses a shell command. It returns nil for one that is not valid, or so long that its nesting could
+// exhaust the stack.
 func Script(command string) *syntax.File {
 	const maxParsed = 32 << 10
 	if len(command) > maxParsed {
@@ -93,7 +95,8 @@ func Questions(asked []Question) (all []agent.Question) {
 	return all
 }
 
-// Agreed returns what the owner's answers add to the request. A question counts only with a yes, as it may name what was turned down.
+// Agreed returns what the owner's answers add to the request. A question counts only with a yes, as it may name
+// what was turned down.
 func Agreed(answered []agent.Question) string {
 	var agreed strings.Builder
 	for _, q := range answered {

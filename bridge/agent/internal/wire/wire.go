@@ -33,7 +33,9 @@ func (h Header) EventName() string { return h.Event }
 
 // Input fills in what the header says.
 func (h Header) Input(client string, moment agent.Moment) agent.Input {
-	return agent.Input{Moment: moment, Agent: client, Session: h.Session, Dir: h.Dir, Prompt: h.Prompt, Resumed: h.Source == "resume"}
+	return agent.Input{
+		Moment: moment, Agent: client, Session: h.Session, Dir: h.Dir, Prompt: h.Prompt, Resumed: h.Source == "resume",
+	}
 }
 
 // Start tells the two kinds of SessionStart apart.

@@ -24,7 +24,8 @@ func (p *purge) findHooks(ctx context.Context, named []Hooks) error {
 		files, isNamed := t.Recorded(p.paths.State), len(named) == 0
 		for _, path := range files {
 			if !exists(filepath.Dir(path)) {
-				p.notes = append(p.notes, fmt.Sprintf("%s is gone. If it has moved, run `beckon uninstall %s --project --yes` there.", path, t.Name))
+				p.notes = append(p.notes, fmt.Sprintf(
+					"%s is gone. If it has moved, run `beckon uninstall %s --project --yes` there.", path, t.Name))
 			}
 		}
 		for _, h := range named {
@@ -38,15 +39,18 @@ func (p *purge) findHooks(ctx context.Context, named []Hooks) error {
 			held, err := h.held(ctx, executable)
 			if os.Getenv("BECKON_HOME") != "" && !slices.Contains(files, path) {
 				if held {
-					p.notes = append(p.notes, fmt.Sprintf("The hooks in %s stay, since they were not installed with this BECKON_HOME.", path))
+					p.notes = append(p.notes, fmt.Sprintf(
+						"The hooks in %s stay, since they were not installed with this BECKON_HOME.", path))
 				}
 				continue
 			}
-			switch p.backups = append(p.backups, h.backup()); {
+			p.backups = append(p.backups, h.backup())
+			switch {
 			case err != nil:
 				return err
 			case held && !isNamed:
-				return fmt.Errorf("%s has beckon's hooks too, in %s; leave out the agent's name to purge them all, or leave out --purge", t.Title, path)
+				return fmt.Errorf("%s has beckon's hooks too, in %s; "+
+					"leave out the agent's name to purge them all, or leave out --purge", t.Title, path)
 			case held:
 				p.hooks = append(p.hooks, h)
 			}
@@ -61,12 +65,14 @@ func (h Hooks) held(ctx context.Context, executable string) (bool, error) {
 		return false, nil
 	}
 	plan := h.Target.Plan(ctx, executable)
-	source, _ := userfile.Read(h.Path, install.MaxSettings) // If a recorded file cannot be read, neither can its client run hooks from it.
+	// If a recorded file cannot be read, neither can its client run hooks from it.
+	source, _ := userfile.Read(h.Path, install.MaxSettings)
 	if _, err := plan.Settings.Fault(source); err != nil && bytes.Contains(source, []byte("beckon")) {
 		return false, fmt.Errorf("%s may have beckon's hooks, but is malformed: %w; correct it first", h.Path, err)
 	}
 	if plan.Rules != nil {
-		if rules, _ := userfile.Read(filepath.Join(filepath.Dir(h.Path), plan.RulesPath), install.MaxSettings); plan.Rules.Holds(rules) {
+		rules, _ := userfile.Read(filepath.Join(filepath.Dir(h.Path), plan.RulesPath), install.MaxSettings)
+		if plan.Rules.Holds(rules) {
 			return true, nil
 		}
 	}
@@ -75,7 +81,9 @@ func (h Hooks) held(ctx context.Context, executable string) (bool, error) {
 
 func (p *purge) findFiles() {
 	isBackup := func(path string) bool { return strings.HasSuffix(path, install.BackupSuffix) }
-	p.backups = slices.DeleteFunc(distinct(append(p.backups, p.made...)), func(path string) bool { return !isBackup(path) })
+	p.backups = slices.DeleteFunc(distinct(append(p.backups, p.made...)), func(path string) bool {
+		return !isBackup(path)
+	})
 	p.state, p.foreign = state.Dir(p.paths.State).Sort()
 
 	// In BECKON_HOME, a file of that name may be another program's.
@@ -87,7 +95,8 @@ func (p *purge) findFiles() {
 			p.foreign = append(p.foreign, path)
 		}
 	}
-	if p.foreign = slices.DeleteFunc(p.foreign, func(path string) bool { return path == p.paths.Config }); !isOurs {
+	p.foreign = slices.DeleteFunc(p.foreign, func(path string) bool { return path == p.paths.Config })
+	if !isOurs {
 		stays(p.paths.Config)
 	} else if _, err := os.Readlink(p.paths.Config); err == nil {
 		target, _ := filepath.EvalSymlinks(p.paths.Config)
