@@ -16,7 +16,7 @@ import (
 // transcriptIn returns a recorded transcript, as if its session had run in dir.
 func transcriptIn(t testing.TB, name, dir string) string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("..", "..", "bridge", "transcript", "testdata", name))
+	data, err := os.ReadFile(filepath.Join("..", "..", "bridge", "agent", "transcript", "testdata", name))
 	testkit.Check(t, err)
 	return strings.NewReplacer("/home/dev/project", dir, "/home/dev/proj", dir).Replace(string(data))
 }
