@@ -28,7 +28,7 @@ func (v *visit) rememberDialog(r Result) {
 		v.remember(memory.FromPlan(r.Plan))
 	}
 	for _, q := range r.Answered {
-		choice := learn.Choice(q.Text, q.Options, q.Answer)
+		choice := learn.Choice(q.Text, learn.OptionsOf(q.Options), q.Answer)
 		choice.Source = memory.Prompt
 		if !slices.ContainsFunc(v.repo.Decisions(), func(d memory.Record) bool { return d.Intent == choice.Intent && d.Decision == choice.Decision }) {
 			v.remember(choice)

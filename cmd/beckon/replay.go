@@ -1,13 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"beckon/detect/replay"
+	"beckon/cmd/beckon/internal/scan"
 	"beckon/internal/sys/text"
 )
 
@@ -51,17 +51,11 @@ func replayStepsCommand() *cobra.Command {
 				return err
 			}
 			defer file.Close()
-			out := cmd.OutOrStdout()
-			err = replay.Steps(file, func(r replay.Result) (err error) {
-				switch id := text.Clean(string(r.ID)); {
-				case asJSON:
-					err = printJSON(out, r)
-				case r.FirstAlarm == nil:
-					_, err = fmt.Fprintf(out, "%s: no loop\n", id)
-				default:
-					_, err = fmt.Fprintf(out, "%s: step %d: %s\n", id, *r.FirstAlarm, r.Evidence)
+			err = scan.Steps(file, func(hint scan.FirstHint) error {
+				if err := printFirstHint(cmd.OutOrStdout(), hint, asJSON); err != nil {
+					return err
 				}
-				return cmp.Or(err, cmd.Context().Err())
+				return cmd.Context().Err()
 			})
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
@@ -71,4 +65,16 @@ func replayStepsCommand() *cobra.Command {
 	}
 	jsonFlag(cmd, &asJSON)
 	return cmd
+}
+
+func printFirstHint(out io.Writer, hint scan.FirstHint, asJSON bool) error {
+	if asJSON {
+		return printJSON(out, hint)
+	}
+	found := "no loop"
+	if hint.Step != nil {
+		found = fmt.Sprintf("step %d: %s", *hint.Step, hint.Evidence)
+	}
+	_, err := fmt.Fprintf(out, "%s: %s\n", text.Clean(string(hint.ID)), found)
+	return err
 }

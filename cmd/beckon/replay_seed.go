@@ -43,7 +43,8 @@ func seed(cmd *cobra.Command, client string, asJSON bool) error {
 		return err
 	}
 	bar := progress.New(cmd.ErrOrStderr(), "Reading sessions")
-	seeded, err := scan.Seeder{StateDir: paths.State, Dir: dir, Secrets: cfg.Secrets(), Progress: bar.Set}.Seed(cmd.Context(), client)
+	seeder := scan.Seeder{StateDir: paths.State, Dir: dir, Secrets: cfg.Secrets(), Progress: bar.Set}
+	seeded, err := seeder.Seed(cmd.Context(), client)
 	bar.Close()
 	if err != nil {
 		return err
@@ -79,14 +80,16 @@ func replayGitCommand() *cobra.Command {
 			}
 			bar := progress.New(cmd.ErrOrStderr(), "Reading commits")
 			r, err := recall.ReplayGit(cmd.Context(), store, repo, bar.Set)
-			switch bar.Close(); {
+			bar.Close()
+			switch {
 			case err != nil:
 				return err
 			case asJSON:
 				return printJSON(cmd.OutOrStdout(), r)
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Added %s and %s, and passed over %s.\n",
-				text.Count(r.Commits, "commit"), text.Count(r.Entries, "changelog item"), text.Count(r.Known, "known commit"))
+				text.Count(r.Commits, "commit"), text.Count(r.Entries, "changelog item"),
+				text.Count(r.Known, "known commit"))
 			return err
 		},
 	}

@@ -35,7 +35,9 @@ func replaySession(cmd *cobra.Command, path, key string, asJSON bool) error {
 	if asJSON {
 		show = printSessionJSON
 	}
-	return cmp.Or(show(cmd, out, scan.Scanner{Secrets: cfg.Secrets()}, session), out.Flush())
+	err = show(cmd, out, scan.Scanner{Secrets: cfg.Secrets()}, session)
+	flushErr := out.Flush()
+	return cmp.Or(err, flushErr)
 }
 
 // printSessionJSON writes one object, a moment at a time. The writer keeps its first error for Flush.
@@ -69,8 +71,9 @@ func printSession(cmd *cobra.Command, out *bufio.Writer, scanner scan.Scanner, s
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "\n%s and %s. beckon would have given %s and sent %s.\n%s", text.Count(totals.Steps, "step"),
-		describeTokens(totals.Tokens), text.Count(totals.Hints, "hint"), text.Count(totals.Cards, "card"), describeSkipped(totals.Skipped))
+	_, err = fmt.Fprintf(out, "\n%s and %s. beckon would have given %s and sent %s.\n%s",
+		text.Count(totals.Steps, "step"), describeTokens(totals.Tokens),
+		text.Count(totals.Hints, "hint"), text.Count(totals.Cards, "card"), describeSkipped(totals.Skipped))
 	return err
 }
 
@@ -101,7 +104,8 @@ func describeMoment(m scan.Moment, paint console.Paint) string {
 	for _, s := range m.Signals {
 		switch s.Action {
 		case scan.Hint, scan.Reminder:
-			line(">>", strings.ToUpper(string(s.Action)), paint.Warn(fmt.Sprintf("%s: %s. %s", s.Detector, strings.TrimSuffix(s.Evidence, "."), s.Advice)))
+			said := fmt.Sprintf("%s: %s. %s", s.Detector, strings.TrimSuffix(s.Evidence, "."), s.Advice)
+			line(">>", strings.ToUpper(string(s.Action)), paint.Warn(said))
 		case scan.Card:
 			line(">>", "CARD", paint.Bad(fmt.Sprintf("%s: %s. %s", s.Detector, s.Title, s.Evidence)))
 		default:

@@ -42,7 +42,8 @@ func scanCommand() *cobra.Command {
 				return err
 			}
 			bar := progress.New(cmd.ErrOrStderr(), "Reading sessions")
-			report, err := scan.Scanner{Secrets: cfg.Secrets()}.Scan(cmd.Context(), clients, daysAgo(days), bar.Set)
+			scanner := scan.Scanner{Secrets: cfg.Secrets()}
+			report, err := scanner.Scan(cmd.Context(), clients, daysAgo(days), bar.Set)
 			bar.Close()
 			if err != nil {
 				return err
@@ -51,7 +52,8 @@ func scanCommand() *cobra.Command {
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), report)
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), describeScan(report, int(days), all, console.PaintFor(cmd.OutOrStdout())))
+			out := cmd.OutOrStdout()
+			_, err = io.WriteString(out, describeScan(report, int(days), all, console.PaintFor(out)))
 			return err
 		},
 	}
@@ -77,7 +79,8 @@ func describeScan(r scan.Report, days int, all bool, paint console.Paint) string
 	out.WriteString(describeSkipped(r.Skipped))
 	for i, f := range r.Findings {
 		steps += f.StepsAfter
-		if tokens.Add(f.TokensAfter); all || i < shownFindings {
+		tokens.Add(f.TokensAfter)
+		if all || i < shownFindings {
 			fmt.Fprintf(&out, "\n%d. %s", i+1, describeFinding(f, paint))
 		}
 	}
@@ -98,7 +101,7 @@ func describeScan(r scan.Report, days int, all bool, paint console.Paint) string
 	return out.String()
 }
 
-func describeFinding(f scan.Finding, paint console.Paint) string {
+func describeFinding(f scan.FlaggedTurn, paint console.Paint) string {
 	where := []string{f.Client, filepath.Base(f.Dir), f.First.Time.Local().Format("2 Jan 15:04")}
 	if f.Dir == "" {
 		where = []string{where[0], where[2]}
@@ -106,7 +109,8 @@ func describeFinding(f scan.Finding, paint console.Paint) string {
 	if f.Subagent != "" {
 		where = append(where, "a subagent")
 	}
-	lines := []string{fmt.Sprintf("%s (%s)", paint.Bold(f.First.Detector+": "+f.First.Title), strings.Join(where, ", "))}
+	heading := paint.Bold(f.First.Detector + ": " + f.First.Title)
+	lines := []string{fmt.Sprintf("%s (%s)", heading, strings.Join(where, ", "))}
 	if f.Task != "" {
 		lines = append(lines, "Task   "+text.Clip(f.Task, 100))
 	}
@@ -118,7 +122,8 @@ func describeFinding(f scan.Finding, paint console.Paint) string {
 	if f.Shared {
 		see += " --session " + agent.Quote(f.Key())
 	}
-	lines = append(lines, fmt.Sprintf("After  %s and %s", text.Count(f.StepsAfter, "more step"), describeTokens(f.TokensAfter)), see)
+	after := fmt.Sprintf("After  %s and %s", text.Count(f.StepsAfter, "more step"), describeTokens(f.TokensAfter))
+	lines = append(lines, after, see)
 	return strings.Join(lines, "\n   ") + "\n"
 }
 
@@ -149,5 +154,6 @@ func describeSkipped(s transcript.Skipped) string {
 	if s == (transcript.Skipped{}) {
 		return ""
 	}
-	return fmt.Sprintf("Skipped %s: %d unknown, %d cut off or unreadable.\n", text.Count(s.Unknown+s.Broken, "row"), s.Unknown, s.Broken)
+	rows := text.Count(s.Unknown+s.Broken, "row")
+	return fmt.Sprintf("Skipped %s: %d unknown, %d cut off or unreadable.\n", rows, s.Unknown, s.Broken)
 }

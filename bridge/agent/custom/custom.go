@@ -28,23 +28,12 @@ type Session struct {
 }
 
 // Step is one finished tool call.
-type Step struct {
-	// Tool is the kind of call: "shell", "edit", "read", "search", "wait" (for background work) or "other".
-	Tool detect.Tool `json:"tool"`
-	// Input is a shell's command. For any other call it is the tool's name and all its arguments.
-	Input  string `json:"input"`
-	Output string `json:"output"`
-	// Failed is nil if you cannot tell. beckon then goes by the output.
-	Failed *bool `json:"failed"`
-	// Path is the file of an edit or a read. Old and New are the text that an edit replaced and wrote.
-	Path string `json:"path"`
-	Old  string `json:"old"`
-	New  string `json:"new"`
-}
+type Step = detect.Step
 
 // Reply is what the loop should do next. It is usually empty.
 type Reply struct {
-	// Context is hints and the owner's mail. Put it in the model's next request: beckon takes the next step or stop as proof that it was read.
+	// Context is hints and the owner's mail. Put it in the model's next request:
+	// beckon takes the next step or stop as proof that it was read.
 	Context string `json:"context,omitempty"`
 	// Halt is why the turn must end now. The next Prompt lifts it.
 	Halt string `json:"halt,omitempty"`

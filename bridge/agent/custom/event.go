@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/registry"
@@ -34,7 +34,8 @@ func (e event) input() (agent.Input, error) {
 		return agent.Input{}, fmt.Errorf("find the working folder: %w", err)
 	}
 	shell := registry.CurrentShell()
-	secondhand := shell.Agent != "" && (shell.Agent != agent.CustomAgent || shell.Session != e.ID) // A loop may set its own variable for all that it runs.
+	isOwnShell := shell.Agent == agent.CustomAgent && shell.Session == e.ID // A loop may set it for all that it runs.
+	secondhand := shell.Agent != "" && !isOwnShell
 	in := agent.Input{
 		Agent: cmp.Or(e.Agent, agent.CustomAgent), PID: e.PID, Unattended: !e.Interactive || secondhand,
 		Session: e.ID, Dir: dir, Traits: agent.Traits{NoWake: true, Custom: true, Secondhand: secondhand},
@@ -61,24 +62,13 @@ func calls(steps []Step, dir string) (calls []detect.Event, err error) {
 	if len(steps) == 0 {
 		return nil, errors.New("a step event needs at least one call in its steps")
 	}
+	kinds := []detect.Tool{detect.Shell, detect.Edit, detect.Read, detect.Search, detect.Wait, detect.Other}
 	for _, s := range steps {
-		call := detect.Event{Tool: s.Tool, Input: s.Input, Output: s.Output, Path: s.Path, Old: s.Old, New: s.New, MayWrite: s.Tool == detect.Other}
-		switch s.Tool {
-		case detect.Shell, detect.Search, detect.Wait, detect.Other:
-		case detect.Edit, detect.Read: // Without an input, calls on different files would look like one call repeated.
-			call.Input = cmp.Or(s.Input, strings.Join([]string{s.Path, s.Old, s.New}, "\n"))
-		default:
-			return nil, fmt.Errorf("unknown kind of tool %q; use shell, edit, read, search, wait or other", text.Clip(string(s.Tool), 40))
+		if !slices.Contains(kinds, s.Tool) {
+			kind := text.Clip(string(s.Tool), 40)
+			return nil, fmt.Errorf("unknown kind of tool %q; use shell, edit, read, search, wait or other", kind)
 		}
-		if s.Path != "" && !filepath.IsAbs(s.Path) {
-			call.Path = filepath.Join(dir, s.Path)
-		}
-		if s.Failed != nil {
-			if call.Result = detect.Succeeded; *s.Failed {
-				call.Result = detect.Failed
-			}
-		}
-		calls = append(calls, call)
+		calls = append(calls, s.Event(dir))
 	}
 	return calls, nil
 }

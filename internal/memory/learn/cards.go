@@ -12,6 +12,7 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/scope"
+	"beckon/detect/watch"
 	"beckon/internal/memory"
 	"beckon/internal/sys/contain"
 )
@@ -92,13 +93,13 @@ func decisionsIn(card cards.Card, word cards.Mail) []memory.Record {
 	case word.Default:
 		return nil
 	case chosen && asksWhich:
-		return []memory.Record{Choice(card.Title, card.Options, option.Label)}
+		return []memory.Record{Choice(card.Title, OptionsOf(card.Options), option.Label)}
 	case chosen && card.Topic == cards.TopicScope:
 		return onDrift(card, option)
 	case chosen: // Leave for one call, or for one episode, binds nothing later.
 		return nil
 	case asksWhich && word.Kind != cards.MailSteer:
-		return []memory.Record{Choice(card.Title, card.Options, word.Text)}
+		return []memory.Record{Choice(card.Title, OptionsOf(card.Options), word.Text)}
 	}
 	rules := memory.FromPrompt(word.Text)
 	if !slices.ContainsFunc(rules, func(r memory.Record) bool { return !r.Passing }) && card.Kind == cards.Alert && word.Kind == cards.MailAnswer {
@@ -111,7 +112,7 @@ func decisionsIn(card cards.Card, word cards.Mail) []memory.Record {
 }
 
 // Choice is the record of an answer to a question: an option's label, several of them, or the owner's own words.
-func Choice(question string, options []cards.Option, answer string) memory.Record {
+func Choice(question string, options []watch.Option, answer string) memory.Record {
 	r := memory.Record{Source: memory.Card, Intent: question, Decision: answer}
 	labels, chosen := strings.Split(answer, ", "), false
 	for _, o := range options {

@@ -1,31 +1,28 @@
 package scan
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"beckon/bridge/agent/transcript"
-	"beckon/detect/orient"
+	"beckon/detect/monitor"
 	"beckon/detect/scope"
-	"beckon/detect/shell"
+	"beckon/detect/watch"
 	"beckon/internal/memory"
 	"beckon/internal/memory/learn"
-	"beckon/internal/sys/gitdir"
 )
 
 // A learner turns one session into the records that its hooks would have made, so the store takes each only once.
 type learner struct {
 	store   *memory.Store
-	session transcript.Session
-	root    string
+	session string
+	world   monitor.World
+	monitor monitor.Monitor
 
 	// request is the task as the scope check follows it, so "carry on" keeps the earlier prompt.
 	request   []string
 	lastWords string
 	// worked means that there has been a call since the last stop.
-	worked   bool
-	bearings orient.Detector
+	worked bool
 
 	pending []memory.Record
 	added   int
@@ -33,46 +30,20 @@ type learner struct {
 }
 
 func newLearner(store *memory.Store, s transcript.Session) *learner {
-	return &learner{store: store, session: s, root: rootOf(s)}
+	return &learner{store: store, session: s.ID, world: worldOf(s)}
 }
 
-// rootOf returns the top of the session's own work tree, from which its files are named.
-func rootOf(s transcript.Session) string {
-	if s.Dir == "" {
-		return ""
-	}
-	return cmp.Or(gitdir.Root(s.Dir), s.Dir)
-}
-
-func (l *learner) take(e transcript.Entry) error {
+func (l *learner) take(recorded transcript.Entry) error {
 	const batch = 200
-	if e.Subagent != "" {
+	if recorded.Subagent != "" {
 		return nil
 	}
-	records := ownersWord(e)
-	switch world := (orient.World{Now: e.Time, Root: l.root, Dir: l.session.Dir}); e.Kind {
-	case transcript.Prompt:
-		l.request, l.worked = scope.Follow(l.request, l.lastWords, e.Text), false
-		l.bearings.Prompt(world, e.Text)
-	case transcript.Calls:
-		l.worked = true
-		l.bearings.Observe(world, shell.DescribeAll(e.Calls...)...)
-	case transcript.Answer:
-		if l.cameByCard(e) {
-			return nil
+	for _, e := range entriesOf(recorded) {
+		l.monitor.Observe(l.world, e) // Only the turn's outcome is wanted.
+		for _, r := range l.recordsOf(e) {
+			r.Ref, r.Session, r.Time = "session "+l.session, l.session, e.Time
+			l.pending = append(l.pending, r)
 		}
-	case transcript.Stop:
-		if turn := l.bearings.Outcome(); l.worked {
-			records = append(records, memory.FromTurn(l.task(), e.Text, turn.Files, turn.Failing != ""))
-		}
-		l.lastWords, l.worked = e.Text, false
-	}
-	for _, r := range records {
-		if e.Kind == transcript.Prompt || e.Kind == transcript.Aside {
-			r.During += "\n" + l.task()
-		}
-		r.Ref, r.Session, r.Time = "session "+l.session.ID, l.session.ID, e.Time
-		l.pending = append(l.pending, r)
 	}
 	if len(l.pending) < batch {
 		return nil
@@ -80,36 +51,52 @@ func (l *learner) take(e transcript.Entry) error {
 	return l.flush()
 }
 
-// task returns the prompt that set the task in hand.
-func (l *learner) task() string { return strings.Join(l.request[:min(len(l.request), 1)], "") }
-
-// cameByCard reports whether an answer was given in the DM, which the transcript cannot tell from one given at the desk.
-func (l *learner) cameByCard(answer transcript.Entry) bool {
-	hits, _ := l.store.Search(memory.Query{Text: answer.Question, Sources: []memory.Source{memory.Card}}) // A fault shows when it stores.
-	return slices.ContainsFunc(hits, func(h memory.Hit) bool { return h.Intent == answer.Question && h.Decision == answer.Text })
+func (l *learner) recordsOf(e watch.Entry) (records []memory.Record) {
+	switch e.Kind {
+	case watch.Prompt:
+		l.request = scope.Follow(l.request, l.lastWords, e.Text)
+		l.worked = false
+	case watch.Calls:
+		l.worked = true
+	case watch.Answer:
+		if l.cameByCard(e) {
+			return nil
+		}
+	case watch.Stop:
+		if l.worked {
+			outcome := l.monitor.Outcome()
+			records = append(records, memory.FromTurn(l.task(), e.Text, outcome.Files, outcome.Failing != ""))
+		}
+		l.lastWords, l.worked = e.Text, false
+	}
+	return append(records, learn.DecisionsOf(e, l.task)...)
 }
 
-// ownersWord returns the decisions that an entry holds.
-func ownersWord(e transcript.Entry) []memory.Record {
-	switch e.Kind {
-	case transcript.Prompt, transcript.Aside:
-		return memory.FromPrompt(e.Text)
-	case transcript.Plan:
-		return []memory.Record{memory.FromPlan(e.Text)}
-	case transcript.Answer:
-		choice := learn.Choice(e.Question, e.Options, e.Text)
-		choice.Source = memory.Prompt
-		return []memory.Record{choice}
+// task returns the prompt that set the task in hand.
+func (l *learner) task() string {
+	if len(l.request) == 0 {
+		return ""
 	}
-	return nil
+	return l.request[0]
+}
+
+// cameByCard reports whether an answer was given in the DM, which a transcript cannot tell from one given at the desk.
+func (l *learner) cameByCard(answer watch.Entry) bool {
+	query := memory.Query{Text: answer.Question, Sources: []memory.Source{memory.Card}}
+	hits, _ := l.store.Search(query) // A fault shows when it stores.
+	return slices.ContainsFunc(hits, func(h memory.Hit) bool {
+		return h.Intent == answer.Question && h.Decision == answer.Text
+	})
 }
 
 // flush stores what is pending, and returns the first error that storing has met.
 func (l *learner) flush() error {
-	if l.err == nil {
-		var added []memory.Record
-		added, l.err = l.store.Add(l.pending...)
-		l.added, l.pending = l.added+len(added), nil
+	if l.err != nil {
+		return l.err
 	}
+	var added []memory.Record
+	added, l.err = l.store.Add(l.pending...)
+	l.added += len(added)
+	l.pending = nil
 	return l.err
 }

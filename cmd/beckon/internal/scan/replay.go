@@ -19,12 +19,12 @@ type Moment struct {
 	Question string          `json:"question,omitempty"`
 	Text     string          `json:"text,omitempty"`
 	// Steps are the calls that the model made together.
-	Steps   []Step   `json:"steps,omitempty"`
-	Signals []Signal `json:"signals,omitempty"`
+	Steps   []ShownCall `json:"steps,omitempty"`
+	Signals []Signal    `json:"signals,omitempty"`
 }
 
-// Step is one call. They are numbered from 1.
-type Step struct {
+// ShownCall is one call. They are numbered from 1.
+type ShownCall struct {
 	Number int         `json:"step"`
 	Tool   detect.Tool `json:"tool"`
 	// Input is the file, if there is one, and else the command or the arguments.
@@ -43,7 +43,9 @@ type Totals struct {
 }
 
 func (t *Totals) add(more Totals) {
-	t.Steps, t.Hints, t.Cards = t.Steps+more.Steps, t.Hints+more.Hints, t.Cards+more.Cards
+	t.Steps += more.Steps
+	t.Hints += more.Hints
+	t.Cards += more.Cards
 	t.Tokens.Add(more.Tokens)
 	t.Skipped.Add(more.Skipped)
 }
@@ -56,18 +58,21 @@ type Scanner struct {
 
 // Replay calls show for each moment of a session, in order, until it returns an error.
 func (s Scanner) Replay(ctx context.Context, session transcript.Session, show func(Moment) error) (Totals, error) {
-	return s.play(ctx, session, func(e transcript.Entry, signals []Signal, so Totals) error {
+	return s.play(ctx, session, func(e transcript.Entry, signals []Signal, soFar Totals) error {
 		if e.Kind == transcript.Usage {
 			return nil
 		}
-		m := Moment{Kind: e.Kind, Time: e.Time, Subagent: s.safe(e.Subagent), Question: s.safe(e.Question), Text: s.safe(e.Text), Signals: signals}
+		m := Moment{
+			Kind: e.Kind, Time: e.Time, Signals: signals,
+			Subagent: s.safe(e.Subagent), Question: s.safe(e.Question), Text: s.safe(e.Text),
+		}
 		for i, call := range e.Calls {
 			input := call.QuotableInput()
 			if call.Path != "" {
 				input = strings.TrimPrefix(input, session.Dir+"/")
 			}
-			m.Steps = append(m.Steps, Step{
-				Number: so.Steps - len(e.Calls) + i + 1, Tool: call.Tool, Failed: call.Result == detect.Failed,
+			m.Steps = append(m.Steps, ShownCall{
+				Number: soFar.Steps - len(e.Calls) + i + 1, Tool: call.Tool, Failed: call.Result == detect.Failed,
 				Input: s.safe(input), Output: s.safe(call.QuotableOutput()),
 			})
 		}
@@ -75,15 +80,17 @@ func (s Scanner) Replay(ctx context.Context, session transcript.Session, show fu
 	})
 }
 
-// play gives visit each entry, with its signals and the totals up to and including it.
-func (s Scanner) play(ctx context.Context, session transcript.Session, visit func(transcript.Entry, []Signal, Totals) error) (totals Totals, err error) {
+// A listener takes an entry, its signals, and the totals up to and including it.
+type listener func(e transcript.Entry, signals []Signal, soFar Totals) error
+
+func (s Scanner) play(ctx context.Context, session transcript.Session, listen listener) (totals Totals, err error) {
 	w := newWatcher(session)
 	skipped, err := session.Read(ctx, func(e transcript.Entry) error {
 		totals.add(Totals{Steps: len(e.Calls), Tokens: e.Tokens})
-		signals := w.take(e)
-		for i := range signals {
-			signal := &signals[i]
-			signal.Title, signal.Evidence, signal.Advice = s.safe(signal.Title), s.safe(signal.Evidence), s.safe(signal.Advice)
+		var signals []Signal
+		for _, f := range w.take(e) {
+			signal := s.signalOf(f)
+			signals = append(signals, signal)
 			switch signal.Action {
 			case Hint:
 				totals.Hints++
@@ -91,7 +98,7 @@ func (s Scanner) play(ctx context.Context, session transcript.Session, visit fun
 				totals.Cards++
 			}
 		}
-		return visit(e, signals, totals)
+		return listen(e, signals, totals)
 	})
 	totals.Skipped = skipped
 	return totals, err

@@ -21,7 +21,7 @@ type Report struct {
 	Looked []Place `json:"looked"`
 	Totals
 	// Findings has the worst first.
-	Findings []Finding `json:"findings"`
+	Findings []FlaggedTurn `json:"findings"`
 	// Problems says what could not be read.
 	Problems []string `json:"problems"`
 }
@@ -33,8 +33,8 @@ type Place struct {
 	Sessions int    `json:"sessions"`
 }
 
-// Finding is a turn in which beckon would have spoken. A turn lasts until the owner's next prompt.
-type Finding struct {
+// FlaggedTurn is a turn in which beckon would have spoken. A turn lasts until the owner's next prompt.
+type FlaggedTurn struct {
 	transcript.Session
 	Task string `json:"task"`
 	// First is the first hint, and Card is the first card, if it came to that.
@@ -53,11 +53,14 @@ type Alarm struct {
 	Signal
 }
 
-// Scan reads these clients' sessions that have changed since a time. It tells progress how many it has read.
-func (s Scanner) Scan(ctx context.Context, clients []string, since time.Time, progress func(done, total int)) (Report, error) {
+// Progress is told how many of the sessions have been read.
+type Progress func(done, total int)
+
+// Scan reads these clients' sessions that have changed since a time.
+func (s Scanner) Scan(ctx context.Context, clients []string, since time.Time, progress Progress) (Report, error) {
 	// maxReaders bounds memory, since each may hold a very long row.
 	const maxReaders = 4
-	report := Report{Findings: []Finding{}, Problems: []string{}}
+	report := Report{Findings: []FlaggedTurn{}, Problems: []string{}}
 	sessions, err := report.find(ctx, clients, since)
 	if err != nil {
 		return report, err
@@ -74,7 +77,8 @@ func (s Scanner) Scan(ctx context.Context, clients []string, since time.Time, pr
 			mu.Lock()
 			defer mu.Unlock()
 			report.add(totals)
-			if report.Findings = append(report.Findings, findings...); err != nil {
+			report.Findings = append(report.Findings, findings...)
+			if err != nil {
 				report.Problems = append(report.Problems, err.Error())
 			}
 			done++
@@ -87,7 +91,8 @@ func (s Scanner) Scan(ctx context.Context, clients []string, since time.Time, pr
 	return report, err
 }
 
-func (r *Report) find(ctx context.Context, clients []string, since time.Time) (sessions []transcript.Session, err error) {
+func (r *Report) find(ctx context.Context, clients []string, since time.Time) ([]transcript.Session, error) {
+	var sessions []transcript.Session
 	for _, client := range clients {
 		found, err := registry.FindSessions(ctx, client, since)
 		if err != nil {
@@ -100,39 +105,47 @@ func (r *Report) find(ctx context.Context, clients []string, since time.Time) (s
 		for _, problem := range found.Problems {
 			r.Problems = append(r.Problems, problem.Error())
 		}
-		r.Looked, sessions = append(r.Looked, Place{client, found.Folder, len(ids)}), append(sessions, found.Sessions...)
+		r.Looked = append(r.Looked, Place{client, found.Folder, len(ids)})
+		sessions = append(sessions, found.Sessions...)
 	}
 	return sessions, nil
 }
 
 // worstFirst puts the turns that would have needed the owner first, and then those that went on the longest.
-func worstFirst(a, b Finding) int {
+func worstFirst(a, b FlaggedTurn) int {
 	switch {
 	case a.Card != nil && b.Card == nil:
 		return -1
 	case a.Card == nil && b.Card != nil:
 		return 1
 	}
-	return cmp.Or(b.StepsAfter-a.StepsAfter, cmp.Compare(b.TokensAfter.Total, a.TokensAfter.Total),
-		b.First.Time.Compare(a.First.Time), cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID), a.First.Step-b.First.Step)
+	return cmp.Or(
+		b.StepsAfter-a.StepsAfter,
+		cmp.Compare(b.TokensAfter.Total, a.TokensAfter.Total),
+		b.First.Time.Compare(a.First.Time),
+		cmp.Compare(a.Path, b.Path),
+		cmp.Compare(a.ID, b.ID),
+		a.First.Step-b.First.Step,
+	)
 }
 
-func (s Scanner) review(ctx context.Context, session transcript.Session) (findings []Finding, totals Totals, err error) {
-	turns := map[string]*Finding{} // The turn that each agent is in.
-	end := func(turn *Finding) {
+func (s Scanner) review(ctx context.Context, session transcript.Session) ([]FlaggedTurn, Totals, error) {
+	var findings []FlaggedTurn
+	turns := map[string]*FlaggedTurn{} // The turn that each agent is in.
+	end := func(turn *FlaggedTurn) {
 		if turn != nil && turn.First.Action != "" {
 			turn.Session, turn.Task = s.Describe(turn.Session), s.safe(turn.Task)
 			findings = append(findings, *turn)
 		}
 	}
-	totals, err = s.play(ctx, session, func(e transcript.Entry, signals []Signal, so Totals) error {
+	totals, err := s.play(ctx, session, func(e transcript.Entry, signals []Signal, soFar Totals) error {
 		turn := turns[e.Subagent]
 		if turn == nil || e.Kind == transcript.Prompt {
 			end(turn)
-			turn = &Finding{Session: session, Task: e.Text}
+			turn = &FlaggedTurn{Session: session, Task: e.Text}
 			turn.Subagent, turns[e.Subagent] = e.Subagent, turn
 		}
-		turn.take(e, signals, so.Steps)
+		turn.take(e, signals, soFar.Steps)
 		return nil
 	})
 	for _, turn := range turns {
@@ -141,7 +154,7 @@ func (s Scanner) review(ctx context.Context, session transcript.Session) (findin
 	return findings, totals, err
 }
 
-func (f *Finding) take(e transcript.Entry, signals []Signal, step int) {
+func (f *FlaggedTurn) take(e transcript.Entry, signals []Signal, step int) {
 	if f.First.Action != "" {
 		f.StepsAfter += len(e.Calls)
 		f.TokensAfter.Add(e.Tokens)

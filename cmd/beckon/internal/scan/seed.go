@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -17,8 +16,7 @@ import (
 type Seeder struct {
 	StateDir, Dir string
 	Secrets       []string
-	// Progress is told how many of the sessions have been read.
-	Progress func(done, total int)
+	Progress      Progress
 }
 
 // Seeded is what a run of a Seeder did.
@@ -43,7 +41,10 @@ func (s Seeder) Seed(ctx context.Context, client string) (Seeded, error) {
 	store := memory.For(s.StateDir, s.Dir, s.Secrets...)
 	// Nothing in a subagent's transcript is the owner's word.
 	sessions := slices.DeleteFunc(found.Sessions, func(session transcript.Session) bool {
-		return session.Subagent != "" || !filepath.IsAbs(session.Dir) || memory.At(s.StateDir, session.Dir, session.Changed).Path() != store.Path()
+		if session.Subagent != "" || !filepath.IsAbs(session.Dir) {
+			return true
+		}
+		return memory.At(s.StateDir, session.Dir, session.Changed).Path() != store.Path()
 	})
 	result := Seeded{Folder: found.Folder, Unchanged: len(sessions), Problems: []string{}}
 	if sessions, err = unseen(store, sessions); err != nil {
@@ -53,8 +54,11 @@ func (s Seeder) Seed(ctx context.Context, client string) (Seeded, error) {
 	for i, session := range sessions {
 		l := newLearner(store, session)
 		skipped, readErr := session.Read(ctx, l.take)
-		if err := cmp.Or(l.flush(), ctx.Err()); err != nil {
+		if err := l.flush(); err != nil {
 			return result, err
+		}
+		if ctx.Err() != nil {
+			return result, ctx.Err()
 		}
 		result.Added += l.added
 		result.Skipped.Add(skipped)
@@ -73,7 +77,7 @@ func (s Seeder) Seed(ctx context.Context, client string) (Seeded, error) {
 	return result, nil
 }
 
-// seenKey changes when a session grows. It is then read again from its start, and the store knows what it already has.
+// seenKey changes when a session grows. It is then read again, and the store knows what it already has.
 func seenKey(s transcript.Session) string {
 	return fmt.Sprintf("%s %.100s %d %d", s.Client, s.ID, s.Size, s.Changed.UnixNano())
 }

@@ -1,132 +1,108 @@
 package scan
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 
 	"beckon/bridge/agent/transcript"
 	"beckon/detect"
-	"beckon/detect/loop"
+	"beckon/detect/monitor"
 	"beckon/detect/orient"
 	"beckon/detect/prose"
 	"beckon/detect/shell"
+	"beckon/detect/watch"
 	"beckon/internal/memory"
+	"beckon/internal/memory/learn"
+	"beckon/internal/sys/gitdir"
 )
 
-// Action is what beckon would have done about a signal.
-type Action string
-
-// The actions.
-const (
-	// Watch is trouble that is seen, and needs no new word.
-	Watch Action = "watch"
-	Hint  Action = "hint"
-	Card  Action = "card"
-	// Reminder tells the agent of an earlier decision that the owner's words touch. It is no trouble.
-	Reminder Action = "reminder"
-	// Ended is the end of the trouble.
-	Ended Action = "ended"
-)
-
-// Signal is what one detector made of one entry.
-type Signal struct {
-	// Detector is "loop", or a mode of the orientation detector.
-	Detector string `json:"detector"`
-	Action   Action `json:"action"`
-	Title    string `json:"title,omitempty"`
-	Evidence string `json:"evidence,omitempty"`
-	Advice   string `json:"advice,omitempty"`
-}
-
-func newSignal(detector string, action detect.Action, v detect.Verdict) Signal {
-	s := Signal{Detector: detector, Action: Watch, Title: v.Title, Evidence: v.Evidence, Advice: v.Advice}
-	switch {
-	case v.Finding == detect.Recovered:
-		s.Action = Ended
-	case action == detect.Hint:
-		s.Action = Hint
-	case action == detect.Block:
-		s.Action = Card
+// entriesOf returns what a session's hooks would have given the monitor, for one thing that its transcript records.
+func entriesOf(recorded transcript.Entry) []watch.Entry {
+	e := watch.Entry{By: watch.Owner, Time: recorded.Time, Subagent: recorded.Subagent, Text: recorded.Text}
+	switch recorded.Kind {
+	case transcript.Prompt: // The readers give these two only for the owner's words.
+		e.Kind = watch.Prompt
+	case transcript.Aside:
+		e.Kind = watch.Aside
+	case transcript.Task:
+		e.Kind, e.By = watch.Prompt, watch.Agent
+	case transcript.Plan:
+		e.Kind = watch.Plan
+	case transcript.Answer:
+		question := e
+		question.Kind, question.By, question.Text = watch.Question, watch.Agent, recorded.Question
+		e.Kind, e.Question, e.Options = watch.Answer, recorded.Question, learn.OptionsOf(recorded.Options)
+		return []watch.Entry{question, e}
+	case transcript.Calls:
+		e.Kind, e.By, e.Calls = watch.Calls, watch.Agent, shell.DescribeAll(recorded.Calls...)
+	case transcript.Stop:
+		e.Kind, e.By = watch.Stop, watch.Agent
+	default:
+		return nil
 	}
-	return s
+	return []watch.Entry{e}
 }
 
-// A watcher gives one session's entries to the detectors as its hooks would have, with an owner who answers no card.
-// What the work tree held at the time is not known, and its memory is only what the owner said in this session.
-type watcher struct {
-	world     orient.World
-	agents    map[string]*agentState
-	decisions []memory.Record
-	heard     int
-	trail     orient.Trail
-}
-
-type agentState struct {
-	loop     loop.Detector
-	ladder   detect.Ladder
-	bearings orient.Detector
-}
-
-func newWatcher(s transcript.Session) *watcher {
-	w := &watcher{agents: map[string]*agentState{}}
-	w.world = orient.World{
-		Root: rootOf(s), Dir: s.Dir,
-		Decisions: func() []detect.Decision { return memory.Decisions(w.decisions) },
-		Trail:     func() orient.Trail { return w.trail },
+// worldOf returns all that is known of a recorded session's surroundings: what the work tree held then is not.
+func worldOf(s transcript.Session) monitor.World {
+	var w monitor.World
+	if s.Dir != "" {
+		w.Root, w.Dir = cmp.Or(gitdir.Root(s.Dir), s.Dir), s.Dir
 	}
 	return w
 }
 
-func (w *watcher) take(e transcript.Entry) (signals []Signal) {
-	a := w.agents[e.Subagent]
-	if a == nil {
-		a = &agentState{}
-		w.agents[e.Subagent] = a
-	}
-	var (
-		verdict detect.Verdict
-		found   []orient.Finding
-	)
-	switch w.world.Now = e.Time; e.Kind {
-	case transcript.Prompt:
-		a.loop, a.ladder = loop.Detector{}, detect.Ladder{}
-		found = a.bearings.Prompt(w.world, e.Text)
-	case transcript.Task:
-		a.bearings.Hear(orient.World{Now: e.Time}, e.Text) // With no decisions, since these words cannot overrule one.
-	case transcript.Aside, transcript.Plan:
-		found = a.bearings.Hear(w.world, e.Text)
-	case transcript.Answer:
-		if f, settled := a.bearings.Ask(w.world, e.Question); settled {
-			found = append(found, f)
-		}
-		found = append(found, a.bearings.Hear(w.world, e.Text)...)
-	case transcript.Calls:
-		calls := shell.DescribeAll(e.Calls...)
-		verdict, found = a.loop.Observe(calls...), a.bearings.Observe(w.world, calls...)
-	case transcript.Stop:
-		verdict, found = a.loop.Finish(), a.bearings.Stop(w.world, e.Text)
-		if w.trail.Add(a.bearings.Outcome()); e.Subagent != "" {
-			delete(w.agents, e.Subagent)
-		}
-	}
-	if verdict.Finding != detect.Nothing {
-		signals = append(signals, newSignal("loop", a.ladder.Climb(verdict, e.Time, detect.Policy{}), verdict))
-	}
-	for _, f := range found {
-		s := newSignal(string(f.Mode), f.Action, f.Verdict)
-		if s.Action == Hint && e.Kind != transcript.Calls && e.Kind != transcript.Stop {
-			s.Action = Reminder
-		}
-		signals = append(signals, s)
-	}
-	w.remember(e)
-	return signals
+// A watcher plays one session to the monitor, with an owner who answers no card.
+// Its memory is only what the owner said in this session.
+type watcher struct {
+	world monitor.World
+	// monitors has one for the main agent, and one for each subagent.
+	monitors   map[string]*monitor.Monitor
+	decisions  []memory.Record
+	remembered int
+	trail      orient.Trail
 }
 
-func (w *watcher) remember(e transcript.Entry) {
+func newWatcher(s transcript.Session) *watcher {
+	w := &watcher{world: worldOf(s), monitors: map[string]*monitor.Monitor{}}
+	w.world.Decisions = func() []detect.Decision { return memory.Decisions(w.decisions) }
+	w.world.Trail = func() orient.Trail { return w.trail }
+	return w
+}
+
+func (w *watcher) take(recorded transcript.Entry) (found []watch.Finding) {
+	for _, e := range entriesOf(recorded) {
+		if w.monitors[e.Subagent] == nil {
+			w.monitors[e.Subagent] = new(monitor.Monitor)
+		}
+		found = append(found, w.monitors[e.Subagent].Observe(w.world, e)...)
+		w.remember(e)
+		if e.Kind == watch.Stop && !slices.ContainsFunc(found, isHint) {
+			found = append(found, w.endTurn(e)...)
+		}
+	}
+	return found
+}
+
+func isHint(f watch.Finding) bool { return f.Action == detect.Hint }
+
+func (w *watcher) endTurn(stop watch.Entry) []watch.Finding {
+	m := w.monitors[stop.Subagent]
+	found := m.Observe(w.world, watch.Entry{Kind: watch.TurnEnd, Time: stop.Time, Subagent: stop.Subagent})
+	if stop.Subagent == "" {
+		w.trail.Add(m.Outcome())
+	} else {
+		delete(w.monitors, stop.Subagent)
+	}
+	return found
+}
+
+func (w *watcher) remember(e watch.Entry) {
 	const most = 200
-	for _, r := range ownersWord(e) {
-		w.heard++
-		r.ID, r.Ref, r.Time = strconv.Itoa(w.heard), "this session", e.Time
+	for _, r := range learn.DecisionsOf(e, func() string { return "" }) {
+		w.remembered++
+		r.ID, r.Ref, r.Time = strconv.Itoa(w.remembered), "this session", e.Time
 		r.Files, r.Symbols = prose.Mentions(r.Intent + "\n" + r.Decision)
 		w.decisions = append([]memory.Record{r}, w.decisions[:min(len(w.decisions), most-1)]...)
 	}

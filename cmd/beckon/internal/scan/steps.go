@@ -1,66 +1,56 @@
-// Package replay runs the live detectors over recorded sessions.
-package replay
+package scan
 
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"beckon/detect"
-	"beckon/detect/loop"
+	"beckon/detect/monitor"
 	"beckon/detect/shell"
+	"beckon/detect/watch"
 )
 
 // maxLine is the most that one recorded session may take.
 const maxLine = 64 << 20
 
-// Result is where beckon would first have spoken in one session.
-type Result struct {
+// FirstHint is where beckon would first have spoken of a loop in one session.
+type FirstHint struct {
 	// ID is the session's id as it was recorded.
 	ID json.RawMessage `json:"id"`
-	// FirstAlarm is the zero-based step of the first hint, or nil.
-	FirstAlarm *int `json:"first_alarm"`
+	// Step is zero-based, and nil if there would have been no hint.
+	Step *int `json:"first_alarm"`
 	// Evidence is what that hint would have named.
 	Evidence string `json:"-"`
 }
 
-type session struct {
+type stepList struct {
 	ID    json.RawMessage `json:"id"`
-	Steps []struct {
-		Tool   detect.Tool `json:"tool"`
-		Input  string      `json:"input"`
-		Output string      `json:"output"`
-		Path   string      `json:"path"`
-		Old    string      `json:"old"`
-		New    string      `json:"new"`
-		Failed *bool       `json:"failed"`
-	} `json:"steps"`
+	Steps []detect.Step   `json:"steps"`
 }
 
 // Steps reads one JSON session per line, plain or gzip, and reports on each in
 // turn. It stops at the first line that is not a session.
-func Steps(r io.Reader, report func(Result) error) error {
+func Steps(r io.Reader, report func(FirstHint) error) error {
 	// Reading takes about as long as judging, so it runs a few sessions ahead.
-	sessions := make(chan session, 4)
+	sessions := make(chan stepList, 4)
 	judging, ctx := errgroup.WithContext(context.Background())
 	judging.Go(func() error {
 		for s := range sessions {
-			if err := report(s.run()); err != nil {
+			if err := report(s.firstHint()); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	err := read(r, func(s session) error {
+	readErr := readStepLists(r, func(s stepList) error {
 		select {
 		case sessions <- s:
 			return nil
@@ -69,7 +59,10 @@ func Steps(r io.Reader, report func(Result) error) error {
 		}
 	})
 	close(sessions)
-	return cmp.Or(judging.Wait(), err)
+	if err := judging.Wait(); err != nil {
+		return err
+	}
+	return readErr
 }
 
 // splitLines is bufio.ScanLines without searching a long line from its start after each read.
@@ -85,7 +78,7 @@ func splitLines() bufio.SplitFunc {
 	}
 }
 
-func read(r io.Reader, each func(session) error) error {
+func readStepLists(r io.Reader, each func(stepList) error) error {
 	r, err := decompressed(r)
 	if err != nil {
 		return err
@@ -99,7 +92,7 @@ func read(r io.Reader, each func(session) error) error {
 		if len(line) == 0 {
 			continue
 		}
-		var s session
+		var s stepList
 		if err := json.Unmarshal(line, &s); err != nil {
 			return fmt.Errorf("line %d is not a session in JSON: %w", number, err)
 		}
@@ -124,24 +117,15 @@ func decompressed(r io.Reader) (io.Reader, error) {
 	return buffered, nil
 }
 
-func (s session) run() Result {
-	var (
-		detector loop.Detector
-		ladder   detect.Ladder
-	)
+func (s stepList) firstHint() FirstHint {
+	var m monitor.Monitor
 	for i, step := range s.Steps {
-		e := detect.Event{Tool: step.Tool, Input: step.Input, Output: step.Output, Path: step.Path, Old: step.Old, New: step.New}
-		switch {
-		case step.Failed == nil:
-		case *step.Failed:
-			e.Result = detect.Failed
-		default:
-			e.Result = detect.Succeeded
-		}
-		verdict := detector.Observe(shell.Describe(e))
-		if ladder.Climb(verdict, time.Time{}, detect.Policy{}) == detect.Hint {
-			return Result{ID: s.ID, FirstAlarm: &i, Evidence: verdict.Evidence}
+		e := watch.Entry{Kind: watch.Calls, By: watch.Agent, Calls: shell.DescribeAll(step.Event(""))}
+		for _, f := range m.Observe(monitor.World{Only: monitor.Loop}, e) {
+			if isHint(f) {
+				return FirstHint{ID: s.ID, Step: &i, Evidence: f.Verdict.Evidence}
+			}
 		}
 	}
-	return Result{ID: s.ID}
+	return FirstHint{ID: s.ID}
 }

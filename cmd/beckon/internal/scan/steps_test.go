@@ -1,4 +1,4 @@
-package replay
+package scan
 
 import (
 	"bytes"
@@ -17,9 +17,22 @@ func TestAnEditsTextReachesTheDetector(t *testing.T) {
 	for i := range 4 {
 		steps = append(steps, fmt.Sprintf(`{"tool":"edit","path":"a.go","input":"edit %d","old":"v%d","new":"v%d"}`, i, i%2, (i+1)%2))
 	}
-	var got Result
-	testkit.Check(t, Steps(strings.NewReader(`{"id":1,"steps":[`+strings.Join(steps, ",")+`]}`), func(r Result) error { got = r; return nil }))
-	if got.FirstAlarm == nil || *got.FirstAlarm != 3 || !strings.Contains(got.Evidence, "back and forth") {
+	var got FirstHint
+	testkit.Check(t, Steps(strings.NewReader(`{"id":1,"steps":[`+strings.Join(steps, ",")+`]}`), func(r FirstHint) error { got = r; return nil }))
+	if got.Step == nil || *got.Step != 3 || !strings.Contains(got.Evidence, "back and forth") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestDifferentEditsWithNoInputAreNoLoop(t *testing.T) {
+	var steps []string
+	for i := range 5 {
+		steps = append(steps, fmt.Sprintf(`{"tool":"edit","path":"a.go","old":"func f%d()","new":"func g%[1]d()"}`, i))
+	}
+	session := `{"id":1,"steps":[` + strings.Join(steps, ",") + `]}`
+	var got FirstHint
+	testkit.Check(t, Steps(strings.NewReader(session), func(r FirstHint) error { got = r; return nil }))
+	if got.ID == nil || got.Step != nil {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -57,8 +70,8 @@ func BenchmarkSteps(b *testing.B) {
 					file[i] = bytes.NewReader(member.Bytes())
 				}
 				left := sessions
-				testkit.Check(b, Steps(io.MultiReader(file...), func(r Result) error {
-					if r.FirstAlarm != nil {
+				testkit.Check(b, Steps(io.MultiReader(file...), func(r FirstHint) error {
+					if r.Step != nil {
 						return fmt.Errorf("a hint cut the session short: %s", r.Evidence)
 					}
 					if left--; left == 0 {
