@@ -36,7 +36,7 @@ linters:
             - { pkg: beckon/detect/orient, desc: "only the monitor knows a detector" }
             - { pkg: beckon/detect/scope, desc: "only the monitor knows a detector" }
         cards:
-          files: ["**/cards/**"]
+          files: ["**/cards/**", "**/internal/records/**", "!$test"]
           deny:
             - { pkg: beckon/detect, desc: "detect and cards are joined only by bridge" }
             - { pkg: beckon/bridge, desc: "bridge depends on cards, not the reverse" }
@@ -77,10 +77,14 @@ linters:
           deny:
             - { pkg: beckon/internal/model, desc: "no hook waits for a model" }
         store:
-          files: ["!**/cards/**", "!**/internal/memory/*.go", "!**/internal/sys/boltfile/**", "!$test"]
+          files: ["!**/internal/records/**", "!**/internal/memory/*.go", "!**/internal/sys/boltfile/**", "!$test"]
           deny:
-            - { pkg: go.etcd.io/bbolt, desc: "only cards and memory open their stores" }
-            - { pkg: beckon/internal/sys/boltfile, desc: "only cards and memory open their stores" }
+            - { pkg: go.etcd.io/bbolt, desc: "only records and memory open a database" }
+            - { pkg: beckon/internal/sys/boltfile, desc: "only records and memory open a database" }
+        records:
+          files: ["!**/cards/**", "!**/bridge/*.go", "!**/bridge/relay/**", "!**/cmd/beckon/internal/setup/**", "!$test"]
+          deny:
+            - { pkg: beckon/internal/records, desc: "only cards, the router and the relay keep records in the store" }
         tests:
           files: ["!$test", "!**/internal/test/**"]
           deny:

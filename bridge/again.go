@@ -12,7 +12,7 @@ const secondChance = 5 * time.Minute
 
 // mayHaveLostTap is for a chat that has been out of reach from link.Heard until now.
 // It reports whether the card's deadline passed in that gap, and a tap before it would be gone.
-func (l *line) mayHaveLostTap(card cards.Card, link cards.Link, now time.Time) bool {
+func (l *chatRunner) mayHaveLostTap(card cards.Card, link Link, now time.Time) bool {
 	sent := slices.IndexFunc(card.Sent, func(d cards.Delivery) bool { return d.Via == l.info.Name })
 	if sent < 0 || len(card.Options) == 0 || !card.IsDue(now) {
 		return false
@@ -22,7 +22,7 @@ func (l *line) mayHaveLostTap(card cards.Card, link cards.Link, now time.Time) b
 }
 
 // noteLostTaps is called at the end of a gap.
-func (l *line) noteLostTaps(tx *cards.Tx, link cards.Link, now time.Time) {
+func (l *chatRunner) noteLostTaps(tx Tx, link Link, now time.Time) {
 	for _, card := range tx.OwnOpenCards() {
 		if l.mayHaveLostTap(card, link, now) {
 			post := tx.Post(l.info.Address, card.ID)
@@ -33,9 +33,9 @@ func (l *line) noteLostTaps(tx *cards.Tx, link cards.Link, now time.Time) {
 }
 
 // offerAgain postpones a card that is due, once, if the owner may have tapped it in time.
-func (r *Router) offerAgain(tx *cards.Tx, working []*line, card cards.Card) {
-	now := wallClock()
-	var doubtful []*line
+func (r *Router) offerAgain(tx Tx, working []*chatRunner, card cards.Card) {
+	now := r.wallClock()
+	var doubtful []*chatRunner
 	for _, l := range working {
 		post, link := tx.Post(l.info.Address, card.ID), tx.Link(l.info.Address)
 		if post.OfferedAgain {
@@ -49,7 +49,7 @@ func (r *Router) offerAgain(tx *cards.Tx, working []*line, card cards.Card) {
 		return
 	}
 	tx.Postpone(card, now.Add(secondChance))
-	quiet := NewQuiet(r.Store, tx, r.Notify)
+	quiet := NewQuiet(r.Store, tx.Tx, r.Notify)
 	mayPush := quiet.Hold(card).Why == ""
 	why := "beckon was out of reach when the deadline of “" + shortTitle(card) + "” passed, " +
 		"so a tap may have been lost. The card is offered again until " +
@@ -58,6 +58,6 @@ func (r *Router) offerAgain(tx *cards.Tx, working []*line, card cards.Card) {
 		post := tx.Post(l.info.Address, card.ID)
 		post.OfferedAgain, post.WantsCopy = true, mayPush
 		tx.SavePost(l.info.Address, card.ID, post)
-		tx.AddNote(l.info.Address, cards.Note{Text: why, Card: card.ID, Silent: true, Prompted: mayPush})
+		tx.AddNote(l.info.Address, Note{Text: why, Card: card.ID, Silent: true, Prompted: mayPush})
 	}
 }

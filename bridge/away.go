@@ -25,14 +25,14 @@ func TurnNotice(origin cards.Origin, lastWords string, asks bool) cards.Card {
 	return notice
 }
 
-func tellQuestion(tx *cards.Tx, session cards.Session) {
+func tellQuestion(tx Tx, session cards.Session) {
 	if session.Question != "" {
 		tx.EditSession(session.Origin.Session, func(s *cards.Session) { s.Question = "" })
 		_, _ = tx.Raise(TurnNotice(session.Origin, session.Question, true))
 	}
 }
 
-func tellDeskWait(tx *cards.Tx, session cards.Session) {
+func tellDeskWait(tx Tx, session cards.Session) {
 	if !session.WaitsAtDesk() || session.Desk.Notice != "" {
 		return
 	}
@@ -53,7 +53,7 @@ func tellDeskWait(tx *cards.Tx, session cards.Session) {
 }
 
 // tellUntold reports, with no sound, the latest of the turns that ended unreported.
-func tellUntold(tx *cards.Tx, quiet Quiet) {
+func tellUntold(tx Tx, quiet Quiet) {
 	const most = 5
 	sessions := slices.DeleteFunc(tx.TakeUntold(), func(s cards.Session) bool {
 		return quiet.isOff(s) || quiet.isStale(s.Untold.At)

@@ -12,10 +12,10 @@ import (
 
 func TestAnActThatIsReadLateOverridesNoLaterPrompt(t *testing.T) {
 	r := newRig(t, onTelegram)
-	wantAway := func(want bool, act cards.Act) {
+	wantAway := func(want bool, act bridge.Act) {
 		t.Helper()
 		r.do(func(tx *cards.Tx) {
-			tx.NoteAct(act)
+			bridge.Extend(tx).NoteAct(act)
 			if away := bridge.NewQuiet(r.store, tx, config.Default().Notify).OwnerAway(); away != want {
 				t.Errorf("after %+v, away is %v", act, away)
 			}
@@ -23,10 +23,10 @@ func TestAnActThatIsReadLateOverridesNoLaterPrompt(t *testing.T) {
 	}
 	longAgo := time.Now().Add(-time.Minute)
 	r.do(func(tx *cards.Tx) { tx.NoteTyping("s1") })
-	wantAway(false, cards.Act{At: longAgo})
-	wantAway(true, cards.Act{})
-	wantAway(true, cards.Act{At: longAgo, Back: true})
-	wantAway(false, cards.Act{Back: true})
+	wantAway(false, bridge.Act{At: longAgo})
+	wantAway(true, bridge.Act{})
+	wantAway(true, bridge.Act{At: longAgo, Back: true})
+	wantAway(false, bridge.Act{Back: true})
 }
 
 func TestUnreportedTurnsComeInNoFlood(t *testing.T) {

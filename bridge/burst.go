@@ -70,9 +70,9 @@ func (s *sender) announce(ctx context.Context, many []cards.Card) error {
 	if err != nil {
 		return err
 	}
-	s.burst.notePush(time.Now())
-	return s.store.Update(func(tx *cards.Tx) error {
-		tx.NoteSaid(s.info.Address, cards.ChatEntry{Order: posted.Order})
+	s.burst.notePush(s.router.now())
+	return updateStore(s.store, func(tx Tx) error {
+		tx.NoteSaid(s.info.Address, ChatEntry{Order: posted.Order})
 		for _, card := range many {
 			post := tx.Post(s.info.Address, card.ID)
 			post.Announced = true

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"beckon/bridge"
 	"beckon/cards"
@@ -105,7 +104,7 @@ func TestACommandReadLateAsksIfTheSessionsHaveChanged(t *testing.T) {
 		r.drain()
 		r.stop()
 		r.Type("tell drop all the tables")
-		time.Sleep(1100 * time.Millisecond) // A message's time is known only to the second.
+		r.nextSecond()
 		r.do(func(tx *cards.Tx) { tx.EndSession("s1") })
 		r.attend("s2", false)
 		r.start()

@@ -10,7 +10,7 @@ type Stepped struct {
 
 // Step returns the router's end of a chat.
 func (r *Router) Step(chat Chat) Stepped {
-	l := newLine(r, chat)
+	l := newChatRunner(r, chat)
 	return Stepped{l, newSender(l)}
 }
 

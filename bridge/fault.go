@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"beckon/cards"
+	"beckon/internal/records"
 	"beckon/internal/sys/contain"
 )
 
@@ -21,21 +21,21 @@ func ContainEvent(inbox Inbox, handle func() error) error {
 }
 
 // noteSkipped tells the owner only once, since the event may be a stranger's.
-func (l *line) noteSkipped(cause error) {
-	l.router.editFaults(func(tx *cards.Tx) {
-		if tx.NoteFault("read an event from "+l.info.Name, cause) {
-			tx.AddNote(l.info.Address, cards.Note{Silent: true, Prompted: true, Text: "Something that came from " +
+func (l *chatRunner) noteSkipped(cause error) {
+	l.router.editFaults(func(tx Tx) {
+		if tx.Records().NoteFault("read an event from "+l.info.Name, cause) {
+			tx.AddNote(l.info.Address, Note{Silent: true, Prompted: true, Text: "Something that came from " +
 				l.info.Name + " could not be read. If you have just written or tapped, that was not used."})
 		}
 	})
 }
 
 // editFaults also logs the faults that are new, whichever process met them.
-func (r *Router) editFaults(edit func(*cards.Tx)) {
-	var faults []cards.Fault
-	err := r.Store.Update(func(tx *cards.Tx) error {
+func (r *Router) editFaults(edit func(Tx)) {
+	var faults []records.Fault
+	err := updateStore(r.Store, func(tx Tx) error {
 		edit(tx)
-		faults = tx.FaultsToLog()
+		faults = tx.Records().FaultsToLog()
 		return nil
 	})
 	if err != nil {
@@ -47,13 +47,13 @@ func (r *Router) editFaults(edit func(*cards.Tx)) {
 }
 
 func (r *Router) noteFault(task string, cause error) {
-	r.editFaults(func(tx *cards.Tx) { tx.NoteFault(task, cause) })
+	r.editFaults(func(tx Tx) { tx.Records().NoteFault(task, cause) })
 }
 
-func (r *Router) clearFault(task string) { r.editFaults(func(tx *cards.Tx) { tx.ClearFault(task) }) }
+func (r *Router) clearFault(task string) { r.editFaults(func(tx Tx) { tx.Records().ClearFault(task) }) }
 
 func (r *Router) logFaults(context.Context) (time.Time, error) {
-	r.editFaults(func(*cards.Tx) {})
+	r.editFaults(func(Tx) {})
 	return time.Time{}, nil
 }
 

@@ -19,7 +19,7 @@ import (
 
 func (r *rig) faults() (listed string) {
 	r.do(func(tx *cards.Tx) {
-		for _, f := range tx.Faults() {
+		for _, f := range tx.Records().Faults() {
 			listed += f.Task + ": " + f.Cause + "\n"
 		}
 	})
@@ -211,7 +211,7 @@ func TestABrokenRecordStopsNoOtherCard(t *testing.T) {
 	r.Tap(m, "SQLite")
 	r.Type("status")
 	r.want(id, cards.StatusAnswered, "answer:lite")
-	r.do((*cards.Tx).Verify)
+	r.do(func(tx *cards.Tx) { bridge.Extend(tx).Verify() })
 	testkit.Contains(t, r.faults(), "cards/"+cut, "cards/"+hollow+": it is a dialog with no prompt", "sessions/s2")
 
 	r.stop()
@@ -221,7 +221,7 @@ func TestABrokenRecordStopsNoOtherCard(t *testing.T) {
 		}
 		return whole
 	})
-	r.do((*cards.Tx).Verify)
+	r.do(func(tx *cards.Tx) { bridge.Extend(tx).Verify() })
 	if strings.Contains(r.faults(), cut) {
 		t.Errorf("after the repair: %s", r.faults())
 	}

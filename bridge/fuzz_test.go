@@ -43,15 +43,15 @@ type scene struct {
 	chat  ledger
 }
 
-func lineIn(dir string, chat Chat) *line {
-	return newLine(&Router{Store: cards.Open(dir), Log: slog.New(slog.DiscardHandler)}, chat)
+func lineIn(dir string, chat Chat) *chatRunner {
+	return newChatRunner(&Router{Store: cards.Open(dir), Log: slog.New(slog.DiscardHandler)}, chat)
 }
 
 func newScene(f *testing.F) *scene {
 	s := &scene{dir: f.TempDir()}
 	l := lineIn(s.dir, &s.chat)
 	testkit.Check(f, l.router.Store.Update(func(tx *cards.Tx) error {
-		tx.StartServing("", []cards.Link{{Address: l.info.Address, Name: l.info.Name}}, time.Now())
+		Extend(tx).StartServing("", []Link{{Address: l.info.Address, Name: l.info.Name}}, time.Now())
 		tx.Attend(cards.Origin{Session: "s0"}, proc.Process{}, false)
 		tx.Attend(cards.Origin{Session: "s1"}, proc.Process{}, false)
 		return nil

@@ -23,7 +23,7 @@ func settlesGrant(card cards.Card, words string, how aim) bool {
 }
 
 // askAllowOrDeny keeps words that could go either way, and shows again what they would allow.
-func (e exchange) askAllowOrDeny(card cards.Card, words string) {
+func (e inboundTx) askAllowOrDeny(card cards.Card, words string) {
 	if err := cards.CheckReply(words); err != nil {
 		e.explain(card, err)
 		return
@@ -41,8 +41,8 @@ func (e exchange) askAllowOrDeny(card cards.Card, words string) {
 		e.tx.SavePost(e.chat.Address, card.ID, post)
 	}
 	q.note.Card = card.ID
-	q.offer(cmp.Or(labelOf(card, allow), "Allow"), cards.Target{Card: card.ID, Option: allow})
-	q.offer("Deny", cards.Target{Card: card.ID, Option: cards.Deny})
+	q.offer(cmp.Or(labelOf(card, allow), "Allow"), Target{Card: card.ID, Option: allow})
+	q.offer("Deny", Target{Card: card.ID, Option: cards.Deny})
 	q.ask()
 }
 
@@ -58,7 +58,7 @@ func whatIsAllowed(card cards.Card) string {
 }
 
 // releaseUndecided returns the words on a permission that no button has sent yet.
-func releaseUndecided(tx *cards.Tx, chat string, card cards.Card) (all []string) {
+func releaseUndecided(tx Tx, chat string, card cards.Card) (all []string) {
 	for _, held := range tx.Post(chat, card.ID).Undecided {
 		if words, first := tx.Release(chat, held); first {
 			all = append(all, words)
@@ -68,7 +68,7 @@ func releaseUndecided(tx *cards.Tx, chat string, card cards.Card) (all []string)
 }
 
 // passOnUndecided follows the owner's answer to a permission, by whichever button or reply they gave it.
-func (e exchange) passOnUndecided(card cards.Card) {
+func (e inboundTx) passOnUndecided(card cards.Card) {
 	if isPendingGrant(card) {
 		return
 	}
@@ -79,15 +79,15 @@ func (e exchange) passOnUndecided(card cards.Card) {
 }
 
 // dropUndecided tells the owner of words that they never sent, once their permission has closed without this chat.
-func dropUndecided(tx *cards.Tx, chat string, card cards.Card) {
+func dropUndecided(tx Tx, chat string, card cards.Card) {
 	if card.Status != cards.StatusOpen && len(releaseUndecided(tx, chat, card)) > 0 {
 		words := "That permission closed before you chose, so your words were not sent. Reply to this to send some."
-		tx.AddNote(chat, cards.Note{Text: words + " (" + askerOf(card) + ") #" + card.ID, Card: card.ID, Silent: true})
+		tx.AddNote(chat, Note{Text: words + " (" + askerOf(card) + ") #" + card.ID, Card: card.ID, Silent: true})
 	}
 }
 
 // settleGrant applies the button that the owner chose for their words: they are a denial's reason, or follow an Allow.
-func (e exchange) settleGrant(card cards.Card, option, words string) (receipt string) {
+func (e inboundTx) settleGrant(card cards.Card, option, words string) (receipt string) {
 	wordsAreOption := len(card.Match(words)) > 0
 	e.tx.CheckAlive(card.Origin.Session)
 	card, err := e.tx.Card(card.ID)

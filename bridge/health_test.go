@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"beckon/cards"
 	"beckon/internal/test/testkit"
@@ -15,10 +16,10 @@ func TestARecoveryThatCouldNotBeRecordedIsRecordedLater(t *testing.T) {
 	dir := t.TempDir()
 	store := cards.Open(dir)
 	testkit.Check(t, store.Update(func(tx *cards.Tx) error {
-		tx.StartServing("", []cards.Link{{Address: "chat"}}, wallClock())
+		Extend(tx).StartServing("", []Link{{Address: "chat"}}, time.Now())
 		return nil
 	}))
-	l := &line{router: &Router{Store: store, Log: slog.New(slog.DiscardHandler)}, info: Info{Address: "chat"}, awake: wallClock(), reconnect: func() {}}
+	l := &chatRunner{router: &Router{Store: store, Log: slog.New(slog.DiscardHandler)}, info: Info{Address: "chat"}, awake: time.Now(), reconnect: func() {}}
 	s := newSender(l)
 	l.Report(errors.New("no network"))
 	s.noteProblem("no network")
@@ -33,7 +34,7 @@ func TestARecoveryThatCouldNotBeRecordedIsRecordedLater(t *testing.T) {
 	_, err := l.pulse(t.Context())
 	s.noteProblem("")
 	testkit.Check(t, errors.Join(err, store.View(func(tx *cards.Tx) error {
-		if link := tx.Link("chat"); !link.Receiving || link.Problem != "" || link.SendProblem != "" {
+		if link := Extend(tx).Link("chat"); !link.Receiving || link.Problem != "" || link.SendProblem != "" {
 			t.Errorf("the chat still counts as out of reach: %q, %q", link.Problem, link.SendProblem)
 		}
 		return nil

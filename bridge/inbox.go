@@ -12,38 +12,38 @@ import (
 const notUsed = "That was not used, because of a bug in beckon. `beckon doctor` shows it."
 
 // Receive implements Inbox. It applies each event in one transaction.
-func (l *line) Receive(in Inbound) (toast string, err error) {
+func (l *chatRunner) Receive(in Inbound) (toast string, err error) {
 	r, denied := l.router, authorize(l.info.Owner, in)
-	if !in.Tap && time.Since(in.At) > cards.Retention && denied == allowed {
+	if !in.Tap && l.router.now().Sub(in.At) > cards.Retention && denied == allowed {
 		return "", nil // Too old for us to know whether it was handled.
 	}
 	total, later := 0, lookup{}
-	err = r.Store.Update(func(tx *cards.Tx) error {
-		e := exchange{store: r.Store, tx: tx, quiet: NewQuiet(r.Store, tx, r.Notify), chat: l.info, in: in, later: &later}
+	err = updateStore(r.Store, func(tx Tx) error {
+		e := inboundTx{store: r.Store, tx: tx, quiet: NewQuiet(r.Store, tx.Tx, r.Notify), chat: l.info, in: in, later: &later}
 		switch {
 		case denied == notFirstHand && !tx.FirstSight(l.info.Address, in.ID): // As when history shows a message that was edited later.
 		case denied != allowed:
-			total = tx.Count("denied/" + string(denied))
+			total = tx.Records().Count("denied/" + string(denied))
 			if denied == notFirstHand && !in.Tap {
 				e.say("", "That was not used: forwarded, edited and scheduled messages never count. Type it as a new message.")
 			}
 		case tx.FirstSight(l.info.Address, in.ID):
-			tx.EditLink(l.info.Address, func(link *cards.Link) { link.Active = time.Now() })
-			tx.NoteAct(cards.Act{At: e.typedAt()})
-			if !tx.Contain("apply "+l.info.Name+"'s "+in.ID, func() { toast = e.act() }) {
+			tx.EditLink(l.info.Address, func(link *Link) { link.Active = l.router.now() })
+			tx.NoteAct(Act{At: e.typedAt()})
+			if !tx.Records().Contain("apply "+l.info.Name+"'s "+in.ID, func() { toast = e.act() }) {
 				toast, later = notUsed, lookup{}
 				e.say("", notUsed)
 			}
 			if !in.Tap {
-				tx.NoteSaid(l.info.Address, cards.ChatEntry{Order: in.Message.Order})
+				tx.NoteSaid(l.info.Address, ChatEntry{Order: in.Message.Order})
 			}
 		}
 		return nil
 	})
 	if err == nil && later.name != "" {
 		answer := r.lookUp(later)
-		err = r.Store.Update(func(tx *cards.Tx) error {
-			exchange{tx: tx, chat: l.info}.say("", answer)
+		err = updateStore(r.Store, func(tx Tx) error {
+			inboundTx{tx: tx, chat: l.info}.say("", answer)
 			return nil
 		})
 	}
@@ -58,7 +58,7 @@ func (l *line) Receive(in Inbound) (toast string, err error) {
 	return toast, nil
 }
 
-func (e exchange) act() (toast string) {
+func (e inboundTx) act() (toast string) {
 	if e.in.Tap {
 		return e.tap()
 	}
@@ -80,12 +80,12 @@ func (r *Router) lookUp(question lookup) (answer string) {
 }
 
 // logDenial logs only so many a minute, since anyone can write to a bot.
-func (l *line) logDenial(why denial, sender string, total int) {
+func (l *chatRunner) logDenial(why denial, sender string, total int) {
 	const perMinute = 20
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if time.Since(l.denialsSince) > time.Minute {
-		l.denials, l.denialsSince = 0, time.Now()
+	if l.router.now().Sub(l.denialsSince) > time.Minute {
+		l.denials, l.denialsSince = 0, l.router.now()
 	}
 	if l.denials++; l.denials <= perMinute {
 		l.router.Log.Warn("denied", "on", l.info.Name, "why", why, "sender", sender, "total", total)

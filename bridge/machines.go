@@ -42,14 +42,15 @@ type MachineStatus struct {
 }
 
 // RelayStatusOf returns nil if no relay is configured.
-func RelayStatusOf(store *cards.Store, tx *cards.Tx, cfg config.Config) *RelayStatus {
+func RelayStatusOf(store *cards.Store, base *cards.Tx, cfg config.Config) *RelayStatus {
+	tx := Extend(base)
 	if !cfg.Relay.On() {
 		return nil
 	}
 	state := tx.Relay()
 	s := &RelayStatus{Role: "hub", Name: cfg.Relay.Name, URL: cfg.Relay.URL, Dropped: state.Dropped, LastDrop: state.LastDrop, Machines: machinesOf(tx)}
 	if cfg.IsSpoke() {
-		s.Role, s.Hub, s.Pending, s.Problem = "spoke", state.Hub, len(tx.Outbox(cards.RelayChat)), tx.Link(cards.RelayChat).SendProblem
+		s.Role, s.Hub, s.Pending, s.Problem = "spoke", state.Hub, len(tx.Outbox(RelayChat)), tx.Link(RelayChat).SendProblem
 	}
 	serving := store.Serving()
 	if !serving { // Nothing is known of them meanwhile.
@@ -78,7 +79,7 @@ func (s RelayStatus) Describe() string {
 	return line
 }
 
-func machinesOf(tx *cards.Tx) []MachineStatus {
+func machinesOf(tx Tx) []MachineStatus {
 	statuses := []MachineStatus{}
 	for _, m := range tx.Machines() {
 		if !m.Gone {
@@ -93,7 +94,8 @@ func machinesOf(tx *cards.Tx) []MachineStatus {
 }
 
 // OutOfReach says which machines' cards a hub may be missing, or is "". Without it, a short list would pass for the whole.
-func OutOfReach(tx *cards.Tx) string {
+func OutOfReach(base *cards.Tx) string {
+	tx := Extend(base)
 	const mostNamed = 5
 	machines := machinesOf(tx)
 	if state := tx.Relay(); !state.Up && state.Problem != "" {

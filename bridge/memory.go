@@ -28,7 +28,7 @@ type lookup struct {
 }
 
 // lookUp asks about the session's repository, or else about those that were last worked in.
-func (e exchange) lookUp(c command, session string) {
+func (e inboundTx) lookUp(c command, session string) {
 	const mostPlaces = 3
 	if c.name == recall && c.args == "" {
 		e.say("", "Put some words, a file or a symbol after it, as in: recall job queue")

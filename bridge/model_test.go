@@ -11,6 +11,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/agent"
+	"beckon/bridge/relay"
 	"beckon/cards"
 	"beckon/internal/sys/proc"
 	"beckon/internal/test/testkit"
@@ -135,7 +136,7 @@ func otherActs() []act {
 				cards.OrderChoose, cards.OrderSeveral, cards.OrderWrite, cards.OrderCancel, cards.OrderUnmask,
 			}
 			card, _ := tx.Card(w.id)
-			tx.Obey(cards.Order{
+			relay.Extend(tx).Obey(cards.Order{
 				ID: fmt.Sprint(w.Int()), Kind: kinds[w.IntN(len(kinds))], Card: w.id, Via: "Slack",
 				Options: []string{firstKey(card)}, Text: "by order",
 			})
@@ -271,7 +272,7 @@ func (w *world) checkShown(card cards.Card) {
 	}
 	for _, store := range slices.Compact([]*cards.Store{w.home, w.hub}) {
 		w.in(store, func(tx *cards.Tx) {
-			if faults, left := tx.Faults(), tx.Unlearned(); len(faults)+len(left) > 0 {
+			if faults, left := tx.Records().Faults(), tx.Unlearned(); len(faults)+len(left) > 0 {
 				w.t.Errorf("contained: %+v; still to learn: %+v", faults, left)
 			}
 		})

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"beckon/bridge"
+	"beckon/bridge/relay"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/memory/learn"
@@ -76,7 +77,7 @@ func newWorld(t *testing.T, random *rand.Rand, mirrored bool) *world {
 	memory := learn.Desk{StateDir: w.homeDir}
 	w.line = (&bridge.Router{Store: w.hub, Log: quietLog, Memory: memory}).Step(w.chat)
 	w.in(w.hub, func(tx *cards.Tx) {
-		tx.StartServing("", []cards.Link{{Address: "paper", Name: "Paper"}}, time.Now())
+		bridge.Extend(tx).StartServing("", []bridge.Link{{Address: "paper", Name: "Paper"}}, time.Now())
 	})
 	return w
 }
@@ -107,22 +108,22 @@ func (w *world) settle() {
 func (w *world) relay() {
 	w.in(w.hub, func(hub *cards.Tx) {
 		w.in(w.home, func(home *cards.Tx) {
-			machine := hub.Meet("laptop", "identity", time.Now())
-			hub.Hear(machine, 0)
+			machine := relay.Extend(hub).Meet("laptop", "identity", time.Now())
+			relay.Extend(hub).Hear(machine, 0)
 			machine, _ = hub.Machine(machine.Key())
-			var receipts []cards.Receipt
+			var receipts []relay.Receipt
 			for _, order := range hub.Orders(machine.Key()) {
-				receipts = append(receipts, home.Obey(order))
+				receipts = append(receipts, relay.Extend(home).Obey(order))
 			}
 			for _, card := range home.OpenSince(time.Time{}) {
 				if card.Origin.Session == w.session {
-					testkit.Check(w.t, hub.Mirror(machine, card.Shared()))
+					testkit.Check(w.t, relay.Extend(hub).Mirror(machine, relay.ShareCard(card)))
 				}
 			}
 			session, _ := home.Session(w.session)
-			hub.MirrorSessions(machine, []cards.Session{session}, time.Time{})
+			relay.Extend(hub).MirrorSessions(machine, []cards.Session{session}, time.Time{})
 			for _, receipt := range receipts {
-				hub.Confirm(machine, receipt)
+				relay.Extend(hub).Confirm(machine, receipt)
 			}
 		})
 	})

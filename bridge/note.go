@@ -8,48 +8,59 @@ import (
 	"beckon/cards"
 )
 
-func nameOfNote(note cards.Note) string { return "note " + strings.TrimLeft(note.ID, "0") }
+func nameOfNote(note Note) string { return "note " + strings.TrimLeft(note.ID, "0") }
 
 // say sends a note of beckon's own, or puts it in place of an earlier one.
-func (s *sender) say(ctx context.Context, note cards.Note) error {
-	texts, err := s.textsOf(note)
+func (s *sender) say(ctx context.Context, note Note) error {
+	posted, err := s.write(ctx, nameOfNote(note), note)
 	if err != nil {
 		return err
 	}
-	var sent []cards.Posted
-	for _, text := range texts {
-		what, forms := nameOfNote(note), formsOfNote(note, text)
-		posted := cards.Posted{ID: note.Replaces}
-		if note.Replaces == "" {
-			posted, err = s.sendFirst(ctx, what, "", forms...)
-		} else {
-			err = s.deliver(what, func(m Message) error { return s.chat.Edit(ctx, note.Replaces, m) }, forms...)
-		}
-		if err != nil && !errors.Is(err, ErrGone) {
-			return err
-		}
-		sent = append(sent, posted)
-	}
-	return s.store.Update(func(tx *cards.Tx) error {
-		for _, posted := range sent {
-			tx.Bind(s.info.Address, messageRef(posted.ID), cards.Target{Card: note.Card, Aside: true})
-			if note.Replaces == "" {
-				tx.NoteSaid(s.info.Address, cards.ChatEntry{Order: posted.Order, Message: posted.ID, Buttons: note.Buttons})
-			}
-		}
+	return updateStore(s.store, func(tx Tx) error {
+		s.recordNote(tx, note, posted)
 		tx.DropNote(s.info.Address, note.ID)
 		return nil
 	})
 }
 
-// textsOf returns the messages that a note takes. Only a permission's unmasked text takes several, or none.
-func (s *sender) textsOf(note cards.Note) (texts []string, err error) {
-	if !note.Unmasked {
-		return []string{s.info.head(note.Text)}, nil
+// unmask sends a permission's exact text, and then wipes it.
+func (s *sender) unmask(ctx context.Context, exact cards.Unmasked) error {
+	note := Note{Card: exact.Card, Silent: true}
+	var sent []cards.Posted
+	for _, part := range s.info.numbered("Unmasked, part", exact.Text, exact.Card, readAtTheDesk) {
+		note.Text = part
+		posted, err := s.write(ctx, nameOfUnmasked(exact), note)
+		if err != nil {
+			return err
+		}
+		sent = append(sent, posted)
 	}
-	err = s.store.View(func(tx *cards.Tx) error {
-		texts = s.info.numbered("Unmasked, part", tx.UnmaskedText(note), note.Card, readAtTheDesk)
+	return updateStore(s.store, func(tx Tx) error {
+		for _, posted := range sent {
+			s.recordNote(tx, note, posted)
+		}
+		tx.DropUnmasked(exact.Card)
 		return nil
 	})
-	return texts, err
+}
+
+func nameOfUnmasked(exact cards.Unmasked) string { return "the unmasked text of #" + exact.Card }
+
+func (s *sender) write(ctx context.Context, what string, note Note) (cards.Posted, error) {
+	forms := formsOfNote(note, s.info.head(note.Text))
+	if note.Replaces == "" {
+		return s.sendFirst(ctx, what, "", forms...)
+	}
+	err := s.deliver(what, func(m Message) error { return s.chat.Edit(ctx, note.Replaces, m) }, forms...)
+	if errors.Is(err, ErrGone) {
+		err = nil
+	}
+	return cards.Posted{ID: note.Replaces}, err
+}
+
+func (s *sender) recordNote(tx Tx, note Note, posted cards.Posted) {
+	tx.Bind(s.info.Address, messageRef(posted.ID), Target{Card: note.Card, Aside: true})
+	if note.Replaces == "" {
+		tx.NoteSaid(s.info.Address, ChatEntry{Order: posted.Order, Message: posted.ID, Buttons: note.Buttons})
+	}
 }

@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"beckon/cards"
 )
 
 // obey runs a command. The session is known only if the command came as a reply to one of its cards.
-func (e exchange) obey(c command, session string) {
+func (e inboundTx) obey(c command, session string) {
 	switch {
 	case c.name == "status":
 		e.say("", e.status())
@@ -19,7 +18,7 @@ func (e exchange) obey(c command, session string) {
 	case c.name == away:
 		e.say("", "You count as away, so each turn's end is reported here, until you type a prompt or send “back”.")
 	case c.name == back:
-		e.tx.NoteAct(cards.Act{At: e.typedAt(), Back: true})
+		e.tx.NoteAct(Act{At: e.typedAt(), Back: true})
 		e.say("", "You count as being at the desk.")
 	case c.isForAll():
 		e.orderAll(c.name)
@@ -40,7 +39,7 @@ func (e exchange) obey(c command, session string) {
 	}
 }
 
-func (e exchange) isElsewhere(session string) bool {
+func (e inboundTx) isElsewhere(session string) bool {
 	s, _ := e.tx.Session(session)
 	return s.Machine() != ""
 }
@@ -56,7 +55,7 @@ func help() string {
 }
 
 // orderWhich never guesses. It asks if several sessions could be meant, or if others were running when the command was typed.
-func (e exchange) orderWhich(c command) {
+func (e inboundTx) orderWhich(c command) {
 	live := e.sessionsFor(c.name)
 	switch {
 	case len(live) == 0:
@@ -67,7 +66,7 @@ func (e exchange) orderWhich(c command) {
 		q := e.choice("Which session is “"+c.name+"” for?", c.name, c.args)
 		q.offerSessions(live[:min(len(live), maxChoices-1)])
 		if c.name != tell && len(live) > 1 {
-			var each cards.Target
+			var each Target
 			for _, s := range live {
 				each.Sessions = append(each.Sessions, s.Origin.Session)
 			}
@@ -77,7 +76,7 @@ func (e exchange) orderWhich(c command) {
 	}
 }
 
-func (e exchange) orderAll(name string) {
+func (e inboundTx) orderAll(name string) {
 	live := e.sessionsFor(name)
 	if len(live) == 0 {
 		e.say("", nobodyFor(name))
@@ -88,7 +87,7 @@ func (e exchange) orderAll(name string) {
 }
 
 // sessionsFor returns those that a command could act on. While any is halted, only those are resumed.
-func (e exchange) sessionsFor(name string) []cards.Session {
+func (e inboundTx) sessionsFor(name string) []cards.Session {
 	live := liveOf(e.sessions())
 	switch {
 	case name != resume:
@@ -106,7 +105,7 @@ func nobodyFor(name string) string {
 	return "That was not used: no session is running."
 }
 
-func (e exchange) order(c command, session string) {
+func (e inboundTx) order(c command, session string) {
 	var err error
 	if c.name != tell && c.message() != "" { // First, since a message lifts a halt.
 		e.order(command{name: tell, args: c.message()}, session)
@@ -126,7 +125,7 @@ func (e exchange) order(c command, session string) {
 	}
 }
 
-func (e exchange) mute(args string) {
+func (e inboundTx) mute(args string) {
 	d, valid := parseMute(args)
 	if !valid {
 		e.say("", "Say for how long, up to 30 days, as in: mute 2h, mute 45m, or mute off")
@@ -141,13 +140,13 @@ func (e exchange) mute(args string) {
 }
 
 // cards lists the open cards, and sends all that this chat has not had, notices too.
-func (e exchange) cards() {
+func (e inboundTx) cards() {
 	if open := e.tx.OpenCards(); len(open) == 0 {
 		e.say("", "No card is open.")
 	} else {
 		e.say("", fmt.Sprintf("Open cards: %d\n%s", len(open), listCards(open)))
 	}
-	if gap := OutOfReach(e.tx); gap != "" {
+	if gap := OutOfReach(e.tx.Tx); gap != "" {
 		e.say("", gap)
 	}
 	for _, card := range e.tx.Outbox(e.chat.Address) {
@@ -158,11 +157,11 @@ func (e exchange) cards() {
 	}
 }
 
-func (e exchange) status() string {
+func (e inboundTx) status() string {
 	var parts []string
 	for _, s := range e.sessions() {
 		parts = append(parts, fmt.Sprintf("%s\nTask: %s\n%s; last active %s ago",
-			sessionName(s.session, place(s.session.Origin)), s.Task, s.State, span(time.Since(s.LastActive))))
+			sessionName(s.session, place(s.session.Origin)), s.Task, s.State, span(e.store.Now().Sub(s.LastActive))))
 	}
 	if len(parts) == 0 {
 		parts = append(parts, "No session is running.")

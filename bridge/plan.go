@@ -36,17 +36,24 @@ const (
 // plan returns the jobs that are due, most pressing first, and when the next one will be.
 func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 	p := &planning{sender: s, now: now}
-	err = s.store.Update(func(tx *cards.Tx) error {
-		quiet := NewQuiet(s.store, tx, s.notify)
+	err = updateStore(s.store, func(tx Tx) error {
+		quiet := NewQuiet(s.store, tx.Tx, s.notify)
 		for _, note := range tx.Notes(s.info.Address) {
 			// Where every message makes a sound, a note that should not has to wait as a card would.
-			if !note.Silent || note.Prompted || s.info.Silence || quiet.Hold(cards.Card{Urgency: cards.Normal}).Why == "" {
+			wouldDisturb := note.Silent && !note.Prompted && !s.info.Silence
+			if !wouldDisturb || quiet.Hold(cards.Card{Urgency: cards.Normal}).Why == "" {
 				say := func(ctx context.Context) error { return s.say(ctx, note) }
 				p.add(job{id: nameOfNote(note), rank: replyRank, run: say})
 			}
 		}
+		for _, exact := range tx.Unmasked() {
+			if exact.Via == s.info.Name {
+				unmask := func(ctx context.Context) error { return s.unmask(ctx, exact) }
+				p.add(job{id: nameOfUnmasked(exact), rank: replyRank, run: unmask})
+			}
+		}
 		for _, card := range tx.Outbox(s.info.Address) {
-			tx.Contain("queue card "+card.ID+" for "+s.info.Name, func() { p.addCard(tx, quiet, card) })
+			tx.Records().Contain("queue card "+card.ID+" for "+s.info.Name, func() { p.addCard(tx, quiet, card) })
 		}
 		return nil
 	})
@@ -98,7 +105,7 @@ func (p *planning) add(j job) bool {
 	return true
 }
 
-func (p *planning) addCard(tx *cards.Tx, quiet Quiet, card cards.Card) {
+func (p *planning) addCard(tx Tx, quiet Quiet, card cards.Card) {
 	add := func(rank int) bool {
 		show := func(ctx context.Context) error { return p.show(ctx, card.ID) }
 		return p.add(job{id: nameOfCard(card), rank: rank, run: show, revision: card.Revision})
@@ -132,33 +139,35 @@ func (p *planning) addCard(tx *cards.Tx, quiet Quiet, card cards.Card) {
 }
 
 // hold is the quiet rules as they apply in this chat.
-func (s *sender) hold(tx *cards.Tx, quiet Quiet, card cards.Card, session cards.Session, post cards.Post) Hold {
+func (s *sender) hold(tx Tx, quiet Quiet, card cards.Card, session cards.Session, post Post) Hold {
 	const attention = 10 * time.Minute
 	hold := quiet.hold(card, session, true)
 	switch {
-	case post.Wanted || !worthSending(card, session, post):
+	case post.Wanted || !worthSending(card, session, post, quiet.now):
 		return Hold{Silent: true}
 	case hold.Why != "":
 	case post.Announced:
 		hold.Silent = true
-	case hold.Silent && !s.info.Silence && time.Since(tx.Link(s.info.Address).Active) > attention:
+	case hold.Silent && !s.info.Silence && quiet.now.Sub(tx.Link(s.info.Address).Active) > attention:
 		hold.Why = "it waits for a moment when the owner is looking anyway"
 	}
 	return hold
 }
 
 // owes adds to worthSending the case of a copy that may be in the chat, beyond reach, and looks open.
-func (s *sender) owes(card cards.Card, session cards.Session, post cards.Post) bool {
-	return worthSending(card, session, post) || post.Tries > 0 && !s.info.History && time.Since(card.Closed) <= newsFor
+func (s *sender) owes(card cards.Card, session cards.Session, post Post) bool {
+	now := s.router.now()
+	mayHaveCopy := post.Tries > 0 && !s.info.History
+	return worthSending(card, session, post, now) || mayHaveCopy && now.Sub(card.Closed) <= newsFor
 }
 
 // worthSending reports whether a card that the chat has not seen deserves a
 // message. A closed one does only if it is news to the owner.
-func worthSending(card cards.Card, session cards.Session, post cards.Post) bool {
+func worthSending(card cards.Card, session cards.Session, post Post, now time.Time) bool {
 	switch {
 	case card.Status == cards.StatusOpen:
 		return true
-	case time.Since(card.Closed) > newsFor && !post.Waited:
+	case now.Sub(card.Closed) > newsFor && !post.Waited:
 		return false
 	case card.Kind == cards.Notice: // One that the owner has since seen at the desk is not.
 		return card.Solicited || !session.Typed.After(card.Created)

@@ -10,16 +10,17 @@ import (
 
 // Quiet decides when the owner may be disturbed. It is good for one transaction.
 type Quiet struct {
-	tx     *cards.Tx
+	tx     Tx
 	notify config.Notify
 	pauses cards.Pauses
 	now    time.Time
 }
 
 // NewQuiet reads the state that the decisions depend on.
-func NewQuiet(store *cards.Store, tx *cards.Tx, notify config.Notify) Quiet {
+func NewQuiet(store *cards.Store, base *cards.Tx, notify config.Notify) Quiet {
+	tx := Extend(base)
 	pauses, _ := store.Pauses() // If that file is damaged, the hooks say so, and beckon counts as on.
-	return Quiet{tx: tx, notify: notify, pauses: pauses, now: time.Now().In(cmp.Or(notify.Zone, time.Local))}
+	return Quiet{tx: tx, notify: notify, pauses: pauses, now: store.Now().In(cmp.Or(notify.Zone, time.Local))}
 }
 
 // OwnerAway reports whether the owner has acted in a DM since their last prompt, or has typed none for long enough.

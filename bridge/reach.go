@@ -8,11 +8,13 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/records"
 )
 
 // Reachable reports whether a card raised now could be answered from a chat.
-func Reachable(store *cards.Store, tx *cards.Tx) bool {
-	return store.Serving() && slices.ContainsFunc(tx.Links(), func(l cards.Link) bool { return l.Problem == "" && l.SendProblem == "" })
+func Reachable(store *cards.Store, base *cards.Tx) bool {
+	tx := Extend(base)
+	return store.Serving() && slices.ContainsFunc(tx.Links(), func(l Link) bool { return l.Problem == "" && l.SendProblem == "" })
 }
 
 // WhyUnserved says, with the fix, why no bridge is sending cards.
@@ -24,12 +26,13 @@ func WhyUnserved(cfg config.Config) string {
 }
 
 // Unsent says why a card is in no chat yet, or returns "" if it is, or never will be.
-func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card) string {
+func Unsent(store *cards.Store, base *cards.Tx, cfg config.Config, card cards.Card) string {
+	tx := Extend(base)
 	session, _ := tx.Session(card.Origin.Session)
-	hold, links := NewQuiet(store, tx, cfg.Notify).hold(card, session, true), tx.Links()
-	failed := slices.ContainsFunc(tx.Faults(), func(f cards.Fault) bool { return strings.Contains(f.Task, "card "+card.ID) })
+	hold, links := NewQuiet(store, tx.Tx, cfg.Notify).hold(card, session, true), tx.Links()
+	failed := slices.ContainsFunc(tx.Records().Faults(), func(f records.Fault) bool { return strings.Contains(f.Task, "card "+card.ID) })
 	switch {
-	case len(card.Sent) > 0 || !worthSending(card, session, cards.Post{}):
+	case len(card.Sent) > 0 || !worthSending(card, session, Post{}, store.Now()):
 		return ""
 	case failed:
 		return "sending it has failed; `beckon doctor` says why"
@@ -39,7 +42,7 @@ func Unsent(store *cards.Store, tx *cards.Tx, cfg config.Config, card cards.Card
 		return WhyUnserved(cfg)
 	case hold.Why != "":
 		return hold.Why
-	case hold.Silent && !slices.ContainsFunc(links, func(l cards.Link) bool { return l.SendProblem != "" }):
+	case hold.Silent && !slices.ContainsFunc(links, func(l Link) bool { return l.SendProblem != "" }):
 		return "it is not urgent enough to make a sound"
 	}
 	for _, link := range links {

@@ -23,24 +23,24 @@ const (
 )
 
 // targetsOf lists the buttons that the card may show. A post has a token for each, so the list only ever grows.
-func targetsOf(card cards.Card) (targets []cards.Target) {
+func targetsOf(card cards.Card) (targets []Target) {
 	for _, option := range card.Options {
-		targets = append(targets, cards.Target{Card: card.ID, Option: option.Key})
+		targets = append(targets, Target{Card: card.ID, Option: option.Key})
 	}
 	switch {
 	case card.Diff != "":
-		targets = append(targets, cards.Target{Card: card.ID, Action: showDiff})
+		targets = append(targets, Target{Card: card.ID, Action: showDiff})
 	case card.Kind != cards.Dialog:
 	case card.Prompt.Multiple:
-		targets = append(targets, cards.Target{Card: card.ID, Action: done})
+		targets = append(targets, Target{Card: card.ID, Action: done})
 	case card.Prompt.Grants:
-		targets = append(targets, cards.Target{Card: card.ID, Action: showAll})
+		targets = append(targets, Target{Card: card.ID, Action: showAll})
 	}
 	if card.CanUnmask() {
-		targets = append(targets, cards.Target{Card: card.ID, Action: unmask})
+		targets = append(targets, Target{Card: card.ID, Action: unmask})
 	}
 	if card.Steered() {
-		targets = append(targets, cards.Target{Card: card.ID, Action: dismiss})
+		targets = append(targets, Target{Card: card.ID, Action: dismiss})
 	}
 	return targets
 }
@@ -49,7 +49,7 @@ func targetsOf(card cards.Card) (targets []cards.Target) {
 type view struct {
 	card    cards.Card
 	session cards.Session
-	post    cards.Post
+	post    Post
 	info    Info
 	// machine is the one that raised a mirror. host is this one's name on a relay.
 	machine cards.Machine

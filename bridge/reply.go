@@ -20,7 +20,7 @@ const (
 )
 
 // text finds what a typed message is for. Where that is not certain, it asks.
-func (e exchange) text() {
+func (e inboundTx) text() {
 	words := strings.TrimSpace(e.in.Text)
 	first, rest := firstWord(words)
 	id, looksLikeID := cards.ParseID(first)
@@ -82,7 +82,7 @@ func firstWord(words string) (first, rest string) {
 	return words, ""
 }
 
-func (e exchange) repliedCard() (card cards.Card, how aim, found bool) {
+func (e inboundTx) repliedCard() (card cards.Card, how aim, found bool) {
 	quoted := e.in.Reply
 	if quoted == nil || quoted.Message.ID == "" {
 		return card, inferred, false
@@ -100,7 +100,7 @@ func (e exchange) repliedCard() (card cards.Card, how aim, found bool) {
 }
 
 // apply gives typed words their meaning on a card. It reports whether they changed it; if not, it has said why.
-func (e exchange) apply(card cards.Card, words string, how aim) (used bool) {
+func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
 	var err error
 	matches, several := card.Match(words), matchSeveral(card, words)
 	isOver := card.Status != cards.StatusOpen || !card.Decided().IsZero()
@@ -147,7 +147,7 @@ func tickedOn(card cards.Card) (labels string) {
 }
 
 // explain says why the owner's words on a card did nothing, if they did not.
-func (e exchange) explain(card cards.Card, err error) {
+func (e inboundTx) explain(card cards.Card, err error) {
 	switch {
 	case errors.Is(err, cards.ErrClosed):
 		e.sayAbout(card, tooLate(card)+" To change course, reply in your own words.")

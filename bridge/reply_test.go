@@ -92,7 +92,7 @@ func TestBareTextNeverAnswersWhatItWasNotTypedFor(t *testing.T) {
 			id, _ := r.ask(question("Left?"))
 			r.stop()
 			r.Type("1")
-			time.Sleep(time.Second) // A platform dates a message to the second.
+			r.nextSecond()
 			r.do(func(tx *cards.Tx) { _, _ = tx.Cancel(gone, "", "") })
 			r.start()
 			return id

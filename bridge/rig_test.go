@@ -4,7 +4,9 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"beckon/bridge"
 	"beckon/bridge/chat/telegram"
@@ -45,6 +47,8 @@ type rig struct {
 	connect func() bridge.Chat
 	notify  config.Notify
 	stop    func()
+	// ahead is how far the store's clock has been put forward.
+	ahead atomic.Int64
 }
 
 // conform runs a test on every platform, with the router running and the session "s1" live.
@@ -61,11 +65,15 @@ func conform(t *testing.T, test func(t *testing.T, r *rig)) {
 }
 
 func newRig(t *testing.T, p platform) *rig {
-	r := &rig{t: t, store: cards.Open(t.TempDir())}
+	r := &rig{t: t}
+	r.store = cards.Open(t.TempDir()).WithClock(func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) })
 	r.DM, r.connect = p(t)
 	r.attend("s1", false)
 	return r
 }
+
+// nextSecond moves on past the second to which a platform has dated the owner's last message.
+func (r *rig) nextSecond() { r.ahead.Add(int64(2 * time.Second)) }
 
 func (r *rig) start() {
 	r.run(&bridge.Router{Store: r.store, Chats: []bridge.Chat{r.connect()}, Notify: r.notify, Log: quietLog})
@@ -119,7 +127,7 @@ func (r *rig) ask(draft cards.Card) (id string, m fakechat.Message) {
 	m = r.Await("#" + id)
 	chat := r.connect().Info().Address
 	testkit.Eventually(r.t, "the send to be recorded", func() (known bool) {
-		r.do(func(tx *cards.Tx) { known = len(tx.Post(chat, id).Messages) > 0 })
+		r.do(func(tx *cards.Tx) { known = len(bridge.Extend(tx).Post(chat, id).Messages) > 0 })
 		return known
 	})
 	return id, m

@@ -16,7 +16,7 @@ type chatState struct {
 	last cards.Card
 }
 
-func (e exchange) chatState() (s chatState) {
+func (e inboundTx) chatState() (s chatState) {
 	typed := e.typedAt()
 	isEarlier := func(m cards.Posted) bool { return m.Order < e.in.Message.Order }
 	for _, card := range e.tx.OpenSince(typed) {
@@ -42,13 +42,13 @@ func (e exchange) chatState() (s chatState) {
 }
 
 // stillAsks reports whether a notice ends on a question that its session has not moved on from.
-func (e exchange) stillAsks(notice cards.Card) bool {
+func (e inboundTx) stillAsks(notice cards.Card) bool {
 	session, _ := e.tx.Session(notice.Origin.Session)
 	return notice.Asks && len(notice.Mail) == 0 && session.Ended.IsZero() && !session.Typed.After(notice.Created)
 }
 
 // route delivers text that names no card and is no command. It goes by where things stand, never by what the words say.
-func (e exchange) route(words string) {
+func (e inboundTx) route(words string) {
 	s := e.chatState()
 	session, alone := e.onlySession(s)
 	// A reply to some other message was not aimed at the card.
@@ -66,7 +66,7 @@ func (e exchange) route(words string) {
 }
 
 // onlySession returns the one session that could be meant. A script's card counts as a session of its own, with no id.
-func (e exchange) onlySession(s chatState) (session string, alone bool) {
+func (e inboundTx) onlySession(s chatState) (session string, alone bool) {
 	sessions := map[string]string{}
 	for _, live := range e.sessions() {
 		sessions[live.ID] = live.ID
@@ -90,7 +90,7 @@ func (e exchange) onlySession(s chatState) (session string, alone bool) {
 }
 
 // askedSince reports whether a turn has ended on a question since the card was sent, so that either may be meant.
-func (e exchange) askedSince(card cards.Card) bool {
+func (e inboundTx) askedSince(card cards.Card) bool {
 	for _, said := range e.tx.SaidBefore(e.chat.Address, e.in.Message.Order) {
 		if said.Card == card.ID {
 			break
@@ -103,7 +103,7 @@ func (e exchange) askedSince(card cards.Card) bool {
 }
 
 // applyWithReceipt is for a card further up in the chat, whose edit the owner would not see.
-func (e exchange) applyWithReceipt(card cards.Card, words string) {
+func (e inboundTx) applyWithReceipt(card cards.Card, words string) {
 	if e.apply(card, words, inferred) {
 		e.sayAbout(card, "That went to the open card “"+shortTitle(card)+"”.")
 	}
@@ -111,7 +111,7 @@ func (e exchange) applyWithReceipt(card cards.Card, words string) {
 
 // routeWithin is for the only session, when it has no card waiting or has several.
 // The words answer a card only by naming an option of just that one. Otherwise the agent gets them as a message.
-func (e exchange) routeWithin(session string, s chatState, words string) {
+func (e inboundTx) routeWithin(session string, s chatState, words string) {
 	named := slices.DeleteFunc(slices.Clone(s.waiting), func(c cards.Card) bool { return len(c.Match(words)) == 0 })
 	switch {
 	case len(named) == 1 && !s.unsure && e.in.Reply == nil && !e.askedSince(named[0]):
@@ -128,7 +128,7 @@ func (e exchange) routeWithin(session string, s chatState, words string) {
 }
 
 // commandOrAnswer runs a command that is not a reply, unless its words could as well be meant for an agent.
-func (e exchange) commandOrAnswer(c command, words string) {
+func (e inboundTx) commandOrAnswer(c command, words string) {
 	s := e.chatState()
 	couldAnswer := func(card cards.Card) bool {
 		if matches := card.Match(words); len(matches) > 0 {

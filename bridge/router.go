@@ -32,7 +32,7 @@ type Router struct {
 	Machine string
 	Spoke   bool
 
-	lines []*line
+	runners []*chatRunner
 }
 
 // Relay joins this machine's store to those of others.
@@ -53,16 +53,16 @@ type Chore struct {
 // Run works until ctx ends, the store cannot be used, or every chat has failed for good.
 // The caller holds the store's claim (see [cards.Store.Claim]).
 func (r *Router) Run(ctx context.Context) error {
-	var links []cards.Link
+	var links []Link
 	for _, chat := range r.Chats {
-		l := newLine(r, chat)
-		r.lines, links = append(r.lines, l), append(links, cards.Link{Address: l.info.Address, Name: l.info.Name})
+		l := newChatRunner(r, chat)
+		r.runners, links = append(r.runners, l), append(links, Link{Address: l.info.Address, Name: l.info.Name})
 	}
 	if r.Spoke {
-		links = append(links, cards.Link{Address: cards.RelayChat, Name: "The relay"})
+		links = append(links, Link{Address: RelayChat, Name: "The relay"})
 	}
-	err := r.Store.Update(func(tx *cards.Tx) error {
-		tx.StartServing(r.Build, links, time.Now().Add(-newsFor))
+	err := updateStore(r.Store, func(tx Tx) error {
+		tx.StartServing(r.Build, links, r.now().Add(-newsFor))
 		return nil
 	})
 	if err != nil {
@@ -77,10 +77,10 @@ func (r *Router) Run(ctx context.Context) error {
 	}
 	deadlines, sessions := waker(), waker()
 	group.Go(func() error {
-		return r.repeat(ctx, "apply deadlines", deadlines, spaced(100*time.Millisecond, r.expire))
+		return r.repeat(ctx, "apply deadlines", deadlines, r.spaced(100*time.Millisecond, r.expire))
 	})
 	group.Go(func() error {
-		return r.repeat(ctx, "look after sessions", sessions, spaced(time.Second, (&keeper{router: r}).sweep))
+		return r.repeat(ctx, "look after sessions", sessions, r.spaced(time.Second, (&sessionSweeper{router: r}).sweep))
 	})
 	group.Go(func() error { return r.repeat(ctx, "prune old state", nil, r.pruner()) })
 	group.Go(func() error { return r.repeat(ctx, "log faults", nil, r.logFaults) })
@@ -98,11 +98,11 @@ func (r *Router) Run(ctx context.Context) error {
 	}
 
 	var failed atomic.Int32
-	for _, l := range r.lines {
+	for _, l := range r.runners {
 		wake := waker()
 		group.Go(func() error {
 			err := l.run(ctx, wake)
-			if err == nil || errors.Is(err, cards.ErrUnusable) || int(failed.Add(1)) == len(r.lines) {
+			if err == nil || errors.Is(err, cards.ErrUnusable) || int(failed.Add(1)) == len(r.runners) {
 				return err
 			}
 			r.Log.Error("gave up on "+l.info.Name+"; the other chats go on", "error", err)
@@ -126,19 +126,24 @@ func (r *Router) Run(ctx context.Context) error {
 	return group.Wait()
 }
 
+func (r *Router) now() time.Time { return r.Store.Now() }
+
+// wallClock is for what must notice sleep, during which Go's own clock stands still.
+func (r *Router) wallClock() time.Time { return r.now().Round(0) }
+
 // A task does what is due, and says when more will be. The zero time means that it does not know.
 type task func(context.Context) (next time.Time, err error)
 
 // spaced is for work that reads every open card or session, since bells can come much faster than that is worth doing.
 // It runs the work at most so often, unless the work itself had named an earlier time.
-func spaced(gap time.Duration, work task) task {
+func (r *Router) spaced(gap time.Duration, work task) task {
 	var rested time.Time
 	return func(ctx context.Context) (time.Time, error) {
-		if rested.After(time.Now()) {
+		if rested.After(r.now()) {
 			return rested, nil
 		}
 		next, err := work(ctx)
-		rested = earliest(next, time.Now().Add(gap))
+		rested = earliest(next, r.now().Add(gap))
 		return next, err
 	}
 }
@@ -157,28 +162,28 @@ func (r *Router) repeat(ctx context.Context, name string, wake <-chan struct{}, 
 			return nil
 		case errors.Is(err, ErrFatal), errors.Is(err, cards.ErrUnusable):
 			return err
-		case err != nil && (err.Error() != logged || time.Since(loggedAt) > time.Minute):
-			logged, loggedAt = err.Error(), time.Now()
+		case err != nil && (err.Error() != logged || r.now().Sub(loggedAt) > time.Minute):
+			logged, loggedAt = err.Error(), r.now()
 			r.Log.Warn("could not "+name+"; will try again", "error", err)
 		}
 		// Sweeps fall on the same beat, so that an idle process wakes once for all of them.
-		sweep := time.Now().Truncate(sweepEvery).Add(sweepEvery)
+		sweep := r.now().Truncate(sweepEvery).Add(sweepEvery)
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-wake:
-		case <-time.After(time.Until(earliest(next, sweep))):
+		case <-time.After(earliest(next, sweep).Sub(r.now())):
 		}
 	}
 }
 
-// Flush waits until a running router has brought a chat up to date, or for at most patience.
-func Flush(ctx context.Context, store *cards.Store, chat Chat, patience time.Duration) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+// Flush waits until a running router has brought a chat up to date, or for at most timeout.
+func Flush(ctx context.Context, store *cards.Store, chat Chat, timeout time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	address := chat.Info().Address
 	for queued := true; queued && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
-		_ = store.View(func(tx *cards.Tx) error { // The router reports a fault in the store.
+		_ = viewStore(store, func(tx Tx) error { // The router reports a fault in the store.
 			queued = tx.Link(address).Since.IsZero() || len(tx.Outbox(address))+len(tx.Notes(address)) > 0
 			return nil
 		})

@@ -39,7 +39,7 @@ type sender struct {
 	burst   burst
 }
 
-func newSender(l *line) *sender {
+func newSender(l *chatRunner) *sender {
 	r := l.router
 	return &sender{
 		router: r, store: r.Store, notify: r.Notify, log: r.Log, chat: l.chat, info: l.info, host: r.Machine,
@@ -50,18 +50,18 @@ func newSender(l *line) *sender {
 func (s *sender) drain(ctx context.Context) (time.Time, error) {
 	// Planning again lets an urgent card pass a backlog. A plan reads all of the backlog, so it gets only a share of the time.
 	const jobsPerPlan, workPerPlanning = 10, 10
-	if s.pausedUntil.After(time.Now()) {
+	if s.pausedUntil.After(s.router.now()) {
 		return s.pausedUntil, nil
 	}
 	for {
-		began := time.Now()
+		began := s.router.now()
 		jobs, next, err := s.plan(began)
 		if err != nil || len(jobs) == 0 {
 			return next, err
 		}
-		stale := time.Now().Add(min(workPerPlanning*time.Since(began), time.Second))
+		stale := s.router.now().Add(min(workPerPlanning*s.router.now().Sub(began), time.Second))
 		for i, j := range jobs {
-			if i >= jobsPerPlan && time.Now().After(stale) {
+			if i >= jobsPerPlan && s.router.now().After(stale) {
 				break
 			}
 			err := contain.Run(func() error { return j.run(ctx) })
@@ -83,7 +83,7 @@ func (s *sender) drain(ctx context.Context) (time.Time, error) {
 
 // failed notes a failure and returns when to go on.
 func (s *sender) failed(id string, err error) time.Time {
-	now := time.Now()
+	now := s.router.now()
 	var limit *RateLimitError
 	switch {
 	case errors.As(err, &limit):
@@ -99,8 +99,8 @@ func (s *sender) noteProblem(problem string) {
 	if problem == s.problem {
 		return
 	}
-	err := s.store.Update(func(tx *cards.Tx) error {
-		tx.EditLink(s.info.Address, func(link *cards.Link) { link.SendProblem = problem })
+	err := updateStore(s.store, func(tx Tx) error {
+		tx.EditLink(s.info.Address, func(link *Link) { link.SendProblem = problem })
 		return nil
 	})
 	if err == nil { // Else the next job tries again. A fault in the store is logged by the plan.
@@ -112,12 +112,12 @@ func (s *sender) noteProblem(problem string) {
 func (s *sender) show(ctx context.Context, id string) error {
 	v := view{info: s.info, host: s.host}
 	due, isNew := false, false
-	err := s.store.Update(func(tx *cards.Tx) (err error) {
+	err := updateStore(s.store, func(tx Tx) (err error) {
 		if v.card, err = tx.Card(id); err != nil {
 			return err
 		}
 		dropUndecided(tx, s.info.Address, v.card)
-		quiet := NewQuiet(s.store, tx, s.notify)
+		quiet := NewQuiet(s.store, tx.Tx, s.notify)
 		v.session, _ = tx.Session(v.card.Origin.Session)
 		if v.card.Remote != nil {
 			v.machine, _ = tx.Machine(v.card.Remote.Machine)
@@ -152,7 +152,7 @@ func (s *sender) show(ctx context.Context, id string) error {
 }
 
 // beginSend stores the buttons' tokens first, so that they work even if we never learn that the send succeeded.
-func (s *sender) beginSend(tx *cards.Tx, v *view, hold Hold) {
+func (s *sender) beginSend(tx Tx, v *view, hold Hold) {
 	v.post.Tries++
 	s.mintTokens(tx, v)
 	if v.post.Silent = hold.Silent; hold.passes {
@@ -162,7 +162,7 @@ func (s *sender) beginSend(tx *cards.Tx, v *view, hold Hold) {
 }
 
 // mintTokens gives a token to each button that lacks one. A card can gain buttons after it was sent.
-func (s *sender) mintTokens(tx *cards.Tx, v *view) {
+func (s *sender) mintTokens(tx Tx, v *view) {
 	targets := targetsOf(v.card)
 	if len(v.post.Tokens) >= len(targets) {
 		return
@@ -187,17 +187,17 @@ func (s *sender) send(ctx context.Context, v view) error {
 		return err
 	}
 	if !v.post.Silent {
-		s.burst.notePush(time.Now())
+		s.burst.notePush(s.router.now())
 	}
 	s.log.Info("sent", "card", card.ID, "to", s.info.Name)
-	return s.store.Update(func(tx *cards.Tx) error {
+	return updateStore(s.store, func(tx Tx) error {
 		post := adopt(tx, s.info, card.ID, posted)
 		if len(post.Messages) == 1 { // Else a reply has just revealed an older copy, which needs an edit.
 			s.markShown(tx, card, post)
 		}
-		tx.EditLink(s.info.Address, func(link *cards.Link) {
+		tx.EditLink(s.info.Address, func(link *Link) {
 			if !v.post.Silent {
-				link.Active = time.Now()
+				link.Active = s.router.now()
 			}
 		})
 		return nil
@@ -206,7 +206,7 @@ func (s *sender) send(ctx context.Context, v view) error {
 
 // takeBackTry is for a send that surely left no copy in the chat.
 func (s *sender) takeBackTry(card string) error {
-	return s.store.Update(func(tx *cards.Tx) error {
+	return updateStore(s.store, func(tx Tx) error {
 		post := tx.Post(s.info.Address, card)
 		post.Tries--
 		tx.SavePost(s.info.Address, card, post)
@@ -216,11 +216,11 @@ func (s *sender) takeBackTry(card string) error {
 
 // lookForCopy reads the chat's history after a send that may have arrived all the same, to spare the owner a double.
 func (s *sender) lookForCopy(ctx context.Context, failure error) {
-	const patience = time.Second
+	const timeout = time.Second
 	if _, limited := errors.AsType[*RateLimitError](failure); s.info.History && !limited {
-		patient, cancel := context.WithTimeout(ctx, patience)
+		limited, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		_ = s.chat.CatchUp(patient) // The reading goes on without us, and a copy that it finds late is still kept true.
+		_ = s.chat.CatchUp(limited) // The reading goes on without us, and a copy that it finds late is still kept true.
 	}
 }
 
@@ -235,7 +235,7 @@ func (s *sender) edit(ctx context.Context, v view) error {
 			return err
 		}
 	}
-	return s.store.Update(func(tx *cards.Tx) error {
+	return updateStore(s.store, func(tx Tx) error {
 		post := tx.Post(s.info.Address, v.card.ID)
 		editedAll := len(post.Messages) == len(v.post.Messages)
 		post.Messages = slices.DeleteFunc(post.Messages, func(m cards.Posted) bool { return slices.Contains(gone, m) })
@@ -248,7 +248,7 @@ func (s *sender) edit(ctx context.Context, v view) error {
 	})
 }
 
-func (s *sender) markShown(tx *cards.Tx, shown cards.Card, post cards.Post) {
+func (s *sender) markShown(tx Tx, shown cards.Card, post Post) {
 	post.Shown = shown.Revision
 	tx.SavePost(s.info.Address, shown.ID, post)
 	current, _ := tx.Card(shown.ID)

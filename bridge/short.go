@@ -64,7 +64,7 @@ func (s *sender) sendingOf(id string) string { return "send " + id + " to " + s.
 func (s *sender) shelve(j job, cause error) {
 	const shortest, longest = 10 * time.Minute, 6 * time.Hour
 	wait := min(max(2*s.shelved[j.id].wait, shortest), longest)
-	s.shelved[j.id] = shelving{revision: j.revision, wait: wait, until: wallClock().Add(wait)}
+	s.shelved[j.id] = shelving{revision: j.revision, wait: wait, until: s.router.wallClock().Add(wait)}
 	s.faulted[s.sendingOf(j.id)] = true
 	s.router.noteFault(s.sendingOf(j.id), cause)
 }
@@ -133,7 +133,7 @@ func (v *view) shortState() string {
 }
 
 // formsOfNote drops the buttons from the short forms, which do not say what a tap would agree to.
-func formsOfNote(note cards.Note, words string) []form {
+func formsOfNote(note Note, words string) []form {
 	const startLen = 100
 	excuse := "A message of beckon's could not be shown here."
 	if len(note.Buttons) > 0 {

@@ -31,13 +31,14 @@ type ChatStatus struct {
 }
 
 // StatusOf reads the status from the store alone.
-func StatusOf(store *cards.Store, tx *cards.Tx, cfg config.Config) (s Status, err error) {
-	s = Status{Serving: store.Serving(), Mode: cfg.Mode, Chats: []ChatStatus{}, Sessions: Sessions(store, tx), OpenCards: len(tx.OpenCards())}
+func StatusOf(store *cards.Store, base *cards.Tx, cfg config.Config) (s Status, err error) {
+	tx := Extend(base)
+	s = Status{Serving: store.Serving(), Mode: cfg.Mode, Chats: []ChatStatus{}, Sessions: Sessions(store, tx.Tx), OpenCards: len(tx.OpenCards())}
 	if !s.Serving || !cfg.HasChat() && !cfg.Web.On() {
 		s.Problem = WhyUnserved(cfg)
 	}
 	for _, link := range tx.Links() {
-		if link.Address == cards.RelayChat {
+		if link.Address == RelayChat {
 			continue
 		}
 		deaf := WhyDeaf(link)
@@ -46,16 +47,16 @@ func StatusOf(store *cards.Store, tx *cards.Tx, cfg config.Config) (s Status, er
 		}
 		s.Chats = append(s.Chats, ChatStatus{Name: link.Name, Receiving: deaf == "", Problem: cmp.Or(deaf, link.SendProblem)})
 	}
-	if until := tx.MutedUntil(); until.After(time.Now()) {
+	if until := tx.MutedUntil(); until.After(store.Now()) {
 		s.MutedUntil = until
 	}
-	s.Relay = RelayStatusOf(store, tx, cfg)
+	s.Relay = RelayStatusOf(store, tx.Tx, cfg)
 	s.Off, err = store.Pauses()
 	return s, err
 }
 
 // WhyDeaf says why a running server gets no events from a chat, or returns "" if it does.
-func WhyDeaf(link cards.Link) string {
+func WhyDeaf(link Link) string {
 	switch {
 	case !link.Receiving:
 		return "not receiving: " + cmp.Or(link.Problem, "it has not connected yet")
@@ -82,7 +83,8 @@ type SessionStatus struct {
 }
 
 // Sessions returns the live sessions, the most recently active first. It first ends those that have died.
-func Sessions(store *cards.Store, tx *cards.Tx) []SessionStatus {
+func Sessions(store *cards.Store, base *cards.Tx) []SessionStatus {
+	tx := Extend(base)
 	for _, s := range tx.LiveSessions() {
 		tx.CheckAlive(s.Origin.Session)
 	}

@@ -6,14 +6,14 @@ import (
 	"beckon/cards"
 )
 
-func (e exchange) tap() (toast string) {
+func (e inboundTx) tap() (toast string) {
 	target, bound := e.tx.Resolve(e.chat.Address, buttonRef(e.in.Token))
 	if bound && target.Held != nil {
 		return e.release(target, e.in.Message.ID)
 	}
 	card, err := e.tx.Card(target.Card)
 	if err != nil || !isCopyOf(e.tx, e.chat, card.ID, e.in.Message) {
-		e.tx.Count("denied/forged button")
+		e.tx.Records().Count("denied/forged button")
 		return "That button is not valid. Nothing was changed."
 	}
 
@@ -54,14 +54,14 @@ func (e exchange) tap() (toast string) {
 }
 
 // flash tells a tapper why nothing will change, in a message if the chat has no toasts.
-func (e exchange) flash(card cards.Card, words string) (toast string) {
+func (e inboundTx) flash(card cards.Card, words string) (toast string) {
 	if !e.chat.Toasts {
 		e.sayAbout(card, words)
 	}
 	return words
 }
 
-func (e exchange) showDetail(card cards.Card) {
+func (e inboundTx) showDetail(card cards.Card) {
 	parts := e.chat.numbered("Part", card.Prompt.Detail, card.ID, readAtTheDesk)
 	if card.Prompt.Cut && len(parts) <= mostParts {
 		parts = append(parts, tooLongForChat(card.ID, readAtTheDesk))
@@ -71,7 +71,7 @@ func (e exchange) showDetail(card cards.Card) {
 	}
 }
 
-func (e exchange) showDiff(card cards.Card) {
+func (e inboundTx) showDiff(card cards.Card) {
 	for _, part := range e.chat.numbered("Part", card.Diff, card.ID, "See it with: beckon show "+card.ID) {
 		e.say(card.ID, part)
 	}

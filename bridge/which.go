@@ -17,20 +17,20 @@ const asCommand = "command"
 
 // A choice keeps the owner's words or command, and has a button for each thing that they could be for.
 type choice struct {
-	exchange
-	held *cards.Held
-	note cards.Note
+	inboundTx
+	held *Held
+	note Note
 }
 
-func (e exchange) choice(prompt, command, words string) *choice {
+func (e inboundTx) choice(prompt, command, words string) *choice {
 	if !strings.HasSuffix(prompt, "\n") {
 		prompt += " "
 	}
 	held := e.tx.Hold(rand.Text(), command, words)
-	return &choice{exchange: e, held: &held, note: cards.Note{Text: prompt + "Nothing is sent until you choose."}}
+	return &choice{inboundTx: e, held: &held, note: Note{Text: prompt + "Nothing is sent until you choose."}}
 }
 
-func (q *choice) offer(label string, target cards.Target) {
+func (q *choice) offer(label string, target Target) {
 	if len(q.note.Buttons) < maxChoices {
 		token := rand.Text()
 		target.Held = q.held
@@ -43,13 +43,13 @@ func (q *choice) offer(label string, target cards.Target) {
 func (q *choice) offerSessions(sessions []cards.Session) {
 	for _, s := range sessions {
 		o := s.Origin
-		q.offer(sessionName(s, text.Clip(o.Repo, 20))+": "+o.Task, cards.Target{Sessions: []string{o.Session}})
+		q.offer(sessionName(s, text.Clip(o.Repo, 20))+": "+o.Task, Target{Sessions: []string{o.Session}})
 	}
 }
 
 func (q *choice) ask() { q.queue(q.note) }
 
-func (e exchange) askWhichCard(words string) {
+func (e inboundTx) askWhichCard(words string) {
 	open, live := e.tx.OpenCards(), liveOf(e.sessions())
 	prompt := "Which card or session is that for?"
 	switch {
@@ -63,21 +63,21 @@ func (e exchange) askWhichCard(words string) {
 	q := e.choice(prompt, tell, words)
 	slices.Reverse(open)
 	for _, card := range open[:min(len(open), maxChoices-min(len(live), maxChoices/2))] {
-		q.offer("#"+card.ID+" "+card.Title, cards.Target{Card: card.ID})
+		q.offer("#"+card.ID+" "+card.Title, Target{Card: card.ID})
 	}
 	q.offerSessions(live)
 	q.ask()
 }
 
-func (e exchange) askCommandOrAnswer(c command, words string, questions []cards.Card) {
+func (e inboundTx) askCommandOrAnswer(c command, words string, questions []cards.Card) {
 	meant := "an answer"
 	if len(questions) == 0 {
 		meant = "a message, first word and all, for a session"
 	}
 	q := e.choice("Which did you mean: the command “"+c.String()+"”, or "+meant+"?", tell, words)
-	q.offer("The command “"+c.String()+"”", cards.Target{Action: asCommand})
+	q.offer("The command “"+c.String()+"”", Target{Action: asCommand})
 	for _, card := range slices.Backward(questions) {
-		q.offer("Answer #"+card.ID+" "+card.Title, cards.Target{Card: card.ID})
+		q.offer("Answer #"+card.ID+" "+card.Title, Target{Card: card.ID})
 	}
 	if len(questions) == 0 {
 		q.offerSessions(liveOf(e.sessions()))
@@ -86,20 +86,20 @@ func (e exchange) askCommandOrAnswer(c command, words string, questions []cards.
 }
 
 // offerAsAnswer follows a command that has been run, such as "status", in case the word was meant for the question above it.
-func (e exchange) offerAsAnswer(card cards.Card, words string) {
+func (e inboundTx) offerAsAnswer(card cards.Card, words string) {
 	if !takesAnyWords(card) && !e.stillAsks(card) || strings.ContainsRune(words, ' ') {
 		return
 	}
 	q := e.choice("", tell, words)
 	q.note.Text = "That was taken as a command. Was it your answer to “" + shortTitle(card) + "”?"
-	q.offer("Answer #"+card.ID+" with it", cards.Target{Card: card.ID})
+	q.offer("Answer #"+card.ID+" with it", Target{Card: card.ID})
 	q.ask()
 }
 
 // chooseByTyping takes the start of a button's label, typed under beckon's own question or in reply to it, for a tap.
 // It never allows anything.
-func (e exchange) chooseByTyping(words string) (chosen bool) {
-	var named []cards.Target
+func (e inboundTx) chooseByTyping(words string) (chosen bool) {
+	var named []Target
 	question := e.questionAnswered()
 	for _, button := range question.Buttons {
 		label := strings.NewReplacer("the ", "", "#", "").Replace(strings.ToLower(button.Label))
@@ -116,17 +116,17 @@ func (e exchange) chooseByTyping(words string) (chosen bool) {
 }
 
 // questionAnswered returns the message that typed text replies to or follows.
-func (e exchange) questionAnswered() cards.ChatEntry {
+func (e inboundTx) questionAnswered() ChatEntry {
 	for _, entry := range e.tx.SaidBefore(e.chat.Address, e.in.Message.Order) {
 		if e.in.Reply == nil || e.in.Reply.Message.Order == entry.Order {
 			return entry
 		}
 	}
-	return cards.ChatEntry{}
+	return ChatEntry{}
 }
 
 // release carries out what was held, now that the owner has said what it is for.
-func (e exchange) release(target cards.Target, message string) (toast string) {
+func (e inboundTx) release(target Target, message string) (toast string) {
 	const again = "You have already chosen where that goes."
 	words, first := e.tx.Release(e.chat.Address, *target.Held)
 	if !first {
@@ -136,11 +136,11 @@ func (e exchange) release(target cards.Target, message string) (toast string) {
 		return again
 	}
 	receipt := e.deliverHeld(target, words)
-	e.queue(cards.Note{Text: receipt, Replaces: message, Card: target.Card})
+	e.queue(Note{Text: receipt, Replaces: message, Card: target.Card})
 	return ""
 }
 
-func (e exchange) deliverHeld(target cards.Target, words string) (receipt string) {
+func (e inboundTx) deliverHeld(target Target, words string) (receipt string) {
 	card, err := e.tx.Card(target.Card)
 	switch {
 	case target.Action == asCommand:

@@ -6,6 +6,7 @@
 package cards
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -176,7 +177,8 @@ func (c Card) Option(key string) (Option, bool) {
 // They have had their say, so the card no longer waits for them, though its options can still be chosen.
 func (c Card) Steered() bool { return c.Status == StatusOpen && len(c.Mail) > 0 }
 
-func (c Card) wasPushed() bool {
+// WasPushed reports whether a chat has shown the card with a sound.
+func (c Card) WasPushed() bool {
 	return slices.ContainsFunc(c.Sent, func(d Delivery) bool { return !d.Silent })
 }
 
@@ -208,4 +210,17 @@ func (c Card) keys() string {
 		keys[i] = o.Key
 	}
 	return strings.Join(keys, ", ")
+}
+
+// CheckWhole refuses a stored card that lacks a part on which its readers rely.
+func (c *Card) CheckWhole() error {
+	switch {
+	case c.ID == "" || c.Kind == "" || c.Status == "":
+		return errors.New("it has no id, kind or status")
+	case c.Kind == Dialog && c.Prompt == nil:
+		return errors.New("it is a dialog with no prompt")
+	case (c.Status == StatusAnswered || c.Status == StatusExpired) && c.Answer == nil:
+		return errors.New("it is settled, but has no answer")
+	}
+	return nil
 }

@@ -1,11 +1,15 @@
 package cards
 
-import "time"
+import (
+	"time"
+
+	"beckon/internal/records"
+)
 
 const (
-	// serverPatience is how long hooks and commands leave a deadline to a running server.
-	serverPatience = time.Minute
-	overduePrefix  = "overdue/" // card id: overdue
+	// serverTimeout is how long hooks and commands leave a deadline to a running server.
+	serverTimeout = time.Minute
+	overduePrefix = "overdue/" // card id: overdue
 )
 
 // IsDue reports whether the card has a deadline that is not after cutoff.
@@ -21,8 +25,8 @@ func (tx *Tx) Expire(cutoff time.Time) {
 }
 
 func (tx *Tx) applyDefault(c Card) {
-	tx.Contain("apply the default of card "+c.ID, func() {
-		applied := Answer{Option: c.Default, Default: true, Unseen: !c.wasPushed(), At: tx.now}
+	tx.db.Contain("apply the default of card "+c.ID, func() {
+		applied := Answer{Option: c.Default, Default: true, Unseen: !c.WasPushed(), At: tx.db.Now}
 		tx.close(&c, StatusExpired, &applied)
 		tx.mail(&c, MailDefault, applied)
 		tx.save(&c)
@@ -42,9 +46,9 @@ func (tx *Tx) Postpone(c Card, deadline time.Time) {
 func (tx *Tx) Settle() {
 	for _, c := range tx.OwnOpenCards() {
 		if c.Kind != Decision {
-			tx.Contain("check on card "+c.ID, func() { tx.CheckAlive(c.Origin.Session) })
+			tx.db.Contain("check on card "+c.ID, func() { tx.CheckAlive(c.Origin.Session) })
 		}
-		if !c.IsDue(tx.now) {
+		if !c.IsDue(tx.db.Now) {
 			continue
 		}
 		current, err := tx.openCard(c.ID)
@@ -65,19 +69,19 @@ type overdue struct {
 func (tx *Tx) serverIsBehind(c Card) bool {
 	const leastStep, mostStep = 5 * time.Second, 20 * time.Second
 	if len(c.Sent) == 0 {
-		return c.IsDue(tx.now.Add(-serverPatience))
+		return c.IsDue(tx.db.Now.Add(-serverTimeout))
 	}
-	waited, seen := get[overdue](tx, metaBucket, overduePrefix+c.ID)
+	waited, seen := records.Get[overdue](tx.db, records.Meta, overduePrefix+c.ID)
 	if seen {
-		step := tx.now.Sub(waited.AsOf).Abs()
+		step := tx.db.Now.Sub(waited.AsOf).Abs()
 		if step < leastStep { // Not worth a write.
 			return false
 		}
 		waited.For += min(step, mostStep)
 	}
-	waited.AsOf = tx.now
-	put(tx, metaBucket, overduePrefix+c.ID, waited)
-	return waited.For >= serverPatience
+	waited.AsOf = tx.db.Now
+	records.Put(tx.db, records.Meta, overduePrefix+c.ID, waited)
+	return waited.For >= serverTimeout
 }
 
 // FirstDeadline returns the earliest deadline among the cards that this machine decides, or the zero time.

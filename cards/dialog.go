@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"beckon/internal/records"
 	"beckon/internal/sys/proc"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/text"
@@ -26,8 +27,10 @@ type Prompt struct {
 	Plan bool `json:"plan,omitempty"`
 	// SecretFile means that Detail came without the values of a file meant for secrets, which are never shown.
 	SecretFile bool `json:"secret_file,omitempty"`
-	// UnmaskFor is the chat where the owner has asked for Detail without its masks, until the hook supplies it.
-	UnmaskFor string `json:"unmask_for,omitempty"`
+	// UnmaskFor is the chat where the owner last asked for Detail without its masks.
+	// UnmaskAsked is set until the hook has supplied it.
+	UnmaskFor   string `json:"unmask_for,omitempty"`
+	UnmaskAsked bool   `json:"unmask_asked,omitempty"`
 	// Until is when the hook stops waiting, if it keeps the client from showing its own prompt.
 	Until time.Time `json:"until,omitzero"`
 	// Multiple means that the question takes several choices. Picked has the keys of those ticked so far.
@@ -66,7 +69,7 @@ func (s *Store) cleanPrompt(draft *Prompt) *Prompt {
 	if p.Plan {
 		mask = redact.Clean
 	}
-	p.Detail = strings.TrimSpace(mask(exact, s.secrets...))
+	p.Detail = strings.TrimSpace(mask(exact, s.file.Secrets...))
 	p.Masked = p.Detail != exact
 	return &p
 }
@@ -127,11 +130,13 @@ func (tx *Tx) ChooseSeveral(id string, keys []string, via string) (Card, error) 
 	if len(labels) == 0 {
 		return c, errors.New("tick at least one choice first")
 	}
-	return tx.answerDialog(c, Answer{Text: strings.Join(labels, ", "), Via: via, At: tx.now}, Order{Kind: OrderSeveral, Options: keys, Via: via})
+	return tx.answerDialog(c, Answer{Text: strings.Join(labels, ", "), Via: via, At: tx.db.Now}, Order{Kind: OrderSeveral, Options: keys, Via: via})
 }
 
 // Dialogs returns a session's dialogs of which it is not yet known what came, oldest first.
-func (tx *Tx) Dialogs(session string) []Card { return tx.load(tx.keys(dialogsBucket, session+"/", "")) }
+func (tx *Tx) Dialogs(session string) []Card {
+	return tx.Cards(tx.db.Keys(records.Dialogs, session+"/", ""))
+}
 
 // DeliverDialog records that the hook has given a dialog's answer to the client.
 func (tx *Tx) DeliverDialog(id string) {
@@ -147,7 +152,7 @@ func (tx *Tx) EndDialog(id, outcome string) {
 	if err != nil || c.Outcome != "" {
 		return
 	}
-	if c.Outcome = tx.store.line(outcome); c.Status == StatusOpen {
+	if c.Outcome = tx.db.Line(outcome); c.Status == StatusOpen {
 		tx.close(&c, StatusCancelled, nil)
 	}
 	tx.save(&c)

@@ -17,8 +17,8 @@ const (
 	maxKeyLen    = 64
 	maxCardBytes = 256 << 10
 	maxDiffBytes = 20 << 10
-	// maxReplyLen, in UTF-16 units, is more than any chat lets one type and fits in a hook's output.
-	maxReplyLen = 8192
+	// MaxReplyLen, in UTF-16 units, is more than any chat lets one type and fits in a hook's output.
+	MaxReplyLen = 8192
 )
 
 // admit returns the card as it may be stored: within the limits, masked, cleaned and consistent.
@@ -28,28 +28,28 @@ func (s *Store) admit(draft Card) (Card, error) {
 	}
 	c := Card{
 		Kind:      cmp.Or(draft.Kind, Decision),
-		Title:     s.line(draft.Title),
-		Summary:   s.clean(draft.Summary),
+		Title:     s.file.Line(draft.Title),
+		Summary:   s.file.Clean(draft.Summary),
 		Options:   []Option{},
-		Recommend: s.line(draft.Recommend),
-		Default:   s.line(draft.Default),
+		Recommend: s.file.Line(draft.Recommend),
+		Default:   s.file.Line(draft.Default),
 		Urgency:   Urgency(strings.ToLower(string(cmp.Or(draft.Urgency, Normal)))),
 		Deadline:  draft.Deadline,
 		Origin:    s.cleanOrigin(draft.Origin),
 		Prompt:    s.cleanPrompt(draft.Prompt),
-		Topic:     s.line(draft.Topic),
+		Topic:     s.file.Line(draft.Topic),
 		Diff:      s.cleanDiff(draft.Diff),
 		Solicited: draft.Solicited,
 		Asks:      draft.Asks,
 	}
 	for _, fact := range draft.Facts {
-		if fact = s.line(fact); fact != "" {
+		if fact = s.file.Line(fact); fact != "" {
 			c.Facts = append(c.Facts, fact)
 		}
 	}
 	for _, o := range draft.Options {
-		o.Key, o.Consequence = s.line(o.Key), s.line(o.Consequence)
-		o.Label = cmp.Or(s.line(o.Label), o.Key)
+		o.Key, o.Consequence = s.file.Line(o.Key), s.file.Line(o.Consequence)
+		o.Label = cmp.Or(s.file.Line(o.Label), o.Key)
 		c.Options = append(c.Options, o)
 	}
 	return c, c.check()
@@ -60,24 +60,24 @@ func (s *Store) cleanDiff(diff string) string {
 	if len(diff) > maxDiffBytes {
 		diff = diff[:strings.LastIndexByte(diff[:maxDiffBytes], '\n')+1] + "(The rest is cut. See it with git diff.)"
 	}
-	return s.clean(diff)
+	return s.file.Clean(diff)
 }
 
 func (s *Store) cleanOrigin(o Origin) Origin {
 	const nameLen, taskLen = 60, 160
 	for _, name := range []*string{&o.Host, &o.Repo, &o.Branch, &o.Agent} {
-		*name = text.Clip(s.line(*name), nameLen)
+		*name = text.Clip(s.file.Line(*name), nameLen)
 	}
 	// Only the start of a task is kept, so there is no need to mask all of a long one.
-	o.Task = text.Clip(s.line(text.Clip(o.Task, 20*taskLen)), taskLen)
+	o.Task = text.Clip(s.file.Line(text.Clip(o.Task, 20*taskLen)), taskLen)
 	return o
 }
 
 // CheckReply refuses words that could not be put on a card.
 func CheckReply(words string) error {
 	switch {
-	case text.Len(words) > maxReplyLen:
-		return fmt.Errorf("the text is longer than the limit of %d characters; shorten it", maxReplyLen)
+	case text.Len(words) > MaxReplyLen:
+		return fmt.Errorf("the text is longer than the limit of %d characters; shorten it", MaxReplyLen)
 	case strings.TrimSpace(text.Clean(words)) == "":
 		return errors.New("the text is empty")
 	}

@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"beckon/internal/test/fixture"
 	"beckon/internal/test/testkit"
 )
 
@@ -25,8 +26,8 @@ func raiseTimed(t *testing.T, s *Store, deadline time.Time) Card {
 func TestAPanicOverOneDefaultUndoesItAndSparesTheRest(t *testing.T) {
 	s := Open(t.TempDir())
 	bad, good := raiseTimed(t, s, time.Now()), raiseTimed(t, s, time.Now())
-	stray := typedPrefix + dialogAnswerKey(bad.ID) // Only a dialog has one, so saving the card panics midway.
-	inStore(t, s, func(tx *Tx) { put(tx, metaBucket, stray, "words") })
+	stray := dialogAnswerKey(bad.ID) // Only a dialog has one, so saving the card panics midway.
+	inStore(t, s, func(tx *Tx) { tx.db.PutTyped(stray, "words") })
 	inStore(t, s, (*Tx).Settle)
 	inStore(t, s, func(tx *Tx) {
 		kept, _ := tx.Card(bad.ID)
@@ -34,28 +35,13 @@ func TestAPanicOverOneDefaultUndoesItAndSparesTheRest(t *testing.T) {
 		if kept.Status != StatusOpen || len(closed) != 1 || len(mail) != 1 || mail[0].Card.ID != good.ID {
 			t.Errorf("got %+v, with the mail %+v", kept, mail)
 		}
-		if first, second := tx.FaultsToLog(), tx.FaultsToLog(); len(first) != 1 || len(second) != 0 {
+		if first, second := tx.db.FaultsToLog(), tx.db.FaultsToLog(); len(first) != 1 || len(second) != 0 {
 			t.Errorf("logged %+v, and then %+v", first, second)
 		}
-		tx.index(metaBucket, stray, false)
+		tx.db.DropTyped(stray)
 		tx.Settle()
-		if len(tx.Faults()) > 0 || len(tx.Mailbox("s1")) != 2 {
-			t.Errorf("once the cause is gone: %+v", tx.Faults())
-		}
-	})
-}
-
-func TestAnUnreadableRecordIsKeptWhenItsPlaceIsNeeded(t *testing.T) {
-	s := Open(t.TempDir())
-	inStore(t, s, func(tx *Tx) { tx.write(func() error { return tx.set(metaBucket, "count/x", []byte("{oops")) }) })
-	inStore(t, s, func(tx *Tx) {
-		tx.Count("x")
-		kept := tx.keys(metaBucket, keptPrefix, "")
-		if len(kept) != 1 {
-			t.Fatalf("kept %q", kept)
-		}
-		if data, _ := get[[]byte](tx, metaBucket, keptPrefix+kept[0]); string(data) != "{oops" {
-			t.Errorf("kept %q", data)
+		if len(tx.db.Faults()) > 0 || len(tx.Mailbox("s1")) != 2 {
+			t.Errorf("once the cause is gone: %+v", tx.db.Faults())
 		}
 	})
 }
@@ -75,7 +61,7 @@ func TestACardThatCannotBeLearnedRestsAndIsTriedAgain(t *testing.T) {
 				t.Error("each hook would try it again")
 			}
 		})
-		time.Sleep(faultRest)
+		time.Sleep(time.Hour)
 		inStore(t, s, func(tx *Tx) {
 			if !waits(tx) {
 				t.Error("it was dropped")
@@ -93,7 +79,7 @@ func TestAfterSleepAHookLeavesTheDeadlineToTheServerForAWhile(t *testing.T) {
 	inStore(t, s, func(tx *Tx) { tx.NoteSent(c.ID, "Slack", false) })
 	statusAfter := func(passed time.Duration) Status {
 		inStore(t, s, func(tx *Tx) {
-			tx.now = tx.now.Add(passed)
+			tx.db.Now = tx.db.Now.Add(passed)
 			tx.Settle()
 			c, _ = tx.Card(c.ID)
 		})
@@ -107,3 +93,5 @@ func TestAfterSleepAHookLeavesTheDeadlineToTheServerForAWhile(t *testing.T) {
 		t.Error("a stuck server holds the default back")
 	}
 }
+
+func TestFormat1PausesOpenWhole(t *testing.T) { fixture.WantWholeLines[pausesFile](t, "off.json") }

@@ -1,11 +1,10 @@
 package cards
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
-	"beckon/internal/sys/boltfile"
+	"beckon/internal/records"
 )
 
 // Forgotten stands in for words that the owner has had forgotten.
@@ -25,29 +24,25 @@ type Said struct {
 // It edits no message in a chat.
 func (s *Store) Forget(said ...Said) (unread []string, err error) {
 	err = s.Update(func(tx *Tx) error {
+		tx.db.Scrub()
+		tx.db.Count("forgotten") // So that there is a change, after which earlier copies are scrubbed too.
 		unread = tx.forgetOnCards(said)
 		for _, words := range said {
 			tx.forgetInTasks(words.Quote)
-			tx.forgetHeld(words.Quote)
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	lock := filepath.Join(s.dir, "cards.lock")
-	file := boltfile.File{Path: s.path(), Lock: lock, Patience: lockPatience, Damaged: s.damaged}
-	return unread, file.Scrub()
+	return unread, err
 }
 
 func (tx *Tx) forgetOnCards(said []Said) (unread []string) {
-	for _, c := range tx.load(tx.keys(cardsBucket, "", "")) {
+	for _, c := range tx.Cards(tx.db.Keys(records.Cards, "", "")) {
 		var e erasure
 		for _, words := range said {
 			e.fromCard(&c, words)
 		}
 		if e.changed {
-			put(tx, cardsBucket, c.ID, c)
+			records.Put(tx.db, records.Cards, c.ID, c)
 		}
 		if e.unread {
 			unread = append(unread, c.ID)
@@ -59,20 +54,7 @@ func (tx *Tx) forgetOnCards(said []Said) (unread []string) {
 func (tx *Tx) forgetInTasks(quote string) {
 	for _, session := range tx.Sessions() {
 		if erase(&session.Origin.Task, quote) {
-			put(tx, sessionsBucket, session.Origin.Session, session)
-		}
-	}
-}
-
-// forgetHeld clears the buttons that asked what the words were for, once one of them has been tapped.
-func (tx *Tx) forgetHeld(quote string) {
-	for _, chat := range tx.keys(chatsBucket, "", "") {
-		for _, ref := range tx.keys(targetsBucket, chat+"/", "") {
-			target, _ := tx.Resolve(chat, ref)
-			settled := target.Held != nil && tx.has(seenBucket, chat+"/held/"+target.Held.ID)
-			if settled && erase(&target.Held.Text, quote) {
-				put(tx, targetsBucket, chat+"/"+ref, target)
-			}
+			records.Put(tx.db, records.Sessions, session.Origin.Session, session)
 		}
 	}
 }

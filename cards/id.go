@@ -3,6 +3,8 @@ package cards
 import (
 	"math/rand/v2"
 	"strings"
+
+	"beckon/internal/records"
 )
 
 // An id alternates letters and digits, so it is never a word, and leaves out
@@ -26,7 +28,9 @@ func (tx *Tx) newID() string {
 	}
 }
 
-func (tx *Tx) isTaken(id string) bool { return tx.has(cardsBucket, id) || tx.has(retiredBucket, id) }
+func (tx *Tx) isTaken(id string) bool {
+	return tx.db.Has(records.Cards, id) || tx.db.Has(records.Retired, id)
+}
 
 // ParseID reads an id as people type it, such as "#K7F2", and reports whether it has the shape of one.
 func ParseID(typed string) (id string, ok bool) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"beckon/internal/records"
 	"beckon/internal/sys/text"
 )
 
@@ -22,8 +23,8 @@ func (tx *Tx) Raise(draft Card) (Card, error) {
 	if err != nil {
 		return Card{}, err
 	}
-	tx.now = tx.now.Add(time.Nanosecond) // Cards that are raised together keep their order.
-	c.ID, c.Status, c.Created = tx.newID(), StatusOpen, tx.now
+	tx.db.Now = tx.db.Now.Add(time.Nanosecond) // Cards that are raised together keep their order.
+	c.ID, c.Status, c.Created = tx.newID(), StatusOpen, tx.db.Now
 	if c.Kind == Notice {
 		tx.close(&c, StatusNoted, nil)
 	}
@@ -34,7 +35,7 @@ func (tx *Tx) Raise(draft Card) (Card, error) {
 		tx.RingSession(c.Origin.Session) // Its tool hook must learn that it has reason to look.
 	}
 	if !c.Deadline.IsZero() {
-		tx.ring(tx.store.serverBell()) // A running server applies it, also when it has no chat to send the card to.
+		tx.db.RingServer() // A running server applies it, also when it has no chat to send the card to.
 	}
 	tx.save(&c)
 	return c, nil
@@ -52,7 +53,7 @@ func (tx *Tx) Choose(id, key, via string) (Card, error) {
 	if !ok {
 		return c, fmt.Errorf("card %s has no option %q; use one of: %s", c.ID, text.Clip(key, maxKeyLen), c.keys())
 	}
-	choice := Answer{Option: key, Via: via, At: tx.now}
+	choice := Answer{Option: key, Via: via, At: tx.db.Now}
 	order := Order{Kind: OrderChoose, Options: []string{key}, Via: via}
 	corrects := c.Status == StatusExpired && !slices.ContainsFunc(c.Mail, func(m Mail) bool { return m.Kind == MailCorrection && m.Option != "" })
 	switch {
@@ -123,17 +124,17 @@ func (tx *Tx) Cancel(id, why, via string) (Card, error) {
 		return c, err
 	}
 	if c.Remote != nil {
-		return tx.decide(c, Order{Kind: OrderCancel, Text: tx.short(why, maxReplyLen), Via: via})
+		return tx.decide(c, Order{Kind: OrderCancel, Text: tx.db.Short(why, MaxReplyLen), Via: via})
 	}
 	if via != "" && c.Kind == Decision && why != ClosedAfterWords {
-		tx.mail(&c, MailCancel, Answer{Via: via, At: tx.now})
+		tx.mail(&c, MailCancel, Answer{Via: via, At: tx.db.Now})
 	}
 	tx.cancel(&c, why)
 	return c, nil
 }
 
 func (tx *Tx) cancel(c *Card, why string) {
-	c.Outcome = tx.store.line(why)
+	c.Outcome = tx.db.Line(why)
 	tx.close(c, StatusCancelled, nil)
 	tx.save(c)
 }
@@ -152,6 +153,15 @@ func (tx *Tx) Revise(id string, draft Card) error {
 	return nil
 }
 
+// NoteSent records on the card that a chat has shown it.
+func (tx *Tx) NoteSent(card, via string, silent bool) {
+	if c, found := records.Get[Card](tx.db, records.Cards, card); found {
+		c.Sent = append(c.Sent, Delivery{Via: via, At: tx.db.Now, Silent: silent})
+		records.Put(tx.db, records.Cards, card, c) // No message changes, so this is no new revision.
+		tx.reportSent(c, via, silent)
+	}
+}
+
 // SetOutcome records how things went on, for a card that is open or closed.
 func (tx *Tx) SetOutcome(id, outcome string) { tx.setOutcome(id, outcome, nil) }
 
@@ -159,7 +169,7 @@ func (tx *Tx) SetOutcome(id, outcome string) { tx.setOutcome(id, outcome, nil) }
 func (tx *Tx) SetWorked(id string, worked bool, outcome string) { tx.setOutcome(id, outcome, &worked) }
 
 func (tx *Tx) setOutcome(id, outcome string, worked *bool) {
-	outcome = tx.store.line(outcome)
+	outcome = tx.db.Line(outcome)
 	if c, err := tx.Card(id); err == nil && c.Outcome != outcome {
 		c.Outcome, c.Worked = outcome, worked
 		tx.save(&c)
@@ -175,28 +185,34 @@ func (c Card) CheckOpen() error {
 }
 
 func (tx *Tx) close(c *Card, status Status, answer *Answer) {
-	c.Status, c.Answer, c.Closed = status, answer, tx.now
-	tx.index(closedBucket, timeKey(tx.now)+"/"+c.ID, true)
+	c.Status, c.Answer, c.Closed = status, answer, tx.db.Now
+	tx.db.Index(records.Closed, records.TimeKey(tx.db.Now)+"/"+c.ID, true)
 }
 
 // save stores the card, keeps its indexes true, and queues the edit of its messages.
 func (tx *Tx) save(c *Card) {
 	c.Revision++
-	put(tx, cardsBucket, c.ID, c)
+	records.Put(tx.db, records.Cards, c.ID, c)
 	tx.dropDelivered(*c)
-	tx.index(metaBucket, overduePrefix+c.ID, false)
+	tx.db.Delete(records.Meta, overduePrefix+c.ID)
 	if c.Remote == nil {
-		tx.index(openBucket, c.ID, c.Status == StatusOpen)
+		tx.db.Index(records.Open, c.ID, c.Status == StatusOpen)
 	} else {
-		tx.index(metaBucket, openPrefix+c.Remote.Machine+"/"+c.ID, c.Status == StatusOpen)
+		tx.db.Index(records.Meta, openPrefix+c.Remote.Machine+"/"+c.ID, c.Status == StatusOpen)
 	}
 	if c.Origin.Session != "" {
-		tx.index(mailboxBucket, c.Origin.Session+"/"+c.ID, slices.ContainsFunc(c.Mail, Mail.Unread))
+		tx.db.Index(records.Mailbox, c.Origin.Session+"/"+c.ID, slices.ContainsFunc(c.Mail, Mail.Unread))
 	}
 	if c.Kind == Dialog && c.Remote == nil {
-		tx.index(dialogsBucket, c.Origin.Session+"/"+c.ID, c.Outcome == "")
+		tx.db.Index(records.Dialogs, c.Origin.Session+"/"+c.ID, c.Outcome == "")
 	}
-	for _, chat := range tx.keys(chatsBucket, "", "") {
-		tx.SetQueued(chat, c.ID, true)
+	tx.setInOutboxes(c.ID, true)
+}
+
+// setInOutboxes tells the router, for each of its chats, whether the card may need sending.
+func (tx *Tx) setInOutboxes(id string, queued bool) {
+	for _, chat := range tx.db.Keys(records.Chats, "", "") {
+		tx.db.Index(records.Outbox, chat+"/"+id, queued)
+		tx.db.RingServer()
 	}
 }

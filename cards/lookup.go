@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"beckon/internal/records"
 	"beckon/internal/sys/text"
 )
 
@@ -16,7 +17,7 @@ var ErrNotFound = errors.New("no such card")
 // Card returns the card with this id, written as ParseID reads it, or ErrNotFound.
 func (tx *Tx) Card(id string) (Card, error) {
 	id, _ = ParseID(id)
-	c, found := get[Card](tx, cardsBucket, id)
+	c, found := records.Get[Card](tx.db, records.Cards, id)
 	if !found {
 		return c, fmt.Errorf("%w: %q; `beckon list` shows the open ones", ErrNotFound, text.Clip(id, 40))
 	}
@@ -33,14 +34,14 @@ func (tx *Tx) openCard(id string) (Card, error) {
 }
 
 // OpenCards returns the open cards, mirrors too, oldest first.
-func (tx *Tx) OpenCards() []Card { return tx.load(tx.openIDs()) }
+func (tx *Tx) OpenCards() []Card { return tx.Cards(tx.openIDs()) }
 
 // OwnOpenCards returns the open cards that this machine decides, oldest first.
-func (tx *Tx) OwnOpenCards() []Card { return tx.load(tx.keys(openBucket, "", "")) }
+func (tx *Tx) OwnOpenCards() []Card { return tx.Cards(tx.db.Keys(records.Open, "", "")) }
 
 func (tx *Tx) openIDs() []string {
-	ids := tx.keys(openBucket, "", "")
-	for _, key := range tx.keys(metaBucket, openPrefix, "") {
+	ids := tx.db.Keys(records.Open, "", "")
+	for _, key := range tx.db.Keys(records.Meta, openPrefix, "") {
 		_, id, _ := strings.Cut(key, "/")
 		ids = append(ids, id)
 	}
@@ -51,7 +52,7 @@ func (tx *Tx) openIDs() []string {
 func (tx *Tx) OpenCardsOf(session string) []Card {
 	others := func(c Card) bool { return c.Origin.Session != session }
 	if machine := machineOf(session); machine != "" {
-		return slices.DeleteFunc(tx.openMirrors(machine), others)
+		return slices.DeleteFunc(tx.Mirrors().OpenOn(machine), others)
 	}
 	return slices.DeleteFunc(tx.OwnOpenCards(), others)
 }
@@ -59,32 +60,29 @@ func (tx *Tx) OpenCardsOf(session string) []Card {
 // OpenSince returns the cards that are open, or have closed or been noted since a past moment, oldest first.
 func (tx *Tx) OpenSince(moment time.Time) []Card {
 	ids := tx.openIDs()
-	for _, key := range tx.keys(closedBucket, "", timeKey(moment)) {
+	for _, key := range tx.db.Keys(records.Closed, "", records.TimeKey(moment)) {
 		_, id, _ := strings.Cut(key, "/")
 		ids = append(ids, id)
 	}
-	return tx.load(ids)
+	return tx.Cards(ids)
 }
 
 // LatestClosed returns at most so many of the cards that closed or were noted last, oldest first.
 // Unlike [Tx.OpenSince], it holds the store no longer after a busy day than after a quiet one.
 func (tx *Tx) LatestClosed(most int) []Card {
 	var ids []string
-	tx.guard(func() error {
-		cursor := tx.bolt.Bucket([]byte(closedBucket)).Cursor()
-		for key, _ := cursor.Last(); key != nil && len(ids) < most; key, _ = cursor.Prev() {
-			_, id, _ := strings.Cut(string(key), "/")
-			ids = append(ids, id)
-		}
-		return nil
-	})
-	return tx.load(ids)
+	for _, key := range tx.db.LastKeys(records.Closed, most) {
+		_, id, _ := strings.Cut(key, "/")
+		ids = append(ids, id)
+	}
+	return tx.Cards(ids)
 }
 
-func (tx *Tx) load(ids []string) []Card {
+// Cards returns those with these ids that are still kept, oldest first.
+func (tx *Tx) Cards(ids []string) []Card {
 	loaded := make([]Card, 0, len(ids))
 	for _, id := range ids {
-		if c, found := get[Card](tx, cardsBucket, id); found {
+		if c, found := records.Get[Card](tx.db, records.Cards, id); found {
 			loaded = append(loaded, c)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"beckon/internal/records"
 )
 
 // MailKind says what a piece of mail reports.
@@ -92,7 +94,7 @@ func (tx *Tx) order(session string, command OrderKind, notice Card, kind MailKin
 	if command == OrderTell {
 		tx.mailWords(&c, kind, said.Text, said.Via)
 	} else {
-		said.At = tx.now
+		said.At = tx.db.Now
 		tx.mail(&c, kind, said)
 	}
 	tx.saveWord(&c, said.Option != "")
@@ -105,7 +107,7 @@ func (tx *Tx) Mailbox(session string) []Letter {
 	for _, c := range tx.withUnread(session) {
 		for _, m := range c.Mail {
 			if m.Unread() {
-				letters = append(letters, Letter{Mail: m, Card: c, Typed: tx.typed(mailKey(m.ID), m.Text)})
+				letters = append(letters, Letter{Mail: m, Card: c, Typed: tx.db.Typed(mailKey(m.ID), m.Text)})
 			}
 		}
 	}
@@ -114,15 +116,15 @@ func (tx *Tx) Mailbox(session string) []Letter {
 }
 
 func (tx *Tx) withUnread(session string) []Card {
-	return tx.load(tx.keys(mailboxBucket, session+"/", ""))
+	return tx.Cards(tx.db.Keys(records.Mailbox, session+"/", ""))
 }
 
 // PickUp records that the asker has the mail with this id. Repeating it changes nothing.
 func (tx *Tx) PickUp(mailID string) {
 	cardID, _, _ := strings.Cut(mailID, ".")
-	c, _ := get[Card](tx, cardsBucket, cardID)
+	c, _ := records.Get[Card](tx.db, records.Cards, cardID)
 	if i := slices.IndexFunc(c.Mail, func(m Mail) bool { return m.ID == mailID && m.Unread() }); i >= 0 && c.Remote == nil {
-		c.Mail[i].PickedUp = tx.now
+		c.Mail[i].PickedUp = tx.db.Now
 		tx.save(&c)
 	}
 }

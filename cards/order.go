@@ -2,13 +2,11 @@ package cards
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"beckon/internal/sys/text"
+	"beckon/internal/records"
 )
 
 // OrderKind says what an order asks for.
@@ -24,8 +22,8 @@ const (
 	OrderHalt    OrderKind = "halt"
 	OrderResume  OrderKind = "resume"
 	OrderUnmask  OrderKind = "unmask"
-	// orderSent is no word of the owner's. It reports that a chat has shown the card.
-	orderSent OrderKind = "sent"
+	// OrderSent is no word of the owner's. It reports that a chat has shown the card.
+	OrderSent OrderKind = "sent"
 )
 
 // Order is the owner's word on its way from the hub to the machine that it is for.
@@ -48,19 +46,6 @@ type Order struct {
 	Decides time.Time `json:"decides,omitzero"`
 }
 
-// Receipt says what came of an order.
-type Receipt struct {
-	Number int    `json:"number"`
-	ID     string `json:"id"`
-	// Card is the one that shows the effect.
-	Card string `json:"card,omitempty"`
-	// Refusal says why it had none. Late means that the card had already been decided.
-	Refusal string `json:"refusal,omitempty"`
-	Late    bool   `json:"late,omitempty"`
-	// unknown stands in for the receipt of a machine that has been given up on.
-	unknown bool
-}
-
 // Decided returns when the owner gave the answer that is queued on a mirror, or the zero time if none is.
 func (c Card) Decided() time.Time {
 	if c.Remote != nil {
@@ -78,7 +63,7 @@ func (tx *Tx) decide(c Card, o Order) (Card, error) {
 	if !c.Decided().IsZero() {
 		return c, fmt.Errorf("card %s is %w: an answer is already queued for %s", c.ID, ErrClosed, c.Origin.Host)
 	}
-	o.Decides = tx.now
+	o.Decides = tx.db.Now
 	return tx.forward(c, o)
 }
 
@@ -103,7 +88,7 @@ func (tx *Tx) forwardCommand(notice Card, o Order) (Card, error) {
 	if m.Gone {
 		return Card{}, errGone(m)
 	}
-	notice.ID, notice.Created, notice.Remote = tx.newID(), tx.now, &Remote{Machine: m.Key(), Epoch: m.Epoch}
+	notice.ID, notice.Created, notice.Remote = tx.newID(), tx.db.Now, &Remote{Machine: m.Key(), Epoch: m.Epoch}
 	notice.Origin, notice.Options = Origin{Session: session, Host: m.Name}.filledFrom(s.Origin), append([]Option{}, notice.Options...)
 	tx.close(&notice, StatusNoted, nil)
 	o.Session, _, _ = strings.Cut(session, "@")
@@ -122,10 +107,10 @@ func (tx *Tx) forward(c Card, o Order) (Card, error) {
 }
 
 func (tx *Tx) queue(c Card, o Order) Order {
-	o.Number, o.ID, o.Card, o.Mirror = tx.Count("orders"), rand.Text(), c.Remote.ID, c.ID
-	o.Text = tx.keepTyped(orderTextKey(o.ID), o.Text)
-	put(tx, metaBucket, orderKey(c.Remote.Machine, o.Number), o)
-	tx.ring(tx.store.serverBell())
+	o.Number, o.ID, o.Card, o.Mirror = tx.db.Count("orders"), rand.Text(), c.Remote.ID, c.ID
+	o.Text = tx.db.KeepTyped(orderTextKey(o.ID), o.Text)
+	records.Put(tx.db, records.Meta, orderKey(c.Remote.Machine, o.Number), o)
+	tx.db.RingServer()
 	return o
 }
 
@@ -133,10 +118,12 @@ func (tx *Tx) queue(c Card, o Order) Order {
 func (tx *Tx) reportSent(c Card, via string, silent bool) {
 	if c.Remote != nil && c.Remote.ID != "" {
 		if m, _ := tx.Machine(c.Remote.Machine); !m.Gone {
-			tx.queue(c, Order{Kind: orderSent, Via: via, Silent: silent})
+			tx.queue(c, Order{Kind: OrderSent, Via: via, Silent: silent})
 		}
 	}
 }
+
+func orderTextKey(order string) string { return "order/" + order }
 
 func orderKey(machine string, number int) string {
 	return fmt.Sprintf("%s%s/%020d", orderPrefix, machine, number)
@@ -145,108 +132,16 @@ func orderKey(machine string, number int) string {
 // Orders returns what a machine has yet to confirm, oldest first, with the words as they were typed.
 func (tx *Tx) Orders(machine string) (orders []Order) {
 	prefix := orderPrefix + machine + "/"
-	for _, number := range tx.keys(metaBucket, prefix, "") {
-		o, found := get[Order](tx, metaBucket, prefix+number)
+	for _, number := range tx.db.Keys(records.Meta, prefix, "") {
+		o, found := records.Get[Order](tx.db, records.Meta, prefix+number)
 		if !found {
 			continue
 		}
-		o.Text = tx.typed(orderTextKey(o.ID), o.Text)
+		o.Text = tx.db.Typed(orderTextKey(o.ID), o.Text)
 		orders = append(orders, o)
 	}
 	return orders
 }
 
-// OwedMachines returns the keys of the machines that have orders waiting.
-func (tx *Tx) OwedMachines() []string {
-	keys := tx.keys(metaBucket, orderPrefix, "")
-	for i, key := range keys {
-		keys[i], _, _ = strings.Cut(key, "/")
-	}
-	return slices.Compact(keys)
-}
-
 // FromOwner reports whether the order is something that the owner said.
-func (o Order) FromOwner() bool { return o.Kind != orderSent }
-
-// Confirm takes an order off a machine's queue. If it was refused, the owner is told where they gave it.
-func (tx *Tx) Confirm(m Machine, r Receipt) {
-	const refusalLen = 200
-	o, queued := get[Order](tx, metaBucket, orderKey(m.Key(), r.Number))
-	if !queued || o.ID != r.ID {
-		return
-	}
-	tx.index(metaBucket, orderKey(m.Key(), r.Number), false)
-	tx.dropTyped(orderTextKey(o.ID))
-	c, err := tx.Card(o.Mirror)
-	if err != nil || !o.FromOwner() {
-		return
-	}
-	c.Remote.Queued = slices.DeleteFunc(c.Remote.Queued, func(other Order) bool { return other.ID == o.ID })
-	if r.Refusal != "" || r.unknown {
-		switch {
-		case r.unknown:
-			c.Remote.Refusal = m.Name + " left the relay without confirming it, so it may or may not have been used."
-		case r.Late:
-			c.Remote.Refusal = "Too late: this card had already closed on " + m.Name + ", so that was not used."
-		default:
-			c.Remote.Refusal = "That was not used: " + tx.short(r.Refusal, refusalLen) + "."
-		}
-		for _, link := range tx.Links() {
-			if link.Name == o.Via {
-				tx.AddNote(link.Address, Note{Card: c.ID, Text: c.Remote.Refusal + " #" + c.ID})
-			}
-		}
-	}
-	tx.save(&c)
-}
-
-// Obey carries out a hub's order, by the same rules as a word given here.
-// Given the order again, it only returns the same receipt.
-func (tx *Tx) Obey(o Order) Receipt {
-	key := RelayChat + "/" + text.Clip(o.ID, maxKeyLen)
-	if r, seen := get[Receipt](tx, seenBucket, key); seen {
-		return r
-	}
-	c, err := tx.carryOut(o)
-	r := Receipt{Number: o.Number, ID: o.ID, Card: c.ID, Late: errors.Is(err, ErrClosed)}
-	if err != nil {
-		r.Refusal = err.Error()
-	}
-	put(tx, seenBucket, key, r)
-	tx.pruneLater(seenBucket, key)
-	return r
-}
-
-func (tx *Tx) carryOut(o Order) (c Card, err error) {
-	via := tx.short(o.Via, maxKeyLen)
-	switch {
-	case via == "":
-		return c, errors.New("the order does not say where it was given")
-	case o.Kind == orderSent:
-		tx.NoteSent(o.Card, via, o.Silent)
-		return c, nil
-	case o.Kind == OrderChoose && len(o.Options) == 1:
-		return tx.Choose(o.Card, o.Options[0], via)
-	case o.Kind == OrderSeveral:
-		return tx.ChooseSeveral(o.Card, o.Options, via)
-	case o.Kind == OrderWrite:
-		return tx.Write(o.Card, o.Text, via)
-	case o.Kind == OrderCancel:
-		return tx.Cancel(o.Card, o.Text, via)
-	case o.Kind == OrderUnmask:
-		return tx.AskUnmasked(o.Card, via)
-	case o.Kind == OrderTell:
-		c, err = tx.Tell(o.Session, o.Text, via)
-	case o.Kind == OrderHalt:
-		c, err = tx.Halt(o.Session, via)
-	case o.Kind == OrderResume:
-		c, err = tx.Resume(o.Session, via)
-	default:
-		return c, errors.New("that machine's beckon does not know this order; upgrade it")
-	}
-	if err == nil {
-		c.Mirror = tx.short(o.Mirror, maxKeyLen)
-		tx.save(&c)
-	}
-	return c, err
-}
+func (o Order) FromOwner() bool { return o.Kind != OrderSent }

@@ -1,15 +1,12 @@
 package cards
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"beckon/internal/sys/userfile"
+	"beckon/internal/state"
 )
 
 // Pauses says where beckon is switched off. It has a small file of its own,
@@ -20,8 +17,10 @@ type Pauses struct {
 	Folders []string `json:"folders"`
 }
 
+const pausesVersion = 1
+
 type pausesFile struct {
-	Version int `json:"version"`
+	state.Format
 	Pauses
 }
 
@@ -65,19 +64,15 @@ func resolve(dir string) string {
 	return dir
 }
 
-func (s *Store) pausesPath() string { return filepath.Join(s.dir, "off.json") }
-
 // Pauses returns where beckon is switched off.
 func (s *Store) Pauses() (Pauses, error) {
-	file := pausesFile{Version: 1, Pauses: Pauses{Folders: []string{}}}
-	data, err := os.ReadFile(s.pausesPath())
-	if errors.Is(err, fs.ErrNotExist) {
-		return file.Pauses, nil
+	path := s.file.Dir.Pauses()
+	file := pausesFile{Pauses: Pauses{Folders: []string{}}}
+	err := state.Load(path, pausesVersion, &file)
+	if err != nil {
+		return Pauses{}, fmt.Errorf("%w; delete it to switch beckon on everywhere", err)
 	}
-	if err == nil && (json.Unmarshal(data, &file) != nil || file.Version != 1) {
-		return Pauses{}, fmt.Errorf("%s is damaged or from a newer beckon; delete it to switch beckon on everywhere", s.pausesPath())
-	}
-	return file.Pauses, err
+	return file.Pauses, nil
 }
 
 // EditPauses changes where beckon is switched off, and returns the result.
@@ -89,16 +84,12 @@ func (s *Store) EditPauses(edit func(*Pauses) error) (p Pauses, err error) {
 		if err := edit(&p); err != nil {
 			return err
 		}
-		data, err := json.Marshal(pausesFile{Version: 1, Pauses: p})
-		if err != nil {
-			return err
-		}
 		// Cards and mail may have been waiting for this.
-		tx.ring(s.serverBell())
+		tx.db.RingServer()
 		for _, session := range tx.LiveSessions() {
 			tx.RingSession(session.Origin.Session)
 		}
-		return userfile.Write(s.pausesPath(), data)
+		return state.Save(s.file.Dir.Pauses(), pausesVersion, &pausesFile{Pauses: p})
 	})
 	return p, err
 }

@@ -1,11 +1,13 @@
 package cards
 
 import (
+	"encoding/json"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"beckon/internal/records"
 	"beckon/internal/sys/proc"
 )
 
@@ -19,32 +21,32 @@ func (s *Store) Prune() (more bool, err error) {
 	const batch = 200
 	var ended []string
 	err = s.Update(func(tx *Tx) error {
-		tx.scrub = true
-		tx.pruneMachines()
+		tx.db.Scrub()
 		tx.endAbandoned()
-		cutoff := timeKey(tx.now.Add(-Retention))
-		old := func(b bucket) []string {
-			keys := slices.DeleteFunc(tx.someKeys(b, "", "", batch), func(key string) bool { return key >= cutoff })
+		cutoff := records.TimeKey(tx.db.Now.Add(-Retention))
+		old := func(b records.Bucket) []string {
+			keys := slices.DeleteFunc(tx.db.SomeKeys(b, "", "", batch), func(key string) bool { return key >= cutoff })
 			more = more || len(keys) == batch
 			return keys
 		}
-		for _, key := range old(closedBucket) {
+		for _, key := range old(records.Closed) {
 			_, id, _ := strings.Cut(key, "/")
-			tx.index(closedBucket, key, false)
+			tx.db.Delete(records.Closed, key)
 			if !tx.pruneCard(id) { // Look again in another Retention. It is no news, so it is not put back in this index.
-				tx.pruneLater(cardsBucket, id)
+				tx.db.PruneLater(records.Cards, id, tx.db.Now)
 			}
 		}
-		for _, key := range old(agesBucket) {
+		for _, key := range old(records.Ages) {
 			parts := strings.SplitN(key, "/", 3)
-			b, entry := bucket(parts[1]), parts[2]
-			tx.index(agesBucket, key, false)
+			b, entry := records.Bucket(parts[1]), parts[2]
+			tx.db.Delete(records.Ages, key)
 			if tx.stillNeeded(b, entry) {
-				tx.pruneLater(b, entry)
+				tx.db.PruneLater(b, entry, tx.db.Now)
 				continue
 			}
-			if tx.index(b, entry, false); b == sessionsBucket {
-				tx.index(metaBucket, "pass/"+entry, false)
+			tx.db.Delete(b, entry)
+			if b == records.Sessions {
+				tx.db.Delete(records.Meta, "pass/"+entry)
 				ended = append(ended, entry)
 			}
 		}
@@ -70,7 +72,7 @@ func (tx *Tx) endAbandoned() {
 			continue
 		}
 		last := tx.store.lastSign(id)
-		idle := tx.now.Sub(last)
+		idle := tx.db.Now.Sub(last)
 		runs := s.Client.PID != 0 && proc.Find(s.Client.PID) == s.Client
 		switch {
 		case runs || last.IsZero():
@@ -79,7 +81,7 @@ func (tx *Tx) endAbandoned() {
 		case s.Client.Dead() || idle > Retention:
 			tx.EndSession(id)
 			tx.EditSession(id, func(s *Session) { s.Ended = last }) // Retention counts from then.
-			put(tx, agesBucket, timeKey(last)+"/"+string(sessionsBucket)+"/"+id, true)
+			tx.db.PruneLater(records.Sessions, id, last)
 		}
 	}
 }
@@ -96,10 +98,10 @@ func (s *Store) lastSign(session string) time.Time {
 // pruneFolders removes the old folders that no session in the store owns.
 func (s *Store) pruneFolders() error {
 	var orphans []string
-	entries, _ := os.ReadDir(s.SessionDir("")) // There may be none yet.
+	entries, _ := os.ReadDir(s.file.Dir.Sessions()) // There may be none yet.
 	err := s.View(func(tx *Tx) error {
 		for _, entry := range entries {
-			if !tx.has(sessionsBucket, entry.Name()) {
+			if !tx.db.Has(records.Sessions, entry.Name()) {
 				orphans = append(orphans, entry.Name())
 			}
 		}
@@ -114,51 +116,46 @@ func (s *Store) pruneFolders() error {
 }
 
 func (tx *Tx) pruneCard(id string) (pruned bool) {
-	c, _ := get[Card](tx, cardsBucket, id)
+	c, _ := records.Get[Card](tx.db, records.Cards, id)
 	if c.Remote != nil { // Its mail waits on its own machine.
 		if len(c.Remote.Queued) > 0 {
 			return false
 		}
-		tx.index(mailboxBucket, c.Origin.Session+"/"+id, false)
-		tx.index(metaBucket, mirrorPrefix+c.Remote.Epoch+"/"+c.Remote.ID, false)
+		tx.db.Delete(records.Mailbox, c.Origin.Session+"/"+id)
+		tx.db.Delete(records.Meta, mirrorKey(c.Remote.Epoch, c.Remote.ID))
 	}
-	if tx.has(mailboxBucket, c.Origin.Session+"/"+id) {
+	if tx.db.Has(records.Mailbox, c.Origin.Session+"/"+id) {
 		return false
 	}
-	tx.index(cardsBucket, id, false)
-	tx.index(retiredBucket, id, true)
-	tx.index(metaBucket, unlearnedPrefix+id, false)
-	tx.dropAll(metaBucket, typedPrefix+id+"/")
-	tx.index(dialogsBucket, c.Origin.Session+"/"+id, false)
-	tx.dropAll(postsBucket, id+"/")
-	for _, chat := range tx.keys(chatsBucket, "", "") {
-		tx.SetQueued(chat, id, false)
+	tx.db.Delete(records.Cards, id)
+	tx.db.Index(records.Retired, id, true)
+	tx.db.Delete(records.Meta, unlearnedPrefix+id)
+	for _, name := range tx.db.TypedKeys(id + "/") {
+		tx.db.DropTyped(id + "/" + name)
 	}
+	tx.db.Delete(records.Dialogs, c.Origin.Session+"/"+id)
+	tx.db.DeleteAll(records.Posts, id+"/")
+	tx.setInOutboxes(id, false)
 	return true
 }
 
-func (tx *Tx) stillNeeded(b bucket, key string) bool {
+// aboutCard is all that pruning needs of a chat's button or message: it lasts as its card does, unless it holds words.
+type aboutCard struct {
+	Card string
+	Held json.RawMessage
+}
+
+func (tx *Tx) stillNeeded(b records.Bucket, key string) bool {
 	switch b {
-	case targetsBucket:
-		target, _ := get[Target](tx, b, key)
-		return target.Held == nil && tx.has(cardsBucket, target.Card)
-	case sessionsBucket:
+	case records.Targets:
+		target, _ := records.Get[aboutCard](tx.db, b, key)
+		return target.Held == nil && tx.db.Has(records.Cards, target.Card)
+	case records.Sessions:
 		s, known := tx.Session(key)
-		recent := s.Ended.IsZero() || tx.now.Sub(s.Ended) < Retention
+		recent := s.Ended.IsZero() || tx.db.Now.Sub(s.Ended) < Retention
 		return known && (recent || len(tx.withUnread(key)) > 0 || len(tx.OpenCardsOf(key)) > 0)
-	case cardsBucket:
+	case records.Cards:
 		return !tx.pruneCard(key)
 	}
 	return false
-}
-
-func (tx *Tx) dropAll(b bucket, prefix string) {
-	for _, key := range tx.keys(b, prefix, "") {
-		tx.index(b, prefix+key, false)
-	}
-}
-
-// pruneLater has Prune look at an entry once Retention has passed.
-func (tx *Tx) pruneLater(b bucket, key string) {
-	put(tx, agesBucket, timeKey(tx.now)+"/"+string(b)+"/"+key, true)
 }

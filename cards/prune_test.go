@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"beckon/internal/records"
 	"beckon/internal/sys/proc"
 	"beckon/internal/test/testkit"
 )
@@ -34,8 +35,10 @@ func TestPruningDropsOnlyWhatNobodyWaitsFor(t *testing.T) {
 				done = append(done, raise(tx, "over"))
 				_, _ = tx.Cancel(done[len(done)-1], "", "")
 			}
-			tx.Bind("chat", "open", Target{Card: open})
-			tx.Bind("chat", "done", Target{Card: done[0]})
+			for ref, card := range map[string]string{"chat/open": open, "chat/done": done[0]} {
+				records.Put(tx.db, records.Targets, ref, map[string]string{"card": card})
+				tx.db.PruneLater(records.Targets, ref, tx.db.Now)
+			}
 			_, err := tx.Write(unread, "later", ViaTerminal)
 			return err
 		}))
@@ -59,8 +62,8 @@ func TestPruningDropsOnlyWhatNobodyWaitsFor(t *testing.T) {
 		}
 		pruneAfter(Retention + time.Hour)
 		testkit.Check(t, store.View(func(tx *Tx) error {
-			_, openBound := tx.Resolve("chat", "open")
-			_, doneBound := tx.Resolve("chat", "done")
+			openBound := tx.db.Has(records.Targets, "chat/open")
+			doneBound := tx.db.Has(records.Targets, "chat/done")
 			if _, known := tx.Session("over"); known || doneBound || !openBound || len(tx.Mailbox("resumable")) != 1 {
 				t.Errorf("session %v, buttons %v and %v, mail %v", known, doneBound, openBound, tx.Mailbox("resumable"))
 			}

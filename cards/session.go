@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"beckon/internal/records"
 	"beckon/internal/sys/proc"
 	"beckon/internal/sys/text"
 )
@@ -64,25 +65,27 @@ func CheckSessionID(id string) error {
 }
 
 // SessionDir is the folder for a session's own files. The id must pass CheckSessionID.
-func (s *Store) SessionDir(id string) string { return filepath.Join(s.dir, "sessions", id) }
+func (s *Store) SessionDir(id string) string { return s.file.Dir.Session(id).Dir() }
 
 // SessionBell is the file that changes when the session has a reason to look in the store.
-func (s *Store) SessionBell(id string) string { return filepath.Join(s.SessionDir(id), "bell") }
+func (s *Store) SessionBell(id string) string { return s.file.Dir.Session(id).Bell() }
 
 // RingSession rings a session's bell once the transaction has succeeded.
 func (tx *Tx) RingSession(id string) {
 	if id != "" && machineOf(id) == "" {
-		tx.ring(tx.store.SessionBell(id))
+		tx.db.Ring(tx.store.SessionBell(id))
 	}
 }
 
 // Session returns a session, if a hook has reported it.
-func (tx *Tx) Session(id string) (s Session, known bool) { return get[Session](tx, sessionsBucket, id) }
+func (tx *Tx) Session(id string) (s Session, known bool) {
+	return records.Get[Session](tx.db, records.Sessions, id)
+}
 
 // LiveSessions returns the sessions that have not ended.
 func (tx *Tx) LiveSessions() []Session {
 	var live []Session
-	for _, id := range tx.keys(liveBucket, "", "") {
+	for _, id := range tx.db.Keys(records.Live, "", "") {
 		s, _ := tx.Session(id)
 		live = append(live, s)
 	}
@@ -91,7 +94,7 @@ func (tx *Tx) LiveSessions() []Session {
 
 // Sessions returns all that are kept, live or ended.
 func (tx *Tx) Sessions() (all []Session) {
-	for _, id := range tx.keys(sessionsBucket, "", "") {
+	for _, id := range tx.db.Keys(records.Sessions, "", "") {
 		s, _ := tx.Session(id)
 		all = append(all, s)
 	}
@@ -100,7 +103,7 @@ func (tx *Tx) Sessions() (all []Session) {
 
 // LastTurnover returns when a session last began or ended.
 func (tx *Tx) LastTurnover() time.Time {
-	at, _ := get[time.Time](tx, metaBucket, "turnover")
+	at, _ := records.Get[time.Time](tx.db, records.Meta, "turnover")
 	return at
 }
 
@@ -128,7 +131,7 @@ func (tx *Tx) EditSession(id string, edit func(*Session)) {
 	if before, known := tx.Session(id); known {
 		s := before
 		if edit(&s); s.Question != before.Question {
-			s.Question = tx.store.clean(s.Question)
+			s.Question = tx.db.Clean(s.Question)
 		}
 		tx.saveSession(before, s)
 	}
@@ -152,6 +155,21 @@ func (s *Store) ActiveAt(session Session) time.Time {
 		return session.Active
 	}
 	return s.LastActivity(session.Origin.Session)
+}
+
+// NoteTyping records that the owner has just typed a prompt in a session, and so is at the desk.
+func (tx *Tx) NoteTyping(session string) {
+	tx.NoteAtDesk(tx.db.Now)
+	tx.EditSession(session, func(s *Session) { s.Typed = tx.db.Now })
+}
+
+// NoteAtDesk records that the owner was at the desk at a moment.
+func (tx *Tx) NoteAtDesk(at time.Time) { records.Put(tx.db, records.Meta, "typed", at) }
+
+// LastTyping returns when the owner last typed a prompt in any session.
+func (tx *Tx) LastTyping() time.Time {
+	at, _ := records.Get[time.Time](tx.db, records.Meta, "typed")
+	return at
 }
 
 // HaltFor halts a card's session because of that card.
@@ -182,9 +200,9 @@ func (tx *Tx) EndSession(id string) {
 		if !s.Unattended { // Whoever closed it saw its last turn. An unattended run ends by itself.
 			s.Untold = Untold{}
 		}
-		s.Ended, s.Client, s.Working, s.Background, s.Question, s.Allowed = tx.now, proc.Process{}, false, false, "", nil
+		s.Ended, s.Client, s.Working, s.Background, s.Question, s.Allowed = tx.db.Now, proc.Process{}, false, false, "", nil
 	})
-	tx.pruneLater(sessionsBucket, id)
+	tx.db.PruneLater(records.Sessions, id, tx.db.Now)
 }
 
 // CheckAlive ends the session, with a notice, if its client has died without
@@ -210,11 +228,11 @@ func (tx *Tx) saveSession(before, s Session) {
 		return
 	}
 	id := s.Origin.Session
-	put(tx, sessionsBucket, id, s)
-	tx.index(metaBucket, untoldPrefix+id, !s.Untold.At.IsZero())
-	if tx.has(liveBucket, id) != s.Ended.IsZero() {
-		tx.index(liveBucket, id, s.Ended.IsZero())
-		put(tx, metaBucket, "turnover", tx.now)
+	records.Put(tx.db, records.Sessions, id, s)
+	tx.db.Index(records.Meta, untoldPrefix+id, !s.Untold.At.IsZero())
+	if tx.db.Has(records.Live, id) != s.Ended.IsZero() {
+		tx.db.Index(records.Live, id, s.Ended.IsZero())
+		records.Put(tx.db, records.Meta, "turnover", tx.db.Now)
 	}
 	sameReach := s.NoWake == before.NoWake && (!s.NoWake || s.Working == before.Working)
 	if s.Halted == before.Halted && s.HaltCard == before.HaltCard && s.Ended.Equal(before.Ended) && sameReach {
@@ -227,7 +245,7 @@ func (tx *Tx) saveSession(before, s Session) {
 	for _, c := range tx.OpenCardsOf(id) {
 		tx.save(&c)
 	}
-	for _, c := range append(tx.withUnread(id), tx.load([]string{before.HaltCard})...) {
+	for _, c := range append(tx.withUnread(id), tx.Cards([]string{before.HaltCard})...) {
 		tx.save(&c)
 	}
 }

@@ -1,40 +1,51 @@
 package cards
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
+	"beckon/internal/records"
+	"beckon/internal/state"
 	"beckon/internal/sys/bell"
-	"beckon/internal/sys/boltfile"
-	"beckon/internal/sys/redact"
-	"beckon/internal/sys/text"
+	"beckon/internal/sys/lockfile"
 )
-
-// lockPatience bounds the wait for the store. A transaction takes about a millisecond.
-const lockPatience = 10 * time.Second
 
 // ErrUnusable means that the store's file is damaged or was written by a newer
 // beckon. Trying again cannot help, and the file is left as it is.
-var ErrUnusable = errors.New("cannot be used")
+var ErrUnusable = records.ErrUnusable
 
 // Store is the state that beckon's processes share. It opens its file for one
 // transaction at a time, so it needs no closing and is safe for concurrent use.
-type Store struct {
-	dir     string
-	secrets []string
-}
+type Store struct{ file records.File }
 
 // Open returns the store in dir, which is created on first use. The given
 // secrets are masked in all stored text, along with the common kinds of secret.
 func Open(dir string, secrets ...string) *Store {
-	return &Store{dir: dir, secrets: secrets}
+	return &Store{records.File{Dir: state.Dir(dir), Secrets: secrets, Clock: time.Now}}
 }
+
+// WithClock returns the same store, with another source of the time. A router goes by its store's.
+func (s *Store) WithClock(now func() time.Time) *Store {
+	file := s.file
+	file.Clock = now
+	return &Store{file}
+}
+
+// Now reads the store's clock.
+func (s *Store) Now() time.Time { return s.file.Clock() }
+
+// Tx is one transaction. Its methods return an error only to refuse what was
+// asked. A fault in the file is remembered instead, and fails the whole
+// transaction in [Store.Update] or [Store.View].
+type Tx struct {
+	store *Store
+	db    *records.Tx
+}
+
+// Records is how the router and the relay keep their own records in the same transaction.
+func (tx *Tx) Records() *records.Tx { return tx.db }
 
 // Update runs change in one transaction, which is on disk when Update returns
 // nil. If change fails, nothing is stored. It must not block or use the Store.
@@ -43,42 +54,25 @@ func (s *Store) Update(change func(*Tx) error) error { return s.transact(true, c
 // View runs read in a transaction that can change nothing.
 func (s *Store) View(read func(*Tx) error) error { return s.transact(false, read) }
 
-func (s *Store) transact(writable bool, fn func(*Tx) error) error {
-	tx := &Tx{store: s, file: boltfile.File{
-		Path: s.path(), Lock: filepath.Join(s.dir, "cards.lock"), Patience: lockPatience, Fill: createBuckets, Damaged: s.damaged,
-	}}
-	err := tx.file.Transact(writable, func(b *bolt.Tx) error {
-		tx.bolt, tx.now = b, time.Now()
-		if tx.guard(tx.checkFormat); tx.err != nil {
-			return tx.err
-		}
-		if err := fn(tx); err != nil || tx.err != nil || !tx.dirty {
-			return cmp.Or(tx.err, err)
-		}
-		tx.write(b.Commit)
-		return tx.err
-	})
-	if err != nil {
-		return err
-	}
-	for path := range tx.bells {
-		_ = bell.Ring(path) // The change is stored, and listeners also look without a ring.
-	}
-	if tx.scrub && tx.dirty {
-		_ = tx.file.Scrub() // The change is stored, and the next scrub covers these pages too.
-	}
-	return nil
+func (s *Store) transact(writable bool, work func(*Tx) error) error {
+	return s.file.Transact(writable, func(db *records.Tx) error { return work(&Tx{store: s, db: db}) })
 }
 
-func (s *Store) damaged(cause error) error {
-	return fmt.Errorf("%s %w: it is damaged (%w); restore it from a backup, or move it away to start empty", s.path(), ErrUnusable, cause)
+// Claim makes the caller the one process that listens to the chats and applies deadlines.
+func (s *Store) Claim() (release func(), err error) {
+	// The short wait outlasts a command that is only checking whether the lock is held.
+	release, err = lockfile.Acquire(s.file.Dir.ServeLock(), 500*time.Millisecond)
+	if errors.Is(err, lockfile.ErrBusy) {
+		return nil, fmt.Errorf("another `beckon serve` or `beckon setup` is already running for %s; stop it first "+
+			"(if it is the service: `beckon service uninstall`)", s.file.Dir)
+	}
+	return release, err
 }
 
-func (s *Store) path() string { return filepath.Join(s.dir, "cards.db") }
+// Serving reports whether some process holds the claim.
+func (s *Store) Serving() bool { return lockfile.Held(s.file.Dir.ServeLock()) }
 
-// clean masks secrets and drops control characters. All stored text passes through it.
-func (s *Store) clean(t string) string {
-	return strings.TrimSpace(redact.Clean(t, s.secrets...))
+// Watch calls changed whenever there may be something new to send, until ctx ends.
+func (s *Store) Watch(ctx context.Context, changed func()) error {
+	return bell.Watch(ctx, s.file.Dir.ServeBell(), changed)
 }
-
-func (s *Store) line(t string) string { return text.Line(s.clean(t)) }

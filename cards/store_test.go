@@ -12,6 +12,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
+	"beckon/bridge"
 	"beckon/cards"
 	"beckon/internal/sys/lockfile"
 	"beckon/internal/test/testkit"
@@ -120,10 +121,10 @@ func TestNoSecretStaysInTheFile(t *testing.T) {
 	testkit.Check(t, s.write(id, secret))
 	s.do(func(tx *cards.Tx) {
 		tx.SetOutcome(id, secret)
-		tx.AddNote("chat", cards.Note{Text: secret})
-		held := tx.Hold("held", "tell", secret)
-		tx.Bind("chat", "ref", cards.Target{Held: &held})
-		tx.Release("chat", held)
+		bridge.Extend(tx).AddNote("chat", bridge.Note{Text: secret})
+		held := bridge.Extend(tx).Hold("held", "tell", secret)
+		bridge.Extend(tx).Bind("chat", "ref", bridge.Target{Held: &held})
+		bridge.Extend(tx).Release("chat", held)
 		tx.PickUp(id + ".1")
 	})
 	file, _ := os.ReadFile(filepath.Join(dir, "cards.db"))

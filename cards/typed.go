@@ -4,13 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"beckon/internal/records"
 	"beckon/internal/sys/redact"
-	"beckon/internal/sys/text"
 )
 
-// The owner's words reach the agent as typed, but every lasting copy is masked. Where the two differ,
-// the typed text waits under a key of its own, and is wiped from the file once it has been picked up.
-const typedPrefix = "typed/"
+// Each of a card's texts that is kept as typed has a key that starts with the card's id.
 
 func mailKey(mailID string) string {
 	card, _, _ := strings.Cut(mailID, ".")
@@ -18,41 +16,17 @@ func mailKey(mailID string) string {
 }
 
 func dialogAnswerKey(card string) string { return card + "/answer" }
-func unmaskedKey(card string) string     { return card + "/unmasked" }
-func heldKey(held string) string         { return "held/" + held }
-func orderTextKey(order string) string   { return "order/" + order }
-
-// withheldMark stands where one of beckon's own tokens was typed. No agent may have those.
-const withheldMark = "[withheld by beckon]"
-
-func (s *Store) withhold(words string) string {
-	parts := strings.Split(words, redact.Masked) // The owner may quote a mask from a card.
-	for i, part := range parts {
-		parts[i] = strings.ReplaceAll(redact.MaskKnown(part, s.secrets...), redact.Masked, withheldMark)
-	}
-	return strings.Join(parts, redact.Masked)
-}
-
-// keepTyped returns the words as they may be stored for good.
-func (tx *Tx) keepTyped(key, words string) (masked string) {
-	typed := strings.TrimSpace(tx.store.withhold(text.Clean(words)))
-	masked = tx.store.clean(typed)
-	if typed != masked {
-		put(tx, metaBucket, typedPrefix+key, typed)
-	}
-	return masked
-}
 
 // keepAnswer is keepTyped for words that are put on a card, whose question may say that they are a secret.
 func (tx *Tx) keepAnswer(c Card, key, words, via string) Answer {
-	masked := tx.keepTyped(key, words)
-	typed := tx.typed(key, masked)
+	masked := tx.db.KeepTyped(key, words)
+	typed := tx.db.Typed(key, masked)
 	if hidden := redact.MaskAnswer(c.question(), masked); hidden != masked {
-		put(tx, metaBucket, typedPrefix+key, typed)
+		tx.db.PutTyped(key, typed)
 		masked = hidden
 	}
-	withheld := strings.Contains(typed, withheldMark)
-	return Answer{Text: masked, Withheld: withheld, Via: via, At: tx.now}
+	withheld := strings.Contains(typed, records.WithheldMark)
+	return Answer{Text: masked, Withheld: withheld, Via: via, At: tx.db.Now}
 }
 
 // question is what the card asks in the agent's words, if that takes words for an answer.
@@ -66,31 +40,21 @@ func (c Card) question() string {
 	return ""
 }
 
-// typed undoes keepTyped, for as long as the words have not been picked up.
-func (tx *Tx) typed(key, masked string) string {
-	if typed, kept := get[string](tx, metaBucket, typedPrefix+key); kept {
-		return typed
-	}
-	return masked
-}
-
-func (tx *Tx) dropTyped(key string) { tx.index(metaBucket, typedPrefix+key, false) }
-
 // dropDelivered drops each of a card's typed texts that nobody is waiting for any more.
 func (tx *Tx) dropDelivered(c Card) {
 	awaited := func(key string) bool {
-		switch key {
-		case dialogAnswerKey(c.ID):
+		if key == dialogAnswerKey(c.ID) {
 			return !c.Prompt.Delivered && c.Outcome == ""
-		case unmaskedKey(c.ID):
-			return c.Status == StatusOpen
 		}
 		return slices.ContainsFunc(c.Mail, func(m Mail) bool { return m.Unread() && mailKey(m.ID) == key })
 	}
-	for _, name := range tx.keys(metaBucket, typedPrefix+c.ID+"/", "") {
+	for _, name := range tx.db.TypedKeys(c.ID + "/") {
 		if key := c.ID + "/" + name; !awaited(key) {
-			tx.dropTyped(key)
+			tx.db.DropTyped(key)
 		}
+	}
+	if c.Kind == Dialog && c.Status != StatusOpen {
+		tx.DropUnmasked(c.ID)
 	}
 }
 
@@ -100,10 +64,10 @@ func (tx *Tx) AsTyped(c Card) Card {
 	c.Mail = slices.Clone(c.Mail)
 	if c.Answer != nil {
 		c.Answer = new(*c.Answer)
-		c.Answer.Text = tx.typed(dialogAnswerKey(c.ID), c.Answer.Text)
+		c.Answer.Text = tx.db.Typed(dialogAnswerKey(c.ID), c.Answer.Text)
 	}
 	for i, m := range c.Mail {
-		c.Mail[i].Text = tx.typed(mailKey(m.ID), m.Text)
+		c.Mail[i].Text = tx.db.Typed(mailKey(m.ID), m.Text)
 		if m.Kind == MailAnswer && c.Answer != nil {
 			c.Answer.Text = c.Mail[i].Text
 		}

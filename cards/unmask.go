@@ -8,6 +8,7 @@ import (
 
 // Only the hook that waits on a permission has the text without its masks. When the owner asks for it,
 // that hook hands it over, and it stays in the store just until the chat has it.
+const unmaskedPrefix = "unmasked/"
 
 // CanUnmask reports whether the card has masks that the owner may ask to see behind.
 func (c Card) CanUnmask() bool {
@@ -27,7 +28,7 @@ func (tx *Tx) AskUnmasked(id, via string) (Card, error) {
 	if c, err = tx.openCard(id); err != nil {
 		return c, err
 	}
-	c.Prompt.UnmaskFor = via
+	c.Prompt.UnmaskFor, c.Prompt.UnmaskAsked = via, true
 	if c.Remote != nil {
 		return tx.forward(c, Order{Kind: OrderUnmask, Via: via})
 	}
@@ -39,24 +40,24 @@ func (tx *Tx) AskUnmasked(id, via string) (Card, error) {
 // SupplyUnmasked queues a dialog's exact text, if the owner has asked for it. Invisible characters are spelled out.
 func (tx *Tx) SupplyUnmasked(id, exact string) {
 	c, err := tx.openCard(id)
-	if err != nil || c.Kind != Dialog || c.Prompt.UnmaskFor == "" {
+	if err != nil || c.Kind != Dialog || !c.Prompt.UnmaskAsked {
 		return
 	}
-	shown := text.Clip(text.Reveal(tx.store.withhold(exact)), maxDetailLen)
-	for _, link := range tx.Links() {
-		if link.Name == c.Prompt.UnmaskFor || link.Address == RelayChat {
-			put(tx, metaBucket, typedPrefix+unmaskedKey(c.ID), shown)
-			tx.AddNote(link.Address, Note{Card: c.ID, Unmasked: true, Silent: true, Prompted: true})
-		}
-	}
-	c.Prompt.UnmaskFor = ""
+	tx.db.PutTyped(unmaskedPrefix+c.ID, text.Clip(text.Reveal(tx.db.Withhold(exact)), maxDetailLen))
+	c.Prompt.UnmaskAsked = false
 	tx.save(&c)
 }
 
-// SupplyUnmaskedFrom is SupplyUnmasked for a card of another machine, by its id there.
-func (tx *Tx) SupplyUnmaskedFrom(m Machine, theirID, exact string) {
-	tx.SupplyUnmasked(tx.mirrorID(m, text.Clip(theirID, maxKeyLen)), exact)
+// Unmasked is a dialog's text on its way to the chat where the owner asked for it.
+type Unmasked struct{ Card, Via, Text string }
+
+// Unmasked returns those that have been supplied and not yet sent.
+func (tx *Tx) Unmasked() (all []Unmasked) {
+	for _, c := range tx.Cards(tx.db.TypedKeys(unmaskedPrefix)) {
+		all = append(all, Unmasked{Card: c.ID, Via: c.Prompt.UnmaskFor, Text: tx.db.Typed(unmaskedPrefix+c.ID, "")})
+	}
+	return all
 }
 
-// UnmaskedText returns what an Unmasked note is to say. It is "" once the dialog has closed.
-func (tx *Tx) UnmaskedText(n Note) string { return tx.typed(unmaskedKey(n.Card), "") }
+// DropUnmasked wipes a dialog's unmasked text.
+func (tx *Tx) DropUnmasked(id string) { tx.db.DropTyped(unmaskedPrefix + id) }

@@ -1,6 +1,10 @@
 package cards
 
-import "time"
+import (
+	"time"
+
+	"beckon/internal/records"
+)
 
 const untoldPrefix = "untold/"
 
@@ -30,32 +34,32 @@ func (s Session) WaitsAtDesk() bool { return !s.Desk.Since.IsZero() }
 
 // KeepUntold keeps a turn's end, in place of the session's last, in case the owner turns out to be away.
 func (tx *Tx) KeepUntold(session string, turn Untold) {
-	turn.Words, turn.At = tx.store.clean(turn.Words), tx.now
+	turn.Words, turn.At = tx.db.Clean(turn.Words), tx.db.Now
 	tx.EditSession(session, func(s *Session) { s.Untold = turn })
-	tx.ring(tx.store.serverBell())
+	tx.db.RingServer()
 }
 
 // TakeUntold returns the sessions, live or ended, that have an untold turn. None is returned twice.
 func (tx *Tx) TakeUntold() (sessions []Session) {
-	for _, id := range tx.keys(metaBucket, untoldPrefix, "") {
+	for _, id := range tx.db.Keys(records.Meta, untoldPrefix, "") {
 		if s, known := tx.Session(id); known {
 			sessions = append(sessions, s)
 		}
 		tx.EditSession(id, func(s *Session) { s.Untold = Untold{} })
-		tx.index(metaBucket, untoldPrefix+id, false) // The session itself may have been pruned.
+		tx.db.Delete(records.Meta, untoldPrefix+id) // The session itself may have been pruned.
 	}
 	return sessions
 }
 
 // BeginDeskWait records that a session waits at the desk. The dialog's cards are given if it had any.
 func (tx *Tx) BeginDeskWait(session string, wait DeskWait, cardIDs ...string) {
-	wait.Since, wait.What = tx.now, tx.store.clean(wait.What)
-	for _, c := range tx.load(cardIDs) {
-		wait.Pushed = wait.Pushed || c.wasPushed()
+	wait.Since, wait.What = tx.db.Now, tx.db.Clean(wait.What)
+	for _, c := range tx.Cards(cardIDs) {
+		wait.Pushed = wait.Pushed || c.WasPushed()
 	}
 	tx.EndDeskWait(session, "The agent has gone on to another dialog.")
 	tx.EditSession(session, func(s *Session) { s.Desk = wait })
-	tx.ring(tx.store.serverBell())
+	tx.db.RingServer()
 }
 
 // EndDeskWait records that a session no longer waits at the desk, also on the notice that said so.

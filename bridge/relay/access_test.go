@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"beckon/bridge"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/test/fake/fakenet"
@@ -92,7 +93,7 @@ func TestAReplySubjectGivesAMachineNoSayOverAnother(t *testing.T) {
 	for _, reply := range append(harmless, "$JS.API.STREAM.PURGE.BECKON", "$JS.API.STREAM.DELETE.BECKON") { // Newer servers refuse these two.
 		testkit.Check(t, ci.PublishRequest(newsSubject("ci"), reply, forged))
 	}
-	laptop.await("the stray acknowledgement", func(tx *cards.Tx) bool { return tx.Relay().Dropped == 1 })
+	laptop.await("the stray acknowledgement", func(tx *cards.Tx) bool { return bridge.Extend(tx).Relay().Dropped == 1 })
 	time.Sleep(testBeat)
 	info, err := feed.Info(context.Background(), jetstream.WithSubjectFilter(newsSubject("ci")))
 	testkit.Check(t, err)

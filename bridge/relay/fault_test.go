@@ -62,7 +62,7 @@ func TestNothingIsLostWithTheServersStorage(t *testing.T) {
 func TestANewHubGetsTheOpenCards(t *testing.T) {
 	server, hub, laptop := pair(t)
 	id := laptop.raise(question("Still open?"))
-	laptop.await("the hub to confirm", func(tx *cards.Tx) bool { return len(tx.Outbox(cards.RelayChat)) == 0 })
+	laptop.await("the hub to confirm", func(tx *cards.Tx) bool { return len(bridge.Extend(tx).Outbox(bridge.RelayChat)) == 0 })
 	hub.stop()
 	next := newHub(t, server, "office").start()
 	next.dm.Tap(next.dm.Await("Still open?"), "SQLite")
@@ -146,7 +146,7 @@ func TestAForgottenMachineThatReturnsSendsItsCardsAgain(t *testing.T) {
 	laptop.stop()
 	hub.dm.Tap(message, "Postgres")
 	hub.dm.Await("is queued until", "offline")
-	hub.do(func(tx *cards.Tx) { tx.Forget(tx.Machines()[0].Key()) })
+	hub.do(func(tx *cards.Tx) { Extend(tx).Forget(tx.Machines()[0].Key()) })
 	hub.dm.Await("Closed. laptop has left the relay", "left the relay without confirming it")
 
 	laptop.start()
@@ -181,8 +181,8 @@ func TestBadMessagesAreDroppedAndCounted(t *testing.T) {
 	}})))
 
 	hub.dm.Await("Good among them")
-	hub.await("the count", func(tx *cards.Tx) bool { return tx.Relay().Dropped == 2*len(unreadable)+4 })
-	laptop.await("the count", func(tx *cards.Tx) bool { return tx.Relay().Dropped == len(unreadable) })
+	hub.await("the count", func(tx *cards.Tx) bool { return bridge.Extend(tx).Relay().Dropped == 2*len(unreadable)+4 })
+	laptop.await("the count", func(tx *cards.Tx) bool { return bridge.Extend(tx).Relay().Dropped == len(unreadable) })
 	id := laptop.raise(question("Still working?"))
 	hub.dm.Tap(hub.dm.Await("Still working?"), "SQLite")
 	laptop.wantMail(id, "answer:lite")
@@ -226,7 +226,7 @@ func TestAnEmptyListSaysWhatIsOutOfReach(t *testing.T) {
 	hub.dm.Await("missing from what is offline: laptop")
 
 	server.Stop()
-	hub.await("the relay to be down", func(tx *cards.Tx) bool { return !tx.Relay().Up })
+	hub.await("the relay to be down", func(tx *cards.Tx) bool { return !bridge.Extend(tx).Relay().Up })
 	hub.dm.Type("cards")
 	hub.dm.Await("The relay is down, so cards from other machines may be missing")
 }

@@ -16,9 +16,9 @@ type feed struct {
 	consumer jetstream.Consumer
 	messages chan jetstream.Msg
 	// ended is closed if the library stops reading, which it does with no error at some of the server's statuses.
-	ended    <-chan struct{}
-	patience time.Duration
-	stop     func()
+	ended   <-chan struct{}
+	timeout time.Duration
+	stop    func()
 }
 
 // openFeed creates the stream and its consumer if they are missing, as at first or after the server has lost its storage.
@@ -28,8 +28,8 @@ func (h *Hub) openFeed(ctx context.Context, l *link) (*feed, error) {
 		// mostPerMachine bounds the server's disk. A spoke sends again what is pushed out.
 		mostPerMachine = 10_000
 	)
-	f := &feed{messages: make(chan jetstream.Msg, batch), patience: max(h.patience(), 5*time.Second)}
-	ctx, cancel := context.WithTimeout(ctx, f.patience)
+	f := &feed{messages: make(chan jetstream.Msg, batch), timeout: max(h.timeout(), 5*time.Second)}
+	ctx, cancel := context.WithTimeout(ctx, f.timeout)
 	defer cancel()
 	js, err := jetstream.New(l.Conn)
 	if err != nil {
@@ -44,7 +44,7 @@ func (h *Hub) openFeed(ctx context.Context, l *link) (*feed, error) {
 		})
 	}
 	if err == nil {
-		f.consumer, err = js.CreateOrUpdateConsumer(ctx, stream, jetstream.ConsumerConfig{Durable: "hub", AckWait: h.patience()})
+		f.consumer, err = js.CreateOrUpdateConsumer(ctx, stream, jetstream.ConsumerConfig{Durable: "hub", AckWait: h.timeout()})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("set up the stream (it takes `nats-server -js`, 2.9 or later): %w", err)
@@ -69,7 +69,7 @@ func (h *Hub) openFeed(ctx context.Context, l *link) (*feed, error) {
 
 // check notices a stream that was deleted under a live connection.
 func (f *feed) check(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, f.patience)
+	ctx, cancel := context.WithTimeout(ctx, f.timeout)
 	defer cancel()
 	if _, err := f.consumer.Info(ctx); err != nil {
 		return fmt.Errorf("read the stream: %w", err)

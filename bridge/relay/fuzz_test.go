@@ -39,7 +39,7 @@ func newsOf(sent ...cards.Card) news {
 }
 
 func (h *Hub) hear(t testing.TB, name string, data []byte) (refusal error) {
-	testkit.Check(t, h.Store.Update(func(tx *cards.Tx) error { refusal = h.takeNews(tx, name, data); return nil }))
+	testkit.Check(t, h.Store.Update(func(tx *cards.Tx) error { refusal = h.takeNews(Extend(tx), name, data); return nil }))
 	return refusal
 }
 
@@ -50,7 +50,7 @@ func FuzzWhatASpokeSends(f *testing.F) {
 	answered.Status, answered.Revision, answered.Answer = cards.StatusAnswered, 2, &cards.Answer{Option: "b"}
 	answered.Mail, answered.Mirror = []cards.Mail{{Kind: cards.MailAnswer, Answer: *answered.Answer}}, answered.ID
 	last := newsOf(answered)
-	last.Receipts, last.Gone = []cards.Receipt{{Number: 1, Late: true}}, true
+	last.Receipts, last.Gone = []Receipt{{Number: 1, Late: true}}, true
 	for _, seed := range [][]byte{encode(newsOf(sampleCard(0), dialog)), encode(last), encode(beat{from: last.from, CatchUp: 1}), []byte(`{"version":2}`), nil} {
 		f.Add(seed)
 	}
@@ -68,8 +68,8 @@ func FuzzWhatASpokeSends(f *testing.F) {
 				t.Fatalf("the hub began with %+v", before)
 			}
 			// Either may refuse it.
-			_ = h.takeBeat(ctx, tx, &outgoing{}, &nats.Msg{Subject: beatSubject("laptop"), Data: data}, time.Now())
-			_ = h.takeNews(tx, "laptop", data)
+			_ = h.takeBeat(ctx, Extend(tx), &outgoing{}, &nats.Msg{Subject: beatSubject("laptop"), Data: data}, time.Now())
+			_ = h.takeNews(Extend(tx), "laptop", data)
 			others := slices.DeleteFunc(tx.OpenCards(), func(c cards.Card) bool { return c.Origin.Host == "laptop" })
 			if !bytes.Equal(encode(others), encode(before)) || len(tx.Mailbox("s1")) > 0 {
 				t.Errorf("the others' cards are now %s", encode(others))
@@ -77,7 +77,7 @@ func FuzzWhatASpokeSends(f *testing.F) {
 			for _, c := range append(tx.OpenCards(), tx.LatestClosed(10)...) {
 				_, _ = tx.Write(c.ID, "hello", "Slack") // The owner can reply to whatever was let in.
 			}
-			h.address(tx, &outgoing{})
+			h.address(Extend(tx), &outgoing{})
 			bridge.Sessions(h.Store, tx)
 			return nil
 		}))
@@ -93,7 +93,7 @@ func FuzzWhatAHubSends(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, message string) {
-		v := &visit{Spoke: &Spoke{End: bareEnd(t, "laptop"), run: "run", receipts: map[string]cards.Receipt{}}}
+		v := &connection{Spoke: &Spoke{End: bareEnd(t, "laptop"), run: "run", receipts: map[string]Receipt{}}}
 		dialog := sampleCard(1)
 		dialog.Kind, dialog.Default, dialog.Prompt = cards.Dialog, "", &cards.Prompt{Multiple: true}
 		testkit.Check(t, v.Store.Update(func(tx *cards.Tx) error {

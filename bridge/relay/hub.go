@@ -11,7 +11,6 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"beckon/bridge"
-	"beckon/cards"
 	"beckon/config"
 )
 
@@ -45,8 +44,8 @@ func (h *Hub) Run(ctx context.Context, wake <-chan struct{}) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer h.fetching.Wait()
 	defer cancel()
-	err := h.Store.Update(func(tx *cards.Tx) error {
-		tx.EditRelay(func(s *cards.RelayState) { s.Up, s.Problem = false, "" })
+	err := update(h.Store, func(tx Tx) error {
+		tx.EditRelay(func(s *bridge.RelayState) { s.Up, s.Problem = false, "" })
 		for _, m := range tx.Machines() {
 			if m.Online { // It has a few beats' time to show that it still is, so that a restart edits no message.
 				h.seats[m.Name] = &seat{name: m.Name, identity: m.Identity, heard: time.Now()}
@@ -58,8 +57,8 @@ func (h *Hub) Run(ctx context.Context, wake <-chan struct{}) error {
 		return err
 	}
 	return h.keepLinked(ctx, hubInbox, func(l *link) error { return h.serve(ctx, l, wake) }, func(problem error) {
-		h.record(func(tx *cards.Tx) {
-			tx.EditRelay(func(s *cards.RelayState) { s.Up, s.Problem = false, problem.Error() })
+		h.record(func(tx Tx) {
+			tx.EditRelay(func(s *bridge.RelayState) { s.Up, s.Problem = false, problem.Error() })
 			h.vacateSilent(tx)
 		})
 	})
@@ -83,7 +82,7 @@ func (h *Hub) serve(ctx context.Context, l *link, wake <-chan struct{}) error {
 	}
 	defer feed.stop()
 	h.Log.Info("the relay is up, with this machine as its hub", "name", h.Config.Name)
-	h.record(func(tx *cards.Tx) { tx.EditRelay(func(s *cards.RelayState) { s.Up, s.Problem = true, "" }) })
+	h.record(func(tx Tx) { tx.EditRelay(func(s *bridge.RelayState) { s.Up, s.Problem = true, "" }) })
 	for name := range h.seats {
 		_ = l.Publish(wordSubject(name), encode(word{Version: version})) // Its next beat comes anyway.
 	}
@@ -133,7 +132,7 @@ func withWaiting[T any](got []T, more <-chan T) []T {
 // settle gives another hub a moment to object, before this one takes any machine's news.
 func (h *Hub) settle(ctx context.Context, l *link, claims <-chan *nats.Msg) error {
 	const moment = 300 * time.Millisecond
-	if err := errors.Join(l.Publish(claimSubject, encode(h.claim)), l.FlushTimeout(h.patience())); err != nil {
+	if err := errors.Join(l.Publish(claimSubject, encode(h.claim)), l.FlushTimeout(h.timeout())); err != nil {
 		return err
 	}
 	for over := time.After(moment); ; {
@@ -157,7 +156,7 @@ func (h *Hub) settle(ctx context.Context, l *link, claims <-chan *nats.Msg) erro
 func (h *Hub) contest(l *link, m *nats.Msg) error {
 	switch other, err := decode[claim](m.Data); {
 	case err != nil || other.Run == "":
-		h.record(func(tx *cards.Tx) {
+		h.record(func(tx Tx) {
 			h.drop(tx, "another hub", errors.New("it is not a claim that this beckon can read"))
 		})
 		return nil

@@ -30,8 +30,8 @@ type End struct {
 	Beat time.Duration
 }
 
-func (e End) beat() time.Duration     { return cmp.Or(e.Beat, defaultBeat) }
-func (e End) patience() time.Duration { return patientBeats * e.beat() }
+func (e End) beat() time.Duration    { return cmp.Or(e.Beat, defaultBeat) }
+func (e End) timeout() time.Duration { return patientBeats * e.beat() }
 
 // A link is one connection to NATS. It buffers nothing and never reconnects: each end starts afresh instead.
 type link struct {
@@ -50,7 +50,7 @@ func (e End) dial(inbox string) (*link, error) {
 	}
 	options := []nats.Option{
 		nats.Name("beckon " + e.Config.Name), nats.CustomInboxPrefix(inbox), nats.NoReconnect(),
-		nats.Timeout(5 * time.Second), nats.FlusherTimeout(e.patience()), nats.PingInterval(max(e.beat(), time.Second)), nats.MaxPingsOutstanding(patientBeats - 1),
+		nats.Timeout(5 * time.Second), nats.FlusherTimeout(e.timeout()), nats.PingInterval(max(e.beat(), time.Second)), nats.MaxPingsOutstanding(patientBeats - 1),
 		nats.IgnoreDiscoveredServers(), // The config's checks, and so the password, are for the one address.
 		nats.ClosedHandler(func(c *nats.Conn) {
 			fail(fmt.Errorf("the connection to %s was lost: %w", e.Config.URL, cmp.Or(c.LastError(), nats.ErrConnectionClosed)))
@@ -133,7 +133,7 @@ func (e End) keepLinked(ctx context.Context, inbox string, work func(*link) erro
 		if lost(err); isFinal(err) {
 			return err
 		}
-		if time.Since(began) > 2*e.patience() {
+		if time.Since(began) > 2*e.timeout() {
 			pauses.Reset()
 			logged = ""
 		}
@@ -150,13 +150,13 @@ func (e End) keepLinked(ctx context.Context, inbox string, work func(*link) erro
 }
 
 // record stores the relay's health.
-func (e End) record(edit func(*cards.Tx)) {
-	_ = e.Store.Update(func(tx *cards.Tx) error { edit(tx); return nil }) // The problem may be the store itself, and is logged.
+func (e End) record(edit func(Tx)) {
+	_ = update(e.Store, func(tx Tx) error { edit(tx); return nil }) // The problem may be the store itself, and is logged.
 }
 
 // drop counts a bad message. It logs fewer of them as they mount up.
-func (e End) drop(tx *cards.Tx, sender string, why error) {
-	tx.EditRelay(func(s *cards.RelayState) {
+func (e End) drop(tx Tx, sender string, why error) {
+	tx.EditRelay(func(s *bridge.RelayState) {
 		s.Dropped++
 		s.LastDrop = fmt.Sprintf("from %.40s: %.200s", sender, why)
 	})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"beckon/bridge"
 	"beckon/cards"
 	"beckon/internal/sys/text"
 )
@@ -45,11 +46,11 @@ func (s state) differs(other state) bool {
 }
 
 // sendNews puts in the stream all that the hub lacks, the most urgent first.
-func (v *visit) sendNews(ctx context.Context) error {
+func (v *connection) sendNews(ctx context.Context) error {
 	for {
 		var n news
 		var now state
-		err := v.Store.View(func(tx *cards.Tx) error {
+		err := view(v.Store, func(tx Tx) error {
 			n, now = v.gather(tx)
 			return nil
 		})
@@ -73,10 +74,12 @@ func (v *visit) sendNews(ctx context.Context) error {
 }
 
 // seemsLost reports whether a hub that is there should have confirmed by now what was sent then.
-func (v *visit) seemsLost(at time.Time) bool { return v.hubIsThere() && time.Since(at) > v.patience() }
+func (v *connection) seemsLost(at time.Time) bool {
+	return v.hubIsThere() && time.Since(at) > v.timeout()
+}
 
-func (v *visit) publish(ctx context.Context, n news) error {
-	ctx, cancel := context.WithTimeout(ctx, max(v.patience(), 5*time.Second))
+func (v *connection) publish(ctx context.Context, n news) error {
+	ctx, cancel := context.WithTimeout(ctx, max(v.timeout(), 5*time.Second))
 	defer cancel()
 	v.number++ // Even if this seems to fail, since the stream may have it.
 	n.from, n.Number = v.from(), v.number
@@ -87,18 +90,18 @@ func (v *visit) publish(ctx context.Context, n news) error {
 }
 
 // owed returns the cards whose latest revision the hub has not confirmed. One from where beckon is off waits.
-func (s *Spoke) owed(tx *cards.Tx) []cards.Card {
+func (s *Spoke) owed(tx Tx) []cards.Card {
 	pauses, _ := s.Store.Pauses() // If that file is damaged, beckon counts as on.
-	return slices.DeleteFunc(tx.Outbox(cards.RelayChat), func(c cards.Card) bool {
+	return slices.DeleteFunc(tx.Outbox(bridge.RelayChat), func(c cards.Card) bool {
 		return pauses.Covers(c.Origin.Dir) && len(c.Sent)+len(c.Mail) == 0
 	})
 }
 
-func (v *visit) gather(tx *cards.Tx) (n news, now state) {
+func (v *connection) gather(tx Tx) (n news, now state) {
 	pauses, _ := v.Store.Pauses() // As above.
 	share := func(s cards.Session) cards.Session {
 		s.Active, s.Off = v.Store.LastActivity(s.Origin.Session), pauses.Covers(s.Origin.Dir)
-		return s.Shared()
+		return shareSession(s)
 	}
 	for _, card := range v.owed(tx) {
 		if last := v.sent.cards[card.ID]; last.revision != card.Revision || v.seemsLost(last.at) {
@@ -108,7 +111,7 @@ func (v *visit) gather(tx *cards.Tx) (n news, now state) {
 	slices.SortStableFunc(n.Cards, func(a, b cards.Card) int { return b.Urgency.Rank() - a.Urgency.Rank() })
 	n.Cards = n.Cards[:min(len(n.Cards), mostCards)]
 	for i, card := range n.Cards {
-		n.Cards[i] = fit(card.Shared())
+		n.Cards[i] = fit(ShareCard(card))
 	}
 	n.Cards = firstBatch(n.Cards)
 
@@ -147,15 +150,15 @@ func fit(c cards.Card) cards.Card {
 }
 
 // leave delivers what is pending and says goodbye.
-func (v *visit) leave(ctx context.Context) error {
-	patience := lastCall
+func (v *connection) leave(ctx context.Context) error {
+	timeout := lastCall
 	if v.Ephemeral {
-		patience = ephemeralLastCall
-		if err := v.Store.Update(v.closeAll); err != nil {
+		timeout = ephemeralLastCall
+		if err := update(v.Store, v.closeAll); err != nil {
 			return err
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	err := v.sendNews(ctx)
 	if err == nil && v.Ephemeral {
@@ -167,7 +170,7 @@ func (v *visit) leave(ctx context.Context) error {
 	return errors.Join(err, v.sendBeat(true), v.link.FlushTimeout(time.Second))
 }
 
-func (v *visit) closeAll(tx *cards.Tx) error {
+func (v *connection) closeAll(tx Tx) error {
 	for _, s := range tx.LiveSessions() {
 		tx.EndSession(s.Origin.Session)
 	}
@@ -180,7 +183,7 @@ func (v *visit) closeAll(tx *cards.Tx) error {
 }
 
 // awaitHub waits a little for the hub to confirm all. If it does not, the stream keeps the cards for it.
-func (v *visit) awaitHub(ctx context.Context) error {
+func (v *connection) awaitHub(ctx context.Context) error {
 	for giveUp := time.After(v.beat()); v.sent.confirmed < v.number; {
 		select {
 		case m := <-v.words:

@@ -21,12 +21,12 @@ type ration struct {
 }
 
 // takeCards mirrors what there is room for, and notes on the seat what to confirm.
-func (h *Hub) takeCards(tx *cards.Tx, machine cards.Machine, s *seat, sent []cards.Card) {
+func (h *Hub) takeCards(tx Tx, machine cards.Machine, s *seat, sent []cards.Card) {
 	const longestID = 12
 	if len(sent) == 0 {
 		return
 	}
-	r, open, full := h.rations[machine.Name], tx.CountOpenFrom(machine.Name), false
+	r, open, full := h.rations[machine.Name], tx.Mirrors().CountOpenFrom(machine.Name), false
 	if time.Since(r.since) > time.Hour {
 		r = ration{since: time.Now()}
 	}

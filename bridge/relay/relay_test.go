@@ -80,7 +80,7 @@ func TestAnOrderWhoseReceiptWasLostActsOnce(t *testing.T) {
 	hub.dm.Await("“only once” is queued until")
 	var orders []cards.Order
 	hub.do(func(tx *cards.Tx) { orders = tx.Orders(tx.Machines()[0].Key()) })
-	laptop.do(func(tx *cards.Tx) { tx.Obey(orders[len(orders)-1]) }) // As if it had died just after this.
+	laptop.do(func(tx *cards.Tx) { Extend(tx).Obey(orders[len(orders)-1]) }) // As if it had died just after this.
 	laptop.wantMail(id, "steer:only once")
 
 	laptop.start()
@@ -258,7 +258,7 @@ func TestTheLargestCardGetsThrough(t *testing.T) {
 func TestABurstMakesOnePushAndUrgentCardsGoFirst(t *testing.T) {
 	server, hub, laptop := pair(t)
 	machines := []*machine{laptop, newMachine(t, server, "ci").start()}
-	hub.do(func(tx *cards.Tx) { tx.Mute(time.Now().Add(time.Hour)) })
+	hub.do(func(tx *cards.Tx) { bridge.Extend(tx).Mute(time.Now().Add(time.Hour)) })
 	for i := range 12 {
 		draft := question(fmt.Sprint("Question ", i))
 		if i >= 10 {
@@ -267,7 +267,7 @@ func TestABurstMakesOnePushAndUrgentCardsGoFirst(t *testing.T) {
 		machines[i%2].raise(draft)
 	}
 	hub.await("all mirrors", func(tx *cards.Tx) bool { return len(tx.OpenCards()) == 12 })
-	hub.do(func(tx *cards.Tx) { tx.Mute(time.Time{}) })
+	hub.do(func(tx *cards.Tx) { bridge.Extend(tx).Mute(time.Time{}) })
 	testkit.Eventually(t, "every card", func() bool { return len(hub.dm.Find("Postgres")) == 12 })
 
 	all := hub.dm.Find()

@@ -110,18 +110,18 @@ func (m *machine) await(what string, holds func(*cards.Tx) bool) {
 
 func (m *machine) up() *machine {
 	m.t.Helper()
-	m.await("the relay to be up", func(tx *cards.Tx) bool { return tx.Relay().Up })
+	m.await("the relay to be up", func(tx *cards.Tx) bool { return bridge.Extend(tx).Relay().Up })
 	return m
 }
 
 func (m *machine) awaitProblem(part string) {
 	m.t.Helper()
-	m.await("a problem with "+part, func(tx *cards.Tx) bool { return strings.Contains(tx.Relay().Problem, part) })
+	m.await("a problem with "+part, func(tx *cards.Tx) bool { return strings.Contains(bridge.Extend(tx).Relay().Problem, part) })
 }
 
 func (m *machine) awaitNoOrders() {
 	m.t.Helper()
-	m.await("all orders to be confirmed", func(tx *cards.Tx) bool { return len(tx.OwedMachines()) == 0 })
+	m.await("all orders to be confirmed", func(tx *cards.Tx) bool { return len(tx.Mirrors().OwedMachines()) == 0 })
 }
 
 func question(title string) cards.Card {

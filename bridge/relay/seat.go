@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"beckon/bridge"
 	"beckon/cards"
 )
 
@@ -25,7 +26,7 @@ type seat struct {
 	fetching  bool
 	lastOrder int
 	// act is the latest act of the owner that it has been told of.
-	act cards.Act
+	act bridge.Act
 }
 
 func (s *seat) machine() string { return cards.Machine{Name: s.name, Identity: s.identity}.Key() }
@@ -65,15 +66,15 @@ func (h *Hub) admit(out *outgoing, name string, b beat) *seat {
 	return s
 }
 
-func (h *Hub) vacate(tx *cards.Tx, s *seat) {
+func (h *Hub) vacate(tx Tx, s *seat) {
 	h.Log.Info("a machine is offline", "name", s.name)
 	delete(h.seats, s.name)
 	tx.Miss(s.machine())
 }
 
-func (h *Hub) vacateSilent(tx *cards.Tx) {
+func (h *Hub) vacateSilent(tx Tx) {
 	for _, s := range h.seats {
-		if time.Since(s.heard) > h.patience() {
+		if time.Since(s.heard) > h.timeout() {
 			h.vacate(tx, s)
 		}
 	}

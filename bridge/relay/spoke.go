@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"beckon/cards"
+	"beckon/bridge"
 )
 
 // How long a spoke that has been told to stop goes on delivering.
@@ -20,7 +20,7 @@ const (
 var errNoHub = errors.New("no hub answers; start `beckon serve` on the machine that has the chat")
 
 // Spoke is the end on a machine that has no chat of its own. It implements bridge.Relay.
-// Cards must be queued for cards.RelayChat, as bridge.Router arranges.
+// Cards must be queued for bridge.RelayChat, as bridge.Router arranges.
 type Spoke struct {
 	End
 	// Ephemeral is for a machine that will not be back. On stopping, it closes its open cards, and fails if it cannot deliver all.
@@ -30,9 +30,9 @@ type Spoke struct {
 	// number is that of the latest news, and asked that of the latest request to catch up.
 	number, asked int
 	// receipts wait for the next news.
-	receipts map[string]cards.Receipt
+	receipts map[string]Receipt
 	// act is the owner's latest in the hub's DM that has been recorded here.
-	act cards.Act
+	act bridge.Act
 	// left means that all was delivered on stopping.
 	left bool
 
@@ -48,11 +48,11 @@ func (s *Spoke) catchUps() chan chan<- error {
 
 // CatchUp implements bridge.Relay.
 func (s *Spoke) CatchUp(ctx context.Context) error {
-	const linkPatience = 2 * time.Second // With no connection, nobody takes the request.
+	const linkTimeout = 2 * time.Second // With no connection, nobody takes the request.
 	done := make(chan error, 1)
 	select {
 	case s.catchUps() <- done:
-	case <-time.After(linkPatience):
+	case <-time.After(linkTimeout):
 		return errNoHub
 	case <-ctx.Done():
 		return ctx.Err()
@@ -67,8 +67,8 @@ func (s *Spoke) CatchUp(ctx context.Context) error {
 
 // Run implements bridge.Relay. Once ctx ends, it goes on for a short while to deliver what is pending.
 func (s *Spoke) Run(ctx context.Context, wake <-chan struct{}) error {
-	s.run, s.receipts = rand.Text(), map[string]cards.Receipt{}
-	err := s.Store.Update(func(tx *cards.Tx) error {
+	s.run, s.receipts = rand.Text(), map[string]Receipt{}
+	err := update(s.Store, func(tx Tx) error {
 		s.identity = tx.Identity()
 		setDown(tx, errors.New("it has not connected yet"))
 		return nil
@@ -76,9 +76,9 @@ func (s *Spoke) Run(ctx context.Context, wake <-chan struct{}) error {
 	if err != nil {
 		return err
 	}
-	lost := func(problem error) { s.record(func(tx *cards.Tx) { setDown(tx, problem) }) }
+	lost := func(problem error) { s.record(func(tx Tx) { setDown(tx, problem) }) }
 	work := func(ctx context.Context, leaving bool) func(*link) error {
-		return func(l *link) error { return s.newVisit(l).serve(ctx, wake, leaving) }
+		return func(l *link) error { return s.newConnection(l).serve(ctx, wake, leaving) }
 	}
 	if err := s.keepLinked(ctx, spokeInbox(s.Config.Name), work(ctx, false), lost); err != nil {
 		return err
@@ -93,15 +93,15 @@ func (s *Spoke) Run(ctx context.Context, wake <-chan struct{}) error {
 			return fmt.Errorf("the last cards could not be delivered through %s within %v", s.Config.URL, ephemeralLastCall)
 		}
 	}
-	s.record(func(tx *cards.Tx) {
-		tx.EditRelay(func(state *cards.RelayState) { state.Up, state.Problem = false, "" })
+	s.record(func(tx Tx) {
+		tx.EditRelay(func(state *bridge.RelayState) { state.Up, state.Problem = false, "" })
 	})
 	return nil
 }
 
-func setDown(tx *cards.Tx, problem error) {
-	tx.EditRelay(func(s *cards.RelayState) { s.Up, s.Problem = false, problem.Error() })
-	tx.EditLink(cards.RelayChat, func(l *cards.Link) { l.Receiving, l.Problem = false, problem.Error() })
+func setDown(tx Tx, problem error) {
+	tx.EditRelay(func(s *bridge.RelayState) { s.Up, s.Problem = false, problem.Error() })
+	tx.EditLink(bridge.RelayChat, func(l *bridge.Link) { l.Receiving, l.Problem = false, problem.Error() })
 }
 
 func (s *Spoke) from() from {

@@ -14,6 +14,7 @@ import (
 	"beckon/bridge"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/sys/text"
 )
 
 type arrivals struct {
@@ -34,7 +35,7 @@ func (o *outgoing) add(name string, w word) {
 func (h *Hub) step(ctx context.Context, l *link, in arrivals) error {
 	var out outgoing
 	now, seated := time.Now(), maps.Clone(h.seats)
-	err := h.Store.Update(func(tx *cards.Tx) error {
+	err := update(h.Store, func(tx Tx) error {
 		for _, m := range in.beats {
 			h.take(tx, senderOf(m.Subject), func() error { return h.takeBeat(ctx, tx, &out, m, now) })
 		}
@@ -63,8 +64,8 @@ func (h *Hub) step(ctx context.Context, l *link, in arrivals) error {
 }
 
 // take applies one machine's message, so that a bad one holds up no other machine.
-func (h *Hub) take(tx *cards.Tx, name string, apply func() error) {
-	tx.Contain("take a message from "+name, func() {
+func (h *Hub) take(tx Tx, name string, apply func() error) {
+	tx.Records().Contain("take a message from "+name, func() {
 		if err := apply(); err != nil {
 			h.drop(tx, name, err)
 		}
@@ -78,7 +79,7 @@ func checkSender(name string, f from) error {
 	return f.check()
 }
 
-func (h *Hub) takeBeat(ctx context.Context, tx *cards.Tx, out *outgoing, m *nats.Msg, now time.Time) error {
+func (h *Hub) takeBeat(ctx context.Context, tx Tx, out *outgoing, m *nats.Msg, now time.Time) error {
 	name := senderOf(m.Subject)
 	b, err := decode[beat](m.Data)
 	if err = cmp.Or(err, checkSender(name, b.from)); err != nil {
@@ -95,7 +96,7 @@ func (h *Hub) takeBeat(ctx context.Context, tx *cards.Tx, out *outgoing, m *nats
 	machine := tx.Meet(name, b.Identity, b.Now)
 	tx.Hear(machine, now.Sub(b.Now))
 	if b.Unmasked != nil {
-		tx.SupplyUnmaskedFrom(machine, b.Unmasked.Card, b.Unmasked.Text)
+		tx.SupplyUnmasked(tx.Mirrors().ID(machine, text.Clip(b.Unmasked.Card, maxNameLen)), b.Unmasked.Text)
 	}
 	if s.owed = true; b.CatchUp > s.caughtUp && !s.fetching {
 		s.fetching = true
@@ -111,7 +112,7 @@ func (h *Hub) takeBeat(ctx context.Context, tx *cards.Tx, out *outgoing, m *nats
 }
 
 // takeNews takes it from any store that has had the name, since it may have waited in the stream while its sender came and went.
-func (h *Hub) takeNews(tx *cards.Tx, name string, data []byte) error {
+func (h *Hub) takeNews(tx Tx, name string, data []byte) error {
 	n, err := decode[news](data)
 	if err = cmp.Or(err, checkSender(name, n.from)); err != nil {
 		return err
@@ -149,8 +150,8 @@ func (h *Hub) takeNews(tx *cards.Tx, name string, data []byte) error {
 }
 
 // address writes a word for each seat that is owed one, or has new orders.
-func (h *Hub) address(tx *cards.Tx, out *outgoing) {
-	owed := tx.OwedMachines()
+func (h *Hub) address(tx Tx, out *outgoing) {
+	owed := tx.Mirrors().OwedMachines()
 	act := tx.LastAct()
 	var common *word
 	for _, s := range h.seats {
@@ -169,11 +170,11 @@ func (h *Hub) address(tx *cards.Tx, out *outgoing) {
 			continue
 		}
 		if common == nil {
-			common = &word{Hub: h.Config.Name, HeldFor: bridge.NewQuiet(h.Store, tx, h.Notify).HeldFor()}
+			common = &word{Hub: h.Config.Name, HeldFor: bridge.NewQuiet(h.Store, tx.Tx.Tx, h.Notify).HeldFor()}
 			if !act.At.IsZero() {
 				common.Act, common.ActAge = act, time.Since(act.At)
 			}
-			if !bridge.Reachable(h.Store, tx) {
+			if !bridge.Reachable(h.Store, tx.Tx.Tx) {
 				common.Problem = "the hub cannot reach any chat; run `beckon doctor` on " + h.Config.Name
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"beckon/bridge"
 	"beckon/cards"
 )
 
@@ -87,9 +88,9 @@ type unmasked struct {
 type news struct {
 	from
 	// Number grows within a run, so that older sessions never replace newer ones.
-	Number   int             `json:"number"`
-	Receipts []cards.Receipt `json:"receipts,omitempty"`
-	Cards    []cards.Card    `json:"cards,omitempty"`
+	Number   int          `json:"number"`
+	Receipts []Receipt    `json:"receipts,omitempty"`
+	Cards    []cards.Card `json:"cards,omitempty"`
 	// Sessions has all that are live, and those of Cards.
 	Sessions []cards.Session `json:"sessions,omitempty"`
 	Typed    time.Time       `json:"typed,omitzero"`
@@ -111,7 +112,7 @@ type word struct {
 	Problem string        `json:"problem,omitempty"`
 	HeldFor time.Duration `json:"held_for,omitempty"`
 	// Act is the owner's latest in the hub's DM, and ActAge how long ago that was: the two clocks may differ.
-	Act    cards.Act     `json:"act,omitzero"`
+	Act    bridge.Act    `json:"act,omitzero"`
 	ActAge time.Duration `json:"act_age,omitempty"`
 
 	// Orders starts at the oldest that is unconfirmed, so they are obeyed in order.

@@ -35,7 +35,7 @@ func TestAPermissionIsUnmaskedAcrossTheRelay(t *testing.T) {
 	laptop.await("the request", func(tx *cards.Tx) bool {
 		card, _ := tx.Card(id)
 		tx.SupplyUnmasked(id, command)
-		return card.Prompt.UnmaskFor != ""
+		return card.Prompt.UnmaskAsked
 	})
 	hub.dm.Await("Unmasked", command)
 }

@@ -37,7 +37,7 @@ func statusCommand() *cobra.Command {
 			)
 			err := withStore(func(store *cards.Store, cfg config.Config, tx *cards.Tx) (err error) {
 				status.Status, err = bridge.StatusOf(store, tx, cfg)
-				build = tx.ServerBuild()
+				build = bridge.Extend(tx).ServerBuild()
 				return err
 			})
 			if err != nil {

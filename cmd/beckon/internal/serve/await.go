@@ -15,10 +15,10 @@ import (
 func AwaitChats(ctx context.Context, paths config.Paths, cfg config.Config) error {
 	store, build := cards.Open(paths.State, cfg.Secrets()...), self.Build()
 	return await(ctx, store, 5*time.Second, func(tx *cards.Tx) (problem string) {
-		if !store.Serving() || tx.ServerBuild() != build {
+		if !store.Serving() || bridge.Extend(tx).ServerBuild() != build {
 			return "`beckon serve` has not started"
 		}
-		for _, link := range tx.Links() {
+		for _, link := range bridge.Extend(tx).Links() {
 			if deaf := bridge.WhyDeaf(link); deaf != "" {
 				return link.Name + " is " + deaf
 			}

@@ -50,7 +50,7 @@ func ForgetMachine(tx *cards.Tx, name string) error {
 		return fmt.Errorf("%s is online; stop its `beckon serve` first", name)
 	}
 	for _, m := range offline {
-		tx.Forget(m.Key())
+		relay.Extend(tx).Forget(m.Key())
 	}
 	return nil
 }

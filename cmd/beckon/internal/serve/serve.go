@@ -9,6 +9,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/chat"
+	"beckon/bridge/relay"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/memory/learn"
@@ -59,6 +60,7 @@ func Run(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.L
 func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore {
 	list := []bridge.Chore{
 		{Name: "remember an answer", Run: func(context.Context) error { return learn.Cards(stateDir, cfg) }},
+		{Name: "give up on machines that stay away", Run: relay.Pruner(cards.Open(stateDir))},
 		{Name: "give back memory", Run: resident.Trimmer()},
 	}
 	switch model, err := llm.New(stateDir, cfg); {

@@ -18,6 +18,7 @@ import (
 	"beckon/bridge/chat"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/records"
 	"beckon/internal/state"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/self"
@@ -62,8 +63,8 @@ type doctor struct {
 	// What `serve` has recorded. It is stale unless serving is set.
 	serving bool
 	build   string
-	links   []cards.Link
-	faults  []cards.Fault
+	links   []bridge.Link
+	faults  []records.Fault
 }
 
 // Diagnose checks the whole path from the hooks to the chats. It never listens to a chat, which would take replies from `serve`.
@@ -128,9 +129,9 @@ func (d *doctor) checkModes() Check {
 func (d *doctor) checkStore() Check {
 	d.serving = d.store.Serving()
 	err := d.store.Update(func(tx *cards.Tx) error {
-		d.build, d.links = tx.ServerBuild(), tx.Links()
-		tx.Verify()
-		d.faults = tx.Faults()
+		d.build, d.links = bridge.Extend(tx).ServerBuild(), bridge.Extend(tx).Links()
+		bridge.Extend(tx).Verify()
+		d.faults = tx.Records().Faults()
 		return nil
 	})
 	switch {
@@ -195,7 +196,7 @@ func (d *doctor) checkChat(ctx context.Context, p chat.Platform) []Check {
 
 func (d *doctor) checkLink(p chat.Platform, address string) Check {
 	name := p.Table.Name + " receiving"
-	i := slices.IndexFunc(d.links, func(l cards.Link) bool { return l.Address == address })
+	i := slices.IndexFunc(d.links, func(l bridge.Link) bool { return l.Address == address })
 	switch {
 	case !d.serving:
 		return failed(name, "`beckon serve` is not running", "start it")

@@ -64,7 +64,7 @@ func (w Wizard) pair(ctx context.Context, store *cards.Store, p chat.Platform) e
 	// The platform will hand some of these over again, and none of them is a reply.
 	return store.Update(func(tx *cards.Tx) error {
 		for _, event := range seen {
-			tx.FirstSight(paired.Info().Address, event)
+			bridge.Extend(tx).FirstSight(paired.Info().Address, event)
 		}
 		return nil
 	})
@@ -74,7 +74,7 @@ func (w Wizard) pair(ctx context.Context, store *cards.Store, p chat.Platform) e
 func (w Wizard) wasServed(store *cards.Store, p chat.Platform, login chat.Login) (served bool) {
 	if paired, err := p.Open(login, w.Log); err == nil {
 		_ = store.View(func(tx *cards.Tx) error { // A fault in the store shows at the next step.
-			served = !tx.Link(paired.Info().Address).Since.IsZero()
+			served = !bridge.Extend(tx).Link(paired.Info().Address).Since.IsZero()
 			return nil
 		})
 	}

@@ -46,7 +46,7 @@ func newFleet(t testing.TB, size int) *fleet {
 	for i := range size {
 		m := &machine{t: t, name: fmt.Sprint("m", i), store: cards.Open(t.TempDir()), wire: f.server.Wire(), wake: make(chan struct{}, 1)}
 		testkit.Check(t, m.store.Update(func(tx *cards.Tx) error {
-			tx.StartServing("", []cards.Link{{Address: cards.RelayChat}}, time.Now())
+			bridge.Extend(tx).StartServing("", []bridge.Link{{Address: bridge.RelayChat}}, time.Now())
 			tx.Attend(cards.Origin{Session: session, Repo: "shop-api", Agent: "claude", Task: "Move the orders to a database"}, proc.Process{}, true)
 			return nil
 		}))

@@ -1,6 +1,11 @@
-package cards
+package bridge
 
-import "fmt"
+import (
+	"fmt"
+
+	"beckon/cards"
+	"beckon/internal/records"
+)
 
 // A chat is named by its address, which changes with the bot or its owner.
 // Message ids and button tokens mean nothing outside their own chat.
@@ -10,8 +15,8 @@ type Post struct {
 	// Tokens has one secret per option, for its button. It is stored before the first send.
 	Tokens []string `json:"tokens,omitempty"`
 	// Tries counts the sends begun. More tries than Messages means that the chat may hold a copy unknown to us.
-	Tries    int      `json:"tries,omitempty"`
-	Messages []Posted `json:"messages,omitempty"`
+	Tries    int            `json:"tries,omitempty"`
+	Messages []cards.Posted `json:"messages,omitempty"`
 	// Silent is how the card was sent. Wanted means that the owner asked for it, so nothing may hold it back.
 	Silent bool `json:"silent,omitempty"`
 	Wanted bool `json:"wanted,omitempty"`
@@ -31,76 +36,57 @@ type Post struct {
 	Shown int `json:"shown,omitempty"`
 }
 
-// Posted is a message that the chat is known to hold.
-type Posted struct {
-	ID string `json:"id"`
-	// Order grows with each message in the chat, whoever wrote it.
-	Order int64 `json:"order"`
-}
-
 // Note is a message of beckon's own that waits to be sent, such as why a reply did nothing.
 type Note struct {
 	// ID is set by the store.
-	ID      string   `json:"id"`
-	Text    string   `json:"text"`
-	Buttons []Button `json:"buttons,omitempty"`
-	Silent  bool     `json:"silent,omitempty"`
+	ID      string         `json:"id"`
+	Text    string         `json:"text"`
+	Buttons []cards.Button `json:"buttons,omitempty"`
+	Silent  bool           `json:"silent,omitempty"`
 	// Prompted means that it answers what the owner has just done, so no quiet rule holds it back.
 	Prompted bool `json:"prompted,omitempty"`
-	// Unmasked means that its text is not here, but with [Tx.UnmaskedText].
-	Unmasked bool `json:"unmasked,omitempty"`
 	// Replaces is the message to edit, instead of sending a new one.
 	Replaces string `json:"replaces,omitempty"`
 	// Card is where replies to the note go, if anywhere.
 	Card string `json:"card,omitempty"`
 }
 
-// Button is a label, and the token that comes back when it is tapped.
-type Button struct {
-	Label string `json:"label"`
-	Token string `json:"token"`
-}
-
 // Outbox returns the cards that a chat may not be up to date with, oldest first.
-func (tx *Tx) Outbox(chat string) []Card { return tx.load(tx.keys(outboxBucket, chat+"/", "")) }
+func (tx Tx) Outbox(chat string) []cards.Card {
+	return tx.Cards(tx.Records().Keys(records.Outbox, chat+"/", ""))
+}
 
 // SetQueued puts a card in a chat's outbox or takes it out.
-func (tx *Tx) SetQueued(chat, card string, queued bool) {
-	if tx.index(outboxBucket, chat+"/"+card, queued); queued {
-		tx.ring(tx.store.serverBell())
-	}
-}
-
-// NoteSent records on the card that a chat has shown it.
-func (tx *Tx) NoteSent(card, via string, silent bool) {
-	if c, found := get[Card](tx, cardsBucket, card); found {
-		c.Sent = append(c.Sent, Delivery{Via: via, At: tx.now, Silent: silent})
-		put(tx, cardsBucket, card, c) // No message changes, so this is no new revision.
-		tx.reportSent(c, via, silent)
+func (tx Tx) SetQueued(chat, card string, queued bool) {
+	tx.Records().Index(records.Outbox, chat+"/"+card, queued)
+	if queued {
+		tx.Records().RingServer()
 	}
 }
 
 // Post returns a card's state in a chat, which is zero before the first send.
-func (tx *Tx) Post(chat, card string) Post {
-	p, _ := get[Post](tx, postsBucket, card+"/"+chat)
+func (tx Tx) Post(chat, card string) Post {
+	p, _ := records.Get[Post](tx.Records(), records.Posts, card+"/"+chat)
 	return p
 }
 
 // SavePost stores a card's state in a chat.
-func (tx *Tx) SavePost(chat, card string, p Post) { put(tx, postsBucket, card+"/"+chat, p) }
+func (tx Tx) SavePost(chat, card string, p Post) {
+	records.Put(tx.Records(), records.Posts, card+"/"+chat, p)
+}
 
 // AddNote queues a note for a chat.
-func (tx *Tx) AddNote(chat string, n Note) {
-	n.ID, n.Text = fmt.Sprintf("%020d", tx.Count("notes")), tx.store.clean(n.Text)
-	put(tx, notesBucket, chat+"/"+n.ID, n)
-	tx.ring(tx.store.serverBell())
+func (tx Tx) AddNote(chat string, n Note) {
+	n.ID, n.Text = fmt.Sprintf("%020d", tx.Records().Count("notes")), tx.Records().Clean(n.Text)
+	records.Put(tx.Records(), records.Notes, chat+"/"+n.ID, n)
+	tx.Records().RingServer()
 }
 
 // Notes returns a chat's queued notes, oldest first.
-func (tx *Tx) Notes(chat string) []Note {
+func (tx Tx) Notes(chat string) []Note {
 	var notes []Note
-	for _, id := range tx.keys(notesBucket, chat+"/", "") {
-		if n, found := get[Note](tx, notesBucket, chat+"/"+id); found {
+	for _, id := range tx.Records().Keys(records.Notes, chat+"/", "") {
+		if n, found := records.Get[Note](tx.Records(), records.Notes, chat+"/"+id); found {
 			n.ID = id
 			notes = append(notes, n)
 		}
@@ -109,20 +95,15 @@ func (tx *Tx) Notes(chat string) []Note {
 }
 
 // DropNote removes a note from the queue.
-func (tx *Tx) DropNote(chat, id string) {
-	if n, _ := get[Note](tx, notesBucket, chat+"/"+id); n.Unmasked {
-		tx.dropTyped(unmaskedKey(n.Card))
-	}
-	tx.index(notesBucket, chat+"/"+id, false)
-}
+func (tx Tx) DropNote(chat, id string) { tx.Records().Delete(records.Notes, chat+"/"+id) }
 
 // FirstSight records an event and reports whether it is new. Because it shares
 // the transaction with the event's effect, an event sent twice acts once.
-func (tx *Tx) FirstSight(chat, event string) bool {
-	if tx.has(seenBucket, chat+"/"+event) {
+func (tx Tx) FirstSight(chat, event string) bool {
+	if tx.Records().Has(records.Seen, chat+"/"+event) {
 		return false
 	}
-	put(tx, seenBucket, chat+"/"+event, true)
-	tx.pruneLater(seenBucket, chat+"/"+event)
+	records.Put(tx.Records(), records.Seen, chat+"/"+event, true)
+	tx.Records().PruneLater(records.Seen, chat+"/"+event, tx.Records().Now)
 	return true
 }

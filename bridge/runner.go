@@ -20,8 +20,8 @@ const (
 	heartbeat = 30 * time.Second
 )
 
-// A line is one chat as the router runs it. It is the chat's Inbox, and keeps the record of its health.
-type line struct {
+// A chatRunner is one chat as the router runs it. It is the chat's Inbox, and keeps the record of its health.
+type chatRunner struct {
 	router *Router
 	chat   Chat
 	info   Info
@@ -37,13 +37,11 @@ type line struct {
 	denialsSince time.Time
 }
 
-func newLine(r *Router, chat Chat) *line {
-	return &line{router: r, chat: chat, info: chat.Info(), awake: wallClock(), reconnect: func() {}}
+func newChatRunner(r *Router, chat Chat) *chatRunner {
+	return &chatRunner{router: r, chat: chat, info: chat.Info(), awake: r.wallClock(), reconnect: func() {}}
 }
 
-func wallClock() time.Time { return time.Now().Round(0) }
-
-func (l *line) run(ctx context.Context, wake <-chan struct{}) error {
+func (l *chatRunner) run(ctx context.Context, wake <-chan struct{}) error {
 	group, running := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return l.router.keepRunning(running, "listen to "+l.info.Name, func() error { return l.listen(running) })
@@ -63,7 +61,7 @@ func (l *line) run(ctx context.Context, wake <-chan struct{}) error {
 	return err
 }
 
-func (l *line) listen(ctx context.Context) error {
+func (l *chatRunner) listen(ctx context.Context) error {
 	for ctx.Err() == nil {
 		if err := l.listenOnce(ctx); err != nil {
 			return err
@@ -72,7 +70,7 @@ func (l *line) listen(ctx context.Context) error {
 	return nil
 }
 
-func (l *line) listenOnce(ctx context.Context) error {
+func (l *chatRunner) listenOnce(ctx context.Context) error {
 	connected, reconnect := context.WithCancel(ctx)
 	defer reconnect()
 	l.mu.Lock()
@@ -81,22 +79,22 @@ func (l *line) listenOnce(ctx context.Context) error {
 	return l.chat.Listen(connected, l)
 }
 
-func (l *line) failed() bool {
+func (l *chatRunner) failed() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.reconnect == nil
 }
 
-func (l *line) pulse(context.Context) (time.Time, error) {
+func (l *chatRunner) pulse(context.Context) (time.Time, error) {
 	l.noticeSleep()
 	return time.Time{}, nil
 }
 
 // noticeSleep drops the connections after sleep, which are dead without knowing it. Otherwise it keeps the heartbeat.
-func (l *line) noticeSleep() {
+func (l *chatRunner) noticeSleep() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	now := wallClock()
+	now := l.router.wallClock()
 	switch slept := now.Sub(l.awake); {
 	case l.reconnect == nil:
 	case slept > sleepGap:
@@ -104,13 +102,13 @@ func (l *line) noticeSleep() {
 		l.lose("the machine has just woken")
 		l.reconnect()
 	case l.receiving && now.Sub(l.recorded) >= heartbeat:
-		l.record(func(_ *cards.Tx, link *cards.Link) { link.Receiving, link.Heard, link.Problem = true, now, "" })
+		l.record(func(_ Tx, link *Link) { link.Receiving, link.Heard, link.Problem = true, now, "" })
 	}
 	l.awake = now
 }
 
 // Report implements Inbox.
-func (l *line) Report(problem error) {
+func (l *chatRunner) Report(problem error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
@@ -128,13 +126,13 @@ func (l *line) Report(problem error) {
 	}
 }
 
-func (l *line) lose(problem string) {
-	wasReceiving, until := l.receiving, wallClock()
+func (l *chatRunner) lose(problem string) {
+	wasReceiving, until := l.receiving, l.router.wallClock()
 	if until.Sub(l.awake) > sleepGap {
 		until = l.awake
 	}
 	l.receiving, l.problem = false, problem
-	l.record(func(_ *cards.Tx, link *cards.Link) {
+	l.record(func(_ Tx, link *Link) {
 		if link.Receiving, link.Problem = false, problem; wasReceiving {
 			link.Heard = until
 		}
@@ -144,19 +142,19 @@ func (l *line) lose(problem string) {
 // warnEvery keeps a bad connection from filling the DM with warnings.
 const warnEvery = time.Hour
 
-func (l *line) noteRival(tx *cards.Tx, link *cards.Link) {
-	if time.Since(link.Rival) > time.Minute {
+func (l *chatRunner) noteRival(tx Tx, link *Link) {
+	if l.router.now().Sub(link.Rival) > time.Minute {
 		l.router.Log.Warn(l.info.Name + ": " + ErrRival.Error())
-		if time.Since(link.Rival) > warnEvery {
-			tx.AddNote(l.info.Address, cards.Note{Text: "Warning: " + ErrRival.Error() + ".", Silent: true})
+		if l.router.now().Sub(link.Rival) > warnEvery {
+			tx.AddNote(l.info.Address, Note{Text: "Warning: " + ErrRival.Error() + ".", Silent: true})
 		}
-		link.Rival = wallClock()
+		link.Rival = l.router.wallClock()
 	}
 }
 
 // noteReturn warns of taps that the platform will have dropped, if there was anything to tap.
-func (l *line) noteReturn(tx *cards.Tx, link *cards.Link) {
-	now := wallClock()
+func (l *chatRunner) noteReturn(tx Tx, link *Link) {
+	now := l.router.wallClock()
 	hadButtons := func(c cards.Card) bool {
 		post := tx.Post(l.info.Address, c.ID)
 		return len(c.Options) > 0 && len(post.Messages) > 0 &&
@@ -168,26 +166,26 @@ func (l *line) noteReturn(tx *cards.Tx, link *cards.Link) {
 		return (c.Status == cards.StatusOpen || c.Status == cards.StatusExpired) && hadButtons(c)
 	}) {
 		link.Warned = now
-		tx.AddNote(l.info.Address, cards.Note{Silent: true, Text: fmt.Sprintf(
+		tx.AddNote(l.info.Address, Note{Silent: true, Text: fmt.Sprintf(
 			"beckon was out of reach for up to %s, and may have missed taps in that time. If a card that you tapped does not show your answer, answer it again.", span(gap))})
 	}
 	link.Receiving, link.Heard, link.Problem = true, now, ""
 }
 
-func (l *line) record(edit func(*cards.Tx, *cards.Link)) {
-	l.recorded = wallClock()
-	_ = l.router.Store.Update(func(tx *cards.Tx) error { // The sender reports a fault in the store, and the next heartbeat makes up for this.
-		tx.EditLink(l.info.Address, func(link *cards.Link) { edit(tx, link) })
+func (l *chatRunner) record(edit func(Tx, *Link)) {
+	l.recorded = l.router.wallClock()
+	_ = updateStore(l.router.Store, func(tx Tx) error { // The sender reports a fault in the store, and the next heartbeat makes up for this.
+		tx.EditLink(l.info.Address, func(link *Link) { edit(tx, link) })
 		return nil
 	})
 }
 
 // Reading implements Inbox.
-func (l *line) Reading() (r Reading, err error) {
+func (l *chatRunner) Reading() (r Reading, err error) {
 	const margin = time.Minute
-	err = l.router.Store.View(func(tx *cards.Tx) error {
+	err = viewStore(l.router.Store, func(tx Tx) error {
 		link := tx.Link(l.info.Address)
-		r = Reading{Bookmark: link.Bookmark, Since: earliest(link.Since, wallClock()).Add(-margin)}
+		r = Reading{Bookmark: link.Bookmark, Since: earliest(link.Since, l.router.wallClock()).Add(-margin)}
 		for _, c := range slices.Backward(tx.OpenCards()) {
 			for _, m := range tx.Post(l.info.Address, c.ID).Messages {
 				r.Open = append(r.Open, m.ID)
@@ -199,16 +197,16 @@ func (l *line) Reading() (r Reading, err error) {
 }
 
 // SaveBookmark implements Inbox.
-func (l *line) SaveBookmark(bookmark string) error {
-	return l.router.Store.Update(func(tx *cards.Tx) error {
-		tx.EditLink(l.info.Address, func(link *cards.Link) { link.Bookmark = bookmark })
+func (l *chatRunner) SaveBookmark(bookmark string) error {
+	return updateStore(l.router.Store, func(tx Tx) error {
+		tx.EditLink(l.info.Address, func(link *Link) { link.Bookmark = bookmark })
 		return nil
 	})
 }
 
 // Knows implements Inbox.
-func (l *line) Knows(message string) (known bool) {
-	_ = l.router.Store.View(func(tx *cards.Tx) error { // On a fault, the chat only looks the message up needlessly.
+func (l *chatRunner) Knows(message string) (known bool) {
+	_ = viewStore(l.router.Store, func(tx Tx) error { // On a fault, the chat only looks the message up needlessly.
 		_, known = tx.Resolve(l.info.Address, messageRef(message))
 		return nil
 	})
@@ -216,12 +214,12 @@ func (l *line) Knows(message string) (known bool) {
 }
 
 // Own implements Inbox.
-func (l *line) Own(message Quoted) error {
+func (l *chatRunner) Own(message Quoted) error {
 	id, isCard := cardShownBy(message.Text)
 	if !isCard {
 		return nil
 	}
-	return l.router.Store.Update(func(tx *cards.Tx) error {
+	return updateStore(l.router.Store, func(tx Tx) error {
 		isCopyOf(tx, l.info, id, message.Message)
 		return nil
 	})

@@ -93,7 +93,7 @@ func TestAfterALongGapTheDMSaysThatTapsMayBeLost(t *testing.T) {
 		r.start()
 		r.drain()
 		testkit.Eventually(t, "it to be receiving", func() (receiving bool) {
-			r.do(func(tx *cards.Tx) { receiving = tx.Links()[0].Receiving })
+			r.do(func(tx *cards.Tx) { receiving = bridge.Extend(tx).Links()[0].Receiving })
 			return receiving
 		})
 		r.ask(question("Which database?"))

@@ -1,18 +1,11 @@
-package cards
+package bridge
 
-import "time"
+import (
+	"time"
 
-// NoteTyping records that the owner has just typed a prompt in a session, and so is at the desk.
-func (tx *Tx) NoteTyping(session string) {
-	put(tx, metaBucket, "typed", tx.now)
-	tx.EditSession(session, func(s *Session) { s.Typed = tx.now })
-}
-
-// LastTyping returns when the owner last typed a prompt in any session.
-func (tx *Tx) LastTyping() time.Time {
-	at, _ := get[time.Time](tx, metaBucket, "typed")
-	return at
-}
+	"beckon/cards"
+	"beckon/internal/records"
+)
 
 // Act is the owner's latest tap or message in a DM.
 type Act struct {
@@ -28,36 +21,36 @@ func (a Act) AwaySince(typed time.Time) bool { return !a.Back && a.At.After(type
 func (a Act) Equal(other Act) bool { return a.At.Equal(other.At) && a.Back == other.Back }
 
 // LastAct returns the owner's latest act in a DM.
-func (tx *Tx) LastAct() Act {
-	act, _ := get[Act](tx, metaBucket, "act")
+func (tx Tx) LastAct() Act {
+	act, _ := records.Get[Act](tx.Records(), records.Meta, "act")
 	return act
 }
 
 // NoteAct records an act, which may have been read long after it was made. It then overrides nothing that came later.
 // One with no time, or one yet to come, was made just now.
-func (tx *Tx) NoteAct(act Act) {
-	if act.At.IsZero() || act.At.After(tx.now) {
-		act.At = tx.now
+func (tx Tx) NoteAct(act Act) {
+	if act.At.IsZero() || act.At.After(tx.Records().Now) {
+		act.At = tx.Records().Now
 	}
-	if last := tx.LastAct().At; act.At.Before(last) && !last.After(tx.now) {
+	if last := tx.LastAct().At; act.At.Before(last) && !last.After(tx.Records().Now) {
 		return
 	}
-	put(tx, metaBucket, "act", act)
+	records.Put(tx.Records(), records.Meta, "act", act)
 	if act.Back && act.At.After(tx.LastTyping()) {
-		put(tx, metaBucket, "typed", act.At)
+		tx.NoteAtDesk(act.At)
 	}
-	tx.ring(tx.store.serverBell())
+	tx.Records().RingServer()
 }
 
 // Mute holds all pushes until a moment. A past one lifts the mute.
-func (tx *Tx) Mute(until time.Time) {
-	put(tx, metaBucket, "muted", until)
-	tx.ring(tx.store.serverBell())
+func (tx Tx) Mute(until time.Time) {
+	records.Put(tx.Records(), records.Meta, "muted", until)
+	tx.Records().RingServer()
 }
 
 // MutedUntil returns when the mute ends, or ended.
-func (tx *Tx) MutedUntil() time.Time {
-	until, _ := get[time.Time](tx, metaBucket, "muted")
+func (tx Tx) MutedUntil() time.Time {
+	until, _ := records.Get[time.Time](tx.Records(), records.Meta, "muted")
 	return until
 }
 
@@ -68,14 +61,14 @@ type Pass struct {
 }
 
 // LastPass returns a session's latest pass. Cards of no session share one.
-func (tx *Tx) LastPass(session string) Pass {
-	pass, _ := get[Pass](tx, metaBucket, "pass/"+session)
+func (tx Tx) LastPass(session string) Pass {
+	pass, _ := records.Get[Pass](tx.Records(), records.Meta, "pass/"+session)
 	return pass
 }
 
 // UsePass records that the card is passing quiet hours now.
-func (tx *Tx) UsePass(c Card) {
+func (tx Tx) UsePass(c cards.Card) {
 	if tx.LastPass(c.Origin.Session).Card != c.ID {
-		put(tx, metaBucket, "pass/"+c.Origin.Session, Pass{Card: c.ID, At: tx.now})
+		records.Put(tx.Records(), records.Meta, "pass/"+c.Origin.Session, Pass{Card: c.ID, At: tx.Records().Now})
 	}
 }

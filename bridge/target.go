@@ -1,4 +1,10 @@
-package cards
+package bridge
+
+import (
+	"strings"
+
+	"beckon/internal/records"
+)
 
 // Target is what a button or a message stands for.
 type Target struct {
@@ -18,32 +24,39 @@ type Held struct {
 	// ID is shared by all the buttons for this text, so that only one of them counts.
 	ID      string `json:"id"`
 	Command string `json:"command,omitempty"`
-	Text    string `json:"text,omitempty"`
+	// Text is set only in format 1. The words are now kept apart, so that they can be wiped.
+	Text string `json:"text,omitempty"`
 }
 
 // Bind records what a button's token or a message's id stands for.
-func (tx *Tx) Bind(chat, ref string, t Target) {
-	tx.pruneLater(targetsBucket, chat+"/"+ref)
-	put(tx, targetsBucket, chat+"/"+ref, t)
+func (tx Tx) Bind(chat, ref string, t Target) {
+	tx.Records().PruneLater(records.Targets, chat+"/"+ref, tx.Records().Now)
+	records.Put(tx.Records(), records.Targets, chat+"/"+ref, t)
 }
 
 // Resolve returns what Bind recorded.
-func (tx *Tx) Resolve(chat, ref string) (t Target, bound bool) {
-	return get[Target](tx, targetsBucket, chat+"/"+ref)
+func (tx Tx) Resolve(chat, ref string) (t Target, bound bool) {
+	return records.Get[Target](tx.Records(), records.Targets, chat+"/"+ref)
 }
 
-// Hold keeps the owner's words until Release, and returns them masked, for a Target.
-func (tx *Tx) Hold(id, command, words string) Held {
-	tx.pruneLater(metaBucket, typedPrefix+heldKey(id))
-	return Held{ID: id, Command: command, Text: tx.keepTyped(heldKey(id), words)}
+func heldKey(held string) string { return "held/" + held }
+
+// Hold keeps the owner's words until Release.
+func (tx Tx) Hold(id, command, words string) Held {
+	db := tx.Records()
+	db.PutTyped(heldKey(id), strings.TrimSpace(db.Withhold(words)))
+	db.DropTypedLater(heldKey(id))
+	return Held{ID: id, Command: command}
 }
 
 // IsHeld reports whether the words have yet to be released.
-func (tx *Tx) IsHeld(chat string, h Held) bool { return !tx.has(seenBucket, chat+"/held/"+h.ID) }
+func (tx Tx) IsHeld(chat string, h Held) bool {
+	return !tx.Records().Has(records.Seen, chat+"/held/"+h.ID)
+}
 
 // Release returns held words as they were typed. It reports false if they have been released before.
-func (tx *Tx) Release(chat string, h Held) (words string, first bool) {
-	words = tx.typed(heldKey(h.ID), h.Text)
-	tx.dropTyped(heldKey(h.ID))
+func (tx Tx) Release(chat string, h Held) (words string, first bool) {
+	words = tx.Records().Typed(heldKey(h.ID), h.Text)
+	tx.Records().DropTyped(heldKey(h.ID))
 	return words, tx.FirstSight(chat, "held/"+h.ID)
 }

@@ -1,4 +1,4 @@
-package cards
+package records
 
 import (
 	"slices"
@@ -28,23 +28,32 @@ type Fault struct {
 // NoteFault records why a task failed, and reports whether that is news.
 func (tx *Tx) NoteFault(task string, cause error) (isNew bool) {
 	const causeLen = 400
-	f, known := get[Fault](tx, metaBucket, faultPrefix+task)
-	if known && tx.now.Sub(f.At) < faultRest {
+	f, known := Get[Fault](tx, Meta, faultPrefix+task)
+	if known && tx.Now.Sub(f.At) < faultRest {
 		return false
 	}
-	f.Task, f.Cause, f.At = task, text.Clip(tx.store.line(cause.Error()), causeLen), tx.now
-	put(tx, metaBucket, faultPrefix+task, f)
+	f.Task, f.Cause, f.At = task, text.Clip(tx.Line(cause.Error()), causeLen), tx.Now
+	Put(tx, Meta, faultPrefix+task, f)
 	return !known
 }
 
 // ClearFault records that a task no longer fails.
-func (tx *Tx) ClearFault(task string) { tx.index(metaBucket, faultPrefix+task, false) }
+func (tx *Tx) ClearFault(task string) { tx.Delete(Meta, faultPrefix+task) }
+
+// ClearFaults forgets them all, for when all is tried afresh.
+func (tx *Tx) ClearFaults() { tx.DeleteAll(Meta, faultPrefix) }
+
+// JustFailed reports whether a task failed so lately that trying it again is not worth it.
+func (tx *Tx) JustFailed(task string) bool {
+	fault, failed := Get[Fault](tx, Meta, faultPrefix+task)
+	return failed && tx.Now.Sub(fault.At) < faultRest
+}
 
 // Faults returns those that stand.
 func (tx *Tx) Faults() (faults []Fault) {
-	for _, task := range tx.keys(metaBucket, faultPrefix, "") {
-		f, found := get[Fault](tx, metaBucket, faultPrefix+task)
-		if found && tx.now.Sub(f.At) < faultLife {
+	for _, task := range tx.Keys(Meta, faultPrefix, "") {
+		f, found := Get[Fault](tx, Meta, faultPrefix+task)
+		if found && tx.Now.Sub(f.At) < faultLife {
 			faults = append(faults, f)
 		}
 	}
@@ -53,14 +62,14 @@ func (tx *Tx) Faults() (faults []Fault) {
 
 // FaultsToLog returns each fault once, and drops those that have lapsed.
 func (tx *Tx) FaultsToLog() (faults []Fault) {
-	for _, task := range tx.keys(metaBucket, faultPrefix, "") {
-		f, _ := get[Fault](tx, metaBucket, faultPrefix+task)
+	for _, task := range tx.Keys(Meta, faultPrefix, "") {
+		f, _ := Get[Fault](tx, Meta, faultPrefix+task)
 		switch {
-		case tx.now.Sub(f.At) >= faultLife:
+		case tx.Now.Sub(f.At) >= faultLife:
 			tx.ClearFault(task)
 		case !f.Logged:
 			f.Logged = true
-			put(tx, metaBucket, faultPrefix+task, f)
+			Put(tx, Meta, faultPrefix+task, f)
 			faults = append(faults, f)
 		}
 	}
@@ -69,7 +78,7 @@ func (tx *Tx) FaultsToLog() (faults []Fault) {
 
 // An entry is a place in the file with what it held, which is nil if nothing.
 type entry struct {
-	bucket bucket
+	bucket Bucket
 	key    string
 	data   []byte
 }

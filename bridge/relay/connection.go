@@ -10,11 +10,10 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"beckon/bridge"
-	"beckon/cards"
 )
 
-// A visit is a spoke's work on one connection.
-type visit struct {
+// A connection is a spoke's work from connecting to NATS until that link ends.
+type connection struct {
 	*Spoke
 	link  *link
 	js    jetstream.JetStream
@@ -26,13 +25,13 @@ type visit struct {
 	sent    sent
 }
 
-func (s *Spoke) newVisit(l *link) *visit {
-	return &visit{Spoke: s, link: l, began: time.Now(), sent: sent{cards: map[string]sending{}}}
+func (s *Spoke) newConnection(l *link) *connection {
+	return &connection{Spoke: s, link: l, began: time.Now(), sent: sent{cards: map[string]sending{}}}
 }
 
-func (v *visit) hubIsThere() bool { return time.Since(v.heard) < v.patience() }
+func (v *connection) hubIsThere() bool { return time.Since(v.heard) < v.timeout() }
 
-func (v *visit) serve(ctx context.Context, wake <-chan struct{}, leaving bool) (err error) {
+func (v *connection) serve(ctx context.Context, wake <-chan struct{}, leaving bool) (err error) {
 	defer func() { v.release(errNoHub) }()
 	if v.js, err = jetstream.New(v.link.Conn); err != nil {
 		return err
@@ -80,15 +79,15 @@ func (v *visit) serve(ctx context.Context, wake <-chan struct{}, leaving bool) (
 // quickBeats is how many times more often a spoke beats while no hub answers.
 const quickBeats = 3
 
-func (v *visit) pulse() error {
+func (v *connection) pulse() error {
 	if !v.hubIsThere() {
-		v.record(func(tx *cards.Tx) { setDown(tx, errNoHub) })
+		v.record(func(tx Tx) { setDown(tx, errNoHub) })
 		v.release(errNoHub)
 	}
 	return v.sendBeat(false)
 }
 
-func (v *visit) sendBeat(leaving bool) error {
+func (v *connection) sendBeat(leaving bool) error {
 	b := beat{from: v.from(), Leaving: leaving}
 	if len(v.waiting) > 0 {
 		b.CatchUp = v.asked
@@ -97,14 +96,12 @@ func (v *visit) sendBeat(leaving bool) error {
 }
 
 // sendUnmasked sends each text once. If it is lost, the owner can tap again.
-func (v *visit) sendUnmasked() error {
+func (v *connection) sendUnmasked() error {
 	var texts []unmasked
-	err := v.Store.Update(func(tx *cards.Tx) error {
-		for _, note := range tx.Notes(cards.RelayChat) {
-			if text := tx.UnmaskedText(note); text != "" {
-				texts = append(texts, unmasked{Card: note.Card, Text: text})
-			}
-			tx.DropNote(cards.RelayChat, note.ID)
+	err := update(v.Store, func(tx Tx) error {
+		for _, exact := range tx.Unmasked() {
+			texts = append(texts, unmasked{Card: exact.Card, Text: exact.Text})
+			tx.DropUnmasked(exact.Card)
 		}
 		return nil
 	})
@@ -120,7 +117,7 @@ func (v *visit) sendUnmasked() error {
 	return nil
 }
 
-func (v *visit) release(result error) {
+func (v *connection) release(result error) {
 	for _, done := range v.waiting {
 		done <- result
 	}
@@ -128,11 +125,11 @@ func (v *visit) release(result error) {
 }
 
 // take acts on a word from the hub.
-func (v *visit) take(m *nats.Msg) error {
+func (v *connection) take(m *nats.Msg) error {
 	w, err := decode[word](m.Data)
 	switch {
 	case err != nil:
-		v.record(func(tx *cards.Tx) { v.drop(tx, "the hub", err) })
+		v.record(func(tx Tx) { v.drop(tx, "the hub", err) })
 		return nil
 	case w.Run == "": // A hub that has just started asks, and may have died with this machine's news in hand.
 		clear(v.sent.cards)
@@ -142,8 +139,8 @@ func (v *visit) take(m *nats.Msg) error {
 	case w.Refusal != "":
 		return fmt.Errorf("%w: %s", bridge.ErrFatal, w.Refusal)
 	}
-	var receipts []cards.Receipt
-	err = v.Store.Update(func(tx *cards.Tx) error {
+	var receipts []Receipt
+	err = update(v.Store, func(tx Tx) error {
 		v.noteHub(tx, w)
 		for _, order := range w.Orders {
 			receipts = append(receipts, tx.Obey(order))
@@ -167,24 +164,24 @@ func (v *visit) take(m *nats.Msg) error {
 }
 
 // noteHub records how the hub stands, and what it has stored.
-func (v *visit) noteHub(tx *cards.Tx, w word) {
+func (v *connection) noteHub(tx Tx, w word) {
 	for id, revision := range w.Stored {
 		if card, err := tx.Card(id); err == nil && card.Revision <= revision {
-			tx.SetQueued(cards.RelayChat, id, false)
+			tx.SetQueued(bridge.RelayChat, id, false)
 			delete(v.sent.cards, id)
 		}
 	}
 	if known := tx.Relay().Epoch; known != w.Epoch && known != "" { // It is another hub, or one that has lost its store.
 		v.sent = sent{cards: map[string]sending{}}
 		for _, card := range tx.OwnOpenCards() {
-			tx.SetQueued(cards.RelayChat, card.ID, true)
+			tx.SetQueued(bridge.RelayChat, card.ID, true)
 		}
 	}
-	tx.EditRelay(func(s *cards.RelayState) { s.Up, s.Problem, s.Hub, s.Epoch = true, "", w.Hub, w.Epoch })
-	tx.EditLink(cards.RelayChat, func(l *cards.Link) { l.Receiving, l.Problem, l.SendProblem = true, "", w.Problem })
+	tx.EditRelay(func(s *bridge.RelayState) { s.Up, s.Problem, s.Hub, s.Epoch = true, "", w.Hub, w.Epoch })
+	tx.EditLink(bridge.RelayChat, func(l *bridge.Link) { l.Receiving, l.Problem, l.SendProblem = true, "", w.Problem })
 	// An act is taken once. Dated anew from each word, it could drift past a prompt that followed it.
 	if !w.Act.At.IsZero() && !w.Act.Equal(v.act) {
-		tx.NoteAct(cards.Act{At: time.Now().Add(-w.ActAge), Back: w.Act.Back})
+		tx.NoteAct(bridge.Act{At: time.Now().Add(-w.ActAge), Back: w.Act.Back})
 	}
 	// Hooks must not stall a run for a card that the hub would hold back.
 	if held := max(time.Until(tx.MutedUntil()), 0); (held - w.HeldFor).Abs() > 5*time.Second {

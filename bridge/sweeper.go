@@ -17,8 +17,8 @@ const (
 	lastRering  = 5 * time.Minute
 )
 
-// keeper notices what no hook can: a death, a silence, unread mail, a forgotten card.
-type keeper struct {
+// sessionSweeper notices what no hook can: a death, a silence, unread mail, a forgotten card.
+type sessionSweeper struct {
 	router *Router
 	// awakeSince keeps the time that the machine slept from counting as an agent's silence.
 	swept, awakeSince time.Time
@@ -27,16 +27,16 @@ type keeper struct {
 	rung     map[string]time.Time // By session, while it has unread mail.
 }
 
-func (k *keeper) sweep(context.Context) (next time.Time, err error) {
-	now := wallClock()
+func (k *sessionSweeper) sweep(context.Context) (next time.Time, err error) {
+	now := k.router.wallClock()
 	if now.Sub(k.swept) > sleepGap {
 		k.awakeSince = now
 	}
 	k.swept = now
 
 	store := k.router.Store
-	return time.Time{}, store.Update(func(tx *cards.Tx) error {
-		quiet := NewQuiet(store, tx, k.router.Notify)
+	return time.Time{}, updateStore(store, func(tx Tx) error {
+		quiet := NewQuiet(store, tx.Tx, k.router.Notify)
 		away := quiet.OwnerAway()
 		rung, asking := map[string]time.Time{}, sync.OnceValue(func() map[string]bool { return k.asking(tx) })
 		for _, session := range tx.LiveSessions() {
@@ -44,7 +44,7 @@ func (k *keeper) sweep(context.Context) (next time.Time, err error) {
 			if session.Machine() != "" { // Its own machine looks after it.
 				continue
 			}
-			tx.Contain("look after session "+id, func() {
+			tx.Records().Contain("look after session "+id, func() {
 				tx.CheckAlive(id)
 				session, _ := tx.Session(id)
 				if !session.Ended.IsZero() || quiet.pauses.Covers(session.Origin.Dir) {
@@ -60,19 +60,19 @@ func (k *keeper) sweep(context.Context) (next time.Time, err error) {
 		}
 		k.rung = rung
 		if away {
-			tx.Contain("report the turns that have ended", func() { tellUntold(tx, quiet) })
+			tx.Records().Contain("report the turns that have ended", func() { tellUntold(tx, quiet) })
 		}
 		if after := k.router.Notify.Remind; after > 0 && now.Sub(k.reminded).Abs() >= min(after/10, time.Minute) {
 			k.reminded = now
 			for _, card := range tx.OpenCards() {
-				tx.Contain("remind of card "+card.ID, func() { k.remind(tx, card, quiet) })
+				tx.Records().Contain("remind of card "+card.ID, func() { k.remind(tx, card, quiet) })
 			}
 		}
 		return nil
 	})
 }
 
-func (k *keeper) ringAgain(tx *cards.Tx, session string, rung map[string]time.Time) {
+func (k *sessionSweeper) ringAgain(tx Tx, session string, rung map[string]time.Time) {
 	unread := tx.Mailbox(session)
 	if len(unread) == 0 {
 		return
@@ -87,7 +87,7 @@ func (k *keeper) ringAgain(tx *cards.Tx, session string, rung map[string]time.Ti
 }
 
 // asking returns the sessions that have waited on a card lately, which is no silence.
-func (k *keeper) asking(tx *cards.Tx) map[string]bool {
+func (k *sessionSweeper) asking(tx Tx) map[string]bool {
 	sessions := map[string]bool{}
 	for _, c := range tx.OpenSince(k.swept.Add(-k.router.Notify.Silence)) {
 		sessions[c.Origin.Session] = sessions[c.Origin.Session] || c.Kind != cards.Notice && !c.Steered()
@@ -95,7 +95,7 @@ func (k *keeper) asking(tx *cards.Tx) map[string]bool {
 	return sessions
 }
 
-func (k *keeper) noteSilence(tx *cards.Tx, session cards.Session, asking func() map[string]bool) {
+func (k *sessionSweeper) noteSilence(tx Tx, session cards.Session, asking func() map[string]bool) {
 	id, limit := session.Origin.Session, k.router.Notify.Silence
 	if !session.Working || session.Halted || session.WaitsAtDesk() || limit == 0 || k.swept.Sub(k.awakeSince) < limit {
 		return
@@ -113,7 +113,7 @@ func (k *keeper) noteSilence(tx *cards.Tx, session cards.Session, asking func() 
 }
 
 // remind pushes once more for a card that keeps its session from going on.
-func (k *keeper) remind(tx *cards.Tx, card cards.Card, quiet Quiet) {
+func (k *sessionSweeper) remind(tx Tx, card cards.Card, quiet Quiet) {
 	after := k.router.Notify.Remind
 	if len(card.Sent) == 0 || card.Steered() || k.swept.Sub(card.Sent[0].At) < after {
 		return
@@ -127,11 +127,11 @@ func (k *keeper) remind(tx *cards.Tx, card cards.Card, quiet Quiet) {
 	if hold := quiet.hold(card, session, false); hold.Why != "" || hold.Silent {
 		return
 	}
-	for _, l := range k.router.lines {
+	for _, l := range k.router.runners {
 		if post := tx.Post(l.info.Address, card.ID); len(post.Messages) > 0 && !post.Reminded {
 			post.Reminded = true
 			tx.SavePost(l.info.Address, card.ID, post)
-			tx.AddNote(l.info.Address, cards.Note{Card: card.ID, Text: fmt.Sprintf("Reminder: %s has been waiting for %s on: %s #%s",
+			tx.AddNote(l.info.Address, Note{Card: card.ID, Text: fmt.Sprintf("Reminder: %s has been waiting for %s on: %s #%s",
 				place(card.Origin)+onMachine(card.Origin, card.Remote != nil), span(k.swept.Sub(card.Created)), text.Clip(card.Title, 200), card.ID)})
 		}
 	}

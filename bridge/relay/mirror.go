@@ -1,0 +1,178 @@
+package relay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"beckon/cards"
+	"beckon/internal/sys/proc"
+	"beckon/internal/sys/text"
+)
+
+// sharedMail is how much of a card's latest mail its mirror has.
+const sharedMail = 20
+
+// ShareCard returns the card without what stays on its machine.
+func ShareCard(c cards.Card) cards.Card {
+	c.Origin.Dir, c.Origin.Host, c.Sent = "", "", nil
+	c.Mail = slices.Clone(c.Mail[max(0, len(c.Mail)-sharedMail):])
+	if c.Prompt != nil {
+		p := *c.Prompt
+		p.Call, p.Hook = "", proc.Process{}
+		c.Prompt = &p
+	}
+	return c
+}
+
+// shareSession returns the session without what stays on its machine.
+func shareSession(s cards.Session) cards.Session {
+	s.Origin.Dir, s.Origin.Host = "", ""
+	s.Client, s.Question, s.Silence, s.Allowed = proc.Process{}, "", time.Time{}, nil
+	s.Untold, s.Desk = cards.Untold{}, cards.DeskWait{Since: s.Desk.Since}
+	return s
+}
+
+// Mirror stores a revision of a machine's card, unless it has a later one. It trusts nothing
+// in the card, and refuses one that could not have been raised here.
+func (tx Tx) Mirror(m cards.Machine, theirs cards.Card) error {
+	if err := checkShared(theirs); err != nil {
+		return err
+	}
+	c, known := tx.mirrorOf(m, theirs)
+	if known && c.Remote.Revision >= theirs.Revision {
+		return nil
+	}
+	clean, err := tx.Mirrors().Admit(theirs)
+	if err != nil {
+		return err
+	}
+	if !known { // Later revisions cannot change the options, to which the buttons are bound, nor what would be allowed.
+		c = tx.newMirror(m, theirs, clean)
+	}
+	if c.Remote.ID == "" {
+		tx.Mirrors().Bind(&c, theirs.ID)
+	}
+	c.Remote.Revision = theirs.Revision
+	c.Title, c.Facts, c.Deadline = clean.Title, clean.Facts, localTime(m, theirs.Deadline, tx.Records().Now)
+	if c.Status == cards.StatusOpen || theirs.Status != cards.StatusOpen {
+		tx.mirrorProgress(m, &c, theirs)
+	}
+	tx.Mirrors().Save(&c)
+	return nil
+}
+
+func checkShared(c cards.Card) error {
+	const maxIDLen = 12
+	id, isID := cards.ParseID(c.ID)
+	decided := c.Status == cards.StatusAnswered || c.Status == cards.StatusExpired
+	switch {
+	case !isID || id != c.ID || len(id) > maxIDLen || c.Revision < 1:
+		return errors.New("a card has no valid id or revision")
+	case !decided && !slices.Contains([]cards.Status{cards.StatusOpen, cards.StatusCancelled, cards.StatusNoted}, c.Status),
+		decided != (c.Answer != nil), (c.Kind == cards.Notice) != (c.Status == cards.StatusNoted):
+		return errors.New("a card's status does not fit it")
+	case len(c.Mail) > sharedMail:
+		return errors.New("a card has too much mail")
+	}
+	return nil
+}
+
+// IsMirrored reports whether a machine's card has a mirror already.
+func (tx Tx) IsMirrored(m cards.Machine, theirs cards.Card) bool {
+	_, known := tx.mirrorOf(m, theirs)
+	return known
+}
+
+func (tx Tx) mirrorOf(m cards.Machine, theirs cards.Card) (c cards.Card, known bool) {
+	if id := tx.Mirrors().ID(m, theirs.ID); id != "" {
+		c, err := tx.Card(id)
+		return c, err == nil
+	}
+	c, err := tx.Card(theirs.Mirror)
+	return c, err == nil && c.Remote != nil && c.Remote.Machine == m.Key() && c.Remote.ID == ""
+}
+
+// newMirror keeps the card's id, unless this store has ever used it.
+func (tx Tx) newMirror(m cards.Machine, theirs, c cards.Card) cards.Card {
+	c.ID = tx.Mirrors().FreeID(theirs.ID)
+	if c.Status, c.Created = cards.StatusOpen, localTime(m, theirs.Created, tx.Records().Now); c.Created.IsZero() || c.Created.After(tx.Records().Now) {
+		c.Created = tx.Records().Now
+	}
+	c.Origin, c.Remote = tx.mirrorOrigin(m, c.Origin), &cards.Remote{Machine: m.Key(), Epoch: m.Epoch}
+	c.Solicited = c.Solicited && c.Kind != cards.Decision // That would pass a mute.
+	if p := c.Prompt; p != nil {
+		c.Prompt = &cards.Prompt{
+			Grants:     p.Grants,
+			Detail:     p.Detail,
+			Multiple:   p.Multiple,
+			Masked:     p.Masked || theirs.Prompt.Masked,
+			Cut:        p.Cut || theirs.Prompt.Cut,
+			SecretFile: p.SecretFile,
+			Until:      localTime(m, p.Until, tx.Records().Now),
+		}
+	}
+	return c
+}
+
+func (tx Tx) mirrorOrigin(m cards.Machine, o cards.Origin) cards.Origin {
+	o = tx.Mirrors().CleanOrigin(o)
+	if o.Host, o.Dir, o.Subagent = m.Name, "", tx.Records().Short(o.Subagent, maxNameLen); o.Session != "" {
+		o.Session += "@" + m.Key()
+	}
+	return o
+}
+
+// mirrorProgress copies what has come of a card.
+func (tx Tx) mirrorProgress(m cards.Machine, c *cards.Card, theirs cards.Card) {
+	const outcomeLen = 500
+	answer := func(a cards.Answer) cards.Answer {
+		a.Option, a.Via, a.At = tx.Records().Short(a.Option, maxNameLen), tx.Records().Short(a.Via, maxNameLen), localTime(m, a.At, tx.Records().Now)
+		a.Text = tx.Records().Clean(text.Clip(a.Text, cards.MaxReplyLen))
+		a.Unseen = a.Unseen && !c.WasPushed() // The machine may not have heard of the push in time.
+		return a
+	}
+	if c.Status == cards.StatusOpen && theirs.Status != cards.StatusOpen {
+		tx.Mirrors().Close(c, theirs.Status)
+		if c.Closed = cmp.Or(localTime(m, theirs.Closed, tx.Records().Now), tx.Records().Now); theirs.Answer != nil {
+			c.Answer = new(answer(*theirs.Answer))
+		}
+	}
+	c.Outcome, c.Worked, c.Mail = tx.Records().Short(theirs.Outcome, outcomeLen), theirs.Worked, nil
+	for i, mail := range theirs.Mail {
+		c.Mail = append(c.Mail, cards.Mail{
+			ID: fmt.Sprintf("%s.%d", c.ID, i+1), Kind: cards.MailKind(tx.Records().Short(string(mail.Kind), maxNameLen)),
+			Answer: answer(mail.Answer), PickedUp: localTime(m, mail.PickedUp, tx.Records().Now),
+		})
+	}
+	if c.Prompt != nil && theirs.Prompt != nil {
+		c.Prompt.Delivered = theirs.Prompt.Delivered
+	}
+}
+
+// MirrorSessions stores the state of a machine's sessions, and when the owner last typed there.
+// The list holds all that are live, so any other has ended.
+func (tx Tx) MirrorSessions(m cards.Machine, sessions []cards.Session, typed time.Time) {
+	unlisted := slices.DeleteFunc(tx.LiveSessions(), func(s cards.Session) bool { return s.Machine() != m.Key() })
+	for _, theirs := range sessions {
+		if cards.CheckSessionID(theirs.Origin.Session) != nil {
+			continue
+		}
+		s := shareSession(theirs)
+		s.Origin, s.HaltCard = tx.mirrorOrigin(m, s.Origin), tx.Mirrors().ID(m, text.Clip(s.HaltCard, maxNameLen))
+		s.Typed, s.Ended, s.Active = localTime(m, s.Typed, tx.Records().Now), localTime(m, s.Ended, tx.Records().Now), localTime(m, s.Active, tx.Records().Now)
+		tx.Mirrors().SaveSession(s)
+		unlisted = slices.DeleteFunc(unlisted, func(other cards.Session) bool { return other.Origin.Session == s.Origin.Session })
+	}
+	for _, s := range unlisted {
+		s.Ended, s.Working, s.Background = tx.Records().Now, false, false
+		tx.Mirrors().SaveSession(s)
+	}
+	if before, known := tx.Machine(m.Key()); known && !localTime(m, typed, tx.Records().Now).Equal(before.Typed) {
+		after := before
+		after.Typed = localTime(m, typed, tx.Records().Now)
+		tx.saveMachine(before, after)
+	}
+}

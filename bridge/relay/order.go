@@ -1,0 +1,105 @@
+package relay
+
+import (
+	"errors"
+	"slices"
+
+	"beckon/bridge"
+	"beckon/cards"
+	"beckon/internal/records"
+	"beckon/internal/sys/text"
+)
+
+// Receipt says what came of an order.
+type Receipt struct {
+	Number int    `json:"number"`
+	ID     string `json:"id"`
+	// Card is the one that shows the effect.
+	Card string `json:"card,omitempty"`
+	// Refusal says why it had none. Late means that the card had already been decided.
+	Refusal string `json:"refusal,omitempty"`
+	Late    bool   `json:"late,omitempty"`
+	// unknown stands in for the receipt of a machine that has been given up on.
+	unknown bool
+}
+
+// Confirm takes an order off a machine's queue. If it was refused, the owner is told where they gave it.
+func (tx Tx) Confirm(m cards.Machine, r Receipt) {
+	const refusalLen = 200
+	o, taken := tx.Mirrors().TakeOrder(m.Key(), r.Number, r.ID)
+	if !taken {
+		return
+	}
+	c, err := tx.Card(o.Mirror)
+	if err != nil || !o.FromOwner() {
+		return
+	}
+	c.Remote.Queued = slices.DeleteFunc(c.Remote.Queued, func(other cards.Order) bool { return other.ID == o.ID })
+	if r.Refusal != "" || r.unknown {
+		switch {
+		case r.unknown:
+			c.Remote.Refusal = m.Name + " left the relay without confirming it, so it may or may not have been used."
+		case r.Late:
+			c.Remote.Refusal = "Too late: this card had already closed on " + m.Name + ", so that was not used."
+		default:
+			c.Remote.Refusal = "That was not used: " + tx.Records().Short(r.Refusal, refusalLen) + "."
+		}
+		for _, link := range tx.Links() {
+			if link.Name == o.Via {
+				tx.AddNote(link.Address, bridge.Note{Card: c.ID, Text: c.Remote.Refusal + " #" + c.ID})
+			}
+		}
+	}
+	tx.Mirrors().Save(&c)
+}
+
+// Obey carries out a hub's order, by the same rules as a word given here.
+// Given the order again, it only returns the same receipt.
+func (tx Tx) Obey(o cards.Order) Receipt {
+	key := bridge.RelayChat + "/" + text.Clip(o.ID, maxNameLen)
+	if r, seen := records.Get[Receipt](tx.Records(), records.Seen, key); seen {
+		return r
+	}
+	c, err := tx.carryOut(o)
+	r := Receipt{Number: o.Number, ID: o.ID, Card: c.ID, Late: errors.Is(err, cards.ErrClosed)}
+	if err != nil {
+		r.Refusal = err.Error()
+	}
+	records.Put(tx.Records(), records.Seen, key, r)
+	tx.Records().PruneLater(records.Seen, key, tx.Records().Now)
+	return r
+}
+
+func (tx Tx) carryOut(o cards.Order) (c cards.Card, err error) {
+	via := tx.Records().Short(o.Via, maxNameLen)
+	switch {
+	case via == "":
+		return c, errors.New("the order does not say where it was given")
+	case o.Kind == cards.OrderSent:
+		tx.NoteSent(o.Card, via, o.Silent)
+		return c, nil
+	case o.Kind == cards.OrderChoose && len(o.Options) == 1:
+		return tx.Choose(o.Card, o.Options[0], via)
+	case o.Kind == cards.OrderSeveral:
+		return tx.ChooseSeveral(o.Card, o.Options, via)
+	case o.Kind == cards.OrderWrite:
+		return tx.Write(o.Card, o.Text, via)
+	case o.Kind == cards.OrderCancel:
+		return tx.Cancel(o.Card, o.Text, via)
+	case o.Kind == cards.OrderUnmask:
+		return tx.AskUnmasked(o.Card, via)
+	case o.Kind == cards.OrderTell:
+		c, err = tx.Tell(o.Session, o.Text, via)
+	case o.Kind == cards.OrderHalt:
+		c, err = tx.Halt(o.Session, via)
+	case o.Kind == cards.OrderResume:
+		c, err = tx.Resume(o.Session, via)
+	default:
+		return c, errors.New("that machine's beckon does not know this order; upgrade it")
+	}
+	if err == nil {
+		c.Mirror = tx.Records().Short(o.Mirror, maxNameLen)
+		tx.Mirrors().Save(&c)
+	}
+	return c, err
+}
