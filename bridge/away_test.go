@@ -45,7 +45,8 @@ func TestUnreportedTurnsComeInNoFlood(t *testing.T) {
 	r.start()
 	r.Type("away")
 	r.Await("The end of run2", "Not reported: 2 earlier turns")
-	if r.drain(); len(r.Find("The end of")) != 5 {
+	r.drain()
+	if len(r.Find("The end of")) != 5 {
 		t.Errorf("the DM holds %+v", r.Find())
 	}
 }

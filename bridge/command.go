@@ -129,7 +129,8 @@ func plainWords(s string) string {
 
 func parseMute(args string) (d time.Duration, valid bool) {
 	const longest = 30 * 24 * time.Hour
-	switch args = strings.TrimPrefix(plainWords(args), "for "); args {
+	args = strings.TrimPrefix(plainWords(args), "for ")
+	switch args {
 	case "":
 		return time.Hour, true
 	case "off":

@@ -38,12 +38,14 @@ func TestCommandsActOnTheOnlySession(t *testing.T) {
 		r.Await("repo-s1", "Task: a task", "idle; last active")
 		r.Type("tell run the tests")
 		r.Await("Your message", "run the tests", "queued for the agent")
-		if r.Type("Stop."); !r.halted("s1") {
+		r.Type("Stop.")
+		if !r.halted("s1") {
 			t.Error("stop did not halt it")
 		}
 		r.Type("/status")
 		r.Await("halted; last active")
-		if r.Type("resume"); r.halted("s1") {
+		r.Type("resume")
+		if r.halted("s1") {
 			t.Error("resume did not lift the halt")
 		}
 		r.wantMail("s1", "steer:run the tests", "steer:stop", "resume:")
@@ -65,7 +67,8 @@ func TestWithSeveralSessionsACommandWaitsForAChoice(t *testing.T) {
 
 		r.Type("stop")
 		r.Tap(r.Await("Which session", "stop"), "All of them")
-		if r.Await("You chose", "repo-s1", "repo-s2"); !r.halted("s1") || !r.halted("s2") {
+		r.Await("You chose", "repo-s1", "repo-s2")
+		if !r.halted("s1") || !r.halted("s2") {
 			t.Error("not both were halted")
 		}
 	})
@@ -127,7 +130,8 @@ func TestBareWordsAfterANewerQuestionAreNotGuessed(t *testing.T) {
 func TestReplyingStopToANoticeHalts(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
 		_, notice := r.ask(bridge.TurnNotice(cards.Origin{Session: "s1"}, "Done.", false))
-		if r.Reply(notice, "Stop"); !r.halted("s1") {
+		r.Reply(notice, "Stop")
+		if !r.halted("s1") {
 			t.Error("it was not halted")
 		}
 	})

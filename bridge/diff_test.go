@@ -26,7 +26,8 @@ func TestADiffIsShownOnRequestAndAnswersNothing(t *testing.T) {
 		r.Reply(m, "Diff")
 		r.Type(id + " show diff")
 		r.Reply(m, "diff?")
-		if r.want(id, cards.StatusOpen); len(r.Find(diff)) != 4 {
+		r.want(id, cards.StatusOpen)
+		if len(r.Find(diff)) != 4 {
 			t.Errorf("four requests got %+v", r.Find(diff))
 		}
 

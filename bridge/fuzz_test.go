@@ -67,7 +67,8 @@ func newScene(f *testing.F) *scene {
 		draft.Title, draft.Origin.Session, draft.Solicited = "Which?", fmt.Sprint("s", i%2), true
 		card, err := l.router.Store.Raise(draft)
 		testkit.Check(f, err)
-		if testkit.Check(f, errOf(newSender(l).drain(f.Context()))); len(s.chat.sent) != i+1 {
+		testkit.Check(f, errOf(newSender(l).drain(f.Context())))
+		if len(s.chat.sent) != i+1 {
 			f.Fatalf("the chat has %+v", s.chat.sent)
 		}
 		s.cards = append(s.cards, card)

@@ -87,7 +87,8 @@ func (l *chatRunner) logDenial(why denial, sender string, total int) {
 	if l.router.now().Sub(l.denialsSince) > time.Minute {
 		l.denials, l.denialsSince = 0, l.router.now()
 	}
-	if l.denials++; l.denials <= perMinute {
+	l.denials++
+	if l.denials <= perMinute {
 		l.router.Log.Warn("denied", "on", l.info.Name, "why", why, "sender", sender, "total", total)
 	}
 }

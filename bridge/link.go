@@ -46,7 +46,7 @@ func (tx Tx) StartServing(build string, chats []Link, recently time.Time) {
 	for _, chat := range chats {
 		link, known := records.Get[Link](tx.Records(), records.Chats, chat.Address)
 		if !known {
-			link = Link{Address: chat.Address, Name: chat.Name, Since: tx.Records().Now}
+			link = Link{Address: chat.Address, Name: chat.Name, Since: tx.Now()}
 			for _, c := range tx.OpenSince(recently) {
 				tx.SetQueued(chat.Address, c.ID, true)
 			}
@@ -83,7 +83,8 @@ func (tx Tx) Link(chat string) Link {
 func (tx Tx) EditLink(chat string, edit func(*Link)) {
 	if before, known := records.Get[Link](tx.Records(), records.Chats, chat); known {
 		link := before
-		if edit(&link); link != before {
+		edit(&link)
+		if link != before {
 			link.Problem, link.SendProblem = tx.Records().Line(link.Problem), tx.Records().Line(link.SendProblem)
 			records.Put(tx.Records(), records.Chats, chat, link)
 		}
@@ -118,7 +119,8 @@ func (tx Tx) Relay() RelayState {
 func (tx Tx) EditRelay(edit func(*RelayState)) {
 	before := tx.Relay()
 	state := before
-	if edit(&state); state != before {
+	edit(&state)
+	if state != before {
 		state.Problem, state.LastDrop = tx.Records().Line(state.Problem), tx.Records().Line(state.LastDrop)
 		state.Hub = tx.Records().Short(state.Hub, 60)
 		records.Put(tx.Records(), records.Meta, relayKey, state)

@@ -72,7 +72,8 @@ func (q lookup) answer(memory Memory) string {
 		if err != nil {
 			answer, found = "Its memory cannot be read. Run `beckon brief` there to see why.", true
 		}
-		if searched = append(searched, o.Repo); found {
+		searched = append(searched, o.Repo)
+		if found {
 			answers = append(answers, o.Repo+"\n"+answer)
 		}
 	}

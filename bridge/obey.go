@@ -132,7 +132,8 @@ func (e inboundTx) mute(args string) {
 		return
 	}
 	until := e.quiet.now.Add(d)
-	if e.tx.Mute(until); d == 0 {
+	e.tx.Mute(until)
+	if d == 0 {
 		e.say("", "The mute is lifted.")
 		return
 	}

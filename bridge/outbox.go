@@ -104,6 +104,6 @@ func (tx Tx) FirstSight(chat, event string) bool {
 		return false
 	}
 	records.Put(tx.Records(), records.Seen, chat+"/"+event, true)
-	tx.Records().PruneLater(records.Seen, chat+"/"+event, tx.Records().Now)
+	tx.Records().PruneLater(records.Seen, chat+"/"+event, tx.Now())
 	return true
 }

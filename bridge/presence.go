@@ -29,10 +29,10 @@ func (tx Tx) LastAct() Act {
 // NoteAct records an act, which may have been read long after it was made. It then overrides nothing that came later.
 // One with no time, or one yet to come, was made just now.
 func (tx Tx) NoteAct(act Act) {
-	if act.At.IsZero() || act.At.After(tx.Records().Now) {
-		act.At = tx.Records().Now
+	if act.At.IsZero() || act.At.After(tx.Now()) {
+		act.At = tx.Now()
 	}
-	if last := tx.LastAct().At; act.At.Before(last) && !last.After(tx.Records().Now) {
+	if last := tx.LastAct().At; act.At.Before(last) && !last.After(tx.Now()) {
 		return
 	}
 	records.Put(tx.Records(), records.Meta, "act", act)
@@ -69,6 +69,6 @@ func (tx Tx) LastPass(session string) Pass {
 // UsePass records that the card is passing quiet hours now.
 func (tx Tx) UsePass(c cards.Card) {
 	if tx.LastPass(c.Origin.Session).Card != c.ID {
-		records.Put(tx.Records(), records.Meta, "pass/"+c.Origin.Session, Pass{Card: c.ID, At: tx.Records().Now})
+		records.Put(tx.Records(), records.Meta, "pass/"+c.Origin.Session, Pass{Card: c.ID, At: tx.Now()})
 	}
 }

@@ -42,7 +42,8 @@ func TestMuteHoldsEveryCardAndDropsNone(t *testing.T) {
 		brief.Deadline = time.Now()
 		expired := r.raise(brief)
 		card, err := r.store.Await(t.Context(), expired)
-		if testkit.Check(t, err); !card.Answer.Unseen {
+		testkit.Check(t, err)
+		if !card.Answer.Unseen {
 			t.Errorf("the default is not marked as unseen: %+v", card.Answer)
 		}
 		r.wantHeld(critical, "muted until")
@@ -168,7 +169,8 @@ func TestGraceHoldsOnlyWhatCanWait(t *testing.T) {
 		r.typePrompt()
 		return len(r.Find("Held?")) > 0
 	})
-	if r.drain(); len(r.Find("Settled?")) > 0 {
+	r.drain()
+	if len(r.Find("Settled?")) > 0 {
 		t.Error("a card that was settled at the desk was pushed")
 	}
 }

@@ -69,7 +69,8 @@ func (v view) render() Message {
 	m := Message{Silent: v.post.Silent}
 	for v.room = v.info.Limit; v.room >= shortest; v.room = v.room * 3 / 4 {
 		v.cut, v.detailCut = false, false
-		if m.Text = strings.Join(slices.Concat(v.body(), []string{""}, v.state()), "\n") + " #" + v.card.ID; v.info.fits(m.Text) {
+		m.Text = strings.Join(slices.Concat(v.body(), []string{""}, v.state()), "\n") + " #" + v.card.ID
+		if v.info.fits(m.Text) {
 			break
 		}
 	}
@@ -165,14 +166,16 @@ func (v *view) header() string {
 func (v *view) summary() (lines []string) {
 	summary := v.card.Summary
 	if text.Len(summary) > v.room {
-		if v.cut = true; v.card.Kind == cards.Notice {
+		v.cut = true
+		if v.card.Kind == cards.Notice {
 			summary = text.ClipMiddle(summary, v.room)
 		} else {
 			summary = text.Clip(summary, v.room)
 		}
 	}
 	for line := range strings.Lines(summary) {
-		if line = strings.TrimRight(line, " \n"); line != "" {
+		line = strings.TrimRight(line, " \n")
+		if line != "" {
 			lines = append(lines, "» "+line)
 		}
 	}
@@ -186,7 +189,8 @@ func (v *view) detail() []string {
 	if count := strings.Count(p.Detail, "\n") + 1; count > 1 {
 		lines[0] = fmt.Sprintf("\n%d lines:", count)
 	}
-	if v.detailCut = p.Cut || text.Len(p.Detail) > v.room; v.detailCut {
+	v.detailCut = p.Cut || text.Len(p.Detail) > v.room
+	if v.detailCut {
 		lines = append(lines, "⚠ This was cut short, and Allow allows all of it. Tap Show all for the rest.")
 	}
 	if p.SecretFile {

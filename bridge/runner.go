@@ -133,7 +133,8 @@ func (l *chatRunner) lose(problem string) {
 	}
 	l.receiving, l.problem = false, problem
 	l.record(func(_ Tx, link *Link) {
-		if link.Receiving, link.Problem = false, problem; wasReceiving {
+		link.Receiving, link.Problem = false, problem
+		if wasReceiving {
 			link.Heard = until
 		}
 	})

@@ -97,7 +97,8 @@ func TestAfterALongGapTheDMSaysThatTapsMayBeLost(t *testing.T) {
 			return receiving
 		})
 		r.ask(question("Which database?"))
-		if r.drain(); len(r.Find("missed taps")) > 0 {
+		r.drain()
+		if len(r.Find("missed taps")) > 0 {
 			t.Error("it warned when there was nothing to tap")
 		}
 		r.stop()
@@ -146,7 +147,8 @@ func TestTheServerNoticesWhatNoHookCan(t *testing.T) {
 	r.Await("repo-silent", "has been silent")
 	client.Kill()
 	r.Await("repo-doomed", "died in the middle of a turn")
-	if r.drain(); len(r.Find("repo-")) != 3 {
+	r.drain()
+	if len(r.Find("repo-")) != 3 {
 		t.Errorf("something was said twice: %+v", r.Find())
 	}
 }

@@ -136,7 +136,8 @@ func (s *sender) show(ctx context.Context, id string) error {
 		}
 		// Things may have changed since the plan was made.
 		hold := s.hold(tx, quiet, v.card, v.session, v.post)
-		if due = hold.Why == "" && s.owes(v.card, v.session, v.post); due {
+		due = hold.Why == "" && s.owes(v.card, v.session, v.post)
+		if due {
 			s.beginSend(tx, &v, hold)
 		}
 		return nil
@@ -155,7 +156,8 @@ func (s *sender) show(ctx context.Context, id string) error {
 func (s *sender) beginSend(tx Tx, v *view, hold Hold) {
 	v.post.Tries++
 	s.mintTokens(tx, v)
-	if v.post.Silent = hold.Silent; hold.passes {
+	v.post.Silent = hold.Silent
+	if hold.passes {
 		tx.UsePass(v.card)
 	}
 	tx.SavePost(s.info.Address, v.card.ID, v.post)

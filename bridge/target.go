@@ -30,7 +30,7 @@ type Held struct {
 
 // Bind records what a button's token or a message's id stands for.
 func (tx Tx) Bind(chat, ref string, t Target) {
-	tx.Records().PruneLater(records.Targets, chat+"/"+ref, tx.Records().Now)
+	tx.Records().PruneLater(records.Targets, chat+"/"+ref, tx.Now())
 	records.Put(tx.Records(), records.Targets, chat+"/"+ref, t)
 }
 

@@ -25,7 +25,8 @@ func (r *Router) expire(ctx context.Context) (next time.Time, err error) {
 		open := tx.OwnOpenCards()
 		next = cards.FirstDeadline(open)
 		for _, l := range r.runners {
-			if timeout[l] = unsentTimeout; slices.ContainsFunc(open, func(c cards.Card) bool {
+			timeout[l] = unsentTimeout
+			if slices.ContainsFunc(open, func(c cards.Card) bool {
 				return c.IsDue(now) && tx.Post(l.info.Address, c.ID).Tries > 0
 			}) {
 				timeout[l] = catchUpTimeout
@@ -95,7 +96,8 @@ func (r *Router) pruner() task {
 			return due, nil
 		}
 		more, err := r.Store.Prune()
-		if due = r.wallClock().Add(time.Hour); more {
+		due = r.wallClock().Add(time.Hour)
+		if more {
 			due = r.wallClock().Add(rest)
 		}
 		return due, err

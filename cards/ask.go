@@ -45,7 +45,8 @@ func (s *Store) AwaitUntil(ctx context.Context, id string, enough func(Card) boo
 
 func (s *Store) look(id string) (c Card, err error) {
 	err = s.Update(func(tx *Tx) (err error) {
-		if c, err = tx.Card(id); err == nil && c.Status == StatusOpen && !c.Deadline.IsZero() && !c.Deadline.After(tx.db.Now) {
+		c, err = tx.Card(id)
+		if err == nil && c.Status == StatusOpen && !c.Deadline.IsZero() && !c.Deadline.After(tx.db.Now) {
 			tx.Settle()
 			c, err = tx.Card(id)
 		}

@@ -105,7 +105,8 @@ func TestTheFirstOfManyRacingAnswersWins(t *testing.T) {
 		})
 	}
 	racers.Wait()
-	if s.want(id, cards.StatusAnswered, "answer:lite"); wins.Load() != 1 {
+	s.want(id, cards.StatusAnswered, "answer:lite")
+	if wins.Load() != 1 {
 		t.Errorf("%d answers won", wins.Load())
 	}
 }

@@ -152,7 +152,8 @@ func (tx *Tx) EndDialog(id, outcome string) {
 	if err != nil || c.Outcome != "" {
 		return
 	}
-	if c.Outcome = tx.db.Line(outcome); c.Status == StatusOpen {
+	c.Outcome = tx.db.Line(outcome)
+	if c.Status == StatusOpen {
 		tx.close(&c, StatusCancelled, nil)
 	}
 	tx.save(&c)

@@ -43,7 +43,8 @@ func (s *Store) admit(draft Card) (Card, error) {
 		Asks:      draft.Asks,
 	}
 	for _, fact := range draft.Facts {
-		if fact = s.file.Line(fact); fact != "" {
+		fact = s.file.Line(fact)
+		if fact != "" {
 			c.Facts = append(c.Facts, fact)
 		}
 	}

@@ -76,7 +76,8 @@ func (tx *Tx) Choose(id, key, via string) (Card, error) {
 // saveWord saves a card that the owner has just spoken on. Their word halts the session, or else lifts any halt.
 func (tx *Tx) saveWord(c *Card, halts bool) {
 	tx.noteWord(*c)
-	if tx.save(c); halts {
+	tx.save(c)
+	if halts {
 		tx.HaltFor(*c)
 	} else {
 		tx.LiftHalt(c.Origin.Session)

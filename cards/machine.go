@@ -44,7 +44,8 @@ func machineOf(session string) string {
 
 // Machine returns the machine with this key. One that is unknown counts as gone.
 func (tx *Tx) Machine(key string) (m Machine, known bool) {
-	if m, known = records.Get[Machine](tx.db, records.Meta, machinePrefix+key); !known {
+	m, known = records.Get[Machine](tx.db, records.Meta, machinePrefix+key)
+	if !known {
 		m.Name, m.Identity, _ = strings.Cut(key, ".")
 		m.Gone = true
 	}

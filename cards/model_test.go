@@ -52,7 +52,8 @@ func (m *model) hear(c *plainCard, kind cards.MailKind, said string) {
 }
 
 func (m *model) decide(c *plainCard, said string) {
-	if c.status, c.answer = cards.StatusAnswered, said; c.kind != cards.Dialog {
+	c.status, c.answer = cards.StatusAnswered, said
+	if c.kind != cards.Dialog {
 		m.hear(c, cards.MailAnswer, said)
 	}
 }
@@ -63,12 +64,14 @@ type move func(m *model) (name string, change func(*cards.Tx) error, refused boo
 func raise(m *model) (string, func(*cards.Tx) error, bool) {
 	c := &plainCard{session: pick(m, sessions...), kind: pick(m, cards.Decision, cards.Decision, cards.Alert, cards.Dialog, cards.Notice), status: cards.StatusOpen}
 	draft := cards.Card{Kind: c.kind, Title: "Which?", Origin: cards.Origin{Session: c.session}}
-	if c.hasOptions = c.kind != cards.Notice && m.IntN(4) > 0; c.hasOptions {
+	c.hasOptions = c.kind != cards.Notice && m.IntN(4) > 0
+	if c.hasOptions {
 		draft.Options, draft.Default = []cards.Option{{Key: "a"}, {Key: "b"}, {Key: "stop", Halts: true}}, "a"
 	}
 	switch c.kind {
 	case cards.Decision:
-		if c.timed = m.IntN(2) == 0; c.timed {
+		c.timed = m.IntN(2) == 0
+		if c.timed {
 			draft.Deadline = time.Now().Add(time.Hour)
 		}
 	case cards.Dialog:
@@ -124,7 +127,8 @@ func cancel(m *model) (string, func(*cards.Tx) error, bool) {
 	c, via := m.recent(), pick(m, "", cards.ViaTerminal)
 	refused := c.status != cards.StatusOpen || c.kind == cards.Dialog && via != ""
 	if !refused {
-		if c.status = cards.StatusCancelled; c.kind == cards.Decision && via != "" {
+		c.status = cards.StatusCancelled
+		if c.kind == cards.Decision && via != "" {
 			m.post(c, cards.MailCancel, "")
 		}
 	}
@@ -135,7 +139,8 @@ func expire(m *model) (string, func(*cards.Tx) error, bool) {
 	ahead := pick(m, time.Minute, 2*time.Hour)
 	for _, c := range m.cards {
 		if c.status == cards.StatusOpen && c.timed && ahead > time.Hour {
-			if c.status = cards.StatusExpired; c.hasOptions {
+			c.status = cards.StatusExpired
+			if c.hasOptions {
 				c.answer = "a"
 			}
 			m.post(c, cards.MailDefault, c.answer)
@@ -153,7 +158,8 @@ func pickUp(m *model) (string, func(*cards.Tx) error, bool) {
 
 func endOrResume(m *model) (string, func(*cards.Tx) error, bool) {
 	id := pick(m, sessions...)
-	if m.ended[id] = !m.ended[id]; !m.ended[id] {
+	m.ended[id] = !m.ended[id]
+	if !m.ended[id] {
 		return "resume " + id, func(tx *cards.Tx) error { tx.Attend(cards.Origin{Session: id}, proc.Process{}, false); return nil }, false
 	}
 	for _, c := range m.cards {
@@ -194,7 +200,8 @@ func (m *model) differences(tx *cards.Tx) (found []string) {
 		for _, mail := range c.Mail {
 			got = append(got, string(mail.Kind)+":"+mail.Option+mail.Text)
 		}
-		if compare("card "+want.id, got, append([]string{string(want.status), want.answer}, want.mail...)); want.status == cards.StatusOpen {
+		compare("card "+want.id, got, append([]string{string(want.status), want.answer}, want.mail...))
+		if want.status == cards.StatusOpen {
 			wantOpen = append(wantOpen, want.id)
 		}
 	}
@@ -230,7 +237,8 @@ func TestRandomHistoriesMatchASimpleModel(t *testing.T) {
 					t.Fatalf("got %v, but the model's refusal is %v", err, refused)
 				}
 				var found []string
-				if testkit.Check(t, s.View(func(tx *cards.Tx) error { found = m.differences(tx); return nil })); found != nil {
+				testkit.Check(t, s.View(func(tx *cards.Tx) error { found = m.differences(tx); return nil }))
+				if found != nil {
 					t.Fatal(found)
 				}
 			}

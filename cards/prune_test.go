@@ -53,7 +53,8 @@ func TestPruningDropsOnlyWhatNobodyWaitsFor(t *testing.T) {
 			}
 		}
 
-		if pruneAfter(Retention - time.Hour); !has(done[0]) {
+		pruneAfter(Retention - time.Hour)
+		if !has(done[0]) {
 			t.Error("a recent card was pruned")
 		}
 		pruneAfter(2 * time.Hour)

@@ -130,7 +130,8 @@ func (tx *Tx) RenewTask(id string) {
 func (tx *Tx) EditSession(id string, edit func(*Session)) {
 	if before, known := tx.Session(id); known {
 		s := before
-		if edit(&s); s.Question != before.Question {
+		edit(&s)
+		if s.Question != before.Question {
 			s.Question = tx.db.Clean(s.Question)
 		}
 		tx.saveSession(before, s)

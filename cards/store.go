@@ -44,6 +44,9 @@ type Tx struct {
 	db    *records.Tx
 }
 
+// Now is when the transaction began.
+func (tx *Tx) Now() time.Time { return tx.db.Now }
+
 // Records is how the router and the relay keep their own records in the same transaction.
 func (tx *Tx) Records() *records.Tx { return tx.db }
 

@@ -51,7 +51,8 @@ func TestTheExampleServerConfinesEachMachine(t *testing.T) {
 		testkit.Check(t, err)
 		select {
 		case err := <-refusals:
-			if testkit.Contains(t, err.Error(), subject); !errors.Is(err, nats.ErrPermissionViolation) {
+			testkit.Contains(t, err.Error(), subject)
+			if !errors.Is(err, nats.ErrPermissionViolation) {
 				t.Errorf("%s: %v", subject, err)
 			}
 		case <-time.After(30 * time.Second):

@@ -54,7 +54,8 @@ func (v *connection) serve(ctx context.Context, wake <-chan struct{}, leaving bo
 			v.asked, v.waiting = v.asked+1, append(v.waiting, done)
 			err = v.sendBeat(false)
 		case <-tick.C:
-			if ticks++; v.hubIsThere() && ticks%quickBeats != 0 {
+			ticks++
+			if v.hubIsThere() && ticks%quickBeats != 0 {
 				continue
 			}
 			err = v.pulse()
@@ -65,7 +66,8 @@ func (v *connection) serve(ctx context.Context, wake <-chan struct{}, leaving bo
 		}
 		// A hub gets a moment to refuse this machine's name, before any card goes out under it.
 		if err == nil && (!v.heard.IsZero() || time.Since(v.began) > v.beat()/2) {
-			if err = v.sendNews(ctx); errors.Is(err, jetstream.ErrNoStreamResponse) || ctx.Err() != nil {
+			err = v.sendNews(ctx)
+			if errors.Is(err, jetstream.ErrNoStreamResponse) || ctx.Err() != nil {
 				err = nil // The hub has yet to create the stream, or leaving will send it.
 			}
 		}
@@ -157,7 +159,8 @@ func (v *connection) take(m *nats.Msg) error {
 	for _, receipt := range receipts {
 		v.receipts[receipt.ID] = receipt
 	}
-	if v.heard, v.sent.confirmed = time.Now(), w.News; w.CaughtUp >= v.asked {
+	v.heard, v.sent.confirmed = time.Now(), w.News
+	if w.CaughtUp >= v.asked {
 		v.release(nil)
 	}
 	return nil

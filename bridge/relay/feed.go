@@ -35,7 +35,8 @@ func (h *Hub) openFeed(ctx context.Context, l *link) (*feed, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err = js.Stream(ctx, stream); errors.Is(err, jetstream.ErrStreamNotFound) {
+	_, err = js.Stream(ctx, stream)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		_, err = js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: stream, Subjects: []string{newsSubject("*")}, Retention: jetstream.WorkQueuePolicy,
 			MaxAge: cards.Retention, MaxMsgsPerSubject: mostPerMachine,

@@ -130,7 +130,8 @@ func (e End) keepLinked(ctx context.Context, inbox string, work func(*link) erro
 		if err == nil || ctx.Err() != nil && !isFinal(err) {
 			return nil
 		}
-		if lost(err); isFinal(err) {
+		lost(err)
+		if isFinal(err) {
 			return err
 		}
 		if time.Since(began) > 2*e.timeout() {

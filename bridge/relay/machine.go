@@ -57,7 +57,7 @@ func localTime(m cards.Machine, theirs, now time.Time) time.Time {
 func (tx Tx) Meet(name, identity string, theirNow time.Time) cards.Machine {
 	m, known := tx.Machine(cards.Machine{Name: name, Identity: identity}.Key())
 	if !known {
-		m.Epoch, m.Gone, m.Since, m.Offset = rand.Text(), false, tx.Records().Now, tx.Records().Now.Sub(theirNow)
+		m.Epoch, m.Gone, m.Since, m.Offset = rand.Text(), false, tx.Now(), tx.Now().Sub(theirNow)
 		tx.Mirrors().SaveMachine(m)
 	}
 	return m
@@ -92,7 +92,7 @@ func (tx Tx) saveMachine(before, m cards.Machine) {
 		return
 	}
 	if m.Online != before.Online || m.Gone != before.Gone {
-		m.Since = tx.Records().Now
+		m.Since = tx.Now()
 	}
 	tx.Mirrors().SaveMachine(m)
 	if m.Online == before.Online {
@@ -131,7 +131,7 @@ func (tx Tx) Forget(key string) {
 		return
 	}
 	// A job's last notices must stop inviting a reply. On an older one, a reply is refused with the reason.
-	for _, c := range tx.OpenSince(tx.Records().Now.Add(-time.Hour)) {
+	for _, c := range tx.OpenSince(tx.Now().Add(-time.Hour)) {
 		if c.Kind == cards.Notice && c.Remote != nil && c.Remote.Machine == key {
 			tx.Mirrors().Save(&c)
 		}
@@ -142,7 +142,7 @@ func (tx Tx) Forget(key string) {
 func (tx Tx) pruneMachines() {
 	for _, m := range tx.Machines() {
 		switch {
-		case m.Online || tx.Records().Now.Sub(m.Since) < cards.Retention:
+		case m.Online || tx.Now().Sub(m.Since) < cards.Retention:
 		case m.Gone:
 			tx.Mirrors().DeleteMachine(m.Key())
 		default:

@@ -56,7 +56,7 @@ func (tx Tx) Mirror(m cards.Machine, theirs cards.Card) error {
 		tx.Mirrors().Bind(&c, theirs.ID)
 	}
 	c.Remote.Revision = theirs.Revision
-	c.Title, c.Facts, c.Deadline = clean.Title, clean.Facts, localTime(m, theirs.Deadline, tx.Records().Now)
+	c.Title, c.Facts, c.Deadline = clean.Title, clean.Facts, localTime(m, theirs.Deadline, tx.Now())
 	if c.Status == cards.StatusOpen || theirs.Status != cards.StatusOpen {
 		tx.mirrorProgress(m, &c, theirs)
 	}
@@ -98,8 +98,9 @@ func (tx Tx) mirrorOf(m cards.Machine, theirs cards.Card) (c cards.Card, known b
 // newMirror keeps the card's id, unless this store has ever used it.
 func (tx Tx) newMirror(m cards.Machine, theirs, c cards.Card) cards.Card {
 	c.ID = tx.Mirrors().FreeID(theirs.ID)
-	if c.Status, c.Created = cards.StatusOpen, localTime(m, theirs.Created, tx.Records().Now); c.Created.IsZero() || c.Created.After(tx.Records().Now) {
-		c.Created = tx.Records().Now
+	c.Status, c.Created = cards.StatusOpen, localTime(m, theirs.Created, tx.Now())
+	if c.Created.IsZero() || c.Created.After(tx.Now()) {
+		c.Created = tx.Now()
 	}
 	c.Origin, c.Remote = tx.mirrorOrigin(m, c.Origin), &cards.Remote{Machine: m.Key(), Epoch: m.Epoch}
 	c.Solicited = c.Solicited && c.Kind != cards.Decision // That would pass a mute.
@@ -111,7 +112,7 @@ func (tx Tx) newMirror(m cards.Machine, theirs, c cards.Card) cards.Card {
 			Masked:     p.Masked || theirs.Prompt.Masked,
 			Cut:        p.Cut || theirs.Prompt.Cut,
 			SecretFile: p.SecretFile,
-			Until:      localTime(m, p.Until, tx.Records().Now),
+			Until:      localTime(m, p.Until, tx.Now()),
 		}
 	}
 	return c
@@ -119,7 +120,8 @@ func (tx Tx) newMirror(m cards.Machine, theirs, c cards.Card) cards.Card {
 
 func (tx Tx) mirrorOrigin(m cards.Machine, o cards.Origin) cards.Origin {
 	o = tx.Mirrors().CleanOrigin(o)
-	if o.Host, o.Dir, o.Subagent = m.Name, "", tx.Records().Short(o.Subagent, maxNameLen); o.Session != "" {
+	o.Host, o.Dir, o.Subagent = m.Name, "", tx.Records().Short(o.Subagent, maxNameLen)
+	if o.Session != "" {
 		o.Session += "@" + m.Key()
 	}
 	return o
@@ -129,14 +131,15 @@ func (tx Tx) mirrorOrigin(m cards.Machine, o cards.Origin) cards.Origin {
 func (tx Tx) mirrorProgress(m cards.Machine, c *cards.Card, theirs cards.Card) {
 	const outcomeLen = 500
 	answer := func(a cards.Answer) cards.Answer {
-		a.Option, a.Via, a.At = tx.Records().Short(a.Option, maxNameLen), tx.Records().Short(a.Via, maxNameLen), localTime(m, a.At, tx.Records().Now)
+		a.Option, a.Via, a.At = tx.Records().Short(a.Option, maxNameLen), tx.Records().Short(a.Via, maxNameLen), localTime(m, a.At, tx.Now())
 		a.Text = tx.Records().Clean(text.Clip(a.Text, cards.MaxReplyLen))
 		a.Unseen = a.Unseen && !c.WasPushed() // The machine may not have heard of the push in time.
 		return a
 	}
 	if c.Status == cards.StatusOpen && theirs.Status != cards.StatusOpen {
 		tx.Mirrors().Close(c, theirs.Status)
-		if c.Closed = cmp.Or(localTime(m, theirs.Closed, tx.Records().Now), tx.Records().Now); theirs.Answer != nil {
+		c.Closed = cmp.Or(localTime(m, theirs.Closed, tx.Now()), tx.Now())
+		if theirs.Answer != nil {
 			c.Answer = new(answer(*theirs.Answer))
 		}
 	}
@@ -144,7 +147,7 @@ func (tx Tx) mirrorProgress(m cards.Machine, c *cards.Card, theirs cards.Card) {
 	for i, mail := range theirs.Mail {
 		c.Mail = append(c.Mail, cards.Mail{
 			ID: fmt.Sprintf("%s.%d", c.ID, i+1), Kind: cards.MailKind(tx.Records().Short(string(mail.Kind), maxNameLen)),
-			Answer: answer(mail.Answer), PickedUp: localTime(m, mail.PickedUp, tx.Records().Now),
+			Answer: answer(mail.Answer), PickedUp: localTime(m, mail.PickedUp, tx.Now()),
 		})
 	}
 	if c.Prompt != nil && theirs.Prompt != nil {
@@ -162,17 +165,17 @@ func (tx Tx) MirrorSessions(m cards.Machine, sessions []cards.Session, typed tim
 		}
 		s := shareSession(theirs)
 		s.Origin, s.HaltCard = tx.mirrorOrigin(m, s.Origin), tx.Mirrors().ID(m, text.Clip(s.HaltCard, maxNameLen))
-		s.Typed, s.Ended, s.Active = localTime(m, s.Typed, tx.Records().Now), localTime(m, s.Ended, tx.Records().Now), localTime(m, s.Active, tx.Records().Now)
+		s.Typed, s.Ended, s.Active = localTime(m, s.Typed, tx.Now()), localTime(m, s.Ended, tx.Now()), localTime(m, s.Active, tx.Now())
 		tx.Mirrors().SaveSession(s)
 		unlisted = slices.DeleteFunc(unlisted, func(other cards.Session) bool { return other.Origin.Session == s.Origin.Session })
 	}
 	for _, s := range unlisted {
-		s.Ended, s.Working, s.Background = tx.Records().Now, false, false
+		s.Ended, s.Working, s.Background = tx.Now(), false, false
 		tx.Mirrors().SaveSession(s)
 	}
-	if before, known := tx.Machine(m.Key()); known && !localTime(m, typed, tx.Records().Now).Equal(before.Typed) {
+	if before, known := tx.Machine(m.Key()); known && !localTime(m, typed, tx.Now()).Equal(before.Typed) {
 		after := before
-		after.Typed = localTime(m, typed, tx.Records().Now)
+		after.Typed = localTime(m, typed, tx.Now())
 		tx.saveMachine(before, after)
 	}
 }

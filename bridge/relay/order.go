@@ -66,7 +66,7 @@ func (tx Tx) Obey(o cards.Order) Receipt {
 		r.Refusal = err.Error()
 	}
 	records.Put(tx.Records(), records.Seen, key, r)
-	tx.Records().PruneLater(records.Seen, key, tx.Records().Now)
+	tx.Records().PruneLater(records.Seen, key, tx.Now())
 	return r
 }
 

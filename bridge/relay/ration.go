@@ -39,7 +39,8 @@ func (h *Hub) takeCards(tx Tx, machine cards.Machine, s *seat, sent []cards.Card
 		if err := tx.Mirror(machine, card); err != nil {
 			h.drop(tx, machine.Name, err)
 		} else if isNew {
-			if r.taken++; opens {
+			r.taken++
+			if opens {
 				open++
 			}
 		}
@@ -48,7 +49,8 @@ func (h *Hub) takeCards(tx Tx, machine cards.Machine, s *seat, sent []cards.Card
 			s.stored[card.ID] = max(s.stored[card.ID], card.Revision)
 		}
 	}
-	if h.rations[machine.Name] = r; full {
+	h.rations[machine.Name] = r
+	if full {
 		h.drop(tx, machine.Name, fmt.Errorf("it has %d open cards or has raised %d in an hour; the rest wait on that machine", mostOpen, mostPerHour))
 	}
 }

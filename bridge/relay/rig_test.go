@@ -66,7 +66,8 @@ func (m *machine) start() *machine {
 	log := slog.New(slog.DiscardHandler)
 	end := End{Store: m.store, Config: m.config, Log: log, Beat: testBeat}
 	router := &bridge.Router{Store: m.store, Notify: m.notify, Log: log, Machine: m.config.Name, Spoke: m.dm == nil}
-	if router.Relay = (&Spoke{End: end, Ephemeral: m.ephemeral}); m.dm != nil {
+	router.Relay = (&Spoke{End: end, Ephemeral: m.ephemeral})
+	if m.dm != nil {
 		chat, err := telegram.New(fakechat.TelegramToken, m.dm.URL, fakechat.TelegramOwner, log)
 		testkit.Check(m.t, err)
 		router.Chats, router.Relay = []bridge.Chat{chat}, &Hub{End: end, Notify: m.notify, Fetch: router.CatchUp}

@@ -98,7 +98,8 @@ func (h *Hub) takeBeat(ctx context.Context, tx Tx, out *outgoing, m *nats.Msg, n
 	if b.Unmasked != nil {
 		tx.SupplyUnmasked(tx.Mirrors().ID(machine, text.Clip(b.Unmasked.Card, maxNameLen)), b.Unmasked.Text)
 	}
-	if s.owed = true; b.CatchUp > s.caughtUp && !s.fetching {
+	s.owed = true
+	if b.CatchUp > s.caughtUp && !s.fetching {
 		s.fetching = true
 		h.fetching.Go(func() {
 			h.Fetch(ctx)
@@ -128,7 +129,8 @@ func (h *Hub) takeNews(tx Tx, name string, data []byte) error {
 	if s == nil || s.identity != n.Identity {
 		s = &seat{} // Nobody is there to be told.
 	}
-	if s.owed = true; s.stored == nil {
+	s.owed = true
+	if s.stored == nil {
 		s.stored = map[string]int{}
 	}
 	h.takeCards(tx, machine, s, n.Cards)

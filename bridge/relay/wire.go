@@ -197,7 +197,8 @@ func firstBatch[T any](items []T) []T {
 	for i, item := range items {
 		data := encode(item)
 		more, _ := measure(data)
-		if size, values = size+len(data), values+more+1; size > batchBytes || values > batchValues {
+		size, values = size+len(data), values+more+1
+		if size > batchBytes || values > batchValues {
 			return items[:max(i, 1)]
 		}
 	}

@@ -35,7 +35,8 @@ func TestAPermissionIsAllowedFromTheDM(t *testing.T) {
 	l.dm.Tap(l.dm.Await("echo yes > made.txt"), "Allow for this session")
 	term.await("Made twice.")
 	l.dm.Await("It was allowed, and the agent has gone on")
-	if l.wantMade(true); len(l.dm.Find()) != 1 {
+	l.wantMade(true)
+	if len(l.dm.Find()) != 1 {
 		t.Errorf("the DM holds %+v", l.dm.Find())
 	}
 }

@@ -160,7 +160,8 @@ func (d *desk) seedWeeks() {
 		e := history.Entry{Version: 1, Time: at, Turn: at.Add(-9 * time.Minute), Repo: "shop-api", Detector: []string{"loop", "scope", "loop", "retry-spiral"}[i%4]}
 		e.File = []string{"mail/retry.go", "orders/schema.sql", "mail/retry.go"}[i%3]
 		record := func(action detect.Action, happened bool) {
-			if e.Action = action; happened {
+			e.Action = action
+			if happened {
 				testkit.Check(d.T, json.NewEncoder(&journal).Encode(e))
 			}
 		}

@@ -25,7 +25,8 @@ func newAgent(h *testkit.Home, session string) *agent {
 
 // step is a tool call, or now and then the end of a turn. It reports whether mail came.
 func (a *agent) step() bool {
-	if a.steps++; a.steps%5 == 0 {
+	a.steps++
+	if a.steps%5 == 0 {
 		return a.hook("Stop", `"last_assistant_message":"Done."`) || a.prompt()
 	}
 	return a.hook("PostToolBatch", fmt.Sprintf(`"tool_calls":[{"tool_name":"Read","tool_input":{"file_path":"/src/f%d.go"},"tool_response":"package f%[1]d"}]`, a.steps))

@@ -31,7 +31,8 @@ func (r *run) check(scripts []*script) {
 			for agent.step() {
 			}
 		}
-		if a = r.audit(scripts); len(a.problems) == 0 || time.Now().After(limit) {
+		a = r.audit(scripts)
+		if len(a.problems) == 0 || time.Now().After(limit) {
 			break
 		}
 	}
@@ -102,7 +103,8 @@ func (a *audit) checkChoice(s *script, card cards.Card) {
 		}
 		key, _ := optionOf(x.place)
 		won, confirmed := len(chosen) > 0 && chosen[0].Option == key && chosen[0].Via == a.via(x.place), x.confirmed.Load()
-		switch explained = explained || won; {
+		explained = explained || won
+		switch {
 		case won:
 			a.tally["won in "+a.via(x.place)]++
 			if x.place == terminal && confirmed == nil {
@@ -138,7 +140,8 @@ func (a *audit) checkNotes(s *script, card cards.Card) {
 	}
 	slices.Sort(typed)
 	slices.Sort(mailed)
-	if a.tally["notes"] += len(typed); !slices.Equal(typed, mailed) {
+	a.tally["notes"] += len(typed)
+	if !slices.Equal(typed, mailed) {
 		a.fail(s, "the owner typed %q, and the mail has %q", typed, mailed)
 	}
 }

@@ -100,7 +100,8 @@ func plan(seed uint64, count, sessions int) []*script {
 		if d.oneIn(3) {
 			a := add(intrude, d.IntN(chats))
 			a.how = pick(d, fakechat.Act{Stranger: true}, fakechat.Act{Stranger: true}, fakechat.Act{InGroup: true}, fakechat.Act{Forwarded: true}, fakechat.Act{Edited: true})
-			if a.after = 0; a.how.Forwarded || a.how.Edited || d.oneIn(2) {
+			a.after = 0
+			if a.how.Forwarded || a.how.Edited || d.oneIn(2) {
 				a.text = forbidden
 			}
 		}

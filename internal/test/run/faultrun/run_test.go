@@ -61,7 +61,8 @@ func TestFaultsLoseNothingAndRepeatNothing(t *testing.T) {
 			}
 		})
 	}
-	if sessions.Wait(); t.Failed() {
+	sessions.Wait()
+	if t.Failed() {
 		return
 	}
 	r.settle()
@@ -130,7 +131,8 @@ func (r *run) perform(s *script, a *act, m fakechat.Message) {
 	case tap:
 		done.Data, done.Acknowledged = m.Data(label), a.confirm
 	default:
-		if done.Text = a.text; a.text == "" {
+		done.Text = a.text
+		if a.text == "" {
 			done.Data, done.Text = m.Data(label), forbidden
 		}
 	}
@@ -151,7 +153,8 @@ func (r *run) perform(s *script, a *act, m fakechat.Message) {
 func (r *run) strike(m mishap) {
 	if m.fault != 0 {
 		r.dms[m.chat].Fail(m.op, m.fault)
-		if r.faults.Add(1); m.op == fakechat.Send && m.fault == fakechat.CutAfter {
+		r.faults.Add(1)
+		if m.op == fakechat.Send && m.fault == fakechat.CutAfter {
 			r.lostResponses.Add(1)
 		}
 	}

@@ -41,7 +41,8 @@ func BenchmarkAHundredMachines(b *testing.B) {
 		r.play(*mostOpen, 100)
 		lost, twice := r.audit()
 		delays := f.tapToMail(200)
-		if f.notePeak(); lost+twice > 0 {
+		f.notePeak()
+		if lost+twice > 0 {
 			b.Errorf("%d cards were lost, and %d applied twice", lost, twice)
 		}
 		for unit, value := range map[string]int{"lost": lost, "applied-twice": twice, "faults": r.faults, "burst-pushes": pushes, "burst-last-urgent-place": lastUrgent} {
@@ -70,7 +71,8 @@ func (f *fleet) burst() (pushes, lastUrgent int) {
 	}
 	pushes = len(slices.DeleteFunc(f.dm.Find(), func(m fakechat.Message) bool { return m.Silent }))
 	for place, message := range f.dm.Find("A burst", "needs a server") {
-		if f.dm.Tap(message, "SQLite"); strings.Contains(message.Text, "high urgency") {
+		f.dm.Tap(message, "SQLite")
+		if strings.Contains(message.Text, "high urgency") {
 			lastUrgent = place + 1
 		}
 	}
@@ -88,7 +90,8 @@ func (f *fleet) tapToMail(taps int) (delays []time.Duration) {
 		for f.dm.Tap(message, "SQLite"); bell.Read(m.store.SessionBell(session)) == rung && time.Since(tapped) < time.Minute; {
 			time.Sleep(500 * time.Microsecond)
 		}
-		if delays = append(delays, time.Since(tapped)); len(m.card(id).Mail) != 1 {
+		delays = append(delays, time.Since(tapped))
+		if len(m.card(id).Mail) != 1 {
 			f.t.Fatalf("a tap left %+v", m.card(id))
 		}
 	}
@@ -122,7 +125,8 @@ func (r *run) play(mostOpen, faultEvery int) {
 		for len(r.ids) < len(r.want) && len(r.unmailed) < mostOpen {
 			number := len(r.ids)
 			r.ids = append(r.ids, r.machineOf(number).ask(fmt.Sprintf("Question %d.", number), cards.Normal))
-			if r.unmailed = append(r.unmailed, number); number%faultEvery == faultEvery-1 {
+			r.unmailed = append(r.unmailed, number)
+			if number%faultEvery == faultEvery-1 {
 				r.answer()
 				r.strike()
 			}

@@ -90,7 +90,8 @@ func filesUnder(t *testing.T, dir string) map[string]string {
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join(dir, name))
-		if files[name] = name + " " + string(data); filepath.Ext(name) == ".db" {
+		files[name] = name + " " + string(data)
+		if filepath.Ext(name) == ".db" {
 			files[name] += entriesOf(t, filepath.Join(dir, name))
 		}
 		return err

@@ -47,7 +47,8 @@ func TestAPurgeOfATrialHomeLeavesTheUsualOneWorking(t *testing.T) {
 	before := u.files()
 	said := u.sh("export BECKON_HOME=~/trial; beckon ask Why; beckon install codex --yes; beckon uninstall --purge --yes")
 	testkit.Contains(t, said, "The service stays", "settings.json stay", "Removed the hooks for Codex")
-	if u.sh("beckon doctor"); !slices.Equal(u.files(), before) {
+	u.sh("beckon doctor")
+	if !slices.Equal(u.files(), before) {
 		t.Errorf("the home folder had %v, and now has %v", before, u.files())
 	}
 
