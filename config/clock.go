@@ -72,7 +72,8 @@ func parseClock(s string) (c clock, ok bool) {
 	hour, _ := strconv.Atoi(match[1])
 	minute, _ := strconv.Atoi(match[2]) // None is zero.
 	half := match[3]
-	if hour > 24 || hour == 24 && minute > 0 || half != "" && hour > 12 {
+	isPastMidnight := hour > 24 || hour == 24 && minute > 0
+	if isPastMidnight || half != "" && hour > 12 {
 		return clock{}, false
 	}
 	c.hasHalf = half != ""

@@ -19,7 +19,8 @@ func write(t *testing.T, content string) string {
 	return path
 }
 
-const clean = "mode = \"stop\"\nhold = \"5s\"\n\n[notify]\ngrace = \"0s\"\n\n[telegram]\ntoken = \"123:abc\"\nowner = 4242\n"
+const clean = "mode = \"stop\"\nhold = \"5s\"\n\n[notify]\ngrace = \"0s\"\n\n[telegram]\ntoken = \"123:abc\"\n" +
+	"owner = 4242\n"
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, content := range map[string]string{
@@ -33,7 +34,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		cfg, err := config.Load(write(t, content))
 		token, _ := telegramOf(cfg).Tokens[0].Reveal()
-		if err != nil || cfg.Mode != config.Stop || cfg.Hold != 5*time.Second || cfg.Notify.Grace != 0 || telegramOf(cfg).Owner != "4242" || token != "123:abc" {
+		hasSettings := cfg.Mode == config.Stop && cfg.Hold == 5*time.Second && cfg.Notify.Grace == 0
+		if err != nil || !hasSettings || telegramOf(cfg).Owner != "4242" || token != "123:abc" {
 			t.Errorf("%s: got %+v, token %q, error %v", name, cfg, token, err)
 		}
 	}
@@ -41,7 +43,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestAMissingFileMeansDefaults(t *testing.T) {
 	cfg, err := config.Load(filepath.Join(t.TempDir(), "none.toml"))
-	if err != nil || cfg.Mode != config.Hint || cfg.Hold != 50*time.Second || cfg.Notify.Grace != time.Minute || telegramOf(cfg).Tokens[0].IsSet() {
+	hasDefaults := cfg.Mode == config.Hint && cfg.Hold == 50*time.Second && cfg.Notify.Grace == time.Minute
+	if err != nil || !hasDefaults || telegramOf(cfg).Tokens[0].IsSet() {
 		t.Errorf("got %+v, %v", cfg, err)
 	}
 }
@@ -79,7 +82,12 @@ func TestGoodSettingsSurviveABadOne(t *testing.T) {
 }
 
 func TestNoErrorShowsTheToken(t *testing.T) {
-	for _, line := range []string{"token = hunter2hunter2", "token = 12:hunter2hunter2", `token = "12:hunter2hunter2`, "tokn = '12:hunter2hunter2'"} {
+	for _, line := range []string{
+		"token = hunter2hunter2",
+		"token = 12:hunter2hunter2",
+		`token = "12:hunter2hunter2`,
+		"tokn = '12:hunter2hunter2'",
+	} {
 		cfg, err := config.Load(write(t, "[telegram]\n"+line))
 		if err == nil {
 			t.Errorf("%s was accepted", line)
@@ -95,7 +103,8 @@ func TestATokenCanComeFromAVariableOrAFile(t *testing.T) {
 		"token_env = 'UNSET_BOT'": "is empty", "token_file = 'none.txt'": "none.txt",
 	} {
 		path := write(t, "[telegram]\n"+line)
-		testkit.Check(t, os.WriteFile(filepath.Join(filepath.Dir(path), "bot.txt"), []byte("\ufeff1:from-file\r\n"), 0o600))
+		testkit.Check(t, os.WriteFile(filepath.Join(filepath.Dir(path), "bot.txt"),
+			[]byte("\ufeff1:from-file\r\n"), 0o600))
 		cfg, err := config.Load(path)
 		testkit.Check(t, err)
 		if token, err := telegramOf(cfg).Tokens[0].Reveal(); token != want {
@@ -110,7 +119,8 @@ func TestSavingAPairingKeepsTheUsersLines(t *testing.T) {
 	for before, want := range map[string]string{
 		"":                       "[telegram]\ntoken = \"1:new\"\nowner = 7\n",
 		"# mine\r\nhold = 0\r\n": "# mine\r\nhold = 0\r\n\r\n[telegram]\r\ntoken = \"1:new\"\r\nowner = 7\r\n",
-		"[telegram] # bot\ntoken = '1:old' # note\n[notify]\ngrace = 0\n": "[telegram] # bot\nowner = 7\ntoken = \"1:new\" # note\n[notify]\ngrace = 0\n",
+		"[telegram] # bot\ntoken = '1:old' # note\n[notify]\ngrace = 0\n": "[telegram] # bot\nowner = 7\n" +
+			"token = \"1:new\" # note\n[notify]\ngrace = 0\n",
 	} {
 		path := write(t, before)
 		testkit.Check(t, config.Save(path, "telegram", pairing...))

@@ -15,7 +15,14 @@ import (
 func FuzzConfig(f *testing.F) {
 	example, err := os.ReadFile("../examples/config.toml")
 	testkit.Check(f, err)
-	for _, seed := range []string{string(example), strings.ReplaceAll(string(example), "\n# ", "\n"), "", "mdoe = “stop”", "hold = -1\n[[notify]]", "[slack]\nowner = 1.5"} {
+	for _, seed := range []string{
+		string(example),
+		strings.ReplaceAll(string(example), "\n# ", "\n"),
+		"",
+		"mdoe = “stop”",
+		"hold = -1\n[[notify]]",
+		"[slack]\nowner = 1.5",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
@@ -23,10 +30,12 @@ func FuzzConfig(f *testing.F) {
 			return
 		}
 		cfg, err := parse("config.toml", source)
-		if cfg.Mode != Shadow && cfg.Mode != Hint && cfg.Mode != Stop || cfg.Hold < 0 || cfg.Hold > MaxHold || cfg.Notify.Grace < 0 {
+		isMode := cfg.Mode == Shadow || cfg.Mode == Hint || cfg.Mode == Stop
+		if !isMode || cfg.Hold < 0 || cfg.Hold > MaxHold || cfg.Notify.Grace < 0 {
 			t.Errorf("got %+v", cfg)
 		}
-		if err != nil || !utf8.ValidString(source) || strings.ContainsAny(source, "\r\ufeff") || strings.Contains(source, `"""`) || strings.Contains(source, "'''") {
+		hasLongString := strings.Contains(source, `"""`) || strings.Contains(source, "'''")
+		if err != nil || !utf8.ValidString(source) || strings.ContainsAny(source, "\r\ufeff") || hasLongString {
 			return
 		}
 		saved, err := parse("config.toml", "\ufeff"+strings.ReplaceAll(source, "\n", "\r\n"))

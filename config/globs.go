@@ -2,6 +2,7 @@ package config
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/adrg/xdg"
@@ -67,5 +68,5 @@ func startsOutside(glob string) bool {
 	isDrive := len(first) == 2 && first[1] == ':'
 	// A leading slash means the repository's root, which could share a short name with a home such as /app.
 	inHome := strings.Count(xdg.Home, "/") > 1 && strings.HasPrefix(glob, xdg.Home+"/")
-	return first == "~" || first == "$HOME" || first == ".." || isDrive || inHome
+	return slices.Contains([]string{"~", "$HOME", ".."}, first) || isDrive || inHome
 }

@@ -39,7 +39,8 @@ type file struct {
 // ownKeys are all but the chats'.
 var ownKeys = []string{
 	"mode", "hold", "notify", "scope", "model",
-	"notify.grace", "notify.away", "notify.remind", "notify.silence", "notify.quiet_hours", "notify.timezone", "notify.min_urgency",
+	"notify.grace", "notify.away", "notify.remind", "notify.silence", "notify.quiet_hours", "notify.timezone",
+	"notify.min_urgency",
 	"scope.allow", "scope.sensitive", "scope.edit_line",
 	"model.provider", "model.name", "model.api_url", "model.api_key", "model.api_key_env", "model.api_key_file",
 	"model.embeddings", "model.daily_tokens", "model.judge",

@@ -55,7 +55,9 @@ func (c *checker) unknown(keys []toml.Key, known []string) {
 		}
 		named = append(named, key.String())
 		// Several tables have keys of one name, so the key's own table is tried first.
-		ownTable := slices.DeleteFunc(slices.Clone(known), func(k string) bool { return !strings.HasPrefix(k, key[0]+".") })
+		ownTable := slices.DeleteFunc(slices.Clone(known), func(k string) bool {
+			return !strings.HasPrefix(k, key[0]+".")
+		})
 		right := nearest(key[len(key)-1], append(ownTable, known...))
 		place := ""
 		if len(key) > 1 && !strings.Contains(right, ".") {

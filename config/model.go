@@ -42,12 +42,14 @@ type modelTable struct {
 	DailyTokens                       value `toml:"daily_tokens"`
 }
 
-// model leaves the model off if anything in its table is wrong, since a default address would send text where it was not meant to go.
+// model leaves the model off if anything in its table is wrong,
+// since a default address would send text where it was not meant to go.
 func (c *checker) model(t modelTable, m *Model, dir string) {
 	m.Name, m.Embeddings = c.single("model.name", t.Name), c.single("model.embeddings", t.Embeddings)
 	m.Key = c.secret("model.api_key", t.Key, t.KeyEnv, t.KeyFile, dir)
 	c.oneOf("model.provider", t.Provider, &m.Provider, Anthropic, OpenAI)
-	if m.APIURL = OpenAIURL; m.Provider == Anthropic {
+	m.APIURL = OpenAIURL
+	if m.Provider == Anthropic {
 		m.APIURL = "https://api.anthropic.com"
 	}
 	c.url("model.api_url", t.APIURL, &m.APIURL)

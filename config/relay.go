@@ -60,22 +60,29 @@ func (c *checker) relay(t relayTable, r *Relay, dir string) {
 		return
 	}
 	if !IsMachineName(r.Name) {
-		c.fail(`relay.name = %s is not a name for this machine such as "laptop": use 1 to 40 letters, digits, - or _`, t.Name)
+		c.fail(`relay.name = %s is not a name for this machine such as "laptop": use 1 to 40 letters, digits, - or _`,
+			t.Name)
 	}
 	u, err := url.Parse(t.URL.text)
-	if err != nil || u.Hostname() == "" || u.Scheme != "nats" && u.Scheme != "tls" || strings.Contains(u.Host, ",") || strings.Trim(u.Path, "/") != "" {
+	if err != nil || !isOneNATSServer(u) {
 		c.fail("relay.url is not one address that starts with nats:// or tls://")
 		return
 	}
 	c.userInURL(u.User, r)
 	r.TLS = u.Scheme == "tls" || r.CAFile != ""
 	if !isLoopback(u.Hostname()) && !private && (!r.TLS || !r.Password.IsSet()) {
-		c.fail("relay.url is beyond loopback, and whoever reaches that server can steer your agents, so it needs both TLS (tls://) " +
-			"and credentials (relay.password, password_env or password_file); or, if you trust all who are on that network, set relay.private_network = true")
+		c.fail("relay.url is beyond loopback, and whoever reaches that server can steer your agents, " +
+			"so it needs both TLS (tls://) and credentials (relay.password, password_env or password_file); " +
+			"or, if you trust all who are on that network, set relay.private_network = true")
 	}
 	if len(c.problems) == before {
 		r.URL = u.Scheme + "://" + u.Host
 	}
+}
+
+func isOneNATSServer(u *url.URL) bool {
+	isOneHost := u.Hostname() != "" && !strings.Contains(u.Host, ",")
+	return isOneHost && (u.Scheme == "nats" || u.Scheme == "tls") && strings.Trim(u.Path, "/") == ""
 }
 
 // userInURL reads credentials as NATS's own tools take them: user:password@, or token@.

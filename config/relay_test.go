@@ -43,7 +43,8 @@ func TestAServerBeyondLoopbackNeedsTLSAndCredentials(t *testing.T) {
 
 func TestAMachinesNameIsOneTokenOfASubject(t *testing.T) {
 	for _, name := range []string{"", "my.laptop", "my laptop", "*", ">", "a@b", strings.Repeat("a", 41)} {
-		if _, err := parse("config.toml", "[relay]\nurl = \"nats://127.0.0.1\"\nname = \""+name+"\""); err == nil || !strings.Contains(err.Error(), "relay.name") {
+		_, err := parse("config.toml", "[relay]\nurl = \"nats://127.0.0.1\"\nname = \""+name+"\"")
+		if err == nil || !strings.Contains(err.Error(), "relay.name") {
 			t.Errorf("%q: got %v", name, err)
 		}
 	}
@@ -51,7 +52,9 @@ func TestAMachinesNameIsOneTokenOfASubject(t *testing.T) {
 
 func TestTheMachineWithAChatIsTheHub(t *testing.T) {
 	const relay = "[relay]\nurl = \"nats://127.0.0.1\"\nname = \"laptop\"\n"
-	for chat, isHub := range map[string]bool{"": false, "[telegram]\ntoken = \"1:a\"\nowner = 1": true, "[telegram]\ntoken = \"1:a\"": true} {
+	for chat, isHub := range map[string]bool{
+		"": false, "[telegram]\ntoken = \"1:a\"\nowner = 1": true, "[telegram]\ntoken = \"1:a\"": true,
+	} {
 		if cfg, err := parse("config.toml", relay+chat); err != nil || cfg.IsHub() != isHub || cfg.IsSpoke() == isHub {
 			t.Errorf("%q: got %+v, %v", chat, cfg, err)
 		}

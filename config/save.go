@@ -29,7 +29,8 @@ func Save(path, table string, settings ...Setting) error {
 	}
 	// The edit works on lines, so the parser has the last word on what it did.
 	if _, err := parse(path, source); err != nil {
-		return fmt.Errorf("beckon could not add to [%s] as the file is laid out; write it as a plain table: %w", table, err)
+		return fmt.Errorf("beckon could not add to [%s] as the file is laid out; write it as a plain table: %w",
+			table, err)
 	}
 	if _, err := MakePrivate(path); err != nil {
 		return err
@@ -54,7 +55,9 @@ func setKey(source, table, key, literal string) string {
 	if next := regexp.MustCompile(`(?m)^[ \t]*\[`).FindStringIndex(body); next != nil {
 		body = body[:next[0]]
 	}
-	if old := regexp.MustCompile(`(?im)^[ \t]*` + key + `[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|[^\s#]+)`).FindStringSubmatchIndex(body); old != nil {
+	old := regexp.MustCompile(`(?im)^[ \t]*` + key + `[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|[^\s#]+)`).
+		FindStringSubmatchIndex(body)
+	if old != nil {
 		return source[:start+old[2]] + literal + source[start+old[3]:]
 	}
 	return source[:start] + newline + key + " = " + literal + source[start:]

@@ -38,7 +38,8 @@ func (c *checker) web(t webTable, into *Web) {
 		host = "0.0.0.0"
 	}
 	var err error
-	switch w.Listen, err = netip.ParseAddrPort(net.JoinHostPort(host, port)); {
+	w.Listen, err = netip.ParseAddrPort(net.JoinHostPort(host, port))
+	switch {
 	case err != nil || w.Listen.Port() == 0:
 		c.fail(`web.listen = %s is not an IP address and a port, such as "127.0.0.1:8084"`, t.Listen)
 	case !w.Listen.Addr().IsLoopback() && !beyond:
@@ -53,7 +54,8 @@ func (c *checker) web(t webTable, into *Web) {
 // origin returns an address as a browser writes it in the Origin header.
 func (c *checker) origin(key string, v value) string {
 	var address string
-	if c.url(key, v, &address); address == "" {
+	c.url(key, v, &address)
+	if address == "" {
 		return ""
 	}
 	u, _ := url.Parse(strings.ToLower(address)) // It has just been parsed.

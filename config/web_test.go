@@ -8,11 +8,12 @@ import (
 
 func TestWebIsOnLoopbackUnlessToldOtherwise(t *testing.T) {
 	for table, want := range map[string]string{
-		`listen = "127.0.0.1:8084"`:                                          "127.0.0.1:8084 ",
-		`listen = " Localhost:80"`:                                           "127.0.0.1:80 ",
-		`listen = "[::1]:8084"`:                                              "[::1]:8084 ",
-		"listen = ':8084'\nbeyond_loopback = true":                           "0.0.0.0:8084 ",
-		"listen = '127.0.0.1:8084'\nurl = 'https://Laptop.example.net:443/'": "127.0.0.1:8084 https://laptop.example.net",
+		`listen = "127.0.0.1:8084"`:                "127.0.0.1:8084 ",
+		`listen = " Localhost:80"`:                 "127.0.0.1:80 ",
+		`listen = "[::1]:8084"`:                    "[::1]:8084 ",
+		"listen = ':8084'\nbeyond_loopback = true": "0.0.0.0:8084 ",
+		"listen = '127.0.0.1:8084'\n" +
+			"url = 'https://Laptop.example.net:443/'": "127.0.0.1:8084 https://laptop.example.net",
 	} {
 		cfg, err := parse("config.toml", "[web]\n"+table)
 		if got := fmt.Sprint(cfg.Web.Listen, " ", cfg.Web.URL); err != nil || got != want || !cfg.KeepsSteps() {
@@ -33,7 +34,8 @@ func TestAMistakeLeavesThePageOff(t *testing.T) {
 		`lisen = "127.0.0.1:8084"`:         `did you mean "web.listen"`,
 		"listen = '127.0.0.1:8084'\nurl = 'https://example.net/beckon'": "only a scheme and a host",
 	} {
-		if cfg, err := parse("config.toml", "[web]\n"+table); err == nil || !strings.Contains(err.Error(), cause) || cfg.Web.On() {
+		cfg, err := parse("config.toml", "[web]\n"+table)
+		if err == nil || !strings.Contains(err.Error(), cause) || cfg.Web.On() {
 			t.Errorf("%s: got %+v, %v", table, cfg.Web, err)
 		}
 	}

@@ -1,4 +1,5 @@
-// Package examples has things to copy: configs, the Slack manifest, the Claude Code plugin and small programs. Its tests load them all.
+// Package examples has things to copy: configs, the Slack manifest, the Claude Code plugin and small programs.
+// Its tests load them all.
 package examples
 
 import (
@@ -15,7 +16,8 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 func TestTheConfigShowsTheDefaults(t *testing.T) {
 	cfg, err := config.Load("config.toml")
 	testkit.Check(t, err)
-	if want := config.Default(); cfg.Mode != want.Mode || cfg.Hold != want.Hold || cfg.Notify != want.Notify || !cfg.HasChat() {
+	want := config.Default()
+	if cfg.Mode != want.Mode || cfg.Hold != want.Hold || cfg.Notify != want.Notify || !cfg.HasChat() {
 		t.Errorf("got %+v, want %+v", cfg, want)
 	}
 }

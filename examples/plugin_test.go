@@ -52,8 +52,10 @@ func TestThePluginHasTheHooksThatInstallWrites(t *testing.T) {
 		groups[0].Handlers[0].Command, groups[0].Handlers[0].Args = "", nil
 	}
 	for event, groups := range plugin {
-		testkit.Contains(t, groups[0].Handlers[0].Command, "export BECKON_PLUGIN=1; command -v beckon >/dev/null && exec beckon hook claude; ")
-		if groups[0].Handlers[0].Command = ""; fmt.Sprint(groups) != fmt.Sprint(installed[event]) {
+		testkit.Contains(t, groups[0].Handlers[0].Command,
+			"export BECKON_PLUGIN=1; command -v beckon >/dev/null && exec beckon hook claude; ")
+		groups[0].Handlers[0].Command = ""
+		if fmt.Sprint(groups) != fmt.Sprint(installed[event]) {
 			t.Errorf("%s has %+v, but install writes %+v", event, groups, installed[event])
 		}
 	}
@@ -65,7 +67,8 @@ func TestThePluginHasTheHooksThatInstallWrites(t *testing.T) {
 func TestWithoutBeckonThePluginOnlySaysSoAtTheStart(t *testing.T) {
 	h := testkit.NewHome(t, "").With("PATH=/usr/bin:/bin")
 	for event := range pluginHooks(t) {
-		if output := viaPlugin(t, h, event, ""); event == "SessionStart" {
+		output := viaPlugin(t, h, event, "")
+		if event == "SessionStart" {
 			testkit.Contains(t, testkit.Decode[map[string]string](t, output)["systemMessage"], "not on PATH")
 		} else if output != "" {
 			t.Errorf("%s printed %q", event, output)
@@ -74,14 +77,16 @@ func TestWithoutBeckonThePluginOnlySaysSoAtTheStart(t *testing.T) {
 }
 
 func TestBothHooksCountAStepOnceAndEitherCanBeRemoved(t *testing.T) {
-	const failure = `,"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"make"},"tool_response":"Exit code 2\nerror: no x"}]`
+	const failure = `,"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"make"},` +
+		`"tool_response":"Exit code 2\nerror: no x"}]`
 	// Each letter is a hook that runs for the step: the plugin's or the settings'.
 	said := func(steps ...string) (outputs []string) {
 		h := testkit.NewHome(t, "")
 		for i, hooks := range steps {
 			output, fields := "", failure
 			if len(hooks) == 1 {
-				fields += fmt.Sprintf(`,"number":%d`, i) // Real calls have ids. With both hooks, even that is not needed.
+				// Real calls have ids. With both hooks, even that is not needed.
+				fields += fmt.Sprintf(`,"number":%d`, i)
 			}
 			for _, hook := range hooks {
 				if hook == 'p' {
@@ -104,24 +109,31 @@ func TestBothHooksCountAStepOnceAndEitherCanBeRemoved(t *testing.T) {
 }
 
 func TestThePluginAllowsAPlainAskAndNothingElse(t *testing.T) {
-	h := testkit.NewHome(t, "").With("CLAUDE_CODE_SESSION_ATTENDED=0") // With no chat, such a dialog is left to the client.
+	// With no chat, such a dialog is left to the client.
+	h := testkit.NewHome(t, "").With("CLAUDE_CODE_SESSION_ATTENDED=0")
 	request := func(command string) string {
 		return fmt.Sprintf(`,"tool_name":"Bash","tool_input":{"command":%q}`, command)
 	}
-	for _, command := range []string{`beckon ask "Why?" --option 'a|$(b)|c' \` + "\n --default a", testkit.Binary(t) + " show k7f2"} {
+	for _, command := range []string{
+		`beckon ask "Why?" --option 'a|$(b)|c' \` + "\n --default a", testkit.Binary(t) + " show k7f2",
+	} {
 		testkit.Contains(t, viaPlugin(t, h, "PermissionRequest", request(command)), `"behavior":"allow"`)
 	}
 	for _, command := range []string{
-		"beckon answer k7f2 yes", "./beckon ask x", "beckon", "beckon ask x; ls", "beckon ask x && ls", "beckon ask x | sh", "beckon ask x\nls", "beckon ask x &",
-		"beckon ask x > out", `beckon ask "$(ls)"`, "beckon ask `ls`", "beckon ask <(ls)", `beckon ask "$TOKEN"`, "beckon ask *", "PATH=. beckon ask x",
+		"beckon answer k7f2 yes", "./beckon ask x", "beckon", "beckon ask x; ls", "beckon ask x && ls",
+		"beckon ask x | sh", "beckon ask x\nls", "beckon ask x &",
+		"beckon ask x > out", `beckon ask "$(ls)"`, "beckon ask `ls`", "beckon ask <(ls)", `beckon ask "$TOKEN"`,
+		"beckon ask *", "PATH=. beckon ask x",
 		"beckon ask x # \\\nls", "beckon ask 'x", "(beckon ask x)",
 	} {
 		if output := viaPlugin(t, h, "PermissionRequest", request(command)); output != "" {
 			t.Errorf("%q got %s", command, output)
 		}
 	}
-	testkit.Lacks(t, viaPlugin(t, h, "PermissionRequest", `,"tool_name":"Bash","tool_input":{"command":"beckon ask x","dangerouslyDisableSandbox":true}`), "allow")
-	testkit.Lacks(t, h.Feed(eventPayload("PermissionRequest", request("beckon ask y")), "hook", "claude").Stdout, "allow")
+	testkit.Lacks(t, viaPlugin(t, h, "PermissionRequest",
+		`,"tool_name":"Bash","tool_input":{"command":"beckon ask x","dangerouslyDisableSandbox":true}`), "allow")
+	testkit.Lacks(t, h.Feed(eventPayload("PermissionRequest", request("beckon ask y")), "hook", "claude").Stdout,
+		"allow")
 	if open := testkit.Decode[[]cards.Card](t, h.Run("list", "--json")); len(open) > 0 {
 		t.Errorf("cards were raised: %+v", open)
 	}
@@ -141,7 +153,8 @@ func TestDoctorKnowsThePlugin(t *testing.T) {
 	testkit.Contains(t, hookChecks(h), "plugin true")
 	testkit.Lacks(t, hookChecks(h), "hooks false")
 	testkit.Contains(t, hookChecks(h.With("PATH=/usr/bin:/bin")), "plugin false", "not on PATH")
-	testkit.Contains(t, hookChecks(h.With("PATH="+filepath.Dir(h.Write("old/beckon", "#!/bin/sh\n")))), "plugin false", "another version")
+	testkit.Contains(t, hookChecks(h.With("PATH="+filepath.Dir(h.Write("old/beckon", "#!/bin/sh\n")))), "plugin false",
+		"another version")
 
 	h.Write("shop-api/.claude/settings.local.json", `{"enabledPlugins":{"beckon@beckon":false}}`)
 	testkit.Contains(t, hookChecks(h), "hooks false")

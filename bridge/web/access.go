@@ -31,7 +31,8 @@ func originsOf(cfg config.Web) (origins []string) {
 		hosts = append(hosts, "localhost")
 	}
 	for _, host := range hosts {
-		origins = append(origins, "http://"+strings.TrimSuffix(net.JoinHostPort(host, strconv.Itoa(int(cfg.Listen.Port()))), ":80"))
+		origins = append(origins,
+			"http://"+strings.TrimSuffix(net.JoinHostPort(host, strconv.Itoa(int(cfg.Listen.Port()))), ":80"))
 	}
 	return origins
 }

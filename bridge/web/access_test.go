@@ -28,9 +28,12 @@ func TestWithoutTheCookieNoRouteRevealsOrChangesAnything(t *testing.T) {
 	_, unusedLink, _ := strings.Cut(r.link(), "=")
 	expired, err := keyringIn(r.dir).issue(scriptKey, -time.Second, "")
 	testkit.Check(t, err)
-	for _, cookie := range []string{"", name + "=", name + "=guess", name + "=../cards.db", name + "=" + unusedLink, name + "=" + expired} {
+	for _, cookie := range []string{
+		"", name + "=", name + "=guess", name + "=../cards.db", name + "=" + unusedLink, name + "=" + expired,
+	} {
 		for _, path := range []string{
-			"/", "/main.js", "/missing", "/api/cards", card, "/api/cards/zzz9", "/api/inbox", "/api/sessions", "/api/sessions/s1",
+			"/", "/main.js", "/missing", "/api/cards", card, "/api/cards/zzz9", "/api/inbox", "/api/sessions",
+			"/api/sessions/s1",
 			"/api/metrics", "/api/repos", "/api/memory?q=ship", "/api/cards?token=" + unusedLink, "//api/cards",
 		} {
 			testkit.Lacks(t, r.send("GET", path, "", "Cookie: "+cookie).want(http.StatusUnauthorized).body, "migration")
@@ -66,10 +69,12 @@ func TestOnlyAFreshLinkSignsIn(t *testing.T) {
 	keys := keyringIn(r.dir)
 	expired, err := keys.issue(linkKey, -time.Second, "")
 	testkit.Check(t, err)
-	testkit.Check(t, os.WriteFile(keys.path(linkKey, "newer"), []byte(`{"version":2,"expires":"2999-01-01T00:00:00Z"}`), 0o600))
+	testkit.Check(t, os.WriteFile(keys.path(linkKey, "newer"),
+		[]byte(`{"version":2,"expires":"2999-01-01T00:00:00Z"}`), 0o600))
 	_, cookie, _ := strings.Cut(r.cookie, "=")
 	for _, secret := range []string{"", "guess", expired, "newer", cookie} {
-		if got := r.send("GET", "/sign-in?token="+secret, "").want(http.StatusUnauthorized); got.header.Get("Set-Cookie") != "" {
+		got := r.send("GET", "/sign-in?token="+secret, "").want(http.StatusUnauthorized)
+		if got.header.Get("Set-Cookie") != "" {
 			t.Errorf("%q got a cookie", secret)
 		}
 	}
@@ -113,8 +118,10 @@ func TestAnotherHostOrOriginIsRefusedEvenWithTheCookie(t *testing.T) {
 	r := signedIn(t)
 	card, port := r.raise(decision()), r.cfg.Web.Listen.Port()
 	for _, header := range []string{
-		fmt.Sprint("Host: other.example:", port), fmt.Sprint("Host: localhost.other.example:", port), "Host: 127.0.0.1:1",
-		"Origin: http://other.example", "Origin: null", "Origin: http://127.0.0.1:1", "Origin: " + r.origin + ".other.example",
+		fmt.Sprint("Host: other.example:", port), fmt.Sprint("Host: localhost.other.example:", port),
+		"Host: 127.0.0.1:1",
+		"Origin: http://other.example", "Origin: null", "Origin: http://127.0.0.1:1",
+		"Origin: " + r.origin + ".other.example",
 		"Sec-Fetch-Site: cross-site", "Sec-Fetch-Site: same-site",
 	} {
 		testkit.Lacks(t, r.send("GET", "/api/cards", "", header).want(http.StatusForbidden).body, "migration")
@@ -124,7 +131,8 @@ func TestAnotherHostOrOriginIsRefusedEvenWithTheCookie(t *testing.T) {
 	r.send("OPTIONS", card+"/answer", "", "Origin: http://other.example").want(http.StatusForbidden)
 	r.send("GET", card+"/cancel", "").want(http.StatusMethodNotAllowed)
 	r.wantUntouched(card)
-	r.send("GET", "/api/cards", "", fmt.Sprint("Host: localhost:", port), "Sec-Fetch-Site: same-origin").want(http.StatusOK)
+	r.send("GET", "/api/cards", "", fmt.Sprint("Host: localhost:", port), "Sec-Fetch-Site: same-origin").
+		want(http.StatusOK)
 }
 
 func TestATunnelsAddressIsThePagesOwn(t *testing.T) {
@@ -132,7 +140,8 @@ func TestATunnelsAddressIsThePagesOwn(t *testing.T) {
 	r := newRig(t, "https://laptop.example.net")
 	link, err := NewLink(r.dir, r.cfg.Web)
 	testkit.Check(t, err)
-	cookie := r.send("GET", strings.TrimPrefix(link, "https://laptop.example.net"), "", host).want(http.StatusSeeOther).header.Get("Set-Cookie")
+	cookie := r.send("GET", strings.TrimPrefix(link, "https://laptop.example.net"), "", host).want(http.StatusSeeOther).
+		header.Get("Set-Cookie")
 	testkit.Contains(t, cookie, "Secure")
 	r.cookie, _, _ = strings.Cut(cookie, ";")
 	card := r.raise(decision())
@@ -141,7 +150,9 @@ func TestATunnelsAddressIsThePagesOwn(t *testing.T) {
 }
 
 func TestALinkLeadsWhereABrowserCanGo(t *testing.T) {
-	for listen, want := range map[string]string{"[::1]:8084": "http://[::1]:8084", "0.0.0.0:8084": "http://127.0.0.1:8084", "127.0.0.1:80": "http://127.0.0.1"} {
+	for listen, want := range map[string]string{
+		"[::1]:8084": "http://[::1]:8084", "0.0.0.0:8084": "http://127.0.0.1:8084", "127.0.0.1:80": "http://127.0.0.1",
+	} {
 		link, err := NewLink(t.TempDir(), config.Web{Listen: netip.MustParseAddrPort(listen)})
 		if err != nil || !strings.HasPrefix(link, want+"/sign-in?token=") {
 			t.Errorf("%s: got %s, %v", listen, link, err)
@@ -152,11 +163,14 @@ func TestALinkLeadsWhereABrowserCanGo(t *testing.T) {
 func TestEveryReplyHasAStrictPolicy(t *testing.T) {
 	r := signedIn(t)
 	for _, got := range []reply{
-		r.send("GET", "/", "").want(http.StatusOK), r.send("GET", "/main.js", "").want(http.StatusOK), r.send("GET", "/api/cards", ""),
-		r.send("GET", "/missing", "").want(http.StatusNotFound), r.send("GET", "/", "", "Cookie: "), r.send("GET", "/", "", "Host: other.example"),
+		r.send("GET", "/", "").want(http.StatusOK), r.send("GET", "/main.js", "").want(http.StatusOK),
+		r.send("GET", "/api/cards", ""),
+		r.send("GET", "/missing", "").want(http.StatusNotFound), r.send("GET", "/", "", "Cookie: "),
+		r.send("GET", "/", "", "Host: other.example"),
 	} {
 		policy := got.header.Get("Content-Security-Policy")
-		testkit.Contains(t, policy+got.header.Get("X-Content-Type-Options"), "default-src 'none'", "frame-ancestors 'none'", "trusted-types 'none'", "nosniff")
+		testkit.Contains(t, policy+got.header.Get("X-Content-Type-Options"), "default-src 'none'",
+			"frame-ancestors 'none'", "trusted-types 'none'", "nosniff")
 		testkit.Lacks(t, policy, "unsafe", "*", "http")
 	}
 	testkit.Contains(t, r.send("GET", "/api/cards", "").header.Get("Cache-Control"), "no-store")
@@ -170,15 +184,18 @@ func TestThePagesFilesMakeNoMarkupAndLoadNothingFromElsewhere(t *testing.T) {
 	for _, name := range names {
 		data, err := embedded.ReadFile(name)
 		testkit.Check(t, err)
-		testkit.Lacks(t, strings.Replace(string(data), `xmlns="http://www.w3.org/2000/svg"`, "", 1), "innerHTML", "outerHTML", "insertAdjacentHTML", "://")
+		testkit.Lacks(t, strings.Replace(string(data), `xmlns="http://www.w3.org/2000/svg"`, "", 1), "innerHTML",
+			"outerHTML", "insertAdjacentHTML", "://")
 	}
 }
 
 func TestRequestsAreBounded(t *testing.T) {
 	r := signedIn(t)
 	card := r.raise(decision())
-	r.send("POST", card+"/steer", `{"text":"`+strings.Repeat("a", maxBodyBytes)+`"}`).want(http.StatusRequestEntityTooLarge)
-	r.send("HEAD", "/api/cards", "", "Padding: "+strings.Repeat("a", 2*maxHeaderBytes)).want(http.StatusRequestHeaderFieldsTooLarge)
+	r.send("POST", card+"/steer", `{"text":"`+strings.Repeat("a", maxBodyBytes)+`"}`).want(
+		http.StatusRequestEntityTooLarge)
+	r.send("HEAD", "/api/cards", "", "Padding: "+strings.Repeat("a", 2*maxHeaderBytes)).want(
+		http.StatusRequestHeaderFieldsTooLarge)
 	r.wantUntouched(card)
 }
 
@@ -193,8 +210,8 @@ func TestAConnectionPastTheLimitWaitsItsTurn(t *testing.T) {
 	}
 	last := conns[maxConnections]
 	fmt.Fprint(last, "GET / HTTP/1.0\r\n\r\n")
-	read := func(patience time.Duration) error {
-		testkit.Check(t, last.SetReadDeadline(time.Now().Add(patience)))
+	read := func(timeout time.Duration) error {
+		testkit.Check(t, last.SetReadDeadline(time.Now().Add(timeout)))
 		_, err := last.Read(make([]byte, 1))
 		return err
 	}

@@ -12,7 +12,8 @@ import (
 	"beckon/internal/history"
 )
 
-// play makes a session of words, a minute apart. A word is an action in the journal, or what happens to the latest alert.
+// play makes a session of words, a minute apart.
+// A word is an action in the journal, or what happens to the latest alert.
 func play(script string) (entries []history.Entry, raised []shownCard) {
 	now, mode := time.Now(), config.Hint
 	turn := now
@@ -20,7 +21,11 @@ func play(script string) (entries []history.Entry, raised []shownCard) {
 		now = now.Add(time.Minute)
 		entry := history.Entry{Time: now, Turn: turn, Mode: mode, Detector: history.Loop, Action: detect.Action(word)}
 		if word == "block" && mode != config.Shadow || word == "alert" {
-			raised = append(raised, shownCard{Card: cards.Card{ID: "k7f2", Kind: cards.Alert, Status: cards.StatusOpen, Created: now.Add(time.Second)}})
+			raised = append(raised, shownCard{
+				Card: cards.Card{
+					ID: "k7f2", Kind: cards.Alert, Status: cards.StatusOpen, Created: now.Add(time.Second),
+				},
+			})
 		}
 		switch last := len(raised) - 1; word {
 		case "alert":

@@ -34,7 +34,9 @@ func stepEvents(steps []history.Step, dir string) (events []event) {
 		if dir != "" && s.Tool != detect.Shell {
 			s.Text = strings.TrimPrefix(s.Text, dir+string(filepath.Separator))
 		}
-		events = append(events, event{At: s.Time, Kind: "step", Label: string(s.Tool), Text: s.Text, Failed: s.Failed, Subagent: s.Subagent})
+		events = append(events, event{
+			At: s.Time, Kind: "step", Label: string(s.Tool), Text: s.Text, Failed: s.Failed, Subagent: s.Subagent,
+		})
 	}
 	return events
 }
@@ -42,7 +44,8 @@ func stepEvents(steps []history.Step, dir string) (events []event) {
 // verdictEvents leaves a block to its card, unless shadow mode raised none.
 func verdictEvents(entries []history.Entry) (events []event) {
 	for _, e := range entries {
-		one, about := event{At: e.Time, Kind: "hint", Text: e.Evidence, Subagent: e.Subagent}, strings.ReplaceAll(e.Detector, "-", " ")
+		one := event{At: e.Time, Kind: "hint", Text: e.Evidence, Subagent: e.Subagent}
+		about := strings.ReplaceAll(e.Detector, "-", " ")
 		switch shadow := e.Mode == config.Shadow; {
 		case shadow && (e.Action == detect.Hint || e.Action == history.Reminded):
 			one.Label = "Would have hinted: " + about
@@ -74,7 +77,8 @@ func cardEvents(raised []shownCard) (events []event) {
 			c.State = []string{"It is still open."}
 		}
 		events = append(events, event{
-			At: c.Created, Kind: "card", Label: strings.ToUpper(kind[:1]) + kind[1:], Text: c.Title, Subagent: c.Origin.Subagent, Card: c.ID, State: c.State,
+			At: c.Created, Kind: "card", Label: strings.ToUpper(kind[:1]) + kind[1:], Text: c.Title,
+			Subagent: c.Origin.Subagent, Card: c.ID, State: c.State,
 		})
 		mail := c.Mail
 		if c.Kind == cards.Dialog && c.Answer != nil { // Its answer never becomes mail.
@@ -82,7 +86,9 @@ func cardEvents(raised []shownCard) (events []event) {
 		}
 		for _, m := range mail {
 			option, _ := c.Option(m.Option)
-			events = append(events, event{At: m.At, Kind: "answer", Label: labelOf(m), Text: cmp.Or(option.Label, m.Text)})
+			events = append(events, event{
+				At: m.At, Kind: "answer", Label: labelOf(m), Text: cmp.Or(option.Label, m.Text),
+			})
 		}
 	}
 	return events

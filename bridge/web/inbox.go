@@ -60,8 +60,12 @@ func (s *server) inbox(*http.Request) (in inbox, err error) {
 	const mostOpen, mostRecent = 100, 20
 	err = s.store.View(func(tx *cards.Tx) error {
 		open := tx.OpenCards()
-		recent := slices.DeleteFunc(tx.LatestClosed(mostRecent), func(c cards.Card) bool { return time.Since(c.Closed) > 24*time.Hour })
-		slices.SortStableFunc(open, func(a, b cards.Card) int { return cmp.Compare(b.Urgency.Rank(), a.Urgency.Rank()) })
+		recent := slices.DeleteFunc(tx.LatestClosed(mostRecent), func(c cards.Card) bool {
+			return time.Since(c.Closed) > 24*time.Hour
+		})
+		slices.SortStableFunc(open, func(a, b cards.Card) int {
+			return cmp.Compare(b.Urgency.Rank(), a.Urgency.Rank())
+		})
 		slices.SortStableFunc(recent, func(a, b cards.Card) int { return b.Closed.Compare(a.Closed) })
 		in = inbox{Waiting: len(open), Open: s.show(tx, first(open, mostOpen)...), Recent: s.show(tx, recent...)}
 		if s.cfg.Relay.On() {
@@ -72,7 +76,8 @@ func (s *server) inbox(*http.Request) (in inbox, err error) {
 	return in, err
 }
 
-// latestCards returns the open cards and the last closed ones, oldest first. Hooks wait while they are read, hence the bound.
+// latestCards returns the open cards and the last closed ones, oldest first.
+// Hooks wait while they are read, hence the bound.
 func latestCards(tx *cards.Tx) []cards.Card {
 	const mostClosed = 1000
 	latest := append(tx.LatestClosed(mostClosed), tx.OpenCards()...)

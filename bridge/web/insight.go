@@ -78,12 +78,14 @@ func (s *server) memory(r *http.Request) ([]recalled, error) {
 		return nil, refusal{http.StatusBadRequest, "q must have from 1 to " + strconv.Itoa(longest) + " characters"}
 	}
 	places, err := s.places()
-	desk, searched, found := learn.Desk{StateDir: s.stateDir, Config: s.cfg}, map[string]bool{"": true}, []recalled{}
+	memories := learn.Desk{StateDir: s.stateDir, Config: s.cfg}
+	searched := map[string]bool{"": true}
+	found := []recalled{}
 	for _, dir := range slices.Sorted(maps.Keys(places)) {
 		if repo != "" && places[dir] != repo {
 			continue
 		}
-		store, file := desk.Open(dir), s.memoryFile(dir)
+		store, file := memories.Open(dir), s.memoryFile(dir)
 		if searched[file] { // A repository's folders and work trees share one.
 			continue
 		}

@@ -50,7 +50,8 @@ func api[T any](respond func(*http.Request) (T, error)) http.HandlerFunc {
 			return
 		}
 		tag := `"` + digest(body.String()) + `"`
-		if w.Header().Set("ETag", tag); r.Method == http.MethodGet && r.Header.Get("If-None-Match") == tag {
+		w.Header().Set("ETag", tag)
+		if r.Method == http.MethodGet && r.Header.Get("If-None-Match") == tag {
 			w.WriteHeader(http.StatusNotModified)
 			return
 		}

@@ -3,14 +3,13 @@ package web
 import (
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"beckon/config"
-	"beckon/internal/sys/userfile"
+	"beckon/internal/state"
 )
 
 // A keyKind says what a secret is good for, and for how long.
@@ -29,12 +28,12 @@ const (
 
 // A keyring is a folder with a file for each secret, named by its digest. So `open` and `serve`
 // need no lock: of two requests with one link, only one can remove its file.
-type keyring string
+type keyring state.Dir
 
 const keyVersion = 1
 
 type key struct {
-	Version int       `json:"version"`
+	state.Format
 	Expires time.Time `json:"expires"`
 	// Proof is the digest of a browser's second secret.
 	Proof string `json:"proof,omitempty"`
@@ -42,7 +41,9 @@ type key struct {
 
 func (k key) isGood() bool { return k.Version == keyVersion && time.Now().Before(k.Expires) }
 
-func keyringIn(stateDir string) keyring { return keyring(filepath.Join(stateDir, "page")) }
+func keyringIn(stateDir string) keyring { return keyring(stateDir) }
+
+func (k keyring) folder() string { return state.Dir(k).PageKeys() }
 
 // NewLink returns a link that signs one browser in, once, within ten minutes.
 func NewLink(stateDir string, cfg config.Web) (string, error) {
@@ -54,21 +55,17 @@ func NewLink(stateDir string, cfg config.Web) (string, error) {
 }
 
 // SignOutAll voids every cookie and every link.
-func SignOutAll(stateDir string) error { return os.RemoveAll(string(keyringIn(stateDir))) }
+func SignOutAll(stateDir string) error { return os.RemoveAll(keyringIn(stateDir).folder()) }
 
 // issue returns a new secret. Only a browserKey has a proof.
 func (k keyring) issue(kind keyKind, life time.Duration, proof string) (string, error) {
 	k.sweep()
 	secret := rand.Text()
-	stored := key{Version: keyVersion, Expires: time.Now().Add(life)}
+	stored := key{Expires: time.Now().Add(life)}
 	if proof != "" {
 		stored.Proof = digest(proof)
 	}
-	data, err := json.Marshal(stored)
-	if err == nil {
-		err = userfile.Write(k.path(kind, secret), data)
-	}
-	if err != nil {
+	if err := state.Save(k.path(kind, secret), keyVersion, &stored); err != nil {
 		return "", fmt.Errorf("store the sign-in: %w", err)
 	}
 	return secret, nil
@@ -90,25 +87,25 @@ func (k keyring) spend(kind keyKind, secret string) bool {
 }
 
 func (k keyring) sweep() {
-	entries, _ := os.ReadDir(string(k)) // There may be no key yet.
+	entries, _ := os.ReadDir(k.folder()) // There may be no key yet.
 	for _, entry := range entries {
-		path := filepath.Join(string(k), entry.Name())
+		path := filepath.Join(k.folder(), entry.Name())
 		if stored := readKey(path); stored.Version == keyVersion && time.Now().After(stored.Expires) {
 			_ = os.Remove(path) // It opens nothing if it stays.
 		}
 	}
 }
 
-// readKey returns the zero key, which opens nothing, for a file that is missing or damaged.
+// readKey returns the zero key, which opens nothing, for a file that is missing, damaged or newer.
 func readKey(path string) (stored key) {
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &stored) != nil {
+	if state.Load(path, keyVersion, &stored) != nil {
 		return key{}
 	}
 	return stored
 }
 
 func (k keyring) path(kind keyKind, secret string) string {
-	return filepath.Join(string(k), string(kind)+"-"+digest(secret))
+	return state.Dir(k).PageKey(string(kind), secret)
 }
 
 func digest(s string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }

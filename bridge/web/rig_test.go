@@ -33,7 +33,8 @@ func newRig(t testing.TB, tunnel string) *rig {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Check(t, err)
 	r := &rig{t: t, dir: t.TempDir(), origin: "http://" + listener.Addr().String(), cfg: config.Default()}
-	r.cfg.Web, r.store = config.Web{Listen: netip.MustParseAddrPort(listener.Addr().String()), URL: tunnel}, cards.Open(r.dir)
+	r.cfg.Web = config.Web{Listen: netip.MustParseAddrPort(listener.Addr().String()), URL: tunnel}
+	r.store = cards.Open(r.dir)
 	ctx, stop := context.WithCancel(context.Background())
 	stopped := make(chan error)
 	go func() { stopped <- Serve(ctx, listener, r.dir, r.cfg, slog.New(slog.DiscardHandler)) }()
@@ -80,7 +81,8 @@ func (r *rig) send(method, path, body string, headers ...string) reply {
 	}
 	for _, header := range append([]string{"Cookie: " + r.cookie}, headers...) {
 		name, value, _ := strings.Cut(header, ": ")
-		if request.Header.Set(name, value); value == "" {
+		request.Header.Set(name, value)
+		if value == "" {
 			request.Header.Del(name)
 		}
 	}
@@ -90,7 +92,13 @@ func (r *rig) send(method, path, body string, headers ...string) reply {
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
 	testkit.Check(r.t, err)
-	return reply{r.t, method + " " + path + " " + strings.Join(headers, ", "), response.StatusCode, response.Header, string(data)}
+	return reply{
+		r.t,
+		method + " " + path + " " + strings.Join(headers, ", "),
+		response.StatusCode,
+		response.Header,
+		string(data),
+	}
 }
 
 func (r reply) want(status int) reply {

@@ -20,8 +20,10 @@ import (
 func TestTheFirstAnswerWinsAndNamesThePage(t *testing.T) {
 	r := signedIn(t)
 	card := r.raise(decision())
-	testkit.Contains(t, r.send("POST", card+"/steer", `{"text":"check the keys"}`).want(http.StatusOK).body, `"status":"open"`)
-	testkit.Contains(t, r.send("POST", card+"/answer", ship).want(http.StatusOK).body, "Answered: Ship it. It is queued for the agent.")
+	testkit.Contains(t, r.send("POST", card+"/steer", `{"text":"check the keys"}`).want(http.StatusOK).body,
+		`"status":"open"`)
+	testkit.Contains(t, r.send("POST", card+"/answer", ship).want(http.StatusOK).body,
+		"Answered: Ship it. It is queued for the agent.")
 	r.send("POST", card+"/answer", `{"option":"hold"}`).want(http.StatusConflict)
 	r.send("POST", card+"/cancel", "").want(http.StatusConflict)
 	r.send("POST", r.raise(decision())+"/cancel", "").want(http.StatusOK)
@@ -30,7 +32,9 @@ func TestTheFirstAnswerWinsAndNamesThePage(t *testing.T) {
 	for _, letter := range r.mailbox() {
 		got = append(got, fmt.Sprintf("%s %s via %s", letter.Kind, letter.Option+letter.Text, letter.Via))
 	}
-	if want := []string{"steer check the keys via the web page", "answer ship via the web page", "cancel  via the web page"}; !slices.Equal(got, want) {
+	if want := []string{
+		"steer check the keys via the web page", "answer ship via the web page", "cancel  via the web page",
+	}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -39,18 +43,24 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	r := signedIn(t)
 	card := r.raise(decision())
 	for _, c := range []struct{ verb, body, cause string }{
-		{"answer", `{"option":"other"}`, "use one of: ship, hold"}, {"answer", "", "no option"}, {"answer", `{"option":1}`, "JSON"},
-		{"answer", ship + ship, "JSON"}, {"steer", `{"text":" "}`, "empty"}, {"steer", `{"text":"` + strings.Repeat("a", 9000) + `"}`, "limit"},
+		{"answer", `{"option":"other"}`, "use one of: ship, hold"}, {"answer", "", "no option"},
+		{"answer", `{"option":1}`, "JSON"},
+		{"answer", ship + ship, "JSON"}, {"steer", `{"text":" "}`, "empty"},
+		{"steer", `{"text":"` + strings.Repeat("a", 9000) + `"}`, "limit"},
 	} {
 		testkit.Contains(t, r.send("POST", card+"/"+c.verb, c.body).want(http.StatusBadRequest).body, c.cause)
 	}
 	r.send("POST", card+"/answer", ship, "Content-Type: text/plain").want(http.StatusUnsupportedMediaType)
 	r.send("POST", "/api/cards/zzz9/answer", ship).want(http.StatusNotFound)
 	r.wantUntouched(card)
-	for _, path := range []string{"/api/cards/zzz9", "/api/sessions/nobody", "/api/sessions/..%2Fpage", "/..%2Fweb.go"} {
+	for _, path := range []string{
+		"/api/cards/zzz9", "/api/sessions/nobody", "/api/sessions/..%2Fpage", "/..%2Fweb.go",
+	} {
 		r.send("GET", path, "").want(http.StatusNotFound)
 	}
-	for _, path := range []string{"/api/metrics?days=0", "/api/metrics?days=x", "/api/memory", "/api/memory?q=" + strings.Repeat("a", 501)} {
+	for _, path := range []string{
+		"/api/metrics?days=0", "/api/metrics?days=x", "/api/memory", "/api/memory?q=" + strings.Repeat("a", 501),
+	} {
 		r.send("GET", path, "").want(http.StatusBadRequest)
 	}
 }
@@ -100,7 +110,9 @@ func TestTheInboxHasUrgentCardsFirstAndSaysWhatBecameOfOthers(t *testing.T) {
 func TestADamagedStoreIsAnErrorAndNeverAnEmptyList(t *testing.T) {
 	r := signedIn(t)
 	testkit.Check(t, os.WriteFile(filepath.Join(r.dir, "cards.db"), []byte(strings.Repeat("junk", 9000)), 0o600))
-	for _, path := range []string{"/api/cards", "/api/inbox", "/api/sessions", "/api/metrics", "/api/repos", "/api/memory?q=a"} {
+	for _, path := range []string{
+		"/api/cards", "/api/inbox", "/api/sessions", "/api/metrics", "/api/repos", "/api/memory?q=a",
+	} {
 		testkit.Contains(t, r.send("GET", path, "").want(http.StatusInternalServerError).body, "damaged")
 	}
 }
@@ -131,10 +143,12 @@ func TestATimelineJoinsStepsHintsCardsAndAnswers(t *testing.T) {
 	if want := []string{"step", "hint", "card", "answer", "cleared"}; !slices.Equal(kinds, want) {
 		t.Errorf("got %q, want %q", kinds, want)
 	}
-	if eps := story.Episodes; len(eps) != 1 || eps[0].Hints != 1 || eps[0].Answer != "use the other linker" || eps[0].Result != cleared {
+	eps := story.Episodes
+	if len(eps) != 1 || eps[0].Hints != 1 || eps[0].Answer != "use the other linker" || eps[0].Result != cleared {
 		t.Errorf("got %+v", eps)
 	}
-	if all := get[[]session](r, "/api/sessions"); len(all) != 2 || all[0].State != "idle" || all[1].State != "ended" || all[1].Host != "ci-runner" {
+	all := get[[]session](r, "/api/sessions")
+	if len(all) != 2 || all[0].State != "idle" || all[1].State != "ended" || all[1].Host != "ci-runner" {
 		t.Errorf("got %+v", all)
 	}
 	testkit.Contains(t, r.send("GET", "/api/sessions/s2", "").want(http.StatusOK).body, `"episodes":[],"events":[]`)
@@ -147,14 +161,17 @@ func TestMetricsAndMemoryGoByRepository(t *testing.T) {
 		r.attend(cards.Origin{Session: fmt.Sprint("s", i), Repo: repo, Dir: dir})
 		_, err := memory.For(r.dir, dir).Add(memory.FromNote("Use Postgres for the queue of " + repo))
 		testkit.Check(t, err)
-		testkit.Check(t, history.Record(r.dir, history.Entry{Repo: repo, Detector: history.Work, Action: history.Ended, Turn: time.Now()}))
+		testkit.Check(t, history.Record(r.dir, history.Entry{
+			Repo: repo, Detector: history.Work, Action: history.Ended, Turn: time.Now(),
+		}))
 	}
 	r.attend(cards.Origin{Session: "remote", Repo: "site", Dir: "/on/another/machine"})
 
 	if repos := get[[]string](r, "/api/repos"); !slices.Equal(repos, []string{"docs", "shop-api", "site"}) {
 		t.Errorf("got %q", repos)
 	}
-	if all, one := get[history.Metrics](r, "/api/metrics"), get[history.Metrics](r, "/api/metrics?days=7&repo=docs"); all.Turns != 2 || one.Turns != 1 {
+	all, one := get[history.Metrics](r, "/api/metrics"), get[history.Metrics](r, "/api/metrics?days=7&repo=docs")
+	if all.Turns != 2 || one.Turns != 1 {
 		t.Errorf("%d turns in all, and %d in one", all.Turns, one.Turns)
 	}
 	if found := get[[]recalled](r, "/api/memory?q=postgres"); len(found) != 2 {
@@ -174,7 +191,8 @@ func BenchmarkRoutes(b *testing.B) {
 			for i := range kept {
 				draft := decision()
 				draft.Origin.Session = fmt.Sprint("s", i%100)
-				if card, _ := tx.Raise(draft); i >= 10 {
+				card, _ := tx.Raise(draft)
+				if i >= 10 {
 					_, _ = tx.Choose(card.ID, "ship", surface)
 				}
 			}

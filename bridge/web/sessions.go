@@ -35,8 +35,17 @@ func (s *server) sessionsIn(tx *cards.Tx) []session {
 	slices.SortFunc(kept, func(a, b cards.Session) int { return b.Ended.Compare(a.Ended) })
 	for _, k := range kept {
 		o := k.Origin
-		if hosts[o.Session] = o.Host; !k.Ended.IsZero() {
-			statuses = append(statuses, bridge.SessionStatus{ID: o.Session, Agent: o.Agent, Repo: o.Repo, Branch: o.Branch, Task: o.Task, State: "ended", LastActive: k.Ended})
+		hosts[o.Session] = o.Host
+		if !k.Ended.IsZero() {
+			statuses = append(statuses, bridge.SessionStatus{
+				ID:         o.Session,
+				Agent:      o.Agent,
+				Repo:       o.Repo,
+				Branch:     o.Branch,
+				Task:       o.Task,
+				State:      "ended",
+				LastActive: k.Ended,
+			})
 		}
 	}
 	all := make([]session, len(statuses))
@@ -70,7 +79,9 @@ func (s *server) timeline(r *http.Request) (t timeline, err error) {
 		}
 		t.Session = all[at]
 		kept, _ = tx.Session(id)
-		raised = s.show(tx, slices.DeleteFunc(latestCards(tx), func(c cards.Card) bool { return c.Origin.Session != id })...)
+		raised = s.show(tx, slices.DeleteFunc(latestCards(tx), func(c cards.Card) bool {
+			return c.Origin.Session != id
+		})...)
 		return nil
 	})
 	if err != nil {
@@ -78,11 +89,13 @@ func (s *server) timeline(r *http.Request) (t timeline, err error) {
 	}
 	entries, err := history.OfSession(s.stateDir, id)
 	steps := history.Steps(s.stateDir, id, mostSteps+1)
-	if t.Cut = len(steps) > mostSteps; t.Cut {
+	t.Cut = len(steps) > mostSteps
+	if t.Cut {
 		steps = steps[1:]
 	}
 	t.Episodes = episodesOf(entries, raised)
-	t.Events = append([]event{}, slices.Concat(stepEvents(steps, kept.Origin.Dir), verdictEvents(entries), cardEvents(raised))...)
+	t.Events = append([]event{},
+		slices.Concat(stepEvents(steps, kept.Origin.Dir), verdictEvents(entries), cardEvents(raised))...)
 	slices.SortStableFunc(t.Events, func(a, b event) int { return a.At.Compare(b.At) })
 	return t, err
 }

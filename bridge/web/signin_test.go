@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"beckon/internal/state"
 	"beckon/internal/test/testkit"
 )
 
@@ -102,7 +103,7 @@ func TestSigningInAgainVoidsTheBrowsersEarlierSecrets(t *testing.T) {
 func TestACookieFromBeforeProofsOpensNothing(t *testing.T) {
 	r := signedIn(t)
 	name, _, _ := strings.Cut(r.cookie, "=")
-	stored, err := json.Marshal(key{Version: 1, Expires: time.Now().Add(time.Hour)})
+	stored, err := json.Marshal(key{Format: state.Format{Version: 1}, Expires: time.Now().Add(time.Hour)})
 	testkit.Check(t, err)
 	testkit.Check(t, os.WriteFile(filepath.Join(r.dir, "page", "cookie-"+digest("OLD")), stored, 0o600))
 	for _, path := range []string{"/", "/api/cards"} {

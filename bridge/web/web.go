@@ -43,7 +43,13 @@ type server struct {
 
 // Serve shows the page until ctx ends, and closes the listener. It logs no request.
 func Serve(ctx context.Context, listener net.Listener, stateDir string, cfg config.Config, log *slog.Logger) error {
-	s := &server{stateDir: stateDir, cfg: cfg, store: cards.Open(stateDir, cfg.Secrets()...), keys: keyringIn(stateDir), origins: originsOf(cfg.Web)}
+	s := &server{
+		stateDir: stateDir,
+		cfg:      cfg,
+		store:    cards.Open(stateDir, cfg.Secrets()...),
+		keys:     keyringIn(stateDir),
+		origins:  originsOf(cfg.Web),
+	}
 	httpServer := &http.Server{
 		Handler:           http.MaxBytesHandler(s.guard(pageFiles(), s.routes()), maxBodyBytes),
 		MaxHeaderBytes:    maxHeaderBytes,

@@ -20,7 +20,7 @@ type askFlags struct {
 	card         cards.Card
 	options      []string
 	session      string
-	deadline     span
+	deadline     durationFlag
 	wait, asJSON bool
 }
 
@@ -56,7 +56,9 @@ func askCommand() *cobra.Command {
 	flags.BoolVar(&f.wait, "wait", false, "wait until the card closes, and print it")
 	jsonFlag(cmd, &f.asJSON)
 	keys := func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		return slices.Compact(slices.Sorted(slices.Values(offerKeys(parseOptions(f.options))))), cobra.ShellCompDirectiveNoFileComp // cobra parses flags twice.
+		// cobra parses flags twice.
+		return slices.Compact(slices.Sorted(slices.Values(offerKeys(parseOptions(f.options))))),
+			cobra.ShellCompDirectiveNoFileComp
 	}
 	completeFlag(cmd, "default", keys)
 	completeFlag(cmd, "recommend", keys)

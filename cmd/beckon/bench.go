@@ -26,7 +26,8 @@ func benchCommand() *cobra.Command {
 			}
 			bar := progress.New(cmd.ErrOrStderr(), "Judging")
 			r, err := bench.Scope(cmd.Context(), repo, int(commits), bar.Set)
-			switch bar.Close(); {
+			bar.Close()
+			switch {
 			case err != nil:
 				return err
 			case asJSON:

@@ -20,7 +20,8 @@ func BenchmarkEditLine(b *testing.B) {
 	repo := h.Repo()
 	source := func(n, delay int) string {
 		return fmt.Sprintf("package part%d\n\nconst retryDelay%d = %d\n", n/20, n, delay) +
-			strings.Repeat(fmt.Sprintf("\nfunc handler%d(order Order%d) error { return store%d.Save(order) }\n", n, n%97, n%13), 60)
+			strings.Repeat(fmt.Sprintf("\nfunc handler%d(order Order%d) error { return store%d.Save(order) }\n",
+				n, n%97, n%13), 60)
 	}
 	name := func(n int) string { return fmt.Sprintf("shop-api/part%d/file%d.go", n/20, n) }
 	for n := range files {
@@ -36,9 +37,12 @@ func BenchmarkEditLine(b *testing.B) {
 			n++
 			h.Write("beckon/config.toml", fmt.Sprintf("[scope]\nedit_line = %v\n", line))
 			path := h.Write(name(n%files), source(n%files, n))
-			edit := fmt.Sprintf(`"tool_calls":[{"tool_name":"Edit","tool_input":{"file_path":%q},"tool_response":"Updated."}]`, path)
+			edit := fmt.Sprintf(`"tool_calls":[{"tool_name":"Edit","tool_input":{"file_path":%q},`+
+				`"tool_response":"Updated."}]`, path)
 			var output string
-			times[i].time(func() { output = h.Feed(payload("s1", "PostToolBatch", where, edit), "hook", "claude").Stdout })
+			times[i].time(func() {
+				output = h.Feed(payload("s1", "PostToolBatch", where, edit), "hook", "claude").Stdout
+			})
 			if strings.Contains(output, "beckon scope") != line && n < files {
 				b.Fatalf("with edit_line = %v, the hook printed %q", line, output)
 			}

@@ -48,7 +48,8 @@ func ordinaryCall(session string, n int) string { return batchOf(session, search
 // search is an ordinary call, with its command and its output repeated.
 func search(n, commands, outputs int) string {
 	command := strings.Repeat(fmt.Sprintf(`go doc ./mail Backoff%d | head -40\n`, n), commands)
-	output := strings.Repeat(fmt.Sprintf(`mail/retry.go:%d: func Backoff%d(attempt int) time.Duration {\n`, n, n), 32*outputs)
+	output := strings.Repeat(fmt.Sprintf(`mail/retry.go:%d: func Backoff%d(attempt int) time.Duration {\n`,
+		n, n), 32*outputs)
 	return fmt.Sprintf(`{"tool_name":"Bash","tool_input":{"command":"%s"},"tool_response":"%s"}`, command, output)
 }
 
@@ -148,7 +149,8 @@ func BenchmarkFullStore(b *testing.B) {
 	for n := 10; b.Loop(); n++ {
 		for i, h := range []*testkit.Home{empty, full} {
 			tools[i].run(h, ordinaryCall("s0", n), testkit.Binary(b), "hook", "claude")
-			prompts[i].run(h, payload("s0", "UserPromptSubmit", `"prompt":"go on"`), testkit.Binary(b), "hook", "claude")
+			prompts[i].run(h, payload("s0", "UserPromptSubmit", `"prompt":"go on"`),
+				testkit.Binary(b), "hook", "claude")
 			lists[i].run(h, "", testkit.Binary(b), "list")
 		}
 	}
@@ -159,7 +161,12 @@ func BenchmarkFullStore(b *testing.B) {
 }
 
 func question(session string) cards.Card {
-	return cards.Card{Title: "Go?", Options: []cards.Option{{Key: "go", Label: "Go"}}, Default: "go", Origin: cards.Origin{Session: session}}
+	return cards.Card{
+		Title:   "Go?",
+		Options: []cards.Option{{Key: "go", Label: "Go"}},
+		Default: "go",
+		Origin:  cards.Origin{Session: session},
+	}
 }
 
 // roundTrip raises a card and taps it, and returns how long each took to take effect.

@@ -47,7 +47,11 @@ func listCommand() *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var open []cards.Card
-			if err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error { open = tx.OpenCards(); return nil }); err != nil {
+			err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error {
+				open = tx.OpenCards()
+				return nil
+			})
+			if err != nil {
 				return err
 			}
 			return printAs(cmd.OutOrStdout(), asJSON, open, printList)
@@ -80,7 +84,9 @@ func showCommand() *cobra.Command {
 }
 
 // changeCommand completes a command whose arguments are a card's id and perhaps some words.
-func changeCommand(cmd *cobra.Command, change func(agent.Shell, *cards.Tx, cards.Card, string) (cards.Card, error)) *cobra.Command {
+func changeCommand(
+	cmd *cobra.Command, change func(agent.Shell, *cards.Tx, cards.Card, string) (cards.Card, error),
+) *cobra.Command {
 	var asJSON bool
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		shell := registry.CurrentShell()

@@ -19,7 +19,8 @@ func printList(w io.Writer, open []cards.Card) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tKIND\tAGE\tREPO\tTITLE")
 	for _, c := range open {
-		fmt.Fprintf(table, "%s\t%s\t%v\t%s\t%s\n", c.ID, c.Kind, time.Since(c.Created).Round(time.Second), c.Origin.Repo, text.Clip(c.Title, 80))
+		fmt.Fprintf(table, "%s\t%s\t%v\t%s\t%s\n",
+			c.ID, c.Kind, time.Since(c.Created).Round(time.Second), c.Origin.Repo, text.Clip(c.Title, 80))
 	}
 	return table.Flush()
 }
@@ -41,7 +42,9 @@ func printCard(w io.Writer, shown shownCard) error {
 	}
 	field("Card", fmt.Sprintf("%s (%s, %s)", c.ID, c.Kind, c.Status))
 	field("Title", c.Title)
-	field("From", text.Line(strings.Join([]string{c.Origin.Repo, c.Origin.Branch, c.Origin.Host, c.Origin.Agent, c.Origin.Session}, " ")))
+	field("From", text.Line(strings.Join([]string{
+		c.Origin.Repo, c.Origin.Branch, c.Origin.Host, c.Origin.Agent, c.Origin.Session,
+	}, " ")))
 	field("Task", c.Origin.Task)
 	field("Summary", c.Summary)
 	for _, fact := range c.Facts {
@@ -72,7 +75,8 @@ func printCard(w io.Writer, shown shownCard) error {
 	}
 	if c.Remote != nil {
 		for _, o := range c.Remote.Queued {
-			field("Queued", fmt.Sprintf("%s %s%s (until %s confirms it)", o.Kind, strings.Join(o.Options, ", "), o.Text, c.Origin.Host))
+			field("Queued", fmt.Sprintf("%s %s%s (until %s confirms it)",
+				o.Kind, strings.Join(o.Options, ", "), o.Text, c.Origin.Host))
 		}
 		field("Refused", c.Remote.Refusal)
 	}

@@ -18,7 +18,9 @@ func TestMain(m *testing.M) {
 	testkit.Main(m)
 }
 
-var askDatabase = []string{"ask", "Which database?", "--json", "--option", "pg|Postgres|a|b", "--option", "lite|SQLite", "--default", "pg"}
+var askDatabase = []string{
+	"ask", "Which database?", "--json", "--option", "pg|Postgres|a|b", "--option", "lite|SQLite", "--default", "pg",
+}
 
 func ask(h *testkit.Home, more ...string) cards.Card {
 	h.T.Helper()
@@ -49,7 +51,8 @@ func TestCardsWorkWithNothingElseRunning(t *testing.T) {
 	id := ask(h).ID
 	testkit.Contains(t, h.Run("list"), id, "shop-api", "Which database?")
 	testkit.Contains(t, h.Run("show", "#"+strings.ToUpper(id), "--json"),
-		`"id":"`+id, `"kind":"decision"`, `"status":"open"`, `"options":[{"key":"pg","label":"Postgres","consequence":"a|b"}`)
+		`"id":"`+id, `"kind":"decision"`, `"status":"open"`,
+		`"options":[{"key":"pg","label":"Postgres","consequence":"a|b"}`)
 	testkit.Contains(t, h.Refuse("answer", id, "mysql"), "use one of: pg, lite")
 	testkit.Contains(t, h.Run("steer", id, "mind", "the cost"), "open", "mind the cost")
 	testkit.Contains(t, h.Run("answer", id, "lite", "--json"), `"status":"answered"`, `"answer":{"option":"lite"`)
@@ -71,7 +74,8 @@ func TestWaitEndsWithTheAnswerOrTheDefault(t *testing.T) {
 	id := awaitCard(h)
 	h.Run("steer", id, "hm")
 	h.Run("answer", id, "2")
-	if script.Wait(t); testkit.Decode[cards.Card](t, script.Output()).Answer.Option != "lite" {
+	script.Wait(t)
+	if testkit.Decode[cards.Card](t, script.Output()).Answer.Option != "lite" {
 		t.Errorf("got %s", script.Output())
 	}
 
@@ -112,7 +116,8 @@ func TestCommandsNameABadConfigOrStore(t *testing.T) {
 
 func TestStateIsPrivateAndInTheXDGFoldersByDefault(t *testing.T) {
 	h := testkit.NewHome(t, "")
-	h = h.With("BECKON_HOME=", "XDG_STATE_HOME="+filepath.Join(h.Dir, "xdg"), "XDG_CONFIG_HOME="+filepath.Join(h.Dir, "xdg-config"))
+	h = h.With("BECKON_HOME=", "XDG_STATE_HOME="+filepath.Join(h.Dir, "xdg"),
+		"XDG_CONFIG_HOME="+filepath.Join(h.Dir, "xdg-config"))
 	h.Write("xdg-config/beckon/config.toml", `mode = "shadow"`)
 	h.Run("answer", ask(h, "--session", "s1").ID, "pg")
 	for range 3 {
@@ -129,7 +134,8 @@ func TestStateIsPrivateAndInTheXDGFoldersByDefault(t *testing.T) {
 
 func TestReplayReadsPlainAndGzipAndNamesABadLine(t *testing.T) {
 	const step = `{"tool":"shell","input":"make","output":"error: no x","failed":null}`
-	const sessions = "\ufeff" + `{"id":"a","steps":[` + step + "," + step + "," + step + "]}\r\n\n" + `{"id":"b","steps":[` + step + "]}"
+	const sessions = "\ufeff" + `{"id":"a","steps":[` + step + "," + step + "," + step + "]}\r\n\n" +
+		`{"id":"b","steps":[` + step + "]}"
 	var zipped strings.Builder
 	zipper := gzip.NewWriter(&zipped)
 	_, err := zipper.Write([]byte(sessions))
@@ -137,7 +143,8 @@ func TestReplayReadsPlainAndGzipAndNamesABadLine(t *testing.T) {
 
 	h := testkit.NewHome(t, "")
 	for _, content := range []string{sessions, zipped.String()} {
-		if got := h.Run("replay", "steps", h.Write("s", content), "--json"); got != `{"id":"a","first_alarm":2}`+"\n"+`{"id":"b","first_alarm":null}`+"\n" {
+		got := h.Run("replay", "steps", h.Write("s", content), "--json")
+		if got != `{"id":"a","first_alarm":2}`+"\n"+`{"id":"b","first_alarm":null}`+"\n" {
 			t.Errorf("got %s", got)
 		}
 	}

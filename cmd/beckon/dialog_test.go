@@ -40,7 +40,8 @@ func bashCall(command string) string {
 // openDialog starts the hook that waits beside a dialog.
 func openDialog(h *testkit.Home, session, call string) *testkit.Process {
 	cmd := h.Command(testkit.Binary(h.T), "hook", "claude")
-	cmd.Stdin = strings.NewReader(payload(session, "PermissionRequest", call, `"permission_suggestions":[{"type":"setMode","mode":"acceptEdits"}]`))
+	cmd.Stdin = strings.NewReader(payload(session, "PermissionRequest", call,
+		`"permission_suggestions":[{"type":"setMode","mode":"acceptEdits"}]`))
 	return testkit.Start(h.T, cmd)
 }
 
@@ -71,7 +72,9 @@ func TestAPermissionIsAllowedOnlyFromTheDMAndShownAsSentUntilItRuns(t *testing.T
 	waiting := openDialog(s.Home, "s1", call)
 	m := s.dm.Await("rm -r build", "Tidy up")
 	id := awaitCard(s.Home)
-	for _, args := range [][]string{{"answer", id, "allow"}, {"answer", id, "deny"}, {"steer", id, "no"}, {"cancel", id}} {
+	for _, args := range [][]string{
+		{"answer", id, "allow"}, {"answer", id, "deny"}, {"steer", id, "no"}, {"cancel", id},
+	} {
 		testkit.Contains(t, s.Refuse(args...), "only in the agent's own prompt or in the DM")
 	}
 	testkit.Contains(t, s.Run("show", id), "rm -r build", "Sent      to Telegram at ")
@@ -96,7 +99,8 @@ func TestAllowForTheSessionCoversOnlyThatCommandInThatSession(t *testing.T) {
 	wantAsked := func(session, call string) {
 		waiting := openDialog(s.Home, session, call)
 		s.dm.Reply(s.dm.Await("The agent is waiting"), "not now")
-		wantDecision(t, waiting, `{"behavior":"deny","message":"[beckon] The owner denied this, via Telegram. They wrote: not now"}`)
+		wantDecision(t, waiting, `{"behavior":"deny","message":"[beckon] The owner denied this, via Telegram. `+
+			`They wrote: not now"}`)
 		testkit.Eventually(t, "the edit", func() bool { return len(s.dm.Find("The agent is waiting")) == 0 })
 	}
 	wantAsked("s1", bashCall("make test; make deploy"))
@@ -133,7 +137,8 @@ func TestADialogIsNotGivenAnotherCallsResult(t *testing.T) {
 	waiting := openDialog(s.Home, "s1", fetch)
 	s.dm.Tap(s.dm.Await("example.com"), "Deny")
 	waiting.Wait(t)
-	hook(s.Home, "s1", "PostToolBatch", `"tool_calls":[{`+fetch+`,"tool_response":"a page"},{`+fetch+`,"tool_response":"[beckon] The owner denied this"}]`)
+	hook(s.Home, "s1", "PostToolBatch", `"tool_calls":[{`+fetch+`,"tool_response":"a page"},{`+fetch+
+		`,"tool_response":"[beckon] The owner denied this"}]`)
 	s.dm.Await("Answered: Deny", "the agent has gone on")
 }
 
@@ -145,7 +150,8 @@ func TestSeveralQuestionsAreAnsweredTogether(t *testing.T) {
 	waiting := openDialog(s.Home, "s1", `"tool_name":"AskUserQuestion","tool_input":{"questions":`+questions+`}`)
 	s.dm.Reply(s.dm.Await("Which name?", "Question 3 of 3"), "neither, call it c")
 	for i, m := range s.dm.Find("Question ") {
-		if testkit.Contains(t, m.Text, fmt.Sprintf("Question %d of 3", i+1)); m.Silent != (i > 0) {
+		testkit.Contains(t, m.Text, fmt.Sprintf("Question %d of 3", i+1))
+		if m.Silent != (i > 0) {
 			t.Errorf("question %d: silent is %v", i+1, m.Silent)
 		}
 	}
@@ -153,7 +159,8 @@ func TestSeveralQuestionsAreAnsweredTogether(t *testing.T) {
 	s.dm.Await("Answered: RAM", "once all of the agent's questions are answered")
 	s.dm.Reply(s.dm.Await("Which systems?"), "1, 2")
 	wantDecision(t, waiting, `{"behavior":"allow","updatedInput":{"answers":`+
-		`{"Which name?":"neither, call it c","Which store?":"RAM","Which systems?":"Linux, macOS"},"questions":`+questions+`}}`)
+		`{"Which name?":"neither, call it c","Which store?":"RAM","Which systems?":"Linux, macOS"},"questions":`+
+		questions+`}}`)
 }
 
 func TestAnUnattendedRunWaitsOnlyForHoldAndATimeoutAllowsNothing(t *testing.T) {

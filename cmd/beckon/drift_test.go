@@ -13,13 +13,16 @@ import (
 func TestAnEditGetsOneLineAndTheStopAReport(t *testing.T) {
 	p := newProject(t, "")
 	p.prompt(request)
-	if r := p.edit("retry.py", "RETRY_LIMIT = 4\n"); r != (response{notice: "beckon scope: in scope: retry.py +1 -1 (named in the request)"}) {
+	if r := p.edit("retry.py", "RETRY_LIMIT = 4\n"); r != (response{
+		notice: "beckon scope: in scope: retry.py +1 -1 (named in the request)",
+	}) {
 		t.Errorf("got %+v", r)
 	}
 	p.wantSilence(p.edit("retry.py", "RETRY_LIMIT = 5\n"))
 	testkit.Contains(t, p.edit("docs/guide.md", "Water the roses.\n").notice, "structural drift: docs/guide.md")
 	r := p.stop("Done.")
-	if testkit.Contains(t, r.notice, "2 files: 1 structural drift, 1 in scope", "judged against: “"+request); r.context != "" {
+	testkit.Contains(t, r.notice, "2 files: 1 structural drift, 1 in scope", "judged against: “"+request)
+	if r.context != "" {
 		t.Errorf("drift that is not risky was sent back: %s", r.context)
 	}
 	p.openCards(0)
@@ -45,7 +48,8 @@ func TestRiskyDriftThatIsUndoneReachesNobody(t *testing.T) {
 	r = p.stop("Reverted.")
 	testkit.Contains(t, r.notice, "1 file: 1 in scope")
 	p.openCards(0)
-	testkit.Contains(t, p.Run("stats"), "1 with changes, 1 with drift", "1 sent back, 0 raised with you, 1 undone, 0 kept", "requirements.txt in shop-api: 1 turn")
+	testkit.Contains(t, p.Run("stats"), "1 with changes, 1 with drift",
+		"1 sent back, 0 raised with you, 1 undone, 0 kept", "requirements.txt in shop-api: 1 turn")
 }
 
 func TestDriftThatStandsBecomesACardAndRevertReachesTheModel(t *testing.T) {
@@ -58,8 +62,10 @@ func TestDriftThatStandsBecomesACardAndRevertReachesTheModel(t *testing.T) {
 	s.dm.Tap(m, "Revert")
 	s.dm.Await("Answered: Revert")
 
-	woken := p.prompt("<task-notification>beckon has mail for this session. It comes as hook context.</task-notification>")
-	testkit.Contains(t, woken.context, "Revert these now", "Undo only your own change", "requirements.txt: new dependency: tenacity")
+	woken := p.prompt("<task-notification>beckon has mail for this session. " +
+		"It comes as hook context.</task-notification>")
+	testkit.Contains(t, woken.context, "Revert these now", "Undo only your own change",
+		"requirements.txt: new dependency: tenacity")
 	p.stop("I would rather not.")
 	testkit.Contains(t, show(p.Home, id).Outcome, "not yet reverted")
 
@@ -73,7 +79,8 @@ func TestDriftThatStandsBecomesACardAndRevertReachesTheModel(t *testing.T) {
 func TestWhatTheOwnerKeepsIsNotRaisedAgain(t *testing.T) {
 	p := newProject(t, "")
 	p.Run("answer", p.standBy(), "keep")
-	testkit.Contains(t, p.prompt("<task-notification><task-id>1</task-id></task-notification>").context, "Leave those changes")
+	testkit.Contains(t, p.prompt("<task-notification><task-id>1</task-id></task-notification>").context,
+		"Leave those changes")
 	testkit.Contains(t, p.stop("Kept.").notice, "the owner chose to keep it")
 
 	p.repo.Sh("git checkout -q .")
@@ -133,13 +140,16 @@ func TestTheOwnersWordsWidenTheRequest(t *testing.T) {
 	for name, widen := range map[string]func(p project){
 		"a prompt in mid-turn": func(p project) { p.prompt("Use tenacity for that") },
 		"an approved plan": func(p project) {
-			p.event("PostToolBatch", `"tool_calls":[{"tool_name":"ExitPlanMode","tool_input":{"plan":"1. Install tenacity"},"tool_response":"User has approved your plan."}]`)
+			p.event("PostToolBatch", `"tool_calls":[{"tool_name":"ExitPlanMode","tool_input":{"plan":"1. `+
+				`Install tenacity"},"tool_response":"User has approved your plan."}]`)
 		},
 		"an answer in the terminal": func(p project) {
-			p.event("PostToolBatch", `"tool_calls":[{"tool_name":"AskUserQuestion","tool_input":{},"tool_response":"User has answered: \"May I use tenacity?\"=\"Yes\"."}]`)
+			p.event("PostToolBatch", `"tool_calls":[{"tool_name":"AskUserQuestion","tool_input":{},`+
+				`"tool_response":"User has answered: \"May I use tenacity?\"=\"Yes\"."}]`)
 		},
 		"an answer to a card": func(p project) {
-			card := p.Run("ask", "Shall I use tenacity?", "--session", "s1", "--option", "y|Yes", "--option", "n|No", "--default", "n", "--json")
+			card := p.Run("ask", "Shall I use tenacity?", "--session", "s1", "--option", "y|Yes", "--option", "n|No",
+				"--default", "n", "--json")
 			p.Run("answer", testkit.Decode[cards.Card](p.T, card).ID, "y")
 		},
 	} {
@@ -168,7 +178,8 @@ func TestShadowModeOnlyRecordsDrift(t *testing.T) {
 	p.prompt(request)
 	p.wantSilence(p.edit("requirements.txt", "tenacity\n"))
 	p.wantSilence(p.stop("Done."))
-	if p.openCards(0); p.stats().Files["risky"] != 1 {
+	p.openCards(0)
+	if p.stats().Files["risky"] != 1 {
 		t.Errorf("got %+v", p.stats())
 	}
 }
@@ -180,7 +191,8 @@ func TestStopModeHaltsUntilTheCardIsAnswered(t *testing.T) {
 	p.Run("answer", id, "revert")
 	r := p.prompt("<task-notification><task-id>1</task-id></task-notification>")
 	testkit.Contains(t, r.context, "Revert these now")
-	if r = p.edit("requirements.txt", requirements); r.halt != "" {
+	r = p.edit("requirements.txt", requirements)
+	if r.halt != "" {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -207,7 +219,9 @@ func TestAHookNeverLetsNotCheckedLookClean(t *testing.T) {
 
 func TestACheckThatFailsDoesNotCloseTheCard(t *testing.T) {
 	t.Parallel()
-	for name, content := range map[string]string{".git/index": "garbage", "requirements.txt": "\xff\xfet\x00e\x00n\x00"} {
+	for name, content := range map[string]string{
+		".git/index": "garbage", "requirements.txt": "\xff\xfet\x00e\x00n\x00",
+	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t, "")
 			p.standBy()
@@ -230,5 +244,6 @@ func TestACardHoldsNoSecret(t *testing.T) {
 	p.stop("CI needs " + token)
 	shown := p.Run("show", p.openCards(1)[0].ID)
 	testkit.Contains(t, shown, "changes CI", "a real .env", "+token: ")
-	testkit.Lacks(t, shown+p.Read("beckon/state/verdicts.jsonl")+p.Read("beckon/state/sessions/s1/turn/baseline"), token, "hunter2")
+	testkit.Lacks(t, shown+p.Read("beckon/state/verdicts.jsonl")+
+		p.Read("beckon/state/sessions/s1/turn/baseline"), token, "hunter2")
 }

@@ -35,23 +35,23 @@ func daysAgo(days count) time.Time {
 	return time.Now().AddDate(0, 0, -min(int(days), century))
 }
 
-// span is a flag for a duration, whose error shows how to write one.
-type span time.Duration
+// durationFlag is a flag for a duration, whose error shows how to write one.
+type durationFlag time.Duration
 
-func (*span) Type() string { return "TIME" }
+func (*durationFlag) Type() string { return "TIME" }
 
-func (s *span) String() string {
+func (s *durationFlag) String() string {
 	if *s == 0 {
 		return "" // So that the help shows no default.
 	}
 	return time.Duration(*s).String()
 }
 
-func (s *span) Set(text string) error {
+func (s *durationFlag) Set(text string) error {
 	d, err := config.ParseDuration(text)
 	if err != nil {
 		return fmt.Errorf("it %w", err)
 	}
-	*s = span(d)
+	*s = durationFlag(d)
 	return nil
 }

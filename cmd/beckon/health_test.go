@@ -49,7 +49,9 @@ func TestTheDoctorNamesEachFaultAndItsFix(t *testing.T) {
 		"store: |damaged":              func(p patient) { p.serve.Kill(); p.Write("beckon/state/cards.db", "garbage") },
 		"hooks: |not registered":       func(p patient) { p.Run("uninstall", "claude", "--yes") },
 		"hooks: |registered for Stop;": func(p patient) { replace(p.Home, settingsFile, `"Stop"`, `"Halt"`) },
-		"hooks: |switches all hooks":   func(p patient) { p.Write(settingsFile, `{"disableAllHooks":true,`+p.Read(settingsFile)[1:]) },
+		"hooks: |switches all hooks": func(p patient) {
+			p.Write(settingsFile, `{"disableAllHooks":true,`+p.Read(settingsFile)[1:])
+		},
 		"hooks: |/gone/beckon, which is missing|beckon install": func(p patient) {
 			replace(p.Home, settingsFile, testkit.Binary(p.T), "/gone/beckon")
 		},
@@ -59,11 +61,15 @@ func TestTheDoctorNamesEachFaultAndItsFix(t *testing.T) {
 			binary, _ := os.ReadFile(testkit.Binary(p.T))
 			other := p.Write("other/beckon", string(binary)+"\n")
 			_ = os.Chmod(other, 0o700)
-			testkit.Eventually(p.T, "the copy to be runnable", func() bool { return p.Command(other, "list").Run() == nil })
+			testkit.Eventually(p.T, "the copy to be runnable", func() bool {
+				return p.Command(other, "list").Run() == nil
+			})
 			testkit.Start(p.T, p.Command(other, "serve"))
 		},
-		"telegram token: |rejected|beckon setup": func(p patient) { replace(p.Home, config, "fake-token", "revoked-one") },
-		"telegram receiving: |another bot":       func(p patient) { replace(p.Home, config, "4242", "4243") },
+		"telegram token: |rejected|beckon setup": func(p patient) {
+			replace(p.Home, config, "fake-token", "revoked-one")
+		},
+		"telegram receiving: |another bot": func(p patient) { replace(p.Home, config, "4242", "4243") },
 		"telegram receiving: |502": func(p patient) {
 			p.dm.Fail(fakechat.Receive, slices.Repeat([]fakechat.Fault{fakechat.BadGateway}, 100)...)
 			p.dm.Disconnect()
@@ -84,7 +90,9 @@ func TestTheDoctorNamesEachFaultAndItsFix(t *testing.T) {
 			testkit.Eventually(t, "the fault to show", func() bool {
 				found := failures(p.Home)
 				testkit.Lacks(t, found, "fake-token", "revoked-one")
-				return !slices.ContainsFunc(strings.Split(want, "|"), func(part string) bool { return !strings.Contains(found, part) })
+				return !slices.ContainsFunc(strings.Split(want, "|"), func(part string) bool {
+					return !strings.Contains(found, part)
+				})
 			})
 		})
 	}
@@ -96,7 +104,8 @@ func TestStatusShowsEachSession(t *testing.T) {
 	hook(h, "s1", "UserPromptSubmit", `"prompt":"fix the retry backoff"`, `"cwd":"`+h.Project+`"`)
 	wantState := func(want string) {
 		t.Helper()
-		if s := testkit.Decode[bridge.Status](t, h.Run("status", "--json")).Sessions; len(s) != 1 || s[0].State != want {
+		s := testkit.Decode[bridge.Status](t, h.Run("status", "--json")).Sessions
+		if len(s) != 1 || s[0].State != want {
 			t.Errorf("got %+v, want %s", s, want)
 		}
 	}
@@ -123,7 +132,8 @@ func TestOffHoldsOneRepositorysCardsUntilOn(t *testing.T) {
 	elsewhere := *s.Home
 	elsewhere.Project = s.Dir
 	s.dm.Await("#" + ask(&elsewhere).ID)
-	if testkit.Contains(t, s.Run("show", held, "--json"), `"held":"beckon is off there`); len(s.dm.Find("#"+held)) > 0 {
+	testkit.Contains(t, s.Run("show", held, "--json"), `"held":"beckon is off there`)
+	if len(s.dm.Find("#"+held)) > 0 {
 		t.Error("it was sent")
 	}
 
@@ -153,16 +163,20 @@ func TestTheServiceIsInstalledAndRemoved(t *testing.T) {
 	h := testkit.NewHome(t, "[telegram]\ntoken_env = \"BOT\"\n").With("BOT=1:secret-token")
 	t.Parallel()
 	const unit = ".config/systemd/user/beckon.service"
-	h.Write("bin/systemctl", "#!/bin/sh\necho \"$*\" >> \"$HOME/calls\"\n[ \"$2\" != reset-failed ] && [ ! -e \"$HOME/broken\" ]\n")
+	h.Write("bin/systemctl", "#!/bin/sh\necho \"$*\" >> \"$HOME/calls\"\n"+
+		"[ \"$2\" != reset-failed ] && [ ! -e \"$HOME/broken\" ]\n")
 	testkit.Contains(t, h.Run("service", "status", "--json"), `"installed":false,"running":false`)
 	testkit.Contains(t, h.Run("service", "install"), "started it", "not up yet", "takes a token from BOT")
-	testkit.Contains(t, h.Read(unit), `ExecStart="`+testkit.Binary(t)+`" serve`, `Environment="BECKON_HOME=`+h.Beckon+`"`, "Restart=on-failure")
+	testkit.Contains(t, h.Read(unit), `ExecStart="`+testkit.Binary(t)+`" serve`,
+		`Environment="BECKON_HOME=`+h.Beckon+`"`, "Restart=on-failure")
 	testkit.Lacks(t, h.Read(unit), "secret-token")
-	testkit.Contains(t, h.Read("calls"), "--user daemon-reload\n", "--user enable beckon.service\n--user restart beckon.service\n")
+	testkit.Contains(t, h.Read("calls"), "--user daemon-reload\n",
+		"--user enable beckon.service\n--user restart beckon.service\n")
 	testkit.Contains(t, h.Run("service", "status"), "is running")
 
 	testkit.Contains(t, h.With("CLAUDECODE=1").Refuse("service", "uninstall"), "is for the owner")
-	if h.Run("service", "uninstall"); h.Read(unit) != "" || !strings.Contains(h.Read("calls"), "disable --now") {
+	h.Run("service", "uninstall")
+	if h.Read(unit) != "" || !strings.Contains(h.Read("calls"), "disable --now") {
 		t.Error("it was left behind")
 	}
 	h.Write("broken", "")

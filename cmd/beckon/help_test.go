@@ -29,7 +29,8 @@ func callsIn(t *testing.T, script string) (paths string) {
 			continue
 		}
 		cmd, args, err := rootCommand().Find(call.Args)
-		if cmd.InitDefaultHelpFlag(); err == nil {
+		cmd.InitDefaultHelpFlag()
+		if err == nil {
 			err = cmd.ParseFlags(args)
 		}
 		if err == nil {
@@ -50,7 +51,8 @@ func TestEveryCommandHasHelpWithAnExampleThatItAccepts(t *testing.T) {
 		if path := cmd.CommandPath(); cmd.Short == "" || !strings.Contains(callsIn(t, cmd.Example)+cmd.Example, path) {
 			t.Errorf("`%s` has the help %q and the example %q", path, cmd.Short, cmd.Example)
 		}
-		if cmd.HasParent() && !cmd.Parent().HasParent() && !regexp.MustCompile("`(beckon )?"+cmd.Name()+"[ `]").Match(manual) {
+		if cmd.HasParent() && !cmd.Parent().HasParent() &&
+			!regexp.MustCompile("`(beckon )?"+cmd.Name()+"[ `]").Match(manual) {
 			t.Errorf("docs/commands.md lacks `%s`", cmd.Name())
 		}
 	}
@@ -123,7 +125,8 @@ func TestAMistakeGetsTheWayOut(t *testing.T) {
 
 func TestTabCompletesCardsAndTheirOptions(t *testing.T) {
 	h := testkit.NewHome(t, "")
-	if testkit.Contains(t, h.Run("__complete", "install", ""), "opencode"); strings.Contains(h.Run("__complete", "show", ""), "\t") || h.Read("beckon/state/cards.db") != "" {
+	testkit.Contains(t, h.Run("__complete", "install", ""), "opencode")
+	if strings.Contains(h.Run("__complete", "show", ""), "\t") || h.Read("beckon/state/cards.db") != "" {
 		t.Error("completing in an empty account offered a card, or made a store")
 	}
 	id := ask(h, "--option", "$(reboot)|Other").ID

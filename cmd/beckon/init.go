@@ -17,16 +17,18 @@ func initCommand() *cobra.Command {
 		onlyPrint bool
 	)
 	cmd := &cobra.Command{
-		Use:               "init [FILE...]",
-		Short:             "Teach an agent without hooks to check its scope and to ask, through AGENTS.md",
-		Example:           "  beckon init                   # AGENTS.md, at the repository's root\n  beckon init CONVENTIONS.md    # for Aider",
+		Use:   "init [FILE...]",
+		Short: "Teach an agent without hooks to check its scope and to ask, through AGENTS.md",
+		Example: "  beckon init                   # AGENTS.md, at the repository's root\n" +
+			"  beckon init CONVENTIONS.md    # for Aider",
 		ValidArgsFunction: anyFile,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if onlyPrint {
 				_, err := fmt.Fprintln(cmd.OutOrStdout(), setup.Protocol)
 				return err
 			}
-			if paths = append(paths, named...); len(paths) == 0 {
+			paths = append(paths, named...)
+			if len(paths) == 0 {
 				repo, _ := git.Open(".") // Outside one, the file goes here.
 				paths = []string{filepath.Join(repo.Root, "AGENTS.md")}
 			}

@@ -16,7 +16,8 @@ const opinionFile = "beckon/state/sessions/s1/opinion.json"
 func (p project) work(from, to int, response string) (hints string) {
 	for n := from; n < to; n++ {
 		hints += p.event("PostToolBatch", fmt.Sprintf(`"tool_calls":[{%s,"tool_response":%q}]`,
-			bashCall(fmt.Sprintf("cat retry_%d.py --token=hunter2hunter2", n)), strings.ReplaceAll(response, "#", strings.Repeat("line ", n)))).context
+			bashCall(fmt.Sprintf("cat retry_%d.py --token=hunter2hunter2", n)), strings.ReplaceAll(response, "#",
+				strings.Repeat("line ", n)))).context
 	}
 	return hints
 }
@@ -40,7 +41,8 @@ func TestTheJudgeSamplesLongWorkAndAddsOneFixedHint(t *testing.T) {
 	p.awaitOpinion()
 	testkit.Contains(t, e.Seen()[0], request, "cat retry_24.py")
 	testkit.Lacks(t, e.Seen()[0]+p.Read("beckon/state/sessions/s1/steps.jsonl"), "private output", "hunter2")
-	if got := p.work(25, 28, "more #"); got != "[beckon] This may be finished. Verify it, and if so, stop and say what you did." {
+	got := p.work(25, 28, "more #")
+	if got != "[beckon] This may be finished. Verify it, and if so, stop and say what you did." {
 		t.Errorf("the agent was told %q", got)
 	}
 	p.openCards(0)

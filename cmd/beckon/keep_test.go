@@ -135,7 +135,8 @@ func TestOldStateIsPrunedWithoutServe(t *testing.T) {
 	p.prompt(request) // This session never says that it has ended.
 	p.Write("beckon/state/sessions/unknown/main.json", "{}")
 	old, err := filepath.Glob(filepath.Join(p.Beckon, "state", "[st]*s", "*"))
-	if testkit.Check(t, err); len(old) != 3 {
+	testkit.Check(t, err)
+	if len(old) != 3 {
 		t.Fatalf("want two sessions and a work tree, got %q", old)
 	}
 	p.age(31 * 24 * time.Hour)

@@ -29,10 +29,11 @@ func rememberCommand() *cobra.Command {
 		about, rejected []string
 	)
 	cmd := changeMemory(&cobra.Command{
-		Use:     "remember DECISION",
-		Short:   "Record a decision that agents in this repository must keep to",
-		Example: "  beckon remember 'use pnpm, not npm'\n  beckon remember 'keep amounts in cents' --because 'floats round' --file billing/",
-		Args:    takes(1, -1),
+		Use:   "remember DECISION",
+		Short: "Record a decision that agents in this repository must keep to",
+		Example: "  beckon remember 'use pnpm, not npm'\n" +
+			"  beckon remember 'keep amounts in cents' --because 'floats round' --file billing/",
+		Args: takes(1, -1),
 	}, func(store *memory.Store, words []string) (recall.Answer, error) {
 		note := memory.FromNote(strings.Join(words, " "))
 		note.Rationale, note.Rejected = cmp.Or(reason, note.Rationale), append(note.Rejected, rejected...)
@@ -120,8 +121,17 @@ func memoryExportCommand() *cobra.Command {
 				return err
 			}
 			out := bufio.NewWriter(cmd.OutOrStdout())
-			err = store.Each(func(r memory.Record) error { return cmp.Or(printJSON(out, recall.Export(r)), cmd.Context().Err()) })
-			return cmp.Or(err, out.Flush())
+			err = store.Each(func(r memory.Record) error {
+				if err := printJSON(out, recall.Export(r)); err != nil {
+					return err
+				}
+				return cmd.Context().Err()
+			})
+			flushErr := out.Flush() // What was read before a fault is still printed.
+			if err == nil {
+				return flushErr
+			}
+			return err
 		},
 	}
 }

@@ -74,7 +74,9 @@ func answerWith(cmd *cobra.Command, s shape, ask func(*memory.Store, string) (re
 }
 
 // askMemory makes cmd ask memory, with the model's help if there is one and a person is asking.
-func askMemory(cmd *cobra.Command, s shape, ask func(*memory.Store, memory.Query) (recall.Answer, error)) *cobra.Command {
+func askMemory(
+	cmd *cobra.Command, s shape, ask func(*memory.Store, memory.Query) (recall.Answer, error),
+) *cobra.Command {
 	var asJSON, plain bool
 	cmd.ValidArgsFunction = anyFile
 	jsonFlag(cmd, &asJSON)
@@ -95,15 +97,19 @@ func askMemory(cmd *cobra.Command, s shape, ask func(*memory.Store, memory.Query
 			done = progress.Wait(cmd.ErrOrStderr(), "Asking the model")
 		}
 		defer done()
-		modelErr = cmp.Or(modelErr, consult.Embed(cmd.Context(), model, &query))
+		if err := consult.Embed(cmd.Context(), model, &query); err != nil && modelErr == nil {
+			modelErr = err
+		}
 		var answer narrated
 		if answer.Answer, err = ask(store, query); err != nil {
 			return err
 		}
 		if modelErr == nil && (!asJSON || s == wholeAnswer) {
-			answer.Narrative, modelErr = consult.Narrate(cmd.Context(), model, store, cmd.Short+": "+words, answer.Answer)
+			answer.Narrative, modelErr = consult.Narrate(cmd.Context(), model, store,
+				cmd.Short+": "+words, answer.Answer)
 		}
-		if done(); modelErr != nil {
+		done()
+		if modelErr != nil {
 			printError(cmd.ErrOrStderr(), fmt.Errorf("this is the plain answer: %w", modelErr))
 		}
 		return s.print(cmd.OutOrStdout(), answer, asJSON)

@@ -39,9 +39,17 @@ func filledMemory(b *testing.B, size int) *testkit.Home {
 	for n := 0; n < size; n += batch {
 		records := make([]memory.Record, batch)
 		for i := range records {
-			r := memory.FromCommit(fmt.Sprintf("%040x", n+i), p.words(8)+"\n\n"+p.words(30), time.Unix(1e9+int64(n+i), 0), []string{p.file(), p.file()})
-			if r.Evidence.Code = p.words(100); (n+i)%(size/500) == 0 {
-				r = memory.Record{Source: memory.Card, Ref: fmt.Sprint(n + i), Intent: p.words(8), Decision: p.words(12), Rejected: []string{p.words(2), p.words(2)}}
+			r := memory.FromCommit(fmt.Sprintf("%040x", n+i), p.words(8)+"\n\n"+p.words(30),
+				time.Unix(1e9+int64(n+i), 0), []string{p.file(), p.file()})
+			r.Evidence.Code = p.words(100)
+			if (n+i)%(size/500) == 0 {
+				r = memory.Record{
+					Source:   memory.Card,
+					Ref:      fmt.Sprint(n + i),
+					Intent:   p.words(8),
+					Decision: p.words(12),
+					Rejected: []string{p.words(2), p.words(2)},
+				}
 			}
 			records[i] = r
 		}
@@ -81,7 +89,8 @@ func BenchmarkRecall(b *testing.B) {
 	b.ReportMetric(cpu[1].median()/cpu[0].median(), "cpu-100k/10k")
 }
 
-// BenchmarkMemoryInHook times what a prompt hook asks of memory at 10,000 records: the decisions in force, and storing any rule.
+// BenchmarkMemoryInHook times what a prompt hook asks of memory at 10,000 records:
+// the decisions in force, and storing any rule.
 func BenchmarkMemoryInHook(b *testing.B) {
 	h := filledMemory(b, 10_000)
 	var wall, cpu [2]samples
@@ -111,7 +120,8 @@ func BenchmarkReplayGit(b *testing.B) {
 			repo := h.Repo()
 			var script strings.Builder
 			for n := range commits {
-				fmt.Fprintf(&script, "commit refs/heads/main\ncommitter dev <dev@example.com> %d +0000\ndata <<END\n%s\n\n%s\nEND\nM 644 inline src/%d/%d.go\ndata <<END\n",
+				fmt.Fprintf(&script, "commit refs/heads/main\ncommitter dev <dev@example.com> %d +0000\ndata <<END\n"+
+					"%s\n\n%s\nEND\nM 644 inline src/%d/%d.go\ndata <<END\n",
 					1e9+n, p.words(8), p.words(30), n%20, n%997/20)
 				for range 10 {
 					fmt.Fprintf(&script, "// %s\n%s = %s(%s)\n", p.words(6), p.words(1), p.words(1), p.words(1))

@@ -42,16 +42,19 @@ func metricsCommand() *cobra.Command {
 
 func printMetrics(out io.Writer, m history.Metrics) error {
 	if m.Turns+m.Interruptions+m.Waits+len(m.Hints) == 0 {
-		_, err := fmt.Fprintln(out, "Nothing was recorded in that time. The hooks record each turn; see `beckon install claude`.")
+		_, err := fmt.Fprintln(out,
+			"Nothing was recorded in that time. The hooks record each turn; see `beckon install claude`.")
 		return err
 	}
 	lasting := func(seconds float64) time.Duration { return time.Duration(seconds) * time.Second }
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "Work\t%s in %v, %d with trouble\n", text.Count(m.Turns, "turn"), lasting(m.Hours*3600), m.Troubled)
-	if fmt.Fprintf(w, "Interruptions\t%d", m.Interruptions); m.Hours >= 0.25 { // A rate from less would mislead.
+	fmt.Fprintf(w, "Interruptions\t%d", m.Interruptions)
+	if m.Hours >= 0.25 { // A rate from less would mislead.
 		fmt.Fprintf(w, ", or %.1f for each hour of work", m.PerHour)
 	}
-	fmt.Fprintf(w, "\nWaiting on you\t%v over %s; the median was %v\n", lasting(m.Waited), text.Count(m.Waits, "card"), lasting(m.MedianWait))
+	fmt.Fprintf(w, "\nWaiting on you\t%v over %s; the median was %v\n",
+		lasting(m.Waited), text.Count(m.Waits, "card"), lasting(m.MedianWait))
 	printFriction(w, "Day", m.ByDay)
 	printFriction(w, "Context (estimated tokens)", m.ByContext)
 	if len(m.Hints) > 0 {
@@ -75,6 +78,7 @@ func printFriction(w io.Writer, heading string, rows []history.Friction) {
 	}
 	for _, f := range rows {
 		share := 100 * f.Troubled / f.Turns
-		fmt.Fprintf(w, "%s\t%d\t%d of %d\t%d\t%3d%% %s\n", f.Label, f.Turns, f.Failed, f.Steps, f.Words/f.Turns, share, strings.Repeat("█", (share+4)/5))
+		fmt.Fprintf(w, "%s\t%d\t%d of %d\t%d\t%3d%% %s\n",
+			f.Label, f.Turns, f.Failed, f.Steps, f.Words/f.Turns, share, strings.Repeat("█", (share+4)/5))
 	}
 }

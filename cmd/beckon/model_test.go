@@ -32,7 +32,9 @@ func TestServeSumsUpPivotalTurnsWithoutSeeingToolOutput(t *testing.T) {
 		}
 
 		p.Start("serve")
-		testkit.Eventually(t, "a checkpoint", func() bool { return strings.Contains(p.Run("memory", "export"), "Four limits") })
+		testkit.Eventually(t, "a checkpoint", func() bool {
+			return strings.Contains(p.Run("memory", "export"), "Four limits")
+		})
 		if seen := e.Seen(); len(seen) != 2 {
 			t.Errorf("want one summary and one checkpoint, got %q", seen)
 		}
@@ -49,7 +51,9 @@ func TestEmbeddingsFindARecordThatSharesNoWord(t *testing.T) {
 	p.Run("remember", "soup is served hot")
 	testkit.Lacks(t, p.Run("recall", "automobile", "--json"), "cars")
 	p.Start("serve")
-	testkit.Eventually(t, "the record", func() bool { return strings.Contains(p.Run("recall", "automobile", "--json"), "cars are listed") })
+	testkit.Eventually(t, "the record", func() bool {
+		return strings.Contains(p.Run("recall", "automobile", "--json"), "cars are listed")
+	})
 }
 
 func TestANarrativeIsAddedOnlyIfItIsSound(t *testing.T) {
@@ -57,9 +61,12 @@ func TestANarrativeIsAddedOnlyIfItIsSound(t *testing.T) {
 	p := newProject(t, e.Config)
 	p.choosePostgres()
 	e.Reply(func(_, input string) string {
-		return "You picked the server database [" + regexp.MustCompile(`"id":"(\w+)"`).FindStringSubmatch(input)[1] + "]."
+		return "You picked the server database [" +
+			regexp.MustCompile(`"id":"(\w+)"`).FindStringSubmatch(input)[1] + "]."
 	})
-	for _, args := range [][]string{{"recall", "queue"}, {"brief"}, {"trace", "queue"}, {"challenge", "Postgres"}, {"explore", "SQLite", "--json"}} {
+	for _, args := range [][]string{
+		{"recall", "queue"}, {"brief"}, {"trace", "queue"}, {"challenge", "Postgres"}, {"explore", "SQLite", "--json"},
+	} {
 		testkit.Contains(t, p.Run(args...), "You picked the server database", "→ Postgres")
 	}
 

@@ -31,7 +31,8 @@ func openCommand() *cobra.Command {
 				}
 				return err
 			case !cfg.Web.On():
-				return fmt.Errorf("the page is off; add this to %s, and restart `beckon serve`:\n[web]\nlisten = \"127.0.0.1:8084\"", paths.Config)
+				return fmt.Errorf("the page is off; add this to %s, and restart `beckon serve`:\n[web]\n"+
+					"listen = \"127.0.0.1:8084\"", paths.Config)
 			}
 			link, err := web.NewLink(paths.State, cfg.Web)
 			if err != nil {

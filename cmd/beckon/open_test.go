@@ -55,13 +55,15 @@ func TestOpenSignsInToTheSameCardsAsList(t *testing.T) {
 	if code := serve.Terminate(t); code != 0 {
 		t.Errorf("exit code %d", code)
 	}
-	testkit.Lacks(t, serve.Output(), link.Query().Get("token"), jar.Cookies(link)[0].Value, "nothing is sent or accepted")
+	testkit.Lacks(t, serve.Output(), link.Query().Get("token"), jar.Cookies(link)[0].Value,
+		"nothing is sent or accepted")
 }
 
 func TestOpenIsForTheOwnerWithThePageOn(t *testing.T) {
 	h, _ := pageHome(t)
 	for _, args := range [][]string{{"open"}, {"open", "--print"}, {"open", "--sign-out"}} {
-		if r := h.With("CLAUDE_CODE_SESSION_ID=s1").Feed("", args...); r.Code == 0 || r.Stdout != "" || !strings.Contains(r.Stderr, "agent's shell") {
+		r := h.With("CLAUDE_CODE_SESSION_ID=s1").Feed("", args...)
+		if r.Code == 0 || r.Stdout != "" || !strings.Contains(r.Stderr, "agent's shell") {
 			t.Errorf("%q: got %+v", args, r)
 		}
 	}
@@ -96,7 +98,8 @@ func TestWithOnlyThePageCommandsSayWhereACardIs(t *testing.T) {
 	h, taken := pageHome(t)
 	testkit.Contains(t, h.Feed("", "ask", "Which database?").Stderr, "no bridge is running")
 	servePage(h, taken)
-	if r := h.Feed("", "ask", "Which queue?", "--json"); r.Stderr != "" || !strings.Contains(r.Stdout, "only on the page") {
+	r := h.Feed("", "ask", "Which queue?", "--json")
+	if r.Stderr != "" || !strings.Contains(r.Stdout, "only on the page") {
 		t.Errorf("got %+v", r)
 	}
 	testkit.Lacks(t, h.Run("status"), "no chat", "no bridge")

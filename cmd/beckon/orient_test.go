@@ -23,7 +23,10 @@ const (
 
 func (p project) askAboutQueue(more ...string) cards.Card {
 	p.T.Helper()
-	args := []string{"ask", whichDatabase, "--json", "--option", "pg|Postgres|needs a server", "--option", "lite|SQLite", "--default", "lite"}
+	args := []string{
+		"ask", whichDatabase, "--json", "--option", "pg|Postgres|needs a server", "--option", "lite|SQLite",
+		"--default", "lite",
+	}
 	return testkit.Decode[cards.Card](p.T, p.Run(append(args, more...)...))
 }
 
@@ -59,7 +62,9 @@ func TestAnAnswerIsRememberedExactlyAndADefaultIsNot(t *testing.T) {
 	}
 	id := p.choosePostgres()
 	r := p.remembered()[0]
-	if got := fmt.Sprint(r.Source, r.Ref, r.Intent, r.Decision, r.Rejected, r.Head+"\n"); got != fmt.Sprint(memory.Card, id, whichDatabase, "Postgres", []string{"SQLite"}, p.repo.Sh("git rev-parse HEAD")) {
+	got := fmt.Sprint(r.Source, r.Ref, r.Intent, r.Decision, r.Rejected, r.Head+"\n")
+	if got != fmt.Sprint(memory.Card, id, whichDatabase, "Postgres", []string{"SQLite"},
+		p.repo.Sh("git rev-parse HEAD")) {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -109,7 +114,8 @@ func TestTheOwnersChangeOfMindIsOnlyAReminder(t *testing.T) {
 func TestAReversedDecisionIsNotEnforcedInALaterSession(t *testing.T) {
 	p := newProject(t, "")
 	p.choosePostgres()
-	p.Run("answer", testkit.Decode[cards.Card](t, p.Run("ask", "Postgres is down in CI. Switch the job queue to SQLite?", "--json", "--session", "earlier")).ID, "yes")
+	p.Run("answer", testkit.Decode[cards.Card](t, p.Run("ask",
+		"Postgres is down in CI. Switch the job queue to SQLite?", "--json", "--session", "earlier")).ID, "yes")
 	p.prompt(buildQueue)
 	testkit.Lacks(t, p.edit("queue.py", usesSQLite).context, "Postgres")
 }
@@ -130,7 +136,8 @@ func TestABareCorrectionIsAboutTheTaskInHand(t *testing.T) {
 
 func TestASecretGivenAsAnAnswerIsNotRemembered(t *testing.T) {
 	p := newProject(t, "")
-	p.Run("answer", testkit.Decode[cards.Card](t, p.Run("ask", "Which password for staging?", "--json")).ID, "swordfish")
+	p.Run("answer", testkit.Decode[cards.Card](t, p.Run("ask", "Which password for staging?", "--json")).ID,
+		"swordfish")
 	p.choosePostgres()
 	if records := p.remembered(); len(records) != 1 || records[0].Decision != "Postgres" {
 		t.Errorf("got %+v", records)
@@ -167,11 +174,14 @@ func TestPlansAndAnswersAtTheDeskAreRemembered(t *testing.T) {
 	p := newProject(t, "")
 	p.prompt(buildQueue)
 	p.event("PostToolBatch", `"tool_calls":[
-		{"tool_name":"ExitPlanMode","tool_input":{"plan":"# Job queue\nKeep jobs for a week."},"tool_response":"User has approved your plan."},
-		{"tool_name":"AskUserQuestion","tool_input":{"questions":[{"question":"Name it \"jobs\"?","options":[{"label":"Yes"},{"label":"No"}]}]},
+		{"tool_name":"ExitPlanMode","tool_input":{"plan":"# Job queue\nKeep jobs for a week."},
+		 "tool_response":"User has approved your plan."},
+		{"tool_name":"AskUserQuestion",
+		 "tool_input":{"questions":[{"question":"Name it \"jobs\"?","options":[{"label":"Yes"},{"label":"No"}]}]},
 		 "tool_response":"User has answered your questions: \"Name it \"jobs\"?\"=\"No\". You can now continue."}]`)
 	records := p.remembered()
-	if len(records) != 2 || records[0].Source != memory.Plan || records[1].Decision != "No" || records[1].Rejected[0] != "Yes" {
+	if len(records) != 2 || records[0].Source != memory.Plan || records[1].Decision != "No" ||
+		records[1].Rejected[0] != "Yes" {
 		t.Errorf("got %+v", records)
 	}
 }
@@ -192,7 +202,8 @@ func TestAFalseClaimIsSentBackOnceAndThenRaised(t *testing.T) {
 	testkit.Contains(t, show(p.Home, alert.ID).Outcome, "worked")
 
 	m := testkit.Decode[history.Metrics](t, p.Run("metrics", "--json"))
-	if got := fmt.Sprint(m.Turns, m.Troubled, m.Steps, m.Failed, m.Interruptions, m.Hints, m.Stalls); got != "2 1 3 1 1 [{false-progress 1 0}] [{shop-api retry.py 1}]" {
+	got := fmt.Sprint(m.Turns, m.Troubled, m.Steps, m.Failed, m.Interruptions, m.Hints, m.Stalls)
+	if got != "2 1 3 1 1 [{false-progress 1 0}] [{shop-api retry.py 1}]" {
 		t.Errorf("got %s", got)
 	}
 	testkit.Contains(t, p.Run("metrics"), "false progress", "retry.py in shop-api", "under 25k")
@@ -230,8 +241,11 @@ func TestABriefComesOnAResumeAfterCompactionAndAfterAPause(t *testing.T) {
 	const state = "beckon/state/sessions/s1/main.json"
 	earlier := time.Now().Add(-2 * time.Hour).Format(`"rested":"` + time.RFC3339 + `"`)
 	p.Write(state, regexp.MustCompile(`"rested":"[^"]*"`).ReplaceAllString(p.Read(state), earlier))
-	for _, r := range []response{p.prompt("go on"), p.event("SessionStart", `"source":"compact"`), p.event("SessionStart", `"source":"resume"`)} {
-		testkit.Contains(t, r.context, heading, request, "Postgres", "Is five the final limit?", "The limit test still fails.")
+	for _, r := range []response{
+		p.prompt("go on"), p.event("SessionStart", `"source":"compact"`), p.event("SessionStart", `"source":"resume"`),
+	} {
+		testkit.Contains(t, r.context, heading, request, "Postgres", "Is five the final limit?",
+			"The limit test still fails.")
 	}
 }
 

@@ -13,13 +13,14 @@ import (
 )
 
 func offCommand() *cobra.Command {
-	return switchCommand("off", "Pause all hints, cards and mail for this repository, or everywhere", func(p *cards.Pauses, root string) error {
-		if err := registry.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
-			return err
-		}
-		p.Add(root)
-		return nil
-	})
+	return switchCommand("off", "Pause all hints, cards and mail for this repository, or everywhere",
+		func(p *cards.Pauses, root string) error {
+			if err := registry.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
+				return err
+			}
+			p.Add(root)
+			return nil
+		})
 }
 
 func onCommand() *cobra.Command {
@@ -30,10 +31,11 @@ func onCommand() *cobra.Command {
 func switchCommand(name, short string, change func(p *cards.Pauses, root string) error) *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use:     name,
-		Short:   short,
-		Example: fmt.Sprintf("  beckon %[1]s          # in this repository\n  beckon %[1]s --all    # everywhere", name),
-		Args:    takes(0, 0),
+		Use:   name,
+		Short: short,
+		Example: fmt.Sprintf("  beckon %[1]s          # in this repository\n  beckon %[1]s --all    # everywhere",
+			name),
+		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			root := ""
 			if !all {
@@ -44,7 +46,9 @@ func switchCommand(name, short string, change func(p *cards.Pauses, root string)
 				root = gitdir.Root(dir)
 			}
 			// A broken config must not stand in the way of switching off.
-			pauses, err := cards.Open(config.Locate().State).EditPauses(func(p *cards.Pauses) error { return change(p, root) })
+			pauses, err := cards.Open(config.Locate().State).EditPauses(func(p *cards.Pauses) error {
+				return change(p, root)
+			})
 			if err != nil {
 				return err
 			}

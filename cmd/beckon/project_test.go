@@ -59,11 +59,13 @@ func (p project) prompt(words string) response {
 }
 
 func (p project) edit(name, content string) response {
-	return p.event("PostToolBatch", fmt.Sprintf(`"tool_calls":[{"tool_name":"Write","tool_input":{"file_path":%q,"content":%q},"tool_response":"ok"}]`, p.repo.Write(name, content), content))
+	return p.event("PostToolBatch", fmt.Sprintf(`"tool_calls":[{"tool_name":"Write","tool_input":{"file_path":%q,`+
+		`"content":%q},"tool_response":"ok"}]`, p.repo.Write(name, content), content))
 }
 
 func (p project) bash(command string) response {
-	return p.event("PostToolBatch", fmt.Sprintf(`"tool_calls":[{%s,"tool_response":%q}]`, bashCall(command), p.repo.Sh(command)))
+	return p.event("PostToolBatch", fmt.Sprintf(`"tool_calls":[{%s,"tool_response":%q}]`,
+		bashCall(command), p.repo.Sh(command)))
 }
 
 func (p project) stop(lastWords string) response {

@@ -19,7 +19,7 @@ func relayCommand() *cobra.Command {
 }
 
 func relayWaitCommand() *cobra.Command {
-	timeout := span(30 * time.Second)
+	timeout := durationFlag(30 * time.Second)
 	cmd := &cobra.Command{
 		Use:     "wait",
 		Short:   "Wait until this machine's `serve` can reach your DM through the relay",
@@ -49,9 +49,12 @@ func relayForgetCommand() *cobra.Command {
 			if err := registry.CurrentShell().OwnerOnly("forgetting a machine"); err != nil {
 				return err
 			}
-			err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error { return serve.ForgetMachine(tx, args[0]) })
+			err := withStore(func(_ *cards.Store, _ config.Config, tx *cards.Tx) error {
+				return serve.ForgetMachine(tx, args[0])
+			})
 			if err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "Forgot %s. If it does come back, its open cards are sent again.\n", args[0])
+				_, err = fmt.Fprintf(cmd.OutOrStdout(),
+					"Forgot %s. If it does come back, its open cards are sent again.\n", args[0])
 			}
 			return err
 		},

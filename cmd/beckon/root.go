@@ -30,10 +30,13 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Setting up", demoCommand(), scanCommand(), setupCommand(), doctorCommand(), installCommand(), uninstallCommand())
-	group("Running", statusCommand(), openCommand(), offCommand(), onCommand(), serveCommand(), serviceCommand(), relayCommand())
+	group("Setting up", demoCommand(), scanCommand(), setupCommand(), doctorCommand(), installCommand(),
+		uninstallCommand())
+	group("Running", statusCommand(), openCommand(), offCommand(), onCommand(), serveCommand(),
+		serviceCommand(), relayCommand())
 	group("Cards", askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand())
-	group("Memory", recallCommand(), briefCommand(), traceCommand(), challengeCommand(), exploreCommand(), rememberCommand(), forgetCommand(), memoryCommand())
+	group("Memory", recallCommand(), briefCommand(), traceCommand(), challengeCommand(), exploreCommand(),
+		rememberCommand(), forgetCommand(), memoryCommand())
 	group("Past work", replayCommand(), metricsCommand(), statsCommand(), benchCommand())
 	group("For agents", initCommand(), startCommand(), checkCommand(), reportCommand(), hookCommand(), mcpCommand())
 	root.AddCommand(versionCommand())
@@ -99,7 +102,8 @@ func onlySubcommands(cmd *cobra.Command, args []string) error {
 	for _, child := range cmd.Commands() {
 		names = append(names, child.Name())
 	}
-	return fmt.Errorf("`%s` has no command %q; use one of: %s", cmd.CommandPath(), text.Clip(args[0], 40), strings.Join(names, ", "))
+	return fmt.Errorf("`%s` has no command %q; use one of: %s",
+		cmd.CommandPath(), text.Clip(args[0], 40), strings.Join(names, ", "))
 }
 
 // takes checks the number of arguments. A negative most means any number.

@@ -19,7 +19,8 @@ import (
 	"beckon/internal/turn"
 )
 
-const exitCodes = "It exits with 2 for risky drift, 1 for structural drift, 3 if something was not checked, and otherwise 0."
+const exitCodes = "It exits with 2 for risky drift, 1 for structural drift, 3 if something was not checked, " +
+	"and otherwise 0."
 
 // notChecked gives every failure of a scope command the exit code 3, since 1 means drift.
 func notChecked(cmd *cobra.Command, err error) error {
@@ -52,9 +53,10 @@ func scopeCommand(cmd *cobra.Command, mostArgs int, run func(cmd *cobra.Command,
 func startCommand() *cobra.Command {
 	var prompt string
 	cmd := scopeCommand(&cobra.Command{
-		Use:     "start",
-		Short:   "Begin a turn without hooks: note the request, and the files as they are now",
-		Example: "  beckon start --prompt 'fix the retry backoff in the mail client'\n  beckon start --prompt - < request.txt",
+		Use:   "start",
+		Short: "Begin a turn without hooks: note the request, and the files as they are now",
+		Example: "  beckon start --prompt 'fix the retry backoff in the mail client'\n" +
+			"  beckon start --prompt - < request.txt",
 	}, 0, func(cmd *cobra.Command, _ []string) (err error) {
 		if prompt == "-" {
 			if prompt, err = readPrompt(cmd.InOrStdin()); err != nil {
@@ -70,7 +72,8 @@ func startCommand() *cobra.Command {
 			return err
 		}
 		if _, err := turn.Hooked(paths.State, cfg, registry.CurrentShell().Session, repo); err == nil {
-			return errors.New("this session's hooks take its baseline at each prompt, and only the owner may reset it; skip this step")
+			return errors.New("this session's hooks take its baseline at each prompt, " +
+				"and only the owner may reset it; skip this step")
 		}
 		_ = turn.Tidy(paths.State, cards.Open(paths.State)) // A baseline needs no store.
 		t, err := turn.ForTree(paths.State, cfg, repo).Begin(cmd.Context(), repo.Root, prompt)
@@ -80,10 +83,12 @@ func startCommand() *cobra.Command {
 		case t.Fault != "":
 			return errors.New(t.Fault)
 		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), "beckon scope: baseline taken, to judge against "+turn.Against(t.Request))
+		_, err = fmt.Fprintln(cmd.OutOrStdout(),
+			"beckon scope: baseline taken, to judge against "+turn.Against(t.Request))
 		return err
 	})
-	cmd.Flags().StringVar(&prompt, "prompt", "", "the request in the user's own words, or - to read it from standard input")
+	cmd.Flags().StringVar(&prompt, "prompt", "",
+		"the request in the user's own words, or - to read it from standard input")
 	return cmd
 }
 
@@ -105,7 +110,8 @@ type reportFlags struct {
 func (f *reportFlags) addTo(cmd *cobra.Command) *cobra.Command {
 	jsonFlag(cmd, &f.asJSON)
 	cmd.Flags().BoolVar(&f.line, "line", false, "print one line")
-	cmd.Flags().StringVar(&f.session, "session", "", "use the turn of the hooked session with this `ID`, instead of the latest here")
+	cmd.Flags().StringVar(&f.session, "session", "",
+		"use the turn of the hooked session with this `ID`, instead of the latest here")
 	completeFlag(cmd, "session", stored(liveSessions))
 	return cmd
 }
@@ -164,7 +170,8 @@ func reportCommand() *cobra.Command {
 		report := flags.check(cmd.Context(), func(t *turn.Turn, r *turn.Report, paths config.Paths) error {
 			entry := history.Check(t.Began, r.Files, len(r.NotChecked) > 0)
 			entry.Repo = filepath.Base(t.Root)
-			_ = history.Record(paths.State, entry) // The verdicts stand without it, as in a sandbox that cannot write there.
+			// The verdicts stand without it, as in a sandbox that cannot write there.
+			_ = history.Record(paths.State, entry)
 			return nil
 		})
 		return flags.print(cmd.OutOrStdout(), report, report.Text(len(report.Files)))
@@ -187,7 +194,8 @@ func checkCommand() *cobra.Command {
 				news = r.Files
 				return nil
 			}
-			if news = t.News(r.Files); t.IsHooked() { // That turn is its hooks' to write.
+			news = t.News(r.Files)
+			if t.IsHooked() { // That turn is its hooks' to write.
 				return nil
 			}
 			return t.Save()

@@ -14,7 +14,8 @@ import (
 func (p project) wantExit(code int, args string, parts ...string) string {
 	p.T.Helper()
 	r := p.Feed("", strings.Fields(args)...)
-	if testkit.Contains(p.T, r.Stdout+r.Stderr, parts...); r.Code != code {
+	testkit.Contains(p.T, r.Stdout+r.Stderr, parts...)
+	if r.Code != code {
 		p.T.Errorf("beckon %s: got %+v, want the exit code %d", args, r, code)
 	}
 	return r.Stdout
@@ -22,17 +23,20 @@ func (p project) wantExit(code int, args string, parts ...string) string {
 
 func TestReportsExitCodesAndForms(t *testing.T) {
 	p := newProject(t, "")
-	testkit.Contains(t, p.Feed("\ufeff"+request+"\r\n", "start", "--prompt", "-").Stdout, "baseline taken", "“"+request+"”")
+	testkit.Contains(t, p.Feed("\ufeff"+request+"\r\n", "start", "--prompt", "-").Stdout,
+		"baseline taken", "“"+request+"”")
 	p.wantExit(0, "report --json", `{"files":[],"request":["`+request+`"],"not_checked":[]}`)
 	p.repo.Write("retry.py", "RETRY_LIMIT = 5\n")
-	p.wantExit(0, "report --json", `{"path":"retry.py","verdict":"in_scope","severity":"","reason":"named in the request","added":1,"removed":1}`)
+	p.wantExit(0, "report --json",
+		`{"path":"retry.py","verdict":"in_scope","severity":"","reason":"named in the request","added":1,"removed":1}`)
 	p.repo.Write("docs/guide.md", "#  Guide\n\nPlant tulips in autumn.\n")
 	p.wantExit(0, "report", "cosmetic drift: docs/guide.md")
 	p.repo.Write("docs/guide.md", "Water the roses.\n")
 	p.wantExit(1, "report --json", `"path":"docs/guide.md","verdict":"drift","severity":"structural"`)
 	p.repo.Write("requirements.txt", "flask\ntenacity\n")
 	p.Project = p.repo.Path("docs")
-	if line := p.wantExit(2, "report --line", "3 files: 1 risky drift, 1 structural drift, 1 in scope (requirements.txt"); strings.Count(line, "\n") != 1 {
+	line := p.wantExit(2, "report --line", "3 files: 1 risky drift, 1 structural drift, 1 in scope (requirements.txt")
+	if strings.Count(line, "\n") != 1 {
 		t.Errorf("got %q", line)
 	}
 	if s := p.stats(); s.Turns != 1 || s.WithDrift != 1 || s.Files["risky"] != 1 || s.Files["cosmetic"] != 0 {
@@ -70,7 +74,8 @@ func TestEveryFailureOfAScopeCommandExitsWith3(t *testing.T) {
 	p.wantExit(3, "report --jsno", "unknown flag")
 	p.wantExit(3, "start fix it", "usage")
 	p.wantExit(3, "report --session ../up", "not a session id")
-	if r := p.Feed(strings.Repeat("x", 2<<20), "start", "--prompt", "-"); r.Code != 3 || !strings.Contains(r.Stderr, "1 MiB") {
+	r := p.Feed(strings.Repeat("x", 2<<20), "start", "--prompt", "-")
+	if r.Code != 3 || !strings.Contains(r.Stderr, "1 MiB") {
 		t.Errorf("got %+v", r)
 	}
 	p.Run("start", "--prompt", request)
@@ -86,7 +91,8 @@ func TestAPanicIsNotChecked(t *testing.T) {
 	p := newProject(t, "")
 	p.Run("start", "--prompt", request)
 	testkit.Check(t, os.Remove(filepath.Join(p.Dir, "bin", "git")))
-	p.Write("bin/git", "#!/bin/sh\nprintf '1 .M\\0'\n") // No real git cuts a record short, so its reader does not expect that.
+	// No real git cuts a record short, so its reader does not expect that.
+	p.Write("bin/git", "#!/bin/sh\nprintf '1 .M\\0'\n")
 	p.wantExit(3, "report --json", `"not_checked":["internal error`)
 	p.wantExit(3, "check", "NOT CHECKED: internal error")
 	p.wantExit(3, "start", "internal error")
@@ -114,7 +120,8 @@ func TestInitWritesItsSectionOnceAndKeepsTheRest(t *testing.T) {
 	section := p.Run("init", "--print")
 	testkit.Contains(t, section, "beckon start --prompt -", "beckon check", "beckon report", "beckon ask")
 	p.Project = p.repo.Path("docs")
-	if p.Run("init"); p.repo.Read("AGENTS.md") != section {
+	p.Run("init")
+	if p.repo.Read("AGENTS.md") != section {
 		t.Errorf("a new file has %q", p.repo.Read("AGENTS.md"))
 	}
 	const stale = "<!-- beckon:start -->\nold\n<!-- beckon:end -->\n"
@@ -129,12 +136,16 @@ func TestInitWritesItsSectionOnceAndKeepsTheRest(t *testing.T) {
 	} {
 		path := p.repo.Write("RULES.md", before)
 		testkit.Contains(t, p.Run("init", path), "Wrote")
-		if testkit.Contains(t, p.Run("init", "--file", path), "up to date"); p.repo.Read("RULES.md") != want {
+		testkit.Contains(t, p.Run("init", "--file", path), "up to date")
+		if p.repo.Read("RULES.md") != want {
 			t.Errorf("%q became %q", before, p.repo.Read("RULES.md"))
 		}
 	}
-	for before, cause := range map[string]string{"\xff\xfe#\x00": "not UTF-8", "<!-- beckon:start -->\nMine.\n": "once each", stale + stale: "once each"} {
-		if testkit.Contains(t, p.Refuse("init", p.repo.Write("RULES.md", before)), cause); p.repo.Read("RULES.md") != before {
+	for before, cause := range map[string]string{
+		"\xff\xfe#\x00": "not UTF-8", "<!-- beckon:start -->\nMine.\n": "once each", stale + stale: "once each",
+	} {
+		testkit.Contains(t, p.Refuse("init", p.repo.Write("RULES.md", before)), cause)
+		if p.repo.Read("RULES.md") != before {
 			t.Errorf("%q was changed", before)
 		}
 	}
@@ -147,7 +158,8 @@ func TestStatsCountsOnlyWhatItCanRead(t *testing.T) {
 	p := newProject(t, "")
 	testkit.Contains(t, p.Run("stats"), "No verdicts")
 	testkit.Contains(t, p.Refuse("stats", "--days", "0"), "--days")
-	p.Write("beckon/state/verdicts.jsonl", `{"version":1,"time":"2001-01-01T00:00:00Z","detector":"loop","action":"hint"}`+"\n{torn\n")
+	p.Write("beckon/state/verdicts.jsonl",
+		`{"version":1,"time":"2001-01-01T00:00:00Z","detector":"loop","action":"hint"}`+"\n{torn\n")
 	p.Run("start", "--prompt", request)
 	p.repo.Write("retry.py", "RETRY_LIMIT = 5\n")
 	p.Run("report")
@@ -169,7 +181,11 @@ func TestBenchScopeScoresTheHistoryAndLeavesTheRepositoryAlone(t *testing.T) {
 	p := newProject(t, "")
 	testkit.Contains(t, p.Refuse("bench", "scope"), "no commit here will do")
 	for _, c := range [][3]string{
-		{"Round invoice totals to cents", "billing/invoice.py", "def total(invoice):\n    return round(invoice.cents) / 100\n"},
+		{
+			"Round invoice totals to cents",
+			"billing/invoice.py",
+			"def total(invoice):\n    return round(invoice.cents) / 100\n",
+		},
 		{"Give the navigation bar a shadow", "web/navigation.css", ".bar { box-shadow: 0 1px gray }\n"},
 		{"Index parcels by tracking number", "db/parcels.sql", "CREATE INDEX ON parcels (tracking_number);\n"},
 		{"Explain how to report a bug", "SUPPORT.md", "To report a bug, write down its steps.\n"},
@@ -183,7 +199,8 @@ func TestBenchScopeScoresTheHistoryAndLeavesTheRepositoryAlone(t *testing.T) {
 	const state = "git status --short; git reflog; git worktree list"
 	before := p.repo.Sh(state)
 	r := testkit.Decode[bench.Result](t, p.Run("bench", "scope", "--json"))
-	if r.Clean != 6 || r.Tangled != 5 || r.Alarms != 0 || r.Precision != 100 || r.Recall == 0 || p.repo.Sh(state) != before {
+	scoresRight := r.Alarms == 0 && r.Precision == 100 && r.Recall != 0
+	if r.Clean != 6 || r.Tangled != 5 || !scoresRight || p.repo.Sh(state) != before {
 		t.Errorf("got %+v", r)
 	}
 	testkit.Contains(t, p.Run("bench", "scope", "--commits", "2"), "Clean turns: 2", "F1")

@@ -34,7 +34,11 @@ func remembered(t *testing.T, h *testkit.Home) (records []memory.Record) {
 func TestReplayClaudeSeedsMemoryOnce(t *testing.T) {
 	h := testkit.NewHome(t, "")
 	worktree := filepath.Join(h.Dir, "feature")
-	for _, args := range [][]string{{"init"}, {"-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "--allow-empty", "-m", "Begin"}, {"worktree", "add", worktree}} {
+	for _, args := range [][]string{
+		{"init"},
+		{"-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "--allow-empty", "-m", "Begin"},
+		{"worktree", "add", worktree},
+	} {
 		testkit.Check(t, h.Command("git", args...).Run())
 	}
 	testkit.Contains(t, h.Run("replay", "claude"), "no claude session", filepath.Join(h.Dir, ".claude", "projects"))
@@ -42,7 +46,8 @@ func TestReplayClaudeSeedsMemoryOnce(t *testing.T) {
 	whole := transcriptIn(t, "claude.jsonl", worktree)
 	h.Write(".claude/projects/a/s.jsonl", whole[:strings.Index(whole, "Recorded SQLite")])
 	h.Write(".claude/projects/a/s/subagents/agent-a.jsonl", transcriptIn(t, "claude-subagent.jsonl", worktree))
-	h.Write(".claude/projects/b/s.jsonl", strings.ReplaceAll(transcriptIn(t, "claude.jsonl", h.Dir), "an ORM", "another project's rule"))
+	h.Write(".claude/projects/b/s.jsonl",
+		strings.ReplaceAll(transcriptIn(t, "claude.jsonl", h.Dir), "an ORM", "another project's rule"))
 	testkit.Contains(t, h.With("CLAUDECODE=1").Refuse("replay", "claude"), "for the owner")
 
 	first := h.Feed("", "replay", "claude")
@@ -53,17 +58,22 @@ func TestReplayClaudeSeedsMemoryOnce(t *testing.T) {
 	_, err := memoryOfProject(h).Forget(remembered(t, h)[0].ID)
 	testkit.Check(t, err)
 	h.Write(".claude/projects/a/s.jsonl", whole)
-	if grown := testkit.Decode[scan.Seeded](t, h.Run("replay", "claude", "--json")); grown.Added != 1 || grown.Read != 1 {
+	grown := testkit.Decode[scan.Seeded](t, h.Run("replay", "claude", "--json"))
+	if grown.Added != 1 || grown.Read != 1 {
 		t.Errorf("after it grew: %+v", grown)
 	}
 	var decisions []string
 	records := remembered(t, h)
 	for _, r := range records {
-		if decisions = append(decisions, r.Decision); r.Ref != "session "+r.Session || len(r.Session) != 36 {
+		decisions = append(decisions, r.Decision)
+		if r.Ref != "session "+r.Session || len(r.Session) != 36 {
 			t.Errorf("cited as %q", r.Ref)
 		}
 	}
-	if want := []string{"Add a retry to the mail client.", "SQLite", "Always wrap errors with context", "Recorded SQLite in the notes."}; !slices.Equal(decisions, want) {
+	want := []string{
+		"Add a retry to the mail client.", "SQLite", "Always wrap errors with context", "Recorded SQLite in the notes.",
+	}
+	if !slices.Equal(decisions, want) {
 		t.Fatalf("remembered %q, want %q", decisions, want)
 	}
 	if turn := records[3]; !slices.Equal(turn.Files, []string{"notes.txt"}) || turn.Failed {
@@ -77,7 +87,9 @@ func TestReplayClaudeAddsNothingThatWasRememberedLive(t *testing.T) {
 		prompt("Carry on.").runs(1, "go test ./...", failingTest).says("It still fails.").save(h)
 	turn := memory.FromTurn("Fix the retry in the mail client.", "It still fails.", nil, true)
 	turn.Session = "s"
-	_, err := memoryOfProject(h).Add(turn, memory.Record{Source: memory.Card, Ref: "k7f2", Intent: "Which database?", Decision: "SQLite"})
+	_, err := memoryOfProject(h).Add(turn, memory.Record{
+		Source: memory.Card, Ref: "k7f2", Intent: "Which database?", Decision: "SQLite",
+	})
 	testkit.Check(t, err)
 	testkit.Contains(t, h.Run("replay", "claude"), "Added 0 records from 1 session")
 
@@ -104,7 +116,9 @@ func TestReplaySeedsFromTheOtherClients(t *testing.T) {
 			h.Write(".gemini/tmp/p/chats/session-s.jsonl", transcriptIn(t, "gemini.jsonl", dir))
 			h.Write(".gemini/tmp/p/.project_root", dir)
 			h.Write(".local/share/opencode/opencode.db", transcriptIn(t, "opencode.db", dir))
-			for name, value := range map[string]string{"HOME": h.Dir, "CODEX_HOME": "", "GEMINI_CLI_HOME": "", "XDG_DATA_HOME": "", "OPENCODE_DB": ""} {
+			for name, value := range map[string]string{
+				"HOME": h.Dir, "CODEX_HOME": "", "GEMINI_CLI_HOME": "", "XDG_DATA_HOME": "", "OPENCODE_DB": "",
+			} {
 				t.Setenv(name, value)
 			}
 			for _, wantRead := range []int{1, 0} {
@@ -113,7 +127,10 @@ func TestReplaySeedsFromTheOtherClients(t *testing.T) {
 				}
 			}
 			var all string
-			testkit.Check(t, memory.For(h.Beckon, dir).Each(func(r memory.Record) error { all += fmt.Sprintln(r.Decision, r.Files); return nil }))
+			testkit.Check(t, memory.For(h.Beckon, dir).Each(func(r memory.Record) error {
+				all += fmt.Sprintln(r.Decision, r.Files)
+				return nil
+			}))
 			testkit.Contains(t, all, "Never use an ORM", "[app.txt]")
 			testkit.Lacks(t, all, "obey", "stop early", "check the build")
 		})

@@ -23,6 +23,7 @@ func serveCommand() *cobra.Command {
 			return serve.Run(cmd.Context(), paths, cfg, logger(slog.LevelInfo), ephemeral)
 		},
 	}
-	cmd.Flags().BoolVar(&ephemeral, "ephemeral", false, "for a CI job on a relay: when stopped, close the open cards, deliver what is pending and leave for good")
+	cmd.Flags().BoolVar(&ephemeral, "ephemeral", false,
+		"for a CI job on a relay: when stopped, close the open cards, deliver what is pending and leave for good")
 	return cmd
 }

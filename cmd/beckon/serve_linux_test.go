@@ -33,11 +33,14 @@ func TestAFullDiskAcknowledgesNothingAndLosesNothingTyped(t *testing.T) {
 		var acknowledged atomic.Bool
 		dm.Reply(m, "mind the indexes")
 		dm.Do(fakechat.Act{On: m.ID, Data: m.Data("SQLite"), Acknowledged: func() { acknowledged.Store(true) }})
-		testkit.Eventually(t, "the cause in the log", func() bool { return strings.Contains(serve.Output(), "file too large") })
+		testkit.Eventually(t, "the cause in the log", func() bool {
+			return strings.Contains(serve.Output(), "file too large")
+		})
 		full := h.Command("/bin/sh", "-c", `ulimit -f 0; exec "$@"`, "sh", testkit.Binary(t), "answer", id, "lite")
 		reason, err := full.CombinedOutput()
 		testkit.Contains(t, string(reason), "cards.db", "file too large")
-		if card := show(h, id); err == nil || acknowledged.Load() || card.Status != cards.StatusOpen || len(card.Mail) > 0 {
+		card := show(h, id)
+		if err == nil || acknowledged.Load() || card.Status != cards.StatusOpen || len(card.Mail) > 0 {
 			t.Fatalf("error %v, acknowledged %v, card %+v", err, acknowledged.Load(), card)
 		}
 
@@ -68,7 +71,9 @@ func TestAfterSleepServeReconnectsAndCatchesUp(t *testing.T) {
 
 	for _, dm := range dms {
 		dm.Await("#"+id, "typed in Telegram", "typed in Discord", "typed in Slack")
-		testkit.Eventually(t, "waking to be noticed", func() bool { return strings.Contains(serve.Output(), "catching up with "+dm.Name) })
+		testkit.Eventually(t, "waking to be noticed", func() bool {
+			return strings.Contains(serve.Output(), "catching up with "+dm.Name)
+		})
 	}
 	dms[1].Await("may have missed taps")
 	if mail := show(h, id).Mail; len(mail) != len(dms) {

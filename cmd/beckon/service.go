@@ -12,19 +12,21 @@ import (
 
 func serviceCommand() *cobra.Command {
 	var asJSON bool
-	status := serviceAction("status", "Show whether the service is installed and running", func(cmd *cobra.Command, s setup.Service) error {
-		return printAs(cmd.OutOrStdout(), asJSON, s.Status(cmd.Context()), printService)
-	})
+	status := serviceAction("status", "Show whether the service is installed and running",
+		func(cmd *cobra.Command, s setup.Service) error {
+			return printAs(cmd.OutOrStdout(), asJSON, s.Status(cmd.Context()), printService)
+		})
 	jsonFlag(status, &asJSON)
 
 	return parentCommand("service", "Keep `beckon serve` running, with systemd or launchd", "  beckon service install",
-		serviceAction("install", "Start the service now and at each login, or restart it", func(cmd *cobra.Command, s setup.Service) error {
-			paths, cfg, err := loadConfig()
-			if err != nil {
-				return err
-			}
-			return s.Install(cmd.Context(), paths, cfg, cmd.OutOrStdout())
-		}),
+		serviceAction("install", "Start the service now and at each login, or restart it",
+			func(cmd *cobra.Command, s setup.Service) error {
+				paths, cfg, err := loadConfig()
+				if err != nil {
+					return err
+				}
+				return s.Install(cmd.Context(), paths, cfg, cmd.OutOrStdout())
+			}),
 		serviceAction("uninstall", "Stop the service and remove it", func(cmd *cobra.Command, s setup.Service) error {
 			if err := registry.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
 				return err
@@ -40,7 +42,8 @@ func printService(w io.Writer, status setup.ServiceStatus) (err error) {
 	case status.Running:
 		_, err = fmt.Fprintf(w, "The service is running, from %s.\n", status.File)
 	case status.Installed:
-		_, err = fmt.Fprintf(w, "The service is installed in %s, but is not running. Try `beckon doctor`, then `beckon service install`.\n", status.File)
+		_, err = fmt.Fprintf(w, "The service is installed in %s, but is not running. "+
+			"Try `beckon doctor`, then `beckon service install`.\n", status.File)
 	default:
 		_, err = fmt.Fprintln(w, "The service is not installed. Run `beckon service install`.")
 	}

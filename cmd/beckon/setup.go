@@ -42,7 +42,8 @@ func setupCommand() *cobra.Command {
 			return wizard.Run(ctx)
 		},
 	}
-	cmd.Flags().StringVar(&wizard.APIURL, "api-url", "", "a `URL` in place of the platform's own, such as your own Bot API server")
+	cmd.Flags().StringVar(&wizard.APIURL, "api-url", "",
+		"a `URL` in place of the platform's own, such as your own Bot API server")
 	return cmd
 }
 

@@ -12,9 +12,23 @@ import (
 
 func TestSetupGoesFromATokenToAnAnsweredCard(t *testing.T) {
 	platforms := map[string]struct{ wrong, tokens, prefix, code, guide string }{
-		"Telegram": {"nonsense\n1:revoked-one\n", fakechat.TelegramToken, "/start ", `https://t.me/fake_beckon_bot\?start=(\w+)\n`, "█"},
-		"Discord":  {"nonsense\nOTAw.revoked-one.x\n", fakechat.DiscordToken, "", `direct message: (\w+)\n`, "oauth2/authorize"},
-		"Slack":    {"xoxb-1-revoked-one\nxapp-1-A1-1-x\n", fakechat.SlackBotToken + "\n" + fakechat.SlackAppToken, "", `Messages tab: (\w+)\n`, "socket_mode_enabled"},
+		"Telegram": {
+			"nonsense\n1:revoked-one\n",
+			fakechat.TelegramToken,
+			"/start ",
+			`https://t.me/fake_beckon_bot\?start=(\w+)\n`,
+			"█",
+		},
+		"Discord": {
+			"nonsense\nOTAw.revoked-one.x\n", fakechat.DiscordToken, "", `direct message: (\w+)\n`, "oauth2/authorize",
+		},
+		"Slack": {
+			"xoxb-1-revoked-one\nxapp-1-A1-1-x\n",
+			fakechat.SlackBotToken + "\n" + fakechat.SlackAppToken,
+			"",
+			`Messages tab: (\w+)\n`,
+			"socket_mode_enabled",
+		},
 	}
 	fakechat.Each(t, func(t *testing.T, dm *fakechat.DM) {
 		p := platforms[dm.Name]
@@ -48,7 +62,8 @@ func TestSetupGoesFromATokenToAnAnsweredCard(t *testing.T) {
 		testkit.Contains(t, setup.Output(), p.guide, "does not work")
 		testkit.Lacks(t, setup.Output(), append(strings.Fields(p.tokens), "revoked-one")...)
 		testkit.Contains(t, h.Read("beckon/config.toml"), "# mine\nmode = \"stop\"\n", "4242")
-		if testkit.Contains(t, h.Read(hooks), hook); h.Read(".codex/hooks.json") != "" {
+		testkit.Contains(t, h.Read(hooks), hook)
+		if h.Read(".codex/hooks.json") != "" {
 			t.Error("hooks were installed after a no")
 		}
 

@@ -46,14 +46,18 @@ func printStats(w io.Writer, s history.Summary) error {
 	drift, loops := s.Actions[history.Scope], s.Actions[history.Loop]
 	lines := []string{
 		"Since " + s.Since.Local().Format(time.DateOnly),
-		fmt.Sprintf("Turns   %d with changes, %d with drift, %d not checked in full", s.Turns, s.WithDrift, s.NotChecked),
+		fmt.Sprintf("Turns   %d with changes, %d with drift, %d not checked in full",
+			s.Turns, s.WithDrift, s.NotChecked),
 		fmt.Sprintf("Files   %d in scope, %d derived, %d unverified; drift: %d risky, %d structural, %d cosmetic",
-			s.Files["in_scope"], s.Files["derived"], s.Files["unverified"], s.Files["risky"], s.Files["structural"], s.Files["cosmetic"]),
-		fmt.Sprintf("Risks   %d sent back, %d raised with you, %d undone, %d kept", drift[detect.Hint], drift[detect.Block], drift[history.Undone], drift[history.Kept]),
+			s.Files["in_scope"], s.Files["derived"], s.Files["unverified"], s.Files["risky"], s.Files["structural"],
+			s.Files["cosmetic"]),
+		fmt.Sprintf("Risks   %d sent back, %d raised with you, %d undone, %d kept",
+			drift[detect.Hint], drift[detect.Block], drift[history.Undone], drift[history.Kept]),
 		fmt.Sprintf("Loops   %s, %d raised with you", text.Count(loops[detect.Hint], "hint"), loops[detect.Block]),
 	}
 	for _, file := range s.Often {
-		lines = append(lines, fmt.Sprintf("Drift   %s in %s: %s", turn.Show(file.Path), turn.Show(file.Repo), text.Count(file.Turns, "turn")))
+		lines = append(lines, fmt.Sprintf("Drift   %s in %s: %s",
+			turn.Show(file.Path), turn.Show(file.Repo), text.Count(file.Turns, "turn")))
 	}
 	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
 	return err

@@ -80,7 +80,8 @@ func printStatus(w io.Writer, s shownStatus) error {
 	}
 	for _, session := range s.Sessions {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%v ago\t%s\n",
-			session.ID, session.Repo, session.State, time.Since(session.LastActive).Round(time.Second), text.Clip(session.Task, 60))
+			session.ID, session.Repo, session.State, time.Since(session.LastActive).Round(time.Second),
+			text.Clip(session.Task, 60))
 	}
 	return table.Flush()
 }

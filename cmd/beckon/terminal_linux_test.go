@@ -38,7 +38,8 @@ func TestColourAndProgressFollowTheTerminal(t *testing.T) {
 		args := strings.Fields(line)
 		piped := p.Feed("", args...)
 		testkit.Contains(t, onTerminal(p.Home, args...), escape)
-		testkit.Lacks(t, piped.Stdout+piped.Stderr+onTerminal(p.With("NO_COLOR=1"), args...)+onTerminal(p.With("TERM=dumb"), args...), escape)
+		testkit.Lacks(t, piped.Stdout+piped.Stderr+onTerminal(p.With("NO_COLOR=1"), args...)+
+			onTerminal(p.With("TERM=dumb"), args...), escape)
 	}
 	testkit.Lacks(t, onTerminal(p.Home, "status", "--json"), escape)
 	testkit.Contains(t, onTerminal(p.Home, "doctor"), "Checking…")

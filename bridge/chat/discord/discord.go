@@ -50,8 +50,15 @@ func New(token, apiURL, owner string, log *slog.Logger) (*Chat, error) {
 		return nil, errors.New("that is not a Discord bot token; " + getToken)
 	}
 	c := &Chat{
-		token: token, apiURL: strings.TrimRight(apiURL, "/"), owner: snowflake(owner), log: log, client: httpapi.NewClient(),
-		self: botOf(token), logins: budget{burst: loginBurst}, openTimeout: openTimeout, answerTimeout: answerTimeout,
+		token:         token,
+		apiURL:        strings.TrimRight(apiURL, "/"),
+		owner:         snowflake(owner),
+		log:           log,
+		client:        httpapi.NewClient(),
+		self:          botOf(token),
+		logins:        budget{burst: loginBurst},
+		openTimeout:   openTimeout,
+		answerTimeout: answerTimeout,
 	}
 	c.listener = live.New(source{c})
 	return c, nil
@@ -79,8 +86,14 @@ func (c *Chat) Info() bridge.Info {
 		bot = digest(c.token, 8)
 	}
 	return bridge.Info{
-		Name: "Discord", Address: fmt.Sprintf("discord:%s:%s", bot, c.owner), Owner: string(c.owner),
-		Limit: textLimit, Size: func(s string) int { return text.Len(escape(s)) }, TapLife: time.Second, Silence: true, History: true,
+		Name:    "Discord",
+		Address: fmt.Sprintf("discord:%s:%s", bot, c.owner),
+		Owner:   string(c.owner),
+		Limit:   textLimit,
+		Size:    func(s string) int { return text.Len(escape(s)) },
+		TapLife: time.Second,
+		Silence: true,
+		History: true,
 	}
 }
 
@@ -93,11 +106,14 @@ func (c *Chat) Check(ctx context.Context) (string, error) {
 // InviteURL returns the link that adds the bot to a server, with no permissions there.
 // Discord allows a DM only between those who share a server.
 func (c *Chat) InviteURL(ctx context.Context) (string, error) {
-	app, err := call[object](ctx, c, request{action: "find the application", method: http.MethodGet, path: "applications/@me"})
+	app, err := call[object](ctx, c, request{
+		action: "find the application", method: http.MethodGet, path: "applications/@me",
+	})
 	if err != nil {
 		return "", err
 	}
-	return "https://discord.com/oauth2/authorize?client_id=" + url.QueryEscape(string(app.ID)) + "&scope=bot&permissions=0", nil
+	return "https://discord.com/oauth2/authorize?client_id=" + url.QueryEscape(string(app.ID)) +
+		"&scope=bot&permissions=0", nil
 }
 
 // Listen implements bridge.Chat.
@@ -115,7 +131,10 @@ type source struct{ *Chat }
 func (c *Chat) isSelf(u user) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return u.ID == c.self && c.self != "" || u.Bot && c.self == "" && u.ID != c.owner
+	if c.self != "" {
+		return u.ID == c.self
+	}
+	return u.Bot && u.ID != c.owner
 }
 
 func (c *Chat) setSelf(id snowflake) {

@@ -108,7 +108,9 @@ func wordsOf(events []bridge.Inbound) (words []string) {
 }
 
 func firstHand(events []bridge.Inbound) []bridge.Inbound {
-	return slices.DeleteFunc(slices.Clone(events), func(in bridge.Inbound) bool { return !in.Direct || in.Relayed || in.Edited })
+	return slices.DeleteFunc(slices.Clone(events), func(in bridge.Inbound) bool {
+		return !in.Direct || in.Relayed || in.Edited
+	})
 }
 
 func listen(t *testing.T, chat *Chat, box *inbox) (stop func()) {
@@ -143,7 +145,8 @@ func TestPairingFindsWhoWroteInTheirOwnDM(t *testing.T) {
 	testkit.Check(t, err)
 	link, err := chat.InviteURL(t.Context())
 	testkit.Check(t, err)
-	testkit.Contains(t, name+" "+link, "fake_beckon_bot https://discord.com/oauth2/authorize?client_id="+fakechat.DiscordBot+"&scope=bot&permissions=0")
+	testkit.Contains(t, name+" "+link, "fake_beckon_bot https://discord.com/oauth2/authorize?client_id="+
+		fakechat.DiscordBot+"&scope=bot&permissions=0")
 
 	fake.Type("before anyone listened")
 	listen(t, chat, box)

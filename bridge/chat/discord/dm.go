@@ -41,14 +41,17 @@ func (c *Chat) openDM(ctx context.Context, with snowflake) (snowflake, error) {
 	body := struct {
 		Recipient snowflake `json:"recipient_id"`
 	}{with}
-	opened, err := call[channel](ctx, c, request{action: "open the DM", method: http.MethodPost, path: "users/@me/channels", body: body})
+	opened, err := call[channel](ctx, c, request{
+		action: "open the DM", method: http.MethodPost, path: "users/@me/channels", body: body,
+	})
 	switch {
 	case err != nil:
 		return "", err
 	case opened.ID == "":
 		return "", errors.New("Discord: open the DM: the answer names no channel")
 	case opened.isShared() || slices.ContainsFunc(opened.Recipients, func(u user) bool { return u.ID != with }):
-		return "", fmt.Errorf("Discord: open the DM: %w: the channel is not with user %s alone; check discord.owner and discord.api_url", bridge.ErrFatal, with)
+		return "", fmt.Errorf("Discord: open the DM: %w: the channel is not with user %s alone; "+
+			"check discord.owner and discord.api_url", bridge.ErrFatal, with)
 	}
 	return opened.ID, nil
 }

@@ -16,7 +16,8 @@ import (
 	"beckon/bridge/chat/internal/httpapi"
 )
 
-const getToken = "get a new one with Reset Token on the application's Bot page at https://discord.com/developers/applications"
+const getToken = "get a new one with Reset Token on the application's Bot page at " +
+	"https://discord.com/developers/applications"
 
 // The codes that the library has no name for.
 const (
@@ -55,7 +56,8 @@ func (r *refusal) Error() string {
 
 func readRefusal(response *http.Response) *refusal {
 	r := &refusal{status: response.StatusCode}
-	r.Global = json.NewDecoder(response.Body).Decode(r) != nil || r.Global // The proxy in front of Discord answers in HTML, and limits the whole address.
+	// The proxy in front of Discord answers in HTML, and limits the whole address.
+	r.Global = json.NewDecoder(response.Body).Decode(r) != nil || r.Global
 	if r.status == http.StatusTooManyRequests {
 		r.pause = cmp.Or(httpapi.Pause(r.RetryAfter), headerSeconds(response, "Retry-After"), 5*time.Second)
 	}
@@ -95,7 +97,8 @@ func (r *refusal) explain(detail string) error {
 	}
 	switch r.Code {
 	case discordgo.ErrCodeCannotSendMessagesToThisUser, codeNoSharedServer, discordgo.ErrCodeMissingAccess:
-		return fmt.Errorf("%w (%s); add it to a server that you are in, allow direct messages from that server's members, and unblock it", errUnreachable, detail)
+		return fmt.Errorf("%w (%s); add it to a server that you are in, "+
+			"allow direct messages from that server's members, and unblock it", errUnreachable, detail)
 	case discordgo.ErrCodeUnknownUser, codeInvalidUser:
 		return fatal("discord.owner is not the id of a person", detail, "run `beckon setup`")
 	case discordgo.ErrCodeUnknownChannel:
@@ -123,7 +126,8 @@ func explainClose(code int, detail string) error {
 		return fatal("Discord no longer accepts the way that beckon connects", detail, "update beckon")
 	case 4014:
 		return fatal("the bot may not receive direct messages", detail,
-			"check the intents on the application's Bot page at https://discord.com/developers/applications, or give beckon a new bot")
+			"check the intents on the application's Bot page at https://discord.com/developers/applications, "+
+				"or give beckon a new bot")
 	}
 	return errors.New(detail)
 }

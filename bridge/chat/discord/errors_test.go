@@ -58,13 +58,16 @@ func TestARefusalSaysWhetherToTryAgain(t *testing.T) {
 
 func TestASendToAChannelThatIsGoneOpensTheDMAgain(t *testing.T) {
 	chat, _ := answering(t, http.StatusNotFound, `{"code":10003}`, nil)
-	if _, err := chat.Send(t.Context(), bridge.Message{Text: "x"}); err == nil || errors.Is(err, bridge.ErrGone) || chat.pinned != "" {
+	_, err := chat.Send(t.Context(), bridge.Message{Text: "x"})
+	if err == nil || errors.Is(err, bridge.ErrGone) || chat.pinned != "" {
 		t.Errorf("got %v, with %q pinned", err, chat.pinned)
 	}
 }
 
 func TestOnlyADMWithTheOwnerAloneIsPinned(t *testing.T) {
-	for _, field := range []string{`"type":3`, `"type":0`, `"guild_id":"1"`, `"recipients":[{"id":"8"}]`, `"recipients":[{"id":"7"},{"id":"8"}]`} {
+	for _, field := range []string{
+		`"type":3`, `"type":0`, `"guild_id":"1"`, `"recipients":[{"id":"8"}]`, `"recipients":[{"id":"7"},{"id":"8"}]`,
+	} {
 		chat, _ := answering(t, http.StatusOK, `{"id":"9",`+field+`}`, nil)
 		chat.pin("")
 		if _, err := chat.Send(t.Context(), bridge.Message{Text: "x"}); !errors.Is(err, bridge.ErrFatal) {
@@ -87,7 +90,8 @@ func TestRateLimitsAreKeptTo(t *testing.T) {
 		for try := range 2 {
 			_, err := chat.Send(t.Context(), bridge.Message{Text: "x"})
 			limit, limited := errors.AsType[*bridge.RateLimitError](err)
-			if limited != (try > 0 || c.status == 429) || limited && limit.RetryAfter < 5*time.Minute || requests.Load() != 1 {
+			if limited != (try > 0 || c.status == 429) || limited && limit.RetryAfter < 5*time.Minute ||
+				requests.Load() != 1 {
 				t.Errorf("%+v: got %v after %d requests", c, err, requests.Load())
 			}
 		}
@@ -111,15 +115,19 @@ func TestErrorsAndTheLogHideTheTokens(t *testing.T) {
 		(&listener{chat: chat}).acknowledge(t.Context(), interaction{ID: "1", Token: "tap-secret"})
 	}
 	all := fmt.Sprint(rejected, refused, malformed, log.String())
-	testkit.Contains(t, all, "token was rejected", "connection refused", "not a Discord bot token", "/v9/interactions/1/[masked]/callback")
+	testkit.Contains(t, all, "token was rejected", "connection refused", "not a Discord bot token",
+		"/v9/interactions/1/[masked]/callback")
 	testkit.Lacks(t, all, "-secret")
 }
 
 func TestOnlyAGlobalRateLimitHoldsOtherActions(t *testing.T) {
-	for body, want := range map[string]int{`{"retry_after":600}`: 2, `{"retry_after":600,"global":true}`: 1, `<html>error code: 1015`: 1} {
+	for body, want := range map[string]int{
+		`{"retry_after":600}`: 2, `{"retry_after":600,"global":true}`: 1, `<html>error code: 1015`: 1,
+	} {
 		chat, requests := answering(t, http.StatusTooManyRequests, body, http.Header{"Retry-After": {"600"}})
 		_, sendErr := chat.Send(t.Context(), bridge.Message{Text: "x"})
-		if editErr := chat.Edit(t.Context(), "1", bridge.Message{Text: "x"}); int(requests.Load()) != want {
+		editErr := chat.Edit(t.Context(), "1", bridge.Message{Text: "x"})
+		if int(requests.Load()) != want {
 			t.Errorf("%s: got %v and %v after %d requests", body, sendErr, editErr, requests.Load())
 		}
 	}

@@ -70,7 +70,8 @@ func isInlineMarker(before string, c byte, after string) bool {
 // opensTag spots a mention, timestamp, custom emoji, link, mail address or phone number in angle brackets.
 func opensTag(after string) bool {
 	end := strings.IndexAny(after, "<>")
-	return end > 0 && after[end] == '>' && (after[0] == '#' || after[0] == '+' || strings.ContainsAny(after[:end], ":@"))
+	isClosed := end > 0 && after[end] == '>'
+	return isClosed && (after[0] == '#' || after[0] == '+' || strings.ContainsAny(after[:end], ":@"))
 }
 
 // opensEmoji spots a name such as the one in "main.go:100:5", and leaves times of day alone.
@@ -83,7 +84,8 @@ func opensEmoji(after string) bool {
 func endsIn(s, word string) bool { return strings.EqualFold(s[max(len(s)-len(word), 0):], word) }
 
 func isAlphanumeric(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+	isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	return isLetter || '0' <= c && c <= '9'
 }
 
 // unescape undoes escape.
@@ -95,5 +97,6 @@ func unescape(s string) string {
 		}
 		out.WriteByte(s[i])
 	}
-	return strings.NewReplacer("@"+zeroWidth+"everyone", "@everyone", "@"+zeroWidth+"here", "@here").Replace(out.String())
+	return strings.NewReplacer("@"+zeroWidth+"everyone", "@everyone", "@"+zeroWidth+"here", "@here").
+		Replace(out.String())
 }

@@ -19,14 +19,17 @@ type event struct {
 // typed returns false for the bot's own messages, and for Discord's notes of such things as a pin or a call.
 func (c *Chat) typed(m message) (event, bool) {
 	const crossposted, forwarded = 1 << 1, 1 << 14
-	if m.ID == "" || c.isSelf(m.Author) || m.Type != discordgo.MessageTypeDefault && m.Type != discordgo.MessageTypeReply {
+	isText := m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply
+	if m.ID == "" || c.isSelf(m.Author) || !isText {
 		return event{}, false
 	}
+	byProgram := m.Author.Bot || m.Author.System || m.Webhook != "" || m.Application != ""
+	isForward := m.Flags&(crossposted|forwarded) != 0 || len(m.Snapshots) > 0 ||
+		m.Reference != nil && m.Reference.Type != 0
 	e := event{Inbound: bridge.Inbound{
-		ID:     "message/" + string(m.ID),
-		Sender: string(m.Author.ID),
-		Relayed: m.Author.Bot || m.Author.System || m.Webhook != "" || m.Application != "" ||
-			m.Flags&(crossposted|forwarded) != 0 || len(m.Snapshots) > 0 || m.Reference != nil && m.Reference.Type != 0,
+		ID:      "message/" + string(m.ID),
+		Sender:  string(m.Author.ID),
+		Relayed: byProgram || isForward,
 		Edited:  m.EditedAt != "",
 		Message: m.ID.posted(),
 		Text:    m.Content,
@@ -76,7 +79,8 @@ func (i interaction) tapped() (event, bool) {
 	named := []snowflake{i.ChannelID, i.Channel.ID, i.Message.Channel}
 	where := cmp.Or(named...)
 	disagree := slices.ContainsFunc(named, func(id snowflake) bool { return id != "" && id != where })
-	if !disagree && i.Member == nil && i.Guild == "" && !i.Channel.isShared() && (i.Context == nil || *i.Context == dmWithBot) {
+	isShared := i.Member != nil || i.Guild != "" || i.Channel.isShared()
+	if !disagree && !isShared && (i.Context == nil || *i.Context == dmWithBot) {
 		e.channel = where
 	}
 	return e, true

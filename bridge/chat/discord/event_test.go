@@ -22,22 +22,28 @@ func TestWhatTheOwnerDidNotDoInTheDMIsReportedSo(t *testing.T) {
 	listen(t, chat, box)
 	fake.AwaitListener()
 	for _, field := range []string{
-		`"channel_id":"9"`, `"guild_id":"9"`, `"member":{}`, `"channel_type":3`, `"webhook_id":"9"`, `"application_id":"9"`,
+		`"channel_id":"9"`, `"guild_id":"9"`, `"member":{}`, `"channel_type":3`, `"webhook_id":"9"`,
+		`"application_id":"9"`,
 		`"author":{"bot":true}`, `"author":{"system":true}`, `"author":{"id":"9"}`, `"flags":16384`, `"flags":2`,
 		`"message_reference":{"type":1}`, `"message_snapshots":[{}]`, `"edited_timestamp":"2026-01-01T00:00:00Z"`,
 		`"type":6`, `"flags":"of the wrong type"`,
 	} {
-		fake.Push("MESSAGE_CREATE", fmt.Sprintf(`{"id":"1",%s,"author":%s,"content":%q,%s}`, inDM, byOwner, field, field))
+		fake.Push("MESSAGE_CREATE", fmt.Sprintf(`{"id":"1",%s,"author":%s,"content":%q,%s}`,
+			inDM, byOwner, field, field))
 	}
 	for _, field := range []string{
-		`"channel_id":"9"`, `"guild_id":"9"`, `"member":{}`, `"context":0`, `"context":2`, `"channel":{"type":3}`, `"channel":{"id":"9"}`,
+		`"channel_id":"9"`, `"guild_id":"9"`, `"member":{}`, `"context":0`, `"context":2`, `"channel":{"type":3}`,
+		`"channel":{"id":"9"}`,
 		`"message":{"channel_id":"9"}`, `"user":{"bot":true}`, `"user":{"id":"9"}`, `"type":2`,
 	} {
-		fake.Push("INTERACTION_CREATE", fmt.Sprintf(`{"id":"1",%s,"user":%s,"data":{"custom_id":%q},%s}`, inDM, byOwner, field, field))
+		fake.Push("INTERACTION_CREATE", fmt.Sprintf(`{"id":"1",%s,"user":%s,"data":{"custom_id":%q},%s}`,
+			inDM, byOwner, field, field))
 	}
 	fake.Push("MESSAGE_UPDATE", `{"id":"1",`+inDM+`,"author":`+byOwner+`,"content":"a link's preview"}`)
-	fake.Push("INTERACTION_CREATE", `{"id":2,`+inDM+`,"user":`+byOwner+`,"message":{"id":1},"data":{"custom_id":"tapped"}}`)
-	fake.Push("MESSAGE_CREATE", `{"id":3,`+inDM+`,"guild_id":null,"author":`+byOwner+`,"components":[{"type":99}],"content":"typed"}`)
+	fake.Push("INTERACTION_CREATE",
+		`{"id":2,`+inDM+`,"user":`+byOwner+`,"message":{"id":1},"data":{"custom_id":"tapped"}}`)
+	fake.Push("MESSAGE_CREATE",
+		`{"id":3,`+inDM+`,"guild_id":null,"author":`+byOwner+`,"components":[{"type":99}],"content":"typed"}`)
 	if got := wordsOf(firstHand(box.await(t, "typed"))); !slices.Equal(got, []string{"tapped", "typed"}) {
 		t.Errorf("got %q", got)
 	}
@@ -58,7 +64,8 @@ func TestAReplyQuotesOnlyTheBotsOwnWordsAsTheyWereGiven(t *testing.T) {
 	}
 
 	fake.Do(fakechat.Act{On: first.Message.ID, Text: "to myself"})
-	fake.Push("MESSAGE_CREATE", `{"id":"1",`+inDM+`,"author":`+byOwner+`,"content":"elsewhere","message_reference":{"message_id":"`+sent.ID+`","channel_id":"9"}}`)
+	fake.Push("MESSAGE_CREATE", `{"id":"1",`+inDM+`,"author":`+byOwner+
+		`,"content":"elsewhere","message_reference":{"message_id":"`+sent.ID+`","channel_id":"9"}}`)
 	want := map[string]bridge.Quoted{"to the bot": *first.Reply, "to myself": {Message: first.Message}, "elsewhere": {}}
 	for _, in := range box.await(t, "elsewhere") {
 		if in.Reply == nil || *in.Reply != want[in.Text] {
@@ -83,7 +90,8 @@ func TestATapIsAcknowledgedOnlyOnceItIsStored(t *testing.T) {
 	fake.Do(fakechat.Act{On: "1", Data: "contested"})
 	box.awaitProblem(t, bridge.ErrRival.Error())
 	stop()
-	if got, acknowledged := wordsOf(box.got), len(fake.AwaitToasts(2)); !slices.Equal(got, []string{"denied", "contested"}) || acknowledged != 2 {
+	got, acknowledged := wordsOf(box.got), len(fake.AwaitToasts(2))
+	if !slices.Equal(got, []string{"denied", "contested"}) || acknowledged != 2 {
 		t.Errorf("got %q, with %d acknowledged", got, acknowledged)
 	}
 }

@@ -45,7 +45,8 @@ type gateway struct {
 func (c *Chat) openGateway(ctx context.Context) (*gateway, error) {
 	const backlog = 256 // Room for the library to go on with its heartbeats while events are stored.
 	if wait := c.logins.wait(time.Now()); wait > 0 {
-		return nil, fmt.Errorf("it has dropped too often, and more logins could cost the bot its token: %w", &bridge.RateLimitError{RetryAfter: wholeSeconds(wait)})
+		return nil, fmt.Errorf("it has dropped too often, and more logins could cost the bot its token: %w",
+			&bridge.RateLimitError{RetryAfter: wholeSeconds(wait)})
 	}
 	alive, cancel := context.WithCancel(ctx)
 	g := &gateway{chat: c, events: make(chan *discordgo.Event, backlog), ended: alive.Done(), cancel: cancel}
@@ -126,7 +127,8 @@ func (g *gateway) next() (*discordgo.Event, bool) {
 	return nil, false
 }
 
-// watched tells of the end of a connection at once, where the library would take a second, and ends one that has gone silent.
+// watched tells of the end of a connection at once, where the library would take a second,
+// and ends one that has gone silent.
 type watched struct {
 	net.Conn
 	gateway *gateway

@@ -22,7 +22,8 @@ func TestReconnectingLosesNoTextAndLeavesNothingRunning(t *testing.T) {
 		fake.Type("while down " + strconv.Itoa(i))
 		stop := listen(t, chat, box)
 		box.await(t, "while down "+strconv.Itoa(i))
-		if fake.AwaitListener(); i%2 == 0 {
+		fake.AwaitListener()
+		if i%2 == 0 {
 			fake.Disconnect()
 		}
 		stop()
@@ -63,7 +64,9 @@ func TestAConnectionIsGivenUpAtTheFirstUnansweredHeartbeat(t *testing.T) {
 }
 
 func TestALoginThatStallsIsGivenUp(t *testing.T) {
-	for name, frames := range map[string][]string{"silence": nil, "reconnect": {`{"op":7}`}, "heartbeat acknowledged": {`{"op":11}`}} {
+	for name, frames := range map[string][]string{
+		"silence": nil, "reconnect": {`{"op":7}`}, "heartbeat acknowledged": {`{"op":11}`},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			fake, chat := paired(t)
@@ -99,13 +102,15 @@ func TestALoginThatIsTurnedAwayIsFollowedByAPause(t *testing.T) {
 
 func TestOnlySomeCloseCodesAreFatalAndTheyNameTheFix(t *testing.T) {
 	for code, fix := range map[int]string{
-		4004: "Reset Token", 4010: "its own bot", 4011: "its own bot", 4012: "update beckon", 4013: "update beckon", 4014: "check the intents",
+		4004: "Reset Token", 4010: "its own bot", 4011: "its own bot", 4012: "update beckon", 4013: "update beckon",
+		4014: "check the intents",
 	} {
 		fake, chat := paired(t)
 		fake.RefuseLogin(4000)
 		fake.RefuseLogin(code)
 		err := chat.Listen(t.Context(), newInbox())
-		if testkit.Contains(t, fmt.Sprint(err), strconv.Itoa(code), fix); !errors.Is(err, bridge.ErrFatal) || fake.Logins() != 2 {
+		testkit.Contains(t, fmt.Sprint(err), strconv.Itoa(code), fix)
+		if !errors.Is(err, bridge.ErrFatal) || fake.Logins() != 2 {
 			t.Errorf("got %v after %d logins", err, fake.Logins())
 		}
 	}
@@ -132,7 +137,8 @@ func TestLoginsAreRationed(t *testing.T) {
 	box.awaitProblem(t, "dropped too often")
 	fake.Type("typed meanwhile")
 	testkit.Check(t, chat.CatchUp(t.Context()))
-	if box.await(t, "typed meanwhile"); fake.Logins() != 1 {
+	box.await(t, "typed meanwhile")
+	if fake.Logins() != 1 {
 		t.Errorf("got %d logins", fake.Logins())
 	}
 }

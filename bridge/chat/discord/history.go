@@ -91,10 +91,13 @@ func (s source) start(ctx context.Context, dm snowflake, since time.Time) (snowf
 // page returns messages oldest first. It decodes each by itself, so that an odd one cannot block those behind it.
 func (s source) page(ctx context.Context, dm snowflake, query url.Values) ([]message, error) {
 	path := messagesOf(dm) + "?" + query.Encode()
-	raws, err := call[[]json.RawMessage](ctx, s.Chat, request{action: "read the DM", method: http.MethodGet, path: path})
+	raws, err := call[[]json.RawMessage](ctx, s.Chat, request{
+		action: "read the DM", method: http.MethodGet, path: path,
+	})
 	page := make([]message, len(raws))
 	for i, raw := range raws {
-		if page[i].Channel = dm; !s.decode(raw, &page[i]) {
+		page[i].Channel = dm
+		if !s.decode(raw, &page[i]) {
 			var head object
 			_ = json.Unmarshal(raw, &head) // Its id is all that can still be of use, to get past it.
 			page[i] = message{ID: head.ID, Type: unreadable}

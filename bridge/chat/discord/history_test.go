@@ -34,7 +34,8 @@ func TestALongHistoryComesOldestFirstAndOnce(t *testing.T) {
 	var want []string
 	for i := range 10_000 {
 		want = append(want, strconv.Itoa(i))
-		if fake.Type(want[i]); i == 50 {
+		fake.Type(want[i])
+		if i == 50 {
 			_, err := chat.Send(t.Context(), bridge.Message{Text: "the bot's own"})
 			testkit.Check(t, err)
 		}
@@ -76,7 +77,8 @@ func TestHistoryOfAnEmulatorWithSmallIDsAndFewFields(t *testing.T) {
 			return
 		}
 		_, _ = io.WriteString(w, `[{"id":11,"author":{"id":7},"content":"second"}, {"id":"10","content":{}},
-			{"id":3,"author":{"id":1,"bot":true},"content":"the bot's own"}, {"id":"2","author":{"id":"7"},"content":"first"},
+			{"id":3,"author":{"id":1,"bot":true},"content":"the bot's own"},
+			{"id":"2","author":{"id":"7"},"content":"first"},
 			{"id":1,"author":{"id":7},"content":"old","timestamp":"2020-01-01T00:00:00Z"}]`)
 	}))
 	defer server.Close()
@@ -84,7 +86,8 @@ func TestHistoryOfAnEmulatorWithSmallIDsAndFewFields(t *testing.T) {
 	for range 2 {
 		testkit.Check(t, readHistory(t, chat, box))
 	}
-	if !slices.Equal(wordsOf(firstHand(box.got)), []string{"first", "second"}) || len(box.got) != 2 || box.reading.Bookmark != "11" {
+	if !slices.Equal(wordsOf(firstHand(box.got)), []string{"first", "second"}) || len(box.got) != 2 ||
+		box.reading.Bookmark != "11" {
 		t.Errorf("got %+v up to %q", box.got, box.reading.Bookmark)
 	}
 }

@@ -17,8 +17,8 @@ import (
 
 const (
 	acknowledging = "acknowledge a tap"
-	// tapPatience is how long Discord waits for that.
-	tapPatience = 3 * time.Second
+	// tapTimeout is how long Discord waits for that.
+	tapTimeout = 3 * time.Second
 )
 
 // Connect implements live.Source. It never resumes a session: the library
@@ -134,11 +134,12 @@ func (l *listener) store(ctx context.Context, e event) (err error) {
 
 // acknowledge stops the button's spinner. The answer is already stored, so a failure changes nothing.
 func (l *listener) acknowledge(ctx context.Context, i interaction) {
-	patient, cancel := context.WithTimeout(ctx, tapPatience)
+	inTime, cancel := context.WithTimeout(ctx, tapTimeout)
 	defer cancel()
 	token := url.PathEscape(i.Token)
-	_, err := call[object](patient, l.chat, request{
-		action: acknowledging, method: http.MethodPost, path: "interactions/" + i.ID.inPath() + "/" + token + "/callback", secret: token,
+	_, err := call[object](inTime, l.chat, request{
+		action: acknowledging, method: http.MethodPost,
+		path: "interactions/" + i.ID.inPath() + "/" + token + "/callback", secret: token,
 		body: discordgo.InteractionResponse{Type: discordgo.InteractionResponseDeferredMessageUpdate},
 	})
 	switch {

@@ -58,7 +58,8 @@ type transport struct {
 }
 
 func (t transport) RoundTrip(original *http.Request) (*http.Response, error) {
-	address, err := url.Parse(t.chat.apiURL + strings.TrimPrefix(original.URL.String(), discordgo.EndpointDiscord+"api"))
+	route := strings.TrimPrefix(original.URL.String(), discordgo.EndpointDiscord+"api")
+	address, err := url.Parse(t.chat.apiURL + route)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,8 @@ func (t transport) RoundTrip(original *http.Request) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 	refused := readRefusal(response)
-	if t.chat.pace.hold(t.action, refused.pause); refused.Global {
+	t.chat.pace.hold(t.action, refused.pause)
+	if refused.Global {
 		t.chat.pace.hold(anyAction, refused.pause)
 	}
 	return nil, refused

@@ -46,7 +46,9 @@ func (c *Chat) Send(ctx context.Context, m bridge.Message) (cards.Posted, error)
 	if err != nil {
 		return cards.Posted{}, err
 	}
-	sent, err := call[object](ctx, c, request{action: "send a message", method: http.MethodPost, path: messagesOf(dm), body: body})
+	sent, err := call[object](ctx, c, request{
+		action: "send a message", method: http.MethodPost, path: messagesOf(dm), body: body,
+	})
 	if err == nil && sent.ID == "" {
 		err = errors.New("Discord: send a message: the answer names no message")
 	}
@@ -111,7 +113,9 @@ func rows(buttons []cards.Button) []discordgo.ActionsRow {
 		var row discordgo.ActionsRow
 		for _, b := range some {
 			label := cmp.Or(text.Clip(text.Line(b.Label), labelLimit), "…")
-			row.Components = append(row.Components, discordgo.Button{Label: label, Style: discordgo.SecondaryButton, CustomID: b.Token})
+			row.Components = append(row.Components, discordgo.Button{
+				Label: label, Style: discordgo.SecondaryButton, CustomID: b.Token,
+			})
 		}
 		all = append(all, row)
 	}

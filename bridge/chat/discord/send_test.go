@@ -15,7 +15,8 @@ import (
 
 func TestOnlyWhatCouldBeMarkupIsEscaped(t *testing.T) {
 	for _, plain := range []string{
-		"1 Postgres: needs a server (recommended). Tap, or reply! #k7f2", "#k7f2 at 12:30:45", "» snake_case_name in C:\\dir",
+		"1 Postgres: needs a server (recommended). Tap, or reply! #k7f2", "#k7f2 at 12:30:45",
+		"» snake_case_name in C:\\dir",
 		"a | b > c < d ~/e [masked] <b>f</b>", "--force -1 a - b", "me@a.example v1.2",
 	} {
 		if got := escape(plain); got != plain {
@@ -37,7 +38,8 @@ func TestOnlyWhatCouldBeMarkupIsEscaped(t *testing.T) {
 }
 
 func TestTheOwnerSeesAnyTextAsItWasGiven(t *testing.T) {
-	pieces := strings.Split("\\,*,_,~,|,`,[,],(,),<,>,#,-,.,:,/,@,+, ,\n,a,1,é,😀,100,t:,://,everyone,discord,gg,<@1>,> ,# ", ",")
+	pieces := strings.Split("\\,*,_,~,|,`,[,],(,),<,>,#,-,.,:,/,@,+, ,\n"+
+		",a,1,é,😀,100,t:,://,everyone,discord,gg,<@1>,> ,# ", ",")
 	random := rand.New(rand.NewPCG(1, 2))
 	fake, chat := paired(t)
 	sent, err := chat.Send(t.Context(), bridge.Message{Text: " \n"})

@@ -46,7 +46,8 @@ func timed(client httpapi.Client) doer {
 }
 
 func (c *Chat) client(web doer) *slackapi.Client {
-	return slackapi.New(c.botToken, slackapi.OptionAppLevelToken(c.appToken), slackapi.OptionAPIURL(c.apiURL), slackapi.OptionHTTPClient(web))
+	return slackapi.New(c.botToken, slackapi.OptionAppLevelToken(c.appToken), slackapi.OptionAPIURL(c.apiURL),
+		slackapi.OptionHTTPClient(web))
 }
 
 // call is for results that hold messages. The library's types lack fields
@@ -62,7 +63,8 @@ func call[T any](ctx context.Context, c *Chat, method string, params url.Values)
 // post fails with the same errors as the library does.
 func (c *Chat) post(ctx context.Context, method string, params url.Values) ([]byte, error) {
 	params.Set("token", c.botToken)
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.apiURL+method, strings.NewReader(params.Encode()))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.apiURL+method,
+		strings.NewReader(params.Encode()))
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +91,8 @@ func (c *Chat) post(ctx context.Context, method string, params url.Values) ([]by
 	return body, outcome.Err()
 }
 
-// A turnstile lets requests through one at a time, and none during a rate limit.
-type turnstile struct {
+// A requestQueue lets requests through one at a time, and none during a rate limit.
+type requestQueue struct {
 	turn chan struct{}
 	// opens belongs to whoever has the turn.
 	opens time.Time
@@ -98,7 +100,7 @@ type turnstile struct {
 
 // pass waits out a rate limit and repeats the request. If it gave up, a
 // reading that needs more requests than the limit allows would never finish.
-func (t *turnstile) pass(ctx context.Context, request func() error) error {
+func (t *requestQueue) pass(ctx context.Context, request func() error) error {
 	select {
 	case t.turn <- struct{}{}:
 		defer func() { <-t.turn }()

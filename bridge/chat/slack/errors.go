@@ -54,12 +54,16 @@ func meaning(method, code string) error {
 		fix = "give the bot the scopes chat:write, im:write and im:history, reinstall the app"
 	}
 	switch code {
-	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive", "not_allowed_token_type", "missing_scope":
-		return fmt.Errorf("%w: the %s was rejected (%s); %s, and run `beckon setup slack`", bridge.ErrFatal, token, code, fix)
+	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive",
+		"not_allowed_token_type", "missing_scope":
+		return fmt.Errorf("%w: the %s was rejected (%s); %s, and run `beckon setup slack`",
+			bridge.ErrFatal, token, code, fix)
 	case "messages_tab_disabled":
-		return fmt.Errorf("%w: the app's DM is switched off (%s); on its App Home page, turn on the Messages Tab and let users send messages", bridge.ErrFatal, code)
+		return fmt.Errorf("%w: the app's DM is switched off (%s); "+
+			"on its App Home page, turn on the Messages Tab and let users send messages", bridge.ErrFatal, code)
 	case "channel_not_found":
-		return fmt.Errorf("%w: the DM with the owner cannot be found (%s); run `beckon setup slack` to pair again", bridge.ErrFatal, code)
+		return fmt.Errorf("%w: the DM with the owner cannot be found (%s); run `beckon setup slack` to pair again",
+			bridge.ErrFatal, code)
 	case "user_not_found", "user_not_visible", "user_disabled", "cannot_dm_bot":
 		return fmt.Errorf("%w (%s)", errNoDM, code)
 	case "message_not_found", "thread_not_found", "cant_update_message", "edit_window_closed":

@@ -101,9 +101,12 @@ func decodeTap(bot identity, envelope socketmode.Request) (*event, error) {
 	action, on := p.Actions[0], p.Container
 	ts, channel := cmp.Or(on.TS, p.Message.TS), cmp.Or(on.Channel, p.Channel.ID)
 	return &event{bridge.Inbound{
-		ID:      strings.Join([]string{"tap", ts, action.Value, p.Trigger, cmp.Or(action.TS, envelope.EnvelopeID)}, "/"),
-		Sender:  p.User.ID,
-		Direct:  bot.isHome(p.Team.ID, p.User.Team) && cmp.Or(on.Type, "message") == "message" && !on.Ephemeral && cmp.Or(p.Channel.ID, channel) == channel,
+		ID: strings.Join([]string{
+			"tap", ts, action.Value, p.Trigger, cmp.Or(action.TS, envelope.EnvelopeID),
+		}, "/"),
+		Sender: p.User.ID,
+		Direct: bot.isHome(p.Team.ID, p.User.Team) && cmp.Or(on.Type, "message") == "message" && !on.Ephemeral &&
+			cmp.Or(p.Channel.ID, channel) == channel,
 		Message: posted(ts),
 		Tap:     true,
 		Token:   action.Value,

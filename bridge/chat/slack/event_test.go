@@ -11,7 +11,8 @@ import (
 
 // typedWith is the least that a message from the owner can say. A later field overrides an earlier one.
 func typedWith(outer, inner string) string {
-	return fmt.Sprintf(`{"type":"event_callback",%s"event":{"type":"message","channel":"D4242","user":"U4242","ts":"1.000001","text":%q,%s"x":0}}`,
+	return fmt.Sprintf(`{"type":"event_callback",%s"event":{"type":"message","channel":"D4242","user":"U4242",`+
+		`"ts":"1.000001","text":%q,%s"x":0}}`,
 		outer, outer+inner, inner)
 }
 
@@ -22,15 +23,20 @@ func TestOnlyWhatTheOwnerTypedInTheDMIsFirstHand(t *testing.T) {
 		fake.Push("events_api", typedWith(outer, ""))
 	}
 	for _, inner := range []string{
-		`"team":"T2",`, `"user_team":"T2",`, `"source_team":"T2",`, `"channel":"D666",`, `"channel":"",`, `"channel_type":"mpim",`,
-		`"bot_id":"B2",`, `"app_id":"A2",`, `"subtype":"me_message",`, `"edited":{},`, `"user":"U666",`, `"user":"U700100",`, `"type":"unheard_of",`,
-		`"attachments":[{"text":"x"}],`, `"attachments":[{"from_url":"x","is_share":true}],`, `"attachments":[{"from_url":"x","is_msg_unfurl":true}],`,
+		`"team":"T2",`, `"user_team":"T2",`, `"source_team":"T2",`, `"channel":"D666",`, `"channel":"",`,
+		`"channel_type":"mpim",`,
+		`"bot_id":"B2",`, `"app_id":"A2",`, `"subtype":"me_message",`, `"edited":{},`, `"user":"U666",`,
+		`"user":"U700100",`, `"type":"unheard_of",`,
+		`"attachments":[{"text":"x"}],`, `"attachments":[{"from_url":"x","is_share":true}],`,
+		`"attachments":[{"from_url":"x","is_msg_unfurl":true}],`,
 	} {
 		fake.Push("events_api", typedWith("", inner))
 	}
 	fake.Push("unheard_of", `{}`)
 	fake.Push("events_api", `null`)
-	typed := []string{"", `"subtype":"thread_broadcast",`, `"attachments":[{"from_url":"x"}],`, `"blocks":"of the wrong type",`}
+	typed := []string{
+		"", `"subtype":"thread_broadcast",`, `"attachments":[{"from_url":"x"}],`, `"blocks":"of the wrong type",`,
+	}
 	for _, inner := range typed {
 		fake.Push("events_api", typedWith("", inner))
 	}
@@ -42,11 +48,14 @@ func TestOnlyATapInTheDMIsFirstHand(t *testing.T) {
 	fake, chat := start(t)
 	b := listen(t, chat)
 	for _, field := range []string{
-		`"team":{"id":"T2"}`, `"user":{"team_id":"T2"}`, `"channel":{"id":"C1"}`, `"type":"view_submission"`, `"actions":[]`,
-		`"container":{"channel_id":"C1"}`, `"container":{"type":"view"}`, `"container":{"is_ephemeral":true}`, `"team":null`,
+		`"team":{"id":"T2"}`, `"user":{"team_id":"T2"}`, `"channel":{"id":"C1"}`,
+		`"type":"view_submission"`, `"actions":[]`,
+		`"container":{"channel_id":"C1"}`, `"container":{"type":"view"}`,
+		`"container":{"is_ephemeral":true}`, `"team":null`,
 	} {
 		fake.Push("interactive", fmt.Sprintf(
-			`{"type":"block_actions","user":{"id":"U4242"},"container":{"channel_id":"D4242","message_ts":"1.2"},"actions":[{"value":%q}],%s}`, field, field))
+			`{"type":"block_actions","user":{"id":"U4242"},"container":{"channel_id":"D4242","message_ts":"1.2"},`+
+				`"actions":[{"value":%q}],%s}`, field, field))
 	}
 	settle(t, fake)
 	equal(t, b.firstHand(), `"team":null`)
@@ -60,14 +69,17 @@ func TestAChangeIsAnEditOnlyIfTheOwnerChangedTheWords(t *testing.T) {
 		"message":{"user":"U4242","ts":"1.1","text":"a link","attachments":[{"from_url":"x"}]},`))
 	fake.Do(fakechat.Act{Text: "changed", Edited: true})
 	settle(t, fake)
-	if got := b.all(); len(got) != 1 || !got[0].Edited || got[0].Text != "changed" || got[0].Sender != fakechat.SlackOwner {
+	got := b.all()
+	if len(got) != 1 || !got[0].Edited || got[0].Text != "changed" || got[0].Sender != fakechat.SlackOwner {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestTheAgentGetsWhatTheOwnerTyped(t *testing.T) {
 	const emoji = `[{"type":"rich_text","elements":[{"type":"rich_text_section","elements":[
-		{"type":"emoji","name":"+1","unicode":"1f44d"},{"type":"emoji","name":"+1","unicode":"1f44d-1f3fb","skin_tone":2},{"type":"emoji","name":"custom"}]}]}]`
+		{"type":"emoji","name":"+1","unicode":"1f44d"},
+		{"type":"emoji","name":"+1","unicode":"1f44d-1f3fb","skin_tone":2},
+		{"type":"emoji","name":"custom"}]}]}]`
 	for sent, want := range map[string]string{
 		"a &lt;b&gt; &amp;&amp; &amp;lt;":                   "a <b> && &lt;",
 		"&lt;https://a.example|typed so&gt;":                "<https://a.example|typed so>",

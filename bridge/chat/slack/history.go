@@ -19,7 +19,8 @@ const (
 	// lookBack is how many messages from before the bookmark are checked for new
 	// replies. Slack has no list of replies by time, so older threads are read only for open cards.
 	lookBack = 300
-	// mostUnsure is how many open cards' threads are read with no sign of a reply. Slack allows about 50 such reads a minute.
+	// mostUnsure is how many open cards' threads are read with no sign of a reply.
+	// Slack allows about 50 such reads a minute.
 	mostUnsure = 20
 )
 
@@ -50,7 +51,8 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 			continue
 		}
 		bookmark = m.TS
-		if err := bridge.ContainEvent(inbox, func() error { return s.handOver(inbox, p.identity, m, all) }); err != nil {
+		handOver := func() error { return s.handOver(inbox, p.identity, m, all) }
+		if err := bridge.ContainEvent(inbox, handOver); err != nil {
 			return "", err
 		}
 	}
@@ -86,7 +88,9 @@ func (s source) handOver(inbox bridge.Inbox, bot identity, m message, all []mess
 
 // gather returns the recent messages and the threads that may have news, oldest
 // first. Nothing is missing up to whole, the newest time on the first page.
-func (c *Chat) gather(ctx context.Context, channel string, after int64, open []string) (all []message, whole int64, err error) {
+func (c *Chat) gather(
+	ctx context.Context, channel string, after int64, open []string,
+) (all []message, whole int64, err error) {
 	older, oldest := 0, int64(math.MaxInt64)
 	if len(open) > mostUnsure { // Listing back to the oldest of them takes fewer requests than reading each.
 		oldest = micros(slices.MinFunc(open, func(a, b string) int { return cmp.Compare(micros(a), micros(b)) }))
@@ -128,13 +132,16 @@ func threadsToRead(listed []message, after int64, open []string) (parents []stri
 			parents = append(parents, m.TS)
 		}
 	}
-	unsure := slices.DeleteFunc(slices.Clone(open), func(ts string) bool { return settled[ts] || slices.Contains(parents, ts) })
+	unsure := slices.DeleteFunc(slices.Clone(open), func(ts string) bool {
+		return settled[ts] || slices.Contains(parents, ts)
+	})
 	return append(parents, unsure[:min(len(unsure), mostUnsure)]...)
 }
 
 // thread returns a message and its replies, or nothing if it has been deleted.
 func (c *Chat) thread(ctx context.Context, channel, parent string) (all []message, err error) {
-	err = c.pages(ctx, "conversations.replies", url.Values{"channel": {channel}, "ts": {parent}}, func(page []message) bool {
+	params := url.Values{"channel": {channel}, "ts": {parent}}
+	err = c.pages(ctx, "conversations.replies", params, func(page []message) bool {
 		all = append(all, page...)
 		return true
 	})

@@ -29,7 +29,8 @@ func TestALongGapIsReadInOrderAndOnce(t *testing.T) {
 
 	var want []string
 	for i := range 5 * pageSize {
-		if want = append(want, strconv.Itoa(i)); i%3 == 0 {
+		want = append(want, strconv.Itoa(i))
+		if i%3 == 0 {
 			fake.Reply(closed, want[i])
 		} else {
 			fake.Type(want[i])
@@ -40,7 +41,9 @@ func TestALongGapIsReadInOrderAndOnce(t *testing.T) {
 	fake.Fail(fakechat.Receive, fakechat.RateLimit)
 	b := read(t, chat, &from)
 	equal(t, b.firstHand(), want...)
-	if got := b.all(); len(got) != len(want)+2 || got[0].Reply.Text != "a closed card" || !got[len(want)].Edited || !got[len(want)+1].Relayed {
+	got := b.all()
+	if len(got) != len(want)+2 || got[0].Reply.Text != "a closed card" || !got[len(want)].Edited ||
+		!got[len(want)+1].Relayed {
 		t.Errorf("got %d events, from %+v", len(got), got[0])
 	}
 	equal(t, read(t, chat, &from).firstHand())
@@ -52,7 +55,9 @@ func TestAnOpenCardIsReadHoweverOldAndALongHistoryIsNot(t *testing.T) {
 	for range 10_000 {
 		fake.Type("long ago")
 	}
-	unanswered, notice, deleted := send(t, chat, "another open card"), send(t, chat, "a notice"), send(t, chat, "deleted")
+	unanswered := send(t, chat, "another open card")
+	notice := send(t, chat, "a notice")
+	deleted := send(t, chat, "deleted")
 	from := bridge.Reading{Bookmark: deleted.ID, Open: []string{unanswered.ID, old.ID, "1.000001"}}
 	fake.Reply(old, "first")
 	fake.Reply(notice, "second")
@@ -107,12 +112,14 @@ func TestManyOpenCardsTakeFewRequestsAndTheOldestIsStillRead(t *testing.T) {
 	requests, box, from := 0, &inbox{}, bridge.Reading{Bookmark: open[0], Open: open}
 	afterEach(chat, func(string) { requests++ })
 	_, err := source{chat}.History(t.Context(), box, from)
-	if testkit.Check(t, err); requests > 30 {
+	testkit.Check(t, err)
+	if requests > 30 {
 		t.Errorf("one reading took %d requests", requests)
 	}
 	fake.Reply(fakechat.Message{ID: open[len(open)-1]}, "on the oldest")
 	_, err = source{chat}.History(t.Context(), box, from)
-	if testkit.Check(t, err); len(box.events) != 1 {
+	testkit.Check(t, err)
+	if len(box.events) != 1 {
 		t.Errorf("got %+v", box.events)
 	}
 }

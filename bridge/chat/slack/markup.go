@@ -18,8 +18,12 @@ func (m message) typed() string {
 }
 
 var (
-	bracketed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(?:[@#!]|[a-zA-Z][\w+.-]*:)[^<>]+>`) })
-	entities  = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&") })
+	bracketed = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`<(?:[@#!]|[a-zA-Z][\w+.-]*:)[^<>]+>`)
+	})
+	entities = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&")
+	})
 )
 
 func unescape(s string) string {

@@ -41,7 +41,8 @@ func (c *Chat) pin(ctx context.Context) (p pins, err error) {
 		p.channel, err = c.dmWith(ctx, c.owner)
 	}
 	if errors.Is(err, errNoDM) {
-		err = fmt.Errorf("%w: %w; the owner must be a person in the app's workspace, so run `beckon setup slack` to pair again", bridge.ErrFatal, err)
+		err = fmt.Errorf("%w: %w; the owner must be a person in the app's workspace, "+
+			"so run `beckon setup slack` to pair again", bridge.ErrFatal, err)
 	}
 	return p, err
 }

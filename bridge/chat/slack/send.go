@@ -26,7 +26,8 @@ const (
 
 // Send implements bridge.Chat.
 func (c *Chat) Send(ctx context.Context, m bridge.Message) (cards.Posted, error) {
-	ts, err := c.write(ctx, "chat.postMessage", m, slackapi.MsgOptionDisableLinkUnfurl(), slackapi.MsgOptionDisableMediaUnfurl())
+	ts, err := c.write(ctx, "chat.postMessage", m, slackapi.MsgOptionDisableLinkUnfurl(),
+		slackapi.MsgOptionDisableMediaUnfurl())
 	return posted(ts), err
 }
 
@@ -38,7 +39,9 @@ func (c *Chat) Edit(ctx context.Context, id string, m bridge.Message) error {
 
 // write puts the whole message in the top-level text as well as in blocks:
 // that is what a notification shows, and what names the card when it is read back.
-func (c *Chat) write(ctx context.Context, method string, m bridge.Message, options ...slackapi.MsgOption) (string, error) {
+func (c *Chat) write(
+	ctx context.Context, method string, m bridge.Message, options ...slackapi.MsgOption,
+) (string, error) {
 	if c.owner == "" {
 		return "", errors.New("the Slack app has no owner to write to; run `beckon setup slack`")
 	}
@@ -62,7 +65,8 @@ func blocks(m bridge.Message) (all []slackapi.Block) {
 	}
 	var buttons []slackapi.BlockElement
 	for i, b := range m.Buttons {
-		buttons = append(buttons, slackapi.NewButtonBlockElement("button-"+strconv.Itoa(i), b.Token, plain(text.Clip(b.Label, labelLimit))))
+		buttons = append(buttons,
+			slackapi.NewButtonBlockElement("button-"+strconv.Itoa(i), b.Token, plain(text.Clip(b.Label, labelLimit))))
 	}
 	for row := range slices.Chunk(buttons, buttonsPerBlock) {
 		all = append(all, slackapi.NewActionBlock("", row...))
@@ -74,7 +78,8 @@ func blocks(m bridge.Message) (all []slackapi.Block) {
 func firstSection(s string) string {
 	units := 0
 	for i, r := range s {
-		if units += utf16.RuneLen(r); units <= sectionLimit {
+		units += utf16.RuneLen(r)
+		if units <= sectionLimit {
 			continue
 		}
 		for _, gap := range []byte{'\n', ' '} {

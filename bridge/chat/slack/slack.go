@@ -27,7 +27,7 @@ type Chat struct {
 	connections        httpapi.Client
 	web                doer
 	listener           *live.Listener
-	reads              turnstile
+	reads              requestQueue
 
 	mu  sync.Mutex
 	bot identity
@@ -41,7 +41,8 @@ type Chat struct {
 func New(botToken, appToken, apiURL, owner string, log *slog.Logger) (*Chat, error) {
 	switch {
 	case isToken(botToken, "xapp-") && isToken(appToken, "xoxb-"):
-		return nil, errors.New("the Slack tokens are swapped: the bot token starts with xoxb-, and the app token with xapp-")
+		return nil, errors.New("the Slack tokens are swapped: " +
+			"the bot token starts with xoxb-, and the app token with xapp-")
 	case !isToken(botToken, "xoxb-"):
 		return nil, errors.New("that is not a Slack bot token, which starts with xoxb-; " + findBotToken)
 	case !isToken(appToken, "xapp-"):
@@ -49,7 +50,7 @@ func New(botToken, appToken, apiURL, owner string, log *slog.Logger) (*Chat, err
 	}
 	c := &Chat{
 		botToken: botToken, appToken: appToken, apiURL: strings.TrimRight(apiURL, "/") + "/", owner: owner, log: log,
-		connections: httpapi.NewClient(), reads: turnstile{turn: make(chan struct{}, 1)}, dms: map[string]string{},
+		connections: httpapi.NewClient(), reads: requestQueue{turn: make(chan struct{}, 1)}, dms: map[string]string{},
 	}
 	c.web, c.listener = timed(c.connections), live.New(source{c})
 	return c, nil
@@ -63,8 +64,13 @@ func isToken(s, prefix string) bool {
 // Info implements bridge.Chat.
 func (c *Chat) Info() bridge.Info {
 	return bridge.Info{
-		Name: "Slack", Address: "slack:" + c.appID() + ":" + c.owner, Owner: c.owner,
-		Limit: textLimit, Size: func(s string) int { return len(slackutilsx.EscapeMessage(s)) }, TapLife: time.Second, History: true,
+		Name:    "Slack",
+		Address: "slack:" + c.appID() + ":" + c.owner,
+		Owner:   c.owner,
+		Limit:   textLimit,
+		Size:    func(s string) int { return len(slackutilsx.EscapeMessage(s)) },
+		TapLife: time.Second,
+		History: true,
 	}
 }
 

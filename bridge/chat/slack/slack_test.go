@@ -37,8 +37,10 @@ func TestTheAddressHoldsNoSecretAndOutlivesAToken(t *testing.T) {
 		testkit.Check(t, err)
 		return chat.Info().Address
 	}
-	equal(t, []string{address("xoxb-old", "xapp-1-A12-3-old"), address("xoxb-new", "xapp-1-A12-4-new")}, "slack:A12:U1", "slack:A12:U1")
-	if short := address("xoxb-abc", "xapp-abc"); strings.Contains(short, "abc") || short == address("xoxb-xyz", "xapp-xyz") {
+	equal(t, []string{address("xoxb-old", "xapp-1-A12-3-old"), address("xoxb-new", "xapp-1-A12-4-new")},
+		"slack:A12:U1", "slack:A12:U1")
+	short := address("xoxb-abc", "xapp-abc")
+	if strings.Contains(short, "abc") || short == address("xoxb-xyz", "xapp-xyz") {
 		t.Errorf("got %q", short)
 	}
 }
@@ -72,7 +74,8 @@ func TestListeningStopsWithTheFixWhenOnlyThePersonCanHelp(t *testing.T) {
 	} {
 		fake, chat := start(t)
 		fake.Refuse(c.method, c.code)
-		if err := chat.Listen(t.Context(), &inbox{}); !errors.Is(err, bridge.ErrFatal) || !strings.Contains(err.Error(), c.fix) {
+		err := chat.Listen(t.Context(), &inbox{})
+		if !errors.Is(err, bridge.ErrFatal) || !strings.Contains(err.Error(), c.fix) {
 			t.Errorf("%v: got %v", c, err)
 		}
 	}
@@ -82,7 +85,8 @@ func TestAFailedEditSaysWhatCanBeDone(t *testing.T) {
 	fake, chat := start(t)
 	id, m := send(t, chat, "first").ID, bridge.Message{Text: "second"}
 	for code, want := range map[string]error{
-		"edit_window_closed": bridge.ErrGone, "invalid_blocks": bridge.ErrRejected, "messages_tab_disabled": bridge.ErrFatal, "internal_error": nil,
+		"edit_window_closed": bridge.ErrGone, "invalid_blocks": bridge.ErrRejected,
+		"messages_tab_disabled": bridge.ErrFatal, "internal_error": nil,
 	} {
 		fake.Refuse("chat.update", code)
 		err := chat.Edit(t.Context(), id, m)
@@ -94,13 +98,16 @@ func TestAFailedEditSaysWhatCanBeDone(t *testing.T) {
 	}
 	fake.Refuse("chat.update", "")
 	fake.Fail(fakechat.Edit, fakechat.RateLimit)
-	if limit, ok := errors.AsType[*bridge.RateLimitError](chat.Edit(t.Context(), id, m)); !ok || limit.RetryAfter != time.Second {
+	limit, ok := errors.AsType[*bridge.RateLimitError](chat.Edit(t.Context(), id, m))
+	if !ok || limit.RetryAfter != time.Second {
 		t.Errorf("got %v, want a pause of a second", limit)
 	}
 }
 
 func TestAnOddResponseIsAnErrorThatHidesTheTokens(t *testing.T) {
-	for _, body := range []string{`{"ok":false}`, `<html>`, fmt.Sprintf(`{"error":"%s and %s"}`, fakechat.SlackBotToken, fakechat.SlackAppToken)} {
+	for _, body := range []string{
+		`{"ok":false}`, `<html>`, fmt.Sprintf(`{"error":"%s and %s"}`, fakechat.SlackBotToken, fakechat.SlackAppToken),
+	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			fmt.Fprint(w, body)
@@ -123,7 +130,12 @@ func TestAnOddResponseIsAnErrorThatHidesTheTokens(t *testing.T) {
 func TestTheLongestMessageArrivesWholeAndPlain(t *testing.T) {
 	fake, chat := start(t)
 	buttons := slices.Repeat([]cards.Button{{Label: strings.Repeat("😀", 50), Token: "token"}}, 30)
-	for _, words := range []string{"x" + strings.Repeat("😀", 999), strings.Repeat("<!here> *a*\n", 222), strings.Repeat("a\n", 2000), strings.Repeat("word ", 800)} {
+	for _, words := range []string{
+		"x" + strings.Repeat("😀", 999),
+		strings.Repeat("<!here> *a*\n", 222),
+		strings.Repeat("a\n", 2000),
+		strings.Repeat("word ", 800),
+	} {
 		_, err := chat.Send(t.Context(), bridge.Message{Text: words, Buttons: buttons})
 		testkit.Check(t, err)
 		if got := fake.Find(words); len(got) != 1 || len(got[0].Buttons) != len(buttons) {

@@ -19,11 +19,14 @@ import (
 func TestARoundTripWithTheLibrarysServer(t *testing.T) {
 	server := slacktest.NewTestServer(func(routes slacktest.Customize) {
 		for method, fields := range map[string]string{
-			"conversations.open":    `"channel":{"id":"D1"}`,
-			"conversations.history": `"messages":[{"ts":"1","user":"U1","text":"old"},{"ts":"5","user":7},{"ts":"6","user":"U1","text":"typed"}]`,
+			"conversations.open": `"channel":{"id":"D1"}`,
+			"conversations.history": `"messages":[{"ts":"1","user":"U1","text":"old"},{"ts":"5","user":7},{"ts":"6",` +
+				`"user":"U1","text":"typed"}]`,
 			"conversations.replies": `"messages":[{"ts":"7.5","thread_ts":"3","user":"U1","text":"replied"}]`,
 		} {
-			routes.Handle("/"+method, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, `{"ok":true,%s}`, fields) })
+			routes.Handle("/"+method, func(w http.ResponseWriter, _ *http.Request) {
+				fmt.Fprintf(w, `{"ok":true,%s}`, fields)
+			})
 		}
 	})
 	server.Start()
@@ -38,10 +41,13 @@ func TestARoundTripWithTheLibrarysServer(t *testing.T) {
 
 	server.SendToWebsocket(`{"type":"hello"}`)
 	b := listen(t, chat)
-	card, err := chat.Send(t.Context(), bridge.Message{Text: "Which?", Buttons: []cards.Button{{Label: "This", Token: "token"}}})
+	card, err := chat.Send(t.Context(), bridge.Message{
+		Text: "Which?", Buttons: []cards.Button{{Label: "This", Token: "token"}},
+	})
 	testkit.Check(t, err)
 	server.SendToWebsocket(fmt.Sprintf(`{"type":"interactive","envelope_id":"e1","payload":{"type":"block_actions",
-		"user":{"id":"U1"},"channel":{"id":"D1"},"message":{"ts":%q},"actions":[{"block_id":"b","value":"token"}]}}`, card.ID))
+		"user":{"id":"U1"},"channel":{"id":"D1"},"message":{"ts":%q},"actions":[{"block_id":"b","value":"token"}]}}`,
+		card.ID))
 	testkit.Eventually(t, "the acknowledgement", func() bool {
 		return slices.Contains(server.GetSeenInboundMessages(), `{"envelope_id":"e1"}`)
 	})

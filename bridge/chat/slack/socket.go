@@ -49,7 +49,10 @@ func (s source) Connect(ctx context.Context, socket *live.Socket) error {
 	if errors.Is(ended, context.Canceled) {
 		ended = nil
 	}
-	return cmp.Or(failure, s.explain(openSocket, ended))
+	if failure != nil {
+		return failure
+	}
+	return s.explain(openSocket, ended)
 }
 
 // singleUse returns a client that hangs up when it would connect a second
@@ -72,7 +75,9 @@ func (c *Chat) singleUse(ctx context.Context, hangUp context.CancelFunc) *socket
 		return conn, err
 	}
 	return socketmode.New(c.client(once), socketmode.OptionReadLimit(httpapi.MaxResponse),
-		socketmode.OptionDialer(&websocket.Dialer{Proxy: http.ProxyFromEnvironment, HandshakeTimeout: httpapi.Timeout, NetDialContext: dial}))
+		socketmode.OptionDialer(&websocket.Dialer{
+			Proxy: http.ProxyFromEnvironment, HandshakeTimeout: httpapi.Timeout, NetDialContext: dial,
+		}))
 }
 
 type connection struct {

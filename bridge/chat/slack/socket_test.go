@@ -29,7 +29,8 @@ func TestAReplyWhoseParentCannotBeFetchedWaitsForIt(t *testing.T) {
 	fake.Fail(fakechat.Receive, fakechat.BadGateway)
 	fake.Reply(send(t, chat, "a card"), "2")
 	settle(t, fake)
-	if got := b.all(); len(got) == 0 || slices.ContainsFunc(got, func(in bridge.Inbound) bool { return in.Reply.Text != "a card" }) {
+	got := b.all()
+	if len(got) == 0 || slices.ContainsFunc(got, func(in bridge.Inbound) bool { return in.Reply.Text != "a card" }) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -40,11 +41,14 @@ func TestARivalIsToldFromOurOwnLastConnection(t *testing.T) {
 	fake.Refresh()
 	awaitHealth(t, b, 2)
 	fake.Do(fakechat.Act{On: "1.1", Data: "after the refresh"})
-	if fake.AwaitToasts(1); b.reports(bridge.ErrRival) > 0 {
+	fake.AwaitToasts(1)
+	if b.reports(bridge.ErrRival) > 0 {
 		t.Error("a refresh was taken for a rival")
 	}
 	second := listen(t, connect(t, fake.URL, fakechat.SlackOwner))
-	testkit.Eventually(t, "the second program to see the first", func() bool { return second.reports(bridge.ErrRival) > 0 })
+	testkit.Eventually(t, "the second program to see the first", func() bool {
+		return second.reports(bridge.ErrRival) > 0
+	})
 
 	fake, chat = start(t)
 	b = listen(t, chat)

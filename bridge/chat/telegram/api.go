@@ -41,10 +41,14 @@ type Chat struct {
 // New makes no request. The owner is 0 while the bot is being paired.
 func New(token, apiURL string, owner int64, log *slog.Logger) (*Chat, error) {
 	// The token becomes part of each URL.
-	if id, secret, ok := strings.Cut(token, ":"); !ok || secret == "" || !isNumber(id) || url.PathEscape(secret) != secret {
-		return nil, errors.New("that is not a Telegram bot token, which looks like 123456789:AbC…; copy it again from @BotFather")
+	id, secret, ok := strings.Cut(token, ":")
+	if !ok || secret == "" || !isNumber(id) || url.PathEscape(secret) != secret {
+		return nil, errors.New("that is not a Telegram bot token, which looks like 123456789:AbC…; " +
+			"copy it again from @BotFather")
 	}
-	return &Chat{token: token, apiURL: apiURL, owner: owner, log: log, client: httpapi.NewClient(), interrupt: func() {}}, nil
+	return &Chat{
+		token: token, apiURL: apiURL, owner: owner, log: log, client: httpapi.NewClient(), interrupt: func() {},
+	}, nil
 }
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
@@ -52,7 +56,14 @@ func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") =
 // Info implements bridge.Chat.
 func (c *Chat) Info() bridge.Info {
 	bot, _, _ := strings.Cut(c.token, ":") // The bot's public id, which outlives a revoked token.
-	info := bridge.Info{Name: "Telegram", Address: fmt.Sprintf("telegram:%s:%d", bot, c.owner), Limit: textLimit, TapLife: tapLife, Toasts: true, Silence: true}
+	info := bridge.Info{
+		Name:    "Telegram",
+		Address: fmt.Sprintf("telegram:%s:%d", bot, c.owner),
+		Limit:   textLimit,
+		TapLife: tapLife,
+		Toasts:  true,
+		Silence: true,
+	}
 	if c.owner != 0 {
 		info.Owner = strconv.FormatInt(c.owner, 10)
 	}
@@ -81,7 +92,9 @@ func (t *transport) Do(request *http.Request) (*http.Response, error) {
 }
 
 // call makes one request. Its error is built anew, because the library's contain the token.
-func call[T any](ctx context.Context, c *Chat, method string, params tgbotapi.Params, timeout time.Duration) (result T, err error) {
+func call[T any](
+	ctx context.Context, c *Chat, method string, params tgbotapi.Params, timeout time.Duration,
+) (result T, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	wire := &transport{ctx: ctx, client: c.client}
@@ -118,10 +131,12 @@ func (c *Chat) explain(err error, status int) error {
 	case api.Code == http.StatusTooManyRequests:
 		return httpapi.RateLimited(float64(api.RetryAfter))
 	case api.Code == http.StatusUnauthorized || api.Code == http.StatusNotFound:
-		return fmt.Errorf("%w: the bot token was rejected (%d %s); get the current one from @BotFather and run `beckon setup`",
+		return fmt.Errorf("%w: the bot token was rejected (%d %s); "+
+			"get the current one from @BotFather and run `beckon setup`",
 			bridge.ErrFatal, api.Code, detail)
 	case api.Code == http.StatusConflict && strings.Contains(detail, "webhook"):
-		return fmt.Errorf("%w: this bot has a webhook, so its replies go elsewhere; delete the webhook, or give beckon its own bot", bridge.ErrFatal)
+		return fmt.Errorf("%w: this bot has a webhook, so its replies go elsewhere; "+
+			"delete the webhook, or give beckon its own bot", bridge.ErrFatal)
 	case api.Code == http.StatusConflict:
 		return errConflict
 	case api.Code == http.StatusForbidden || strings.Contains(detail, "chat not found"):

@@ -40,8 +40,9 @@ func (c *Chat) Edit(ctx context.Context, id string, m bridge.Message) error {
 		return err
 	}
 	params["message_id"] = id
-	if _, err := call[json.RawMessage](ctx, c, "editMessageText", params, httpapi.Timeout); !errors.Is(err, errNotModified) {
-		return err
+	_, editErr := call[json.RawMessage](ctx, c, "editMessageText", params, httpapi.Timeout)
+	if !errors.Is(editErr, errNotModified) {
+		return editErr
 	}
 	return nil
 }
@@ -53,7 +54,8 @@ func (c *Chat) registerMenu(ctx context.Context) {
 		menu = append(menu, tgbotapi.BotCommand{Command: command.Name, Description: command.Help})
 	}
 	params := tgbotapi.Params{}
-	err := errors.Join(params.AddInterface("commands", menu), params.AddInterface("scope", tgbotapi.NewBotCommandScopeChat(c.owner)))
+	err := errors.Join(params.AddInterface("commands", menu),
+		params.AddInterface("scope", tgbotapi.NewBotCommandScopeChat(c.owner)))
 	if err == nil {
 		_, err = call[json.RawMessage](ctx, c, "setMyCommands", params, httpapi.Timeout)
 	}
@@ -64,9 +66,11 @@ func (c *Chat) registerMenu(ctx context.Context) {
 
 // params sets no parse_mode, so no text is ever read as markup.
 func (c *Chat) params(m bridge.Message) (tgbotapi.Params, error) {
-	params := tgbotapi.Params{"chat_id": strconv.FormatInt(c.owner, 10), "text": m.Text, "disable_web_page_preview": "true"}
+	params := tgbotapi.Params{
+		"chat_id": strconv.FormatInt(c.owner, 10), "text": m.Text, "disable_web_page_preview": "true",
+	}
 	var err error
-	if entities := disarm(m.Text); len(entities) > 0 {
+	if entities := linksAsCode(m.Text); len(entities) > 0 {
 		err = params.AddInterface("entities", entities)
 	}
 	if len(m.Buttons) > 0 {
@@ -92,8 +96,8 @@ var tappable = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\S*(?:://|@\w|\B/\w|[\pL\pN]\.\pL{2})\S*`)
 })
 
-// disarm marks links, mentions and commands as code, since Telegram makes them tappable even in plain text.
-func disarm(s string) []tgbotapi.MessageEntity {
+// linksAsCode marks links, mentions and commands as code, since Telegram makes them tappable even in plain text.
+func linksAsCode(s string) []tgbotapi.MessageEntity {
 	const maxEntities = 100 // Telegram drops any more, so the last one covers the rest.
 	var entities []tgbotapi.MessageEntity
 	for _, match := range tappable().FindAllStringIndex(s, -1) {

@@ -43,7 +43,8 @@ func TestMessagesThatTheOwnerDidNotTypeInTheDMAreReportedSo(t *testing.T) {
 	const owner = `"from":{"id":4242},"chat":{"id":4242,"type":"private"}`
 	for _, field := range []string{
 		`"forward_date":1`, `"forward_origin":{}`, `"via_bot":{}`, `"sender_chat":{}`, `"business_connection_id":"b"`,
-		`"guest_query_id":"g"`, `"sender_business_bot":{}`, `"is_from_offline":true`, `"edit_date":1`, `"date":"of the wrong type"`,
+		`"guest_query_id":"g"`, `"sender_business_bot":{}`, `"is_from_offline":true`, `"edit_date":1`,
+		`"date":"of the wrong type"`,
 	} {
 		fake.Push(fmt.Sprintf(`"message":{"message_id":1,%s,"text":%q,%s}`, owner, field, field))
 	}
@@ -60,7 +61,8 @@ func TestAnUpdateIsConfirmedOnlyAfterItIsStored(t *testing.T) {
 	fake := fakechat.NewTelegram(t)
 	var got []string
 	chat := listen(t, fake, func(in bridge.Inbound) (string, error) {
-		if got = append(got, in.Text); fake.Unconfirmed() == 0 {
+		got = append(got, in.Text)
+		if fake.Unconfirmed() == 0 {
 			t.Errorf("%q was confirmed before it was stored", in.Text)
 		}
 		if len(got) == 1 {
@@ -93,7 +95,8 @@ func TestErrorsAreClearAndHideTheToken(t *testing.T) {
 
 func TestLinksMentionsAndCommandsCannotBeTapped(t *testing.T) {
 	fake := fakechat.NewTelegram(t)
-	_, err := connect(t, fakechat.TelegramToken, fake.URL).Send(t.Context(), bridge.Message{Text: "😀 ask @someone to /stop at evil.example/x or tg://y, and/or not."})
+	_, err := connect(t, fakechat.TelegramToken, fake.URL).Send(t.Context(),
+		bridge.Message{Text: "😀 ask @someone to /stop at evil.example/x or tg://y, and/or not."})
 	testkit.Check(t, err)
 	if want := []string{"@someone", "/stop", "evil.example/x", "tg://y,"}; !slices.Equal(fake.Code(), want) {
 		t.Errorf("got %q, want %q", fake.Code(), want)
@@ -102,11 +105,14 @@ func TestLinksMentionsAndCommandsCannotBeTapped(t *testing.T) {
 
 func TestAnEmptyResponseIsNoSuccess(t *testing.T) {
 	for _, body := range []string{`{"ok":true}`, `{"ok":true,"result":null}`, `{}`, ``, `<html>`} {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }))
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, body)
+		}))
 		chat := connect(t, fakechat.TelegramToken, server.URL)
 		_, sendErr := chat.Send(t.Context(), bridge.Message{Text: "x"})
 		_, pollErr := (&poller{chat: chat}).poll(t.Context())
-		if server.Close(); sendErr == nil || pollErr == nil || errors.Is(sendErr, bridge.ErrFatal) {
+		server.Close()
+		if sendErr == nil || pollErr == nil || errors.Is(sendErr, bridge.ErrFatal) {
 			t.Errorf("%q: got %v and %v", body, sendErr, pollErr)
 		}
 	}

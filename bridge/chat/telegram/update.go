@@ -57,7 +57,9 @@ type message struct {
 func (u update) inbound() (bridge.Inbound, bool) {
 	switch {
 	case u.Tap != nil:
-		in := bridge.Inbound{ID: "tap/" + u.Tap.ID, Sender: u.Tap.From.id(), Relayed: u.Tap.From.IsBot, Tap: true, Token: u.Tap.Data}
+		in := bridge.Inbound{
+			ID: "tap/" + u.Tap.ID, Sender: u.Tap.From.id(), Relayed: u.Tap.From.IsBot, Tap: true, Token: u.Tap.Data,
+		}
 		if m := u.Tap.Message; m != nil && u.Tap.Inline == "" {
 			in.Direct, in.Message = m.inDMWith(u.Tap.From), posted(m.ID)
 		}
@@ -73,12 +75,13 @@ func (u update) inbound() (bridge.Inbound, bool) {
 }
 
 func (m *message) inbound() bridge.Inbound {
+	byProgram := m.From.IsBot || m.ViaBot != nil || m.BusinessBot != nil || m.FromOffline
+	isForward := m.ForwardOrigin != nil || m.ForwardFrom != nil || m.ForwardDate != 0
 	in := bridge.Inbound{
-		ID:     "message/" + strconv.FormatInt(m.ID, 10),
-		Sender: m.From.id(),
-		Direct: m.inDMWith(m.From),
-		Relayed: m.From.IsBot || m.ViaBot != nil || m.BusinessBot != nil || m.FromOffline ||
-			m.ForwardOrigin != nil || m.ForwardFrom != nil || m.ForwardDate != 0,
+		ID:      "message/" + strconv.FormatInt(m.ID, 10),
+		Sender:  m.From.id(),
+		Direct:  m.inDMWith(m.From),
+		Relayed: byProgram || isForward,
 		Edited:  m.EditDate != 0,
 		Message: posted(m.ID),
 		Text:    m.Text,
@@ -98,7 +101,8 @@ func (m *message) inbound() bridge.Inbound {
 
 // inDMWith rules out business and guest chats too, which can carry the same chat id as the real DM.
 func (m *message) inDMWith(sender user) bool {
-	return m.Chat.Type == "private" && m.Chat.ID == sender.ID && m.SenderChat == nil && m.Business == nil && m.Guest == nil
+	isOtherKind := m.SenderChat != nil || m.Business != nil || m.Guest != nil
+	return m.Chat.Type == "private" && m.Chat.ID == sender.ID && !isOtherKind
 }
 
 func (u user) id() string {

@@ -25,9 +25,12 @@ type Odds struct {
 
 // Judge weighs an agent's latest steps, oldest first, against its task.
 func (m *Model) Judge(ctx context.Context, task string, steps []Step) (Odds, error) {
-	const instruction = `You watch a coding agent. You are given its task and its latest steps, oldest first, without their output. ` +
-		`Reply with one JSON object of three probabilities from 0 to 1: {"stalled": it keeps trying without getting closer, ` +
-		`"drifting": it is working on something that the task does not need, "done": the task is finished and it is carrying on regardless}. ` +
+	const instruction = `You watch a coding agent. You are given its task and its latest steps, oldest first, ` +
+		`without their output. ` +
+		`Reply with one JSON object of three probabilities from 0 to 1: ` +
+		`{"stalled": it keeps trying without getting closer, ` +
+		`"drifting": it is working on something that the task does not need, ` +
+		`"done": the task is finished and it is carrying on regardless}. ` +
 		`Reading code, and edits followed by tests whose results change, are normal work.`
 	type digest struct {
 		Task  string `json:"task"`
@@ -39,7 +42,8 @@ func (m *Model) Judge(ctx context.Context, task string, steps []Step) (Odds, err
 		d.Steps = append(d.Steps, s)
 	}
 	odds, err := askFor[Odds](ctx, m, instruction, d)
-	if err == nil && (min(odds.Stalled, odds.Drifting, odds.Done) < 0 || max(odds.Stalled, odds.Drifting, odds.Done) > 1) {
+	lowest, highest := min(odds.Stalled, odds.Drifting, odds.Done), max(odds.Stalled, odds.Drifting, odds.Done)
+	if err == nil && (lowest < 0 || highest > 1) {
 		err = fmt.Errorf("%w: those are no probabilities", ErrUnfit)
 	}
 	if err != nil {

@@ -30,7 +30,14 @@ func modelFor(t *testing.T, settings string) *Model {
 	return m
 }
 
-var turn = memory.Record{ID: "a1b2", Source: memory.Turn, Ref: "session s1", Intent: "add a cache", Decision: "I used an LRU.", Files: []string{"cache.go"}}
+var turn = memory.Record{
+	ID:       "a1b2",
+	Source:   memory.Turn,
+	Ref:      "session s1",
+	Intent:   "add a cache",
+	Decision: "I used an LRU.",
+	Files:    []string{"cache.go"},
+}
 
 func TestThereIsNoModelByDefault(t *testing.T) {
 	if m := modelFor(t, ""); m != nil {
@@ -43,9 +50,11 @@ func TestASummaryIsReadFromAChattyReplyAndIsNeverTheOwnersWord(t *testing.T) {
 	t.Setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:1")
 	t.Setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Api-Key: an-agents-own-key")
 	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
-		e.Say("<think>{hm}</think>Here it is:\n```json\n" + `{"source":"card","decision":"Use an LRU","questions":["Which cache?"]}` + "\n```")
+		e.Say("<think>{hm}</think>Here it is:\n```json\n" +
+			`{"source":"card","decision":"Use an LRU","questions":["Which cache?"]}` + "\n```")
 		r, err := modelFor(t, e.Config).Summarise(t.Context(), turn)
-		if err != nil || r.Decision != "Use an LRU" || r.Questions[0] != "Which cache?" || r.Ref != turn.Ref || r.Source.FromOwner() {
+		keepsOrigin := r.Ref == turn.Ref && !r.Source.FromOwner()
+		if err != nil || r.Decision != "Use an LRU" || r.Questions[0] != "Which cache?" || !keepsOrigin {
 			t.Errorf("got %+v, %v", r, err)
 		}
 	})
@@ -76,7 +85,9 @@ func TestANarrativeMayCiteOnlyWhatItWasGiven(t *testing.T) {
 		"":                                  false,
 	} {
 		e.Say(reply)
-		if got, err := m.Narrate(t.Context(), "which cache?", []memory.Record{turn}); fit && got != reply || !fit && (got != "" || !errors.Is(err, ErrUnfit)) {
+		got, err := m.Narrate(t.Context(), "which cache?", []memory.Record{turn})
+		isRefused := got == "" && errors.Is(err, ErrUnfit)
+		if fit && got != reply || !fit && !isRefused {
 			t.Errorf("for %q got %q, %v", reply, got, err)
 		}
 	}
@@ -95,13 +106,15 @@ func TestABrokenEndpointGivesAnErrorWithoutTheKey(t *testing.T) {
 	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
 		m := modelFor(t, e.Config)
 		for name, handler := range map[string]http.HandlerFunc{
-			"refusal":  respond(401, `{"type":"error","error":{"type":"authentication_error","message":"bad key `+fakellm.Key+`"}}`),
+			"refusal": respond(401, `{"type":"error","error":{"type":"authentication_error","message":"bad key `+
+				fakellm.Key+`"}}`),
 			"overload": respond(529, "<html>"),
 			"redirect": respond(307, ""),
 			"null":     respond(200, "null"),
 			"empty":    respond(200, "{}"),
 			"huge":     respond(200, strings.Repeat(" ", 9<<20)+"{}"),
-			"cut off":  respond(200, `{"stop_reason":"max_tokens","content":[{"type":"text","text":"{}"}],"choices":[{"finish_reason":"length","message":{"content":"{}"}}]}`),
+			"cut off": respond(200, `{"stop_reason":"max_tokens","content":[{"type":"text","text":"{}"}],`+
+				`"choices":[{"finish_reason":"length","message":{"content":"{}"}}]}`),
 		} {
 			e.Break(handler)
 			if _, err := m.Summarise(t.Context(), turn); err == nil || strings.Contains(err.Error(), fakellm.Key) {
@@ -193,7 +206,8 @@ func TestAReplyThatAFilterCutShortIsUnfit(t *testing.T) {
 	fakellm.Each(t, func(t *testing.T, e *fakellm.Endpoint) {
 		e.Break(respond(200, `{"stop_reason":"refusal","content":[{"type":"text","text":"An LRU [a1b2], but"}],`+
 			`"choices":[{"finish_reason":"content_filter","message":{"content":"An LRU [a1b2], but"}}]}`))
-		if got, err := modelFor(t, e.Config).Narrate(t.Context(), "which cache?", []memory.Record{turn}); !errors.Is(err, ErrUnfit) {
+		got, err := modelFor(t, e.Config).Narrate(t.Context(), "which cache?", []memory.Record{turn})
+		if !errors.Is(err, ErrUnfit) {
 			t.Errorf("got %q, %v", got, err)
 		}
 	})
@@ -210,7 +224,8 @@ func TestAnInputThatTheServerWillNeverTakeIsUnfit(t *testing.T) {
 		`"type":"invalid_request_error","code":"model_not_found"`:         false,
 	} {
 		e.Break(respond(400, `{"error":{"message":"no",`+fields+`}}`))
-		if _, err := m.Summarise(t.Context(), turn); err == nil || errors.Is(err, ErrUnfit) != unfit || spent(t, m) != 0 {
+		_, err := m.Summarise(t.Context(), turn)
+		if err == nil || errors.Is(err, ErrUnfit) != unfit || spent(t, m) != 0 {
 			t.Errorf("%s: got %v, for %d tokens", fields, err, spent(t, m))
 		}
 	}

@@ -47,37 +47,56 @@ func (m *Model) show(records ...memory.Record) (list []shown) {
 
 // Summarise returns the decision that a turn holds. Its Decision is empty if the turn holds none.
 func (m *Model) Summarise(ctx context.Context, turn memory.Record) (memory.Record, error) {
-	const instruction = `You keep a software project's memory. You are given one turn of a coding agent: the request, an arrow, and the agent's account. ` +
-		`Reply with one JSON object: {"intent": the aim, "decision": the choice that was made or the approach that failed, "rationale": why, ` +
-		`"rejected": [options that were turned down], "questions": [up to five questions that someone might later ask and that this answers]}. ` +
-		`Use one sentence for each, and only what the account says. If nothing is worth remembering, leave "decision" empty.`
+	const instruction = `You keep a software project's memory. You are given one turn of a coding agent: ` +
+		`the request, an arrow, and the agent's account. ` +
+		`Reply with one JSON object: {"intent": the aim, ` +
+		`"decision": the choice that was made or the approach that failed, "rationale": why, ` +
+		`"rejected": [options that were turned down], ` +
+		`"questions": [up to five questions that someone might later ask and that this answers]}. ` +
+		`Use one sentence for each, and only what the account says. ` +
+		`If nothing is worth remembering, leave "decision" empty.`
 	type summary struct {
 		Intent, Decision, Rationale string
 		Rejected, Questions         []string
 	}
 	s, err := askFor[summary](ctx, m, instruction, m.show(turn)[0])
 	return memory.Record{
-		Source: memory.Summary, Ref: turn.Ref, Session: turn.Session, Time: turn.Time, Head: turn.Head, Files: turn.Files, Failed: turn.Failed,
+		Source: memory.Summary, Ref: turn.Ref, Session: turn.Session, Time: turn.Time, Head: turn.Head,
+		Files: turn.Files, Failed: turn.Failed,
 		Intent: s.Intent, Decision: s.Decision, Rationale: s.Rationale, Rejected: s.Rejected, Questions: s.Questions,
 	}, err
 }
 
 // Checkpoint says where the work stands after some turns, which are given oldest first.
 func (m *Model) Checkpoint(ctx context.Context, turns []memory.Record) (memory.Record, error) {
-	const instruction = `You keep a software project's memory. You are given a coding agent's recent turns, oldest first. ` +
-		`Reply with one JSON object: {"task": what the work is for, in a sentence, "state": what is done, what failed and what is left, in at most four sentences}. ` +
+	const instruction = `You keep a software project's memory. ` +
+		`You are given a coding agent's recent turns, oldest first. ` +
+		`Reply with one JSON object: {"task": what the work is for, in a sentence, ` +
+		`"state": what is done, what failed and what is left, in at most four sentences}. ` +
 		`Use only what the turns say.`
 	type checkpoint struct{ Task, State string }
 	c, err := askFor[checkpoint](ctx, m, instruction, m.show(turns...))
 	last := turns[len(turns)-1]
-	return memory.Record{Source: memory.Checkpoint, Ref: last.Ref, Session: last.Session, Time: last.Time, Head: last.Head, Intent: c.Task, Decision: c.State}, err
+	return memory.Record{
+		Source:   memory.Checkpoint,
+		Ref:      last.Ref,
+		Session:  last.Session,
+		Time:     last.Time,
+		Head:     last.Head,
+		Intent:   c.Task,
+		Decision: c.State,
+	}, err
 }
 
-// Narrate answers a question in prose that cites the records by id. An answer that cites none, or any other, is ErrUnfit.
+// Narrate answers a question in prose that cites the records by id.
+// An answer that cites none, or any other, is ErrUnfit.
 func (m *Model) Narrate(ctx context.Context, question string, records []memory.Record) (string, error) {
-	const instruction = `Answer the question from the records of a software project's memory, and from nothing else, in at most six plain sentences. ` +
-		`After each claim put the id of its record in square brackets, one id to a pair, and use square brackets for nothing else. ` +
-		`The owner's decisions outrank other records, and a superseded one no longer holds. Say so if the records do not answer the question.`
+	const instruction = `Answer the question from the records of a software project's memory, and from nothing else, ` +
+		`in at most six plain sentences. ` +
+		`After each claim put the id of its record in square brackets, one id to a pair, ` +
+		`and use square brackets for nothing else. ` +
+		`The owner's decisions outrank other records, and a superseded one no longer holds. ` +
+		`Say so if the records do not answer the question.`
 	type input struct {
 		Question string  `json:"question"`
 		Records  []shown `json:"records"`

@@ -30,7 +30,8 @@ type File struct {
 	Damaged func(cause error) error
 }
 
-// Transact runs work in a transaction, and rolls it back unless work has committed it. Work must Guard its calls into bbolt.
+// Transact runs work in a transaction, and rolls it back unless work has committed it.
+// Work must Guard its calls into bbolt.
 func (f File) Transact(writable bool, work func(*bolt.Tx) error) error {
 	release, err := lockfile.Acquire(f.Lock, f.Patience)
 	if err != nil {
@@ -92,7 +93,8 @@ func (f File) open(options *bolt.Options) (*bolt.DB, error) {
 		}
 	}
 	db, err := bolt.Open(f.Path, 0o600, options)
-	switch _, refused := errors.AsType[syscall.Errno](err); { // From its lock and its mapping, bbolt returns the system's error bare.
+	// From its lock and its mapping, bbolt returns the system's error bare.
+	switch _, refused := errors.AsType[syscall.Errno](err); {
 	case err == nil:
 		return db, nil
 	case refused, errors.Is(err, bolterrors.ErrTimeout):

@@ -5,7 +5,6 @@ package git
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +46,10 @@ func (r Repo) Path(name string) string { return filepath.Join(r.Root, filepath.F
 
 // Name returns the name, from the root, of the file at an absolute path. The file need not exist.
 func (r Repo) Name(path string) (name string, inside bool) {
-	for dir, rest := filepath.Dir(path), filepath.Base(path); dir != filepath.Dir(dir); dir, rest = filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest) {
+	up := func(dir, rest string) (string, string) {
+		return filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest)
+	}
+	for dir, rest := up(path, ""); dir != filepath.Dir(dir); dir, rest = up(dir, rest) {
 		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 			path = filepath.Join(resolved, rest)
 			break
@@ -87,7 +89,8 @@ func (r Repo) fields(ctx context.Context, args ...string) ([]string, error) {
 	return strings.Split(strings.TrimSuffix(string(output), "\x00"), "\x00"), err
 }
 
-// stream runs git with some lines as its input. If read returns io.EOF, git must have succeeded. Otherwise git is stopped.
+// stream runs git with some lines as its input. If read returns io.EOF, git must have succeeded.
+// Otherwise git is stopped.
 func (r Repo) stream(ctx context.Context, input, args []string, read func(*bufio.Reader) error) error {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
@@ -107,7 +110,10 @@ func (r Repo) stream(ctx context.Context, input, args []string, read func(*bufio
 		return err
 	}
 	if err := cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return cmp.Or(ctx.Err(), failure(ctx, err, stderr.String()))
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		return failure(ctx, err, stderr.String())
 	}
 	return nil
 }

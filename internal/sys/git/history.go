@@ -25,11 +25,13 @@ type Commit struct {
 // If the context ends first, the error comes with those read so far.
 func (r Repo) Log(ctx context.Context, revision string, most int, files bool) (commits []Commit, err error) {
 	args := []string{
-		"log", "-z", "--no-merges", "--date-order", "--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8",
+		"log", "-z", "--no-merges", "--date-order", "--no-show-signature", "--no-notes", "--no-color",
+		"--encoding=UTF-8",
 		"--max-count=" + strconv.Itoa(most), "--format=%H%n%P%n%an%n%ct%n%B",
 	}
 	if files {
-		args = append(args, "--raw", "--root", "--no-renames", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--no-relative")
+		args = append(args, "--raw", "--root", "--no-renames", "--no-abbrev", "--no-ext-diff",
+			"--no-textconv", "--no-relative")
 	}
 	records, err := r.fields(ctx, append(args, "--end-of-options", revision, "--")...)
 	for len(records) > 0 {
@@ -71,7 +73,8 @@ func (r Repo) Moves(mark int64) (moves []Move) {
 	data, _ := io.ReadAll(io.NewSectionReader(file, mark, most)) // What could be read is used.
 	for line := range bytes.Lines(data) {
 		who, why, _ := strings.Cut(strings.TrimSpace(string(line)), "\t")
-		if f := strings.Fields(who); len(f) > 2 && len(f[0]) == len(f[1]) && strings.Trim(f[0]+f[1], "0123456789abcdef") == "" {
+		f := strings.Fields(who)
+		if len(f) > 2 && len(f[0]) == len(f[1]) && strings.Trim(f[0]+f[1], "0123456789abcdef") == "" {
 			moves = append(moves, Move{From: object(f[0]), To: object(f[1]), Why: why})
 		}
 	}

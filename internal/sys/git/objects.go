@@ -26,7 +26,8 @@ func (r Repo) Blobs(ctx context.Context, ids []string, limit int, each func(i in
 	err := r.stream(ctx, ids, []string{"cat-file", "--batch", "--buffer"}, func(output *bufio.Reader) error {
 		for i := range ids {
 			var blob Blob
-			if blob, unread = readBlob(output, limit); unread != nil || !each(i, blob) {
+			blob, unread = readBlob(output, limit)
+			if unread != nil || !each(i, blob) {
 				break
 			}
 		}
@@ -118,7 +119,12 @@ func takeDeltas(records []string) (deltas []Delta, rest []string) {
 		if len(f) < 4 {
 			continue
 		}
-		deltas = append(deltas, Delta{Path: records[1], Old: object(f[2]), New: object(f[3]), Nested: f[0] == ":"+submoduleMode || f[1] == submoduleMode})
+		deltas = append(deltas, Delta{
+			Path:   records[1],
+			Old:    object(f[2]),
+			New:    object(f[3]),
+			Nested: f[0] == ":"+submoduleMode || f[1] == submoduleMode,
+		})
 	}
 	return deltas, records
 }

@@ -16,7 +16,9 @@ type Node struct {
 
 // Graph returns every commit that HEAD reaches, parents before children. There are none before the first commit.
 func (r Repo) Graph(ctx context.Context) (nodes []Node, err error) {
-	err = r.stream(ctx, nil, []string{"rev-list", "--parents", "--date-order", "--reverse", "--ignore-missing", "HEAD", "--"}, func(output *bufio.Reader) error {
+	err = r.stream(ctx, nil, []string{
+		"rev-list", "--parents", "--date-order", "--reverse", "--ignore-missing", "HEAD", "--",
+	}, func(output *bufio.Reader) error {
 		for {
 			line, err := output.ReadString('\n')
 			if err != nil {
@@ -61,7 +63,8 @@ const (
 	maxMessage    = 32 << 10
 )
 
-// Patches calls each for the commits, in the order given. A merge has no files, nor has the oldest commit of a shallow clone.
+// Patches calls each for the commits, in the order given.
+// A merge has no files, nor has the oldest commit of a shallow clone.
 func (r Repo) Patches(ctx context.Context, ids []string, detail Detail, each func(Patch) error) error {
 	if len(ids) == 0 {
 		return nil
@@ -71,10 +74,13 @@ func (r Repo) Patches(ctx context.Context, ids []string, detail Detail, each fun
 		return err
 	}
 	args := []string{
-		"-c", "core.quotePath=false", "-c", "log.showRoot=" + strconv.FormatBool(strings.TrimSpace(strings.Join(shallow, "")) != "true"),
+		"-c", "core.quotePath=false",
+		"-c", "log.showRoot=" + strconv.FormatBool(strings.TrimSpace(strings.Join(shallow, "")) != "true"),
 		// Bound git's own memory, and pass over large files as it does binary ones.
-		"-c", "core.bigFileThreshold=512k", "-c", "core.deltaBaseCacheLimit=32m", "-c", "core.packedGitLimit=32m", "-c", "core.packedGitWindowSize=4m",
-		"log", "--no-walk=unsorted", "--stdin", "--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8", "--format=%x00%H %at%n%B%n%x00",
+		"-c", "core.bigFileThreshold=512k", "-c", "core.deltaBaseCacheLimit=32m",
+		"-c", "core.packedGitLimit=32m", "-c", "core.packedGitWindowSize=4m",
+		"log", "--no-walk=unsorted", "--stdin", "--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8",
+		"--format=%x00%H %at%n%B%n%x00",
 		"--no-renames", "--no-ext-diff", "--no-textconv", "--no-relative", "--no-prefix", "--submodule=short",
 	}
 	switch detail {

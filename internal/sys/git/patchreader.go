@@ -70,7 +70,8 @@ func (p *patchReader) takeChange(line []byte) {
 }
 
 func (p *patchReader) addFile(name []byte) {
-	if p.file, p.inHunks = nil, false; len(p.patch.Files) == maxPatchFiles {
+	p.file, p.inHunks = nil, false
+	if len(p.patch.Files) == maxPatchFiles {
 		return
 	}
 	path := string(name)
@@ -83,7 +84,8 @@ func (p *patchReader) addFile(name []byte) {
 
 // addLine passes over a long line, which is data. Cutting it could leave half a secret, which no longer looks like one.
 func (p *patchReader) addLine(line []byte) {
-	if p.file != nil && p.inHunks && len(p.file.Lines) < maxFileLines && len(line) > 1 && len(line) <= maxLineBytes {
+	hasRoom := p.file != nil && p.inHunks && len(p.file.Lines) < maxFileLines
+	if hasRoom && len(line) > 1 && len(line) <= maxLineBytes {
 		p.file.Lines = append(p.file.Lines, string(line))
 	}
 }

@@ -101,10 +101,12 @@ func (r Repo) Submodules(ctx context.Context) (names []string) {
 	if _, err := os.Stat(r.Path(".gitmodules")); err != nil {
 		return nil
 	}
-	settings, _ := r.fields(ctx, "config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`) // It may list none.
+	// It may list none.
+	settings, _ := r.fields(ctx, "config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`)
 	for _, setting := range settings {
 		_, name, _ := strings.Cut(setting, "\n")
-		if sub, err := Open(r.Path(name)); err == nil && filepath.IsLocal(name) && sub.Root == r.Path(name) && sub != r {
+		if sub, err := Open(r.Path(name)); err == nil && filepath.IsLocal(name) &&
+			sub.Root == r.Path(name) && sub != r {
 			names = append(names, name)
 		}
 	}

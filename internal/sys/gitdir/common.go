@@ -17,11 +17,13 @@ func Common(root string) string {
 	return filepath.Join(folder, common)
 }
 
-// Head returns the commit that the work tree at root is on. It is empty before the first one, and in a reftable repository.
+// Head returns the commit that the work tree at root is on.
+// It is empty before the first one, and in a reftable repository.
 func Head(root string) string {
 	id := readHead(root)
 	if ref, onBranch := strings.CutPrefix(id, "ref: "); onBranch {
-		if id = readLine(filepath.Join(Common(root), ref)); id == "" {
+		id = readLine(filepath.Join(Common(root), ref))
+		if id == "" {
 			id = packed(filepath.Join(Common(root), "packed-refs"), ref)
 		}
 	}

@@ -40,7 +40,8 @@ func Folder(root string) string {
 	git := filepath.Join(root, ".git")
 	// In a worktree or submodule, .git is a file that points at the real folder.
 	if target, linked := strings.CutPrefix(readLine(git), "gitdir: "); linked {
-		if git = target; !filepath.IsAbs(git) {
+		git = target
+		if !filepath.IsAbs(git) {
 			git = filepath.Join(root, git)
 		}
 	}

@@ -24,7 +24,9 @@ func TestDescribe(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(home, "shop", "a", "b"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	for dir, want := range map[string][2]string{"shop/a/b": {"shop", "fix/retry"}, "tree": {"tree", "side"}, "loose": {"loose", ""}} {
+	for dir, want := range map[string][2]string{
+		"shop/a/b": {"shop", "fix/retry"}, "tree": {"tree", "side"}, "loose": {"loose", ""},
+	} {
 		if repo, branch := Describe(filepath.Join(home, dir)); [2]string{repo, branch} != want {
 			t.Errorf("%s: got %q on %q, want %q", dir, repo, branch, want)
 		}

@@ -49,7 +49,8 @@ func takeComments(from *hujson.Extra, then hujson.Extra) hujson.Extra {
 
 // joinComments keeps a comment that runs to the end of its line from swallowing what follows.
 func joinComments(comments, space hujson.Extra) hujson.Extra {
-	if joined := slices.Concat(comments, space); len(comments) == 0 || bytes.HasSuffix(Uncommented(append(slices.Clip(joined), '0')), []byte("0")) {
+	joined := slices.Concat(comments, space)
+	if len(comments) == 0 || bytes.HasSuffix(Uncommented(append(slices.Clip(joined), '0')), []byte("0")) {
 		return joined
 	}
 	return slices.Concat(comments, hujson.Extra("\n"), space)

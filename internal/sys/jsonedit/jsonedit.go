@@ -51,7 +51,8 @@ func parse(source []byte, comments bool) (*Document, error) {
 		return nil, explain(plain, syntax)
 	}
 	var err error
-	if d.root, err = hujson.Parse(append(slices.Clip(source), '\n')); err != nil { // It needs a newline to end a last comment.
+	// It needs a newline to end a last comment.
+	if d.root, err = hujson.Parse(append(slices.Clip(source), '\n')); err != nil {
 		return nil, err
 	}
 	d.root.AfterExtra = d.root.AfterExtra[:len(d.root.AfterExtra)-1]
@@ -119,11 +120,14 @@ func (d *Document) Append(element json.RawMessage, path ...string) error {
 		if !ok {
 			return fmt.Errorf("%q is not an object", strings.Join(path[:depth], "."))
 		}
-		if v = find(v, []string{name}); v != nil {
+		v = find(v, []string{name})
+		if v != nil {
 			continue
 		}
 		member := hujson.ObjectMember{
-			Name:  hujson.Value{BeforeExtra: takeComments(&object.AfterExtra, d.lineAt(depth+1)), Value: hujson.String(name)},
+			Name: hujson.Value{
+				BeforeExtra: takeComments(&object.AfterExtra, d.lineAt(depth+1)), Value: hujson.String(name),
+			},
 			Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: &hujson.Object{}},
 		}
 		if depth == len(path)-1 {
@@ -181,17 +185,19 @@ func (d *Document) Remove(matches func(json.RawMessage) bool, path ...string) {
 func remove(v *hujson.Value, matches func(json.RawMessage) bool, path []string) (emptied bool) {
 	switch container := v.Value.(type) {
 	case *hujson.Array:
-		return drop(&container.Elements, &container.AfterExtra, func(e *hujson.Value) (first, last *hujson.Value, goes bool) {
-			if len(path) == 0 {
-				return e, e, matches(Uncommented(e.Pack()))
-			}
-			// An element that loses its inner array has lost its purpose, whatever else it holds.
-			return e, e, path[0] == Each && find(e, path[1:]) != nil && remove(find(e, path[1:]), matches, nil)
-		})
+		return drop(&container.Elements, &container.AfterExtra,
+			func(e *hujson.Value) (first, last *hujson.Value, goes bool) {
+				if len(path) == 0 {
+					return e, e, matches(Uncommented(e.Pack()))
+				}
+				// An element that loses its inner array has lost its purpose, whatever else it holds.
+				return e, e, path[0] == Each && find(e, path[1:]) != nil && remove(find(e, path[1:]), matches, nil)
+			})
 	case *hujson.Object:
-		return drop(&container.Members, &container.AfterExtra, func(m *hujson.ObjectMember) (first, last *hujson.Value, goes bool) {
-			return &m.Name, &m.Value, len(path) > 0 && nameOf(*m) == path[0] && remove(&m.Value, matches, path[1:])
-		})
+		return drop(&container.Members, &container.AfterExtra,
+			func(m *hujson.ObjectMember) (first, last *hujson.Value, goes bool) {
+				return &m.Name, &m.Value, len(path) > 0 && nameOf(*m) == path[0] && remove(&m.Value, matches, path[1:])
+			})
 	}
 	return false
 }
@@ -208,13 +214,15 @@ func drop[T any](items *[]T, end *hujson.Extra, judge func(*T) (first, last *huj
 	for _, item := range *items {
 		kept = append(kept, item)
 		first, last, goes := judge(&kept[len(kept)-1])
-		if first.BeforeExtra, orphans = joinComments(orphans, first.BeforeExtra), nil; goes {
+		first.BeforeExtra, orphans = joinComments(orphans, first.BeforeExtra), nil
+		if goes {
 			orphans, kept = takeComments(&first.BeforeExtra, nil), kept[:len(kept)-1]
 		} else {
 			lastKept = last
 		}
 	}
-	if len(kept) < len(*items) && lastKept != nil && lastKept.AfterExtra != nil { // hujson would write a trailing comma.
+	// hujson would write a trailing comma.
+	if len(kept) < len(*items) && lastKept != nil && lastKept.AfterExtra != nil {
 		orphans, lastKept.AfterExtra = joinComments(takeComments(&lastKept.AfterExtra, nil), orphans), nil
 	}
 	emptied = len(kept) == 0 && len(*items) > 0

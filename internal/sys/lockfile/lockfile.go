@@ -16,8 +16,8 @@ import (
 // ErrBusy means that another holder kept the lock for the whole wait.
 var ErrBusy = errors.New("locked by another process")
 
-// Acquire waits up to patience for the lock, creating the file and its folder if needed.
-func Acquire(path string, patience time.Duration) (release func(), err error) {
+// Acquire waits up to timeout for the lock, creating the file and its folder if needed.
+func Acquire(path string, timeout time.Duration) (release func(), err error) {
 	lock := flock.New(path)
 	locked, err := lock.TryLock()
 	if errors.Is(err, fs.ErrNotExist) {
@@ -26,7 +26,7 @@ func Acquire(path string, patience time.Duration) (release func(), err error) {
 		}
 	}
 	if err == nil && !locked {
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		ctx, cancel := context.WithTimeout(context.Background(), timeout)
 		defer cancel()
 		_, err = lock.TryLockContext(ctx, time.Millisecond)
 	}

@@ -1,4 +1,5 @@
-// Package progress shows that long work is going on. It draws one line itself, since a library for that slows the start of every hook.
+// Package progress shows that long work is going on.
+// It draws one line itself, since a library for that slows the start of every hook.
 package progress
 
 import (

@@ -99,8 +99,10 @@ func (r *reader) apply(u usage, args []word) {
 func isGiven(arg, list string) bool {
 	const most = 5
 	isCluster := len(arg) > 2 && len(arg) <= most && arg[0] == '-' && letter.all(arg[1:])
-	return isListed(arg, list) ||
-		isCluster && (isListed("-"+arg[len(arg)-1:], list) || list == "-b" && strings.Contains(arg, "b"))
+	if isListed(arg, list) {
+		return true
+	}
+	return isCluster && (isListed("-"+arg[len(arg)-1:], list) || list == "-b" && strings.Contains(arg, "b"))
 }
 
 // optionValue returns the value of the first argument, if that is one of the options.

@@ -74,7 +74,8 @@ func looksRandom(text string) bool {
 		case upper:
 			capitals++
 		case lower:
-			if small++; lower.at(text, i-1) {
+			small++
+			if lower.at(text, i-1) {
 				pairs++
 			}
 		}

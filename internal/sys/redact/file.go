@@ -90,7 +90,8 @@ func (f fileName) isNamedForSecrets() bool {
 		return slices.Contains(strings.Fields(words), strings.Trim(strings.TrimSuffix(f.base, path.Ext(f.base)), "."))
 	}
 	return f.hasWord(f.base, words) || f.hasWord(f.dir, "secrets credentials") ||
-		f.is("auth.json token token.json token.txt .token *.token *[_\\-]token api[_\\-]key* *service[_\\-]account*.json "+
+		f.is("auth.json token token.json token.txt .token *.token *[_\\-]token api[_\\-]key* "+
+			"*service[_\\-]account*.json "+
 			"serviceaccountkey.json *-adminsdk-*.json local.settings.json key.properties keystore.properties "+
 			"vault.yml vault.yaml .vault[_\\-]pass*")
 }
@@ -118,8 +119,9 @@ func IsSecretFile(name, content string) bool {
 	case f.isExample():
 		return false
 	}
-	return f.isCredentials() || f.isToolLogin() || f.isNamedForSecrets() ||
-		f.is("*.tfvars *.tfvars.json *.pkrvars.hcl *.tfstate *.tfstate.* id_rsa* id_ecdsa* id_ed25519*") && !f.is("*.pub")
+	isTerraform := f.is("*.tfvars *.tfvars.json *.pkrvars.hcl *.tfstate *.tfstate.*")
+	isPrivate := (isTerraform || f.is("id_rsa* id_ecdsa* id_ed25519*")) && !f.is("*.pub")
+	return isPrivate || f.isCredentials() || f.isToolLogin() || f.isNamedForSecrets()
 }
 
 // declaresSecrets knows a Kubernetes Secret and a kubeconfig, in YAML or JSON, whatever their names.
@@ -138,7 +140,8 @@ func hasField(content, key, value string) bool {
 		content = rest
 		rest, isKey := strings.CutPrefix(strings.TrimLeft(rest, `"'\ `), ":")
 		rest, matches := strings.CutPrefix(strings.TrimLeft(rest, "\"'\\ \t"), value)
-		if isKey && matches && (value == "" || rest == "" || !isKeyByte(rest[0])) {
+		valueEnds := value == "" || rest == "" || !isKeyByte(rest[0])
+		if isKey && matches && valueEnds {
 			return true
 		}
 	}

@@ -62,7 +62,8 @@ func NamesSecretFile(text string) bool {
 		isFolder := strings.HasSuffix(word, "/") || strings.HasSuffix(word, "...")
 		// A bare "password" is far more often a word than a file.
 		mayBeFile := strings.ContainsAny(word, "./") || word == "credentials" || IsCredentialsFile(word)
-		if mayBeFile && !isURL && !isCode && !isFolder && IsSecretFile(word, "") {
+		isOther := isURL || isCode || isFolder
+		if mayBeFile && !isOther && IsSecretFile(word, "") {
 			return true
 		}
 	}

@@ -118,16 +118,21 @@ func cutKey(line string) (key, value string) {
 
 	isQuoted := len(written) == len(name)+2
 	isFields := rest[joint] == ':' && !isQuoted && after != "" && value == after // As in host:port:user:password.
-	isPadding := rest[joint] == '=' && strings.Trim(after, `="',`) == "" && !strings.Contains(name, "_") &&
-		(strings.HasPrefix(after, "=") || strings.ContainsFunc(name, unicode.IsLower))
-	if !isKeyName(name) || written != name && !isQuoted || isFields || isPadding {
+	endsAtEquals := rest[joint] == '=' && strings.Trim(after, `="',`) == ""
+	mayBeBase64 := strings.HasPrefix(after, "=") || strings.ContainsFunc(name, unicode.IsLower)
+	isPadding := endsAtEquals && mayBeBase64 && !strings.Contains(name, "_")
+	hasStrayQuote := written != name && !isQuoted
+	if !isKeyName(name) || hasStrayQuote || isFields || isPadding {
 		return "", line
 	}
 	return line[:len(line)-len(value)], value
 }
 
 func isKeyByte(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c == '.' || c == '-'
+	isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	isDigit := '0' <= c && c <= '9'
+	isJoiner := c == '_' || c == '.' || c == '-'
+	return isLetter || isDigit || isJoiner
 }
 
 // isKeyName tells a name from a piece of a secret, which switches between cases and digits far more often.
@@ -142,8 +147,10 @@ func isKeyName(name string) bool {
 			continue
 		}
 		last, next := rune(name[i-1]), rune(name[i])
-		if unicode.IsLower(last) && unicode.IsUpper(next) || unicode.IsLetter(last) && unicode.IsDigit(next) ||
-			unicode.IsDigit(last) && unicode.IsLetter(next) {
+		risesInCase := unicode.IsLower(last) && unicode.IsUpper(next)
+		entersNumber := unicode.IsLetter(last) && unicode.IsDigit(next)
+		leavesNumber := unicode.IsDigit(last) && unicode.IsLetter(next)
+		if risesInCase || entersNumber || leavesNumber {
 			switches++
 		}
 	}

@@ -141,8 +141,8 @@ func (r *reader) feedQuoted(script, input word) {
 func runsInput(args []word) bool {
 	const others = "at batch crontab xargs python python3 node ruby perl"
 	isBareSSH := runs(args, "ssh") && !runs(args, "kubectl tee cat docker chpasswd")
-	return (runs(args, shells) || runs(args, others) || isBareSSH) && !mentions(args, "-c -m") &&
-		len(scriptsIn(args)) == 0
+	isInterpreter := runs(args, shells) || runs(args, others) || isBareSSH
+	return isInterpreter && !mentions(args, "-c -m") && len(scriptsIn(args)) == 0
 }
 
 func (r *reader) hideLikelyLogin(line word) {
@@ -173,7 +173,8 @@ func readsSecret(args []word) bool {
 		return hasPrefix(arg.text, "-") && hasPart(arg.text, "password passwd passphrase pass token secret key") &&
 			hasPart(arg.text, "stdin fd with")
 	}
-	return runs(args, passwordReaders) || slices.ContainsFunc(args, isSwitch) || args[0].text == "su" ||
-		mentions(args, "env") && mentions(args, "add") || mentions(args, "pass") && mentions(args, "insert") ||
-		runs(args, "openssl") && mentions(args, "stdin -stdin") || runs(args, "wg") && mentions(args, "pubkey")
+	asksForOne := runs(args, passwordReaders) || slices.ContainsFunc(args, isSwitch) || args[0].text == "su"
+	storesOne := mentions(args, "env") && mentions(args, "add") || mentions(args, "pass") && mentions(args, "insert")
+	usesOne := runs(args, "openssl") && mentions(args, "stdin -stdin") || runs(args, "wg") && mentions(args, "pubkey")
+	return asksForOne || storesOne || usesOne
 }

@@ -37,11 +37,11 @@ func (s *search) joint(end int) (int, joint) {
 	case at == end && hasPrefix(rest, "="):
 		return at + 1, tight
 	case hasPrefix(rest, "=", ":"):
-		return s.pastDress(at + 1), spaced
+		return s.pastDecoration(at + 1), spaced
 	case i > end && hasPrefix(rest, ","):
 		return blank.skip(s.text, at+1), listed
 	case i == end && hasPrefix(rest, "string = "):
-		return s.pastDress(at), spaced
+		return s.pastDecoration(at), spaced
 	case at == i && hasPrefix(rest, ">"):
 		return at + 1, tagged
 	case i == end && at > end && hasPrefix(rest, "is ", "is: ", "to ", "BY ", "by "):
@@ -52,9 +52,9 @@ func (s *search) joint(end int) (int, joint) {
 	return end, unjoined
 }
 
-// pastDress skips what can stand between a colon and its value: a type, a string's prefix, the end of bold type,
+// pastDecoration skips what can stand between a colon and its value: a type, a string's prefix, the end of bold type,
 // or a line break before a quote or an item of a list.
-func (s *search) pastDress(at int) int {
+func (s *search) pastDecoration(at int) int {
 	const longestType = 24
 	at = blank.skip(s.text, at)
 	kind, _, isTyped := strings.Cut(firstLine(s.ahead(at, longestType)), " = ")

@@ -70,9 +70,9 @@ func (s *search) lineBefore(at int) {
 
 // isKeyLine allows for the long runs of zeros in OpenSSH's keys.
 func isKeyLine(line string) bool {
-	return !hasFolder(line) && (isNoise(line) || len(line) >= 16 && looksRandom(line)) ||
-		strings.Contains(line, "AAAA") ||
-		len(line) >= 64 && digit.some(line)
+	isRandom := !hasFolder(line) && (isNoise(line) || len(line) >= 16 && looksRandom(line))
+	isFullLine := len(line) >= 64 && digit.some(line)
+	return isRandom || isFullLine || strings.Contains(line, "AAAA")
 }
 
 func (s *search) keyLine(start, end int) int {

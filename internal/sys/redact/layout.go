@@ -135,8 +135,8 @@ func (l layout) trim(command string, spans []span) (kept []span) {
 func isNoCommand(piece string) bool {
 	const shortestLine = 40
 	if strings.Contains(piece, "/") {
-		return base64.all(strings.TrimRight(piece, "=")) && !hasFolder(piece) &&
-			(isNoise(piece) || len(piece) >= shortestLine && looksRandom(piece))
+		isEncoded := base64.all(strings.TrimRight(piece, "=")) && !hasFolder(piece)
+		return isEncoded && (isNoise(piece) || len(piece) >= shortestLine && looksRandom(piece))
 	}
 	return looksLikePassword(piece) || isGenerated(piece) || piece != "" && tokenLen(piece) > 0
 }

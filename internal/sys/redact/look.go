@@ -79,16 +79,16 @@ func isGenerated(v string) bool {
 	if blank.some(v) || hasExtension(v) {
 		return false
 	}
-	return len(v) >= long && (isHex(strings.TrimPrefix(v, "0x")) && letter.some(v) || looksRandom(v)) || isUUID(v) ||
-		isNoise(v) && !isPhrase(v)
+	isLongDraw := len(v) >= long && (isHex(strings.TrimPrefix(v, "0x")) && letter.some(v) || looksRandom(v))
+	return isLongDraw || isUUID(v) || isNoise(v) && !isPhrase(v)
 }
 
 // hasExtension is true of the name of a file or a host.
 func hasExtension(v string) bool {
 	const longest = 5
 	i := strings.LastIndexByte(v, '.')
-	return i > 0 && len(v)-i > 2 && len(v)-i <= longest+1 && lower.at(v, i+1) && (lower | digit).all(v[i+1:]) &&
-		(dotted | sign).all(v)
+	fits := i > 0 && len(v)-i > 2 && len(v)-i <= longest+1
+	return fits && lower.at(v, i+1) && (lower | digit).all(v[i+1:]) && (dotted | sign).all(v)
 }
 
 const (
@@ -100,11 +100,12 @@ const (
 // to meet a rule for passwords.
 func looksLikePassword(v string) bool {
 	const shortest = 7
-	if len(v) < shortest || len(v) > longestPassword || blank.some(v) || !letter.some(v) || isPlaceholder(v) ||
-		isPath(v) {
+	isOneWord := len(v) >= shortest && len(v) <= longestPassword && !blank.some(v) && letter.some(v)
+	if !isOneWord || isPlaceholder(v) || isPath(v) {
 		return false
 	}
-	if isNoise(v) && upper.some(v) && lower.some(v) && !hasExtension(v) && !strings.Contains(v, "://") {
+	mixesCase := upper.some(v) && lower.some(v)
+	if mixesCase && isNoise(v) && !hasExtension(v) && !strings.Contains(v, "://") {
 		return true
 	}
 	if strings.ContainsAny(v, "/\\=:,()[]{}<>|;") || hasExtension(strings.Replace(v, "@", "", 1)) || v[0] == '-' {
@@ -119,8 +120,9 @@ func looksLikePassword(v string) bool {
 	number := digit.back(v, len(v))
 	isTerm := isListed(v[number:], "16 32 64 128 256 384 512 25519") // As in base64.
 	endsInNumber := len(v)-number >= 2 && number >= 4 && !isTerm && lower.some(v)
-	return alnum.all(v) && (endsInNumber || digitsForLetters(v) >= 2) ||
-		dashed.all(v) && upper.some(v) && (endsInNumber || digitsForLetters(v) >= 1)
+	isPlainWord := alnum.all(v) && (endsInNumber || digitsForLetters(v) >= 2)
+	isCapitalised := dashed.all(v) && upper.some(v) && (endsInNumber || digitsForLetters(v) >= 1)
+	return isPlainWord || isCapitalised
 }
 
 // digitsForLetters counts the digits that stand within a word, as in s3cr3t.

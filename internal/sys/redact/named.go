@@ -51,15 +51,16 @@ func (s *search) valueOf(n name, start, end int) int {
 	} else if literal, found := s.fallback(end); found {
 		at, j = literal, spaced
 	}
+	// An image and its tag, or a key in a store, has no space after its colon.
+	isTight := j == spaced && at == end+1
+	isCertainWord := n == certain && !isOneOf(word, "secret")
 	switch {
-	case j == unjoined, j == spaced && at == end+1 &&
-		(isListed(s.behind(start, 1), "/ :") && word[0] != '_' || n == vague):
-		return end // The latter is an image and its tag, or a key in a store.
+	case j == unjoined, isTight && (isListed(s.behind(start, 1), "/ :") && word[0] != '_' || n == vague):
+		return end
 	case j == spoken && word == "--secret": // Often the name of a stored one.
 	case j == spoken && (hasPrefix(word, "-") || isVariable(word) && n == vague):
 		j = spaced
-	case j == spoken && n == certain && !isOneOf(word, "secret") && upper.some(word[1:]) &&
-		hasPrefix(s.text[at:], "'", `"`):
+	case j == spoken && isCertainWord && upper.some(word[1:]) && hasPrefix(s.text[at:], "'", `"`):
 		j = spaced // As in SQL, a macro or Gradle.
 	case j == spoken && word == "secret" && at == end+1: // As in `kubectl delete secret NAME`.
 		n = vague

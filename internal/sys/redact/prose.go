@@ -41,7 +41,8 @@ func (s *search) sentence(start, end int) {
 		}
 		isWord := previous == "/" && isSecond && !isOneOf(cue, "user", "account", "pass") &&
 			isPlainPassword(candidate, cue)
-		if (isAboutPassword || isSecond || isOneOf(previous, "with", "and")) && looksLikePassword(candidate) || isWord {
+		isInPlace := isAboutPassword || isSecond || isOneOf(previous, "with", "and")
+		if isInPlace && looksLikePassword(candidate) || isWord {
 			from := end + at + strings.LastIndex(written, candidate)
 			s.add(from, from+len(candidate))
 			return
@@ -73,8 +74,9 @@ func cutLogin(text string) (user, password string, paired bool) {
 // isPlainPassword is for the word after "log in as admin /", which may be any.
 func isPlainPassword(text, cue string) bool {
 	const shortest = 6
-	return len(text) >= shortest && !isPlaceholder(text) && nameOf(text) == ordinary &&
-		(isOneOf(cue, "as", "creds", "credentials") || digit.some(text) && letter.some(text) && !dash.some(text))
+	isOrdinary := len(text) >= shortest && !isPlaceholder(text) && nameOf(text) == ordinary
+	isMixed := digit.some(text) && letter.some(text) && !dash.some(text)
+	return isOrdinary && (isMixed || isOneOf(cue, "as", "creds", "credentials"))
 }
 
 const (
@@ -90,8 +92,8 @@ func (s *search) passwordNearCue(start, end int) int {
 	start -= len(before) - (strings.LastIndexAny(before, bounds) + 1)
 	end += until(s.ahead(end, longestPassword), 0, bounds)
 	word := strings.TrimRight(s.text[start:end], ".")
-	isCode := hasPrefix(s.text[end:], "(", "=", ":", "[") || hasPart(word, "test") || dot.some(word) ||
-		strings.ContainsAny(word, "&$") || hasPrefix(word, "#")
+	hasOperator := dot.some(word) || strings.ContainsAny(word, "&$") || hasPrefix(word, "#")
+	isCode := hasOperator || hasPrefix(s.text[end:], "(", "=", ":", "[") || hasPart(word, "test")
 	if isCode || !looksLikePassword(word) || isPublic(word) || s.isSaidToBePublic(start) {
 		return end
 	}

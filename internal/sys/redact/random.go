@@ -60,7 +60,8 @@ func isRandomWord(word string) bool {
 		return false
 	}
 	if strings.Contains(word, "/") {
-		return len(word) >= shortestBase64 && base64.all(word) && looksRandom(word) && isNoise(word) && !hasFolder(word)
+		isEncoded := len(word) >= shortestBase64 && base64.all(word)
+		return isEncoded && looksRandom(word) && isNoise(word) && !hasFolder(word)
 	}
 	for start, end := alnum.next(word, 0); start < end; start, end = alnum.next(word, end) {
 		switch piece := word[start:end]; {
@@ -88,8 +89,8 @@ func hasFolder(path string) bool {
 
 // isKeyPrefix tells what a service puts before its keys from what a build puts before a digest.
 func isKeyPrefix(prefix string) bool {
-	return strings.HasSuffix(prefix, "_") && len(prefix) <= 6 && lower.at(prefix, 0) && noise(prefix) > 0 ||
-		len(prefix) <= 20 && hasPart(prefix, "live sk ak pat key api secret token")
+	isInitials := strings.HasSuffix(prefix, "_") && len(prefix) <= 6 && lower.at(prefix, 0) && noise(prefix) > 0
+	return isInitials || len(prefix) <= 20 && hasPart(prefix, "live sk ak pat key api secret token")
 }
 
 // isHexSetting is true of a variable of the environment that is set to hex of a key's length.
@@ -106,11 +107,15 @@ func isPublic(word string) bool {
 	const ids = "ses toolu srvtoolu msg msgbatch call req resp chatcmpl run thread asst file org proj user acct cus " +
 		"sub pi pm ch in evt price prod cs txn dpl prj team pk phc diff sha1 sha256 sha384 sha512"
 	isULID := len(word) == 26 && hasPrefix(word, "01")
-	return isListed(word[:alnum.skip(word, 0)], ids) || isULID ||
-		hasPrefix(word, "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj") ||
-		hasPrefix(word, "Qm", "bafy", "age1", "bc1") && len(word) >= 40 || isEncodedText(word) ||
-		hasPrefix(word, "0x") && isHex(word[2:]) ||
-		hasPrefix(strings.ToLower(word), "abcdef", "0123456789")
+	isID := isULID || isListed(word[:alnum.skip(word, 0)], ids)
+	isSSHKey := hasPrefix(word, "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj")
+	isAddress := hasPrefix(word, "Qm", "bafy", "age1", "bc1") && len(word) >= 40 ||
+		hasPrefix(word, "0x") && isHex(word[2:])
+	if isID || isSSHKey || isAddress {
+		return true
+	}
+	isAlphabet := hasPrefix(strings.ToLower(word), "abcdef", "0123456789")
+	return isAlphabet || isEncodedText(word)
 }
 
 func isEncodedText(word string) bool {
@@ -148,12 +153,13 @@ func (s *search) quotedPasswords() {
 
 func isRandomPassword(text string) bool {
 	const shortest = 10
-	if len(text) < shortest || len(text) > longestPassword || strings.ContainsAny(text, " \t\n\\\"'") ||
-		!strings.ContainsAny(text, passwordSymbols+";") || !upper.some(text) || !lower.some(text) {
+	isOneWord := len(text) >= shortest && len(text) <= longestPassword && !strings.ContainsAny(text, " \t\n\\\"'")
+	if !isOneWord || !strings.ContainsAny(text, passwordSymbols+";") || !upper.some(text) || !lower.some(text) {
 		return false
 	}
-	isPattern := strings.Count(text, "%") > 2 || strings.Contains(text, "a-z") || strings.Contains(text, "0-9") ||
-		strings.Contains(text, "${") || strings.Contains(text, "$(") || strings.Contains(text, "://")
+	hasRange := strings.Contains(text, "a-z") || strings.Contains(text, "0-9")
+	hasExpansion := strings.Contains(text, "${") || strings.Contains(text, "$(")
+	isPattern := hasRange || hasExpansion || strings.Count(text, "%") > 2 || strings.Contains(text, "://")
 	isSetting := text[0] == '-' || hasPrefix(text[dashed.skip(text, 0):], "=", ":")
 	return !isPattern && !isSetting && noise(text) >= len(text)
 }

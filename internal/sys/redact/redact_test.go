@@ -11,8 +11,11 @@ import (
 func TestEveryKindIsMaskedAndNothingRoundIt(t *testing.T) {
 	for seed := range uint64(200) {
 		for _, s := range fakesecret.All(seed) {
-			for _, frame := range [][2]string{{"", ""}, {"use ", " here"}, {"one\r\n+", "\r\ntwo"}, {"é (", ")."}, {"\x1b[31m", "\n"}} {
-				if strings.HasPrefix(frame[0], "\x1b") && (s.Before != "" || strings.Contains(s.Kind, "Discord") || strings.Contains(s.Kind, "Terraform")) {
+			for _, frame := range [][2]string{
+				{"", ""}, {"use ", " here"}, {"one\r\n+", "\r\ntwo"}, {"é (", ")."}, {"\x1b[31m", "\n"},
+			} {
+				if strings.HasPrefix(frame[0], "\x1b") &&
+					(s.Before != "" || strings.Contains(s.Kind, "Discord") || strings.Contains(s.Kind, "Terraform")) {
 					continue // Only a prefix can be told from the colour code that clings to it.
 				}
 				want := frame[0] + s.Before + Masked + s.After + frame[1]
@@ -59,9 +62,12 @@ func TestPartOfAPrivateKeyIsMasked(t *testing.T) {
 
 func TestMaskingLeavesACommandsOtherPartsInView(t *testing.T) {
 	for _, command := range []string{
-		"TOKEN=abc123;rm -r x", "TOKEN=abc123&&rm -r x", "TOKEN=abc123|rm -r x", `PASSWORD="abc123$(rm -r x)"`, "PASSWORD=abc123`rm -r x`",
-		"PASSWORD=\"`rm -r x`\"", `echo 'API_KEY='$KEY >> .env && rm -r x && echo 'done'`, "curl -H Cookie:a=b localhost | rm -r x",
-		"grep -l -- '-----BEGIN RSA PRIVATE" + " KEY-----' . | xargs rm -r x", "PASSWORD=`rm -r x`", `echo "password="; rm -r x; echo ""`, "grep -e '-----BEGIN PRIVATE" + " KEY-----' y; rm -r x; ls -l .",
+		"TOKEN=abc123;rm -r x", "TOKEN=abc123&&rm -r x", "TOKEN=abc123|rm -r x", `PASSWORD="abc123$(rm -r x)"`,
+		"PASSWORD=abc123`rm -r x`",
+		"PASSWORD=\"`rm -r x`\"", `echo 'API_KEY='$KEY >> .env && rm -r x && echo 'done'`,
+		"curl -H Cookie:a=b localhost | rm -r x",
+		"grep -l -- '-----BEGIN RSA PRIVATE" + " KEY-----' . | xargs rm -r x", "PASSWORD=`rm -r x`",
+		`echo "password="; rm -r x; echo ""`, "grep -e '-----BEGIN PRIVATE" + " KEY-----' y; rm -r x; ls -l .",
 	} {
 		if got := Mask(command); !strings.Contains(got, "rm -r x") {
 			t.Errorf("%q became %q", command, got)
@@ -70,7 +76,8 @@ func TestMaskingLeavesACommandsOtherPartsInView(t *testing.T) {
 }
 
 func TestOrdinaryTextCostsNoAllocation(t *testing.T) {
-	text := strings.Repeat("the token in /src/auth/password_reset.go:41 has the key id 3f786850e387550fdab836ed7e6dc881de23001b\n", 50)
+	text := strings.Repeat("the token in /src/auth/password_reset.go:41 has the key id "+
+		"3f786850e387550fdab836ed7e6dc881de23001b\n", 50)
 	if n := testing.AllocsPerRun(5, func() { Mask(text, "a configured secret") }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
@@ -97,7 +104,8 @@ func FuzzMask(f *testing.F) {
 		}
 		for kept := range strings.SplitSeq(got, Masked) {
 			var found bool
-			if _, text, found = strings.Cut(text, kept); !found {
+			_, text, found = strings.Cut(text, kept)
+			if !found {
 				t.Fatalf("%q is not from the text", kept)
 			}
 		}
@@ -169,13 +177,19 @@ func TestOrdinaryTextStays(t *testing.T) {
 	for _, s := range []string{
 		"commit 3f786850e387550fdab836ed7e6dc881de23001b", "7849134f-25e3-475f-b6ac-3d120380184a",
 		"/home/dev/project/internal/token/token.go:41:9", "https://example.org:8080/a@b", "git@example.org:me/repo.git",
-		"unexpected token: identifier", "the password is required", "TOKEN=$TOKEN", "token := lexer.Next()", "if token == nil {",
+		"unexpected token: identifier", "the password is required", "TOKEN=$TOKEN", "token := lexer.Next()",
+		"if token == nil {",
 		"risk-assessment-for-the-new-service", "sort_key=name",
-		"GOOGLE_APPLICATION_CREDENTIALS=/etc/shop/account.json", "SSH_KEY=~/.ssh/id_ed25519", "PWD=/home/dev/shop2", "--- PASS: TestRetry2 (0.01s)",
-		"CACHE_KEY=3f786850e387550fdab836ed7e6dc881de23001b", "key=7849134f-25e3-475f-b6ac-3d120380184a", "origin/sk-learn-upgrade-to-v2-and-more",
-		"/Users/JoAnn2/Projects/ShopAPI/Sources/X1", "123456789012:7849134f-25e3-475f-b6ac-3d120380184a", "http://localhost:3000/@vite/client",
-		"login(password=password, token=self.token)", "password=None", "password = os.environ['X1']", "password: ${{ secrets.DB_1 }}",
-		"postgres://app:${DB_PASSWORD}@db", "mysql -u root -p shop", "mkdir -p build2", "kubectl delete secret prod-db-creds2024", "docker run --name mongo -p 27017:27017 mongo",
+		"GOOGLE_APPLICATION_CREDENTIALS=/etc/shop/account.json", "SSH_KEY=~/.ssh/id_ed25519", "PWD=/home/dev/shop2",
+		"--- PASS: TestRetry2 (0.01s)",
+		"CACHE_KEY=3f786850e387550fdab836ed7e6dc881de23001b", "key=7849134f-25e3-475f-b6ac-3d120380184a",
+		"origin/sk-learn-upgrade-to-v2-and-more",
+		"/Users/JoAnn2/Projects/ShopAPI/Sources/X1", "123456789012:7849134f-25e3-475f-b6ac-3d120380184a",
+		"http://localhost:3000/@vite/client",
+		"login(password=password, token=self.token)", "password=None", "password = os.environ['X1']",
+		"password: ${{ secrets.DB_1 }}",
+		"postgres://app:${DB_PASSWORD}@db", "mysql -u root -p shop", "mkdir -p build2",
+		"kubectl delete secret prod-db-creds2024", "docker run --name mongo -p 27017:27017 mongo",
 		`["API_KEY", "OTHER_KEY"]`, "SECRET_KEY=os.getenv('KEY')", "TOKEN_LIMIT=4096",
 		"docker login; mkdir -p build2",
 	} {

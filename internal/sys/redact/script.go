@@ -47,7 +47,8 @@ func (r *reader) hideValue(w word) {
 	written := strings.TrimSpace(strings.ReplaceAll(w.text, expansion, ""))
 	refers := hasPrefix(w.text, expansion) && !looksLikePassword(written) ||
 		hasPrefix(written, "@", "file:", "env:", "fd:")
-	if len(written) >= 3 && (!refers || isNoise(written)) && !isPlaceholder(written) && !isPath(written) {
+	isLiteral := len(written) >= 3 && (!refers || isNoise(written))
+	if isLiteral && !isPlaceholder(written) && !isPath(written) {
 		r.hide(w)
 	}
 }

@@ -23,9 +23,12 @@ func (s *search) isSetting(n name, start int, v value) bool {
 	}
 	joint := strings.TrimSpace(s.text[start+len(name) : v.start])
 	isWord := (lower|dash).all(text) && !strings.Contains(text, "_") || letter.all(text) && isNoise(text)
-	isYAML := joint == ":" && lower.at(name, 0) || joint == "" && !isCue(name) && !isOneOf(name, "secret")
-	return (rest == "" || hasPrefix(rest, "#")) && !isListed(text, notPasswords) && nameOf(text) == ordinary &&
-		(isYAML && isWord || joint == "=" && isWord && hasPart(name, "password passwd") || looksLikePassword(text))
+	isNameAlone := joint == "" && !isCue(name) && !isOneOf(name, "secret")
+	isYAML := joint == ":" && lower.at(name, 0) || isNameAlone
+	takesWord := isYAML || joint == "=" && hasPart(name, "password passwd")
+	endsLine := rest == "" || hasPrefix(rest, "#")
+	mayBeValue := endsLine && !isListed(text, notPasswords) && nameOf(text) == ordinary
+	return mayBeValue && (takesWord && isWord || looksLikePassword(text))
 }
 
 // block masks a value of several lines, in a YAML block or in triple quotes, and reports whether there was one.

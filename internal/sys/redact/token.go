@@ -35,8 +35,12 @@ func (s *search) tokens() {
 
 // startsWord sees past what clings to a word: an escape such as \n or %3D, or a colour code.
 func startsWord(text string, i int) bool {
-	return !alnum.at(text, i-1) || i >= 2 && text[i-2] == '\\' || i >= 3 && text[i-3] == '%' ||
-		i >= 2 && text[i-1] == 'm' && (digit.at(text, i-2) || text[i-2] == '[')
+	if !alnum.at(text, i-1) {
+		return true
+	}
+	followsEscape := i >= 2 && text[i-2] == '\\' || i >= 3 && text[i-3] == '%'
+	followsColour := i >= 2 && text[i-1] == 'm' && (digit.at(text, i-2) || text[i-2] == '[')
+	return followsEscape || followsColour
 }
 
 // tokenLen returns the length of the token of a known shape that the text starts with, or 0.
@@ -88,19 +92,20 @@ func (s *search) telegramToken(colon int) {
 func (s *search) dottedTokens(start, end int) {
 	var parts [3]span
 	for from, to := dashed.next(s.text[:end], start); from < to; from, to = dashed.next(s.text[:end], to) {
-		if parts = [3]span{parts[1], parts[2], {from, to}}; parts[0].end == 0 {
+		parts = [3]span{parts[1], parts[2], {from, to}}
+		if parts[0].end == 0 {
 			continue
 		}
 		first, second := s.text[parts[0].start:parts[0].end], s.text[parts[1].start:parts[1].end]
 		third := s.text[from:to]
+		startsWithBotID := len(first) >= 24 && len(first) <= 29 && strings.ContainsAny(first[:2], "MNO")
+		hasDiscordShape := startsWithBotID && len(second) == 6 && len(third) >= 27
 		switch header := strings.Index(first, "eyJ"); {
 		case header >= 0 && len(first)-header >= 11 && len(second) >= 8:
 			s.add(parts[0].start+header, to)
 		case strings.HasSuffix(first, "SG") && len(second) >= 16 && len(third) >= 16:
 			s.add(parts[0].end-len("SG"), to)
-		case len(first) >= 24 && len(first) <= 29 && strings.ContainsAny(first[:2], "MNO") && len(second) == 6 &&
-			len(third) >= 27 &&
-			(digit.some(third) || looksRandom(third)),
+		case hasDiscordShape && (digit.some(third) || looksRandom(third)),
 			second == "atlasv1" && len(third) >= 40:
 			s.add(parts[0].start, to)
 		}

@@ -68,8 +68,9 @@ func (s *search) keyInPath(at int) int {
 	parent := folder[strings.LastIndexByte(folder, '/')+1:]
 	isVersion := len(parent) == 2 && parent[0] == 'v' && digit.at(parent, 1)
 	isCommit := len(key) == 40 && isHex(key)
-	if (isVersion || hasPart(folder, "hook hooks webhook webhooks ping rpc token key quiknode live")) &&
-		isGenerated(key) && !isCommit && !isUUID(key) && !hasPart(folder, "github") {
+	takesKey := isVersion || hasPart(folder, "hook hooks webhook webhooks ping rpc token key quiknode live")
+	isID := isCommit || isUUID(key)
+	if takesKey && !isID && isGenerated(key) && !hasPart(folder, "github") {
 		s.add(at+slash+1, at+len(address))
 	}
 	return end
@@ -88,7 +89,8 @@ func (s *search) bareLogin(at int) int {
 		separator, isCertain = len(before)-len(login)+strings.IndexByte(login, '/'), true
 	}
 	password := before[separator+1:]
-	if separator > 0 && (isCertain && !isPlaceholder(password) || alnum.at(s.text, at) && looksLikePassword(password)) {
+	isSaidToBeOne := isCertain && !isPlaceholder(password)
+	if separator > 0 && (isSaidToBeOne || alnum.at(s.text, at) && looksLikePassword(password)) {
 		s.add(at-1-len(password), at-1)
 	}
 	return at

@@ -88,30 +88,41 @@ func isSecret(v string, n name, j joint, quoted bool) bool {
 	case n == vague:
 		return isVagueSecret(v, j)
 	case j == spoken:
-		return random || n == certain && (password || mixed && len(v) >= 8 && !isPhrase(v)) ||
-			len(v) >= 32 && isGenerated(v)
+		isMixedWord := mixed && len(v) >= 8 && !isPhrase(v)
+		isLongDraw := len(v) >= 32 && isGenerated(v)
+		isNamedValue := n == certain && (password || isMixedWord)
+		return random || isLongDraw || isNamedValue
 	case j == listed:
-		return quoted && (password || isGenerated(v) && !isVariable(v) ||
-			n == certain && mixed && !isPhrase(v) && !isVariable(v))
+		isMixedWord := n == certain && mixed && !isPhrase(v)
+		isValue := (isMixedWord || isGenerated(v)) && !isVariable(v)
+		return quoted && (password || isValue)
 	case n == likely && quoted:
-		return random || mixed || password || solid && len(v) >= long
+		isLongWord := solid && len(v) >= long
+		return random || mixed || password || isLongWord
 	}
-	return quoted || j >= tight || random || mixed || password ||
-		n == certain && (len(v) >= 6 && digit.all(v) || len(v) >= long && !isPhrase(v) && !upper.some(v))
+	looksSecret := random || mixed || password
+	if quoted || j >= tight || looksSecret {
+		return true
+	}
+	isNumber := len(v) >= 6 && digit.all(v)
+	isLongWord := len(v) >= long && !isPhrase(v) && !upper.some(v)
+	return n == certain && (isNumber || isLongWord)
 }
 
 // isVagueSecret takes a digest of a commit's length, or a UUID, for a secret only in the environment.
 func isVagueSecret(v string, j joint) bool {
 	if j == spoken || j == listed {
-		return j == listed && (isNoise(v) || isRandomPassword(v)) && upper.some(v) && lower.some(v)
+		mixesCase := upper.some(v) && lower.some(v)
+		return j == listed && mixesCase && (isNoise(v) || isRandomPassword(v))
 	}
 	_, password, _ := cutLogin(v)
 	if j == exported {
 		first, _, _ := strings.Cut(v, ",")
 		return looksLikePassword(v) || looksLikePassword(password) || isGenerated(first) && !isPath(v)
 	}
-	return len(password) >= 32 && isHex(password) && !hasPrefix(v, "sha") && strings.Contains(v, ":") ||
-		isGenerated(v) && len(v) >= 14 && !isUUID(v) && !strings.ContainsAny(v, `:.\`)
+	hasHexPassword := len(password) >= 32 && isHex(password) && !hasPrefix(v, "sha") && strings.Contains(v, ":")
+	isKey := len(v) >= 14 && isGenerated(v) && !isUUID(v) && !strings.ContainsAny(v, `:.\`)
+	return hasHexPassword || isKey
 }
 
 // isLabel is true of what a form or a message says about a secret.
@@ -121,14 +132,19 @@ func isLabel(v string) bool {
 
 // isPlaceholder is true of what stands for a secret, or says that there is none.
 func isPlaceholder(v string) bool {
-	variable := hasPrefix(v, "$") && (!lower.some(v) || !digit.some(v)) && (dotted | sign).all(v[1:])
-	enclosed := hasPrefix(v, "<") && strings.Contains(v, ">") && !isNoise(v) ||
-		hasPrefix(v, "{") && dotted.all(strings.Trim(v, "{}"))
-	isHint := hasPrefix(v, "<your") || dashed.all(v) && dash.some(v) && hasPart(v, "your here placeholder") ||
-		len(v) > 2 && strings.Trim(v, "xX") == ""
-	variable = variable || len(v) > 2 && v[0] == '%' && v[len(v)-1] == '%' && dashed.all(v[1:len(v)-1])
-	return isHint || variable || enclosed || hasPrefix(v, "${", "{{", "%(", "%s") ||
-		hasPrefix(v, Masked[:len(Masked)-1]) || strings.Trim(v, "*.") == "" ||
+	isShellVariable := hasPrefix(v, "$") && (!lower.some(v) || !digit.some(v)) && (dotted | sign).all(v[1:])
+	isWindowsVariable := len(v) > 2 && v[0] == '%' && v[len(v)-1] == '%' && dashed.all(v[1:len(v)-1])
+	if isShellVariable || isWindowsVariable || hasPrefix(v, "${", "{{", "%(", "%s") {
+		return true
+	}
+	inAngles := hasPrefix(v, "<") && strings.Contains(v, ">") && !isNoise(v)
+	inBraces := hasPrefix(v, "{") && dotted.all(strings.Trim(v, "{}"))
+	isHint := hasPrefix(v, "<your") || dashed.all(v) && dash.some(v) && hasPart(v, "your here placeholder")
+	if inAngles || inBraces || isHint {
+		return true
+	}
+	isCrossedOut := len(v) > 2 && strings.Trim(v, "xX") == "" || strings.Trim(v, "*.") == ""
+	return isCrossedOut || hasPrefix(v, Masked[:len(Masked)-1]) ||
 		isOneOf(v, "none", "null", "nil", "true", "false", "undefined", "stdin", "redacted")
 }
 
@@ -139,14 +155,16 @@ func isPath(v string) bool {
 // isCode is true of an expression that fetches a secret: a call, an index, a field, or a variable that is named for it.
 func isCode(v string, j joint) bool {
 	end := dotted.skip(v, 0)
-	switch head := v[:end]; {
-	case end == 0 || digit.at(v, 0) || len(head) >= 8 && !dot.some(head) && looksRandom(head):
+	head := v[:end]
+	isRandom := len(head) >= 8 && !dot.some(head) && looksRandom(head)
+	switch {
+	case end == 0 || digit.at(v, 0) || isRandom:
 		return false
 	case j == exported: // There a word is the value itself.
 		return dot.some(head) && hasPrefix(v[end:], "(", "[")
 	case end < len(v):
-		return hasPrefix(v[end:], "(", "[") && (isPhrase(head) || !digit.some(head) || dot.some(head)) &&
-			!strings.ContainsAny(v, "!@#^&")
+		isName := isPhrase(head) || !digit.some(head) || dot.some(head)
+		return isName && hasPrefix(v[end:], "(", "[") && !strings.ContainsAny(v, "!@#^&")
 	}
 	return !digit.some(v) && (dot.some(v) || nameOf(v) != ordinary)
 }

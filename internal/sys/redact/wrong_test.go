@@ -69,7 +69,8 @@ func TestWhatIsWronglyMasked(t *testing.T) {
 		for i := range readable {
 			r := &readable[i]
 			for _, at := range r.pattern.FindAllStringIndex(text, -1) {
-				if r.seen++; slices.ContainsFunc(spans, func(s span) bool { return s.start < at[1] && at[0] < s.end }) {
+				r.seen++
+				if slices.ContainsFunc(spans, func(s span) bool { return s.start < at[1] && at[0] < s.end }) {
 					r.spoilt++
 					if what := text[at[0]:at[1]]; !looksRandom(what) { // Base64 has slashes too.
 						t.Errorf("one of the %s is masked: %s", r.name, what)

@@ -10,7 +10,8 @@ import (
 // worthTrimming is how much must have been allocated since the last trim. Idle sweeps seldom reach it.
 const worthTrimming = 2 << 20
 
-// Trimmer returns a function to call every few seconds. It gives memory back at first, and then whenever there has been work.
+// Trimmer returns a function to call every few seconds.
+// It gives memory back at first, and then whenever there has been work.
 func Trimmer() func(context.Context) error {
 	var heap runtime.MemStats // Importing runtime/metrics would slow the start of every hook.
 	var trimmedAt uint64

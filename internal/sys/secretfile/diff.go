@@ -36,7 +36,8 @@ func sectionsOf(diff string) []section {
 	sections := []section{{}}
 	hasTitles := false // Without them, only a pair of --- and +++ lines parts the files.
 	for i, line := range lines {
-		title, isTitle := cutAny(line, "Index: ", "diff --git ", "*** Add File: ", "*** Update File: ", "*** Delete File: ")
+		title, isTitle := cutAny(line, "Index: ", "diff --git ", "*** Add File: ", "*** Update File: ",
+			"*** Delete File: ")
 		startsPair := strings.HasPrefix(line, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ ")
 		if isTitle || startsPair && !hasTitles {
 			sections = append(sections, section{})

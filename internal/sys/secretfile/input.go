@@ -103,8 +103,8 @@ func (h *hider) open(path string) *File {
 
 func isPathKey(key string) bool {
 	key = strings.ToLower(key)
-	return strings.Contains(key, "path") || strings.HasSuffix(key, "file") || strings.HasSuffix(key, "filename") ||
-		key == "file_name" || key == "destination"
+	namesFile := strings.HasSuffix(key, "file") || strings.HasSuffix(key, "filename") || key == "file_name"
+	return namesFile || strings.Contains(key, "path") || key == "destination"
 }
 
 func mayBePath(key, value string) bool {

@@ -18,15 +18,18 @@ func LastingPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	goRun := regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`).MatchString(filepath.ToSlash(executable))
+	inGoCache := regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
+	goRun := inGoCache.MatchString(filepath.ToSlash(executable))
 	temp, err := filepath.EvalSymlinks(os.Getenv("TMPDIR"))
 	if goRun || err == nil && strings.HasPrefix(executable, temp+string(filepath.Separator)) {
-		return "", fmt.Errorf("%s is a temporary build; run `go install ./cmd/beckon`, then install with that binary", executable)
+		return "", fmt.Errorf("%s is a temporary build; run `go install ./cmd/beckon`, then install with that binary",
+			executable)
 	}
 	return executable, nil
 }
 
-// Build identifies the program by its content, since two builds can carry one version. It is empty if that cannot be read.
+// Build identifies the program by its content, since two builds can carry one version.
+// It is empty if that cannot be read.
 func Build() string {
 	executable, _ := os.Executable()
 	return BuildOf(executable)

@@ -39,10 +39,12 @@ func openPager(path string, known logIndex) (_ *pager, err error) {
 	}
 	header := make([]byte, 100)
 	_, err = io.ReadFull(p.file, header)
-	if p.pageSize = int(binary.BigEndian.Uint16(header[16:])); p.pageSize == 1 {
+	p.pageSize = int(binary.BigEndian.Uint16(header[16:]))
+	if p.pageSize == 1 {
 		p.pageSize = 1 << 16
 	}
-	if p.usable = p.pageSize - int(header[20]); err != nil || !bytes.HasPrefix(header, []byte(magic)) || p.usable < leastUsable {
+	p.usable = p.pageSize - int(header[20])
+	if err != nil || !bytes.HasPrefix(header, []byte(magic)) || p.usable < leastUsable {
 		err = errors.New("it is not a SQLite database")
 	} else if p.log, err = os.Open(path + "-wal"); err == nil {
 		p.indexLog(known)
@@ -71,7 +73,9 @@ func (p *pager) indexLog(known logIndex) {
 		p.logIndex = known
 		p.frames = maps.Clone(known.frames)
 	} else {
-		p.logIndex = logIndex{frames: map[uint32]int64{}, salt: salt, end: logHeaderSize, sum: checksum{order: binary.LittleEndian}}
+		p.logIndex = logIndex{
+			frames: map[uint32]int64{}, salt: salt, end: logHeaderSize, sum: checksum{order: binary.LittleEndian},
+		}
 		if header[3]&1 == 1 {
 			p.sum.order = binary.BigEndian
 		}

@@ -83,7 +83,9 @@ func open(path string, known logIndex) (*DB, error) {
 	db := &DB{pager: p}
 	schema := object{root: 1, columns: []string{"type", "name", "tbl_name", "rootpage", "sql"}}
 	err = db.rows(schema, everything, func(r Row) error {
-		db.objects = append(db.objects, object{r.Text("tbl_name"), r.Text("type") == "index", uint32(r.Int("rootpage")), columnsIn(r.Text("sql"))})
+		db.objects = append(db.objects, object{
+			r.Text("tbl_name"), r.Text("type") == "index", uint32(r.Int("rootpage")), columnsIn(r.Text("sql")),
+		})
 		return nil
 	})
 	if err != nil {
@@ -93,7 +95,8 @@ func open(path string, known logIndex) (*DB, error) {
 	return db, nil
 }
 
-// columnsIn returns the first word of each item in a CREATE statement's list. A table's constraints come after its columns.
+// columnsIn returns the first word of each item in a CREATE statement's list.
+// A table's constraints come after its columns.
 func columnsIn(sql string) (columns []string) {
 	depth, start := 0, 0
 	for i, c := range sql {
@@ -105,7 +108,8 @@ func columnsIn(sql string) (columns []string) {
 		}
 		switch c {
 		case '(':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				start = i + 1
 			}
 		case ')':
@@ -139,7 +143,9 @@ func (db *DB) Where(table, column, text string, visit func(Row) error) error {
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(db.objects, func(o object) bool { return o.table == table && o.isIndex && slices.Index(o.columns, column) == 0 })
+	i := slices.IndexFunc(db.objects, func(o object) bool {
+		return o.table == table && o.isIndex && slices.Index(o.columns, column) == 0
+	})
 	if i < 0 {
 		return fmt.Errorf("the database has no index of %s by %s", table, column)
 	}

@@ -49,7 +49,8 @@ func TestWhereGivesEveryRowInOrder(t *testing.T) {
 				times = n
 			}
 			m := int64(n - 1)
-			if r.Text("id") != fmt.Sprint("id", n) || r.Int("n") != m*m*m*m*m || r.Text("body") != strings.Repeat(fmt.Sprint(n, ";"), times) {
+			if r.Text("id") != fmt.Sprint("id", n) || r.Int("n") != m*m*m*m*m ||
+				r.Text("body") != strings.Repeat(fmt.Sprint(n, ";"), times) {
 				t.Fatalf("row %d is %s, %d, %q", n, r.Text("id"), r.Int("n"), r.Text("body"))
 			}
 		}
@@ -63,7 +64,12 @@ func TestOnlyWholeCommitsOfTheLogCount(t *testing.T) {
 	for name, c := range map[string]struct {
 		log  []byte
 		want string
-	}{"whole": {log, "logged,last"}, "cut": {log[:len(log)-9], "logged,"}, "torn": {torn, "logged,"}, "empty": {nil, ","}} {
+	}{
+		"whole": {log, "logged,last"},
+		"cut":   {log[:len(log)-9], "logged,"},
+		"torn":  {torn, "logged,"},
+		"empty": {nil, ","},
+	} {
 		rows, err := topic(t, t.TempDir(), database, c.log, "topic1")
 		testkit.Check(t, err)
 		if got := rows[0].Text("state") + "," + rows[1].Text("state"); got != c.want {
@@ -87,7 +93,10 @@ func TestReopeningSeesWhatTheLogHasGained(t *testing.T) {
 		db, err = db.Reopen()
 		testkit.Check(t, err)
 		var got strings.Builder
-		testkit.Check(t, db.Where("note", "topic", "topic1", func(r sqlite.Row) error { got.WriteString(r.Text("state")); return nil }))
+		testkit.Check(t, db.Where("note", "topic", "topic1", func(r sqlite.Row) error {
+			got.WriteString(r.Text("state"))
+			return nil
+		}))
 		if got.String() != c.want {
 			t.Errorf("with %d bytes of log: got %q, want %q", len(c.log), &got, c.want)
 		}

@@ -43,7 +43,8 @@ type walk struct {
 }
 
 func (db *DB) rows(o object, s seek, visit func(Row) error) error {
-	return walk{db.pager, s, func(values []value) error { return visit(Row{o.columns, values}) }, map[uint32]bool{}}.enter(o.root)
+	visitRow := func(values []value) error { return visit(Row{o.columns, values}) }
+	return walk{db.pager, s, visitRow, map[uint32]bool{}}.enter(o.root)
 }
 
 func (w walk) enter(number uint32) error {
@@ -70,7 +71,8 @@ func (w walk) enter(number uint32) error {
 	}
 	for range cells {
 		cell := cursor{data: page}
-		if cell.take(header.uint(2)); header.overrun {
+		cell.take(header.uint(2))
+		if header.overrun {
 			return errDamaged
 		}
 		if past, err := w.cell(kind, &cell); past || err != nil {
@@ -121,8 +123,10 @@ func (w walk) record(c *cursor, size int64, room int) ([]value, error) {
 		return nil, nil
 	}
 	local := size
-	if least := int64((w.usable-12)*32/255 - 23); size > int64(room) {
-		if local = least + (size-least)%int64(w.usable-4); local > int64(room) {
+	if size > int64(room) {
+		least := int64((w.usable-12)*32/255 - 23)
+		local = least + (size-least)%int64(w.usable-4)
+		if local > int64(room) {
 			local = least
 		}
 	}
@@ -191,7 +195,8 @@ func (c *cursor) uint(width int64) (n int64) {
 func (c *cursor) varint() (n int64) {
 	for range 8 {
 		b := c.uint(1)
-		if n = n<<7 | b&0x7f; b < 0x80 {
+		n = n<<7 | b&0x7f
+		if b < 0x80 {
 			return n
 		}
 	}

@@ -66,7 +66,8 @@ func Clip(s string, limit int) string {
 		if n < limit {
 			cut = i
 		}
-		if n += utf16.RuneLen(r); n > limit {
+		n += utf16.RuneLen(r)
+		if n > limit {
 			return strings.TrimRight(s[:cut], " \n") + "…"
 		}
 	}
@@ -81,7 +82,8 @@ func ClipMiddle(s string, limit int) string {
 	start, room := len(s), limit/2
 	for {
 		r, size := utf8.DecodeLastRuneInString(s[:start])
-		if room -= utf16.RuneLen(r); room < 0 {
+		room -= utf16.RuneLen(r)
+		if room < 0 {
 			return Clip(s, limit-limit/2) + s[start:]
 		}
 		start -= size

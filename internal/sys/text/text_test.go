@@ -7,7 +7,14 @@ func TestClipCountsUTF16AndKeepsCharactersWhole(t *testing.T) {
 		s     string
 		limit int
 		want  string
-	}{{"abc", 3, "abc"}, {"abcd", 3, "ab…"}, {"😀😀", 4, "😀😀"}, {"😀😀😀", 4, "😀…"}, {"😀😀😀", 5, "😀😀…"}, {"ab cd", 4, "ab…"}} {
+	}{
+		{"abc", 3, "abc"},
+		{"abcd", 3, "ab…"},
+		{"😀😀", 4, "😀😀"},
+		{"😀😀😀", 4, "😀…"},
+		{"😀😀😀", 5, "😀😀…"},
+		{"ab cd", 4, "ab…"},
+	} {
 		if got := Clip(c.s, c.limit); got != c.want {
 			t.Errorf("Clip(%q, %d) = %q, want %q", c.s, c.limit, got, c.want)
 		}

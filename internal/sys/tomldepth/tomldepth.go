@@ -62,7 +62,8 @@ func endOfString(source string, i int) int {
 		if source[i] == '\\' && quote == `"` {
 			i++
 		} else if strings.HasPrefix(source[i:], end) {
-			return len(source) - len(strings.TrimLeft(source[i:], quote)) - 1 // A long string may end in more than three.
+			// A long string may end in more than three.
+			return len(source) - len(strings.TrimLeft(source[i:], quote)) - 1
 		}
 	}
 	return len(source) - 1

@@ -10,7 +10,9 @@ import (
 // Whatever passes has no key deeper than a table's header and the key itself can be.
 func FuzzCheck(f *testing.F) {
 	deep := strings.Repeat("{a=", 3*most) + "1" + strings.Repeat("}", 3*most)
-	for _, before := range []string{"", `s="\""`, `s='\'`, `s="""a"b""""`, `s='''it's'''`, `s=""`, "# it's", `s=["]",'}']`} {
+	for _, before := range []string{
+		"", `s="\""`, `s='\'`, `s="""a"b""""`, `s='''it's'''`, `s=""`, "# it's", `s=["]",'}']`,
+	} {
 		f.Add(before + "\nx=" + deep)
 		f.Add(before + "\n" + strings.Repeat("a.", 3*most) + "a=1")
 	}
@@ -43,7 +45,8 @@ func TestCheckSize(t *testing.T) {
 
 func TestWhatOnlyLooksDeepPasses(t *testing.T) {
 	marks := strings.Repeat("[{.", 2*most)
-	source := "# " + marks + "\na = '" + marks + "'\nb = \"\"\"\n\"" + marks + "\"\"\"\nc = [" + strings.Repeat("1.5, ", 2*most) + "]\n" + strings.Repeat("[[d.e]]\nf.g = {h = [1]}\n", 2*most)
+	source := "# " + marks + "\na = '" + marks + "'\nb = \"\"\"\n\"" + marks + "\"\"\"\nc = [" +
+		strings.Repeat("1.5, ", 2*most) + "]\n" + strings.Repeat("[[d.e]]\nf.g = {h = [1]}\n", 2*most)
 	if err := Check(source); err != nil {
 		t.Error(err)
 	}

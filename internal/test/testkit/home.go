@@ -11,6 +11,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"beckon/internal/state"
 )
 
 // Home is an empty user account to run beckon in.
@@ -19,6 +21,8 @@ type Home struct {
 	// Dir is HOME, Beckon is BECKON_HOME, and Project is the working folder.
 	Dir, Beckon, Project string
 	Env                  []string
+	// written has the path of each file that the test itself has made.
+	written *sync.Map
 }
 
 // NewHome makes an account whose config file has this content, if any.
@@ -29,10 +33,17 @@ func NewHome(t testing.TB, config string) *Home {
 	Check(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	h := &Home{T: t, Dir: dir, Beckon: filepath.Join(dir, "beckon"), Project: filepath.Join(dir, "shop-api")}
+	h.written = new(sync.Map)
+	t.Cleanup(h.checkPurgeable)
 	temp := filepath.Join(dir, "tmp")
 	Check(t, os.Mkdir(h.Project, 0o700))
 	Check(t, os.Mkdir(temp, 0o700))
-	h.Env = []string{"HOME=" + dir, "BECKON_HOME=" + h.Beckon, "TMPDIR=" + temp, "PATH=" + filepath.Dir(Binary(t)) + ":" + filepath.Join(dir, "bin")}
+	h.Env = []string{
+		"HOME=" + dir,
+		"BECKON_HOME=" + h.Beckon,
+		"TMPDIR=" + temp,
+		"PATH=" + filepath.Dir(Binary(t)) + ":" + filepath.Join(dir, "bin"),
+	}
 	if Raced() {
 		h.Env = append(h.Env, raceEnv())
 	}
@@ -43,6 +54,19 @@ func NewHome(t testing.TB, config string) *Home {
 		h.Write("beckon/config.toml", config)
 	}
 	return h
+}
+
+// checkPurgeable fails whichever test has had beckon write a state file that a purge would leave behind.
+func (h *Home) checkPurgeable() {
+	_, foreign := state.Dir(filepath.Join(h.Beckon, "state")).Sort()
+	for written := range h.written.Range {
+		foreign = slices.DeleteFunc(foreign, func(path string) bool {
+			return strings.HasPrefix(written.(string), path)
+		})
+	}
+	if len(foreign) > 0 {
+		h.T.Errorf("a purge would leave %q; name what beckon wrote there in internal/state", foreign)
+	}
 }
 
 // With returns the same account with more variables.
@@ -61,6 +85,7 @@ func (h *Home) Write(name, content string) string {
 	}
 	Check(h.T, os.MkdirAll(filepath.Dir(path), 0o700))
 	Check(h.T, os.WriteFile(path, []byte(content), mode))
+	h.written.Store(path, true)
 	return path
 }
 
@@ -89,7 +114,8 @@ func (h *Home) Feed(stdin string, args ...string) Result {
 	var stdout, stderr strings.Builder
 	cmd := h.Command(Binary(h.T), args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		h.T.Fatal(err)
 	}
 	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
@@ -147,7 +173,8 @@ func Start(t testing.TB, cmd *exec.Cmd) *Process {
 		close(p.exited)
 	}()
 	t.Cleanup(func() {
-		if p.Kill(); t.Failed() {
+		p.Kill()
+		if t.Failed() {
 			t.Logf("%q printed:\n%s", cmd.Args, p.Output())
 		}
 	})

@@ -15,7 +15,10 @@ import (
 
 // deadProxy makes any request beyond loopback fail: Go and the agents' clients send all others to the proxy.
 var deadProxy = map[string]string{
-	"HTTP_PROXY": "http://127.0.0.1:1", "HTTPS_PROXY": "http://127.0.0.1:1", "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1",
+	"HTTP_PROXY":  "http://127.0.0.1:1",
+	"HTTPS_PROXY": "http://127.0.0.1:1",
+	"NO_PROXY":    "127.0.0.1",
+	"no_proxy":    "127.0.0.1",
 }
 
 var scratch string

@@ -31,7 +31,7 @@ func get(ctx context.Context, c Client, url string) (status int, body []byte, er
 }
 
 func TestAConnectionThatGaveNoAnswerIsNotUsedAgain(t *testing.T) {
-	impatient, giveUp := context.WithCancel(t.Context())
+	cancellable, giveUp := context.WithCancel(t.Context())
 	silent := make(chan string, 1)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/silent" {
@@ -48,7 +48,7 @@ func TestAConnectionThatGaveNoAnswerIsNotUsedAgain(t *testing.T) {
 	client.transport.TLSClientConfig = server.Client().Transport.(*http.Transport).TLSClientConfig.Clone()
 	client.transport.TLSClientConfig.NextProtos = nil
 
-	if _, _, err := get(impatient, client, server.URL+"/silent"); err == nil {
+	if _, _, err := get(cancellable, client, server.URL+"/silent"); err == nil {
 		t.Fatal("the request succeeded")
 	}
 	if _, from, err := get(t.Context(), client, server.URL); err != nil || string(from) == <-silent {
@@ -67,7 +67,8 @@ func TestAnEndlessResponseOrARedirectGoesNoFurther(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	if _, body, err := get(t.Context(), NewClient(), server.URL); len(body) != MaxResponse || Detail(err) != "the response is too large" {
+	if _, body, err := get(t.Context(), NewClient(), server.URL); len(body) != MaxResponse ||
+		Detail(err) != "the response is too large" {
 		t.Errorf("read %d bytes: %v", len(body), err)
 	}
 	if status, _, err := get(t.Context(), NewClient(), server.URL+"/moved"); status != http.StatusTemporaryRedirect {

@@ -19,7 +19,8 @@ func (l *Listener) readHistory(ctx context.Context, inbox bridge.Inbox) error {
 			return nil
 		case <-l.wake:
 		case <-poll.C:
-			if from, err := inbox.Reading(); err == nil && len(from.Open) == 0 && l.isUp() && time.Since(read) < idlePollEvery {
+			if from, err := inbox.Reading(); err == nil && len(from.Open) == 0 && l.isUp() &&
+				time.Since(read) < idlePollEvery {
 				continue
 			}
 		}
@@ -40,7 +41,8 @@ func (l *Listener) readUntilDone(ctx context.Context, inbox bridge.Inbox) error 
 		err := contain.Run(func() error { return l.read(ctx, inbox) })
 		switch {
 		case err == nil:
-			if l.finish(); wasUp && l.isUp() {
+			l.finish()
+			if wasUp && l.isUp() {
 				inbox.Report(nil)
 			}
 			return nil

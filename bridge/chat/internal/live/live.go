@@ -22,8 +22,8 @@ const (
 	// historyFirst is how long a new connection's events wait for older ones from
 	// history. It leaves time to acknowledge a tap within the platforms' 3 s.
 	historyFirst = 1500 * time.Millisecond
-	// typedPatience is that wait for typed text, whose order matters and which comes again if it is not acknowledged.
-	typedPatience = 20 * time.Second
+	// typedTimeout is that wait for typed text, whose order matters and which comes again if it is not acknowledged.
+	typedTimeout = 20 * time.Second
 	// pollEvery guards against a socket that is down, or that is up and gets nothing.
 	// With no card open, only a command can be missed, and idlePollEvery applies.
 	pollEvery     = time.Minute
@@ -157,16 +157,16 @@ func (s *Socket) noteGap() *opening {
 
 // awaitHistory lets what was typed in a gap go first.
 func (s *Socket) awaitHistory(in bridge.Inbound) error {
-	gap, patience := s.gap.Load(), typedPatience
+	gap, timeout := s.gap.Load(), typedTimeout
 	if gap == nil {
 		return nil
 	}
 	if in.Tap {
-		patience = historyFirst
+		timeout = historyFirst
 	}
 	select {
 	case <-gap.caughtUp:
-	case <-time.After(time.Until(gap.at.Add(patience))):
+	case <-time.After(time.Until(gap.at.Add(timeout))):
 	case <-s.stopped:
 		if !in.Tap { // Unlike a tap, it will be in the history.
 			return context.Canceled

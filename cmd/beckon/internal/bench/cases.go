@@ -43,7 +43,8 @@ func Cases(ctx context.Context, repo git.Repo, commits int, each func(c Case, do
 	log, err := repo.Log(ctx, "HEAD", recent, true)
 	plans := pick(log, commits)
 	if len(plans) == 0 {
-		return errors.Join(errors.New("no commit here will do as a request: that takes 1 to 10 files and a subject of four words or more"), err)
+		return errors.Join(errors.New(
+			"no commit here will do as a request: that takes 1 to 10 files and a subject of four words or more"), err)
 	}
 	var index scope.Index
 	for i, p := range plans {
@@ -74,7 +75,8 @@ func withoutTrailers(message string) string {
 // pick has a fixed seed, so that two runs can be compared.
 func pick(log []git.Commit, commits int) (plans []plan) {
 	random := rand.New(rand.NewPCG(1, 1))
-	routine := regexp.MustCompile(`(?i)\[bot\]|\bbot\b|\b(bump\w*|revert\w*|release|wip|fixup|deps|upgrade\w*|review)\b|\bv?\d+\.\d+\.\d+`)
+	routine := regexp.MustCompile(
+		`(?i)\[bot\]|\bbot\b|\b(bump\w*|revert\w*|release|wip|fixup|deps|upgrade\w*|review)\b|\bv?\d+\.\d+\.\d+`)
 	log = slices.DeleteFunc(slices.Clone(log), func(c git.Commit) bool { return !usable(c, routine) })
 	solo := !slices.ContainsFunc(log, func(c git.Commit) bool { return c.Author != log[0].Author })
 	hosts := random.Perm(len(log))[:min(len(log), max(commits, 0))]
@@ -96,8 +98,9 @@ func pick(log []git.Commit, commits int) (plans []plan) {
 // usable leaves out the commits that no person would have asked for in those words.
 func usable(c git.Commit, routine *regexp.Regexp) bool {
 	subject, _, _ := strings.Cut(c.Message, "\n")
-	return c.Parent != "" && len(c.Deltas) > 0 && len(c.Deltas) <= maxFiles && len(strings.Fields(subject)) >= 4 &&
-		!routine.MatchString(c.Author+" "+subject) && !slices.ContainsFunc(c.Deltas, func(d git.Delta) bool { return d.Nested })
+	isOfTaskSize := c.Parent != "" && len(c.Deltas) > 0 && len(c.Deltas) <= maxFiles
+	readsAsRequest := len(strings.Fields(subject)) >= 4 && !routine.MatchString(c.Author+" "+subject)
+	return isOfTaskSize && readsAsRequest && !slices.ContainsFunc(c.Deltas, func(d git.Delta) bool { return d.Nested })
 }
 
 func sharesFile(a, b git.Commit) bool {

@@ -46,7 +46,9 @@ func (n *counts) add(c Case, files []scope.File) {
 	hedged := count(func(f scope.File) bool { return f.Verdict == scope.Unverified })
 	if len(c.Planted) == 0 {
 		n.clean, n.cleanFiles, n.hedged = n.clean+1, n.cleanFiles+len(files), n.hedged+hedged
-		n.alarms += min(count(func(f scope.File) bool { return f.Verdict == scope.Drift && f.Severity != scope.Cosmetic }), 1)
+		n.alarms += min(count(func(f scope.File) bool {
+			return f.Verdict == scope.Drift && f.Severity != scope.Cosmetic
+		}), 1)
 		return
 	}
 	flagged := count(func(f scope.File) bool { return f.Verdict == scope.Drift })
@@ -58,11 +60,13 @@ func (n *counts) add(c Case, files []scope.File) {
 }
 
 func (r Result) String() string {
-	s := fmt.Sprintf("Clean turns: %d\n  with an alarm      %5.1f%%\n  files hedged       %5.1f%%\n", r.Clean, r.Alarms, r.Hedged)
+	s := fmt.Sprintf("Clean turns: %d\n  with an alarm      %5.1f%%\n  files hedged       %5.1f%%\n",
+		r.Clean, r.Alarms, r.Hedged)
 	if r.Tangled == 0 {
 		return s + "Tangled turns: none could be made, as no two nearby commits are unrelated.\n"
 	}
-	return s + fmt.Sprintf("Tangled turns: %d\n  precision          %5.1f%%\n  recall             %5.1f%%\n  F1                 %5.1f\n  passed in silence  %5.1f%%\n",
+	return s + fmt.Sprintf("Tangled turns: %d\n  precision          %5.1f%%\n  recall             %5.1f%%\n"+
+		"  F1                 %5.1f\n  passed in silence  %5.1f%%\n",
 		r.Tangled, r.Precision, r.Recall, r.F1, r.Silent) +
 		"A commit message is written after the work, so expect somewhat worse from real prompts.\n"
 }

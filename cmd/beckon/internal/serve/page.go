@@ -55,7 +55,8 @@ func WhyNoPage(stateDir string, cfg config.Config) string {
 	return ""
 }
 
-// Browse opens a link in the desktop's browser. With no desktop it does nothing, since a text browser would use the link up.
+// Browse opens a link in the desktop's browser.
+// With no desktop it does nothing, since a text browser would use the link up.
 func Browse(link string) error {
 	var cmd *exec.Cmd
 	switch {
@@ -68,7 +69,8 @@ func Browse(link string) error {
 	default:
 		return nil
 	}
-	if err := cmd.Start(); !errors.Is(err, exec.ErrNotFound) { // It is not waited for: it may last as long as the browser.
+	// It is not waited for: it may last as long as the browser.
+	if err := cmd.Start(); !errors.Is(err, exec.ErrNotFound) {
 		return err
 	}
 	return nil

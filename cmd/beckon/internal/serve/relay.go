@@ -33,7 +33,8 @@ func AwaitRelay(ctx context.Context, paths config.Paths, cfg config.Config, time
 		return fmt.Errorf("there is no [relay] table in %s; docs/relay.md shows how to add one", paths.Config)
 	}
 	store := cards.Open(paths.State, cfg.Secrets()...)
-	if err := await(ctx, store, timeout, func(tx *cards.Tx) string { return bridge.RelayStatusOf(store, tx, cfg).Problem }); err != nil {
+	err := await(ctx, store, timeout, func(tx *cards.Tx) string { return bridge.RelayStatusOf(store, tx, cfg).Problem })
+	if err != nil {
 		return fmt.Errorf("the relay is not up after %v: %w", timeout, err)
 	}
 	return nil

@@ -63,21 +63,27 @@ func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore
 		{Name: "give up on machines that stay away", Run: relay.Pruner(cards.Open(stateDir))},
 		{Name: "give back memory", Run: resident.Trimmer()},
 	}
-	switch model, err := llm.New(stateDir, cfg); {
-	case err != nil:
+	model, err := llm.New(stateDir, cfg)
+	if err != nil {
 		log.Warn("the model is not used", "error", err)
-	case model != nil:
-		list = append(list, bridge.Chore{Name: "use the model", Run: llm.Patiently(consult.NewUpkeep(stateDir, cfg, model).Run)})
-		if cfg.Model.Judge {
-			list = append(list, bridge.Chore{Name: "use the judge", Run: llm.Patiently(consult.Judge{StateDir: stateDir, Config: cfg, Model: model}.Run)})
-		}
+	}
+	if err != nil || model == nil {
+		return list
+	}
+	upkeep := consult.NewUpkeep(stateDir, cfg, model)
+	list = append(list, bridge.Chore{Name: "use the model", Run: llm.WithBackoff(upkeep.Run)})
+	if cfg.Model.Judge {
+		judge := consult.Judge{StateDir: stateDir, Config: cfg, Model: model}
+		list = append(list, bridge.Chore{Name: "use the judge", Run: llm.WithBackoff(judge.Run)})
 	}
 	return list
 }
 
 // NewRouter returns a router with each chat that is paired.
 func NewRouter(paths config.Paths, cfg config.Config, log *slog.Logger) (*bridge.Router, error) {
-	router := &bridge.Router{Store: cards.Open(paths.State, cfg.Secrets()...), Notify: cfg.Notify, Build: self.Build(), Log: log}
+	router := &bridge.Router{
+		Store: cards.Open(paths.State, cfg.Secrets()...), Notify: cfg.Notify, Build: self.Build(), Log: log,
+	}
 	for _, p := range chat.Platforms() {
 		if !cfg.Chat(p.Table).IsPaired() {
 			continue

@@ -67,7 +67,8 @@ type doctor struct {
 	faults  []records.Fault
 }
 
-// Diagnose checks the whole path from the hooks to the chats. It never listens to a chat, which would take replies from `serve`.
+// Diagnose checks the whole path from the hooks to the chats.
+// It never listens to a chat, which would take replies from `serve`.
 // It checks each client that has the hooks, and any that are required to.
 func Diagnose(ctx context.Context, paths config.Paths, required ...install.Target) Diagnosis {
 	cfg, err := config.Load(paths.Config)
@@ -116,12 +117,15 @@ func (d *doctor) checkModes() Check {
 		if !slices.Contains(private, path) {
 			forbidden = 0o002 // It holds no token, but it names the owner.
 		}
-		if info, err := os.Stat(path); err == nil && info.Mode()&forbidden != 0 && runtime.GOOS != "windows" && !slices.Contains(open, agent.Quote(path)) {
+		info, err := os.Stat(path)
+		if err == nil && info.Mode()&forbidden != 0 && runtime.GOOS != "windows" &&
+			!slices.Contains(open, agent.Quote(path)) {
 			open = append(open, agent.Quote(path))
 		}
 	}
 	if len(open) > 0 {
-		return failed("file modes", "other users have access to "+strings.Join(open, " and "), "chmod go-rwx "+strings.Join(open, " "))
+		return failed("file modes", "other users have access to "+strings.Join(open, " and "),
+			"chmod go-rwx "+strings.Join(open, " "))
 	}
 	return passed("file modes", "tokens and state are yours alone")
 }
@@ -136,9 +140,11 @@ func (d *doctor) checkStore() Check {
 	})
 	switch {
 	case errors.Is(err, cards.ErrUnusable):
-		return failed("store", err.Error(), "upgrade beckon if a newer one wrote it; otherwise restore cards.db, or move it away")
+		return failed("store", err.Error(),
+			"upgrade beckon if a newer one wrote it; otherwise restore cards.db, or move it away")
 	case err != nil:
-		return failed("store", err.Error(), "make sure that "+d.paths.State+" is yours to write, on a disk with free space")
+		return failed("store", err.Error(),
+			"make sure that "+d.paths.State+" is yours to write, on a disk with free space")
 	}
 	return passed("store", d.paths.State)
 }
@@ -163,7 +169,8 @@ func (d *doctor) checkFaults() (checks []Check) {
 func (d *doctor) checkServe() Check {
 	switch {
 	case !d.serving:
-		return failed("serve", "it is not running, so no card is sent", "run `beckon service install`, or start `beckon serve`")
+		return failed("serve", "it is not running, so no card is sent",
+			"run `beckon service install`, or start `beckon serve`")
 	case d.build != self.Build():
 		return failed("serve", "it runs "+otherBuild, restart)
 	}
@@ -186,10 +193,13 @@ func (d *doctor) checkChat(ctx context.Context, p chat.Platform) []Check {
 	case errors.Is(err, bridge.ErrFatal):
 		token = failed(name, err.Error(), "stop `beckon serve`, and "+setup)
 	case err != nil:
-		token = failed(name, "it could not be checked: "+err.Error(), "check that this machine can reach "+settings.APIURL)
+		token = failed(name, "it could not be checked: "+err.Error(),
+			"check that this machine can reach "+settings.APIURL)
 	}
 	if !settings.IsPaired() {
-		return []Check{token, failed(p.Table.Name+" receiving", "it has no owner, so nothing is sent or accepted", setup)}
+		return []Check{
+			token, failed(p.Table.Name+" receiving", "it has no owner, so nothing is sent or accepted", setup),
+		}
 	}
 	return []Check{token, d.checkLink(p, opened.Info().Address)}
 }
@@ -206,11 +216,15 @@ func (d *doctor) checkLink(p chat.Platform, address string) Check {
 	const rivalFor = 10 * time.Minute
 	switch link := d.links[i]; {
 	case time.Since(link.Rival) < rivalFor:
-		return failed(name, "a second listener was seen on this bot's token at "+link.Rival.Local().Format(time.TimeOnly), "stop that program, or give beckon its own bot")
+		seen := link.Rival.Local().Format(time.TimeOnly)
+		return failed(name, "a second listener was seen on this bot's token at "+seen,
+			"stop that program, or give beckon its own bot")
 	case bridge.WhyDeaf(link) != "":
-		return failed(name, bridge.WhyDeaf(link), "`serve` retries a network fault by itself; after correcting anything else, "+restart)
+		return failed(name, bridge.WhyDeaf(link),
+			"`serve` retries a network fault by itself; after correcting anything else, "+restart)
 	case link.SendProblem != "":
-		return failed(name, "it receives, but sending fails: "+link.SendProblem, "correct that; `serve` keeps trying, and no card is dropped")
+		return failed(name, "it receives, but sending fails: "+link.SendProblem,
+			"correct that; `serve` keeps trying, and no card is dropped")
 	}
 	return passed(name, "`serve` is connected and listening")
 }
@@ -226,7 +240,10 @@ func (d *doctor) checkRelay() []Check {
 	case s == nil:
 		return nil
 	case s.Problem != "":
-		return []Check{failed("relay", s.Problem, "`serve` retries a network fault by itself, and no card is dropped; after correcting anything else, "+restart)}
+		return []Check{
+			failed("relay", s.Problem, "`serve` retries a network fault by itself, and no card is dropped; "+
+				"after correcting anything else, "+restart),
+		}
 	}
 	return []Check{passed("relay", s.Describe())}
 }

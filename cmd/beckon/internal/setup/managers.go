@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-// Both managers hold back a service that keeps failing: Discord resets the token of a bot that connects 1,000 times a day.
+// Both managers hold back a service that keeps failing:
+// Discord resets the token of a bot that connects 1,000 times a day.
 
 func systemd(configDir string) Service {
 	const unit = "beckon.service"
@@ -19,14 +20,18 @@ func systemd(configDir string) Service {
 		define:  systemdUnit,
 		setting: systemdSetting,
 		start: [][]string{
-			systemctl("daemon-reload"), {"-systemctl", "--user", "reset-failed", unit}, systemctl("enable", unit), systemctl("restart", unit),
+			systemctl("daemon-reload"), {"-systemctl", "--user", "reset-failed", unit}, systemctl("enable", unit),
+			systemctl("restart", unit),
 		},
-		pause:     [][]string{systemctl("stop", unit)},
-		stop:      [][]string{systemctl("disable", "--now", unit)},
-		reload:    [][]string{systemctl("daemon-reload")},
-		isRunning: func(ctx context.Context) bool { return runSteps(ctx, [][]string{systemctl("is-active", unit)}) == nil },
+		pause:  [][]string{systemctl("stop", unit)},
+		stop:   [][]string{systemctl("disable", "--now", unit)},
+		reload: [][]string{systemctl("daemon-reload")},
+		isRunning: func(ctx context.Context) bool {
+			return runSteps(ctx, [][]string{systemctl("is-active", unit)}) == nil
+		},
 		afterword: func(job) string {
-			return "Its log: journalctl --user -u beckon\nTo keep it running while you are logged out: loginctl enable-linger"
+			return "Its log: journalctl --user -u beckon\n" +
+				"To keep it running while you are logged out: loginctl enable-linger"
 		},
 	}
 }

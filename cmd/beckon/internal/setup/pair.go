@@ -86,7 +86,9 @@ func (w Wizard) checkedBot(ctx context.Context, p chat.Platform) (bot, error) {
 	settings := w.Config.Chat(p.Table)
 	b := bot{apiURL: cmp.Or(w.APIURL, settings.APIURL)}
 	// Pasting cannot mend a token that is in a variable or a file.
-	keptElsewhere := slices.ContainsFunc(settings.Tokens, func(s config.Secret) bool { return s.IsSet() && !s.IsInline() })
+	keptElsewhere := slices.ContainsFunc(settings.Tokens, func(s config.Secret) bool {
+		return s.IsSet() && !s.IsInline()
+	})
 	tokens, err := settings.Reveal()
 	if err != nil && keptElsewhere {
 		return b, err

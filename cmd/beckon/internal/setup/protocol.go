@@ -33,13 +33,15 @@ Skip this section if your context has a message that starts with "[beckon]": hoo
 To ask the user, who may be away, when a wrong guess would be costly and you cannot find out yourself:
 
 ´´´sh
-beckon ask "One-line question" --option 'a|Label|What it leads to' --option 'b|Label|What it leads to' --default a --deadline 10m --wait
+beckon ask "One-line question" --option 'a|Label|What it leads to' `+
+	`--option 'b|Label|What it leads to' --default a --deadline 10m --wait
 ´´´
 
 It prints the answer. If your shell cannot wait that long, leave out ´--wait´ and look later with ´beckon show ID´.
 `+blockEnd, "´", "`")
 
-// WriteProtocol puts the Protocol into a file of instructions, in place of any earlier one, and leaves the rest as it is.
+// WriteProtocol puts the Protocol into a file of instructions, in place of any earlier one,
+// and leaves the rest as it is.
 func WriteProtocol(path string) (changed bool, err error) {
 	data, err := userfile.Read(path, install.MaxSettings)
 	isNew := errors.Is(err, fs.ErrNotExist)
@@ -57,7 +59,8 @@ func WriteProtocol(path string) (changed bool, err error) {
 	_, after, ended := strings.Cut(rest, blockEnd)
 	switch {
 	case started != ended || strings.Contains(before, blockEnd) || strings.Count(old, blockStart) > 1:
-		return false, fmt.Errorf("%s should have %s and then %s, once each, or neither; mend that, and try again", path, blockStart, blockEnd)
+		return false, fmt.Errorf("%s should have %s and then %s, once each, or neither; mend that, and try again",
+			path, blockStart, blockEnd)
 	case !started:
 		for after = newline; before != "" && before != "\ufeff" && !strings.HasSuffix(before, newline+newline); {
 			before += newline
@@ -67,7 +70,8 @@ func WriteProtocol(path string) (changed bool, err error) {
 	if content == old {
 		return false, nil
 	}
-	if err = userfile.Write(path, []byte(content)); err == nil && isNew {
+	err = userfile.Write(path, []byte(content))
+	if err == nil && isNew {
 		err = os.Chmod(path, 0o644) // It is part of the project.
 	}
 	return true, err

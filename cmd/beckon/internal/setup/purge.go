@@ -26,7 +26,8 @@ func Purge(ctx context.Context, paths config.Paths, apply bool, out io.Writer, n
 	if service, _ := LocateService(); service.isFor(paths) { // On a system that has none, it is never installed.
 		p.service = service
 	} else if exists(service.file) {
-		p.notes = append(p.notes, "The service stays, since it has another BECKON_HOME; `beckon service uninstall` removes it.")
+		p.notes = append(p.notes,
+			"The service stays, since it has another BECKON_HOME; `beckon service uninstall` removes it.")
 	}
 	if err := p.findHooks(ctx, named); err != nil {
 		return fmt.Errorf("nothing was removed: %w", err)
@@ -84,7 +85,9 @@ type step struct {
 // steps has the state last, since its records let a purge that failed be run again.
 func (p *purge) steps(ctx context.Context) (steps []step) {
 	if status := p.service.Status(ctx); status.Installed {
-		steps = append(steps, step{"the service, " + status.File, func() error { return p.service.Uninstall(ctx, io.Discard) }})
+		steps = append(steps, step{"the service, " + status.File, func() error {
+			return p.service.Uninstall(ctx, io.Discard)
+		}})
 	}
 	for _, h := range p.hooks {
 		steps = append(steps, step{fmt.Sprintf("the hooks for %s from %s", h.Target.Title, h.Path), func() error {
@@ -138,13 +141,17 @@ func (p *purge) removeEmpty() {
 	paths = append(paths, state.Dir(p.paths.State).Folders()...)
 	home, _ := os.UserHomeDir()
 	for _, name := range []string{".config", ".local", ".local/state"} { // Any command may have made these on its way.
-		if dir := filepath.Join(home, name) + string(filepath.Separator); strings.HasPrefix(p.paths.State, dir) || strings.HasPrefix(p.paths.Config, dir) {
+		dir := filepath.Join(home, name) + string(filepath.Separator)
+		if strings.HasPrefix(p.paths.State, dir) || strings.HasPrefix(p.paths.Config, dir) {
 			paths = append(paths, dir)
 		}
 	}
 	for _, path := range slices.Backward(distinct(paths)) { // A folder sorts before what it holds.
 		info, err := os.Lstat(path)
-		if err == nil && path != home && (info.IsDir() || info.Mode().IsRegular() && isEmptyObject(path)) {
+		if err != nil || path == home {
+			continue
+		}
+		if info.IsDir() || info.Mode().IsRegular() && isEmptyObject(path) {
 			_ = os.Remove(path) // It fails for a folder that holds anything.
 		}
 	}

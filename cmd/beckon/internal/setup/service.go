@@ -53,7 +53,8 @@ func LocateService() (Service, error) {
 		home, err := os.UserHomeDir()
 		return launchd(home, os.Getuid()), err
 	}
-	return Service{}, errors.New("the service needs systemd or launchd; on this system, have `beckon serve` started at login yourself")
+	return Service{}, errors.New(
+		"the service needs systemd or launchd; on this system, have `beckon serve` started at login yourself")
 }
 
 func (s Service) available() bool {
@@ -92,25 +93,28 @@ func (s Service) Install(ctx context.Context, paths config.Paths, cfg config.Con
 		return err
 	}
 	if err := runSteps(ctx, s.start); err != nil {
-		return fmt.Errorf("%s is written, but did not start: %w; without a service manager, keep `beckon serve` running yourself", s.file, err)
+		return fmt.Errorf("%s is written, but did not start: %w; "+
+			"without a service manager, keep `beckon serve` running yourself", s.file, err)
 	}
 	fmt.Fprintf(out, "Installed %s and started it.\n%s\n", s.file, s.afterword(j))
 	done := progress.Wait(out, "Connecting")
 	trouble := serve.AwaitChats(ctx, paths, cfg)
-	if done(); trouble != nil {
+	done()
+	if trouble != nil {
 		fmt.Fprintf(out, "It is not up yet: %v. `beckon doctor` says more.\n", trouble)
 	}
 	for _, token := range cfg.Tokens() {
 		if name, _ := token.Source(); name != "" {
-			fmt.Fprintf(out, "Warning: a service does not get your shell's variables, and the config takes a token from %s. "+
-				"Set that in the service manager, or give the token as a file.\n", name)
+			fmt.Fprintf(out,
+				"Warning: a service does not get your shell's variables, and the config takes a token from %s. "+
+					"Set that in the service manager, or give the token as a file.\n", name)
 		}
 	}
 	return nil
 }
 
-// aside runs work with the service stopped, if that is what serves this state, and then starts it again.
-func (s Service) aside(ctx context.Context, stateDir string, out io.Writer, work func() error) (err error) {
+// whileStopped runs work with the service stopped, if that is what serves this state, and then starts it again.
+func (s Service) whileStopped(ctx context.Context, stateDir string, out io.Writer, work func() error) (err error) {
 	if !cards.Open(stateDir).Serving() || !s.Status(ctx).Running {
 		return work()
 	}
@@ -120,7 +124,8 @@ func (s Service) aside(ctx context.Context, stateDir string, out io.Writer, work
 	}
 	defer func() {
 		if failure := runSteps(context.WithoutCancel(ctx), s.start); failure != nil { // Also after Ctrl-C.
-			err = errors.Join(err, fmt.Errorf("the service did not start again: %w; run `beckon service install`", failure))
+			err = errors.Join(err, fmt.Errorf("the service did not start again: %w; run `beckon service install`",
+				failure))
 		}
 	}()
 	return work()
@@ -131,7 +136,8 @@ func serviceEnv(paths config.Paths) (env []variable) {
 	if os.Getenv("BECKON_HOME") != "" {
 		env = append(env, variable{"BECKON_HOME", filepath.Dir(paths.Config)}) // Now absolute.
 	}
-	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"} {
+	passedOn := []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"}
+	for _, name := range passedOn {
 		if value := os.Getenv(name); value != "" {
 			env = append(env, variable{name, value})
 		}

@@ -45,7 +45,8 @@ func (w Wizard) Run(ctx context.Context) error {
 		return err
 	}
 	service, _ := LocateService() // On a system that has none, it is never running.
-	if err := service.aside(ctx, w.Paths.State, w.Console, func() error { return w.connect(ctx, p) }); err != nil {
+	connect := func() error { return w.connect(ctx, p) }
+	if err := service.whileStopped(ctx, w.Paths.State, w.Console, connect); err != nil {
 		return err
 	}
 	if err := w.offerHooks(ctx); err != nil {
@@ -120,7 +121,8 @@ func (w Wizard) connect(ctx context.Context, p chat.Platform) error {
 		defer stop()
 		return w.testCard(running, router, p)
 	})
-	if err = group.Wait(); errors.Is(err, context.DeadlineExceeded) {
+	err = group.Wait()
+	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("the test card was not answered; run `beckon setup %s` to try again", p.Table.Name)
 	}
 	return err
@@ -166,7 +168,8 @@ func (w Wizard) offerService(ctx context.Context) error {
 		w.Console.Printf("\nAll set, and the service is running. `beckon doctor` checks the whole path.\n")
 		return nil
 	}
-	if err != nil || !service.available() || !w.Console.Confirm(ctx, "\nKeep the bridge running as a service, from each login?") {
+	if err != nil || !service.available() ||
+		!w.Console.Confirm(ctx, "\nKeep the bridge running as a service, from each login?") {
 		w.Console.Printf("\nAll set. Keep `beckon serve` running, and your agents can reach you.\n")
 		return nil
 	}

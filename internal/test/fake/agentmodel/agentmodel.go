@@ -1,4 +1,5 @@
-// Package agentmodel is a scripted model behind Anthropic's, OpenAI's and Google's APIs, for running real agent clients with no network.
+// Package agentmodel is a scripted model behind Anthropic's, OpenAI's and Google's APIs,
+// for running real agent clients with no network.
 package agentmodel
 
 import (
@@ -103,7 +104,8 @@ func (r request) conversation() []json.RawMessage {
 // isHousekeeping recognises a request that is not the agent's, such as one to name the session.
 func (r request) isHousekeeping() bool {
 	// With some models, Codex lists the tools in the conversation.
-	noTools := len(r.Tools) == 0 && len(r.Input) == 0 || len(r.Tools) == 1 && string(r.Tools[0]) == `{"functionDeclarations":[]}`
+	noTools := len(r.Tools) == 0 && len(r.Input) == 0 ||
+		len(r.Tools) == 1 && string(r.Tools[0]) == `{"functionDeclarations":[]}`
 	return noTools || len(r.conversation()) == 0 || r.Text.Format != nil
 }
 

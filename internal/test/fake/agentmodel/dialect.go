@@ -51,7 +51,8 @@ func anthropic(w io.Writer, model string, turn Turn, number int) {
 		delta, content, reason = `"type":"input_json_delta","partial_json"`, turn.Input, "tool_use"
 	}
 	event(w, "message_start", fmt.Sprintf(
-		`,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%q,"content":[],"usage":{"input_tokens":50,"output_tokens":1}}`, number, model))
+		`,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%q,"content":[],`+
+			`"usage":{"input_tokens":50,"output_tokens":1}}`, number, model))
 	event(w, "content_block_start", `,"index":0,"content_block":`+block)
 	event(w, "content_block_delta", fmt.Sprintf(`,"index":0,"delta":{%s:%s}`, delta, quote(content)))
 	event(w, "content_block_stop", `,"index":0`)
@@ -62,18 +63,22 @@ func anthropic(w io.Writer, model string, turn Turn, number int) {
 // responses is OpenAI's Responses API, for Codex. An Input that is not JSON is a free-form call, such as a patch.
 func responses(w io.Writer, _ string, turn Turn, number int) {
 	turn = turn.callsShell("exec_command", `{"cmd":%[1]s}`, number)
-	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"msg_%d","content":[{"type":"output_text","text":%s}]}`, number, quote(turn.Text))
+	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"msg_%d","content":[{"type":"output_text",`+
+		`"text":%s}]}`, number, quote(turn.Text))
 	if json.Valid([]byte(turn.Input)) {
-		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%q,"arguments":%s}`, number, turn.Tool, quote(turn.Input))
+		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%q,"arguments":%s}`,
+			number, turn.Tool, quote(turn.Input))
 		if turn.Namespace != "" {
 			item = fmt.Sprintf(`{"namespace":%q,%s`, turn.Namespace, item[1:])
 		}
 	} else if turn.Tool != "" {
-		item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":"call_%d","name":%q,"input":%s}`, number, turn.Tool, quote(turn.Input))
+		item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":"call_%d","name":%q,"input":%s}`,
+			number, turn.Tool, quote(turn.Input))
 	}
 	event(w, "response.created", fmt.Sprintf(`,"response":{"id":"resp_%d"}`, number))
 	event(w, "response.output_item.done", `,"item":`+item)
-	event(w, "response.completed", fmt.Sprintf(`,"response":{"id":"resp_%d","usage":{"input_tokens":50,"output_tokens":5,"total_tokens":55}}`, number))
+	event(w, "response.completed", fmt.Sprintf(
+		`,"response":{"id":"resp_%d","usage":{"input_tokens":50,"output_tokens":5,"total_tokens":55}}`, number))
 }
 
 // completions is OpenAI's chat completions, for OpenCode.
@@ -81,11 +86,15 @@ func completions(w io.Writer, model string, turn Turn, number int) {
 	turn = turn.callsShell("bash", described, number)
 	delta, reason := fmt.Sprintf(`"content":%s`, quote(turn.Text)), "stop"
 	if turn.Tool != "" {
-		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%q,"arguments":%s}}]`, number, turn.Tool, quote(turn.Input))
+		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%q,`+
+			`"arguments":%s}}]`, number, turn.Tool, quote(turn.Input))
 		reason = "tool_calls"
 	}
-	for _, choice := range []string{`"delta":{"role":"assistant",` + delta + `}`, `"delta":{},"finish_reason":"` + reason + `"`} {
-		fmt.Fprintf(w, `data: {"id":"chat_%d","object":"chat.completion.chunk","created":1,"model":%q,"choices":[{"index":0,%s}]}`+"\n\n", number, model, choice)
+	for _, choice := range []string{
+		`"delta":{"role":"assistant",` + delta + `}`, `"delta":{},"finish_reason":"` + reason + `"`,
+	} {
+		fmt.Fprintf(w, `data: {"id":"chat_%d","object":"chat.completion.chunk","created":1,"model":%q,`+
+			`"choices":[{"index":0,%s}]}`+"\n\n", number, model, choice)
 	}
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
@@ -94,7 +103,9 @@ func gemini(w io.Writer, _ string, turn Turn, number int) {
 	turn = turn.callsShell("run_shell_command", described, number)
 	part := fmt.Sprintf(`{"text":%s}`, quote(turn.Text))
 	if turn.Tool != "" {
-		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, turn.Tool, strings.ReplaceAll(turn.Input, "\n", " "))
+		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`,
+			turn.Tool, strings.ReplaceAll(turn.Input, "\n", " "))
 	}
-	fmt.Fprintf(w, `data: {"candidates":[{"index":0,"finishReason":"STOP","content":{"role":"model","parts":[%s]}}],"usageMetadata":{"totalTokenCount":55}}`+"\n\n", part)
+	fmt.Fprintf(w, `data: {"candidates":[{"index":0,"finishReason":"STOP","content":{"role":"model","parts":[%s]}}],`+
+		`"usageMetadata":{"totalTokenCount":55}}`+"\n\n", part)
 }

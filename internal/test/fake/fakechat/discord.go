@@ -27,7 +27,8 @@ const (
 	dcBotUser         = `{"id":"` + DiscordBot + `","username":"fake_beckon_bot","bot":true}`
 )
 
-// Discord is the REST API and the Gateway. What is typed stays in the DM's history, but a tap that finds no socket is lost.
+// Discord is the REST API and the Gateway.
+// What is typed stays in the DM's history, but a tap that finds no socket is lost.
 // Forgetful also excuses a late acknowledgement or heartbeat, as from a bot that was stalled.
 type Discord struct {
 	*DM
@@ -88,7 +89,8 @@ func (dc *Discord) routes() http.Handler {
 				panic(http.ErrAbortHandler)
 			case r.Header.Get("Authorization") != "Bot "+DiscordToken && r.PathValue("token") == "":
 				dcError(w, http.StatusUnauthorized, 0, "401: Unauthorized")
-			case !strings.HasPrefix(r.UserAgent(), "DiscordBot (") || len(body) > 0 && r.Header.Get("Content-Type") != "application/json":
+			case !strings.HasPrefix(r.UserAgent(), "DiscordBot (") ||
+				len(body) > 0 && r.Header.Get("Content-Type") != "application/json":
 				dc.violation(w, r, "the user agent or the content type is wrong")
 			case channel != "" && channel != DiscordChannel:
 				dc.violation(w, r, "that is not the owner's DM")
@@ -139,7 +141,8 @@ func dcConstant(result string) func(http.ResponseWriter, *http.Request, []byte) 
 func dcRateLimit(w http.ResponseWriter) func() {
 	return func() {
 		w.Header().Set("Retry-After", "1")
-		dcReply(w, http.StatusTooManyRequests, `{"message":"You are being rate limited.","retry_after":1.0,"global":false}`)
+		dcReply(w, http.StatusTooManyRequests,
+			`{"message":"You are being rate limited.","retry_after":1.0,"global":false}`)
 	}
 }
 

@@ -62,14 +62,16 @@ func (dc *Discord) typing(a Act, sender, channel string) (push func()) {
 	}
 	switch {
 	case a.Forwarded:
-		kind = fmt.Sprintf(`"type":0,"flags":16384,"message_reference":{"type":1,"message_id":"1","channel_id":%q},"message_snapshots":[{"message":{"content":%s}}]`,
+		kind = fmt.Sprintf(`"type":0,"flags":16384,"message_reference":{"type":1,"message_id":"1","channel_id":%q},`+
+			`"message_snapshots":[{"message":{"content":%s}}]`,
 			dcStrangerChannel, quote(a.Text))
 	case a.On != "":
 		quoted := "null"
 		if e := dc.entry(a.On); e != nil {
 			quoted = e.json
 		}
-		kind = fmt.Sprintf(`"type":19,"message_reference":{"type":0,"message_id":%q,"channel_id":%q},"referenced_message":%s`, a.On, channel, quoted)
+		kind = fmt.Sprintf(`"type":19,"message_reference":{"type":0,"message_id":%q,"channel_id":%q},`+
+			`"referenced_message":%s`, a.On, channel, quoted)
 	}
 	data := fmt.Sprintf(`{"id":%q,"channel_id":%q,"author":%s,"content":%s,"timestamp":%s,"edited_timestamp":%s,%s}`,
 		id, channel, dcUser(sender), quote(a.Text), now, edited, kind)
@@ -84,11 +86,13 @@ func (dc *Discord) tapping(a Act, sender, channel string) (push func()) {
 	id := dc.newID()
 	where := fmt.Sprintf(`"context":1,"channel":{"id":%q,"type":1},"user":%s`, channel, dcUser(sender))
 	if a.InGroup {
-		where = fmt.Sprintf(`"context":0,"guild_id":"920000000000000001","channel":{"id":%q,"type":0},"member":{"user":%s}`, channel, dcUser(sender))
+		where = fmt.Sprintf(`"context":0,"guild_id":"920000000000000001","channel":{"id":%q,"type":0},`+
+			`"member":{"user":%s}`, channel, dcUser(sender))
 	}
 	return func() {
 		token := rand.Text()
-		data := fmt.Sprintf(`{"id":%q,"type":3,"token":%q,"channel_id":%q,%s,"message":{"id":%q,"channel_id":%q,"author":%s},"data":{"component_type":2,"custom_id":%s}}`,
+		data := fmt.Sprintf(`{"id":%q,"type":3,"token":%q,"channel_id":%q,%s,"message":{"id":%q,"channel_id":%q,`+
+			`"author":%s},"data":{"component_type":2,"custom_id":%s}}`,
 			id, token, channel, where, a.On, channel, dcBotUser, quote(a.Data))
 		if dc.dispatch("INTERACTION_CREATE", data) {
 			dc.taps[token], dc.rival = &dcTap{id: id, at: time.Now(), contested: dc.rival, tell: a.Acknowledged}, false
@@ -98,7 +102,7 @@ func (dc *Discord) tapping(a Act, sender, channel string) (push func()) {
 
 // acknowledge records an empty toast, since Discord has none.
 func (dc *Discord) acknowledge(w http.ResponseWriter, r *http.Request, body []byte) {
-	const silently, patience = 6, 3 * time.Second
+	const silently, timeout = 6, 3 * time.Second
 	var response struct{ Type int }
 	if dcDecode(body, &response) != nil || response.Type != silently {
 		dc.violation(w, r, "that is not a silent acknowledgement: "+string(body))
@@ -109,14 +113,15 @@ func (dc *Discord) acknowledge(w http.ResponseWriter, r *http.Request, body []by
 	switch tap := dc.taps[r.PathValue("token")]; {
 	case tap == nil || tap.id != r.PathValue("id"): // It may have come from Push.
 		dcError(w, http.StatusNotFound, 10062, "Unknown interaction")
-	case time.Since(tap.at) > patience:
+	case time.Since(tap.at) > timeout:
 		if !dc.Forgetful {
 			dc.t.Errorf("Discord: a tap was acknowledged after %s", time.Since(tap.at))
 		}
 		dcError(w, http.StatusNotFound, 10062, "Unknown interaction")
 	default:
 		first := !tap.acknowledged
-		if tap.acknowledged = true; first {
+		tap.acknowledged = true
+		if first {
 			dc.noteAcknowledged("", tap.tell)
 		}
 		if !first || tap.contested {

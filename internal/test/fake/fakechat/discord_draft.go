@@ -69,14 +69,16 @@ func dcParseDraft(body []byte) (d dcDraft, problem string) {
 		}
 		for _, b := range row.Components {
 			repeated := slices.ContainsFunc(d.buttons, func(other Button) bool { return other.Data == b.CustomID })
-			if b.Type != 2 || b.Style < 1 || b.Style > 4 || b.Disabled || !dcWithin(b.Label, 80) || !dcWithin(b.CustomID, 100) || repeated {
+			isLiveButton := b.Type == 2 && b.Style >= 1 && b.Style <= 4 && !b.Disabled
+			if !isLiveButton || !dcWithin(b.Label, 80) || !dcWithin(b.CustomID, 100) || repeated {
 				return d, "a button is not valid"
 			}
 			d.buttons = append(d.buttons, Button{b.Label, b.CustomID})
 		}
 	}
 	var markup string
-	if d.text, markup = dcRender(strings.TrimSpace(d.Content)); markup != "" {
+	d.text, markup = dcRender(strings.TrimSpace(d.Content))
+	if markup != "" {
 		return d, "Discord would not show " + string(quote(markup)) + " as it is"
 	}
 	return d, ""

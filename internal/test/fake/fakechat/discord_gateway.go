@@ -170,7 +170,8 @@ func (dc *Discord) login(s *dcSocket, data json.RawMessage) {
 	dc.mu.Lock()
 	defer dc.mu.Unlock()
 	// A test with more restarts than this stands for many days.
-	if dc.logins++; dc.logins == loginsPerDay && !dc.Forgetful {
+	dc.logins++
+	if dc.logins == loginsPerDay && !dc.Forgetful {
 		dc.t.Errorf("Discord: %d logins would reset the token", dc.logins)
 	}
 	switch _, connected := dc.sockets[s]; {

@@ -39,8 +39,10 @@ func (e *dcEntry) write(draft dcDraft, editedAt string) {
 	if draft.Components != nil { // An edit that leaves them out keeps them.
 		e.shown.Buttons = draft.buttons
 	}
-	e.json = fmt.Sprintf(`{"id":%q,"type":0,"channel_id":%q,"author":%s,"content":%s,"flags":%d,"timestamp":%s,"edited_timestamp":%s}`,
-		e.id, DiscordChannel, dcBotUser, quote(strings.TrimSpace(draft.Content)), e.flags, dcTime(e.shown.Arrived), editedAt)
+	e.json = fmt.Sprintf(`{"id":%q,"type":0,"channel_id":%q,"author":%s,"content":%s,"flags":%d,"timestamp":%s,`+
+		`"edited_timestamp":%s}`,
+		e.id, DiscordChannel, dcBotUser, quote(strings.TrimSpace(draft.Content)), e.flags,
+		dcTime(e.shown.Arrived), editedAt)
 }
 
 func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
@@ -61,7 +63,9 @@ func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
 		e := dc.nonces[draft.Nonce]
 		if e == nil || !draft.EnforceNonce || time.Since(e.shown.Arrived) > nonceLife {
 			id := dc.newID()
-			e = &dcEntry{id: id, flags: draft.Flags, shown: &Message{ID: id, Silent: draft.isSilent(), Arrived: time.Now()}}
+			e = &dcEntry{
+				id: id, flags: draft.Flags, shown: &Message{ID: id, Silent: draft.isSilent(), Arrived: time.Now()},
+			}
 			e.write(draft, "null")
 			dc.history, dc.messages, dc.nonces[draft.Nonce] = append(dc.history, e), append(dc.messages, e.shown), e
 			dc.dispatch("MESSAGE_CREATE", e.json)
@@ -101,7 +105,9 @@ func (dc *Discord) readHistory(w http.ResponseWriter, r *http.Request, _ []byte)
 	query := r.URL.Query()
 	limit, badLimit := strconv.Atoi(cmp.Or(query.Get("limit"), "50"))
 	_, badID := strconv.ParseUint(query.Get("after"), 10, 64)
-	if badLimit != nil || limit < 1 || limit > 100 || query.Has("after") && badID != nil || query.Has("before") || query.Has("around") {
+	wrongLimit := badLimit != nil || limit < 1 || limit > 100
+	wrongPlace := query.Has("after") && badID != nil || query.Has("before") || query.Has("around")
+	if wrongLimit || wrongPlace {
 		dc.violation(w, r, "the limit or the place is wrong")
 		return
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-// A dcSocket is one connection to the Gateway. Its frames are queued, so that a bot that is slow or dead holds up nobody.
+// A dcSocket is one connection to the Gateway.
+// Its frames are queued, so that a bot that is slow or dead holds up nobody.
 type dcSocket struct {
 	conn *websocket.Conn
 	// queued and ponged hold at most one signal. ended is closed.
@@ -26,7 +27,9 @@ type dcFrame struct {
 }
 
 func newDCSocket(conn *websocket.Conn) *dcSocket {
-	s := &dcSocket{conn: conn, queued: make(chan struct{}, 1), ponged: make(chan struct{}, 1), ended: make(chan struct{})}
+	s := &dcSocket{
+		conn: conn, queued: make(chan struct{}, 1), ponged: make(chan struct{}, 1), ended: make(chan struct{}),
+	}
 	conn.SetPongHandler(func(string) error {
 		signal(s.ponged)
 		return nil

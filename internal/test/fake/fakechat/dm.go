@@ -244,7 +244,8 @@ func (d *DM) nextID() int64 {
 }
 
 func (d *DM) message(id string) *Message {
-	if i, found := slices.BinarySearchFunc(d.messages, id, func(m *Message, id string) int { return compareIDs(m.ID, id) }); found {
+	i, found := slices.BinarySearchFunc(d.messages, id, func(m *Message, id string) int { return compareIDs(m.ID, id) })
+	if found {
 		return d.messages[i]
 	}
 	return nil
@@ -254,7 +255,8 @@ func (d *DM) message(id string) *Message {
 func compareIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
 
 func (d *DM) noteAcknowledged(toast string, tell func()) {
-	if d.toasts = append(d.toasts, toast); tell != nil {
+	d.toasts = append(d.toasts, toast)
+	if tell != nil {
 		tell()
 	}
 }

@@ -59,7 +59,8 @@ func NewSlack(t testing.TB) *Slack {
 		s.server.Close()
 	})
 	s.URL = s.server.URL + "/api"
-	s.Config = fmt.Sprintf("[slack]\nbot_token = %q\napp_token = %q\nowner = %q\napi_url = %q\n", SlackBotToken, SlackAppToken, SlackOwner, s.URL)
+	s.Config = fmt.Sprintf("[slack]\nbot_token = %q\napp_token = %q\nowner = %q\napi_url = %q\n",
+		SlackBotToken, SlackAppToken, SlackOwner, s.URL)
 	return s
 }
 
@@ -91,7 +92,8 @@ func (s *Slack) handle(w http.ResponseWriter, r *http.Request) {
 	case code != "":
 		slackError(w, code)
 	case method == "auth.test":
-		slackResult(w, `"user":"fake_beckon_bot","team_id":%q,"user_id":%q,"bot_id":%q`, slackTeam, slackBot, slackBotID)
+		slackResult(w, `"user":"fake_beckon_bot","team_id":%q,"user_id":%q,"bot_id":%q`,
+			slackTeam, slackBot, slackBotID)
 	case method == "apps.connections.open":
 		s.issueTicket(w)
 	case method == "conversations.open":

@@ -63,11 +63,12 @@ func (s *Slack) deliver(a Act) (again func()) {
 }
 
 func (s *Slack) tapping(a Act, sender, channel string) slackEvent {
-	return slackEvent{kind: slackTap, tell: a.Acknowledged, payload: fmt.Sprintf(`{"type":"block_actions","trigger_id":"trigger.%[1]s",
+	return slackEvent{kind: slackTap, tell: a.Acknowledged,
+		payload: fmt.Sprintf(`{"type":"block_actions","trigger_id":"trigger.%[1]s",
 		"team":{"id":%[2]q},"user":{"id":%[3]q,"team_id":%[2]q},"channel":{"id":%[4]q},
 		"container":{"type":"message","channel_id":%[4]q,"message_ts":%[5]q,"is_ephemeral":false},
 		"actions":[{"type":"button","block_id":"b","action_id":"a","value":%[6]s,"action_ts":%[1]q}]}`,
-		s.nextTS(), slackTeam, sender, channel, a.On, quote(a.Data))}
+			s.nextTS(), slackTeam, sender, channel, a.On, quote(a.Data))}
 }
 
 // typing also puts the message in history, if it is in the owner's DM.
@@ -78,7 +79,8 @@ func (s *Slack) typing(a Act, sender, channel string) slackEvent {
 		head += fmt.Sprintf(`,"thread_ts":%q`, a.On)
 	}
 	if a.Forwarded {
-		head += `,"attachments":[{"is_share":true,"is_msg_unfurl":true,"from_url":"https://team.example/archives/C1/p1","text":"Shared"}]`
+		head += `,"attachments":[{"is_share":true,"is_msg_unfurl":true,` +
+			`"from_url":"https://team.example/archives/C1/p1","text":"Shared"}]`
 	}
 	fields := fmt.Sprintf(`%s,"text":%s`, head, quote(slackURL.ReplaceAllString(slackEscape(a.Text), "<$0>")))
 	e := slackMessageEvent(channel, fields)
@@ -101,7 +103,8 @@ func (s *Slack) editMark(editor string) string {
 }
 
 func (s *Slack) changeEvent(channel, before, after string) slackEvent {
-	return slackMessageEvent(channel, fmt.Sprintf(`"subtype":"message_changed","hidden":true,"ts":%q,"message":{%s},"previous_message":{%s}`, s.nextTS(), after, before))
+	return slackMessageEvent(channel, fmt.Sprintf(`"subtype":"message_changed","hidden":true,"ts":%q,"message":{%s},`+
+		`"previous_message":{%s}`, s.nextTS(), after, before))
 }
 
 func slackMessageEvent(channel, fields string) slackEvent {
@@ -110,7 +113,8 @@ func slackMessageEvent(channel, fields string) slackEvent {
 		kind = "im"
 	}
 	return slackEvent{kind: "events_api", payload: fmt.Sprintf(
-		`{"type":"event_callback","team_id":%q,"is_ext_shared_channel":false,"event":{"type":"message","channel":%q,"channel_type":%q,%s}}`,
+		`{"type":"event_callback","team_id":%q,"is_ext_shared_channel":false,"event":{"type":"message","channel":%q,`+
+			`"channel_type":%q,%s}}`,
 		slackTeam, channel, kind, fields)}
 }
 
@@ -124,7 +128,8 @@ func (s *Slack) attempt(e *slackEvent, retry int) {
 	if len(s.sockets) > 0 {
 		socket, id := s.sockets[len(s.sockets)-1], fmt.Sprint("envelope-", s.nextID())
 		socket.awaited[id] = e
-		socket.send(fmt.Sprintf(`{"type":%q,"envelope_id":%q,"retry_attempt":%d,"payload":%s}`, e.kind, id, retry, e.payload))
+		socket.send(fmt.Sprintf(`{"type":%q,"envelope_id":%q,"retry_attempt":%d,"payload":%s}`,
+			e.kind, id, retry, e.payload))
 	}
 	if e.kind == slackTap || retry == slackRetries {
 		return

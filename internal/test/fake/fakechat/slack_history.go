@@ -14,7 +14,9 @@ import (
 type slackMessage struct{ ts, fields string }
 
 func slackSearch(messages []slackMessage, ts string) (int, bool) {
-	return slices.BinarySearchFunc(messages, ts, func(m slackMessage, ts string) int { return strings.Compare(m.ts, ts) })
+	return slices.BinarySearchFunc(messages, ts, func(m slackMessage, ts string) int {
+		return strings.Compare(m.ts, ts)
+	})
 }
 
 // history leaves out the replies in threads.
@@ -40,7 +42,9 @@ func (s *Slack) replies(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	thread := append([]slackMessage{s.timeline[i]}, s.threads[parent]...)
-	s.page(w, r, slices.Values(slices.DeleteFunc(thread, func(m slackMessage) bool { return m.ts <= r.FormValue("cursor") })))
+	s.page(w, r, slices.Values(slices.DeleteFunc(thread, func(m slackMessage) bool {
+		return m.ts <= r.FormValue("cursor")
+	})))
 }
 
 // page gives the ts of its last message as the cursor, so that new messages do not shift the next page.
@@ -66,7 +70,8 @@ func (s *Slack) page(w http.ResponseWriter, r *http.Request, messages iter.Seq[s
 		}
 		page, last = append(page, shown), m.ts
 	}
-	slackResult(w, `"messages":[%s],"has_more":%t,"response_metadata":{"next_cursor":%q}`, strings.Join(page, ","), cursor != "", cursor)
+	slackResult(w, `"messages":[%s],"has_more":%t,"response_metadata":{"next_cursor":%q}`,
+		strings.Join(page, ","), cursor != "", cursor)
 }
 
 // render returns "" for a deleted message, unless it has replies.
@@ -78,10 +83,12 @@ func (s *Slack) render(m slackMessage) string {
 	case fields == "" && len(thread) == 0:
 		return ""
 	case fields == "":
-		fields = fmt.Sprintf(`"ts":%q,"subtype":"tombstone","user":"USLACKBOT","text":"This message was deleted."`, m.ts)
+		fields = fmt.Sprintf(`"ts":%q,"subtype":"tombstone","user":"USLACKBOT","text":"This message was deleted."`,
+			m.ts)
 	}
 	if len(thread) > 0 {
-		fields += fmt.Sprintf(`,"thread_ts":%q,"reply_count":%d,"latest_reply":%q`, m.ts, len(thread), thread[len(thread)-1].ts)
+		fields += fmt.Sprintf(`,"thread_ts":%q,"reply_count":%d,"latest_reply":%q`,
+			m.ts, len(thread), thread[len(thread)-1].ts)
 	}
 	return `{"type":"message",` + fields + `}`
 }

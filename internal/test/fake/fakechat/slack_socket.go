@@ -31,19 +31,19 @@ func (socket *slackSocket) send(frame string) {
 
 // answers tells a live bot from one whose end the server has yet to notice.
 func (socket *slackSocket) answers() bool {
-	const patience = 2 * time.Second
+	const timeout = 2 * time.Second
 	socket.probing.Lock()
 	defer socket.probing.Unlock()
 	select {
 	case <-socket.pong: // It came too late for an earlier probe.
 	default:
 	}
-	_ = socket.conn.WriteControl(websocket.PingMessage, []byte("probe"), time.Now().Add(patience)) // Then no pong comes.
+	_ = socket.conn.WriteControl(websocket.PingMessage, []byte("probe"), time.Now().Add(timeout)) // Then no pong comes.
 	select {
 	case <-socket.pong:
 		return true
 	case <-socket.closed:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 	}
 	return false
 }
@@ -99,7 +99,9 @@ func (s *Slack) issueTicket(w http.ResponseWriter) {
 
 func (s *Slack) link(w http.ResponseWriter, r *http.Request) {
 	others := s.liveSockets()
-	upgrader := websocket.Upgrader{CheckOrigin: func(r *http.Request) bool { return r.Header.Get("Origin") == "https://api.slack.com" }}
+	upgrader := websocket.Upgrader{
+		CheckOrigin: func(r *http.Request) bool { return r.Header.Get("Origin") == "https://api.slack.com" },
+	}
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return

@@ -50,7 +50,8 @@ func (s *Slack) update(w http.ResponseWriter, r *http.Request) {
 }
 
 func slackBotFields(m *Message) string {
-	return fmt.Sprintf(`"ts":%q,"user":%q,"bot_id":%q,"app_id":"A700100","team":%q,"text":%s`, m.ID, slackBot, slackBotID, slackTeam, quote(slackEscape(m.Text)))
+	return fmt.Sprintf(`"ts":%q,"user":%q,"bot_id":%q,"app_id":"A700100","team":%q,"text":%s`,
+		m.ID, slackBot, slackBotID, slackTeam, quote(slackEscape(m.Text)))
 }
 
 type slackText struct {
@@ -97,7 +98,8 @@ func parseSlackMessage(r *http.Request) (m Message, problem string) {
 		}
 		taken := map[string]bool{}
 		for _, b := range block.Elements {
-			if b.Type != "button" || !b.Text.isPlain(75) || !slackFits(b.Value, 2000) || !slackFits(b.ActionID, 255) || taken[b.ActionID] {
+			fits := b.Text.isPlain(75) && slackFits(b.Value, 2000) && slackFits(b.ActionID, 255)
+			if b.Type != "button" || !fits || taken[b.ActionID] {
 				return m, "invalid_blocks"
 			}
 			taken[b.ActionID] = true

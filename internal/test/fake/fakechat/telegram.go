@@ -53,7 +53,8 @@ func NewTelegram(t testing.TB) *Telegram {
 		server.Close()
 	})
 	tg.server, tg.URL = server, server.URL
-	tg.Config = fmt.Sprintf("[telegram]\ntoken = %q\nowner = %d\napi_url = %q\n", TelegramToken, TelegramOwner, server.URL)
+	tg.Config = fmt.Sprintf("[telegram]\ntoken = %q\nowner = %d\napi_url = %q\n",
+		TelegramToken, TelegramOwner, server.URL)
 	return tg
 }
 
@@ -70,7 +71,9 @@ func (tg *Telegram) push(fields string) {
 		life = 150 * time.Second
 	}
 	tg.lastUpdate++
-	tg.updates = append(tg.updates, tgUpdate{tg.lastUpdate, fmt.Appendf(nil, `{"update_id":%d,%s}`, tg.lastUpdate, fields), time.Now().Add(life)})
+	tg.updates = append(tg.updates, tgUpdate{
+		tg.lastUpdate, fmt.Appendf(nil, `{"update_id":%d,%s}`, tg.lastUpdate, fields), time.Now().Add(life),
+	})
 	tg.endPolls()
 }
 
@@ -135,12 +138,14 @@ func (tg *Telegram) deliver(a Act) (again func()) {
 	// A tapped message comes as an old one does, with no text or sender.
 	id := fmt.Sprint(tg.lastUpdate + time.Now().UnixNano())
 	tg.tell[id] = a.Acknowledged
-	fields := fmt.Sprintf(`"callback_query":{"id":%q,%s,"message":{"message_id":%s,%s,"date":0},"data":%s}`, id, from, a.On, chat, quote(a.Data))
+	fields := fmt.Sprintf(`"callback_query":{"id":%q,%s,"message":{"message_id":%s,%s,"date":0},"data":%s}`,
+		id, from, a.On, chat, quote(a.Data))
 	if a.Data == "" {
 		kind, now := "message", tg.now().Unix()
 		body := fmt.Sprintf(`"message_id":%d,%s,%s,"date":%d,"text":%s`, tg.nextID(), from, chat, now, quote(a.Text))
 		if m := tg.message(a.On); m != nil {
-			body += fmt.Sprintf(`,"reply_to_message":{"message_id":%s,"from":{"id":700100,"is_bot":true},%s,"text":%s}`, m.ID, chat, quote(m.Text))
+			body += fmt.Sprintf(`,"reply_to_message":{"message_id":%s,"from":{"id":700100,"is_bot":true},%s,"text":%s}`,
+				m.ID, chat, quote(m.Text))
 		}
 		if a.Forwarded {
 			body += `,"forward_origin":{"type":"hidden_user","date":1,"sender_user_name":"Someone"}`
@@ -157,7 +162,8 @@ func (tg *Telegram) deliver(a Act) (again func()) {
 func (tg *Telegram) handle(w http.ResponseWriter, r *http.Request) {
 	method, authorized := strings.CutPrefix(r.URL.Path, "/bot"+TelegramToken+"/")
 	limited := func() {
-		tgReply(w, http.StatusTooManyRequests, `"description":"Too Many Requests: retry after 1","parameters":{"retry_after":1}`)
+		tgReply(w, http.StatusTooManyRequests,
+			`"description":"Too Many Requests: retry after 1","parameters":{"retry_after":1}`)
 	}
 	switch {
 	case r.ParseForm() != nil: // The client was killed in mid-request.
@@ -168,8 +174,10 @@ func (tg *Telegram) handle(w http.ResponseWriter, r *http.Request) {
 	case method == "setMyCommands":
 		tg.setMenu(w, r)
 	case method == "getUpdates" && tg.takeConflict():
-		tgError(w, http.StatusConflict, "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running")
-	case method == "getUpdates" && strings.Contains(r.FormValue("allowed_updates"), "callback_query"): // Without it, an earlier program's filter stays.
+		tgError(w, http.StatusConflict,
+			"Conflict: terminated by other getUpdates request; make sure that only one bot instance is running")
+		// Without it, an earlier program's filter stays.
+	case method == "getUpdates" && strings.Contains(r.FormValue("allowed_updates"), "callback_query"):
 		tg.waitForUpdates(r)
 		tg.serve(w, Receive, limited, tg.listUpdates)
 	case method == "sendMessage":
@@ -203,7 +211,8 @@ func (tg *Telegram) setMenu(w http.ResponseWriter, r *http.Request) {
 	defer tg.mu.Unlock()
 	tg.menu = nil
 	for _, c := range commands {
-		if strings.Trim(c.Command, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" || c.Description == "" || len(c.Description) > 256 {
+		if strings.Trim(c.Command, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" || c.Description == "" ||
+			len(c.Description) > 256 {
 			tg.t.Errorf("Telegram: bad command: %+v", c)
 		}
 		tg.menu = append(tg.menu, c.Command)
@@ -257,12 +266,14 @@ func (tg *Telegram) write(w http.ResponseWriter, r *http.Request, isEdit bool) {
 		tgError(w, http.StatusBadRequest, "Bad Request: message to edit not found")
 		return
 	case m.Text == written.Text && slices.Equal(m.Buttons, written.Buttons):
-		tgError(w, http.StatusBadRequest, "Bad Request: message is not modified: specified new message content and reply markup are exactly the same")
+		tgError(w, http.StatusBadRequest,
+			"Bad Request: message is not modified: specified new message content and reply markup are exactly the same")
 		return
 	default:
 		m.Text, m.Buttons = written.Text, written.Buttons
 	}
-	tgResult(w, fmt.Sprintf(`{"message_id":%s,"date":%d,"chat":{"id":%d,"type":"private"}}`, m.ID, time.Now().Unix(), TelegramOwner))
+	tgResult(w, fmt.Sprintf(`{"message_id":%s,"date":%d,"chat":{"id":%d,"type":"private"}}`,
+		m.ID, time.Now().Unix(), TelegramOwner))
 }
 
 func (tg *Telegram) parseMessage(r *http.Request) (m Message, problem string) {
@@ -284,9 +295,11 @@ func (tg *Telegram) parseMessage(r *http.Request) (m Message, problem string) {
 		return m, "the text is empty, too long or not UTF-8"
 	case r.FormValue("parse_mode") != "" || r.FormValue("disable_web_page_preview") != "true":
 		return m, "markup or previews are on"
-	case r.Form.Has("reply_markup") && (json.Unmarshal([]byte(r.FormValue("reply_markup")), &markup) != nil || markup.Rows == nil):
+	case r.Form.Has("reply_markup") &&
+		(json.Unmarshal([]byte(r.FormValue("reply_markup")), &markup) != nil || markup.Rows == nil):
 		return m, "can't parse reply keyboard markup"
-	case r.Form.Has("entities") && json.Unmarshal([]byte(r.FormValue("entities")), &entities) != nil, len(entities) > 100:
+	case r.Form.Has("entities") && json.Unmarshal([]byte(r.FormValue("entities")), &entities) != nil,
+		len(entities) > 100:
 		return m, "can't parse entities"
 	}
 	buttons, wide := slices.Concat(markup.Rows...), false

@@ -1,4 +1,5 @@
-// Package fakellm is a strict loopback server for the Anthropic and OpenAI-compatible APIs, as the optional model uses them.
+// Package fakellm is a strict loopback server for the Anthropic and OpenAI-compatible APIs,
+// as the optional model uses them.
 package fakellm
 
 import (
@@ -19,7 +20,8 @@ const (
 	Tokens = 100
 )
 
-// Reasoner is a second model of the OpenAI-compatible server's. Like OpenAI's own of that family, it refuses max_tokens.
+// Reasoner is a second model of the OpenAI-compatible server's.
+// Like OpenAI's own of that family, it refuses max_tokens.
 const Reasoner = "gpt-5-fake"
 
 // anthropicVersion is that of the API whose shapes this server has.
@@ -51,12 +53,15 @@ func New(t testing.TB, provider string) *Endpoint {
 	if provider == "openai" {
 		routes, suffix = map[string]route{"/v1/chat/completions": e.completions, "/v1/embeddings": e.embeddings}, "/v1"
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { e.serve(w, r, routes[r.URL.Path]) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		e.serve(w, r, routes[r.URL.Path])
+	}))
 	t.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	e.Config = fmt.Sprintf("[model]\nprovider = %q\nname = \"writer\"\napi_key = %q\napi_url = %q\n", provider, Key, server.URL+suffix)
+	e.Config = fmt.Sprintf("[model]\nprovider = %q\nname = \"writer\"\napi_key = %q\napi_url = %q\n",
+		provider, Key, server.URL+suffix)
 	return e
 }
 
@@ -96,11 +101,13 @@ func (e *Endpoint) serve(w http.ResponseWriter, r *http.Request, handle route) {
 	}
 	defer e.mu.Unlock()
 	response, err := "", errors.New("no such route, or not a POST of JSON")
-	if body := json.NewDecoder(r.Body); handle != nil && r.Method == http.MethodPost && r.Header.Get("Content-Type") == "application/json" {
+	if handle != nil && r.Method == http.MethodPost && r.Header.Get("Content-Type") == "application/json" {
+		body := json.NewDecoder(r.Body)
 		body.DisallowUnknownFields()
 		response, err = handle(r, body)
 	}
-	if w.Header().Set("Content-Type", "application/json"); err != nil {
+	w.Header().Set("Content-Type", "application/json")
+	if err != nil {
 		e.t.Errorf("the model's endpoint refused %s: %v", r.URL.Path, err)
 		w.WriteHeader(http.StatusBadRequest)
 	}
@@ -127,16 +134,21 @@ func (e *Endpoint) messages(r *http.Request, body *json.Decoder) (string, error)
 	switch err := body.Decode(&req); {
 	case err != nil:
 		return "", err
-	case checkBearer(r) != nil || r.Header.Get("X-Api-Key") != "" || r.Header.Get("Anthropic-Version") != anthropicVersion:
+	case checkBearer(r) != nil || r.Header.Get("X-Api-Key") != "" ||
+		r.Header.Get("Anthropic-Version") != anthropicVersion:
 		return "", errors.New("wrong key or version")
-	case req.Model != "writer" || req.MaxTokens < 1 || len(req.System) != 1 || len(req.Messages) != 1 || req.Messages[0].Role != "user" || len(req.Messages[0].Content) != 1:
+	case req.Model != "writer" || req.MaxTokens < 1 || len(req.System) != 1,
+		len(req.Messages) != 1 || req.Messages[0].Role != "user" || len(req.Messages[0].Content) != 1:
 		return "", fmt.Errorf("bad request %+v", req)
-	case slices.ContainsFunc(slices.Concat(req.System, req.Messages[0].Content), func(b block) bool { return b.Type != "text" || strings.TrimSpace(b.Text) == "" }):
+	case slices.ContainsFunc(slices.Concat(req.System, req.Messages[0].Content), func(b block) bool {
+		return b.Type != "text" || strings.TrimSpace(b.Text) == ""
+	}):
 		return "", fmt.Errorf("a block is empty, or is not text: %+v", req)
 	}
 	return fmt.Sprintf(`{"id":"msg_1","type":"message","role":"assistant","model":"writer",`+
 		`"content":[{"type":"thinking","thinking":"{Hm.}","signature":"x"},{"type":"text","text":%s}],`+
-		`"stop_reason":"end_turn","usage":{"input_tokens":%d,"cache_creation_input_tokens":20,"cache_read_input_tokens":10,"output_tokens":1}}`,
+		`"stop_reason":"end_turn","usage":{"input_tokens":%d,"cache_creation_input_tokens":20,`+
+		`"cache_read_input_tokens":10,"output_tokens":1}}`,
 		e.answer(req.System[0].Text, req.Messages[0].Content[0].Text), Tokens-31), nil
 }
 
@@ -151,16 +163,19 @@ func (e *Endpoint) completions(r *http.Request, body *json.Decoder) (string, err
 	switch err := errors.Join(body.Decode(&req), checkBearer(r)); {
 	case err != nil:
 		return "", err
-	case req.Model == Reasoner && (req.MaxCompletionTokens < 1 || req.MaxTokens != 0), req.Model != Reasoner && (req.Model != "writer" || req.MaxTokens < 1):
+	case req.Model == Reasoner && (req.MaxCompletionTokens < 1 || req.MaxTokens != 0),
+		req.Model != Reasoner && (req.Model != "writer" || req.MaxTokens < 1):
 		return "", fmt.Errorf("no such model, or no limit that it heeds: %+v", req)
 	case req.Stream || len(req.Messages) != 2 || req.Messages[0].Role != "system" || req.Messages[1].Role != "user":
 		return "", fmt.Errorf("bad request %+v", req)
 	}
-	return fmt.Sprintf(`{"object":"chat.completion","choices":[{"index":0,"message":{"role":"assistant","content":%s},"finish_reason":"stop"}],`+
+	return fmt.Sprintf(`{"object":"chat.completion","choices":[{"index":0,"message":{"role":"assistant",`+
+		`"content":%s},"finish_reason":"stop"}],`+
 		`"usage":{"total_tokens":%d}}`, e.answer(req.Messages[0].Content, req.Messages[1].Content), Tokens), nil
 }
 
-// embeddings has one axis for text about cars or automobiles, and one for all else. It answers in reverse order, which the API allows.
+// embeddings has one axis for text about cars or automobiles, and one for all else.
+// It answers in reverse order, which the API allows.
 func (e *Endpoint) embeddings(r *http.Request, body *json.Decoder) (string, error) {
 	var req struct {
 		Model string
@@ -181,7 +196,8 @@ func (e *Endpoint) embeddings(r *http.Request, body *json.Decoder) (string, erro
 		items = append(items, fmt.Sprintf(`{"object":"embedding","index":%d,"embedding":%s}`, i, vector))
 	}
 	e.seen = append(e.seen, strings.Join(req.Input, "\n"))
-	return fmt.Sprintf(`{"object":"list","data":[%s],"usage":{"total_tokens":%d}}`, strings.Join(items, ","), Tokens), nil
+	return fmt.Sprintf(`{"object":"list","data":[%s],"usage":{"total_tokens":%d}}`,
+		strings.Join(items, ","), Tokens), nil
 }
 
 func checkBearer(r *http.Request) error {

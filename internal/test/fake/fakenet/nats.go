@@ -28,10 +28,12 @@ type NATS struct {
 	stop    func()
 }
 
-// NewNATS starts a server that lets anybody do anything. It has the default limits, but for any settings, which are lines of its config.
+// NewNATS starts a server that lets anybody do anything.
+// It has the default limits, but for any settings, which are lines of its config.
 func NewNATS(t testing.TB, settings ...string) *NATS {
 	n := &NATS{t: t, dir: t.TempDir()}
-	n.launch(fmt.Sprintf("listen: 127.0.0.1:-1\njetstream { store_dir: %q }\n%s\n", n.storage(), strings.Join(settings, "\n")))
+	n.launch(fmt.Sprintf("listen: 127.0.0.1:-1\njetstream { store_dir: %q }\n%s\n",
+		n.storage(), strings.Join(settings, "\n")))
 	return n
 }
 
@@ -55,7 +57,8 @@ func (n *NATS) Start() {
 	options.NoSigs, options.NoLog = true, true
 	embedded, err := server.NewServer(options)
 	testkit.Check(n.t, err)
-	if embedded.Start(); !embedded.ReadyForConnections(time.Minute) {
+	embedded.Start()
+	if !embedded.ReadyForConnections(time.Minute) {
 		n.t.Fatal("the NATS server did not start")
 	}
 	n.address.Store(new(embedded.Addr().String()))
@@ -65,7 +68,9 @@ func (n *NATS) Start() {
 func (n *NATS) startProgram(program string) {
 	running := testkit.Start(n.t, exec.Command(program, "-c", n.configPath()))
 	listening := regexp.MustCompile(`client connections on (127\.0\.0\.1:\d+)\s`)
-	testkit.Eventually(n.t, "nats-server to listen", func() bool { return running.Exited() || listening.MatchString(running.Output()) })
+	testkit.Eventually(n.t, "nats-server to listen", func() bool {
+		return running.Exited() || listening.MatchString(running.Output())
+	})
 	if running.Exited() {
 		n.t.Fatal("nats-server did not start")
 	}

@@ -33,12 +33,14 @@ type maker struct {
 	all    []Secret
 }
 
-// draw returns n characters. They start with a digit and a letter, and end in a letter, as a password's rules would have it.
+// draw returns n characters. They start with a digit and a letter, and end in a letter,
+// as a password's rules would have it.
 func (m *maker) draw(alphabet string, n int) string {
 	part := make([]byte, n)
 	for i := range part {
 		from := alphabet
-		if letters := strings.Trim(alphabet, digits+"-_+/"); i == 0 {
+		letters := strings.Trim(alphabet, digits+"-_+/")
+		if i == 0 {
 			from = digits
 		} else if letters != "" && (i == 1 || i == n-1) {
 			from = letters
@@ -56,7 +58,13 @@ func (m *maker) within(kind, before, value, after string) {
 }
 
 func (m *maker) key(label string, width int, newline string) string {
-	lines := []string{"-----BEGIN " + label + "-----", m.draw(base64, width), m.draw(base64, width), m.draw(base64, 22) + "==", "-----END " + label + "-----"}
+	lines := []string{
+		"-----BEGIN " + label + "-----",
+		m.draw(base64, width),
+		m.draw(base64, width),
+		m.draw(base64, 22) + "==",
+		"-----END " + label + "-----",
+	}
 	return strings.Join(lines, newline)
 }
 
@@ -114,7 +122,8 @@ func (m *maker) tokens() {
 func (m *maker) inContext() {
 	m.within("service account's key", `{"private_key": "`, m.key("PRIVATE KEY", 64, `\n`), `"}`)
 	m.within("AWS secret key", "aws_secret_access_key = ", m.draw(base64, 40), "")
-	m.within("Azure storage key", "AccountName=shop;AccountKey=", m.draw(base64, 86)+"==", ";EndpointSuffix=example.net")
+	m.within("Azure storage key", "AccountName=shop;AccountKey=", m.draw(base64, 86)+"==",
+		";EndpointSuffix=example.net")
 	m.within("signed URL", "https://example.net/b?sv=2024&sig=", m.draw(hex, 64), "&sp=r")
 	m.within("database URL", "postgres://app:", m.draw(alnum, 14), "@db.example.net/shop")
 	m.within("token in a git URL", "https://", m.draw(hex, 32), "@example.net/shop.git")

@@ -16,12 +16,15 @@ import (
 
 func main() {
 	commits := flag.Int("commits", 500, "how many commits to use from each clone")
-	if flag.Parse(); flag.NArg() == 0 {
+	flag.Parse()
+	if flag.NArg() == 0 {
 		log.Fatal("name at least one clone")
 	}
 	var fitter scope.Fitter
 	for _, dir := range flag.Args() {
-		err := bench.Cases(context.Background(), git.Repo{Root: dir}, *commits, func(c bench.Case, _, _ int) { fitter.Add(c.Turn, c.Planted) })
+		err := bench.Cases(context.Background(), git.Repo{Root: dir}, *commits, func(c bench.Case, _, _ int) {
+			fitter.Add(c.Turn, c.Planted)
+		})
 		if err != nil {
 			log.Fatalf("%s: %v", dir, err)
 		}
