@@ -74,7 +74,7 @@ func newWorld(t *testing.T, random *rand.Rand, mirrored bool) *world {
 	if mirrored {
 		w.hub = cards.Open(t.TempDir())
 	}
-	memory := learn.Desk{StateDir: w.homeDir}
+	memory := learn.Lookup{StateDir: w.homeDir}
 	w.line = (&bridge.Router{Store: w.hub, Log: quietLog, Memory: memory}).Step(w.chat)
 	w.in(w.hub, func(tx *cards.Tx) {
 		bridge.Extend(tx).StartServing("", []bridge.Link{{Address: "paper", Name: "Paper"}}, time.Now())

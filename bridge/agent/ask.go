@@ -29,10 +29,12 @@ func (e *Engine) Ask(draft cards.Card) (Asked, error) {
 	err := e.Store.Update(func(tx *cards.Tx) (err error) {
 		tx.Settle()
 		session, known := tx.Session(draft.Origin.Session)
-		if asked.Hooked = known; known && draft.Origin.Agent == CustomAgent {
+		asked.Hooked = known
+		if known && draft.Origin.Agent == CustomAgent {
 			draft.Origin.Agent = session.Origin.Agent
 		}
-		if asked.Card, err = tx.Raise(draft); err == nil {
+		asked.Card, err = tx.Raise(draft)
+		if err == nil {
 			asked.Held = bridge.Unsent(e.Store, tx, e.Config, asked.Card)
 		}
 		return err
@@ -42,7 +44,8 @@ func (e *Engine) Ask(draft cards.Card) (Asked, error) {
 	return asked, err
 }
 
-// AwaitWord waits for a card to close. An agent that is blocked on it cannot read its mail, so the owner's words end the wait too.
+// AwaitWord waits for a card to close.
+// An agent that is blocked on it cannot read its mail, so the owner's words end the wait too.
 func (e *Engine) AwaitWord(ctx context.Context, id string) (cards.Card, error) {
 	return e.Store.AwaitUntil(ctx, id, func(c cards.Card) bool { return len(c.Mail) > 0 })
 }

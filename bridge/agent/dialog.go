@@ -1,14 +1,14 @@
 package agent
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 
-	"beckon/bridge"
 	"beckon/cards"
+	"beckon/detect/watch"
+	"beckon/internal/memory/learn"
 )
 
 // Dialog is a prompt that the client is showing: a permission, a plan, or some questions.
@@ -67,40 +67,63 @@ func digest(parts ...string) string {
 
 func (in Input) commandDigest() string { return digest(in.Dir, in.Dialog.Command) }
 
-// asking raises the dialog's cards, unless the owner has already allowed this command.
-func (v *visit) asking() error {
-	var (
-		refused error
-		drafts  []cards.Card
-	)
-	if v.in.Dialogs != DeskOnly {
-		drafts = v.dialogCards() // This reads memory, so not under the store's lock.
+// entries returns what the owner said in the call's dialog.
+func (r Result) entries() (said []watch.Entry) {
+	if r.Plan != "" {
+		said = append(said, watch.Entry{Kind: watch.Plan, By: watch.Owner, Text: r.Plan})
 	}
-	err := v.look(func(tx *cards.Tx) {
-		session, _ := tx.Session(v.in.Session)
+	for _, q := range r.Answered {
+		said = append(said, watch.Entry{
+			Kind: watch.Answer, By: watch.Owner, Text: q.Answer, Question: q.Text, Options: learn.OptionsOf(q.Options),
+		})
+	}
+	return said
+}
+
+// dialogs mirrors the client's dialogs as cards, and records what came of each. All its state is in the store.
+type dialogs struct {
+	*hookRun
+	warnings *warnings
+}
+
+// open raises the dialog's cards within a sync, and returns their ids.
+// There are none if the owner has already allowed this command, or if it is left to the desk.
+func (d *dialogs) open(syncStore func(first func(*cards.Tx)) bool) (ids []string) {
+	var drafts []cards.Card
+	if d.in.Dialogs != DeskOnly {
+		drafts = d.draftCards() // This reads memory, so not under the store's lock.
+	}
+	var (
+		isAllowed bool
+		refused   error
+	)
+	synced := syncStore(func(tx *cards.Tx) {
 		switch {
-		case v.off:
-		case v.in.Dialog.Command != "" && !session.Halted && slices.Contains(session.Allowed, v.in.commandDigest()):
-			v.out.Decision = &Decision{Allow: true}
-		case v.in.Dialogs == DeskOnly || v.in.stalls() && !v.worthStalling(tx, drafts[0]):
-			v.waitAtDesk(tx, v.in)
+		case d.off:
+		case d.isAllowedForSession(tx):
+			isAllowed = true
+		case d.in.Dialogs == DeskOnly, d.in.stalls() && !d.answerIsLikely(tx, drafts[0]):
+			d.waitAtDesk(tx, d.in)
 		default:
-			v.dialog, refused = raiseAll(tx, drafts)
+			ids, refused = raiseAll(tx, drafts)
 			if refused != nil {
-				v.waitAtDesk(tx, v.in)
+				d.waitAtDesk(tx, d.in)
 			}
 		}
 	})
-	if err != nil {
-		v.dialog, v.out.Decision = nil, nil
+	if !synced {
+		return nil
 	}
-	return cmp.Or(err, refused)
+	d.fail(refused)
+	if isAllowed {
+		d.out.Decision = &Decision{Allow: true}
+	}
+	return ids
 }
 
-// worthStalling reports whether an unattended run has a fair chance of an answer.
-func (v *visit) worthStalling(tx *cards.Tx, draft cards.Card) bool {
-	quiet := bridge.NewQuiet(v.Store, tx, v.Config.Notify)
-	return v.Config.Hold > 0 && bridge.Reachable(v.Store, tx) && !quiet.OwnerAtDesk() && quiet.Hold(draft).Why == ""
+func (d *dialogs) isAllowedForSession(tx *cards.Tx) bool {
+	session, _ := tx.Session(d.in.Session)
+	return d.in.Dialog.Command != "" && !session.Halted && slices.Contains(session.Allowed, d.in.commandDigest())
 }
 
 func raiseAll(tx *cards.Tx, drafts []cards.Card) (ids []string, err error) {

@@ -6,53 +6,75 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"beckon/bridge/agent/internal/markup"
 	"beckon/cards"
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/proc"
 )
 
-// dialogCards makes one card for a permission or a plan, and one for each question.
-func (v *visit) dialogCards() (drafts []cards.Card) {
-	d := v.in.Dialog
-	base, prompt := cards.Card{Kind: cards.Dialog, Origin: v.origin()}, cards.Prompt{Call: digest(d.Call), Hook: proc.Find(os.Getpid())}
-	base.Origin.Subagent = v.in.Subagent
-	if v.in.stalls() {
-		prompt.Until = v.now.Add(v.Config.Hold)
+// draftCards makes one card for a permission or a plan, and one for each question.
+func (d *dialogs) draftCards() (drafts []cards.Card) {
+	if len(d.in.Dialog.Questions) == 0 {
+		return []cards.Card{d.permissionCard()}
 	}
-	for i, q := range d.Questions {
-		card, prompt := base, prompt
-		card.Title, card.Prompt, prompt.Multiple = q.Text, &prompt, q.Multiple
-		if len(d.Questions) > 1 {
-			card.Facts = []string{fmt.Sprintf("Question %d of %d", i+1, len(d.Questions))}
-		}
-		if earlier := v.repo.Settled(q.Text); earlier != "" {
-			card.Facts = append(card.Facts, earlier)
-		}
-		if i > 0 { // One dialog makes one sound.
-			card.Urgency = cards.Low
-		}
-		for n, option := range q.Options {
-			option.Key = strconv.Itoa(n + 1)
-			card.Options = append(card.Options, option)
-		}
-		drafts = append(drafts, card)
+	for i := range d.in.Dialog.Questions {
+		drafts = append(drafts, d.questionCard(i))
 	}
-	if len(drafts) > 0 {
-		return drafts
-	}
+	return drafts
+}
 
-	card := base
-	prompt.Grants, prompt.Detail = true, d.Detail
-	prompt.SecretFile, prompt.Plan = d.SecretFile, d.Plan
-	card.Title, card.Summary, card.Facts, card.Prompt = d.Title, d.Purpose, []string{d.Warning}, &prompt
-	card.Options = []cards.Option{{Key: cards.Allow, Label: "Allow"}, {Key: cards.Deny, Label: "Deny"}}
-	if d.Command != "" {
-		card.Options = append(card.Options, cards.Option{Key: cards.AllowAlways, Label: "Allow for this session", Consequence: "only this exact command, in this folder"})
-		if inside, err := filepath.Rel(gitdir.Root(v.in.Dir), v.in.Dir); err == nil && inside != "." {
-			card.Facts = append(card.Facts, "In the folder "+inside)
-		}
+func (d *dialogs) blankCard() cards.Card {
+	prompt := &cards.Prompt{Call: digest(d.in.Dialog.Call), Hook: proc.Find(os.Getpid())}
+	if d.in.stalls() {
+		prompt.Until = d.now.Add(d.Config.Hold)
 	}
-	return []cards.Card{card}
+	card := cards.Card{Kind: cards.Dialog, Origin: d.origin(), Prompt: prompt}
+	card.Origin.Subagent = d.in.Subagent
+	return card
+}
+
+func (d *dialogs) questionCard(i int) cards.Card {
+	questions := d.in.Dialog.Questions
+	card := d.blankCard()
+	card.Title = questions[i].Text
+	card.Prompt.Multiple = questions[i].Multiple
+	if len(questions) > 1 {
+		card.Facts = []string{fmt.Sprintf("Question %d of %d", i+1, len(questions))}
+	}
+	if earlier := d.repo.Settled(card.Title); earlier != "" {
+		card.Facts = append(card.Facts, earlier)
+	}
+	if i > 0 { // One dialog makes one sound.
+		card.Urgency = cards.Low
+	}
+	for n, option := range questions[i].Options {
+		option.Key = strconv.Itoa(n + 1)
+		card.Options = append(card.Options, option)
+	}
+	return card
+}
+
+func (d *dialogs) permissionCard() cards.Card {
+	asked := d.in.Dialog
+	card := d.blankCard()
+	card.Title = asked.Title
+	card.Summary = asked.Purpose
+	card.Facts = []string{asked.Warning}
+	card.Prompt.Grants = true
+	card.Prompt.Detail = asked.Detail
+	card.Prompt.SecretFile = asked.SecretFile
+	card.Prompt.Plan = asked.Plan
+	card.Options = []cards.Option{{Key: cards.Allow, Label: "Allow"}, {Key: cards.Deny, Label: "Deny"}}
+	if asked.Command == "" {
+		return card
+	}
+	card.Options = append(card.Options, cards.Option{
+		Key: cards.AllowAlways, Label: "Allow for this session", Consequence: "only this exact command, in this folder",
+	})
+	if inside, err := filepath.Rel(gitdir.Root(d.in.Dir), d.in.Dir); err == nil && inside != "." {
+		card.Facts = append(card.Facts, "In the folder "+inside)
+	}
+	return card
 }
 
 // denial is how the model is told of one. It also shows, in the call's result, that the DM was first.
@@ -67,7 +89,7 @@ func decide(d *Dialog, answered []cards.Card) *Decision {
 		}
 		reason := denial + ", via " + answer.Via + "."
 		if answer.Text != "" {
-			reason += " They wrote: " + defuseClientTags(answer.Text)
+			reason += " They wrote: " + markup.EscapeKnown(answer.Text)
 		}
 		return &Decision{Reason: reason}
 	}

@@ -9,45 +9,51 @@ import (
 	"beckon/internal/sys/redact"
 )
 
-// settleDialogs records what came of this agent's dialogs. It is called once its calls are over, so none can be open.
-func (v *visit) settleDialogs(tx *cards.Tx) {
-	if v.in.Moment == Called && v.in.Dialogs != Beside {
+// settle records what came of this agent's dialogs. It is called once its calls are over, so none can be open.
+func (d *dialogs) settle(tx *cards.Tx) {
+	if d.in.Moment == Called && d.in.Dialogs != Beside {
 		return // These clients report calls one by one, and their dialogs settle themselves.
 	}
-	for _, card := range tx.Dialogs(v.in.Session) {
-		if !v.isMine(cards.Letter{Card: card}) {
+	for _, card := range tx.Dialogs(d.in.Session) {
+		if !d.isMine(card) {
 			continue
 		}
-		outcome := "The turn ended before its result was seen."
-		var possible []string // Several calls in a batch can have one name.
-		for _, result := range v.in.Results {
-			if digest(result.Call) == card.Prompt.Call {
-				possible = append(possible, dialogOutcome(card, result))
-			}
-		}
-		if len(slices.Compact(possible)) == 1 {
-			outcome = possible[0]
-		} else if v.in.Moment == Called && card.Prompt.Delivered {
-			outcome = "It was sent, and the agent has gone on."
-		} else if card.Status == cards.StatusOpen || v.in.Moment == Called {
-			outcome = atTheDesk
-		}
-		tx.EndDialog(card.ID, outcome)
-		if len(card.Sent) == 0 && v.Config.HasChat() {
-			v.warnIfUnserved("that dialog")
+		tx.EndDialog(card.ID, d.outcomeOf(card))
+		if len(card.Sent) == 0 && d.Config.HasChat() {
+			d.warnings.ofUnsent("that dialog")
 		}
 	}
 }
 
-// replied records how a Reported dialog ended. The agent's other dialogs may still be open.
-func (v *visit) replied() error {
-	return v.look(func(tx *cards.Tx) {
-		for _, card := range tx.Dialogs(v.in.Session) {
-			if i := slices.IndexFunc(v.in.Results, func(r Result) bool { return digest(r.Call) == card.Prompt.Call }); i >= 0 {
-				tx.EndDialog(card.ID, dialogOutcome(card, v.in.Results[i]))
-			}
+func (d *dialogs) outcomeOf(card cards.Card) string {
+	switch possible := d.possibleOutcomes(card); {
+	case len(possible) == 1:
+		return possible[0]
+	case d.in.Moment == Called && card.Prompt.Delivered:
+		return "It was sent, and the agent has gone on."
+	case d.in.Moment == Called, card.Status == cards.StatusOpen:
+		return atTheDesk
+	}
+	return "The turn ended before its result was seen."
+}
+
+// possibleOutcomes may have several, since several calls in a batch can have one name.
+func (d *dialogs) possibleOutcomes(card cards.Card) (possible []string) {
+	for _, result := range d.in.Results {
+		if digest(result.Call) == card.Prompt.Call {
+			possible = append(possible, dialogOutcome(card, result))
 		}
-	})
+	}
+	return slices.Compact(possible)
+}
+
+// settleReplied records how a Reported dialog ended. The agent's other dialogs may still be open.
+func (d *dialogs) settleReplied(tx *cards.Tx) {
+	for _, card := range tx.Dialogs(d.in.Session) {
+		if possible := d.possibleOutcomes(card); len(possible) > 0 {
+			tx.EndDialog(card.ID, possible[0])
+		}
+	}
 }
 
 const atTheDesk = "It was answered or dismissed at the desk."
@@ -62,7 +68,8 @@ func dialogOutcome(card cards.Card, result Result) string {
 	case result.Refused:
 		return "Too late: it had been refused at the desk."
 	case !card.Prompt.Grants:
-		if option, _ := card.Option(answer.Option); card.Prompt.Delivered && holdsMasked(result.Output, cmp.Or(option.Label, answer.Text)) {
+		option, _ := card.Option(answer.Option)
+		if card.Prompt.Delivered && holdsMasked(result.Output, cmp.Or(option.Label, answer.Text)) {
 			return "The agent got this answer."
 		}
 		return "Too late: it had been answered at the desk."

@@ -1,18 +1,22 @@
 // Package agent is the hook engine: what beckon does at each moment of an
 // agent's run, whichever client runs it. A client's package only translates.
+//
+// A handler (handler.go) takes one event. It moves the agent's state machine (internal/phase) and calls on
+// parts, such as mail and episodes. Each part can reach only its own share of the agent's state.
 package agent
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"beckon/cards"
 	"beckon/config"
-	"beckon/internal/memory/learn"
-	"beckon/internal/sys/bell"
+	"beckon/internal/state"
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/lockfile"
 	"beckon/internal/turn"
@@ -33,136 +37,95 @@ func NewEngine(stateDir string, cfg config.Config) *Engine {
 	return &Engine{Store: cards.Open(stateDir, cfg.Secrets()...), Config: cfg, StateDir: stateDir, Command: OwnCommand()}
 }
 
+// Responder passes an event's result to the client, along with any fault on the way.
+type Responder func(Output, error) error
+
 // Handle acts on one event and passes the result to respond, exactly once,
 // along with any fault on the way. Only when respond has succeeded does mail
 // count as offered, so a hook that is killed first loses none.
 func (e *Engine) Handle(in Input, respond Responder) error {
-	return e.handlePatiently(in, func() {}, respond)
+	return e.handle(in, func() {}, respond)
 }
 
-// handle makes one visit, after the last one's wait if there was one. It either responds, or says what to wait for.
-func (e *Engine) handle(in Input, last waiting, mayHold bool, respond Responder) (waiting, error) {
+// handle may wait: at a stop that no answer could wake, or beside a dialog. It calls beforeWait each time.
+func (e *Engine) handle(in Input, beforeWait func(), respond Responder) error {
 	if in.Moment == Ignored {
-		return waiting{}, respond(Output{}, nil)
+		return respond(Output{}, nil)
 	}
-	v, release, err := e.begin(in)
+	ctx := context.Background()
+	if in.Moment == Asking { // A signal is the client's only word of a No at the desk.
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGTERM, os.Interrupt)
+		defer stop()
+	}
+	w := waiter{Engine: e, in: in, beforeWait: beforeWait, holdEnds: time.Now().Add(e.Config.Hold)}
+	defer w.close()
+	var last wait
+	for {
+		next, err := e.handleOnce(in, last, time.Now().Before(w.holdEnds), respond)
+		if len(next.dialog) > 0 {
+			return w.awaitDialog(ctx, next, respond)
+		}
+		if !next.hold {
+			return err
+		}
+		w.awaitBell(ctx, next.bell)
+		last = next
+	}
+}
+
+// handleOnce works under the session's lock. It either responds, or says what to wait for.
+func (e *Engine) handleOnce(in Input, last wait, mayHold bool, respond Responder) (wait, error) {
+	release, err := e.lockSession(in)
 	if err != nil {
-		return waiting{}, respond(Output{Notice: last.notice}, err)
+		return wait{}, respond(Output{Notice: last.notice}, err)
 	}
 	defer release()
-	v.held, v.mayHold, v.out.Notice = last.hold, mayHold, last.notice
+	h, err := newHandler(e, in)
+	if err != nil {
+		return wait{}, respond(Output{Notice: last.notice}, err)
+	}
+	h.out.Notice = last.notice
+	h.wasHeld, h.mayHold = last.hold, mayHold
 
-	v.hideQuotedPasswords()
-	wasIdle := !v.state.Working
-	fault := errors.Join(v.act(), v.widenByMail(), v.tendCopies(wasIdle))
-	v.warnOfMemory()
-	// Saved twice if there is mail: first without the offer, in case the response never gets out.
-	fault = errors.Join(fault, v.offErr, v.save(), v.publish())
-	if len(v.dialog) > 0 || v.hold && fault == nil {
-		v.notice = v.out.Notice
-		return v.waiting, nil
+	h.handle()
+	if len(h.wait.dialog) > 0 || h.wait.hold && h.fault == nil {
+		h.wait.notice = h.out.Notice
+		return h.wait, nil
 	}
-	if err := respond(v.out, fault); err != nil {
-		return waiting{}, err
+	if err := respond(h.out, h.fault); err != nil {
+		return wait{}, err
 	}
-	if len(v.offering) > 0 {
-		v.state.Offered = append(v.state.Offered, v.offering...)
-		err = v.save()
+	if h.mail.confirmOffer() { // It was saved without the offer, in case the response never got out.
+		err = h.save()
 	}
-	if fault == nil && (in.Moment == Started || in.Moment == Ended) {
+	if h.fault == nil && (in.Moment == Started || in.Moment == Ended) {
 		err = errors.Join(err, turn.Tidy(e.StateDir, e.Store)) // After the response, which it must not put at risk.
 	}
-	return waiting{}, err
+	return wait{}, err
 }
 
-// A visit is one hook's work on one session, under that session's lock.
-type visit struct {
-	*Engine
-	in    Input
-	now   time.Time
-	state state
-	out   Output
-	repo  *learn.Repository
-	// changed has the files that the turn changed, once a check has found them all.
-	changed []string
-
-	// off means that beckon only keeps track here, so that it can take up again at `beckon on`.
-	off    bool
-	offErr error
-	// Its bell is as it was before any look in the store, so a ring during the look is not missed.
-	waiting
-	// The latest look found these.
-	session cards.Session
-	mailbox []cards.Letter
-	open    []cards.Card
-
-	offering []string
-	// held means that an earlier visit has judged this stop, and has waited since.
-	held, mayHold bool
-	// finished drops the state, for a subagent or session that is over.
-	finished bool
-}
-
-func (e *Engine) begin(in Input) (v *visit, release func(), err error) {
+func (e *Engine) lockSession(in Input) (release func(), err error) {
+	const timeout = 2 * time.Second
 	if err := cards.CheckSessionID(in.Session); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if in.Subagent != "" && cards.CheckSessionID(in.Subagent) != nil {
-		return nil, nil, errors.New("the subagent's id is not letters, digits, - and _")
+		return nil, errors.New("the subagent's id is not letters, digits, - and _")
 	}
-	release, err = lockfile.Acquire(filepath.Join(e.Store.SessionDir(in.Session), "lock"), 2*time.Second)
+	release, err = lockfile.Acquire(e.filesOf(in.Session).Lock(), timeout)
 	if err != nil {
-		return nil, nil, fmt.Errorf("lock the session: %w", err)
+		return nil, fmt.Errorf("lock the session: %w", err)
 	}
-	v = &visit{Engine: e, in: in, now: time.Now(), repo: learn.In(e.StateDir, e.Config, in.Dir)}
-	v.bell = bell.Read(e.Store.SessionBell(in.Session))
-	pauses, err := e.Store.Pauses()
-	v.off, v.offErr = pauses.Covers(in.Dir), err
-	if err := v.load(); err != nil {
-		release()
-		return nil, nil, err
-	}
-	return v, release, nil
+	return release, nil
 }
 
-func (v *visit) act() error {
-	v.countDelegates()
-	switch v.in.Moment {
-	case Started, Compacted:
-		return v.start()
-	case Prompted, Notified, Woken:
-		return v.prompt()
-	case Called:
-		return v.called()
-	case Asking:
-		return v.asking()
-	case Stopping:
-		return v.stopping()
-	case Aborted:
-		return v.aborted()
-	case Rung:
-		return v.rung()
-	case Ended:
-		return v.ended()
-	case Calling:
-		return v.calling()
-	case Replied:
-		return v.replied()
-	default:
-		return nil
-	}
-}
+func (e *Engine) filesOf(session string) state.Session { return state.Dir(e.StateDir).Session(session) }
 
 // Here returns the origin of a card raised in dir.
 func Here(dir string) cards.Origin {
 	origin := cards.Origin{Dir: dir}
 	origin.Host, _ = os.Hostname()
 	origin.Repo, origin.Branch = gitdir.Describe(dir)
-	return origin
-}
-
-func (v *visit) origin() cards.Origin {
-	origin := Here(v.in.Dir)
-	origin.Agent, origin.Session = v.in.Agent, v.in.Session
 	return origin
 }

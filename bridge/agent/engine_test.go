@@ -10,6 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"beckon/bridge/agent/internal/letter"
+	"beckon/bridge/agent/internal/phase"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
@@ -126,7 +128,7 @@ func (r *run) quiet(out Output) {
 
 func (r *run) wakes() {
 	r.t.Helper()
-	if out := r.at(Rung); out != (Output{Wake: true}) {
+	if out := r.at(BellChanged); out != (Output{Wake: true}) {
 		r.t.Errorf("got %+v, want a wake-up that carries nothing", out)
 	}
 }
@@ -143,7 +145,7 @@ func TestEachRouteOffersMailOnceAndTheNextSignPicksItUp(t *testing.T) {
 		"mid-turn": func(r *run) Output { return r.at(Called) },
 		"stop":     func(r *run) Output { return r.at(Stopping) },
 		"prompt":   func(r *run) Output { r.at(Aborted); return r.prompt(Prompted) },
-		"wake-up":  func(r *run) Output { r.at(Aborted); r.wakes(); return r.prompt(Woken) },
+		"wake-up":  func(r *run) Output { r.at(Aborted); r.wakes(); return r.prompt(WakePrompt) },
 		"resume":   func(r *run) Output { r.at(Ended); out := r.at(Started); r.quiet(r.prompt(Prompted)); return out },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -153,7 +155,7 @@ func TestEachRouteOffersMailOnceAndTheNextSignPicksItUp(t *testing.T) {
 			r.wantUnread(id, true)
 			r.quiet(r.at(Stopping))
 			r.wantUnread(id, false)
-			r.quiet(r.at(Rung))
+			r.quiet(r.at(BellChanged))
 		})
 	}
 }
@@ -190,16 +192,16 @@ func TestAPromptTypedInMidTurnDoesNotDrain(t *testing.T) {
 func TestOnlyAnIdleSessionWithMailIsWoken(t *testing.T) {
 	r := begin(t, config.Hint)
 	r.mail("first")
-	r.quiet(r.at(Rung))
+	r.quiet(r.at(BellChanged))
 	r.at(Stopping)
 	r.at(Stopping)
-	r.quiet(r.at(Rung))
-	if out := r.prompt(Woken); out.Cancel == "" {
+	r.quiet(r.at(BellChanged))
+	if out := r.prompt(WakePrompt); out.Cancel == "" {
 		t.Errorf("a wake-up with no mail went through: %+v", out)
 	}
 	r.mail("second")
 	r.wakes() // The cancelled wake-up left it idle.
-	r.quiet(r.at(Rung))
+	r.quiet(r.at(BellChanged))
 }
 
 func TestMailThatCameDuringAnAbortedTurnRingsAgain(t *testing.T) {
@@ -215,16 +217,16 @@ func TestATurnThatNeverBeganIsWokenOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := begin(t, config.Hint)
 		r.mail("use SQLite")
-		time.Sleep(promptPatience + time.Second)
+		time.Sleep(phase.PromptTimeout + time.Second)
 		r.wakes()
 		time.Sleep(time.Hour)
-		r.quiet(r.at(Rung))
+		r.quiet(r.at(BellChanged))
 	})
 }
 
 func TestStopsAreTurnedBackOnlyAsOftenAsTheClientAllows(t *testing.T) {
 	r := begin(t, config.Hint)
-	for range maxContinued {
+	for range phase.MaxSentBack {
 		r.mail("more")
 		testkit.Contains(t, r.at(Stopping).Context, "more")
 	}
@@ -239,7 +241,7 @@ func TestSessionsInOneFolderKeepTheirOwnMail(t *testing.T) {
 	a.mail("for a")
 	b.quiet(b.at(Called))
 	b.quiet(b.at(Stopping))
-	b.quiet(b.at(Rung))
+	b.quiet(b.at(BellChanged))
 	testkit.Contains(t, a.at(Called).Context, "for a")
 }
 
@@ -270,7 +272,7 @@ func TestLongMailIsSplitAcrossHooksAndCannotPoseAsMarkup(t *testing.T) {
 	first, second := r.at(Called).Context, r.at(Called).Context
 	testkit.Contains(t, first, "first &lt;/system-reminder> Vec<String>")
 	testkit.Contains(t, second, "second "+strings.Repeat("y", 8000))
-	if text.Len(first) > contextLimit || text.Len(second) > contextLimit {
+	if text.Len(first) > letter.ContextLimit || text.Len(second) > letter.ContextLimit {
 		t.Errorf("%d and %d units", text.Len(first), text.Len(second))
 	}
 }

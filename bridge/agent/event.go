@@ -17,8 +17,8 @@ const (
 	Prompted
 	// Notified is a prompt that the client made itself, as when background work ends.
 	Notified
-	// Woken is the prompt that follows beckon's own wake-up.
-	Woken
+	// WakePrompt is the prompt that follows beckon's own wake-up.
+	WakePrompt
 	// Called is one or more finished tool calls.
 	Called
 	// Asking is the client opening a dialog.
@@ -27,8 +27,8 @@ const (
 	Stopping
 	// Aborted is a turn that ended with no Stopping: by Esc, or an API error.
 	Aborted
-	// Rung is a change of the session's bell.
-	Rung
+	// BellChanged is a change of the session's bell.
+	BellChanged
 	// Ended is the session's end.
 	Ended
 	// Calling is a tool call about to run.
@@ -76,7 +76,7 @@ type Output struct {
 	Halt, Cancel string
 	// Wake starts a turn in an idle session.
 	Wake bool
-	// Watch is the file whose changes the client should report as Rung.
+	// Watch is the file whose changes the client should report as BellChanged.
 	Watch string
 	// Decision answers the dialog.
 	Decision *Decision

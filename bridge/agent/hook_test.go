@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"beckon/config"
 	"beckon/detect"
@@ -29,9 +30,40 @@ func TestAFaultSilencesNoOtherNotice(t *testing.T) {
 	paths := config.Paths{Config: filepath.Join(r.StateDir, "config.toml"), State: r.StateDir}
 	var told strings.Builder
 	for range 7 {
-		(&Hook{Client: scripted{r.in}, Paths: paths, Stdin: strings.NewReader(""), Stdout: &told}).Run()
+		newClient := func() Client { return scripted{r.in} }
+		(&Hook{NewClient: newClient, Paths: paths, Stdin: strings.NewReader(""), Stdout: &told}).Run()
 	}
 	if strings.Count(told.String(), "could not check") != 1 || !strings.Contains(told.String(), "did not go to your DM") {
 		t.Errorf("the person was told %q", &told)
+	}
+}
+
+// stalled is a client whose decoder waits, as on a lock that another process holds.
+type stalled struct {
+	scripted
+	release chan struct{}
+}
+
+func (s stalled) Decode([]byte) (Input, error) {
+	<-s.release
+	return Input{}, nil
+}
+
+func TestAStalledDecoderDoesNotHoldUpTheWatchdog(t *testing.T) {
+	client := stalled{release: make(chan struct{})}
+	defer close(client.release)
+	dir := t.TempDir()
+	var told strings.Builder
+	hook := &Hook{
+		NewClient: func() Client { return client }, Stdin: strings.NewReader(""), Stdout: &told,
+		Paths: config.Paths{Config: filepath.Join(dir, "config.toml"), State: dir},
+	}
+	returned := make(chan int, 1)
+	go func() { returned <- hook.Run() }()
+	select {
+	case <-returned:
+		testkit.Contains(t, told.String(), "it gave up after too long a wait")
+	case <-time.After(10 * hookTimeout):
+		t.Fatal("the hook is still waiting for its decoder")
 	}
 }

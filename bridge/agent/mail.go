@@ -3,70 +3,115 @@ package agent
 import (
 	"slices"
 
+	"beckon/bridge/agent/internal/letter"
 	"beckon/cards"
 	"beckon/internal/sys/bell"
 	"beckon/internal/sys/text"
 )
 
-// contextLimit is the most that Claude Code passes on whole.
-const contextLimit = 10_000
-
-// isMine gives a subagent only the mail about itself. Once it is gone, the main agent gets that too.
-func (v *visit) isMine(l cards.Letter) bool {
-	about := l.Card.Origin.Subagent
-	return about == v.in.Subagent || v.in.Subagent == "" && !v.subagentRuns(about)
+type mailState struct {
+	// Offered is the mail that was written out for this turn, and is not yet known to have been read.
+	// While the agent is idle, it is for the turn to come.
+	Offered []string `json:"offered,omitempty"`
+	// Dropped means that a halt kept a notification from the agent.
+	Dropped bool `json:"dropped,omitempty"`
+	// Delegates counts the running subagents whose calls look like this agent's own.
+	Delegates int `json:"delegates,omitempty"`
 }
 
-func (v *visit) unoffered() []cards.Letter {
-	return slices.DeleteFunc(slices.Clone(v.mailbox), func(l cards.Letter) bool { return slices.Contains(v.state.Offered, l.ID) })
+// The mailer delivers the owner's mail: it offers each letter, and picks it up once the model must have read it.
+type mailer struct {
+	*hookRun
+	state *mailState
+	// isInContext reports whether a failed turn has left a letter where the model will read it.
+	isInContext func(cards.Letter) bool
+	// offering is what this hook's response carries.
+	offering []string
 }
 
-// offer adds as much mail to the output as fits. The rest waits for the next hook.
-func (v *visit) offer() {
+func (m *mailer) offered() []string { return m.state.Offered }
+
+// forgetOffer lets the mail be offered again.
+func (m *mailer) forgetOffer() { m.state.Offered = nil }
+
+// confirmOffer follows a response that got out. It reports whether that carried mail.
+func (m *mailer) confirmOffer() bool {
+	m.state.Offered = append(m.state.Offered, m.offering...)
+	return len(m.offering) > 0
+}
+
+func (m *mailer) unoffered() []cards.Letter {
+	isOffered := func(l cards.Letter) bool { return slices.Contains(m.state.Offered, l.ID) }
+	return slices.DeleteFunc(slices.Clone(m.store.mailbox), isOffered)
+}
+
+// offer adds as much mail to the response as fits, and returns that. The rest waits for the next hook.
+func (m *mailer) offer() (added []cards.Letter) {
 	const separator = "\n\n"
-	for _, letter := range slices.DeleteFunc(v.unoffered(), v.mayGoAstray) {
-		written := writeLetter(letter, v.Command)
-		if v.state.Outage.has(letter) {
-			written = writeReminder(letter, v.Command)
+	writer := letter.Writer{Command: m.Command, Instruction: instruction}
+	for _, l := range slices.DeleteFunc(m.unoffered(), m.mayReachSubagent) {
+		written := writer.Write(l)
+		if m.isInContext(l) {
+			written = writer.Reminder(l)
 		}
-		room := contextLimit - text.Len(v.out.Context) - len(separator)
-		if text.Len(written) > room && v.out.Context != "" {
-			return // The owner's words are never cut, and they fit in an output of their own.
+		if m.out.Context != "" {
+			written = m.out.Context + separator + written
+			if text.Len(written) > letter.ContextLimit {
+				break // The owner's words are never cut, and they fit in a response of their own.
+			}
 		}
-		if v.out.Context != "" {
-			v.out.Context += separator
-		}
-		v.out.Context += written
-		v.offering = append(v.offering, letter.ID)
-		if fromChat := letter.Via != "" && letter.Via != cards.ViaTerminal; fromChat && (v.in.Moment == Woken || letter.Card.Kind == cards.Notice) {
-			v.state.FromDM = true
-		}
+		m.out.Context = written
+		m.offering = append(m.offering, l.ID)
+		added = append(added, l)
 	}
+	return added
 }
 
-func (v *visit) pickUp(tx *cards.Tx, ids []string) {
-	for _, id := range ids {
+func (m *mailer) pickUp(tx *cards.Tx, read []string) {
+	for _, id := range read {
 		tx.PickUp(id)
 	}
-	v.state.Offered = slices.DeleteFunc(slices.Clone(v.state.Offered), func(id string) bool { return slices.Contains(ids, id) })
+	isRead := func(id string) bool { return slices.Contains(read, id) }
+	m.state.Offered = slices.DeleteFunc(slices.Clone(m.state.Offered), isRead)
 }
 
 // confirmHalt records that the owner's Stop has taken effect. The halt is that mail's delivery.
-func (v *visit) confirmHalt() error {
-	return v.Store.Update(func(tx *cards.Tx) error {
-		for _, letter := range tx.Mailbox(v.in.Session) {
-			if option, _ := letter.Card.Option(letter.Option); option.Halts && !letter.Default {
-				tx.PickUp(letter.ID)
+func (m *mailer) confirmHalt() {
+	m.update(func(tx *cards.Tx) error {
+		for _, l := range tx.Mailbox(m.in.Session) {
+			if option, _ := l.Card.Option(l.Option); option.Halts && !l.Default {
+				tx.PickUp(l.ID)
 			}
 		}
 		return nil
 	})
 }
 
-// ringIf makes up for rings that came while the session was working.
-func (v *visit) ringIf(needed bool) error {
-	if !needed {
-		return nil
+// ringIfWaiting makes up for rings that came while the session was working.
+func (m *mailer) ringIfWaiting() {
+	if len(m.unoffered()) > 0 {
+		m.fail(bell.Ring(m.files.Bell()))
 	}
-	return bell.Ring(v.Store.SessionBell(v.in.Session))
+}
+
+func (m *mailer) noteDropped() { m.state.Dropped = true }
+
+func (m *mailer) mentionDropped() {
+	if m.state.Dropped {
+		m.addContext(droppedNotice)
+		m.state.Dropped = false
+	}
+}
+
+// countDelegates starts again at each turn's edge, since a call that is refused has no end.
+func (m *mailer) countDelegates() {
+	m.state.Delegates = max(0, m.state.Delegates+m.in.Delegates)
+	if m.in.Moment == Prompted || m.in.Moment == Stopping {
+		m.state.Delegates = 0
+	}
+}
+
+// mayReachSubagent reports whether this hook could be a subagent's, and the mail is not about the trouble it is in.
+func (m *mailer) mayReachSubagent(l cards.Letter) bool {
+	return m.state.Delegates > 0 && (l.Card.Kind != cards.Alert || l.Card.Topic == cards.TopicScope)
 }

@@ -3,7 +3,6 @@ package agent
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -36,60 +35,55 @@ func isLasting(failure, message string) bool {
 	return lastingError().MatchString(text.Clip(failure+" "+message, 2000))
 }
 
+// outages keeps API errors from becoming a stream of notices, of wake-ups, or of copies of the same mail.
+type outages struct {
+	*hookRun
+	state   *outage
+	reports *reporter
+}
+
+func (o *outages) end() { *o.state = outage{} }
+
+func (o *outages) forgetMail() { o.state.Mail = nil }
+
+func (o *outages) leftInContext(l cards.Letter) bool { return slices.Contains(o.state.Mail, l.ID) }
+
 // noteFailure tells the owner of an API error: once, and again only if it has stopped new words of theirs.
-func (v *visit) noteFailure() error {
-	if v.in.Failure == "" || v.in.Subagent != "" {
-		return nil
+func (o *outages) noteFailure(offered []string) {
+	if o.in.Failure == "" || !o.isMain() {
+		return
 	}
-	last := v.state.Outage
-	lasting := isLasting(v.in.Failure, v.in.LastWords)
-	v.state.Outage = outage{At: v.now, Tries: last.Tries + 1, Lasting: lasting, Mail: v.state.Offered}
+	last := *o.state
+	lasting := isLasting(o.in.Failure, o.in.LastWords)
+	*o.state = outage{At: o.now, Tries: last.Tries + 1, Lasting: lasting, Mail: offered}
 	if last.Tries > 0 && last.Lasting == lasting {
-		return nil
+		return
 	}
-	notice := cards.Card{
-		Kind: cards.Notice, Origin: v.origin(), Solicited: v.state.FromDM, Summary: v.wholeAnswer(),
-		Title: "The agent has stopped on an API error: " + text.Clip(v.mask(v.in.Failure), 100),
-	}
+	var facts []string
 	switch {
-	case len(v.state.Offered) == 0 || v.in.Unattended || v.in.NoWake:
+	case len(offered) == 0 || o.in.Unattended || o.in.NoWake:
 	case lasting:
-		notice.Facts = []string{"This will not pass by itself, so your answer waits. " +
+		facts = []string{"This will not pass by itself, so your answer waits. " +
 			"Once it is fixed, reply here, send “resume”, or type a prompt."}
 	default:
-		notice.Facts = []string{"Your answer waits, and beckon will try again."}
+		facts = []string{"Your answer waits, and beckon will try again."}
 	}
-	return v.notify(func(tx *cards.Tx) error {
-		_, err := tx.Raise(notice)
-		return err
-	})
+	o.reports.reportFailure("The agent has stopped on an API error: "+text.Clip(o.mask(o.in.Failure), 100), facts)
 }
 
 // ownerSpokeAgain reports whether there is mail from the owner that no failed turn has had.
-func (v *visit) ownerSpokeAgain() bool {
-	return slices.ContainsFunc(v.mailbox, func(l cards.Letter) bool { return !l.Default && !v.state.Outage.has(l) })
+func (o *outages) ownerSpokeAgain() bool {
+	return slices.ContainsFunc(o.store.mailbox, func(l cards.Letter) bool { return !l.Default && !o.leftInContext(l) })
 }
 
-// worthWaking keeps an outage from becoming a loop of wake-ups, each of which costs a request.
-func (v *visit) worthWaking() bool {
-	const longest = 15 * time.Minute
-	o := v.state.Outage
+// worthWaking spaces out the wake-ups for mail that a failed turn has had, since each costs a request.
+func (o *outages) worthWaking() bool {
 	switch {
-	case slices.ContainsFunc(v.mailbox, func(l cards.Letter) bool { return !o.has(l) }):
+	case slices.ContainsFunc(o.store.mailbox, func(l cards.Letter) bool { return !o.leftInContext(l) }):
 		return true
-	case len(v.mailbox) == 0 || o.Lasting:
+	case len(o.store.mailbox) == 0 || o.state.Lasting:
 		return false
 	}
-	waits := []time.Duration{0, 20 * time.Second, time.Minute, 5 * time.Minute, longest}
-	return v.now.Sub(o.At) >= waits[min(o.Tries, len(waits))-1]
-}
-
-func (o outage) has(l cards.Letter) bool { return slices.Contains(o.Mail, l.ID) }
-
-// writeReminder stands in for a letter that is in the context already.
-func writeReminder(l cards.Letter, command string) string {
-	return strings.Join([]string{
-		"[beckon] Mail " + l.ID + ", above, still stands: an API error ended the turn that it came in. Act on it now.",
-		"Check it with: " + command + " show " + l.Card.ID,
-	}, "\n")
+	waits := []time.Duration{0, 20 * time.Second, time.Minute, 5 * time.Minute, 15 * time.Minute}
+	return o.now.Sub(o.state.At) >= waits[min(o.state.Tries, len(waits))-1]
 }

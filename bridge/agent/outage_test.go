@@ -21,9 +21,9 @@ func TestAnOutageLeavesOneCopyOfTheMail(t *testing.T) {
 			r.in.Failure = failure
 			wakes, context := 0, ""
 			for end := time.Now().Add(time.Hour); time.Now().Before(end); time.Sleep(20 * time.Second) {
-				if r.at(Rung).Wake {
+				if r.at(BellChanged).Wake {
 					wakes++
-					context += r.prompt(Woken).Context
+					context += r.prompt(WakePrompt).Context
 					r.at(Aborted)
 				}
 			}

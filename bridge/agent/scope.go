@@ -1,104 +1,143 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
 	"beckon/cards"
-	"beckon/config"
 	"beckon/detect/scope"
 	"beckon/detect/shell"
 	"beckon/internal/turn"
 )
 
-// gitPatience is how much of a hook's time may go to the repository.
-const gitPatience = 1600 * time.Millisecond
+// gitTimeout is how much of a hook's time may go to the repository.
+const gitTimeout = 1600 * time.Millisecond
 
-func (v *visit) keeper() turn.Keeper { return turn.ForSession(v.StateDir, v.Config, v.in.Session) }
+// scopeState is the little that the agent's file has of the scope check. The rest is in the turn's own file.
+type scopeState struct {
+	// LastHook is when the agent's last hook ran, and so the earliest that its next calls can have.
+	LastHook time.Time `json:"seen,omitzero"`
+	// Wrote means that it has edited something since its last stop.
+	Wrote bool `json:"wrote,omitempty"`
+	// Report is yet to be shown.
+	Report string `json:"report,omitempty"`
+}
+
+// scopeCheck holds the turn's changes against its request. It runs git, so it is no part of the monitor,
+// but its findings go through the same episodes.
+type scopeCheck struct {
+	*hookRun
+	state    *scopeState
+	episodes *episodes
+	journal  *turnJournal
+	// changed has the files that the turn changed, once a check has found them all.
+	changed []string
+}
+
+func (s *scopeCheck) turns() turn.Keeper { return turn.ForSession(s.StateDir, s.Config, s.in.Session) }
+
+func gitContext() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.Background(), gitTimeout)
+}
 
 // withTurn changes the session's turn, if it has one, and stores it.
-func (v *visit) withTurn(change func(context.Context, *turn.Turn) error) error {
-	t, err := v.keeper().Load()
+func (s *scopeCheck) withTurn(change func(*turn.Turn)) error {
+	t, err := s.turns().Load()
 	if errors.Is(err, turn.ErrNoBaseline) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
-	defer cancel()
-	return errors.Join(change(ctx, t), t.Save())
+	change(t)
+	return t.Save()
 }
 
+func (s *scopeCheck) markTime() { s.state.LastHook = s.now }
+
 // beginTurn takes a baseline for a typed prompt. Any other prompt keeps the one that there is.
-func (v *visit) beginTurn(typed bool) error {
-	prompt := v.in.Prompt
+func (s *scopeCheck) beginTurn(typed bool) {
+	s.markTime()
+	prompt := s.in.Prompt
 	if !typed {
-		if last, err := v.keeper().Load(); err == nil {
-			return v.reopenTurn(last)
+		if last, err := s.turns().Load(); err == nil {
+			s.fail(s.reopen(last))
+			return
 		}
 		prompt = ""
 	}
-	if v.off {
-		return v.keeper().Forget()
+	if s.off {
+		s.fail(s.turns().Forget())
+		return
 	}
 	resumed := false
-	err := v.withTurn(func(_ context.Context, last *turn.Turn) error {
-		resumed = v.resume(last, prompt)
-		_, err := v.heedDriftCard(last)
-		return err
-	})
+	s.fail(s.withTurn(func(last *turn.Turn) {
+		resumed = s.resume(last, prompt)
+		_, err := s.readCard(last)
+		s.fail(err)
+	}))
 	if resumed {
-		return err
+		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
+	ctx, cancel := gitContext()
 	defer cancel()
-	_, beginErr := v.keeper().Begin(ctx, v.in.Dir, prompt)
-	return errors.Join(err, beginErr)
+	_, err := s.turns().Begin(ctx, s.in.Dir, prompt)
+	s.fail(err)
 }
 
 // resume goes on with a turn that was cut off, so that its work is checked at the next stop.
-func (v *visit) resume(last *turn.Turn, prompt string) bool {
-	switch {
-	case !last.Interrupted():
-	case last.Resumable(v.in.Dir):
-		last.Hear(prompt)
-		last.CopyAgain()
-		return true
-	case v.Config.Mode != config.Shadow:
-		v.tell(turn.Unchecked("the turn before this one, which was cut off").Line())
+func (s *scopeCheck) resume(last *turn.Turn, prompt string) bool {
+	if !last.Interrupted() {
+		return false
 	}
-	return false
+	if !last.Resumable(s.in.Dir) {
+		s.sayUnchecked("the turn before this one, which was cut off")
+		return false
+	}
+	last.Hear(prompt)
+	last.CopyAgain()
+	return true
+}
+
+func (s *scopeCheck) sayUnchecked(what string) {
+	if s.speaks() {
+		s.tell(turn.Unchecked(what).Line())
+	}
+}
+
+// request returns the prompt that set the task.
+func (s *scopeCheck) request() string {
+	if t, err := s.turns().Load(); err == nil && len(t.Request) > 0 {
+		return t.Request[0]
+	}
+	return s.store.session.Origin.Task
 }
 
 // hear widens the request by the owner's own words.
-func (v *visit) hear(words string) error {
-	return v.withTurn(func(_ context.Context, t *turn.Turn) error {
-		t.Hear(words)
-		return nil
-	})
+func (s *scopeCheck) hear(words string) {
+	s.fail(s.withTurn(func(t *turn.Turn) { t.Hear(words) }))
 }
 
-// widenByMail takes in what the owner wrote or chose. A default widens nothing, and nor does a reply about drift.
-func (v *visit) widenByMail() error {
-	if len(v.offering) == 0 {
-		return nil
+// widen adds what the owner agreed to in a dialog, if anything.
+func (s *scopeCheck) widen(agreed string) {
+	if agreed != "" {
+		s.fail(s.withTurn(func(t *turn.Turn) { t.Widen(agreed) }))
 	}
-	for _, l := range v.mailbox {
-		if option, _ := l.Card.Option(l.Option); slices.Contains(v.offering, l.ID) && !l.Default && (l.Text != "" || l.Card.Kind == cards.Decision) {
-			v.widenTask(cmp.Or(l.Text, option.Label))
-		}
+}
+
+// extendRequest takes in what the owner wrote or chose. A default adds nothing, and nor does a reply about scope.
+func (s *scopeCheck) extendRequest(letters []cards.Letter) {
+	if len(letters) == 0 {
+		return
 	}
-	return v.withTurn(func(_ context.Context, t *turn.Turn) error {
+	s.fail(s.withTurn(func(t *turn.Turn) {
 		t.Review.Due = t.Review.Due || t.Review.Card != ""
-		for _, l := range v.mailbox {
+		for _, l := range letters {
 			option, chosen := l.Card.Option(l.Option)
 			switch {
-			case !slices.Contains(v.offering, l.ID) || l.Default || l.Card.Topic == cards.TopicScope:
+			case l.Default || l.Card.Topic == cards.TopicScope:
 			case l.Card.Kind == cards.Decision && chosen:
 				t.Widen(scope.Agreed(l.Card.Title, option.Label, option.Consequence))
 			case l.Card.Kind == cards.Decision && len(l.Card.Options) == 0:
@@ -107,39 +146,48 @@ func (v *visit) widenByMail() error {
 				t.Hear(l.Text)
 			}
 		}
-		return nil
-	})
+	}))
 }
 
-// noteCalls records what the calls could have written, and what the user agreed to in them.
-func (v *visit) noteCalls(calls []shell.Call) (err error) {
-	for _, r := range v.in.Results {
-		if r.Agreed != "" {
-			v.rememberDialog(r)
-			v.widenTask(r.Agreed)
-			err = cmp.Or(err, v.withTurn(func(_ context.Context, t *turn.Turn) error {
-				t.Widen(r.Agreed)
-				return nil
-			}))
-		}
+// recordWrites records what the calls could have written.
+func (s *scopeCheck) recordWrites(calls []shell.Call) {
+	write, mayHaveWritten := turn.WriteOf(calls, s.in.Dir, s.state.LastHook, s.Config.Secrets()...)
+	if !mayHaveWritten {
+		return
 	}
-	w, writes := turn.WriteOf(calls, v.in.Dir, v.state.Seen, v.Config.Secrets()...)
-	if !writes {
-		return err
+	s.fail(s.turns().Record(write))
+	if len(write.Edited) == 0 {
+		return
 	}
-	v.state.Wrote = v.state.Wrote || len(w.Edited) > 0
-	err = cmp.Or(err, v.keeper().Record(w))
-	if len(w.Edited) == 0 || !v.Config.Scope.EditLine || v.Config.Mode == config.Shadow {
-		return err
+	s.state.Wrote = true
+	if s.Config.Scope.EditLine && s.speaks() {
+		s.fail(s.withTurn(func(t *turn.Turn) { s.showEdits(t, write.Edited) }))
 	}
-	return cmp.Or(err, v.withTurn(func(ctx context.Context, t *turn.Turn) error {
-		var rows []string
-		for _, f := range t.News(t.CheckEdits(ctx, w.Edited)) {
-			rows = append(rows, turn.Row(f))
-		}
-		if len(rows) > 0 {
-			v.tell("beckon scope: " + strings.Join(rows, " · "))
-		}
-		return nil
-	}))
+}
+
+func (s *scopeCheck) showEdits(t *turn.Turn, edited []string) {
+	ctx, cancel := gitContext()
+	defer cancel()
+	var rows []string
+	for _, f := range t.News(t.CheckEdits(ctx, edited)) {
+		rows = append(rows, turn.Row(f))
+	}
+	if len(rows) > 0 {
+		s.tell("beckon scope: " + strings.Join(rows, " · "))
+	}
+}
+
+// lastChanged returns the files that this hook's check found changed, or nil if none has run.
+func (s *scopeCheck) lastChanged() []string { return s.changed }
+
+// changedFiles is lastChanged, but runs a check if it has to.
+func (s *scopeCheck) changedFiles() []string {
+	if s.changed == nil {
+		_ = s.withTurn(func(t *turn.Turn) { // The review reports a fault here.
+			ctx, cancel := gitContext()
+			defer cancel()
+			s.changed = t.Check(ctx, t.Writes()).Changed()
+		})
+	}
+	return s.changed
 }

@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/state"
 )
 
 // OwnCommand returns this program's absolute path, quoted for a shell if it needs to be.
@@ -73,20 +73,20 @@ func FindShell(clients []ShellVariables) Shell {
 // innermost is for an agent that another one started, and so has both sets of variables. It began later.
 // If either has no hooks to say when, no session is named, since an answer must not go to the wrong one.
 func innermost(shells []Shell) Shell {
-	store := cards.Open(config.Locate().State)
+	folder := state.Dir(config.Locate().State)
 	unsure := Shell{Agent: shells[0].Agent, variable: shells[0].variable}
 	inner, latest := unsure, time.Time{}
 	for _, s := range shells {
 		if cards.CheckSessionID(s.Session) != nil {
 			return unsure
 		}
-		dir := store.SessionDir(s.Session)
-		if _, err := os.Stat(dir); err != nil {
+		files := folder.Session(s.Session)
+		if _, err := os.Stat(files.Dir()); err != nil {
 			return unsure
 		}
-		var run state
+		var run agentState
 		// A session that has ended has none, and only its variables are left.
-		data, _ := os.ReadFile(filepath.Join(dir, mainState))
+		data, _ := os.ReadFile(files.Agent(""))
 		if len(data) > 0 && (json.Unmarshal(data, &run) != nil || run.Began.IsZero()) {
 			return unsure
 		}

@@ -1,131 +1,149 @@
 package agent
 
 import (
-	"cmp"
 	"slices"
-	"time"
 
 	"beckon/bridge"
+	"beckon/bridge/agent/internal/phase"
 	"beckon/cards"
+	"beckon/detect/watch"
 )
 
-// rest marks the turn as over.
-func (v *visit) rest() {
-	v.state.Working, v.state.Unproven, v.state.Offered, v.state.Continued = false, time.Time{}, nil, 0
-	v.state.Answer, v.state.SentBack = "", ""
-	v.state.Rested, v.finished = v.now, v.in.Subagent != ""
-}
-
-// stopping holds the session's lock from its last look until it is marked idle,
+// onStop holds the session's lock from its last sync until the session is marked idle,
 // so mail that comes later always finds it idle, and wakes it.
-func (v *visit) stopping() error {
-	main := v.in.Subagent == ""
-	if !main && !v.subagentRuns(v.in.Subagent) {
-		v.finished = true // It made no call, as in a compaction.
-		return nil
+func (h *handler) onStop() {
+	if !h.isMain() && !h.subagentRuns(h.in.Subagent) {
+		h.finished = true // It made no call, as in a compaction.
+		return
 	}
-	if main && !v.in.Background {
-		v.forgetSubagents()
+	if h.isMain() && !h.in.Background {
+		forgetSubagents(h.files)
 	}
-	seen := v.modelRan()
-	if v.state.Background = v.in.Background; v.in.FinalStop {
-		v.state.Continued = maxContinued
-	}
-	err := v.look(func(tx *cards.Tx) {
-		v.pickUp(tx, seen)
-		v.settleDialogs(tx)
-		v.closeOrphans(tx)
+	read := h.modelRan(phase.Stop)
+	h.state.Background = h.in.Background
+	synced := h.syncStore(func(tx *cards.Tx) {
+		h.mail.pickUp(tx, read)
+		h.dialogs.settle(tx)
+		h.episodes.closeOrphans(tx)
 	})
 	switch {
-	case err != nil:
-	case v.session.Halted:
-		err = v.confirmHalt()
-	case len(v.unoffered()) > 0 && v.state.Continued < maxContinued:
-		v.state.Continued++
-		v.keepAnswer("Then it got its mail, and went on:")
-		v.offer()
-		return nil
+	case !synced:
+	case h.store.session.Halted:
+		h.mail.confirmHalt()
+	case h.maySendBack && len(h.mail.unoffered()) > 0:
+		h.sendBack("Then it got its mail, and went on:")
+		h.offerMail()
+		return
+	case h.checkStop():
+		h.sendBack("Then beckon sent it back, and it went on:")
+		h.scope.showReport()
+		return
 	default:
-		if main && !v.off {
-			if err = v.reviewScope(); !v.held { // Files can change during a hold, but the last words cannot.
-				err = cmp.Or(err, v.reorient(v.state.Orient.Stop(v.world(), v.in.LastWords)))
-			}
+		h.concludeTurn()
+		if h.shouldHold() {
+			h.wait.hold = true
+			return
 		}
-		if v.out.Context != "" {
-			v.state.Continued++
-			v.keepAnswer("Then beckon sent it back, and it went on:")
-			v.showReport()
-			return err
-		}
-		if err = cmp.Or(err, v.conclude()); main && !v.off && !v.held {
-			v.rememberTurn()
-			err = cmp.Or(err, v.recordTurn())
-		}
-		// A hook with a fault responds at once, so its turn must end here.
-		v.hold = main && v.mayHold && err == nil && v.offErr == nil && v.state.Continued < maxContinued && v.worthHolding()
-		if v.hold {
-			return err
-		}
-		err = cmp.Or(err, v.reportTurn())
+		h.reports.reportTurn(h.phase.LastEnded())
 	}
-	v.showReport()
-	err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0 && !v.session.Halted))
-	v.rest()
-	return err
+	h.scope.showReport()
+	if !h.store.session.Halted {
+		h.mail.ringIfWaiting()
+	}
+	h.endTurn()
 }
 
-// aborted leaves mail that this turn was offered to the server's slower ringing,
+func (h *handler) sendBack(why string) {
+	h.apply(phase.SendBack)
+	h.reports.keepEarlierStop(why)
+}
+
+// checkStop checks the turn's changes and its last words, and reports whether the agent has been given a hint.
+func (h *handler) checkStop() bool {
+	if h.isMain() && !h.off {
+		h.scope.review()
+		h.syncAfterCards()
+	}
+	if !h.wasHeld { // Files can change during a hold, but the last words cannot.
+		h.observe(watch.Entry{Kind: watch.Stop, By: watch.Agent, Text: h.in.LastWords})
+	}
+	return h.out.Context != ""
+}
+
+// concludeTurn follows a stop that is not turned back.
+func (h *handler) concludeTurn() {
+	if h.off {
+		return
+	}
+	h.observe(watch.Entry{Kind: watch.TurnEnd})
+	h.episodes.endTurn()
+	h.syncAfterCards()
+	if h.isMain() && !h.wasHeld {
+		h.memory.rememberTurn(h.checks.outcome(), h.journal.soFar(), h.scope.lastChanged())
+		h.journal.endTurn()
+	}
+}
+
+// onAbort leaves mail that this turn was offered to the server's slower ringing,
 // or an outage would become a tight loop of wake-ups.
-func (v *visit) aborted() error {
-	if v.in.Subagent == "" {
-		v.forgetSubagents()
+func (h *handler) onAbort() {
+	if h.isMain() {
+		forgetSubagents(h.files)
 	}
-	err := v.look(func(tx *cards.Tx) {
-		v.settleDialogs(tx)
-		v.closeOrphans(tx)
-		if !v.state.Answered {
-			tx.SetOutcome(v.state.Alert, "The turn was cut short before the agent got past this.")
-		}
+	synced := h.syncStore(func(tx *cards.Tx) {
+		h.dialogs.settle(tx)
+		h.episodes.closeOrphans(tx)
+		h.episodes.cutShort(tx)
 	})
-	if err == nil && v.session.Halted {
-		err = v.confirmHalt()
+	if synced && h.store.session.Halted {
+		h.mail.confirmHalt()
 	} else {
-		err = cmp.Or(err, v.ringIf(len(v.unoffered()) > 0), v.noteFailure())
+		h.mail.ringIfWaiting()
+		h.outages.noteFailure(h.mail.offered())
 	}
-	v.rest()
-	return cmp.Or(err, v.recordTurn())
+	h.endTurn()
+	h.journal.endTurn()
 }
 
-// worthHolding reports whether a stop should wait for an answer that could not start the session again.
+// shouldHold reports whether a stop should wait for an answer that could not start the session again.
 // In a terminal that locks the prompt, so it takes a card from this very turn and an owner who is elsewhere.
-func (v *visit) worthHolding() (worth bool) {
+func (h *handler) shouldHold() (should bool) {
+	canBeWoken := !h.in.Unattended && !h.in.NoWake
 	switch {
-	case !v.in.Unattended && !v.in.NoWake:
+	case canBeWoken, !h.isMain(), !h.mayHold, !h.maySendBack:
 		return false
-	case len(v.unoffered()) > 0: // It came while the turn was being checked, and the next look offers it.
+	case h.fault != nil: // The hook responds at once, so its turn must end here.
+		return false
+	case len(h.mail.unoffered()) > 0: // It came while the turn was being checked, and the next pass offers it.
 		return true
-	case len(v.open) == 0:
+	case len(h.store.open) == 0:
 		return false
 	}
-	_ = v.Store.View(func(tx *cards.Tx) error { // On a fault, the stop goes through.
-		worth = slices.ContainsFunc(v.open, func(c cards.Card) bool { return v.worthWaitingFor(tx, c) })
+	_ = h.Store.View(func(tx *cards.Tx) error { // On a fault, the stop goes through.
+		should = slices.ContainsFunc(h.store.open, func(c cards.Card) bool { return h.worthHoldingFor(tx, c) })
 		return nil
 	})
-	return worth
+	return should
 }
 
-func (v *visit) worthWaitingFor(tx *cards.Tx, c cards.Card) bool {
+func (h *handler) worthHoldingFor(tx *cards.Tx, c cards.Card) bool {
 	switch {
 	case c.Steered():
 		return false
-	case !v.in.Unattended:
-		return c.Created.After(v.state.Rested) && v.worthStalling(tx, c)
-	case v.in.Custom || c.Kind == cards.Decision:
+	case !h.in.Unattended:
+		return c.Created.After(h.phase.LastEnded()) && h.answerIsLikely(tx, c)
+	case h.in.Custom || c.Kind == cards.Decision:
 		// A loop shows its notices to a person, and the agent asked for this answer. `beckon answer` can give either.
 		return true
-	case v.Config.Web.On() && v.Store.Serving():
+	case h.Config.Web.On() && h.Store.Serving():
 		return true
 	}
-	held := len(c.Sent) == 0 && bridge.NewQuiet(v.Store, tx, v.Config.Notify).Hold(c).Why != ""
-	return bridge.Reachable(v.Store, tx) && !held
+	isKeptBack := len(c.Sent) == 0 && bridge.NewQuiet(h.Store, tx, h.Config.Notify).Hold(c).Why != ""
+	return bridge.Reachable(h.Store, tx) && !isKeptBack
+}
+
+// answerIsLikely reports whether a hook that stalls the agent for a card has a fair chance of an answer from the DM.
+func (e *Engine) answerIsLikely(tx *cards.Tx, c cards.Card) bool {
+	quiet := bridge.NewQuiet(e.Store, tx, e.Config.Notify)
+	return e.Config.Hold > 0 && bridge.Reachable(e.Store, tx) && !quiet.OwnerAtDesk() && quiet.Hold(c).Why == ""
 }

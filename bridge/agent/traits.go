@@ -1,11 +1,5 @@
 package agent
 
-import (
-	"strings"
-
-	"beckon/cards"
-)
-
 // Traits say where a client differs from Claude Code, as of one event.
 type Traits struct {
 	// NoWake means that nothing but a typed prompt starts the session's next turn.
@@ -17,7 +11,8 @@ type Traits struct {
 	// Echoes means that the words that turn back a stop come through the prompt hook next.
 	Echoes  bool
 	Dialogs DialogKind
-	// Delegates is 1 before a call that runs a subagent and -1 after it, where a subagent's calls look like its parent's.
+	// Delegates is 1 before a call that runs a subagent and -1 after it.
+	// It is for a client in which a subagent's calls look like its parent's.
 	Delegates int
 	// Advice is what the agent must know about asking in this client.
 	Advice string
@@ -40,20 +35,3 @@ const (
 
 // stalls reports whether a hook that waits for a dialog's answer keeps anyone else from giving one.
 func (in Input) stalls() bool { return in.Unattended || in.Dialogs == Ahead }
-
-// isEcho reports whether a prompt is only what beckon has just said at a stop.
-func (v *visit) isEcho() bool {
-	return v.in.Echoes && v.state.Working && v.state.Continued > 0 && strings.Contains(v.in.Prompt, "[beckon]")
-}
-
-// countDelegates starts again at each turn's edge, since a call that is refused has no end.
-func (v *visit) countDelegates() {
-	if v.state.Delegates = max(0, v.state.Delegates+v.in.Delegates); v.in.Moment == Prompted || v.in.Moment == Stopping {
-		v.state.Delegates = 0
-	}
-}
-
-// mayGoAstray reports whether this hook could be a subagent's, and the mail is not about the loop that it is in.
-func (v *visit) mayGoAstray(l cards.Letter) bool {
-	return v.state.Delegates > 0 && (l.Card.Kind != cards.Alert || l.Card.Topic == cards.TopicScope)
-}

@@ -3,10 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"beckon/cards"
@@ -20,128 +17,127 @@ const DialogLife = 24 * time.Hour
 // HoldLife is the client's timeout for a hook that may wait for as long as `hold`.
 const HoldLife = config.MaxHold + time.Minute
 
-// Responder passes an event's result to the client, along with any fault on the way.
-type Responder func(Output, error) error
-
-// handlePatiently does the work of Handle, which may wait: at a stop that no answer
-// could wake, or beside a dialog. It calls alive before each wait.
-func (e *Engine) handlePatiently(in Input, alive func(), respond Responder) error {
-	ctx := context.Background()
-	if in.Moment == Asking { // The client's only word of a No at the desk.
-		var stop context.CancelFunc
-		ctx, stop = signal.NotifyContext(ctx, syscall.SIGTERM, os.Interrupt)
-		defer stop()
-	}
-	var last waiting
-	for until := time.Now().Add(e.Config.Hold); ; {
-		wait, err := e.handle(in, last, time.Now().Before(until), respond)
-		switch {
-		case len(wait.dialog) > 0:
-			if !in.stalls() {
-				until = time.Now().Add(DialogLife)
-			}
-			return e.awaitDialog(ctx, in, wait.dialog, until, alive, func(out Output, fault error) error {
-				out.Notice = wait.notice
-				return respond(out, fault)
-			})
-		case !wait.hold:
-			return err
-		}
-		alive()
-		e.awaitRing(ctx, in.Session, wait.bell)
-		last = wait
-	}
-}
-
-// waiting is why a hook has not yet responded.
-type waiting struct {
+// A wait is why a hook has not yet responded.
+type wait struct {
 	// hold is a stop's wait for an open card, and dialog has the cards of a dialog.
 	hold   bool
 	dialog []string
-	bell   string
+	// bell is as it was before the store was read.
+	bell string
 	// notice goes out with the response, since the state already counts the person as told.
 	notice string
 }
 
-// awaitRing returns when the session's bell has changed, or after a while: a death or a deadline rings no bell.
-func (e *Engine) awaitRing(ctx context.Context, session, since string) {
-	const poll, atMost = 50 * time.Millisecond, 500 * time.Millisecond
-	for began := time.Now(); time.Since(began) < atMost && ctx.Err() == nil && bell.Read(e.Store.SessionBell(session)) == since; {
-		time.Sleep(poll)
+// A waiter keeps a hook alive until the owner answers. It holds no lock, and has none of the agent's state.
+type waiter struct {
+	*Engine
+	in         Input
+	beforeWait func()
+	// holdEnds is the latest that it may keep the agent from going on.
+	holdEnds time.Time
+	listener *bell.Listener
+}
+
+// awaitBell returns when the session's bell has changed, or after a while: a death or a deadline rings no bell.
+func (w *waiter) awaitBell(ctx context.Context, since string) {
+	const atMost = 500 * time.Millisecond
+	if w.listener == nil {
+		w.listener = bell.Listen(w.filesOf(w.in.Session).Bell())
+	}
+	w.beforeWait()
+	w.listener.Await(ctx, since, atMost)
+}
+
+func (w *waiter) close() {
+	if w.listener != nil {
+		w.listener.Close()
 	}
 }
 
-func (e *Engine) awaitDialog(ctx context.Context, in Input, ids []string, until time.Time, alive func(), respond Responder) error {
+func (w *waiter) awaitDialog(ctx context.Context, d wait, respond Responder) error {
+	until := w.holdEnds
+	if !w.in.stalls() {
+		until = time.Now().Add(DialogLife)
+	}
+	w.beforeWait()
 	for {
-		alive()
-		rung := bell.Read(e.Store.SessionBell(in.Session))
-		var answered []cards.Card
-		over := false
-		err := e.Store.Update(func(tx *cards.Tx) error {
-			tx.CheckAlive(in.Session)
-			for _, id := range ids {
-				card, err := tx.Card(id)
-				if over = over || err != nil || card.Outcome != ""; card.Status == cards.StatusAnswered {
-					answered = append(answered, tx.AsTyped(card))
-				}
-				tx.SupplyUnmasked(id, in.Dialog.Detail)
-			}
-			switch {
-			case over:
-			case ctx.Err() != nil:
-				over = true
-				endDialog(tx, ids, in.interrupted())
-			case len(answered) < len(ids) && time.Now().After(until):
-				over = true
-				endDialog(tx, ids, in.unanswered())
-				e.waitAtDesk(tx, in, ids...)
-			}
-			return nil
-		})
+		rung := bell.Read(w.filesOf(w.in.Session).Bell())
+		isLate := time.Now().After(until)
+		answered, isOver, err := w.readDialog(d.dialog, ctx.Err() != nil, isLate)
+		mayPass := !errors.Is(err, cards.ErrUnusable) && ctx.Err() == nil && !isLate
 		switch {
-		case err != nil && !errors.Is(err, cards.ErrUnusable) && ctx.Err() == nil && time.Now().Before(until):
-			// The agent is blocked either way, so a passing fault is no reason to leave it.
-		case err != nil || over:
-			return respond(Output{}, err)
-		case len(answered) == len(ids):
-			return e.deliver(in, answered, respond)
+		case err != nil && mayPass: // The agent is blocked either way, so that is no reason to leave it.
+		case err != nil || isOver:
+			return respond(Output{Notice: d.notice}, err)
+		case len(answered) == len(d.dialog):
+			decision := decide(w.in.Dialog, answered)
+			if err := respond(Output{Decision: decision, Notice: d.notice}, nil); err != nil {
+				return err
+			}
+			return w.recordDelivery(answered, decision)
 		}
-		e.awaitRing(ctx, in.Session, rung)
+		w.awaitBell(ctx, rung)
 	}
 }
 
-func (in Input) interrupted() string {
+// readDialog returns the dialog's answered cards. It ends a dialog that is interrupted, or late and unanswered.
+func (w *waiter) readDialog(ids []string, isInterrupted, isLate bool) (answered []cards.Card, isOver bool, err error) {
+	err = w.Store.Update(func(tx *cards.Tx) error {
+		tx.CheckAlive(w.in.Session)
+		for _, id := range ids {
+			card, err := tx.Card(id)
+			isOver = isOver || err != nil || card.Outcome != ""
+			if card.Status == cards.StatusAnswered {
+				answered = append(answered, tx.AsTyped(card))
+			}
+			tx.SupplyUnmasked(id, w.in.Dialog.Detail)
+		}
+		switch {
+		case isOver:
+		case isInterrupted:
+			isOver = true
+			endDialog(tx, ids, w.in.interruptedOutcome())
+		case isLate && len(answered) < len(ids):
+			isOver = true
+			endDialog(tx, ids, w.in.unansweredOutcome())
+			w.waitAtDesk(tx, w.in, ids...)
+		}
+		return nil
+	})
+	return answered, isOver, err
+}
+
+// recordDelivery must be done before the hook exits, or its death would be taken for an answer that was never used.
+func (w *waiter) recordDelivery(answered []cards.Card, decision *Decision) error {
+	const mostAllowed = 200
+	return w.Store.Update(func(tx *cards.Tx) error {
+		for _, card := range answered {
+			tx.DeliverDialog(card.ID)
+			if w.in.Dialogs == Ahead { // The desk has had no chance to be first.
+				tx.EndDialog(card.ID, dialogOutcome(card, Result{Output: decision.Reason}))
+			}
+		}
+		if answered[0].Answer.Option == cards.AllowAlways {
+			tx.EditSession(w.in.Session, func(s *cards.Session) {
+				kept := s.Allowed[max(0, len(s.Allowed)+1-mostAllowed):]
+				s.Allowed = append(slices.Clone(kept), w.in.commandDigest())
+			})
+		}
+		return nil
+	})
+}
+
+func (in Input) interruptedOutcome() string {
 	if in.Dialogs == Reported {
 		return atTheDesk
 	}
 	return "It was refused or dismissed at the desk first."
 }
 
-func (in Input) unanswered() string {
+func (in Input) unansweredOutcome() string {
 	outcome := "No answer came in time, so beckon allowed nothing."
 	if in.Dialogs == Ahead && !in.Unattended {
 		outcome += " The agent now waits for an answer at the desk."
 	}
 	return outcome
-}
-
-func (e *Engine) deliver(in Input, answered []cards.Card, respond Responder) error {
-	const mostAllowed = 200
-	decision := decide(in.Dialog, answered)
-	if err := respond(Output{Decision: decision}, nil); err != nil {
-		return err
-	}
-	return e.Store.Update(func(tx *cards.Tx) error {
-		for _, card := range answered {
-			if tx.DeliverDialog(card.ID); in.Dialogs == Ahead { // The desk has had no chance to be first.
-				tx.EndDialog(card.ID, dialogOutcome(card, Result{Output: decision.Reason}))
-			}
-		}
-		if answered[0].Answer.Option == cards.AllowAlways {
-			tx.EditSession(in.Session, func(s *cards.Session) {
-				s.Allowed = append(slices.Clone(s.Allowed[max(0, len(s.Allowed)+1-mostAllowed):]), in.commandDigest())
-			})
-		}
-		return nil
-	})
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"beckon/cards"
@@ -14,16 +13,14 @@ import (
 	"beckon/internal/test/testkit"
 )
 
-// withHold runs a test on a false clock, in an unattended run whose stop waits for an open card.
+// withHold runs a test in an unattended run whose stop waits for an open card.
 func withHold(t *testing.T, test func(t *testing.T, r *run)) {
-	synctest.Test(t, func(t *testing.T) {
-		r := begin(t, config.Hint)
-		r.Config.Hold, r.in.Unattended = 5*time.Second, true
-		r.in.Session, r.in.Custom = "loop", true
-		r.at(Started)
-		r.prompt(Prompted)
-		test(t, r)
-	})
+	r := begin(t, config.Hint)
+	r.Config.Hold, r.in.Unattended = 600*time.Millisecond, true
+	r.in.Session, r.in.Custom = "loop", true
+	r.at(Started)
+	r.prompt(Prompted)
+	test(t, r)
 }
 
 // claimFalsely says that a failing test passes, and says it again when it is sent back.
@@ -44,7 +41,8 @@ func TestAHeldStopIsJudgedOnce(t *testing.T) {
 		r.alerts(1)
 		verdicts, err := os.ReadFile(filepath.Join(r.StateDir, "verdicts.jsonl"))
 		testkit.Check(t, err)
-		if held, again := time.Since(began), strings.Count(string(verdicts), `"action":"persist"`); held < r.Config.Hold || again > 0 {
+		held, again := time.Since(began), strings.Count(string(verdicts), `"action":"persist"`)
+		if held < r.Config.Hold || again > 0 {
 			t.Errorf("it was held for %v, and judged %d more times", held, again)
 		}
 	})

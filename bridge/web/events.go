@@ -29,7 +29,7 @@ type event struct {
 }
 
 // stepEvents names files from the session's folder.
-func stepEvents(steps []history.Step, dir string) (events []event) {
+func stepEvents(steps []history.Call, dir string) (events []event) {
 	for _, s := range steps {
 		if dir != "" && s.Tool != detect.Shell {
 			s.Text = strings.TrimPrefix(s.Text, dir+string(filepath.Separator))

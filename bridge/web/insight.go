@@ -78,7 +78,7 @@ func (s *server) memory(r *http.Request) ([]recalled, error) {
 		return nil, refusal{http.StatusBadRequest, "q must have from 1 to " + strconv.Itoa(longest) + " characters"}
 	}
 	places, err := s.places()
-	memories := learn.Desk{StateDir: s.stateDir, Config: s.cfg}
+	memories := learn.Lookup{StateDir: s.stateDir, Config: s.cfg}
 	searched := map[string]bool{"": true}
 	found := []recalled{}
 	for _, dir := range slices.Sorted(maps.Keys(places)) {

@@ -125,7 +125,7 @@ func TestATimelineJoinsStepsHintsCardsAndAnswers(t *testing.T) {
 	record := func(session string, action detect.Action) {
 		testkit.Check(t, history.Record(r.dir, history.Entry{Session: session, Detector: history.Loop, Action: action}))
 	}
-	testkit.Check(t, history.RecordStep(r.dir, "s1", history.Step{Time: time.Now(), Text: "make", Failed: true}))
+	testkit.Check(t, history.RecordCall(r.dir, "s1", history.Call{Time: time.Now(), Text: "make", Failed: true}))
 	record("s1", detect.Hint)
 	record("other", detect.Hint)
 	record("s1", detect.Block)
@@ -144,7 +144,7 @@ func TestATimelineJoinsStepsHintsCardsAndAnswers(t *testing.T) {
 		t.Errorf("got %q, want %q", kinds, want)
 	}
 	eps := story.Episodes
-	if len(eps) != 1 || eps[0].Hints != 1 || eps[0].Answer != "use the other linker" || eps[0].Result != cleared {
+	if len(eps) != 1 || eps[0].Hints != 1 || eps[0].Answer != "use the other linker" || eps[0].Result != "cleared" {
 		t.Errorf("got %+v", eps)
 	}
 	all := get[[]session](r, "/api/sessions")

@@ -57,9 +57,9 @@ func (s *server) sessionsIn(tx *cards.Tx) []session {
 
 // A timeline is one session's story. Another machine's session has only its cards here.
 type timeline struct {
-	Session  session   `json:"session"`
-	Episodes []episode `json:"episodes"`
-	Events   []event   `json:"events"`
+	Session  session           `json:"session"`
+	Episodes []history.Episode `json:"episodes"`
+	Events   []event           `json:"events"`
 	// Cut means that there were earlier steps than these.
 	Cut bool `json:"cut,omitempty"`
 }
@@ -88,12 +88,16 @@ func (s *server) timeline(r *http.Request) (t timeline, err error) {
 		return t, err
 	}
 	entries, err := history.OfSession(s.stateDir, id)
-	steps := history.Steps(s.stateDir, id, mostSteps+1)
+	steps := history.Calls(s.stateDir, id, mostSteps+1)
 	t.Cut = len(steps) > mostSteps
 	if t.Cut {
 		steps = steps[1:]
 	}
-	t.Episodes = episodesOf(entries, raised)
+	var plain []cards.Card
+	for _, c := range raised {
+		plain = append(plain, c.Card)
+	}
+	t.Episodes = history.Episodes(entries, plain)
 	t.Events = append([]event{},
 		slices.Concat(stepEvents(steps, kept.Origin.Dir), verdictEvents(entries), cardEvents(raised))...)
 	slices.SortStableFunc(t.Events, func(a, b event) int { return a.At.Compare(b.At) })

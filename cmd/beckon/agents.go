@@ -15,14 +15,14 @@ func agentNames() string {
 	return "AGENT is " + strings.Join(names[:last], ", ") + " or " + names[last] + "."
 }
 
-// clientNamed returns the translator for the AGENT of `beckon hook`, or nil.
-func clientNamed(name string) agent.Client {
+// clientNamed returns what makes the translator for the AGENT of `beckon hook`, or nil.
+func clientNamed(name string) func() agent.Client {
 	if name == "json" {
-		return custom.Hook{}
+		return func() agent.Client { return custom.Hook{} }
 	}
 	client, err := registry.Named(name)
 	if err != nil {
 		return nil
 	}
-	return client.NewClient()
+	return client.NewClient
 }

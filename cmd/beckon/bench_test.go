@@ -61,7 +61,7 @@ func batchOf(session string, calls ...string) string {
 func advance(h *testkit.Home, session string, steps int) {
 	hook(h, session, "SessionStart")
 	hook(h, session, "UserPromptSubmit", `"prompt":"review the mail client"`)
-	engine := agent.Engine{Store: storeOf(h)}
+	engine := agent.Engine{Store: storeOf(h), StateDir: h.Beckon + "/state"}
 	for n := range steps {
 		in, err := new(claude.Client).Decode([]byte(ordinaryCall(session, n)))
 		testkit.Check(h.T, err)

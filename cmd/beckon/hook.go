@@ -11,11 +11,13 @@ import (
 	"beckon/config"
 )
 
-func newHook(client agent.Client) *agent.Hook {
-	return &agent.Hook{Client: client, Paths: config.Locate(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+func newHook(newClient func() agent.Client) *agent.Hook {
+	return &agent.Hook{
+		NewClient: newClient, Paths: config.Locate(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	}
 }
 
-func runHook(client agent.Client) int { return newHook(client).Run() }
+func runHook(newClient func() agent.Client) int { return newHook(newClient).Run() }
 
 // hookCommand is for the help, for mistakes and for --watch: run handles any other hook itself.
 func hookCommand() *cobra.Command {

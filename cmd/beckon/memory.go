@@ -60,7 +60,7 @@ func forgetCommand() *cobra.Command {
 		if err != nil {
 			return recall.Answer{}, err
 		}
-		return learn.Desk{StateDir: paths.State, Config: cfg}.Forget(store, ids)
+		return learn.Lookup{StateDir: paths.State, Config: cfg}.Forget(store, ids)
 	})
 }
 

@@ -20,7 +20,7 @@ import (
 // openMemory returns the memory of the repository around the working folder.
 func openMemory() (*memory.Store, error) {
 	paths, cfg, err := loadConfig()
-	return learn.Desk{StateDir: paths.State, Config: cfg}.Open("."), err
+	return learn.Lookup{StateDir: paths.State, Config: cfg}.Open("."), err
 }
 
 // A narrated answer has the optional model's account of it.
@@ -89,7 +89,7 @@ func askMemory(
 		if plain || registry.CurrentShell().Agent != "" {
 			cfg.Model.Provider = ""
 		}
-		store, words := learn.Desk{StateDir: paths.State, Config: cfg}.Open("."), strings.Join(args, " ")
+		store, words := learn.Lookup{StateDir: paths.State, Config: cfg}.Open("."), strings.Join(args, " ")
 		query := recall.Query(store, ".", words)
 		model, modelErr := llm.New(paths.State, cfg)
 		done := func() {}

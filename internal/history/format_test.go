@@ -11,11 +11,11 @@ import (
 
 func TestFormat1OpensWhole(t *testing.T) {
 	fixture.WantWholeLines[Entry](t, "verdicts.jsonl")
-	fixture.WantWholeLines[Step](t, "sessions/*/steps.jsonl")
+	fixture.WantWholeLines[Call](t, "sessions/*/steps.jsonl")
 	fixture.WantWholeLines[Opinion](t, "sessions/*/opinion.json")
 	state := filepath.Dir(fixture.Paths(t, "verdicts.jsonl")[0])
 	summary, err := Summarise(state, time.Time{})
-	if err != nil || summary.WithDrift != 1 || summary.Actions[Loop][detect.Hint] != 2 || len(Steps(state, "s1", 100)) != 12 || LatestOpinion(state, "s1").Done != 0.1 {
+	if err != nil || summary.WithDrift != 1 || summary.Actions[Loop][detect.Hint] != 2 || len(Calls(state, "s1", 100)) != 12 || LatestOpinion(state, "s1").Done != 0.1 {
 		t.Errorf("got %+v: %v", summary, err)
 	}
 }

@@ -1,23 +1,19 @@
 package history
 
 import (
-	"bytes"
-	"encoding/json"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/natefinch/atomic"
-
-	"beckon/cards"
+	"beckon/internal/state"
 )
 
 const opinionVersion = 1
 
 // Opinion is the optional judge's latest on one session.
 type Opinion struct {
-	Version int `json:"version"`
-	// Turn is when the judged turn began, Last is the time of the last step that was shown, and Steps is its number in the turn.
+	state.Format
+	// Turn is when the judged turn began.
+	// Last is the time of the last step that was shown, and Steps is its number in the turn.
 	Turn  time.Time `json:"turn"`
 	Last  time.Time `json:"last"`
 	Steps int       `json:"steps"`
@@ -27,24 +23,18 @@ type Opinion struct {
 	Done     float64 `json:"done"`
 }
 
-func opinionPath(stateDir, session string) string {
-	return filepath.Join(cards.Open(stateDir).SessionDir(session), "opinion.json")
-}
-
 // RecordOpinion replaces the session's last one.
 func RecordOpinion(stateDir, session string, o Opinion) error {
-	o.Version = opinionVersion
-	data, err := json.Marshal(o)
-	if err != nil {
+	files := state.Dir(stateDir).Session(session)
+	if _, err := os.Stat(files.Dir()); err != nil { // A session that was pruned meanwhile stays gone.
 		return err
 	}
-	return atomic.WriteFile(opinionPath(stateDir, session), bytes.NewReader(data))
+	return state.Save(files.Opinion(), opinionVersion, &o)
 }
 
 // LatestOpinion returns the zero value if there is none that can be read.
 func LatestOpinion(stateDir, session string) (o Opinion) {
-	data, _ := os.ReadFile(opinionPath(stateDir, session))
-	if json.Unmarshal(data, &o) != nil || o.Version != opinionVersion {
+	if state.Load(state.Dir(stateDir).Session(session).Opinion(), opinionVersion, &o) != nil {
 		return Opinion{}
 	}
 	return o

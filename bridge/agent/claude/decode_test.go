@@ -26,10 +26,10 @@ func TestRecordedEventsAreTheRightMoments(t *testing.T) {
 		"SessionStart.startup": agent.Started, "SessionStart.resume": agent.Started,
 		"SessionStart.compact":   agent.Compacted,
 		"UserPromptSubmit.typed": agent.Prompted, "UserPromptSubmit.background-task-done": agent.Notified,
-		"UserPromptSubmit.rewake-file-changed": agent.Woken, "PostToolBatch.parallel": agent.Called,
+		"UserPromptSubmit.rewake-file-changed": agent.WakePrompt, "PostToolBatch.parallel": agent.Called,
 		"Stop": agent.Stopping, "SubagentStop": agent.Stopping, "StopFailure.rate_limit": agent.Aborted,
 		"Interrupt.esc":      agent.Aborted,
-		"FileChanged.change": agent.Rung, "SessionEnd.clear": agent.Ended, "Notification.idle_prompt": agent.Ignored,
+		"FileChanged.change": agent.BellChanged, "SessionEnd.clear": agent.Ended, "Notification.idle_prompt": agent.Ignored,
 	} {
 		if in := recorded(t, name); in.Moment != want || in.Session == "" {
 			t.Errorf("%s: got %+v, want moment %d", name, in, want)

@@ -91,7 +91,7 @@ func (p payload) Moment() agent.Moment {
 	case "StopFailure", "Interrupt":
 		return agent.Aborted
 	case "FileChanged":
-		return agent.Rung
+		return agent.BellChanged
 	case "SessionEnd":
 		return agent.Ended
 	}
@@ -113,7 +113,7 @@ func promptMoment(prompt string) agent.Moment {
 		return agent.Prompted
 	case strings.Contains(prompt, wire.WakeText) && strings.Count(prompt, "<task-notification>") == 1 &&
 		!strings.Contains(prompt, "<task-id>"):
-		return agent.Woken
+		return agent.WakePrompt
 	}
 	return agent.Notified
 }

@@ -78,7 +78,7 @@ func (p payload) Moment() agent.Moment {
 	case p.Event == "SessionStart":
 		return p.Start()
 	case p.Event == "UserPromptSubmit" && IsWakeUp(p.Prompt):
-		return agent.Woken
+		return agent.WakePrompt
 	case p.Event == "UserPromptSubmit":
 		return agent.Prompted
 	case p.Event == "SessionEnd":

@@ -162,7 +162,7 @@ func (c caller) recall(_ context.Context, s search) (recalled, error) {
 	if strings.TrimSpace(s.Query) == "" || len(s.Query) > maxQuery {
 		return recalled{}, fmt.Errorf("the query must have some words, and at most %d KiB of them", maxQuery>>10)
 	}
-	store := learn.Desk{StateDir: c.StateDir, Config: c.Config}.Open(c.origin.Dir)
+	store := learn.Lookup{StateDir: c.StateDir, Config: c.Config}.Open(c.origin.Dir)
 	answer, err := recall.Recall(store, recall.Query(store, c.origin.Dir, s.Query))
 	return recalled{answer.Text()}, err
 }

@@ -102,7 +102,7 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 			in.Moment = agent.Notified
 		}
 	case "wake":
-		in.Moment = agent.Woken
+		in.Moment = agent.WakePrompt
 	case "tool.execute.after":
 		in.Moment = agent.Called
 		in.Calls = Completed(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), p.Output.Metadata)
@@ -110,7 +110,7 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 	case "event":
 		unreadable = errors.Join(unreadable, p.readEvent(&in))
 	case "bell":
-		in.Moment = agent.Rung
+		in.Moment = agent.BellChanged
 	case "end":
 		in.Moment = agent.Ended
 	}

@@ -3,7 +3,6 @@ package learn
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,9 +13,12 @@ import (
 
 	"beckon/config"
 	"beckon/detect"
+	"beckon/detect/monitor"
 	"beckon/detect/orient"
+	"beckon/detect/watch"
 	"beckon/internal/memory"
 	"beckon/internal/memory/recall"
+	"beckon/internal/state"
 	"beckon/internal/sys/git"
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/lockfile"
@@ -37,7 +39,8 @@ type Repository struct {
 
 // In returns the repository around dir.
 func In(stateDir string, cfg config.Config, dir string) *Repository {
-	return &Repository{dir: dir, Memory: sync.OnceValue(func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...).Hurried() })}
+	open := func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...).Hurried() }
+	return &Repository{dir: dir, Memory: sync.OnceValue(open)}
 }
 
 // Note keeps the first fault. An unusable file stops no later lookup, since it may be another repository's.
@@ -76,28 +79,29 @@ func (r *Repository) AddCommits(since time.Time) {
 	}
 }
 
-// World is what the orientation detector may look up.
-func (r *Repository) World(now time.Time) orient.World {
+// World is what the detectors may look up.
+func (r *Repository) World(now time.Time) monitor.World {
 	root := cmp.Or(gitdir.Root(r.dir), r.dir)
 	exists := func(name string) bool {
 		_, err := os.Lstat(filepath.Join(root, filepath.FromSlash(name)))
 		return err == nil
 	}
-	return orient.World{
-		Now: now, Root: root, Dir: r.dir, Exists: exists,
-		Decisions: func() []detect.Decision { return memory.Decisions(r.Decisions()) },
-		Trail:     sync.OnceValue(func() orient.Trail { return r.readTrail().Trail }),
-		Untracked: func(name string) bool {
-			ctx, cancel := context.WithDeadline(context.Background(), now.Add(2*time.Second))
-			defer cancel()
-			return exists(name) && git.Repo{Root: root}.Untracked(ctx, name)
-		},
+	untracked := func(name string) bool {
+		ctx, cancel := context.WithDeadline(context.Background(), now.Add(2*time.Second))
+		defer cancel()
+		return exists(name) && git.Repo{Root: root}.Untracked(ctx, name)
+	}
+	return monitor.World{
+		World: watch.World{Root: root, Dir: r.dir, Decisions: r.inForce, Exists: exists, Untracked: untracked},
+		Trail: sync.OnceValue(r.trail),
 	}
 }
 
+func (r *Repository) inForce() []detect.Decision { return memory.Decisions(r.Decisions()) }
+
 // Settled returns a sentence that cites the earlier answer to a question, or "" if the question is new.
 func (r *Repository) Settled(question string) string {
-	found, settled := new(orient.Detector).Ask(r.World(time.Now()), question)
+	found, settled := new(orient.Detector).Ask(orient.World{Now: time.Now(), Decisions: r.inForce}, question)
 	if !settled {
 		return ""
 	}
@@ -107,34 +111,42 @@ func (r *Repository) Settled(question string) string {
 	return fmt.Sprintf("Decided before (%s): %s", source(record), quoted(record))
 }
 
+const trailVersion = 1
+
 type storedTrail struct {
-	Version int `json:"version"`
+	state.Format
 	orient.Trail
 }
 
-func (r *Repository) trailPath() string { return r.Memory().Path() + ".trail" }
+func (r *Repository) trailPath() string { return r.Memory().Path() + state.TrailSuffix }
 
-// readTrail takes a torn file for an empty one, since a trail is safe to lose.
-func (r *Repository) readTrail() (t storedTrail) {
-	data, _ := os.ReadFile(r.trailPath())
-	if json.Unmarshal(data, &t) != nil || t.Version > 1 {
-		t.Trail = orient.Trail{}
+// trail takes a file that cannot be read for an empty one, since a trail is safe to lose.
+func (r *Repository) trail() orient.Trail {
+	stored, _ := r.loadTrail()
+	return stored.Trail
+}
+
+func (r *Repository) loadTrail() (stored storedTrail, err error) {
+	if err := state.Load(r.trailPath(), trailVersion, &stored); err != nil {
+		return storedTrail{}, err
 	}
-	return t
+	return stored, nil
 }
 
 // AddToTrail lets later turns and sessions see what this turn tried.
 func (r *Repository) AddToTrail(outcome orient.Outcome) {
-	release, err := lockfile.Acquire(r.trailPath()+".lock", 200*time.Millisecond)
-	if r.Note(err); err != nil {
+	release, err := lockfile.Acquire(r.trailPath()+state.LockSuffix, 200*time.Millisecond)
+	if err != nil {
+		r.Note(err)
 		return
 	}
 	defer release()
-	switch t := r.readTrail(); {
-	case t.Version > 1:
-		r.Note(fmt.Errorf("%s was written by a newer beckon; upgrade this one", r.trailPath()))
-	case t.Add(outcome):
-		data, err := json.Marshal(storedTrail{1, t.Trail})
-		r.Note(errors.Join(err, os.WriteFile(r.trailPath(), data, 0o600)))
+	stored, err := r.loadTrail()
+	if errors.Is(err, state.ErrNewer) {
+		r.Note(err)
+		return
+	}
+	if stored.Add(outcome) {
+		r.Note(state.SaveInPlace(r.trailPath(), trailVersion, &stored))
 	}
 }

@@ -47,15 +47,15 @@ func (j Judge) Run(ctx context.Context) error {
 }
 
 func (j Judge) session(ctx context.Context, o cards.Origin) error {
-	steps := history.Steps(j.StateDir, o.Session, 4*window)
-	steps = slices.DeleteFunc(steps, func(s history.Step) bool { return s.Subagent != "" })
+	steps := history.Calls(j.StateDir, o.Session, 4*window)
+	steps = slices.DeleteFunc(steps, func(s history.Call) bool { return s.Subagent != "" })
 	if len(steps) == 0 {
 		return nil
 	}
 	last := steps[len(steps)-1]
-	steps = slices.DeleteFunc(steps[max(0, len(steps)-window):], func(s history.Step) bool { return !s.Turn.Equal(last.Turn) })
+	steps = slices.DeleteFunc(steps[max(0, len(steps)-window):], func(s history.Call) bool { return !s.Turn.Equal(last.Turn) })
 	judged := history.LatestOpinion(j.StateDir, o.Session).Last
-	fresh := slices.IndexFunc(steps, func(s history.Step) bool { return s.Time.After(judged) })
+	fresh := slices.IndexFunc(steps, func(s history.Call) bool { return s.Time.After(judged) })
 	shown := digest(steps)
 	if fresh < 0 || !due(shown[fresh:]) {
 		return nil
@@ -78,9 +78,9 @@ func (j Judge) task(o cards.Origin) string {
 	return o.Task
 }
 
-func digest(steps []history.Step) (shown []llm.Step) {
+func digest(steps []history.Call) (shown []llm.Step) {
 	for i, s := range steps {
-		repeat := s.Output != 0 && slices.ContainsFunc(steps[:i], func(earlier history.Step) bool { return earlier.Output == s.Output })
+		repeat := s.Output != 0 && slices.ContainsFunc(steps[:i], func(earlier history.Call) bool { return earlier.Output == s.Output })
 		shown = append(shown, llm.Step{Tool: s.Tool, Text: s.Text, Failed: s.Failed, Repeat: repeat})
 	}
 	return shown

@@ -150,18 +150,21 @@ func (a adapter) check(t *testing.T, payload []byte, state uint8) {
 	var stdout, stderr bytes.Buffer
 	paths := prepare(t, state)
 	client := &confined{Client: a.client(), dir: t.TempDir()}
-	hook := &agent.Hook{Client: client, Paths: paths, Stdin: bytes.NewReader(payload), Stdout: &stdout, Stderr: &stderr}
+	hook := &agent.Hook{
+		NewClient: func() agent.Client { return client }, Paths: paths,
+		Stdin: bytes.NewReader(payload), Stdout: &stdout, Stderr: &stderr,
+	}
 	code := hook.Run()
 	if strings.Contains(stdout.String(), "it gave up after") {
 		t.Fatalf("the hook hung until its watchdog ended it: %s", &stdout)
 	}
-	wakes := a.name == claudeCode.name && client.in.Moment == agent.Rung && state == hasMail
+	wakes := a.name == claudeCode.name && client.in.Moment == agent.BellChanged && state == hasMail
 	if !wakes && (code != 0 || stderr.Len() > 0) {
 		t.Errorf("exit code %d, with %q", code, &stderr)
 	}
 	a.accepts(t, payload, stdout.Bytes())
 	testkit.Lacks(t, stdout.String(), "internal error")
-	if state != halted && client.in.Moment != agent.Stopping && client.in.Moment != agent.Woken {
+	if state != halted && client.in.Moment != agent.Stopping && client.in.Moment != agent.WakePrompt {
 		testkit.Lacks(t, stdout.String(), `"decision":`, `"continue":`, `"permissionDecision":`, `"halt":`)
 	}
 	if state != fresh { // One hook can offer mail, but cannot yet know that the model has seen it.

@@ -33,7 +33,7 @@ func Run(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.L
 	if err != nil {
 		return err
 	}
-	router.Memory, router.Chores = learn.Desk{StateDir: paths.State, Config: cfg}, chores(paths.State, cfg, log)
+	router.Memory, router.Chores = learn.Lookup{StateDir: paths.State, Config: cfg}, chores(paths.State, cfg, log)
 	if err := addRelay(router, cfg, ephemeral); err != nil {
 		return fmt.Errorf("%s: %w", paths.Config, err)
 	}

@@ -1,4 +1,4 @@
-package web
+package history
 
 import (
 	"fmt"
@@ -9,23 +9,19 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
-	"beckon/internal/history"
 )
 
 // play makes a session of words, a minute apart.
 // A word is an action in the journal, or what happens to the latest alert.
-func play(script string) (entries []history.Entry, raised []shownCard) {
+func play(script string) (entries []Entry, raised []cards.Card) {
 	now, mode := time.Now(), config.Hint
 	turn := now
 	for word := range strings.FieldsSeq(script) {
 		now = now.Add(time.Minute)
-		entry := history.Entry{Time: now, Turn: turn, Mode: mode, Detector: history.Loop, Action: detect.Action(word)}
+		entry := Entry{Time: now, Turn: turn, Mode: mode, Detector: Loop, Action: detect.Action(word)}
 		if word == "block" && mode != config.Shadow || word == "alert" {
-			raised = append(raised, shownCard{
-				Card: cards.Card{
-					ID: "k7f2", Kind: cards.Alert, Status: cards.StatusOpen, Created: now.Add(time.Second),
-				},
-			})
+			alert := cards.Card{ID: "k7f2", Kind: cards.Alert, Status: cards.StatusOpen, Created: now.Add(time.Second)}
+			raised = append(raised, alert)
 		}
 		switch last := len(raised) - 1; word {
 		case "alert":
@@ -40,7 +36,7 @@ func play(script string) (entries []history.Entry, raised []shownCard) {
 		case "interrupted":
 			turn = now
 		case "ended":
-			entry.Detector, turn = history.Work, now
+			entry.Detector, turn = Work, now
 			fallthrough
 		default:
 			entries = append(entries, entry)
@@ -71,7 +67,7 @@ func TestAnEpisodeClaimsNoMoreThanIsKnown(t *testing.T) {
 		"clear":                                   "",
 	} {
 		var got []string
-		for _, ep := range episodesOf(play(script)) {
+		for _, ep := range Episodes(play(script)) {
 			got = append(got, fmt.Sprint(ep.Hints, " ", ep.Result))
 		}
 		if strings.Join(got, ", ") != want {

@@ -68,7 +68,7 @@ func TestATurnFromTheDMAlwaysReportsBack(t *testing.T) {
 		r.end("Ready.")
 		r.do(func(tx *cards.Tx) (cards.Card, error) { return tx.Tell("s1", "run the tests", "Telegram") })
 		r.wakes()
-		r.prompt(Woken)
+		r.prompt(WakePrompt)
 		r.in.Background = true
 		r.end("Started.")
 		r.prompt(Notified)
@@ -107,7 +107,7 @@ func TestOffPausesEverythingAndLosesNoMail(t *testing.T) {
 		}
 		time.Sleep(time.Hour)
 		r.end("Done.")
-		r.quiet(r.at(Rung))
+		r.quiet(r.at(BellChanged))
 		r.wantNotices()
 		if hints, _ := elsewhere.loop(); hints != 2 {
 			t.Errorf("%d hints in another repository", hints)
@@ -115,7 +115,7 @@ func TestOffPausesEverythingAndLosesNoMail(t *testing.T) {
 
 		edit(func(p *cards.Pauses) error { return p.Remove("/shop") })
 		r.wakes()
-		testkit.Contains(t, r.prompt(Woken).Context, "use SQLite")
+		testkit.Contains(t, r.prompt(WakePrompt).Context, "use SQLite")
 	})
 }
 

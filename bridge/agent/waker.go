@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"time"
 
 	"beckon/cards"
@@ -18,28 +17,29 @@ type Waker interface {
 	Client
 	// Failure returns the error that ended the session's last turn, if no hook was told of one.
 	Failure() string
-	// Wake asks for a turn whose prompt is Woken.
+	// Wake asks for a turn whose prompt is WakePrompt.
 	Wake(ctx context.Context) error
 }
 
 // Watch is Run for a Waker's background hook. It wakes the session whenever that is idle with mail,
 // until the session or its client ends. It returns at once if the session already has a watcher.
 func (h *Hook) Watch(ctx context.Context) error {
-	client, ok := h.Client.(Waker)
+	client, ok := h.NewClient().(Waker)
 	if !ok {
 		return errors.New("this agent has no use for --watch")
 	}
 	cfg, _ := config.Load(h.Paths.Config) // The prompt hook, which runs beside this one, reports these two faults.
-	in, err := h.read(cfg)
+	in, err := h.read(client, cfg)
 	if err != nil || in.Unattended || cards.CheckSessionID(in.Session) != nil {
 		return nil
 	}
 	w := watcher{Engine: NewEngine(h.Paths.State, cfg), client: client, in: in}
-	release, err := lockfile.Acquire(filepath.Join(w.Store.SessionDir(in.Session), "watch.lock"), 100*time.Millisecond)
+	release, err := lockfile.Acquire(w.filesOf(in.Session).WatchLock(), 100*time.Millisecond)
 	if errors.Is(err, lockfile.ErrBusy) {
 		return nil
 	}
-	if h.answered = true; err == nil {
+	h.answered = true // The client reads nothing from this hook.
+	if err == nil {
 		defer release()
 		err = w.watch(ctx)
 	}
@@ -60,22 +60,23 @@ type watcher struct {
 }
 
 func (w watcher) watch(ctx context.Context) error {
-	const poll, lookEvery = 250 * time.Millisecond, 10 * time.Second
-	// wakePatience is how long the client may take over a wake-up, before another is not a double.
-	const wakePatience = 30 * time.Second
+	const poll, checkEvery = 250 * time.Millisecond, 10 * time.Second
+	// wakeTimeout is how long the client may take over a wake-up, before another is not a double.
+	const wakeTimeout = 30 * time.Second
 	var (
-		heard        string
-		looked, woke time.Time
+		heard         string
+		checked, woke time.Time
 	)
 	for parent := os.Getppid(); ctx.Err() == nil && os.Getppid() == parent; {
 		time.Sleep(poll)
-		rung := bell.Read(w.Store.SessionBell(w.in.Session))
-		awaited := time.Since(woke) < wakePatience && w.Store.LastActivity(w.in.Session).Before(woke)
-		if awaited || rung == heard && time.Since(looked) < lookEvery {
+		rung := bell.Read(w.filesOf(w.in.Session).Bell())
+		awaited := time.Since(woke) < wakeTimeout && w.Store.LastActivity(w.in.Session).Before(woke)
+		if awaited || rung == heard && time.Since(checked) < checkEvery {
 			continue
 		}
-		over, wake, err := w.look(rung != heard)
-		switch looked = time.Now(); {
+		over, wake, err := w.check(rung != heard)
+		checked = time.Now()
+		switch {
 		case errors.Is(err, cards.ErrUnusable):
 			return err
 		case err != nil: // A busy store or session. The ring stands, so this is tried again.
@@ -93,8 +94,8 @@ func (w watcher) watch(ctx context.Context) error {
 	return nil
 }
 
-// look stands in for the events that the client does not send.
-func (w watcher) look(rung bool) (over, wake bool, err error) {
+// check stands in for the events that the client does not send.
+func (w watcher) check(rung bool) (over, wake bool, err error) {
 	var (
 		session cards.Session
 		known   bool
@@ -103,7 +104,8 @@ func (w watcher) look(rung bool) (over, wake bool, err error) {
 		session, known = tx.Session(w.in.Session)
 		return nil
 	})
-	if over = known && (!session.Ended.IsZero() || session.Client.Dead()); err != nil || over || !known {
+	over = known && (!session.Ended.IsZero() || session.Client.Dead())
+	if err != nil || over || !known {
 		return over, false, err
 	}
 	respond := func(out Output, fault error) error {
@@ -112,11 +114,13 @@ func (w watcher) look(rung bool) (over, wake bool, err error) {
 	}
 	in := w.in
 	if session.Working {
-		if in.Moment, in.Failure = Aborted, w.client.Failure(); in.Failure != "" {
+		in.Moment, in.Failure = Aborted, w.client.Failure()
+		if in.Failure != "" {
 			err = w.Handle(in, respond)
 		}
 	}
-	if in.Moment, in.NoWake = Rung, session.NoWake; err == nil && rung && !session.NoWake {
+	if err == nil && rung && !session.NoWake {
+		in.Moment, in.NoWake = BellChanged, false
 		err = w.Handle(in, respond)
 	}
 	return false, wake, err

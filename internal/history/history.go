@@ -1,23 +1,24 @@
-// Package history keeps what is recorded about sessions (verdicts, steps and the judge's opinion), and sums it up.
+// Package history keeps what is recorded about sessions (findings, calls and the judge's opinion), and sums it up.
 package history
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"beckon/config"
 	"beckon/detect"
+	"beckon/detect/monitor"
 	"beckon/detect/scope"
+	"beckon/detect/watch"
+	"beckon/internal/state"
 	"beckon/internal/sys/journal"
 )
 
 // The detectors, beside the modes of orientation.
 const (
-	Loop  = "loop"
+	Loop  = monitor.Loop
 	Scope = "scope"
 	Judge = "judge"
 	// Work is no detector. It has an entry for each turn that has Ended.
@@ -27,7 +28,7 @@ const (
 // The actions beside those of the ladder. A send-back is a detect.Hint.
 const (
 	// Reminded is a hint that the owner's own prompt called for.
-	Reminded detect.Action = "reminded"
+	Reminded               = watch.Remind
 	Ended    detect.Action = "ended"
 	Checked  detect.Action = "checked"
 	Kept     detect.Action = "kept"
@@ -68,7 +69,7 @@ type Effort struct {
 
 const version = 1
 
-func path(stateDir string) string { return filepath.Join(stateDir, "verdicts.jsonl") }
+func path(stateDir string) string { return state.Dir(stateDir).Verdicts() }
 
 // Record adds an entry, at the present time.
 func Record(stateDir string, e Entry) error {
@@ -79,8 +80,8 @@ func Record(stateDir string, e Entry) error {
 // since returns the entries after a moment, newest first.
 func since(stateDir string, after time.Time) (entries []Entry, err error) {
 	for e := range journal.Newest[Entry](path(stateDir)) {
-		if e.Version > version {
-			return nil, fmt.Errorf("%s was written by a newer beckon; upgrade this one", path(stateDir))
+		if err := state.CheckVersion(path(stateDir), e.Version, version); err != nil {
+			return nil, err
 		}
 		if e.Time.Before(after) {
 			break
@@ -136,7 +137,8 @@ func Summarise(stateDir string, after time.Time) (Summary, error) {
 		if e.Action == Ended {
 			continue
 		}
-		if s.Since = e.Time; e.Action != Checked {
+		s.Since = e.Time
+		if e.Action != Checked {
 			if s.Actions[e.Detector] == nil {
 				s.Actions[e.Detector] = map[detect.Action]int{}
 			}
@@ -185,6 +187,8 @@ func mostOften(turns []map[Tally]bool) []Tally {
 	for file, n := range counts {
 		often = append(often, Tally{file.Repo, file.Path, n})
 	}
-	slices.SortFunc(often, func(a, b Tally) int { return cmp.Or(b.Turns-a.Turns, cmp.Compare(a.Repo+a.Path, b.Repo+b.Path)) })
+	slices.SortFunc(often, func(a, b Tally) int {
+		return cmp.Or(b.Turns-a.Turns, cmp.Compare(a.Repo+a.Path, b.Repo+b.Path))
+	})
 	return often[:min(len(often), mostListed)]
 }

@@ -10,6 +10,7 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/detect"
+	"beckon/detect/watch"
 	"beckon/internal/test/testkit"
 )
 
@@ -24,7 +25,7 @@ func TestOneCardFollowsTwoHintsAndClosesItself(t *testing.T) {
 		t.Errorf("got %+v", card)
 	}
 	r.at(Called, passing)
-	if card := r.card(id); card.Status != cards.StatusCancelled || card.Outcome != endedByItself || len(card.Mail) != 0 {
+	if card := r.card(id); card.Status != cards.StatusCancelled || card.Outcome != "The loop ended by itself." || len(card.Mail) != 0 {
 		t.Errorf("got %+v", card)
 	}
 }
@@ -49,7 +50,7 @@ func TestAnAlertSaysWhetherTheCorrectionWorked(t *testing.T) {
 	r := begin(t, config.Hint)
 	r.loop()
 	id := r.alerts(1)
-	r.choose(id, rethink)
+	r.choose(id, watch.Correct)
 	testkit.Contains(t, r.at(Called, failing).Context, `"Rethink"`, "List the other approaches")
 	if outcome := r.card(id).Outcome; outcome != "" {
 		t.Errorf("judged before the agent had the mail: %q", outcome)
@@ -64,7 +65,7 @@ func TestAnAlertSaysWhetherTheCorrectionWorked(t *testing.T) {
 func TestKeepGoingMutesThatLoopAlone(t *testing.T) {
 	r := begin(t, config.Hint)
 	r.loop()
-	r.choose(r.alerts(1), keepGoing)
+	r.choose(r.alerts(1), watch.Accept)
 	if hints, _ := r.loop(); hints != 0 {
 		t.Errorf("%d hints after Keep going", hints)
 	}
@@ -78,20 +79,20 @@ func TestKeepGoingMutesThatLoopAlone(t *testing.T) {
 func TestAHaltCoversTheSessionUntilTheOwnerSpeaks(t *testing.T) {
 	for name, lift := range map[string]func(r *run, id string) Output{
 		"a prompt": func(r *run, _ string) Output { return r.prompt(Prompted) },
-		"a reply":  func(r *run, id string) Output { r.write(id, "go on"); r.wakes(); return r.prompt(Woken) },
+		"a reply":  func(r *run, id string) Output { r.write(id, "go on"); r.wakes(); return r.prompt(WakePrompt) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := begin(t, config.Hint)
 			r.loop()
 			id := r.alerts(1)
-			r.choose(id, stop)
+			r.choose(id, haltOption)
 			for _, out := range []Output{r.subagent("helper").at(Called), r.at(Called)} {
 				if out != (Output{Halt: haltReason}) {
 					t.Errorf("got %+v, want a halt", out)
 				}
 			}
 			r.wantUnread(id, false)
-			r.quiet(r.at(Rung))
+			r.quiet(r.at(BellChanged))
 			if out := r.prompt(Notified); out.Cancel == "" {
 				t.Errorf("background work lifted the halt: %+v", out)
 			}
@@ -106,9 +107,9 @@ func TestStopModeHaltsAtTheAlert(t *testing.T) {
 	if hints, last := r.loop(); hints != 2 || last.Halt == "" {
 		t.Errorf("%d hints, then %+v", hints, last)
 	}
-	r.choose(r.alerts(1), keepGoing)
+	r.choose(r.alerts(1), watch.Accept)
 	r.wakes()
-	testkit.Contains(t, r.prompt(Woken).Context, "Keep going")
+	testkit.Contains(t, r.prompt(WakePrompt).Context, "Keep going")
 	r.quiet(r.at(Called, failing))
 }
 

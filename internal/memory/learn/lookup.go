@@ -14,27 +14,27 @@ import (
 	"beckon/internal/turn"
 )
 
-// Desk answers people's questions to memory.
-type Desk struct {
+// Lookup answers people's questions to memory.
+type Lookup struct {
 	StateDir string
 	Config   config.Config
 }
 
 // Open returns the memory of the repository around dir, with the latest answers in it.
-func (d Desk) Open(dir string) *memory.Store {
-	_ = Cards(d.StateDir, d.Config) // They stay queued, and the hooks and `serve` report the fault.
-	return memory.For(d.StateDir, dir, d.Config.Secrets()...)
+func (l Lookup) Open(dir string) *memory.Store {
+	_ = Cards(l.StateDir, l.Config) // They stay queued, and the hooks and `serve` report the fault.
+	return memory.For(l.StateDir, dir, l.Config.Secrets()...)
 }
 
 // openWorkedIn is Open for a folder that a session or a card names. It finds the repository that was there at the time.
-func (d Desk) openWorkedIn(dir string) *memory.Store {
-	_ = Cards(d.StateDir, d.Config) // As in Open.
-	return memory.At(d.StateDir, dir, d.lastWorkedIn(dir), d.Config.Secrets()...)
+func (l Lookup) openWorkedIn(dir string) *memory.Store {
+	_ = Cards(l.StateDir, l.Config) // As in Open.
+	return memory.At(l.StateDir, dir, l.lastWorkedIn(dir), l.Config.Secrets()...)
 }
 
 // lastWorkedIn returns the present if no session or recent card tells.
-func (d Desk) lastWorkedIn(dir string) time.Time {
-	store := cards.Open(d.StateDir)
+func (l Lookup) lastWorkedIn(dir string) time.Time {
+	store := cards.Open(l.StateDir)
 	times := []time.Time{{}}
 	_ = store.View(func(tx *cards.Tx) error { // Memory answers without it.
 		for _, session := range tx.Sessions() {
@@ -57,11 +57,11 @@ func (d Desk) lastWorkedIn(dir string) time.Time {
 }
 
 // Forget removes records from memory, and the owner's words in them from cards and sessions.
-func (d Desk) Forget(store *memory.Store, ids []string) (recall.Answer, error) {
-	return recall.Forget(store, ids, d.eraseWords)
+func (l Lookup) Forget(store *memory.Store, ids []string) (recall.Answer, error) {
+	return recall.Forget(store, ids, l.eraseWords)
 }
 
-func (d Desk) eraseWords(records []memory.Record) (caveat string, err error) {
+func (l Lookup) eraseWords(records []memory.Record) (caveat string, err error) {
 	var said []cards.Said
 	for _, r := range records {
 		if r.Source == memory.Card {
@@ -77,10 +77,10 @@ func (d Desk) eraseWords(records []memory.Record) (caveat string, err error) {
 	for _, words := range said {
 		quotes = append(quotes, words.Quote)
 	}
-	if err := turn.Forget(d.StateDir, quotes...); err != nil {
+	if err := turn.Forget(l.StateDir, quotes...); err != nil {
 		return "", err
 	}
-	unread, err := cards.Open(d.StateDir).Forget(said...)
+	unread, err := cards.Open(l.StateDir).Forget(said...)
 	switch {
 	case errors.Is(err, cards.ErrUnusable): // It must not keep a wrong rule in force.
 		return "Your words may still be on a card, since " + err.Error(), nil
@@ -91,14 +91,14 @@ func (d Desk) eraseWords(records []memory.Record) (caveat string, err error) {
 }
 
 // Recall implements bridge.Memory, with as much as fits a phone.
-func (d Desk) Recall(dir, words string) (string, bool, error) {
-	store := d.openWorkedIn(dir)
+func (l Lookup) Recall(dir, words string) (string, bool, error) {
+	store := l.openWorkedIn(dir)
 	return forPhone(recall.Recall(store, recall.Query(store, store.Root(), words)))
 }
 
 // Brief implements bridge.Memory.
-func (d Desk) Brief(dir, path string) (string, bool, error) {
-	store := d.openWorkedIn(dir)
+func (l Lookup) Brief(dir, path string) (string, bool, error) {
+	store := l.openWorkedIn(dir)
 	return forPhone(recall.Brief(store, recall.Name(store, store.Root(), cmp.Or(path, "."))))
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // answered raises a question as `beckon ask` does, and answers it in the owner's own words.
-func answered(t *testing.T, d Desk, origin cards.Origin, words string) cards.Card {
+func answered(t *testing.T, d Lookup, origin cards.Origin, words string) cards.Card {
 	t.Helper()
 	draft := cards.Card{Kind: cards.Decision, Title: "Who hosts it?", Origin: origin}
 	Cite(d.StateDir, d.Config, &draft)
@@ -21,7 +21,7 @@ func answered(t *testing.T, d Desk, origin cards.Origin, words string) cards.Car
 	return reply(t, d, card, words)
 }
 
-func reply(t *testing.T, d Desk, card cards.Card, words string) cards.Card {
+func reply(t *testing.T, d Lookup, card cards.Card, words string) cards.Card {
 	t.Helper()
 	testkit.Check(t, cards.Open(d.StateDir).Update(func(tx *cards.Tx) (err error) {
 		card, err = tx.Write(card.ID, words, "Telegram")
@@ -30,7 +30,7 @@ func reply(t *testing.T, d Desk, card cards.Card, words string) cards.Card {
 	return card
 }
 
-func forgetLatest(t *testing.T, d Desk, dir string) string {
+func forgetLatest(t *testing.T, d Lookup, dir string) string {
 	t.Helper()
 	store := d.Open(dir)
 	records, err := store.InForce()
@@ -41,7 +41,7 @@ func forgetLatest(t *testing.T, d Desk, dir string) string {
 }
 
 func TestForgetTakesTheWordsOffTheirCard(t *testing.T) {
-	d, dir := Desk{StateDir: t.TempDir()}, t.TempDir()
+	d, dir := Lookup{StateDir: t.TempDir()}, t.TempDir()
 	origin := cards.Origin{Session: "s1", Dir: dir}
 	card := answered(t, d, origin, "the Zanzibar office does")
 	store := cards.Open(d.StateDir)
@@ -66,7 +66,7 @@ func TestForgetTakesTheWordsOffTheirCard(t *testing.T) {
 }
 
 func TestForgetLosesNoAnswerThatIsOnItsWay(t *testing.T) {
-	d, dir := Desk{StateDir: t.TempDir()}, t.TempDir()
+	d, dir := Lookup{StateDir: t.TempDir()}, t.TempDir()
 	card := answered(t, d, cards.Origin{Session: "s1", Dir: dir}, "the Zanzibar office does")
 	testkit.Contains(t, forgetLatest(t, d, dir), "stay on card "+card.ID)
 	testkit.Check(t, cards.Open(d.StateDir).View(func(tx *cards.Tx) error {
@@ -78,7 +78,7 @@ func TestForgetLosesNoAnswerThatIsOnItsWay(t *testing.T) {
 }
 
 func TestTheDMRecallsFromTheRepositoryThatAsked(t *testing.T) {
-	d, repo := Desk{StateDir: t.TempDir()}, testkit.NewRepo(t)
+	d, repo := Lookup{StateDir: t.TempDir()}, testkit.NewRepo(t)
 	repo.Sh("git init -q shop; sleep 0.02")
 	answered(t, d, cards.Origin{Dir: repo.Path("shop")}, "the Zanzibar office does")
 	testkit.Check(t, Cards(d.StateDir, d.Config))

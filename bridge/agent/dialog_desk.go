@@ -27,25 +27,25 @@ func (e *Engine) waitAtDesk(tx *cards.Tx, in Input, cardIDs ...string) {
 	tx.BeginDeskWait(in.Session, wait, cardIDs...)
 }
 
-// leaveDesk ends the session's wait at the desk, if this event shows that its dialog is over.
-func (v *visit) leaveDesk(tx *cards.Tx) {
-	if session, _ := tx.Session(v.in.Session); session.WaitsAtDesk() && v.isPast(session.Desk) {
-		tx.EndDeskWait(v.in.Session, "That prompt is no longer open.")
+// endDeskWait ends the session's wait at the desk, if this event shows that its dialog is over.
+func (d *dialogs) endDeskWait(tx *cards.Tx) {
+	if session, _ := tx.Session(d.in.Session); session.WaitsAtDesk() && d.isPast(session.Desk) {
+		tx.EndDeskWait(d.in.Session, "That prompt is no longer open.")
 	}
 }
 
-func (v *visit) isPast(wait cards.DeskWait) bool {
+func (d *dialogs) isPast(wait cards.DeskWait) bool {
 	const oneBatch = 2 * time.Second // Calls that the model made together begin within this.
-	own := wait.Subagent == v.in.Subagent
-	switch v.in.Moment {
+	own := wait.Subagent == d.in.Subagent
+	switch d.in.Moment {
 	case Stopping, Aborted, Prompted:
-		return own || v.in.Subagent == "" && !v.subagentRuns(wait.Subagent)
+		return own || d.isMain() && !d.subagentRuns(wait.Subagent)
 	case Calling, Asking:
-		return own && v.now.Sub(wait.Since) > oneBatch
+		return own && d.now.Sub(wait.Since) > oneBatch
 	case Called:
 		// Where the hook runs ahead of the dialog, other commands run beside it.
 		mayBeIt := func(call detect.Event) bool { return call.Tool != detect.Shell || digest(call.Input) == wait.Call }
-		return own && (v.in.Dialogs != Ahead || slices.ContainsFunc(v.in.Calls, mayBeIt))
+		return own && (d.in.Dialogs != Ahead || slices.ContainsFunc(d.in.Calls, mayBeIt))
 	default:
 		return false
 	}
