@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -205,4 +206,40 @@ func BenchmarkRoundTrip(b *testing.B) {
 		b.ReportMetric(taps.median(), "ms-tap-to-mail")
 		b.ReportMetric(taps.at(0.99), "ms-tap-to-mail-p99")
 	})
+}
+
+// BenchmarkAllow times a tap on Allow in Telegram, until the hook that waits beside the dialog has exited.
+func BenchmarkAllow(b *testing.B) {
+	dm := fakechat.NewTelegram(b).DM
+	h := testkit.NewHome(b, dm.Config)
+	empty, err := testkit.Build("./testdata/empty", "empty")
+	testkit.Check(b, err)
+	h.Start("serve")
+	awaitReceiving(h)
+
+	var floor, taps samples
+	for n := 0; b.Loop(); n++ {
+		command := fmt.Sprintf("make target-%d-", n)
+		var decision strings.Builder
+		waiting := h.Command(testkit.Binary(b), "hook", "claude")
+		waiting.Stdin = strings.NewReader(payload("s1", "PermissionRequest", bashCall(command)))
+		waiting.Stdout = &decision
+		testkit.Check(b, waiting.Start())
+		m := dm.Await(command)
+		// A person takes a while to read it. No fixed time, which could fall in step with a poll.
+		time.Sleep(100*time.Millisecond + rand.N(100*time.Millisecond))
+		dm.AwaitListener()
+		floor.run(h, "", empty)
+		taps.time(func() {
+			dm.Tap(m, "Allow")
+			testkit.Check(b, waiting.Wait())
+		})
+		testkit.Contains(b, decision.String(), allowed)
+		finishCall(h, bashCall(command), "ok")
+		dm.Await(command, "the agent has gone on")
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(floor.median(), "ms-empty")
+	b.ReportMetric(taps.median(), "ms-tap-to-exit")
+	b.ReportMetric(taps.median()/floor.median(), "tap-to-exit/empty")
 }
