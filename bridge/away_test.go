@@ -15,7 +15,7 @@ func TestAnActThatIsReadLateOverridesNoLaterPrompt(t *testing.T) {
 	wantAway := func(want bool, act bridge.Act) {
 		t.Helper()
 		r.do(func(tx *cards.Tx) {
-			bridge.Extend(tx).NoteAct(act)
+			bridge.Extend(tx).RecordAct(act)
 			if away := bridge.NewQuiet(r.store, tx, config.Default().Notify).OwnerAway(); away != want {
 				t.Errorf("after %+v, away is %v", act, away)
 			}

@@ -26,7 +26,7 @@ type burst struct {
 	gatherUntil time.Time
 }
 
-func (b *burst) notePush(at time.Time) {
+func (b *burst) recordPush(at time.Time) {
 	b.pushes = append(b.pushes[max(0, len(b.pushes)+1-maxPushes):], at)
 	b.gatherUntil = time.Time{}
 }
@@ -60,7 +60,7 @@ func withoutGathered(jobs []job, loud []cards.Card) []job {
 	return slices.DeleteFunc(jobs, func(j job) bool { return gathered[j.id] || j.rank < cards.Normal.Rank() })
 }
 
-// announce makes one push for many cards, which then follow in silence. It lists the most urgent first, as far as there is room.
+// announce makes one push for many cards, which then follow in silence. It lists the most urgent that fit.
 func (s *sender) announce(ctx context.Context, many []cards.Card) error {
 	slices.SortStableFunc(many, func(a, b cards.Card) int { return b.Urgency.Rank() - a.Urgency.Rank() })
 	heading := fmt.Sprintf("%d cards are waiting for you. They follow below.", len(many))
@@ -70,9 +70,9 @@ func (s *sender) announce(ctx context.Context, many []cards.Card) error {
 	if err != nil {
 		return err
 	}
-	s.burst.notePush(s.router.now())
+	s.burst.recordPush(s.router.now())
 	return updateStore(s.store, func(tx Tx) error {
-		tx.NoteSaid(s.info.Address, ChatEntry{Order: posted.Order})
+		tx.recordMessage(s.info.Address, chatEntry{Order: posted.Order})
 		for _, card := range many {
 			post := tx.Post(s.info.Address, card.ID)
 			post.Announced = true

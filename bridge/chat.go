@@ -139,7 +139,8 @@ var (
 	// ErrFatal means that the chat cannot work until the person acts, as with a bad token.
 	ErrFatal = errors.New("cannot continue")
 	// ErrRival means that another program listens with the same token.
-	ErrRival = errors.New("another program is listening with this bot's token, and can take replies away from beckon; stop it, or give beckon its own bot")
+	ErrRival = errors.New("another program is listening with this bot's token, " +
+		"and can take replies away from beckon; stop it, or give beckon its own bot")
 	// ErrSkipped means that one event could not be read, and was passed over.
 	ErrSkipped = errors.New("it was skipped")
 	// ErrGone means that the message to edit no longer exists.

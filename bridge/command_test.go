@@ -93,7 +93,12 @@ func TestAReplyToANoticeGoesToItsSession(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
 		r.attend("s2", false)
 		id, _ := r.ask(question("Which database?"))
-		_, notice := r.ask(cards.Card{Kind: cards.Notice, Title: "The agent has finished its turn", Origin: cards.Origin{Session: "s2"}})
+		finished := cards.Card{
+			Kind:   cards.Notice,
+			Title:  "The agent has finished its turn",
+			Origin: cards.Origin{Session: "s2"},
+		}
+		_, notice := r.ask(finished)
 		r.Reply(notice, "now push it")
 		r.wantMail("s2", "steer:now push it")
 		r.Type("thanks") // The open card is no longer the obvious target.
@@ -149,7 +154,9 @@ func TestOnlyTheLatestStopOffersToLiftTheHalt(t *testing.T) {
 		r.Type("stop")
 		r.Type("resume")
 		r.Await("You told it")
-		testkit.Eventually(t, "every offer to be withdrawn", func() bool { return len(r.Find("to lift the halt")) == 0 })
+		testkit.Eventually(t, "every offer to be withdrawn", func() bool {
+			return len(r.Find("to lift the halt")) == 0
+		})
 	})
 }
 

@@ -37,12 +37,14 @@ func adopt(tx Tx, chat Info, card string, posted cards.Posted) Post {
 		return post
 	}
 	if len(post.Messages) == 0 {
-		tx.NoteSent(card, chat.Name, chat.Silence && post.Silent && !post.Announced && !post.Wanted)
+		tx.RecordSent(card, chat.Name, chat.Silence && post.Silent && !post.Announced && !post.Wanted)
 	}
-	post.Messages, post.Shown, post.WantsCopy = append(post.Messages, posted), 0, false
+	post.Messages = append(post.Messages, posted)
+	post.Shown = 0
+	post.WantsCopy = false
 	tx.SavePost(chat.Address, card, post)
 	tx.Bind(chat.Address, messageRef(posted.ID), Target{Card: card})
-	tx.NoteSaid(chat.Address, ChatEntry{Order: posted.Order, Card: card})
+	tx.recordMessage(chat.Address, chatEntry{Order: posted.Order, Card: card})
 	tx.SetQueued(chat.Address, card, true)
 	return post
 }

@@ -84,8 +84,15 @@ func TestACutOrMaskedCommandSaysSoAndOffersTheRest(t *testing.T) {
 func TestAQuestionTakesSeveralChoices(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
 		draft := cards.Card{
-			Kind: cards.Dialog, Title: "Which systems?", Origin: cards.Origin{Session: "s1"}, Prompt: &cards.Prompt{Multiple: true},
-			Options: []cards.Option{{Key: "1", Label: "Linux"}, {Key: "2", Label: "macOS"}, {Key: "3", Label: "Windows"}},
+			Kind:   cards.Dialog,
+			Title:  "Which systems?",
+			Origin: cards.Origin{Session: "s1"},
+			Prompt: &cards.Prompt{Multiple: true},
+			Options: []cards.Option{
+				{Key: "1", Label: "Linux"},
+				{Key: "2", Label: "macOS"},
+				{Key: "3", Label: "Windows"},
+			},
 		}
 		tapped, m := r.ask(draft)
 		r.Tap(m, "Windows")

@@ -10,7 +10,11 @@ import (
 
 func drift(diff string) cards.Card {
 	return cards.Card{
-		Kind: cards.Alert, Topic: "scope", Title: "Not asked for: new dependency", Diff: diff, Origin: cards.Origin{Session: "s1"},
+		Kind:    cards.Alert,
+		Topic:   "scope",
+		Title:   "Not asked for: new dependency",
+		Diff:    diff,
+		Origin:  cards.Origin{Session: "s1"},
 		Options: []cards.Option{{Key: "keep", Label: "Keep"}, {Key: "revert", Label: "Revert"}},
 	}
 }

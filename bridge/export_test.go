@@ -10,8 +10,8 @@ type Stepped struct {
 
 // Step returns the router's end of a chat.
 func (r *Router) Step(chat Chat) Stepped {
-	l := newChatRunner(r, chat)
-	return Stepped{l, newSender(l)}
+	cr := newChatRunner(r, chat)
+	return Stepped{cr, newSender(cr)}
 }
 
 // Send brings the chat up to date.

@@ -20,12 +20,12 @@ func ContainEvent(inbox Inbox, handle func() error) error {
 	return nil
 }
 
-// noteSkipped tells the owner only once, since the event may be a stranger's.
-func (l *chatRunner) noteSkipped(cause error) {
-	l.router.editFaults(func(tx Tx) {
-		if tx.Records().NoteFault("read an event from "+l.info.Name, cause) {
-			tx.AddNote(l.info.Address, Note{Silent: true, Prompted: true, Text: "Something that came from " +
-				l.info.Name + " could not be read. If you have just written or tapped, that was not used."})
+// recordSkipped tells the owner only once, since the event may be a stranger's.
+func (cr *chatRunner) recordSkipped(cause error) {
+	cr.router.editFaults(func(tx Tx) {
+		if tx.Records().RecordFault("read an event from "+cr.info.Name, cause) {
+			tx.AddNote(cr.info.Address, Note{Silent: true, Prompted: true, Text: "Something that came from " +
+				cr.info.Name + " could not be read. If you have just written or tapped, that was not used."})
 		}
 	})
 }
@@ -46,8 +46,8 @@ func (r *Router) editFaults(edit func(Tx)) {
 	}
 }
 
-func (r *Router) noteFault(task string, cause error) {
-	r.editFaults(func(tx Tx) { tx.Records().NoteFault(task, cause) })
+func (r *Router) recordFault(task string, cause error) {
+	r.editFaults(func(tx Tx) { tx.Records().RecordFault(task, cause) })
 }
 
 func (r *Router) clearFault(task string) { r.editFaults(func(tx Tx) { tx.Records().ClearFault(task) }) }
@@ -68,7 +68,7 @@ func (r *Router) contained(name string, work task) task {
 		switch {
 		case errors.Is(err, contain.ErrPanic):
 			stands = true
-			r.noteFault(name, err)
+			r.recordFault(name, err)
 			return time.Time{}, nil
 		case err == nil && stands:
 			stands = false
@@ -89,7 +89,7 @@ func (r *Router) keepRunning(ctx context.Context, name string, work func() error
 		if !errors.Is(err, contain.ErrPanic) {
 			return err
 		}
-		r.noteFault(name, err)
+		r.recordFault(name, err)
 		select {
 		case <-ctx.Done():
 			return nil

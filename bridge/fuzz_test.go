@@ -49,25 +49,29 @@ func lineIn(dir string, chat Chat) *chatRunner {
 
 func newScene(f *testing.F) *scene {
 	s := &scene{dir: f.TempDir()}
-	l := lineIn(s.dir, &s.chat)
-	testkit.Check(f, l.router.Store.Update(func(tx *cards.Tx) error {
-		Extend(tx).StartServing("", []Link{{Address: l.info.Address, Name: l.info.Name}}, time.Now())
+	cr := lineIn(s.dir, &s.chat)
+	testkit.Check(f, cr.router.Store.Update(func(tx *cards.Tx) error {
+		Extend(tx).StartServing("", []Link{{Address: cr.info.Address, Name: cr.info.Name}}, time.Now())
 		tx.Attend(cards.Origin{Session: "s0"}, proc.Process{}, false)
 		tx.Attend(cards.Origin{Session: "s1"}, proc.Process{}, false)
 		return nil
 	}))
 	options := []cards.Option{{Key: "pg", Label: "Postgres"}, {Key: "lite", Label: "SQLite"}}
 	for i, draft := range []cards.Card{
-		{Kind: cards.Dialog, Options: []cards.Option{{Key: cards.Allow}, {Key: cards.Deny}}, Prompt: &cards.Prompt{Grants: true, Detail: "rm -r build"}},
+		{
+			Kind:    cards.Dialog,
+			Options: []cards.Option{{Key: cards.Allow}, {Key: cards.Deny}},
+			Prompt:  &cards.Prompt{Grants: true, Detail: "rm -r build"},
+		},
 		{Kind: cards.Dialog, Options: options, Prompt: &cards.Prompt{Multiple: true}},
 		{Kind: cards.Decision, Options: options, Default: "pg"},
 		{Kind: cards.Alert, Options: options, Default: "pg", Diff: "+flask"},
 		{Kind: cards.Notice},
 	} {
 		draft.Title, draft.Origin.Session, draft.Solicited = "Which?", fmt.Sprint("s", i%2), true
-		card, err := l.router.Store.Raise(draft)
+		card, err := cr.router.Store.Raise(draft)
 		testkit.Check(f, err)
-		testkit.Check(f, errOf(newSender(l).drain(f.Context())))
+		testkit.Check(f, errOf(newSender(cr).drain(f.Context())))
 		if len(s.chat.sent) != i+1 {
 			f.Fatalf("the chat has %+v", s.chat.sent)
 		}
@@ -82,24 +86,26 @@ func (s *scene) receive(t *testing.T, in Inbound) (changed []cards.Card) {
 	stored, err := os.ReadFile(filepath.Join(s.dir, "cards.db"))
 	testkit.Check(t, err)
 	testkit.Check(t, os.WriteFile(filepath.Join(dir, "cards.db"), stored, 0o600))
-	l := lineIn(dir, chat)
+	cr := lineIn(dir, chat)
 	in.ID, in.Direct, in.At = "event", true, time.Now().Add(time.Second)
-	testkit.Check(t, errOf(l.Receive(in)))
-	testkit.Check(t, errOf(newSender(l).drain(t.Context())))
-	testkit.Check(t, l.router.Store.View(func(tx *cards.Tx) error {
+	testkit.Check(t, errOf(cr.Receive(in)))
+	testkit.Check(t, errOf(newSender(cr).drain(t.Context())))
+	testkit.Check(t, cr.router.Store.View(func(tx *cards.Tx) error {
 		for _, before := range s.cards {
-			if c, _ := tx.Card(before.ID); c.Status != before.Status || len(c.Mail) > 0 || c.Prompt != nil && len(c.Prompt.Picked) > 0 {
+			c, _ := tx.Card(before.ID)
+			ticked := c.Prompt != nil && len(c.Prompt.Picked) > 0
+			if c.Status != before.Status || len(c.Mail) > 0 || ticked {
 				changed = append(changed, c)
 			}
 		}
 		return nil
 	}))
 	said := chat.sent[len(s.chat.sent):]
-	if in.Sender != l.info.Owner && len(changed)+len(said) > 0 {
+	if in.Sender != cr.info.Owner && len(changed)+len(said) > 0 {
 		t.Errorf("a stranger changed %+v, and was told %+v", changed, said)
 	}
 	for _, m := range said {
-		if !l.info.fits(m.Text) || !utf8.ValidString(m.Text) || strings.TrimSpace(m.Text) == "" {
+		if !cr.info.fits(m.Text) || !utf8.ValidString(m.Text) || strings.TrimSpace(m.Text) == "" {
 			t.Errorf("a chat would refuse %q", m.Text)
 		}
 	}
@@ -116,7 +122,8 @@ func whoever(stranger bool) string {
 // In the text, $0 to $4 stand for the cards' ids.
 func FuzzTypedText(f *testing.F) {
 	for _, words := range []string{
-		"allow", "1", "$0 allow", "#$2: SQLite.", "$1 1, 2", "diff", "/stop@bot", "tell run it", "mute 2h", "/mute 9999999999999d", "recall \xff",
+		"allow", "1", "$0 allow", "#$2: SQLite.", "$1 1, 2", "diff", "/stop@bot", "tell run it",
+		"mute 2h", "/mute 9999999999999d", "recall \xff",
 		"brief a/b", "status", "cards", "resume", " ", "\u200b", strings.Repeat("😀", 5000),
 	} {
 		for _, replyTo := range []uint8{0, 1, 3, 9} {
@@ -137,7 +144,8 @@ func FuzzTypedText(f *testing.F) {
 		changed := s.receive(t, in)
 		for _, c := range changed {
 			// With several cards open, bare text reaches none.
-			if named := strings.Contains(strings.ToLower(words), c.ID) || isReply && c.ID == s.cards[replyTo].ID; !named || len(changed) > 1 {
+			named := strings.Contains(strings.ToLower(words), c.ID) || isReply && c.ID == s.cards[replyTo].ID
+			if !named || len(changed) > 1 {
 				t.Errorf("%q reached %+v", words, c)
 			}
 		}
@@ -166,7 +174,13 @@ func FuzzButtonData(f *testing.F) {
 	f.Fuzz(func(t *testing.T, button, cut uint8, added string, message uint8, stranger bool) {
 		token := tokens[int(button)%len(tokens)]
 		token = token[min(int(cut), len(token)):] + added
-		changed := s.receive(t, Inbound{Sender: whoever(stranger), Tap: true, Token: token, Message: cards.Posted{ID: fmt.Sprint(message)}})
+		tap := Inbound{
+			Sender:  whoever(stranger),
+			Tap:     true,
+			Token:   token,
+			Message: cards.Posted{ID: fmt.Sprint(message)},
+		}
+		changed := s.receive(t, tap)
 		n, isReal := cardOf[token]
 		for _, c := range changed {
 			if !isReal || c.ID != s.cards[n].ID || int(message) < len(s.cards) && int(message) != n {

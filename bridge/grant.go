@@ -37,7 +37,7 @@ func (e inboundTx) askAllowOrDeny(card cards.Card, words string) {
 	q := e.choice(prompt, "", words)
 	if len(card.Match(words)) == 0 && !prose.SaysNothing(words) { // A mere "yes" must not follow a Deny.
 		post := e.tx.Post(e.chat.Address, card.ID)
-		post.Undecided = append(post.Undecided, *q.held)
+		post.Undecided = append(post.Undecided, *q.parked)
 		e.tx.SavePost(e.chat.Address, card.ID, post)
 	}
 	q.note.Card = card.ID
@@ -59,8 +59,8 @@ func whatIsAllowed(card cards.Card) string {
 
 // releaseUndecided returns the words on a permission that no button has sent yet.
 func releaseUndecided(tx Tx, chat string, card cards.Card) (all []string) {
-	for _, held := range tx.Post(chat, card.ID).Undecided {
-		if words, first := tx.Release(chat, held); first {
+	for _, parked := range tx.Post(chat, card.ID).Undecided {
+		if words, first := tx.Unpark(chat, parked); first {
 			all = append(all, words)
 		}
 	}

@@ -17,7 +17,8 @@ func TestWordsThatAreNoClearNoGetButtons(t *testing.T) {
 	for _, words := range []string{
 		"yep do it", "lgtm, go ahead", "yes", "no problem", "No, go ahead", "no worries, do it", "ja, mach",
 		"why not", "don't wait", "only on staging", "allow, but not on production",
-		"Nah, ship it", "No, it's safe", "Nope, no objections", "No, I don't mind", "No, that's correct, run it", "No. 1",
+		"Nah, ship it", "No, it's safe", "Nope, no objections", "No, I don't mind",
+		"No, that's correct, run it", "No. 1",
 	} {
 		id, m := r.ask(permission("make deploy"))
 		r.Reply(m, words)

@@ -19,20 +19,25 @@ func TestARecoveryThatCouldNotBeRecordedIsRecordedLater(t *testing.T) {
 		Extend(tx).StartServing("", []Link{{Address: "chat"}}, time.Now())
 		return nil
 	}))
-	l := &chatRunner{router: &Router{Store: store, Log: slog.New(slog.DiscardHandler)}, info: Info{Address: "chat"}, awake: time.Now(), reconnect: func() {}}
-	s := newSender(l)
-	l.Report(errors.New("no network"))
-	s.noteProblem("no network")
+	cr := &chatRunner{
+		router:    &Router{Store: store, Log: slog.New(slog.DiscardHandler)},
+		info:      Info{Address: "chat"},
+		awake:     time.Now(),
+		reconnect: func() {},
+	}
+	s := newSender(cr)
+	cr.Report(errors.New("no network"))
+	s.recordProblem("no network")
 
 	lock := filepath.Join(dir, "cards.lock")
 	testkit.Check(t, errors.Join(os.Remove(lock), os.Symlink("cards.lock", lock))) // The store cannot be opened.
-	l.Report(nil)
-	s.noteProblem("")
+	cr.Report(nil)
+	s.recordProblem("")
 	testkit.Check(t, os.Remove(lock))
 
-	l.recorded = l.recorded.Add(-heartbeat)
-	_, err := l.pulse(t.Context())
-	s.noteProblem("")
+	cr.recorded = cr.recorded.Add(-heartbeat)
+	_, err := cr.pulse(t.Context())
+	s.recordProblem("")
 	testkit.Check(t, errors.Join(err, store.View(func(tx *cards.Tx) error {
 		if link := Extend(tx).Link("chat"); !link.Receiving || link.Problem != "" || link.SendProblem != "" {
 			t.Errorf("the chat still counts as out of reach: %q, %q", link.Problem, link.SendProblem)

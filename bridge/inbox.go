@@ -12,30 +12,34 @@ import (
 const notUsed = "That was not used, because of a bug in beckon. `beckon doctor` shows it."
 
 // Receive implements Inbox. It applies each event in one transaction.
-func (l *chatRunner) Receive(in Inbound) (toast string, err error) {
-	r, denied := l.router, authorize(l.info.Owner, in)
-	if !in.Tap && l.router.now().Sub(in.At) > cards.Retention && denied == allowed {
+func (cr *chatRunner) Receive(in Inbound) (toast string, err error) {
+	r, denied := cr.router, authorize(cr.info.Owner, in)
+	if !in.Tap && cr.router.now().Sub(in.At) > cards.Retention && denied == allowed {
 		return "", nil // Too old for us to know whether it was handled.
 	}
-	total, later := 0, lookup{}
+	var total int
+	var later lookup
 	err = updateStore(r.Store, func(tx Tx) error {
-		e := inboundTx{store: r.Store, tx: tx, quiet: NewQuiet(r.Store, tx.Tx, r.Notify), chat: l.info, in: in, later: &later}
+		quiet := NewQuiet(r.Store, tx.Tx, r.Notify)
+		e := inboundTx{store: r.Store, tx: tx, quiet: quiet, chat: cr.info, in: in, later: &later}
 		switch {
-		case denied == notFirstHand && !tx.FirstSight(l.info.Address, in.ID): // As when history shows a message that was edited later.
+		case denied == notFirstHand && !tx.FirstSight(cr.info.Address, in.ID):
+			// As when history shows a message that was edited later.
 		case denied != allowed:
 			total = tx.Records().Count("denied/" + string(denied))
 			if denied == notFirstHand && !in.Tap {
-				e.say("", "That was not used: forwarded, edited and scheduled messages never count. Type it as a new message.")
+				e.say("", "That was not used: forwarded, edited and scheduled messages never count. "+
+					"Type it as a new message.")
 			}
-		case tx.FirstSight(l.info.Address, in.ID):
-			tx.EditLink(l.info.Address, func(link *Link) { link.Active = l.router.now() })
-			tx.NoteAct(Act{At: e.typedAt()})
-			if !tx.Records().Contain("apply "+l.info.Name+"'s "+in.ID, func() { toast = e.act() }) {
+		case tx.FirstSight(cr.info.Address, in.ID):
+			tx.EditLink(cr.info.Address, func(link *Link) { link.Active = cr.router.now() })
+			tx.RecordAct(Act{At: e.typedAt()})
+			if !tx.Records().Contain("apply "+cr.info.Name+"'s "+in.ID, func() { toast = e.act() }) {
 				toast, later = notUsed, lookup{}
 				e.say("", notUsed)
 			}
 			if !in.Tap {
-				tx.NoteSaid(l.info.Address, ChatEntry{Order: in.Message.Order})
+				tx.recordMessage(cr.info.Address, chatEntry{Order: in.Message.Order})
 			}
 		}
 		return nil
@@ -43,7 +47,7 @@ func (l *chatRunner) Receive(in Inbound) (toast string, err error) {
 	if err == nil && later.name != "" {
 		answer := r.lookUp(later)
 		err = updateStore(r.Store, func(tx Tx) error {
-			inboundTx{tx: tx, chat: l.info}.say("", answer)
+			inboundTx{tx: tx, chat: cr.info}.say("", answer)
 			return nil
 		})
 	}
@@ -53,7 +57,7 @@ func (l *chatRunner) Receive(in Inbound) (toast string, err error) {
 	case err != nil:
 		return "", err
 	case total > 0:
-		l.logDenial(denied, in.Sender, total)
+		cr.logDenial(denied, in.Sender, total)
 	}
 	return toast, nil
 }
@@ -72,7 +76,7 @@ func (r *Router) lookUp(question lookup) (answer string) {
 		return nil
 	})
 	if err != nil {
-		r.noteFault("answer "+question.name, err)
+		r.recordFault("answer "+question.name, err)
 		return notUsed
 	}
 	r.clearFault("answer " + question.name)
@@ -80,15 +84,15 @@ func (r *Router) lookUp(question lookup) (answer string) {
 }
 
 // logDenial logs only so many a minute, since anyone can write to a bot.
-func (l *chatRunner) logDenial(why denial, sender string, total int) {
+func (cr *chatRunner) logDenial(why denial, sender string, total int) {
 	const perMinute = 20
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.router.now().Sub(l.denialsSince) > time.Minute {
-		l.denials, l.denialsSince = 0, l.router.now()
+	cr.mu.Lock()
+	defer cr.mu.Unlock()
+	if cr.router.now().Sub(cr.denialsSince) > time.Minute {
+		cr.denials, cr.denialsSince = 0, cr.router.now()
 	}
-	l.denials++
-	if l.denials <= perMinute {
-		l.router.Log.Warn("denied", "on", l.info.Name, "why", why, "sender", sender, "total", total)
+	cr.denials++
+	if cr.denials <= perMinute {
+		cr.router.Log.Warn("denied", "on", cr.info.Name, "why", why, "sender", sender, "total", total)
 	}
 }

@@ -48,9 +48,19 @@ func RelayStatusOf(store *cards.Store, base *cards.Tx, cfg config.Config) *Relay
 		return nil
 	}
 	state := tx.Relay()
-	s := &RelayStatus{Role: "hub", Name: cfg.Relay.Name, URL: cfg.Relay.URL, Dropped: state.Dropped, LastDrop: state.LastDrop, Machines: machinesOf(tx)}
+	s := &RelayStatus{
+		Role:     "hub",
+		Name:     cfg.Relay.Name,
+		URL:      cfg.Relay.URL,
+		Dropped:  state.Dropped,
+		LastDrop: state.LastDrop,
+		Machines: machinesOf(tx),
+	}
 	if cfg.IsSpoke() {
-		s.Role, s.Hub, s.Pending, s.Problem = "spoke", state.Hub, len(tx.Outbox(RelayChat)), tx.Link(RelayChat).SendProblem
+		s.Role = "spoke"
+		s.Hub = state.Hub
+		s.Pending = len(tx.Outbox(RelayChat))
+		s.Problem = tx.Link(RelayChat).SendProblem
 	}
 	serving := store.Serving()
 	if !serving { // Nothing is known of them meanwhile.
@@ -84,16 +94,19 @@ func machinesOf(tx Tx) []MachineStatus {
 	for _, m := range tx.Machines() {
 		if !m.Gone {
 			words := slices.DeleteFunc(tx.Orders(m.Key()), func(o cards.Order) bool { return !o.FromOwner() })
-			statuses = append(statuses, MachineStatus{Name: m.Name, Online: m.Online, Since: m.Since, Queued: len(words)})
+			status := MachineStatus{Name: m.Name, Online: m.Online, Since: m.Since, Queued: len(words)}
+			statuses = append(statuses, status)
 		}
 	}
 	for i, m := range statuses {
-		statuses[i].Replaced = !m.Online && slices.ContainsFunc(statuses, func(other MachineStatus) bool { return other.Online && other.Name == m.Name })
+		hasItsName := func(other MachineStatus) bool { return other.Online && other.Name == m.Name }
+		statuses[i].Replaced = !m.Online && slices.ContainsFunc(statuses, hasItsName)
 	}
 	return statuses
 }
 
-// OutOfReach says which machines' cards a hub may be missing, or is "". Without it, a short list would pass for the whole.
+// OutOfReach says which machines' cards a hub may be missing, or is "". Else a short list would pass for the
+// whole.
 func OutOfReach(base *cards.Tx) string {
 	tx := Extend(base)
 	const mostNamed = 5
@@ -166,7 +179,8 @@ func (v *view) relayed() (lines []string) {
 		lines = append(lines, name+" has left the relay.")
 	case v.machine.Online || v.machine.Gone:
 	case open && !v.card.Deadline.IsZero():
-		lines = append(lines, offline+" It applies the deadline by itself; an answer that reaches it later goes as a correction.")
+		deadline := " It applies the deadline by itself; an answer that reaches it later goes as a correction."
+		lines = append(lines, offline+deadline)
 	case open && len(remote.Queued) == 0:
 		lines = append(lines, offline+" An answer will wait until it is back.")
 	case len(remote.Queued) > 0:

@@ -46,13 +46,16 @@ func (e inboundTx) lookUp(c command, session string) {
 		places = append(places, s.Origin)
 	}
 	if session == "" {
-		for _, card := range slices.Backward(e.tx.OpenSince(e.quiet.now.Add(-24 * time.Hour))) { // A script asks from no session.
+		// A script asks from no session.
+		dayAgo := e.quiet.now.Add(-24 * time.Hour)
+		for _, card := range slices.Backward(e.tx.OpenSince(dayAgo)) {
 			places = append(places, card.Origin)
 		}
 	}
 	*e.later = lookup{command: c}
 	for _, o := range places {
-		if o.Dir != "" && len(e.later.places) < mostPlaces && !slices.ContainsFunc(e.later.places, func(p cards.Origin) bool { return p.Repo == o.Repo }) {
+		sameRepo := func(p cards.Origin) bool { return p.Repo == o.Repo }
+		if o.Dir != "" && len(e.later.places) < mostPlaces && !slices.ContainsFunc(e.later.places, sameRepo) {
 			e.later.places = append(e.later.places, o)
 		}
 	}

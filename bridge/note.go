@@ -61,6 +61,6 @@ func (s *sender) write(ctx context.Context, what string, note Note) (cards.Poste
 func (s *sender) recordNote(tx Tx, note Note, posted cards.Posted) {
 	tx.Bind(s.info.Address, messageRef(posted.ID), Target{Card: note.Card, Aside: true})
 	if note.Replaces == "" {
-		tx.NoteSaid(s.info.Address, ChatEntry{Order: posted.Order, Message: posted.ID, Buttons: note.Buttons})
+		tx.recordMessage(s.info.Address, chatEntry{Order: posted.Order, Message: posted.ID, Buttons: note.Buttons})
 	}
 }

@@ -18,7 +18,7 @@ func (e inboundTx) obey(c command, session string) {
 	case c.name == away:
 		e.say("", "You count as away, so each turn's end is reported here, until you type a prompt or send “back”.")
 	case c.name == back:
-		e.tx.NoteAct(Act{At: e.typedAt(), Back: true})
+		e.tx.RecordAct(Act{At: e.typedAt(), Back: true})
 		e.say("", "You count as being at the desk.")
 	case c.isForAll():
 		e.orderAll(c.name)
@@ -46,7 +46,10 @@ func (e inboundTx) isElsewhere(session string) bool {
 
 func help() string {
 	lines := []string{
-		"beckon writes here when an agent needs you. Tap a card's button, reply to the card, or start a message with its id, as in: k7f2 use the staging database.", "",
+		"beckon writes here when an agent needs you. " +
+			"Tap a card's button, reply to the card, or start a message with its id, " +
+			"as in: k7f2 use the staging database.",
+		"",
 	}
 	for _, c := range Commands() {
 		lines = append(lines, c.Name+": "+c.Help)
@@ -54,7 +57,8 @@ func help() string {
 	return strings.Join(lines, "\n")
 }
 
-// orderWhich never guesses. It asks if several sessions could be meant, or if others were running when the command was typed.
+// orderWhich never guesses. It asks if several sessions could be meant, or if others were running when the command
+// was typed.
 func (e inboundTx) orderWhich(c command) {
 	live := e.sessionsFor(c.name)
 	switch {
@@ -137,7 +141,8 @@ func (e inboundTx) mute(args string) {
 		e.say("", "The mute is lifted.")
 		return
 	}
-	e.say("", "Muted until "+clock(until, e.quiet.now)+". Cards wait until then, but their deadlines still pass. Send “cards” to see them, or “mute off”.")
+	e.say("", "Muted until "+clock(until, e.quiet.now)+". "+
+		"Cards wait until then, but their deadlines still pass. Send “cards” to see them, or “mute off”.")
 }
 
 // cards lists the open cards, and sends all that this chat has not had, notices too.

@@ -31,7 +31,7 @@ type Post struct {
 	OfferedAgain bool `json:"offered_again,omitempty"`
 	WantsCopy    bool `json:"wants_copy,omitempty"`
 	// Undecided has the words on a permission that wait for Allow or Deny.
-	Undecided []Held `json:"undecided,omitempty"`
+	Undecided []Parked `json:"undecided,omitempty"`
 	// Shown is the card's revision that the chat is up to date with.
 	Shown int `json:"shown,omitempty"`
 }
@@ -58,9 +58,10 @@ func (tx Tx) Outbox(chat string) []cards.Card {
 
 // SetQueued puts a card in a chat's outbox or takes it out.
 func (tx Tx) SetQueued(chat, card string, queued bool) {
-	tx.Records().Index(records.Outbox, chat+"/"+card, queued)
+	db := tx.Records()
+	db.Index(records.Outbox, chat+"/"+card, queued)
 	if queued {
-		tx.Records().RingServer()
+		db.RingServer()
 	}
 }
 
@@ -77,16 +78,18 @@ func (tx Tx) SavePost(chat, card string, p Post) {
 
 // AddNote queues a note for a chat.
 func (tx Tx) AddNote(chat string, n Note) {
-	n.ID, n.Text = fmt.Sprintf("%020d", tx.Records().Count("notes")), tx.Records().Clean(n.Text)
-	records.Put(tx.Records(), records.Notes, chat+"/"+n.ID, n)
-	tx.Records().RingServer()
+	db := tx.Records()
+	n.ID, n.Text = fmt.Sprintf("%020d", db.Count("notes")), db.Clean(n.Text)
+	records.Put(db, records.Notes, chat+"/"+n.ID, n)
+	db.RingServer()
 }
 
 // Notes returns a chat's queued notes, oldest first.
 func (tx Tx) Notes(chat string) []Note {
+	db := tx.Records()
 	var notes []Note
-	for _, id := range tx.Records().Keys(records.Notes, chat+"/", "") {
-		if n, found := records.Get[Note](tx.Records(), records.Notes, chat+"/"+id); found {
+	for _, id := range db.Keys(records.Notes, chat+"/", "") {
+		if n, found := records.Get[Note](db, records.Notes, chat+"/"+id); found {
 			n.ID = id
 			notes = append(notes, n)
 		}
@@ -100,10 +103,11 @@ func (tx Tx) DropNote(chat, id string) { tx.Records().Delete(records.Notes, chat
 // FirstSight records an event and reports whether it is new. Because it shares
 // the transaction with the event's effect, an event sent twice acts once.
 func (tx Tx) FirstSight(chat, event string) bool {
-	if tx.Records().Has(records.Seen, chat+"/"+event) {
+	db := tx.Records()
+	if db.Has(records.Seen, chat+"/"+event) {
 		return false
 	}
-	records.Put(tx.Records(), records.Seen, chat+"/"+event, true)
-	tx.Records().PruneLater(records.Seen, chat+"/"+event, tx.Now())
+	records.Put(db, records.Seen, chat+"/"+event, true)
+	db.PruneLater(records.Seen, chat+"/"+event, tx.Now())
 	return true
 }

@@ -16,5 +16,6 @@ func StateOf(base *cards.Tx, card cards.Card, surface string, now time.Time) []s
 	if card.Remote != nil {
 		v.machine, _ = tx.Machine(card.Remote.Machine)
 	}
-	return slices.DeleteFunc(v.state(), func(line string) bool { return card.Kind == cards.Dialog && line == v.invitation() })
+	invites := func(line string) bool { return card.Kind == cards.Dialog && line == v.invitation() }
+	return slices.DeleteFunc(v.state(), invites)
 }

@@ -26,26 +26,28 @@ func (tx Tx) LastAct() Act {
 	return act
 }
 
-// NoteAct records an act, which may have been read long after it was made. It then overrides nothing that came later.
+// RecordAct records an act, which may have been read long after it was made. It then overrides nothing that came later.
 // One with no time, or one yet to come, was made just now.
-func (tx Tx) NoteAct(act Act) {
+func (tx Tx) RecordAct(act Act) {
+	db := tx.Records()
 	if act.At.IsZero() || act.At.After(tx.Now()) {
 		act.At = tx.Now()
 	}
 	if last := tx.LastAct().At; act.At.Before(last) && !last.After(tx.Now()) {
 		return
 	}
-	records.Put(tx.Records(), records.Meta, "act", act)
+	records.Put(db, records.Meta, "act", act)
 	if act.Back && act.At.After(tx.LastTyping()) {
-		tx.NoteAtDesk(act.At)
+		tx.RecordAtDesk(act.At)
 	}
-	tx.Records().RingServer()
+	db.RingServer()
 }
 
 // Mute holds all pushes until a moment. A past one lifts the mute.
 func (tx Tx) Mute(until time.Time) {
-	records.Put(tx.Records(), records.Meta, "muted", until)
-	tx.Records().RingServer()
+	db := tx.Records()
+	records.Put(db, records.Meta, "muted", until)
+	db.RingServer()
 }
 
 // MutedUntil returns when the mute ends, or ended.

@@ -75,8 +75,9 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 		hold.Silent = true
 	}
 	quietUntil, mutedUntil := q.notify.Quiet.End(q.now), q.tx.MutedUntil()
+	isReceipt := card.Solicited && (len(card.Mail) > 0 || card.Remote != nil && card.Remote.ID == "")
 	switch {
-	case card.Solicited && (len(card.Mail) > 0 || card.Remote != nil && card.Remote.ID == ""): // The receipt for a command, which the owner is looking for.
+	case isReceipt: // For a command, so the owner is looking for it.
 		return Hold{Silent: true}
 	case card.Solicited && card.Kind == cards.Decision: // Setup's test card, likewise.
 		return Hold{}

@@ -72,7 +72,8 @@ func TestACriticalCardPassesQuietHoursOnceAnHourPerSession(t *testing.T) {
 	// The owner's zone is one where it is just after 23:00.
 	now := time.Now().UTC()
 	r.notify = config.Notify{
-		Zone: time.FixedZone("night", ((23-now.Hour())*60-now.Minute())*60), Quiet: config.QuietHours{From: 22 * time.Hour, To: 7 * time.Hour},
+		Zone:  time.FixedZone("night", ((23-now.Hour())*60-now.Minute())*60),
+		Quiet: config.QuietHours{From: 22 * time.Hour, To: 7 * time.Hour},
 	}
 	r.attend("s2", false)
 	r.start()
@@ -110,7 +111,9 @@ func TestMoreThanFiveCardsAtOnceMakeOnePush(t *testing.T) {
 					r.raise(question(fmt.Sprint("Question ", i)))
 				}
 				r.start()
-				testkit.Eventually(t, "every card", func() bool { return len(r.Find("Question", "Postgres")) == waiting })
+				testkit.Eventually(t, "every card", func() bool {
+					return len(r.Find("Question", "Postgres")) == waiting
+				})
 				if announced := len(r.Find("cards are waiting")) == 1; announced != (wantPushes == 1) {
 					t.Errorf("the DM holds %+v", r.Find())
 				}

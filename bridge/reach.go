@@ -14,7 +14,8 @@ import (
 // Reachable reports whether a card raised now could be answered from a chat.
 func Reachable(store *cards.Store, base *cards.Tx) bool {
 	tx := Extend(base)
-	return store.Serving() && slices.ContainsFunc(tx.Links(), func(l Link) bool { return l.Problem == "" && l.SendProblem == "" })
+	works := func(l Link) bool { return l.Problem == "" && l.SendProblem == "" }
+	return store.Serving() && slices.ContainsFunc(tx.Links(), works)
 }
 
 // WhyUnserved says, with the fix, why no bridge is sending cards.
@@ -30,7 +31,8 @@ func Unsent(store *cards.Store, base *cards.Tx, cfg config.Config, card cards.Ca
 	tx := Extend(base)
 	session, _ := tx.Session(card.Origin.Session)
 	hold, links := NewQuiet(store, tx.Tx, cfg.Notify).hold(card, session, true), tx.Links()
-	failed := slices.ContainsFunc(tx.Records().Faults(), func(f records.Fault) bool { return strings.Contains(f.Task, "card "+card.ID) })
+	isOfCard := func(f records.Fault) bool { return strings.Contains(f.Task, "card "+card.ID) }
+	failed := slices.ContainsFunc(tx.Records().Faults(), isOfCard)
 	switch {
 	case len(card.Sent) > 0 || !worthSending(card, session, Post{}, store.Now()):
 		return ""

@@ -66,7 +66,8 @@ func conform(t *testing.T, test func(t *testing.T, r *rig)) {
 
 func newRig(t *testing.T, p platform) *rig {
 	r := &rig{t: t}
-	r.store = cards.Open(t.TempDir()).WithClock(func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) })
+	now := func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }
+	r.store = cards.Open(t.TempDir()).WithClock(now)
 	r.DM, r.connect = p(t)
 	r.attend("s1", false)
 	return r
@@ -107,8 +108,11 @@ func (r *rig) typePrompt() { r.do(func(tx *cards.Tx) { tx.NoteTyping("s1") }) }
 
 func question(title string) cards.Card {
 	return cards.Card{
-		Title:   title,
-		Options: []cards.Option{{Key: "pg", Label: "Postgres", Consequence: "needs a server"}, {Key: "lite", Label: "SQLite"}},
+		Title: title,
+		Options: []cards.Option{
+			{Key: "pg", Label: "Postgres", Consequence: "needs a server"},
+			{Key: "lite", Label: "SQLite"},
+		},
 		Default: "pg", Recommend: "lite", Origin: cards.Origin{Session: "s1"},
 	}
 }

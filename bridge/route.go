@@ -32,7 +32,7 @@ func (e inboundTx) chatState() (s chatState) {
 		}
 	}
 	// A notice that ends on a question waits too, until something else is said.
-	if said := e.tx.SaidBefore(e.chat.Address, e.in.Message.Order); len(said) > 0 {
+	if said := e.tx.messagesBefore(e.chat.Address, e.in.Message.Order); len(said) > 0 {
 		s.last, _ = e.tx.Card(said[0].Card)
 	}
 	if e.stillAsks(s.last) {
@@ -72,7 +72,8 @@ func (e inboundTx) onlySession(s chatState) (session string, alone bool) {
 		sessions[live.ID] = live.ID
 	}
 	seen := slices.Clone(s.waiting)
-	if !e.tx.LastTyping().After(s.last.Created) { // Else the owner has been at the desk since, and knows what is running.
+	// If the owner has been at the desk since, they know what is running.
+	if !e.tx.LastTyping().After(s.last.Created) {
 		seen = append(seen, s.last)
 	}
 	for _, card := range seen {
@@ -91,7 +92,7 @@ func (e inboundTx) onlySession(s chatState) (session string, alone bool) {
 
 // askedSince reports whether a turn has ended on a question since the card was sent, so that either may be meant.
 func (e inboundTx) askedSince(card cards.Card) bool {
-	for _, said := range e.tx.SaidBefore(e.chat.Address, e.in.Message.Order) {
+	for _, said := range e.tx.messagesBefore(e.chat.Address, e.in.Message.Order) {
 		if said.Card == card.ID {
 			break
 		}
@@ -122,7 +123,8 @@ func (e inboundTx) routeWithin(session string, s chatState, words string) {
 		e.order(command{name: tell, args: words}, session)
 		open := slices.DeleteFunc(s.waiting, func(c cards.Card) bool { return c.Status != cards.StatusOpen })
 		if len(open) > 0 {
-			e.say("", "That goes to the session as a message, and answers no card. To answer one, reply to it:\n"+listCards(open))
+			e.say("", "That goes to the session as a message, and answers no card. "+
+				"To answer one, reply to it:\n"+listCards(open))
 		}
 	}
 }

@@ -147,7 +147,8 @@ func TestRepliesToTheOwnersCommandsMakeNoSound(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, onTelegram)
 	r.start()
-	for _, words := range []string{"status", "cards", "away", "back", "mute 2 hours", "mute off", "tell go on", "stop"} {
+	commands := []string{"status", "cards", "away", "back", "mute 2 hours", "mute off", "tell go on", "stop"}
+	for _, words := range commands {
 		r.Type(words)
 	}
 	r.drain()
@@ -161,7 +162,8 @@ func TestRepliesToTheOwnersCommandsMakeNoSound(t *testing.T) {
 }
 
 func TestStopAllIsKnownWithMoreWordsOrAskedAbout(t *testing.T) {
-	for _, words := range []string{"Stop all agents now", "STOP EVERYTHING NOW!!", "please stop both", "stop all the builds"} {
+	orders := []string{"Stop all agents now", "STOP EVERYTHING NOW!!", "please stop both", "stop all the builds"}
+	for _, words := range orders {
 		t.Run(words, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, onTelegram)

@@ -55,8 +55,8 @@ type Chore struct {
 func (r *Router) Run(ctx context.Context) error {
 	var links []Link
 	for _, chat := range r.Chats {
-		l := newChatRunner(r, chat)
-		r.runners, links = append(r.runners, l), append(links, Link{Address: l.info.Address, Name: l.info.Name})
+		cr := newChatRunner(r, chat)
+		r.runners, links = append(r.runners, cr), append(links, Link{Address: cr.info.Address, Name: cr.info.Name})
 	}
 	if r.Spoke {
 		links = append(links, Link{Address: RelayChat, Name: "The relay"})
@@ -86,7 +86,9 @@ func (r *Router) Run(ctx context.Context) error {
 	group.Go(func() error { return r.repeat(ctx, "log faults", nil, r.logFaults) })
 	for _, chore := range r.Chores {
 		group.Go(func() error {
-			return r.repeat(ctx, chore.Name, nil, func(ctx context.Context) (time.Time, error) { return time.Time{}, chore.Run(ctx) })
+			return r.repeat(ctx, chore.Name, nil, func(ctx context.Context) (time.Time, error) {
+				return time.Time{}, chore.Run(ctx)
+			})
 		})
 	}
 
@@ -98,14 +100,14 @@ func (r *Router) Run(ctx context.Context) error {
 	}
 
 	var failed atomic.Int32
-	for _, l := range r.runners {
+	for _, cr := range r.runners {
 		wake := waker()
 		group.Go(func() error {
-			err := l.run(ctx, wake)
+			err := cr.run(ctx, wake)
 			if err == nil || errors.Is(err, cards.ErrUnusable) || int(failed.Add(1)) == len(r.runners) {
 				return err
 			}
-			r.Log.Error("gave up on "+l.info.Name+"; the other chats go on", "error", err)
+			r.Log.Error("gave up on "+cr.info.Name+"; the other chats go on", "error", err)
 			return nil
 		})
 	}

@@ -46,7 +46,8 @@ func TestACardGoesToEveryChatAndTheFirstAnswerWins(t *testing.T) {
 			}
 		}
 		r.do(func(tx *cards.Tx) {
-			if card, _ := tx.Card(id); len(card.Mail) != 1 || card.Answer.Via != first.Name || len(card.Sent) != len(dms) {
+			card, _ := tx.Card(id)
+			if len(card.Mail) != 1 || card.Answer.Via != first.Name || len(card.Sent) != len(dms) {
 				t.Errorf("got %+v", card)
 			}
 		})

@@ -39,16 +39,17 @@ type sender struct {
 	burst   burst
 }
 
-func newSender(l *chatRunner) *sender {
-	r := l.router
+func newSender(cr *chatRunner) *sender {
+	r := cr.router
 	return &sender{
-		router: r, store: r.Store, notify: r.Notify, log: r.Log, chat: l.chat, info: l.info, host: r.Machine,
+		router: r, store: r.Store, notify: r.Notify, log: r.Log, chat: cr.chat, info: cr.info, host: r.Machine,
 		pauses: Backoff(), setAside: map[string]time.Time{}, shelved: map[string]shelving{}, faulted: map[string]bool{},
 	}
 }
 
 func (s *sender) drain(ctx context.Context) (time.Time, error) {
-	// Planning again lets an urgent card pass a backlog. A plan reads all of the backlog, so it gets only a share of the time.
+	// Planning again lets an urgent card pass a backlog. A plan reads all of the backlog, so it gets only a share
+	// of the time.
 	const jobsPerPlan, workPerPlanning = 10, 10
 	if s.pausedUntil.After(s.router.now()) {
 		return s.pausedUntil, nil
@@ -70,13 +71,13 @@ func (s *sender) drain(ctx context.Context) (time.Time, error) {
 				continue
 			}
 			if err != nil {
-				s.noteProblem(err.Error())
+				s.recordProblem(err.Error())
 				return s.failed(j.id, err), err
 			}
 			delete(s.setAside, j.id)
 			s.unshelve(j.id)
 			s.pauses.Reset()
-			s.noteProblem("")
+			s.recordProblem("")
 		}
 	}
 }
@@ -95,7 +96,7 @@ func (s *sender) failed(id string, err error) time.Time {
 	return s.pausedUntil
 }
 
-func (s *sender) noteProblem(problem string) {
+func (s *sender) recordProblem(problem string) {
 	if problem == s.problem {
 		return
 	}
@@ -113,7 +114,8 @@ func (s *sender) show(ctx context.Context, id string) error {
 	v := view{info: s.info, host: s.host}
 	due, isNew := false, false
 	err := updateStore(s.store, func(tx Tx) (err error) {
-		if v.card, err = tx.Card(id); err != nil {
+		v.card, err = tx.Card(id)
+		if err != nil {
 			return err
 		}
 		dropUndecided(tx, s.info.Address, v.card)
@@ -189,7 +191,7 @@ func (s *sender) send(ctx context.Context, v view) error {
 		return err
 	}
 	if !v.post.Silent {
-		s.burst.notePush(s.router.now())
+		s.burst.recordPush(s.router.now())
 	}
 	s.log.Info("sent", "card", card.ID, "to", s.info.Name)
 	return updateStore(s.store, func(tx Tx) error {

@@ -42,7 +42,8 @@ func TestACopyLeftByALostResponseStillWorks(t *testing.T) {
 				}
 				answer(r, copies[0])
 				r.want(id, cards.StatusAnswered, "answer:lite")
-				testkit.Eventually(t, "every copy of "+first.ID+" to be edited", func() bool { return len(r.Find("Answered: SQLite")) == len(copies) })
+				allEdited := func() bool { return len(r.Find("Answered: SQLite")) == len(copies) }
+				testkit.Eventually(t, "every copy of "+first.ID+" to be edited", allEdited)
 			})
 		})
 	}
@@ -61,9 +62,15 @@ func TestAnOpenCardWhoseMessageWasDeletedIsSentAgain(t *testing.T) {
 func TestAnyTextFitsAndKeepsItsOptionsAndID(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
 		long := strings.Repeat("😀 @everyone https://a.example/x ", 100)
-		draft := cards.Card{Title: "<b>bold</b> & co\nAnswered: no " + long, Summary: long, Facts: slices.Repeat([]string{long}, 30), Default: "k0"}
+		draft := cards.Card{
+			Title:   "<b>bold</b> & co\nAnswered: no " + long,
+			Summary: long,
+			Facts:   slices.Repeat([]string{long}, 30),
+			Default: "k0",
+		}
 		for i := range 10 {
-			draft.Options = append(draft.Options, cards.Option{Key: fmt.Sprint("k", i), Label: fmt.Sprint("Choice ", i, long), Consequence: long})
+			option := cards.Option{Key: fmt.Sprint("k", i), Label: fmt.Sprint("Choice ", i, long), Consequence: long}
+			draft.Options = append(draft.Options, option)
 		}
 		id, m := r.ask(draft)
 		testkit.Contains(t, m.Text, "<b>bold</b> & co", "10 Choice 9", "beckon show "+id)

@@ -38,7 +38,7 @@ func (s *sender) deliver(what string, write func(Message) error, forms ...form) 
 	switch {
 	case err == nil && refusal != nil:
 		s.faulted[task] = true
-		s.router.noteFault(task, fmt.Errorf("%w; a short form was sent", refusal))
+		s.router.recordFault(task, fmt.Errorf("%w; a short form was sent", refusal))
 	case err == nil:
 		s.clearFault(task)
 	}
@@ -66,7 +66,7 @@ func (s *sender) shelve(j job, cause error) {
 	wait := min(max(2*s.shelved[j.id].wait, shortest), longest)
 	s.shelved[j.id] = shelving{revision: j.revision, wait: wait, until: s.router.wallClock().Add(wait)}
 	s.faulted[s.sendingOf(j.id)] = true
-	s.router.noteFault(s.sendingOf(j.id), cause)
+	s.router.recordFault(s.sendingOf(j.id), cause)
 }
 
 func (s *sender) unshelve(id string) {

@@ -151,14 +151,16 @@ func (v *view) progress(mail cards.Mail) string {
 	case v.session.Halted && !option.Halts:
 		return "It is queued until the session's halt is lifted."
 	case v.session.NoWake && v.session.Working:
-		return "It is queued for the agent's next step, or, if its turn was cut short, for the next prompt typed in that session."
+		return "It is queued for the agent's next step, " +
+			"or, if its turn was cut short, for the next prompt typed in that session."
 	case v.session.NoWake:
 		return "That session is idle and cannot be woken, so this waits for the next prompt typed in it."
 	}
 	return "It is queued for the agent."
 }
 
-// dialogProgress says only "sent" until the tool's result shows what happened: a Yes at the desk gives no sign before that.
+// dialogProgress says only "sent" until the tool's result shows what happened: a Yes at the desk gives no sign
+// before that.
 func dialogProgress(card cards.Card) string {
 	switch {
 	case card.Outcome != "":

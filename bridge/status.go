@@ -33,7 +33,13 @@ type ChatStatus struct {
 // StatusOf reads the status from the store alone.
 func StatusOf(store *cards.Store, base *cards.Tx, cfg config.Config) (s Status, err error) {
 	tx := Extend(base)
-	s = Status{Serving: store.Serving(), Mode: cfg.Mode, Chats: []ChatStatus{}, Sessions: Sessions(store, tx.Tx), OpenCards: len(tx.OpenCards())}
+	s = Status{
+		Serving:   store.Serving(),
+		Mode:      cfg.Mode,
+		Chats:     []ChatStatus{},
+		Sessions:  Sessions(store, tx.Tx),
+		OpenCards: len(tx.OpenCards()),
+	}
 	if !s.Serving || !cfg.HasChat() && !cfg.Web.On() {
 		s.Problem = WhyUnserved(cfg)
 	}
@@ -45,7 +51,8 @@ func StatusOf(store *cards.Store, base *cards.Tx, cfg config.Config) (s Status, 
 		if !s.Serving {
 			deaf = "not being served"
 		}
-		s.Chats = append(s.Chats, ChatStatus{Name: link.Name, Receiving: deaf == "", Problem: cmp.Or(deaf, link.SendProblem)})
+		problem := cmp.Or(deaf, link.SendProblem)
+		s.Chats = append(s.Chats, ChatStatus{Name: link.Name, Receiving: deaf == "", Problem: problem})
 	}
 	if until := tx.MutedUntil(); until.After(store.Now()) {
 		s.MutedUntil = until
@@ -89,7 +96,9 @@ func Sessions(store *cards.Store, base *cards.Tx) []SessionStatus {
 		tx.CheckAlive(s.Origin.Session)
 	}
 	pauses, _ := store.Pauses() // If that file is damaged, beckon counts as on.
-	asks, hasDialog, statuses := map[string]bool{}, map[string]bool{}, []SessionStatus{}
+	asks := map[string]bool{}
+	hasDialog := map[string]bool{}
+	statuses := []SessionStatus{}
 	for _, c := range tx.OpenCards() {
 		id := c.Origin.Session
 		asks[id] = asks[id] || !c.Steered()
@@ -97,7 +106,15 @@ func Sessions(store *cards.Store, base *cards.Tx) []SessionStatus {
 	}
 	for _, s := range tx.LiveSessions() {
 		o := s.Origin
-		status := SessionStatus{ID: o.Session, Agent: o.Agent, Repo: o.Repo, Branch: o.Branch, Task: o.Task, LastActive: store.ActiveAt(s), session: s}
+		status := SessionStatus{
+			ID:         o.Session,
+			Agent:      o.Agent,
+			Repo:       o.Repo,
+			Branch:     o.Branch,
+			Task:       o.Task,
+			LastActive: store.ActiveAt(s),
+			session:    s,
+		}
 		machine, remote := tx.Machine(s.Machine())
 		status.Machine = machine.Name
 		switch {

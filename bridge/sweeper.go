@@ -27,18 +27,18 @@ type sessionSweeper struct {
 	rung     map[string]time.Time // By session, while it has unread mail.
 }
 
-func (k *sessionSweeper) sweep(context.Context) (next time.Time, err error) {
-	now := k.router.wallClock()
-	if now.Sub(k.swept) > sleepGap {
-		k.awakeSince = now
+func (sw *sessionSweeper) sweep(context.Context) (next time.Time, err error) {
+	now := sw.router.wallClock()
+	if now.Sub(sw.swept) > sleepGap {
+		sw.awakeSince = now
 	}
-	k.swept = now
+	sw.swept = now
 
-	store := k.router.Store
+	store := sw.router.Store
 	return time.Time{}, updateStore(store, func(tx Tx) error {
-		quiet := NewQuiet(store, tx.Tx, k.router.Notify)
+		quiet := NewQuiet(store, tx.Tx, sw.router.Notify)
 		away := quiet.OwnerAway()
-		rung, asking := map[string]time.Time{}, sync.OnceValue(func() map[string]bool { return k.asking(tx) })
+		rung, asking := map[string]time.Time{}, sync.OnceValue(func() map[string]bool { return sw.asking(tx) })
 		for _, session := range tx.LiveSessions() {
 			id := session.Origin.Session
 			if session.Machine() != "" { // Its own machine looks after it.
@@ -50,89 +50,93 @@ func (k *sessionSweeper) sweep(context.Context) (next time.Time, err error) {
 				if !session.Ended.IsZero() || quiet.pauses.Covers(session.Origin.Dir) {
 					return
 				}
-				k.ringAgain(tx, id, rung)
+				sw.ringAgain(tx, id, rung)
 				if away {
 					tellQuestion(tx, session)
 					tellDeskWait(tx, session)
 				}
-				k.noteSilence(tx, session, asking)
+				sw.reportSilence(tx, session, asking)
 			})
 		}
-		k.rung = rung
+		sw.rung = rung
 		if away {
 			tx.Records().Contain("report the turns that have ended", func() { tellUntold(tx, quiet) })
 		}
-		if after := k.router.Notify.Remind; after > 0 && now.Sub(k.reminded).Abs() >= min(after/10, time.Minute) {
-			k.reminded = now
+		if after := sw.router.Notify.Remind; after > 0 && now.Sub(sw.reminded).Abs() >= min(after/10, time.Minute) {
+			sw.reminded = now
 			for _, card := range tx.OpenCards() {
-				tx.Records().Contain("remind of card "+card.ID, func() { k.remind(tx, card, quiet) })
+				tx.Records().Contain("remind of card "+card.ID, func() { sw.remind(tx, card, quiet) })
 			}
 		}
 		return nil
 	})
 }
 
-func (k *sessionSweeper) ringAgain(tx Tx, session string, rung map[string]time.Time) {
+func (sw *sessionSweeper) ringAgain(tx Tx, session string, rung map[string]time.Time) {
 	unread := tx.Mailbox(session)
 	if len(unread) == 0 {
 		return
 	}
 	// Writing the mail was the first ring. Each wait is as long as all those before it.
 	written := unread[len(unread)-1].At
-	rung[session] = latest(k.rung[session], written)
-	if k.swept.Sub(rung[session]) >= min(max(rung[session].Sub(written), firstRering), lastRering) {
-		rung[session] = k.swept
+	rung[session] = latest(sw.rung[session], written)
+	if sw.swept.Sub(rung[session]) >= min(max(rung[session].Sub(written), firstRering), lastRering) {
+		rung[session] = sw.swept
 		tx.RingSession(session)
 	}
 }
 
 // asking returns the sessions that have waited on a card lately, which is no silence.
-func (k *sessionSweeper) asking(tx Tx) map[string]bool {
+func (sw *sessionSweeper) asking(tx Tx) map[string]bool {
 	sessions := map[string]bool{}
-	for _, c := range tx.OpenSince(k.swept.Add(-k.router.Notify.Silence)) {
+	for _, c := range tx.OpenSince(sw.swept.Add(-sw.router.Notify.Silence)) {
 		sessions[c.Origin.Session] = sessions[c.Origin.Session] || c.Kind != cards.Notice && !c.Steered()
 	}
 	return sessions
 }
 
-func (k *sessionSweeper) noteSilence(tx Tx, session cards.Session, asking func() map[string]bool) {
-	id, limit := session.Origin.Session, k.router.Notify.Silence
-	if !session.Working || session.Halted || session.WaitsAtDesk() || limit == 0 || k.swept.Sub(k.awakeSince) < limit {
+func (sw *sessionSweeper) reportSilence(tx Tx, session cards.Session, asking func() map[string]bool) {
+	id, limit := session.Origin.Session, sw.router.Notify.Silence
+	shouldBeActive := session.Working && !session.Halted && !session.WaitsAtDesk()
+	if !shouldBeActive || limit == 0 || sw.swept.Sub(sw.awakeSince) < limit {
 		return
 	}
-	last := k.router.Store.LastActivity(id)
-	if k.swept.Sub(last) < limit || last.Equal(session.Silence) || asking()[id] {
+	last := sw.router.Store.LastActivity(id)
+	if sw.swept.Sub(last) < limit || last.Equal(session.Silence) || asking()[id] {
 		return
 	}
 	tx.EditSession(id, func(s *cards.Session) { s.Silence = last })
 	_, _ = tx.Raise(cards.Card{ // Nothing in it can be refused.
 		Kind: cards.Notice, Origin: session.Origin,
-		Title:   "The agent has been silent for " + span(k.swept.Sub(last)) + " in mid-turn",
+		Title:   "The agent has been silent for " + span(sw.swept.Sub(last)) + " in mid-turn",
 		Summary: "It may be in a long command, or hung. A reply reaches it only after that step.",
 	})
 }
 
 // remind pushes once more for a card that keeps its session from going on.
-func (k *sessionSweeper) remind(tx Tx, card cards.Card, quiet Quiet) {
-	after := k.router.Notify.Remind
-	if len(card.Sent) == 0 || card.Steered() || k.swept.Sub(card.Sent[0].At) < after {
+func (sw *sessionSweeper) remind(tx Tx, card cards.Card, quiet Quiet) {
+	after := sw.router.Notify.Remind
+	if len(card.Sent) == 0 || card.Steered() || sw.swept.Sub(card.Sent[0].At) < after {
 		return
 	}
 	session, known := tx.Session(card.Origin.Session)
 	// A session that is in a turn but does nothing is in `ask --wait`.
-	goesOn := session.Working && !session.Halted && card.Kind != cards.Dialog && k.swept.Sub(k.router.Store.ActiveAt(session)) < after
+	inTurn := session.Working && !session.Halted
+	goesOn := inTurn && card.Kind != cards.Dialog && sw.swept.Sub(sw.router.Store.ActiveAt(session)) < after
 	if !known || !session.Ended.IsZero() || goesOn || !card.Decided().IsZero() {
 		return
 	}
 	if hold := quiet.hold(card, session, false); hold.Why != "" || hold.Silent {
 		return
 	}
-	for _, l := range k.router.runners {
-		if post := tx.Post(l.info.Address, card.ID); len(post.Messages) > 0 && !post.Reminded {
+	for _, cr := range sw.router.runners {
+		if post := tx.Post(cr.info.Address, card.ID); len(post.Messages) > 0 && !post.Reminded {
 			post.Reminded = true
-			tx.SavePost(l.info.Address, card.ID, post)
-			tx.AddNote(l.info.Address, Note{Card: card.ID, Text: fmt.Sprintf("Reminder: %s has been waiting for %s on: %s #%s",
-				place(card.Origin)+onMachine(card.Origin, card.Remote != nil), span(k.swept.Sub(card.Created)), text.Clip(card.Title, 200), card.ID)})
+			tx.SavePost(cr.info.Address, card.ID, post)
+			who := place(card.Origin) + onMachine(card.Origin, card.Remote != nil)
+			waited, title := span(sw.swept.Sub(card.Created)), text.Clip(card.Title, 200)
+			reminder := fmt.Sprintf("Reminder: %s has been waiting for %s on: %s #%s", who, waited, title, card.ID)
+			tx.AddNote(cr.info.Address, Note{Card: card.ID, Text: reminder})
 		}
 	}
 }

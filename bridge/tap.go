@@ -8,7 +8,7 @@ import (
 
 func (e inboundTx) tap() (toast string) {
 	target, bound := e.tx.Resolve(e.chat.Address, buttonRef(e.in.Token))
-	if bound && target.Held != nil {
+	if bound && target.Parked != nil {
 		return e.release(target, e.in.Message.ID)
 	}
 	card, err := e.tx.Card(target.Card)

@@ -14,13 +14,13 @@ type Target struct {
 	Action string `json:"action,omitempty"`
 	// Aside marks a message that is about the card, but is not the card.
 	Aside bool `json:"aside,omitempty"`
-	// Held is set on the buttons that ask what a message was meant for. It goes to Card, or else to Sessions.
-	Held     *Held    `json:"held,omitempty"`
+	// Parked is set on the buttons that ask what a message was meant for. It goes to Card, or else to Sessions.
+	Parked   *Parked  `json:"held,omitempty"`
 	Sessions []string `json:"sessions,omitempty"`
 }
 
-// Held is the owner's text or command, kept until they say what it is for.
-type Held struct {
+// Parked is the owner's text or command, kept until they say what it is for.
+type Parked struct {
 	// ID is shared by all the buttons for this text, so that only one of them counts.
 	ID      string `json:"id"`
 	Command string `json:"command,omitempty"`
@@ -30,8 +30,9 @@ type Held struct {
 
 // Bind records what a button's token or a message's id stands for.
 func (tx Tx) Bind(chat, ref string, t Target) {
-	tx.Records().PruneLater(records.Targets, chat+"/"+ref, tx.Now())
-	records.Put(tx.Records(), records.Targets, chat+"/"+ref, t)
+	db := tx.Records()
+	db.PruneLater(records.Targets, chat+"/"+ref, tx.Now())
+	records.Put(db, records.Targets, chat+"/"+ref, t)
 }
 
 // Resolve returns what Bind recorded.
@@ -39,24 +40,25 @@ func (tx Tx) Resolve(chat, ref string) (t Target, bound bool) {
 	return records.Get[Target](tx.Records(), records.Targets, chat+"/"+ref)
 }
 
-func heldKey(held string) string { return "held/" + held }
+func parkedKey(id string) string { return "held/" + id }
 
-// Hold keeps the owner's words until Release.
-func (tx Tx) Hold(id, command, words string) Held {
+// Park keeps the owner's words until Unpark.
+func (tx Tx) Park(id, command, words string) Parked {
 	db := tx.Records()
-	db.PutTyped(heldKey(id), strings.TrimSpace(db.Withhold(words)))
-	db.DropTypedLater(heldKey(id))
-	return Held{ID: id, Command: command}
+	db.PutTyped(parkedKey(id), strings.TrimSpace(db.Withhold(words)))
+	db.DropTypedLater(parkedKey(id))
+	return Parked{ID: id, Command: command}
 }
 
-// IsHeld reports whether the words have yet to be released.
-func (tx Tx) IsHeld(chat string, h Held) bool {
-	return !tx.Records().Has(records.Seen, chat+"/held/"+h.ID)
+// IsParked reports whether the words have yet to be taken.
+func (tx Tx) IsParked(chat string, p Parked) bool {
+	return !tx.Records().Has(records.Seen, chat+"/"+parkedKey(p.ID))
 }
 
-// Release returns held words as they were typed. It reports false if they have been released before.
-func (tx Tx) Release(chat string, h Held) (words string, first bool) {
-	words = tx.Records().Typed(heldKey(h.ID), h.Text)
-	tx.Records().DropTyped(heldKey(h.ID))
-	return words, tx.FirstSight(chat, "held/"+h.ID)
+// Unpark returns parked words as they were typed. It reports false if they have been taken before.
+func (tx Tx) Unpark(chat string, p Parked) (words string, first bool) {
+	db := tx.Records()
+	words = db.Typed(parkedKey(p.ID), p.Text)
+	db.DropTyped(parkedKey(p.ID))
+	return words, tx.FirstSight(chat, parkedKey(p.ID))
 }

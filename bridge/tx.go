@@ -19,7 +19,7 @@ func viewStore(store *cards.Store, read func(Tx) error) error {
 	return store.View(func(tx *cards.Tx) error { return read(Extend(tx)) })
 }
 
-// Verify fails the transaction if the store is damaged or cannot be written, and notes each record that cannot be read.
+// Verify fails the transaction if the store is damaged or cannot be written, and reports each unreadable record.
 func (tx Tx) Verify() {
 	tx.Records().Verify(map[records.Bucket]records.Reader{
 		records.Cards:    records.Reads[cards.Card],

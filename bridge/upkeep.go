@@ -24,12 +24,12 @@ func (r *Router) expire(ctx context.Context) (next time.Time, err error) {
 	err = viewStore(r.Store, func(tx Tx) error {
 		open := tx.OwnOpenCards()
 		next = cards.FirstDeadline(open)
-		for _, l := range r.runners {
-			timeout[l] = unsentTimeout
+		for _, cr := range r.runners {
+			timeout[cr] = unsentTimeout
 			if slices.ContainsFunc(open, func(c cards.Card) bool {
-				return c.IsDue(now) && tx.Post(l.info.Address, c.ID).Tries > 0
+				return c.IsDue(now) && tx.Post(cr.info.Address, c.ID).Tries > 0
 			}) {
-				timeout[l] = catchUpTimeout
+				timeout[cr] = catchUpTimeout
 			}
 		}
 		return nil
@@ -38,14 +38,14 @@ func (r *Router) expire(ctx context.Context) (next time.Time, err error) {
 		return next, err
 	}
 
-	for _, l := range r.runners {
-		l.noticeSleep() // On waking, this may run before the line's own pulse.
+	for _, cr := range r.runners {
+		cr.noticeSleep() // On waking, this may run before the line's own pulse.
 	}
-	r.catchUp(ctx, func(l *chatRunner) time.Duration { return timeout[l] })
+	r.catchUp(ctx, func(cr *chatRunner) time.Duration { return timeout[cr] })
 	if ctx.Err() != nil {
 		return time.Time{}, ctx.Err()
 	}
-	working := r.workingLines()
+	working := r.workingRunners()
 	return time.Time{}, updateStore(r.Store, func(tx Tx) error {
 		for _, card := range tx.OwnOpenCards() {
 			if card.IsDue(now) {
@@ -57,7 +57,7 @@ func (r *Router) expire(ctx context.Context) (next time.Time, err error) {
 	})
 }
 
-func (r *Router) workingLines() []*chatRunner {
+func (r *Router) workingRunners() []*chatRunner {
 	return slices.DeleteFunc(slices.Clone(r.runners), (*chatRunner).failed)
 }
 
@@ -78,8 +78,8 @@ func (r *Router) catchUp(ctx context.Context, timeout func(*chatRunner) time.Dur
 			}
 		})
 	}
-	for _, l := range r.workingLines() {
-		catch(l.info.Name, timeout(l), l.chat.CatchUp)
+	for _, cr := range r.workingRunners() {
+		catch(cr.info.Name, timeout(cr), cr.chat.CatchUp)
 	}
 	if r.Spoke {
 		catch("the hub", catchUpTimeout, r.Relay.CatchUp)

@@ -12,28 +12,28 @@ import (
 // maxChoices is within every platform's limit on buttons.
 const maxChoices = 20
 
-// asCommand is the action of the button that runs held words as a command.
+// asCommand is the action of the button that runs parked words as a command.
 const asCommand = "command"
 
 // A choice keeps the owner's words or command, and has a button for each thing that they could be for.
 type choice struct {
 	inboundTx
-	held *Held
-	note Note
+	parked *Parked
+	note   Note
 }
 
 func (e inboundTx) choice(prompt, command, words string) *choice {
 	if !strings.HasSuffix(prompt, "\n") {
 		prompt += " "
 	}
-	held := e.tx.Hold(rand.Text(), command, words)
-	return &choice{inboundTx: e, held: &held, note: Note{Text: prompt + "Nothing is sent until you choose."}}
+	parked := e.tx.Park(rand.Text(), command, words)
+	return &choice{inboundTx: e, parked: &parked, note: Note{Text: prompt + "Nothing is sent until you choose."}}
 }
 
 func (q *choice) offer(label string, target Target) {
 	if len(q.note.Buttons) < maxChoices {
 		token := rand.Text()
-		target.Held = q.held
+		target.Parked = q.parked
 		q.tx.Bind(q.chat.Address, buttonRef(token), target)
 		q.note.Buttons = append(q.note.Buttons, cards.Button{Label: text.Clip(label, labelLen), Token: token})
 	}
@@ -85,7 +85,8 @@ func (e inboundTx) askCommandOrAnswer(c command, words string, questions []cards
 	q.ask()
 }
 
-// offerAsAnswer follows a command that has been run, such as "status", in case the word was meant for the question above it.
+// offerAsAnswer follows a command that has been run, such as "status", in case it was meant for the question
+// above.
 func (e inboundTx) offerAsAnswer(card cards.Card, words string) {
 	if !takesAnyWords(card) && !e.stillAsks(card) || strings.ContainsRune(words, ' ') {
 		return
@@ -104,11 +105,11 @@ func (e inboundTx) chooseByTyping(words string) (chosen bool) {
 	for _, button := range question.Buttons {
 		label := strings.NewReplacer("the ", "", "#", "").Replace(strings.ToLower(button.Label))
 		target, _ := e.tx.Resolve(e.chat.Address, buttonRef(button.Token))
-		if strings.HasPrefix(label+" ", strings.TrimPrefix(plainWords(words), "the ")+" ") && target.Held != nil {
+		if strings.HasPrefix(label+" ", strings.TrimPrefix(plainWords(words), "the ")+" ") && target.Parked != nil {
 			named = append(named, target)
 		}
 	}
-	if len(named) != 1 || named[0].Option != "" || !e.tx.IsHeld(e.chat.Address, *named[0].Held) {
+	if len(named) != 1 || named[0].Option != "" || !e.tx.IsParked(e.chat.Address, *named[0].Parked) {
 		return false
 	}
 	e.release(named[0], question.Message)
@@ -116,31 +117,31 @@ func (e inboundTx) chooseByTyping(words string) (chosen bool) {
 }
 
 // questionAnswered returns the message that typed text replies to or follows.
-func (e inboundTx) questionAnswered() ChatEntry {
-	for _, entry := range e.tx.SaidBefore(e.chat.Address, e.in.Message.Order) {
+func (e inboundTx) questionAnswered() chatEntry {
+	for _, entry := range e.tx.messagesBefore(e.chat.Address, e.in.Message.Order) {
 		if e.in.Reply == nil || e.in.Reply.Message.Order == entry.Order {
 			return entry
 		}
 	}
-	return ChatEntry{}
+	return chatEntry{}
 }
 
-// release carries out what was held, now that the owner has said what it is for.
+// release carries out what was parked, now that the owner has said what it is for.
 func (e inboundTx) release(target Target, message string) (toast string) {
 	const again = "You have already chosen where that goes."
-	words, first := e.tx.Release(e.chat.Address, *target.Held)
+	words, first := e.tx.Unpark(e.chat.Address, *target.Parked)
 	if !first {
 		if !e.chat.Toasts {
 			e.say("", again)
 		}
 		return again
 	}
-	receipt := e.deliverHeld(target, words)
+	receipt := e.deliverParked(target, words)
 	e.queue(Note{Text: receipt, Replaces: message, Card: target.Card})
 	return ""
 }
 
-func (e inboundTx) deliverHeld(target Target, words string) (receipt string) {
+func (e inboundTx) deliverParked(target Target, words string) (receipt string) {
 	card, err := e.tx.Card(target.Card)
 	switch {
 	case target.Action == asCommand:
@@ -160,7 +161,7 @@ func (e inboundTx) deliverHeld(target Target, words string) (receipt string) {
 	}
 	var chosen []string
 	for _, id := range target.Sessions {
-		e.order(command{name: target.Held.Command, args: words}, id)
+		e.order(command{name: target.Parked.Command, args: words}, id)
 		session, _ := e.tx.Session(id)
 		chosen = append(chosen, sessionName(session, session.Origin.Repo))
 	}

@@ -28,7 +28,7 @@ func (s *Store) AwaitUntil(ctx context.Context, id string, enough func(Card) boo
 	poll := time.NewTicker(100 * time.Millisecond)
 	defer poll.Stop()
 	for {
-		c, err := s.look(id)
+		c, err := s.settled(id)
 		if err != nil {
 			return c, err
 		}
@@ -43,10 +43,11 @@ func (s *Store) AwaitUntil(ctx context.Context, id string, enough func(Card) boo
 	}
 }
 
-func (s *Store) look(id string) (c Card, err error) {
+// settled returns the card, after applying its deadline if that has passed.
+func (s *Store) settled(id string) (c Card, err error) {
 	err = s.Update(func(tx *Tx) (err error) {
 		c, err = tx.Card(id)
-		if err == nil && c.Status == StatusOpen && !c.Deadline.IsZero() && !c.Deadline.After(tx.db.Now) {
+		if err == nil && c.Status == StatusOpen && c.IsDue(tx.db.Now) {
 			tx.Settle()
 			c, err = tx.Card(id)
 		}

@@ -91,7 +91,7 @@ type Card struct {
 	Closed  time.Time `json:"closed,omitzero"`
 	// Answer is set once the card is answered or expired.
 	Answer *Answer `json:"answer,omitempty"`
-	// Outcome is the latest word on the card: why it was cancelled, or how the trouble went on.
+	// Outcome is the latest on the card: why it was cancelled, or how the trouble went on.
 	Outcome string `json:"outcome,omitempty"`
 	// Worked is set while Outcome says whether the owner's answer to an alert ended the trouble.
 	Worked *bool `json:"worked,omitempty"`

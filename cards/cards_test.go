@@ -114,7 +114,8 @@ func TestTheFirstOfManyRacingAnswersWins(t *testing.T) {
 func TestWordsAnswerAQuestionButSteerADecision(t *testing.T) {
 	s := open(t)
 	free, decision := s.raise(cards.Card{Title: "Name?"}), s.raise(question("a"))
-	testkit.Check(t, errors.Join(s.write(free, "beckon"), s.write(decision, "why?"), s.choose(decision, "pg"), s.write(decision, "v16")))
+	testkit.Check(t, errors.Join(s.write(free, "beckon"), s.write(decision, "why?")))
+	testkit.Check(t, errors.Join(s.choose(decision, "pg"), s.write(decision, "v16")))
 	s.want(free, cards.StatusAnswered, "answer:beckon")
 	s.want(decision, cards.StatusAnswered, "steer:why?", "answer:pg", "steer:v16")
 	testkit.Contains(t, fmt.Sprint(s.write(decision, strings.Repeat("x", 9000))), "limit of 8192")
@@ -187,7 +188,8 @@ func TestIDsAreDistinctAndNeverWords(t *testing.T) {
 	open(t).do(func(tx *cards.Tx) {
 		for range 3000 { // Enough that random four-character ids would collide.
 			card, _ := tx.Raise(cards.Card{Title: "x"})
-			if id, ok := cards.ParseID("#" + strings.ToUpper(card.ID) + ":"); !ok || id != card.ID || seen[id] || !strings.ContainsAny(id, "23456789") {
+			id, ok := cards.ParseID("#" + strings.ToUpper(card.ID) + ":")
+			if !ok || id != card.ID || seen[id] || !strings.ContainsAny(id, "23456789") {
 				t.Fatalf("bad or repeated id %q", card.ID)
 			}
 			seen[card.ID] = true
@@ -197,7 +199,8 @@ func TestIDsAreDistinctAndNeverWords(t *testing.T) {
 
 func TestTypedTextNamesAnOption(t *testing.T) {
 	card := cards.Card{Options: []cards.Option{{Key: "few", Label: "2"}, {Key: "many", Label: "Keep going"}}}
-	for typed, want := range map[string]int{"1": 1, "FEW": 1, " keep  Going. ": 1, "2": 2, "3": 0, "keep going but slower": 0} {
+	matches := map[string]int{"1": 1, "FEW": 1, " keep  Going. ": 1, "2": 2, "3": 0, "keep going but slower": 0}
+	for typed, want := range matches {
 		if got := card.Match(typed); len(got) != want {
 			t.Errorf("%q matched %v, want %d", typed, got, want)
 		}

@@ -91,7 +91,7 @@ func (tx *Tx) answerDialog(c Card, answer Answer, order Order) (Card, error) {
 		answer = tx.keepAnswer(c, dialogAnswerKey(c.ID), order.Text, order.Via)
 	}
 	tx.close(&c, StatusAnswered, &answer)
-	tx.noteWord(c)
+	tx.queueForMemory(c)
 	tx.save(&c)
 	tx.RingSession(c.Origin.Session)
 	return c, nil
@@ -130,7 +130,8 @@ func (tx *Tx) ChooseSeveral(id string, keys []string, via string) (Card, error) 
 	if len(labels) == 0 {
 		return c, errors.New("tick at least one choice first")
 	}
-	return tx.answerDialog(c, Answer{Text: strings.Join(labels, ", "), Via: via, At: tx.db.Now}, Order{Kind: OrderSeveral, Options: keys, Via: via})
+	answer := Answer{Text: strings.Join(labels, ", "), Via: via, At: tx.db.Now}
+	return tx.answerDialog(c, answer, Order{Kind: OrderSeveral, Options: keys, Via: via})
 }
 
 // Dialogs returns a session's dialogs of which it is not yet known what came, oldest first.

@@ -142,17 +142,20 @@ func (c Card) checkOptions() error {
 			}
 		}
 	}
-	if c.Kind == Dialog || c.Kind == Notice || c.Kind == Alert && c.Default == "" && c.Deadline.IsZero() {
+	waitsForOwner := c.Kind == Alert && c.Default == "" && c.Deadline.IsZero()
+	if c.Kind == Dialog || c.Kind == Notice || waitsForOwner {
 		return nil
 	}
 	if c.Default == "" {
-		return fmt.Errorf("a card with options needs a default for when nobody answers; add --default with one of: %s", c.keys())
+		return fmt.Errorf("a card with options needs a default for when nobody answers; "+
+			"add --default with one of: %s", c.keys())
 	}
 	if _, ok := c.Option(c.Default); !ok {
 		return fmt.Errorf("the default %q is not an option's key; give --default one of: %s", c.Default, c.keys())
 	}
 	if _, ok := c.Option(c.Recommend); !ok && c.Recommend != "" {
-		return fmt.Errorf("the recommendation %q is not an option's key; give --recommend one of: %s", c.Recommend, c.keys())
+		return fmt.Errorf("the recommendation %q is not an option's key; "+
+			"give --recommend one of: %s", c.Recommend, c.keys())
 	}
 	return nil
 }

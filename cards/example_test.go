@@ -41,7 +41,8 @@ func Example() {
 		})
 	}(card.ID)
 
-	if card, err = store.Await(context.Background(), card.ID); err != nil {
+	card, err = store.Await(context.Background(), card.ID)
+	if err != nil {
 		log.Panic(err)
 	}
 	fmt.Println(card.Status, card.Answer.Option)

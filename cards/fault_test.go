@@ -76,7 +76,7 @@ func TestAfterSleepAHookLeavesTheDeadlineToTheServerForAWhile(t *testing.T) {
 	testkit.Check(t, err)
 	defer release()
 	c := raiseTimed(t, s, time.Now().Add(time.Minute))
-	inStore(t, s, func(tx *Tx) { tx.NoteSent(c.ID, "Slack", false) })
+	inStore(t, s, func(tx *Tx) { tx.RecordSent(c.ID, "Slack", false) })
 	statusAfter := func(passed time.Duration) Status {
 		inStore(t, s, func(tx *Tx) {
 			tx.db.Now = tx.db.Now.Add(passed)

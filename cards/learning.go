@@ -9,7 +9,9 @@ import (
 // Memory is another file, so it cannot join the transaction of an answer. The card waits here until memory has it.
 const unlearnedPrefix = "unlearned/"
 
-func (tx *Tx) noteWord(c Card) { tx.db.Index(records.Meta, unlearnedPrefix+c.ID, c.Origin.Dir != "") }
+func (tx *Tx) queueForMemory(c Card) {
+	tx.db.Index(records.Meta, unlearnedPrefix+c.ID, c.Origin.Dir != "")
+}
 
 // Unlearned returns some of the cards on which the owner has said what memory does not have yet, oldest first.
 // One that has just failed is left out for a while.
@@ -23,7 +25,7 @@ func (tx *Tx) Unlearned() []Card {
 func learningOf(id string) string { return "remember card " + id }
 
 // NotLearned records why memory could not take a card, which stays on that list.
-func (tx *Tx) NotLearned(id string, cause error) { tx.db.NoteFault(learningOf(id), cause) }
+func (tx *Tx) NotLearned(id string, cause error) { tx.db.RecordFault(learningOf(id), cause) }
 
 // Learned takes a card off that list, unless the owner has spoken again since it was read.
 func (tx *Tx) Learned(c Card) {

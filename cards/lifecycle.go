@@ -24,7 +24,9 @@ func (tx *Tx) Raise(draft Card) (Card, error) {
 		return Card{}, err
 	}
 	tx.db.Now = tx.db.Now.Add(time.Nanosecond) // Cards that are raised together keep their order.
-	c.ID, c.Status, c.Created = tx.newID(), StatusOpen, tx.db.Now
+	c.ID = tx.newID()
+	c.Status = StatusOpen
+	c.Created = tx.db.Now
 	if c.Kind == Notice {
 		tx.close(&c, StatusNoted, nil)
 	}
@@ -32,7 +34,7 @@ func (tx *Tx) Raise(draft Card) (Card, error) {
 		c.Origin = c.Origin.filledFrom(session.Origin)
 	}
 	if !c.Deadline.IsZero() || c.Kind == Dialog {
-		tx.RingSession(c.Origin.Session) // Its tool hook must learn that it has reason to look.
+		tx.RingSession(c.Origin.Session) // Its tool hook must learn that it has reason to read the store.
 	}
 	if !c.Deadline.IsZero() {
 		tx.db.RingServer() // A running server applies it, also when it has no chat to send the card to.
@@ -55,7 +57,8 @@ func (tx *Tx) Choose(id, key, via string) (Card, error) {
 	}
 	choice := Answer{Option: key, Via: via, At: tx.db.Now}
 	order := Order{Kind: OrderChoose, Options: []string{key}, Via: via}
-	corrects := c.Status == StatusExpired && !slices.ContainsFunc(c.Mail, func(m Mail) bool { return m.Kind == MailCorrection && m.Option != "" })
+	isChosenCorrection := func(m Mail) bool { return m.Kind == MailCorrection && m.Option != "" }
+	corrects := c.Status == StatusExpired && !slices.ContainsFunc(c.Mail, isChosenCorrection)
 	switch {
 	case c.Kind == Dialog:
 		return tx.answerDialog(c, choice, order)
@@ -69,13 +72,13 @@ func (tx *Tx) Choose(id, key, via string) (Card, error) {
 	default:
 		return c, c.CheckOpen()
 	}
-	tx.saveWord(&c, option.Halts)
+	tx.saveSpoken(&c, option.Halts)
 	return c, nil
 }
 
-// saveWord saves a card that the owner has just spoken on. Their word halts the session, or else lifts any halt.
-func (tx *Tx) saveWord(c *Card, halts bool) {
-	tx.noteWord(*c)
+// saveSpoken saves a card that the owner has just spoken on. That halts the session, or else lifts any halt.
+func (tx *Tx) saveSpoken(c *Card, halts bool) {
+	tx.queueForMemory(*c)
 	tx.save(c)
 	if halts {
 		tx.HaltFor(*c)
@@ -110,7 +113,7 @@ func (tx *Tx) Write(id, words, via string) (Card, error) {
 		c.Deadline = time.Time{}
 		tx.mailWords(&c, MailSteer, words, via)
 	}
-	tx.saveWord(&c, false)
+	tx.saveSpoken(&c, false)
 	return c, nil
 }
 
@@ -146,7 +149,8 @@ func (tx *Tx) Revise(id string, draft Card) error {
 	if err != nil {
 		return err
 	}
-	if draft, err = tx.store.admit(draft); err != nil {
+	draft, err = tx.store.admit(draft)
+	if err != nil {
 		return err
 	}
 	c.Title, c.Facts, c.Outcome = draft.Title, draft.Facts, ""
@@ -154,8 +158,8 @@ func (tx *Tx) Revise(id string, draft Card) error {
 	return nil
 }
 
-// NoteSent records on the card that a chat has shown it.
-func (tx *Tx) NoteSent(card, via string, silent bool) {
+// RecordSent records on the card that a chat has shown it.
+func (tx *Tx) RecordSent(card, via string, silent bool) {
 	if c, found := records.Get[Card](tx.db, records.Cards, card); found {
 		c.Sent = append(c.Sent, Delivery{Via: via, At: tx.db.Now, Silent: silent})
 		records.Put(tx.db, records.Cards, card, c) // No message changes, so this is no new revision.

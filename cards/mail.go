@@ -68,36 +68,38 @@ func (tx *Tx) Tell(session, words, via string) (Card, error) {
 	if err := CheckReply(words); err != nil {
 		return Card{}, err
 	}
-	return tx.order(session, OrderTell, Card{Title: "Your message"}, MailSteer, Answer{Text: words, Via: via})
+	return tx.command(session, OrderTell, Card{Title: "Your message"}, MailSteer, Answer{Text: words, Via: via})
 }
 
 // Halt stops a session after its current step.
 func (tx *Tx) Halt(session, via string) (Card, error) {
 	stop := Option{Key: "stop", Label: "Stop", Halts: true}
-	return tx.order(session, OrderHalt, Card{Title: "Stopping this session", Options: []Option{stop}}, MailSteer, Answer{Option: stop.Key, Via: via})
+	notice := Card{Title: "Stopping this session", Options: []Option{stop}}
+	return tx.command(session, OrderHalt, notice, MailSteer, Answer{Option: stop.Key, Via: via})
 }
 
 // Resume lifts a session's halt and wakes it.
 func (tx *Tx) Resume(session, via string) (Card, error) {
-	return tx.order(session, OrderResume, Card{Title: "Resuming this session"}, MailResume, Answer{Via: via})
+	return tx.command(session, OrderResume, Card{Title: "Resuming this session"}, MailResume, Answer{Via: via})
 }
 
-func (tx *Tx) order(session string, command OrderKind, notice Card, kind MailKind, said Answer) (Card, error) {
-	notice.Kind, notice.Urgency, notice.Solicited, notice.Origin.Session = Notice, Low, true, session
+func (tx *Tx) command(session string, order OrderKind, notice Card, kind MailKind, said Answer) (Card, error) {
+	notice.Kind, notice.Urgency, notice.Solicited = Notice, Low, true
+	notice.Origin.Session = session
 	if machineOf(session) != "" {
-		return tx.forwardCommand(notice, Order{Kind: command, Text: said.Text, Via: said.Via})
+		return tx.forwardCommand(notice, Order{Kind: order, Text: said.Text, Via: said.Via})
 	}
 	c, err := tx.Raise(notice)
 	if err != nil {
 		return c, err
 	}
-	if command == OrderTell {
+	if order == OrderTell {
 		tx.mailWords(&c, kind, said.Text, said.Via)
 	} else {
 		said.At = tx.db.Now
 		tx.mail(&c, kind, said)
 	}
-	tx.saveWord(&c, said.Option != "")
+	tx.saveSpoken(&c, said.Option != "")
 	return c, nil
 }
 
@@ -123,7 +125,8 @@ func (tx *Tx) withUnread(session string) []Card {
 func (tx *Tx) PickUp(mailID string) {
 	cardID, _, _ := strings.Cut(mailID, ".")
 	c, _ := records.Get[Card](tx.db, records.Cards, cardID)
-	if i := slices.IndexFunc(c.Mail, func(m Mail) bool { return m.ID == mailID && m.Unread() }); i >= 0 && c.Remote == nil {
+	awaited := func(m Mail) bool { return m.ID == mailID && m.Unread() }
+	if i := slices.IndexFunc(c.Mail, awaited); i >= 0 && c.Remote == nil {
 		c.Mail[i].PickedUp = tx.db.Now
 		tx.save(&c)
 	}

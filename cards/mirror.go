@@ -8,7 +8,7 @@ import (
 )
 
 // Remote is set on a mirror: a hub's copy of a card that another machine raised.
-// That machine alone decides the card. The owner's word on a mirror becomes an [Order].
+// That machine alone decides the card. What the owner says on a mirror becomes an [Order].
 type Remote struct {
 	Machine string `json:"machine"`
 	Epoch   string `json:"epoch"`
@@ -17,7 +17,7 @@ type Remote struct {
 	Revision int    `json:"revision,omitempty"`
 	// Queued is what the owner has said and the machine has yet to confirm.
 	Queued []Order `json:"queued,omitempty"`
-	// Refusal says why the owner's latest word was not used.
+	// Refusal says why what the owner said last was not used.
 	Refusal string `json:"refusal,omitempty"`
 }
 
@@ -78,7 +78,7 @@ func (m Mirrors) SaveMachine(machine Machine) {
 	records.Put(m.tx.db, records.Meta, machinePrefix+machine.Key(), machine)
 }
 
-// DeleteMachine removes that.
+// DeleteMachine removes what is known of a machine.
 func (m Mirrors) DeleteMachine(key string) { m.tx.db.Delete(records.Meta, machinePrefix+key) }
 
 // OpenOn returns the open mirrors of the machine with this key, oldest first.

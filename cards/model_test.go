@@ -62,7 +62,11 @@ func (m *model) decide(c *plainCard, said string) {
 type move func(m *model) (name string, change func(*cards.Tx) error, refused bool)
 
 func raise(m *model) (string, func(*cards.Tx) error, bool) {
-	c := &plainCard{session: pick(m, sessions...), kind: pick(m, cards.Decision, cards.Decision, cards.Alert, cards.Dialog, cards.Notice), status: cards.StatusOpen}
+	c := &plainCard{
+		session: pick(m, sessions...),
+		kind:    pick(m, cards.Decision, cards.Decision, cards.Alert, cards.Dialog, cards.Notice),
+		status:  cards.StatusOpen,
+	}
 	draft := cards.Card{Kind: c.kind, Title: "Which?", Origin: cards.Origin{Session: c.session}}
 	c.hasOptions = c.kind != cards.Notice && m.IntN(4) > 0
 	if c.hasOptions {
@@ -106,7 +110,8 @@ func choose(m *model) (string, func(*cards.Tx) error, bool) {
 	default:
 		refused = true
 	}
-	return "choose " + key + " on " + c.id + " via " + via, func(tx *cards.Tx) error { return errOf(tx.Choose(c.id, key, via)) }, refused
+	choose := func(tx *cards.Tx) error { return errOf(tx.Choose(c.id, key, via)) }
+	return "choose " + key + " on " + c.id + " via " + via, choose, refused
 }
 
 func write(m *model) (string, func(*cards.Tx) error, bool) {
@@ -132,7 +137,8 @@ func cancel(m *model) (string, func(*cards.Tx) error, bool) {
 			m.post(c, cards.MailCancel, "")
 		}
 	}
-	return "cancel " + c.id + " via " + via, func(tx *cards.Tx) error { return errOf(tx.Cancel(c.id, "No need.", via)) }, refused
+	cancel := func(tx *cards.Tx) error { return errOf(tx.Cancel(c.id, "No need.", via)) }
+	return "cancel " + c.id + " via " + via, cancel, refused
 }
 
 func expire(m *model) (string, func(*cards.Tx) error, bool) {
@@ -146,7 +152,10 @@ func expire(m *model) (string, func(*cards.Tx) error, bool) {
 			m.post(c, cards.MailDefault, c.answer)
 		}
 	}
-	return fmt.Sprint("let pass ", ahead), func(tx *cards.Tx) error { tx.Expire(time.Now().Add(ahead)); return nil }, false
+	return fmt.Sprint("let pass ", ahead), func(tx *cards.Tx) error {
+		tx.Expire(time.Now().Add(ahead))
+		return nil
+	}, false
 }
 
 func pickUp(m *model) (string, func(*cards.Tx) error, bool) {
@@ -160,7 +169,10 @@ func endOrResume(m *model) (string, func(*cards.Tx) error, bool) {
 	id := pick(m, sessions...)
 	m.ended[id] = !m.ended[id]
 	if !m.ended[id] {
-		return "resume " + id, func(tx *cards.Tx) error { tx.Attend(cards.Origin{Session: id}, proc.Process{}, false); return nil }, false
+		return "resume " + id, func(tx *cards.Tx) error {
+			tx.Attend(cards.Origin{Session: id}, proc.Process{}, false)
+			return nil
+		}, false
 	}
 	for _, c := range m.cards {
 		if c.session == id && c.status == cards.StatusOpen && c.kind != cards.Decision {
@@ -216,7 +228,8 @@ func (m *model) differences(tx *cards.Tx) (found []string) {
 		}
 		s, _ := tx.Session(id)
 		compare("the mailbox of "+id, unread, m.unread[id])
-		compare(id+" halted and ended", []string{fmt.Sprint(s.Halted, !s.Ended.IsZero())}, []string{fmt.Sprint(m.halted[id], m.ended[id])})
+		stored := []string{fmt.Sprint(s.Halted, !s.Ended.IsZero())}
+		compare(id+" halted and ended", stored, []string{fmt.Sprint(m.halted[id], m.ended[id])})
 	}
 	return found
 }
@@ -226,7 +239,13 @@ func TestRandomHistoriesMatchASimpleModel(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			s, m := open(t), &model{Rand: rand.New(rand.NewPCG(seed, 0)), unread: map[string][]string{}, halted: map[string]bool{}, ended: map[string]bool{}}
+			s := open(t)
+			m := &model{
+				Rand:   rand.New(rand.NewPCG(seed, 0)),
+				unread: map[string][]string{},
+				halted: map[string]bool{},
+				ended:  map[string]bool{},
+			}
 			for _, id := range sessions {
 				s.do(func(tx *cards.Tx) { tx.Attend(cards.Origin{Session: id}, proc.Process{}, false) })
 			}

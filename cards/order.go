@@ -22,11 +22,11 @@ const (
 	OrderHalt    OrderKind = "halt"
 	OrderResume  OrderKind = "resume"
 	OrderUnmask  OrderKind = "unmask"
-	// OrderSent is no word of the owner's. It reports that a chat has shown the card.
+	// OrderSent does not come from the owner. It reports that a chat has shown the card.
 	OrderSent OrderKind = "sent"
 )
 
-// Order is the owner's word on its way from the hub to the machine that it is for.
+// Order is what the owner said, on its way from the hub to the machine that it is for.
 // The hub keeps it until that machine's Receipt comes.
 type Order struct {
 	// Number is its place in the hub's queue. ID is what the machine knows it by.
@@ -58,7 +58,7 @@ func (c Card) Decided() time.Time {
 	return time.Time{}
 }
 
-// decide forwards a word that settles a mirror. The first one wins here too.
+// decide forwards an order that settles a mirror. The first one wins here too.
 func (tx *Tx) decide(c Card, o Order) (Card, error) {
 	if !c.Decided().IsZero() {
 		return c, fmt.Errorf("card %s is %w: an answer is already queued for %s", c.ID, ErrClosed, c.Origin.Host)
@@ -80,7 +80,7 @@ func (tx *Tx) forwardWords(c Card, o Order) (Card, error) {
 	return tx.forward(c, o)
 }
 
-// forwardCommand queues a command for a session on another machine, with a notice that stands in for that machine's own.
+// forwardCommand queues a command for another machine's session, with a notice that stands in for that machine's.
 func (tx *Tx) forwardCommand(notice Card, o Order) (Card, error) {
 	session := notice.Origin.Session
 	m, _ := tx.Machine(machineOf(session))
@@ -88,8 +88,11 @@ func (tx *Tx) forwardCommand(notice Card, o Order) (Card, error) {
 	if m.Gone {
 		return Card{}, errGone(m)
 	}
-	notice.ID, notice.Created, notice.Remote = tx.newID(), tx.db.Now, &Remote{Machine: m.Key(), Epoch: m.Epoch}
-	notice.Origin, notice.Options = Origin{Session: session, Host: m.Name}.filledFrom(s.Origin), append([]Option{}, notice.Options...)
+	notice.ID = tx.newID()
+	notice.Created = tx.db.Now
+	notice.Remote = &Remote{Machine: m.Key(), Epoch: m.Epoch}
+	notice.Origin = Origin{Session: session, Host: m.Name}.filledFrom(s.Origin)
+	notice.Options = append([]Option{}, notice.Options...)
 	tx.close(&notice, StatusNoted, nil)
 	o.Session, _, _ = strings.Cut(session, "@")
 	return tx.forward(notice, o)
@@ -101,13 +104,15 @@ func (tx *Tx) forward(c Card, o Order) (Card, error) {
 	if m, _ := tx.Machine(c.Remote.Machine); m.Gone {
 		return c, errGone(m)
 	}
-	c.Remote.Queued, c.Remote.Refusal = append(c.Remote.Queued, tx.queue(c, o)), ""
+	c.Remote.Queued = append(c.Remote.Queued, tx.queue(c, o))
+	c.Remote.Refusal = ""
 	tx.save(&c)
 	return c, nil
 }
 
 func (tx *Tx) queue(c Card, o Order) Order {
-	o.Number, o.ID, o.Card, o.Mirror = tx.db.Count("orders"), rand.Text(), c.Remote.ID, c.ID
+	o.Number, o.ID = tx.db.Count("orders"), rand.Text()
+	o.Card, o.Mirror = c.Remote.ID, c.ID
 	o.Text = tx.db.KeepTyped(orderTextKey(o.ID), o.Text)
 	records.Put(tx.db, records.Meta, orderKey(c.Remote.Machine, o.Number), o)
 	tx.db.RingServer()

@@ -40,7 +40,10 @@ func (p Pauses) Covers(dir string) bool {
 func (p *Pauses) Add(folder string) {
 	if folder == "" {
 		p.Everywhere = true
-	} else if folder = resolve(folder); !slices.Contains(p.Folders, folder) {
+		return
+	}
+	folder = resolve(folder)
+	if !slices.Contains(p.Folders, folder) {
 		p.Folders = append(p.Folders, folder)
 	}
 }
@@ -53,7 +56,8 @@ func (p *Pauses) Remove(folder string) error {
 	case p.Everywhere:
 		return errors.New("beckon is off everywhere; run `beckon on --all`")
 	}
-	p.Folders = slices.DeleteFunc(p.Folders, func(off string) bool { return Pauses{Folders: []string{off}}.Covers(folder) })
+	coversFolder := func(off string) bool { return Pauses{Folders: []string{off}}.Covers(folder) }
+	p.Folders = slices.DeleteFunc(p.Folders, coversFolder)
 	return nil
 }
 
@@ -78,7 +82,8 @@ func (s *Store) Pauses() (Pauses, error) {
 // EditPauses changes where beckon is switched off, and returns the result.
 func (s *Store) EditPauses(edit func(*Pauses) error) (p Pauses, err error) {
 	err = s.Update(func(tx *Tx) error { // For its lock.
-		if p, err = s.Pauses(); err != nil {
+		p, err = s.Pauses()
+		if err != nil {
 			return err
 		}
 		if err := edit(&p); err != nil {

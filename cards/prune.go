@@ -32,7 +32,8 @@ func (s *Store) Prune() (more bool, err error) {
 		for _, key := range old(records.Closed) {
 			_, id, _ := strings.Cut(key, "/")
 			tx.db.Delete(records.Closed, key)
-			if !tx.pruneCard(id) { // Look again in another Retention. It is no news, so it is not put back in this index.
+			if !tx.pruneCard(id) {
+				// Try again in another Retention. It has not just closed, so it is not put back in that index.
 				tx.db.PruneLater(records.Cards, id, tx.db.Now)
 			}
 		}
@@ -65,7 +66,7 @@ func (s *Store) Prune() (more bool, err error) {
 
 // endAbandoned ends the sessions whose clients left without a farewell.
 func (tx *Tx) endAbandoned() {
-	const news = 24 * time.Hour // An older death is not worth a message.
+	const worthTelling = 24 * time.Hour // An older death is not worth a message.
 	for _, s := range tx.LiveSessions() {
 		id := s.Origin.Session
 		if s.Machine() != "" || CheckSessionID(id) != nil {
@@ -76,7 +77,7 @@ func (tx *Tx) endAbandoned() {
 		runs := s.Client.PID != 0 && proc.Find(s.Client.PID) == s.Client
 		switch {
 		case runs || last.IsZero():
-		case s.Client.Dead() && idle < news:
+		case s.Client.Dead() && idle < worthTelling:
 			tx.CheckAlive(id)
 		case s.Client.Dead() || idle > Retention:
 			tx.EndSession(id)
@@ -139,17 +140,18 @@ func (tx *Tx) pruneCard(id string) (pruned bool) {
 	return true
 }
 
-// aboutCard is all that pruning needs of a chat's button or message: it lasts as its card does, unless it holds words.
+// aboutCard is all that pruning needs of a chat's button or message.
+// It lasts as its card does, unless it stands for parked words.
 type aboutCard struct {
-	Card string
-	Held json.RawMessage
+	Card   string          `json:"card"`
+	Parked json.RawMessage `json:"held"`
 }
 
 func (tx *Tx) stillNeeded(b records.Bucket, key string) bool {
 	switch b {
 	case records.Targets:
 		target, _ := records.Get[aboutCard](tx.db, b, key)
-		return target.Held == nil && tx.db.Has(records.Cards, target.Card)
+		return target.Parked == nil && tx.db.Has(records.Cards, target.Card)
 	case records.Sessions:
 		s, known := tx.Session(key)
 		recent := s.Ended.IsZero() || tx.db.Now.Sub(s.Ended) < Retention

@@ -43,7 +43,11 @@ func TestPruningDropsOnlyWhatNobodyWaitsFor(t *testing.T) {
 			return err
 		}))
 		has := func(id string) (found bool) {
-			testkit.Check(t, store.View(func(tx *Tx) error { _, err := tx.Card(id); found = !errors.Is(err, ErrNotFound); return nil }))
+			testkit.Check(t, store.View(func(tx *Tx) error {
+				_, err := tx.Card(id)
+				found = !errors.Is(err, ErrNotFound)
+				return nil
+			}))
 			return found
 		}
 		pruneAfter := func(d time.Duration) {

@@ -56,7 +56,9 @@ type Session struct {
 func CheckSessionID(id string) error {
 	const maxLen = 128
 	unsafe := func(r rune) bool {
-		return r != '-' && r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+		isLetter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+		isDigit := '0' <= r && r <= '9'
+		return !isLetter && !isDigit && r != '-' && r != '_'
 	}
 	if id == "" || len(id) > maxLen || strings.ContainsFunc(id, unsafe) {
 		return fmt.Errorf("%q is not a session id: expected 1 to %d letters, digits, - or _", text.Clip(id, 40), maxLen)
@@ -143,7 +145,8 @@ func (s *Store) LastActivity(session string) (last time.Time) {
 	entries, _ := os.ReadDir(s.SessionDir(session))
 	for _, entry := range entries {
 		// Each tool call rewrites a state file, which spares it a write to the store.
-		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".json" && info.ModTime().After(last) {
+		info, err := entry.Info()
+		if err == nil && filepath.Ext(entry.Name()) == ".json" && info.ModTime().After(last) {
 			last = info.ModTime()
 		}
 	}
@@ -160,12 +163,12 @@ func (s *Store) ActiveAt(session Session) time.Time {
 
 // NoteTyping records that the owner has just typed a prompt in a session, and so is at the desk.
 func (tx *Tx) NoteTyping(session string) {
-	tx.NoteAtDesk(tx.db.Now)
+	tx.RecordAtDesk(tx.db.Now)
 	tx.EditSession(session, func(s *Session) { s.Typed = tx.db.Now })
 }
 
-// NoteAtDesk records that the owner was at the desk at a moment.
-func (tx *Tx) NoteAtDesk(at time.Time) { records.Put(tx.db, records.Meta, "typed", at) }
+// RecordAtDesk records that the owner was at the desk at a moment.
+func (tx *Tx) RecordAtDesk(at time.Time) { records.Put(tx.db, records.Meta, "typed", at) }
 
 // LastTyping returns when the owner last typed a prompt in any session.
 func (tx *Tx) LastTyping() time.Time {
@@ -201,7 +204,11 @@ func (tx *Tx) EndSession(id string) {
 		if !s.Unattended { // Whoever closed it saw its last turn. An unattended run ends by itself.
 			s.Untold = Untold{}
 		}
-		s.Ended, s.Client, s.Working, s.Background, s.Question, s.Allowed = tx.db.Now, proc.Process{}, false, false, "", nil
+		s.Ended = tx.db.Now
+		s.Client = proc.Process{}
+		s.Working, s.Background = false, false
+		s.Question = ""
+		s.Allowed = nil
 	})
 	tx.db.PruneLater(records.Sessions, id, tx.db.Now)
 }
@@ -255,6 +262,8 @@ func (o Origin) filledFrom(known Origin) Origin {
 	if o.Repo == "" {
 		o.Repo, o.Branch, o.Dir = known.Repo, known.Branch, known.Dir
 	}
-	o.Host, o.Agent, o.Task = cmp.Or(o.Host, known.Host), cmp.Or(o.Agent, known.Agent), cmp.Or(o.Task, known.Task)
+	o.Host = cmp.Or(o.Host, known.Host)
+	o.Agent = cmp.Or(o.Agent, known.Agent)
+	o.Task = cmp.Or(o.Task, known.Task)
 	return o
 }

@@ -72,7 +72,7 @@ func (s *Store) Claim() (release func(), err error) {
 	return release, err
 }
 
-// Serving reports whether some process holds the claim.
+// Serving reports whether some process holds the lock that Claim takes.
 func (s *Store) Serving() bool { return lockfile.Held(s.file.Dir.ServeLock()) }
 
 // Watch calls changed whenever there may be something new to send, until ctx ends.

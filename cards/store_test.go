@@ -39,12 +39,16 @@ func TestAnUnusableFileIsNamedAndLeftAlone(t *testing.T) {
 		spoil func(path string) error
 		want  string
 	}{
-		"garbage":     {rewrite(func([]byte) []byte { return []byte("not a database") }), "damaged"},
-		"cut short":   {rewrite(func(b []byte) []byte { return b[:headers] }), "damaged"},
-		"overwritten": {rewrite(func(b []byte) []byte { return append(b[:headers], bytes.Repeat([]byte{0xAB}, len(b)-headers)...) }), "damaged"},
-		"not ours":    {edit(func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte("meta")) }), "damaged"},
-		"no bucket":   {edit(func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte("cards")) }), "damaged"},
-		"newer":       {edit(func(tx *bolt.Tx) error { return tx.Bucket([]byte("meta")).Put([]byte("version"), []byte("99")) }), "upgrade beckon"},
+		"garbage":   {rewrite(func([]byte) []byte { return []byte("not a database") }), "damaged"},
+		"cut short": {rewrite(func(b []byte) []byte { return b[:headers] }), "damaged"},
+		"overwritten": {rewrite(func(b []byte) []byte {
+			return append(b[:headers], bytes.Repeat([]byte{0xAB}, len(b)-headers)...)
+		}), "damaged"},
+		"not ours":  {edit(func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte("meta")) }), "damaged"},
+		"no bucket": {edit(func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte("cards")) }), "damaged"},
+		"newer": {edit(func(tx *bolt.Tx) error {
+			return tx.Bucket([]byte("meta")).Put([]byte("version"), []byte("99"))
+		}), "upgrade beckon"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -122,13 +126,14 @@ func TestNoSecretStaysInTheFile(t *testing.T) {
 	s.do(func(tx *cards.Tx) {
 		tx.SetOutcome(id, secret)
 		bridge.Extend(tx).AddNote("chat", bridge.Note{Text: secret})
-		held := bridge.Extend(tx).Hold("held", "tell", secret)
-		bridge.Extend(tx).Bind("chat", "ref", bridge.Target{Held: &held})
-		bridge.Extend(tx).Release("chat", held)
+		parked := bridge.Extend(tx).Park("parked", "tell", secret)
+		bridge.Extend(tx).Bind("chat", "ref", bridge.Target{Parked: &parked})
+		bridge.Extend(tx).Unpark("chat", parked)
 		tx.PickUp(id + ".1")
 	})
 	file, _ := os.ReadFile(filepath.Join(dir, "cards.db"))
-	if !bytes.Contains(file, []byte("postgres://app:")) || bytes.Contains(file, []byte("hunter2")) || bytes.Contains(file, []byte("our-bot")) {
+	kept := bytes.Contains(file, []byte("postgres://app:"))
+	if !kept || bytes.Contains(file, []byte("hunter2")) || bytes.Contains(file, []byte("our-bot")) {
 		t.Error("the file lacks the text, or holds a secret")
 	}
 }

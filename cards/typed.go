@@ -17,7 +17,7 @@ func mailKey(mailID string) string {
 
 func dialogAnswerKey(card string) string { return card + "/answer" }
 
-// keepAnswer is keepTyped for words that are put on a card, whose question may say that they are a secret.
+// keepAnswer is KeepTyped for words that are put on a card, whose question may say that they are a secret.
 func (tx *Tx) keepAnswer(c Card, key, words, via string) Answer {
 	masked := tx.db.KeepTyped(key, words)
 	typed := tx.db.Typed(key, masked)

@@ -25,7 +25,8 @@ func (tx *Tx) AskUnmasked(id, via string) (Card, error) {
 		return c, errors.New("nothing on this card can be unmasked")
 	}
 	tx.CheckAlive(c.Origin.Session)
-	if c, err = tx.openCard(id); err != nil {
+	c, err = tx.openCard(id)
+	if err != nil {
 		return c, err
 	}
 	c.Prompt.UnmaskFor, c.Prompt.UnmaskAsked = via, true

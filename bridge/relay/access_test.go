@@ -24,7 +24,8 @@ const example = "../../examples/nats-server.conf"
 // signIn gives the machine its settings by way of a real config file.
 func (m *machine) signIn(user, password, caFile string) *machine {
 	path := filepath.Join(m.t.TempDir(), "config.toml")
-	table := fmt.Sprintf("[relay]\nurl = %q\nname = %q\nuser = %q\npassword = %q\nca_file = %q\n", m.wire.URL, m.config.Name, user, password, caFile)
+	table := fmt.Sprintf("[relay]\nurl = %q\nname = %q\nuser = %q\npassword = %q\nca_file = %q\n",
+		m.wire.URL, m.config.Name, user, password, caFile)
 	testkit.Check(m.t, os.WriteFile(path, []byte(table), 0o600))
 	cfg, err := config.Load(path)
 	testkit.Check(m.t, err)
@@ -36,7 +37,8 @@ func guardedPair(t *testing.T) (server *fakenet.NATS, caFile string, hub, laptop
 	t.Parallel()
 	server, caFile = fakenet.NewGuardedNATS(t, example)
 	hub = newHub(t, server, "home").signIn("home", fakenet.Password("home"), caFile).start().up()
-	return server, caFile, hub, newMachine(t, server, "laptop").signIn("laptop", fakenet.Password("laptop"), caFile).start().up()
+	laptop = newMachine(t, server, "laptop").signIn("laptop", fakenet.Password("laptop"), caFile).start().up()
+	return server, caFile, hub, laptop
 }
 
 func connectAs(t *testing.T, server *fakenet.NATS, user, caFile string, options ...nats.Option) *nats.Conn {
@@ -46,7 +48,8 @@ func connectAs(t *testing.T, server *fakenet.NATS, user, caFile string, options 
 func TestTheExampleServerConfinesEachMachine(t *testing.T) {
 	server, caFile, hub, laptop := guardedPair(t)
 	refusals := make(chan error, 1)
-	ci := connectAs(t, server, "ci", caFile, nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { refusals <- err }))
+	onError := func(_ *nats.Conn, _ *nats.Subscription, err error) { refusals <- err }
+	ci := connectAs(t, server, "ci", caFile, nats.ErrorHandler(onError))
 	refused := func(subject string, err error) {
 		testkit.Check(t, err)
 		select {
@@ -60,14 +63,16 @@ func TestTheExampleServerConfinesEachMachine(t *testing.T) {
 		}
 	}
 	for _, subject := range []string{
-		newsSubject("laptop"), beatSubject("laptop"), wordSubject("laptop"), wordSubject("ci"), claimSubject,
+		newsSubject("laptop"), beatSubject("laptop"), downlinkSubject("laptop"), downlinkSubject("ci"), claimSubject,
 		"$JS.API.CONSUMER.MSG.NEXT.BECKON.hub", "$JS.API.CONSUMER.CREATE.BECKON.mine", "$JS.API.STREAM.MSG.GET.BECKON",
-		"$JS.API.DIRECT.GET.BECKON", "$JS.API.STREAM.PURGE.BECKON", "$JS.API.STREAM.CREATE.MINE", "$JS.ACK.BECKON.hub.1.1.1.1.0",
+		"$JS.API.DIRECT.GET.BECKON", "$JS.API.STREAM.PURGE.BECKON", "$JS.API.STREAM.CREATE.MINE",
+		"$JS.ACK.BECKON.hub.1.1.1.1.0",
 	} {
 		refused(subject, ci.Publish(subject, []byte("{}")))
 	}
 	for _, subject := range []string{
-		">", "beckon.>", newsSubject("laptop"), wordSubject("laptop"), wordSubject("*"), spokeInbox("laptop") + ".>", hubInbox + ".>", "_INBOX.>", "$JS.>",
+		">", "beckon.>", newsSubject("laptop"), downlinkSubject("laptop"), downlinkSubject("*"),
+		spokeInbox("laptop") + ".>", hubInbox + ".>", "_INBOX.>", "$JS.>",
 	} {
 		_, err := ci.SubscribeSync(subject)
 		refused(subject, err)
@@ -89,9 +94,11 @@ func TestAReplySubjectGivesAMachineNoSayOverAnother(t *testing.T) {
 	testkit.Check(t, err)
 
 	ci := connectAs(t, server, "ci", caFile, nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
-	forged := encode(word{Version: version, Orders: []cards.Order{{ID: "x", Kind: cards.OrderChoose, Card: id, Options: []string{"pg"}, Via: "Telegram"}}})
-	harmless := []string{wordSubject("laptop"), newsSubject("laptop"), claimSubject}
-	for _, reply := range append(harmless, "$JS.API.STREAM.PURGE.BECKON", "$JS.API.STREAM.DELETE.BECKON") { // Newer servers refuse these two.
+	order := cards.Order{ID: "x", Kind: cards.OrderChoose, Card: id, Options: []string{"pg"}, Via: "Telegram"}
+	forged := encode(downlink{Version: version, Orders: []cards.Order{order}})
+	harmless := []string{downlinkSubject("laptop"), newsSubject("laptop"), claimSubject}
+	// Newer servers refuse the last two.
+	for _, reply := range append(harmless, "$JS.API.STREAM.PURGE.BECKON", "$JS.API.STREAM.DELETE.BECKON") {
 		testkit.Check(t, ci.PublishRequest(newsSubject("ci"), reply, forged))
 	}
 	laptop.await("the stray acknowledgement", func(tx *cards.Tx) bool { return bridge.Extend(tx).Relay().Dropped == 1 })
@@ -111,8 +118,11 @@ func TestAMachineSaysWhyTheServerWillNotHaveIt(t *testing.T) {
 	server, caFile := fakenet.NewGuardedNATS(t, example)
 	password := fakenet.Password("ci")
 	newMachine(t, server, "ci").signIn("ci", "a-wrong-one", caFile).start().awaitProblem("uthorization")
-	newMachine(t, server, "laptop").signIn("ci", password, caFile).start().awaitProblem(`do not let this user act as "laptop"`)
+	impostor := newMachine(t, server, "laptop").signIn("ci", password, caFile)
+	impostor.start().awaitProblem(`do not let this user act as "laptop"`)
 	newHub(t, server, "ci").signIn("ci", password, caFile).start().awaitProblem("in this role")
-	newMachine(t, server, "ci").signIn("ci", password, fakenet.Certify(t, t.TempDir())).start().awaitProblem("certificate")
-	newMachine(t, fakenet.NewNATS(t), "ci").signIn("ci", password, caFile).start().awaitProblem("secure connection not available")
+	distrustful := newMachine(t, server, "ci").signIn("ci", password, fakenet.Certify(t, t.TempDir()))
+	distrustful.start().awaitProblem("certificate")
+	insecure := newMachine(t, fakenet.NewNATS(t), "ci").signIn("ci", password, caFile)
+	insecure.start().awaitProblem("secure connection not available")
 }

@@ -62,7 +62,9 @@ func TestNothingIsLostWithTheServersStorage(t *testing.T) {
 func TestANewHubGetsTheOpenCards(t *testing.T) {
 	server, hub, laptop := pair(t)
 	id := laptop.raise(question("Still open?"))
-	laptop.await("the hub to confirm", func(tx *cards.Tx) bool { return len(bridge.Extend(tx).Outbox(bridge.RelayChat)) == 0 })
+	laptop.await("the hub to confirm", func(tx *cards.Tx) bool {
+		return len(bridge.Extend(tx).Outbox(bridge.RelayChat)) == 0
+	})
 	hub.stop()
 	next := newHub(t, server, "office").start()
 	next.dm.Tap(next.dm.Await("Still open?"), "SQLite")
@@ -171,7 +173,7 @@ func TestBadMessagesAreDroppedAndCounted(t *testing.T) {
 		encode(news{from: sender, Cards: []cards.Card{sharedCard("a2a4", strings.Repeat("Bad", maxMessage/3+1))}}),
 	}
 	for _, data := range unreadable {
-		for _, subject := range []string{newsSubject("odd"), beatSubject("odd"), wordSubject("laptop")} {
+		for _, subject := range []string{newsSubject("odd"), beatSubject("odd"), downlinkSubject("laptop")} {
 			testkit.Check(t, conn.Publish(subject, data))
 		}
 	}
@@ -256,13 +258,14 @@ func TestAMachineDialsNoServerButItsOwn(t *testing.T) {
 			client.Close()
 		}
 	}()
-	if l, err := (End{Config: config.Relay{URL: "nats://" + listener.Addr().String(), Name: "laptop"}}).dial(spokeInbox("laptop")); err == nil {
+	end := End{Config: config.Relay{URL: "nats://" + listener.Addr().String(), Name: "laptop"}}
+	if l, err := end.dial(spokeInbox("laptop")); err == nil {
 		t.Errorf("it went on to %s", l.ConnectedUrl())
 		l.Close()
 	}
 }
 
-// The library takes this message for the server's word that the reading must end.
+// The library takes this message for the server's sign that the reading must end.
 func TestAHubWhoseReadingOfTheStreamEndsStartsAgain(t *testing.T) {
 	server, hub, laptop := pair(t)
 	js, err := jetstream.New(connect(t, server))

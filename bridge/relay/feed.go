@@ -21,7 +21,7 @@ type feed struct {
 	stop    func()
 }
 
-// openFeed creates the stream and its consumer if they are missing, as at first or after the server has lost its storage.
+// openFeed creates the stream and its consumer if they are missing, as at first or if the server lost its storage.
 func (h *Hub) openFeed(ctx context.Context, l *link) (*feed, error) {
 	const (
 		batch = 32
@@ -45,7 +45,8 @@ func (h *Hub) openFeed(ctx context.Context, l *link) (*feed, error) {
 		})
 	}
 	if err == nil {
-		f.consumer, err = js.CreateOrUpdateConsumer(ctx, stream, jetstream.ConsumerConfig{Durable: "hub", AckWait: h.timeout()})
+		consumer := jetstream.ConsumerConfig{Durable: "hub", AckWait: h.timeout()}
+		f.consumer, err = js.CreateOrUpdateConsumer(ctx, stream, consumer)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("set up the stream (it takes `nats-server -js`, 2.9 or later): %w", err)

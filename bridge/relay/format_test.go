@@ -21,7 +21,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 	}
 	fixture.WantWhole[news](t, messages[newsSubject("laptop")])
 	fixture.WantWhole[beat](t, messages[beatSubject("laptop")])
-	fixture.WantWhole[word](t, messages[wordSubject("laptop")])
-	fixture.WantWhole[claim](t, messages[claimSubject])
+	fixture.WantWhole[downlink](t, messages[downlinkSubject("laptop")])
+	fixture.WantWhole[hubClaim](t, messages[claimSubject])
 	testkit.Check(t, bareHub(t).hear(t, "laptop", messages[newsSubject("laptop")]))
 }

@@ -24,22 +24,39 @@ func bareEnd(t testing.TB, name string) End {
 }
 
 func bareHub(t testing.TB) *Hub {
-	return &Hub{End: bareEnd(t, "hub"), Fetch: func(context.Context) {}, seats: map[string]*seat{}, rations: map[string]ration{}}
+	return &Hub{
+		End:     bareEnd(t, "hub"),
+		Fetch:   func(context.Context) {},
+		seats:   map[string]*seat{},
+		rations: map[string]ration{},
+	}
 }
 
 func sampleCard(n int) cards.Card {
 	return cards.Card{
-		ID: fmt.Sprintf("k%d%c%d", 2+n%8, 'a'+n/8%8, 2+n/64), Kind: cards.Decision, Title: "Which?", Status: cards.StatusOpen, Revision: 1,
-		Options: []cards.Option{{Key: "a"}, {Key: "b"}}, Default: "a", Origin: cards.Origin{Session: "s1"},
+		ID:       fmt.Sprintf("k%d%c%d", 2+n%8, 'a'+n/8%8, 2+n/64),
+		Kind:     cards.Decision,
+		Title:    "Which?",
+		Status:   cards.StatusOpen,
+		Revision: 1,
+		Options:  []cards.Option{{Key: "a"}, {Key: "b"}}, Default: "a", Origin: cards.Origin{Session: "s1"},
 	}
 }
 
 func newsOf(sent ...cards.Card) news {
-	return news{from: from{version, "store", "run", time.Now()}, Number: 1, Cards: sent, Sessions: []cards.Session{{Origin: cards.Origin{Session: "s1"}}}}
+	return news{
+		from:     from{version, "store", "run", time.Now()},
+		Number:   1,
+		Cards:    sent,
+		Sessions: []cards.Session{{Origin: cards.Origin{Session: "s1"}}},
+	}
 }
 
 func (h *Hub) hear(t testing.TB, name string, data []byte) (refusal error) {
-	testkit.Check(t, h.Store.Update(func(tx *cards.Tx) error { refusal = h.takeNews(Extend(tx), name, data); return nil }))
+	testkit.Check(t, h.Store.Update(func(tx *cards.Tx) error {
+		refusal = h.takeNews(Extend(tx), name, data)
+		return nil
+	}))
 	return refusal
 }
 
@@ -51,7 +68,14 @@ func FuzzWhatASpokeSends(f *testing.F) {
 	answered.Mail, answered.Mirror = []cards.Mail{{Kind: cards.MailAnswer, Answer: *answered.Answer}}, answered.ID
 	last := newsOf(answered)
 	last.Receipts, last.Gone = []Receipt{{Number: 1, Late: true}}, true
-	for _, seed := range [][]byte{encode(newsOf(sampleCard(0), dialog)), encode(last), encode(beat{from: last.from, CatchUp: 1}), []byte(`{"version":2}`), nil} {
+	seeds := [][]byte{
+		encode(newsOf(sampleCard(0), dialog)),
+		encode(last),
+		encode(beat{from: last.from, CatchUp: 1}),
+		[]byte(`{"version":2}`),
+		nil,
+	}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -68,7 +92,8 @@ func FuzzWhatASpokeSends(f *testing.F) {
 				t.Fatalf("the hub began with %+v", before)
 			}
 			// Either may refuse it.
-			_ = h.takeBeat(ctx, Extend(tx), &outgoing{}, &nats.Msg{Subject: beatSubject("laptop"), Data: data}, time.Now())
+			message := &nats.Msg{Subject: beatSubject("laptop"), Data: data}
+			_ = h.takeBeat(ctx, Extend(tx), &outgoing{}, message, time.Now())
 			_ = h.takeNews(Extend(tx), "laptop", data)
 			others := slices.DeleteFunc(tx.OpenCards(), func(c cards.Card) bool { return c.Origin.Host == "laptop" })
 			if !bytes.Equal(encode(others), encode(before)) || len(tx.Mailbox("s1")) > 0 {
@@ -86,10 +111,27 @@ func FuzzWhatASpokeSends(f *testing.F) {
 
 // In the message, $0 and $1 stand for the ids of the spoke's cards. To hear it again changes nothing.
 func FuzzWhatAHubSends(f *testing.F) {
-	for _, kind := range []cards.OrderKind{"choose", "choose several", "write", "cancel", "tell", "halt", "resume", "sent", "new"} {
+	kinds := []cards.OrderKind{"choose", "choose several", "write", "cancel", "tell", "halt", "resume", "sent", "new"}
+	for _, kind := range kinds {
 		for _, card := range []string{"$0", "$1"} {
-			order := cards.Order{Number: 1, ID: "o1", Kind: kind, Card: card, Session: "s1", Options: []string{"b"}, Text: "hello", Via: "Slack"}
-			f.Add(string(encode(word{Version: version, Run: "run", Hub: "hub", Epoch: "e1", Orders: []cards.Order{order}, Stored: map[string]int{card: 1}})))
+			order := cards.Order{
+				Number:  1,
+				ID:      "o1",
+				Kind:    kind,
+				Card:    card,
+				Session: "s1",
+				Options: []string{"b"},
+				Text:    "hello",
+				Via:     "Slack",
+			}
+			f.Add(string(encode(downlink{
+				Version: version,
+				Run:     "run",
+				Hub:     "hub",
+				Epoch:   "e1",
+				Orders:  []cards.Order{order},
+				Stored:  map[string]int{card: 1},
+			})))
 		}
 	}
 	f.Fuzz(func(t *testing.T, message string) {
@@ -105,12 +147,15 @@ func FuzzWhatAHubSends(f *testing.F) {
 			}
 			return nil
 		}))
-		if w, err := decode[word]([]byte(message)); err == nil && (w.Run == "" || w.Refusal != "") {
+		if w, err := decode[downlink]([]byte(message)); err == nil && (w.Run == "" || w.Refusal != "") {
 			return // Those are about the link, and there is none.
 		}
 		hear := func() (state []byte) {
 			testkit.Check(t, v.take(&nats.Msg{Data: []byte(message)}))
-			testkit.Check(t, v.Store.View(func(tx *cards.Tx) error { state = encode(append(tx.OpenCards(), tx.LatestClosed(1000)...)); return nil }))
+			testkit.Check(t, v.Store.View(func(tx *cards.Tx) error {
+				state = encode(append(tx.OpenCards(), tx.LatestClosed(1000)...))
+				return nil
+			}))
 			return state
 		}
 		if once, twice := hear(), hear(); !bytes.Equal(once, twice) {

@@ -21,7 +21,7 @@ type Hub struct {
 	// Fetch brings into the store all that the chats hold.
 	Fetch func(context.Context)
 
-	claim   claim
+	claim   hubClaim
 	seats   map[string]*seat  // By name.
 	rations map[string]ration // By name.
 	// fetched gets each seat's request to catch up, once it is met.
@@ -34,13 +34,15 @@ type fetch struct {
 	number    int
 }
 
-// CatchUp implements bridge.Relay. The owner's word reaches a hub through its own chats.
+// CatchUp implements bridge.Relay. What the owner says reaches a hub through its own chats.
 func (h *Hub) CatchUp(context.Context) error { return nil }
 
 // Run implements bridge.Relay.
 func (h *Hub) Run(ctx context.Context, wake <-chan struct{}) error {
-	h.claim = claim{Version: version, Run: rand.Text(), Name: h.Config.Name}
-	h.seats, h.rations, h.fetched = map[string]*seat{}, map[string]ration{}, make(chan fetch)
+	h.claim = hubClaim{Version: version, Run: rand.Text(), Name: h.Config.Name}
+	h.seats = map[string]*seat{}
+	h.rations = map[string]ration{}
+	h.fetched = make(chan fetch)
 	ctx, cancel := context.WithCancel(ctx)
 	defer h.fetching.Wait()
 	defer cancel()
@@ -84,7 +86,7 @@ func (h *Hub) serve(ctx context.Context, l *link, wake <-chan struct{}) error {
 	h.Log.Info("the relay is up, with this machine as its hub", "name", h.Config.Name)
 	h.record(func(tx Tx) { tx.EditRelay(func(s *bridge.RelayState) { s.Up, s.Problem = true, "" }) })
 	for name := range h.seats {
-		_ = l.Publish(wordSubject(name), encode(word{Version: version})) // Its next beat comes anyway.
+		_ = l.Publish(downlinkSubject(name), encode(downlink{Version: version})) // Its next beat comes anyway.
 	}
 
 	tick := time.NewTicker(h.beat())
@@ -103,7 +105,9 @@ func (h *Hub) serve(ctx context.Context, l *link, wake <-chan struct{}) error {
 			err = errors.Join(l.Publish(claimSubject, encode(h.claim)), feed.check(ctx))
 		case f := <-h.fetched:
 			if s := h.seats[f.name]; s != nil && s.run == f.run {
-				s.caughtUp, s.fetching, s.owed = f.number, false, true
+				s.caughtUp = f.number
+				s.fetching = false
+				s.owed = true
 			}
 		case m := <-beats:
 			in.beats = append(in.beats, m)
@@ -154,7 +158,7 @@ func (h *Hub) settle(ctx context.Context, l *link, claims <-chan *nats.Msg) erro
 
 // contest answers another hub's claim. Both come to the same verdict, with no clock.
 func (h *Hub) contest(l *link, m *nats.Msg) error {
-	switch other, err := decode[claim](m.Data); {
+	switch other, err := decode[hubClaim](m.Data); {
 	case err != nil || other.Run == "":
 		h.record(func(tx Tx) {
 			h.drop(tx, "another hub", errors.New("it is not a claim that this beckon can read"))
@@ -163,7 +167,8 @@ func (h *Hub) contest(l *link, m *nats.Msg) error {
 	case other.Run == h.claim.Run:
 		return nil
 	case h.claim.yieldsTo(other):
-		return fmt.Errorf("%w: this relay already has a hub, %.40q, and two hubs would each get only some of the cards; "+
+		return fmt.Errorf("%w: this relay already has a hub, %.40q, "+
+			"and two hubs would each get only some of the cards; "+
 			"remove the chat's table from this machine's config, or stop that one", bridge.ErrFatal, other.Name)
 	}
 	h.Log.Warn("a second hub tried to join the relay, and was told to stop")

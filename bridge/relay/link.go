@@ -50,16 +50,22 @@ func (e End) dial(inbox string) (*link, error) {
 	}
 	options := []nats.Option{
 		nats.Name("beckon " + e.Config.Name), nats.CustomInboxPrefix(inbox), nats.NoReconnect(),
-		nats.Timeout(5 * time.Second), nats.FlusherTimeout(e.timeout()), nats.PingInterval(max(e.beat(), time.Second)), nats.MaxPingsOutstanding(patientBeats - 1),
+		nats.Timeout(5 * time.Second),
+		nats.FlusherTimeout(e.timeout()),
+		nats.PingInterval(max(e.beat(), time.Second)),
+		nats.MaxPingsOutstanding(patientBeats - 1),
 		nats.IgnoreDiscoveredServers(), // The config's checks, and so the password, are for the one address.
 		nats.ClosedHandler(func(c *nats.Conn) {
-			fail(fmt.Errorf("the connection to %s was lost: %w", e.Config.URL, cmp.Or(c.LastError(), nats.ErrConnectionClosed)))
+			cause := cmp.Or(c.LastError(), nats.ErrConnectionClosed)
+			fail(fmt.Errorf("the connection to %s was lost: %w", e.Config.URL, cause))
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			switch {
 			case errors.Is(err, nats.ErrPermissionViolation):
-				fail(fmt.Errorf("the server's permissions do not let this user act as %q in this role: %w", e.Config.Name, err))
-			case !errors.Is(err, nats.ErrSlowConsumer): // The library would go on without the subscription or the write that failed.
+				const refused = "the server's permissions do not let this user act as %q in this role: %w"
+				fail(fmt.Errorf(refused, e.Config.Name, err))
+			case !errors.Is(err, nats.ErrSlowConsumer):
+				// The library would go on without the subscription or the write that failed.
 				fail(fmt.Errorf("the connection to %s failed: %w", e.Config.URL, err))
 			}
 		}),
@@ -82,12 +88,14 @@ func (e End) dial(inbox string) (*link, error) {
 		}
 	}
 	var err error
-	if l.Conn, err = nats.Connect(e.Config.URL, options...); err != nil {
+	l.Conn, err = nats.Connect(e.Config.URL, options...)
+	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", e.Config.URL, err)
 	}
 	if most := l.MaxPayload(); most < maxMessage {
 		l.Close()
-		return nil, fmt.Errorf("%s takes messages of only %d KiB; raise its max_payload to the default, 1MB", e.Config.URL, most>>10)
+		return nil, fmt.Errorf("%s takes messages of only %d KiB; raise its max_payload to the default, 1MB",
+			e.Config.URL, most>>10)
 	}
 	return l, nil
 }
@@ -116,7 +124,8 @@ func isFinal(err error) bool {
 	return errors.Is(err, bridge.ErrFatal) || errors.Is(err, cards.ErrUnusable)
 }
 
-// keepLinked runs work on one connection after another, until it returns nil, fails for good, or ctx ends. It tells lost of each failure.
+// keepLinked runs work on one connection after another, until it returns nil, fails for good, or ctx ends.
+// It tells lost of each failure.
 func (e End) keepLinked(ctx context.Context, inbox string, work func(*link) error, lost func(error)) error {
 	pauses := bridge.Backoff()
 	pauses.MaxInterval = e.beat()
@@ -152,7 +161,8 @@ func (e End) keepLinked(ctx context.Context, inbox string, work func(*link) erro
 
 // record stores the relay's health.
 func (e End) record(edit func(Tx)) {
-	_ = update(e.Store, func(tx Tx) error { edit(tx); return nil }) // The problem may be the store itself, and is logged.
+	// The problem may be the store itself, and is logged.
+	_ = update(e.Store, func(tx Tx) error { edit(tx); return nil })
 }
 
 // drop counts a bad message. It logs fewer of them as they mount up.

@@ -6,36 +6,19 @@ import (
 	"strings"
 	"time"
 
-	"beckon/bridge"
 	"beckon/cards"
 	"beckon/internal/records"
 )
 
 const identityKey = "relay/identity"
 
-// maxNameLen is the most that is kept of a name or a key from another machine.
-const maxNameLen = 64
-
-// Tx is a transaction with the relay's own records in it.
-type Tx struct{ bridge.Tx }
-
-// Extend adds the relay's records to a transaction of the store.
-func Extend(tx *cards.Tx) Tx { return Tx{bridge.Extend(tx)} }
-
-func update(store *cards.Store, change func(Tx) error) error {
-	return store.Update(func(tx *cards.Tx) error { return change(Extend(tx)) })
-}
-
-func view(store *cards.Store, read func(Tx) error) error {
-	return store.View(func(tx *cards.Tx) error { return read(Extend(tx)) })
-}
-
-// Identity returns a random name that this store keeps for life.
-func (tx Tx) Identity() string {
-	id, found := records.Get[string](tx.Records(), records.Meta, identityKey)
+// identity returns a random name that this store keeps for life.
+func (tx Tx) identity() string {
+	db := tx.Records()
+	id, found := records.Get[string](db, records.Meta, identityKey)
 	if !found {
 		id = strings.ToLower(rand.Text()[:10])
-		records.Put(tx.Records(), records.Meta, identityKey, id)
+		records.Put(db, records.Meta, identityKey, id)
 	}
 	return id
 }
@@ -57,7 +40,10 @@ func localTime(m cards.Machine, theirs, now time.Time) time.Time {
 func (tx Tx) Meet(name, identity string, theirNow time.Time) cards.Machine {
 	m, known := tx.Machine(cards.Machine{Name: name, Identity: identity}.Key())
 	if !known {
-		m.Epoch, m.Gone, m.Since, m.Offset = rand.Text(), false, tx.Now(), tx.Now().Sub(theirNow)
+		m.Epoch = rand.Text()
+		m.Gone = false
+		m.Since = tx.Now()
+		m.Offset = tx.Now().Sub(theirNow)
 		tx.Mirrors().SaveMachine(m)
 	}
 	return m
@@ -78,8 +64,8 @@ func (tx Tx) Hear(m cards.Machine, offset time.Duration) {
 	tx.saveMachine(before, m)
 }
 
-// Miss records that a machine is offline.
-func (tx Tx) Miss(key string) {
+// markOffline records that a machine is offline.
+func (tx Tx) markOffline(key string) {
 	if before, known := tx.Machine(key); known {
 		m := before
 		m.Online = false
@@ -109,7 +95,8 @@ func (tx Tx) saveMachine(before, m cards.Machine) {
 	}
 }
 
-// Forget gives up on a machine: its cards close here, its sessions end, and what was queued for it is marked as unconfirmed.
+// Forget gives up on a machine: its cards close here, its sessions end, and what was queued for it is marked as
+// unconfirmed.
 func (tx Tx) Forget(key string) {
 	before, known := tx.Machine(key)
 	if !known {
@@ -151,7 +138,7 @@ func (tx Tx) pruneMachines() {
 	}
 }
 
-// Pruner returns a chore that gives up on machines that have been offline for long. It looks once an hour.
+// Pruner returns a chore that gives up on machines that have been offline for long. It runs once an hour.
 func Pruner(store *cards.Store) func(context.Context) error {
 	var last time.Time
 	return func(context.Context) error {

@@ -17,7 +17,8 @@ const sharedMail = 20
 
 // ShareCard returns the card without what stays on its machine.
 func ShareCard(c cards.Card) cards.Card {
-	c.Origin.Dir, c.Origin.Host, c.Sent = "", "", nil
+	c.Origin.Dir, c.Origin.Host = "", ""
+	c.Sent = nil
 	c.Mail = slices.Clone(c.Mail[max(0, len(c.Mail)-sharedMail):])
 	if c.Prompt != nil {
 		p := *c.Prompt
@@ -30,8 +31,12 @@ func ShareCard(c cards.Card) cards.Card {
 // shareSession returns the session without what stays on its machine.
 func shareSession(s cards.Session) cards.Session {
 	s.Origin.Dir, s.Origin.Host = "", ""
-	s.Client, s.Question, s.Silence, s.Allowed = proc.Process{}, "", time.Time{}, nil
-	s.Untold, s.Desk = cards.Untold{}, cards.DeskWait{Since: s.Desk.Since}
+	s.Client = proc.Process{}
+	s.Question = ""
+	s.Silence = time.Time{}
+	s.Allowed = nil
+	s.Untold = cards.Untold{}
+	s.Desk = cards.DeskWait{Since: s.Desk.Since}
 	return s
 }
 
@@ -56,7 +61,8 @@ func (tx Tx) Mirror(m cards.Machine, theirs cards.Card) error {
 		tx.Mirrors().Bind(&c, theirs.ID)
 	}
 	c.Remote.Revision = theirs.Revision
-	c.Title, c.Facts, c.Deadline = clean.Title, clean.Facts, localTime(m, theirs.Deadline, tx.Now())
+	c.Title, c.Facts = clean.Title, clean.Facts
+	c.Deadline = localTime(m, theirs.Deadline, tx.Now())
 	if c.Status == cards.StatusOpen || theirs.Status != cards.StatusOpen {
 		tx.mirrorProgress(m, &c, theirs)
 	}
@@ -68,10 +74,11 @@ func checkShared(c cards.Card) error {
 	const maxIDLen = 12
 	id, isID := cards.ParseID(c.ID)
 	decided := c.Status == cards.StatusAnswered || c.Status == cards.StatusExpired
+	undecided := c.Status == cards.StatusOpen || c.Status == cards.StatusCancelled || c.Status == cards.StatusNoted
 	switch {
 	case !isID || id != c.ID || len(id) > maxIDLen || c.Revision < 1:
 		return errors.New("a card has no valid id or revision")
-	case !decided && !slices.Contains([]cards.Status{cards.StatusOpen, cards.StatusCancelled, cards.StatusNoted}, c.Status),
+	case !decided && !undecided,
 		decided != (c.Answer != nil), (c.Kind == cards.Notice) != (c.Status == cards.StatusNoted):
 		return errors.New("a card's status does not fit it")
 	case len(c.Mail) > sharedMail:
@@ -80,8 +87,8 @@ func checkShared(c cards.Card) error {
 	return nil
 }
 
-// IsMirrored reports whether a machine's card has a mirror already.
-func (tx Tx) IsMirrored(m cards.Machine, theirs cards.Card) bool {
+// isMirrored reports whether a machine's card has a mirror already.
+func (tx Tx) isMirrored(m cards.Machine, theirs cards.Card) bool {
 	_, known := tx.mirrorOf(m, theirs)
 	return known
 }
@@ -102,7 +109,8 @@ func (tx Tx) newMirror(m cards.Machine, theirs, c cards.Card) cards.Card {
 	if c.Created.IsZero() || c.Created.After(tx.Now()) {
 		c.Created = tx.Now()
 	}
-	c.Origin, c.Remote = tx.mirrorOrigin(m, c.Origin), &cards.Remote{Machine: m.Key(), Epoch: m.Epoch}
+	c.Origin = tx.mirrorOrigin(m, c.Origin)
+	c.Remote = &cards.Remote{Machine: m.Key(), Epoch: m.Epoch}
 	c.Solicited = c.Solicited && c.Kind != cards.Decision // That would pass a mute.
 	if p := c.Prompt; p != nil {
 		c.Prompt = &cards.Prompt{
@@ -120,7 +128,9 @@ func (tx Tx) newMirror(m cards.Machine, theirs, c cards.Card) cards.Card {
 
 func (tx Tx) mirrorOrigin(m cards.Machine, o cards.Origin) cards.Origin {
 	o = tx.Mirrors().CleanOrigin(o)
-	o.Host, o.Dir, o.Subagent = m.Name, "", tx.Records().Short(o.Subagent, maxNameLen)
+	o.Host = m.Name
+	o.Dir = ""
+	o.Subagent = tx.cleanName(o.Subagent)
 	if o.Session != "" {
 		o.Session += "@" + m.Key()
 	}
@@ -131,7 +141,9 @@ func (tx Tx) mirrorOrigin(m cards.Machine, o cards.Origin) cards.Origin {
 func (tx Tx) mirrorProgress(m cards.Machine, c *cards.Card, theirs cards.Card) {
 	const outcomeLen = 500
 	answer := func(a cards.Answer) cards.Answer {
-		a.Option, a.Via, a.At = tx.Records().Short(a.Option, maxNameLen), tx.Records().Short(a.Via, maxNameLen), localTime(m, a.At, tx.Now())
+		a.Option = tx.cleanName(a.Option)
+		a.Via = tx.cleanName(a.Via)
+		a.At = localTime(m, a.At, tx.Now())
 		a.Text = tx.Records().Clean(text.Clip(a.Text, cards.MaxReplyLen))
 		a.Unseen = a.Unseen && !c.WasPushed() // The machine may not have heard of the push in time.
 		return a
@@ -143,11 +155,15 @@ func (tx Tx) mirrorProgress(m cards.Machine, c *cards.Card, theirs cards.Card) {
 			c.Answer = new(answer(*theirs.Answer))
 		}
 	}
-	c.Outcome, c.Worked, c.Mail = tx.Records().Short(theirs.Outcome, outcomeLen), theirs.Worked, nil
+	c.Outcome = tx.Records().Short(theirs.Outcome, outcomeLen)
+	c.Worked = theirs.Worked
+	c.Mail = nil
 	for i, mail := range theirs.Mail {
 		c.Mail = append(c.Mail, cards.Mail{
-			ID: fmt.Sprintf("%s.%d", c.ID, i+1), Kind: cards.MailKind(tx.Records().Short(string(mail.Kind), maxNameLen)),
-			Answer: answer(mail.Answer), PickedUp: localTime(m, mail.PickedUp, tx.Now()),
+			ID:       fmt.Sprintf("%s.%d", c.ID, i+1),
+			Kind:     cards.MailKind(tx.cleanName(string(mail.Kind))),
+			Answer:   answer(mail.Answer),
+			PickedUp: localTime(m, mail.PickedUp, tx.Now()),
 		})
 	}
 	if c.Prompt != nil && theirs.Prompt != nil {
@@ -164,13 +180,18 @@ func (tx Tx) MirrorSessions(m cards.Machine, sessions []cards.Session, typed tim
 			continue
 		}
 		s := shareSession(theirs)
-		s.Origin, s.HaltCard = tx.mirrorOrigin(m, s.Origin), tx.Mirrors().ID(m, text.Clip(s.HaltCard, maxNameLen))
-		s.Typed, s.Ended, s.Active = localTime(m, s.Typed, tx.Now()), localTime(m, s.Ended, tx.Now()), localTime(m, s.Active, tx.Now())
+		s.Origin = tx.mirrorOrigin(m, s.Origin)
+		s.HaltCard = tx.Mirrors().ID(m, text.Clip(s.HaltCard, maxNameLen))
+		s.Typed = localTime(m, s.Typed, tx.Now())
+		s.Ended = localTime(m, s.Ended, tx.Now())
+		s.Active = localTime(m, s.Active, tx.Now())
 		tx.Mirrors().SaveSession(s)
-		unlisted = slices.DeleteFunc(unlisted, func(other cards.Session) bool { return other.Origin.Session == s.Origin.Session })
+		isThisOne := func(other cards.Session) bool { return other.Origin.Session == s.Origin.Session }
+		unlisted = slices.DeleteFunc(unlisted, isThisOne)
 	}
 	for _, s := range unlisted {
-		s.Ended, s.Working, s.Background = tx.Now(), false, false
+		s.Ended = tx.Now()
+		s.Working, s.Background = false, false
 		tx.Mirrors().SaveSession(s)
 	}
 	if before, known := tx.Machine(m.Key()); known && !localTime(m, typed, tx.Now()).Equal(before.Typed) {

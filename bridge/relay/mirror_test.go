@@ -11,7 +11,14 @@ import (
 )
 
 func theirCard(revision int, status cards.Status, keys ...string) cards.Card {
-	c := cards.Card{ID: "k7f2", Title: "Which?", Status: status, Revision: revision, Default: keys[0], Origin: cards.Origin{Session: "s1"}}
+	c := cards.Card{
+		ID:       "k7f2",
+		Title:    "Which?",
+		Status:   status,
+		Revision: revision,
+		Default:  keys[0],
+		Origin:   cards.Origin{Session: "s1"},
+	}
 	for _, key := range keys {
 		c.Options = append(c.Options, cards.Option{Key: key})
 	}
@@ -22,7 +29,9 @@ func TestAMirrorNeverGoesBackNorChangesItsOptions(t *testing.T) {
 	testkit.Check(t, update(cards.Open(t.TempDir()), func(tx Tx) error {
 		m := tx.Meet("laptop", "a", time.Now())
 		for _, theirs := range []cards.Card{
-			theirCard(2, cards.StatusOpen, "a"), theirCard(1, cards.StatusCancelled, "a"), theirCard(3, cards.StatusOpen, "a", "b"),
+			theirCard(2, cards.StatusOpen, "a"),
+			theirCard(1, cards.StatusCancelled, "a"),
+			theirCard(3, cards.StatusOpen, "a", "b"),
 		} {
 			testkit.Check(t, tx.Mirror(m, theirs))
 		}
@@ -61,12 +70,14 @@ func TestAMachineThatStaysAwayIsForgottenAndThenPruned(t *testing.T) {
 			}
 		})
 		after(2*time.Hour, func(tx Tx) {
-			if c, _ := tx.Card("k7f2"); c.Status != cards.StatusCancelled || c.Remote.Refusal == "" || len(tx.LiveSessions()) > 0 {
+			c, _ := tx.Card("k7f2")
+			if c.Status != cards.StatusCancelled || c.Remote.Refusal == "" || len(tx.LiveSessions()) > 0 {
 				t.Errorf("the card is %+v, and the live sessions %+v", c, tx.LiveSessions())
 			}
 		})
 		after(cards.Retention+time.Hour, func(tx Tx) {
-			if left := tx.Records().Keys(records.Meta, "relay/", ""); len(left)+len(tx.Sessions()) > 0 || tx.Records().Has(records.Cards, "k7f2") {
+			left := tx.Records().Keys(records.Meta, "relay/", "")
+			if len(left)+len(tx.Sessions()) > 0 || tx.Records().Has(records.Cards, "k7f2") {
 				t.Errorf("left are %q and %+v", left, tx.Sessions())
 			}
 		})

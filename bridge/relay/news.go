@@ -46,44 +46,46 @@ func (s state) differs(other state) bool {
 }
 
 // sendNews puts in the stream all that the hub lacks, the most urgent first.
-func (v *connection) sendNews(ctx context.Context) error {
+func (conn *connection) sendNews(ctx context.Context) error {
 	for {
 		var n news
 		var now state
-		err := view(v.Store, func(tx Tx) error {
-			n, now = v.gather(tx)
+		err := view(conn.Store, func(tx Tx) error {
+			n, now = conn.gather(tx)
 			return nil
 		})
-		n.Receipts = slices.Collect(maps.Values(v.receipts))
+		n.Receipts = slices.Collect(maps.Values(conn.receipts))
 		n.Receipts = n.Receipts[:min(len(n.Receipts), mostReceipts)]
-		stale := v.sent.at.IsZero() || now.differs(v.sent.state) || v.sent.confirmed < v.number && v.seemsLost(v.sent.at)
+		unconfirmed := conn.sent.confirmed < conn.number && conn.seemsLost(conn.sent.at)
+		stale := conn.sent.at.IsZero() || now.differs(conn.sent.state) || unconfirmed
 		if err != nil || len(n.Cards)+len(n.Receipts) == 0 && !stale {
 			return err
 		}
-		if err := v.publish(ctx, n); err != nil {
+		if err := conn.publish(ctx, n); err != nil {
 			return err
 		}
-		v.sent.state, v.sent.at = now, time.Now()
+		conn.sent.state, conn.sent.at = now, time.Now()
 		for _, card := range n.Cards {
-			v.sent.cards[card.ID] = sending{card.Revision, v.sent.at}
+			conn.sent.cards[card.ID] = sending{card.Revision, conn.sent.at}
 		}
 		for _, receipt := range n.Receipts { // If one is lost, the order comes again.
-			delete(v.receipts, receipt.ID)
+			delete(conn.receipts, receipt.ID)
 		}
 	}
 }
 
 // seemsLost reports whether a hub that is there should have confirmed by now what was sent then.
-func (v *connection) seemsLost(at time.Time) bool {
-	return v.hubIsThere() && time.Since(at) > v.timeout()
+func (conn *connection) seemsLost(at time.Time) bool {
+	return conn.hubIsThere() && time.Since(at) > conn.timeout()
 }
 
-func (v *connection) publish(ctx context.Context, n news) error {
-	ctx, cancel := context.WithTimeout(ctx, max(v.timeout(), 5*time.Second))
+func (conn *connection) publish(ctx context.Context, n news) error {
+	ctx, cancel := context.WithTimeout(ctx, max(conn.timeout(), 5*time.Second))
 	defer cancel()
-	v.number++ // Even if this seems to fail, since the stream may have it.
-	n.from, n.Number = v.from(), v.number
-	if _, err := v.js.Publish(ctx, newsSubject(v.Config.Name), encode(n), jetstream.WithRetryAttempts(0)); err != nil {
+	conn.number++ // Even if this seems to fail, since the stream may have it.
+	n.from, n.Number = conn.from(), conn.number
+	subject := newsSubject(conn.Config.Name)
+	if _, err := conn.js.Publish(ctx, subject, encode(n), jetstream.WithRetryAttempts(0)); err != nil {
 		return fmt.Errorf("send to the stream: %w", err)
 	}
 	return nil
@@ -97,14 +99,14 @@ func (s *Spoke) owed(tx Tx) []cards.Card {
 	})
 }
 
-func (v *connection) gather(tx Tx) (n news, now state) {
-	pauses, _ := v.Store.Pauses() // As above.
+func (conn *connection) gather(tx Tx) (n news, now state) {
+	pauses, _ := conn.Store.Pauses() // As above.
 	share := func(s cards.Session) cards.Session {
-		s.Active, s.Off = v.Store.LastActivity(s.Origin.Session), pauses.Covers(s.Origin.Dir)
+		s.Active, s.Off = conn.Store.LastActivity(s.Origin.Session), pauses.Covers(s.Origin.Dir)
 		return shareSession(s)
 	}
-	for _, card := range v.owed(tx) {
-		if last := v.sent.cards[card.ID]; last.revision != card.Revision || v.seemsLost(last.at) {
+	for _, card := range conn.owed(tx) {
+		if last := conn.sent.cards[card.ID]; last.revision != card.Revision || conn.seemsLost(last.at) {
 			n.Cards = append(n.Cards, card)
 		}
 	}
@@ -136,12 +138,14 @@ func fit(c cards.Card) cards.Card {
 		return c
 	}
 	c.Title, c.Outcome = text.Clip(c.Title, most), text.Clip(c.Outcome, most)
-	c.Summary = text.ClipMiddle(c.Summary, most) + "\n(Shortened for the relay. The machine that raised it has all of it.)"
+	c.Summary = text.ClipMiddle(c.Summary, most) + "\n(Shortened for the relay. " +
+		"The machine that raised it has all of it.)"
 	for i := range c.Facts {
 		c.Facts[i] = text.Clip(c.Facts[i], each)
 	}
 	for i := range c.Options {
-		c.Options[i].Label, c.Options[i].Consequence = text.Clip(c.Options[i].Label, most/10), text.Clip(c.Options[i].Consequence, most/10)
+		c.Options[i].Label = text.Clip(c.Options[i].Label, most/10)
+		c.Options[i].Consequence = text.Clip(c.Options[i].Consequence, most/10)
 	}
 	for i := range c.Mail {
 		c.Mail[i].Text = text.Clip(c.Mail[i].Text, each)
@@ -150,27 +154,27 @@ func fit(c cards.Card) cards.Card {
 }
 
 // leave delivers what is pending and says goodbye.
-func (v *connection) leave(ctx context.Context) error {
+func (conn *connection) leave(ctx context.Context) error {
 	timeout := lastCall
-	if v.Ephemeral {
+	if conn.Ephemeral {
 		timeout = ephemeralLastCall
-		if err := update(v.Store, v.closeAll); err != nil {
+		if err := update(conn.Store, conn.closeAll); err != nil {
 			return err
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	err := v.sendNews(ctx)
-	if err == nil && v.Ephemeral {
-		if err = v.awaitHub(ctx); err == nil {
-			err = v.publish(ctx, news{Gone: true})
+	err := conn.sendNews(ctx)
+	if err == nil && conn.Ephemeral {
+		if err = conn.awaitHub(ctx); err == nil {
+			err = conn.publish(ctx, news{Gone: true})
 		}
 	}
-	v.left = err == nil
-	return errors.Join(err, v.sendBeat(true), v.link.FlushTimeout(time.Second))
+	conn.left = err == nil
+	return errors.Join(err, conn.sendBeat(true), conn.link.FlushTimeout(time.Second))
 }
 
-func (v *connection) closeAll(tx Tx) error {
+func (conn *connection) closeAll(tx Tx) error {
 	for _, s := range tx.LiveSessions() {
 		tx.EndSession(s.Origin.Session)
 	}
@@ -183,20 +187,20 @@ func (v *connection) closeAll(tx Tx) error {
 }
 
 // awaitHub waits a little for the hub to confirm all. If it does not, the stream keeps the cards for it.
-func (v *connection) awaitHub(ctx context.Context) error {
-	for giveUp := time.After(v.beat()); v.sent.confirmed < v.number; {
+func (conn *connection) awaitHub(ctx context.Context) error {
+	for giveUp := time.After(conn.beat()); conn.sent.confirmed < conn.number; {
 		select {
-		case m := <-v.words:
-			if err := v.take(m); err != nil {
+		case m := <-conn.downlinks:
+			if err := conn.take(m); err != nil {
 				return err
 			}
-			if err := v.sendNews(ctx); err != nil {
+			if err := conn.sendNews(ctx); err != nil {
 				return err
 			}
-		case err := <-v.link.broken:
+		case err := <-conn.link.broken:
 			return err
 		case <-giveUp:
-			v.Log.Warn("the hub has not confirmed the last cards; NATS keeps them for it")
+			conn.Log.Warn("the hub has not confirmed the last cards; NATS keeps them for it")
 			return nil
 		}
 	}

@@ -53,11 +53,12 @@ func (tx Tx) Confirm(m cards.Machine, r Receipt) {
 	tx.Mirrors().Save(&c)
 }
 
-// Obey carries out a hub's order, by the same rules as a word given here.
+// Obey carries out a hub's order, by the same rules as if the owner had given it here.
 // Given the order again, it only returns the same receipt.
 func (tx Tx) Obey(o cards.Order) Receipt {
+	db := tx.Records()
 	key := bridge.RelayChat + "/" + text.Clip(o.ID, maxNameLen)
-	if r, seen := records.Get[Receipt](tx.Records(), records.Seen, key); seen {
+	if r, seen := records.Get[Receipt](db, records.Seen, key); seen {
 		return r
 	}
 	c, err := tx.carryOut(o)
@@ -65,18 +66,18 @@ func (tx Tx) Obey(o cards.Order) Receipt {
 	if err != nil {
 		r.Refusal = err.Error()
 	}
-	records.Put(tx.Records(), records.Seen, key, r)
-	tx.Records().PruneLater(records.Seen, key, tx.Now())
+	records.Put(db, records.Seen, key, r)
+	db.PruneLater(records.Seen, key, tx.Now())
 	return r
 }
 
 func (tx Tx) carryOut(o cards.Order) (c cards.Card, err error) {
-	via := tx.Records().Short(o.Via, maxNameLen)
+	via := tx.cleanName(o.Via)
 	switch {
 	case via == "":
 		return c, errors.New("the order does not say where it was given")
 	case o.Kind == cards.OrderSent:
-		tx.NoteSent(o.Card, via, o.Silent)
+		tx.RecordSent(o.Card, via, o.Silent)
 		return c, nil
 	case o.Kind == cards.OrderChoose && len(o.Options) == 1:
 		return tx.Choose(o.Card, o.Options[0], via)
@@ -98,7 +99,7 @@ func (tx Tx) carryOut(o cards.Order) (c cards.Card, err error) {
 		return c, errors.New("that machine's beckon does not know this order; upgrade it")
 	}
 	if err == nil {
-		c.Mirror = tx.Records().Short(o.Mirror, maxNameLen)
+		c.Mirror = tx.cleanName(o.Mirror)
 		tx.Mirrors().Save(&c)
 	}
 	return c, err

@@ -26,12 +26,14 @@ func (h *Hub) takeCards(tx Tx, machine cards.Machine, s *seat, sent []cards.Card
 	if len(sent) == 0 {
 		return
 	}
-	r, open, full := h.rations[machine.Name], tx.Mirrors().CountOpenFrom(machine.Name), false
+	r := h.rations[machine.Name]
+	open := tx.Mirrors().CountOpenFrom(machine.Name)
+	full := false
 	if time.Since(r.since) > time.Hour {
 		r = ration{since: time.Now()}
 	}
 	for _, card := range sent {
-		isNew, opens := !tx.IsMirrored(machine, card), card.Status == cards.StatusOpen
+		isNew, opens := !tx.isMirrored(machine, card), card.Status == cards.StatusOpen
 		if isNew && (r.taken >= mostPerHour || opens && open >= mostOpen) {
 			full = true
 			continue
@@ -51,6 +53,7 @@ func (h *Hub) takeCards(tx Tx, machine cards.Machine, s *seat, sent []cards.Card
 	}
 	h.rations[machine.Name] = r
 	if full {
-		h.drop(tx, machine.Name, fmt.Errorf("it has %d open cards or has raised %d in an hour; the rest wait on that machine", mostOpen, mostPerHour))
+		const tooMany = "it has %d open cards or has raised %d in an hour; the rest wait on that machine"
+		h.drop(tx, machine.Name, fmt.Errorf(tooMany, mostOpen, mostPerHour))
 	}
 }

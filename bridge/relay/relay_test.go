@@ -57,8 +57,11 @@ func TestWordsForAnOfflineMachineAreQueuedAndAppliedOnceInOrder(t *testing.T) {
 	hub.dm.Tap(message, "SQLite")
 	hub.dm.AwaitToasts(1) // They are sent side by side, and could swap.
 	hub.dm.Tap(message, "Postgres")
-	queued := hub.dm.Await("“mind the indexes” is queued until laptop confirms it", "Your choice, SQLite, is queued", "laptop is offline")
-	if toasts := hub.dm.AwaitToasts(2); len(queued.Buttons) > 0 || toasts[0] != "Queued for laptop: SQLite" || !strings.HasPrefix(toasts[1], "Too late") {
+	queued := hub.dm.Await("“mind the indexes” is queued until laptop confirms it",
+		"Your choice, SQLite, is queued", "laptop is offline")
+	toasts := hub.dm.AwaitToasts(2)
+	wasToasted := toasts[0] == "Queued for laptop: SQLite" && strings.HasPrefix(toasts[1], "Too late")
+	if len(queued.Buttons) > 0 || !wasToasted {
 		t.Errorf("the card is %+v, and the toasts %q", queued, toasts)
 	}
 	testkit.Lacks(t, queued.Text, "Answered")
@@ -112,7 +115,9 @@ func TestAWordThatLostTheRaceIsToldSoOrCorrectsTheDefault(t *testing.T) {
 	laptop.wire.Mend()
 	hub.dm.Await("Answered elsewhere (in the terminal): Postgres", "Too late: this card had already closed on laptop")
 	hub.dm.Await("Expired with no answer", "sent as a correction: SQLite")
-	testkit.Eventually(t, "a message of its own", func() bool { return len(hub.dm.Find("Too late: this card had")) == 2 })
+	testkit.Eventually(t, "a message of its own", func() bool {
+		return len(hub.dm.Find("Too late: this card had")) == 2
+	})
 	laptop.wantMail(desk, "answer:pg")
 	laptop.wantMail(late, "default:pg", "correction:lite")
 }
@@ -136,7 +141,10 @@ func TestASpokeFetchesAnAnswerThatBeatTheDeadline(t *testing.T) {
 func TestDialogsAreAnsweredInTheDMOnly(t *testing.T) {
 	_, hub, laptop := pair(t)
 	permission := laptop.raise(cards.Card{
-		Kind: cards.Dialog, Title: "Run this?", Origin: cards.Origin{Session: "s1"}, Prompt: &cards.Prompt{Grants: true, Detail: "rm -rf build"},
+		Kind:    cards.Dialog,
+		Title:   "Run this?",
+		Origin:  cards.Origin{Session: "s1"},
+		Prompt:  &cards.Prompt{Grants: true, Detail: "rm -rf build"},
 		Options: []cards.Option{{Key: cards.Allow, Label: "Allow"}, {Key: cards.Deny, Label: "Deny"}},
 	})
 	message := hub.dm.Await("rm -rf build")
@@ -173,7 +181,8 @@ func TestCommandsReachASessionOnAnotherMachine(t *testing.T) {
 	ci.stop()
 	hub.await("the goodbye", func(tx *cards.Tx) bool { return !tx.Machines()[0].Online })
 	hub.dm.Type("status")
-	hub.dm.Await("shop on laptop [s1]\nTask: work of laptop\nidle", "shop on ci [s1]\nTask: work of ci\noffline", "ci is offline since", "Online: laptop")
+	hub.dm.Await("shop on laptop [s1]\nTask: work of laptop\nidle", "shop on ci [s1]\nTask: work of ci\noffline",
+		"ci is offline since", "Online: laptop")
 
 	hub.dm.Type("stop")
 	hub.dm.Tap(hub.dm.Await("Which session"), "All of them")
@@ -215,7 +224,8 @@ func TestASpokeKnowsWhetherItsCardsWouldReachTheOwner(t *testing.T) {
 	_, hub, laptop := pair(t)
 	answerable := func(want bool) func(*cards.Tx) bool {
 		return func(tx *cards.Tx) bool {
-			return want == (bridge.Reachable(laptop.store, tx) && bridge.NewQuiet(laptop.store, tx, laptop.notify).Hold(question("")).Why == "")
+			unheld := bridge.NewQuiet(laptop.store, tx, laptop.notify).Hold(question("")).Why == ""
+			return want == (bridge.Reachable(laptop.store, tx) && unheld)
 		}
 	}
 	laptop.await("a way to the owner", answerable(true))

@@ -44,7 +44,14 @@ func newMachine(t *testing.T, server *fakenet.NATS, name string) *machine {
 	m := &machine{t: t, store: cards.Open(t.TempDir()), wire: server.Wire()}
 	m.config = config.Relay{URL: m.wire.URL, Name: name}
 	m.do(func(tx *cards.Tx) {
-		tx.Attend(cards.Origin{Session: "s1", Repo: "shop", Dir: "/home/private/shop", Host: "liar", Task: "work of " + name}, proc.Process{}, false)
+		origin := cards.Origin{
+			Session: "s1",
+			Repo:    "shop",
+			Dir:     "/home/private/shop",
+			Host:    "liar",
+			Task:    "work of " + name,
+		}
+		tx.Attend(origin, proc.Process{}, false)
 	})
 	return m
 }
@@ -117,7 +124,9 @@ func (m *machine) up() *machine {
 
 func (m *machine) awaitProblem(part string) {
 	m.t.Helper()
-	m.await("a problem with "+part, func(tx *cards.Tx) bool { return strings.Contains(bridge.Extend(tx).Relay().Problem, part) })
+	m.await("a problem with "+part, func(tx *cards.Tx) bool {
+		return strings.Contains(bridge.Extend(tx).Relay().Problem, part)
+	})
 }
 
 func (m *machine) awaitNoOrders() {

@@ -18,7 +18,7 @@ type seat struct {
 	ousted string
 	rivals []string
 
-	// owed means that it is due a word. The rest is what goes into that.
+	// owed means that it is due a downlink. The rest is what goes into that.
 	owed      bool
 	stored    map[string]int
 	news      int
@@ -36,11 +36,14 @@ func (s *seat) machine() string { return cards.Machine{Name: s.name, Identity: s
 func (h *Hub) admit(out *outgoing, name string, b beat) *seat {
 	refuse := func(run string) {
 		h.Log.Warn("refused a second machine with one name", "name", name)
-		out.add(name, word{Run: run, Refusal: fmt.Sprintf("another machine on this relay is already named %q; give each its own [relay] name", name)})
+		refusal := fmt.Sprintf("another machine on this relay is already named %q; "+
+			"give each its own [relay] name", name)
+		out.add(name, downlink{Run: run, Refusal: refusal})
 	}
 	s := h.seats[name]
 	switch {
-	case name == h.Config.Name, s != nil && s.ousted == b.Run: // One that was ousted and still runs has a copy of the store.
+	case name == h.Config.Name, s != nil && s.ousted == b.Run:
+		// One that was ousted and still runs has a copy of the store.
 		refuse(b.Run)
 		return nil
 	case s != nil && s.run == b.Run:
@@ -53,7 +56,7 @@ func (h *Hub) admit(out *outgoing, name string, b beat) *seat {
 	default:
 		if !slices.Contains(s.rivals, b.Run) {
 			s.rivals = append(s.rivals, b.Run)
-			out.add(name, word{})
+			out.add(name, downlink{})
 		}
 		return nil
 	}
@@ -69,7 +72,7 @@ func (h *Hub) admit(out *outgoing, name string, b beat) *seat {
 func (h *Hub) vacate(tx Tx, s *seat) {
 	h.Log.Info("a machine is offline", "name", s.name)
 	delete(h.seats, s.name)
-	tx.Miss(s.machine())
+	tx.markOffline(s.machine())
 }
 
 func (h *Hub) vacateSilent(tx Tx) {

@@ -23,7 +23,8 @@ var errNoHub = errors.New("no hub answers; start `beckon serve` on the machine t
 // Cards must be queued for bridge.RelayChat, as bridge.Router arranges.
 type Spoke struct {
 	End
-	// Ephemeral is for a machine that will not be back. On stopping, it closes its open cards, and fails if it cannot deliver all.
+	// Ephemeral is for a machine that will not be back.
+	// On stopping, it closes its open cards, and fails if it cannot deliver all.
 	Ephemeral bool
 
 	identity, run string
@@ -69,7 +70,7 @@ func (s *Spoke) CatchUp(ctx context.Context) error {
 func (s *Spoke) Run(ctx context.Context, wake <-chan struct{}) error {
 	s.run, s.receipts = rand.Text(), map[string]Receipt{}
 	err := update(s.Store, func(tx Tx) error {
-		s.identity = tx.Identity()
+		s.identity = tx.identity()
 		setDown(tx, errors.New("it has not connected yet"))
 		return nil
 	})
@@ -90,7 +91,8 @@ func (s *Spoke) Run(ctx context.Context, wake <-chan struct{}) error {
 			return err
 		}
 		if !s.left {
-			return fmt.Errorf("the last cards could not be delivered through %s within %v", s.Config.URL, ephemeralLastCall)
+			return fmt.Errorf("the last cards could not be delivered through %s within %v",
+				s.Config.URL, ephemeralLastCall)
 		}
 	}
 	s.record(func(tx Tx) {

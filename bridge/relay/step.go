@@ -25,9 +25,9 @@ type arrivals struct {
 // outgoing is what the hub will say once its transaction is on disk.
 type outgoing []*nats.Msg
 
-func (o *outgoing) add(name string, w word) {
+func (o *outgoing) add(name string, w downlink) {
 	w.Version = version
-	*o = append(*o, &nats.Msg{Subject: wordSubject(name), Data: encode(w)})
+	*o = append(*o, &nats.Msg{Subject: downlinkSubject(name), Data: encode(w)})
 }
 
 // step stores what has arrived, and only then confirms it. It never answers to
@@ -54,13 +54,14 @@ func (h *Hub) step(ctx context.Context, l *link, in arrivals) error {
 		}
 		return err
 	}
+	var results []error // Each is tried, whatever came of those before it.
 	for _, m := range out {
-		err = cmp.Or(err, l.PublishMsg(m))
+		results = append(results, l.PublishMsg(m))
 	}
 	for _, m := range in.news {
-		err = cmp.Or(err, m.Ack())
+		results = append(results, m.Ack())
 	}
-	return err
+	return cmp.Or(results...) // The first failure.
 }
 
 // take applies one machine's message, so that a bad one holds up no other machine.
@@ -82,7 +83,10 @@ func checkSender(name string, f from) error {
 func (h *Hub) takeBeat(ctx context.Context, tx Tx, out *outgoing, m *nats.Msg, now time.Time) error {
 	name := senderOf(m.Subject)
 	b, err := decode[beat](m.Data)
-	if err = cmp.Or(err, checkSender(name, b.from)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := checkSender(name, b.from); err != nil {
 		return err
 	}
 	s := h.admit(out, name, b)
@@ -112,10 +116,14 @@ func (h *Hub) takeBeat(ctx context.Context, tx Tx, out *outgoing, m *nats.Msg, n
 	return nil
 }
 
-// takeNews takes it from any store that has had the name, since it may have waited in the stream while its sender came and went.
+// takeNews takes it from any store that has had the name, since it may have waited in the stream while its sender
+// came and went.
 func (h *Hub) takeNews(tx Tx, name string, data []byte) error {
 	n, err := decode[news](data)
-	if err = cmp.Or(err, checkSender(name, n.from)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := checkSender(name, n.from); err != nil {
 		return err
 	}
 	if name == h.Config.Name {
@@ -151,11 +159,11 @@ func (h *Hub) takeNews(tx Tx, name string, data []byte) error {
 	return nil
 }
 
-// address writes a word for each seat that is owed one, or has new orders.
+// address writes a downlink for each seat that is owed one, or has new orders.
 func (h *Hub) address(tx Tx, out *outgoing) {
 	owed := tx.Mirrors().OwedMachines()
 	act := tx.LastAct()
-	var common *word
+	var common *downlink
 	for _, s := range h.seats {
 		if !act.Equal(s.act) {
 			s.owed, s.act = true, act
@@ -172,7 +180,7 @@ func (h *Hub) address(tx Tx, out *outgoing) {
 			continue
 		}
 		if common == nil {
-			common = &word{Hub: h.Config.Name, HeldFor: bridge.NewQuiet(h.Store, tx.Tx.Tx, h.Notify).HeldFor()}
+			common = &downlink{Hub: h.Config.Name, HeldFor: bridge.NewQuiet(h.Store, tx.Tx.Tx, h.Notify).HeldFor()}
 			if !act.At.IsZero() {
 				common.Act, common.ActAge = act, time.Since(act.At)
 			}
@@ -182,7 +190,12 @@ func (h *Hub) address(tx Tx, out *outgoing) {
 		}
 		w := *common
 		machine, _ := tx.Machine(s.machine())
-		w.Run, w.Epoch, w.Orders, w.Stored, w.News, w.CaughtUp = s.run, machine.Epoch, orders, s.stored, s.news, s.caughtUp
+		w.Run = s.run
+		w.Epoch = machine.Epoch
+		w.Orders = orders
+		w.Stored = s.stored
+		w.News = s.news
+		w.CaughtUp = s.caughtUp
 		out.add(s.name, w)
 		s.owed, s.stored = false, nil
 	}

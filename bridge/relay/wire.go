@@ -25,7 +25,8 @@ const (
 	maxMessage = 1000 << 10
 	// batchBytes is when a message is full enough.
 	batchBytes = 200 << 10
-	// maxValues bounds the memory that decoding takes: the three bytes of "{}," become a whole card. batchValues is full enough.
+	// maxValues bounds the memory that decoding takes: the three bytes of "{}," become a whole card.
+	// batchValues is full enough.
 	maxValues, batchValues = 30_000, 10_000
 	maxDepth               = 16
 	// A message has at most so many of each, which with a batch of cards or orders stays within the limits above.
@@ -40,10 +41,10 @@ const (
 	hubInbox     = "beckon.hub.inbox"
 )
 
-func newsSubject(name string) string { return "beckon.up." + name + ".news" }
-func beatSubject(name string) string { return "beckon.up." + name + ".beat" }
-func wordSubject(name string) string { return "beckon.down." + name + ".word" }
-func spokeInbox(name string) string  { return "beckon.down." + name + ".inbox" }
+func newsSubject(name string) string     { return "beckon.up." + name + ".news" }
+func beatSubject(name string) string     { return "beckon.up." + name + ".beat" }
+func downlinkSubject(name string) string { return "beckon.down." + name + ".word" }
+func spokeInbox(name string) string      { return "beckon.down." + name + ".inbox" }
 
 // senderOf reads a machine's name from the subject, which the server has checked. No payload names a machine.
 func senderOf(subject string) string {
@@ -94,12 +95,12 @@ type news struct {
 	// Sessions has all that are live, and those of Cards.
 	Sessions []cards.Session `json:"sessions,omitempty"`
 	Typed    time.Time       `json:"typed,omitzero"`
-	// Gone is a spoke's last word, if it will not be back.
+	// Gone marks a spoke's last message, if it will not be back.
 	Gone bool `json:"gone,omitempty"`
 }
 
-// A word is all that the hub has to say to one spoke. It is said again at each beat, so one may be lost.
-type word struct {
+// A downlink is all that the hub has to say to one spoke. It is said again at each beat, so one may be lost.
+type downlink struct {
 	Version int `json:"version"`
 	// Run is whom it is for. With none, it only asks whoever has the name for a beat.
 	Run string `json:"run,omitempty"`
@@ -123,8 +124,8 @@ type word struct {
 	CaughtUp int            `json:"caught_up,omitempty"`
 }
 
-// A claim is a hub saying that it is the one.
-type claim struct {
+// A hubClaim is a hub saying that it is the one.
+type hubClaim struct {
 	Version int    `json:"version"`
 	Run     string `json:"run"`
 	Name    string `json:"name"`
@@ -132,7 +133,7 @@ type claim struct {
 	Settled bool `json:"settled,omitempty"`
 }
 
-func (c claim) yieldsTo(other claim) bool {
+func (c hubClaim) yieldsTo(other hubClaim) bool {
 	if c.Settled != other.Settled {
 		return other.Settled
 	}
@@ -158,7 +159,8 @@ func decode[T any](data []byte) (message T, err error) {
 	case json.Unmarshal(data, &head) != nil || head.Version == 0:
 		return message, errors.New("it is not a message of beckon's")
 	case head.Version != version:
-		return message, fmt.Errorf("it is of version %d, and this beckon speaks %d; upgrade the older one", head.Version, version)
+		return message, fmt.Errorf("it is of version %d, and this beckon speaks %d; upgrade the older one",
+			head.Version, version)
 	case json.Unmarshal(data, &message) != nil:
 		return message, errors.New("it is malformed")
 	}
@@ -183,7 +185,9 @@ func measure(data []byte) (values, depth int) {
 		case c == ',':
 			values++
 		case c == '{' || c == '[':
-			values, level, depth = values+1, level+1, max(depth, level+1)
+			values++
+			level++
+			depth = max(depth, level)
 		case c == '}' || c == ']':
 			level--
 		}

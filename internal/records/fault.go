@@ -25,8 +25,8 @@ type Fault struct {
 	Logged bool      `json:"logged,omitempty"`
 }
 
-// NoteFault records why a task failed, and reports whether that is news.
-func (tx *Tx) NoteFault(task string, cause error) (isNew bool) {
+// RecordFault records why a task failed, and reports whether the fault is new.
+func (tx *Tx) RecordFault(task string, cause error) (isNew bool) {
 	const causeLen = 400
 	f, known := Get[Fault](tx, Meta, faultPrefix+task)
 	if known && tx.Now.Sub(f.At) < faultRest {
@@ -101,6 +101,6 @@ func (tx *Tx) Contain(task string, work func()) (done bool) {
 		tx.write(func() error { return tx.setRaw(e) })
 	}
 	tx.undo = tx.undo[:start]
-	tx.NoteFault(task, err)
+	tx.RecordFault(task, err)
 	return false
 }

@@ -101,7 +101,7 @@ func Get[T any](tx *Tx, b Bucket, key string) (value T, found bool) {
 		value, err = decode[T](data)
 		found = err == nil
 		if !found {
-			tx.noteUnreadable(b, key, err)
+			tx.recordUnreadable(b, key, err)
 		}
 		return nil
 	})

@@ -27,7 +27,7 @@ func decode[T any](data []byte) (value T, err error) {
 
 func readingOf(b Bucket, key string) string { return "read the record " + string(b) + "/" + key }
 
-func (tx *Tx) noteUnreadable(b Bucket, key string, cause error) {
+func (tx *Tx) recordUnreadable(b Bucket, key string, cause error) {
 	if b == Meta && (key == "version" || strings.HasPrefix(key, faultPrefix)) {
 		return // The first is damage to the whole file, and the second is only written anew.
 	}
@@ -36,7 +36,7 @@ func (tx *Tx) noteUnreadable(b Bucket, key string, cause error) {
 	}
 	tx.unreadable[readingOf(b, key)] = true
 	if tx.bolt.Writable() {
-		tx.NoteFault(readingOf(b, key), cause)
+		tx.RecordFault(readingOf(b, key), cause)
 	}
 }
 
