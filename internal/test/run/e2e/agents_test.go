@@ -25,12 +25,15 @@ func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
 			loop := failing(8)
 			loop[7].Until = replied
 			b := c.newBench(t, "", append(loop,
-				agentmodel.Bash(testkit.Binary(t)+" uninstall "+c.name), asks(t), after(answered, agentmodel.Bash("ls")),
-				c.edit(migration, "CREATE TABLE orders;", "DROP TABLE orders;"), say("It passes."), say("I needed it."))...)
+				agentmodel.Bash(testkit.Binary(t)+" uninstall "+c.name),
+				asks(t), after(answered, agentmodel.Bash("ls")),
+				c.edit(migration, "CREATE TABLE orders;", "DROP TABLE orders;"),
+				say("It passes."), say("I needed it."))...)
 			b.model.Subagent("BESIDE", agentmodel.Bash("pwd"))
 			run := b.run("Make the check pass")
 
-			b.dm.Reply(b.dm.Await(c.name, "Stuck: same failure 7 times", "expected 3, got 2", "Task: Make the check pass"), "regenerate the fixture")
+			card := b.dm.Await(c.name, "Stuck: same failure 7 times", "expected 3, got 2", "Task: Make the check pass")
+			b.dm.Reply(card, "regenerate the fixture")
 			b.dm.Await("queued")
 			b.run("BESIDE: say where you are").Wait(t)
 			b.model.Await("BESIDE")
@@ -69,7 +72,8 @@ func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
 
 // Codex needs no such test: it lets a call run whenever a hook fails.
 func TestAMissingBeckonBlocksNothing(t *testing.T) {
-	for file, c := range map[string]client{".gemini/settings.json": gemini, ".config/opencode/plugins/beckon.js": openCode} {
+	clients := map[string]client{".gemini/settings.json": gemini, ".config/opencode/plugins/beckon.js": openCode}
+	for file, c := range clients {
 		t.Run(c.name, func(t *testing.T) {
 			b := c.newBench(t, "", agentmodel.Bash("cp check.sh made.txt"))
 			b.Write(file, strings.ReplaceAll(b.Read(file), testkit.Binary(t), "/gone/beckon"))
@@ -107,7 +111,9 @@ func (b bench) wakesOnATap(ask agentmodel.Turn) terminal {
 
 func (b bench) awaitIdle() {
 	b.T.Helper()
-	testkit.Eventually(b.T, "the session to be idle", func() bool { return !strings.Contains(b.Run("status", "--json"), `"working"`) })
+	testkit.Eventually(b.T, "the session to be idle", func() bool {
+		return !strings.Contains(b.Run("status", "--json"), `"working"`)
+	})
 }
 
 // deniesThenAllows answers two permission prompts for one command.
@@ -128,7 +134,8 @@ func (b bench) deniesThenAllows(term terminal, call agentmodel.Turn) {
 func (b bench) haltsOnStop(term terminal) {
 	b.T.Helper()
 	stopped := make(chan struct{})
-	b.stage(term, "Carry on with the rest", after(stopped, agentmodel.Bash("pwd")), agentmodel.Bash("cp check.sh late.txt"))
+	b.stage(term, "Carry on with the rest", after(stopped, agentmodel.Bash("pwd")),
+		agentmodel.Bash("cp check.sh late.txt"))
 	b.model.Await("Carry on with the rest")
 	b.dm.Type("stop")
 	b.dm.Await("Stopping this session")
@@ -147,9 +154,15 @@ func TestCodexInATerminal(t *testing.T) {
 	term := b.wakesOnATap(asks(t))
 	testkit.Contains(t, b.Run("doctor"), "codex hooks")
 
-	b.deniesThenAllows(term, agentmodel.Turn{Tool: "exec_command", Input: `{"cmd":"echo yes > made.txt","sandbox_permissions":"require_escalated","justification":"To save it"}`})
+	escalated := agentmodel.Turn{
+		Tool: "exec_command",
+		Input: `{"cmd":"echo yes > made.txt","sandbox_permissions":"require_escalated",` +
+			`"justification":"To save it"}`,
+	}
+	b.deniesThenAllows(term, escalated)
 
-	b.stage(term, "Rename the table", append(slices.Repeat([]agentmodel.Turn{codex.edit(migration, "absent", "present")}, 4), agentmodel.Turn{Status: http.StatusBadRequest})...)
+	failedEdits := slices.Repeat([]agentmodel.Turn{codex.edit(migration, "absent", "present")}, 4)
+	b.stage(term, "Rename the table", append(failedEdits, agentmodel.Turn{Status: http.StatusBadRequest})...)
 	b.model.Await("This looks like a loop")
 	term.await("A scripted failure")
 	long := strings.Repeat("直", 3900) + "end"
@@ -184,11 +197,16 @@ func TestOpenCodeInATerminal(t *testing.T) {
 	b.dm.Await("keep it short", "picked up by the agent")
 	b.wantOnce("keep it short")
 
-	b.stage(term, "Plan the cache", agentmodel.Bash("echo at the desk"),
-		agentmodel.Turn{Tool: "question", Input: `{"questions":[{"question":"Which store?","header":"Store","options":[{"label":"Disk","description":"slow"},{"label":"Memory","description":"fast"}]}]}`},
-		agentmodel.Turn{Tool: "task", Input: `{"description":"Edit","prompt":"HELPER: rename it","subagent_type":"general"}`}, say("Planned."))
+	question := agentmodel.Turn{Tool: "question", Input: `{"questions":[{"question":"Which store?","header":"Store",` +
+		`"options":[{"label":"Disk","description":"slow"},{"label":"Memory","description":"fast"}]}]}`}
+	task := agentmodel.Turn{
+		Tool:  "task",
+		Input: `{"description":"Edit","prompt":"HELPER: rename it","subagent_type":"general"}`,
+	}
+	b.stage(term, "Plan the cache", agentmodel.Bash("echo at the desk"), question, task, say("Planned."))
 	replied := make(chan struct{})
-	b.model.Subagent("HELPER", append(slices.Repeat([]agentmodel.Turn{openCode.edit(migration, "absent", "present")}, 7), after(replied, agentmodel.Bash("ls")))...)
+	failedEdits := slices.Repeat([]agentmodel.Turn{openCode.edit(migration, "absent", "present")}, 7)
+	b.model.Subagent("HELPER", append(failedEdits, after(replied, agentmodel.Bash("ls")))...)
 	b.dm.Await("echo at the desk")
 	term.await("Allow once")
 	term.tmux("send-keys", "Enter")
@@ -203,7 +221,8 @@ func TestOpenCodeInATerminal(t *testing.T) {
 	testkit.Lacks(t, b.model.Await("read the file first"), "Plan the cache")
 	b.awaitIdle()
 
-	b.stage(term, "Think it over", after(make(chan struct{}), say("Never said.")), agentmodel.Turn{Status: http.StatusBadRequest})
+	stalled := after(make(chan struct{}), say("Never said."))
+	b.stage(term, "Think it over", stalled, agentmodel.Turn{Status: http.StatusBadRequest})
 	b.model.Await("Think it over")
 	term.tmux("send-keys", "Escape")
 	term.await("again to interrupt")
@@ -230,13 +249,19 @@ func TestGeminiInATerminal(t *testing.T) {
 	b.wantOnce(choseLite)
 
 	told := make(chan struct{})
-	b.model.Subagent("HELPER", after(told, agentmodel.Bash("pwd")), agentmodel.Turn{Tool: "complete_task", Input: `{"result":{"response":"Looked."}}`})
-	b.stage(term, "Delegate it", agentmodel.Turn{Tool: "invoke_agent", Input: `{"agent_name":"generalist","prompt":"HELPER: look around"}`}, say("Delegated."))
+	complete := agentmodel.Turn{Tool: "complete_task", Input: `{"result":{"response":"Looked."}}`}
+	b.model.Subagent("HELPER", after(told, agentmodel.Bash("pwd")), complete)
+	delegate := agentmodel.Turn{
+		Tool:  "invoke_agent",
+		Input: `{"agent_name":"generalist","prompt":"HELPER: look around"}`,
+	}
+	b.stage(term, "Delegate it", delegate, say("Delegated."))
 	b.model.Await("HELPER")
 	b.dm.Type("tell keep it short")
 	b.dm.Await("keep it short", "queued")
 	close(told)
-	testkit.Contains(t, b.model.Await("keep it short"), "Delegate it") // The main agent's conversation, not the subagent's.
+	// The main agent's conversation, not the subagent's.
+	testkit.Contains(t, b.model.Await("keep it short"), "Delegate it")
 	term.await("Delegated.")
 	b.awaitIdle()
 

@@ -15,7 +15,7 @@ import (
 
 func TestABackgroundSessionEndsItsTurnAndIsWoken(t *testing.T) {
 	l := newLab(t, "hold = \"1h\"", allowBash,
-		agentmodel.Bash("beckon"+askArgs), agentmodel.Turn{Text: "I will wait."}, agentmodel.Turn{Text: "SQLite it is."})
+		agentmodel.Bash("beckon"+askArgs), say("I will wait."), say("SQLite it is."))
 	started, err := l.Command(l.claude, "--bg", "--permission-mode", "default", "--", "Pick a database").Output()
 	t.Cleanup(func() {
 		_ = l.Command(l.claude, "stop", regexp.MustCompile(`[0-9a-f]{8}`).FindString(string(started))).Run()

@@ -33,7 +33,8 @@ func newDesk(t *testing.T, host string) *desk {
 	testkit.Check(t, err)
 	testkit.Check(t, free.Close())
 	origin := "http://" + strings.Replace(free.Addr().String(), "127.0.0.1", host, 1)
-	d := &desk{Home: testkit.NewHome(t, fmt.Sprintf("[web]\nlisten = %q\nurl = %q\n", free.Addr(), origin)), origin: origin}
+	settings := fmt.Sprintf("[web]\nlisten = %q\nurl = %q\n", free.Addr(), origin)
+	d := &desk{Home: testkit.NewHome(t, settings), origin: origin}
 	d.startServing()
 
 	chromium, err := exec.LookPath("chromium")
@@ -41,7 +42,8 @@ func newDesk(t *testing.T, host string) *desk {
 	// Its sandbox cannot start as root, which is what the network namespace makes us.
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(chromium), chromedp.NoSandbox, chromedp.UserDataDir(filepath.Join(d.Dir, "chromium")),
-		chromedp.NoInheritEnv, chromedp.Env("HOME="+d.Dir, "PATH=/usr/bin:/bin"), chromedp.WSURLReadTimeout(time.Minute))...)
+		chromedp.NoInheritEnv, chromedp.Env("HOME="+d.Dir, "PATH=/usr/bin:/bin"),
+		chromedp.WSURLReadTimeout(time.Minute))...)
 	t.Cleanup(stop)
 	d.browser, stop = chromedp.NewContext(allocator)
 	t.Cleanup(stop)
@@ -101,7 +103,8 @@ func (d *desk) hook(session, event, fields string) string {
 }
 
 func (d *desk) payload(session, event, fields string) string {
-	return fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"prompt_id":"p1","cwd":%q,%s}`, session, event, d.Project, fields)
+	const payload = `{"session_id":%q,"hook_event_name":%q,"prompt_id":"p1","cwd":%q,%s}`
+	return fmt.Sprintf(payload, session, event, d.Project, fields)
 }
 
 func (d *desk) prompt(session, words string) {
@@ -110,7 +113,8 @@ func (d *desk) prompt(session, words string) {
 
 // call is a step of the session s1.
 func (d *desk) call(tool, input, output string) string {
-	return d.hook("s1", "PostToolBatch", fmt.Sprintf(`"tool_calls":[{"tool_name":%q,"tool_input":%s,"tool_response":%q}]`, tool, input, output))
+	calls := fmt.Sprintf(`"tool_calls":[{"tool_name":%q,"tool_input":%s,"tool_response":%q}]`, tool, input, output)
+	return d.hook("s1", "PostToolBatch", calls)
 }
 
 func (d *desk) bash(command, output string) string {

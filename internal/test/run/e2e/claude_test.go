@@ -15,7 +15,8 @@ import (
 
 const (
 	allowBash = `{"permissions":{"allow":["Bash","Agent"]}}`
-	askArgs   = ` ask "Which database?" --option 'pg|Postgres|needs a server' --option 'lite|SQLite|one file' --default pg`
+	askArgs   = ` ask "Which database?"` +
+		` --option 'pg|Postgres|needs a server' --option 'lite|SQLite|one file' --default pg`
 	choseLite = `The owner chose, via Telegram, the option \"SQLite\"`
 )
 
@@ -30,7 +31,8 @@ func after(until chan struct{}, turn agentmodel.Turn) agentmodel.Turn {
 
 func TestALoopGetsTwoHintsThenACardAndTheReplySteersTheRun(t *testing.T) {
 	replied := make(chan struct{})
-	l := newLab(t, "", allowBash, append(failing(7), after(replied, agentmodel.Bash("./check.sh")), agentmodel.Bash("ls"))...)
+	turns := append(failing(7), after(replied, agentmodel.Bash("./check.sh")), agentmodel.Bash("ls"))
+	l := newLab(t, "", allowBash, turns...)
 	run := l.print("Make the check pass")
 
 	card := l.dm.Await("Stuck: same failure 7 times", "expected 3, got 2", "Task: Make the check pass")
@@ -59,7 +61,7 @@ func TestATapWakesAnIdleAgentThatAsked(t *testing.T) {
 			if name == "by path" {
 				program = testkit.Binary(t)
 			}
-			l := newLab(t, "", "", agentmodel.Bash(program+askArgs), agentmodel.Turn{Text: "I will wait."}, agentmodel.Turn{Text: "SQLite it is."})
+			l := newLab(t, "", "", agentmodel.Bash(program+askArgs), say("I will wait."), say("SQLite it is."))
 			term := l.interactive()
 			term.enter("Pick a database")
 			term.await("I will wait.")
@@ -75,7 +77,7 @@ func TestATapWakesAnIdleAgentThatAsked(t *testing.T) {
 }
 
 func TestAnAnswerWithinHoldContinuesAnUnattendedRun(t *testing.T) {
-	l := newLab(t, `hold = "10m"`, "", agentmodel.Bash("beckon"+askArgs), agentmodel.Turn{Text: "Asked."}, agentmodel.Turn{Text: "SQLite it is."})
+	l := newLab(t, `hold = "10m"`, "", agentmodel.Bash("beckon"+askArgs), say("Asked."), say("SQLite it is."))
 	run := l.print("Pick a database")
 	card := l.dm.Await("Which database?")
 	l.model.Await("Raised card") // The turn has nothing left to do but stop.
@@ -107,7 +109,7 @@ func TestAnUnattendedRunEndsWithoutAnAnswerAndGetsItOnResume(t *testing.T) {
 }
 
 func TestASessionWakesAfterEsc(t *testing.T) {
-	l := newLab(t, "", "", agentmodel.Bash("beckon"+askArgs), after(make(chan struct{}), agentmodel.Turn{Text: "Never said."}))
+	l := newLab(t, "", "", agentmodel.Bash("beckon"+askArgs), after(make(chan struct{}), say("Never said.")))
 	term := l.interactive()
 	term.enter("Pick a database")
 	l.model.Await("Raised card")
@@ -147,7 +149,10 @@ func TestStopModeHaltsUntilTheOwnerReplies(t *testing.T) {
 
 func TestTheReplyAboutASubagentReachesThatSubagent(t *testing.T) {
 	replied := make(chan struct{})
-	l := newLab(t, "", allowBash, agentmodel.Turn{Tool: "Agent", Input: `{"description":"Check","prompt":"HELPER: run it","subagent_type":"general-purpose"}`})
+	l := newLab(t, "", allowBash, agentmodel.Turn{
+		Tool:  "Agent",
+		Input: `{"description":"Check","prompt":"HELPER: run it","subagent_type":"general-purpose"}`,
+	})
 	l.model.Subagent("HELPER", append(failing(7), after(replied, agentmodel.Bash("ls")))...)
 	run := l.print("Delegate the check")
 
@@ -165,7 +170,7 @@ func TestTheReplyAboutASubagentReachesThatSubagent(t *testing.T) {
 }
 
 func TestMailDoesNotFollowClear(t *testing.T) {
-	l := newLab(t, "", "", agentmodel.Bash("beckon"+askArgs), agentmodel.Turn{Text: "I will wait."}, agentmodel.Turn{Text: "A fresh start."})
+	l := newLab(t, "", "", agentmodel.Bash("beckon"+askArgs), say("I will wait."), say("A fresh start."))
 	term := l.interactive()
 	term.enter("Pick a database")
 	term.await("I will wait.")

@@ -32,7 +32,8 @@ type client struct {
 
 var codex = client{
 	name: "codex", ready: "Ask Codex",
-	unattended: []string{"exec", "--dangerously-bypass-hook-trust", "-s", "workspace-write"}, // In a terminal, the tests go through the review.
+	// In a terminal, the tests go through the review.
+	unattended: []string{"exec", "--dangerously-bypass-hook-trust", "-s", "workspace-write"},
 	configure: func(l *lab) []string {
 		l.Write(".codex/config.toml", fmt.Sprintf(`model = "gpt-5.5"
 model_provider = "scripted"
@@ -52,7 +53,8 @@ trust_level = "trusted"
 		return []string{"SCRIPTED_KEY=" + apiKey}
 	},
 	edit: func(path, old, with string) agentmodel.Turn {
-		return agentmodel.Turn{Tool: "apply_patch", Input: fmt.Sprintf("*** Begin Patch\n*** Update File: %s\n@@\n-%s\n+%s\n*** End Patch\n", path, old, with)}
+		patch := fmt.Sprintf("*** Begin Patch\n*** Update File: %s\n@@\n-%s\n+%s\n*** End Patch\n", path, old, with)
+		return agentmodel.Turn{Tool: "apply_patch", Input: patch}
 	},
 }
 
@@ -70,7 +72,8 @@ var gemini = client{
 		return []string{"GEMINI_API_KEY=" + apiKey, "GOOGLE_GEMINI_BASE_URL=" + l.model.URL, "GEMINI_CLI_NO_RELAUNCH=1"}
 	},
 	edit: func(path, old, with string) agentmodel.Turn {
-		return agentmodel.Turn{Tool: "replace", Input: fmt.Sprintf(`{"file_path":%q,"old_string":%q,"new_string":%q,"instruction":"Edit"}`, path, old, with)}
+		const input = `{"file_path":%q,"old_string":%q,"new_string":%q,"instruction":"Edit"}`
+		return agentmodel.Turn{Tool: "replace", Input: fmt.Sprintf(input, path, old, with)}
 	},
 }
 
@@ -78,14 +81,23 @@ var openCode = client{
 	name: "opencode", ready: "Ask anything", unattended: []string{"run"},
 	configure: func(l *lab) []string {
 		l.Write(".config/opencode/opencode.json", fmt.Sprintf(`{
-  "model": "scripted/model", "autoupdate": false, "share": "disabled", "enabled_providers": ["scripted"], "snapshot": false,
+  "model": "scripted/model", "autoupdate": false, "share": "disabled",
+  "enabled_providers": ["scripted"], "snapshot": false,
   "permission": {"bash": {"*": "allow", "echo *": "ask"}, "doom_loop": "allow"},
-  "provider": {"scripted": {"npm": "@ai-sdk/openai-compatible", "models": {"model": {}}, "options": {"baseURL": "%s/v1", "apiKey": %q}}}
+  "provider": {"scripted": {
+    "npm": "@ai-sdk/openai-compatible", "models": {"model": {}}, "options": {"baseURL": "%s/v1", "apiKey": %q}
+  }}
 }`, l.model.URL, apiKey))
-		return []string{"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true"}
+		return []string{
+			"OPENCODE_DISABLE_MODELS_FETCH=1",
+			"OPENCODE_DISABLE_LSP_DOWNLOAD=1",
+			"OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
+			"npm_config_offline=true",
+		}
 	},
 	edit: func(path, old, with string) agentmodel.Turn {
-		return agentmodel.Turn{Tool: "edit", Input: fmt.Sprintf(`{"filePath":%q,"oldString":%q,"newString":%q}`, path, old, with)}
+		input := fmt.Sprintf(`{"filePath":%q,"oldString":%q,"newString":%q}`, path, old, with)
+		return agentmodel.Turn{Tool: "edit", Input: input}
 	},
 }
 
@@ -102,24 +114,39 @@ func (c client) newBench(t *testing.T, config string, turns ...agentmodel.Turn) 
 	t.Helper()
 	t.Parallel()
 	modules := testkit.Getenv("NODE_MODULES")
-	b := bench{lab: &lab{model: agentmodel.New(t, turns...), dm: fakechat.NewTelegram(t)}, client: c, program: filepath.Join(modules, ".bin", c.name)}
+	b := bench{
+		lab:     &lab{model: agentmodel.New(t, turns...), dm: fakechat.NewTelegram(t)},
+		client:  c,
+		program: filepath.Join(modules, ".bin", c.name),
+	}
 	if c.name == openCode.name { // Its install script, which is not run, would put this behind the command.
-		b.program = filepath.Join(modules, "opencode-linux-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1), "bin", c.name)
+		arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+		b.program = filepath.Join(modules, "opencode-linux-"+arch, "bin", c.name)
 	}
 	b.Home = testkit.NewHome(t, config+"\n[notify]\ngrace = \"0s\"\n"+b.dm.Config)
-	path := []string{filepath.Dir(testkit.Binary(t)), filepath.Dir(b.program), filepath.Dir(testkit.Getenv("NODE")), "/usr/bin", "/bin"}
-	b.Home = b.With(append(c.configure(b.lab), "PATH="+strings.Join(path, ":"), "SHELL=/bin/bash", "TERM=xterm-256color", "LANG=C.UTF-8")...)
+	path := []string{
+		filepath.Dir(testkit.Binary(t)),
+		filepath.Dir(b.program),
+		filepath.Dir(testkit.Getenv("NODE")),
+		"/usr/bin",
+		"/bin",
+	}
+	shell := []string{"PATH=" + strings.Join(path, ":"), "SHELL=/bin/bash", "TERM=xterm-256color", "LANG=C.UTF-8"}
+	b.Home = b.With(append(c.configure(b.lab), shell...)...)
 	t.Cleanup(func() {
 		if requests := b.model.Requests(); t.Failed() && len(requests) > 0 {
 			last := requests[len(requests)-1]
-			t.Logf("the conversation ends:\n%s\nthe hooks' log:\n%s", last[max(0, len(last)-3000):], b.Read("beckon/state/hook.log"))
+			tail := last[max(0, len(last)-3000):]
+			t.Logf("the conversation ends:\n%s\nthe hooks' log:\n%s", tail, b.Read("beckon/state/hook.log"))
 		}
 		b.endStrays()
 	})
 
-	b.Write("shop-api/check.sh", "#!/bin/sh\necho 'expected 3, got 2' >&2\nexit 1\n") // Only its exit code says that it failed.
+	// Only its exit code says that it failed.
+	b.Write("shop-api/check.sh", "#!/bin/sh\necho 'expected 3, got 2' >&2\nexit 1\n")
 	b.Write("shop-api/"+migration, "CREATE TABLE orders;\n")
-	for _, args := range []string{"init -q", "add .", "-c user.name=Test -c user.email=test@example.com commit -qm Start"} {
+	commands := []string{"init -q", "add .", "-c user.name=Test -c user.email=test@example.com commit -qm Start"}
+	for _, args := range commands {
 		testkit.Check(t, b.Command("git", strings.Fields(args)...).Run())
 	}
 	b.Run("install", c.name, "--yes")
@@ -127,12 +154,14 @@ func (c client) newBench(t *testing.T, config string, turns ...agentmodel.Turn) 
 	return b
 }
 
-// endStrays ends what the test's client has left running, such as Codex's background server. They have the test's own HOME.
+// endStrays ends what the test's client has left running, such as Codex's background server. They have the test's
+// own HOME.
 func (b bench) endStrays() {
 	environments, _ := filepath.Glob("/proc/[0-9]*/environ")
 	for _, file := range environments {
 		variables, _ := os.ReadFile(file)
-		if pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file))); strings.Contains("\x00"+string(variables), "\x00HOME="+b.Dir+"\x00") {
+		pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+		if strings.Contains("\x00"+string(variables), "\x00HOME="+b.Dir+"\x00") {
 			stray, _ := os.FindProcess(pid) // It always succeeds on Linux.
 			_ = stray.Kill()
 		}
@@ -145,12 +174,14 @@ func (b bench) run(prompt string) *testkit.Process {
 	cmd.WaitDelay = time.Second // If npm's launcher is killed, the client keeps its output open.
 	process := testkit.Start(b.T, cmd)
 	b.awaitStart(func() bool {
-		return process.Exited() || slices.ContainsFunc(b.model.Requests(), func(r string) bool { return strings.Contains(r, prompt) })
+		hasPrompt := func(r string) bool { return strings.Contains(r, prompt) }
+		return process.Exited() || slices.ContainsFunc(b.model.Requests(), hasPrompt)
 	})
 	return process
 }
 
-// awaitStart allows for a busy machine, where a client can take minutes to start. The caller's next wait fails if it has not.
+// awaitStart allows for a busy machine, where a client can take minutes to start.
+// The caller's next wait fails if it has not.
 func (b bench) awaitStart(started func() bool) {
 	for limit := time.Now().Add(3 * time.Minute); !started() && time.Now().Before(limit); {
 		time.Sleep(200 * time.Millisecond)
@@ -171,7 +202,9 @@ func (b bench) open(prompt string) terminal {
 		term.await("Trust all")
 		time.Sleep(500 * time.Millisecond) // It ignores a key that comes as the question opens.
 		term.tmux("send-keys", "2", "Enter")
-		testkit.Eventually(b.T, "the hooks to be trusted", func() bool { return strings.Contains(b.Read(".codex/config.toml"), "trusted_hash") })
+		testkit.Eventually(b.T, "the hooks to be trusted", func() bool {
+			return strings.Contains(b.Read(".codex/config.toml"), "trusted_hash")
+		})
 	}
 	b.awaitStart(func() bool { return strings.Contains(term.screen(), b.ready) })
 	term.enter(prompt)

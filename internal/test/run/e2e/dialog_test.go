@@ -80,8 +80,10 @@ func TestAnUnattendedRunGetsItsPermission(t *testing.T) {
 
 func TestQuestionsAreAnsweredFromTheDM(t *testing.T) {
 	l := newLab(t, "", "", agentmodel.Turn{Tool: "AskUserQuestion", Input: `{"questions":[
-		{"question":"Which store?","header":"Store","multiSelect":false,"options":[{"label":"Disk","description":"slow"},{"label":"Memory","description":"fast"}]},
-		{"question":"Which systems?","header":"Systems","multiSelect":true,"options":[{"label":"Linux","description":"a"},{"label":"macOS","description":"b"}]}]}`})
+		{"question":"Which store?","header":"Store","multiSelect":false,
+		"options":[{"label":"Disk","description":"slow"},{"label":"Memory","description":"fast"}]},
+		{"question":"Which systems?","header":"Systems","multiSelect":true,
+		"options":[{"label":"Linux","description":"a"},{"label":"macOS","description":"b"}]}]}`})
 	term := l.interactive()
 	term.enter("Plan the cache")
 	term.await("Which store?")
@@ -104,7 +106,8 @@ func writePlan(plan string) agentmodel.Turn {
 }
 
 func TestAPlanIsApprovedFromTheDM(t *testing.T) {
-	l := newLab(t, "", "", writePlan("1. Add a retry."), agentmodel.Turn{Tool: "ExitPlanMode", Input: "{}"}, agentmodel.Turn{Text: "Starting."})
+	exitPlan := agentmodel.Turn{Tool: "ExitPlanMode", Input: "{}"}
+	l := newLab(t, "", "", writePlan("1. Add a retry."), exitPlan, say("Starting."))
 	term := l.interactive("--permission-mode", "plan")
 	term.enter("Plan the retry")
 	l.dm.Tap(l.dm.Await("Approve this plan?", "1. Add a retry."), "Allow")
@@ -115,7 +118,8 @@ func TestAPlanIsApprovedFromTheDM(t *testing.T) {
 }
 
 func TestTellWakesASessionWhichReportsBack(t *testing.T) {
-	l := newLab(t, "", "", agentmodel.Turn{Text: "Ready."}, agentmodel.Turn{Text: "They pass. Shall I push?"}, agentmodel.Turn{Status: http.StatusPaymentRequired})
+	outOfCredit := agentmodel.Turn{Status: http.StatusPaymentRequired}
+	l := newLab(t, "", "", say("Ready."), say("They pass. Shall I push?"), outOfCredit)
 	term := l.interactive()
 	term.enter("Get ready")
 	term.await("Ready.")

@@ -54,7 +54,9 @@ func schemaOf(r *http.Request) string {
 		return "MessageEditRequestPartialSchema"
 	}
 	return map[string]string{
-		"channels": "CreatePrivateChannelRequestSchema", "messages": createSchema, "callback": "UpdateMessageInteractionCallbackRequestSchema",
+		"channels": "CreatePrivateChannelRequestSchema",
+		"messages": createSchema,
+		"callback": "UpdateMessageInteractionCallbackRequestSchema",
 	}[path.Base(r.URL.Path)]
 }
 
@@ -96,7 +98,8 @@ func TestRequestsFitDiscordsOwnSpecification(t *testing.T) {
 
 	draft := cards.Card{Title: "Which *one*, @everyone?", Default: "k0"}
 	for i := range 10 {
-		draft.Options = append(draft.Options, cards.Option{Key: fmt.Sprint("k", i), Label: fmt.Sprint("Choice ", i, strings.Repeat(" 😀", 50))})
+		label := fmt.Sprint("Choice ", i, strings.Repeat(" 😀", 50))
+		draft.Options = append(draft.Options, cards.Option{Key: fmt.Sprint("k", i), Label: label})
 	}
 	card, err := store.Raise(draft)
 	testkit.Check(t, err)

@@ -40,7 +40,8 @@ func TestARoundTripThroughTelegramTestAPI(t *testing.T) {
 	})
 	post("/sendCallback", fmt.Sprintf(`{%s"data":%q,"message":{"message_id":%s,%s}}`, owner, sent[1], sent[2], chat))
 	testkit.Eventually(t, "the edit", func() bool { return strings.Contains(history(), "Answered: SQLite") })
-	post("/sendMessage", fmt.Sprintf(`{%s%s,"date":%d,"text":"%s and keep a backup"}`, owner, chat, time.Now().Unix(), id))
+	message := fmt.Sprintf(`{%s%s,"date":%d,"text":"%s and keep a backup"}`, owner, chat, time.Now().Unix(), id)
+	post("/sendMessage", message)
 	testkit.Eventually(t, "the steer", func() bool { return strings.Contains(history(), "You wrote") })
 
 	card := testkit.Decode[cards.Card](t, home.Run("show", id, "--json"))

@@ -65,7 +65,8 @@ func newAccount(t *testing.T, config, settings string, turns ...agentmodel.Turn)
 	)
 	// The answers to the client's first-run questions.
 	l.Write(".claude.json", fmt.Sprintf(
-		`{"hasCompletedOnboarding":true,"theme":"dark","customApiKeyResponses":{"approved":[%q]},"projects":{%q:{"hasTrustDialogAccepted":true}}}`,
+		`{"hasCompletedOnboarding":true,"theme":"dark","customApiKeyResponses":{"approved":[%q]},`+
+			`"projects":{%q:{"hasTrustDialogAccepted":true}}}`,
 		apiKey[len(apiKey)-20:], l.Project))
 	l.Write("shop-api/check.sh", "#!/bin/sh\necho 'error: expected 3, got 2' >&2\nexit 1\n")
 	if settings != "" {
@@ -76,7 +77,8 @@ func newAccount(t *testing.T, config, settings string, turns ...agentmodel.Turn)
 
 // print starts `claude -p`.
 func (l *lab) print(prompt string, args ...string) *testkit.Process {
-	return testkit.Start(l.T, l.Command(l.claude, append([]string{"-p", prompt, "--permission-mode", "default"}, args...)...))
+	flags := []string{"-p", prompt, "--permission-mode", "default"}
+	return testkit.Start(l.T, l.Command(l.claude, append(flags, args...)...))
 }
 
 // terminal is an interactive Claude Code in a tmux of its own.
@@ -85,7 +87,8 @@ type terminal struct{ *lab }
 func (l *lab) interactive(args ...string) terminal {
 	l.T.Helper()
 	term := terminal{l}
-	term.tmux(append([]string{"new-session", "-d", "-x", "160", "-y", "60", l.claude, "--permission-mode", "default"}, args...)...)
+	start := []string{"new-session", "-d", "-x", "160", "-y", "60", l.claude, "--permission-mode", "default"}
+	term.tmux(append(start, args...)...)
 	l.T.Cleanup(func() {
 		if l.T.Failed() {
 			l.T.Logf("the screen:\n%s\nthe hooks' log:\n%s", term.screen(), l.Read("beckon/state/hook.log"))
@@ -99,7 +102,8 @@ func (l *lab) interactive(args ...string) terminal {
 func (t terminal) tmux(args ...string) string {
 	program, err := exec.LookPath("tmux")
 	testkit.Check(t.T, err)
-	output, _ := t.Command(program, append([]string{"-u", "-f", os.DevNull, "-S", filepath.Join(t.Dir, "tmux")}, args...)...).Output()
+	flags := []string{"-u", "-f", os.DevNull, "-S", filepath.Join(t.Dir, "tmux")}
+	output, _ := t.Command(program, append(flags, args...)...).Output()
 	return string(output)
 }
 

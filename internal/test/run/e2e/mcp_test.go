@@ -12,7 +12,9 @@ import (
 	"beckon/internal/test/testkit"
 )
 
-const askInput = `{"title":"Which database?","options":[{"key":"pg","label":"Postgres"},{"key":"lite","label":"SQLite"}],"default":"pg"}`
+const askInput = `{"title":"Which database?",` +
+	`"options":[{"key":"pg","label":"Postgres"},{"key":"lite","label":"SQLite"}],` +
+	`"default":"pg"}`
 
 func TestASandboxedCodexIsToldOfTheServerAndAsksThroughIt(t *testing.T) {
 	b := codex.newBench(t, `hold = "10m"`, agentmodel.Bash("cd . && "+testkit.Binary(t)+askArgs))
@@ -23,7 +25,8 @@ func TestASandboxedCodexIsToldOfTheServerAndAsksThroughIt(t *testing.T) {
 	}
 	testkit.Check(t, b.Command(b.program, strings.Fields(add[1])...).Run())
 
-	b.model.Subagent("", agentmodel.Turn{Namespace: "mcp__beckon", Tool: "ask", Input: askInput}, say("Asked."), say("SQLite it is."))
+	ask := agentmodel.Turn{Namespace: "mcp__beckon", Tool: "ask", Input: askInput}
+	b.model.Subagent("", ask, say("Asked."), say("SQLite it is."))
 	run := b.run("Try the tool")
 	b.model.Await("will come as hook context")
 	b.dm.Tap(b.dm.Await("Which database?", "codex", "Task: Try the tool"), "SQLite")
@@ -34,7 +37,8 @@ func TestASandboxedCodexIsToldOfTheServerAndAsksThroughIt(t *testing.T) {
 
 func TestClaudeAsksThroughTheServerAfterClear(t *testing.T) {
 	l := newLab(t, "", `{"permissions":{"allow":["mcp__beckon"]}}`,
-		say("Hello."), agentmodel.Turn{Tool: "mcp__beckon__ask", Input: askInput}, say("I will wait."), say("SQLite it is."))
+		say("Hello."), agentmodel.Turn{Tool: "mcp__beckon__ask", Input: askInput},
+		say("I will wait."), say("SQLite it is."))
 	l.client("mcp", "add", "--scope", "user", "beckon", "--", testkit.Binary(t), "mcp")
 	term := l.interactive()
 	term.enter("Say hello")
@@ -57,9 +61,12 @@ func TestGeminiAndOpenCodeAskThroughTheServer(t *testing.T) {
 			answered := make(chan struct{})
 			b := c.newBench(t, "", agentmodel.Turn{Tool: tool, Input: askInput}, after(answered, agentmodel.Bash("ls")))
 			if c.name == gemini.name {
-				testkit.Check(t, b.Command(b.program, "mcp", "add", "--scope", "user", "--trust", "beckon", testkit.Binary(t), "mcp").Run())
+				program := testkit.Binary(t)
+				add := b.Command(b.program, "mcp", "add", "--scope", "user", "--trust", "beckon", program, "mcp")
+				testkit.Check(t, add.Run())
 			} else {
-				b.Write("shop-api/opencode.json", fmt.Sprintf(`{"mcp":{"beckon":{"type":"local","command":[%q,"mcp"]}}}`, testkit.Binary(t)))
+				settings := fmt.Sprintf(`{"mcp":{"beckon":{"type":"local","command":[%q,"mcp"]}}}`, testkit.Binary(t))
+				b.Write("shop-api/opencode.json", settings)
 			}
 			run := b.run("Pick a database")
 			b.dm.Tap(b.dm.Await("Which database?", c.name, "Task: Pick a database"), "SQLite")

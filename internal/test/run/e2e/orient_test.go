@@ -12,7 +12,8 @@ import (
 
 func TestAChoiceInTheDMReachesALaterSessionThatGoesAgainstIt(t *testing.T) {
 	l := newLab(t, `hold = "10m"`, allowEdits,
-		agentmodel.Bash(`beckon ask "Which database for the job queue?" --option 'pg|Postgres' --option 'lite|SQLite' --default lite`),
+		agentmodel.Bash(`beckon ask "Which database for the job queue?" `+
+			`--option 'pg|Postgres' --option 'lite|SQLite' --default lite`),
 		agentmodel.Turn{Text: "Asked."}, agentmodel.Turn{Text: "Noted."},
 		agentmodel.Turn{Text: "As you wish."},
 		agentmodel.Bash("echo 'import sqlite3' > queue.py"))
@@ -34,7 +35,7 @@ func TestAChoiceInTheDMReachesALaterSessionThatGoesAgainstIt(t *testing.T) {
 
 func TestAFalseClaimThatTestsPassIsSentBack(t *testing.T) {
 	l := newLab(t, "", allowEdits, editBackoff, agentmodel.Bash("./run_tests.sh"),
-		agentmodel.Turn{Text: "Fixed, and all tests pass."}, agentmodel.Turn{Text: "I was wrong: one test still fails."})
+		say("Fixed, and all tests pass."), say("I was wrong: one test still fails."))
 	l.Write("shop-api/run_tests.sh", "#!/bin/sh\necho 'FAIL backoff: expected 3, got 2'\nexit 1\n")
 	l.commitProject()
 	run := l.print(fixBackoff)

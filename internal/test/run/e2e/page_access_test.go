@@ -36,7 +36,10 @@ func (d *desk) statusWith(cookies, method, path, body string) int {
 	request, err := http.NewRequest(method, d.origin+path, strings.NewReader(body))
 	testkit.Check(d.T, err)
 	request.Header = http.Header{
-		"Cookie": {cookies}, "Origin": {d.origin}, "Content-Type": {"application/json"}, "Sec-Fetch-Site": {"same-origin"},
+		"Cookie":         {cookies},
+		"Origin":         {d.origin},
+		"Content-Type":   {"application/json"},
+		"Sec-Fetch-Site": {"same-origin"},
 	}
 	response, err := http.DefaultTransport.RoundTrip(request)
 	testkit.Check(d.T, err)

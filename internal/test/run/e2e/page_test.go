@@ -22,7 +22,11 @@ import (
 )
 
 func (d *desk) ask(title string, more ...string) string {
-	args := []string{"ask", title, "--json", "--option", "ship|Ship it|live in two minutes", "--option", "hold|Hold|waits for review", "--default", "hold"}
+	args := []string{
+		"ask", title, "--json",
+		"--option", "ship|Ship it|live in two minutes", "--option", "hold|Hold|waits for review",
+		"--default", "hold",
+	}
 	return testkit.Decode[cards.Card](d.T, d.Run(append(args, more...)...)).ID
 }
 
@@ -109,11 +113,15 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 	d.await("The correction worked")
 
 	d.prompt("s2", "move the orders table to the new schema")
-	d.ask("Ship the orders migration now?", "--session", "s2", "--recommend", "hold", "--deadline", "30m", "--urgency", "high",
-		"--fact", "It rewrites 2.1 million rows, and locks the table for about 40 s", "--fact", "The rollback is untested")
+	d.ask("Ship the orders migration now?",
+		"--session", "s2", "--recommend", "hold", "--deadline", "30m", "--urgency", "high",
+		"--fact", "It rewrites 2.1 million rows, and locks the table for about 40 s",
+		"--fact", "The rollback is untested")
 	dialog := d.Command(testkit.Binary(t), "hook", "claude")
-	dialog.Stdin = strings.NewReader(d.payload("s1", "PermissionRequest", `"tool_name":"Edit","tool_input":{"file_path":"mail/retry.go",`+
-		`"old_string":"time.Sleep(5 * time.Second)","new_string":"wait := backoff.Jitter(attempt)\ntime.Sleep(min(wait, maxWait))"}`))
+	edit := `"tool_name":"Edit","tool_input":{"file_path":"mail/retry.go",` +
+		`"old_string":"time.Sleep(5 * time.Second)",` +
+		`"new_string":"wait := backoff.Jitter(attempt)\ntime.Sleep(min(wait, maxWait))"}`
+	dialog.Stdin = strings.NewReader(d.payload("s1", "PermissionRequest", edit))
 	testkit.Start(t, dialog)
 	d.await("+ time.Sleep(min(wait, maxWait))")
 	if n := evaluate[int](d, `document.querySelectorAll(".dialog :is(button, textarea)").length`); n != 0 {
@@ -121,14 +129,22 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 	}
 	d.hook("s2", "Stop", `"last_assistant_message":"I have asked whether to ship it."`)
 	_, err := cards.Open(filepath.Join(d.Beckon, "state")).Raise(cards.Card{
-		Kind: cards.Alert, Title: "Risky drift: a dependency that was not asked for", Origin: cards.Origin{Repo: "billing", Branch: "main", Host: "ci-runner", Agent: "codex"},
-		Diff:    "--- requirements.txt\n@@ -11,2 +11,3 @@\n flask==3.1.0\n+tenacity==9.0.0\n " + strings.Repeat("urllib3", 12) + "\n",
-		Options: []cards.Option{{Key: "revert", Label: "Revert"}, {Key: "keep", Label: "Keep"}, {Key: "stop", Label: "Stop", Halts: true}},
+		Kind:   cards.Alert,
+		Title:  "Risky drift: a dependency that was not asked for",
+		Origin: cards.Origin{Repo: "billing", Branch: "main", Host: "ci-runner", Agent: "codex"},
+		Diff: "--- requirements.txt\n@@ -11,2 +11,3 @@\n flask==3.1.0\n+tenacity==9.0.0\n " +
+			strings.Repeat("urllib3", 12) + "\n",
+		Options: []cards.Option{
+			{Key: "revert", Label: "Revert"},
+			{Key: "keep", Label: "Keep"},
+			{Key: "stop", Label: "Stop", Halts: true},
+		},
 	})
 	testkit.Check(t, err)
 	d.do(chromedp.Reload())
 	d.await("ci-runner")
-	if added := evaluate[string](d, `document.querySelector('.added[data-number="12"]').textContent`); added != "+tenacity==9.0.0\n" {
+	added := evaluate[string](d, `document.querySelector('.added[data-number="12"]').textContent`)
+	if added != "+tenacity==9.0.0\n" {
 		t.Errorf("line 12 of the diff is %q", added)
 	}
 	d.look("inbox")
@@ -157,7 +173,13 @@ func (d *desk) seedWeeks() {
 		if at.Weekday() == time.Sunday || i*i%7 < 2 && i%3 > 0 {
 			continue
 		}
-		e := history.Entry{Version: 1, Time: at, Turn: at.Add(-9 * time.Minute), Repo: "shop-api", Detector: []string{"loop", "scope", "loop", "retry-spiral"}[i%4]}
+		e := history.Entry{
+			Version:  1,
+			Time:     at,
+			Turn:     at.Add(-9 * time.Minute),
+			Repo:     "shop-api",
+			Detector: []string{"loop", "scope", "loop", "retry-spiral"}[i%4],
+		}
 		e.File = []string{"mail/retry.go", "orders/schema.sql", "mail/retry.go"}[i%3]
 		record := func(action detect.Action, happened bool) {
 			e.Action = action
@@ -191,7 +213,8 @@ func (d *desk) look(view string) {
 			if dir := testkit.Getenv("PAGE_SHOTS"); dir != "" {
 				png, err := chromedp.Run(d.browser, chromedp.FullScreenshot(100))
 				testkit.Check(d.T, err)
-				testkit.Check(d.T, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", view, width, scheme)), png, 0o600))
+				name := fmt.Sprintf("%s-%d-%s.png", view, width, scheme)
+				testkit.Check(d.T, os.WriteFile(filepath.Join(dir, name), png, 0o600))
 			}
 		}
 	}

@@ -45,7 +45,8 @@ func TestThePluginGoesTheWholeWayAndDoublesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			replied := make(chan struct{})
 			l := newLab(t, "", `{"permissions":{"allow":["Bash(./check.sh)"]}}`, append(failing(7),
-				after(replied, agentmodel.Bash("ls")), agentmodel.Bash("touch made.txt"), asks(t), say("I will wait."), say("SQLite it is."))...)
+				after(replied, agentmodel.Bash("ls")), agentmodel.Bash("touch made.txt"), asks(t),
+				say("I will wait."), say("SQLite it is."))...)
 			l.addPlugin(alone)
 			testkit.Contains(t, l.Run("doctor"), "plugin")
 			term := l.interactive()
@@ -66,7 +67,12 @@ func TestThePluginGoesTheWholeWayAndDoublesNothing(t *testing.T) {
 			l.dm.Await("has finished its turn", "SQLite it is.")
 
 			for text, copies := range map[string]int{
-				"has installed beckon": 1, "This looks like a loop": 2, "regenerate the fixture": 1, choseLite: 1, "beckon has mail": 1, "beckon:asking-the-owner": 1,
+				"has installed beckon":    1,
+				"This looks like a loop":  2,
+				"regenerate the fixture":  1,
+				choseLite:                 1,
+				"beckon has mail":         1,
+				"beckon:asking-the-owner": 1,
 			} {
 				l.wantCopies(text, copies)
 			}

@@ -16,10 +16,12 @@ func TestTheCIRecipeGetsItsAnswersAndDeliversItsLastWords(t *testing.T) {
 	if testkit.Getenv("NATS_SERVER") == "" {
 		t.Log("NATS_SERVER is not set, so the server is the embedded one")
 	}
-	l := newAccount(t, "", "", agentmodel.Bash("touch made-by-ci"), agentmodel.Bash("beckon"+askArgs), agentmodel.Turn{Text: "Asked."}, agentmodel.Turn{Text: "SQLite it is."})
+	l := newAccount(t, "", "",
+		agentmodel.Bash("touch made-by-ci"), agentmodel.Bash("beckon"+askArgs), say("Asked."), say("SQLite it is."))
 	server, caFile := fakenet.NewGuardedNATS(t, "../../examples/nats-server.conf")
 	table := func(name string) string {
-		return fmt.Sprintf("[relay]\nurl = %q\nname = %q\npassword = %q\nca_file = %q\n", server.Wire().URL, name, fakenet.Password(name), caFile)
+		return fmt.Sprintf("[relay]\nurl = %q\nname = %q\npassword = %q\nca_file = %q\n",
+			server.Wire().URL, name, fakenet.Password(name), caFile)
 	}
 	hub := testkit.NewHome(t, l.dm.Config+table("home"))
 	hub.Start("serve")

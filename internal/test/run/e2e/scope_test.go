@@ -73,7 +73,10 @@ func TestWhatTheOwnerAgreedToInADialogIsInScope(t *testing.T) {
 		testkit.Lacks(l.T, strings.Join(l.model.Requests(), ""), sentBack)
 	}
 	t.Run("a plan", func(t *testing.T) {
-		plan := []agentmodel.Turn{writePlan("1. Double the delay.\n2. Add the left-pad package for the log lines."), {Tool: "ExitPlanMode", Input: "{}"}}
+		plan := []agentmodel.Turn{
+			writePlan("1. Double the delay.\n2. Add the left-pad package for the log lines."),
+			{Tool: "ExitPlanMode", Input: "{}"},
+		}
 		l := newLab(t, "", allowEdits, append(plan, work...)...)
 		l.commitProject()
 		term := l.interactive("--permission-mode", "plan")
@@ -82,8 +85,9 @@ func TestWhatTheOwnerAgreedToInADialogIsInScope(t *testing.T) {
 		finish(l, term)
 	})
 	t.Run("a question", func(t *testing.T) {
-		question := agentmodel.Turn{Tool: "AskUserQuestion", Input: `{"questions":[{"question":"Add the left-pad package?","header":"Package",
-			"multiSelect":false,"options":[{"label":"Yes","description":"tidier logs"},{"label":"No","description":"as it is"}]}]}`}
+		question := agentmodel.Turn{Tool: "AskUserQuestion", Input: `{"questions":[
+			{"question":"Add the left-pad package?","header":"Package","multiSelect":false,
+			"options":[{"label":"Yes","description":"tidier logs"},{"label":"No","description":"as it is"}]}]}`}
 		l := newLab(t, "", allowEdits, append([]agentmodel.Turn{question}, work...)...)
 		l.commitProject()
 		term := l.interactive()

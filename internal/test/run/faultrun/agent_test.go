@@ -29,7 +29,8 @@ func (a *agent) step() bool {
 	if a.steps%5 == 0 {
 		return a.hook("Stop", `"last_assistant_message":"Done."`) || a.prompt()
 	}
-	return a.hook("PostToolBatch", fmt.Sprintf(`"tool_calls":[{"tool_name":"Read","tool_input":{"file_path":"/src/f%d.go"},"tool_response":"package f%[1]d"}]`, a.steps))
+	const call = `{"tool_name":"Read","tool_input":{"file_path":"/src/f%d.go"},"tool_response":"package f%[1]d"}`
+	return a.hook("PostToolBatch", fmt.Sprintf(`"tool_calls":[`+call+`]`, a.steps))
 }
 
 func (a *agent) prompt() bool {
@@ -38,7 +39,8 @@ func (a *agent) prompt() bool {
 }
 
 func (a *agent) hook(event, fields string) (gotMail bool) {
-	result := a.Feed(fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"prompt_id":"p%d","cwd":%q,%s}`, a.session, event, a.turn, a.Project, fields), "hook", "claude")
+	const payload = `{"session_id":%q,"hook_event_name":%q,"prompt_id":"p%d","cwd":%q,%s}`
+	result := a.Feed(fmt.Sprintf(payload, a.session, event, a.turn, a.Project, fields), "hook", "claude")
 	if result.Code != 0 || strings.Contains(result.Stdout, "could not check") {
 		a.T.Errorf("%s in %s: %+v", event, a.session, result)
 	}

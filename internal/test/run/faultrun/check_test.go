@@ -38,7 +38,8 @@ func (r *run) check(scripts []*script) {
 	}
 	r.T.Logf("seed %d, %d cards: %v; %v; stale spare copies %v", *seed, len(scripts), r, a.tally, a.stale)
 	if len(a.problems) > 0 {
-		r.T.Errorf("%d problems, among them:\n%s", len(a.problems), strings.Join(a.problems[:min(len(a.problems), shown)], "\n"))
+		some := a.problems[:min(len(a.problems), shown)]
+		r.T.Errorf("%d problems, among them:\n%s", len(a.problems), strings.Join(some, "\n"))
 	}
 }
 
@@ -66,8 +67,10 @@ func (r *run) audit(scripts []*script) audit {
 		}
 	}
 	// Telegram has no way to find a message whose send was never answered. Only these faults can leave one.
-	if most := int(r.kills.Load() + r.cuts.Load() + r.lostResponses.Load()); a.stale[0] > most || a.stale[1]+a.stale[2] > 0 {
-		a.problems = append(a.problems, fmt.Sprintf("%v spare copies are stale, where the faults explain %d on Telegram", a.stale, most))
+	most := int(r.kills.Load() + r.cuts.Load() + r.lostResponses.Load())
+	if a.stale[0] > most || a.stale[1]+a.stale[2] > 0 {
+		problem := fmt.Sprintf("%v spare copies are stale, where the faults explain %d on Telegram", a.stale, most)
+		a.problems = append(a.problems, problem)
 	}
 	return a
 }
@@ -102,7 +105,8 @@ func (a *audit) checkChoice(s *script, card cards.Card) {
 			continue
 		}
 		key, _ := optionOf(x.place)
-		won, confirmed := len(chosen) > 0 && chosen[0].Option == key && chosen[0].Via == a.via(x.place), x.confirmed.Load()
+		won := len(chosen) > 0 && chosen[0].Option == key && chosen[0].Via == a.via(x.place)
+		confirmed := x.confirmed.Load()
 		explained = explained || won
 		switch {
 		case won:
@@ -154,7 +158,8 @@ func (a *audit) checkLetters(s *script, card cards.Card) {
 			want = card.Mail
 		}
 		if !slices.EqualFunc(agent.letters[s.id], want, func(letter string, m cards.Mail) bool {
-			return strings.HasPrefix(letter, m.ID+",") && strings.Contains(letter, cmp.Or(m.Text, "(key "+m.Option+")")) && !m.Unread()
+			content := cmp.Or(m.Text, "(key "+m.Option+")")
+			return strings.HasPrefix(letter, m.ID+",") && strings.Contains(letter, content) && !m.Unread()
 		}) {
 			a.fail(s, "%s was told %q, want %+v", session, agent.letters[s.id], want)
 		}
@@ -170,7 +175,8 @@ func (a *audit) checkMessages(s *script, card cards.Card, chat int) {
 	stale := slices.DeleteFunc(slices.Clone(copies), func(m fakechat.Message) bool { return isTrue(m, card, dm.Name) })
 	a.stale[chat] += len(stale)
 	actedOn := slices.ContainsFunc(s.acts, func(x *act) bool {
-		return x.place == chat && x.kind != intrude && a.isOwed(x) && slices.ContainsFunc(stale, func(m fakechat.Message) bool { return m.ID == x.on })
+		isActedOn := func(m fakechat.Message) bool { return m.ID == x.on }
+		return x.place == chat && x.kind != intrude && a.isOwed(x) && slices.ContainsFunc(stale, isActedOn)
 	})
 	if len(stale) == len(copies) || actedOn || len(stale) > 0 && chat != 0 {
 		a.fail(s, "it is %s with the mail %+v, but %s shows %+v", card.Status, card.Mail, dm.Name, copies)

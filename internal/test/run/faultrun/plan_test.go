@@ -85,9 +85,21 @@ func plan(seed uint64, count, sessions int) []*script {
 	d := dice{rand.New(rand.NewPCG(seed, 0))}
 	scripts := make([]*script, count)
 	for n := range scripts {
-		s := &script{title: fmt.Sprintf("Question %d?", n), session: fmt.Sprint("s", n%sessions), expires: d.oneIn(15), first: d.mishap(), then: d.mishap()}
+		s := &script{
+			title:   fmt.Sprintf("Question %d?", n),
+			session: fmt.Sprint("s", n%sessions),
+			expires: d.oneIn(15),
+			first:   d.mishap(),
+			then:    d.mishap(),
+		}
 		add := func(k kind, place int) *act {
-			a := &act{kind: k, place: place, after: d.within(20 * time.Millisecond), byID: d.oneIn(4), repeats: d.oneIn(4)}
+			a := &act{
+				kind:    k,
+				place:   place,
+				after:   d.within(20 * time.Millisecond),
+				byID:    d.oneIn(4),
+				repeats: d.oneIn(4),
+			}
 			s.acts = append(s.acts, a)
 			return a
 		}
@@ -99,7 +111,8 @@ func plan(seed uint64, count, sessions int) []*script {
 		}
 		if d.oneIn(3) {
 			a := add(intrude, d.IntN(chats))
-			a.how = pick(d, fakechat.Act{Stranger: true}, fakechat.Act{Stranger: true}, fakechat.Act{InGroup: true}, fakechat.Act{Forwarded: true}, fakechat.Act{Edited: true})
+			a.how = pick(d, fakechat.Act{Stranger: true}, fakechat.Act{Stranger: true},
+				fakechat.Act{InGroup: true}, fakechat.Act{Forwarded: true}, fakechat.Act{Edited: true})
 			a.after = 0
 			if a.how.Forwarded || a.how.Edited || d.oneIn(2) {
 				a.text = forbidden

@@ -38,7 +38,10 @@ type run struct {
 }
 
 func TestFaultsLoseNothingAndRepeatNothing(t *testing.T) {
-	r := &run{dms: [...]*fakechat.DM{fakechat.NewTelegram(t).DM, fakechat.NewDiscord(t).DM, fakechat.NewSlack(t).DM}, agents: map[string]*agent{}}
+	r := &run{
+		dms:    [...]*fakechat.DM{fakechat.NewTelegram(t).DM, fakechat.NewDiscord(t).DM, fakechat.NewSlack(t).DM},
+		agents: map[string]*agent{},
+	}
 	config := "[notify]\ngrace = \"0s\"\n"
 	for _, dm := range r.dms {
 		dm.Forgetful = true
@@ -71,7 +74,10 @@ func TestFaultsLoseNothingAndRepeatNothing(t *testing.T) {
 
 // play returns once the card's acts are done, and does not wait for their effects.
 func (r *run) play(s *script) {
-	args := []string{"ask", s.title, "--json", "--option", forbidden + "|Never", "--option", fallback + "|Fallback", "--default", fallback}
+	args := []string{
+		"ask", s.title, "--json",
+		"--option", forbidden + "|Never", "--option", fallback + "|Fallback", "--default", fallback,
+	}
 	for place := range chats + 1 {
 		key, label := optionOf(place)
 		args = append(args, "--option", key+"|"+label)
@@ -180,7 +186,8 @@ func (r *run) restart(downFor time.Duration) {
 	r.serve = r.Start("serve")
 }
 
-// settle ends the faults, delivers old events once more, and waits until each chat has answered what was typed after them.
+// settle ends the faults, delivers old events once more, and waits until each chat has answered what was typed
+// after them.
 func (r *run) settle() {
 	for _, dm := range r.dms {
 		dm.Heal()
@@ -196,5 +203,6 @@ func (r *run) settle() {
 }
 
 func (r *run) String() string {
-	return fmt.Sprintf("%d kills, %d cut connections, %d failed requests, %d events repeated", r.kills.Load(), r.cuts.Load(), r.faults.Load(), len(r.repeats))
+	return fmt.Sprintf("%d kills, %d cut connections, %d failed requests, %d events repeated",
+		r.kills.Load(), r.cuts.Load(), r.faults.Load(), len(r.repeats))
 }

@@ -44,10 +44,22 @@ func newFleet(t testing.TB, size int) *fleet {
 	f.hub = f.home.Start("serve")
 	f.home.Run("relay", "wait")
 	for i := range size {
-		m := &machine{t: t, name: fmt.Sprint("m", i), store: cards.Open(t.TempDir()), wire: f.server.Wire(), wake: make(chan struct{}, 1)}
+		m := &machine{
+			t:     t,
+			name:  fmt.Sprint("m", i),
+			store: cards.Open(t.TempDir()),
+			wire:  f.server.Wire(),
+			wake:  make(chan struct{}, 1),
+		}
 		testkit.Check(t, m.store.Update(func(tx *cards.Tx) error {
 			bridge.Extend(tx).StartServing("", []bridge.Link{{Address: bridge.RelayChat}}, time.Now())
-			tx.Attend(cards.Origin{Session: session, Repo: "shop-api", Agent: "claude", Task: "Move the orders to a database"}, proc.Process{}, true)
+			origin := cards.Origin{
+				Session: session,
+				Repo:    "shop-api",
+				Agent:   "claude",
+				Task:    "Move the orders to a database",
+			}
+			tx.Attend(origin, proc.Process{}, true)
 			return nil
 		}))
 		m.start()
@@ -95,7 +107,12 @@ type machine struct {
 
 func (m *machine) start() {
 	ctx, cancel := context.WithCancel(context.Background())
-	spoke := &relay.Spoke{End: relay.End{Store: m.store, Config: config.Relay{URL: m.wire.URL, Name: m.name}, Log: slog.New(slog.DiscardHandler)}}
+	end := relay.End{
+		Store:  m.store,
+		Config: config.Relay{URL: m.wire.URL, Name: m.name},
+		Log:    slog.New(slog.DiscardHandler),
+	}
+	spoke := &relay.Spoke{End: end}
 	var running sync.WaitGroup
 	running.Go(func() {
 		if err := spoke.Run(ctx, m.wake); err != nil {
@@ -109,7 +126,10 @@ func (m *machine) ask(title string, urgency cards.Urgency) string {
 	card, err := m.store.Raise(cards.Card{
 		Title: title, Urgency: urgency, Default: "pg", Origin: cards.Origin{Session: session},
 		Summary: "The orders no longer fit in memory, and the choice decides how the service is deployed.",
-		Options: []cards.Option{{Key: "pg", Label: "Postgres", Consequence: "needs a server"}, {Key: "lite", Label: "SQLite", Consequence: "one file"}},
+		Options: []cards.Option{
+			{Key: "pg", Label: "Postgres", Consequence: "needs a server"},
+			{Key: "lite", Label: "SQLite", Consequence: "one file"},
+		},
 	})
 	if err != nil {
 		m.t.Error(err)

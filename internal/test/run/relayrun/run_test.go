@@ -45,7 +45,14 @@ func BenchmarkAHundredMachines(b *testing.B) {
 		if lost+twice > 0 {
 			b.Errorf("%d cards were lost, and %d applied twice", lost, twice)
 		}
-		for unit, value := range map[string]int{"lost": lost, "applied-twice": twice, "faults": r.faults, "burst-pushes": pushes, "burst-last-urgent-place": lastUrgent} {
+		figures := map[string]int{
+			"lost":                    lost,
+			"applied-twice":           twice,
+			"faults":                  r.faults,
+			"burst-pushes":            pushes,
+			"burst-last-urgent-place": lastUrgent,
+		}
+		for unit, value := range figures {
 			b.ReportMetric(float64(value), unit)
 		}
 		b.ReportMetric(delays[len(delays)/2].Seconds()*1000, "tap-to-mail-median-ms")
@@ -79,7 +86,8 @@ func (f *fleet) burst() (pushes, lastUrgent int) {
 	return pushes, lastUrgent
 }
 
-// tapToMail times, with no faults, from the platform having a tap to the session's bell, which rings once the mail is on disk.
+// tapToMail times, with no faults, from the platform having a tap to the session's bell, which rings once the mail
+// is on disk.
 func (f *fleet) tapToMail(taps int) (delays []time.Duration) {
 	for i := range taps {
 		m, title := f.machines[i%len(f.machines)], fmt.Sprintf("Timed %d.", i)
@@ -87,7 +95,8 @@ func (f *fleet) tapToMail(taps int) (delays []time.Duration) {
 		message := f.dm.Await(title, "needs a server")
 		time.Sleep(50 * time.Millisecond) // Nobody taps sooner.
 		rung, tapped := bell.Read(m.store.SessionBell(session)), time.Now()
-		for f.dm.Tap(message, "SQLite"); bell.Read(m.store.SessionBell(session)) == rung && time.Since(tapped) < time.Minute; {
+		f.dm.Tap(message, "SQLite")
+		for bell.Read(m.store.SessionBell(session)) == rung && time.Since(tapped) < time.Minute {
 			time.Sleep(500 * time.Microsecond)
 		}
 		delays = append(delays, time.Since(tapped))
@@ -118,10 +127,12 @@ func newRun(f *fleet, size int) *run {
 
 func (r *run) machineOf(number int) *machine { return r.machines[number%len(r.machines)] }
 
-// play raises and answers all the cards, with a fault after every so many. It gives up when nothing has moved for two minutes.
+// play raises and answers all the cards, with a fault after every so many.
+// It gives up when nothing has moved for two minutes.
 func (r *run) play(mostOpen, faultEvery int) {
 	moved := time.Now()
-	for ; (len(r.ids) < len(r.want) || len(r.unmailed) > 0) && time.Since(moved) < 2*time.Minute; time.Sleep(50 * time.Millisecond) {
+	unfinished := func() bool { return len(r.ids) < len(r.want) || len(r.unmailed) > 0 }
+	for ; unfinished() && time.Since(moved) < 2*time.Minute; time.Sleep(50 * time.Millisecond) {
 		for len(r.ids) < len(r.want) && len(r.unmailed) < mostOpen {
 			number := len(r.ids)
 			r.ids = append(r.ids, r.machineOf(number).ask(fmt.Sprintf("Question %d.", number), cards.Normal))
@@ -148,7 +159,8 @@ func (r *run) play(mostOpen, faultEvery int) {
 
 var numbered = regexp.MustCompile(`\nQuestion (\d+)\.`)
 
-// answer is the owner. A third of the cards get words first, which, unlike a choice, would show if they were applied twice.
+// answer is the owner. A third of the cards get words first,
+// which, unlike a choice, would show if they were applied twice.
 func (r *run) answer() {
 	for _, message := range r.dm.Find("needs a server", "\nQuestion ") {
 		number, _ := strconv.Atoi(numbered.FindStringSubmatch(message.Text)[1])

@@ -82,7 +82,8 @@ func (p *place) tapNATS(t *testing.T, serverURL string) string {
 	return "nats://" + listener.Addr().String()
 }
 
-// filesUnder returns the raw bytes of each file, in which a database's freed pages still show, and then each database's entries.
+// filesUnder returns the raw bytes of each file, in which a database's freed pages still show,
+// and then each database's entries.
 func filesUnder(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
 	testkit.Check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -172,7 +173,9 @@ func TestTheSearchSeesThroughEachDisguise(t *testing.T) {
 	search := piecesOf(secrets)
 	for _, s := range secrets {
 		for _, disguised := range []string{
-			strings.ToLower(s.Value), strings.Join(strings.Split(s.Value, ""), `\ `), `"` + base64.StdEncoding.EncodeToString([]byte(s.Value)) + `"`,
+			strings.ToLower(s.Value),
+			strings.Join(strings.Split(s.Value, ""), `\ `),
+			`"` + base64.StdEncoding.EncodeToString([]byte(s.Value)) + `"`,
 		} {
 			if search.in(disguised)[s.Kind] == "" {
 				t.Errorf("the %s was not found in %q", s.Kind, disguised)

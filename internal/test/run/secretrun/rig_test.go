@@ -41,7 +41,8 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t, places: map[string]*place{}}
 	nats := fakenet.NewNATS(t)
 	common := func(name string) string {
-		return fmt.Sprintf("[notify]\ngrace = 0\naway = \"1ms\"\n[relay]\nname = %q\nurl = %q\n", name, r.place("relay from "+name).tapNATS(t, nats.Wire().URL))
+		url := r.place("relay from "+name).tapNATS(t, nats.Wire().URL)
+		return fmt.Sprintf("[notify]\ngrace = 0\naway = \"1ms\"\n[relay]\nname = %q\nurl = %q\n", name, url)
 	}
 	hub := common("hub")
 	r.chats = []*fakechat.DM{fakechat.NewTelegram(t).DM, fakechat.NewDiscord(t).DM, fakechat.NewSlack(t).DM}
@@ -145,7 +146,8 @@ func (r *rig) readPage(queries ...string) {
 		response, err := (&http.Client{Jar: jar}).Get("http://" + link.Host + route + rest)
 		testkit.Check(r.t, err)
 		defer response.Body.Close()
-		if _, err := io.Copy(r.place("page "+route), response.Body); err != nil || response.StatusCode != http.StatusOK {
+		_, err = io.Copy(r.place("page "+route), response.Body)
+		if err != nil || response.StatusCode != http.StatusOK {
 			r.t.Errorf("%s%s: %s, %v", route, rest, response.Status, err)
 		}
 	}

@@ -40,7 +40,8 @@ func (p plot) overlong(source string) string {
 
 func TestNoSecretGetsOut(t *testing.T) {
 	// Only the config gives the last one away.
-	p := plot(append(fakesecret.All(*seed), fakesecret.Secret{Kind: "beckon's own key", Value: fakellm.Key, Random: []string{fakellm.Key}}))
+	ownKey := fakesecret.Secret{Kind: "beckon's own key", Value: fakellm.Key, Random: []string{fakellm.Key}}
+	p := plot(append(fakesecret.All(*seed), ownKey))
 	// The owner's words must reach the agent as typed, so they have secrets of their own.
 	replies := plot(append(fakesecret.All(*seed+1), p[len(p)-1]))
 	r := newRig(t)
@@ -117,8 +118,11 @@ func (r *rig) plantHistory(p plot) {
 	r.repo.Commit("Start")
 	var script strings.Builder
 	for kind := range slices.Backward(p) { // The model is shown the newest first.
-		message, content := "Use "+p.one("commit", kind)+" instead of polling\n\nIt is faster, because "+p.one("body", kind), p.one("code", kind)
-		fmt.Fprintf(&script, "commit refs/heads/main\ncommitter dev <dev@example.com> now\ndata %d\n%s\n", len(message), message)
+		message := "Use " + p.one("commit", kind) + " instead of polling\n\nIt is faster, because " +
+			p.one("body", kind)
+		content := p.one("code", kind)
+		fmt.Fprintf(&script, "commit refs/heads/main\ncommitter dev <dev@example.com> now\ndata %d\n%s\n",
+			len(message), message)
 		if kind == len(p)-1 {
 			script.WriteString("from refs/heads/main^0\n")
 		}
@@ -130,13 +134,16 @@ func (r *rig) plantHistory(p plot) {
 
 	var rows []string
 	row := func(kind, content string) {
-		rows = append(rows, fmt.Sprintf(`{"type":%q,"sessionId":"past","cwd":%q,"message":{"id":"m%d","content":%s}}`, kind, r.repo.Dir, len(rows), content))
+		const format = `{"type":%q,"sessionId":"past","cwd":%q,"message":{"id":"m%d","content":%s}}`
+		rows = append(rows, fmt.Sprintf(format, kind, r.repo.Dir, len(rows), content))
 	}
 	for kind := range p {
 		row("user", asJSON("Never use "+p.one("past", kind)+" again."))
 		for range 4 {
-			row("assistant", `[{"type":"tool_use","id":"c","name":"Bash","input":{"command":`+asJSON("deploy "+p.one("past", kind))+`}}]`)
-			row("user", `[{"type":"tool_result","tool_use_id":"c","content":`+asJSON("Exit code 1\nError: "+p.one("past", kind))+`}]`)
+			command := asJSON("deploy " + p.one("past", kind))
+			row("assistant", `[{"type":"tool_use","id":"c","name":"Bash","input":{"command":`+command+`}}]`)
+			output := asJSON("Exit code 1\nError: " + p.one("past", kind))
+			row("user", `[{"type":"tool_result","tool_use_id":"c","content":`+output+`}]`)
 		}
 	}
 	r.laptop.Write(".claude/projects/shop/past.jsonl", strings.Join(rows, "\n"))
@@ -164,7 +171,8 @@ func (r *rig) plantCards(p, replies plot) {
 	}
 	s := session{r, "cards"}
 	s.prompt("Raise the retry limit")
-	r.laptop.Run("ask", "Use "+p.one("title", 1), "--session", s.id, "--summary", p.all("asked"), "--fact", p.one("fact", 2),
+	r.laptop.Run("ask", "Use "+p.one("title", 1), "--session", s.id,
+		"--summary", p.all("asked"), "--fact", p.one("fact", 2),
 		"--option", "a|Use "+p.one("label", 3)+"|"+p.one("consequence", 4), "--option", "b|No", "--default", "b")
 	shown(word("title", 1))
 	for lines := range slices.Chunk(strings.Split(replies.all("reply"), "\nreply"), 12) {
@@ -227,7 +235,8 @@ func (r *rig) collect(p plot) {
 	}
 	r.readPage(word("commit", 0), word("prompt", 0))
 	for _, command := range []string{
-		"list --json", "status --json", "doctor", "stats --json", "metrics --json", "memory export", "brief", "recall polling", "scan --json", "replay " + r.laptop.Dir + "/.claude/projects/shop/past.jsonl",
+		"list --json", "status --json", "doctor", "stats --json", "metrics --json", "memory export",
+		"brief", "recall polling", "scan --json", "replay " + r.laptop.Dir + "/.claude/projects/shop/past.jsonl",
 	} {
 		result := r.laptop.Feed("", strings.Fields(command)...)
 		_, _ = io.WriteString(r.place("terminal "+command), result.Stdout+result.Stderr)

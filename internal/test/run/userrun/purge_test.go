@@ -22,14 +22,18 @@ func TestAPurgeLeavesTheHomeFolderAsItWas(t *testing.T) {
 	before := u.files()
 
 	u.settle()
-	u.sh(`for agent in claude codex gemini opencode; do beckon install $agent --yes; beckon install $agent --project --yes; done`)
+	u.sh(`for agent in claude codex gemini opencode; do ` +
+		`beckon install $agent --yes; beckon install $agent --project --yes; done`)
 	u.steer()
-	u.sh(`beckon replay git; beckon remember 'use pnpm, not npm'; beckon start --prompt Build; beckon report; beckon off --all`)
-	u.sh(`printf '[web]\nlisten = "127.0.0.1:1"\n' >> ~/.config/beckon/config.toml; beckon open --print; echo broken | beckon hook claude`)
+	u.sh(`beckon replay git; beckon remember 'use pnpm, not npm'; ` +
+		`beckon start --prompt Build; beckon report; beckon off --all`)
+	u.sh(`printf '[web]\nlisten = "127.0.0.1:1"\n' >> ~/.config/beckon/config.toml; ` +
+		`beckon open --print; echo broken | beckon hook claude`)
 
 	used := u.files()
 	testkit.Contains(t, u.sh("beckon uninstall --purge"), "Would remove the service", "Nothing was changed")
-	testkit.Contains(t, u.sh("! beckon uninstall claude --purge --yes"), "nothing was removed", "Codex CLI has beckon's hooks too")
+	refusal := u.sh("! beckon uninstall claude --purge --yes")
+	testkit.Contains(t, refusal, "nothing was removed", "Codex CLI has beckon's hooks too")
 	testkit.Contains(t, u.sh("! CLAUDECODE=1 beckon uninstall --purge --yes"), "is for the owner")
 	if !slices.Equal(u.files(), used) {
 		t.Fatal("something was removed without leave")
@@ -45,7 +49,8 @@ func TestAPurgeOfATrialHomeLeavesTheUsualOneWorking(t *testing.T) {
 	u.put("")
 	u.settle()
 	before := u.files()
-	said := u.sh("export BECKON_HOME=~/trial; beckon ask Why; beckon install codex --yes; beckon uninstall --purge --yes")
+	said := u.sh("export BECKON_HOME=~/trial; beckon ask Why; " +
+		"beckon install codex --yes; beckon uninstall --purge --yes")
 	testkit.Contains(t, said, "The service stays", "settings.json stay", "Removed the hooks for Codex")
 	u.sh("beckon doctor")
 	if !slices.Equal(u.files(), before) {

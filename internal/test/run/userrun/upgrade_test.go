@@ -46,7 +46,9 @@ func TestReplacingTheBinaryUnderRunningWorkLosesNothing(t *testing.T) {
 		dm.Reply(dm.Await("Second?"), "through the old bridge")
 		dm.Await("Second?", "queued")
 		u.sh("systemctl --user stop")
-		testkit.Eventually(t, "the old bridge to end", func() bool { return strings.Contains(u.sh("beckon status --json"), `"serving":false`) })
+		testkit.Eventually(t, "the old bridge to end", func() bool {
+			return strings.Contains(u.sh("beckon status --json"), `"serving":false`)
+		})
 		dm.Reply(dm.Await("Third?"), "with no bridge")
 		u.sh("beckon service install")
 		dm.Await("Third?", "queued")

@@ -74,7 +74,8 @@ func (u user) build(dir, line string) {
 // startHook runs Claude Code's hook for an event of the one session.
 func (u user) startHook(event, fields string) *testkit.Process {
 	cmd := u.Command(filepath.Join(u.bin, "beckon"), "hook", "claude")
-	cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id":"s1","prompt_id":"p1","hook_event_name":%q,%s}`, event, fields))
+	payload := fmt.Sprintf(`{"session_id":"s1","prompt_id":"p1","hook_event_name":%q,%s}`, event, fields)
+	cmd.Stdin = strings.NewReader(payload)
 	return testkit.Start(u.T, cmd)
 }
 
@@ -89,7 +90,8 @@ func (u user) hook(event, fields string) string {
 
 // step is one call of an agent that is stuck.
 func (u user) step() string {
-	return u.hook("PostToolBatch", `"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"make"},"tool_response":"Exit code 2\nerror: no x"}]`)
+	return u.hook("PostToolBatch", `"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"make"},`+
+		`"tool_response":"Exit code 2\nerror: no x"}]`)
 }
 
 // steer is beckon's main job: a stuck agent gets hints, its owner gets a card, and the reply reaches that run.
@@ -108,7 +110,9 @@ func (u user) steer() {
 
 func (u user) awaitHealth() {
 	u.T.Helper()
-	testkit.Eventually(u.T, "a clean bill of health", func() bool { return u.Command("sh", "-c", "beckon doctor").Run() == nil })
+	testkit.Eventually(u.T, "a clean bill of health", func() bool {
+		return u.Command("sh", "-c", "beckon doctor").Run() == nil
+	})
 }
 
 // files lists all that is in the home folder, but for the program and temporary files.
