@@ -20,6 +20,7 @@ func Trimmer() func(context.Context) error {
 		if trimmedAt > 0 && heap.TotalAlloc-trimmedAt < worthTrimming {
 			return nil
 		}
+		runtime.GC()         // A sync.Pool keeps its buffers through one collection.
 		debug.FreeOSMemory() // The runtime would keep 4 MiB of heap for good.
 		runtime.ReadMemStats(&heap)
 		trimmedAt = heap.TotalAlloc
