@@ -235,7 +235,7 @@ func BenchmarkAllow(b *testing.B) {
 			testkit.Check(b, waiting.Wait())
 		})
 		testkit.Contains(b, decision.String(), allowed)
-		finishCall(h, bashCall(command), "ok")
+		finishCall(h, bashCall(command))
 		dm.Await(command, "the agent has gone on")
 	}
 	b.ReportMetric(0, "ns/op")

@@ -45,8 +45,8 @@ func openDialog(h *testkit.Home, session, call string) *testkit.Process {
 	return testkit.Start(h.T, cmd)
 }
 
-func finishCall(h *testkit.Home, call, response string) {
-	hook(h, "s1", "PostToolBatch", fmt.Sprintf(`"tool_calls":[{%s,"tool_response":%q}]`, call, response))
+func finishCall(h *testkit.Home, call string) {
+	hook(h, "s1", "PostToolBatch", fmt.Sprintf(`"tool_calls":[{%s,"tool_response":"ok"}]`, call))
 }
 
 // wantDecision waits for the hook's end, and checks all that it told the client. "" is no decision.
@@ -82,7 +82,7 @@ func TestAPermissionIsAllowedOnlyFromTheDMAndShownAsSentUntilItRuns(t *testing.T
 	s.dm.Tap(m, "Allow")
 	wantDecision(t, waiting, allowed)
 	s.dm.Await("Answered: Allow", "It was sent")
-	finishCall(s.Home, call, "ok")
+	finishCall(s.Home, call)
 	s.dm.Await("It was allowed, and the agent has gone on")
 }
 
@@ -114,7 +114,7 @@ func TestAnAnswerAtTheDeskClosesTheCard(t *testing.T) {
 	s := newServed(t, "")
 	yes := openDialog(s.Home, "s1", bashCall("make one"))
 	s.dm.Await("make one")
-	finishCall(s.Home, bashCall("make one"), "ok")
+	finishCall(s.Home, bashCall("make one"))
 	wantDecision(t, yes, "")
 	s.dm.Await("make one", "It was allowed at the desk")
 
@@ -127,7 +127,7 @@ func TestAnAnswerAtTheDeskClosesTheCard(t *testing.T) {
 	late := openDialog(s.Home, "s1", bashCall("make three"))
 	s.dm.Tap(s.dm.Await("make three"), "Deny")
 	late.Wait(t)
-	finishCall(s.Home, bashCall("make three"), "ok") // A Yes at the desk had come first.
+	finishCall(s.Home, bashCall("make three")) // A Yes at the desk had come first.
 	s.dm.Await("make three", "Too late: it had been allowed at the desk")
 }
 
