@@ -111,7 +111,7 @@ func TestPageSignInLastsUntilASecretIsGone(t *testing.T) {
 func TestPageTakesTheDocumentedCurlRecipe(t *testing.T) {
 	d := newDesk(t, "127.0.0.1")
 	id := d.ask("Ship the migration?")
-	page, err := os.ReadFile("../../docs/page.md")
+	page, err := os.ReadFile("../../../../docs/page.md")
 	testkit.Check(t, err)
 	_, recipe, _ := strings.Cut(string(page), "## JSON routes\n\n```sh\n")
 	recipe, _, _ = strings.Cut(recipe, "```")

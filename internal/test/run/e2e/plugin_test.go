@@ -25,7 +25,7 @@ func (l *lab) addPlugin(alone bool) {
 	if alone {
 		l.Run("uninstall", "claude", "--yes")
 	}
-	marketplace, err := filepath.Abs("../../examples/claude-plugin")
+	marketplace, err := filepath.Abs("../../../../examples/claude-plugin")
 	testkit.Check(l.T, err)
 	l.client("plugin", "validate", marketplace)
 	l.client("plugin", "marketplace", "add", marketplace)

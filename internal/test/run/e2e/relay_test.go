@@ -18,7 +18,7 @@ func TestTheCIRecipeGetsItsAnswersAndDeliversItsLastWords(t *testing.T) {
 	}
 	l := newAccount(t, "", "",
 		agentmodel.Bash("touch made-by-ci"), agentmodel.Bash("beckon"+askArgs), say("Asked."), say("SQLite it is."))
-	server, caFile := fakenet.NewGuardedNATS(t, "../../examples/nats-server.conf")
+	server, caFile := fakenet.NewGuardedNATS(t, "../../../../examples/nats-server.conf")
 	table := func(name string) string {
 		return fmt.Sprintf("[relay]\nurl = %q\nname = %q\npassword = %q\nca_file = %q\n",
 			server.Wire().URL, name, fakenet.Password(name), caFile)
@@ -26,7 +26,7 @@ func TestTheCIRecipeGetsItsAnswersAndDeliversItsLastWords(t *testing.T) {
 	hub := testkit.NewHome(t, l.dm.Config+table("home"))
 	hub.Start("serve")
 	l.Write("beckon/config.toml", "hold = \"10m\"\n"+table("ci"))
-	recipe, err := filepath.Abs("../../examples/ci-job.sh")
+	recipe, err := filepath.Abs("../../../../examples/ci-job.sh")
 	testkit.Check(t, err)
 	job := testkit.Start(t, l.Command(recipe, "Pick a database", "--permission-mode", "default"))
 
