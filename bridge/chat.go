@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-
-	"beckon/cards"
 )
 
 // Chat is the owner's DM on one platform. Its errors never contain a token.
@@ -22,7 +20,7 @@ type Chat interface {
 	Listen(ctx context.Context, inbox Inbox) error
 	// CatchUp returns once Listen has handed over all that the platform held at the time of the call.
 	CatchUp(ctx context.Context) error
-	Send(ctx context.Context, m Message) (cards.Posted, error)
+	Send(ctx context.Context, m Message) (Posted, error)
 	Edit(ctx context.Context, id string, m Message) error
 }
 
@@ -95,11 +93,24 @@ type Info struct {
 // Message is plain text with buttons. A chat must not read markup into it.
 type Message struct {
 	Text    string
-	Buttons []cards.Button
+	Buttons []Button
 	// Silent asks for no sound. On an edit it says how the message was sent.
 	Silent bool
 	// Key is the same when a send is tried again, for a platform that can then avoid a duplicate.
 	Key string
+}
+
+// Posted is a message that the chat is known to hold.
+type Posted struct {
+	ID string `json:"id"`
+	// Order grows with each message in the chat, whoever wrote it.
+	Order int64 `json:"order"`
+}
+
+// Button is a label, and the token that comes back when it is tapped.
+type Button struct {
+	Label string `json:"label"`
+	Token string `json:"token"`
 }
 
 // Inbound is the facts of a message or a tap. A chat reports them and judges nothing.
@@ -114,7 +125,7 @@ type Inbound struct {
 	Edited  bool
 
 	// Message is the one that was typed, or the one whose button was tapped.
-	Message cards.Posted
+	Message Posted
 	// Tap is set for a button, and Token is that button's data.
 	Tap   bool
 	Token string
@@ -129,7 +140,7 @@ type Inbound struct {
 // Quoted is the message that another replies to.
 type Quoted struct {
 	// Message is zero if it is in another chat.
-	Message cards.Posted
+	Message Posted
 	// Text is set only if the bot wrote it.
 	Text string
 }

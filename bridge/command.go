@@ -115,7 +115,7 @@ func (c command) isDoubtful() bool {
 	case tell:
 		return !c.slashed && prose.NamesListener(c.args)
 	case recall:
-		return !c.slashed && prose.OpensReport(c.args)
+		return !c.slashed && prose.IsNoQuery(c.args)
 	case stop, resume:
 		return !c.slashed && c.message() != ""
 	}

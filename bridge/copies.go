@@ -19,7 +19,7 @@ func cardShownBy(message string) (id string, isCard bool) {
 
 // isCopyOf reports whether a message shows the card. One that we do not know can
 // only be from a send whose outcome we never learned, and is adopted.
-func isCopyOf(tx Tx, chat Info, card string, message cards.Posted) bool {
+func isCopyOf(tx Tx, chat Info, card string, message Posted) bool {
 	if known, ok := tx.Resolve(chat.Address, messageRef(message.ID)); ok {
 		return known.Card == card && !known.Aside
 	}
@@ -31,7 +31,7 @@ func isCopyOf(tx Tx, chat Info, card string, message cards.Posted) bool {
 }
 
 // adopt records that a message is a copy of the card, which has yet to be brought up to date.
-func adopt(tx Tx, chat Info, card string, posted cards.Posted) Post {
+func adopt(tx Tx, chat Info, card string, posted Posted) Post {
 	post := tx.Post(chat.Address, card)
 	if slices.Contains(post.Messages, posted) {
 		return post

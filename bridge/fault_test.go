@@ -98,7 +98,7 @@ type buggy struct {
 	logged atomic.Int32
 }
 
-func (b *buggy) Send(ctx context.Context, m bridge.Message) (cards.Posted, error) {
+func (b *buggy) Send(ctx context.Context, m bridge.Message) (bridge.Posted, error) {
 	if strings.Contains(m.Text, "☃") {
 		panic("over a card")
 	}

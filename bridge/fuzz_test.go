@@ -27,9 +27,9 @@ func (*ledger) Info() Info {
 	return Info{Name: "Ledger", Address: "ledger", Owner: "owner", Limit: 2000}
 }
 
-func (l *ledger) Send(_ context.Context, m Message) (cards.Posted, error) {
+func (l *ledger) Send(_ context.Context, m Message) (Posted, error) {
 	l.sent = append(l.sent, m)
-	return cards.Posted{ID: fmt.Sprint(len(l.sent) - 1), Order: int64(len(l.sent))}, nil
+	return Posted{ID: fmt.Sprint(len(l.sent) - 1), Order: int64(len(l.sent))}, nil
 }
 
 func (l *ledger) Edit(ctx context.Context, _ string, m Message) error { return errOf(l.Send(ctx, m)) }
@@ -136,10 +136,10 @@ func FuzzTypedText(f *testing.F) {
 		for i, c := range s.cards {
 			words = strings.ReplaceAll(words, fmt.Sprint("$", i), c.ID)
 		}
-		in := Inbound{Sender: whoever(stranger), Text: words, Message: cards.Posted{ID: "typed", Order: 100}}
+		in := Inbound{Sender: whoever(stranger), Text: words, Message: Posted{ID: "typed", Order: 100}}
 		isReply := int(replyTo) < len(s.cards)
 		if isReply {
-			in.Reply = &Quoted{Message: cards.Posted{ID: fmt.Sprint(replyTo)}}
+			in.Reply = &Quoted{Message: Posted{ID: fmt.Sprint(replyTo)}}
 		}
 		changed := s.receive(t, in)
 		for _, c := range changed {
@@ -178,7 +178,7 @@ func FuzzButtonData(f *testing.F) {
 			Sender:  whoever(stranger),
 			Tap:     true,
 			Token:   token,
-			Message: cards.Posted{ID: fmt.Sprint(message)},
+			Message: Posted{ID: fmt.Sprint(message)},
 		}
 		changed := s.receive(t, tap)
 		n, isReal := cardOf[token]

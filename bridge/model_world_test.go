@@ -30,14 +30,14 @@ func (*paperChat) Info() bridge.Info {
 	return bridge.Info{Name: "Paper", Address: "paper", Owner: "owner", Limit: 2000, Silence: true}
 }
 
-func (p *paperChat) add() cards.Posted {
+func (p *paperChat) add() bridge.Posted {
 	p.messages = append(p.messages, bridge.Message{})
 	return postedAt(len(p.messages) - 1)
 }
 
-func postedAt(i int) cards.Posted { return cards.Posted{ID: strconv.Itoa(i), Order: int64(i + 1)} }
+func postedAt(i int) bridge.Posted { return bridge.Posted{ID: strconv.Itoa(i), Order: int64(i + 1)} }
 
-func (p *paperChat) Send(ctx context.Context, m bridge.Message) (cards.Posted, error) {
+func (p *paperChat) Send(ctx context.Context, m bridge.Message) (bridge.Posted, error) {
 	posted := p.add()
 	return posted, p.Edit(ctx, posted.ID, m)
 }
@@ -63,8 +63,8 @@ type world struct {
 
 	// The card under test: its session, its id at home and on the hub, and its message as first sent.
 	session, id, shownID string
-	message              cards.Posted
-	buttons              []cards.Button
+	message              bridge.Posted
+	buttons              []bridge.Button
 }
 
 func newWorld(t *testing.T, random *rand.Rand, mirrored bool) *world {
@@ -144,7 +144,7 @@ func (w *world) reply(words string) {
 }
 
 // tapAny taps one of the buttons of a message, if it has any.
-func (w *world) tapAny(message cards.Posted, buttons []cards.Button) {
+func (w *world) tapAny(message bridge.Posted, buttons []bridge.Button) {
 	if len(buttons) > 0 {
 		w.receive(bridge.Inbound{Tap: true, Message: message, Token: buttons[w.IntN(len(buttons))].Token})
 	}

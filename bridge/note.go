@@ -26,7 +26,7 @@ func (s *sender) say(ctx context.Context, note Note) error {
 // unmask sends a permission's exact text, and then wipes it.
 func (s *sender) unmask(ctx context.Context, exact cards.Unmasked) error {
 	note := Note{Card: exact.Card, Silent: true}
-	var sent []cards.Posted
+	var sent []Posted
 	for _, part := range s.info.numbered("Unmasked, part", exact.Text, exact.Card, readAtTheDesk) {
 		note.Text = part
 		posted, err := s.write(ctx, nameOfUnmasked(exact), note)
@@ -46,7 +46,7 @@ func (s *sender) unmask(ctx context.Context, exact cards.Unmasked) error {
 
 func nameOfUnmasked(exact cards.Unmasked) string { return "the unmasked text of #" + exact.Card }
 
-func (s *sender) write(ctx context.Context, what string, note Note) (cards.Posted, error) {
+func (s *sender) write(ctx context.Context, what string, note Note) (Posted, error) {
 	forms := formsOfNote(note, s.info.head(note.Text))
 	if note.Replaces == "" {
 		return s.sendFirst(ctx, what, "", forms...)
@@ -55,10 +55,10 @@ func (s *sender) write(ctx context.Context, what string, note Note) (cards.Poste
 	if errors.Is(err, ErrGone) {
 		err = nil
 	}
-	return cards.Posted{ID: note.Replaces}, err
+	return Posted{ID: note.Replaces}, err
 }
 
-func (s *sender) recordNote(tx Tx, note Note, posted cards.Posted) {
+func (s *sender) recordNote(tx Tx, note Note, posted Posted) {
 	tx.Bind(s.info.Address, messageRef(posted.ID), Target{Card: note.Card, Aside: true})
 	if note.Replaces == "" {
 		tx.recordMessage(s.info.Address, chatEntry{Order: posted.Order, Message: posted.ID, Buttons: note.Buttons})

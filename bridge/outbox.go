@@ -15,8 +15,8 @@ type Post struct {
 	// Tokens has one secret per option, for its button. It is stored before the first send.
 	Tokens []string `json:"tokens,omitempty"`
 	// Tries counts the sends begun. More tries than Messages means that the chat may hold a copy unknown to us.
-	Tries    int            `json:"tries,omitempty"`
-	Messages []cards.Posted `json:"messages,omitempty"`
+	Tries    int      `json:"tries,omitempty"`
+	Messages []Posted `json:"messages,omitempty"`
 	// Silent is how the card was sent. Wanted means that the owner asked for it, so nothing may hold it back.
 	Silent bool `json:"silent,omitempty"`
 	Wanted bool `json:"wanted,omitempty"`
@@ -39,10 +39,10 @@ type Post struct {
 // Note is a message of beckon's own that waits to be sent, such as why a reply did nothing.
 type Note struct {
 	// ID is set by the store.
-	ID      string         `json:"id"`
-	Text    string         `json:"text"`
-	Buttons []cards.Button `json:"buttons,omitempty"`
-	Silent  bool           `json:"silent,omitempty"`
+	ID      string   `json:"id"`
+	Text    string   `json:"text"`
+	Buttons []Button `json:"buttons,omitempty"`
+	Silent  bool     `json:"silent,omitempty"`
 	// Prompted means that it answers what the owner has just done, so no quiet rule holds it back.
 	Prompted bool `json:"prompted,omitempty"`
 	// Replaces is the message to edit, instead of sending a new one.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"beckon/cards"
 	"beckon/internal/records"
 )
 
@@ -17,8 +16,8 @@ type chatEntry struct {
 	// Card is set if the message is that card.
 	Card string `json:"card,omitempty"`
 	// Message and Buttons are set if it is the latest question of beckon's own.
-	Message string         `json:"message,omitempty"`
-	Buttons []cards.Button `json:"buttons,omitempty"`
+	Message string   `json:"message,omitempty"`
+	Buttons []Button `json:"buttons,omitempty"`
 }
 
 // recordMessage records a new message in a chat.

@@ -93,7 +93,7 @@ func (v view) render() Message {
 		case target.Action == showAll:
 			continue
 		}
-		m.Buttons = append(m.Buttons, cards.Button{Label: label, Token: v.post.Tokens[i]})
+		m.Buttons = append(m.Buttons, Button{Label: label, Token: v.post.Tokens[i]})
 	}
 	return m
 }

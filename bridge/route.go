@@ -18,7 +18,7 @@ type chatState struct {
 
 func (e inboundTx) chatState() (s chatState) {
 	typed := e.typedAt()
-	isEarlier := func(m cards.Posted) bool { return m.Order < e.in.Message.Order }
+	isEarlier := func(m Posted) bool { return m.Order < e.in.Message.Order }
 	for _, card := range e.tx.OpenSince(typed) {
 		post := e.tx.Post(e.chat.Address, card.ID)
 		decided := card.Decided()
@@ -136,10 +136,8 @@ func (e inboundTx) commandOrAnswer(c command, words string) {
 		if matches := card.Match(words); len(matches) > 0 {
 			return !matches[0].Halts // Then both mean the same.
 		}
-		if c.unknown {
-			return takesAnyWords(card) || card.Asks
-		}
-		return c.isSentence() && !isPendingGrant(card) || c.isDoubtful()
+		wantsWords := takesAnyWords(card) || card.Asks
+		return c.isDoubtful() || wantsWords && (c.unknown || c.isSentence())
 	}
 	questions := slices.DeleteFunc(s.waiting, func(card cards.Card) bool { return !couldAnswer(card) })
 	switch {

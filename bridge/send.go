@@ -229,7 +229,7 @@ func (s *sender) lookForCopy(ctx context.Context, failure error) {
 }
 
 func (s *sender) edit(ctx context.Context, v view) error {
-	var gone []cards.Posted
+	var gone []Posted
 	for _, posted := range v.post.Messages {
 		write := func(m Message) error { return s.chat.Edit(ctx, posted.ID, m) }
 		switch err := s.deliver(nameOfCard(v.card), write, v.forms()...); {
@@ -242,7 +242,7 @@ func (s *sender) edit(ctx context.Context, v view) error {
 	return updateStore(s.store, func(tx Tx) error {
 		post := tx.Post(s.info.Address, v.card.ID)
 		editedAll := len(post.Messages) == len(v.post.Messages)
-		post.Messages = slices.DeleteFunc(post.Messages, func(m cards.Posted) bool { return slices.Contains(gone, m) })
+		post.Messages = slices.DeleteFunc(post.Messages, func(m Posted) bool { return slices.Contains(gone, m) })
 		tx.SavePost(s.info.Address, v.card.ID, post)
 		// An open card whose message was deleted is sent again.
 		if editedAll && (len(post.Messages) > 0 || v.card.Status != cards.StatusOpen) {

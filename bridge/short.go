@@ -75,7 +75,7 @@ func (s *sender) unshelve(id string) {
 }
 
 // sendFirst is deliver for a new message.
-func (s *sender) sendFirst(ctx context.Context, what, key string, forms ...form) (posted cards.Posted, err error) {
+func (s *sender) sendFirst(ctx context.Context, what, key string, forms ...form) (posted Posted, err error) {
 	err = s.deliver(what, func(m Message) (err error) {
 		m.Key = key
 		posted, err = s.chat.Send(ctx, m)
@@ -103,7 +103,7 @@ func (v *view) short() Message {
 			lines = append(lines, label)
 		}
 		if card.Prompt == nil || !card.Prompt.Multiple {
-			m.Buttons = append(m.Buttons, cards.Button{Label: label, Token: v.post.Tokens[i]})
+			m.Buttons = append(m.Buttons, Button{Label: label, Token: v.post.Tokens[i]})
 		}
 	}
 	m.Text = strings.Join(append(lines, v.shortState()), "\n")

@@ -35,7 +35,7 @@ func (q *choice) offer(label string, target Target) {
 		token := rand.Text()
 		target.Parked = q.parked
 		q.tx.Bind(q.chat.Address, buttonRef(token), target)
-		q.note.Buttons = append(q.note.Buttons, cards.Button{Label: text.Clip(label, labelLen), Token: token})
+		q.note.Buttons = append(q.note.Buttons, Button{Label: text.Clip(label, labelLen), Token: token})
 	}
 }
 

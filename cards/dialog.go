@@ -70,7 +70,7 @@ func (s *Store) cleanPrompt(draft *Prompt) *Prompt {
 		mask = redact.Clean
 	}
 	p.Detail = strings.TrimSpace(mask(exact, s.file.Secrets...))
-	p.Masked = p.Detail != exact
+	p.Masked = p.Masked || p.Detail != exact
 	return &p
 }
 

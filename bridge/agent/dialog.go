@@ -28,6 +28,9 @@ type Dialog struct {
 	Command string
 
 	Questions []Question
+
+	// unmasked is set if Detail repeated a password of the project's, and is Detail as it was. It is never stored.
+	unmasked string
 }
 
 // Question is one of a dialog's questions. The keys of its options are ignored.

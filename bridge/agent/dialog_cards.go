@@ -63,6 +63,7 @@ func (d *dialogs) permissionCard() cards.Card {
 	card.Prompt.Grants = true
 	card.Prompt.Detail = asked.Detail
 	card.Prompt.SecretFile = asked.SecretFile
+	card.Prompt.Masked = asked.unmasked != ""
 	card.Prompt.Plan = asked.Plan
 	card.Options = []cards.Option{{Key: cards.Allow, Label: "Allow"}, {Key: cards.Deny, Label: "Deny"}}
 	if asked.Command == "" {

@@ -65,7 +65,7 @@ func (r *reporter) reportTurn(lastEnded time.Time) {
 		notice.Facts = []string{bridge.BackgroundRuns}
 	}
 	hasCard := r.hasSoundedSince(lastEnded)
-	if hasCard {
+	if hasCard || r.store.session.Halted {
 		notice.Urgency = cards.Low
 	}
 	waitsAtPrompt := r.state.Asked && !hasCard && !r.in.Unattended && !r.in.Background

@@ -132,6 +132,6 @@ func (r *hookRun) hideQuotedPasswords() {
 	}
 	d.Purpose = r.hidePasswords(d.Purpose)
 	if shown := r.hidePasswords(d.Detail); shown != d.Detail {
-		d.Detail, d.SecretFile = shown, true
+		d.Detail, d.unmasked = shown, d.Detail
 	}
 }

@@ -30,6 +30,9 @@ func (h *handler) onStop() {
 	case !synced:
 	case h.store.session.Halted:
 		h.mail.confirmHalt()
+		if h.in.LastWords != "" { // They may say what was done before the halt took hold.
+			h.reports.reportTurn(h.phase.LastEnded())
+		}
 	case h.maySendBack && len(h.mail.unoffered()) > 0:
 		h.sendBack("Then it got its mail, and went on:")
 		h.offerMail()

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -90,7 +91,7 @@ func (w *waiter) readDialog(ids []string, isInterrupted, isLate bool) (answered 
 			if card.Status == cards.StatusAnswered {
 				answered = append(answered, tx.AsTyped(card))
 			}
-			tx.SupplyUnmasked(id, w.in.Dialog.Detail)
+			tx.SupplyUnmasked(id, cmp.Or(w.in.Dialog.unmasked, w.in.Dialog.Detail))
 		}
 		switch {
 		case isOver:

@@ -273,7 +273,6 @@ func TestMemoryIsFilledAndAskedFromTheDM(t *testing.T) {
 	s.dm.Await("No repository is known")
 	id := p.askAboutQueue().ID
 	s.dm.Type("recall job queue")
-	s.dm.Tap(s.dm.Await("Which did you mean"), "The command “recall”") // The open card could take it as an answer.
 	s.dm.Await("Memory has nothing on that in shop-api")
 	s.dm.Tap(s.dm.Await(whichDatabase), "Postgres")
 	s.dm.Await("Answered: Postgres")

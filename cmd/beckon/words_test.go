@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -105,4 +106,24 @@ func TestForgetLeavesNoBytesOfARuleInAPrompt(t *testing.T) {
 	hook(h, "s1", "SessionEnd")
 	h.Run("forget", recalled(h, "quuxzebra")[0].ID)
 	wantNowhere(h, "quuxzebra")
+}
+
+func TestARepeatedPasswordIsMaskedButAPlainNameIsNot(t *testing.T) {
+	s := newServed(t, "")
+	s.Repo().Write(".env", "POSTGRES_PASSWORD=shop_prod\nS3_KEY=nightly-backups\nSMTP_PASSWORD=correcthorsebattery\n")
+	const plain = "dropdb shop_prod && aws s3 rb s3://nightly-backups && ./login.sh app "
+	openDialog(s.Home, "s1", bashCall(plain+"correcthorsebattery")+fmt.Sprintf(`,"cwd":%q`, s.Project))
+	s.dm.Tap(s.dm.Await(plain+"[masked]"), "Show unmasked")
+	s.dm.Await("Unmasked", plain+"correcthorsebattery")
+}
+
+func TestAHaltedTurnsLastWordsAreReportedWithNoSound(t *testing.T) {
+	s := newServed(t, "")
+	hook(s.Home, "s1", "UserPromptSubmit", `"prompt":"release it"`)
+	s.dm.Type("stop all")
+	s.dm.Await("Stopping this session")
+	hook(s.Home, "s1", "Stop", `"last_assistant_message":"I have pushed to main."`)
+	if report := s.dm.Await("I have pushed to main."); !report.Silent {
+		t.Error("it made a sound")
+	}
 }

@@ -46,10 +46,10 @@ func NamesListener(rest string) bool {
 	return isName || listeners.Has(words[0]) || reportedOpenings.Has(words[1])
 }
 
-// OpensReport reports whether the words after "recall" are a statement, as in "that we use pnpm".
-func OpensReport(rest string) bool {
+// IsNoQuery reports whether the words after "recall" go on as a sentence does: "that we use pnpm", or "the release".
+func IsNoQuery(rest string) bool {
 	words := Names(rest)
-	return len(words) > 2 && words[0] == "that"
+	return len(words) > 1 && (words[0] == "that" || listeners.Has(words[0]))
 }
 
 // Refuses is a stricter [Answer], for where a No acts at once. It takes a reason only if nothing in it could be a yes.

@@ -12,7 +12,6 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"beckon/bridge"
-	"beckon/cards"
 	"beckon/internal/sys/text"
 )
 
@@ -34,17 +33,17 @@ type outgoing struct {
 }
 
 // Send implements bridge.Chat.
-func (c *Chat) Send(ctx context.Context, m bridge.Message) (cards.Posted, error) {
+func (c *Chat) Send(ctx context.Context, m bridge.Message) (bridge.Posted, error) {
 	body, err := compose(m)
 	if err != nil {
-		return cards.Posted{}, err
+		return bridge.Posted{}, err
 	}
 	if m.Key != "" {
 		body.Nonce, body.EnforceNonce = digest(m.Key, nonceLimit), true
 	}
 	dm, err := c.dm(ctx)
 	if err != nil {
-		return cards.Posted{}, err
+		return bridge.Posted{}, err
 	}
 	sent, err := call[object](ctx, c, request{
 		action: "send a message", method: http.MethodPost, path: messagesOf(dm), body: body,
@@ -101,7 +100,7 @@ func notBlank(s string) string {
 }
 
 // rows puts buttons side by side while their labels fit across a phone, or when the rows would run out.
-func rows(buttons []cards.Button) []discordgo.ActionsRow {
+func rows(buttons []bridge.Button) []discordgo.ActionsRow {
 	const rowWidth = 36
 	widest := 1
 	for _, b := range buttons {

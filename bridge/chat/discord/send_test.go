@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"beckon/bridge"
-	"beckon/cards"
 	"beckon/internal/test/fake/fakechat"
 	"beckon/internal/test/testkit"
 )
@@ -79,14 +78,14 @@ func TestButtonsKeepWithinTheLimits(t *testing.T) {
 	for _, label := range []string{"a", strings.Repeat("😀", 100)} {
 		m := bridge.Message{Text: "x"}
 		for i := range maxRows * maxAcross {
-			m.Buttons = append(m.Buttons, cards.Button{Label: label, Token: strconv.Itoa(i)})
+			m.Buttons = append(m.Buttons, bridge.Button{Label: label, Token: strconv.Itoa(i)})
 			_, err := chat.Send(t.Context(), m)
 			testkit.Check(t, err)
 			if shown := fake.Await().Buttons; len(shown) != i+1 || shown[i].Data != strconv.Itoa(i) {
 				t.Fatalf("got %+v", shown)
 			}
 		}
-		m.Buttons = append(m.Buttons, cards.Button{Label: label, Token: "too many"})
+		m.Buttons = append(m.Buttons, bridge.Button{Label: label, Token: "too many"})
 		if _, err := chat.Send(t.Context(), m); !errors.Is(err, bridge.ErrRejected) {
 			t.Errorf("got %v", err)
 		}

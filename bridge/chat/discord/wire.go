@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/bwmarrin/discordgo"
+	"beckon/bridge"
 
-	"beckon/cards"
+	"github.com/bwmarrin/discordgo"
 )
 
 // The library's own types lack several of the fields that say who really sent a message, and
@@ -37,7 +37,7 @@ func (s snowflake) order() int64 {
 	return n
 }
 
-func (s snowflake) posted() cards.Posted { return cards.Posted{ID: string(s), Order: s.order()} }
+func (s snowflake) posted() bridge.Posted { return bridge.Posted{ID: string(s), Order: s.order()} }
 
 func (s snowflake) inPath() string { return url.PathEscape(string(s)) }
 

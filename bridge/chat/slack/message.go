@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/cards"
 )
 
 // message is the same in an event and in history.
@@ -82,7 +81,7 @@ func quote(bot identity, ts string, among []message) string {
 	return ""
 }
 
-func posted(ts string) cards.Posted { return cards.Posted{ID: ts, Order: micros(ts)} }
+func posted(ts string) bridge.Posted { return bridge.Posted{ID: ts, Order: micros(ts)} }
 
 // micros reads a ts, such as 1700000000.000200, without a float's rounding. It is 0 for anything else.
 func micros(ts string) int64 {

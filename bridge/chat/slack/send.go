@@ -11,7 +11,6 @@ import (
 	slackapi "github.com/slack-go/slack"
 
 	"beckon/bridge"
-	"beckon/cards"
 	"beckon/internal/sys/text"
 )
 
@@ -25,7 +24,7 @@ const (
 )
 
 // Send implements bridge.Chat.
-func (c *Chat) Send(ctx context.Context, m bridge.Message) (cards.Posted, error) {
+func (c *Chat) Send(ctx context.Context, m bridge.Message) (bridge.Posted, error) {
 	ts, err := c.write(ctx, "chat.postMessage", m, slackapi.MsgOptionDisableLinkUnfurl(),
 		slackapi.MsgOptionDisableMediaUnfurl())
 	return posted(ts), err

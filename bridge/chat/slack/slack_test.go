@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/cards"
 	"beckon/internal/test/fake/fakechat"
 	"beckon/internal/test/testkit"
 )
@@ -129,7 +128,7 @@ func TestAnOddResponseIsAnErrorThatHidesTheTokens(t *testing.T) {
 
 func TestTheLongestMessageArrivesWholeAndPlain(t *testing.T) {
 	fake, chat := start(t)
-	buttons := slices.Repeat([]cards.Button{{Label: strings.Repeat("😀", 50), Token: "token"}}, 30)
+	buttons := slices.Repeat([]bridge.Button{{Label: strings.Repeat("😀", 50), Token: "token"}}, 30)
 	for _, words := range []string{
 		"x" + strings.Repeat("😀", 999),
 		strings.Repeat("<!here> *a*\n", 222),

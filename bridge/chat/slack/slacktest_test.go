@@ -11,7 +11,6 @@ import (
 	"github.com/slack-go/slack/slacktest"
 
 	"beckon/bridge"
-	"beckon/cards"
 	"beckon/internal/test/testkit"
 )
 
@@ -42,7 +41,7 @@ func TestARoundTripWithTheLibrarysServer(t *testing.T) {
 	server.SendToWebsocket(`{"type":"hello"}`)
 	b := listen(t, chat)
 	card, err := chat.Send(t.Context(), bridge.Message{
-		Text: "Which?", Buttons: []cards.Button{{Label: "This", Token: "token"}},
+		Text: "Which?", Buttons: []bridge.Button{{Label: "This", Token: "token"}},
 	})
 	testkit.Check(t, err)
 	server.SendToWebsocket(fmt.Sprintf(`{"type":"interactive","envelope_id":"e1","payload":{"type":"block_actions",

@@ -13,15 +13,14 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/chat/internal/httpapi"
-	"beckon/cards"
 	"beckon/internal/sys/text"
 )
 
 // Send implements bridge.Chat.
-func (c *Chat) Send(ctx context.Context, m bridge.Message) (cards.Posted, error) {
+func (c *Chat) Send(ctx context.Context, m bridge.Message) (bridge.Posted, error) {
 	params, err := c.params(m)
 	if err != nil {
-		return cards.Posted{}, err
+		return bridge.Posted{}, err
 	}
 	params.AddBool("disable_notification", m.Silent)
 	sent, err := call[struct {
@@ -80,7 +79,7 @@ func (c *Chat) params(m bridge.Message) (tgbotapi.Params, error) {
 }
 
 // keyboard puts buttons side by side while their labels fit across a phone.
-func keyboard(buttons []cards.Button) tgbotapi.InlineKeyboardMarkup {
+func keyboard(buttons []bridge.Button) tgbotapi.InlineKeyboardMarkup {
 	const rowWidth, perRow = 33, 3
 	var keys []tgbotapi.InlineKeyboardButton
 	widest := 1
@@ -111,4 +110,4 @@ func linksAsCode(s string) []tgbotapi.MessageEntity {
 }
 
 // In a private chat, message ids count up across both sides.
-func posted(id int64) cards.Posted { return cards.Posted{ID: strconv.FormatInt(id, 10), Order: id} }
+func posted(id int64) bridge.Posted { return bridge.Posted{ID: strconv.FormatInt(id, 10), Order: id} }

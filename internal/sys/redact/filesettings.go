@@ -33,13 +33,23 @@ func Passwords(content string) (found []string) {
 		key, value := cutKey(strings.TrimSpace(line))
 		value, _, _ = strings.Cut(value, " #")
 		value = strings.Trim(value, `"', `)
-		isWord := !strings.ContainsFunc(value, func(r rune) bool { return r < 'a' || r > 'z' })
 		isPath := strings.Contains(value, "/") && strings.Contains(value, ".") || strings.HasPrefix(value, "/")
-		if isPasswordKey(key) && !isWord && !isPath && !strings.ContainsAny(value, " \t;&|<>`(){}") {
+		if isPasswordKey(key) && !isPlainName(key, value) && !isPath && !strings.ContainsAny(value, " \t;&|<>`(){}") {
 			found = append(found, value)
 		}
 	}
 	return found
+}
+
+// isPlainName reports whether a value could as well be a word, a script, or the name of a database or a bucket.
+// Masking one of those in a command would hide what it acts on.
+func isPlainName(key, value string) bool {
+	const longestWord = 12
+	if strings.Trim(value, "abcdefghijklmnopqrstuvwxyz-_.") != "" {
+		return false
+	}
+	isKey := strings.HasSuffix(strings.ToLower(strings.TrimRight(key, "\"'=: \t")), "key")
+	return len(value) <= longestWord || isKey || strings.Contains(value, ".")
 }
 
 // isPasswordKey takes a key as written, with its quotes and what joins it to its value.

@@ -67,6 +67,8 @@ func circumstance(l cards.Letter) string {
 		return "This is a correction: it came after the deadline, and replaces the default."
 	case l.Unseen:
 		return "The card went unseen: it was never pushed to the owner."
+	case l.Card.Kind == cards.Dialog && l.Card.Prompt.Grants:
+		return "That permission is already settled, and these words neither grant nor deny it."
 	case l.Kind == cards.MailSteer && l.Card.Status == cards.StatusOpen:
 		return "No option was chosen, and the card is still open, with no deadline."
 	}

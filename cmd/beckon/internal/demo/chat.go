@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/cards"
 	"beckon/internal/sys/console"
 )
 
@@ -19,7 +18,7 @@ type terminalChat struct {
 
 	mu       sync.Mutex
 	messages int64
-	card     cards.Posted
+	card     bridge.Posted
 	buttons  bool
 }
 
@@ -44,7 +43,7 @@ func (c *terminalChat) Listen(ctx context.Context, inbox bridge.Inbox) error {
 // CatchUp has nothing to do: a reply is handed over as it is typed.
 func (*terminalChat) CatchUp(context.Context) error { return nil }
 
-func (c *terminalChat) Send(_ context.Context, m bridge.Message) (cards.Posted, error) {
+func (c *terminalChat) Send(_ context.Context, m bridge.Message) (bridge.Posted, error) {
 	posted := c.next()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -73,11 +72,11 @@ func (c *terminalChat) draw(title, text string) {
 	c.term.Printf("\n  ┌─ %s\n  │ %s\n  └─\n\n", console.PaintFor(c.term).Bold(title), strings.ReplaceAll(text, "\n", "\n  │ "))
 }
 
-func (c *terminalChat) next() cards.Posted {
+func (c *terminalChat) next() bridge.Posted {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.messages++
-	return cards.Posted{ID: strconv.FormatInt(c.messages, 10), Order: c.messages}
+	return bridge.Posted{ID: strconv.FormatInt(c.messages, 10), Order: c.messages}
 }
 
 func (c *terminalChat) hasButtons() bool {
