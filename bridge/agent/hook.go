@@ -65,6 +65,7 @@ func (h *Hook) Run() int {
 				done <- fmt.Errorf("internal error: %v", cause)
 			}
 		}()
+		growStack(0)
 		done <- h.work(func() { watchdog.Reset(waitingTimeout) })
 	}()
 
@@ -157,4 +158,13 @@ func (h *Hook) alreadyTold(notice string) bool {
 	}
 	marker := state.Dir(h.Paths.State).Session(h.in.Session).Told(notice)
 	return errors.Is(os.Mkdir(marker, 0o700), fs.ErrExist)
+}
+
+// growStack takes the stack that a hook needs in one step, while there is nothing on it to move. Left to double
+// under deep calls, it has the runtime page in the tables of each function on it, all over a large binary.
+//
+//go:noinline
+func growStack(i int) byte {
+	var room [24 << 10]byte
+	return room[i]
 }

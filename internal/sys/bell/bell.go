@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -56,54 +55,5 @@ func Watch(ctx context.Context, path string, rung func()) error {
 		case <-watcher.Events:
 		case <-watcher.Errors: //nolint:errcheck // An overflow: rings were dropped, and the next call makes up for them.
 		}
-	}
-}
-
-// A Listener waits for one bell without polling.
-type Listener struct {
-	path string
-	// watcher is nil if the system had none to spare. Each wait then lasts to its limit.
-	watcher *fsnotify.Watcher
-}
-
-// Listen begins to listen to a bell, whose folder must exist.
-func Listen(path string) *Listener {
-	l := &Listener{path: path}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return l
-	}
-	if err := watcher.Add(filepath.Dir(path)); err != nil {
-		_ = watcher.Close()
-		return l
-	}
-	l.watcher = watcher
-	return l
-}
-
-// Await returns once the bell's value is other than since, or ctx ends, or the limit has passed.
-func (l *Listener) Await(ctx context.Context, since string, limit time.Duration) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	var (
-		events    <-chan fsnotify.Event
-		overflows <-chan error
-	)
-	if l.watcher != nil {
-		events, overflows = l.watcher.Events, l.watcher.Errors
-	}
-	for ctx.Err() == nil && Read(l.path) == since {
-		select {
-		case <-ctx.Done():
-		case <-events:
-		case <-overflows:
-		}
-	}
-}
-
-// Close ends the listening.
-func (l *Listener) Close() {
-	if l.watcher != nil {
-		_ = l.watcher.Close()
 	}
 }
