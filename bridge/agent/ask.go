@@ -61,7 +61,8 @@ func DeadlineIn(wait time.Duration) (time.Time, error) {
 // Withdraw cancels a card for the agent that asked it. The caller checks who that was.
 func Withdraw(tx *cards.Tx, card cards.Card) (cards.Card, error) {
 	if card.Kind != cards.Decision {
-		return card, errors.New("only a question can be withdrawn; beckon raised this card, and it is for the owner to close")
+		return card, errors.New("only a question can be withdrawn; " +
+			"beckon raised this card, and it is for the owner to close")
 	}
 	return tx.Cancel(card.ID, "The agent cancelled its question.", "")
 }

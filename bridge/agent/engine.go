@@ -34,7 +34,8 @@ type Engine struct {
 
 // NewEngine returns the engine for the state in stateDir, as run by this program.
 func NewEngine(stateDir string, cfg config.Config) *Engine {
-	return &Engine{Store: cards.Open(stateDir, cfg.Secrets()...), Config: cfg, StateDir: stateDir, Command: OwnCommand()}
+	store := cards.Open(stateDir, cfg.Secrets()...)
+	return &Engine{Store: store, Config: cfg, StateDir: stateDir, Command: OwnCommand()}
 }
 
 // Responder passes an event's result to the client, along with any fault on the way.

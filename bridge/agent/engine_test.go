@@ -35,8 +35,12 @@ var (
 // begin returns a session that is in the middle of its first turn.
 func begin(t *testing.T, mode config.Mode) *run {
 	dir := t.TempDir()
-	r := &run{t: t, Engine: &Engine{Store: cards.Open(dir), Config: config.Config{Mode: mode}, StateDir: dir, Command: "beckon"}}
+	r := &run{t: t, Engine: engineIn(dir, mode)}
 	return r.session("s1")
+}
+
+func engineIn(dir string, mode config.Mode) *Engine {
+	return &Engine{Store: cards.Open(dir), Config: config.Config{Mode: mode}, StateDir: dir, Command: "beckon"}
 }
 
 func (r *run) session(id string) *run {
@@ -70,7 +74,8 @@ func (r *run) prompt(kind Moment) Output {
 func (r *run) loop() (hints int, last Output) {
 	r.t.Helper()
 	for range 7 {
-		if last = r.at(Called, failing); strings.Contains(last.Context, "looks like a loop") {
+		last = r.at(Called, failing)
+		if strings.Contains(last.Context, "looks like a loop") {
 			hints++
 		}
 	}
@@ -208,7 +213,8 @@ func TestMailThatCameDuringAnAbortedTurnRingsAgain(t *testing.T) {
 	r := begin(t, config.Hint)
 	r.mail("use SQLite")
 	before := bell.Read(r.Store.SessionBell("s1"))
-	if r.at(Aborted); bell.Read(r.Store.SessionBell("s1")) == before {
+	r.at(Aborted)
+	if bell.Read(r.Store.SessionBell("s1")) == before {
 		t.Error("the bell did not ring")
 	}
 }

@@ -16,16 +16,19 @@ import (
 
 func TestOneCardFollowsTwoHintsAndClosesItself(t *testing.T) {
 	r := begin(t, config.Hint)
-	if hints, last := r.loop(); hints != 2 || last.Context != "" || !strings.Contains(last.Notice, "did not go to your DM") {
+	hints, last := r.loop()
+	if hints != 2 || last.Context != "" || !strings.Contains(last.Notice, "did not go to your DM") {
 		t.Errorf("%d hints, then %+v", hints, last)
 	}
 	r.loop()
 	id := r.alerts(1)
-	if card := r.card(id); card.Title != "Stuck: same failure 14 times" || card.Origin.Task != "fix the build of the shop" {
+	card := r.card(id)
+	if card.Title != "Stuck: same failure 14 times" || card.Origin.Task != "fix the build of the shop" {
 		t.Errorf("got %+v", card)
 	}
 	r.at(Called, passing)
-	if card := r.card(id); card.Status != cards.StatusCancelled || card.Outcome != "The loop ended by itself." || len(card.Mail) != 0 {
+	card = r.card(id)
+	if card.Status != cards.StatusCancelled || card.Outcome != "The loop ended by itself." || len(card.Mail) != 0 {
 		t.Errorf("got %+v", card)
 	}
 }

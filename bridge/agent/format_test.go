@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/watch"
 	"beckon/internal/test/fixture"
@@ -23,7 +22,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 func TestAnUpgradeInMidTurnKeepsTheEpisode(t *testing.T) {
 	const alert = "u4j9"
 	dir := filepath.Dir(fixture.Paths(t, "sessions")[0])
-	engine := &Engine{Store: cards.Open(dir), Config: config.Config{Mode: config.Hint}, StateDir: dir, Command: "beckon"}
+	engine := engineIn(dir, config.Hint)
 	r := &run{t: t, Engine: engine, in: Input{Agent: "claude", Session: "s1", Turn: "p1", Dir: t.TempDir()}}
 	loaded, err := loadState(r.filesOf("s1").Agent(""), r.in)
 	testkit.Check(t, err)

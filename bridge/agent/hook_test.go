@@ -33,7 +33,8 @@ func TestAFaultSilencesNoOtherNotice(t *testing.T) {
 		newClient := func() Client { return scripted{r.in} }
 		(&Hook{NewClient: newClient, Paths: paths, Stdin: strings.NewReader(""), Stdout: &told}).Run()
 	}
-	if strings.Count(told.String(), "could not check") != 1 || !strings.Contains(told.String(), "did not go to your DM") {
+	if strings.Count(told.String(), "could not check") != 1 ||
+		!strings.Contains(told.String(), "did not go to your DM") {
 		t.Errorf("the person was told %q", &told)
 	}
 }

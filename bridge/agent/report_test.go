@@ -59,7 +59,8 @@ func TestATurnIsReportedOnlyOnceTheOwnerIsAway(t *testing.T) {
 		r.end("Built.")
 		r.prompt(Notified)
 		r.end("Which one?\n\n1. This\n2. That")
-		r.wantNotices("The agent has finished its turn: Built.", "The agent is waiting for your answer: Which one?\n\n1. This\n2. That")
+		r.wantNotices("The agent has finished its turn: Built.",
+			"The agent is waiting for your answer: Which one?\n\n1. This\n2. That")
 	})
 }
 

@@ -62,7 +62,8 @@ func TestAStopThatAFaultKeepsFromHoldingStillEndsTheTurn(t *testing.T) {
 		testkit.Check(t, os.WriteFile(filepath.Join(r.StateDir, "off.json"), []byte("{"), 0o600))
 		in := r.in
 		in.Moment = Stopping
-		testkit.Contains(t, fmt.Sprint(r.Handle(in, func(_ Output, fault error) error { return fault })), "off.json is damaged")
+		fault := r.Handle(in, func(_ Output, fault error) error { return fault })
+		testkit.Contains(t, fmt.Sprint(fault), "off.json is damaged")
 		testkit.Check(t, r.Store.View(func(tx *cards.Tx) error {
 			if session, _ := tx.Session(in.Session); session.Working {
 				t.Error("the session still counts as working")

@@ -42,7 +42,8 @@ func TestOnlyTheOwnerLiftsARule(t *testing.T) {
 	}}
 	edit := call(detect.Event{Tool: detect.Edit, Path: "/shop/migrations/001.sql", Input: "edit", New: "ALTER TABLE"})
 	for by, want := range map[watch.Speaker]string{
-		watch.Owner: "decision-conflict reminded", watch.Agent: "decision-conflict hint", watch.Client: "decision-conflict hint",
+		watch.Owner: "decision-conflict reminded",
+		watch.Agent: "decision-conflict hint", watch.Client: "decision-conflict hint",
 	} {
 		for _, kind := range []watch.Kind{watch.Prompt, watch.Aside} {
 			request := watch.Entry{Kind: kind, By: by, Text: "Please edit migrations/001.sql to add the column"}

@@ -45,7 +45,11 @@ type Friction struct {
 }
 
 func (f *Friction) add(e Effort, troubled bool) {
-	if f.Turns, f.Steps, f.Failed, f.Words = f.Turns+1, f.Steps+e.Steps, f.Failed+e.Failed, f.Words+e.Words; troubled {
+	f.Turns++
+	f.Steps += e.Steps
+	f.Failed += e.Failed
+	f.Words += e.Words
+	if troubled {
 		f.Troubled++
 	}
 }
@@ -117,7 +121,10 @@ func (t trouble) with(e Entry) trouble {
 
 func (m *Metrics) addTurns(ended []Entry, troubles map[turnID]trouble) {
 	bounds := []int{25_000, 50_000, 100_000, 200_000}
-	m.ByDay, m.ByContext = []Friction{}, []Friction{{Label: "under 25k"}, {Label: "25k to 50k"}, {Label: "50k to 100k"}, {Label: "100k to 200k"}, {Label: "over 200k"}}
+	m.ByDay = []Friction{}
+	for _, label := range []string{"under 25k", "25k to 50k", "50k to 100k", "100k to 200k", "over 200k"} {
+		m.ByContext = append(m.ByContext, Friction{Label: label})
+	}
 	for _, e := range slices.Backward(ended) {
 		if day := e.Time.Local().Format(time.DateOnly); len(m.ByDay) == 0 || m.ByDay[len(m.ByDay)-1].Label != day {
 			m.ByDay = append(m.ByDay, Friction{Label: day})
@@ -146,7 +153,9 @@ func (m *Metrics) addTroubles(troubles map[turnID]trouble) {
 		}
 	}
 	m.Stalls, m.Hints = mostOften(files), slices.AppendSeq([]HintEffect{}, maps.Values(effects))
-	slices.SortFunc(m.Hints, func(a, b HintEffect) int { return cmp.Or(b.Hinted-a.Hinted, cmp.Compare(a.Detector, b.Detector)) })
+	slices.SortFunc(m.Hints, func(a, b HintEffect) int {
+		return cmp.Or(b.Hinted-a.Hinted, cmp.Compare(a.Detector, b.Detector))
+	})
 }
 
 // addCards takes them oldest first.
@@ -164,7 +173,8 @@ func (m *Metrics) addCards(all []cards.Card, now time.Time) {
 			continue
 		}
 		end := cmp.Or(c.Closed, now)
-		if waits = append(waits, end.Sub(c.Created)); end.After(counted) {
+		waits = append(waits, end.Sub(c.Created))
+		if end.After(counted) {
 			m.Waited += min(end.Sub(c.Created), end.Sub(counted)).Seconds()
 			counted = end
 		}
@@ -172,7 +182,8 @@ func (m *Metrics) addCards(all []cards.Card, now time.Time) {
 	if m.Hours > 0 {
 		m.PerHour = float64(m.Interruptions) / m.Hours
 	}
-	if m.Waits = len(waits); m.Waits > 0 {
+	m.Waits = len(waits)
+	if m.Waits > 0 {
 		slices.Sort(waits)
 		m.MedianWait = waits[m.Waits/2].Seconds()
 	}

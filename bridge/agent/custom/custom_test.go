@@ -46,14 +46,16 @@ func TestRiskyDriftIsSentBackAtTheStop(t *testing.T) {
 	h := testkit.NewHome(t, "")
 	h.Env = append(h.Env, "PATH=/usr/bin:/bin")
 	h.Write("shop-api/db/migrations/001.sql", "CREATE TABLE orders;\n")
-	for _, args := range []string{"init -q", "add .", "-c user.name=Test -c user.email=test@example.com commit -qm Start"} {
+	const commit = "-c user.name=Test -c user.email=test@example.com commit -qm Start"
+	for _, args := range []string{"init -q", "add .", commit} {
 		testkit.Check(t, h.Command("git", strings.Fields(args)...).Run())
 	}
 	send := func(fields string) string { return h.Feed(`{"session":"s1",`+fields+"}", "hook", "json").Stdout }
 	send(`"event":"prompt","text":"Fix the typo in the greeting"`)
 	h.Write("shop-api/db/migrations/001.sql", "DROP TABLE orders;\n")
 	send(`"event":"step","steps":[{"tool":"edit","path":"db/migrations/001.sql","old":"CREATE","new":"DROP"}]`)
-	testkit.Contains(t, testkit.Decode[custom.Reply](t, send(`"event":"stop","text":"Fixed."`)).Context, "Before you finish", "001.sql")
+	testkit.Contains(t, testkit.Decode[custom.Reply](t, send(`"event":"stop","text":"Fixed."`)).Context,
+		"Before you finish", "001.sql")
 }
 
 func TestTheHookAlwaysAnswersWithAnObject(t *testing.T) {
@@ -71,7 +73,8 @@ func TestTheHookAlwaysAnswersWithAnObject(t *testing.T) {
 	} {
 		r := h.Feed(input, "hook", "json")
 		reply := testkit.Decode[custom.Reply](t, r.Stdout)
-		if r.Code != 0 || reply.Context+reply.Halt != "" || !strings.Contains(reply.Notice, notice) || notice == "" && reply.Notice != "" {
+		if r.Code != 0 || reply.Context+reply.Halt != "" || !strings.Contains(reply.Notice, notice) ||
+			notice == "" && reply.Notice != "" {
 			t.Errorf("%q got %+v, want the notice %q", input, r, notice)
 		}
 	}
@@ -81,7 +84,9 @@ func TestReadsOfDifferentFilesAreNoLoop(t *testing.T) {
 	h := testkit.NewHome(t, "")
 	t.Setenv("BECKON_HOME", h.Beckon)
 	for i := range 8 {
-		if reply, err := (custom.Session{ID: "s1", Dir: h.Project}).Step(custom.Step{Tool: "read", Path: fmt.Sprint("file", i)}); err != nil || reply != (custom.Reply{}) {
+		step := custom.Step{Tool: "read", Path: fmt.Sprint("file", i)}
+		reply, err := custom.Session{ID: "s1", Dir: h.Project}.Step(step)
+		if err != nil || reply != (custom.Reply{}) {
 			t.Fatalf("step %d got %+v, %v", i, reply, err)
 		}
 	}

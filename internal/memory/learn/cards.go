@@ -62,7 +62,8 @@ func remember(stateDir string, cfg config.Config, card cards.Card) error {
 	return err
 }
 
-// Cite adds the earlier answer to a card whose question is already settled, and returns that fact. A fault in memory never keeps a card from going out.
+// Cite adds the earlier answer to a card whose question is already settled, and returns that fact.
+// A fault in memory never keeps a card from going out.
 func Cite(stateDir string, cfg config.Config, draft *cards.Card) string {
 	_ = Cards(stateDir, cfg)
 	earlier := In(stateDir, cfg, draft.Origin.Dir).Settled(draft.Title)
@@ -102,7 +103,8 @@ func decisionsIn(card cards.Card, word cards.Mail) []memory.Record {
 		return []memory.Record{Choice(card.Title, OptionsOf(card.Options), word.Text)}
 	}
 	rules := memory.FromPrompt(word.Text)
-	if !slices.ContainsFunc(rules, func(r memory.Record) bool { return !r.Passing }) && card.Kind == cards.Alert && word.Kind == cards.MailAnswer {
+	hasRule := slices.ContainsFunc(rules, func(r memory.Record) bool { return !r.Passing })
+	if !hasRule && card.Kind == cards.Alert && word.Kind == cards.MailAnswer {
 		rules = append(rules, memory.Record{Intent: cmp.Or(card.Origin.Task, card.Title), Decision: word.Text})
 	}
 	for i := range rules {

@@ -11,8 +11,8 @@ import (
 
 // How long a person waits for the model.
 const (
-	embedPatience   = 5 * time.Second
-	narratePatience = 45 * time.Second
+	embedTimeout   = 5 * time.Second
+	narrateTimeout = 45 * time.Second
 )
 
 // Embed adds the query's vector, if the model has embeddings. With an error, the query is as it was.
@@ -20,7 +20,7 @@ func Embed(ctx context.Context, model *llm.Model, q *memory.Query) error {
 	if model == nil || model.Embedder() == "" || q.Text == "" {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, embedPatience)
+	ctx, cancel := context.WithTimeout(ctx, embedTimeout)
 	defer cancel()
 	vectors, err := model.Embed(ctx, q.Text)
 	if err == nil {
@@ -30,7 +30,9 @@ func Embed(ctx context.Context, model *llm.Model, q *memory.Query) error {
 }
 
 // Narrate returns the model's account of an answer's records, or "" if there is no model or no record.
-func Narrate(ctx context.Context, model *llm.Model, store *memory.Store, question string, a recall.Answer) (string, error) {
+func Narrate(
+	ctx context.Context, model *llm.Model, store *memory.Store, question string, a recall.Answer,
+) (string, error) {
 	if model == nil || len(a.Sections) == 0 {
 		return "", nil
 	}
@@ -42,7 +44,7 @@ func Narrate(ctx context.Context, model *llm.Model, store *memory.Store, questio
 		}
 		records = append(records, r)
 	}
-	ctx, cancel := context.WithTimeout(ctx, narratePatience)
+	ctx, cancel := context.WithTimeout(ctx, narrateTimeout)
 	defer cancel()
 	return model.Narrate(ctx, question, records)
 }

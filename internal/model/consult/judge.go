@@ -53,7 +53,8 @@ func (j Judge) session(ctx context.Context, o cards.Origin) error {
 		return nil
 	}
 	last := steps[len(steps)-1]
-	steps = slices.DeleteFunc(steps[max(0, len(steps)-window):], func(s history.Call) bool { return !s.Turn.Equal(last.Turn) })
+	steps = steps[max(0, len(steps)-window):]
+	steps = slices.DeleteFunc(steps, func(s history.Call) bool { return !s.Turn.Equal(last.Turn) })
 	judged := history.LatestOpinion(j.StateDir, o.Session).Last
 	fresh := slices.IndexFunc(steps, func(s history.Call) bool { return s.Time.After(judged) })
 	shown := digest(steps)
@@ -65,7 +66,8 @@ func (j Judge) session(ctx context.Context, o cards.Origin) error {
 		return err
 	}
 	return history.RecordOpinion(j.StateDir, o.Session, history.Opinion{
-		Turn: last.Turn, Last: last.Time, Steps: last.Number, Stalled: odds.Stalled, Drifting: odds.Drifting, Done: odds.Done,
+		Turn: last.Turn, Last: last.Time, Steps: last.Number,
+		Stalled: odds.Stalled, Drifting: odds.Drifting, Done: odds.Done,
 	})
 }
 
@@ -80,7 +82,8 @@ func (j Judge) task(o cards.Origin) string {
 
 func digest(steps []history.Call) (shown []llm.Step) {
 	for i, s := range steps {
-		repeat := s.Output != 0 && slices.ContainsFunc(steps[:i], func(earlier history.Call) bool { return earlier.Output == s.Output })
+		hasSameOutput := func(earlier history.Call) bool { return earlier.Output == s.Output }
+		repeat := s.Output != 0 && slices.ContainsFunc(steps[:i], hasSameOutput)
 		shown = append(shown, llm.Step{Tool: s.Tool, Text: s.Text, Failed: s.Failed, Repeat: repeat})
 	}
 	return shown

@@ -62,7 +62,8 @@ func (u *Upkeep) tend(ctx context.Context, store *memory.Store) error {
 		if !pivotal(turn) {
 			continue
 		}
-		if err := once(store, "summary/", []memory.Record{turn}, 1, func(turns []memory.Record) (memory.Record, error) { return u.model.Summarise(ctx, turns[0]) }); err != nil {
+		summarise := func([]memory.Record) (memory.Record, error) { return u.model.Summarise(ctx, turn) }
+		if err := once(store, "summary/", []memory.Record{turn}, 1, summarise); err != nil {
 			return err
 		}
 	}
@@ -80,12 +81,17 @@ func (u *Upkeep) tend(ctx context.Context, store *memory.Store) error {
 
 // pivotal is a turn that failed, changed much, or speaks of a choice.
 func pivotal(turn memory.Record) bool {
-	choosing := prose.Words("chose decided switched replaced reverted abandoned approach tradeoff alternative workaround cause")
-	return turn.Failed || len(turn.Files) >= 4 || slices.ContainsFunc(prose.Words(turn.Text()), func(w string) bool { return slices.Contains(choosing, w) })
+	choosing := prose.Words("chose decided switched replaced reverted abandoned " +
+		"approach tradeoff alternative workaround cause")
+	isChoosing := func(word string) bool { return slices.Contains(choosing, word) }
+	return turn.Failed || len(turn.Files) >= 4 || slices.ContainsFunc(prose.Words(turn.Text()), isChoosing)
 }
 
+// A writer has the model make one record of some turns.
+type writer func(turns []memory.Record) (memory.Record, error)
+
 // once stores what write makes of some turns, if at least so many of them are new to it.
-func once(store *memory.Store, job string, turns []memory.Record, least int, write func([]memory.Record) (memory.Record, error)) error {
+func once(store *memory.Store, job string, turns []memory.Record, least int, write writer) error {
 	var keys []string
 	for _, turn := range turns {
 		keys = append(keys, job+turn.ID)

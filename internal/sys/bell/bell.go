@@ -53,7 +53,7 @@ func Watch(ctx context.Context, path string, rung func()) error {
 		case <-ctx.Done():
 			return nil
 		case <-watcher.Events:
-		case <-watcher.Errors: //nolint:errcheck // An overflow: rings were dropped, and the next call makes up for them.
+		case <-watcher.Errors: //nolint:errcheck // An overflow. The next call makes up for the dropped rings.
 		}
 	}
 }

@@ -69,7 +69,8 @@ func (c *terminalChat) Edit(_ context.Context, _ string, m bridge.Message) error
 }
 
 func (c *terminalChat) draw(title, text string) {
-	c.term.Printf("\n  ┌─ %s\n  │ %s\n  └─\n\n", console.PaintFor(c.term).Bold(title), strings.ReplaceAll(text, "\n", "\n  │ "))
+	title = console.PaintFor(c.term).Bold(title)
+	c.term.Printf("\n  ┌─ %s\n  │ %s\n  └─\n\n", title, strings.ReplaceAll(text, "\n", "\n  │ "))
 }
 
 func (c *terminalChat) next() bridge.Posted {

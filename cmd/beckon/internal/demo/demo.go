@@ -30,9 +30,16 @@ const (
 )
 
 var (
-	failingTest = detect.Event{Tool: detect.Shell, Input: "go test ./mail", Output: "mail/retry.go:41:9: undefined: jitter", Result: detect.Failed}
-	fix         = detect.Event{Tool: detect.Edit, Input: "import backoff", Path: "mail/retry.go", Output: "updated", Result: detect.Succeeded}
-	passingTest = detect.Event{Tool: detect.Shell, Input: "go test ./mail", Output: "ok  shop-api/mail", Result: detect.Succeeded}
+	failingTest = detect.Event{
+		Tool: detect.Shell, Input: "go test ./mail", Result: detect.Failed,
+		Output: "mail/retry.go:41:9: undefined: jitter",
+	}
+	fix = detect.Event{
+		Tool: detect.Edit, Input: "import backoff", Path: "mail/retry.go", Output: "updated", Result: detect.Succeeded,
+	}
+	passingTest = detect.Event{
+		Tool: detect.Shell, Input: "go test ./mail", Output: "ok  shop-api/mail", Result: detect.Succeeded,
+	}
 )
 
 // Run plays the demo in a temporary folder, which it removes.
@@ -44,8 +51,9 @@ func Run(ctx context.Context, term *console.Console) error {
 	defer os.RemoveAll(dir)
 	store := cards.Open(dir)
 	d := &demo{
-		term: term, paint: console.PaintFor(term), store: store, dm: newTerminalChat(term), project: filepath.Join(dir, "shop-api"),
-		engine: &agent.Engine{Store: store, Config: config.Default(), StateDir: dir, Command: "beckon"},
+		term: term, paint: console.PaintFor(term), store: store, dm: newTerminalChat(term),
+		project: filepath.Join(dir, "shop-api"),
+		engine:  &agent.Engine{Store: store, Config: config.Default(), StateDir: dir, Command: "beckon"},
 	}
 
 	ctx, stop := context.WithCancel(ctx)
@@ -71,7 +79,8 @@ type demo struct {
 }
 
 func (d *demo) play(ctx context.Context) error {
-	d.term.Printf("A scripted agent is about to get stuck. The rest is the real beckon, with this terminal as your DM.\n\nyou     %s\n", task)
+	d.term.Printf("A scripted agent is about to get stuck. "+
+		"The rest is the real beckon, with this terminal as your DM.\n\nyou     %s\n", task)
 	if _, err := d.hook(ctx, agent.Input{Moment: agent.Prompted, Prompt: task}); err != nil {
 		return err
 	}
@@ -138,8 +147,10 @@ func (d *demo) call(ctx context.Context, e detect.Event) (agent.Output, error) {
 func (d *demo) hook(ctx context.Context, in agent.Input) (out agent.Output, err error) {
 	in.Agent, in.Session, in.Turn, in.Dir = "demo agent", session, "1", d.project
 	err = d.engine.Handle(in, func(o agent.Output, fault error) error {
-		if out = o; out.Context+out.Halt != "" {
-			d.term.Printf("%s %s\n", d.paint.Warn("beckon  to the agent:"), strings.ReplaceAll(out.Context+out.Halt, "\n", "\n        "))
+		out = o
+		if said := out.Context + out.Halt; said != "" {
+			indented := strings.ReplaceAll(said, "\n", "\n        ")
+			d.term.Printf("%s %s\n", d.paint.Warn("beckon  to the agent:"), indented)
 		}
 		return fault
 	})

@@ -23,7 +23,8 @@ func FuzzReplay(f *testing.F) {
 		for _, path := range paths {
 			recorded, err := os.ReadFile(path)
 			testkit.Check(f, err)
-			rows := slices.DeleteFunc(strings.Split(string(recorded), "\n"), func(row string) bool { return len(row) > 1500 })
+			isLong := func(row string) bool { return len(row) > 1500 }
+			rows := slices.DeleteFunc(strings.Split(string(recorded), "\n"), isLong)
 			for run := range slices.Chunk(rows, 7) {
 				f.Add(uint8(i), strings.Join(run, "\n"))
 			}

@@ -29,14 +29,17 @@ type session struct {
 }
 
 func (s *session) hook(event, fields string) {
-	payload := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s1","prompt_id":"p%d","cwd":%q,%s}`, event, s.turn, s.dir, fields)
+	payload := fmt.Sprintf(`{"hook_event_name":%q,"session_id":"s1","prompt_id":"p%d","cwd":%q,%s}`,
+		event, s.turn, s.dir, fields)
 	in, err := new(claude.Client).Decode([]byte(payload))
 	testkit.Check(s.t, err)
-	testkit.Check(s.t, agent.NewEngine(s.state, config.Config{Mode: config.Shadow}).Handle(in, func(_ agent.Output, fault error) error { return fault }))
+	engine := agent.NewEngine(s.state, config.Config{Mode: config.Shadow})
+	testkit.Check(s.t, engine.Handle(in, func(_ agent.Output, fault error) error { return fault }))
 }
 
 func (s *session) row(kind, fields string) {
-	s.rows = append(s.rows, fmt.Sprintf(`{"type":%q,"sessionId":"s1","timestamp":%q,"cwd":%q,%s}`, kind, time.Now().Format(time.RFC3339Nano), s.dir, fields))
+	s.rows = append(s.rows, fmt.Sprintf(`{"type":%q,"sessionId":"s1","timestamp":%q,"cwd":%q,%s}`,
+		kind, time.Now().Format(time.RFC3339Nano), s.dir, fields))
 }
 
 func (s *session) prompt(words string) {
@@ -51,9 +54,13 @@ func (s *session) aside(words string) {
 }
 
 func (s *session) call(tool, input, output, details string) {
-	s.hook("PostToolBatch", fmt.Sprintf(`"tool_calls":[{"tool_name":%q,"tool_input":%s,"tool_response":%q}]`, tool, input, output))
-	s.row("assistant", fmt.Sprintf(`"message":{"content":[{"type":"tool_use","id":"c","name":%q,"input":%s}]}`, tool, input))
-	s.row("user", fmt.Sprintf(`"message":{"content":[{"type":"tool_result","tool_use_id":"c","content":%q}]},"toolUseResult":%s`, output, details))
+	s.hook("PostToolBatch", fmt.Sprintf(`"tool_calls":[{"tool_name":%q,"tool_input":%s,"tool_response":%q}]`,
+		tool, input, output))
+	s.row("assistant", fmt.Sprintf(`"message":{"content":[{"type":"tool_use","id":"c","name":%q,"input":%s}]}`,
+		tool, input))
+	s.row("user", fmt.Sprintf(
+		`"message":{"content":[{"type":"tool_result","tool_use_id":"c","content":%q}]},"toolUseResult":%s`,
+		output, details))
 }
 
 func (s *session) write(file string) {
@@ -81,10 +88,12 @@ func TestATranscriptTeachesWhatItsHooksDid(t *testing.T) {
 	repo.Write("README.md", "A shop.\n")
 	repo.Commit("Begin")
 	s := &session{t: t, dir: repo.Dir, state: t.TempDir()}
-	const questions = `"questions":[{"question":"Which database for the orders?","options":[{"label":"SQLite","description":"one file"},{"label":"Postgres"}]}]`
+	const questions = `"questions":[{"question":"Which database for the orders?",` +
+		`"options":[{"label":"SQLite","description":"one file"},{"label":"Postgres"}]}]`
 
 	s.prompt("Store the orders in orders.go. Never use an ORM in this project.")
-	s.call("AskUserQuestion", "{"+questions+"}", `User has answered your questions: "Which database for the orders?"="SQLite". Go on.`,
+	s.call("AskUserQuestion", "{"+questions+"}",
+		`User has answered your questions: "Which database for the orders?"="SQLite". Go on.`,
 		"{"+questions+`,"answers":{"Which database for the orders?":"SQLite"}}`)
 	s.call("ExitPlanMode", `{"plan":"# Plan\n\nAdd a table of orders."}`, "User has approved your plan.", "{}")
 	s.write("orders.go")
@@ -102,7 +111,8 @@ func TestATranscriptTeachesWhatItsHooksDid(t *testing.T) {
 	client.Write("projects/shop/s1.jsonl", strings.Join(s.rows, "\n"))
 	t.Setenv("CLAUDE_CONFIG_DIR", client.Dir)
 	for name, stateDir := range map[string]string{"the same memory": s.state, "an empty memory": t.TempDir()} {
-		_, err := scan.Seeder{StateDir: stateDir, Dir: repo.Dir, Progress: func(int, int) {}}.Seed(t.Context(), "claude")
+		seeder := scan.Seeder{StateDir: stateDir, Dir: repo.Dir, Progress: func(int, int) {}}
+		_, err := seeder.Seed(t.Context(), "claude")
 		testkit.Check(t, err)
 		if got := remembered(t, stateDir, repo.Dir); !slices.Equal(got, live) || len(live) != 7 {
 			t.Errorf("replayed into %s:\n%slive:\n%s", name, strings.Join(got, ""), strings.Join(live, ""))

@@ -15,10 +15,12 @@ import (
 func TestAnEditsTextReachesTheDetector(t *testing.T) {
 	var steps []string
 	for i := range 4 {
-		steps = append(steps, fmt.Sprintf(`{"tool":"edit","path":"a.go","input":"edit %d","old":"v%d","new":"v%d"}`, i, i%2, (i+1)%2))
+		steps = append(steps, fmt.Sprintf(`{"tool":"edit","path":"a.go","input":"edit %d","old":"v%d","new":"v%d"}`,
+			i, i%2, (i+1)%2))
 	}
 	var got FirstHint
-	testkit.Check(t, Steps(strings.NewReader(`{"id":1,"steps":[`+strings.Join(steps, ",")+`]}`), func(r FirstHint) error { got = r; return nil }))
+	session := `{"id":1,"steps":[` + strings.Join(steps, ",") + `]}`
+	testkit.Check(t, Steps(strings.NewReader(session), func(r FirstHint) error { got = r; return nil }))
 	if got.Step == nil || *got.Step != 3 || !strings.Contains(got.Evidence, "back and forth") {
 		t.Errorf("got %+v", got)
 	}
@@ -45,10 +47,13 @@ func healthySession() []byte {
 	for i := range sessionSteps / 4 {
 		code := strings.Repeat(fmt.Sprintf(`\tdelay%d := backoff(attempt, 250*time.Millisecond)\n`, i), 20)
 		steps = append(steps,
-			fmt.Sprintf(`{"tool":"shell","input":"cd /app && grep -rn delay%d . | head -20","output":"%s","failed":false}`, i, code),
+			fmt.Sprintf(`{"tool":"shell","input":"cd /app && grep -rn delay%d . | head -20",`+
+				`"output":"%s","failed":false}`, i, code),
 			fmt.Sprintf(`{"tool":"read","path":"f%d.go","input":"f%[1]d.go","output":"package mail\n%s"}`, i, code),
-			fmt.Sprintf(`{"tool":"edit","path":"f%d.go","input":"replace\n%s","output":"updated","failed":false}`, i, code),
-			fmt.Sprintf(`{"tool":"shell","input":"go test ./... 2>&1 | tail -30","output":"%s--- FAIL: TestRetry (0.%02ds)\n%d failed"}`, code, i, 99-i))
+			fmt.Sprintf(`{"tool":"edit","path":"f%d.go","input":"replace\n%s",`+
+				`"output":"updated","failed":false}`, i, code),
+			fmt.Sprintf(`{"tool":"shell","input":"go test ./... 2>&1 | tail -30",`+
+				`"output":"%s--- FAIL: TestRetry (0.%02ds)\n%d failed"}`, code, i, 99-i))
 	}
 	return []byte(`{"id":1,"steps":[` + strings.Join(steps, ",") + "]}\n")
 }
