@@ -9,21 +9,21 @@ import (
 // What a command may do to a card depends on whose shell it runs in.
 
 // Show returns a card. If no hook will bring its mail, this is how the asker gets it, so unread words are as typed.
-func (shell Shell) Show(tx *cards.Tx, id string) (cards.Card, error) {
+func (s Shell) Show(tx *cards.Tx, id string) (cards.Card, error) {
 	card, err := tx.Card(id)
 	if err != nil || tx.Hooked(card) {
 		return card, err
 	}
 	card = tx.AsTyped(card)
-	if shell.Agent != "" && shell.Agent == card.Origin.Agent { // Anyone else may be the owner, only looking.
+	if s.Agent != "" && s.Agent == card.Origin.Agent { // Anyone else may be the owner, only looking.
 		tx.PickUpAll(card)
 	}
 	return card, nil
 }
 
 // Answer closes a card with the option that words name, or with the words themselves if it has no options.
-func (shell Shell) Answer(tx *cards.Tx, card cards.Card, words string) (cards.Card, error) {
-	if err := shell.OwnerOnly("answering a card"); err != nil {
+func (s Shell) Answer(tx *cards.Tx, card cards.Card, words string) (cards.Card, error) {
+	if err := s.OwnerOnly("answering a card"); err != nil {
 		return card, err
 	}
 	if err := card.CheckOpen(); err != nil {
@@ -40,19 +40,19 @@ func (shell Shell) Answer(tx *cards.Tx, card cards.Card, words string) (cards.Ca
 }
 
 // Steer sends the owner's words to a card's session.
-func (shell Shell) Steer(tx *cards.Tx, card cards.Card, words string) (cards.Card, error) {
-	if err := shell.OwnerOnly("steering"); err != nil {
+func (s Shell) Steer(tx *cards.Tx, card cards.Card, words string) (cards.Card, error) {
+	if err := s.OwnerOnly("steering"); err != nil {
 		return card, err
 	}
 	return tx.Write(card.ID, words, cards.ViaTerminal)
 }
 
 // Cancel closes a card with no answer. An agent may cancel only a question that it asked.
-func (shell Shell) Cancel(tx *cards.Tx, card cards.Card) (cards.Card, error) {
-	if shell.Session != "" && shell.Session == card.Origin.Session && card.Kind == cards.Decision {
+func (s Shell) Cancel(tx *cards.Tx, card cards.Card) (cards.Card, error) {
+	if s.Session != "" && s.Session == card.Origin.Session && card.Kind == cards.Decision {
 		return Withdraw(tx, card)
 	}
-	if err := shell.OwnerOnly("cancelling a card that this agent did not ask"); err != nil {
+	if err := s.OwnerOnly("cancelling a card that this agent did not ask"); err != nil {
 		return card, err
 	}
 	return tx.Cancel(card.ID, "", cards.ViaTerminal)
