@@ -15,6 +15,9 @@ type Command struct {
 	// Outputs are the files that its output is sent to, and Stdin is its here-document.
 	Outputs []string
 	Stdin   string
+
+	// gates means that the line succeeds only if this command does.
+	gates bool
 }
 
 // Is reports whether the program is one of those in a list with spaces.

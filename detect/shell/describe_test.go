@@ -48,7 +48,7 @@ func TestWhatACommandDoes(t *testing.T) {
 		},
 		"changes may-write runs":              {"gofmt -w x.go", "prettier --write .", "black .", "cargo fmt"},
 		"changes may-write searches":          {"find . -name a -delete", `find . -exec sed -i s/a/b/ {} \;`},
-		"changes may-write":                   {"xargs -n 1 rm", "patch -p1", "git stash", "git checkout v1.2"},
+		"changes may-write":                   {"xargs -n 1 rm", "patch -p1", "git stash", "git checkout topic"},
 		"changes may-write moves-tree":        {"git rebase main"},
 		"changes remove:a":                    {"rm -rf a", "git rm a", "unlink a"},
 		"changes edit:b remove:a":             {"mv a b", "git mv a b"},

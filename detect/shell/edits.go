@@ -146,7 +146,7 @@ func (a *Action) classifyGit() {
 	a.Does.addIf(order.Is(gitChanges) && !onlyShows, Changes)
 	a.Does.addIf(order.Is("submodule") && order.Has("update"), Changes)
 	a.Does.addIf(!order.Is(gitSparesFiles) && !onlyShows, MayWrite)
-	a.Does.addIf(order.Is(gitMoves), MovesTree)
+	a.Does.addIf(order.Is(gitMoves) || checksOutCommit(order), MovesTree)
 	a.Does.addIf(order.Is(gitSearches), Searches)
 	a.Restored = restoredBy(order)
 	a.Does.addIf(len(a.Restored) > 0, Restores)
@@ -164,4 +164,17 @@ func restoredBy(order Command) []string {
 		return order.Operands()
 	}
 	return nil
+}
+
+// checksOutCommit reports whether git is told to go to a revision. A branch's name could as well be a file's.
+func checksOutCommit(order Command) bool {
+	operands := order.Operands()
+	if !order.Is("checkout switch") || len(operands) != 1 || order.Has("-- -b -c") {
+		return false
+	}
+	const shortestID = 7
+	name := operands[0]
+	isID := len(name) >= shortestID && strings.Trim(name, "0123456789abcdef") == ""
+	isVersion := strings.Contains(name, ".") && isNumber(strings.ReplaceAll(strings.TrimPrefix(name, "v"), ".", ""))
+	return isID || isVersion || strings.ContainsAny(name, "~^") || order.Has("--detach")
 }

@@ -33,9 +33,34 @@ func ErrorLines(output string) (found []string) {
 	return found
 }
 
+// summaryStarts open the lines that say that something failed, but not why.
+var summaryStarts = []string{"FAIL", "--- FAIL", "npm ", "ERROR collecting", "error: 'test failed'", "error: script "}
+
+// FirstError returns the first line that says what went wrong, or else the first that says that something did.
+func FirstError(output string) (summary string) {
+	inBlock := false
+	for line := range strings.Lines(output) {
+		// TAP shows a test's own output as comments, and a long message as a block under "error:".
+		line = strings.TrimPrefix(strings.TrimSpace(line), "# ")
+		switch {
+		case inBlock && line != "":
+			return line
+		case line == "error: |-":
+			inBlock = true
+		case !isErrorLine(line):
+		case !lex.Starts(line, summaryStarts...):
+			return line
+		case summary == "":
+			summary = line
+		}
+	}
+	return summary
+}
+
 func isErrorLine(line string) bool {
-	first, _, _ := strings.Cut(line, " ")
+	first, rest, _ := strings.Cut(line, " ")
 	name, isLabel := strings.CutSuffix(first, ":")
+	isLabel = isLabel || strings.HasPrefix(rest, "[ERR_") // Node gives the code before the colon.
 	switch {
 	case lex.Ends(name, "Error", "Exception") && (isLabel || first == line):
 		return true
@@ -62,4 +87,11 @@ func (o Outcome) LacksModule() bool {
 	return slices.ContainsFunc(o.Errors, func(line string) bool {
 		return lex.Has(line, "No module named", "Cannot find module") && !strings.Contains(line, "__main__")
 	})
+}
+
+// CitesSource reports whether the output opens as a linter's findings do, with a file and a line.
+func (c Call) CitesSource() bool {
+	name, rest, _ := strings.Cut(strings.TrimSpace(c.Output), ":")
+	number, _, _ := strings.Cut(rest, ":")
+	return isNumber(number) && path.Ext(name) != "" && !strings.ContainsAny(name, " \n")
 }

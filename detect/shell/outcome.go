@@ -19,7 +19,7 @@ type Outcome struct {
 	Failures int
 	// Tally is what a test runner's own lines say. It is read only if the call MayTest.
 	Tally Tally
-	// Tests is how the tests went, going by the Tally or else by the exit code.
+	// Tests is how the tests went, going by the runner's exit code and its Tally.
 	Tests TestResult
 }
 
@@ -29,7 +29,7 @@ func (c Call) outcome() Outcome {
 		o.Tally = ReadTally(c.Output)
 		o.Tests = c.testResult(o.Tally)
 	}
-	if c.Result == detect.Failed || c.outputDecides(o.Tally) {
+	if c.Result == detect.Failed || c.outputDecides(o) {
 		o.Errors = ErrorLines(c.Output)
 		if len(o.Errors) == 0 && o.Tally.Result == TestsFailed {
 			o.Errors = []string{o.Tally.FirstFailure}
@@ -52,12 +52,12 @@ func (c Call) countedFailures(t Tally) int {
 }
 
 // outputDecides reports whether the exit code is unknown or hidden, and any error lines are the command's own.
-func (c Call) outputDecides(t Tally) bool {
+func (c Call) outputDecides(o Outcome) bool {
 	switch {
-	case c.Tool != detect.Shell:
+	case c.Tool != detect.Shell, o.Tests == TestsPassed && c.onlyTests():
 		return false
-	case c.Result == detect.Unknown:
-	case !c.HidesExit, t.Result != TestsFailed && SaysSuccess(c.Output):
+	case c.Result == detect.Unknown, c.HidesExit && o.Tests == TestsFailed:
+	case !c.HidesExit, o.Tally.Result != TestsFailed && SaysSuccess(c.Output):
 		return false
 	}
 	return c.Does.Any(Runs) || c.complains()
@@ -79,25 +79,64 @@ func (c Call) isRefusal() bool {
 	return isErrorLine(first) || lex.Has(first, "error", "not found", "Usage:")
 }
 
+// onlyTests reports whether no other program in the line has errors of its own to report.
+func (c Call) onlyTests() bool {
+	return !slices.ContainsFunc(c.Actions, func(a Action) bool { return a.Does.Any(Runs) && !a.Does.Any(Tests) })
+}
+
+// testResult lets the exit code and the final tally outrank any other line. If those two differ, the tests failed.
 func (c Call) testResult(t Tally) TestResult {
+	exit := c.testsExit()
 	switch {
+	case exit == detect.Failed, t.closesFailing:
+		return TestsFailed
+	case exit == detect.Succeeded:
+		return TestsPassed
 	case t.Result != TestsUnclear:
 		return t.Result
-	case !c.Does.Any(Tests), c.Background:
-	case c.HidesExit && lex.Has(c.Output, "command not found", "No module named", "Missing script"):
-		return TestsFailed
-	case c.HidesExit:
-	case c.Result == detect.Succeeded:
-		return TestsPassed
-	case c.Result == detect.Failed && c.Runner() == len(c.Actions)-1:
+	case c.Does.Any(Tests) && !c.Background && (c.HidesExit || c.Result == detect.Unknown) && c.testsCrashed():
 		return TestsFailed
 	}
 	return TestsUnclear
 }
 
-// ReachedCommit reports whether a call that MovesTree got there. A conflict fails it, but only after the move.
+// testsExit is the line's Result if that is the test runner's own, and otherwise Unknown.
+func (c Call) testsExit() detect.Result {
+	if !c.Does.Any(Tests) || c.Background {
+		return detect.Unknown
+	}
+	if c.Result == detect.Succeeded {
+		isHidden := func(a Action) bool { return a.Does.Any(Tests) && !a.gates }
+		if slices.ContainsFunc(c.Actions, isHidden) {
+			return detect.Unknown
+		}
+		return c.Result
+	}
+	for _, a := range slices.Backward(c.Actions) {
+		if a.Does.Any(Tests) && a.gates {
+			return c.Result
+		}
+		if !a.Is("echo") { // Anything else may be what failed.
+			break
+		}
+	}
+	return detect.Unknown
+}
+
+// testsCrashed is for a run that shows neither an exit code nor a tally.
+func (c Call) testsCrashed() bool { return c.onlyTests() && lex.Has(c.Output, crashMarks...) }
+
+// ReachedCommit reports whether a call that MovesTree got there. A conflict fails it, but only after the move,
+// and so does a test that is run there.
 func (c Call) ReachedCommit() bool {
-	return c.Does.Any(MovesTree) && (!c.Ended.Failed || lex.Has(c.Output, "CONFLICT", "Patch failed at", "Bisecting:"))
+	arrived := !c.Ended.Failed || c.Ended.Tally.Result != TestsUnclear ||
+		lex.Has(c.Output, "CONFLICT", "Patch failed at", "Bisecting:", "HEAD is now at")
+	return c.Does.Any(MovesTree) && arrived
+}
+
+// ChecksOut reports whether the call names the commit that it goes to.
+func (c Call) ChecksOut() bool {
+	return slices.ContainsFunc(c.Actions, func(a Action) bool { return a.Is("git") && checksOutCommit(a.subcommand()) })
 }
 
 // CommitRefused reports whether the call ends in a `git commit` that had something to commit, and failed.
@@ -107,6 +146,13 @@ func (c Call) CommitRefused() bool {
 	}
 	made := lex.Has(c.Output, "file changed", "files changed") || strings.HasPrefix(c.Output, "[")
 	return !made && !strings.Contains(c.Output, "nothing to commit")
+}
+
+// LostRace reports whether an edit was refused because another writer had changed the file, and not for a fault of
+// its own.
+func (c Call) LostRace() bool {
+	first, _, _ := strings.Cut(c.Output, "\n")
+	return c.Tool == detect.Edit && c.Ended.Failed && strings.Contains(first, "modified since")
 }
 
 // SaysPending reports whether the output is that of work still under way.

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -45,6 +46,7 @@ func Parse(text string) Line {
 	r := lineReader{text: text}
 	r.Commands = make([]Command, 0, usualCommands)
 	r.HidesExit = len(file.Stmts) > 1
+	r.noteGates(file.Stmts)
 	syntax.Walk(file, r.visit)
 	return r.Line
 }
@@ -52,7 +54,32 @@ func Parse(text string) Line {
 // lineReader builds a Line from the syntax tree of a text.
 type lineReader struct {
 	Line
-	text string
+	text  string
+	gates []*syntax.CallExpr
+}
+
+// noteGates finds the commands whose failure would be the line's: not those before a pipe, a semicolon or an "or".
+func (r *lineReader) noteGates(stmts []*syntax.Stmt) {
+	if len(stmts) == 0 {
+		return
+	}
+	last := stmts[len(stmts)-1]
+	if last.Negated || last.Background {
+		return
+	}
+	switch cmd := last.Cmd.(type) {
+	case *syntax.CallExpr:
+		r.gates = append(r.gates, cmd)
+	case *syntax.Subshell:
+		r.noteGates(cmd.Stmts)
+	case *syntax.BinaryCmd:
+		if cmd.Op == syntax.AndStmt {
+			r.noteGates([]*syntax.Stmt{cmd.X})
+		}
+		if cmd.Op != syntax.OrStmt {
+			r.noteGates([]*syntax.Stmt{cmd.Y})
+		}
+	}
 }
 
 func (r *lineReader) visit(node syntax.Node) bool {
@@ -72,7 +99,7 @@ func (r *lineReader) command(call *syntax.CallExpr) {
 	if len(call.Args) == 0 {
 		return
 	}
-	c := Command{Program: programOf(r.word(call.Args[0]))}
+	c := Command{Program: programOf(r.word(call.Args[0])), gates: slices.Contains(r.gates, call)}
 	c.Args = make([]string, len(call.Args)-1)
 	for i, arg := range call.Args[1:] {
 		c.Args[i] = r.word(arg)

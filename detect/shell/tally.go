@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -27,80 +26,169 @@ type Tally struct {
 	// FirstFailure is the first of them that shows a failure, and Failures is the last count of failures.
 	FirstFailure string
 	Failures     int
+	// closesFailing means that the runner's last word is a failure, and not just a line on the way to it.
+	closesFailing bool
 }
 
 // How runners word a result.
 var (
-	failureStarts = []string{"FAIL\t", "FAIL ", "--- FAIL", "FAILED ", "FAILURES!", "test result: FAILED", "not ok "}
-	passStarts    = []string{"ok  ", "ok \t", "OK (", "test result: ok"}
+	// failureStarts give the verdict on a suite. lonelyFailures are about one test, or are a line of its log.
+	failureStarts  = []string{"FAIL\t", "FAIL  ", "--- FAIL", "FAILED (", "FAILURES!", "test result: FAILED"}
+	lonelyFailures = []string{"FAIL ", "FAILED ", "not ok "}
+	passStarts     = []string{"ok  ", "ok \t", "OK (", "test result: ok"}
 	// countMarks are in any line of counts.
 	countMarks = []string{"pass", "Pass", "fail", "Fail", " error"}
 	// runnerMarks show that a count of errors is a test runner's, and not a compiler's.
 	runnerMarks = []string{"passed", "Tests run", "runs,", " in 0."}
+	// levelTags come before the counts of Maven and of node.
+	levelTags = []string{"[INFO]", "[WARNING]", "[ERROR]", "ℹ"}
 )
 
 const (
 	// countOpeners may start a line of counts, as may a number.
-	countOpeners = "test tests failed passed info error warning ran summary pass fail"
+	countOpeners = "test tests failed passed ran summary pass fail"
 	failureWords = "failed failing failure failures fail"
 	errorWords   = "error errors exceptions"
 	passWords    = "passed passing pass"
-	// closingWords are counted in the last lines of any check.
-	closingWords = "failed failing failure failures error errors"
+	// afterCount may follow a count of failures, as may a number. "3 failed logins" counts no tests.
+	afterCount = "in of out and during test tests suite suites spec specs"
+	// firstCounted follow a number that opens a line of counts, and not one that opens a line of a log or a listing.
+	firstCounted = failureWords + " " + errorWords + " " + passWords + " " + afterCount +
+		" example examples runs scenario scenarios skipped deselected warning warnings"
+)
+
+// A mark is a line that gives a result.
+type mark struct {
+	line     string
+	at       int
+	result   TestResult
+	failures int
+	// form is the same for the lines in which one runner reports on one suite after another.
+	form string
+}
+
+// The forms of a mark, besides the first word of a line of counts.
+const (
+	verdictForm = "<verdict>"
+	lonelyForm  = "<lonely>"
+	numberForm  = "<number>"
 )
 
 // ReadTally reads a runner's output, or a log of it. A call that MayTest has its own in its Outcome.
 func ReadTally(output string) Tally {
-	const longestCounts = 160
-	t := Tally{Result: TestsUnclear}
-	isSure := false
-	for line := range strings.Lines(output) {
-		switch line = strings.Trim(line, " =\t\r\n"); {
-		case line == "FAIL", lex.Starts(line, failureStarts...):
-			t.add(line, TestsFailed, 0)
-			isSure = true
-		case line == "OK", line == "PASS", lex.Starts(line, passStarts...):
-			if !isSure { // Any count before the runner's own verdict was in a test's log.
-				t = Tally{Result: TestsPassed}
-			}
-		case len(line) <= longestCounts && opensCounts(line) && lex.Has(line, countMarks...):
-			result, failures := readCounts(line)
-			t.add(line, result, failures)
+	marks := marksIn(output)
+	var lastPass, lastWord mark
+	for _, m := range marks {
+		if m.result == TestsPassed {
+			lastPass = m
 		}
+		if m.form != lonelyForm {
+			lastWord = m
+		}
+	}
+	t := Tally{Result: max(TestsUnclear, lastPass.result)}
+	for _, m := range marks {
+		if m.result != TestsFailed || lastPass.result == TestsPassed && !m.standsBeside(lastPass) {
+			continue
+		}
+		t.Result = TestsFailed
+		t.FirstFailure = cmp.Or(t.FirstFailure, m.line)
+		t.Failures = cmp.Or(m.failures, t.Failures)
+		t.closesFailing = t.closesFailing || m.form != lonelyForm && (m == lastWord || m.adjoins(lastWord))
 	}
 	return t
 }
 
-func (t *Tally) add(line string, result TestResult, failures int) {
-	t.Result = max(t.Result, result)
-	if result == TestsFailed {
-		t.FirstFailure = cmp.Or(t.FirstFailure, line)
-		t.Failures = cmp.Or(failures, t.Failures)
+// standsBeside tells the failure of a test from one that a passing test has logged.
+func (m mark) standsBeside(pass mark) bool {
+	if m.form == lonelyForm {
+		return false
 	}
+	return m.form == verdictForm || m.form == pass.form || m.at > pass.at || m.adjoins(pass)
 }
 
-// opensCounts looks only at the first word, which rules out most lines of a log.
-func opensCounts(line string) bool {
-	word := strings.TrimLeftFunc(line, isBreak)
-	if end := strings.IndexFunc(word, isBreak); end >= 0 {
-		word = word[:end]
+// adjoins reports whether two lines of counts are parts of one tally.
+func (m mark) adjoins(other mark) bool {
+	const tallyLines = 3
+	areCounts := m.form != verdictForm && other.form != verdictForm
+	return areCounts && max(m.at-other.at, other.at-m.at) <= tallyLines
+}
+
+func marksIn(output string) (marks []mark) {
+	at := 0
+	for line := range strings.Lines(output) {
+		at++
+		m := readMark(strings.Trim(line, " =\t\r\n"))
+		if m.result > TestsUnclear {
+			m.at = at
+			marks = append(marks, m)
+		}
 	}
-	return isNumber(word) || lex.Among(strings.ToLower(word), countOpeners)
+	return marks
+}
+
+func readMark(line string) mark {
+	const longestCounts = 160
+	switch {
+	case line == "FAIL", lex.Starts(line, failureStarts...):
+		return mark{line: line, result: TestsFailed, form: verdictForm}
+	case lex.Starts(line, lonelyFailures...):
+		return mark{line: line, result: TestsFailed, form: lonelyForm}
+	case line == "OK", line == "PASS", lex.Starts(line, passStarts...):
+		return mark{line: line, result: TestsPassed, form: verdictForm}
+	case len(line) > longestCounts:
+		return mark{}
+	}
+	counts := line
+	for _, tag := range levelTags {
+		counts = strings.TrimPrefix(counts, tag)
+	}
+	form := formOfCounts(counts)
+	if form == "" || !lex.Has(counts, countMarks...) {
+		return mark{}
+	}
+	result, failures := readCounts(counts)
+	return mark{line: line, result: result, failures: failures, form: form}
+}
+
+// formOfCounts looks only at the first words, which rule out most lines of a log. For those it returns "".
+func formOfCounts(line string) string {
+	word, rest := cutWord(line)
+	next, _ := cutWord(rest)
+	switch {
+	case isNumber(word) && lex.Among(next, firstCounted):
+		return numberForm
+	case lex.Among(word, countOpeners):
+		return word
+	}
+	return ""
+}
+
+// cutWord returns the first word in lower case, and what follows it.
+func cutWord(line string) (word, rest string) {
+	word = strings.TrimLeftFunc(line, isBreak)
+	if end := strings.IndexFunc(word, isBreak); end >= 0 {
+		word, rest = word[:end], word[end:]
+	}
+	return strings.ToLower(word), rest
 }
 
 // readCounts reads a line such as "2 failed, 30 passed" or "Tests run: 9, Failures: 0".
 func readCounts(line string) (result TestResult, failures int) {
 	result = TestsUnclear
 	words := wordsOf(strings.ToLower(line))
+	countFollows := lex.Has(line, "Failures:", "Failed:") || lex.Among(words[0], "pass fail")
 	offset := -1 // From a word to its count.
-	if lex.Has(line, "Failures:", "Failed:") || lex.Among(words[0], "pass fail") {
+	if countFollows {
 		offset = 1
 	}
 	for i, word := range words {
+		endsCount := countFollows || i+1 == len(words) || isNumber(words[i+1]) || lex.Among(words[i+1], afterCount)
 		switch n, isCounted := numberAt(words, i+offset); {
 		case !isCounted:
 		case n > 0 && lex.Among(word, passWords), n == 0 && word == "failures":
 			result = TestsPassed
+		case !endsCount:
 		case lex.Among(word, failureWords), lex.Among(word, errorWords) && lex.Has(line, runnerMarks...):
 			failures += n
 		}
@@ -123,37 +211,3 @@ func isNumber(word string) bool { return word != "" && !strings.ContainsFunc(wor
 func isNotDigit(r rune) bool    { return r < '0' || r > '9' }
 func isBreak(r rune) bool       { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 func wordsOf(s string) []string { return strings.FieldsFunc(s, isBreak) }
-
-// closing returns the last lines, where any check gives its verdict, in lower case.
-func closing(output string) string {
-	const lines = 3
-	output = strings.TrimSpace(output)
-	start := len(output)
-	for range lines {
-		start = max(0, strings.LastIndexByte(output[:start], '\n'))
-	}
-	return strings.ToLower(output[start:])
-}
-
-// SaysSuccess reports whether the output ends as that of a passing check does, be it a test, a build or a script.
-func SaysSuccess(output string) bool {
-	isGood := func(line string) bool {
-		return lex.Starts(line, "ok", "done") || lex.Ends(line, " ok") ||
-			lex.Has(line, "passed", "passing", "succe", "no issues", "0 errors")
-	}
-	return slices.ContainsFunc(strings.Split(closing(output), "\n"), isGood) && closingFailures(output) == 0
-}
-
-// closingFailures adds up the counts in last lines such as "3 failed, 1 error" or "FAILED (failures=3)".
-func closingFailures(output string) (total int) {
-	previous := ""
-	for word := range strings.FieldsSeq(closing(output)) {
-		label, number, _ := strings.Cut(strings.Trim(word, "(),.;"), "=")
-		if lex.Among(label, closingWords) && !lex.Among(previous, "(expected expected") {
-			n, _ := strconv.ParseUint(cmp.Or(number, previous), 10, 16) // Anything else counts for none.
-			total += int(n)
-		}
-		previous = word
-	}
-	return total
-}
