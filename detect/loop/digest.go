@@ -59,6 +59,9 @@ func isTempName(before, word string) bool {
 // numberLabels come before a number that differs from run to run.
 var numberLabels = []string{"line ", "attempt ", "Attempt ", "retry ", "pid ", "id ", "id=", "port "}
 
+// timeLabels come before a number that has no unit after it.
+var timeLabels = []string{"_ms ", "_ms: ", "_ms=", `_ms":`, "uration ", "uration: ", "elapsed ", "elapsed: "}
+
 // varies judges a word that has some digits.
 func varies(before, word, after string, digits int) bool {
 	unit := strings.TrimLeftFunc(word, func(r rune) bool { return isDigit(byte(r)) })
@@ -67,6 +70,8 @@ func varies(before, word, after string, digits int) bool {
 	case digits >= 4, strings.HasPrefix(word, "0x"), isID(word, digits):
 		return true
 	case isDigit(word[0]) && isTimeUnit(unit), unit == "" && startsWithTimeUnit(after):
+		return true
+	case lex.Ends(strings.TrimRight(before, "0123456789."), timeLabels...):
 		return true
 	case beforeColon, strings.HasSuffix(before, ":"):
 		return isDigit(word[0]) // A clock time, or a position in a file.

@@ -19,7 +19,7 @@ const (
 	unmovedProbe
 	failedPolling
 
-	// The kinds from here on are broad: no one call need repeat, but the work goes nowhere.
+	// These kinds are broad: no one call need repeat, but the work goes nowhere.
 	undoneEdits
 	wastedEdits
 	rework
@@ -27,29 +27,33 @@ const (
 	missingPrograms
 	failingCommands
 	deadEnds
+
+	// A stored key may be a kind's number, so a new kind goes last.
+	rejectedAfterReading
 )
 
-func (k kind) broad() bool { return k >= undoneEdits }
+func (k kind) broad() bool { return k >= undoneEdits && k <= deadEnds }
 
 // times is how often each kind must be seen before it is a loop. TestAccuracy shows what the numbers are worth.
 var times = [...]int{
-	cycle:           3,
-	rejectedEdits:   4,
-	sameRejection:   3,
-	repeatedEdit:    4,
-	sameFailure:     3,
-	sameResult:      4,
-	sameError:       4,
-	uselessEdits:    6,
-	unmovedProbe:    6,
-	failedPolling:   12,
-	undoneEdits:     4,
-	wastedEdits:     6,
-	rework:          7,
-	rewordedCalls:   4,
-	missingPrograms: 4,
-	failingCommands: 4,
-	deadEnds:        9,
+	cycle:                3,
+	rejectedEdits:        4,
+	sameRejection:        3,
+	rejectedAfterReading: 3,
+	repeatedEdit:         4,
+	sameFailure:          3,
+	sameResult:           4,
+	sameError:            4,
+	uselessEdits:         6,
+	unmovedProbe:         6,
+	failedPolling:        12,
+	undoneEdits:          4,
+	wastedEdits:          6,
+	rework:               7,
+	rewordedCalls:        4,
+	missingPrograms:      4,
+	failingCommands:      4,
+	deadEnds:             9,
 }
 
 // A pattern is a way in which the latest step goes over old ground.
@@ -62,6 +66,9 @@ type pattern struct {
 	among int
 	// disturbed means that a call between two of those counted may have changed something.
 	disturbed bool
+	// span is how many steps there are from the first that was counted, and oneCall that all those are the same call.
+	span    int
+	oneCall bool
 }
 
 // A rule measures one pattern that ends in the last of the steps. Its count is 0 if it does not apply.
@@ -131,20 +138,25 @@ func count(steps []step, matches func(step) bool) (n int) {
 	return n
 }
 
-// countBack counts the steps that match, from the last one back to the first that breaks
-// the run. If enoughNews is set, learning that many new things between two matches also
+// countBack counts the moves with a step that matches, from the last one back to the first step that breaks
+// the run. Calls made together are one attempt, since none of them knew how the others went.
+// If enoughNews is set, learning that many new things between two matches also
 // breaks it: a reviewer who returns to one file between many others is not in a loop.
 func countBack(steps []step, k kind, enoughNews int, matches, breaks func(step) bool) pattern {
-	p := pattern{kind: k, count: 1, key: steps[len(steps)-1].key()}
-	news, disturbed := 0, false
+	p := pattern{kind: k, count: 1, span: 1, key: steps[len(steps)-1].key()}
+	news, disturbed, moveCounted := 0, false, true
 	for i, s := range slices.Backward(steps[:len(steps)-1]) {
+		moveCounted = moveCounted && !opensMove(steps[i+1])
 		switch {
+		case matches(s) && moveCounted:
+			continue
 		case matches(s):
 			p.count++
+			p.span = len(steps) - i
 			if p.count == 2 {
 				p.period = len(steps) - 1 - i
 			}
-			news, p.disturbed = 0, disturbed
+			news, p.disturbed, moveCounted = 0, disturbed, true
 			continue
 		case breaks(s):
 			return p
@@ -158,6 +170,8 @@ func countBack(steps []step, k kind, enoughNews int, matches, breaks func(step) 
 	}
 	return p
 }
+
+func opensMove(s step) bool { return !s.is(parallel) }
 
 func isChange(s step) bool { return s.is(changed) }
 

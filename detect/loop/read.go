@@ -14,6 +14,7 @@ func digestStep(c shell.Call, earlier []step) step {
 	sig := signatureOf(c)
 	s.set(failed, c.Ended.Failed)
 	s.set(edit, c.Tool == detect.Edit)
+	s.set(overtaken, c.LostRace())
 	s.set(ran, c.Does.Any(shell.Runs))
 	s.noteCall(c, sig)
 	s.noteOutput(c)
@@ -60,7 +61,9 @@ func (s *step) noteWaiting(c shell.Call, earlier []step) {
 	waits := afterPause || c.Does.Any(shell.Sleeps|shell.Watches)
 	mayGiveStatus := (s.is(ran) || c.Tool == detect.Other) && !c.Does.Any(shell.Changes)
 	underWay := mayGiveStatus && len(c.Ended.Errors) == 0 && c.SaysPending()
-	s.set(pausing, c.Does.Any(shell.Sleeps) && !c.Does.Any(shell.Runs|shell.Changes) && isBlank(c.Output))
+	looks := slices.ContainsFunc(c.Actions, func(a shell.Action) bool { return !a.Is("sleep wait echo") })
+	showsNothing := !looks || isBlank(c.Output)
+	s.set(pausing, c.Does.Any(shell.Sleeps) && !c.Does.Any(shell.Runs|shell.Changes) && showsNothing)
 	s.set(polling, waits || underWay)
 	s.set(pending, waits && underWay)
 }
@@ -76,13 +79,15 @@ func (s *step) noteEffects(c shell.Call, earlier []step) {
 	tookEffect := succeeded || s.is(ran) && newOutput
 
 	s.set(novel, newOutput)
-	s.set(moved, arrived && (newOutput || newCall && c.Output == ""))
+	s.set(moved, arrived && (newOutput || newCall && (c.Output == "" || c.ChecksOut())))
+	s.set(evolved, !newCall && newOutput && succeeded && (s.is(ran) || c.Tool == detect.Other))
 	s.set(changed, s.is(moved))
 	s.set(changed, (writes || c.MayWrite) && newCall && tookEffect)
 	s.set(mayHaveWritten, writes && (arrived || succeeded) || c.Tool == detect.Other)
 	s.set(ranNew, newCall && succeeded && (s.is(ran) || c.Tool == detect.Other))
 	// A branch can be named like a file.
-	s.set(discarded, c.Does.Any(shell.Restores) && succeeded && !strings.Contains(c.Output, "Switched to"))
+	switched := arrived || strings.Contains(c.Output, "Switched to")
+	s.set(discarded, c.Does.Any(shell.Restores) && succeeded && !switched)
 }
 
 func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

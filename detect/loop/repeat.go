@@ -36,7 +36,8 @@ func findCycle(steps []step) pattern {
 		for i := len(steps) - 1; i >= period && steps[i].repeats(steps[i-period]); i-- {
 			length++
 		}
-		if length >= period*times[cycle] {
+		moves := count(steps[len(steps)-length:], opensMove)
+		if length >= period*times[cycle] && moves >= times[cycle] {
 			return pattern{kind: cycle, count: length / period, period: period, key: round[period-1].key()}
 		}
 	}
@@ -50,8 +51,15 @@ func findRejectedEdits(steps []step) pattern {
 		return pattern{}
 	}
 	sameFile := func(s step) bool { return s.is(edit) && s.Target == last.Target }
-	p := countBack(steps, rejectedEdits, 0, func(s step) bool { return sameFile(s) && s.is(failed) }, sameFile)
-	if p.count > 1 && last.repeats(steps[len(steps)-1-p.period]) {
+	rereads := func(s step) bool { return !s.is(edit|failed|ran) && s.Target == last.Target }
+	// To read again what another writer has changed is all that an agent can do.
+	breaks := func(s step) bool { return sameFile(s) || last.is(overtaken) && rereads(s) }
+	p := countBack(steps, rejectedEdits, 0, func(s step) bool { return sameFile(s) && s.is(failed) }, breaks)
+	switch {
+	case p.count == 1:
+	case slices.ContainsFunc(steps[len(steps)-p.span:], rereads):
+		p.kind = rejectedAfterReading
+	case last.repeats(steps[len(steps)-1-p.period]):
 		p.kind = sameRejection
 	}
 	return p
@@ -71,9 +79,9 @@ func findRepeatedEdit(steps []step) pattern {
 func findRepeat(steps []step) pattern {
 	last := steps[len(steps)-1]
 	if last.is(failed) {
-		return countBack(steps, sameFailure, newsAfterFailure, last.repeats, isChange)
+		return countBack(steps, sameFailure, newsAfterFailure, last.repeats, last.mayBeHelpedBy)
 	}
-	mayExplain := func(s step) bool { return s.is(changed | ranNew) }
+	mayExplain := func(s step) bool { return s.is(changed | ranNew | evolved) }
 	return countBack(steps, sameResult, newsAfterResult, last.repeats, mayExplain)
 }
 
@@ -84,7 +92,11 @@ func findSameError(steps []step) pattern {
 		return pattern{}
 	}
 	matches := func(s step) bool { return s.Error == last.Error && !s.sweeps(last) }
-	return countBack(steps, sameError, newsAfterFailure, matches, isChange)
+	p := countBack(steps, sameError, newsAfterFailure, matches, last.mayBeHelpedBy)
+	p.oneCall = !slices.ContainsFunc(steps[len(steps)-p.span:], func(s step) bool {
+		return matches(s) && s.Call != last.Call
+	})
+	return p
 }
 
 // findUselessEdits finds a check that fails, or a probe that prints, exactly the same whatever

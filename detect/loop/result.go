@@ -30,7 +30,8 @@ func (s *step) noteResult(c shell.Call, earlier []step) {
 	isRepeat := slices.ContainsFunc(earlier, s.repeats)
 	foundNothing := output == "" || lex.Starts(output, "No matches", "No files")
 	foundNoFile := s.is(failed) && lex.Has(output, "No such file", "does not exist")
-	isAttempt := retried || c.Does.Any(shell.Tests|shell.RunsInline)
+	hasFindings := c.Does.Any(shell.Checks) && c.CitesSource()
+	isAttempt := retried || hasFindings || c.Does.Any(shell.Tests|shell.RunsInline)
 	switch {
 	case s.is(polling | changed | improved):
 	case c.Does.Any(shell.AsksVersion):

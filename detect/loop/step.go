@@ -48,6 +48,8 @@ const (
 	reported              // It completed a loop of a kind that is not broad.
 	moved                 // It took the working tree to a commit not seen before.
 	mayHaveWritten        // It wrote, if only what had been tried before, or its tool's effects are not known.
+	evolved               // It was made before, and shows something new without failing.
+	overtaken             // It is an edit of a file that another writer had just changed.
 )
 
 func (s step) is(t traits) bool { return s.Traits&t != 0 }
@@ -59,6 +61,12 @@ func (s *step) set(t traits, on bool) {
 }
 
 func (s step) repeats(other step) bool { return s.Call == other.Call && s.Output == other.Output }
+
+// mayBeHelpedBy reports whether it is reasonable to try a failed step again after another: after a change, after
+// waiting for a service that was down, or after a look at what another writer did.
+func (s step) mayBeHelpedBy(other step) bool {
+	return other.is(changed|pausing) || s.is(overtaken) && !other.is(edit)
+}
 
 // sweeps reports whether the two steps are one check on different files, or one script doing different jobs.
 func (s step) sweeps(other step) bool {

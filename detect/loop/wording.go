@@ -3,12 +3,10 @@ package loop
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"beckon/detect"
 	"beckon/detect/shell"
-	"beckon/internal/sys/lex"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/text"
 )
@@ -22,27 +20,35 @@ func (p pattern) verdict(e detect.Event) detect.Verdict {
 		v.Title, v.Evidence, v.Advice = p.broadWords(e, call, gist)
 	case p.kind == cycle:
 		v.Title = fmt.Sprintf("same %d steps %d times round", p.period, p.count)
-		v.Evidence = fmt.Sprintf("The same %d calls went round %d times with the same results, ending in %s", p.period, p.count, call)
+		v.Evidence = fmt.Sprintf("The same %d calls went round %d times with the same results, ending in %s",
+			p.period, p.count, call)
 		v.Advice = "Another round will end the same way. Say what each attempt showed, then try something different."
 	case p.kind == rejectedEdits, p.kind == sameRejection:
 		v.Title = fmt.Sprintf("edit rejected %d times", p.count)
 		v.Evidence = fmt.Sprintf("%d edits of %s in a row were rejected: %s", p.count, call, gist)
 		v.Advice = "Read that part of the file again, and build the edit from what is there now."
+	case p.kind == rejectedAfterReading:
+		v.Title = fmt.Sprintf("edit rejected %d times", p.count)
+		v.Evidence = fmt.Sprintf("%d attempts to edit %s were rejected, although it was read in between: %s",
+			p.count, call, gist)
+		v.Advice = "Another read will not help. The difference is often tabs or other whitespace: " +
+			"match one short line without its indentation, or look at the bytes."
 	case p.kind == repeatedEdit:
 		v.Title = fmt.Sprintf("same edit %d times", p.count)
 		v.Evidence = fmt.Sprintf("The same edit of %s was applied %d times", call, p.count)
 		v.Advice = "Read the file as it is now, and find out why the edit did not settle it."
-	case p.kind == sameFailure, p.kind == failedPolling:
+	case p.kind == sameFailure, p.kind == failedPolling, p.oneCall:
 		v.Title = fmt.Sprintf("same failure %d times", p.count)
 		v.Evidence = fmt.Sprintf("%s failed %d times %s: %s", call, p.count, p.between(), gist)
-		v.Advice = "Running it again will not help. Find the cause, and change something first."
+		v.Advice = "Running the same command again will not help. Find the cause, and change something first."
 	case p.kind == sameError:
 		v.Title = fmt.Sprintf("same error %d times", p.count)
 		v.Evidence = fmt.Sprintf("%d calls, the last being %s, hit the same error: %s", p.count, call, gist)
 		v.Advice = "Varying the command has not moved it. Find out what causes this error."
 	case p.kind == uselessEdits:
 		v.Title = fmt.Sprintf("same failure %d times", p.count)
-		v.Evidence = fmt.Sprintf("%s failed the same way %d times despite the work in between: %s", call, p.count, gist)
+		v.Evidence = fmt.Sprintf("%s failed the same way %d times despite the work in between: %s",
+			call, p.count, gist)
 		v.Advice = "That work is not reaching the cause. Check your assumption about where the failure comes from."
 	case p.kind == unmovedProbe:
 		v.Title = fmt.Sprintf("same output %d times", p.count)
@@ -87,7 +93,8 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 			"If those edits were meant to change it, check that it runs the code you are changing."
 	case p.kind == rework:
 		return fmt.Sprintf("same lines edited %d times", p.count),
-			fmt.Sprintf("%d edits of one file went over the same lines while runs brought back earlier results, the last edit being %s", p.count, call),
+			fmt.Sprintf("%d edits of one file went over the same lines while runs brought back earlier results, "+
+				"the last edit being %s", p.count, call),
 			"Before another version, find out what that code really gets and does when it runs."
 	case p.kind == rewordedCalls:
 		return fmt.Sprintf("same output %d times", p.count),
@@ -95,20 +102,23 @@ func (p pattern) broadWords(e detect.Event, call, gist string) (title, evidence,
 			"Rewording has not changed the answer. Act on it, or ask something else."
 	case p.kind == missingPrograms:
 		return fmt.Sprintf("something missing %d times", p.count),
-			fmt.Sprintf("%d commands needed a program or module that was not found, the last being %s: %s", p.count, call, gist),
+			fmt.Sprintf("%d commands needed a program or module that was not found, the last being %s: %s",
+				p.count, call, gist),
 			"Find out what this machine has and work with that, or tell the user what is missing."
 	case p.kind == failingCommands:
 		return fmt.Sprintf("%d commands failed", p.count),
-			fmt.Sprintf("%d commands failed with no run succeeding in between, the last being %s: %s", p.count, call, gist),
+			fmt.Sprintf("%d commands failed with no run succeeding in between, the last being %s: %s",
+				p.count, call, gist),
 			"Stop trying commands, and read their errors for a cause that they share."
 	default:
 		return fmt.Sprintf("%d dead ends in %d calls", p.count, p.among),
-			fmt.Sprintf("%d of the last %d calls failed, found nothing or showed what had been seen, the last being %s", p.count, p.among, call),
+			fmt.Sprintf("%d of the last %d calls failed, found nothing or showed what had been seen, "+
+				"the last being %s", p.count, p.among, call),
 			"Say what you know and what you still need, then choose a different way to get it."
 	}
 }
 
-// gistOf picks the line of a failure that says most: the last error line that
+// gistOf picks the line of a failure that says most: the first error that
 // is more than a summary, or else a command's last line and a tool's first.
 func gistOf(e detect.Event) string {
 	// Masked whole, because one line of a private key does not look like a secret.
@@ -119,16 +129,7 @@ func gistOf(e detect.Event) string {
 	if e.Tool != detect.Shell {
 		return cmp.Or(output, "(no output)")
 	}
-	errors := shell.ErrorLines(output)
-	for _, line := range slices.Backward(errors) {
-		if !lex.Starts(line, "FAIL", "--- FAIL", "npm ") {
-			return line
-		}
-	}
-	if len(errors) > 0 {
-		return errors[0]
-	}
-	return cmp.Or(shell.LastLine(output), "(no output)")
+	return cmp.Or(shell.FirstError(output), shell.LastLine(output), "(no output)")
 }
 
 func quote(s string) string {
