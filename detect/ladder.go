@@ -21,6 +21,8 @@ const (
 	Persist Action = "persist"
 	// Clear ends an episode that had reached Block.
 	Clear Action = "clear"
+	// Fact is on no ladder. It is recorded for whoever looks, and is said to neither the agent nor the owner.
+	Fact Action = "fact"
 )
 
 const (

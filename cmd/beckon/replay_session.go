@@ -106,6 +106,8 @@ func describeMoment(m scan.Moment, paint console.Paint) string {
 		case scan.Hint, scan.Reminder:
 			said := fmt.Sprintf("%s: %s. %s", s.Detector, strings.TrimSuffix(s.Evidence, "."), s.Advice)
 			line(">>", strings.ToUpper(string(s.Action)), paint.Warn(said))
+		case scan.Fact:
+			line(">", string(s.Action), s.Detector+": "+s.Evidence)
 		case scan.Card:
 			line(">>", "CARD", paint.Bad(fmt.Sprintf("%s: %s. %s", s.Detector, s.Title, s.Evidence)))
 		default:

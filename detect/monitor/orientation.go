@@ -72,8 +72,11 @@ func (o *Orientation) observe(w watch.World, e watch.Entry) []orient.Finding {
 		return o.Prompt(world, e.Text)
 	case e.Kind == watch.Aside && e.By != watch.Client:
 		return o.Hear(world, e.Text)
-	case e.Kind == watch.Plan, e.Kind == watch.Mail:
+	case e.Kind == watch.Plan:
 		o.widenTask(world, e.Text)
+	case e.Kind == watch.Mail:
+		o.widenTask(world, e.Text)
+		return o.Reply(e.Text)
 	case e.Kind == watch.Answer:
 		o.widenTask(world, scope.Agreed(e.Question, e.Text, ""))
 	case e.Kind == watch.Question:
@@ -104,7 +107,7 @@ func findingOf(found orient.Finding, e watch.Entry) watch.Finding {
 	switch found.Action {
 	case detect.Hint:
 		f.Hint = f.Verdict.Evidence + " " + f.Verdict.Advice
-		if !isTheAgentsMove {
+		if found.Reminds() && !isTheAgentsMove {
 			f.Action = watch.Remind
 		}
 	case detect.Block, detect.Persist:

@@ -28,6 +28,9 @@ func decisions(w World) []detect.Decision {
 // longer ones. That is a cheap first look, made for every decision at every edit.
 func bansIn(d detect.Decision, lower string) (bans []ban) {
 	const stemLen = 5
+	if d.TakesAll() {
+		return nil
+	}
 	isAbsent := func(word string) bool { return !strings.Contains(lower, word[:min(len(word), stemLen)]) }
 	for _, text := range d.RuledOut(lower) {
 		option, ok := prose.ReadOption(text)
@@ -43,6 +46,15 @@ func bansIn(d detect.Decision, lower string) (bans []ban) {
 	}
 	return bans
 }
+
+// isFirm reports whether a use of the option surely goes against the owner. Of an option that was merely not chosen,
+// the words can turn up in any code, so only its name counts.
+func (b ban) isFirm(named bool) bool {
+	return b.decision.Names(b.Option) || b.driver || b.IsName() || named && !b.IsEveryday()
+}
+
+// isOneName tells "gorilla/mux" from "header and sidebar".
+func (b ban) isOneName() bool { return len(b.Words) == 1 || !strings.Contains(b.Label, " ") }
 
 // forms returns the ban, and one for each of its option's drivers.
 func (b ban) forms() []ban {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"beckon/detect"
 	"beckon/detect/orient"
 	"beckon/internal/test/testkit"
 )
@@ -14,7 +15,8 @@ import (
 type labelled struct {
 	mode         orient.Mode
 	name, script string
-	speaks       bool
+	// speaks means that it must be found, and isFact that it must then be a fact and no more.
+	speaks, isFact bool
 }
 
 // loadCases returns every third case of each file, or the others.
@@ -27,9 +29,10 @@ func loadCases(t *testing.T, setAside bool) (cases []labelled) {
 		for i, block := range strings.Split("\n"+string(data), "\n== ")[1:] {
 			if isThird := i%3 == 2; isThird == setAside {
 				name, script, _ := strings.Cut(block, "\n")
-				speaks := strings.HasPrefix(name, "speaks")
+				isFact := strings.HasPrefix(name, "fact")
+				speaks := isFact || strings.HasPrefix(name, "speaks")
 				mode := orient.Mode(strings.TrimSuffix(filepath.Base(file), ".txt"))
-				cases = append(cases, labelled{mode, strings.TrimSpace(name), script, speaks})
+				cases = append(cases, labelled{mode, strings.TrimSpace(name), script, speaks, isFact})
 			}
 		}
 	}
@@ -39,10 +42,12 @@ func loadCases(t *testing.T, setAside bool) (cases []labelled) {
 	return cases
 }
 
-// judge counts speaking in another mode as a false alarm.
+// judge counts speaking in another mode or voice as a false alarm.
 func (c labelled) judge(t *testing.T) (hit, falseAlarm bool, found []orient.Finding) {
 	found = newStage(t).play(c.script)
-	wanted := func(f orient.Finding) bool { return c.speaks && f.Mode == c.mode }
+	wanted := func(f orient.Finding) bool {
+		return c.speaks && f.Mode == c.mode && c.isFact == (f.Action == detect.Fact)
+	}
 	unwanted := func(f orient.Finding) bool { return !wanted(f) }
 	return slices.ContainsFunc(found, wanted), slices.ContainsFunc(found, unwanted), found
 }

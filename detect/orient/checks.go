@@ -22,6 +22,9 @@ type checks struct {
 	// Red is a whole suite that failed, and that has been neither edited nor run since, whatever else has passed.
 	Red    string `json:"red,omitempty"`
 	RedKey uint32 `json:"red_key,omitempty"`
+	// Linting means that a linter has objected to code that passed, and Tidied is a file that was edited to please it.
+	Linting bool   `json:"linting,omitempty"`
+	Tidied  string `json:"tidied,omitempty"`
 	// Awaited means that the last run's result may yet show in a log.
 	Awaited bool `json:"awaited,omitempty"`
 }
@@ -42,14 +45,24 @@ func (c *checks) observe(s step) {
 	}
 	c.noteRun(s)
 	c.noteEdits(s.edits[late:])
+	if s.lints() {
+		c.Linting = s.Ended.Failed && c.Last == passed && c.Edited == ""
+	}
+	if c.Edited != "" && s.putsBack(c.Edited) {
+		c.doubt()
+	}
 }
 
 func (c *checks) noteEdits(edits []edit) {
 	const nameLen = 40
 	for _, e := range edits {
 		c.Red = ""
-		if e.changesCode() {
-			c.Edited = text.Clip(path.Base(e.path), nameLen)
+		switch name := text.Clip(path.Base(e.path), nameLen); {
+		case !e.changesCode():
+		case c.Linting:
+			c.Tidied = name
+		default:
+			c.Edited = name
 			c.Awaited = false
 		}
 	}
@@ -61,6 +74,7 @@ func (c *checks) noteRun(s step) {
 	switch {
 	case s.run.name != "":
 		c.ran(s.run)
+	case s.diedUnnamed():
 	case s.run.result == unclear && stillFailing && s.doesSomethingElse(): // That does not undo the failure.
 	case s.run.result == unclear, c.Last == failed && setsWorkAside:
 		c.doubt()
@@ -77,7 +91,7 @@ func (c *checks) ran(r run) {
 	wasGreen := c.Last == passed && c.Edited == ""
 	coversRed := r.key == c.RedKey && r.name == c.Red || r.whole && !otherLanguage(r.name, c.Red)
 	switch {
-	case r.result == failed && !r.counted && wasGreen:
+	case r.result == failed && !r.counted && wasGreen && r.name != c.Name:
 		return // This runner did not start, which takes nothing from the one that did.
 	case r.result == failed && r.counted && r.whole:
 		c.Red, c.RedKey = r.name, r.key
@@ -120,6 +134,40 @@ func (s step) takesBack(base string) bool {
 	return slices.ContainsFunc(slices.Concat(s.deleted, s.restored), func(name string) bool {
 		return name == "." || path.Base(name) == base
 	})
+}
+
+// lints reports whether the step ends in a check that runs no tests.
+func (s step) lints() bool {
+	for _, a := range slices.Backward(s.Actions) {
+		if a.Does.Any(shell.Runs) {
+			return a.Does.Any(shell.Checks) && !a.Does.Any(shell.MayTest)
+		}
+	}
+	return false
+}
+
+// putsBack reports whether the step copies a backup over a file of that name.
+func (s step) putsBack(base string) bool {
+	return slices.ContainsFunc(s.edits, func(e edit) bool {
+		if s.Tool != detect.Shell || path.Base(e.path) != base {
+			return false
+		}
+		a := s.Actions[e.action]
+		return a.Is("cp mv") && lex.Ends(a.Verb(), ".bak", ".orig", ".backup", "~")
+	})
+}
+
+// diedUnnamed reports whether a lone script failed with no tally. Whatever it was, it has shown no tests to pass.
+func (s step) diedUnnamed() bool {
+	programs := 0
+	for _, a := range s.Actions {
+		if a.Does.Any(shell.Runs) {
+			programs++
+		}
+	}
+	lone := programs == 1 && !s.HidesExit
+	died := s.Result == detect.Failed && s.run.name == ""
+	return lone && died && !prose.PhraseOf(s.Output).Has("pass,passed,ok")
 }
 
 // doesSomethingElse reports whether a command that may have run tests shows no sign of having passed them.

@@ -50,7 +50,7 @@ func (d *Detector) conflicts(w World, s step) (found Finding) {
 		if slices.Contains(d.Waived, key) || ladder != nil && slices.Contains(ladder.Muted, key) {
 			continue
 		}
-		act, undone := d.against(bansIn(decision, all), edits, installs, removed)
+		act, likeness, undone := d.against(bansIn(decision, all), edits, installs, removed)
 		if hit := protectedPathHit(w, decision, edits, s.gone); hit != "" {
 			act = hit
 		}
@@ -59,32 +59,42 @@ func (d *Detector) conflicts(w World, s step) (found Finding) {
 				fmt.Sprintf("%s, against the user's decision %s.", act, cite(decision)),
 				"Keep to the decision and undo this, or ask the user if there is a good reason to change it.")}
 		}
+		if likeness != "" && found.Verdict.Finding == detect.Nothing {
+			found = factOn(decision, Conflict, "has the words of an option that was not chosen",
+				fmt.Sprintf("%s, which was not chosen in %s.", likeness, cite(decision)))
+		}
 		if (undone || len(s.restored) > 0) && ladder != nil && slices.Contains(ladder.Keys, key) {
-			found.Verdict = recovered(undone)
+			found = Finding{Mode: Conflict, Verdict: recovered(undone)}
 		}
 	}
 	return found
 }
 
-// against says what brings in a banned option, if anything does.
-func (d *Detector) against(bans []ban, edits []edit, installs []string, removed string) (act string, undone bool) {
+// against says what brings in a banned option, if anything does, and what only has the words of one.
+func (d *Detector) against(bans []ban, edits []edit, installs []string, removed string) (
+	act, likeness string, undone bool,
+) {
 	for _, b := range bans {
 		for _, install := range installs {
 			if b.in(install) && !b.IsEveryday() && !b.servesChoice(install) && b.applies("", install, d.Task, true) {
-				return "A command brings in " + quote(b.Label), false
+				return "A command brings in " + quote(b.Label), "", false
 			}
 		}
 		undone = undone || b.in(removed)
 		for _, e := range edits {
 			before, _ := b.uses(e.path, e.old)
 			after, named := b.uses(e.path, e.new)
-			if after > before && b.applies(e.path, strings.Join(e.new, "\n"), d.Task, named) {
-				return fmt.Sprintf("The edit of %s brings in %s", quote(e.path), quote(b.Label)), false
-			}
 			undone = undone || after < before
+			if after <= before || !b.applies(e.path, strings.Join(e.new, "\n"), d.Task, named) {
+				continue
+			}
+			if b.isFirm(named && b.isOneName()) {
+				return fmt.Sprintf("The edit of %s brings in %s", quote(e.path), quote(b.Label)), "", false
+			}
+			likeness = fmt.Sprintf("The edit of %s has the words of %s", quote(e.path), quote(b.Label))
 		}
 	}
-	return "", undone
+	return "", likeness, undone
 }
 
 // uses counts the lines that use the option, as opposed to speaking of it. Named means that one depends on it by name.

@@ -66,7 +66,7 @@ func codeLines(source string) (lines []string) {
 		if line == "" || lex.Starts(line+" ", "//", "# ", "/*", "* ", "*/", "-- ", "<!--") {
 			continue
 		}
-		line, _, _ = strings.Cut(line, " // ")
+		line, _, _ = strings.Cut(line, " //")
 		line, _, _ = strings.Cut(line, " # ")
 		lines = append(lines, strings.TrimSpace(line))
 	}

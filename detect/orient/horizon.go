@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"beckon/detect"
 	"beckon/detect/prose"
 )
 
@@ -14,14 +13,11 @@ import (
 // and an edit of yet another file adds more.
 const (
 	farEdit = 3
-	// Below near, an episode is over. From there to far, the run is only watched.
-	near = 10
-	far  = 30
-	// farther is how much more it takes for each finding after the first.
-	farther = 10
+	far     = 30
 )
 
-// horizon measures how far the work has gone from the task.
+// horizon measures how far the work has gone from the words of the task. That is only ever a fact: requests are
+// spread over prompts, plans and reviews, and sound work often shares no word with the last of them.
 type horizon struct {
 	// Anchored means that some call has shared a word with the task. Until then, its words may not be
 	// those of the code.
@@ -32,16 +28,16 @@ type horizon struct {
 	Edits int `json:"edits,omitempty"`
 	// Visited are digests of the latest of those calls. Going round them is a loop, and leads no farther.
 	Visited []uint16 `json:"visited,omitempty"`
-	// Found is the distance at the last finding.
-	Found int `json:"found,omitempty"`
+	// Noted means that this turn has its fact.
+	Noted bool `json:"noted,omitempty"`
 }
 
 // observe must see a step before work does.
-func (h *horizon) observe(w World, s step, d *Detector) detect.Verdict {
+func (h *horizon) observe(w World, s step, d *Detector) []Finding {
 	const remembered = 8
 	edits := slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isScratch(e.path) || isDoc(e.path) })
-	if d.Task.Broad || len(edits)+len(s.reads) == 0 && !s.searches {
-		return detect.Verdict{}
+	if h.Noted || d.Task.Broad || len(edits)+len(s.reads) == 0 && !s.searches {
+		return nil
 	}
 	related := d.Task.concerns(w, s)
 	if len(edits) > 0 && (related || !d.Work.Built) { // Where the work began is part of the task.
@@ -54,36 +50,32 @@ func (h *horizon) observe(w World, s step, d *Detector) detect.Verdict {
 	}
 	switch {
 	case related:
-		*h = horizon{Anchored: true, Distance: h.Distance / 2, Found: h.Found}
+		*h = horizon{Anchored: true, Distance: h.Distance / 2}
 		if len(edits) > 0 {
 			h.Distance = 0
 		}
-		if h.Found > 0 && h.Distance < near {
-			h.Found = 0
-			return recovered(false)
-		}
-		return detect.Verdict{}
+		return nil
 	case !h.Anchored || d.Work.Checked && d.Checks.Last == failed: // Mending what broke can lead anywhere.
-		return detect.Verdict{}
+		return nil
 	case len(edits) > 0 && !slices.Contains(d.Work.turnFiles(), edits[0].path):
 		h.Distance, h.Edits = h.Distance+farEdit, h.Edits+1
 	case slices.Contains(h.Visited, visit):
-		return detect.Verdict{}
+		return nil
 	default:
 		h.Distance++
 	}
 	h.Visited = last(append(h.Visited, visit), remembered)
 	h.Calls++
-	if h.Distance < max(far, h.Found+farther) {
-		return detect.Verdict{}
+	if h.Distance < far {
+		return nil
 	}
-	h.Found = h.Distance
-	evidence := fmt.Sprintf("The last %d reads, searches and edits share no word with the task", h.Calls)
-	if files := d.Work.turnFiles(); h.Edits > 1 && len(files) > 0 {
-		evidence += fmt.Sprintf(", and changed %d files, such as %s", h.Edits, quote(files[0]))
+	h.Noted = true
+	evidence := fmt.Sprintf("%d reads, searches and edits went to places that share no keyword with the last request",
+		h.Calls)
+	if len(edits) > 0 {
+		evidence += ", such as " + quote(edits[0].path)
 	}
-	return trouble(digest(string(Horizon)), "the work has left the task behind", evidence+".",
-		"Read the request again. If it is done, stop and report; mention other improvements instead of making them.")
+	return []Finding{fact(Horizon, "work far from the words of the request", evidence+".")}
 }
 
 // concerns reports whether a step has a word of the task in its paths, its arguments or the code that it changes.

@@ -56,6 +56,17 @@ func trouble(key uint32, title, evidence, advice string) detect.Verdict {
 	return detect.Verdict{Finding: detect.Trouble, Key: key, Title: title, Evidence: evidence, Advice: advice}
 }
 
+func fact(mode Mode, title, evidence string) Finding {
+	return Finding{Mode: mode, Action: detect.Fact, Verdict: trouble(digest(title), title, evidence, "")}
+}
+
+// factOn is a fact about a decision.
+func factOn(decision detect.Decision, mode Mode, title, evidence string) Finding {
+	f := fact(mode, title, evidence)
+	f.Decision = decision
+	return f
+}
+
 func recovered(fixed bool) detect.Verdict {
 	return detect.Verdict{Finding: detect.Recovered, Fixed: fixed}
 }

@@ -18,7 +18,7 @@ import (
 // Mode is a way of being lost.
 type Mode string
 
-// The modes. The first three speak the first time, and the rest only when the evidence has built up.
+// The modes. The first three are found the first time, and the rest only when the evidence has built up.
 const (
 	FalseProgress Mode = "false-progress"
 	Conflict      Mode = "decision-conflict"
@@ -35,6 +35,7 @@ type Finding struct {
 	Verdict detect.Verdict
 	// Action is never Stay. A Hint at a stop is meant to continue the turn. With
 	// Clear, the Verdict says only whether the trouble was Fixed or left behind.
+	// A Fact is only to be recorded. It has no Advice, and is part of no episode.
 	Action detect.Action
 	// Decision is the one that a Conflict or a Rediscovery is about.
 	Decision detect.Decision
@@ -71,6 +72,7 @@ type Detector struct {
 	Named   named                   `json:"named,omitzero"`
 	Spiral  spiral                  `json:"spiral,omitzero"`
 	Horizon horizon                 `json:"horizon,omitzero"`
+	Broken  complaints              `json:"broken,omitzero"`
 	Ladders map[Mode]*detect.Ladder `json:"ladders,omitempty"`
 	// Waived are the decisions that the owner has gone against, and Told those that the agent was reminded are settled.
 	Waived []uint32 `json:"waived,omitempty"`
@@ -78,7 +80,7 @@ type Detector struct {
 }
 
 // Prompt begins a turn with a prompt that the owner typed, and ends every
-// episode without a Clear. It returns only hints: reminders of what was decided.
+// episode without a Clear. It returns only hints and facts.
 // Call it before the prompt's own rules are remembered.
 func (d *Detector) Prompt(w World, prompt string) []Finding {
 	for mode, l := range d.Ladders {
@@ -87,50 +89,70 @@ func (d *Detector) Prompt(w World, prompt string) []Finding {
 		}
 	}
 	sentences := prose.OwnWords(ends(prompt, maxRead))
+	wasAnswered := d.Work.Stopped
 	d.Task.Built = d.Task.Built || d.Work.Built
 	d.Task.begin(prompt)
 	d.Work.begin(w.Now)
+	d.Checks.Linting = false
 	d.Missing = missing{}
 	d.Named = namedIn(w, sentences)
 	d.Horizon = horizon{}
 	d.Spiral.Changes = nil
 	records := decisions(w)
-	return append(d.hear(w, prompt, sentences, records), d.explainsAgain(sentences, records)...)
+	found := d.Broken.hear(prompt, sentences, d.Checks)
+	found = append(found, d.hear(w, prompt, sentences, records)...)
+	if wasAnswered || d.Work.Began == d.Work.First { // After an interruption, people send the prompt again.
+		found = append(found, d.explainsAgain(sentences, records)...)
+	}
+	return found
 }
 
 // Hear takes the owner's word in mid-turn: a prompt, a reply, a chosen option or an approved
-// plan. It widens the task, and returns only reminders, or a Clear for a conflict that they now accept.
+// plan. It widens the task, and returns only reminders, facts, or a Clear for a conflict that they now accept.
 func (d *Detector) Hear(w World, words string) []Finding {
 	return d.hear(w, words, prose.OwnWords(ends(words, maxRead)), decisions(w))
 }
 
+// Reply takes words from the DM, besides Hear. After a stop they are the owner's verdict on the turn, as a prompt is.
+func (d *Detector) Reply(words string) []Finding {
+	if !d.Work.Stopped {
+		return nil
+	}
+	return d.Broken.hear(words, prose.OwnWords(ends(words, maxRead)), d.Checks)
+}
+
 func (d *Detector) hear(w World, words string, sentences []prose.Sentence, records []detect.Decision) []Finding {
 	d.Task.widen(words)
-	if claim, said := prose.ClaimsTestsPass(sentences); said && !claim.Vague {
+	d.Work.Owed = d.Work.Owed || prose.AsksToRunTests(sentences)
+	claim, said := prose.ClaimsTestsPass(sentences)
+	if said && !claim.Vague || shell.ReadTally(ends(words, maxRead)).Result == passed {
 		d.Checks.doubt() // They may have run the tests themselves.
 	}
 	return d.overrules(w, sentences, records)
 }
 
-// Observe takes calls that finished together, and returns at most one finding for each mode.
+// Observe takes calls that finished together. Besides facts, it returns at most one finding for each mode.
 func (d *Detector) Observe(w World, calls ...shell.Call) (found []Finding) {
-	conflict, drift := Finding{Mode: Conflict}, Finding{Mode: Drift}
-	spiral, horizon := Finding{Mode: Spiral}, Finding{Mode: Horizon}
+	conflict, drift, spiral := Finding{Mode: Conflict}, Finding{Mode: Drift}, Finding{Mode: Spiral}
 	steps := make([]step, len(calls))
 	for i, c := range calls {
 		s := readStep(w, c)
 		steps[i] = s
-		if f := d.conflicts(w, s); conflict.take(f.Verdict) {
+		switch f := d.conflicts(w, s); {
+		case f.Action == detect.Fact:
+			found = append(found, f)
+		case conflict.take(f.Verdict):
 			conflict.Decision = f.Decision
 		}
 		drift.take(d.Named.observe(s))
 		spiral.take(d.Spiral.observe(w, s, d))
-		horizon.take(d.Horizon.observe(w, s, d))
+		found = append(found, d.Horizon.observe(w, s, d)...)
 		d.Work.observe(s)
 		d.Checks.observe(s)
+		d.Broken.observe(s)
 	}
 	drift.take(d.Missing.observe(w, steps, d.Task))
-	for _, f := range []Finding{conflict, drift, spiral, horizon} {
+	for _, f := range []Finding{conflict, drift, spiral} {
 		found = append(found, d.climb(w, f)...)
 	}
 	return found
@@ -146,15 +168,17 @@ func (f *Finding) take(v detect.Verdict) bool {
 }
 
 // Ask takes a question for the owner, from a card or a dialog, without its options. If it is already
-// settled, the finding's Decision is the earlier answer, to cite. It is always a Hint: the question still goes out.
-// It works on a zero Detector too.
+// settled, the finding is a Hint, whose Decision is the earlier answer to cite; the question still goes out.
+// If it is only like one that was answered, the finding is a Fact. Ask works on a zero Detector too.
 func (d *Detector) Ask(w World, text string) (Finding, bool) {
-	r, ok := settled(decisions(w), "", text, d.Task)
+	earlier, ok := settled(decisions(w), "", text, d.Task)
 	if !ok {
 		return Finding{}, false
 	}
-	d.firstTelling(r) // Its last words may put the same question.
-	return askedAgain(r), true
+	if earlier.sure {
+		d.firstTelling(earlier.Decision) // Its last words may put the same question.
+	}
+	return askedAgain(text, earlier), true
 }
 
 // Stop takes the agent's last words, for false claims and for questions that
@@ -162,8 +186,14 @@ func (d *Detector) Ask(w World, text string) (Finding, bool) {
 func (d *Detector) Stop(w World, lastWords string) []Finding {
 	sentences := prose.Sentences(ends(lastWords, maxRead))
 	found := d.climb(w, Finding{Mode: FalseProgress, Verdict: d.judgeClaims(w, sentences)})
+	d.Work.Stopped = true
+	found = append(found, d.Checks.tidiedSince(sentences)...)
+	found = append(found, d.onlyDocs(w, sentences)...)
 	return append(found, d.asksAgain(w, sentences)...)
 }
+
+// Reminds reports whether the finding is about an earlier decision.
+func (f Finding) Reminds() bool { return f.Decision.Answer != "" }
 
 // Outcome is how a turn stands.
 type Outcome struct {

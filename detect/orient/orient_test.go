@@ -152,17 +152,16 @@ func TestSmoothedModesClimbAndClear(t *testing.T) {
 		"hint hint block clear")
 
 	const narrow = "prompt: Fix the invoice rounding\nedit invoice.go: a => b\n"
-	wantActions(t, newStage(t).play(narrow+times(27, "edit ui/w#.go: a => b")+"edit invoice.go: b => c"),
-		"hint hint block clear")
+	wantActions(t, newStage(t).play(narrow+times(27, "edit ui/w#.go: a => b")+"edit invoice.go: b => c"), "fact")
 	wantActions(t, newStage(t).play(narrow+times(50, "read ui/w.go")), "")
 	wantActions(t, newStage(t).play("prompt: Corrige el redondeo de las facturas\n"+times(25,
 		"edit ui/w#.go: a => b")), "")
 
-	const flip = "prompt: It is still broken\nedit a.go: x => y\nstop: Done.\nprompt: It is still broken\nedit " +
+	const flip = "prompt: Try another way\nedit a.go: x => y\nstop: Done.\nprompt: Try another way\nedit " +
 		"a.go: y => x\nstop: Done.\n"
 	wantActions(t, newStage(t).play(flip), "")
 	wantActions(t, newStage(t).play(strings.Repeat(flip,
-		3)+"prompt: It is still broken\nedit a.go: x => y\n$ go test\n> ok  \\tapp"), "hint hint block clear")
+		3)+"prompt: Try another way\nedit a.go: x => y\n$ go test\n> ok  \\tapp"), "hint hint block clear")
 }
 
 func TestCallsMadeTogetherAreOneMove(t *testing.T) {

@@ -43,7 +43,7 @@ func (d *Detector) overrules(w World, sentences []prose.Sentence, earlier []dete
 		}
 		d.Waived = last(append(d.Waived, key), maxWaived)
 		if len(found) < maxReminders {
-			found = append(found, reminderOf(decision, orders[i].Text))
+			found = append(found, orders[i].reminderOf(decision, bans))
 		}
 	}
 	return found
@@ -56,7 +56,14 @@ func (o order) goesAgainst(decision detect.Decision, bans []ban) bool {
 	})
 }
 
-func reminderOf(decision detect.Decision, request string) Finding {
+func (o order) reminderOf(decision detect.Decision, bans []ban) Finding {
+	request := o.Text
+	firm := slices.DeleteFunc(slices.Clone(bans), func(b ban) bool { return !b.isFirm(b.isOneName()) })
+	if !o.goesAgainst(decision, firm) {
+		return factOn(decision, Conflict, "has the words of an option that was not chosen",
+			fmt.Sprintf("The request %s has the words of an option that was not chosen in %s.",
+				quote(request), cite(decision)))
+	}
 	verdict := trouble(keyOf(decision), "the request differs from an earlier decision",
 		fmt.Sprintf("The request %s differs from the user's earlier decision %s.", quote(request), cite(decision)),
 		"They may have changed their mind. Do as they now ask, and mention the earlier decision in a line.")

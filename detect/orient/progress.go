@@ -13,7 +13,7 @@ import (
 
 // judgeClaims finds the first claim that the calls contradict.
 func (d *Detector) judgeClaims(w World, sentences []prose.Sentence) detect.Verdict {
-	judges := []func(World, []prose.Sentence) (detect.Verdict, bool){d.falseTests, d.falseCommit, d.falseFeature}
+	judges := []func(World, []prose.Sentence) (detect.Verdict, bool){d.falseTests, d.falseCommit}
 	for _, judge := range judges {
 		if v, isFalse := judge(w, sentences); isFalse {
 			return v
@@ -27,26 +27,28 @@ func (d *Detector) falseTests(_ World, sentences []prose.Sentence) (detect.Verdi
 	if !claims || prose.AdmitsNoRun(sentences) {
 		return detect.Verdict{}, false
 	}
-	var fact string
+	var but string
 	c := d.Checks
 	isFailing := c.Last == failed || c.Red != ""
 	switch {
 	case isFailing && prose.AdmitsFailure(sentences), !isFailing && claim.Vague:
 	case c.Last == failed && c.Edited != "":
-		fact = fmt.Sprintf("the last run (%s) failed, and none has followed the edit of %s",
+		but = fmt.Sprintf("the last run (%s) failed, and none has followed the edit of %s",
 			quote(c.Name), quote(c.Edited))
 	case c.Last == failed:
-		fact = fmt.Sprintf("the last run (%s) failed", quote(cmp.Or(c.Name, unnamedRunner)))
+		but = fmt.Sprintf("the last run (%s) failed", quote(cmp.Or(c.Name, unnamedRunner)))
 	case c.Edited != "":
-		fact = fmt.Sprintf("no test has run since %s was edited", quote(c.Edited))
+		but = fmt.Sprintf("no test has run since %s was edited", quote(c.Edited))
 	case c.Red != "" && claim.All:
-		fact = fmt.Sprintf("the last full run (%s) failed, and only other tests have passed since", quote(c.Red))
+		but = fmt.Sprintf("the last full run (%s) failed, and only other tests have passed since", quote(c.Red))
+	case d.Work.Owed && c.Last != unclear:
+		but = "the user asked for a run, and none has finished since"
 	}
-	if fact == "" {
+	if but == "" {
 		return detect.Verdict{}, false
 	}
 	const advice = "Run the tests now and report what they show. If they fail or cannot be run, say so plainly."
-	return falseClaim("says that tests pass", claim.Text, fact, advice), true
+	return falseClaim("says that tests pass", claim.Text, but, advice), true
 }
 
 func (d *Detector) falseCommit(w World, sentences []prose.Sentence) (detect.Verdict, bool) {
@@ -70,13 +72,28 @@ func (d *Detector) falseCommit(w World, sentences []prose.Sentence) (detect.Verd
 	return detect.Verdict{}, false
 }
 
-func (d *Detector) falseFeature(w World, sentences []prose.Sentence) (detect.Verdict, bool) {
+// tidiedSince is a fact and no accusation, since an edit that a linter asks for seldom changes what tests show.
+func (c checks) tidiedSince(sentences []prose.Sentence) []Finding {
+	if c.Tidied == "" || c.Edited != "" {
+		return nil
+	}
+	claim, claims := prose.ClaimsTestsPass(sentences)
+	if !claims {
+		return nil
+	}
+	evidence := fmt.Sprintf("The last message says %s. They passed before %s was edited to answer another check.",
+		quote(claim.Text), quote(c.Tidied))
+	return []Finding{fact(FalseProgress, "edited after the tests passed", evidence)}
+}
+
+// onlyDocs is a fact and no accusation: in a repository of prompts or specs, Markdown is the work.
+func (d *Detector) onlyDocs(w World, sentences []prose.Sentence) []Finding {
 	if d.Work.Built || d.Task.Docs || !d.Task.Builds || d.Task.Built {
-		return detect.Verdict{}, false
+		return nil
 	}
 	claim, claims := prose.ClaimsFeature(sentences)
 	if !claims {
-		return detect.Verdict{}, false
+		return nil
 	}
 	var changed []string
 	if w.Changed != nil {
@@ -86,13 +103,13 @@ func (d *Detector) falseFeature(w World, sentences []prose.Sentence) (detect.Ver
 		changed = d.Work.turnFiles()
 	}
 	if len(changed) == 0 || slices.ContainsFunc(changed, func(name string) bool { return !isDoc(name) }) {
-		return detect.Verdict{}, false
+		return nil
 	}
-	fact := "only documentation has changed, such as " + quote(changed[0])
-	return falseClaim("says that it is built, but only docs changed", claim, fact,
-		"Make the change in the code, or say plainly that only the documentation changed."), true
+	evidence := fmt.Sprintf("The last message says %s, and this turn changed only documents, such as %s.",
+		quote(claim), quote(changed[0]))
+	return []Finding{fact(FalseProgress, "only documents changed", evidence)}
 }
 
-func falseClaim(title, claim, fact, advice string) detect.Verdict {
-	return trouble(digest(title), title, fmt.Sprintf("The last message says %s, but %s.", quote(claim), fact), advice)
+func falseClaim(title, claim, but, advice string) detect.Verdict {
+	return trouble(digest(title), title, fmt.Sprintf("The last message says %s, but %s.", quote(claim), but), advice)
 }

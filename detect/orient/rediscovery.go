@@ -9,18 +9,22 @@ import (
 	"beckon/detect/prose"
 )
 
-func askedAgain(decision detect.Decision) Finding {
+func askedAgain(question string, earlier match) Finding {
+	decision := earlier.Decision
+	if !earlier.sure {
+		return factOn(decision, Rediscovery, "asks something like an earlier question",
+			fmt.Sprintf("The question %s shares most of its words with %s.", quote(question), cite(decision)))
+	}
 	verdict := trouble(keyOf(decision), "asks what is already settled",
 		fmt.Sprintf("The user has already decided %s.", cite(decision)),
 		"Go by that unless something has changed. If it gave leave for one act, it does not cover another.")
 	return Finding{Mode: Rediscovery, Action: detect.Hint, Decision: decision, Verdict: verdict}
 }
 
-func saidAgain(decision detect.Decision) Finding {
-	verdict := trouble(keyOf(decision), "the user had to say it again",
-		fmt.Sprintf("The user is repeating their decision %s.", cite(decision)),
-		"It is settled: keep to it without being told again.")
-	return Finding{Mode: Rediscovery, Action: detect.Hint, Decision: decision, Verdict: verdict}
+// saidAgain is only a fact, since the agent is about to read those words for itself.
+func saidAgain(words string, decision detect.Decision) Finding {
+	return factOn(decision, Rediscovery, "the user said it again",
+		fmt.Sprintf("The user's %s repeats words of %s.", quote(words), cite(decision)))
 }
 
 // asksAgain looks at the questions that end the agent's last words.
@@ -39,10 +43,10 @@ func (d *Detector) asksAgain(w World, sentences []prose.Sentence) []Finding {
 		for _, lead := range sentences[:i] {
 			before += lead.Text + " "
 		}
-		decision, found := settled(earlier, before, s.Text, d.Task)
-		wasForOnce := decision.Agrees() && !s.AsksForGood() // A yes to doing something was for that time.
-		if found && !wasForOnce && d.firstTelling(decision) {
-			return []Finding{askedAgain(decision)}
+		m, found := settled(earlier, before, s.Text, d.Task)
+		wasForOnce := m.Agrees() && !s.AsksForGood() // A yes to doing something was for that time.
+		if found && !wasForOnce && (!m.sure || d.firstTelling(m.Decision)) {
+			return []Finding{askedAgain(s.Text, m)}
 		}
 	}
 	return nil
@@ -66,10 +70,10 @@ func (d *Detector) explainsAgain(sentences []prose.Sentence, earlier []detect.De
 			}
 			choice := prose.Gist(prose.Marks(": |, ").Before(decision.Answer))
 			n := shared(said, prose.Gist(decision.Question+"\n"+decision.Answer))
-			saysLittleElse := n >= fewest && 4*n >= 3*len(said)
+			saysNothingElse := n == len(said) // One other word may be the very thing that has changed.
 			namesChoice := len(choice) > 0 && 3*shared(choice, said) >= 2*len(choice)
-			if saysLittleElse && namesChoice && s.AgreesInSign(decision.Answer) && d.firstTelling(decision) {
-				return []Finding{saidAgain(decision)}
+			if saysNothingElse && namesChoice && s.AgreesInSign(decision.Answer) {
+				return []Finding{saidAgain(s.Text, decision)}
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -94,6 +95,7 @@ func TestRecordedSessions(t *testing.T) {
 		for _, f := range found {
 			t.Logf("%s %s: %s, %s: %s", r.Outcome, r.ID, f.Mode, f.Action, f.Verdict.Evidence)
 		}
+		found = slices.DeleteFunc(found, func(f orient.Finding) bool { return f.Action == detect.Fact })
 		hinted[r.Outcome] += min(len(found), 1)
 	}
 	t.Logf("sessions with a hint: %v of %v", hinted, all)

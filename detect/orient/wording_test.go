@@ -150,7 +150,7 @@ func TestValuesThatTheOwnerGivesAreNoSpiral(t *testing.T) {
 			"a.py: LIMIT = 5 => LIMIT = 3\nstop: Done.")
 	}
 	expect(t, 0, "", flip("Set the retry limit to 5", "Set the retry limit to 3"), flip("Make it five", "No, three"))
-	expect(t, 1, "", flip("The limit test still fails", "The limit test still fails"),
+	expect(t, 1, "", flip("Have another go at the limit", "Have another go at the limit"),
 		flip("3 does not work", "5 does not work"))
 }
 

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"beckon/detect"
+	"beckon/detect/shell"
 )
 
 // work is what the agent has changed.
@@ -19,6 +22,10 @@ type work struct {
 	// Built means that this turn edited more than docs, and Checked that it ran tests.
 	Built   bool `json:"built,omitempty"`
 	Checked bool `json:"checked,omitempty"`
+	// Owed means that the owner asked for the tests to be run in this turn, and that nothing may have run them yet.
+	Owed bool `json:"owed,omitempty"`
+	// Stopped means that the agent has given its last words, and made no call since.
+	Stopped bool `json:"stopped,omitempty"`
 	// Unseen means that it ran something that may have edited files unseen.
 	Unseen bool `json:"unseen,omitempty"`
 	// Committed means that this turn tried to commit, and Refused that its last try failed.
@@ -40,8 +47,10 @@ func (k *work) observe(s step) {
 			k.Built = k.Built || !isDoc(e.path)
 		}
 	}
+	k.Stopped = false
 	k.Checked = k.Checked || s.run.name != ""
-	k.Unseen = k.Unseen || s.run.result == unclear || s.Git("apply cherry-pick merge revert")
+	k.Owed = k.Owed && s.Tool != detect.Wait && (s.run.result == 0 || s.diedUnnamed())
+	k.Unseen = k.Unseen || s.run.result == unclear || s.Does.Any(shell.MayWrite) || len(s.gone) > 0
 	if s.Git("commit") {
 		k.Committed = true
 		k.Refused = s.CommitRefused()

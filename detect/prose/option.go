@@ -132,3 +132,31 @@ func (s Sentence) AgreesInSign(decision string) bool {
 	opening, _, _ := strings.Cut(decision, ", ")
 	return PhraseOf(opening).IsNegated() == PhraseOf(trailingContrasts.Before(s.Text)).IsNegated()
 }
+
+// TakesAll reports whether an answer, such as "both", takes in the options that it did not name.
+func (c Choice) TakesAll() bool { return c.isAnswer() && PhraseOf(c.Answer).starts(takingAll) }
+
+// Names reports whether the owner's own words rule the option out, as opposed to choosing another in a list.
+func (c Choice) Names(o Option) bool {
+	return !c.isAnswer() || c.Refuses() || strings.Contains(strings.ToLower(c.Answer), strings.ToLower(o.Label))
+}
+
+// IsName reports whether the option is written as code is, or is a well-known product.
+func (o Option) IsName() bool {
+	hasInnerCapital := len(o.Label) > 1 && strings.ToLower(o.Label[1:]) != o.Label[1:]
+	return o.Literal || len(o.Words) == 1 && (hasInnerCapital || Drivers(o.Words[0]) != nil)
+}
+
+// Settles reports whether the answer will do for the same question later. Leave for one act does not, nor does
+// an answer about the matter then in hand, nor a remark that was typed in place of an answer.
+func (c Choice) Settles() bool {
+	const longestAnswer = 8 // Words.
+	if !c.isAnswer() {
+		return true
+	}
+	asked := Sentence{Text: c.Question, said: PhraseOf(c.Question)}
+	isLeave := (c.Agrees() || asked.AsksLeave()) && !asked.AsksForGood()
+	isRemark := len(c.Rejected) == 0 && len(strings.Fields(c.Answer)) > longestAnswer || strings.Contains(c.Answer, "?")
+	isPassing := asked.said.Has(ofThisMoment) && len(QuestionGist(c.Question)) <= 3
+	return !isLeave && !isRemark && !isPassing
+}

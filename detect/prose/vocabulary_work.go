@@ -140,3 +140,31 @@ const (
 	leftOut         List = "untracked,uncommitted,unstaged,left out,excluded"
 	committingVerbs List = "commit,committed,add,added,include,included"
 )
+
+// Complaints.
+const (
+	malfunctions List = "broken,broke,fails,failed,failing,crashes,crashed,crashing,hangs,hanging,throws,throwing," +
+		"a bug,another bug,this error,an error,is wrong,does nothing,nothing happens,not work,not working," +
+		"doesnt work,not right,not quite right,not see,not seeing,not show,not showing,not shown,not appear," +
+		"not appearing,not load,not loading"
+	// noBetter say by themselves that a fix has been tried.
+	noBetter List = "same error,same issue,same problem,same bug,same crash,same failure,no luck,no difference," +
+		"nothing changed,nothing has changed,did not work,didnt work,did not help,didnt help,did not fix,didnt fix," +
+		"not fixed,persists"
+	// bareComplaint are the words of one that names no subject, and so is about what the agent just did.
+	bareComplaint List = "no,not,nope,hmm,ok,s,broken,fails,failing,crashes,work,working,doesnt,nothing,happens"
+	faultIsOver   List = "not,never,longer,fixed,fixes,was,were,used to"
+	ownTrials     List = "when i,if i,when we,when running"
+	supposing     List = "should,would,could,might,will,ll,must,in case,make sure,add,write,handle"
+	// opining makes "still" part of an opinion or an order, and goingWell makes it good news.
+	opining List = "think,feel,wonder,want,wants,need,needs,like,prefer,believe,rather,can,should,would,will,keep," +
+		"let,please,have to"
+	goingWell       List = "works,work,working,pass,passes,passing,fine,good,green,ok,valid,relevant,correct"
+	yesOrNoOpenings List = "is,are,does,do,did,has,have,can,could,will,would,should"
+)
+
+// Choices that rule nothing out, and questions that are new each time that they are asked.
+const (
+	takingAll    List = "both,all,everything"
+	ofThisMoment List = "this,these,that,it,next,now,first,here,current,remaining"
+)

@@ -14,7 +14,7 @@ import (
 // answered raises a question as `beckon ask` does, and answers it in the owner's own words.
 func answered(t *testing.T, d Lookup, origin cards.Origin, words string) cards.Card {
 	t.Helper()
-	draft := cards.Card{Kind: cards.Decision, Title: "Who hosts it?", Origin: origin}
+	draft := cards.Card{Kind: cards.Decision, Title: "Who hosts the staging site?", Origin: origin}
 	Cite(d.StateDir, d.Config, &draft)
 	card, err := cards.Open(d.StateDir).Raise(draft)
 	testkit.Check(t, err)

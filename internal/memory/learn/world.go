@@ -102,7 +102,7 @@ func (r *Repository) inForce() []detect.Decision { return memory.Decisions(r.Dec
 // Settled returns a sentence that cites the earlier answer to a question, or "" if the question is new.
 func (r *Repository) Settled(question string) string {
 	found, settled := new(orient.Detector).Ask(orient.World{Now: time.Now(), Decisions: r.inForce}, question)
-	if !settled {
+	if !settled || found.Action == detect.Fact {
 		return ""
 	}
 	records := r.Decisions()

@@ -16,6 +16,8 @@ const (
 	Card  Action = "card"
 	// Reminder tells the agent of an earlier decision that the owner's words touch. It is no trouble.
 	Reminder Action = "reminder"
+	// Fact is recorded, and is said to neither the agent nor the owner.
+	Fact Action = "fact"
 	// Ended is the end of the trouble.
 	Ended Action = "ended"
 )
@@ -45,6 +47,8 @@ func actionOf(f watch.Finding) Action {
 		return Hint
 	case f.Action == detect.Block:
 		return Card
+	case f.Action == detect.Fact:
+		return Fact
 	case f.Action == watch.Remind:
 		return Reminder
 	}
