@@ -35,7 +35,10 @@ func TestOneCardFollowsTwoHintsAndClosesItself(t *testing.T) {
 
 func TestCallsMadeTogetherAreOneMove(t *testing.T) {
 	r := begin(t, config.Hint)
-	testkit.Contains(t, r.at(Called, slices.Repeat([]detect.Event{failing}, 20)...).Context, "failed 20 times")
+	batch := slices.Repeat([]detect.Event{failing}, 10)
+	r.quiet(r.at(Called, batch...))
+	r.quiet(r.at(Called, batch...))
+	testkit.Contains(t, r.at(Called, batch...).Context, "failed 3 times")
 	r.alerts(0)
 }
 
