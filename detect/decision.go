@@ -14,4 +14,10 @@ type Decision struct {
 	Time            time.Time
 	// Files are those that it names.
 	Files []string
+	// Only is the one folder that it holds in, if it names one. Except has the paths that an exception takes out of it.
+	Only   string
+	Except []string
 }
+
+// IsLocal reports whether there is any place where it does not hold.
+func (d Decision) IsLocal() bool { return d.Only != "" || len(d.Except) > 0 }

@@ -111,7 +111,8 @@ func (b ban) servesChoice(line string) bool {
 // is used as a name, as in an import, and so is no chance word. The task counts as context.
 func (b ban) applies(file, context string, t task, named bool) bool {
 	purpose, scoped := b.decision.Purpose(b.Label)
-	if len(purpose) == 0 { // It holds everywhere, so a variable that happens to have the name must not count.
+	if len(purpose) == 0 || b.decision.Only != "" || b.decision.Exempts() != "" {
+		// It holds all over its place, so a variable that happens to have the name must not count.
 		return named || b.Literal || len(b.Words) > 1 || b.spelledIn(context, followsAName)
 	}
 	isDistinct := named && !b.IsEveryday()

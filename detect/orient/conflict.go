@@ -28,14 +28,7 @@ func cite(d detect.Decision) string {
 // conflicts finds an edit or an install that goes against a decision, or that takes such a thing out again.
 func (d *Detector) conflicts(w World, s step) (found Finding) {
 	found.Mode = Conflict
-	edits := slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isScratch(e.path) })
-	installs, uninstalls := s.packages()
-	removed := strings.Join(uninstalls, " ")
-	for _, c := range s.Actions {
-		if c.Is(packageManagers) && lex.Among(c.Verb(), "ci test build start dev lint update sync") {
-			installs = append(installs, c.Program)
-		}
-	}
+	edits, installs, removed := s.changes()
 	ladder := d.Ladders[Conflict]
 	if len(edits)+len(installs)+len(s.gone) == 0 && (ladder == nil || removed == "" && len(s.restored) == 0) {
 		return found
@@ -50,8 +43,14 @@ func (d *Detector) conflicts(w World, s step) (found Finding) {
 		if slices.Contains(d.Waived, key) || ladder != nil && slices.Contains(ladder.Muted, key) {
 			continue
 		}
+		edits, installs, gone := edits, installs, s.gone
+		if decision.IsLocal() {
+			here := s.where(w, decision)
+			edits, installs, _ = here.changes()
+			gone = here.gone
+		}
 		act, undone := d.against(bansIn(decision, all), edits, installs, removed)
-		if hit := protectedPathHit(w, decision, edits, s.gone); hit != "" {
+		if hit := protectedPathHit(w, decision, edits, gone); hit != "" {
 			act = hit
 		}
 		if act != "" {
@@ -64,6 +63,18 @@ func (d *Detector) conflicts(w World, s step) (found Finding) {
 		}
 	}
 	return found
+}
+
+// changes returns the step's edits, what it installs or runs a package manager for, and what it uninstalls.
+func (s step) changes() (edits []edit, installs []string, removed string) {
+	edits = slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isScratch(e.path) })
+	installs, uninstalls := s.packages()
+	for _, c := range s.Actions {
+		if c.Is(packageManagers) && lex.Among(c.Verb(), "ci test build start dev lint update sync") {
+			installs = append(installs, c.Program)
+		}
+	}
+	return edits, installs, strings.Join(uninstalls, " ")
 }
 
 // against says what brings in a banned option, if anything does.

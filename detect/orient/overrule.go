@@ -50,7 +50,12 @@ func (d *Detector) overrules(w World, sentences []prose.Sentence, earlier []dete
 }
 
 func (o order) goesAgainst(decision detect.Decision, bans []ban) bool {
-	isProtected := func(file string) bool { return forbidsEditing(decision.Protections(), file) }
+	if place := (prose.Choice{Answer: o.Text}).Place(); place != decision.Only {
+		bans = nil // It is an exception, or is for another place, and so leaves the decision standing.
+	}
+	isProtected := func(file string) bool {
+		return holdsIn(decision, file) && forbidsEditing(decision.Protections(), file)
+	}
 	return slices.ContainsFunc(o.toEdit, isProtected) || slices.ContainsFunc(bans, func(b ban) bool {
 		return o.Proposes(b.Option) && b.in(o.Text) && b.applies("", o.Text, task{}, len(b.Words) == 1)
 	})

@@ -1,6 +1,9 @@
 package prose
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // beforePaste stops at the sentence that brings in somebody else's text.
 func beforePaste(sentences []string) []string {
@@ -10,6 +13,26 @@ func beforePaste(sentences []string) []string {
 		}
 	}
 	return sentences
+}
+
+// afterCredit drops what comes before a sentence such as "^ from a blog post".
+func afterCredit(sentences []string) []string {
+	for i, sentence := range slices.Backward(sentences) {
+		if i > 0 && givesCredit(sentence) {
+			return sentences[i:]
+		}
+	}
+	return sentences
+}
+
+func givesCredit(sentence string) bool {
+	const longest = 120
+	if len(sentence) > longest {
+		return false
+	}
+	said := PhraseOf(sentence)
+	pointsBack := said.Has(backReferences) && said.Has(attributions) || said.starts("from,source,via,according to")
+	return upwardArrows.Opens(sentence) || pointsBack && said.Has(sources)
 }
 
 func bringsInText(sentence string) bool {
@@ -39,9 +62,10 @@ func splitOffRule(sentence string) []string {
 // trimOpenings drops "No, actually," and the like, and says what they announce.
 func trimOpenings(sentence string) (rest string, announced announcement) {
 	for {
-		if lead, after, found := correctingOpenings.Cut(sentence); found && lead == "" {
+		lead, after, corrects := correctingOpenings.Cut(sentence)
+		if corrects && lead == "" {
 			after = strings.TrimLeft(strings.TrimPrefix(after, "s"), " ,:;.!—-")
-			sentence = strings.TrimPrefix(after, "to ")
+			sentence, _ = toldOpenings.trim(after)
 			announced = max(announced, aCorrection)
 			if act, forbids := toldNotOpenings.trim(sentence); forbids {
 				sentence = "don't " + act

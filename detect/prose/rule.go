@@ -22,17 +22,19 @@ const (
 type Statement struct {
 	Text  string
 	Reach Reach
+
+	announced announcement
 }
 
 // maxRule is the longest sentence that passes for a rule.
 const maxRule = 400
 
-// Statements reads a prompt, up to where it brings in somebody else's text.
+// Statements reads a prompt, without what it says is somebody else's text.
 func Statements(prompt string) (all []Statement) {
-	for _, sentence := range beforePaste(PlainSentences(prompt)) {
+	for _, sentence := range afterCredit(beforePaste(PlainSentences(prompt))) {
 		for _, part := range splitOffRule(sentence) {
 			text, announced := trimOpenings(part)
-			all = append(all, Statement{text, reachOf(text, announced)})
+			all = append(all, Statement{text, reachOf(text, announced), announced})
 		}
 	}
 	return all
@@ -50,7 +52,11 @@ func reachOf(statement string, announced announcement) Reach {
 	lower := strings.ToLower(strings.TrimRight(statement, ".!")) + " "
 	lower = strings.Replace(lower, "never, ever ", "never ", 1)
 	switch {
-	case len(statement) > maxRule, strings.HasSuffix(statement, "?"), isPassing(lower):
+	case len(statement) > maxRule, isPassing(lower):
+		return Request
+	case isForLater(lower) && (!strings.HasSuffix(statement, "?") || politeQuestions.In(lower)):
+		return Standing
+	case strings.HasSuffix(statement, "?"):
 		return Request
 	case len(SubjectWords(lower)) == 0, isTalk(lower):
 		return Remark
@@ -149,6 +155,9 @@ func isHabit(lower string) bool {
 	}
 	if universalOpenings.Opens(lower) {
 		return dutyMarks.In(lower) && !passingTestMarks.In(lower)
+	}
+	if strings.HasPrefix(lower, "we only ") {
+		return isOurHabit(Names(lower))
 	}
 	if settingOpenings.Opens(lower) {
 		return len(Rejected(lower)) > 0 // Or it may only describe where a bug shows.

@@ -17,14 +17,16 @@ const (
 const (
 	announcingRule       List = "remember,rule,convention"
 	announcingCorrection List = "no,nope,wrong,important"
-	emptyOpenings        List = "please,and,also,but,ok,okay,oh,btw,note"
+	emptyOpenings        List = "please,and,also,but,ok,okay,oh,btw,note,ps,similarly,likewise,so,yes,yeah"
 
 	afterAnnouncement  Marks = "- |— |we |use |that "
 	correctingOpenings Marks = "that's wrong|that is wrong|that's not right|i told you|i already told you|as i said|" +
 		"i changed my mind|i've changed my mind|on second thought"
+	toldOpenings    Marks = "to |that "
 	toldNotOpenings Marks = "not to |never to "
 	tackedOnMarks   Marks = ", and never |, but never | and never | but never |; never |, and always |, but always |" +
-		"; always |, and remember|, and from now on| and from now on|; we | - we | — we "
+		"; always |, next time |, but next time | but next time |, and remember|, and from now on|" +
+		" and from now on|; we | - we | — we "
 	reasonMarks Marks = " because | since | so that | as it | otherwise "
 )
 
@@ -47,8 +49,8 @@ const (
 	testFolderMarks Marks = "test|spec"
 	ruleOpenings    Marks = "going forward|as a rule"
 	ruleMarks       Marks = "from now on| must never | must always "
-	alwaysMarks     Marks = "going forward| in future| in the future| this repo| this project| this codebase| ever |" +
-		" anywhere "
+	alwaysMarks     Marks = "going forward| in future| in the future|in this repo|in this project|in this codebase|" +
+		"for this repo|for this project| ever | anywhere "
 	passingMarks Marks = " for now| this time| yet | yet,| right now| this task| this pr | this change| just now|" +
 		" today| until i | this once| temporar"
 	onePieceMarks  Marks = "use a |use an |with a | instead of a | rather than a |, not a "

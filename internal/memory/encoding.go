@@ -14,8 +14,30 @@ const (
 	itemEnd  = "\x01"
 )
 
+// The marks that a record can have. The first release knew only failedMark and noMark, and reads any other as none.
+const (
+	failedMark     = "true"
+	noMark         = "false"
+	lastingMark    = "lasting"
+	unenforcedMark = "unenforced"
+)
+
+func (r *Record) mark() string {
+	switch {
+	case r.Failed:
+		return failedMark
+	case r.Unenforced:
+		return unenforcedMark
+	case r.Source.FromOwner():
+		return lastingMark
+	}
+	return noMark
+}
+
 func (r *Record) texts() []*string {
-	return []*string{&r.ID, (*string)(&r.Source), &r.Ref, &r.Intent, &r.Decision, &r.Rationale, &r.Session, &r.Head, &r.SupersededBy}
+	return []*string{
+		&r.ID, (*string)(&r.Source), &r.Ref, &r.Intent, &r.Decision, &r.Rationale, &r.Session, &r.Head, &r.SupersededBy,
+	}
 }
 
 func (r *Record) lists() []*[]string {
@@ -30,7 +52,8 @@ func encode(r Record) []byte {
 	for _, list := range r.lists() {
 		fields = append(fields, strings.Join(*list, itemEnd))
 	}
-	return []byte(strings.Join(append(fields, strconv.FormatBool(r.Failed), strconv.FormatInt(r.Time.UnixMicro(), 10)), fieldEnd))
+	fields = append(fields, r.mark(), strconv.FormatInt(r.Time.UnixMicro(), 10))
+	return []byte(strings.Join(fields, fieldEnd))
 }
 
 func decode(data []byte, r *Record) error {
@@ -47,7 +70,11 @@ func decode(data []byte, r *Record) error {
 			*list = strings.Split(items, itemEnd)
 		}
 	}
-	r.Failed = next() == "true"
+	mark := next()
+	r.Failed, r.Unenforced = mark == failedMark, mark == unenforcedMark
+	if mark == noMark {
+		r.weighLate()
+	}
 	micros, err := strconv.ParseInt(rest, 10, 64)
 	if err != nil {
 		return errors.New("a record is cut short")

@@ -29,6 +29,7 @@ func (s *Store) prepare(r Record) Record {
 	if r.isSecret() || r.Decision == Forgotten { // A card is learned again when the owner adds to it.
 		return Record{}
 	}
+	r = r.Weighed()
 	s = s.withRecordSecrets(r)
 	r.Intent, r.Decision, r.Rationale = s.clean(r.Intent, maxIntent), s.clean(r.Decision, MaxText), s.clean(r.Rationale, MaxText)
 	r.Ref, r.Session, r.Head = s.line(r.Ref), s.line(r.Session), s.line(r.Head)

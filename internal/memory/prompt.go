@@ -10,33 +10,16 @@ import (
 // maxPrompt bounds the work in a hook. Rules stand at the start or the end of a long paste.
 const maxPrompt = 16 << 10
 
-// FromPrompt returns the standing rules and the corrections in one of the owner's prompts, and as Passing
-// any request to change over. Other tasks, a limit on one task, a question, and pasted text give none.
-func FromPrompt(prompt string) []Record {
-	var rules, withLimits []Record
-	hasTask := false
+// FromPrompt returns the rules and the corrections in one of the owner's prompts, as Unenforced those that may be
+// for the moment, and as Passing any request to change over. Other tasks, questions and pasted text give none.
+func FromPrompt(prompt string) (records []Record) {
 	prompt = text.ClipMiddle(prompt, maxPrompt)
-	for _, statement := range prose.Statements(prompt) {
-		r := decision(Prompt, statement.Text)
-		r.During = prompt
-		switch statement.Reach {
-		case prose.Standing:
-			rules = append(rules, r)
-			fallthrough
-		case prose.Limit:
-			withLimits = append(withLimits, r)
-		case prose.Request:
-			hasTask = true
-			if prose.AsksToSwap(statement.Text) {
-				r.Passing = true
-				rules = append(rules, r)
-			}
-		}
+	for _, rule := range prose.Rules(prompt) {
+		r := decision(Prompt, rule.Text)
+		r.During, r.Passing, r.Unenforced = prompt, rule.Swap, !rule.Sure
+		records = append(records, r)
 	}
-	if !hasTask { // There is nothing for a limit to end with.
-		rules = withLimits
-	}
-	return rules[:min(len(rules), maxItems)]
+	return records[:min(len(records), maxItems)]
 }
 
 // FromNote returns the record of what the owner asked to have remembered.

@@ -3,32 +3,40 @@ package memory
 import (
 	"bytes"
 	"fmt"
-	"math"
 	"path"
 	"slices"
 )
 
-// maxInForce keeps InForce cheap enough for a hook. Search still finds the older answers and plans.
-const maxInForce = 200
-
-// InForce returns the owner's decisions that are not superseded, newest first: the newest 200, and every older rule.
+// InForce returns all of the owner's decisions that last and are not superseded, newest first.
 func (s *Store) InForce() (records []Record, err error) {
 	err = s.view(func(t *tx) error {
-		keys := t.newest(inForceList, maxInForce)
-		if len(keys) == maxInForce {
-			taken := func(key []byte) bool { return bytes.Compare(key, keys[maxInForce-1]) >= 0 }
-			keys = append(keys, slices.DeleteFunc(t.newest(ruleList, math.MaxInt), taken)...)
-		}
-		records = make([]Record, 0, len(keys))
-		for _, key := range keys {
-			if data := t.get(timeBucket, slices.Concat([]byte(inForceList+"\x00"), key)); data != nil {
-				records = append(records, Record{})
-				t.decode(data, &records[len(records)-1])
+		cursor, prefix := t.bucket(timeBucket).Cursor(), []byte(inForceList+"\x00")
+		for key, data := cursor.Seek(prefix); bytes.HasPrefix(key, prefix); key, data = cursor.Next() {
+			var r Record
+			t.decode(data, &r)
+			if r.InForce() { // The first release listed all of the owner's word.
+				records = append(records, r)
 			}
 		}
 		return nil
 	})
+	slices.Reverse(records)
 	return records, err
+}
+
+// AnswerTo returns the latest answer to the very same question that is not in force, but may still be of use.
+func (s *Store) AnswerTo(question string) (answer Record, found bool, err error) {
+	const recent = 200
+	err = s.view(func(t *tx) error {
+		for _, key := range t.newest(unenforcedList, recent) {
+			if r := t.load(numberIn(key)); r.Intent == question && r.Source != Plan {
+				answer, found = r.Record, !r.choice().IsAboutTheWork()
+				break
+			}
+		}
+		return nil
+	})
+	return answer, found, err
 }
 
 // Recent returns the newest n records from a source, newest first.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"beckon/detect"
 	"beckon/detect/prose"
 )
 
@@ -60,8 +59,11 @@ type Record struct {
 	Questions []string `json:"questions,omitempty"`
 	// Evidence is further text to find the record by. It is indexed, and never stored or returned.
 	Evidence Evidence `json:"-"`
-	// Passing marks a request that is no rule by itself. It is stored only if it reverses a decision.
+	// Passing marks a request that is no rule by itself. It is stored only if it reverses a decision, or makes an
+	// exception to one.
 	Passing bool `json:"-"`
+	// Unenforced marks the owner's word that may have been only for its moment. It can be recalled, and binds nothing.
+	Unenforced bool `json:"unenforced,omitempty"`
 	// During is the task in hand, which says what a bare "no, use SQLite" is about. It is never stored.
 	During string `json:"-"`
 	// Session is the agent's session, if the record came from one.
@@ -84,8 +86,10 @@ type Evidence struct {
 	Merge string
 }
 
-// InForce reports whether the record is the owner's word and still stands.
-func (r Record) InForce() bool { return r.Source.FromOwner() && r.SupersededBy == "" }
+// InForce reports whether the record is the owner's word, was meant to last, and still stands.
+func (r Record) InForce() bool { return r.stands() && !r.Unenforced }
+
+func (r Record) stands() bool { return r.Source.FromOwner() && r.SupersededBy == "" }
 
 // Concerns reports whether the record names a file or folder, something in it, or a folder or pattern that covers it.
 func (r Record) Concerns(file string) bool {
@@ -107,18 +111,6 @@ func (r Record) Forbids() string {
 		return ""
 	}
 	return r.choice().Forbids()
-}
-
-// Decisions returns those of the records that are in force, as the detectors take them.
-func Decisions(records []Record) (decisions []detect.Decision) {
-	for _, r := range records {
-		if r.InForce() {
-			decisions = append(decisions, detect.Decision{
-				Choice: r.choice(), ID: r.ID, Ref: r.Ref, Source: string(r.Source), Time: r.Time, Files: r.Files,
-			})
-		}
-	}
-	return decisions
 }
 
 // Text returns what the record says, on one line.

@@ -14,7 +14,6 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"beckon/internal/memory"
-	"beckon/internal/test/fixture"
 	"beckon/internal/test/testkit"
 )
 
@@ -125,25 +124,6 @@ func TestForgetMendsTheChain(t *testing.T) {
 	}
 	add(t, s, memory.FromNote("use yarn for installs"))
 	wantInForce(t, s, "use yarn for installs")
-}
-
-func TestNoNumberOfAnswersPushesARuleOutOfForce(t *testing.T) {
-	s, records := newStore(t), []memory.Record{on(1, memory.FromNote("never touch vendor/"))}
-	for i := range 250 {
-		question := fmt.Sprintf("Is a%d b%d?", i, i)
-		records = append(records, on(2, memory.Record{Source: memory.Card, Intent: question, Decision: "Keep"}))
-	}
-	add(t, s, records...)
-	wantInForce(t, s, append(slices.Repeat([]string{"Keep"}, 200), "never touch vendor/")...)
-
-	stored := memory.All(filepath.Join(fixture.Copy(t), "laptop/state"))[0]
-	for i := range records {
-		records[i].Time = time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)
-	}
-	add(t, stored, records[1:]...)
-	inForce, err := stored.InForce()
-	testkit.Check(t, err)
-	testkit.Contains(t, fmt.Sprint(inForce[200:]), "use yarn instead of pnpm")
 }
 
 func TestUnusableFileIsLeftAlone(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 // supersede settles a new decision of the owner's against those in force. A replay may bring it after a later one.
 func (t *tx) supersede(r *stored) {
-	for _, other := range t.rivals(r.Record) {
+	for _, other := range t.rivals(r.Record, inForceList, unenforcedList) {
 		switch {
 		case t.replaces(r.Record, other.Record):
 			other.SupersededBy, r.Supersedes = r.ID, append(r.Supersedes, other.ID)
@@ -22,11 +22,17 @@ func (t *tx) supersede(r *stored) {
 	}
 }
 
-// reverses reports whether a request takes up what a decision in force turned down, or gives up what it chose.
-func (t *tx) reverses(r Record) bool {
-	s := subjectOf(r)
-	return slices.ContainsFunc(t.rivals(r), func(other stored) bool {
-		return t.withPast(other.Record).isCrossedBy(s) && t.replaces(r, other.Record)
+// amends reports whether a record goes against a decision in force: everywhere, or as an exception in one folder.
+func (t *tx) amends(r Record) bool {
+	if r.Source == Plan || r.choice().IsForNow() {
+		return false
+	}
+	r.Unenforced = false
+	s, place := subjectOf(r), r.choice().Place()
+	return slices.ContainsFunc(t.rivals(r, inForceList), func(other stored) bool {
+		isException := place != "" && takesUpRefused(r.choice(), other.choice())
+		reverses := t.withPast(other.Record).isCrossedBy(s) && t.replaces(r, other.Record)
+		return other.InForce() && (isException || reverses)
 	})
 }
 
@@ -57,8 +63,8 @@ func (e earlierSubject) isCrossedBy(s prose.Subject) bool {
 	return takesUp || givesUp
 }
 
-// rivals returns the decisions in force that have most words in common with a record.
-func (t *tx) rivals(r Record) (found []stored) {
+// rivals returns the decisions of some lists that have most words in common with a record.
+func (t *tx) rivals(r Record, lists ...string) (found []stored) {
 	const candidates = 12
 	terms := map[term]asked{}
 	for stem := range subjectOf(r).All() {
@@ -67,8 +73,10 @@ func (t *tx) rivals(r Record) (found []stored) {
 	respell(prose.Stemmer{}, terms, prose.SpelledAlike(r.Text()+"\n"+strings.Join(r.Rejected, "\n")))
 	m := t.match(terms, nil)
 	m.wanted = make([]bool, len(m.score))
-	for _, key := range t.newest(inForceList, len(m.score)) {
-		m.wanted[numberIn(key)] = true
+	for _, list := range lists {
+		for _, key := range t.newest(list, len(m.score)) {
+			m.wanted[numberIn(key)] = true
+		}
 	}
 	for _, n := range m.best(m.score, candidates) {
 		found = append(found, t.load(n))
@@ -78,11 +86,14 @@ func (t *tx) rivals(r Record) (found []stored) {
 
 // replaces errs towards keeping both, since nobody misses a decision that is wrongly dropped until it is broken.
 func (t *tx) replaces(r, old Record) bool {
-	if old.Time.After(r.Time) {
+	if old.Time.After(r.Time) || r.choice().Place() != old.choice().Place() {
 		return false
 	}
 	s, earlier := subjectOf(r), t.withPast(old)
 	sameQuestion := len(s.Topic) > 0 && r.Intent != "" && r.Intent == old.Intent
+	if r.Unenforced && !old.Unenforced { // What may be for the moment ends only an answer to the same question.
+		return sameQuestion && !r.choice().IsForNow()
+	}
 	sameTopic := s.Exclusive && earlier.Exclusive && s.Topic.Likeness(earlier.Topic) == 1
 	if sameQuestion || sameTopic || s.All().Likeness(earlier.All()) == 1 {
 		return true
@@ -118,7 +129,7 @@ func (t *tx) replaces(r, old Record) bool {
 func (t *tx) workBefore(r Record) prose.Set {
 	const recent = 20
 	var latest Record
-	for _, list := range []string{string(Turn), inForceList} {
+	for _, list := range []string{string(Turn), inForceList, unenforcedList} {
 		for _, key := range t.newest(list, recent) {
 			other := t.load(numberIn(key))
 			sameSession := r.Session != "" && other.Session == r.Session

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"beckon/internal/memory"
+	"beckon/internal/test/testkit"
 )
 
 // said reads "question? chosen | rejected | rejected" as a card, and anything else as a note.
@@ -53,14 +54,18 @@ func TestSuperseding(t *testing.T) {
 		{"How should I proceed? Mock the clock | Wait", "How should I proceed? Pin the linter | Upgrade", false},
 	} {
 		earlier, later := on(1, said(c.earlier)), on(2, said(c.later))
-		want := []string{later.Decision}
-		if !c.replaced {
-			want = append(want, earlier.Decision)
-		}
 		for _, arrival := range [][]memory.Record{{earlier, later}, {later, earlier}} {
 			s := newStore(t)
 			add(t, s, arrival...)
-			wantInForce(t, s, want...)
+			stored, err := s.Recent(earlier.Source, 2)
+			testkit.Check(t, err)
+			if replaced := stored[len(stored)-1].SupersededBy != ""; replaced != c.replaced {
+				t.Errorf("%q, then %q: want replaced to be %v", c.earlier, c.later, c.replaced)
+			}
+			stored, err = s.Recent(later.Source, 1)
+			if err != nil || stored[0].SupersededBy != "" {
+				t.Errorf("%q does not stand: %+v, %v", c.later, stored, err)
+			}
 		}
 	}
 }

@@ -29,8 +29,8 @@ const (
 
 const (
 	inForceList = "in force"
-	// ruleList has the owner's decisions that answer no question. Only those that inForceList also has count.
-	ruleList = "rules"
+	// unenforcedList has the rest of the owner's word that is not superseded.
+	unenforcedList = "unenforced"
 )
 
 func createBuckets(b *bolt.Tx) error {
@@ -105,29 +105,36 @@ func (t *tx) find(id string) (r stored, found bool) {
 func (t *tx) save(r stored) {
 	data := encode(r.Record)
 	t.put(recordBucket, r.number.key(), data)
-	if r.InForce() {
-		t.put(timeBucket, r.timeKey(inForceList), data) // Side by side, they are read in a few pages.
-		t.listRule(r)
-	} else if r.Source.FromOwner() {
-		t.delete(timeBucket, r.timeKey(inForceList))
-	}
-}
-
-func (t *tx) listRule(r stored) {
-	if r.Intent == "" {
-		t.put(timeBucket, r.timeKey(ruleList), []byte{})
-	}
-}
-
-// listEarlierRules does its work once, since the first release kept no ruleList.
-func (t *tx) listEarlierRules() {
-	if t.get(metaBucket, []byte(ruleList)) != nil {
+	if !r.Source.FromOwner() {
 		return
 	}
-	for _, key := range t.newest(inForceList, math.MaxInt) {
-		t.listRule(t.load(numberIn(key)))
+	t.unlist(r)
+	if r.InForce() {
+		t.put(timeBucket, r.timeKey(inForceList), data) // Side by side, they are read in a few pages.
+	} else if r.stands() {
+		t.put(timeBucket, r.timeKey(unenforcedList), []byte{})
 	}
-	t.put(metaBucket, []byte(ruleList), []byte("listed"))
+}
+
+func (t *tx) unlist(r stored) {
+	t.delete(timeBucket, r.timeKey(inForceList))
+	t.delete(timeBucket, r.timeKey(unenforcedList))
+}
+
+// weighEarlierRecords stores, once, what reading makes of the first release's records. Hooks then need not judge them.
+func (t *tx) weighEarlierRecords() {
+	const done = "weighed"
+	if t.get(metaBucket, []byte(done)) != nil {
+		return
+	}
+	var earlier []stored
+	for _, key := range t.newest(inForceList, math.MaxInt) {
+		earlier = append(earlier, t.load(numberIn(key)))
+	}
+	for _, r := range earlier {
+		t.save(r)
+	}
+	t.put(metaBucket, []byte(done), []byte("yes"))
 }
 
 func (r stored) timeKey(list string) []byte {

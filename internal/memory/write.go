@@ -21,13 +21,16 @@ func (s *Store) Add(records ...Record) (added []Record, err error) {
 			if !slices.Contains(Sources(), r.Source) {
 				return added, fmt.Errorf("a record has the unknown source %q", r.Source)
 			}
-			if r = s.prepare(r); r.Decision != "" {
+			r = s.prepare(r)
+			if r.Decision != "" {
 				entries = append(entries, indexer.entry(r))
 			}
 		}
-		if worth, err := s.worthWriting(entries); err != nil {
+		worth, err := s.worthWriting(entries)
+		if err != nil {
 			return added, err
-		} else if !worth {
+		}
+		if !worth {
 			continue
 		}
 		var fresh []Record
@@ -41,11 +44,12 @@ func (s *Store) Add(records ...Record) (added []Record, err error) {
 
 // worthWriting saves a hook the sync of an empty commit, since most passing requests reverse nothing.
 func (s *Store) worthWriting(entries []entry) (worth bool, err error) {
-	if worth = slices.ContainsFunc(entries, func(e entry) bool { return !e.Passing }); worth || len(entries) == 0 {
+	worth = slices.ContainsFunc(entries, func(e entry) bool { return !e.Passing })
+	if worth || len(entries) == 0 {
 		return worth, nil
 	}
 	err = s.view(func(t *tx) error {
-		worth = slices.ContainsFunc(entries, func(e entry) bool { return t.reverses(e.Record) })
+		worth = slices.ContainsFunc(entries, func(e entry) bool { return t.amends(e.Record) })
 		return nil
 	})
 	return worth, err
@@ -53,9 +57,12 @@ func (s *Store) worthWriting(entries []entry) (worth bool, err error) {
 
 func (t *tx) addAll(entries []entry) (added []Record) {
 	t.bucket(recordBucket).FillPercent = 1 // Numbers only grow.
-	t.listEarlierRules()
+	t.weighEarlierRecords()
 	for _, e := range entries {
-		if e.Passing && !t.reverses(e.Record) || !t.admit(e.Record) {
+		if e.Unenforced && t.amends(e.Record) {
+			e.Unenforced = false // It lasts as the decision that it changes did.
+		}
+		if e.Passing && e.Unenforced || t.cameByCard(e.Record) || !t.admit(e.Record) {
 			continue
 		}
 		e = t.withoutForgotten(e)
@@ -81,10 +88,23 @@ func (t *tx) insert(record Record, terms []weighted) Record {
 	return r.Record
 }
 
+// cameByCard reports whether an answer that a client reports is already there, from the DM.
+func (t *tx) cameByCard(r Record) bool {
+	const recent = 20
+	if r.Source != Prompt || r.Intent == "" {
+		return false
+	}
+	return slices.ContainsFunc(t.newest(string(Card), recent), func(key []byte) bool {
+		card := t.load(numberIn(key))
+		return card.Session == r.Session && card.Intent == r.Intent && card.Decision == r.Decision
+	})
+}
+
 // admit reports whether to store the record, and clears the way for it.
 func (t *tx) admit(r Record) bool {
 	repeatable := r.Source.FromOwner() && r.Source != Card
-	if forgotten := t.get(forgottenBucket, []byte(r.ID)); forgotten != nil && (!repeatable || bytes.Compare(stamp(r.Time), forgotten) <= 0) {
+	forgotten := t.get(forgottenBucket, []byte(r.ID))
+	if forgotten != nil && (!repeatable || bytes.Compare(stamp(r.Time), forgotten) <= 0) {
 		return false
 	}
 	old, found := t.find(r.ID)
@@ -101,9 +121,9 @@ func (t *tx) admit(r Record) bool {
 		}
 	case repeatable && r.Time.After(old.Time):
 		// It stands from the last time that it was said, so that a replay of what came between cannot replace it.
-		t.delete(timeBucket, old.timeKey(inForceList))
+		t.unlist(old)
 		t.delete(timeBucket, old.timeKey(string(old.Source)))
-		old.Time = r.Time
+		old.Time, old.Unenforced = r.Time, old.Unenforced && r.Unenforced
 		t.put(timeBucket, old.timeKey(string(old.Source)), []byte{})
 		t.save(old)
 	}
@@ -119,15 +139,15 @@ func (t *tx) remove(r stored) {
 		}
 	}
 	if later, found := t.find(r.SupersededBy); found {
-		later.Supersedes = appendNew(slices.DeleteFunc(later.Supersedes, func(id string) bool { return id == r.ID }), r.Supersedes...)
+		others := slices.DeleteFunc(later.Supersedes, func(id string) bool { return id == r.ID })
+		later.Supersedes = appendNew(others, r.Supersedes...)
 		t.save(later)
 	}
 	t.delete(recordBucket, r.number.key())
 	t.delete(vectorBucket, r.number.key())
 	t.delete(idBucket, []byte(r.ID))
 	t.delete(timeBucket, r.timeKey(string(r.Source)))
-	t.delete(timeBucket, r.timeKey(inForceList))
-	t.delete(timeBucket, r.timeKey(ruleList))
+	t.unlist(r)
 	t.unindex(r.number)
 }
 

@@ -127,7 +127,7 @@ func Choice(question string, options []watch.Option, answer string) memory.Recor
 	if !chosen { // Words of their own may well favour one of the options.
 		r.Rejected = memory.FromNote(answer).Rejected
 	}
-	return r
+	return r.Weighed()
 }
 
 // onDrift names the packages that a Revert turned down, so that adding one again is a conflict.
@@ -135,7 +135,7 @@ func onDrift(card cards.Card, option cards.Option) (records []memory.Record) {
 	const most = 5
 	dependency := regexp.MustCompile(scope.NewDependency + `([^\s;]+)`)
 	for _, fact := range card.Facts[:min(len(card.Facts), most)] {
-		r := memory.Record{Source: memory.Card, Intent: "Not asked for: " + fact, Decision: option.Label}
+		r := memory.Record{Source: memory.Card, Intent: memory.NotAskedFor + fact, Decision: option.Label}
 		if option.Key == cards.Revert {
 			for _, added := range dependency.FindAllStringSubmatch(fact, -1) {
 				r.Rejected = append(r.Rejected, added[1])

@@ -33,7 +33,7 @@ func reply(t *testing.T, d Lookup, card cards.Card, words string) cards.Card {
 func forgetLatest(t *testing.T, d Lookup, dir string) string {
 	t.Helper()
 	store := d.Open(dir)
-	records, err := store.InForce()
+	records, err := store.Recent(memory.Card, 1)
 	testkit.Check(t, err)
 	answer, err := d.Forget(store, []string{records[0].ID})
 	testkit.Check(t, err)
@@ -60,8 +60,8 @@ func TestForgetTakesTheWordsOffTheirCard(t *testing.T) {
 		}
 	}
 	reply(t, d, card, "thanks") // The card is learned again.
-	if records, err := d.Open(dir).InForce(); err != nil || len(records) > 0 {
-		t.Errorf("in force: %v, %v", records, err)
+	if records, err := d.Open(dir).Recent(memory.Card, 1); err != nil || len(records) > 0 {
+		t.Errorf("remembered: %v, %v", records, err)
 	}
 }
 

@@ -103,12 +103,25 @@ func (r *Repository) inForce() []detect.Decision { return memory.Decisions(r.Dec
 func (r *Repository) Settled(question string) string {
 	found, settled := new(orient.Detector).Ask(orient.World{Now: time.Now(), Decisions: r.inForce}, question)
 	if !settled {
-		return ""
+		return r.answeredBefore(question)
 	}
 	records := r.Decisions()
 	record := records[slices.IndexFunc(records, func(d memory.Record) bool { return d.ID == found.Decision.ID })]
 	record.Intent, record.Decision = found.Decision.Question, found.Decision.Answer // Of a plan, it is one step.
 	return fmt.Sprintf("Decided before (%s): %s", source(record), quoted(record))
+}
+
+// answeredBefore cites an answer that binds nobody, but may save the owner from thinking it through again.
+func (r *Repository) answeredBefore(question string) string {
+	if r.stalled {
+		return ""
+	}
+	record, found, err := r.Memory().AnswerTo(question)
+	r.Note(err)
+	if !found {
+		return ""
+	}
+	return fmt.Sprintf("Answered before (%s): %s", source(record), quoted(record))
 }
 
 const trailVersion = 1

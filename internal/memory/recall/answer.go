@@ -40,6 +40,7 @@ type Item struct {
 	Rejected     []string `json:"rejected,omitempty"`
 	Files        []string `json:"files,omitempty"`
 	Failed       bool     `json:"failed,omitempty"`
+	Unenforced   bool     `json:"unenforced,omitempty"`
 	SupersededBy string   `json:"superseded_by,omitempty"`
 	// Also cites the records that say nearly the same.
 	Also []string `json:"also,omitempty"`
@@ -47,7 +48,10 @@ type Item struct {
 
 // itemOf returns a record as it is shown.
 func itemOf(r memory.Record) Item {
-	return Item{Text: r.Text(), Ref: r.Ref, ID: r.ID, Source: r.Source, Time: r.Time, Rejected: r.Rejected, Files: r.Files, Failed: r.Failed, SupersededBy: r.SupersededBy}
+	return Item{
+		Text: r.Text(), Ref: r.Ref, ID: r.ID, Source: r.Source, Time: r.Time, Rejected: r.Rejected, Files: r.Files,
+		Failed: r.Failed, Unenforced: r.Unenforced, SupersededBy: r.SupersededBy,
+	}
 }
 
 func because(r memory.Record, why string) Item {
@@ -127,6 +131,8 @@ func (i Item) String() string {
 	}
 	if i.SupersededBy != "" {
 		facts = append(facts, "superseded by "+i.SupersededBy)
+	} else if i.Unenforced {
+		facts = append(facts, "not enforced")
 	}
 	if len(i.Rejected) > 0 && i.isQuoted() {
 		facts = append(facts, "not "+quote(strings.Join(i.Rejected, ", ")))

@@ -122,6 +122,8 @@ func standingOf(choice memory.Record) string {
 	switch {
 	case choice.InForce():
 		return "This is the owner's decision, and it is in force."
+	case choice.Unenforced && choice.SupersededBy == "":
+		return "The owner said this, perhaps only for the task in hand, so it is not enforced."
 	case choice.Source.FromOwner():
 		return "This was the owner's decision, and it is superseded."
 	}

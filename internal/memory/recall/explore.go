@@ -46,7 +46,9 @@ func Explore(store *memory.Store, q memory.Query) (Answer, error) {
 	if answer.add("Ruled out by the owner:", few, barred) > 0 {
 		answer.Summary = "The owner has ruled out some of this, and would have to decide again."
 	}
-	answer.add("Decisions that bear on it:", few, pick(records, memory.Record.InForce))
+	answer.add("Decisions that bear on it:", few, pick(records, func(r memory.Record) bool {
+		return r.Source.FromOwner() && r.SupersededBy == ""
+	}))
 	answer.add("Tried, or decided, and given up:", few, pick(records, func(r memory.Record) bool { return isSetback(r) || r.SupersededBy != "" }))
 	answer.add("Work to build on:", few, pick(records, anything))
 	answer.addFiles("Files that it may touch:", records, func(string) bool { return true })
