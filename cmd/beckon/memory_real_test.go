@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
 	"beckon/internal/memory"
 	"beckon/internal/memory/learn"
@@ -79,7 +80,7 @@ func ownersEntries(b *testing.B, corpus string) map[string][]transcript.Entry {
 		if err != nil || file.IsDir() || !strings.HasPrefix(filepath.Ext(path), ".json") {
 			return err
 		}
-		session, err := transcript.Open(path, "")
+		session, err := registry.OpenSession(path, "")
 		if err != nil {
 			b.Logf("passed over: %v", err)
 			return nil

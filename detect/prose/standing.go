@@ -117,12 +117,17 @@ func (s Statement) isSure(hasTask bool) bool {
 		return true
 	case isAboutWhatIsAtHand(s.Text):
 		return false
-	case said.Has("must") && !said.starts("you,we"): // Beside a task, it says what to build.
-		return !hasTask && !said.Has("a must")
-	case said.Has("always,never,ever,anywhere"), said.Has(inThisRepo), said.Has(offLimits):
+	case said.Has("must") && !said.starts("you,we") && len(Prohibitions(s.Text).OfFiles()) == 0:
+		return !hasTask && said.Has(everyCase) // Beside a task, it says what to build.
+	case ordersAlways(said.Words()), said.Has("ever,anywhere"), said.Has(inThisRepo), said.Has(offLimits):
 		return true
 	}
 	return isPlainlyGeneral(s.Text)
+}
+
+// ordersAlways tells "you should never log it" from "it is never logged".
+func ordersAlways(words []string) bool {
+	return List("always,never").within(words[:(orderLeads + ",we,must,should,let s").skip(words)])
 }
 
 // isAboutWhatIsAtHand reports whether a statement points at something that only its conversation shows.
@@ -151,7 +156,7 @@ func isPlainlyGeneral(statement string) bool {
 	case len(Names(decision)) > longest:
 		return false
 	case leaveOpenings.Opens(lower):
-		return len(files) > 0 || namesTool(decision)
+		return len(files) > 0 || namesTool(decision) && PhraseOf(lower).Has(usingVerbs)
 	case forbids && ban.Act == Adopt && usingVerbs.Has(ban.Verb):
 		return namesTool(decision) || isOneWord(Rejected(decision)) || strings.HasPrefix(ban.Object, "`")
 	case forbids:
@@ -163,9 +168,18 @@ func isPlainlyGeneral(statement string) bool {
 		// "Instead of" mostly mends one line, where "A, not B" lays something down.
 		return namesTool(decision) || strings.Contains(lower, " not ") && isOneWord(Rejected(decision))
 	}
-	// What is left is a habit of ours, or a correction. One of "the" something is mostly about the work in hand.
-	return PhraseOf(lower).starts(ourWays) || !particularOpenings.Opens(lower) && generalStates.In(lower) ||
-		namesTool(decision) && len(Rejected(decision)) > 0
+	// What is left is a habit or a correction. Most of those describe the work in hand, as "no, we retry" does.
+	isState := !particularOpenings.Opens(lower) && generalStates.In(lower)
+	picksTool := namesTool(decision) && len(Rejected(decision)) > 0
+	return isConvention(Names(decision)) || isState || picksTool
+}
+
+func isConvention(words []string) bool {
+	if len(words) == 0 || words[0] != "we" {
+		return ourWays.opening(words) > 0
+	}
+	words = words[1:]
+	return conventionVerbs.opening(words[(weFillers+",ve,have").skip(words):]) > 0
 }
 
 func isOneWord(options []string) bool {

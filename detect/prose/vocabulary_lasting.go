@@ -36,9 +36,12 @@ const (
 	// notHabits follow "we" in a wish, a plan or a report.
 	notHabits List = "can,could,might,may,will,ll,would,d,need,want,have,had,are,re,were,care,know,think,see,get,got," +
 		"seem,did,just,now,currently,already,still"
-	ourWays       List = "we,our convention,our policy,the rule is"
-	generalStates      = generalMarks + "| stay in | belong in "
-	weFillers     List = "do not,never,always,only,should,must"
+	ourWays         List = "our convention,our policy,the rule is"
+	conventionVerbs List = "use,keep,store,prefer,decided,agreed,chose,support,allow,write,name,mock,squash,commit," +
+		"push,deploy,edit,touch"
+	everyCase     List  = "all,every,always,never"
+	generalStates Marks = " are in | are stored | are kept | stay in | belong in "
+	weFillers     List  = "do not,never,always,only,should,must"
 	// With these, a statement is said of something in the conversation.
 	thingsAtHand List = "this,these,those,here,above,below,the other,first option,second option,option a,option b," +
 		"option 1,option 2,option 3"

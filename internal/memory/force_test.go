@@ -44,6 +44,10 @@ func TestWhatBecomesOfAPrompt(t *testing.T) {
 			"When writing tests, always name the case", "Before you push, always run make lint",
 			"You force-pushed my branch. Never do that again.", "Don't ever skip the hooks again",
 			"Always write messages that name the cause", "Use ruff instead of flake8", "Don't use lodash",
+			"no, we keep amounts in cents", "We don't use an ORM", "You should never log a token", "Don't push to main",
+			"All amounts must be stored in cents.", "That's wrong, amounts are in cents.", "I prefer tabs over spaces",
+			"Don't edit the generated client", "I told you not to use lodash.", "We're using Postgres, not MySQL.",
+			"You can edit migrations/ now", "No mocks in tests, ever.",
 			"Never use pip.\n\nThis fails:\n\n" + filler, filler + "\nFrom now on, sign your commits.",
 			"# Rules\n- Never use pip", "Never use pip. It came from habit, I know.",
 			"Never use pip. What does the installer do?",
@@ -53,6 +57,7 @@ func TestWhatBecomesOfAPrompt(t *testing.T) {
 			"Use mt-4 instead of mt-2", "No, the icon goes left, not right",
 			"Don't use the admin client for these", "Prefer short answers",
 			"Add the export. Every row must have an id.", "Always use yarn. What do you think?",
+			"No, we show a banner at startup", "No, we can add billing afterwards",
 			"we use src/app/settings.ts", "Build the report.\n\n" + filler + "Never round a total.\n\nThanks",
 		},
 		notStored: {
