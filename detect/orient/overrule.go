@@ -50,7 +50,7 @@ func (d *Detector) overrules(w World, sentences []prose.Sentence, earlier []dete
 }
 
 func (o order) goesAgainst(decision detect.Decision, bans []ban) bool {
-	if place := (prose.Choice{Answer: o.Text}).Place(); place != decision.Only {
+	if folder := (prose.Choice{Answer: o.Text}).Folder(); folder != decision.Only {
 		bans = nil // It is an exception, or is for another place, and so leaves the decision standing.
 	}
 	isProtected := func(file string) bool {

@@ -75,7 +75,8 @@ func (c Choice) RuledOut(atHand string) []string {
 			return []string{proposedEnds.Before(object)}
 		}
 	}
-	if options := c.TurnedDown(); len(options) > 0 || !mayForbidIn(c.Answer, atHand) {
+	options := c.TurnedDown()
+	if len(options) > 0 || !mayForbidIn(c.Answer, atHand) {
 		return options
 	}
 	for _, ban := range Prohibitions(c.Answer) {

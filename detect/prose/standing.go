@@ -52,46 +52,6 @@ func Doubts(rule string) bool {
 	return (s.Reach >= Limit || isAboutWhatIsAtHand(rule)) && !s.isSure(false) || len(PlainSentences(rule)) == 0
 }
 
-// A shape is what the look of a prompt says of who wrote it.
-type shape struct {
-	// isDocument means that it has headings or markup, as a template, a plan or a pasted page has.
-	isDocument bool
-	// isLong means that its middle may be pasted, and first and last are then the paragraphs that were typed.
-	isLong      bool
-	first, last string
-}
-
-func shapeOf(prompt string) shape {
-	const long, typedParagraph = 1200, 600
-	prompt = strings.TrimSpace(strings.ReplaceAll(prompt, "\r", ""))
-	opensAsDocument := documentOpenings.Opens(prompt)
-	s := shape{isLong: len(prompt) > long}
-	s.isDocument = opensAsDocument && !ourRules.HasAny(plainWords(firstLine(prompt))) ||
-		s.isLong && strings.Contains(prompt, "\n#") || strings.Contains(prompt, "</")
-	if opensAsDocument {
-		return s
-	}
-	paragraphs := strings.Split(prompt, "\n\n")
-	if opening := paragraphs[0]; len(opening) <= typedParagraph && !strings.Contains(opening, "</") {
-		s.first = opening
-	}
-	s.last = paragraphs[len(paragraphs)-1]
-	return s
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
-}
-
-// isTyped reports whether a statement is where the owner's own words are.
-func (sh shape) isTyped(s Statement) bool {
-	if !sh.isDocument && !sh.isLong {
-		return true
-	}
-	return strings.Contains(sh.first, s.Text) || s.isOutspoken() && strings.Contains(sh.last, s.Text)
-}
-
 // isOutspoken reports whether a statement says in so many words that it is to last.
 func (s Statement) isOutspoken() bool {
 	said := PhraseOf(s.Text)
@@ -119,7 +79,9 @@ func (s Statement) isSure(hasTask bool) bool {
 		return false
 	case said.Has("must") && !said.starts("you,we") && len(Prohibitions(s.Text).OfFiles()) == 0:
 		return !hasTask && said.Has(everyCase) // Beside a task, it says what to build.
-	case ordersAlways(said.Words()), said.Has("ever,anywhere"), said.Has(inThisRepo), said.Has(offLimits):
+	case ordersAlways(said.Words()), isForLater(strings.ToLower(s.Text)):
+		return true
+	case said.Has("ever,anywhere"), said.Has(inThisRepo), said.Has(offLimits):
 		return true
 	}
 	return isPlainlyGeneral(s.Text)
@@ -148,10 +110,11 @@ func isAboutWhatIsAtHand(statement string) bool {
 func isPlainlyGeneral(statement string) bool {
 	const longest = 12 // Words.
 	decision, _ := CutReason(statement)
-	lower, _ := dutyOpenings.trim(strings.ToLower(decision) + " ")
+	lower := strings.ToLower(decision) + " "
 	files, symbols := Mentions(decision)
 	symbols = slices.DeleteFunc(symbols, isTool)
 	ban, forbids := commandedBan(lower)
+	lower, _ = dutyOpenings.trim(lower)
 	switch {
 	case len(Names(decision)) > longest:
 		return false
@@ -198,55 +161,4 @@ func namesTool(sentence string) bool {
 	names := ProperNames(sentence)
 	isName := func(option string) bool { return slices.Contains(names, strings.ToLower(strings.TrimSpace(option))) }
 	return isName(Choice{Answer: sentence}.Chosen()) || slices.ContainsFunc(Rejected(sentence), isName)
-}
-
-// isForLater reports whether a statement is an order for later work too, as "next time, let me commit" is.
-func isForLater(lower string) bool {
-	s := spanOf(lower)
-	words := s.words
-	if isNeverAgain(words) {
-		return true
-	}
-	if n := fromNowOn.opening(words); n > 0 {
-		return isOrder(words[n:])
-	}
-	if n := inThisRepo.opening(words); n > 0 {
-		return isOurHabit(words[n:])
-	}
-	if start, end := fromNowOn.find(words); end == len(words) {
-		rest := words[:start]
-		isAsked := strings.Contains(lower, "?") // "Can you save it for next time?" is a task.
-		return !isAsked && (orderLeads.opening(rest) > 0 && isOrder(rest) || handingBack.opening(rest) > 0)
-	}
-	for i := 2; i < len(words); i++ {
-		if strings.Contains(s.gap(i), ",") {
-			isHabit := whenOpenings.opening(words) > 0 && habitWords.Has(words[i]) && isAboutTheAgent(words[1])
-			return (isHabit || everyTime.opening(words) > 0) && isOrder(words[i:])
-		}
-	}
-	return false
-}
-
-// isNeverAgain finds "never do that again" and "don't ever push again".
-func isNeverAgain(words []string) bool {
-	n := neverMore.opening(words)
-	return n > 0 && isOrder(words[n:]) && slices.Contains(words, "again") && figuresOfSpeech.opening(words[n:]) == 0
-}
-
-// isAboutTheAgent tells "when you commit" and "before pushing" from "when the list is empty", which is a feature.
-func isAboutTheAgent(word string) bool { return word == "you" || strings.HasSuffix(word, "ing") }
-
-func isOrder(words []string) bool {
-	words = words[orderLeads.skip(words):]
-	return len(words) > 0 && (words[0] == "do" || isBareVerb(words[0]) && !notOrders.Has(words[0]))
-}
-
-// isOurHabit reports whether the words say what "we" do, and not what we want or have.
-func isOurHabit(words []string) bool {
-	if len(words) == 0 || words[0] != "we" {
-		return false
-	}
-	words = words[1+weFillers.skip(words[1:]):]
-	words = words[List("want to").skip(words):]
-	return len(words) > 0 && isBareVerb(words[0]) && !notHabits.Has(words[0])
 }

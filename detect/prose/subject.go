@@ -54,7 +54,8 @@ func (s Set) Remove(other Set) {
 // subjectOfSwap is for a request to change over, and for a yes to a question that proposes one.
 func (c Choice) subjectOfSwap(passing bool) (Subject, bool) {
 	said := c.Answer
-	if asked := PlainSentences(c.Question); c.Agrees() && len(asked) > 0 {
+	asked := PlainSentences(c.Question)
+	if c.Agrees() && len(asked) > 0 {
 		said = asked[len(asked)-1]
 	} else if c.Question != "" || !passing && plainChoiceMarks.In(" "+strings.ToLower(said)) {
 		return Subject{}, false
@@ -142,7 +143,8 @@ func readSwap(sentence string) (s swap, ok bool) {
 	if !found || unsureMarks.In(strings.ToLower(lead)+" ") {
 		return s, false
 	}
-	switch verb := strings.ToLower(strings.TrimSpace(said[len(lead) : len(said)-len(rest)])); {
+	verb := strings.ToLower(strings.TrimSpace(said[len(lead) : len(said)-len(rest)]))
+	switch {
 	case replacingVerbs.Has(verb):
 		s.from, rest, found = replacementMarks.Cut(rest)
 		s.from, s.topic, _ = replacedInMarks.Cut(s.from)

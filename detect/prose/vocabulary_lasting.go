@@ -23,9 +23,10 @@ const (
 	// fromNowOn says in so many words that what follows, or what it ends, is for later work too.
 	fromNowOn List = "from now on,from here on,going forward,moving forward,next time,the next time,for next time," +
 		"in future,in the future,for the future,for future reference,in future sessions,as a rule,as a general rule"
-	neverMore    List = "never,do not ever"
-	everyTime    List = "whenever you,every time you,each time you,any time you,anytime you"
-	inThisRepo   List = "in this repo,in this repository,in this project,in this codebase,for this repo,for this project"
+	neverMore  List = "never,do not ever"
+	everyTime  List = "whenever you,every time you,each time you,any time you,anytime you"
+	inThisRepo List = "in this repo,in this repository,in this project,in this codebase," +
+		"for this repo,for this project"
 	whenOpenings List = "when,whenever,before,after,if,for,in"
 	habitWords   List = "always,never,prefer"
 	// orderLeads may come before the verb of an order.
@@ -54,10 +55,10 @@ const (
 // Answers.
 const (
 	// courseOfWork are words for how a task goes on, and not for what is built.
-	courseOfWork List = "plan,plans,phase,phases,step,steps,wave,stage,milestone,spike,scope,task,pr,prs,pull request," +
+	courseOfWork List = "plan,plans,phase,phases,step,steps,wave,stage,milestone,spike,scope,task,pr,prs," +
 		"commit,commits,push,merge,rebase,branch,release,proceed,continue,ready,next,now,first,later,today,start," +
 		"review,fix,fixes,issue,issues,finding,findings,comment,comments,run,investigate,debug,reproduce,verify," +
-		"mean,follow up,v1,temporary,this change,this work,this session,this one"
+		"pull request,mean,follow up,v1,temporary,this change,this work,this session,this one"
 	// kindsOfMeans are what a project settles on once, and then builds with.
 	kindsOfMeans List = "database,db,storage,store,backend,engine,library,libraries,lib,package manager,framework," +
 		"tool,stack,language,runtime,compiler,bundler,linter,formatter,runner,orm,driver,sdk,provider,queue,broker," +

@@ -14,12 +14,12 @@ import (
 func (s *Store) Former(dir string) (*Store, error) {
 	dir = gitdir.Resolve(dir)
 	names := []string{nameOf(filepath.Join(dir, ".git"))}
-	for _, t := range s.shelf.place(dir).Tenants {
+	for _, t := range s.dir.place(dir).Sightings {
 		names = append(names, t.Memory)
 	}
 	for _, name := range slices.Backward(names) {
-		if name != s.memoryName() && !s.shelf.written(name).IsZero() {
-			return &Store{shelf: s.shelf, path: s.shelf.path(name + ".db"), root: dir, secrets: s.secrets}, nil
+		if name != s.memoryName() && !s.dir.written(name).IsZero() {
+			return &Store{dir: s.dir, path: s.dir.path(name + ".db"), root: dir, secrets: s.secrets}, nil
 		}
 	}
 	return nil, fmt.Errorf("no other repository has had memory at %s; give the top folder that it had", dir)
@@ -37,13 +37,14 @@ func (s *Store) Adopt(other *Store) (*Store, error) {
 	adopted := *s
 	adopted.path = other.path
 	// A file that cannot be used must not take the place of one that can.
-	if err := errors.Join(s.view(func(*tx) error { return nil }), other.view(func(*tx) error { return nil })); err != nil {
+	onlyOpen := func(*tx) error { return nil }
+	if err := errors.Join(s.view(onlyOpen), other.view(onlyOpen)); err != nil {
 		return nil, err
 	}
 	if err := s.handOver(other); err != nil {
 		return nil, err
 	}
-	if err := s.shelf.rename(s.memoryName(), other.memoryName()); err != nil {
+	if err := s.dir.rename(s.memoryName(), other.memoryName()); err != nil {
 		return nil, err
 	}
 	if err := s.handOver(other); err != nil { // A hook may have written meanwhile.
@@ -52,24 +53,24 @@ func (s *Store) Adopt(other *Store) (*Store, error) {
 	return &adopted, s.remove()
 }
 
-// rename points every tenant that has one memory at another.
-func (sh shelf) rename(from, to string) error {
-	release, err := sh.lock(lockPatience)
+// rename points every sighting that has one memory at another.
+func (md memoryDir) rename(from, to string) error {
+	release, err := md.lock(lockPatience)
 	if err != nil {
 		return err
 	}
 	defer release()
-	for _, name := range sh.names(".place") {
-		p, changed := sh.readPlace(name), false
-		for i, t := range p.Tenants {
+	for _, name := range md.names(".place") {
+		p, changed := md.readPlace(name), false
+		for i, t := range p.Sightings {
 			if t.Memory == from {
-				p.Tenants[i].Memory, changed = to, true
+				p.Sightings[i].Memory, changed = to, true
 			}
 		}
 		if !changed {
 			continue
 		}
-		if err := sh.savePlace(p); err != nil {
+		if err := md.savePlace(p); err != nil {
 			return err
 		}
 	}

@@ -2,9 +2,9 @@ package memory
 
 // All returns the memory of every repository, for upkeep. These stores do not know their work trees.
 func All(stateDir string, secrets ...string) (stores []*Store) {
-	sh := shelfIn(stateDir)
-	for _, name := range sh.names(".db") {
-		stores = append(stores, &Store{shelf: sh, path: sh.path(name + ".db"), secrets: secrets})
+	md := memoryDirIn(stateDir)
+	for _, name := range md.names(".db") {
+		stores = append(stores, &Store{dir: md, path: md.path(name + ".db"), secrets: secrets})
 	}
 	return stores
 }

@@ -23,19 +23,19 @@ func nameByPath(id gitdir.Identity) string {
 	return nameOf(id.Folder)
 }
 
-// findByPath returns the name of a memory that no tenant has and that is this repository's, or "".
-func (s *Store) findByPath(all []tenant) (name string, inferred bool, err error) {
+// findByPath returns the name of a memory that no sighting has and that is this repository's, or "".
+func (s *Store) findByPath(all []sighting) (name string, inferred bool, err error) {
 	name = nameByPath(s.id)
-	taken := slices.ContainsFunc(all, func(t tenant) bool { return t.Memory == name && !t.Inferred })
-	if !taken && !s.shelf.written(name).IsZero() {
+	taken := slices.ContainsFunc(all, func(t sighting) bool { return t.Memory == name && !t.Inferred })
+	if !taken && !s.dir.written(name).IsZero() {
 		own, err := s.owns(name)
 		if own || err != nil {
 			return name, false, err
 		}
 	}
 	var unclaimed []string
-	for _, name := range s.shelf.names(".db") {
-		if !slices.ContainsFunc(all, func(t tenant) bool { return t.Memory == name }) {
+	for _, name := range s.dir.names(".db") {
+		if !slices.ContainsFunc(all, func(t sighting) bool { return t.Memory == name }) {
 			unclaimed = append(unclaimed, name)
 		}
 	}
@@ -45,16 +45,16 @@ func (s *Store) findByPath(all []tenant) (name string, inferred bool, err error)
 
 // owns judges the memory that is named after the repository's own path.
 func (s *Store) owns(name string) (bool, error) {
-	records, err := s.shelf.withHeads(name)
+	records, err := s.dir.withHeads(name)
 	if errors.Is(err, ErrUnusable) {
 		return true, nil // So that its owner is told.
 	}
 	if err != nil {
 		return false, err
 	}
-	wasThere := !gitdir.Stat(filepath.Dir(s.id.Folder)).Born.After(s.shelf.written(name))
+	wasThere := !gitdir.Stat(filepath.Dir(s.id.Folder)).Born.After(s.dir.written(name))
 	if s.id.Plain {
-		return len(records) == 0 && !s.id.Born.After(s.shelf.written(name)), nil
+		return len(records) == 0 && !s.id.Born.After(s.dir.written(name)), nil
 	}
 	if len(records) == 0 {
 		return wasThere, nil
@@ -73,7 +73,7 @@ func (s *Store) owns(name string) (bool, error) {
 	})
 	switch {
 	case ctx.Err() != nil:
-		return false, fmt.Errorf("look for the commits of %s: %w", s.shelf.path(name+".db"), ctx.Err())
+		return false, fmt.Errorf("look for the commits of %s: %w", s.dir.path(name+".db"), ctx.Err())
 	case err != nil: // Git is missing, or refuses the repository.
 		return wasThere, nil
 	}
@@ -93,11 +93,11 @@ func (s *Store) broughtAlong(names []string) (latest string) {
 		})
 	}
 	for _, name := range names {
-		written := s.shelf.written(name)
-		if len(stands) == 0 || changed.Before(written) || written.Before(s.shelf.written(latest)) {
+		written := s.dir.written(name)
+		if len(stands) == 0 || changed.Before(written) || written.Before(s.dir.written(latest)) {
 			continue
 		}
-		records, _ := s.shelf.withHeads(name) // What cannot be read shows nothing.
+		records, _ := s.dir.withHeads(name) // What cannot be read shows nothing.
 		if slices.ContainsFunc(records, madeHere) {
 			latest = name
 		}
@@ -106,9 +106,9 @@ func (s *Store) broughtAlong(names []string) (latest string) {
 }
 
 // withHeads returns the latest records of each source that say what HEAD was, newest first.
-func (sh shelf) withHeads(name string) (records []Record, err error) {
+func (md memoryDir) withHeads(name string) (records []Record, err error) {
 	const each = 100
-	store := Store{path: sh.path(name + ".db")}.Hurried()
+	store := Store{path: md.path(name + ".db")}.Hurried()
 	err = store.view(func(t *tx) error {
 		for _, source := range Sources() {
 			for _, key := range t.newest(string(source), each) {

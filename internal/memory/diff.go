@@ -23,7 +23,8 @@ const (
 	maxCode  = 3000
 )
 
-// WithChanges returns a commit's record with the files that it changed, the symbols that it touched, and its lines as evidence.
+// WithChanges returns a commit's record with the files that it changed, the symbols that it touched, and its lines as
+// evidence.
 func (r Record) WithChanges(changes []Change) Record {
 	var prose, code [][]string
 	for _, c := range changes {
@@ -86,13 +87,15 @@ func (c Change) mayHoldSecrets() bool {
 		})
 }
 
-// isEncoded reports whether a line is only base64 or the like. It may be the middle of a key, which no pattern would know.
+// isEncoded reports whether a line is only base64 or the like. It may be the middle of a key, which no pattern would
+// know.
 func isEncoded(line string) bool { return len(line) >= 40 && !strings.ContainsAny(line, " .(:") }
 
 // isProse tells a comment, or a line of a docstring, from code.
 func isProse(line string) bool {
 	return lex.Starts(line, "//", "# ", "#: ", "/*", "* ", "-- ", `"""`) ||
-		strings.Count(line, " ") >= 4 && !strings.ContainsAny(line, "={};[") && !strings.HasSuffix(line, ":") && !lex.Starts(line, "from ", "import ", "assert ", "return ")
+		strings.Count(line, " ") >= 4 && !strings.ContainsAny(line, "={};[") && !strings.HasSuffix(line, ":") &&
+			!lex.Starts(line, "from ", "import ", "assert ", "return ")
 }
 
 // defined returns the name that a line of code defines, if any.
@@ -104,11 +107,13 @@ func defined(line string) string {
 	named := false
 	for token := range prose.Tokens(withoutBrackets(line)) {
 		switch {
-		case lex.Among(token, "def func fn function class struct enum trait interface type impl mod module macro_rules fun"):
+		case lex.Among(token, "def func fn function class struct enum trait interface type impl mod module "+
+			"macro_rules fun"):
 			named = true
 		case named && len(token) > 2:
 			return token
-		case !lex.Among(token, "pub crate async export default public private protected internal static final abstract unsafe const"):
+		case !lex.Among(token, "pub crate async export default public private protected internal static final "+
+			"abstract unsafe const"):
 			return ""
 		}
 	}

@@ -73,7 +73,7 @@ func decode(data []byte, r *Record) error {
 	mark := next()
 	r.Failed, r.Unenforced = mark == failedMark, mark == unenforcedMark
 	if mark == noMark {
-		r.weighLate()
+		r.judgeLate()
 	}
 	micros, err := strconv.ParseInt(rest, 10, 64)
 	if err != nil {

@@ -8,8 +8,8 @@ import (
 	"beckon/detect/prose"
 )
 
-// Weighed returns an answer or a plan, marked as Unenforced unless it lasts. Any other record is returned as it is.
-func (r Record) Weighed() Record {
+// Judged returns an answer or a plan, marked as Unenforced unless it lasts. Any other record is returned as it is.
+func (r Record) Judged() Record {
 	if r.Source == Plan || r.Source.FromOwner() && r.Intent != "" {
 		r.Unenforced = !r.refusesPackage() && !r.choice().Lasts()
 	}
@@ -24,14 +24,14 @@ func (r Record) refusesPackage() bool {
 	return r.Source == Card && strings.HasPrefix(r.Intent, NotAskedFor) && len(r.Rejected) > 0
 }
 
-// weighLate judges a record that the first release stored. A rule's prompt is gone, so only its own words tell.
-func (r *Record) weighLate() {
+// judgeLate judges a record that the first release stored. A rule's prompt is gone, so only its own words tell.
+func (r *Record) judgeLate() {
 	switch {
 	case r.Source == Note, !r.Source.FromOwner(), len(r.Supersedes) > 0 && r.choice().Agrees():
 	case r.Intent == "" && r.Source != Plan:
 		r.Unenforced = prose.Doubts(r.Decision)
 	default:
-		*r = r.Weighed()
+		*r = r.Judged()
 	}
 }
 
@@ -42,7 +42,7 @@ func Decisions(records []Record) (decisions []detect.Decision) {
 			continue
 		}
 		d := detect.Decision{Choice: r.choice(), ID: r.ID, Ref: r.Ref, Source: string(r.Source), Time: r.Time}
-		d.Files, d.Only = r.Files, d.Place()
+		d.Files, d.Only = r.Files, d.Folder()
 		if folder := d.Exempts(); folder != "" {
 			d.Except = []string{folder}
 		}
@@ -79,7 +79,6 @@ func makeRoom(rule, exception *detect.Decision) {
 // takesUpRefused reports whether one choice is of an option that another rules out.
 func takesUpRefused(one, other prose.Choice) bool {
 	chosen := prose.SubjectWords(one.Chosen())
-	return len(chosen) > 0 && slices.ContainsFunc(other.RuledOut(strings.ToLower(one.Answer)), func(option string) bool {
-		return chosen.Within(prose.SubjectWords(option))
-	})
+	isChosen := func(option string) bool { return chosen.Within(prose.SubjectWords(option)) }
+	return len(chosen) > 0 && slices.ContainsFunc(other.RuledOut(strings.ToLower(one.Answer)), isChosen)
 }

@@ -187,7 +187,8 @@ func TestAnExceptionStandsBesideItsRule(t *testing.T) {
 		inForce, err := s.InForce()
 		testkit.Check(t, err)
 		decisions := memory.Decisions(inForce)
-		if len(decisions) < 2 || !slices.Equal(decisions[0].Except, []string{"legacy"}) || decisions[1].Only != "legacy" {
+		if len(decisions) < 2 || !slices.Equal(decisions[0].Except, []string{"legacy"}) ||
+			decisions[1].Only != "legacy" {
 			t.Errorf("%q gives %+v", exception, decisions)
 		}
 	}

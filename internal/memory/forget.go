@@ -24,7 +24,8 @@ func (s *Store) Forget(id string) (Record, error) {
 	var r stored
 	err := s.update(func(t *tx) error {
 		var found bool
-		if r, found = t.find(id); !found {
+		r, found = t.find(id)
+		if !found {
 			return notFound(id)
 		}
 		t.forget(r)
@@ -147,7 +148,8 @@ const scrubbedKey = "scrubbed"
 func (t *tx) scrubDue() []byte {
 	forgotten := t.bucket(forgottenBucket)
 	count := []byte(strconv.FormatUint(forgotten.Sequence(), 10))
-	if first, _ := forgotten.Cursor().First(); first == nil || bytes.Equal(t.get(metaBucket, []byte(scrubbedKey)), count) {
+	first, _ := forgotten.Cursor().First()
+	if first == nil || bytes.Equal(t.get(metaBucket, []byte(scrubbedKey)), count) {
 		return nil
 	}
 	return count

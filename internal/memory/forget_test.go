@@ -34,7 +34,8 @@ func wantNoBytes(t *testing.T, s *memory.Store, parts ...string) {
 func TestForgetLeavesNoBytes(t *testing.T) {
 	const prompt = "Fix the build. Never mention acquireZanzibar() to the auditors."
 	s, vector := newStore(t), []float32{1.2345, 6.789, 0.1112}
-	records := append(memory.FromPrompt(prompt), memory.FromTurn(prompt, "I fixed the linker.", []string{"a.go"}, false))
+	records := append(memory.FromPrompt(prompt),
+		memory.FromTurn(prompt, "I fixed the linker.", []string{"a.go"}, false))
 	added := add(t, s, records...)
 	testkit.Check(t, s.SetVectors("model", map[string][]float32{added[0].ID: vector, added[1].ID: vector}))
 	for i := range 20 {

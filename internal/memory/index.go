@@ -9,7 +9,8 @@ import (
 
 // The index is cut into segments of records that arrived together. A write touches only the last segment, so its cost
 // does not grow with the store. Terms share a segment's slots, since a key for each would be most of that cost.
-// A posting is four more bytes of the term's hash, the record's place in its segment in two, and the term's weight in one.
+// A posting is four more bytes of the term's hash, the record's place in its segment in two, and the term's weight in
+// one.
 const (
 	segmentSize = 2048
 	slotBits    = 10

@@ -19,9 +19,9 @@ func For(stateDir, dir string, secrets ...string) *Store {
 	if isGone(dir) {
 		return At(stateDir, dir, time.Now(), secrets...)
 	}
-	s := &Store{shelf: shelfIn(stateDir), secrets: secrets}
+	s := &Store{dir: memoryDirIn(stateDir), secrets: secrets}
 	s.root, s.id = gitdir.Identify(dir)
-	t, known := s.shelf.place(s.root).holder(s.id)
+	t, known := s.dir.place(s.root).holder(s.id)
 	switch {
 	case known:
 	case isGone(stateDir): // There is nothing to find, and the first write notes the place.
@@ -29,20 +29,20 @@ func For(stateDir, dir string, secrets ...string) *Store {
 	default:
 		t, s.err = s.settle()
 	}
-	s.path = s.shelf.path(t.Memory + ".db")
+	s.path = s.dir.path(t.Memory + ".db")
 	return s
 }
 
 // At is For the repository that was around dir at an earlier time. It may since have moved, or given way to another.
 func At(stateDir, dir string, when time.Time, secrets ...string) *Store {
-	sh, dir := shelfIn(stateDir), gitdir.Resolve(dir)
+	md, dir := memoryDirIn(stateDir), gitdir.Resolve(dir)
 	absent := func(root, name string) *Store {
-		return &Store{shelf: sh, path: sh.path(name + ".db"), root: root, secrets: secrets}
+		return &Store{dir: md, path: md.path(name + ".db"), root: root, secrets: secrets}
 	}
 	root, id := gitdir.Identify(dir)
 	for folder := dir; ; folder = filepath.Dir(folder) {
 		present := folder == root && !isGone(root)
-		t, seen := sh.place(folder).tenantAt(when)
+		t, seen := md.place(folder).sightingAt(when)
 		byPath := nameOf(filepath.Join(folder, ".git"))
 		switch {
 		case seen && present && t.Key == id.Key:
@@ -55,7 +55,7 @@ func At(stateDir, dir string, when time.Time, secrets ...string) *Store {
 			return absent(folder, byPath)
 		case present:
 			return absent(folder, nameOf(byPath))
-		case isGone(folder) && !sh.written(byPath).IsZero() && len(sh.place(folder).Tenants) == 0:
+		case isGone(folder) && !md.written(byPath).IsZero() && len(md.place(folder).Sightings) == 0:
 			return absent(folder, byPath)
 		case folder == filepath.Dir(folder):
 			return absent(dir, nameOf(filepath.Join(dir, ".git")))
@@ -63,24 +63,24 @@ func At(stateDir, dir string, when time.Time, secrets ...string) *Store {
 	}
 }
 
-func (sh shelf) lock(patience time.Duration) (release func(), err error) {
-	return lockfile.Acquire(sh.path("places.lock"), patience)
+func (md memoryDir) lock(patience time.Duration) (release func(), err error) {
+	return lockfile.Acquire(md.path("places.lock"), patience)
 }
 
 // settle finds the memory of a repository that is new to its place, and notes it there.
 // With an error it names one that is nobody's.
-func (s *Store) settle() (tenant, error) {
-	nobody := tenant{Memory: nameOf(s.id.Key)}
-	release, err := s.shelf.lock(lockPatience)
+func (s *Store) settle() (sighting, error) {
+	nobody := sighting{Memory: nameOf(s.id.Key)}
+	release, err := s.dir.lock(lockPatience)
 	if err != nil {
 		return nobody, err
 	}
 	defer release()
-	p := s.shelf.place(s.root)
+	p := s.dir.place(s.root)
 	if t, known := p.holder(s.id); known { // Another process was first.
 		return t, nil
 	}
-	all, t := s.shelf.tenants(), s.newTenant()
+	all, t := s.dir.sightings(), s.newSighting()
 	t.Memory = recognise(t, all)
 	if t.Memory == "" {
 		t.Memory, t.Inferred, err = s.findByPath(all)
@@ -91,17 +91,17 @@ func (s *Store) settle() (tenant, error) {
 	if t.Memory == "" {
 		t.Memory = s.unusedName(all)
 	}
-	p.Tenants = append(s.shelf.needed(p, all), t)
-	_ = s.shelf.savePlace(p) // Reading works without it, and a write tries again.
+	p.Sightings = append(s.dir.needed(p, all), t)
+	_ = s.dir.savePlace(p) // Reading works without it, and a write tries again.
 	return t, nil
 }
 
-func (s *Store) newTenant() tenant {
-	return tenant{Likeness: s.id.Likeness(), Since: time.Now(), Tree: gitdir.IdentifyPlain(s.root).Key}
+func (s *Store) newSighting() sighting {
+	return sighting{Likeness: s.id.Likeness(), Since: time.Now(), Tree: gitdir.IdentifyPlain(s.root).Key}
 }
 
-// recognise returns the memory of the tenant that the newcomer is, or "". The last seen are first in all.
-func recognise(newcomer tenant, all []tenant) string {
+// recognise returns the memory of the sighting that the newcomer is, or "". The last seen are first in all.
+func recognise(newcomer sighting, all []sighting) string {
 	ofRepository := map[string]bool{}
 	for _, t := range all {
 		if t.Key == newcomer.Key {
@@ -127,9 +127,9 @@ func recognise(newcomer tenant, all []tenant) string {
 	return ""
 }
 
-func (s *Store) unusedName(all []tenant) string {
+func (s *Store) unusedName(all []sighting) string {
 	name := nameByPath(s.id)
-	for !s.shelf.written(name).IsZero() || slices.ContainsFunc(all, func(t tenant) bool { return t.Memory == name }) {
+	for !s.dir.written(name).IsZero() || slices.ContainsFunc(all, func(t sighting) bool { return t.Memory == name }) {
 		name = nameOf(name + s.id.Key)
 	}
 	return name
@@ -140,12 +140,12 @@ func (s *Store) notePlace() error {
 	if s.id.Key == "" || !s.id.IsThere() {
 		return nil
 	}
-	now := s.newTenant()
-	t, known := s.shelf.place(s.root).holder(s.id)
+	now := s.newSighting()
+	t, known := s.dir.place(s.root).holder(s.id)
 	if known && t.Reflog == now.Reflog && maps.Equal(t.Times, now.Times) {
 		return nil
 	}
-	release, err := s.shelf.lock(s.file().Patience)
+	release, err := s.dir.lock(s.file().Patience)
 	if err != nil {
 		if known { // The last likeness will do.
 			return nil
@@ -153,12 +153,12 @@ func (s *Store) notePlace() error {
 		return err
 	}
 	defer release()
-	p := s.shelf.place(s.root)
+	p := s.dir.place(s.root)
 	if _, known := p.holder(s.id); known {
-		p.Tenants[len(p.Tenants)-1].Likeness = now.Likeness
+		p.Sightings[len(p.Sightings)-1].Likeness = now.Likeness
 	} else {
 		now.Memory = s.memoryName()
-		p.Tenants = append(p.Tenants, now)
+		p.Sightings = append(p.Sightings, now)
 	}
-	return s.shelf.savePlace(p)
+	return s.dir.savePlace(p)
 }

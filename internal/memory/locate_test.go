@@ -99,10 +99,11 @@ func TestMemoryFollowsTheRepository(t *testing.T) {
 			git init -q common; echo "$PWD/a/.git" > common/.git/commondir; cp w/.git tree/.git`,
 			"a w", "file link common tree",
 		},
-		"submodule pointed at": {submodule, "a/sub", `mkdir b; echo "gitdir: ../a/.git/modules/sub" > b/.git`, "a/sub", "b"},
-		"folder renamed":       {"mkdir a", "a", "mv a b; mkdir a", "b", "a"},
-		"folder moved far":     {"mkdir a", "a", "far a b", "b", ""},
-		"folder gets git":      {"mkdir a", "a", "new a; mv a b", "b", ""},
+		"submodule pointed at": {submodule, "a/sub", `mkdir b; echo "gitdir: ../a/.git/modules/sub" > b/.git`,
+			"a/sub", "b"},
+		"folder renamed":   {"mkdir a", "a", "mv a b; mkdir a", "b", "a"},
+		"folder moved far": {"mkdir a", "a", "far a b", "b", ""},
+		"folder gets git":  {"mkdir a", "a", "new a; mv a b", "b", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDisk(t)
@@ -140,7 +141,8 @@ func TestHooksAtOnceAgreeOnOneFile(t *testing.T) {
 	}
 	hooks.Wait()
 	records, err := d.memory("a").Recent(memory.Commit, 10)
-	if files := len(memory.All(d.state)); err != nil || len(records) != 8 || files != 2 {
+	files := len(memory.All(d.state))
+	if err != nil || len(records) != 8 || files != 2 {
 		t.Errorf("%d records, %d files: %v", len(records), files, err)
 	}
 }
@@ -223,7 +225,8 @@ func TestFormat1IsAdoptedWhole(t *testing.T) {
 	testkit.Check(t, err)
 	fixture.WantAll(t, want, records)
 	_, err = os.Stat(d.memory("b").Path() + ".trail")
-	if last := records[len(records)-1]; err != nil || last.Decision != rule || len(memory.All(d.state)) != 1 {
+	last := records[len(records)-1]
+	if err != nil || last.Decision != rule || len(memory.All(d.state)) != 1 {
 		t.Errorf("the last record is %+v; the trail: %v", last, err)
 	}
 }

@@ -15,16 +15,16 @@ import (
 	"beckon/internal/sys/userfile"
 )
 
-// A shelf is the folder that has every repository's memory, and a note on each place where beckon has worked.
-type shelf string
+// A memoryDir is the folder that has every repository's memory, and a note on each place where beckon has worked.
+type memoryDir string
 
-func shelfIn(stateDir string) shelf { return shelf(filepath.Join(stateDir, "memory")) }
+func memoryDirIn(stateDir string) memoryDir { return memoryDir(filepath.Join(stateDir, "memory")) }
 
-func (sh shelf) path(name string) string { return filepath.Join(string(sh), name) }
+func (md memoryDir) path(name string) string { return filepath.Join(string(md), name) }
 
 // names returns the files of one kind, without their suffix.
-func (sh shelf) names(suffix string) (names []string) {
-	entries, _ := os.ReadDir(string(sh)) // There may be no memory yet.
+func (md memoryDir) names(suffix string) (names []string) {
+	entries, _ := os.ReadDir(string(md)) // There may be no memory yet.
 	for _, entry := range entries {
 		name, found := strings.CutSuffix(entry.Name(), suffix)
 		if found {
@@ -35,8 +35,8 @@ func (sh shelf) names(suffix string) (names []string) {
 }
 
 // written returns when the memory with this name last changed, or the zero time if it has no file.
-func (sh shelf) written(name string) time.Time {
-	info, err := os.Stat(sh.path(name + ".db"))
+func (md memoryDir) written(name string) time.Time {
+	info, err := os.Stat(md.path(name + ".db"))
 	if err != nil {
 		return time.Time{}
 	}
@@ -54,12 +54,12 @@ const placeFormat = 1
 type place struct {
 	Version int    `json:"version"`
 	Root    string `json:"root"`
-	// Tenants has the latest last.
-	Tenants []tenant `json:"tenants"`
+	// Sightings has the latest last.
+	Sightings []sighting `json:"tenants"`
 }
 
-// A tenant is a repository, from when it was first seen at a place.
-type tenant struct {
+// A sighting is of one repository at a place, from when it was first seen there.
+type sighting struct {
 	gitdir.Likeness
 	Since time.Time `json:"since"`
 	// Memory names its files.
@@ -70,76 +70,77 @@ type tenant struct {
 	Inferred bool `json:"inferred,omitempty"`
 }
 
-// place returns one with no tenants if the note is missing or damaged.
-func (sh shelf) place(root string) place {
-	p := sh.readPlace(nameOf(root))
+// place returns one with no sightings if the note is missing or damaged.
+func (md memoryDir) place(root string) place {
+	p := md.readPlace(nameOf(root))
 	p.Root = root // JSON does not keep a name that is not UTF-8.
 	return p
 }
 
-func (sh shelf) readPlace(name string) (p place) {
-	data, _ := os.ReadFile(sh.path(name + ".place"))
+func (md memoryDir) readPlace(name string) (p place) {
+	data, _ := os.ReadFile(md.path(name + ".place"))
 	if json.Unmarshal(data, &p) != nil {
 		return place{Version: p.Version}
 	}
 	return p
 }
 
-func (sh shelf) savePlace(p place) error {
+func (md memoryDir) savePlace(p place) error {
 	if p.Version > placeFormat {
-		return fmt.Errorf("%s %w: a newer beckon wrote it; upgrade beckon", sh.path(nameOf(p.Root)+".place"), ErrUnusable)
+		return fmt.Errorf("%s %w: a newer beckon wrote it; upgrade beckon", md.path(nameOf(p.Root)+".place"),
+			ErrUnusable)
 	}
 	p.Version = placeFormat
 	data, err := json.Marshal(p)
 	if err != nil {
 		return err
 	}
-	return userfile.Write(sh.path(nameOf(p.Root)+".place"), data)
+	return userfile.Write(md.path(nameOf(p.Root)+".place"), data)
 }
 
-// holder returns the latest tenant, if that is the repository with this identity, and it has not moved.
-func (p place) holder(id gitdir.Identity) (t tenant, found bool) {
-	if len(p.Tenants) == 0 {
-		return tenant{}, false
+// holder returns the latest sighting, if that is the repository with this identity, and it has not moved.
+func (p place) holder(id gitdir.Identity) (t sighting, found bool) {
+	if len(p.Sightings) == 0 {
+		return sighting{}, false
 	}
-	t = p.Tenants[len(p.Tenants)-1]
+	t = p.Sightings[len(p.Sightings)-1]
 	return t, t.Key == id.Key && t.Folder == strings.ToValidUTF8(id.Folder, "\uFFFD")
 }
 
-func (p place) tenantAt(when time.Time) (t tenant, found bool) {
-	for _, t := range slices.Backward(p.Tenants) {
+func (p place) sightingAt(when time.Time) (t sighting, found bool) {
+	for _, t := range slices.Backward(p.Sightings) {
 		if !t.Since.After(when) {
 			return t, true
 		}
 	}
-	return tenant{}, false
+	return sighting{}, false
 }
 
-// tenants returns those of every place, the last seen first. It drops the notes that are of no more use.
-func (sh shelf) tenants() (all []tenant) {
+// sightings returns those of every place, the last seen first. It drops the notes that are of no more use.
+func (md memoryDir) sightings() (all []sighting) {
 	places := map[string]place{}
-	for _, name := range sh.names(".place") {
-		places[name] = sh.readPlace(name)
-		all = append(all, places[name].Tenants...)
+	for _, name := range md.names(".place") {
+		places[name] = md.readPlace(name)
+		all = append(all, places[name].Sightings...)
 	}
-	slices.SortFunc(all, func(a, b tenant) int { return b.Taken.Compare(a.Taken) })
+	slices.SortFunc(all, func(a, b sighting) int { return b.Taken.Compare(a.Taken) })
 	for name, p := range places {
-		if len(p.Tenants) > 0 && len(sh.needed(p, all)) == 0 && isGone(p.Root) {
-			_ = os.Remove(sh.path(name + ".place")) // It does no harm.
+		if len(p.Sightings) > 0 && len(md.needed(p, all)) == 0 && isGone(p.Root) {
+			_ = os.Remove(md.path(name + ".place")) // It does no harm.
 		}
 	}
 	return all
 }
 
-// needed returns the tenants that a card may still name, and those that were the last seen of their memory.
-func (sh shelf) needed(p place, all []tenant) []tenant {
+// needed returns the sightings that a card may still name, and those that were the last seen of their memory.
+func (md memoryDir) needed(p place, all []sighting) []sighting {
 	const cardsLast = 90 * 24 * time.Hour
-	return slices.DeleteFunc(slices.Clone(p.Tenants), func(t tenant) bool {
+	return slices.DeleteFunc(slices.Clone(p.Sightings), func(t sighting) bool {
 		if time.Since(t.Taken) < cardsLast {
 			return false
 		}
-		seenLater := func(o tenant) bool { return o.Memory == t.Memory && o.Key == t.Key && o.Taken.After(t.Taken) }
-		return sh.written(t.Memory).IsZero() || slices.ContainsFunc(all, seenLater)
+		seenLater := func(o sighting) bool { return o.Memory == t.Memory && o.Key == t.Key && o.Taken.After(t.Taken) }
+		return md.written(t.Memory).IsZero() || slices.ContainsFunc(all, seenLater)
 	})
 }
 

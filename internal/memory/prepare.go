@@ -29,12 +29,15 @@ func (s *Store) prepare(r Record) Record {
 	if r.isSecret() || r.Decision == Forgotten { // A card is learned again when the owner adds to it.
 		return Record{}
 	}
-	r = r.Weighed()
+	r = r.Judged()
 	s = s.withRecordSecrets(r)
-	r.Intent, r.Decision, r.Rationale = s.clean(r.Intent, maxIntent), s.clean(r.Decision, MaxText), s.clean(r.Rationale, MaxText)
+	r.Intent = s.clean(r.Intent, maxIntent)
+	r.Decision, r.Rationale = s.clean(r.Decision, MaxText), s.clean(r.Rationale, MaxText)
 	r.Ref, r.Session, r.Head = s.line(r.Ref), s.line(r.Session), s.line(r.Head)
 	r.Rejected, r.Questions = s.cleanAll(r.Rejected, maxItems), s.cleanAll(r.Questions, maxItems)
-	r.Evidence = Evidence{Prose: s.maskLines(r.Evidence.Prose), Code: s.maskLines(r.Evidence.Code), Merge: s.mask(r.Evidence.Merge)}
+	r.Evidence = Evidence{
+		Prose: s.maskLines(r.Evidence.Prose), Code: s.maskLines(r.Evidence.Code), Merge: s.mask(r.Evidence.Merge),
+	}
 	files, symbols := prose.Mentions(r.Intent + "\n" + r.Decision + "\n" + r.Rationale)
 	if r.Source == Commit && len(r.Files) > 0 {
 		files = nil // It has the files that it changed, and one that it only names would pass for those.
@@ -50,7 +53,9 @@ func (s *Store) prepare(r Record) Record {
 	if r.Head == "" && s.id.Key != "" && time.Since(r.Time) < time.Minute {
 		r.Head = gitdir.Head(s.root)
 	}
-	r.Time, r.ID, r.SupersededBy, r.Supersedes = r.Time.UTC().Truncate(time.Microsecond), identify(r), "", nil
+	r.ID = identify(r)
+	r.Time = r.Time.UTC().Truncate(time.Microsecond)
+	r.SupersededBy, r.Supersedes = "", nil
 	if r.Ref == "" {
 		r.Ref = r.ID
 	}
@@ -59,7 +64,8 @@ func (s *Store) prepare(r Record) Record {
 
 // name gives a file of the work tree the name that it has in every other one.
 func (s *Store) name(file string) string {
-	if name, err := filepath.Rel(s.root, file); filepath.IsAbs(file) && err == nil && filepath.IsLocal(name) {
+	name, err := filepath.Rel(s.root, file)
+	if filepath.IsAbs(file) && err == nil && filepath.IsLocal(name) {
 		return filepath.ToSlash(name)
 	}
 	return file
@@ -96,7 +102,8 @@ func (s *Store) cleanAll(items []string, most int) (clean []string) {
 	return clean
 }
 
-// identify gives the same id to the same thing, however it arrives: from a hook or a transcript, before a rebase or after.
+// identify gives the same id to the same thing, however it arrives: from a hook or a transcript, before a rebase or
+// after.
 func identify(r Record) string {
 	facts := []string{string(r.Source), r.Intent, r.Decision}
 	switch r.Source {

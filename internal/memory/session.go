@@ -27,7 +27,7 @@ func FromPlan(plan string) Record {
 	}
 	r.Decision = cmp.Or(strings.Join(steps, "\n"), r.Intent)
 	r.Files, r.Symbols = prose.Mentions(plan)
-	return r.Weighed()
+	return r.Judged()
 }
 
 // FromTurn returns the record of how a turn ended, in the agent's own last words, with the files that it changed.

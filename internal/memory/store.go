@@ -14,7 +14,8 @@ import (
 	"beckon/internal/sys/gitdir"
 )
 
-// lockPatience bounds the wait for the store. The longest transaction, one batch of a replay, takes tens of milliseconds.
+// lockPatience bounds the wait for the store. The longest transaction, one batch of a replay, takes tens of
+// milliseconds.
 const lockPatience = 3 * time.Second
 
 var (
@@ -27,7 +28,7 @@ var (
 // Store is one repository's memory. It opens its file for one transaction at a time, so it needs no
 // closing and is safe for concurrent use. Only a write creates the file.
 type Store struct {
-	shelf      shelf
+	dir        memoryDir
 	path, root string
 	// id is zero unless the repository was at root when the store was found.
 	id gitdir.Identity
@@ -99,8 +100,9 @@ func (s *Store) transact(writable bool, fn func(*tx) error) error {
 			if err := t.checkFormat(); err != nil {
 				return err
 			}
-			if err := fn(t); err != nil || t.err != nil || !writable {
-				return cmp.Or(t.err, err)
+			t.fail(fn(t))
+			if t.err != nil || !writable {
+				return t.err
 			}
 			return b.Commit()
 		})
@@ -108,5 +110,6 @@ func (s *Store) transact(writable bool, fn func(*tx) error) error {
 }
 
 func (s *Store) damaged(cause error) error {
-	return fmt.Errorf("%s %w: it is damaged (%w); restore it from a backup, or move it away and run `beckon replay git`", s.path, ErrUnusable, cause)
+	return fmt.Errorf("%s %w: it is damaged (%w); "+
+		"restore it from a backup, or move it away and run `beckon replay git`", s.path, ErrUnusable, cause)
 }

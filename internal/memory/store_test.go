@@ -91,11 +91,13 @@ func TestWorkTreesShareMemory(t *testing.T) {
 
 func TestAddMasksAndBounds(t *testing.T) {
 	s, token := newStore(t), "ghp_"+strings.Repeat("a1", 18)
-	r := commit("Use \x1b[31m" + token + " and our-own-bot-token in parseURL() of net/url.go\n\n" + strings.Repeat("long ", 500))
+	r := commit("Use \x1b[31m" + token + " and our-own-bot-token in parseURL() of " +
+		"net/url.go\n\n" + strings.Repeat("long ", 500))
 	r.Rejected, r.Evidence.Code = []string{token}, "x := 1\npassword=hunter2hunter2\n"
 	got := add(t, s, r)[0]
 	testkit.Lacks(t, fmt.Sprint(got), token, "our-own-bot-token", "\x1b")
-	if len(got.Rationale) > memory.MaxText+3 || !slices.Contains(got.Symbols, "parseURL") || !slices.Contains(got.Files, "net/url.go") {
+	if len(got.Rationale) > memory.MaxText+3 || !slices.Contains(got.Symbols, "parseURL") ||
+		!slices.Contains(got.Files, "net/url.go") {
 		t.Errorf("stored %+v", got)
 	}
 	if found := search(t, s, memory.Query{Text: "hunter2hunter2 " + token}); found != nil {
@@ -108,7 +110,10 @@ func TestAddMasksAndBounds(t *testing.T) {
 
 func TestForgetMendsTheChain(t *testing.T) {
 	s := newStore(t)
-	records := []memory.Record{on(1, memory.FromNote("use npm for installs")), on(2, memory.FromNote("use yarn for installs")), on(3, memory.FromNote("use pnpm for installs")), commit("Drop yarn")}
+	records := []memory.Record{
+		on(1, memory.FromNote("use npm for installs")), on(2, memory.FromNote("use yarn for installs")),
+		on(3, memory.FromNote("use pnpm for installs")), commit("Drop yarn"),
+	}
 	added := add(t, s, records...)
 	forget := func(i int) {
 		_, err := s.Forget(added[i].ID)
@@ -132,7 +137,10 @@ func TestUnusableFileIsLeftAlone(t *testing.T) {
 		"upgrade beckon": func(path string) error {
 			db, err := bolt.Open(path, 0o600, nil)
 			testkit.Check(t, err)
-			return errors.Join(db.Update(func(tx *bolt.Tx) error { return tx.Bucket([]byte("meta")).Put([]byte("format"), []byte("2")) }), db.Close())
+			err = db.Update(func(tx *bolt.Tx) error {
+				return tx.Bucket([]byte("meta")).Put([]byte("format"), []byte("2"))
+			})
+			return errors.Join(err, db.Close())
 		},
 	} {
 		s := newStore(t)
@@ -140,7 +148,8 @@ func TestUnusableFileIsLeftAlone(t *testing.T) {
 		testkit.Check(t, spoil(s.Path()))
 		before, _ := os.ReadFile(s.Path())
 		_, err := s.Add(commit("More"))
-		if after, _ := os.ReadFile(s.Path()); !errors.Is(err, memory.ErrUnusable) || !slices.Equal(before, after) {
+		after, _ := os.ReadFile(s.Path())
+		if !errors.Is(err, memory.ErrUnusable) || !slices.Equal(before, after) {
 			t.Fatalf("%s: %v", want, err)
 		}
 		testkit.Contains(t, err.Error(), want)

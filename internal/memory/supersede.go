@@ -28,9 +28,9 @@ func (t *tx) amends(r Record) bool {
 		return false
 	}
 	r.Unenforced = false
-	s, place := subjectOf(r), r.choice().Place()
+	s, folder := subjectOf(r), r.choice().Folder()
 	return slices.ContainsFunc(t.rivals(r, inForceList), func(other stored) bool {
-		isException := place != "" && takesUpRefused(r.choice(), other.choice())
+		isException := folder != "" && takesUpRefused(r.choice(), other.choice())
 		reverses := t.withPast(other.Record).isCrossedBy(s) && t.replaces(r, other.Record)
 		return other.InForce() && (isException || reverses)
 	})
@@ -86,7 +86,7 @@ func (t *tx) rivals(r Record, lists ...string) (found []stored) {
 
 // replaces errs towards keeping both, since nobody misses a decision that is wrongly dropped until it is broken.
 func (t *tx) replaces(r, old Record) bool {
-	if old.Time.After(r.Time) || r.choice().Place() != old.choice().Place() {
+	if old.Time.After(r.Time) || r.choice().Folder() != old.choice().Folder() {
 		return false
 	}
 	s, earlier := subjectOf(r), t.withPast(old)

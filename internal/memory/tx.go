@@ -20,7 +20,7 @@ const (
 	metaBucket      = "meta"      // format, the model that made the vectors, and the last scrub
 	recordBucket    = "records"   // number → Record
 	idBucket        = "ids"       // id → number
-	timeBucket      = "times"     // list, time, number → nothing for a Source's list, and a copy of the Record for inForceList
+	timeBucket      = "times"     // list, time, number → nothing, but in inForceList a copy of the Record
 	termBucket      = "terms"     // slot → postings
 	vectorBucket    = "vectors"   // number → embedding
 	forgottenBucket = "forgotten" // id, or a quote's digest → when
@@ -34,7 +34,10 @@ const (
 )
 
 func createBuckets(b *bolt.Tx) error {
-	for _, name := range []string{metaBucket, recordBucket, idBucket, timeBucket, termBucket, vectorBucket, forgottenBucket, seenBucket} {
+	all := []string{
+		metaBucket, recordBucket, idBucket, timeBucket, termBucket, vectorBucket, forgottenBucket, seenBucket,
+	}
+	for _, name := range all {
 		if _, err := b.CreateBucket([]byte(name)); err != nil {
 			return err
 		}
@@ -56,7 +59,8 @@ func (t *tx) checkFormat() error {
 		return t.store.damaged(errors.New("it has no format"))
 	}
 	if found := string(t.get(metaBucket, []byte("format"))); found != strconv.Itoa(format) {
-		return fmt.Errorf("%s %w: its format is %q, and this beckon reads %d; upgrade beckon", t.store.path, ErrUnusable, found, format)
+		return fmt.Errorf("%s %w: its format is %q, and this beckon reads %d; upgrade beckon", t.store.path,
+			ErrUnusable, found, format)
 	}
 	return nil
 }
@@ -121,9 +125,9 @@ func (t *tx) unlist(r stored) {
 	t.delete(timeBucket, r.timeKey(unenforcedList))
 }
 
-// weighEarlierRecords stores, once, what reading makes of the first release's records. Hooks then need not judge them.
-func (t *tx) weighEarlierRecords() {
-	const done = "weighed"
+// judgeEarlierRecords stores, once, what reading makes of the first release's records. Hooks then need not judge them.
+func (t *tx) judgeEarlierRecords() {
+	const done = "judged"
 	if t.get(metaBucket, []byte(done)) != nil {
 		return
 	}

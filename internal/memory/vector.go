@@ -8,7 +8,8 @@ import (
 
 const modelKey = "model"
 
-// SetVectors attaches embeddings to records, by id. Those of any other model are dropped, since they cannot be compared.
+// SetVectors attaches embeddings to records, by id. Those of any other model are dropped, since they cannot be
+// compared.
 func (s *Store) SetVectors(model string, vectors map[string][]float32) error {
 	return s.update(func(t *tx) error {
 		if string(t.get(metaBucket, []byte(modelKey))) != model {

@@ -57,7 +57,7 @@ func (s *Store) worthWriting(entries []entry) (worth bool, err error) {
 
 func (t *tx) addAll(entries []entry) (added []Record) {
 	t.bucket(recordBucket).FillPercent = 1 // Numbers only grow.
-	t.weighEarlierRecords()
+	t.judgeEarlierRecords()
 	for _, e := range entries {
 		if e.Unenforced && t.amends(e.Record) {
 			e.Unenforced = false // It lasts as the decision that it changes did.

@@ -127,7 +127,7 @@ func Choice(question string, options []watch.Option, answer string) memory.Recor
 	if !chosen { // Words of their own may well favour one of the options.
 		r.Rejected = memory.FromNote(answer).Rejected
 	}
-	return r.Weighed()
+	return r.Judged()
 }
 
 // onDrift names the packages that a Revert turned down, so that adding one again is a conflict.

@@ -67,12 +67,15 @@ func (a *Answer) addFiles(title string, records []memory.Record, wanted func(fil
 			}
 		}
 	}
-	files := slices.SortedFunc(maps.Keys(touching), func(a, b string) int { return cmp.Or(len(touching[b])-len(touching[a]), cmp.Compare(a, b)) })
+	files := slices.SortedFunc(maps.Keys(touching), func(a, b string) int {
+		return cmp.Or(len(touching[b])-len(touching[a]), cmp.Compare(a, b))
+	})
 	section := Section{Title: title}
 	for _, file := range files[:min(len(files), most)] {
 		r := touching[file][0]
 		section.Items = append(section.Items, Item{
-			Text: file, Ref: r.Ref, ID: r.ID, Source: r.Source, Time: r.Time, Files: []string{file}, Why: "in " + text.Count(len(touching[file]), "record"),
+			Text: file, Ref: r.Ref, ID: r.ID, Source: r.Source, Time: r.Time, Files: []string{file},
+			Why: "in " + text.Count(len(touching[file]), "record"),
 		})
 	}
 	if len(section.Items) > 0 {

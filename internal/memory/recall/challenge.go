@@ -57,11 +57,13 @@ func Challenge(store *memory.Store, q memory.Query) (Answer, error) {
 	inFavour, against := evidence.add("For:", few, pro), evidence.add("Against:", few, contra)
 	answer.Sections = append(answer.Sections, evidence.Sections...)
 	answer.add("Related:", few, other)
-	answer.Summary = fmt.Sprintf("%s Shown: %d for and %d against, sorted by their wording.", standingOf(choice), inFavour, against)
+	answer.Summary = fmt.Sprintf("%s Shown: %d for and %d against, sorted by their wording.", standingOf(choice),
+		inFavour, against)
 	return answer, nil
 }
 
-// choiceAmong prefers the owner's decision for what was asked about, then any of the owner's, then the change that explains itself.
+// choiceAmong prefers the owner's decision for what was asked about, then any of the owner's, then the change that
+// explains itself.
 func choiceAmong(records []memory.Record, q memory.Query) memory.Record {
 	asked := prose.NormalWords(subjectOf(q.Text))
 	names := func(r memory.Record) bool { return firstShared(asked, prose.NormalWords(r.Decision)) != "" }
@@ -102,7 +104,8 @@ func weigh(choice memory.Record, records []memory.Record, subject []string) (pro
 			contra = slices.Insert(contra, 0, because(r, "a setback since"))
 		case troubled && later:
 			contra = append(contra, because(r, "had to be put right since"))
-		case later && alternative == "" && !r.Source.FromOwner() && !says(r.Decision, "remove drop replace disable deprecate"):
+		case later && alternative == "" && !r.Source.FromOwner() &&
+			!says(r.Decision, "remove drop replace disable deprecate"):
 			pro = append(pro, because(r, "work that went on with it"))
 		default:
 			other = append(other, itemOf(r))

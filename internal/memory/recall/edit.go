@@ -15,7 +15,8 @@ func Remember(store *memory.Store, note memory.Record) (Answer, error) {
 	case text.Line(text.Clean(note.Decision)) == "":
 		return Answer{}, errors.New("there is nothing to remember; give the decision in words")
 	case max(text.Len(note.Decision), text.Len(note.Rationale)) > memory.MaxText:
-		return Answer{}, fmt.Errorf("a decision, and its reason, may each have up to %d characters; split it into several", memory.MaxText)
+		return Answer{}, fmt.Errorf("a decision, and its reason, may each have up to %d characters; "+
+			"split it into several", memory.MaxText)
 	}
 	added, err := store.Add(note)
 	if err != nil || len(added) == 0 {
@@ -55,10 +56,12 @@ func Forget(store *memory.Store, ids []string, erase func([]memory.Record) (stri
 		}
 		earlier = append(earlier, r.Supersedes...)
 	}
-	restored, err := itemsOf(store, slices.DeleteFunc(earlier, func(id string) bool { return slices.Contains(ids, id) }))
+	earlier = slices.DeleteFunc(earlier, func(id string) bool { return slices.Contains(ids, id) })
+	restored, err := itemsOf(store, earlier)
+	restored = slices.DeleteFunc(restored, func(i Item) bool { return i.SupersededBy != "" || i.Unenforced })
 	answer := newAnswer("")
 	answer.add("Forgotten:", len(records), pick(records, anything))
-	answer.add("In force again:", len(restored), slices.DeleteFunc(restored, func(i Item) bool { return i.SupersededBy != "" }))
+	answer.add("In force again:", len(restored), restored)
 	answer.Summary = caveat
 	return answer, err
 }
@@ -87,15 +90,19 @@ func List(store *memory.Store, source memory.Source, limit int) (Answer, error) 
 	}
 	answer, room := newAnswer(""), limit
 	for _, source := range sources {
-		records, err := store.Recent(source, max(room, room+1)) // The extra one shows that there are more. The sum may overflow.
+		// The extra one shows that there are more. The sum may overflow.
+		records, err := store.Recent(source, max(room, room+1))
 		if err != nil {
 			return Answer{}, err
 		}
 		if len(records) > room {
-			records, answer.Summary = records[:room], fmt.Sprintf("There are more than these %d; see --limit and --source.", limit)
+			records = records[:room]
+			answer.Summary = fmt.Sprintf("There are more than these %d; see --limit and --source.", limit)
 		}
-		if room -= len(records); len(records) > 0 {
-			answer.Sections = append(answer.Sections, Section{Title: "From " + string(source) + "s:", Items: pick(records, anything)})
+		room -= len(records)
+		if len(records) > 0 {
+			section := Section{Title: "From " + string(source) + "s:", Items: pick(records, anything)}
+			answer.Sections = append(answer.Sections, section)
 		}
 	}
 	if len(answer.Sections) == 0 {

@@ -8,7 +8,8 @@ import (
 	"beckon/internal/memory"
 )
 
-// Explore says what memory has on a path not yet taken: what stands in its way, what was tried, and where it would lead.
+// Explore says what memory has on a path not yet taken: what stands in its way, what was tried, and where it would
+// lead.
 // Each side of "this or that" is looked up by itself.
 func Explore(store *memory.Store, q memory.Query) (Answer, error) {
 	const few = 5
@@ -16,7 +17,8 @@ func Explore(store *memory.Store, q memory.Query) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	sides := strings.Split(strings.NewReplacer(" vs ", " or ", " vs. ", " or ", " versus ", " or ").Replace(q.Text), " or ")
+	toOr := strings.NewReplacer(" vs ", " or ", " vs. ", " or ", " versus ", " or ")
+	sides := strings.Split(toOr.Replace(q.Text), " or ")
 	if len(sides) > 1 && len(sides) <= few {
 		for _, side := range sides {
 			more, err := relevant(store, memory.Query{Text: side})
@@ -49,7 +51,9 @@ func Explore(store *memory.Store, q memory.Query) (Answer, error) {
 	answer.add("Decisions that bear on it:", few, pick(records, func(r memory.Record) bool {
 		return r.Source.FromOwner() && r.SupersededBy == ""
 	}))
-	answer.add("Tried, or decided, and given up:", few, pick(records, func(r memory.Record) bool { return isSetback(r) || r.SupersededBy != "" }))
+	answer.add("Tried, or decided, and given up:", few, pick(records, func(r memory.Record) bool {
+		return isSetback(r) || r.SupersededBy != ""
+	}))
 	answer.add("Work to build on:", few, pick(records, anything))
 	answer.addFiles("Files that it may touch:", records, func(string) bool { return true })
 	return answer.orNothing(), err

@@ -29,7 +29,8 @@ func readHistory(ctx context.Context, repo git.Repo) (history, error) {
 	}
 	unwalked := make(map[string][]string, len(nodes))
 	for _, n := range nodes {
-		if unwalked[n.ID] = n.Parents; len(n.Parents) < 2 {
+		unwalked[n.ID] = n.Parents
+		if len(n.Parents) < 2 {
 			h.commits = append(h.commits, n.ID)
 		}
 	}

@@ -22,11 +22,16 @@ func AddLatest(ctx context.Context, store *memory.Store, repo git.Repo, since ti
 			ids = append(ids, c.ID)
 		}
 	}
-	if ids, err = store.Unseen(ids); err != nil || len(ids) == 0 {
+	ids, err = store.Unseen(ids)
+	if err != nil || len(ids) == 0 {
 		return err
 	}
 	var batch []memory.Record
-	if err := (history{repo: repo}).read(ctx, ids, func(c commit) error { batch = append(batch, c.record()); return nil }); err != nil {
+	err = history{repo: repo}.read(ctx, ids, func(c commit) error {
+		batch = append(batch, c.record())
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	_, err = addCommits(store, batch)

@@ -63,10 +63,12 @@ type question struct {
 
 var (
 	// These are where an entry's own words stand: changelogs, their fragments, and announcements.
-	withheld = regexp.MustCompile(`(?i)(^|/)(changelogs?|changes|history|news|announce|releases|release.notes)([-_.][^/]*)?(/|\.(md|rst|txt)$|$)`)
+	withheld = regexp.MustCompile(`(?i)(^|/)(changelogs?|changes|history|news|announce|releases|release.notes)` +
+		`([-_.][^/]*)?(/|\.(md|rst|txt)$|$)`)
 	fragment = regexp.MustCompile(`(?i)(?:changelog|changes|news)[^/]*/(\d+)\.`)
 	cited    = regexp.MustCompile("(?:#|:(?:issue|pr|pull):`|\\bissue ?|/(?:issues|pull)/)(\\d{2,})")
-	citation = regexp.MustCompile("https?://\\S+|:user:`[^`]*`|@[\\w-]+|\\b[0-9a-f]{7,40}\\b|:[a-z:]+:`\\d+`|#\\d+|\\b\\d{3,}\\b")
+	citation = regexp.MustCompile("https?://\\S+|:user:`[^`]*`|@[\\w-]+|\\b[0-9a-f]{7,40}\\b|" +
+		":[a-z:]+:`\\d+`|#\\d+|\\b\\d{3,}\\b")
 )
 
 func numbers(pattern *regexp.Regexp, text string) (found []string) {
@@ -90,7 +92,9 @@ func readTestSet(b *testing.B, repo git.Repo) testSet {
 				cites = append(cites, numbers(fragment, f.Path)...)
 			}
 		}
-		c.Files = slices.DeleteFunc(c.Files, func(f git.FilePatch) bool { return withheld.MatchString(f.Path) && !strings.HasSuffix(f.Path, ".py") })
+		c.Files = slices.DeleteFunc(c.Files, func(f git.FilePatch) bool {
+			return withheld.MatchString(f.Path) && !strings.HasSuffix(f.Path, ".py")
+		})
 		if len(c.Files) == 0 || len(numbers(cited, c.Message)) > mostCitations {
 			return nil
 		}

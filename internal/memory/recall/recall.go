@@ -8,6 +8,7 @@ import (
 
 	"beckon/detect/prose"
 	"beckon/internal/memory"
+	"beckon/internal/sys/lex"
 )
 
 const (
@@ -45,7 +46,8 @@ func Name(store *memory.Store, dir, path string) string {
 
 func absolute(dir, path string) string {
 	if !filepath.IsAbs(path) {
-		path, _ = filepath.Abs(filepath.Join(dir, path)) // It fails only if the working folder is gone, and then no file is found.
+		// It fails only if the working folder is gone, and then no file is found.
+		path, _ = filepath.Abs(filepath.Join(dir, path))
 	}
 	return path
 }
@@ -84,17 +86,19 @@ func about(store *memory.Store, name string, n int) ([]memory.Record, error) {
 	touching = slices.DeleteFunc(touching, func(r memory.Record) bool {
 		return slices.ContainsFunc(decisions, func(d memory.Record) bool { return d.ID == r.ID })
 	})
-	return append(slices.DeleteFunc(decisions, func(r memory.Record) bool { return !r.Concerns(name) }), touching...), err
+	decisions = slices.DeleteFunc(decisions, func(r memory.Record) bool { return !r.Concerns(name) })
+	return append(decisions, touching...), err
 }
 
 // framing is how people put a question to trace, challenge and explore. It says nothing of the subject.
-const framing = "use right call good bad idea choice choose chose decision decide mistake worth wise would could really still switch move go try keep instead " +
-	"happen reason best better vs versus"
+const framing = "use right call good bad idea choice choose chose decision decide mistake worth wise would " +
+	"could really still switch move go try keep instead happen reason best better vs versus"
 
 // relevant returns the records that are about a question, best first, without the long tail that shares a word with it.
 func relevant(store *memory.Store, q memory.Query) (records []memory.Record, err error) {
 	if len(q.Files) > 0 {
-		if records, err = about(store, q.Files[0], depth); err != nil || len(records) > 0 {
+		records, err = about(store, q.Files[0], depth)
+		if err != nil || len(records) > 0 {
 			return records, err
 		}
 	}
@@ -116,7 +120,9 @@ func relevant(store *memory.Store, q memory.Query) (records []memory.Record, err
 
 func subjectOf(question string) string {
 	frame := prose.NormalWords(framing)
-	subject := slices.DeleteFunc(strings.Fields(question), func(field string) bool { return hasAll(frame, prose.NormalWords(field)) })
+	subject := slices.DeleteFunc(strings.Fields(question), func(field string) bool {
+		return hasAll(frame, prose.NormalWords(field))
+	})
 	if len(subject) == 0 {
 		return question
 	}
@@ -141,14 +147,19 @@ func says(text, words string) bool {
 
 // isSetback reports whether a record tells of something that did not work.
 func isSetback(r memory.Record) bool {
-	return r.Failed || !r.Source.FromOwner() && (says(r.Decision, "revert") || strings.Contains(r.Rationale, "This reverts commit") ||
-		strings.Contains(strings.ToLower(r.Decision), "roll back") || strings.Contains(strings.ToLower(r.Decision), "back out"))
+	undoes := says(r.Decision, "revert") || lex.Has(strings.ToLower(r.Decision), "roll back", "back out") ||
+		strings.Contains(r.Rationale, "This reverts commit")
+	return r.Failed || !r.Source.FromOwner() && undoes
 }
 
 // reasons counts the signs that a commit explains itself.
 func reasons(r memory.Record) (n int) {
 	lower := strings.ToLower(r.Decision + " " + strings.Join(strings.Fields(r.Rationale), " "))
-	for _, sign := range []string{"because", "instead of", "rather than", "so that", "otherwise", "since ", "to avoid", "in order to", "trade-off", "the reason"} {
+	signs := []string{
+		"because", "instead of", "rather than", "so that", "otherwise", "since ", "to avoid", "in order to",
+		"trade-off", "the reason",
+	}
+	for _, sign := range signs {
 		if strings.Contains(lower, sign) {
 			n++
 		}

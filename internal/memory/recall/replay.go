@@ -11,6 +11,7 @@ import (
 
 	"beckon/internal/memory"
 	"beckon/internal/sys/git"
+	"beckon/internal/sys/lex"
 )
 
 const (
@@ -29,7 +30,9 @@ type Replayed struct {
 
 // ReplayGit adds the commits that HEAD reaches, and the entries of its changelogs, unless they were read before.
 // What it has added stays if it fails or is interrupted.
-func ReplayGit(ctx context.Context, store *memory.Store, repo git.Repo, progress func(done, total int)) (result Replayed, err error) {
+func ReplayGit(
+	ctx context.Context, store *memory.Store, repo git.Repo, progress func(done, total int),
+) (result Replayed, err error) {
 	h, err := readHistory(ctx, repo)
 	if err != nil || len(h.commits) == 0 {
 		return result, err
@@ -67,7 +70,9 @@ func (h history) send(ctx context.Context, ids []string, batches chan<- []memory
 	var batch []memory.Record
 	left := len(ids)
 	return h.read(ctx, ids, func(c commit) error {
-		if batch, left = append(batch, c.record()), left-1; len(batch) == batchSize || left == 0 {
+		batch = append(batch, c.record())
+		left--
+		if len(batch) == batchSize || left == 0 {
 			select {
 			case batches <- batch:
 				batch = nil
@@ -132,7 +137,8 @@ func isChangelog(name string) bool {
 		return slices.Contains([]string{"vendor", "node_modules", "third_party", "testdata", "fixtures"}, folder)
 	})
 	return !foreign && slices.Contains([]string{"", ".md", ".rst", ".txt", ".markdown"}, path.Ext(base)) &&
-		(strings.HasPrefix(stem, "changelog") || slices.Contains([]string{"changes", "history", "news", "releases", "release-notes", "release_notes"}, stem))
+		(strings.HasPrefix(stem, "changelog") ||
+			lex.Among(stem, "changes history news releases release-notes release_notes"))
 }
 
 // readChangelog gives nothing for a file that is too large, or that a partial clone lacks.

@@ -33,7 +33,8 @@ func newStore(t testing.TB) *memory.Store { return memory.For(t.TempDir(), t.Tem
 
 func TestReplayFollowsBranches(t *testing.T) {
 	repo, store := testkit.NewRepo(t), newStore(t)
-	repo.Sh(`c() { echo $1 > $1; git add -A; git commit -qm "Add $1"; }; c base; git checkout -qb topic; c parser; git checkout -q main; c logging; git checkout -q topic`)
+	repo.Sh(`c() { echo $1 > $1; git add -A; git commit -qm "Add $1"; }; c base; git checkout -qb topic; c parser; ` +
+		`git checkout -q main; c logging; git checkout -q topic`)
 	replayed(t, store, repo.Dir, 2)
 	rebased := repo.Sh("git rebase -q main; git rev-parse HEAD")
 	replayed(t, store, repo.Dir, 1)
@@ -43,7 +44,8 @@ func TestReplayFollowsBranches(t *testing.T) {
 	repo.Sh("git checkout -q main")
 	replayed(t, store, repo.Dir, 0)
 
-	repo.Sh(`git checkout -q topic; echo x > x; git add x; git commit -qm wip; git checkout -q main; git merge -q --no-ff topic -m "Merge pull request #7" -m "Survive leap seconds"`)
+	repo.Sh(`git checkout -q topic; echo x > x; git add x; git commit -qm wip; git checkout -q main; ` +
+		`git merge -q --no-ff topic -m "Merge pull request #7" -m "Survive leap seconds"`)
 	replayed(t, store, repo.Dir, 1)
 	if found := first(t, store, "leap seconds"); found.Decision != "wip" {
 		t.Errorf("the merge's message finds %q", found.Decision)
@@ -52,8 +54,10 @@ func TestReplayFollowsBranches(t *testing.T) {
 
 func TestReplayReadsOddCommits(t *testing.T) {
 	repo, store := testkit.NewRepo(t), newStore(t)
-	repo.Sh("git config diff.noprefix true; git config diff.external false; git config log.showSignature true; git config color.ui always")
-	repo.Write("a b/größe \"x\".sql", "-- Widen the column.\n++ b/fake\n"+strings.Repeat("x", 100_000)+"\n-- Tail comment\n")
+	repo.Sh("git config diff.noprefix true; git config diff.external false; git config log.showSignature true; " +
+		"git config color.ui always")
+	repo.Write("a b/größe \"x\".sql", "-- Widen the column.\n++ b/fake\n"+strings.Repeat("x",
+		100_000)+"\n-- Tail comment\n")
 	repo.Write("logo.png", "\x00\x01")
 	repo.Write("conf.py", "API_TOKEN = 'sw0rdfish99'\n")
 	repo.Commit("Odd files\n\ndiff --git q q\n\nSigned-off-by: dev <dev@example.com>")
@@ -70,7 +74,8 @@ func TestReplayReadsOddCommits(t *testing.T) {
 
 func TestReplayOfIncompleteClones(t *testing.T) {
 	origin := testkit.NewRepo(t)
-	origin.Sh(`git config uploadpack.allowFilter true; for n in one two three; do echo $n > $n; echo $n >> log; git add -A; git commit -qm "Add $n"; done`)
+	origin.Sh(`git config uploadpack.allowFilter true; for n in one two three; do echo $n > $n; echo $n >> log; ` +
+		`git add -A; git commit -qm "Add $n"; done`)
 	for option, want := range map[string]int{"--depth=2": 2, "--filter=blob:none": 3, "--filter=tree:0": 3} {
 		clone, store := testkit.Repo{T: t, Dir: t.TempDir()}, newStore(t)
 		clone.Sh("git clone -q " + option + " 'file://" + origin.Dir + "' .")
@@ -90,7 +95,8 @@ func TestReplayResumes(t *testing.T) {
 	repo, store := testkit.NewRepo(t), newStore(t)
 	var script strings.Builder
 	for n := range commits {
-		fmt.Fprintf(&script, "commit refs/heads/main\ncommitter dev <dev@example.com> %d +0000\ndata <<END\nStep %d\nEND\n", 1e9+n, n)
+		fmt.Fprintf(&script, "commit refs/heads/main\ncommitter dev <dev@example.com> %d +0000\ndata <<END\nStep "+
+			"%d\nEND\n", 1e9+n, n)
 	}
 	repo.Write(".git/script", script.String())
 	repo.Sh("git fast-import --quiet < .git/script")

@@ -45,7 +45,8 @@ func Trace(store *memory.Store, q memory.Query) (Answer, error) {
 
 // turningPoints orders a file's history, given newest first, by how much each record explains.
 func turningPoints(records []memory.Record) []memory.Record {
-	first, last := records[len(records)-1].ID, slices.MaxFunc(records, func(a, b memory.Record) int { return a.Time.Compare(b.Time) }).ID
+	first := records[len(records)-1].ID
+	last := slices.MaxFunc(records, func(a, b memory.Record) int { return a.Time.Compare(b.Time) }).ID
 	weight := func(r memory.Record) int {
 		switch {
 		case r.ID == first || r.ID == last:
@@ -74,7 +75,8 @@ func chainOf(store *memory.Store, r memory.Record) (items []Item, err error) {
 			if id == "" || slices.ContainsFunc(chain, func(known memory.Record) bool { return known.ID == id }) {
 				continue
 			}
-			switch other, err := store.Get(id); {
+			other, err := store.Get(id)
+			switch {
 			case err == nil:
 				chain = append(chain, other)
 			case !errors.Is(err, memory.ErrNotFound): // It may have been forgotten just now.
@@ -94,7 +96,8 @@ func sharingSymbols(store *memory.Store, r memory.Record) (items []Item, err err
 	hits, err := store.Search(memory.Query{Text: strings.Join(symbols, "\n"), Timeless: true})
 	for _, h := range hits {
 		symbol := firstShared(symbols, h.Symbols)
-		if symbol != "" && h.ID != r.ID && len(items) < few && (len(r.Files) == 0 || len(h.Files) == 0 || firstShared(r.Files, h.Files) != "") {
+		mayShareFiles := len(r.Files) == 0 || len(h.Files) == 0 || firstShared(r.Files, h.Files) != ""
+		if symbol != "" && h.ID != r.ID && len(items) < few && mayShareFiles {
 			items = append(items, because(h.Record, "also about "+quote(symbol)))
 		}
 	}
