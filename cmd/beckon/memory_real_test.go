@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"flag"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,6 +18,12 @@ import (
 	"beckon/internal/test/testkit"
 )
 
+var (
+	realSessions = flag.String("real", "", "a folder of recorded sessions, with a folder for each repository")
+	rulesFile    = flag.String("rules", "", "the file to write the records in force to, for labelling")
+	ruleLabels   = flag.String("rule-labels", "", `a file of lines such as {"id": "…", "lasting": true}`)
+)
+
 // A storedRule is a record that was put in force, with what a reader needs to judge it.
 type storedRule struct {
 	ID string `json:"id"`
@@ -27,13 +34,11 @@ type storedRule struct {
 	Options []string `json:"options,omitempty"`
 }
 
-// BenchmarkStoredRules counts what memory puts in force from the recorded sessions under BECKON_REAL, in which each
-// folder is one repository's. It writes those records to the file BECKON_RULES, for labelling. BECKON_RULE_LABELS is
-// a file of lines such as {"id": "…", "lasting": true}, and gives the share that lasts.
+// BenchmarkStoredRules counts what memory puts in force from real sessions and, given labels, the share that lasts.
 func BenchmarkStoredRules(b *testing.B) {
-	corpus := os.Getenv("BECKON_REAL")
+	corpus := *realSessions
 	if corpus == "" {
-		b.Skip("BECKON_REAL is not set")
+		b.Skip("-real is not given")
 	}
 	var (
 		rules      []storedRule
@@ -107,10 +112,11 @@ func storeAll(b *testing.B, entries []transcript.Entry) (inForce []storedRule, u
 		var records []memory.Record
 		switch e.Kind {
 		case transcript.Plan:
-			rule.Source, records = "plan", []memory.Record{memory.FromPlan(e.Text)}
+			rule.Source = "plan"
+			records = []memory.Record{memory.FromPlan(e.Text)}
 		case transcript.Answer:
 			rule.Source, rule.Context = "answer", e.Question
-			records = []memory.Record{learn.Choice(e.Question, e.Options, e.Text)}
+			records = []memory.Record{learn.Choice(e.Question, learn.OptionsOf(e.Options), e.Text)}
 			for _, option := range e.Options {
 				rule.Options = append(rule.Options, option.Label)
 			}
@@ -135,7 +141,7 @@ func storeAll(b *testing.B, entries []transcript.Entry) (inForce []storedRule, u
 }
 
 func writeRules(b *testing.B, rules []storedRule) {
-	path := os.Getenv("BECKON_RULES")
+	path := *rulesFile
 	if path == "" {
 		return
 	}
@@ -153,7 +159,7 @@ func readRuleLabels(b *testing.B) map[string]bool {
 		ID      string `json:"id"`
 		Lasting bool   `json:"lasting"`
 	}
-	path := os.Getenv("BECKON_RULE_LABELS")
+	path := *ruleLabels
 	if path == "" {
 		return nil
 	}

@@ -33,7 +33,7 @@ func TestABatchSupersedesPastThePagesThatItEmpties(t *testing.T) {
 
 // bbolt panics as it opens such a file for writing, after it has taken the file's lock.
 func TestAFileThatIsCutShortIsNotLeftLocked(t *testing.T) {
-	s := newStore(t).Hurried()
+	s := newStore(t).WithShortTimeout()
 	add(t, s, commit("Start"))
 	testkit.Check(t, os.Truncate(s.Path(), 2*int64(os.Getpagesize())))
 	for range 2 {

@@ -108,7 +108,7 @@ func (s *Store) broughtAlong(names []string) (latest string) {
 // withHeads returns the latest records of each source that say what HEAD was, newest first.
 func (md memoryDir) withHeads(name string) (records []Record, err error) {
 	const each = 100
-	store := Store{path: md.path(name + ".db")}.Hurried()
+	store := Store{path: md.path(name + ".db")}.WithShortTimeout()
 	err = store.view(func(t *tx) error {
 		for _, source := range Sources() {
 			for _, key := range t.newest(string(source), each) {

@@ -38,7 +38,7 @@ func (r *Record) judgeLate() {
 // Decisions returns those of the records that are in force, as the detectors take them.
 func Decisions(records []Record) (decisions []detect.Decision) {
 	for _, r := range records {
-		if !r.InForce() {
+		if !r.InForce() && !r.isExceptionAmong(records) {
 			continue
 		}
 		d := detect.Decision{Choice: r.choice(), ID: r.ID, Ref: r.Ref, Source: string(r.Source), Time: r.Time}
@@ -56,6 +56,15 @@ func Decisions(records []Record) (decisions []detect.Decision) {
 		}
 	}
 	return decisions
+}
+
+// isExceptionAmong is for a replay, whose records no store has admitted.
+func (r Record) isExceptionAmong(records []Record) bool {
+	return r.Passing && slices.ContainsFunc(records, r.isExceptionTo)
+}
+
+func (r Record) isExceptionTo(rule Record) bool {
+	return rule.InForce() && r.choice().Folder() != "" && takesUpRefused(r.choice(), rule.choice())
 }
 
 // makeRoom keeps a rule out of the place of an exception to it. There, what the rule chose is the wrong option.

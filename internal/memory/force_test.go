@@ -193,3 +193,10 @@ func TestAnExceptionStandsBesideItsRule(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExceptionHoldsWithoutAStore(t *testing.T) {
+	decisions := memory.Decisions(memory.FromPrompt("Use pnpm, not npm. Use npm in legacy/. Use Redis in cache/."))
+	if len(decisions) != 2 || !slices.Equal(decisions[0].Except, []string{"legacy"}) {
+		t.Errorf("got %+v", decisions)
+	}
+}

@@ -38,8 +38,8 @@ type Store struct {
 	patience time.Duration
 }
 
-// Hurried returns the store as a hook uses it. It soon gives up on a lock, so that memory never holds up mail.
-func (s Store) Hurried() *Store {
+// WithShortTimeout returns the store as a hook uses it. It soon gives up on a lock, and so never holds up mail.
+func (s Store) WithShortTimeout() *Store {
 	s.patience = 400 * time.Millisecond
 	return &s
 }

@@ -28,11 +28,10 @@ func (t *tx) amends(r Record) bool {
 		return false
 	}
 	r.Unenforced = false
-	s, folder := subjectOf(r), r.choice().Folder()
+	s := subjectOf(r)
 	return slices.ContainsFunc(t.rivals(r, inForceList), func(other stored) bool {
-		isException := folder != "" && takesUpRefused(r.choice(), other.choice())
 		reverses := t.withPast(other.Record).isCrossedBy(s) && t.replaces(r, other.Record)
-		return other.InForce() && (isException || reverses)
+		return other.InForce() && reverses || r.isExceptionTo(other.Record)
 	})
 }
 

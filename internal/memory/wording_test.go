@@ -215,14 +215,14 @@ func TestPlanWithRejectedAlternatives(t *testing.T) {
 	}
 }
 
-func TestHurriedStoreGivesUpOnTheFilesOwnLock(t *testing.T) {
+func TestAStoreWithAShortTimeoutGivesUpOnTheFilesOwnLock(t *testing.T) {
 	s := newStore(t)
 	add(t, s, said("use pnpm, not npm"))
 	db, err := bolt.Open(s.Path(), 0o600, nil)
 	testkit.Check(t, err)
-	// The lock goes after a hurried store has given up, and before a patient one would.
+	// The lock goes after the short timeout, and before the usual one.
 	time.AfterFunc(2*time.Second, func() { _ = db.Close() })
-	if _, err := s.Hurried().InForce(); err == nil {
+	if _, err := s.WithShortTimeout().InForce(); err == nil {
 		t.Error("it waited for the lock")
 	}
 	wantInForce(t, s, "use pnpm, not npm")

@@ -58,7 +58,7 @@ func remember(stateDir string, cfg config.Config, card cards.Card) error {
 	if len(records) == 0 {
 		return nil
 	}
-	_, err := memory.At(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...).Hurried().Add(records...)
+	_, err := memory.At(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...).WithShortTimeout().Add(records...)
 	return err
 }
 

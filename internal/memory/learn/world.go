@@ -39,7 +39,7 @@ type Repository struct {
 
 // In returns the repository around dir.
 func In(stateDir string, cfg config.Config, dir string) *Repository {
-	open := func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...).Hurried() }
+	open := func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...).WithShortTimeout() }
 	return &Repository{dir: dir, Memory: sync.OnceValue(open)}
 }
 
