@@ -44,11 +44,12 @@ func filledMemory(b *testing.B, size int) *testkit.Home {
 			r.Evidence.Code = p.words(100)
 			if (n+i)%(size/500) == 0 {
 				r = memory.Record{
-					Source:   memory.Card,
-					Ref:      fmt.Sprint(n + i),
-					Intent:   p.words(8),
-					Decision: p.words(12),
-					Rejected: []string{p.words(2), p.words(2)},
+					Source:    memory.Card,
+					Ref:       fmt.Sprint(n + i),
+					Intent:    "Which library for " + p.words(5) + "?",
+					Decision:  p.words(2),
+					Rationale: p.words(10),
+					Rejected:  []string{p.words(2), p.words(2)},
 				}
 			}
 			records[i] = r
