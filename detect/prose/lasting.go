@@ -132,13 +132,15 @@ func proposesMeans(question string) bool {
 
 // planLasts reports whether a plan takes up a tool, or turns one down. Its other steps end when they are done.
 func (c Choice) planLasts() bool {
-	if slices.ContainsFunc(c.Rejected, func(option string) bool { return toolNamedBy(option) != "" }) {
-		return true
-	}
+	turnedDown := slices.DeleteFunc(slices.Clone(c.Rejected), func(o string) bool { return toolNamedBy(o) == "" })
 	for step := range strings.SplitSeq(c.Answer, "\n") {
 		if ChoosesOption(step) && toolNamedBy(Choice{Answer: step}.Chosen()) != "" {
 			return true
 		}
+		act, _ := actOf(Names(step))
+		if Contrasts(step) && act == OtherAct && !ChoosesOption(step) { // "It uses A, not B" only describes.
+			turnedDown = slices.DeleteFunc(turnedDown, func(o string) bool { return strings.Contains(step, o) })
+		}
 	}
-	return false
+	return len(turnedDown) > 0
 }

@@ -112,6 +112,7 @@ func TestOnlyAPlanThatChoosesAToolIsInForce(t *testing.T) {
 	for plan, want := range map[string]fate{
 		"# Queue\nUse Postgres for the queue.\nAdd a table.":        enforced,
 		"# Queue\nAdd a table.\n## Rejected alternatives\n- Redis":  enforced,
+		"# Review\nThe client uses fetch, not axios.":               recalled,
 		"# Header\nMove the logo left instead of right.\nRun tests": recalled,
 	} {
 		if got := fateOf(t, memory.FromPlan(plan)); got != want {
