@@ -20,7 +20,7 @@ const (
 	metaBucket      = "meta"      // format, the model that made the vectors, and the last scrub
 	recordBucket    = "records"   // number → Record
 	idBucket        = "ids"       // id → number
-	timeBucket      = "times"     // list, time, number → nothing for a Source's list, and a copy of the Record for inForceList
+	timeBucket      = "times"     // list, time, number → nothing, but in inForceList a copy of the Record
 	termBucket      = "terms"     // slot → postings
 	vectorBucket    = "vectors"   // number → embedding
 	forgottenBucket = "forgotten" // id, or a quote's digest → when
@@ -29,12 +29,15 @@ const (
 
 const (
 	inForceList = "in force"
-	// ruleList has the owner's decisions that answer no question. Only those that inForceList also has count.
-	ruleList = "rules"
+	// unenforcedList has the rest of the owner's word that is not superseded.
+	unenforcedList = "unenforced"
 )
 
 func createBuckets(b *bolt.Tx) error {
-	for _, name := range []string{metaBucket, recordBucket, idBucket, timeBucket, termBucket, vectorBucket, forgottenBucket, seenBucket} {
+	all := []string{
+		metaBucket, recordBucket, idBucket, timeBucket, termBucket, vectorBucket, forgottenBucket, seenBucket,
+	}
+	for _, name := range all {
 		if _, err := b.CreateBucket([]byte(name)); err != nil {
 			return err
 		}
@@ -56,7 +59,8 @@ func (t *tx) checkFormat() error {
 		return t.store.damaged(errors.New("it has no format"))
 	}
 	if found := string(t.get(metaBucket, []byte("format"))); found != strconv.Itoa(format) {
-		return fmt.Errorf("%s %w: its format is %q, and this beckon reads %d; upgrade beckon", t.store.path, ErrUnusable, found, format)
+		return fmt.Errorf("%s %w: its format is %q, and this beckon reads %d; upgrade beckon", t.store.path,
+			ErrUnusable, found, format)
 	}
 	return nil
 }
@@ -105,29 +109,36 @@ func (t *tx) find(id string) (r stored, found bool) {
 func (t *tx) save(r stored) {
 	data := encode(r.Record)
 	t.put(recordBucket, r.number.key(), data)
-	if r.InForce() {
-		t.put(timeBucket, r.timeKey(inForceList), data) // Side by side, they are read in a few pages.
-		t.listRule(r)
-	} else if r.Source.FromOwner() {
-		t.delete(timeBucket, r.timeKey(inForceList))
-	}
-}
-
-func (t *tx) listRule(r stored) {
-	if r.Intent == "" {
-		t.put(timeBucket, r.timeKey(ruleList), []byte{})
-	}
-}
-
-// listEarlierRules does its work once, since the first release kept no ruleList.
-func (t *tx) listEarlierRules() {
-	if t.get(metaBucket, []byte(ruleList)) != nil {
+	if !r.Source.FromOwner() {
 		return
 	}
-	for _, key := range t.newest(inForceList, math.MaxInt) {
-		t.listRule(t.load(numberIn(key)))
+	t.unlist(r)
+	if r.InForce() {
+		t.put(timeBucket, r.timeKey(inForceList), data) // Side by side, they are read in a few pages.
+	} else if r.stands() {
+		t.put(timeBucket, r.timeKey(unenforcedList), []byte{})
 	}
-	t.put(metaBucket, []byte(ruleList), []byte("listed"))
+}
+
+func (t *tx) unlist(r stored) {
+	t.delete(timeBucket, r.timeKey(inForceList))
+	t.delete(timeBucket, r.timeKey(unenforcedList))
+}
+
+// judgeEarlierRecords stores, once, what reading makes of the first release's records. Hooks then need not judge them.
+func (t *tx) judgeEarlierRecords() {
+	const done = "judged"
+	if t.get(metaBucket, []byte(done)) != nil {
+		return
+	}
+	var earlier []stored
+	for _, key := range t.newest(inForceList, math.MaxInt) {
+		earlier = append(earlier, t.load(numberIn(key)))
+	}
+	for _, r := range earlier {
+		t.save(r)
+	}
+	t.put(metaBucket, []byte(done), []byte("yes"))
 }
 
 func (r stored) timeKey(list string) []byte {

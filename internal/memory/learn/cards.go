@@ -58,7 +58,7 @@ func remember(stateDir string, cfg config.Config, card cards.Card) error {
 	if len(records) == 0 {
 		return nil
 	}
-	_, err := memory.At(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...).Hurried().Add(records...)
+	_, err := memory.At(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...).WithShortTimeout().Add(records...)
 	return err
 }
 
@@ -129,7 +129,7 @@ func Choice(question string, options []watch.Option, answer string) memory.Recor
 	if !chosen { // Words of their own may well favour one of the options.
 		r.Rejected = memory.FromNote(answer).Rejected
 	}
-	return r
+	return r.Judged()
 }
 
 // onDrift names the packages that a Revert turned down, so that adding one again is a conflict.
@@ -137,7 +137,7 @@ func onDrift(card cards.Card, option cards.Option) (records []memory.Record) {
 	const most = 5
 	dependency := regexp.MustCompile(scope.NewDependency + `([^\s;]+)`)
 	for _, fact := range card.Facts[:min(len(card.Facts), most)] {
-		r := memory.Record{Source: memory.Card, Intent: "Not asked for: " + fact, Decision: option.Label}
+		r := memory.Record{Source: memory.Card, Intent: memory.NotAskedFor + fact, Decision: option.Label}
 		if option.Key == cards.Revert {
 			for _, added := range dependency.FindAllStringSubmatch(fact, -1) {
 				r.Rejected = append(r.Rejected, added[1])

@@ -39,7 +39,7 @@ type Repository struct {
 
 // In returns the repository around dir.
 func In(stateDir string, cfg config.Config, dir string) *Repository {
-	open := func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...).Hurried() }
+	open := func() *memory.Store { return memory.For(stateDir, dir, cfg.Secrets()...).WithShortTimeout() }
 	return &Repository{dir: dir, Memory: sync.OnceValue(open)}
 }
 
@@ -103,12 +103,25 @@ func (r *Repository) inForce() []detect.Decision { return memory.Decisions(r.Dec
 func (r *Repository) Settled(question string) string {
 	found, settled := new(orient.Detector).Ask(orient.World{Now: time.Now(), Decisions: r.inForce}, question)
 	if !settled || found.Action == detect.Fact {
-		return ""
+		return r.answeredBefore(question)
 	}
 	records := r.Decisions()
 	record := records[slices.IndexFunc(records, func(d memory.Record) bool { return d.ID == found.Decision.ID })]
 	record.Intent, record.Decision = found.Decision.Question, found.Decision.Answer // Of a plan, it is one step.
 	return fmt.Sprintf("Decided before (%s): %s", source(record), quoted(record))
+}
+
+// answeredBefore cites an answer that binds nobody, but may save the owner from thinking it through again.
+func (r *Repository) answeredBefore(question string) string {
+	if r.stalled {
+		return ""
+	}
+	record, found, err := r.Memory().AnswerTo(question)
+	r.Note(err)
+	if !found {
+		return ""
+	}
+	return fmt.Sprintf("Answered before (%s): %s", source(record), quoted(record))
 }
 
 const trailVersion = 1
