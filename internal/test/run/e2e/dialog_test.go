@@ -36,7 +36,7 @@ func TestAPermissionIsAllowedFromTheDM(t *testing.T) {
 	term.await("Made twice.")
 	l.dm.Await("It was allowed, and the agent has gone on")
 	l.wantMade(true)
-	if len(l.dm.Find()) != 1 {
+	if len(l.dm.Find("Allow this command?")) != 1 {
 		t.Errorf("the DM holds %+v", l.dm.Find())
 	}
 }
