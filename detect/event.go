@@ -37,10 +37,20 @@ type Event struct {
 	// Path is the file, for an Edit or a Read.
 	Path   string
 	Result Result
+	// ExitCode is that of a command that Failed, where the client records it. Otherwise it is 0.
+	ExitCode int
 	// Old and New are the text that an Edit replaces and writes, where the client says. A whole file has only New.
 	Old, New string
 	// Background is a command that was left running. MayWrite is a tool of unknown effect, as from an MCP server.
 	Background, MayWrite bool
+}
+
+// Exited sets the result from a command's exit code.
+func (e *Event) Exited(code int) {
+	e.Result, e.ExitCode = Succeeded, code
+	if code != 0 {
+		e.Result = Failed
+	}
 }
 
 // Finding is what a detector makes of an event.

@@ -56,6 +56,8 @@ type Result struct {
 	Call, Output string
 	// Refused means that the person said no at the terminal.
 	Refused bool
+	// Said is what the person typed as they refused the call. It is the owner's word, like a prompt in mid-turn.
+	Said string
 	// Agreed is a plan that the user approved in this call, or their answers to its questions.
 	Agreed string
 	// Plan and Answered are the same, in parts.

@@ -56,7 +56,7 @@ type Input struct {
 	Resumed bool
 
 	Prompt string
-	// Calls and Results describe the same calls.
+	// Calls are those that were attempted. Results also has those that were cancelled or refused.
 	Calls   []detect.Event
 	Results []Result
 	Dialog  *Dialog

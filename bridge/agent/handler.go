@@ -93,6 +93,7 @@ func (h *handler) handle() {
 	case Stopping:
 		h.onStop()
 	case Aborted:
+		h.observe(watch.Entry{Kind: watch.Abort})
 		h.onAbort()
 	case BellChanged:
 		h.onBell()

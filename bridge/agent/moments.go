@@ -86,12 +86,27 @@ func (h *handler) checkCalls(calls []shell.Call) {
 		return
 	}
 	h.journal.countCalls()
-	h.observe(watch.Entry{Kind: watch.Calls, By: watch.Agent, Calls: calls})
+	if len(calls) > 0 { // All of them may have been cancelled.
+		h.observe(watch.Entry{Kind: watch.Calls, By: watch.Agent, Calls: calls})
+	}
+	h.hearRefusals()
 
 	// Code comes first: the judge stays quiet while a detector is speaking.
 	if h.out.Context == "" && !h.checks.isHinting() && !h.episodes.anyOpen() {
 		if opinion, isNews := h.journal.takeOpinion(); isNews {
 			h.episodes.follow(opinion)
+		}
+	}
+}
+
+// hearRefusals takes what the owner typed as they refused calls for a prompt in mid-turn.
+func (h *handler) hearRefusals() {
+	last := "" // One refusal is repeated for the calls behind it.
+	for _, result := range h.in.Results {
+		if result.Said != "" && result.Said != last && h.isMain() {
+			last = result.Said
+			h.scope.hear(result.Said)
+			h.observe(watch.Entry{Kind: watch.Aside, By: watch.Owner, Text: result.Said})
 		}
 	}
 }

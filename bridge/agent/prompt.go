@@ -25,7 +25,8 @@ func (h *handler) onPrompt() {
 		return
 	}
 	if h.phase.InTurn() && !midTurn {
-		h.mail.forgetOffer() // The turn that it went into never ran.
+		h.mail.forgetOffer()                      // The turn that it went into never ran.
+		h.observe(watch.Entry{Kind: watch.Abort}) // Not every way of cutting a turn short fires a hook.
 	}
 	synced := h.syncStore(func(tx *cards.Tx) { h.recordPrompt(tx, midTurn) })
 	if synced && h.dropPrompt(midTurn) {

@@ -51,6 +51,8 @@ const (
 	Stop
 	// TurnEnd follows a Stop that was not turned back.
 	TurnEnd
+	// Abort is a turn cut short, by the owner or by an error. A Prompt that follows one may only be sent again.
+	Abort
 	// Accepted ends the episode of a Topic, whose troubles are not to be raised again.
 	Accepted
 	// GivenUp ends the episode of a Topic, so that more trouble starts from the first hint.

@@ -17,9 +17,13 @@ type call struct {
 	Input    json.RawMessage `json:"tool_input"`
 	Response json.RawMessage `json:"tool_response"`
 	Error    json.RawMessage `json:"error"`
+	ID       string          `json:"tool_use_id"`
+	// Interrupted comes only with an Error.
+	Interrupted bool `json:"is_interrupt"`
 }
 
-func (c call) event() detect.Event {
+// request is the call as it was asked for, with no result.
+func (c call) request() detect.Event {
 	var args struct {
 		Command  string `json:"command"`
 		File     string `json:"file_path"`
@@ -55,11 +59,6 @@ func (c call) event() detect.Event {
 			e.Tool, e.MayWrite = wire.MCP(c.Name)
 		}
 	}
-	e.Output, e.Result = outcome(e.Tool, wire.Text(c.Response))
-	if c.Error != nil {
-		e.Output, _ = outcome(e.Tool, wire.Text(c.Error))
-		e.Result = detect.Failed
-	}
 	return e
 }
 
@@ -72,13 +71,19 @@ func joined(edits []replacement) (before, after string) {
 	return old.String(), written.String()
 }
 
-// result names the call by what stays the same from its dialog to its end: the client rewrites the rest of the input.
-func (c call) result(e detect.Event) agent.Result {
-	r := agent.Result{Call: c.Name + " " + e.Path, Output: e.Output}
-	r.Refused = strings.HasPrefix(e.Output, "The user doesn't want to")
+// key names the call by what stays the same from its dialog to its end: the client rewrites the rest of the input.
+func (c call) key() string {
+	e := c.request()
 	if e.Tool == detect.Shell {
-		r.Call += e.Input
+		return c.Name + " " + e.Input
 	}
+	return c.Name + " " + e.Path
+}
+
+// result says what the finished call shows of its dialog.
+func (c call) result(e detect.Event) agent.Result {
+	r := agent.Result{Call: c.key(), Output: e.Output}
+	r.Refused = strings.HasPrefix(e.Output, refusedByOwner)
 	switch {
 	case r.Refused || e.Result == detect.Failed:
 	case c.Name == planTool && strings.Contains(e.Output, "has approved"):
@@ -109,40 +114,4 @@ func answered(asked []agent.Question, output string) (found []agent.Question) {
 		found = append(found, q)
 	}
 	return found
-}
-
-// outcome reads the result from the text that the model sees: the payload has no error flag.
-func outcome(tool detect.Tool, response string) (string, detect.Result) {
-	if inner, rejected := strings.CutPrefix(response, "<tool_use_error>"); rejected {
-		return strings.TrimSuffix(inner, "</tool_use_error>"), detect.Failed
-	}
-	if response == "(Bash completed with no output)" {
-		return "", detect.Succeeded
-	}
-	if tool == detect.Shell && strings.HasPrefix(response, "Exit code ") {
-		_, output, _ := strings.Cut(response, "\n")
-		return output, detect.Failed
-	}
-	for _, refusal := range []string{
-		"Permission to use ", "PreToolUse:", "File does not exist", "Error: ", "MCP error",
-	} {
-		if strings.HasPrefix(response, refusal) {
-			return response, detect.Failed
-		}
-	}
-	return response, detect.Succeeded
-}
-
-// Recorded translates a call from a transcript as a hook would have. It also returns the plan that the call had
-// approved, if any.
-func Recorded(tool string, input, response json.RawMessage, failed bool) (e detect.Event, plan string) {
-	c := call{Name: tool, Input: input, Response: response}
-	e = c.event()
-	if failed {
-		e.Result = detect.Failed
-	}
-	if tool == planTool {
-		plan = c.result(e).Agreed
-	}
-	return e, plan
 }

@@ -29,7 +29,8 @@ func TestRecordedEventsAreTheRightMoments(t *testing.T) {
 		"UserPromptSubmit.rewake-file-changed": agent.WakePrompt, "PostToolBatch.parallel": agent.Called,
 		"Stop": agent.Stopping, "SubagentStop": agent.Stopping, "StopFailure.rate_limit": agent.Aborted,
 		"Interrupt.esc":      agent.Aborted,
-		"FileChanged.change": agent.BellChanged, "SessionEnd.clear": agent.Ended, "Notification.idle_prompt": agent.Ignored,
+		"FileChanged.change": agent.BellChanged, "SessionEnd.clear": agent.Ended,
+		"Notification.idle_prompt": agent.Ignored,
 	} {
 		if in := recorded(t, name); in.Moment != want || in.Session == "" {
 			t.Errorf("%s: got %+v, want moment %d", name, in, want)
@@ -51,9 +52,9 @@ func TestRecordedCallsHaveTheRightResults(t *testing.T) {
 		"PostToolUseFailure.Bash.exit-3":      {detect.Shell, detect.Failed, "out\nboom"},
 		"PostToolBatch.Edit":                  {detect.Edit, detect.Succeeded, "The file"},
 		"PostToolBatch.Edit.string-not-found": {detect.Edit, detect.Failed, "String to replace"},
-		"PostToolBatch.denied-by-rule":        {detect.Shell, detect.Failed, "Permission"},
-		"PostToolBatch.denied-by-hook":        {detect.Shell, detect.Failed, "PreToolUse"},
-		"PostToolBatch.invalid-input":         {detect.Shell, detect.Failed, "InputValidationError"},
+		"PostToolBatch.denied-by-rule":        {detect.Other, detect.Failed, "Permission"},
+		"PostToolBatch.denied-by-hook":        {detect.Other, detect.Failed, "PreToolUse"},
+		"PostToolBatch.invalid-input":         {detect.Other, detect.Failed, "InputValidationError"},
 		"PostToolBatch.unknown-tool":          {detect.Other, detect.Failed, "Error: No such tool"},
 	} {
 		got := recorded(t, name).Calls[0]

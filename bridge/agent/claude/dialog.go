@@ -41,7 +41,7 @@ type dialogInput struct {
 func (c call) dialog() *agent.Dialog {
 	var in dialogInput
 	d := wire.ToolDialog("", c.Name, c.Input)
-	d.Call = c.result(c.event()).Call
+	d.Call = c.key()
 	if json.Unmarshal(c.Input, &in) != nil {
 		return d
 	}

@@ -9,7 +9,7 @@ import (
 
 func TestFormat1OpensWhole(t *testing.T) {
 	fixture.WantWholeLines[claims](t, "sessions/*/claims")
-	recorded := Adapter().Target.Recorded(filepath.Dir(fixture.Paths(t, "installed")[0]))
+	recorded := Adapter().Recorded(filepath.Dir(fixture.Paths(t, "installed")[0]))
 	if len(recorded) != 1 || filepath.Base(recorded[0]) != "settings.json" {
 		t.Errorf("it was installed in %q", recorded)
 	}

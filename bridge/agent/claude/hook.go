@@ -12,7 +12,6 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/bridge/agent/transcript"
 )
 
 // Client implements agent.Client, for one payload.
@@ -56,6 +55,8 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	in.LastWords, in.Background = p.LastWords, len(p.Background) > 0
 	in.PID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	switch {
+	case in.Moment == agent.Prompted:
+		in.Prompt = cmp.Or(asTyped(p.Prompt), p.Prompt)
 	case in.Moment == agent.Asking:
 		in.Dialog = p.dialog()
 	case p.Event == "StopFailure":
@@ -64,8 +65,16 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		p.Calls = append(p.Calls, p.call)
 	}
 	for _, call := range p.Calls {
-		event := call.event()
-		in.Calls, in.Results = append(in.Calls, event), append(in.Results, call.result(event))
+		response := call.response()
+		event, attempted := call.event(response)
+		if attempted {
+			in.Calls = append(in.Calls, event)
+		}
+		result := call.result(event)
+		if words := call.ownersWords(response); words != "" && call.reallyFailed(p.Transcript) {
+			result.Said = words
+		}
+		in.Results = append(in.Results, result)
 	}
 	return in, nil
 }
@@ -98,18 +107,9 @@ func (p payload) Moment() agent.Moment {
 	return agent.Ignored
 }
 
-// Typed reports whether a prompt is a person's, and bears none of the marks of one from the client or another agent.
-func Typed(prompt string) bool {
-	marks := []string{
-		"<task-notification>", "<command-name>", "<local-command-", "<bash-", "<teammate-message",
-		"Stop hook feedback:", "This session is being continued from a previous conversation",
-	}
-	return !transcript.HasAnyPrefix(strings.TrimSpace(prompt), marks...)
-}
-
 func promptMoment(prompt string) agent.Moment {
 	switch {
-	case Typed(prompt):
+	case !isClients(prompt):
 		return agent.Prompted
 	case strings.Contains(prompt, wire.WakeText) && strings.Count(prompt, "<task-notification>") == 1 &&
 		!strings.Contains(prompt, "<task-id>"):

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"beckon/bridge/agent/transcript"
 )
@@ -20,70 +19,95 @@ func transcripts() transcript.Format {
 			settings := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
 			return filepath.Join(settings, "projects"), "*/{*,*/subagents/**/*}.jsonl"
 		},
-		Sessions: transcript.DescribedBy(func(row transcriptRow, s *transcript.Session) bool {
-			s.ID = cmp.Or(row.Session, strings.TrimSuffix(filepath.Base(s.Path), ".jsonl"))
-			s.Subagent, s.Dir = row.subagent(), row.Dir
-			return (row.Type == "user" || row.Type == "assistant") && row.Message.Content != nil
-		}),
-		Read: func(s transcript.Session, out *transcript.Stream) error {
-			r := reader{out: out, replies: map[string]*modelReply{}}
-			out.Ignores = isBulk
-			out.Subagent = "" // Each row says whose it is.
-			err := transcript.DecodeRows(s.Path, out, r.take)
-			for _, subagent := range slices.Sorted(maps.Keys(r.replies)) {
-				r.finish(subagent)
-			}
-			return err
-		},
+		Sessions: transcript.DescribedBy(describe),
+		Read:     read,
 	}
+}
+
+// A headerRow is a transcriptRow whose content may have either form.
+type headerRow struct {
+	transcriptRow
+	Message struct{ Content json.RawMessage } `json:"message"`
+}
+
+func describe(row headerRow, s *transcript.Session) bool {
+	s.ID = cmp.Or(row.Session, strings.TrimSuffix(filepath.Base(s.Path), ".jsonl"))
+	s.Subagent, s.Dir = row.subagent(), row.Dir
+	return (row.Type == "user" || row.Type == "assistant") && row.Message.Content != nil
+}
+
+func read(s transcript.Session, out *transcript.Stream) error {
+	r := &reader{out: out, replies: map[string]*modelReply{}, early: map[string]recordedResult{}}
+	out.Subagent = "" // Each row says whose it is.
+	err := transcript.ReadRows(s.Path, out, func(data []byte) bool {
+		if isBulk(data) {
+			return true
+		}
+		row, ok := decodeRow(data)
+		if ok {
+			r.take(row)
+		}
+		return ok
+	})
+	for _, subagent := range slices.Sorted(maps.Keys(r.replies)) {
+		r.finish(subagent)
+	}
+	return err
 }
 
 type reader struct {
 	out *transcript.Stream
 	// replies holds each agent's latest. Older clients write subagents' rows among the main agent's.
 	replies map[string]*modelReply
+	// early has results that were written before their calls, by id.
+	early map[string]recordedResult
+	queue queue
+	// midTurn means that the main agent's latest reply made calls, so that another was due.
+	midTurn bool
+	// promptParent is the row that the latest prompt followed, unless that turn was aborted.
+	promptParent string
 }
 
-// A modelReply is one message of the model. It comes as a row for each block, and results can come between those.
-type modelReply struct {
-	id, stopReason string
-	texts          []string
-	began, ended   time.Time
-	tokens         transcript.Tokens
-	calls          []recordedCall
-	// places has the index in calls of each one's id.
-	places map[string]int
-}
-
-type recordedCall struct {
-	use, result contentBlock
-	// details is kept only for a question.
-	details json.RawMessage
-}
-
-func (r reader) take(row transcriptRow) {
-	switch {
-	case row.Type == "assistant":
+func (r *reader) take(row transcriptRow) {
+	switch row.Type {
+	case "assistant":
 		r.assistant(row)
-	case row.Type == "user":
+	case "user":
 		r.user(row)
-	case row.Type == "attachment" && row.Attachment.Type == "queued_command":
-		if text := row.Attachment.typed(); text != "" {
-			r.say(row, transcript.Aside, text)
+	case "queue-operation":
+		r.queue.change(row)
+	case "attachment":
+		words := row.Attachment.typed()
+		if row.Attachment.Type == "queued_command" && words != "" && r.queue.attached(words) {
+			r.say(row, transcript.Aside, words)
 		}
-	case row.Type == "system" && row.Subtype == "compact_boundary":
-		r.say(row, transcript.Compaction, "")
-	case !row.isBookkeeping():
-		r.out.Skipped.Unknown++
+	case "system":
+		if row.Subtype == "compact_boundary" {
+			r.say(row, transcript.Compaction, "")
+		}
+	default:
+		if !isBookkeeping(row.Type) {
+			r.out.Skipped.Unknown++
+		}
 	}
 }
 
-func (r reader) say(row transcriptRow, kind transcript.Kind, text string) {
+func (r *reader) say(row transcriptRow, kind transcript.Kind, text string) {
 	r.finish(row.subagent())
+	if kind == transcript.Abort && !row.Sidechain {
+		r.midTurn, r.promptParent = false, ""
+	}
 	r.out.Emit(transcript.Entry{Kind: kind, Time: row.Time, Subagent: row.subagent(), Text: text})
 }
 
-func (r reader) assistant(row transcriptRow) {
+func (r *reader) finish(subagent string) {
+	if reply := r.replies[subagent]; reply != nil {
+		delete(r.replies, subagent)
+		reply.emit(r.out, subagent)
+	}
+}
+
+func (r *reader) assistant(row transcriptRow) {
 	if row.MadeIn != "" && row.MadeIn != row.Session {
 		return // A fork begins with a copy of its parent, whose own file has this.
 	}
@@ -96,85 +120,75 @@ func (r reader) assistant(row transcriptRow) {
 	reply := r.replies[row.subagent()]
 	if reply == nil || reply.id != row.Message.ID || reply.id == "" {
 		r.finish(row.subagent())
+		r.sayTaken(row)
 		reply = &modelReply{id: row.Message.ID, began: row.Time, places: map[string]int{}}
 		r.replies[row.subagent()] = reply
 	}
-	// Every row repeats the message's usage, and the last has all of it.
-	reply.tokens, reply.stopReason, reply.ended = row.Message.Usage.tokens(), row.Message.StopReason, row.Time
+	reply.add(row)
 	for _, block := range row.Message.Content {
-		switch block.Type {
-		case "text":
-			reply.texts = append(reply.texts, block.Text)
-		case "tool_use":
-			reply.places[block.ID] = len(reply.calls)
-			reply.calls = append(reply.calls, recordedCall{use: block})
+		if result, isEarly := r.early[block.ID]; isEarly {
+			delete(r.early, block.ID)
+			reply.takeResult(result)
 		}
+	}
+	if !row.Sidechain {
+		r.midTurn = len(reply.calls) > 0
 	}
 }
 
-func (r reader) user(row transcriptRow) {
-	if slices.ContainsFunc(row.Message.Content, func(b contentBlock) bool { return b.Type == "tool_result" }) {
-		if reply := r.replies[row.subagent()]; reply != nil {
-			reply.takeResults(row)
-		}
+// sayTaken gives the queued prompts that the main agent's next reply will have seen.
+func (r *reader) sayTaken(next transcriptRow) {
+	if next.Sidechain {
 		return
 	}
-	if strings.HasPrefix(row.Message.Content.text(), "[Request interrupted by user") {
+	for _, words := range r.queue.give() {
+		r.say(next, transcript.Aside, words)
+	}
+}
+
+func (r *reader) user(row transcriptRow) {
+	if slices.ContainsFunc(row.Message.Content, func(b contentBlock) bool { return b.Type == "tool_result" }) {
+		r.results(row)
+		return
+	}
+	if transcript.HasAnyPrefix(row.Message.Content.text(), interrupted, blockedPrompt) {
 		if reply := r.replies[row.subagent()]; reply != nil && reply.stopReason == "" {
 			reply.texts = nil // It was cut off in mid-sentence.
 		}
 		r.say(row, transcript.Abort, "")
-	} else if text := row.typed(); text != "" {
-		r.say(row, transcript.Prompt, text)
+	} else if words := row.typed(); words != "" {
+		r.prompt(row, words)
 	}
 }
 
-func (reply *modelReply) takeResults(row transcriptRow) {
+func (r *reader) prompt(row transcriptRow, words string) {
+	if !row.Sidechain {
+		r.queue.told(words)
+		// Esc before the first reply, a rewind and a killed client write no row. The next prompt shows them.
+		replaces := r.promptParent == row.Parent && row.Parent != ""
+		if replaces || r.midTurn {
+			r.say(row, transcript.Abort, "")
+		}
+		r.promptParent = row.Parent
+	}
+	r.say(row, transcript.Prompt, words)
+}
+
+func (r *reader) results(row transcriptRow) {
+	const mostEarly = 100
+	reply, beside := r.replies[row.subagent()], row.typed()
 	for _, block := range row.Message.Content {
-		i, asked := reply.places[block.ResultOf]
-		if !asked || block.Type != "tool_result" {
+		if block.Type != "tool_result" {
 			continue
 		}
-		reply.calls[i].result, reply.ended = block, row.Time
-		if reply.calls[i].use.Name == "AskUserQuestion" && !block.Failed {
-			reply.calls[i].details = row.Details
+		result := recordedResult{block: block, at: row.Time, details: row.Details, beside: beside}
+		beside = ""
+		if reply != nil && reply.takeResult(result) {
+			continue
 		}
-	}
-}
-
-// finish emits an agent's latest reply. A call that has no result yet is left out.
-func (r reader) finish(subagent string) {
-	reply := r.replies[subagent]
-	if reply == nil {
-		return
-	}
-	delete(r.replies, subagent)
-	r.out.Emit(transcript.Entry{Kind: transcript.Usage, Time: reply.began, Subagent: subagent, Tokens: reply.tokens})
-	words := strings.TrimSpace(strings.Join(reply.texts, "\n"))
-	if len(reply.calls) == 0 && words != "" && reply.stopReason != "tool_use" && reply.stopReason != "max_tokens" {
-		r.out.Emit(transcript.Entry{Kind: transcript.Stop, Time: reply.ended, Subagent: subagent, Text: words})
-	}
-	calls, approved := transcript.Entry{Kind: transcript.Calls, Time: reply.ended, Subagent: subagent}, ""
-	for _, c := range reply.calls {
-		if c.result.Type != "" {
-			event, plan := Recorded(c.use.Name, c.use.Input, c.result.Output, c.result.Failed)
-			calls.Calls, approved = append(calls.Calls, event), cmp.Or(plan, approved)
+		if len(r.early) >= mostEarly {
+			clear(r.early) // Their calls are not in this file.
 		}
-	}
-	if len(calls.Calls) > 0 {
-		r.out.Emit(calls)
-	}
-	if subagent != "" {
-		return // Its parent may be the one who answered.
-	}
-	if approved != "" {
-		r.out.Emit(transcript.Entry{Kind: transcript.Plan, Time: reply.ended, Text: approved})
-	}
-	for _, c := range reply.calls {
-		var dialog recordedDialog
-		_ = json.Unmarshal(c.details, &dialog) // Without it there are no answers.
-		for _, q := range dialog.Questions {
-			r.out.Answer(reply.ended, q, dialog.Answers[q.Question])
-		}
+		r.early[block.ResultOf] = result
 	}
 }

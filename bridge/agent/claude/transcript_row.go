@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"beckon/bridge/agent/internal/wire"
 	"beckon/bridge/agent/transcript"
 )
 
@@ -21,6 +22,12 @@ type transcriptRow struct {
 	Dir       string    `json:"cwd"`
 	Sidechain bool      `json:"isSidechain"`
 	Agent     string    `json:"agentId"`
+	Parent    string    `json:"parentUuid"`
+
+	// Operation is a change to the queue of prompts, and Queued is the prompt, if the row says.
+	Operation string           `json:"operation"`
+	Reason    string           `json:"reason"`
+	Queued    transcript.Prose `json:"content"`
 
 	Origin  origin `json:"origin"`
 	Source  string `json:"promptSource"`
@@ -46,20 +53,51 @@ func (row transcriptRow) subagent() string {
 	return cmp.Or(row.Agent, "unnamed")
 }
 
-func (row transcriptRow) isBookkeeping() bool {
-	return transcript.HasAnyPrefix(row.Type, "api-request", "file-history-") || slices.Contains([]string{
-		"attachment", "system", "mode", "permission-mode", "atis-latch", "tools-used", "last-prompt", "call-started",
-		"queue-operation", "cost-state", "summary", "progress", "custom-title", "ai-title",
-	}, row.Type)
+// isBookkeeping reports whether rows of a type say nothing of the work.
+func isBookkeeping(rowType string) bool {
+	switch rowType {
+	case "mode", "permission-mode", "atis-latch", "tools-used", "last-prompt", "call-started", "cost-state", "summary",
+		"progress", "custom-title", "ai-title", "pr-link", "agent-name", "agent-setting", "bridge-session",
+		"worktree-state":
+		return true
+	}
+	return transcript.HasAnyPrefix(rowType, "api-request", "file-history-")
 }
 
-// isBulk tells from its start whether a whole row is a copy of what went to the model. Those are most of a file.
+// isBulk tells from its start that a row is of no use. Such rows are much of a file.
 func isBulk(row []byte) bool {
-	const opening = 150
-	start := string(row[:min(len(row), opening)])
-	return bytes.HasSuffix(row, []byte("}\n")) &&
-		(strings.HasPrefix(start, `{"type":"api-request`) ||
-			strings.Contains(start, `"attachment":{"type":"prompt_snapshot"`))
+	const opening = 600
+	before, rest, _ := bytes.Cut(row[:min(len(row), opening)], []byte(`"type":"`))
+	name, _, whole := bytes.Cut(rest, []byte(`"`))
+	if !whole || !transcript.LooksWhole(row) {
+		return false
+	}
+	if bytes.HasSuffix(before, []byte(`"attachment":{`)) {
+		return string(name) != "queued_command"
+	}
+	return bytes.Count(before, []byte("{")) == 1 && isBookkeeping(string(name))
+}
+
+// decodeRow leaves out a result's details if it can: they repeat the result, and often a whole file.
+// Within a string a quote is escaped, so the name can only match a key.
+func decodeRow(data []byte) (transcriptRow, bool) {
+	head, details, found := bytes.Cut(data, []byte(`,"toolUseResult":`))
+	if found && transcript.LooksWhole(details) && !bytes.Contains(details, []byte(`"answers":`)) &&
+		bytes.Contains(head, []byte(`"isSidechain":false`)) {
+		row, ok := transcript.Decode[transcriptRow](append(slices.Clip(head), '}'))
+		if ok && row.Type == "user" && !row.Time.IsZero() && row.Message.Content != nil {
+			return row, true
+		}
+	}
+	row, ok := transcript.Decode[transcriptRow](data)
+	if ok && row.Message.Content == nil && (row.Type == "user" || row.Type == "assistant") {
+		// A second pass for these few rows costs less than an UnmarshalJSON, which would scan all the others again.
+		plain, _ := transcript.Decode[struct{ Message struct{ Content *string } }](data)
+		if text := plain.Message.Content; text != nil {
+			row.Message.Content = content{{Type: "text", Text: *text}}
+		}
+	}
+	return row, ok
 }
 
 // typed returns what the owner typed, if that is what a user row holds.
@@ -67,7 +105,7 @@ func (row transcriptRow) typed() string {
 	if row.Meta || row.Summary || row.Source == "system" || !row.Origin.maybeOwner() {
 		return ""
 	}
-	return row.Message.Content.typed()
+	return asTyped(row.Message.Content.text())
 }
 
 type origin struct{ Kind string }
@@ -77,18 +115,18 @@ func (o origin) maybeOwner() bool { return o.Kind == "" || o.Kind == "human" }
 
 // An attachment of type queued_command is a prompt or a notification that came in mid-turn.
 type attachment struct {
-	Type   string  `json:"type"`
-	Prompt content `json:"prompt"`
-	Mode   string  `json:"commandMode"`
-	Origin origin  `json:"origin"`
-	Meta   bool    `json:"isMeta"`
+	Type   string           `json:"type"`
+	Prompt transcript.Prose `json:"prompt"`
+	Mode   string           `json:"commandMode"`
+	Origin origin           `json:"origin"`
+	Meta   bool             `json:"isMeta"`
 }
 
 func (a attachment) typed() string {
 	if a.Meta || a.Mode != "" && a.Mode != "prompt" || !a.Origin.maybeOwner() {
 		return ""
 	}
-	return a.Prompt.typed()
+	return asTyped(a.Prompt.String())
 }
 
 type contentBlock struct {
@@ -100,19 +138,21 @@ type contentBlock struct {
 
 	ResultOf string          `json:"tool_use_id"`
 	Output   json.RawMessage `json:"content"`
-	Failed   bool            `json:"is_error"`
+	Failed   *bool           `json:"is_error"`
 }
 
-// content is written as a list of blocks, or as one string.
-type content []contentBlock
+func (b contentBlock) isFlagged() bool { return b.Failed != nil && *b.Failed }
 
-func (c *content) UnmarshalJSON(data []byte) error {
-	if data[0] != '"' {
-		return json.Unmarshal(data, (*[]contentBlock)(c))
+// response goes by the flag. A command's result that has none is read as a hook reads it.
+func (b contentBlock) response(tool string) response {
+	if b.Failed == nil && isShell(tool) {
+		return call{Name: tool, Response: b.Output}.response()
 	}
-	*c = content{{Type: "text"}}
-	return json.Unmarshal(data, &(*c)[0].Text)
+	return response{text: wire.Text(b.Output), failed: b.isFlagged()}
 }
+
+// content is written as a list of blocks, or as one string, which only decodeRow reads.
+type content []contentBlock
 
 func (c content) text() string {
 	var parts []string
@@ -122,26 +162,6 @@ func (c content) text() string {
 		}
 	}
 	return strings.Join(parts, "\n")
-}
-
-// typed returns the text as the prompt hook had it, or nothing if the client wrote it.
-func (c content) typed() string {
-	text := transcript.Without(c.text(),
-		"system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook")
-	// A command that prompts the model. The client's own begin with their name.
-	if strings.HasPrefix(text, "<command-message>") {
-		return strings.TrimSpace(inside(text, "command-name") + " " + inside(text, "command-args"))
-	}
-	if !Typed(text) {
-		return ""
-	}
-	return text
-}
-
-func inside(s, tag string) string {
-	_, s, _ = strings.Cut(s, "<"+tag+">")
-	s, _, _ = strings.Cut(s, "</"+tag+">")
-	return s
 }
 
 type usage struct {

@@ -33,17 +33,15 @@ func argumentsOf(input json.RawMessage) (args arguments) {
 	return args
 }
 
-// Events translates one finished call, with the tool's name and input as hooks see them. A patch is one event a file.
-func Events(tool string, input json.RawMessage, output string, result detect.Result) []detect.Event {
+// events translates one finished call, with the tool's name and input as hooks see them. A patch is one event a file.
+func events(tool string, input json.RawMessage, o outcome) []detect.Event {
 	args := argumentsOf(input)
-	e := detect.Event{Tool: detect.Other, Input: tool + " " + string(input), Output: output, Result: result}
+	e := detect.Event{Tool: detect.Other, Input: tool + " " + string(input)}
+	e.Output, e.Result, e.ExitCode = o.output, o.result, o.exitCode
 	switch {
 	case tool == shellTool:
 		e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input)
 	case tool == patchTool:
-		if _, report, framed := strings.Cut(output, "\nOutput:\n"); framed { // The frame has the time that it took.
-			e.Output = report
-		}
 		e.Input = cmp.Or(args.Command, e.Input)
 		return patch.Events(e)
 	case tool == "view_image":
@@ -58,19 +56,18 @@ func Events(tool string, input json.RawMessage, output string, result detect.Res
 	return []detect.Event{e}
 }
 
-func (p payload) result(output string) detect.Result {
+func (p payload) outcome() outcome {
 	var mcp struct{ IsError bool }
-	code, framed := strings.CutPrefix(output, "Exit code: ")
+	output := wire.Text(p.Response)
 	switch {
 	case p.Tool == shellTool:
-		return p.Transcript.resultOf(p.CallID)
-	case p.Tool == patchTool && framed && !strings.HasPrefix(code, "0"),
-		json.Unmarshal(p.Response, &mcp) == nil && mcp.IsError:
-		return detect.Failed
+		return exited(output, p.Transcript.exitCodeOf(p.CallID))
 	case p.Tool == patchTool:
-		return detect.Succeeded
+		return patchOutcome(output)
+	case json.Unmarshal(p.Response, &mcp) == nil && mcp.IsError:
+		return outcome{output: output, result: detect.Failed}
 	}
-	return detect.Unknown
+	return outcome{output: output}
 }
 
 // mostChecked is how many of a patch's files, and of each one's hunks, are checked while the agent waits.
@@ -85,7 +82,8 @@ func (p payload) doomedPatch() []detect.Event {
 	files := patch.Parse(argumentsOf(p.Input).Command)
 	for _, f := range files[:min(len(files), mostChecked)] {
 		if f.Updates && !slices.Contains(touched, f.Path) && lacks(p.Dir, f) {
-			return Events(p.Tool, p.Input, "apply_patch failed: the expected lines are not in "+f.Path, detect.Failed)
+			why := "apply_patch failed: the expected lines are not in " + f.Path
+			return events(p.Tool, p.Input, outcome{output: why, result: detect.Failed})
 		}
 		touched = append(touched, f.Path, f.MovedTo)
 	}

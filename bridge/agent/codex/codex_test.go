@@ -41,7 +41,7 @@ func TestRecordedEventsAreTheRightMoments(t *testing.T) {
 func TestACommandsResultComesFromTheTranscript(t *testing.T) {
 	_, in := recorded(t, "post_tool_bash_failed")
 	want := detect.Event{
-		Tool: detect.Shell, Input: "sh test.sh", Output: "FAIL: TestLogin expected 200, got 500\n",
+		Tool: detect.Shell, Input: "sh test.sh", Output: "FAIL: TestLogin expected 200, got 500\n", ExitCode: 1,
 		Result: detect.Failed,
 	}
 	if len(in.Calls) != 1 || in.Calls[0] != want {

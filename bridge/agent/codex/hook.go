@@ -46,8 +46,9 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	in.PID, in.Unattended = pid, isUnattended(args) || pid == 0 && p.Transcript.begunByExec()
 	switch in.Moment {
 	case agent.Called:
-		output := wire.Text(p.Response)
-		in.Calls = Events(p.Tool, p.Input, output, p.result(output))
+		in.Calls = events(p.Tool, p.Input, p.outcome())
+	case agent.Prompted:
+		in.Prompt = asTyped(p.Prompt)
 	case agent.Calling:
 		in.Calls = p.doomedPatch()
 		if in.Calls != nil {
@@ -77,8 +78,10 @@ func (p payload) Moment() agent.Moment {
 		return agent.Ignored
 	case p.Event == "SessionStart":
 		return p.Start()
-	case p.Event == "UserPromptSubmit" && IsWakeUp(p.Prompt):
+	case p.Event == "UserPromptSubmit" && isWakeUp(p.Prompt):
 		return agent.WakePrompt
+	case p.Event == "UserPromptSubmit" && isDelegated(p.Prompt):
+		return agent.Notified
 	case p.Event == "UserPromptSubmit":
 		return agent.Prompted
 	case p.Event == "SessionEnd":

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,42 +19,51 @@ func transcripts() transcript.Format {
 			folder := cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
 			return folder, "{sessions,archived_sessions}/**/rollout-*.jsonl"
 		},
-		Sessions: transcript.DescribedBy(func(row transcriptRow, s *transcript.Session) bool {
-			p := row.Payload
-			if row.Type != "session_meta" {
-				return false
-			}
-			s.ID, s.Dir = cmp.Or(p.Session, p.ID), p.Dir
-			if p.Source.Subagent != nil {
-				s.Subagent = p.ID
-			}
-			return true
-		}),
-		Read: func(s transcript.Session, out *transcript.Stream) error {
-			r := &reader{out: out, pending: map[string]*recordedCall{}}
-			err := transcript.DecodeRows(s.Path, out, r.take)
-			r.finish()
-			return err
-		},
+		Sessions: transcript.DescribedBy(describe),
+		Read:     read,
 	}
 }
 
+func describe(row transcriptRow, s *transcript.Session) bool {
+	p := row.Payload
+	if row.Type != "session_meta" {
+		return false
+	}
+	s.ID, s.Dir = cmp.Or(p.Session, p.ID), p.Dir
+	if source, _ := transcript.Decode[struct{ Subagent json.RawMessage }](p.Source); source.Subagent != nil {
+		s.ID, s.Subagent = cmp.Or(p.Session, p.Parent, p.ForkedFrom, p.ID), p.ID
+	}
+	return true
+}
+
+func read(s transcript.Session, out *transcript.Stream) error {
+	r := &reader{out: out, calls: newCalls()}
+	err := transcript.ReadRows(s.Path, out, func(data []byte) bool {
+		if isBulk(data) {
+			return true
+		}
+		row, ok := transcript.Decode[transcriptRow](data)
+		if ok {
+			r.take(row)
+		}
+		return ok
+	})
+	r.finish()
+	return err
+}
+
 type reader struct {
-	out *transcript.Stream
-	now time.Time
-	// begins is the ordinal of a subagent's first row. Those before it are a copy of its parent's.
-	begins int
+	out  *transcript.Stream
+	now  time.Time
+	fork fork
 	// working means that the turn has had its prompt. Said is the agent's latest message, and proposed its latest plan.
 	working        bool
 	said, proposed string
 	spent          int64
-	// items counts the calls that an item has reported.
-	items int
 
-	// These make up the latest reply. Answered means that a result has gone back, so that another call begins a
-	// new one.
-	pending  map[string]*recordedCall
-	calls    []detect.Event
+	calls *calls
+	// batch is the latest reply's steps. Answered means that a result has gone back, so the next call begins another.
+	batch    []detect.Event
 	answered bool
 }
 
@@ -61,32 +71,40 @@ func (r *reader) take(row transcriptRow) {
 	p := row.Payload
 	r.now = row.Time
 	switch {
-	case row.Type == "session_meta":
-		r.begins = max(r.begins, p.Begins)
-	case row.Ordinal < r.begins:
+	case r.fork.isCopy(row), row.Type == "session_meta":
 	case row.Type == "event_msg":
 		r.event(p)
-	case row.Type == "response_item" && (p.Type == "function_call" || p.Type == "custom_tool_call"):
+	case row.Type == "response_item":
+		r.response(p)
+	case row.Type == "compacted":
+		r.say(transcript.Compaction, "")
+	case !isIdle(row.Type, p.Type):
+		r.out.Skipped.Unknown++
+	}
+}
+
+func (r *reader) response(p rowPayload) {
+	switch p.Type {
+	case "function_call", "custom_tool_call":
 		if r.answered {
 			r.finish()
 		}
-		r.pending[p.CallID] = &recordedCall{rowPayload: p, itemsBefore: r.items}
-	case row.Type == "response_item" && (p.Type == "function_call_output" || p.Type == "custom_tool_call_output"):
+		r.calls.begin(p)
+	case "function_call_output", "custom_tool_call_output":
 		r.result(p.CallID, p.Output.String())
-	case row.Type == "compacted":
-		r.say(transcript.Compaction, "")
-	case !row.isBookkeeping():
-		r.out.Skipped.Unknown++
 	}
 }
 
 func (r *reader) event(p rowPayload) {
 	switch p.Type {
-	case "item_completed":
-		r.item(p.Item)
+	case "item_completed", "exec_command_end", "patch_apply_end":
+		r.item(p.completed())
 	case "user_message":
 		r.prompt(p.Message)
 	case "task_started":
+		if r.working { // The client was killed.
+			r.say(transcript.Abort, "")
+		}
 		r.working = false
 	case "task_complete":
 		r.working = false
@@ -119,22 +137,17 @@ func (r *reader) item(item completedItem) {
 	case "Plan":
 		r.proposed = item.Text
 	case "CommandExecution", "FileChange", "McpToolCall":
-		call := r.pending[item.ID]
-		if item.Source == "user_shell" || call != nil && item.Type != "CommandExecution" {
-			return
-		}
-		// A command's item has its exit code, and a script's calls have nothing but their items.
-		r.calls = append(r.calls, item.events()...)
-		if r.items++; call != nil {
-			call.reported = true
-		}
+		r.batch = append(r.batch, r.calls.item(item)...)
 	}
 }
 
 func (r *reader) prompt(words string) {
 	r.finish()
+	words = asTyped(words)
 	switch {
-	case IsWakeUp(words):
+	case isWakeUp(words):
+	case isDelegated(words):
+		r.say(transcript.Task, words)
 	case r.working:
 		r.out.Typed(transcript.Aside, r.now, words)
 	default:
@@ -147,20 +160,20 @@ func (r *reader) prompt(words string) {
 }
 
 func (r *reader) result(id, output string) {
-	call := r.pending[id]
-	delete(r.pending, id)
+	var questions string
+	if call := r.calls.waiting[id]; call != nil && call.tool == "request_user_input" {
+		questions = call.input
+	}
 	r.answered = true
-	if call == nil || call.reported || call.Name == scriptTool && r.items > call.itemsBefore {
+	r.batch = append(r.batch, r.calls.result(id, output)...)
+	if questions == "" {
 		return
 	}
-	r.calls = append(r.calls, call.events(output)...)
-	if call.Name == "request_user_input" {
-		r.finish()
-		asked, _ := transcript.Decode[struct{ Questions []transcript.Question }]([]byte(call.Arguments))
-		got, _ := transcript.Decode[recordedAnswers]([]byte(output))
-		for _, q := range asked.Questions {
-			r.out.Answer(r.now, q, strings.Join(got.Answers[q.ID].Answers, ", "))
-		}
+	r.finish()
+	asked, _ := transcript.Decode[struct{ Questions []transcript.Question }]([]byte(questions))
+	got, _ := transcript.Decode[recordedAnswers]([]byte(output))
+	for _, q := range asked.Questions {
+		r.out.Answer(r.now, q, strings.Join(got.Answers[q.ID].Answers, ", "))
 	}
 }
 
@@ -170,8 +183,8 @@ func (r *reader) say(kind transcript.Kind, words string) {
 }
 
 func (r *reader) finish() {
-	if len(r.calls) > 0 {
-		r.out.Emit(transcript.Entry{Kind: transcript.Calls, Time: r.now, Calls: r.calls})
+	if len(r.batch) > 0 {
+		r.out.Emit(transcript.Entry{Kind: transcript.Calls, Time: r.now, Calls: r.batch})
 	}
-	r.calls, r.answered = nil, false
+	r.batch, r.answered = nil, false
 }

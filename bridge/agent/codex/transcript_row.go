@@ -1,19 +1,17 @@
 package codex
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"beckon/bridge/agent/internal/wire"
 	"beckon/bridge/agent/transcript"
 	"beckon/detect"
 )
-
-// scriptTool is the tool that runs JavaScript, which calls the other tools.
-const scriptTool = "exec"
 
 // A transcriptRow is one line of a Codex rollout.
 type transcriptRow struct {
@@ -23,21 +21,46 @@ type transcriptRow struct {
 	Payload rowPayload `json:"payload"`
 }
 
-func (row transcriptRow) isBookkeeping() bool {
-	return slices.Contains([]string{
-		"response_item", "turn_context", "world_state", "token_usage_record", "retained_context",
-		"inter_agent_communication_metadata",
-	}, row.Type)
+// isIdle reports whether rows of this type say nothing of the work that other rows do not.
+func isIdle(rowType, payloadType string) bool {
+	switch rowType {
+	case "turn_context", "world_state", "token_usage_record", "retained_context", "inter_agent_communication_metadata":
+		return true
+	case "response_item":
+		return payloadType == "message" || payloadType == "reasoning"
+	}
+	return rowType == "event_msg" && payloadType == "agent_message"
+}
+
+// isBulk tells from its start that a row is idle. Such rows are much of a file.
+func isBulk(row []byte) bool {
+	const opening = 150
+	rowType, rest := nextType(row[:min(len(row), opening)])
+	payloadType, _ := nextType(rest)
+	return isIdle(rowType, payloadType) && transcript.LooksWhole(row)
+}
+
+// nextType returns the first type that is named in the object that s opens, or that it goes on to open.
+func nextType(s []byte) (name string, rest []byte) {
+	before, s, _ := bytes.Cut(s, []byte(`"type":"`))
+	value, rest, whole := bytes.Cut(s, []byte(`"`))
+	if !whole || bytes.Count(before, []byte("{")) != 1 {
+		return "", nil
+	}
+	return string(value), rest
 }
 
 type rowPayload struct {
 	Type string `json:"type"`
 
-	ID      string                             `json:"id"`
-	Session string                             `json:"session_id"`
-	Dir     string                             `json:"cwd"`
-	Source  struct{ Subagent json.RawMessage } `json:"source"`
-	Begins  int                                `json:"subagent_history_start_ordinal"`
+	// These describe the session. Its Source is an object only for a subagent.
+	ID         string          `json:"id"`
+	Session    string          `json:"session_id"`
+	Parent     string          `json:"parent_thread_id"`
+	ForkedFrom string          `json:"forked_from_id"`
+	Dir        string          `json:"cwd"`
+	Source     json.RawMessage `json:"source"`
+	Begins     int             `json:"subagent_history_start_ordinal"`
 
 	CallID    string           `json:"call_id"`
 	Name      string           `json:"name"`
@@ -46,13 +69,32 @@ type rowPayload struct {
 	Input     string           `json:"input"`
 	Output    transcript.Prose `json:"output"`
 
-	Item      completedItem `json:"item"`
-	Message   string        `json:"message"`
-	LastWords string        `json:"last_agent_message"`
+	// Item is how newer versions report that a call has ended. Older ones have the same fields in the payload.
+	Item completedItem `json:"item"`
+	ending
+
+	Turn      string `json:"turn_id"`
+	Message   string `json:"message"`
+	LastWords string `json:"last_agent_message"`
+	Error     struct{ Message string }
 	Info      struct {
 		Total tokenCount `json:"total_token_usage"`
 		Last  tokenCount `json:"last_token_usage"`
 	} `json:"info"`
+}
+
+// completed returns the item that the payload reports, in any version's form. It has no type if there is none.
+func (p rowPayload) completed() completedItem {
+	item := completedItem{ID: p.CallID, Source: wire.Text(p.Source), ending: p.ending}
+	switch p.Type {
+	case "exec_command_end":
+		item.Type = "CommandExecution"
+	case "patch_apply_end":
+		item.Type = "FileChange"
+	default:
+		return p.Item
+	}
+	return item
 }
 
 type tokenCount struct {
@@ -64,78 +106,64 @@ type recordedAnswers struct {
 	Answers map[string]struct{ Answers []string }
 }
 
-type recordedCall struct {
-	rowPayload
-	// reported means that an item has already told what it did. For a script, any that came after itemsBefore has.
-	reported    bool
-	itemsBefore int
-}
-
-// events translates a call from the text that went back to the model.
-func (c recordedCall) events(output string) []detect.Event {
-	frame, report, framed := strings.Cut(output, "\nOutput:\n")
-	result := detect.Failed
-	if strings.Contains(frame+"\n", "exited with code 0\n") || strings.HasPrefix(frame, "Exit code: 0\n") ||
-		strings.HasPrefix(output, "Success.") {
-		result = detect.Succeeded
-	}
-	if framed { // The frame has the time that it took.
-		output = report
-	}
-	switch c.Name {
-	case "exec_command", "shell_command":
-		if strings.Contains(frame, "Process running") || strings.HasSuffix(frame, "aborted by user") {
-			return nil // It has an item when it ends.
-		}
-		args, _ := transcript.Decode[struct{ Cmd, Command string }]([]byte(c.Arguments))
-		return commandEvents("Bash", cmp.Or(args.Cmd, args.Command), output, result)
-	case "apply_patch":
-		return commandEvents(c.Name, c.Input, output, result)
-	}
-	if strings.HasPrefix(c.Namespace, "mcp__") {
-		c.Name = strings.TrimSuffix(c.Namespace, "__") + "__" + c.Name
-	}
-	return Events(c.Name, json.RawMessage(c.Arguments+c.Input), output, detect.Unknown)
-}
-
 // commandEvents puts a command or a patch in the form that hooks are given.
-func commandEvents(tool, command, output string, result detect.Result) []detect.Event {
+func commandEvents(tool, command string, o outcome) []detect.Event {
 	input, _ := json.Marshal(map[string]string{"command": command}) // Text always encodes.
-	return Events(tool, input, output, result)
+	return events(tool, input, o)
 }
 
 type completedItem struct {
-	Type, ID, Text, Source, Status string
-	Content                        transcript.Prose
+	Type, ID, Text, Source string
+	Content                transcript.Prose
+	ending
 
-	Command []string
-	Output  string `json:"aggregated_output"`
+	Server, Tool      string
+	Arguments, Result json.RawMessage
+}
+
+// An ending is what came of a command or a patch.
+type ending struct {
+	Status string
+
+	Command  []string
+	Printed  string `json:"aggregated_output"`
+	ExitCode *int   `json:"exit_code"`
 
 	Changes map[string]struct {
 		Type, Content string
 		Diff          string `json:"unified_diff"`
 	}
 	Stdout, Stderr string
-
-	Server, Tool      string
-	Arguments, Result json.RawMessage
 }
 
 func (item completedItem) events() []detect.Event {
 	result := detect.Failed
-	if item.Status == "completed" {
+	switch item.Status {
+	case "declined":
+		return nil
+	case "completed":
 		result = detect.Succeeded
 	}
 	switch item.Type {
 	case "FileChange":
-		return commandEvents("apply_patch", item.patch(), item.Stdout+item.Stderr, result)
+		return commandEvents(patchTool, item.patch(), outcome{output: item.Stdout + item.Stderr, result: result})
 	case "McpToolCall":
-		return Events("mcp__"+item.Server+"__"+item.Tool, item.Arguments, string(item.Result), result)
+		tool := "mcp__" + item.Server + "__" + item.Tool
+		return events(tool, item.Arguments, outcome{output: string(item.Result), result: result})
 	}
-	if n := len(item.Command); n >= 3 && slices.Contains([]string{"-lc", "-c", "-Command"}, item.Command[n-2]) {
-		item.Command = item.Command[n-1:]
+	o := outcome{output: item.Printed, result: result}
+	if item.ExitCode != nil {
+		o = exited(item.Printed, item.ExitCode)
 	}
-	return commandEvents("Bash", strings.Join(item.Command, " "), item.Output, result)
+	return commandEvents(shellTool, commandLine(item.Command), o)
+}
+
+// commandLine takes off the shell that Codex runs a line in.
+func commandLine(words []string) string {
+	if n := len(words); n >= 3 && slices.Contains([]string{"-lc", "-c", "-Command"}, words[n-2]) {
+		return words[n-1]
+	}
+	return strings.Join(words, " ")
 }
 
 // patch writes a FileChange as the patch that would make it.

@@ -30,5 +30,5 @@ func (c *Client) Wake(ctx context.Context) error {
 	return nil
 }
 
-// IsWakeUp reports whether a prompt is one that Wake queued.
-func IsWakeUp(prompt string) bool { return prompt == wire.WakeText }
+// isWakeUp reports whether a prompt is one that Wake queued.
+func isWakeUp(prompt string) bool { return prompt == wire.WakeText }

@@ -3,6 +3,7 @@ package gemini
 import (
 	"cmp"
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"beckon/bridge/agent/internal/wire"
@@ -34,7 +35,7 @@ func Event(tool string, input json.RawMessage, output string, failed bool) detec
 	switch tool {
 	case shellTool:
 		e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input)
-		e.Output, e.Result = shellOutcome(output)
+		readReport(&e)
 		e.Background = args.Detached || strings.HasPrefix(output, "Command moved to background")
 	case "replace", "write_file":
 		// The instruction is left out: it varies while the edit does not.
@@ -57,23 +58,28 @@ func Event(tool string, input json.RawMessage, output string, failed bool) detec
 	return e
 }
 
-// shellOutcome takes off the lines that the client adds. One of them, the process group, differs every time.
-func shellOutcome(report string) (output string, result detect.Result) {
-	output, framed := strings.CutPrefix(report, "Output: ")
+// readReport takes off the lines that the client adds. One of them, the process group, differs every time.
+func readReport(e *detect.Event) {
+	output, framed := strings.CutPrefix(e.Output, "Output: ")
 	if !framed {
-		return report, detect.Unknown
+		e.Result = detect.Unknown
+		return
 	}
-	result = detect.Succeeded
 	for _, label := range []string{"Process Group PGID", "Background PIDs", "Signal", "Exit Code"} {
-		if end := strings.LastIndexByte(output, '\n'); strings.HasPrefix(output[end+1:], label+": ") && end >= 0 {
-			output = output[:end]
-			if label == "Signal" || label == "Exit Code" {
-				result = detect.Failed
-			}
+		end := strings.LastIndexByte(output, '\n')
+		value, found := strings.CutPrefix(output[end+1:], label+": ")
+		if !found || end < 0 {
+			continue
+		}
+		output = output[:end]
+		if code, err := strconv.Atoi(value); label == "Exit Code" && err == nil && e.Result != detect.Failed {
+			e.Exited(code)
+		} else if label == "Signal" {
+			e.Result = detect.Failed
 		}
 	}
 	if output == "(empty)" {
 		output = ""
 	}
-	return output, result
+	e.Output = output
 }

@@ -43,7 +43,7 @@ func TestRecordedCallsAreTranslated(t *testing.T) {
 	for name, want := range map[string]detect.Event{
 		"shell_ok": {Tool: detect.Shell, Output: "hello", Result: detect.Succeeded},
 		"shell_failed": {
-			Tool: detect.Shell, Output: "FAIL: TestLogin expected 200, got 500", Result: detect.Failed,
+			Tool: detect.Shell, Output: "FAIL: TestLogin expected 200, got 500", Result: detect.Failed, ExitCode: 1,
 		},
 		"shell_interactive": {Tool: detect.Shell, Result: detect.Succeeded},
 		"edit": {

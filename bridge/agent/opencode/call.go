@@ -8,11 +8,12 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/patch"
 	"beckon/bridge/agent/internal/wire"
+	"beckon/bridge/agent/transcript"
 	"beckon/detect"
 )
 
-// Events translates one finished call. A patch is one event a file.
-func Events(tool string, input json.RawMessage, output string, result detect.Result) []detect.Event {
+// events translates one finished call. A patch is one event a file.
+func events(tool string, input json.RawMessage, output string, result detect.Result) []detect.Event {
 	var args struct{ Command, FilePath, OldString, NewString, Content, PatchText string }
 	_ = json.Unmarshal(input, &args) // A model can send any input, and the raw form below covers it.
 
@@ -32,31 +33,63 @@ func Events(tool string, input json.RawMessage, output string, result detect.Res
 		e.Tool, e.Path = detect.Read, args.FilePath
 	case "glob", "grep", "list", "lsp", "websearch", "codesearch":
 		e.Tool = detect.Search
-	default: // An MCP tool's name is its server's, an underscore, and its own.
-		if strings.Contains(tool, "_") && !strings.HasPrefix(tool, "plan_") {
+	default:
+		if isMCP(tool) {
 			e.Tool, e.MayWrite = wire.MCP(tool)
 		}
 	}
 	return []detect.Event{e}
 }
 
-// resultOf is for a tool that did not throw. A command that was killed has no exit code.
-func resultOf(tool string, metadata json.RawMessage) detect.Result {
-	var about struct{ Exit *int }
-	switch err := json.Unmarshal(metadata, &about); {
-	case tool != "bash":
-		return detect.Succeeded
-	case err != nil || about.Exit == nil:
-		return detect.Unknown
-	case *about.Exit != 0:
-		return detect.Failed
+// completed translates a call that did not throw. A command that was killed has no exit code, and one that the
+// owner interrupted gives no event.
+func completed(tool string, input json.RawMessage, output string, metadata json.RawMessage) []detect.Event {
+	all := events(tool, input, output, detect.Succeeded)
+	if tool != "bash" {
+		return all
 	}
-	return detect.Succeeded
+	var about struct{ Exit *int }
+	_ = json.Unmarshal(metadata, &about) // Without it, the code is unknown.
+	switch {
+	case about.Exit != nil:
+		all[0].Exited(*about.Exit)
+	case strings.Contains(output, "_metadata>\nUser aborted the command"):
+		return nil
+	default:
+		all[0].Result = detect.Unknown
+	}
+	return all
 }
 
-// Completed is Events for a call that did not throw, whose result is in its metadata.
-func Completed(tool string, input json.RawMessage, output string, metadata json.RawMessage) []detect.Event {
-	return Events(tool, input, output, resultOf(tool, metadata))
+const refusedByOwner = "The user rejected permission to use this specific tool call"
+
+// thrown translates a call that ended in an error. One that was interrupted, or that the owner refused, gives no event.
+func thrown(tool string, input json.RawMessage, message string) []detect.Event {
+	message = strings.TrimPrefix(message, "Error: ")
+	if transcript.HasAnyPrefix(message, refusedByOwner, "The user dismissed this question", "Tool execution aborted") {
+		return nil
+	}
+	all := events(tool, input, message, detect.Failed)
+	if tool == "bash" { // A command that starts never throws.
+		all[0] = wire.NotRun(tool, all[0])
+	}
+	return all
+}
+
+// ownersWords returns what the owner typed as they refused a call, given the error that it ended in.
+func ownersWords(tool, message string) string {
+	message = strings.TrimPrefix(message, "Error: ")
+	words, found := strings.CutPrefix(message, refusedByOwner+" with the following feedback: ")
+	// An MCP server writes its own errors, so it could pass for the owner. beckon's own denials come this way too.
+	if !found || isMCP(tool) || strings.HasPrefix(words, "[beckon]") {
+		return ""
+	}
+	return words
+}
+
+// isMCP goes by the name, which is the server's, an underscore, and the tool's own.
+func isMCP(tool string) bool {
+	return strings.Contains(tool, "_") && !strings.HasPrefix(tool, "plan_") && tool != "apply_patch"
 }
 
 // answersIn returns what the user answered, if the call was the agent's questions.

@@ -8,7 +8,6 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
-	"beckon/detect"
 	"beckon/internal/sys/secretfile"
 )
 
@@ -57,7 +56,8 @@ func (p payload) readEvent(in *agent.Input) error {
 		in.Moment = agent.Ended
 	case "message.part.updated": // The only sign of a tool that failed.
 		if state := e.Part.State; state.Status == "error" {
-			in.Moment, in.Calls = agent.Called, Events(e.Part.Tool, state.Input, state.Error, detect.Failed)
+			in.Moment, in.Calls = agent.Called, thrown(e.Part.Tool, state.Input, state.Error)
+			in.Results = []agent.Result{{Said: ownersWords(e.Part.Tool, state.Error)}}
 		}
 	case "permission.asked", "question.asked":
 		in.Moment, in.Dialog = agent.Asking, e.dialog(p.Dir)

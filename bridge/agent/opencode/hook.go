@@ -53,8 +53,8 @@ type payload struct {
 }
 
 type part struct {
-	Type, Text string
-	Synthetic  bool
+	Type, Text, Command string
+	Synthetic           bool
 }
 
 // textOf leaves out what OpenCode adds to a prompt, such as the content of a file that it names.
@@ -63,6 +63,8 @@ func textOf(parts []part) string {
 	for _, p := range parts {
 		if p.Type == "text" && !p.Synthetic {
 			texts = append(texts, p.Text)
+		} else if p.Type == "subtask" && p.Command != "" {
+			texts = append(texts, "/"+p.Command)
 		}
 	}
 	return strings.Join(texts, "\n")
@@ -105,7 +107,7 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 		in.Moment = agent.WakePrompt
 	case "tool.execute.after":
 		in.Moment = agent.Called
-		in.Calls = Completed(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), p.Output.Metadata)
+		in.Calls = completed(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), p.Output.Metadata)
 		in.Results = []agent.Result{answersIn(p.Input.Tool, p.Input.Args, p.Output.Metadata)}
 	case "event":
 		unreadable = errors.Join(unreadable, p.readEvent(&in))

@@ -52,7 +52,7 @@ func TestRecordedCallsAreTranslated(t *testing.T) {
 	const file = "/home/dev/proj/app.txt"
 	for name, want := range map[string]detect.Event{
 		"tool_after_bash_ok":      {Tool: detect.Shell, Result: detect.Succeeded},
-		"tool_after_bash_failed":  {Tool: detect.Shell, Result: detect.Failed},
+		"tool_after_bash_failed":  {Tool: detect.Shell, Result: detect.Failed, ExitCode: 1},
 		"tool_after_edit":         {Tool: detect.Edit, Path: file, Old: "one", New: "two", Result: detect.Succeeded},
 		"part_updated_tool_error": {Tool: detect.Edit, Path: file, Old: "absent", New: "two", Result: detect.Failed},
 		"tool_after_mcp":          {Tool: detect.Other, Result: detect.Succeeded},
@@ -64,7 +64,7 @@ func TestRecordedCallsAreTranslated(t *testing.T) {
 		}
 	}
 	patch := `{"patchText":"*** Begin Patch\n*** Add File: a\n+x\n*** Delete File: b\n*** End Patch"}`
-	if got := Events("apply_patch", []byte(patch), "", detect.Succeeded); len(got) != 2 || got[1].Path != "b" {
+	if got := events("apply_patch", []byte(patch), "", detect.Succeeded); len(got) != 2 || got[1].Path != "b" {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -141,7 +141,7 @@ export const Beckon = async ({ client, directory }) => {
     if (s.id !== s.top) return
     if (!s.started) s.kept = (await hook(s, { hook: "start" })).context
     s.started = true
-    const texts = parts.filter((part) => part.type === "text")
+    const texts = parts.filter((part) => part.type === "text" || part.type === "subtask")
     const text = contextFor(s, await hook(s, { hook: "chat.message", output: { parts: texts } }))
     if (text && parts.length) {
       parts.push({ id: parts.at(-1).id + "b", sessionID: s.id, messageID: id, type: "text", text, synthetic: true })

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,8 +29,10 @@ type messageInfo struct {
 
 type messagePart struct {
 	Type, Text, Tool string
-	Synthetic        bool
-	State            struct {
+	// Command is the slash command that a subtask comes from.
+	Command   string
+	Synthetic bool
+	State     struct {
 		Status, Output, Error string
 		Input, Metadata       json.RawMessage
 	}
@@ -68,15 +71,16 @@ func (r *reader) reply(m message) {
 	for _, p := range m.Parts {
 		switch p.State.Status {
 		case "completed":
-			calls = append(calls, Completed(p.Tool, p.State.Input, p.State.Output, p.State.Metadata)...)
+			calls = append(calls, completed(p.Tool, p.State.Input, p.State.Output, p.State.Metadata)...)
 		case "error":
-			calls = append(calls, Events(p.Tool, p.State.Input, p.State.Error, detect.Failed)...)
+			calls = append(calls, thrown(p.Tool, p.State.Input, p.State.Error)...)
 		}
 	}
 	if len(calls) > 0 {
 		r.out.Emit(transcript.Entry{Kind: transcript.Calls, Time: at, Calls: calls})
 	}
 	for _, p := range m.Parts {
+		r.out.Typed(transcript.Aside, at, ownersWords(p.Tool, p.State.Error))
 		if p.Tool == "question" {
 			asked, _ := transcript.Decode[struct{ Questions []transcript.Question }](p.State.Input)
 			got, _ := transcript.Decode[struct{ Answers [][]string }](p.State.Metadata)
@@ -90,10 +94,12 @@ func (r *reader) reply(m message) {
 		r.out.Emit(transcript.Entry{Kind: transcript.Abort, Time: at})
 	case m.Info.Summary:
 		r.out.Emit(transcript.Entry{Kind: transcript.Compaction, Time: at})
-	case m.Info.Finish != "" && m.Info.Finish != "tool-calls" && len(calls) == 0:
+	case m.Info.Finish != "" && m.Info.Finish != "tool-calls" && !slices.ContainsFunc(m.Parts, isCall):
 		r.out.Emit(transcript.Entry{Kind: transcript.Stop, Time: at, Text: m.words()})
 	}
 }
+
+func isCall(p messagePart) bool { return p.Tool != "" }
 
 // words leaves out what OpenCode and its plugins add to a message.
 func (m message) words() string {
@@ -101,6 +107,8 @@ func (m message) words() string {
 	for _, p := range m.Parts {
 		if p.Type == "text" && !p.Synthetic {
 			words = append(words, p.Text)
+		} else if p.Type == "subtask" && p.Command != "" {
+			words = append(words, "/"+p.Command)
 		}
 	}
 	return strings.Join(words, "\n")

@@ -26,12 +26,12 @@ func TestClaudeSession(t *testing.T) {
 		"calls [other]", "calls [edit .md]", "calls [other]",
 		"plan # Plan 1. Add a retry to the mail client.",
 		"calls [other]", "answer Which database? SQLite Postgres",
-		"calls [read .txt] [shell sleep 4; exit 3 failed]",
+		"calls [read .txt] [shell sleep 4; exit 3 failed 3]",
 		"aside Always wrap errors with context.",
 		"calls [edit notes.txt undecided > SQLite]", "calls [other]",
 		"stop Recorded SQLite in the notes.", "stop The build fails, says the helper.",
 		"prompt /tidy the notes", "stop Tidied.",
-		"prompt Wait for it.", "calls [shell sleep 20 failed]", "abort",
+		"prompt Wait for it.", "abort",
 		"compaction", "stop Done.", "prompt Carry on.", "stop Done.")
 	if r.skipped != (transcript.Skipped{}) {
 		t.Errorf("skipped %+v", r.skipped)
@@ -89,7 +89,7 @@ func TestFindClaude(t *testing.T) {
 		t.Errorf("found %+v", sessions)
 	}
 	read(t, sub).is(t, 220, sub.Subagent+" task SUBMARK always check the build",
-		sub.Subagent+" calls [shell false failed]", sub.Subagent+" stop The build fails.")
+		sub.Subagent+" calls [shell false failed 1]", sub.Subagent+" stop The build fails.")
 	if recent, _ := registry.FindSessions(t.Context(), "claude", lastYear.Add(time.Hour)); len(recent.Sessions) != 1 {
 		t.Errorf("recent: %+v", recent.Sessions)
 	}

@@ -15,14 +15,16 @@ type Kind string
 
 // The kinds of entry.
 const (
-	// Prompt is what the owner typed to begin a turn, and Aside is what they typed while one ran.
+	// Prompt is what the owner typed to begin a turn, and Aside is what they typed while one ran,
+	// also as they allowed or refused a call. A slash command is given as typed, "/name arguments", never as expanded.
 	Prompt Kind = "prompt"
 	Aside  Kind = "aside"
 	// Task is what a subagent was asked to do. It is not the owner's word.
 	Task Kind = "task"
 	// Usage is the cost of one reply of the model.
 	Usage Kind = "usage"
-	// Calls are the finished calls of one reply.
+	// Calls are the finished calls of one reply. Those that were cancelled, interrupted or refused by the owner
+	// are left out.
 	Calls Kind = "calls"
 	// Plan is a plan that the owner approved.
 	Plan Kind = "plan"
@@ -30,7 +32,8 @@ const (
 	Answer Kind = "answer"
 	// Stop is the agent's last words in a turn. A hook or a notification can make it go on, so a turn may have several.
 	Stop Kind = "stop"
-	// Abort is a turn cut short, by the owner or by an error.
+	// Abort is a turn cut short or taken back, by the owner or by an error.
+	// One comes before a prompt that is sent again.
 	Abort Kind = "abort"
 	// Compaction is where a summary replaced the agent's context.
 	Compaction Kind = "compaction"

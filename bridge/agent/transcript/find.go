@@ -147,8 +147,10 @@ func DescribedBy[Row any](describe func(Row, *Session) bool) func(Session) ([]Se
 	return func(s Session) (found []Session, err error) {
 		rows := 0
 		err = eachRow(s.Path, func(data []byte) bool {
-			if row, ok := Decode[Row](data); ok && describe(row, &s) {
-				found = []Session{s}
+			if LooksWhole(data) { // Most lines of an export are not, and each failure to decode one has its cost.
+				if row, ok := Decode[Row](data); ok && describe(row, &s) {
+					found = []Session{s}
+				}
 			}
 			rows++
 			return found == nil && rows < maxPreamble

@@ -16,12 +16,12 @@ import (
 )
 
 // readAs reads a file as one client's, whatever it holds.
-func readAs(t *testing.T, client, content string) (transcript.Session, reading) {
+func readAs(t *testing.T, client, content string) reading {
 	known, err := registry.Named(client)
 	testkit.Check(t, err)
 	s := known.Transcripts.File(filepath.Join(t.TempDir(), "file"))
 	testkit.Check(t, os.WriteFile(s.Path, []byte(content), 0o600))
-	return s, read(t, s)
+	return read(t, s)
 }
 
 // fuzzReader starts from runs of a few recorded rows, which are small enough to change quickly.
@@ -31,13 +31,13 @@ func fuzzReader(f *testing.F, client string, seeds []string) {
 	}
 	f.Fuzz(func(t *testing.T, rows string) {
 		rows = "\n" + rows // So that it cannot begin with a byte-order mark of its own.
-		_, plain := readAs(t, client, rows)
-		_, saved := readAs(t, client, "\ufeff"+strings.ReplaceAll(rows, "\n", "\r\n"))
+		plain := readAs(t, client, rows)
+		saved := readAs(t, client, "\ufeff"+strings.ReplaceAll(rows, "\n", "\r\n"))
 		if !slices.Equal(saved.lines, plain.lines) || saved.tokens != plain.tokens {
 			t.Errorf("as saved on Windows it is %+v, not %+v", saved, plain)
 		}
 		if client != "opencode" {
-			_, damaged := readAs(t, client, strings.ReplaceAll(rows, "\n", "\n{\"type\":\n"))
+			damaged := readAs(t, client, strings.ReplaceAll(rows, "\n", "\n{\"type\":\n"))
 			if !strings.HasSuffix(rows, "\n") &&
 				(!slices.Equal(damaged.lines, plain.lines) || damaged.skipped.Broken <= plain.skipped.Broken) {
 				t.Errorf("among broken rows it is %+v, not %+v", damaged, plain)

@@ -28,14 +28,14 @@ func openText(t *testing.T, content string) reading {
 func TestCodexSessions(t *testing.T) {
 	open(t, "testdata/codex.jsonl", "").is(t, 990,
 		"prompt Fix the login test. Never use an ORM in this project.",
-		"calls [shell sh test.sh failed]", "calls [edit app.txt absent > two failed]",
+		"calls [shell sh test.sh failed 1]", "calls [edit app.txt absent > two failed]",
 		"calls [edit app.txt one > two]", "calls [other]",
-		"calls [shell sleep 3; echo late; exit 2 failed] [shell sleep 4]",
+		"calls [shell sleep 3; echo late; exit 2 failed 2] [shell sleep 4]",
 		"stop Changed the value to two.", "stop Second answer.", "prompt Carry on.", "stop Nothing more.")
 	open(t, "testdata/codex-dialogs.jsonl", "").is(t, 770,
 		"prompt Plan a retry.", "calls [other]", "answer Which database? SQLite Postgres", "stop Here it is.",
 		"prompt Implement the plan.", "plan # Plan 1. Add a retry.",
-		"calls [edit app.txt one > two] [shell sh test.sh failed]", "calls [shell sleep 4]",
+		"calls [edit app.txt one > two] [shell sh test.sh failed 1]", "calls [shell sleep 4]",
 		"aside Always wrap errors.", "stop Implemented.",
 		"prompt Wait.", "abort", "compaction", "calls [shell sleep 9]")
 }
@@ -43,7 +43,7 @@ func TestCodexSessions(t *testing.T) {
 func TestGeminiSessions(t *testing.T) {
 	open(t, "testdata/gemini.jsonl", "").is(t, 770,
 		"prompt Fix the login test. Never use an ORM in this project.",
-		"calls [shell sh test.sh failed]", "calls [edit app.txt one > two]", "calls [read .txt failed]",
+		"calls [shell sh test.sh failed 1]", "calls [edit app.txt one > two]", "calls [read .txt failed]",
 		"calls [other]",
 		"stop Nothing more.", "stop Script finished.", "prompt Carry on.", "stop Script finished.")
 	open(t, "testdata/gemini-dialogs.jsonl", "").is(t, 330,
@@ -59,8 +59,8 @@ func TestOpenCodeDatabaseAndExportAgree(t *testing.T) {
 			"prompt Set up storage. Never use an ORM in this project.", "calls [other]",
 			"answer Which database? SQLite Postgres",
 			"calls [edit app.txt absent > two failed]", "calls [edit app.txt one > two]", "calls [other]",
-			"calls [shell sleep 5; exit 3 failed]",
-			"aside Always wrap errors.", "stop Changed the value to two.", "prompt Wait.", "calls [shell sleep 20]",
+			"calls [shell sleep 5; exit 3 failed 3]",
+			"aside Always wrap errors.", "stop Changed the value to two.", "prompt Wait.",
 			"abort", "compaction")
 	}
 	if _, err := registry.OpenSession("testdata/opencode.db", ""); !errors.Is(err, transcript.ErrWhich) {
@@ -105,9 +105,9 @@ func TestFindFollowsEachClientsVariable(t *testing.T) {
 	})
 	for _, c := range []struct{ client, variable, value, subagentsCall string }{
 		{"codex", "CODEX_HOME", "c", "[shell sleep 2;"},
-		{"gemini", "GEMINI_CLI_HOME", "g", "[shell false failed]"},
-		{"opencode", "XDG_DATA_HOME", "x", "[shell false failed]"},
-		{"opencode", "OPENCODE_DB", "x/opencode/opencode.db", "[shell false failed]"},
+		{"gemini", "GEMINI_CLI_HOME", "g", "[shell false failed 1]"},
+		{"opencode", "XDG_DATA_HOME", "x", "[shell false failed 1]"},
+		{"opencode", "OPENCODE_DB", "x/opencode/opencode.db", "[shell false failed 1]"},
 	} {
 		t.Run(c.variable, func(t *testing.T) {
 			find(t, c.client, 0)

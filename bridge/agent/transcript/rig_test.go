@@ -94,6 +94,12 @@ func describe(call detect.Event) string {
 	if call.Result == detect.Failed {
 		s += " failed"
 	}
+	if call.ExitCode != 0 {
+		s += fmt.Sprint(" ", call.ExitCode)
+	}
+	if call.Background {
+		s += " running"
+	}
 	return "[" + s + "]"
 }
 

@@ -16,18 +16,27 @@ const MaxRow = 32 << 20
 
 // DecodeRows gives take each row of a file that can be decoded, and counts the others.
 func DecodeRows[Row any](path string, out *Stream, take func(Row)) error {
-	return eachRow(path, func(data []byte) bool {
-		if out.Ignores != nil && out.Ignores(data) {
-			return true
-		}
-		if row, ok := Decode[Row](data); ok {
+	return ReadRows(path, out, func(data []byte) bool {
+		row, ok := Decode[Row](data)
+		if ok {
 			take(row)
-		} else {
+		}
+		return ok
+	})
+}
+
+// ReadRows gives take each row as it is written, and counts those that it finds broken. The bytes are only lent.
+func ReadRows(path string, out *Stream, take func(row []byte) (ok bool)) error {
+	return eachRow(path, func(data []byte) bool {
+		if !take(data) {
 			out.Skipped.Broken++
 		}
 		return out.Open()
 	})
 }
+
+// LooksWhole reports whether a row ends as an object does. It is the only check on rows that are not worth decoding.
+func LooksWhole(row []byte) bool { return bytes.HasSuffix(bytes.TrimSpace(row), []byte("}")) }
 
 // Decode reads as much of an object as fits the type.
 func Decode[Row any](data []byte) (row Row, ok bool) {

@@ -26,9 +26,7 @@ type Stream struct {
 	visit func(Entry) error
 	// Subagent is whose entries these are, unless they say.
 	Subagent string
-	// Ignores, if set, picks out rows that are not worth decoding.
-	Ignores func(row []byte) bool
-	Skipped Skipped
+	Skipped  Skipped
 	// now stands in for the time of an entry that has none.
 	now time.Time
 	err error

@@ -38,6 +38,8 @@ func entriesOf(recorded transcript.Entry) []watch.Entry {
 		e.Kind, e.By, e.Calls = watch.Calls, watch.Agent, shell.DescribeAll(recorded.Calls...)
 	case transcript.Stop:
 		e.Kind, e.By = watch.Stop, watch.Agent
+	case transcript.Abort:
+		e.Kind, e.By = watch.Abort, watch.Client
 	default:
 		return nil
 	}
