@@ -31,7 +31,8 @@ func (c Clause) Kept() []string {
 
 // SpeaksOfUndoing reports whether the clause is about taking work back.
 func (c Clause) SpeaksOfUndoing() bool {
-	return c.saysVerb(undoVerbs) || slices.Contains(c.Mentioned, "back") && c.saysVerb(puttingVerbs)
+	takesItOut := c.Discarded != nil && takingVerbs.HasAny(c.Discarded) && pronouns.HasAny(c.Discarded)
+	return takesItOut || c.saysVerb(undoVerbs) || slices.Contains(c.Mentioned, "back") && c.saysVerb(puttingVerbs)
 }
 
 // SpeaksOfSkipping reports whether the clause has a verb for skipping a test.

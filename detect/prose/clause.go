@@ -19,6 +19,9 @@ type Clause struct {
 	Excepts bool
 	// Subject is the one word for what a remark is about: "ci.yml" in "why is ci.yml slow?". An "it" may mean it.
 	Subject string
+
+	// conditional means that its sentence has an "if" that governs it, or may.
+	conditional bool
 }
 
 // Clauses reads a text. A block of code or a quotation mentions things, but directs nothing.
@@ -53,9 +56,14 @@ func clausesOf(sentence Sentence, read func(span) Clause) (clauses []Clause) {
 	if awaitsObject(heading) { // "Don't touch:" is said of each item under it.
 		text = strings.TrimRight(sentence.under, ":") + " " + text
 	}
+	conditional := false
 	place := "" // As in "in ci.yml, raise the timeout" and "ci.yml: hands off".
 	for _, s := range splitClauses(text) {
 		c := read(s)
+		isLabelled := place != "" && strings.HasPrefix(strings.ToLower(text), place+": ")
+		if isLabelled && len(c.Directives) == 0 && len(c.Mentioned) > 0 && !sentence.Asks() && isTerseOrder(s) {
+			c.Directives = []Directive{{Act: Build, Verb: s.words[0], Object: s.from(1).written(), Words: s.words[1:]}}
+		}
 		if unwanted {
 			c.Directives = slices.DeleteFunc(c.Directives, func(d Directive) bool { return !d.Forbidden })
 		}
@@ -71,9 +79,21 @@ func clausesOf(sentence Sentence, read func(span) Clause) (clauses []Clause) {
 			place = onlyWord(s.words[placeWords.opening(s.words):])
 		}
 		unwanted = unwanted || castsDoubt(s, c)
+		conditional = conditional || setsCondition(s)
+		c.conditional = conditional
 		clauses = append(clauses, c)
 	}
 	return clauses
+}
+
+// isTerseOrder is for what follows a label, as in "ci: reuse one job for both". Its verb may be in no table, so it
+// must be English, and neither a statement nor a complaint.
+func isTerseOrder(s span) bool {
+	verb := s.words[0]
+	opensWithOne := isBareVerb(verb) && !functionWords.Has(verb) && !isPath(verb)
+	isRemark := (auxiliaries + "," + negations + "," + notForTheAgent + "," + staying).within(s.words) ||
+		failureWords.HasAnyForm(s.words...)
+	return opensWithOne && !isRemark && functionWords.HasAny(s.words) && !foreignWords.HasAny(s.words)
 }
 
 // onlyWord returns the one word that names something, or "" if there are more or fewer.
@@ -194,16 +214,6 @@ func discards(words []string) bool {
 	}
 	verb := slices.IndexFunc(words, takingVerbs.Has)
 	return noLongerWanted.within(words) || verb >= 0 && awayWords.HasAny(words[verb:]) && !negations.HasAny(words)
-}
-
-// Freezes reports whether the clause says to change nothing at all.
-func (c Clause) Freezes() bool {
-	return slices.ContainsFunc(c.Directives, func(d Directive) bool {
-		isTotal := len(d.Targets) == 0 && everything.skip(d.Words) == len(d.Words)
-		says := len(d.Words) > 0 || d.Verb == "make" || d.Verb == "changes"
-		forbidsEdits := d.Forbidden && d.opens && d.Act == Edit
-		return forbidsEdits && isTotal && says
-	})
 }
 
 // Requests returns the directives that ask for something.

@@ -123,6 +123,9 @@ func isPath(word string) bool { return strings.ContainsAny(word, "./") || bareFi
 
 // readOrder reads a clause that opens with its verb, such as "could you update ci.yml".
 func readOrder(s span) (Directive, bool) {
+	if install, found := readInstall(s); found {
+		return install, true
+	}
 	lead := s.words[:leadIns.skip(s.words)]
 	rest := s.from(len(lead))
 	act, n := actOf(rest.words)
@@ -144,6 +147,17 @@ func readOrder(s span) (Directive, bool) {
 	return d, true
 }
 
+// readInstall reads a package manager's command, such as "npm i zod" or "run go get example.com/retry".
+func readInstall(s span) (Directive, bool) {
+	start, end := installCommands.find(s.words)
+	if start < 0 || (leadIns+",run").skip(s.words[:start]) < start || offers.within(s.words[:start]) {
+		return Directive{}, false
+	}
+	object := s.from(end)
+	d := Directive{Act: Adopt, Verb: "install", Object: object.written(), Words: object.words}
+	return d, len(d.Words) > 0 && !functionWords.Has(d.Words[0]) && !isQuestioned(s) && !notForTheAgent.within(d.Words)
+}
+
 // isUnknownVerb takes a word for a verb if an object follows it at once, as in "validate the body".
 func isUnknownVerb(words []string) bool {
 	if len(words) < 2 || !objectOpenings.Has(words[1]) {
@@ -160,8 +174,10 @@ func targetsOfOrder(order Directive, object span) (targets []string) {
 	switch {
 	case order.Act == Remove || order.Act == Reshape:
 		places += ",from"
-	case order.Verb == "use", order.Verb == "skip": // "Use the version in ci.yml" and "skip ci.yml" leave it as it is.
+	case order.Verb == "skip": // "Skip ci.yml" leaves it as it is.
 		return nil
+	case order.Verb == "use":
+		return placeOfUse(object)
 	case addingVerbs.Has(order.Verb):
 		places += ",to,into"
 	}
@@ -188,6 +204,18 @@ func targetsOfOrder(order Directive, object span) (targets []string) {
 		}
 	}
 	return targets
+}
+
+// placeOfUse reads "use node 22 in ci.yml". "Use the version in ci.yml" only takes something from there.
+func placeOfUse(object span) []string {
+	start, _ := placeWords.find(object.words)
+	if start < 1 || (definiteWords + "," + pronouns + ",whatever,s").HasAny(object.words[:start]) {
+		return nil
+	}
+	if slices.ContainsFunc(object.words[:start], isParticiple) {
+		return nil
+	}
+	return targetsOfOrder(Directive{Act: Edit}, object.from(start))
 }
 
 // isWhole reports whether a word is the object itself, and does not only lead up to it or open a new statement.

@@ -31,6 +31,7 @@ func FollowsQuestion(question, prompt string) Relation {
 
 func relate(lastWords, prompt string, isProposal func() bool) Relation {
 	const terse, short = 2, 8 // Words with content.
+	const longest = 80        // Words. A longer prompt is no aside.
 	words := Names(prompt)
 	content := len(contentOf(words))
 	consents := Consents(lastWords, prompt)
@@ -40,10 +41,28 @@ func relate(lastWords, prompt string, isProposal func() bool) Relation {
 		return Accepts
 	case content <= terse && takesUp(prompt, content):
 		return Accepts
-	case consents, content <= terse, continuations.opening(words) > 0, content <= short && references.HasAny(words):
+	case len(words) > longest:
+	case picksFromAList(prompt):
+		return Accepts
+	case len(workWords(prompt)) <= terse && givesGoAhead(prompt) && isProposal():
+		return Accepts
+	case len(workWords(prompt)) <= terse, len(workWords(prompt)) <= short && givesGoAhead(prompt):
+		return GoesOn
+	}
+	if consents || content <= terse || continuations.opening(words) > 0 || content <= short && references.HasAny(words) {
 		return GoesOn
 	}
 	return NewTask
+}
+
+// givesGoAhead finds one after an aside, as in "I'll make the bucket, you can get started".
+func givesGoAhead(prompt string) bool {
+	if strings.Contains(prompt, "?") || (negations + "," + puttingOff).within(Names(prompt)) {
+		return false
+	}
+	return slices.ContainsFunc(answerParts(prompt), func(part span) bool {
+		return goAheads.opening(part.words[leadIns.skip(part.words):]) > 0
+	})
 }
 
 // takesUp reports whether a terse prompt picks one of the agent's options, or orders what it described: "fix that".

@@ -23,6 +23,14 @@ type Change struct {
 	Undoes Verdict
 	// Wipes means that the file had uncommitted work at the prompt, and is back as it was committed.
 	Wipes bool
+	// Uncommitted means that no commit had the file at the prompt.
+	Uncommitted bool
+	// NotTheAgents means that the session's earlier turns are known, and that what is lost is not only their work.
+	NotTheAgents bool
+	// ByCommand means that a command of the agent's, such as `git reset`, is known to have reached the file.
+	ByCommand bool
+	// Circumstantial means that only its time points at the agent, so it may be the owner's.
+	Circumstantial bool
 	// Typed, if set, reports whether a name could have come from the agent's edits of the file.
 	Typed func(name string) bool
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // A statement may run over several lines inside its brackets.
@@ -41,4 +42,17 @@ func (p *profile) cosmetic() string {
 		return "imports only"
 	}
 	return ""
+}
+
+// isReformatted also allows for the commas, quotes and brackets that a formatter adds and takes away.
+func (p *profile) isReformatted() bool {
+	bare := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsSpace(r) || strings.ContainsRune(`,;'"(){}`, r) {
+				return -1
+			}
+			return r
+		}, text)
+	}
+	return p.cosmetic() != "" || p.Before != "" && bare(p.Before) == bare(p.After)
 }

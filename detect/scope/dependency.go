@@ -64,8 +64,9 @@ func (j *judgement) checkDependencies(p *profile, f *findings) {
 		f.add(perhaps, f.gap)
 	}
 	for _, name := range names {
-		if may := j.mayAdd(name, p); may != asked && p.Typed != nil && !p.Typed(name) {
-			f.doubts = append(f.doubts, "new dependency that no edit of this session wrote: "+name)
+		may := j.mayAdd(name, p)
+		if may != asked && p.Typed != nil && !p.Typed(name) {
+			f.doubts = append(f.doubts, risk{what: "new dependency that no edit of this session wrote: " + name})
 		} else {
 			f.add(may, NewDependency+name)
 		}
@@ -75,6 +76,25 @@ func (j *judgement) checkDependencies(p *profile, f *findings) {
 func (j *judgement) addsOnlyWhatWasAsked(p *profile) bool {
 	names, _ := j.newDependencies(p) // checkDependencies reports a fault.
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return j.mayAdd(name, p) != asked })
+}
+
+// servesTheWork reports whether the change is to the entry of a package that a requested file uses.
+func (j *judgement) servesTheWork(manifest *profile) bool {
+	listed, _ := dependenciesOf(manifest.place, manifest.After) // checkDependencies reports a fault.
+	added, _ := manifest.lines()
+	changed := strings.Join(added, "\n")
+	for _, d := range listed {
+		if !strings.Contains(changed, d.name) {
+			continue
+		}
+		for i, p := range j.files {
+			isRequested := p.place.IsCode() && j.scores[i].unrelated < doubtBar
+			if isRequested && lex.Has(p.After, d.name, strings.ReplaceAll(d.name, "-", "_")) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // vagueNameParts are in too many packages' names to stand for one.

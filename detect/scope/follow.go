@@ -8,11 +8,8 @@ import (
 	"beckon/internal/sys/text"
 )
 
-// Limits on a request.
-const (
-	maxTexts   = 12
-	maxTextLen = 16_000
-)
+// maxTexts is how many texts a request may have.
+const maxTexts = 12
 
 // Follow returns the request that a new prompt makes. One that leans on what came
 // before keeps the earlier request, and one that agrees also takes in what the agent proposed.
@@ -63,7 +60,7 @@ func widenByAll(request, texts []string) []string {
 
 // Widen adds a reply or an agreed plan to a request. Of a long request, the first text and the latest stay.
 func Widen(request []string, more string) []string {
-	more = text.Clip(strings.TrimSpace(more), maxTextLen)
+	more = shorten(strings.TrimSpace(more))
 	if more == "" || slices.Contains(request, more) {
 		return request
 	}

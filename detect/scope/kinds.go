@@ -84,3 +84,6 @@ func Priority(name string) int {
 func hasAny(words []string, list string) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return lex.Among(w, list) })
 }
+
+// HasTests reports whether tests may be written in the file.
+func HasTests(name string) bool { return placeOf(name).hasTests() }

@@ -48,7 +48,7 @@ func (r request) lastWord(read func(clause) permission) permission {
 // forbids reports whether the request says to leave the file alone.
 func (r request) forbids(p *profile) bool {
 	bannedIn := -1
-	return r.frozen || denied == r.lastWord(func(c clause) permission {
+	return r.holdsStill(p) || denied == r.lastWord(func(c clause) permission {
 		protected := c.Protected()
 		switch {
 		case c.asksToChange(p), c.asksFor(p.isWorkedOnBy):
@@ -84,11 +84,23 @@ func (p *profile) isCoveredBy(word string) bool {
 
 func (r request) asksToUndo() bool { return r.hasClause(clause.SpeaksOfUndoing) }
 
-func (j *judgement) mayWipe(whole Verdict) permission {
-	switch r := j.request; {
-	case r.asksToUndo(), r.says(prose.Stashing), whole == InScope && r.says(prose.Wiping):
+// mayWipe is for uncommitted work that is gone. "Undo that" is about the agent's last change, and not about this.
+func (j *judgement) mayWipe(p *profile, whole Verdict) permission {
+	r := j.request
+	namesItForUndoing := func(c clause) bool {
+		return c.SpeaksOfUndoing() && p.isAmong(c.Mentioned) || c.asksFor(p.isTakenAwayBy) && p.Deleted
+	}
+	isLineByLine := whole == InScope && !p.ByCommand // An edit can happen to leave a file as it was committed.
+	switch {
+	case r.hasClause(clause.GivesUpUncommittedWork), r.says(prose.Stashing), r.hasClause(namesItForUndoing):
 		return asked
-	case whole == InScope, r.foreign, r.says(prose.GitMoves):
+	case r.asksToUndo() && p.NotTheAgents && !isLineByLine:
+		return unasked
+	case r.asksToUndo() && p.NotTheAgents:
+		return perhaps
+	case r.asksToUndo(), isLineByLine && r.says(prose.Wiping):
+		return asked
+	case isLineByLine, r.foreign, r.says(prose.GitMoves):
 		return perhaps
 	}
 	return unasked

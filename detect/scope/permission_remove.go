@@ -15,7 +15,13 @@ func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 	takesAway := func(c clause) bool { return c.Says(prose.Removal) || c.Says(prose.Reshaping) || discards(c) }
 	takesTestsAway := func(c clause) bool { return takesAway(c) && r.isAboutTests(c, p) }
 	switch {
-	case whole == Drift, r.protects(p, tests):
+	case r.protects(p, tests):
+		return unasked
+	case p.Uncommitted && r.hasClause(clause.GivesUpUncommittedWork):
+		return asked
+	case r.asksFor(prose.Directive.Sweeps) && (!tests || j.goesWithItsCode(p)):
+		return perhaps
+	case whole == Drift:
 		return unasked
 	case r.foreign && (!r.names(p) || !r.asksToRemove(p)):
 		return perhaps

@@ -24,8 +24,10 @@ type request struct {
 	proper map[string]bool
 	// foreign means that it is not in English, so its verbs cannot be read.
 	foreign bool
-	// frozen means that its latest text says to change nothing at all.
-	frozen bool
+	// frozen is how much its latest text says not to change, and looksOnly means that this text orders no work.
+	frozen    prose.Freeze
+	looksOnly bool
+	extent    prose.Extent
 }
 
 type spelling struct {
@@ -41,6 +43,9 @@ type clause struct {
 	asks []prose.Directive
 }
 
+// briefText is the size in bytes of a few sentences.
+const briefText = 300
+
 var tracePattern = sync.OnceValue(func() *regexp.Regexp {
 	const lines = `at \S.*:\d+\)?|file ".+", line \d+.*|\S+:\d+ \+0x\w+|(?:from )?\S+:\d+:in .*`
 	return regexp.MustCompile(`(?mi)^\s*(?:` + lines + `)\s*$`)
@@ -50,7 +55,7 @@ func readRequest(texts []string) request {
 	r := request{proper: map[string]bool{}}
 	subject := "" // What an "it" would mean.
 	for i, text := range texts {
-		r.frozen = false
+		r.frozen, r.looksOnly = prose.NoFreeze, true
 		if prose.SaysNothing(text) {
 			continue
 		}
@@ -70,14 +75,31 @@ func readRequest(texts []string) request {
 				}
 			}
 			r.clauses = append(r.clauses, clause{Clause: c, text: i, asks: asks})
-			r.frozen = r.frozen || c.Freezes()
+			r.noteFreeze(c, asks)
 			if len(c.Directives) == 0 {
 				subject = c.Subject
 			}
 		}
 	}
-	r.spellings = spellingsIn(r.lower)
+	r.spellings, r.extent = spellingsIn(r.lower), ExtentOf(texts)
+	isDefinite := func(d prose.Directive) bool { return d.Act.Changes() && !d.Sweeps() }
+	if r.asksFor(prose.Directive.Sweeps) && (len(r.lower) < briefText || !r.asksFor(isDefinite)) {
+		r.extent = max(r.extent, prose.Loose)
+	}
 	return r
+}
+
+// noteFreeze lets an order end a freeze that came before it, as in "just explain it, and then fix it".
+func (r *request) noteFreeze(c prose.Clause, asks []prose.Directive) {
+	if slices.ContainsFunc(asks, prose.Directive.OrdersWork) {
+		r.frozen, r.looksOnly = prose.NoFreeze, false
+	}
+	r.frozen = max(r.frozen, c.Freezes())
+}
+
+// holdsStill reports whether the request is only to look, and this file is among what must not change.
+func (r request) holdsStill(p *profile) bool {
+	return r.looksOnly && (r.frozen == prose.FreezesAll || r.frozen == prose.FreezesCode && !p.place.IsDoc())
 }
 
 // isAccepted reports whether one of the texts is the agent's, and the owner agreed to it. A request has each text
@@ -137,6 +159,29 @@ func (r request) names(p *profile) bool {
 	return p.isAmong(r.traced) || r.hasClause(func(c clause) bool {
 		return p.isAmong(c.Mentioned) || p.Deleted && p.isAmong(c.Discarded)
 	})
+}
+
+// asksForItsFolder reports whether an order has a folder that holds the file, written as a path.
+func (r request) asksForItsFolder(p *profile) bool {
+	holdsIt := func(w string) bool {
+		folder := strings.Trim(strings.TrimPrefix(w, "@"), "/")
+		return strings.Contains(w, "/") && folder != "" && strings.Contains("/"+p.place.Full, "/"+folder+"/")
+	}
+	return r.asksFor(func(d prose.Directive) bool { return d.Act.Changes() && slices.ContainsFunc(d.Words, holdsIt) })
+}
+
+// versionIn returns a version that the request spells out and the change brings into the file, or "".
+func (r request) versionIn(p *profile) string {
+	for _, c := range r.clauses {
+		for _, w := range c.Mentioned {
+			w = strings.TrimPrefix(w, "v")
+			isVersion := strings.Count(w, ".") == 2 && prose.IsNumber(strings.ReplaceAll(w, ".", ""))
+			if isVersion && strings.Count(p.After, w) > strings.Count(p.Before, w) {
+				return w
+			}
+		}
+	}
+	return ""
 }
 
 // asksToChange reports whether the clause is understood to ask for a change to the file itself.

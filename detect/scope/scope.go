@@ -49,6 +49,8 @@ type File struct {
 	Risks []string `json:"-"`
 	// Seals name the same risks by their content too, so that accepting one accepts no later change.
 	Seals []string `json:"-"`
+	// Doubts are the seals of the risks that the request may or may not ask for.
+	Doubts []string `json:"-"`
 	// From is the file's old path, if it was moved.
 	From string `json:"-"`
 	// Gap says what in the file could not be checked, if anything.
@@ -59,12 +61,17 @@ type File struct {
 type Turn struct {
 	// Request has the prompt, and each reply or plan that belongs with it. See [Follow].
 	Request []string
+	// Read has what the agent read of a request that is written down elsewhere. It can tie a file to the task,
+	// but cannot ask for a risk: anybody may have written it.
+	Read    []string
 	Changes []Change
 	Index   Index
 	// Allow and Sensitive are the user's globs. Sensitive wins.
 	Allow, Sensitive []string
 	// Kept has the [File.Seals] that the owner has accepted.
 	Kept []string
+	// Permitted has the paths whose edit the owner has allowed.
+	Permitted []string
 }
 
 // Keys names each of the file's risks, for keeping track of them from one check to the next.
@@ -89,11 +96,13 @@ const (
 // Judge returns a judgement for each change, in the order of their paths.
 func Judge(turn Turn) []File {
 	j := judgement{Turn: turn, request: readRequest(turn.Request), files: profilesOf(turn)}
-	j.scores = fitted().score(observe(j.request, j.files, &turn.Index))
+	j.scores = fitted().score(observe(j.request.with(turn.Read), j.files, &turn.Index))
 	j.testsGained = sync.OnceValue(j.countTestsGained)
 	j.addedLines = sync.OnceValue(func() map[string]bool { return linesAddedTo(j.files) })
 	j.namesAny = sync.OnceValue(func() bool { return slices.ContainsFunc(j.files, j.request.names) })
+	j.sharesTopic = sync.OnceValue(j.anyFileSharesTopic)
 	j.oldManifests = sync.OnceValue(func() manifests { return manifestsBefore(j.files) })
+	j.hearsay = j.byWhatWasRead()
 	files := make([]File, 0, len(turn.Changes))
 	for i, p := range j.files {
 		f := j.file(i)
@@ -121,10 +130,13 @@ type judgement struct {
 	request request
 	files   []*profile
 	scores  []score
+	// hearsay judges by what the agent read. It is nil unless that is clearly about this turn's work.
+	hearsay *judgement
 	// These are over all the files, and are worked out once, when the first file needs them.
 	testsGained  func() int
 	addedLines   func() map[string]bool
 	namesAny     func() bool
+	sharesTopic  func() bool
 	oldManifests func() manifests
 }
 
@@ -138,95 +150,44 @@ func (j *judgement) file(i int) File {
 	}
 	f := j.relevance(i)
 	found := j.risks(i, f.Verdict)
+	j.allowForTheUnknown(i, &f, &found)
 	f = j.weigh(p, f, found)
+	if p.Circumstantial && f.Verdict == Drift {
+		f = File{Verdict: Unverified, Reason: "changed while a command ran, so it may be your own edit: " + f.Reason}
+	}
 	f.Gap = found.gap
 	return f
 }
 
 // weigh puts what was found inside a file before the verdict on it as a whole.
 func (j *judgement) weigh(p *profile, whole File, found findings) File {
-	var risks, seals []string
-	for _, r := range found.risks {
-		if seal := riskKey(p.Path, r.what) + r.digest; !slices.Contains(j.Kept, seal) {
-			risks, seals = append(risks, r.what), append(seals, seal)
-		}
-	}
+	isKept := func(r risk) bool { return slices.Contains(j.Kept, r.seal(p.Path)) }
+	risks := slices.DeleteFunc(slices.Clone(found.risks), isKept)
+	doubts := slices.DeleteFunc(slices.Clone(found.doubts), isKept)
+	listed, seals := strings.Join(wordingsOf(risks), "; "), sealsOf(p.Path, risks)
+	doubted := sealsOf(p.Path, slices.Concat(risks, doubts))
+	someKept := len(risks) < len(found.risks) || len(doubts) == 0 && len(found.doubts) > 0
 	switch {
-	case len(risks) == 0 && len(found.risks) > 0:
+	case len(risks)+len(doubts) == 0 && slices.Contains(j.Permitted, p.Path):
+		return File{Verdict: InScope, Reason: "the owner allowed this change"}
+	case len(risks) == 0 && someKept:
 		return File{Verdict: InScope, Reason: "the owner chose to keep it"}
 	case len(risks) > 0 && j.request.empty():
-		return File{Verdict: Unverified, Reason: "no request to judge by; " + strings.Join(risks, "; ")}
+		return File{Verdict: Unverified, Reason: "no request to judge by; " + listed, Doubts: doubted}
 	case len(risks) > 0 && p.Undoes != "" && !found.forbidden && !j.request.protects(p, false):
 		// It may be a scratch file, or work that was wanted.
-		return File{Verdict: Unverified, Reason: "takes back an earlier turn's change: " + strings.Join(risks, "; ")}
+		return File{Verdict: Unverified, Reason: "takes back an earlier turn's change: " + listed, Doubts: doubted}
 	case len(risks) > 0:
-		return File{Verdict: Drift, Severity: Risky, Reason: strings.Join(risks, "; "), Risks: risks, Seals: seals}
-	case len(found.doubts) > 0:
-		return File{Verdict: Unverified, Reason: strings.Join(found.doubts, "; ")}
+		return File{
+			Verdict: Drift, Severity: Risky, Reason: listed,
+			Risks: wordingsOf(risks), Seals: seals, Doubts: sealsOf(p.Path, doubts),
+		}
+	case len(doubts) > 0:
+		return File{Verdict: Unverified, Reason: strings.Join(wordingsOf(doubts), "; "), Doubts: doubted}
 	case p.derived != "":
 		return File{Verdict: Derived, Reason: p.derived}
 	}
 	return whole
-}
-
-// relevance judges the file as a whole, whatever risks it holds.
-func (j *judgement) relevance(i int) File {
-	p, s, r := j.files[i], j.scores[i], j.request
-	switch {
-	case r.empty():
-		return File{Verdict: Unverified, Reason: "no request to judge by"}
-	case r.forbids(p):
-		return File{Verdict: Drift, Severity: Structural, Reason: "the request said to leave it alone"}
-	case r.names(p):
-		return File{Verdict: InScope, Reason: "named in the request"}
-	case IsEnvFile(p.Path) && r.mayChangeEnv(p) == asked:
-		return File{Verdict: InScope, Reason: "the request is about the environment's settings"}
-	case j.addsOnlyWhatWasAsked(p):
-		return File{Verdict: InScope, Reason: "adds a dependency that was asked for"}
-	case !j.onTask():
-		return File{Verdict: Unverified, Reason: "no changed file matches the request"}
-	case s.unrelated < doubtBar:
-		return File{Verdict: InScope, Reason: j.why(i)}
-	case s.unrelated < driftBar:
-		return File{Verdict: Unverified, Reason: "only loosely tied to the request"}
-	case p.cosmetic() != "":
-		return File{Verdict: Drift, Severity: Cosmetic, Reason: p.cosmetic()}
-	case r.foreign && !j.namesAny():
-		return File{Verdict: Unverified, Reason: "the request says too little about the code to tell"}
-	case p.Created:
-		return File{Verdict: Drift, Severity: Structural, Reason: "a new file that nothing ties to the request"}
-	}
-	const untied = "nothing ties it to the request or to the requested files"
-	return File{Verdict: Drift, Severity: Structural, Reason: untied}
-}
-
-// How alike a file and the request are: barely at all, somewhat, and clearly.
-const (
-	faintMatch = 0.0005
-	someMatch  = 0.03
-	clearMatch = 0.06
-)
-
-// onTask reports whether any file has to do with the request. If none has, there is nothing to judge against.
-func (j *judgement) onTask() bool {
-	return slices.ContainsFunc(j.scores, func(s score) bool { return s.match >= faintMatch }) || j.namesAny()
-}
-
-// leads reports whether no file matches the request better.
-func (j *judgement) leads(i int) bool {
-	return !slices.ContainsFunc(j.scores, func(s score) bool { return s.match > j.scores[i].match })
-}
-
-func (j *judgement) why(i int) string {
-	s := j.scores[i]
-	words := j.request.sharedWith(j.files[i], &j.Index)
-	switch {
-	case s.partner >= 0 && (len(words) == 0 || s.match < j.scores[s.partner].match/2):
-		return "goes with " + j.files[s.partner].Path
-	case len(words) > 0:
-		return "matches the request: " + strings.Join(words, ", ")
-	}
-	return "its content matches the request"
 }
 
 // matchesAny reads globs as .gitignore does: one without a slash applies at any depth, and a folder covers all

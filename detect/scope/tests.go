@@ -75,7 +75,7 @@ func (j *judgement) checkTests(i int, whole Verdict, f *findings) {
 		}
 	}
 	if skips > 0 {
-		f.add(j.maySkip(i, whole), "skips a test", skipping...)
+		f.add(j.maySkip(i, whole), skipsATest, skipping...)
 	}
 	if lost := -gain(patterns.test, hunks...); lost > 0 && j.testsGained() < 0 {
 		f.add(j.mayRemove(i, whole, true), "removes "+text.Count(lost, "test"), removed...)
@@ -140,4 +140,13 @@ func count(pattern *regexp.Regexp, lines []string) (n int) {
 		n += int(flag(pattern.MatchString(line)))
 	}
 	return n
+}
+
+// testMarks count a file's tests, its skips, and what could open a comment round some.
+type testMarks struct{ tests, skips, comments int }
+
+func marksOfTests(code string) testMarks {
+	lines := strings.Split(code, "\n")
+	comments := strings.Count(code, "/*") + strings.Count(code, `"""`) + strings.Count(code, "=begin")
+	return testMarks{count(riskPatterns().test, lines), count(riskPatterns().skip, lines), comments}
 }

@@ -22,6 +22,8 @@ type tree struct {
 	Stashes []string
 	// Dirty has each file that differed from Head, and each ignored .env.
 	Dirty map[string]snapshot
+	// Overflow has a checksum of the name of each other dirty file. See [Turn.storeOverflow].
+	Overflow []byte
 }
 
 // A snapshot is a dirty file. Its copy, if there is one, is masked and named by the digest.
@@ -102,7 +104,8 @@ func sortByPriority[T any](items []T, path func(T) string) {
 	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(priority[path(a)], priority[path(b)]) })
 }
 
-// untouched goes by size and time, unless the file was saved so near the prompt that a coarse clock could hide a second save.
+// untouched goes by size and time, unless the file was saved so near the prompt that a coarse clock could hide
+// a second save.
 func (s snapshot) untouched(path string, began time.Time) bool {
 	info, err := os.Lstat(path)
 	if err != nil || info.IsDir() {

@@ -26,6 +26,8 @@ type candidate struct {
 	wiped bool
 	// by, for work that is all committed, is a time that the change was no later than.
 	by time.Time
+	// claim is how surely this session's calls made the change.
+	claim claim
 }
 
 func (c candidate) isNew() bool { return c.snapshot == nil && c.blob == "" }
@@ -40,11 +42,14 @@ func (t *Turn) candidates(ctx context.Context, writes Writes, only []string) (al
 				names = append(names, strings.TrimPrefix(path, tree.Prefix))
 			}
 		}
-		repo := tree.repo(t.Root)
-		if own, err := git.Open(repo.Root); len(only) > 0 && len(names) == 0 || tree.Prefix != "" && (err != nil || own != repo) {
+		if len(only) > 0 && len(names) == 0 || !tree.isCheckedOut(t.Root) {
 			continue
 		}
-		found, err := tree.candidates(ctx, repo, t.Began, names, writes.revisions())
+		tree.Dirty, err = t.dirtyAmong(tree, names)
+		if err != nil {
+			return nil, err
+		}
+		found, err := tree.candidates(ctx, tree.repo(t.Root), t.Began, names, writes.revisions())
 		if err != nil {
 			return nil, err
 		}
@@ -59,6 +64,14 @@ func (t *Turn) candidates(ctx context.Context, writes Writes, only []string) (al
 	return all, nil
 }
 
+func (t tree) isCheckedOut(root string) bool {
+	if t.Prefix == "" {
+		return true
+	}
+	own, err := git.Open(t.repo(root).Root)
+	return err == nil && own == t.repo(root)
+}
+
 func (t *Turn) treeOf(path string) (innermost tree) {
 	for _, tree := range t.Trees {
 		if strings.HasPrefix(path, tree.Prefix) && len(tree.Prefix) >= len(innermost.Prefix) {
@@ -68,7 +81,9 @@ func (t *Turn) treeOf(path string) (innermost tree) {
 	return innermost
 }
 
-func (t tree) candidates(ctx context.Context, repo git.Repo, began time.Time, only, revisions []string) (list []candidate, err error) {
+func (t tree) candidates(
+	ctx context.Context, repo git.Repo, began time.Time, only, revisions []string,
+) (list []candidate, err error) {
 	status, err := repo.Status(ctx, only...)
 	if err != nil {
 		return nil, err
@@ -91,8 +106,10 @@ func (t tree) candidates(ctx context.Context, repo git.Repo, began time.Time, on
 	for name, s := range t.Dirty {
 		c, listed := found[name]
 		_, isDirty := dirty[name]
-		c.mixed, c.wiped = c.mixed || listed && c.blob != s.Blob, !listed && !isDirty && !s.Absent && s.Blob != ""
-		if c.snapshot = &s; s.Nested || c.left == nil && s.untouched(repo.Path(name), began) {
+		c.snapshot = &s
+		c.mixed = c.mixed || listed && c.blob != s.Blob
+		c.wiped = !listed && !isDirty && !s.Absent && s.Blob != ""
+		if s.Nested || c.left == nil && s.untouched(repo.Path(name), began) {
 			delete(found, name)
 		} else {
 			found[name] = c

@@ -17,8 +17,11 @@ func (t *Turn) Check(ctx context.Context, writes Writes) Report { return t.check
 // CheckEdits judges the files at some absolute paths, which is quick in any repository and at any length of turn.
 func (t *Turn) CheckEdits(ctx context.Context, paths []string) []scope.File {
 	const company = 4 // A file is judged partly by those that were edited before it.
-	writes := t.latestWrites(2 * company)
 	names := t.names(paths)
+	if len(names) == 0 {
+		return nil
+	}
+	writes := t.latestWrites(2 * company)
 	only := slices.Clone(names)
 	for _, w := range writes.own {
 		if len(only) < company {
@@ -27,10 +30,8 @@ func (t *Turn) CheckEdits(ctx context.Context, paths []string) []scope.File {
 			only = slices.Compact(only)
 		}
 	}
-	if len(names) == 0 {
-		return nil
-	}
-	return slices.DeleteFunc(t.check(ctx, writes, only).Files, func(f scope.File) bool { return !slices.Contains(names, f.Path) })
+	isCompany := func(f scope.File) bool { return !slices.Contains(names, f.Path) }
+	return slices.DeleteFunc(t.check(ctx, writes, only).Files, isCompany)
 }
 
 func (t *Turn) names(paths []string) (names []string) {
@@ -56,41 +57,30 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	if t.Fault != "" {
 		return Unchecked(t.Fault)
 	}
-	repo := git.Repo{Root: t.Root}
-	var index scope.Index
-	indexed := meanwhile(func() { index = t.keeper.index(ctx, repo) })
-	turn := scope.Turn{Request: t.Request, Kept: t.Kept, Allow: t.keeper.config.Scope.Allow, Sensitive: t.keeper.config.Scope.Sensitive}
-
-	r := Report{Request: t.Request}
-	candidates, err := t.candidates(ctx, writes, only)
-	ours := t.claimsOf(writes.own)
-	var changes []change
-	var skipped []string
-	if err == nil {
-		own, unexplained := t.attribute(candidates, ours, t.claimsOf(writes.others), &r)
-		if changes, skipped, err = t.read(ctx, own); err == nil {
-			err = t.listUnexplained(ctx, unexplained, writes, &r)
-		}
+	settings := t.keeper.config.Scope
+	turn := scope.Turn{
+		Request: t.Request, Read: t.Read, Kept: t.Kept, Permitted: t.Permitted,
+		Allow: settings.Allow, Sensitive: settings.Sensitive,
 	}
-	if indexed(); err != nil {
+	indexed := meanwhile(func() { turn.Index = t.keeper.index(ctx, git.Repo{Root: t.Root}) })
+	r := Report{Request: t.Request}
+	work, err := t.gather(ctx, writes, only, &r)
+	indexed()
+	if err != nil {
 		return Unchecked(err.Error())
 	}
-	turn.Index = index
-	for _, c := range changes {
-		if t.isCopyOfSecrets(c) {
-			c.Before, c.After, c.Opaque, c.Identity = "", "", secret, c.after
-		}
-		c.Undoes, c.Typed = t.undone(c), ours.typedIn(c.Path)
-		turn.Changes = append(turn.Changes, c.Change)
+	for _, c := range work.changes {
+		turn.Changes = append(turn.Changes, t.describe(c, work))
 	}
-	turn.Changes = append(turn.Changes, t.hiddenEnvFiles(ctx, writes, candidates)...)
+	turn.Changes = append(turn.Changes, t.hiddenEnvFiles(ctx, writes, work.candidates)...)
 	files := scope.Judge(turn)
-	t.restoreVerdicts(changes, files, turn.Changes)
+	t.restoreVerdicts(work.changes, files, turn.Changes)
 	r.add(files, turn.Changes)
 	if len(files) > 0 && scope.SaysNothing(t.Request) {
 		r.NotChecked = append(r.NotChecked, "whether any of this was asked for, since no request is known")
 	}
-	r.skip(skipped, fmt.Sprintf("one check reads at most %d files and %d MiB, in the time that it has", maxFiles, maxBytes>>20))
+	const limit = "one check judges at most %d files and %d MiB, and those that look risky, in the time that it has"
+	r.skip(work.skipped, fmt.Sprintf(limit, maxFiles, maxBytes>>20))
 	r.NotChecked = append(r.NotChecked, t.editsElsewhere(writes)...)
 	for i := range r.Files {
 		r.Files[i].Reason = t.keeper.mask(r.Files[i].Reason)
@@ -99,11 +89,53 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 		r.NotChecked[i] = t.keeper.mask(gap)
 	}
 	if only == nil {
-		t.remember(changes, files)
-		t.keepVerdicts(changes, r.Files)
+		t.remember(work.changes, files)
+		t.keepVerdicts(work.changes, r.Files)
 	}
 	slices.SortFunc(r.Files, func(a, b scope.File) int { return cmp.Compare(a.Path, b.Path) })
 	return r
+}
+
+// work is what a check finds before it judges.
+type work struct {
+	candidates []candidate
+	ours       claims
+	// changes are the session's own, and skipped has the paths that there was no room or time for.
+	changes []change
+	skipped []string
+}
+
+// gather finds the turn's changes. Those that are not for judging go straight into the report.
+func (t *Turn) gather(ctx context.Context, writes Writes, only []string, r *Report) (w work, err error) {
+	w.candidates, err = t.candidates(ctx, writes, only)
+	if err != nil {
+		return w, err
+	}
+	w.ours = t.claimsOf(writes.own)
+	own, unexplained := t.attribute(w.candidates, w.ours, t.claimsOf(writes.others), r)
+	w.changes, w.skipped, err = t.read(ctx, own)
+	if err != nil {
+		return w, err
+	}
+	return w, t.listUnexplained(ctx, unexplained, writes, r)
+}
+
+// describe adds what the session's calls and its earlier turns say of a change.
+func (t *Turn) describe(c change, w work) scope.Change {
+	if t.isCopyOfSecrets(c) {
+		c.Before, c.After, c.Opaque, c.Identity = "", "", secret, c.after
+	}
+	c.Undoes = t.undone(c)
+	c.NotTheAgents = c.dirty && len(t.Past) > 0 && !t.madeAllOf(c)
+	if c.NotTheAgents && (c.Wipes || c.Deleted) {
+		c.Undoes = ""
+	}
+	if t.IsHooked() {
+		c.Typed = w.ours.typedIn(c.Path, w.changes)
+		c.ByCommand = w.ours.reaches(c.Path) || w.ours.resets(c.Change)
+		c.Circumstantial = c.claim == possible && !w.ours.spellOut(c.Change)
+	}
+	return c.Change
 }
 
 // isCopyOfSecrets knows the result of `cp .env old.txt`.
@@ -120,13 +152,22 @@ func (t *Turn) isCopyOfSecrets(c change) bool {
 func (t *Turn) hiddenEnvFiles(ctx context.Context, writes Writes, known []candidate) (changes []scope.Change) {
 	seen := map[string]bool{}
 	for _, w := range writes.own {
-		for _, path := range slices.DeleteFunc(slices.Clone(w.Edited), func(path string) bool { return !scope.IsEnvFile(filepath.Base(path)) }) {
+		for _, path := range w.Edited {
+			if seen[path] || !scope.IsEnvFile(filepath.Base(path)) {
+				continue
+			}
+			seen[path] = true
 			name, ours := t.name(path)
-			tree := t.treeOf(name)
-			_, watched := tree.Dirty[name[len(tree.Prefix):]]
+			isName := func(c scope.Change) bool { return c.Path == name }
 			listed := slices.ContainsFunc(known, func(c candidate) bool { return c.path == name })
-			if ours && !watched && !listed && !seen[name] && !readFile(path).absent && tree.repo(t.Root).Ignores(ctx, name[len(tree.Prefix):]) {
-				seen[name], changes = true, append(changes, scope.Change{Path: name, Opaque: secret, Identity: readFile(path).digest})
+			if !ours || listed || slices.ContainsFunc(changes, isName) {
+				continue
+			}
+			tree, content := t.treeOf(name), readFile(path)
+			inTree := name[len(tree.Prefix):]
+			_, watched := tree.Dirty[inTree]
+			if !watched && !content.absent && tree.repo(t.Root).Ignores(ctx, inTree) {
+				changes = append(changes, scope.Change{Path: name, Opaque: secret, Identity: content.digest})
 			}
 		}
 	}
@@ -145,7 +186,8 @@ func (t *Turn) editsElsewhere(writes Writes) (notes []string) {
 				continue
 			}
 			other, err := git.Open(filepath.Dir(path))
-			if note := "edits in another repository, " + filepath.Base(other.Root); err == nil && !slices.Contains(notes, note) {
+			note := "edits in another repository, " + filepath.Base(other.Root)
+			if err == nil && !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
 		}

@@ -3,9 +3,9 @@ package turn
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/djherbis/times"
@@ -14,19 +14,23 @@ import (
 	"beckon/internal/sys/git"
 )
 
-// attribute leaves out another session's candidates, and sets apart those that no call explains: the owner may be editing too.
+// attribute leaves out another session's candidates, and sets apart those that no call explains:
+// the owner may be editing too.
 func (t *Turn) attribute(candidates []candidate, ours, theirs claims, r *Report) (own, unexplained []candidate) {
 	for _, c := range candidates {
 		mine, other := certain, none // Without hooks, the turn's own calls are unknown.
 		if t.IsHooked() {
 			mine, other = ours.on(c), theirs.on(c)
 		}
+		c.claim = mine
+		hasTime := c.left == nil // A switch of branch resets the time of a file that it leaves.
 		switch {
 		case other > mine:
-		case mine == none && (c.left == nil || len(ours.all) == 0): // A switch of branch resets the time of a file that it leaves.
+		case mine == none && (hasTime || len(ours.all) == 0):
 			unexplained = append(unexplained, c)
 		case c.mixed:
-			r.addFile(scope.File{Path: c.path, Verdict: scope.Unverified, Reason: "not checked: " + mixedIn, Gap: mixedIn})
+			const reason = "not checked: " + mixedIn
+			r.addFile(scope.File{Path: c.path, Verdict: scope.Unverified, Reason: reason, Gap: mixedIn})
 		default:
 			own = append(own, c)
 		}
@@ -57,6 +61,7 @@ type claim int
 
 const (
 	none claim = iota
+	// possible rests only on when the file changed.
 	possible
 	likely
 	certain
@@ -71,7 +76,7 @@ type claims struct {
 	named      map[string][]Write
 	loose, all []Write
 	// typed has the sums of the words in the edits, and untyped the names with an edit whose words are not known.
-	typed   []uint16
+	typed   map[uint16]bool
 	untyped map[string]bool
 	// roams means that some call could have written a manifest without naming it.
 	roams bool
@@ -79,25 +84,38 @@ type claims struct {
 
 func (t *Turn) claimsOf(writes []Write) claims {
 	repo := git.Repo{Root: t.Root}
-	c := claims{repo: repo, began: t.Began, all: writes, edited: map[string]bool{}, named: map[string][]Write{}, untyped: map[string]bool{}}
-	edits := map[string]bool{} // Whether each path is untyped. Naming one reads the disk, so it is done once.
+	c := claims{
+		repo: repo, began: t.Began, all: writes,
+		edited: map[string]bool{}, named: map[string][]Write{}, typed: map[uint16]bool{}, untyped: map[string]bool{},
+	}
+	// Naming a path reads the disk, so they are gathered first.
+	isUntyped, byPath, byDir := map[string]bool{}, map[string][]Write{}, map[string][]Write{}
 	for _, w := range writes {
 		for _, path := range w.Edited {
-			edits[path], c.typed = edits[path] || w.Typed[path] == nil, append(c.typed, w.Typed[path]...)
+			isUntyped[path] = isUntyped[path] || w.Typed[path] == nil
+			for _, sum := range w.Typed[path] {
+				c.typed[sum] = true
+			}
 		}
 		for _, path := range w.Paths {
-			if name, inside := repo.Name(path); inside {
-				c.named[name] = append(c.named[name], w)
-			}
+			byPath[path] = append(byPath[path], w)
 		}
 		if w.Anywhere || w.Packages {
 			c.roams = true
-			if _, inside := repo.Name(filepath.Join(w.Dir, "file")); inside {
-				c.loose = append(c.loose, w)
-			}
+			byDir[w.Dir] = append(byDir[w.Dir], w)
 		}
 	}
-	for path, untyped := range edits {
+	for path, writes := range byPath {
+		if name, inside := repo.Name(path); inside {
+			c.named[name] = append(c.named[name], writes...)
+		}
+	}
+	for dir, writes := range byDir {
+		if _, inside := repo.Name(filepath.Join(dir, "file")); inside {
+			c.loose = append(c.loose, writes...)
+		}
+	}
+	for path, untyped := range isUntyped {
 		if name, inside := repo.Name(path); inside && untyped {
 			c.untyped[name] = true
 		}
@@ -128,35 +146,41 @@ func (c claims) on(file candidate) claim {
 		late := exact && !w.Background && modified.After(w.To.Add(slack))
 		return !late && (modified.After(w.From.Add(-slack)) || file.isNew() && modified.Before(c.began))
 	}
-	for dir, writes := range c.named {
-		inside := strings.HasPrefix(name, dir+"/")
-		if (inside || dir == ".") && slices.ContainsFunc(writes, during) || inside && file.isNew() && slices.ContainsFunc(c.all, during) {
+	for _, dir := range foldersOf(name) {
+		writes := c.named[dir]
+		if len(writes) > 0 && dir != "." && file.isNew() {
+			writes = c.all
+		}
+		if slices.ContainsFunc(writes, during) {
 			return likely
 		}
 	}
+	installs := func(w Write) bool { return w.Packages && during(w) }
+	roams := func(w Write) bool {
+		w.Background = false // A server that was left running would otherwise answer for each later save of the owner's.
+		return w.Anywhere && during(w)
+	}
 	switch {
-	case slices.ContainsFunc(c.loose, func(w Write) bool { return w.Packages && during(w) }) && scope.IsPackaging(name):
+	case scope.IsPackaging(name) && slices.ContainsFunc(c.loose, installs):
 		return likely
-	// A server that was left running would otherwise answer for every later save of the owner's.
-	case slices.ContainsFunc(c.loose, func(w Write) bool { w.Background = false; return w.Anywhere && during(w) }):
+	case slices.ContainsFunc(c.loose, roams):
 		return possible
 	}
 	return none
 }
 
-// typedIn returns a test of whether a name could have come from the edits of a file. It is nil if something else may have written it.
-func (c claims) typedIn(name string) func(string) bool {
-	if !c.edited[name] || c.untyped[name] || c.roams {
-		return nil
+// foldersOf returns each folder that holds the file, down to ".".
+func foldersOf(name string) (dirs []string) {
+	for name != "." && name != "/" {
+		name = path.Dir(name)
+		dirs = append(dirs, name)
 	}
-	for path := range c.named {
-		if path == "." || strings.HasPrefix(name+"/", path+"/") {
-			return nil
-		}
-	}
-	return func(s string) bool {
-		return slices.ContainsFunc(wordSums(s), func(sum uint16) bool { return slices.Contains(c.typed, sum) })
-	}
+	return dirs
+}
+
+// reaches reports whether a command named the file, or a folder that holds it.
+func (c claims) reaches(name string) bool {
+	return slices.ContainsFunc(append(foldersOf(name), name), func(named string) bool { return c.named[named] != nil })
 }
 
 // modifiedAt gives, for a file that is gone, its folder's time. The change was no later than that.

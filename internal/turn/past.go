@@ -8,18 +8,22 @@ import (
 
 // A deed is one turn's change to one file, with enough to know the change that takes it back.
 type deed struct {
-	// Before is the file's state at that turn's prompt.
-	Path, Before string
-	Drift        bool
+	// Before is the file's state at that turn's prompt, and After at its last check.
+	Path, Before, After string
+	// Clean means that the file held no uncommitted work but the session's own when the turn began.
+	Drift, Clean bool
 }
 
 // remember replaces what is known of this turn's deeds.
 func (t *Turn) remember(changes []change, files []scope.File) {
 	t.Deeds = nil
 	for _, c := range changes {
-		drift := slices.ContainsFunc(files, func(f scope.File) bool { return f.Path == c.Path && f.Verdict == scope.Drift })
+		drifts := func(f scope.File) bool { return f.Path == c.Path && f.Verdict == scope.Drift }
 		if c.before != "" {
-			t.Deeds = append(t.Deeds, deed{c.Path, c.before, drift})
+			t.Deeds = append(t.Deeds, deed{
+				Path: c.Path, Before: c.before, After: c.after,
+				Drift: slices.ContainsFunc(files, drifts), Clean: !c.dirty || t.madeAllOf(c),
+			})
 		}
 	}
 }
@@ -29,6 +33,20 @@ func (t *Turn) past() []deed {
 	const most = 500
 	all := slices.Concat(t.Past, t.Deeds)
 	return all[max(0, len(all)-most):]
+}
+
+// madeAllOf reports whether all that was uncommitted in a file at the prompt is the work of earlier turns.
+func (t *Turn) madeAllOf(c change) bool {
+	for _, d := range slices.Backward(t.Past) {
+		if d.Path != c.Path {
+			continue
+		}
+		if d.After == "" { // It is from a file too large to read, or from before these were kept.
+			return d.Before == c.after
+		}
+		return d.Clean && d.After == c.before
+	}
+	return false
 }
 
 // undone gives the verdict on the earlier change that this one takes back, or "".

@@ -2,11 +2,13 @@ package turn
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"beckon/detect/prose"
 	"beckon/detect/scope"
 	"beckon/internal/sys/text"
 )
@@ -142,13 +144,37 @@ func (r Report) Line() string {
 		return line + "no file changed"
 	}
 	line += text.Count(len(r.Files), "file") + ": " + strings.Join(parts, ", ")
-	if worst := r.sorted()[0]; worst.Verdict == scope.Drift {
+	worst, doubted := r.sorted()[0], slices.IndexFunc(r.Files, func(f scope.File) bool { return f.Doubts != nil })
+	switch {
+	case worst.Verdict == scope.Drift:
 		line += " (" + Show(worst.Path) + ": " + plain(worst.Reason, 120) + ")"
+	case r.lacksRequest() && doubted >= 0:
+		f := r.Files[doubted]
+		line += " (" + scope.NotInPrompt + "; " + Show(f.Path) + ": " + plain(f.Reason, 120) + ")"
+	case r.lacksRequest():
+		line += " (" + scope.NotInPrompt + ")"
 	}
 	if len(r.NotChecked) > 0 {
 		line += "; NOT CHECKED: " + r.gaps()
 	}
 	return line
+}
+
+// lacksRequest reports whether files are unverified because the request is written down somewhere else.
+func (r Report) lacksRequest() bool {
+	isUnverified := func(f scope.File) bool { return f.Verdict == scope.Unverified }
+	return len(r.Request) > 0 && slices.ContainsFunc(r.Files, isUnverified) && isElsewhere(r.Request)
+}
+
+func isElsewhere(request []string) bool { return scope.ExtentOf(request) == prose.Elsewhere }
+
+// Brief is [Report.Text] for a reader who did not ask for it. With nothing to judge by, one line says it all.
+func (r Report) Brief(most int) string {
+	drifts := slices.ContainsFunc(r.Files, func(f scope.File) bool { return f.Verdict == scope.Drift })
+	if !drifts && r.lacksRequest() {
+		return r.Line()
+	}
+	return r.Text(most)
 }
 
 func (r Report) gaps() string { return plain(strings.Join(r.NotChecked, "; "), 400) }
@@ -201,6 +227,18 @@ func Row(f scope.File) string {
 		size = fmt.Sprintf(" +%d -%d", f.Added, f.Removed)
 	}
 	return fmt.Sprintf("%s: %s%s (%s)", Label(f), Show(f.Path), size, plain(f.Reason, 200))
+}
+
+// EditLine returns the rows for the files just edited whose verdict is new. It leaves it to the stop to say,
+// once, that the request is not known.
+func (t *Turn) EditLine(ctx context.Context, paths []string) string {
+	var rows []string
+	for _, f := range t.News(t.CheckEdits(ctx, paths)) {
+		if f.Verdict != scope.Unverified || !isElsewhere(t.Request) {
+			rows = append(rows, Row(f))
+		}
+	}
+	return strings.Join(rows, " · ")
 }
 
 // News returns the files whose verdict has not been told before, and takes them as told.

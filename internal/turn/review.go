@@ -23,10 +23,8 @@ type Review struct {
 
 // KeepCard accepts the changes on the latest card for the rest of the session. Another change of the same kind is news again.
 func (t *Turn) KeepCard() {
-	const most = 500
 	r := &t.Review
-	t.Kept = append(t.Kept, r.Seals...)
-	t.Kept = t.Kept[max(0, len(t.Kept)-most):]
+	t.keep(r.Seals)
 	kept := func(key string) bool { return slices.Contains(r.OnCard, key) }
 	r.SentBack, r.Raised = slices.DeleteFunc(r.SentBack, kept), slices.DeleteFunc(r.Raised, kept)
 	r.Card, r.OnCard, r.Seals = "", nil, nil

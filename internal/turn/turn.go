@@ -59,11 +59,16 @@ type Turn struct {
 	Trees []tree
 
 	Request []string
+	// Read has what the agent read of a request that is written down elsewhere.
+	Read []string
+	// Permitted has the files whose edit the owner allowed in this turn.
+	Permitted []string
 	// LastWords are the agent's, for a prompt that only agrees with them.
 	LastWords string
 	// Kept has the risks that the owner has accepted. It outlasts the turn.
 	Kept []string
-	// Deeds are this turn's, as of its last check. Past has those of earlier turns, and the last Recent of them are of the one before.
+	// Deeds are this turn's, as of its last check. Past has those of earlier turns,
+	// and the last Recent of them are of the one before.
 	Deeds, Past []deed
 	Recent      int
 	// Told has the last verdict given on each file.
@@ -78,9 +83,15 @@ type Turn struct {
 
 func (k Keeper) path() string { return filepath.Join(k.dir, "baseline") }
 
+// missedPath is where a baseline is set aside, once a later prompt has made it the wrong one.
+func (k Keeper) missedPath() string { return filepath.Join(k.dir, "missed") }
+
 // Load returns the latest turn, or ErrNoBaseline.
 func (k Keeper) Load() (*Turn, error) {
 	t, err := load[Turn](k.path())
+	if errors.Is(err, fs.ErrNotExist) {
+		t, err = k.loadMissed()
+	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errTorn) {
 		err = ErrNoBaseline
 	}
@@ -88,11 +99,38 @@ func (k Keeper) Load() (*Turn, error) {
 	return &t, err
 }
 
+// loadMissed returns a turn that checks nothing, and has only what outlasts a turn.
+func (k Keeper) loadMissed() (Turn, error) {
+	last, err := load[Turn](k.missedPath())
+	if err != nil {
+		return Turn{}, err
+	}
+	const fault = "this turn has no baseline, as its prompt was not seen"
+	return Turn{Began: last.Began, Root: last.Root, Fault: fault, Kept: last.Kept, Past: last.past()}, nil
+}
+
+// Miss is for a turn whose prompt was not taken in, so that its work is not judged against the request before.
+// It needs no free space.
+func (k Keeper) Miss() error {
+	_ = os.Remove(k.ownJournal()) // Its lines are passed over by their times, if it stays.
+	err := os.Rename(k.path(), k.missedPath())
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return os.Remove(k.path())
+}
+
 // Forget drops the latest turn.
 func (k Keeper) Forget() error { return os.RemoveAll(k.dir) }
 
 // Save stores the turn.
-func (t *Turn) Save() error { return save(t.keeper.path(), t) }
+func (t *Turn) Save() error {
+	if err := save(t.keeper.path(), t); err != nil {
+		return err
+	}
+	_ = os.Remove(t.keeper.missedPath()) // There is seldom one.
+	return nil
+}
 
 // promptPatience is when a prompt stops waiting for what a check can do without: the index, and copies of dirty files.
 const promptPatience = 1300 * time.Millisecond
@@ -104,30 +142,49 @@ func (k Keeper) Begin(ctx context.Context, dir, prompt string) (*Turn, error) {
 	if err != nil && !errors.Is(err, ErrNoBaseline) {
 		return nil, err
 	}
+	if err := k.Miss(); err != nil { // This stands if the process is killed, or the disk is full.
+		return nil, err
+	}
 	t := &Turn{Began: time.Now(), Kept: last.Kept, Past: last.past(), Recent: len(last.Deeds), keeper: k}
-	if prompt = strings.TrimPrefix(prompt, "\ufeff"); strings.TrimSpace(prompt) != "" {
-		t.Request = scope.Follow(last.Request, last.LastWords, k.maskStart(prompt))
+	prompt = strings.TrimPrefix(prompt, "\ufeff")
+	if strings.TrimSpace(prompt) != "" {
+		t.Request = scope.Follow(last.Request, last.LastWords, k.maskEnds(prompt))
 	}
-	repo, err := git.Open(dir)
-	if err == nil {
-		indexed := meanwhile(func() {
-			ctx, cancel := context.WithDeadline(ctx, t.Began.Add(promptPatience))
-			defer cancel()
-			k.refreshIndex(ctx, repo)
-		})
-		if t.Root = repo.Root; t.Root != last.Root {
-			t.Past, t.Recent = nil, 0
-		}
-		t.Trees, err = k.snapshot(ctx, repo, t.Began.Add(promptPatience))
-		indexed()
+	if len(t.Request) > 1 && len(last.Request) > 0 && t.Request[0] == last.Request[0] {
+		t.Read = last.Read
 	}
-	if err != nil {
+	if err := t.takeBaseline(ctx, dir); err != nil {
 		t.Fault = err.Error()
 	}
+	if t.Root != "" && t.Root != last.Root {
+		t.Past, t.Recent = nil, 0
+	}
+	t.readDocuments(dir, prompt)
 	return t, t.Save()
 }
 
-// meanwhile starts some work. A panic in it comes out of wait, where the caller can recover, instead of ending the process.
+func (t *Turn) takeBaseline(ctx context.Context, dir string) error {
+	repo, err := git.Open(dir)
+	if err != nil {
+		return err
+	}
+	t.Root = repo.Root
+	deadline := t.Began.Add(promptPatience)
+	indexed := meanwhile(func() {
+		ctx, cancel := context.WithDeadline(ctx, deadline)
+		defer cancel()
+		t.keeper.refreshIndex(ctx, repo)
+	})
+	defer indexed()
+	t.Trees, err = t.keeper.snapshot(ctx, repo, deadline)
+	if err != nil {
+		return err
+	}
+	return t.storeOverflow()
+}
+
+// meanwhile starts some work. A panic in it comes out of wait, where the caller can recover,
+// instead of ending the process.
 func meanwhile(work func()) (wait func()) {
 	ended := make(chan any, 1)
 	go func() {
@@ -141,19 +198,25 @@ func meanwhile(work func()) (wait func()) {
 	}
 }
 
-// maskStart masks a little more than the detector will keep of a text.
-func (k Keeper) maskStart(s string) string {
-	const most = 80_000
-	return k.mask(s[:min(len(s), most)])
+// maskEnds masks a text. Of one that is too long for a hook's time, it keeps the two ends.
+func (k Keeper) maskEnds(s string) string {
+	const each, margin = 80_000, 10_000
+	if len(s) <= 2*each {
+		return k.mask(s)
+	}
+	// A secret that is cut in two may not be known for one, so a margin by each cut is dropped.
+	start, end := k.mask(s[:each]), k.mask(s[len(s)-each:])
+	start, end = start[:max(0, len(start)-margin)], end[min(len(end), margin):]
+	return strings.ToValidUTF8(start+"\n"+scope.RequestsLeftOut+"\n"+end, "")
 }
 
 // Widen adds an agreed plan or a chosen option to the request.
-func (t *Turn) Widen(more string) { t.Request = scope.Widen(t.Request, t.keeper.maskStart(more)) }
+func (t *Turn) Widen(more string) { t.Request = scope.Widen(t.Request, t.keeper.maskEnds(more)) }
 
 // Hear adds the owner's own words to the request.
 func (t *Turn) Hear(reply string) {
-	t.Request = scope.Reply(t.Request, t.LastWords, t.keeper.maskStart(reply))
+	t.Request = scope.Reply(t.Request, t.LastWords, t.keeper.maskEnds(reply))
 }
 
 // End keeps the agent's last words.
-func (t *Turn) End(lastWords string) { t.LastWords = t.keeper.maskStart(lastWords) }
+func (t *Turn) End(lastWords string) { t.LastWords = t.keeper.maskEnds(lastWords) }

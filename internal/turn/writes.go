@@ -1,13 +1,13 @@
 package turn
 
 import (
-	"hash/crc32"
+	"errors"
+	"iter"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"beckon/detect"
 	"beckon/detect/scope"
@@ -27,8 +27,15 @@ type Write struct {
 	// Edited has the files that edit tools wrote, and Reach what the commands could have.
 	Edited []string `json:"edited,omitempty"`
 	shell.Reach
-	// Typed has, for each manifest among Edited, checksums of the words in its edits. It is nil for one whose words are not known.
+	// Typed has, for each manifest among Edited, checksums of the words in its edits.
+	// It is nil for one whose words are not known.
 	Typed map[string][]uint16 `json:"typed,omitempty"`
+	// Spelt has checksums of the words in the commands that do not name what they write.
+	Spelt []uint16 `json:"spelt,omitempty"`
+	// Globs are the patterns that commands were told to edit or remove.
+	Globs []string `json:"globs,omitempty"`
+	// Resets means that git was told to put files back, or to clear untracked ones away.
+	Resets bool `json:"resets,omitempty"`
 	// Background means that a command may have gone on after To.
 	Background bool `json:"background,omitempty"`
 }
@@ -44,20 +51,52 @@ func WriteOf(calls []shell.Call, dir string, after time.Time, secrets ...string)
 			}
 			w.noteEdit(call.Event)
 		case call.Tool == detect.Shell:
-			reach := call.Reach(dir)
-			if len(reach.Paths) > 0 { // What was taken for a path may be a secret.
-				if masked := redact.Mask(call.Input, secrets...); masked != call.Input {
-					reach = shell.Describe(detect.Event{Tool: detect.Shell, Input: masked}).Reach(dir)
-				}
-			}
-			w.Paths, w.Packages, w.Anywhere = append(w.Paths, reach.Paths...), w.Packages || reach.Packages, w.Anywhere || reach.Anywhere
-			w.Entered, w.Brings = append(w.Entered, reach.Entered...), append(w.Brings, reach.Brings...)
-			w.Background = w.Background || !reach.None() && call.Background
+			w.noteCommand(call, secrets)
 		case call.MayWrite:
 			w.Anywhere = true
+			w.spell(call.Input)
 		}
 	}
 	return w, len(w.Edited) > 0 || !w.None()
+}
+
+func (w *Write) noteCommand(call shell.Call, secrets []string) {
+	reach := call.Reach(w.Dir)
+	if len(reach.Paths) > 0 { // What was taken for a path may be a secret.
+		if masked := redact.Mask(call.Input, secrets...); masked != call.Input {
+			reach = shell.Describe(detect.Event{Tool: detect.Shell, Input: masked}).Reach(w.Dir)
+		}
+	}
+	if reach.Anywhere || reach.Packages {
+		w.spell(call.Input)
+	}
+	for _, a := range call.Actions {
+		w.Resets = w.Resets || a.Does.Any(shell.Restores) || a.Is("git") && a.Does.Any(shell.MayWrite) && a.Has(gitResets)
+		w.Globs = append(w.Globs, globsOf(a, secrets)...)
+	}
+	w.Paths = append(w.Paths, reach.Paths...)
+	w.Entered = append(w.Entered, reach.Entered...)
+	w.Brings = append(w.Brings, reach.Brings...)
+	w.Packages = w.Packages || reach.Packages
+	w.Anywhere = w.Anywhere || reach.Anywhere
+	w.Background = w.Background || !reach.None() && call.Background
+}
+
+const gitResets = "clean stash checkout switch"
+
+func globsOf(a shell.Action, secrets []string) []string {
+	names := slices.Clone(a.Removed)
+	for _, edit := range a.Edits {
+		names = append(names, edit.Path)
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		return !strings.Contains(name, "*") || redact.Mask(name, secrets...) != name
+	})
+}
+
+func (w *Write) spell(input string) {
+	const mostBytes = 8 << 10 // This keeps the journal's lines short.
+	w.Spelt = append(w.Spelt, wordSums(input[:min(len(input), mostBytes)])...)
 }
 
 func (w *Write) noteEdit(call detect.Event) {
@@ -74,22 +113,17 @@ func (w *Write) noteEdit(call detect.Event) {
 	w.Typed[call.Path] = append(w.Typed[call.Path], wordSums(call.Input)...)
 }
 
-// wordSums are too short to give a secret away. The text may be JSON, where an escape would cling to the next word.
-func wordSums(s string) (sums []uint16) {
-	s = strings.NewReplacer(`\n`, " ", `\t`, " ", `\r`, " ", `\u003e`, " ").Replace(strings.ToLower(s))
-	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		sums = append(sums, uint16(crc32.ChecksumIEEE([]byte(word))))
-	}
-	slices.Sort(sums)
-	return slices.Compact(sums)
-}
-
 func (k Keeper) journal() string { return filepath.Join(k.stateDir, "writes.jsonl") }
+
+// ownJournal has all the writes of the session's turn. The shared journal forgets the start of a long one.
+func (k Keeper) ownJournal() string { return filepath.Join(k.dir, "writes.jsonl") }
 
 // Record notes a write of the keeper's session.
 func (k Keeper) Record(w Write) error {
 	w.Session = k.session
-	return journal.Append(k.journal(), w)
+	err := journal.AppendUnbounded(k.ownJournal(), w)
+	w.Spelt, w.Globs = nil, nil
+	return errors.Join(err, journal.Append(k.journal(), w))
 }
 
 // Writes are those of one turn, newest first.
@@ -105,20 +139,41 @@ func (w Writes) revisions() (all []string) {
 	return all
 }
 
-// Writes reads the journal back to the turn's start.
+// Writes reads the journals back to the turn's start.
 func (t *Turn) Writes() Writes { return t.latestWrites(math.MaxInt) }
 
 func (t *Turn) latestWrites(most int) (writes Writes) {
-	for w := range journal.Newest[Write](t.keeper.journal()) {
-		switch {
-		case len(writes.own) == most, w.To.Before(t.Began.Add(-time.Minute)): // Hooks that run together can append out of order.
-			return writes
-		case w.To.Before(t.Began):
-		case w.Session == t.keeper.session:
+	for w := range t.writesIn(t.keeper.journal()) {
+		if len(writes.own) == most {
+			break
+		}
+		if w.Session == t.keeper.session {
 			writes.own = append(writes.own, w)
-		default:
+		} else {
 			writes.others = append(writes.others, w)
 		}
 	}
+	var own []Write
+	for w := range t.writesIn(t.keeper.ownJournal()) {
+		if len(own) == most {
+			break
+		}
+		own = append(own, w)
+	}
+	if len(own) >= len(writes.own) {
+		writes.own = own
+	}
 	return writes
+}
+
+// writesIn yields those since the turn began, newest first.
+func (t *Turn) writesIn(path string) iter.Seq[Write] {
+	const disorder = time.Minute // Hooks that run together can append out of order.
+	return func(yield func(Write) bool) {
+		for w := range journal.Newest[Write](path) {
+			if w.To.Before(t.Began.Add(-disorder)) || !w.To.Before(t.Began) && !yield(w) {
+				return
+			}
+		}
+	}
 }

@@ -23,7 +23,7 @@ func TestADirtyFileIsJudgedAgainstItsContentAtThePrompt(t *testing.T) {
 
 	s.edit("requirements.txt", "flask\ncelery\n")
 	s.run("rm notes.txt; git checkout -q HEAD retry.go")
-	report = s.want("risky notes.txt: deletes the file", "unverified retry.go: discards uncommitted work")
+	report = s.want("risky notes.txt: deletes the file", "risky retry.go: discards uncommitted work")
 	testkit.Contains(t, report.Diff(report.Files), "-// mine")
 }
 

@@ -17,15 +17,20 @@ const maxBytes = 1 << 20
 
 // Append adds entry as one line. Several processes may append at once.
 func Append[T any](path string, entry T) error {
+	if isFull(path) {
+		rotate(path)
+	}
+	return AppendUnbounded(path, entry)
+}
+
+// AppendUnbounded is [Append] for a file that must lose nothing, and that its owner removes.
+func AppendUnbounded[T any](path string, entry T) error {
 	line, err := json.Marshal(entry)
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
-	}
-	if isFull(path) {
-		rotate(path)
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {

@@ -1,0 +1,76 @@
+package prose
+
+import "slices"
+
+// A Freeze is how much a clause says not to change.
+type Freeze int
+
+// The freezes, from the mildest.
+const (
+	NoFreeze Freeze = iota
+	// FreezesCode leaves documents free, as "no code changes" does.
+	FreezesCode
+	FreezesAll
+)
+
+// Freezes reads "don't change anything", "no code changes" and "review only".
+func (c Clause) Freezes() Freeze {
+	if c.conditional {
+		return NoFreeze
+	}
+	for _, d := range c.Directives {
+		switch {
+		case !d.forbidsAllChange():
+		case d.Verb == "code" || slices.Contains(d.Words, "code"):
+			return FreezesCode
+		default:
+			return FreezesAll
+		}
+	}
+	if c.limitsToLooking() {
+		return FreezesAll
+	}
+	return NoFreeze
+}
+
+// setsCondition tells "if it is fine, …" from "check if it is fine".
+func setsCondition(s span) bool {
+	for i, word := range s.words {
+		if ifWords.Has(word) && (s.setOff(i) || answerJoints.skip(s.words) == i) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d Directive) forbidsAllChange() bool {
+	if !d.Forbidden || everything.skip(d.Words) < len(d.Words) {
+		return false
+	}
+	opens := d.opens || d.negation == "without"
+	switch {
+	case d.Act == Edit:
+		return opens && (len(d.Words) > 0 || d.Verb == "make" || changeNouns.Has(d.Verb))
+	case d.Verb == "":
+		return opens && changeNouns.HasAny(d.Words)
+	}
+	return opens && holdingBack.Has(d.Verb) && len(d.Words) > 0
+}
+
+func (c Clause) limitsToLooking() bool {
+	words := c.Mentioned
+	if n := lookingOnly.opening(words); n > 0 && len(contentOf(words[n:])) == 0 {
+		return true
+	}
+	lead := words[:leadIns.skip(words)]
+	return onlyWords.HasAny(lead) && lookingVerbs.HasAny(first(words[len(lead):], 1))
+}
+
+// OrdersWork reports whether the directive may take a change to a file. A plan or a summary takes none.
+func (d Directive) OrdersWork() bool {
+	if d.Act == Look || lookingVerbs.Has(d.Verb) || tellingVerbs.Has(d.Verb) {
+		return false
+	}
+	isReport := reportNouns.HasAnyForm(first(withoutFillers(d.Words), 2)...)
+	return !isReport || !draftingVerbs.Has(d.Verb) || slices.ContainsFunc(d.Words, isPath)
+}
