@@ -75,11 +75,17 @@ func withoutFooter(prompt string) string {
 // IsCommand knows a slash command, and a skill that is called by $name. "/login is broken" is neither.
 func IsCommand(prompt string) bool {
 	fields := strings.Fields(prompt)
-	if len(fields) == 0 || len(fields[0]) < 2 || !strings.ContainsAny(fields[0][:1], "/$") {
-		return false
+	for i, field := range fields {
+		isCalled := i == 0 || strings.EqualFold(fields[i-1], "run")
+		if !isCalled || len(field) < 2 || !strings.ContainsAny(field[:1], "/$") {
+			continue
+		}
+		name := strings.TrimRight(field[1:], ".,")
+		if isLower(field[1]) && !strings.ContainsAny(name, "/.(") && !auxiliaries.HasAny(first(fields[i+1:], 1)) {
+			return true
+		}
 	}
-	name := fields[0][1:]
-	return isLower(name[0]) && !strings.ContainsAny(name, "/.(") && !auxiliaries.HasAny(first(fields[1:], 1))
+	return false
 }
 
 // References returns, as they are written, the links, the numbers of issues and the plans that a text points at.
@@ -187,15 +193,23 @@ func picksFromAList(prompt string) bool {
 // NamesNoWork reports whether a text has only chores and go-aheads, as "commit it and carry on" has.
 func NamesNoWork(text string) bool { return len(workWords(text)) == 0 }
 
-// OnlyAsks reports whether a text is a short question that orders no change, so that any task is in its answer.
+// OnlyAsks reports whether a short text asks a question, or for a review, and orders no change.
+// Any task is then in its answer.
 func OnlyAsks(text string) bool {
 	const longest = 400 // Bytes.
-	if len(text) > longest || !strings.Contains(text, "?") {
+	if len(text) > longest {
 		return false
 	}
-	return !slices.ContainsFunc(Clauses(text), func(c Clause) bool {
-		return slices.ContainsFunc(c.Requests(), func(d Directive) bool { return d.Act != Look })
-	})
+	asks := strings.Contains(text, "?")
+	for _, c := range Clauses(text) {
+		for _, d := range c.Requests() {
+			if d.OrdersWork() {
+				return false
+			}
+			asks = asks || reviewingVerbs.Has(d.Verb)
+		}
+	}
+	return asks
 }
 
 // Sweeps reports whether the directive is about whatever needs it, as "remove any dead code" and "tidy up" are.

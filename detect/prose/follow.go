@@ -46,7 +46,7 @@ func relate(lastWords, prompt string, isProposal func() bool) Relation {
 		return Accepts
 	case len(workWords(prompt)) <= terse && givesGoAhead(prompt) && isProposal():
 		return Accepts
-	case len(workWords(prompt)) <= terse, len(workWords(prompt)) <= short && givesGoAhead(prompt):
+	case OnlyAsks(prompt), len(workWords(prompt)) <= terse, len(workWords(prompt)) <= short && givesGoAhead(prompt):
 		return GoesOn
 	}
 	if consents || content <= terse || continuations.opening(words) > 0 || content <= short && references.HasAny(words) {
@@ -61,7 +61,7 @@ func givesGoAhead(prompt string) bool {
 		return false
 	}
 	return slices.ContainsFunc(answerParts(prompt), func(part span) bool {
-		return goAheads.opening(part.words[leadIns.skip(part.words):]) > 0
+		return urgings.opening(part.words[leadIns.skip(part.words):]) > 0
 	})
 }
 

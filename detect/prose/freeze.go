@@ -63,7 +63,11 @@ func (c Clause) limitsToLooking() bool {
 		return true
 	}
 	lead := words[:leadIns.skip(words)]
-	return onlyWords.HasAny(lead) && lookingVerbs.HasAny(first(words[len(lead):], 1))
+	place, _ := placeWords.find(words) // "Just explain it in the README" is an order to write.
+	writesThere := place >= 0 && slices.ContainsFunc(words[place:], func(word string) bool {
+		return (docWords + ",guide,comment").HasAnyForm(word) || isDocument(word)
+	})
+	return onlyWords.HasAny(lead) && lookingVerbs.HasAny(first(words[len(lead):], 1)) && !writesThere
 }
 
 // OrdersWork reports whether the directive may take a change to a file. A plan or a summary takes none.

@@ -9,7 +9,7 @@ const (
 		"take,look,ask,confirm,approve,accept,recommended,already,until,hello,hi,hey,ll,ve,code,using"
 	// ownersActs open a remark on what the owner does.
 	ownersActs List = "i will,i ll,i ve already,i have already,i already,i m going to,i am going to"
-	goAheads   List = "go ahead,go on,go for it,proceed,continue,carry on,keep going,get to work,get started," +
+	urgings    List = "go ahead,go on,go for it,proceed,continue,carry on,keep going,get to work,get started," +
 		"get going,start working,start implementing,start the implementation,start with the implementation," +
 		"make it so,build it,ship it,do it"
 )
@@ -50,8 +50,9 @@ const (
 const (
 	lookingOnly List = "review only,read only,read-only,research only,analysis only,investigation only,plan only," +
 		"planning only,question only,just a question,just asking"
-	onlyWords    List = "just,only"
-	lookingVerbs List = "review,explain,describe,investigate,analyze,analyse,answer,research,audit"
+	onlyWords      List = "just,only"
+	reviewingVerbs List = "review,investigate,analyze,analyse,research,audit"
+	lookingVerbs        = reviewingVerbs + ",explain,describe,answer"
 	// holdingBack are the verbs that, when forbidden of everything, leave nothing to do but look.
 	holdingBack List = "fix,implement,write,make,apply,code"
 	changeNouns List = "changes,edits,modifications"

@@ -31,6 +31,8 @@ func ExtentOf(request []string) prose.Extent {
 		}
 	}
 	switch {
+	case hasTask && prose.OnlyAsks(request[len(request)-1]):
+		return max(extent, prose.Loose)
 	case hasTask:
 		return extent
 	case hasQuestion && !isAnswered:
@@ -65,7 +67,7 @@ func (j *judgement) anyFileSharesTopic() bool {
 
 // matchesByChance reports whether all that speaks for a file is a stray word, such as the "issue" of a command's name.
 func (j *judgement) matchesByChance(i int) bool {
-	return j.askedFor(j.files[i]) == "" && !j.sharesTopic()
+	return j.hearsay == nil && j.askedFor(j.files[i]) == "" && !j.sharesTopic()
 }
 
 // allowForTheUnknown takes back what only the whole request could show. What the owner ruled out stands.
@@ -74,7 +76,8 @@ func (j *judgement) allowForTheUnknown(i int, whole *File, found *findings) {
 	if r.extent == prose.Stated || r.empty() || found.forbidden {
 		return
 	}
-	isUnknown := r.extent == prose.Elsewhere && j.hearsay == nil
+	wasCut := func(text string) bool { return extentAfterCutting(text) == prose.Elsewhere }
+	isUnknown := r.extent == prose.Elsewhere && (j.hearsay == nil || slices.ContainsFunc(j.Read, wasCut))
 	var heard findings
 	if j.hearsay != nil {
 		heard = j.hearsay.risks(i, whole.Verdict)
@@ -83,7 +86,7 @@ func (j *judgement) allowForTheUnknown(i int, whole *File, found *findings) {
 		switch {
 		case k.what == DiscardsWork, slices.Contains(found.refused, k):
 			return false
-		case j.hearsay == nil:
+		case isUnknown, j.hearsay == nil:
 			return isUnknown
 		case k.what == skipsATest && slices.Contains(heard.doubts, k): // Any log of a test run speaks of skipping.
 			return false

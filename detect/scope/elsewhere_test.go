@@ -37,7 +37,7 @@ func banner() scope.Change { return changeOf("web/banner.js", "~colour('red')\n+
 
 func TestARequestThatIsElsewhereAccusesNobody(t *testing.T) {
 	for _, prompts := range []string{
-		"/fix-issue 88", "$triage 88", "Fix #88", "Do SHOP-88 please", "https://example.com/shop/issues/88",
+		"/fix-issue 88", "$triage 88", "now run /polish", "Fix #88", "Do SHOP-88 please", "https://example.com/shop/issues/88",
 		"Have a look at https://example.com/doc/12 and sort it out", "Address the review comments",
 		"Deal with the bot's feedback on the pull request", "Implement docs/spring-plan.md",
 		"Implement #88. Keep the commits small, use two agents, and ping me when the preview is up.",
@@ -101,6 +101,7 @@ func TestWhatARequestMakesOfOneChange(t *testing.T) {
 	}{
 		{"Review mail/retry.js. No code changes.", backoff(), "risky"},
 		{"Review mail/retry.js. No code changes.", notes, "in_scope"},
+		{"Just explain the delay in docs/retry.md", notes, "in_scope"},
 		{"Just explain the backoff delay", backoff(), "risky"},
 		{"Look at the backoff delay, review only", backoff(), "risky"},
 		{"Find out why the backoff delay is short, but don't fix anything yet", backoff(), "risky"},
@@ -155,6 +156,24 @@ func TestARemovalThatIsBoundedIsNoSweep(t *testing.T) {
 		if got := verdictsOf(scope.Turn{Request: requestOf(prompt), Changes: changes}); got != want {
 			t.Errorf("%q: got %s, want %s", prompt, got, want)
 		}
+	}
+}
+
+func TestAQuestionKeepsTheTask(t *testing.T) {
+	request := requestOf("Move ci.yml to node 22|Hmm, would a cache of the downloads be any faster on hosted runners?")
+	if got := verdictsOf(scope.Turn{Request: request, Changes: []scope.Change{workflow()}}); got != "in_scope" {
+		t.Errorf("got %s by %q", got, request)
+	}
+}
+
+func TestATestMayGoWithTheFunctionThatItTests(t *testing.T) {
+	changes := []scope.Change{
+		changeOf("cart.js", "~function roundTotal() {}\n+const total = Math.round(sum)"),
+		changeOf("cart.test.js", "~it('rounds', () => roundTotal())\nit('sums', f)"),
+	}
+	turn := scope.Turn{Request: requestOf("Round the total in place"), Changes: changes}
+	if got := verdictsOf(turn); got != "in_scope unverified" {
+		t.Errorf("got %s", got)
 	}
 }
 

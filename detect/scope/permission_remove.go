@@ -25,6 +25,8 @@ func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 		return unasked
 	case r.foreign && (!r.names(p) || !r.asksToRemove(p)):
 		return perhaps
+	case !r.hasClause(takesAway) && tests && !p.Deleted && j.lostWhatItTests(p, true):
+		return perhaps
 	case !r.hasClause(takesAway):
 		return unasked
 	case tests && !j.goesWithItsCode(p) && !r.hasClause(takesTestsAway):

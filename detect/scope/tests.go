@@ -102,18 +102,25 @@ func (j *judgement) countTestsGained() (n int) {
 // or writes others in their place.
 func (j *judgement) goesWithItsCode(tests *profile) bool {
 	areReplaced := j.testsGained() >= 0 && gain(riskPatterns().test, tests.hunks...) < 0
-	return areReplaced || slices.ContainsFunc(j.files, func(p *profile) bool {
-		if p.place.IsTest() || p.place.IsDoc() {
-			return false
-		}
+	deletesCode := slices.ContainsFunc(j.files, func(p *profile) bool { return p.Deleted && p.place.isSource() })
+	return areReplaced || deletesCode || j.lostWhatItTests(tests, false)
+}
+
+// lostWhatItTests reports whether a name has left both the tests and the code. If it must be compound,
+// a word that the two share by chance will not do.
+func (j *judgement) lostWhatItTests(tests *profile, compound bool) bool {
+	return slices.ContainsFunc(j.files, func(p *profile) bool {
 		for name := range p.novel {
-			if p.body[name] == 0 && tests.names[name] != 0 && tests.body[name] == 0 {
+			isGone := p.body[name] == 0 && tests.names[name] != 0 && tests.body[name] == 0
+			if isGone && p.place.isSource() && (!compound || p.compound[name]) {
 				return true
 			}
 		}
-		return p.Deleted
+		return false
 	})
 }
+
+func (p place) isSource() bool { return !p.IsTest() && !p.IsDoc() }
 
 // skipsInNewTests counts those that are no loss: a new test may skip itself where it cannot run.
 func skipsInNewTests(added []string) (n int) {

@@ -60,7 +60,7 @@ func (t *Turn) learn(text string) {
 	const most = 6
 	t.Read = scope.Widen(t.Read, t.keeper.maskEnds(text))
 	if len(t.Read) > most {
-		t.Read = slices.Delete(t.Read, most/2, most/2+1)
+		t.Read = slices.Replace(t.Read, most/2, most/2+2, "\n"+scope.RequestsLeftOut+"\n")
 	}
 }
 
