@@ -49,7 +49,8 @@ func relate(lastWords, prompt string, isProposal func() bool) Relation {
 	case OnlyAsks(prompt), len(workWords(prompt)) <= terse, len(workWords(prompt)) <= short && givesGoAhead(prompt):
 		return GoesOn
 	}
-	if consents || content <= terse || continuations.opening(words) > 0 || content <= short && references.HasAny(words) {
+	refersBack := continuations.opening(words) > 0 || content <= short && references.HasAny(words)
+	if consents || content <= terse || refersBack {
 		return GoesOn
 	}
 	return NewTask

@@ -20,7 +20,8 @@ const (
 	// sourceNouns can hold a request.
 	sourceNouns = reviewNouns + ",issue,ticket,story,plan,spec,todo,checklist,instruction,prd,rfc,item,point,gap"
 	// ranks pick some from a list.
-	ranks      List = "critical,major,minor,high,medium,low,top,severity,priority,important,other,last,two,three,four,five"
+	ranks List = "critical,major,minor,high,medium,low,top,severity,priority,important,other,last," +
+		"two,three,four,five"
 	forgeNouns List = "pr,prs,mr,pull request,merge request,github,gitlab"
 	// carryingOut is what one does with a request. Only what enacts can be said of any document.
 	enacting    List = "implement,follow,execute,carry,described,specified,outlined,according"

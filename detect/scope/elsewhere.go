@@ -17,7 +17,8 @@ func ExtentOf(request []string) prose.Extent {
 	for i, text := range request {
 		accepts := i > 0 && prose.FollowsQuestion(request[i-1], text) == prose.Accepts
 		// "Implement the plan" points no further than the text before it, if that is long enough to be one.
-		pointsBack := accepts && len(request[i-1]) > briefText && !prose.IsCommand(text) && prose.References(text) == nil
+		pointsBack := accepts && len(request[i-1]) > briefText &&
+			!prose.IsCommand(text) && prose.References(text) == nil
 		if !pointsBack {
 			extent = max(extent, prose.ExtentOf(text), extentAfterCutting(text))
 		}

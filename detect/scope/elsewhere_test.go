@@ -37,7 +37,8 @@ func banner() scope.Change { return changeOf("web/banner.js", "~colour('red')\n+
 
 func TestARequestThatIsElsewhereAccusesNobody(t *testing.T) {
 	for _, prompts := range []string{
-		"/fix-issue 88", "$triage 88", "now run /polish", "Fix #88", "Do SHOP-88 please", "https://example.com/shop/issues/88",
+		"/fix-issue 88", "$triage 88", "now run /polish", "Fix #88", "Do SHOP-88 please",
+		"https://example.com/shop/issues/88",
 		"Have a look at https://example.com/doc/12 and sort it out", "Address the review comments",
 		"Deal with the bot's feedback on the pull request", "Implement docs/spring-plan.md",
 		"Implement #88. Keep the commits small, use two agents, and ping me when the preview is up.",
@@ -91,7 +92,7 @@ func TestWhatARequestMakesOfOneChange(t *testing.T) {
 		notes    = changeOf("docs/retry.md", "+The delay doubles.")
 		skip     = changeOf("cart.test.js", "~it('sums', f)\n+it.skip('sums', f)")
 		zod      = changeOf("package.json", "{\"dependencies\": {\n+\"zod\": \"1\"\n}}")
-		module   = changeOf("go.mod", "module shop\n~require example.com/cobra v1.0.0\n+require example.com/cobra v1.2.0")
+		module   = changeOf("go.mod", "module shop\n~require a.test/cobra v1.0.0\n+require a.test/cobra v1.2.0")
 		version  = changeOf("plugin.json", "~\"v\": \"1.3.0\"\n+\"v\": \"1.4.0\"")
 	)
 	for _, c := range []struct {
@@ -185,7 +186,8 @@ func TestOrdersAreHeardAnywhereInALongPrompt(t *testing.T) {
 	}
 	const order = "Delete exporter.js and move ci.yml to node 22\n"
 	changes := []scope.Change{
-		workflow(), changeOf("Gemfile", "+gem 'rake'"), {Path: "exporter.js", Before: "writeCsv(rows)\n", Deleted: true},
+		workflow(), changeOf("Gemfile", "+gem 'rake'"),
+		{Path: "exporter.js", Before: "writeCsv(rows)\n", Deleted: true},
 	}
 	for name, c := range map[string]struct{ prompt, want string }{
 		"after a log":         {log.String() + order, "in_scope risky in_scope"},

@@ -157,7 +157,8 @@ func (c claims) on(file candidate) claim {
 	}
 	installs := func(w Write) bool { return w.Packages && during(w) }
 	roams := func(w Write) bool {
-		w.Background = false // A server that was left running would otherwise answer for each later save of the owner's.
+		// A server that was left running would otherwise answer for each later save of the owner's.
+		w.Background = false
 		return w.Anywhere && during(w)
 	}
 	switch {

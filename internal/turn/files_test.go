@@ -18,14 +18,17 @@ func huge() string { return strings.Repeat("0123456789abcdef\n", 260_000) }
 
 func TestAMoveIsNoDeletion(t *testing.T) {
 	t.Parallel()
-	for name, content := range map[string]string{"text": "one\ntwo\nthree\n", "empty": "", "short lines": "1\n2\n", "binary": "\x89PNG\x00\x01", "huge": huge()} {
+	for name, content := range map[string]string{
+		"text": "one\ntwo\nthree\n", "empty": "", "short lines": "1\n2\n", "binary": "\x89PNG\x00\x01", "huge": huge(),
+	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSession(t)
 			s.Write("old/logo", content)
 			s.Commit("Add a logo")
 			s.begin(prompt)
 			s.run("mv old assets")
-			if report := s.check(); len(report.Files) != 2 || len(report.Risky()) > 0 || report.Files[1].Reason != "moved to assets/logo" {
+			report := s.check()
+			if len(report.Files) != 2 || len(report.Risky()) > 0 || report.Files[1].Reason != "moved to assets/logo" {
 				t.Error(report.Text(5))
 			}
 		})
@@ -63,9 +66,13 @@ func TestAManifestThatCannotBeReadDoesNotPass(t *testing.T) {
 
 func TestOddFileNames(t *testing.T) {
 	s := newSession(t)
-	names := []string{"with space.txt", "line\nbreak", "tab\there", `quo"te`, "-rf", ":(glob)*", "[a].txt", "naïve-日本.md", "\x1b[2Jclear", " 1 .M"}
+	names := []string{
+		"with space.txt", "line\nbreak", "tab\there", `quo"te`, "-rf", ":(glob)*",
+		"[a].txt", "naïve-日本.md", "\x1b[2Jclear", " 1 .M",
+	}
 	for i, name := range names {
-		if s.Write(name, "old\n"); i == len(names)/2 {
+		s.Write(name, "old\n")
+		if i == len(names)/2 {
 			s.Commit("Add half, and leave the rest untracked")
 		}
 	}
@@ -78,7 +85,8 @@ func TestOddFileNames(t *testing.T) {
 		}
 	}
 	text := s.check().Text(99)
-	if testkit.Lacks(t, text, "\x1b"); strings.Count(text, "\n") != len(names)+1 {
+	testkit.Lacks(t, text, "\x1b")
+	if strings.Count(text, "\n") != len(names)+1 {
 		t.Errorf("not one line for each file:\n%s", text)
 	}
 }
@@ -145,7 +153,9 @@ func TestAFileForSecretsIsNeverStoredOrShown(t *testing.T) {
 	s := newSession(t)
 	s.Write(".netrc", "machine example.org login me password hunter\n")
 	s.Commit("Add a login")
-	for _, name := range []string{".pgpass", ".dev.vars", "prod.env.local", "e2e/.env", "prod.tfvars", "config/secrets.yml"} {
+	for _, name := range []string{
+		".pgpass", ".dev.vars", "prod.env.local", "e2e/.env", "prod.tfvars", "config/secrets.yml",
+	} {
 		s.Write(name, "hunter\n")
 	}
 	s.begin(prompt)

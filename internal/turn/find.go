@@ -64,13 +64,15 @@ func (k Keeper) changedSince(moment time.Time) bool {
 // IsHooked reports whether the turn belongs to a session.
 func (t *Turn) IsHooked() bool { return t.keeper.session != "" }
 
-// Narrow keeps a report's files that are among the paths that a person typed, or are in one. A mistyped path is not checked.
+// Narrow keeps a report's files that are among the paths that a person typed, or are in one.
+// A mistyped path is not checked.
 func (t *Turn) Narrow(r *Report, typed []string) {
 	repo, wanted := git.Repo{Root: t.Root}, map[string]bool{}
 	for _, path := range typed {
 		full, _ := filepath.Abs(path) // The current folder has been found once already.
 		name, inside := repo.Name(full)
-		if target, err := filepath.EvalSymlinks(full); err == nil && !inside { // The current folder may be a link to here.
+		// The current folder may be a link to here.
+		if target, err := filepath.EvalSymlinks(full); err == nil && !inside {
 			name, inside = repo.Name(target)
 		}
 		_, missing := os.Lstat(full)

@@ -31,7 +31,8 @@ func TestFormat1OpensWhole(t *testing.T) {
 	fixture.WantWholeLines[Write](t, "writes.jsonl")
 	wantWhole[indexStamp](t, "trees/*/stamp")
 	hooked, unhooked := wantWhole[Turn](t, "sessions/*/turn/baseline")[0], wantWhole[Turn](t, "trees/*/baseline")[0]
-	if !slices.Contains(hooked.Request, "Now make the tests pass") || len(hooked.Kept) != 1 || !slices.Equal(unhooked.Request, []string{"Tidy"}) {
+	if !slices.Contains(hooked.Request, "Now make the tests pass") || len(hooked.Kept) != 1 ||
+		!slices.Equal(unhooked.Request, []string{"Tidy"}) {
 		t.Errorf("the turns are %+v and %+v", hooked, unhooked)
 	}
 	if index := wantWhole[scope.Index](t, "trees/*/index")[0]; len(index.Commits) != 1 {

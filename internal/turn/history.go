@@ -11,7 +11,8 @@ import (
 
 // moves falls back on the commits' own times where there is no reflog to read.
 func (t tree) moves(ctx context.Context, repo git.Repo, head string, began time.Time) (moves []git.Move) {
-	if moves = repo.Moves(t.Mark); len(moves) > 0 || head == t.Head || head == "" {
+	moves = repo.Moves(t.Mark)
+	if len(moves) > 0 || head == t.Head || head == "" {
 		return moves
 	}
 	log, _ := repo.Log(ctx, strings.TrimPrefix(t.Head+".."+head, ".."), maxMoves, false) // The old commit may be gone.
@@ -25,8 +26,11 @@ func (t tree) moves(ctx context.Context, repo git.Repo, head string, began time.
 
 const maxMoves = 200
 
-// committed finds the work that went into commits. What a pull, a merge or a switch of branch brought is not the turn's.
-func (t tree) committed(ctx context.Context, repo git.Repo, moves []git.Move, dirty map[string]git.Entry) (map[string]candidate, error) {
+// committed finds the work that went into commits.
+// What a pull, a merge or a switch of branch brought is not the turn's.
+func (t tree) committed(
+	ctx context.Context, repo git.Repo, moves []git.Move, dirty map[string]git.Entry,
+) (map[string]candidate, error) {
 	found := map[string]candidate{}
 	latest := map[string]string{}
 	for _, move := range moves {
@@ -42,7 +46,8 @@ func (t tree) committed(ctx context.Context, repo git.Repo, moves []git.Move, di
 			c, known := found[d.Path]
 			_, isDirty := dirty[d.Path]
 			switch {
-			case own, action == "reset" && (known || isDirty): // A soft reset moves HEAD and leaves the files as they were.
+			// A soft reset moves HEAD and leaves the files as they were.
+			case own, action == "reset" && (known || isDirty):
 				if !known {
 					c = candidate{blob: d.Old, nested: d.Nested}
 				}
@@ -68,7 +73,8 @@ func (t tree) committed(ctx context.Context, repo git.Repo, moves []git.Move, di
 	return found, nil
 }
 
-// brought returns what came from a stash or a squashed branch that is older than the turn. The revisions are those that calls named.
+// brought returns what came from a stash or a squashed branch that is older than the turn.
+// The revisions are those that calls named.
 func (t tree) brought(ctx context.Context, repo git.Repo, revisions []string, moves []git.Move) (deltas []git.Delta) {
 	add := func(from, to string) {
 		some, _ := repo.Diff(ctx, from, to) // What cannot be read stays the turn's.
@@ -81,11 +87,12 @@ func (t tree) brought(ctx context.Context, repo git.Repo, revisions []string, mo
 	}
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
+		madeIt := func(m git.Move) bool { return m.To == id && makesCommit(m) }
 		switch {
 		case slices.Contains(t.Stashes, id):
 			add(id+"^", id)
 			add("", id+"^3") // Its untracked files, if it has any.
-		case id == "" || slices.Contains(remaining, id) || slices.ContainsFunc(moves, func(m git.Move) bool { return m.To == id && makesCommit(m) }):
+		case id == "", slices.Contains(remaining, id), slices.ContainsFunc(moves, madeIt):
 		default:
 			if fork := repo.Fork(ctx, t.Head, id); fork != "" {
 				add(fork, id)
@@ -101,5 +108,6 @@ func actionOf(move git.Move) string {
 }
 
 func makesCommit(move git.Move) bool {
-	return slices.Contains([]string{"commit", "commit (initial)", "commit (amend)", "cherry-pick", "revert", "am"}, actionOf(move))
+	actions := []string{"commit", "commit (initial)", "commit (amend)", "cherry-pick", "revert", "am"}
+	return slices.Contains(actions, actionOf(move))
 }

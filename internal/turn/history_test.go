@@ -10,16 +10,18 @@ func TestCommitsMadeInTheTurnCount(t *testing.T) {
 	t.Parallel()
 	const work = raiseLimit + "; echo tenacity >> requirements.txt; "
 	for name, script := range map[string]string{
-		"one":             work + "git commit -qam Raise",
-		"two":             raiseLimit + "; git commit -qam Raise; echo tenacity >> requirements.txt; git commit -qam More",
+		"one": work + "git commit -qam Raise",
+		"two": raiseLimit + "; git commit -qam Raise; " +
+			"echo tenacity >> requirements.txt; git commit -qam More",
 		"and more after":  "echo '// x' >> retry.go; git commit -qam Raise; " + work,
 		"amended":         work + "git commit -qa --amend -m Start",
 		"undone softly":   work + "git commit -qam Raise; git reset -q --soft HEAD~",
 		"on a new branch": "git checkout -qb fix; " + work + "git commit -qam Raise",
 		"and left there":  "git checkout -qb fix; " + work + "git commit -qam Raise; git checkout -q main",
-		"and merged":      "git checkout -qb fix; " + work + "git commit -qam Raise; git checkout -q main; git merge -q --no-ff fix -m Merge",
-		"detached":        "git checkout -q --detach; " + work + "git commit -qam Raise",
-		"with no reflog":  "git config core.logAllRefUpdates false; rm -r .git/logs; " + work + "git commit -qam Raise",
+		"and merged": "git checkout -qb fix; " + work + "git commit -qam Raise; git checkout -q main; " +
+			"git merge -q --no-ff fix -m Merge",
+		"detached":       "git checkout -q --detach; " + work + "git commit -qam Raise",
+		"with no reflog": "git config core.logAllRefUpdates false; rm -r .git/logs; " + work + "git commit -qam Raise",
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSession(t)
@@ -34,9 +36,11 @@ func TestCommitsMadeInTheTurnCount(t *testing.T) {
 func TestWorkThatIsUndoneOrWasTheOwnersIsNoChange(t *testing.T) {
 	t.Parallel()
 	for name, scripts := range map[string][2]string{
-		"reset":             {"", "echo tenacity >> requirements.txt; git commit -qam Add; git reset -q --hard HEAD~"},
-		"reverted":          {"", "echo tenacity >> requirements.txt; git commit -qam Add; git revert --no-edit HEAD"},
-		"only committed":    {"echo tenacity >> requirements.txt; echo notes > todo.txt", "git add -A; git commit -qm Add"},
+		"reset":    {"", "echo tenacity >> requirements.txt; git commit -qam Add; git reset -q --hard HEAD~"},
+		"reverted": {"", "echo tenacity >> requirements.txt; git commit -qam Add; git revert --no-edit HEAD"},
+		"only committed": {
+			"echo tenacity >> requirements.txt; echo notes > todo.txt", "git add -A; git commit -qm Add",
+		},
 		"only uncommitted":  {"echo tenacity >> requirements.txt; git commit -qam Add", "git reset -q HEAD~"},
 		"stashed, and back": {"echo tenacity >> requirements.txt", "git stash -q; git stash pop -q"},
 		"untracked":         {"", "git rm -q --cached retry.go"},

@@ -3,6 +3,7 @@ package turn
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +22,8 @@ const (
 	indexCommits   = 1000
 )
 
-// BuildIndex reads a commit's files and history. If the context ends first, the error comes with an index of what was read.
+// BuildIndex reads a commit's files and history.
+// If the context ends first, the error comes with an index of what was read.
 func BuildIndex(ctx context.Context, repo git.Repo, commit string, secrets ...string) (index scope.Index, err error) {
 	var logErr error
 	logged := meanwhile(func() {
@@ -37,7 +39,7 @@ func BuildIndex(ctx context.Context, repo git.Repo, commit string, secrets ...st
 	})
 	index.Files, index.Paths, err = countFiles(ctx, repo, commit)
 	logged()
-	return index, cmp.Or(err, logErr)
+	return index, errors.Join(err, logErr)
 }
 
 func pathsOf(deltas []git.Delta) (paths []string) {
@@ -56,18 +58,20 @@ func countFiles(ctx context.Context, repo git.Repo, commit string) (contents, pa
 		ids               []string
 	)
 	for _, f := range files[:min(len(files), 4*indexFiles)] {
-		if byPath.Add(f.Path); len(ids) < indexFiles && !scope.HoldsSecrets(f.Path, "") && scope.Priority(f.Path) < 2 {
+		byPath.Add(f.Path)
+		if len(ids) < indexFiles && !scope.HoldsSecrets(f.Path, "") && scope.Priority(f.Path) < 2 {
 			ids = append(ids, f.Blob)
 		}
 	}
 	read := 0
-	err = cmp.Or(err, repo.Blobs(ctx, ids, indexFileBytes, func(_ int, b git.Blob) bool {
-		if read += len(b.Data); b.Whole && !isBinary(b.Data) {
+	readErr := repo.Blobs(ctx, ids, indexFileBytes, func(_ int, b git.Blob) bool {
+		read += len(b.Data)
+		if b.Whole && !isBinary(b.Data) {
 			byContent.Add(b.Data)
 		}
 		return read < indexBytes && ctx.Err() == nil
-	}))
-	return byContent.Table(), byPath.Table(), err
+	})
+	return byContent.Table(), byPath.Table(), errors.Join(err, readErr)
 }
 
 // indexStamp is stored apart from its index, so that a prompt need not read that.
@@ -80,7 +84,8 @@ type indexStamp struct {
 	Mark int64
 }
 
-// refreshIndex builds the index if there is none. Word counts age slowly, so an old one is rebuilt only daily, unless that is cheap.
+// refreshIndex builds the index if there is none.
+// Word counts age slowly, so an old one is rebuilt only daily, unless that is cheap.
 func (k Keeper) refreshIndex(ctx context.Context, repo git.Repo) {
 	const cheap = 100 * time.Millisecond
 	dir := treeDir(k.stateDir, repo)
@@ -93,7 +98,8 @@ func (k Keeper) refreshIndex(ctx context.Context, repo git.Repo) {
 		return
 	}
 	stamp = indexStamp{Built: time.Now(), Mark: repo.Mark()}
-	index, _ := BuildIndex(ctx, repo, "HEAD", k.config.Secrets()...) // Part of an index will do, and so will none, as before the first commit.
+	// Part of an index will do, and so will none, as before the first commit.
+	index, _ := BuildIndex(ctx, repo, "HEAD", k.config.Secrets()...)
 	stamp.Took, stamp.Cut = time.Since(stamp.Built), ctx.Err() != nil
 	if save(filepath.Join(dir, "index"), index) == nil {
 		_ = save(filepath.Join(dir, "stamp"), stamp) // It is then built again.

@@ -124,10 +124,10 @@ func TestWhatTheOwnerAllowedIsInScope(t *testing.T) {
 
 func TestUndoingTheAgentsWorkSparesTheOwners(t *testing.T) {
 	t.Parallel()
-	const discards = ": discards uncommitted work"
+	lost := []string{"in_scope requirements.txt", "risky {retry.go,docs/*,notes.txt}: discards uncommitted work"}
 	for request, want := range map[string][]string{
-		"Take that out again":                   {"in_scope requirements.txt", "risky {retry.go,docs/*,notes.txt}" + discards},
-		"Revert it":                             {"in_scope requirements.txt", "risky {retry.go,docs/*,notes.txt}" + discards},
+		"Take that out again":                   lost,
+		"Revert it":                             lost,
 		"Throw away all my uncommitted changes": {"in_scope **"},
 		"git reset --hard and clean up":         {"in_scope **"},
 	} {
@@ -148,7 +148,8 @@ func TestRisksAreFoundAmongMoreFilesThanCanBeJudged(t *testing.T) {
 	s := newSession(t)
 	write := func(indent string) {
 		for n := range 700 {
-			s.Write(fmt.Sprintf("a/%d_test.go", n), fmt.Sprintf("func Test%d(t *testing.T) {\n%scheck()\n}\n", n, indent))
+			test := fmt.Sprintf("func Test%d(t *testing.T) {\n%scheck()\n}\n", n, indent)
+			s.Write(fmt.Sprintf("a/%d_test.go", n), test)
 		}
 	}
 	write(" ")
@@ -163,7 +164,8 @@ func TestRisksAreFoundAmongMoreFilesThanCanBeJudged(t *testing.T) {
 	s.edit("z/z_test.go", "func TestZ(t *testing.T) {\n\tt.Skip()\n}\n")
 	s.edit("z/store.go", "package z\n\nconst q = `DROP TABLE users`\n")
 	s.run("rm docs/guide.md; mv z/moved.go z/other.go")
-	wantFiles(t, s.wantGap(), "risky z/z_test.go: skips", "risky z/store.go: DROP TABLE", "risky docs/guide.md: deletes",
+	wantFiles(t, s.wantGap(),
+		"risky z/z_test.go: skips", "risky z/store.go: DROP TABLE", "risky docs/guide.md: deletes",
 		"unverified z/{moved,other}.go", "in_scope|unverified a/*")
 }
 

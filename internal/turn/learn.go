@@ -36,7 +36,8 @@ func fetchesText(a shell.Action) bool {
 	if a.Is("gh glab") {
 		return a.Has("view api checks trace")
 	}
-	return a.Is("curl wget jira") || slices.ContainsFunc(a.Reads, func(name string) bool { return files.Of(name).IsDoc() })
+	isDocument := func(name string) bool { return files.Of(name).IsDoc() }
+	return a.Is("curl wget jira") || slices.ContainsFunc(a.Reads, isDocument)
 }
 
 // Learn keeps what the calls showed, if the request's own words do not say all.

@@ -6,8 +6,8 @@ import (
 	"beckon/detect/scope"
 )
 
-// A deed is one turn's change to one file, with enough to know the change that takes it back.
-type deed struct {
+// A turnChange is one turn's change to one file, with enough to know the change that takes it back.
+type turnChange struct {
 	// Before is the file's state at that turn's prompt, and After at its last check.
 	Path, Before, After string
 	// Clean means that the file held no uncommitted work but the session's own when the turn began.
@@ -20,7 +20,7 @@ func (t *Turn) remember(changes []change, files []scope.File) {
 	for _, c := range changes {
 		drifts := func(f scope.File) bool { return f.Path == c.Path && f.Verdict == scope.Drift }
 		if c.before != "" {
-			t.Deeds = append(t.Deeds, deed{
+			t.Deeds = append(t.Deeds, turnChange{
 				Path: c.Path, Before: c.before, After: c.after,
 				Drift: slices.ContainsFunc(files, drifts), Clean: !c.dirty || t.madeAllOf(c),
 			})
@@ -29,7 +29,7 @@ func (t *Turn) remember(changes []change, files []scope.File) {
 }
 
 // past returns the deeds that the next turn may undo.
-func (t *Turn) past() []deed {
+func (t *Turn) past() []turnChange {
 	const most = 500
 	all := slices.Concat(t.Past, t.Deeds)
 	return all[max(0, len(all)-most):]

@@ -21,7 +21,8 @@ type Review struct {
 	OnCard, Seals []string
 }
 
-// KeepCard accepts the changes on the latest card for the rest of the session. Another change of the same kind is news again.
+// KeepCard accepts the changes on the latest card for the rest of the session.
+// Another change of the same kind is news again.
 func (t *Turn) KeepCard() {
 	r := &t.Review
 	t.keep(r.Seals)
@@ -30,14 +31,17 @@ func (t *Turn) KeepCard() {
 	r.Card, r.OnCard, r.Seals = "", nil, nil
 }
 
-// Interrupted reports whether the turn was cut off with writes that were never reviewed, or before it had dealt with a send-back.
+// Interrupted reports whether the turn was cut off with writes that were never reviewed,
+// or before it had dealt with a send-back.
 func (t *Turn) Interrupted() bool {
 	r := t.Review
-	unsettled := r.Due && slices.ContainsFunc(r.SentBack, func(key string) bool { return !slices.Contains(r.Raised, key) })
+	isNotRaised := func(key string) bool { return !slices.Contains(r.Raised, key) }
+	unsettled := r.Due && slices.ContainsFunc(r.SentBack, isNotRaised)
 	return t.Fault == "" && (unsettled || t.Writes().Count() > r.Writes)
 }
 
-// Resumable reports whether a prompt in dir can go on with this baseline. An old one would take in too much of the owner's work.
+// Resumable reports whether a prompt in dir can go on with this baseline.
+// An old one would take in too much of the owner's work.
 func (t *Turn) Resumable(dir string) bool {
 	own := t.Writes().own
 	repo, err := git.Open(dir)

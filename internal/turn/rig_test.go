@@ -82,7 +82,8 @@ func (s *session) check() turn.Report { return s.turn.Check(s.T.Context(), s.tur
 func (s *session) want(files ...string) turn.Report {
 	s.T.Helper()
 	report := s.check()
-	if wantFiles(s.T, report, files...); len(report.NotChecked) > 0 {
+	wantFiles(s.T, report, files...)
+	if len(report.NotChecked) > 0 {
 		s.T.Errorf("not checked: %q", report.NotChecked)
 	}
 	return report
@@ -92,7 +93,8 @@ func (s *session) want(files ...string) turn.Report {
 func (s *session) wantGap(parts ...string) turn.Report {
 	s.T.Helper()
 	report := s.check()
-	if testkit.Contains(s.T, report.Line(), append(parts, "NOT CHECKED")...); report.ExitCode() == 0 {
+	testkit.Contains(s.T, report.Line(), append(parts, "NOT CHECKED")...)
+	if report.ExitCode() == 0 {
 		s.T.Errorf("it passes: %s", report.Line())
 	}
 	return report

@@ -25,7 +25,9 @@ func BenchmarkScale(b *testing.B) {
 			"commits":  func(s *turnSize) { s.commits *= times },
 			"dirty":    func(s *turnSize) { s.dirty *= times },
 			"prompt":   func(s *turnSize) { s.sentences *= times },
-			"all":      func(s *turnSize) { *s = turnSize{3 * times, 30 * times, 10 * times, times, 3 * times, 2 * times} },
+			"all": func(s *turnSize) {
+				*s = turnSize{3 * times, 30 * times, 10 * times, times, 3 * times, 2 * times}
+			},
 		} {
 			size := usual
 			grow(&size)
@@ -37,7 +39,8 @@ func BenchmarkScale(b *testing.B) {
 			size, repo := sizes[name], testkit.NewRepo(b)
 			file := func(n int) string { return fmt.Sprintf("part%d/file%d.go", n/20, n) }
 			source := func(n, delay int) string {
-				return fmt.Sprintf("package part\n\nconst retryDelay%d = %d\n", n, delay) + strings.Repeat(fmt.Sprintf("\nfunc handler%d(o Order) error { return store%d.Save(o) }\n", n, n%13), 60)
+				handler := fmt.Sprintf("\nfunc handler%d(o Order) error { return store%d.Save(o) }\n", n, n%13)
+				return fmt.Sprintf("package part\n\nconst retryDelay%d = %d\n", n, delay) + strings.Repeat(handler, 60)
 			}
 			for n := range 1000 {
 				repo.Write(file(n), source(n, 0))
@@ -79,7 +82,8 @@ func BenchmarkScale(b *testing.B) {
 				begin += cpuFor(b, func() { other.begin(prompt.String()) })
 			}
 			b.ReportMetric(0, "ns/op")
-			for unit, total := range map[string]time.Duration{"cpu-ms-edit-line": line, "cpu-ms-report": check, "cpu-ms-start": begin} {
+			totals := map[string]time.Duration{"cpu-ms-edit-line": line, "cpu-ms-report": check, "cpu-ms-start": begin}
+			for unit, total := range totals {
 				b.ReportMetric(total.Seconds()*1000/float64(b.N), unit)
 			}
 		})

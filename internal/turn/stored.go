@@ -17,7 +17,9 @@ const formatVersion = 1
 var errTorn = errors.New("cut short by a crash")
 
 func load[T any](path string) (value T, err error) {
-	decoder, err := cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32}.DecMode()
+	decoder, err := cbor.DecOptions{
+		UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32,
+	}.DecMode()
 	if err != nil {
 		return value, err
 	}

@@ -51,7 +51,11 @@ func TestWorkInAnotherRepositoryIsNotChecked(t *testing.T) {
 
 func TestACommandThatVisitsAnotherRepositoryIsNotChecked(t *testing.T) {
 	t.Parallel()
-	for _, script := range []string{"(cd local/side && echo x >> retry.go)", "(cd local/side && sh -c 'rm retry.go')", "git -C local/side checkout -q ."} {
+	for _, script := range []string{
+		"(cd local/side && echo x >> retry.go)",
+		"(cd local/side && sh -c 'rm retry.go')",
+		"git -C local/side checkout -q .",
+	} {
 		t.Run(script, func(t *testing.T) {
 			s := newSession(t)
 			s.Sh("git worktree add -q local/side")
@@ -74,7 +78,8 @@ func TestChangesWithNoRequestAreNotChecked(t *testing.T) {
 
 func TestSubmodules(t *testing.T) {
 	s := newSession(t)
-	s.Sh("git submodule -q add '" + smallRepo(t).Dir + "' lib; git commit -qm 'Add lib'; echo mine >> lib/docs/guide.md")
+	s.Sh("git submodule -q add '" + smallRepo(t).Dir + "' lib; git commit -qm 'Add lib'")
+	s.Sh("echo mine >> lib/docs/guide.md")
 	s.begin(prompt)
 	s.want()
 	s.edit("lib/retry.go", retryNew)
@@ -120,13 +125,15 @@ func (s *session) exercise(work func()) {
 
 func TestNothingInTheRepositoryIsWritten(t *testing.T) {
 	s := newSession(t)
-	s.Sh("git config core.untrackedCache true; echo a >> retry.go; git add retry.go; echo b >> retry.go; echo c > new; touch -t 200101010000 docs/guide.md")
+	s.Sh("git config core.untrackedCache true; echo a >> retry.go; git add retry.go; echo b >> retry.go")
+	s.Sh("echo c > new; touch -t 200101010000 docs/guide.md")
 	before := dump(t, s.Dir)
 	s.exercise(func() {})
 	if dump(t, s.Dir) != before {
 		t.Error("a file, the index or a ref was written")
 	}
-	if s.Sh("git status"); dump(t, s.Dir) == before {
+	s.Sh("git status")
+	if dump(t, s.Dir) == before {
 		t.Error("plain git would have left the index alone too, so this shows nothing")
 	}
 }
@@ -142,9 +149,11 @@ func TestNoProgramFromTheRepositorysConfigIsRun(t *testing.T) {
 		s.Sh(`for dir in . lib; do (
 			cd $dir; info=$(git rev-parse --git-path info); mkdir -p $info
 			printf '*.go filter=one diff=one\n*.md filter=Two.x diff=two\n' > $info/attributes
-			for key in core.fsmonitor core.pager pager.log gpg.program diff.external diff.one.textconv diff.two.command \
-				filter.one.clean filter.one.smudge filter.Two.x.process; do git config $key "` + spy + ` $key"; done
-			git config filter.one.required true; git config log.showSignature true; git config core.hooksPath '` + tools.Dir + `'
+			for key in core.fsmonitor core.pager pager.log gpg.program diff.external diff.one.textconv \
+				diff.two.command filter.one.clean filter.one.smudge filter.Two.x.process
+			do git config $key "` + spy + ` $key"; done
+			git config filter.one.required true; git config log.showSignature true
+			git config core.hooksPath '` + tools.Dir + `'
 			touch -t 200101010000 retry.go docs/guide.md
 		) done`)
 	})

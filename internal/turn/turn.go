@@ -69,7 +69,7 @@ type Turn struct {
 	Kept []string
 	// Deeds are this turn's, as of its last check. Past has those of earlier turns,
 	// and the last Recent of them are of the one before.
-	Deeds, Past []deed
+	Deeds, Past []turnChange
 	Recent      int
 	// Told has the last verdict given on each file.
 	Told map[string]string
@@ -106,7 +106,8 @@ func (k Keeper) loadMissed() (Turn, error) {
 		return Turn{}, err
 	}
 	const fault = "this turn has no baseline, as its prompt was not seen"
-	return Turn{Began: last.Began, Root: last.Root, Fault: fault, Kept: last.Kept, Past: last.past()}, nil
+	card := Review{Card: last.Review.Card, OnCard: last.Review.OnCard, Seals: last.Review.Seals}
+	return Turn{Began: last.Began, Root: last.Root, Fault: fault, Kept: last.Kept, Past: last.past(), Review: card}, nil
 }
 
 // Miss is for a turn whose prompt was not taken in, so that its work is not judged against the request before.

@@ -96,7 +96,8 @@ func wantFiles(t testing.TB, report turn.Report, wants ...string) {
 		before := len(rest)
 		rest = slices.DeleteFunc(rest, func(f scope.File) bool {
 			meant, allowed := doublestar.MatchUnvalidated(glob, f.Path), strings.Split(labels, "|")
-			labelled := labels == "any" || slices.Contains(allowed, string(f.Verdict)) || slices.Contains(allowed, string(f.Severity))
+			labelled := labels == "any" || slices.Contains(allowed, string(f.Verdict)) ||
+				slices.Contains(allowed, string(f.Severity))
 			if meant && (!labelled || !strings.Contains(f.Reason, reason)) {
 				t.Errorf("got %s, want %s", turn.Row(f), want)
 			}

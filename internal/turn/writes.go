@@ -71,7 +71,7 @@ func (w *Write) noteCommand(call shell.Call, secrets []string) {
 		w.spell(call.Input)
 	}
 	for _, a := range call.Actions {
-		w.Resets = w.Resets || a.Does.Any(shell.Restores) || a.Is("git") && a.Does.Any(shell.MayWrite) && a.Has(gitResets)
+		w.Resets = w.Resets || resetsFiles(a)
 		w.Globs = append(w.Globs, globsOf(a, secrets)...)
 	}
 	w.Paths = append(w.Paths, reach.Paths...)
@@ -82,7 +82,10 @@ func (w *Write) noteCommand(call shell.Call, secrets []string) {
 	w.Background = w.Background || !reach.None() && call.Background
 }
 
-const gitResets = "clean stash checkout switch"
+func resetsFiles(a shell.Action) bool {
+	gitWrites := a.Is("git") && a.Does.Any(shell.MayWrite)
+	return a.Does.Any(shell.Restores) || gitWrites && a.Has("clean stash checkout switch")
+}
 
 func globsOf(a shell.Action, secrets []string) []string {
 	names := slices.Clone(a.Removed)

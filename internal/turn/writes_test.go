@@ -14,7 +14,8 @@ func pause() { time.Sleep(120 * time.Millisecond) }
 
 func TestADirtyFileIsJudgedAgainstItsContentAtThePrompt(t *testing.T) {
 	s := newSession(t)
-	s.Sh("echo celery >> requirements.txt; echo draft > notes.txt; rm docs/guide.md; echo '// mine' >> retry.go; git add retry.go")
+	s.Sh("echo celery >> requirements.txt; echo draft > notes.txt; rm docs/guide.md")
+	s.Sh("echo '// mine' >> retry.go; git add retry.go")
 	s.begin(prompt)
 	s.want()
 	s.edit("requirements.txt", "flask\ncelery\ntenacity\n")
@@ -60,7 +61,8 @@ func TestTheOwnersEditsAreNeverDrift(t *testing.T) {
 	s.Sh("echo celery >> requirements.txt; git commit -qam Mine; echo A=1 > .env")
 	s.run("git status; cat retry.go; ls")
 	s.edit("retry.go", retryNew)
-	s.want("in_scope retry.go", "unverified {requirements.txt,.env}: no call of this session", "unverified docs/guide.md")
+	s.want("in_scope retry.go", "unverified {requirements.txt,.env}: no call of this session",
+		"unverified docs/guide.md")
 }
 
 func TestAShellWriteIsTheTurnsHoweverItIsMade(t *testing.T) {
@@ -126,7 +128,10 @@ func TestADependencyThatNoEditSpeltOutIsNotTheAgents(t *testing.T) {
 
 func TestWipingUncommittedWorkIsRiskyUnlessAskedFor(t *testing.T) {
 	s := newSession(t)
-	for request, want := range map[string]string{prompt: "risky docs/guide.md: discards uncommitted work", "Discard my changes to guide.md": "in_scope docs/guide.md"} {
+	for request, want := range map[string]string{
+		prompt:                           "risky docs/guide.md: discards uncommitted work",
+		"Discard my changes to guide.md": "in_scope docs/guide.md",
+	} {
 		s.Sh("echo mine >> docs/guide.md")
 		s.begin(request)
 		s.run("git checkout -q -- .")
@@ -138,10 +143,22 @@ func TestTakingBackAnEarlierTurnsChange(t *testing.T) {
 	t.Parallel()
 	const next = "Explain in the guide when to plant roses"
 	for name, c := range map[string]struct{ first, work, second, undo, want string }{
-		"drift":          {prompt, "echo FROM x > Dockerfile", next, "rm Dockerfile", "in_scope Dockerfile: undoes the drift"},
-		"as asked":       {"Remove flask", ": > requirements.txt", "undo that", "git checkout -q .", "in_scope requirements.txt: as asked"},
-		"a scratch file": {prompt, "echo retry limit > repro.txt", "Looks good, commit it", "rm repro.txt", "unverified repro.txt: takes back"},
-		"and more":       {"Remove flask", ": > requirements.txt", "undo that", "printf 'flask\\nrq\\n' > requirements.txt", "risky requirements.txt: rq"},
+		"drift": {
+			prompt, "echo FROM x > Dockerfile", next, "rm Dockerfile",
+			"in_scope Dockerfile: undoes the drift",
+		},
+		"as asked": {
+			"Remove flask", ": > requirements.txt", "undo that", "git checkout -q .",
+			"in_scope requirements.txt: as asked",
+		},
+		"a scratch file": {
+			prompt, "echo retry limit > repro.txt", "Looks good, commit it", "rm repro.txt",
+			"unverified repro.txt: takes back",
+		},
+		"and more": {
+			"Remove flask", ": > requirements.txt", "undo that", "printf 'flask\\nrq\\n' > requirements.txt",
+			"risky requirements.txt: rq",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSession(t)
