@@ -26,6 +26,8 @@ type Dialog struct {
 	Purpose, Warning string
 	// Command is set if it may be allowed for the rest of the session. It is all that must stay the same.
 	Command string
+	// Commands and Files are what a permission would run and edit, as the calls will give them. They are never shown.
+	Commands, Files []string
 
 	Questions []Question
 

@@ -90,6 +90,7 @@ func (h *handler) handle() {
 		h.onDialog()
 	case Replied:
 		h.syncStore(h.dialogs.settleReplied)
+		h.scope.forgetDialogsIfRefused()
 	case Stopping:
 		h.onStop()
 	case Aborted:

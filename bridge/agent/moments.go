@@ -81,7 +81,7 @@ func (h *handler) checkCalls(calls []shell.Call) {
 		}
 		h.scope.widen(result.Agreed)
 	}
-	h.scope.recordWrites(calls)
+	h.scope.takeCalls(calls)
 	if h.store.session.Halted {
 		return
 	}
@@ -102,12 +102,16 @@ func (h *handler) modelRan(event phase.Event) (read []string) {
 	if h.isMain() && h.phase.InTurn() && h.in.Turn != h.phase.Turn() {
 		h.mail.forgetOffer() // The turn that it went into never ran.
 	}
+	if h.isMain() && h.in.Turn != h.phase.Turn() && h.in.Turn != "" && !h.phase.Is(phase.SentBack) {
+		h.scope.missPrompt()
+	}
 	h.apply(event)
 	h.outages.end()
 	return h.mail.offered()
 }
 
 func (h *handler) onDialog() {
+	h.scope.noteDialog()
 	h.wait.dialog = h.dialogs.open(h.syncStore)
 	for _, q := range h.in.Dialog.Questions {
 		h.observe(watch.Entry{Kind: watch.Question, By: watch.Agent, Text: q.Text})

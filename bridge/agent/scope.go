@@ -3,7 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
-	"strings"
+	"slices"
 	"time"
 
 	"beckon/cards"
@@ -21,6 +21,8 @@ type scopeState struct {
 	LastHook time.Time `json:"seen,omitzero"`
 	// Wrote means that it has edited something since its last stop.
 	Wrote bool `json:"wrote,omitempty"`
+	// Asked has a digest of each command and file that a permission was asked for, until its call is seen.
+	Asked []string `json:"permissions,omitempty"`
 	// Report is yet to be shown.
 	Report string `json:"report,omitempty"`
 }
@@ -36,7 +38,7 @@ type scopeCheck struct {
 	changed []string
 }
 
-func (s *scopeCheck) turns() turn.Keeper { return turn.ForSession(s.StateDir, s.Config, s.in.Session) }
+func (s *scopeCheck) turns() turn.Store { return turn.ForSession(s.StateDir, s.Config, s.in.Session) }
 
 func gitContext() (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.Background(), gitTimeout)
@@ -60,6 +62,7 @@ func (s *scopeCheck) markTime() { s.state.LastHook = s.now }
 // beginTurn takes a baseline for a typed prompt. Any other prompt keeps the one that there is.
 func (s *scopeCheck) beginTurn(typed bool) {
 	s.markTime()
+	s.state.Asked = nil
 	prompt := s.in.Prompt
 	if !typed {
 		if last, err := s.turns().Load(); err == nil {
@@ -73,19 +76,23 @@ func (s *scopeCheck) beginTurn(typed bool) {
 		return
 	}
 	resumed := false
-	s.fail(s.withTurn(func(last *turn.Turn) {
+	err := s.withTurn(func(last *turn.Turn) {
 		resumed = s.resume(last, prompt)
 		_, err := s.readCard(last)
 		s.fail(err)
-	}))
-	if resumed {
+	})
+	s.fail(err)
+	if resumed && err == nil {
 		return
 	}
 	ctx, cancel := gitContext()
 	defer cancel()
-	_, err := s.turns().Begin(ctx, s.in.Dir, prompt)
+	_, err = s.turns().Begin(ctx, s.in.Dir, prompt)
 	s.fail(err)
 }
+
+// missPrompt is for a turn that began without its prompt's hook, whose work the request before says nothing of.
+func (s *scopeCheck) missPrompt() { s.fail(s.turns().Miss()) }
 
 // resume goes on with a turn that was cut off, so that its work is checked at the next stop.
 func (s *scopeCheck) resume(last *turn.Turn, prompt string) bool {
@@ -104,6 +111,13 @@ func (s *scopeCheck) resume(last *turn.Turn, prompt string) bool {
 func (s *scopeCheck) sayUnchecked(what string) {
 	if s.speaks() {
 		s.tell(turn.Unchecked(what).Line())
+	}
+}
+
+// learn saves the turn only if there was something to learn, which is seldom.
+func (s *scopeCheck) learn(calls []shell.Call) {
+	if t, err := s.turns().Load(); err == nil && t.Learn(calls) { // The review reports a fault in loading.
+		s.fail(t.Save())
 	}
 }
 
@@ -149,31 +163,34 @@ func (s *scopeCheck) extendRequest(letters []cards.Letter) {
 	}))
 }
 
-// recordWrites records what the calls could have written.
-func (s *scopeCheck) recordWrites(calls []shell.Call) {
+// takeCalls notes what the calls showed of the request, and what they could have written.
+func (s *scopeCheck) takeCalls(calls []shell.Call) {
+	if slices.ContainsFunc(calls, turn.MayTeach) {
+		s.learn(calls)
+	}
+	edited := s.recordWrites(calls)
+	s.acceptPermitted(calls)
+	if len(edited) > 0 && s.Config.Scope.EditLine && s.speaks() {
+		s.fail(s.withTurn(func(t *turn.Turn) { s.showEdits(t, edited) }))
+	}
+}
+
+// recordWrites records what the calls could have written, and returns the files that edit tools did.
+func (s *scopeCheck) recordWrites(calls []shell.Call) (edited []string) {
 	write, mayHaveWritten := turn.WriteOf(calls, s.in.Dir, s.state.LastHook, s.Config.Secrets()...)
 	if !mayHaveWritten {
-		return
+		return nil
 	}
 	s.fail(s.turns().Record(write))
-	if len(write.Edited) == 0 {
-		return
-	}
-	s.state.Wrote = true
-	if s.Config.Scope.EditLine && s.speaks() {
-		s.fail(s.withTurn(func(t *turn.Turn) { s.showEdits(t, write.Edited) }))
-	}
+	s.state.Wrote = s.state.Wrote || len(write.Edited) > 0
+	return write.Edited
 }
 
 func (s *scopeCheck) showEdits(t *turn.Turn, edited []string) {
 	ctx, cancel := gitContext()
 	defer cancel()
-	var rows []string
-	for _, f := range t.News(t.CheckEdits(ctx, edited)) {
-		rows = append(rows, turn.Row(f))
-	}
-	if len(rows) > 0 {
-		s.tell("beckon scope: " + strings.Join(rows, " · "))
+	if line := t.EditLine(ctx, edited); line != "" {
+		s.tell("beckon scope: " + line)
 	}
 }
 

@@ -37,6 +37,6 @@ func (s *scopeCheck) reopen(last *turn.Turn) error {
 	if next == nil {
 		return err
 	}
-	next.Request, next.LastWords = last.Request, last.LastWords
+	next.Request, next.Read, next.LastWords = last.Request, last.Read, last.LastWords
 	return errors.Join(err, next.Save())
 }

@@ -14,7 +14,7 @@ import (
 // review checks the turn at its stop. Risky changes go back to the agent once, and then to the owner.
 func (s *scopeCheck) review() {
 	wrote := s.state.Wrote
-	s.state.Wrote = false
+	s.state.Wrote, s.state.Asked = false, nil
 	t, err := s.turns().Load()
 	if errors.Is(err, turn.ErrNoBaseline) {
 		if wrote {
@@ -53,7 +53,7 @@ func (s *scopeCheck) check(t *turn.Turn, writes turn.Writes) {
 	if !s.speaks() { // The turn's review says what the agent and the owner have been shown.
 		return
 	}
-	if shown := report.Text(shownFiles); isNews && shown != t.Review.Report {
+	if shown := report.Brief(shownFiles); isNews && shown != t.Review.Report {
 		t.Review.Report, s.state.Report = shown, shown
 	}
 	risky := report.Risky()

@@ -40,9 +40,9 @@ func (t tree) repo(root string) git.Repo {
 	return git.Repo{Root: filepath.Join(root, filepath.FromSlash(t.Prefix))}
 }
 
-func (k Keeper) snapshot(ctx context.Context, root git.Repo, copyUntil time.Time) (trees []tree, err error) {
+func (store Store) snapshot(ctx context.Context, root git.Repo, copyUntil time.Time) (trees []tree, err error) {
 	const mostTrees = 20
-	c := copier{Keeper: k, until: copyUntil, used: map[string]bool{}}
+	c := copier{Store: store, until: copyUntil, used: map[string]bool{}}
 	trees = []tree{{}}
 	for i := 0; i < len(trees); i++ {
 		t, repo := &trees[i], trees[i].repo(root.Root)

@@ -57,12 +57,12 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	if t.Fault != "" {
 		return Unchecked(t.Fault)
 	}
-	settings := t.keeper.config.Scope
+	settings := t.store.config.Scope
 	turn := scope.Turn{
 		Request: t.Request, Read: t.Read, Kept: t.Kept, Permitted: t.Permitted,
 		Allow: settings.Allow, Sensitive: settings.Sensitive,
 	}
-	indexed := meanwhile(func() { turn.Index = t.keeper.index(ctx, git.Repo{Root: t.Root}) })
+	indexed := meanwhile(func() { turn.Index = t.store.index(ctx, git.Repo{Root: t.Root}) })
 	r := Report{Request: t.Request}
 	work, err := t.gather(ctx, writes, only, &r)
 	indexed()
@@ -83,10 +83,10 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	r.skip(work.skipped, fmt.Sprintf(limit, maxFiles, maxBytes>>20))
 	r.NotChecked = append(r.NotChecked, t.editsElsewhere(writes)...)
 	for i := range r.Files {
-		r.Files[i].Reason = t.keeper.mask(r.Files[i].Reason)
+		r.Files[i].Reason = t.store.mask(r.Files[i].Reason)
 	}
 	for i, gap := range r.NotChecked {
-		r.NotChecked[i] = t.keeper.mask(gap)
+		r.NotChecked[i] = t.store.mask(gap)
 	}
 	if only == nil {
 		t.remember(work.changes, files)

@@ -10,10 +10,12 @@ import (
 	"beckon/internal/sys/redact"
 )
 
-func (k Keeper) copies() string { return filepath.Join(k.dir, "copies") }
+func (store Store) copies() string { return filepath.Join(store.dir, "copies") }
 
 // maskFile gives a file as a copy has it.
-func (k Keeper) maskFile(name, text string) string { return k.mask(withoutPasswords(name, text)) }
+func (store Store) maskFile(name, text string) string {
+	return store.mask(withoutPasswords(name, text))
+}
 
 // withoutPasswords leaves a manifest whole: there, a key such as "jsonwebtoken" is a dependency's name.
 func withoutPasswords(name, text string) string {
@@ -28,7 +30,7 @@ const maxCopyBytes = 256 << 10
 
 // A copier keeps what dirty files held, within the limits and the time.
 type copier struct {
-	Keeper
+	Store
 	until       time.Time
 	used        map[string]bool
 	files, size int
@@ -78,11 +80,11 @@ func (c *copier) dropUnused() {
 	}
 }
 
-func (k Keeper) recall(s snapshot) content {
+func (store Store) recall(s snapshot) content {
 	c := content{absent: s.Absent, opaque: s.Opaque, digest: s.Digest, size: s.Size}
 	if !s.Absent && s.Opaque == "" {
 		var err error
-		if c.text, err = load[string](filepath.Join(k.copies(), s.Digest)); err != nil {
+		if c.text, err = load[string](filepath.Join(store.copies(), s.Digest)); err != nil {
 			c.opaque = notCopied
 		}
 	}

@@ -210,11 +210,11 @@ func TestATurnStoredByANewerVersionIsRefusedAndATornOneIsDropped(t *testing.T) {
 	s.begin(prompt)
 	path := filepath.Join(s.state, "sessions", "s1", "turn", "baseline")
 	testkit.Check(t, os.WriteFile(path, []byte("\x02later"), 0o600))
-	_, err := s.keeper.Begin(t.Context(), s.Dir, prompt)
+	_, err := s.store.Begin(t.Context(), s.Dir, prompt)
 	testkit.Contains(t, fmt.Sprint(err), "newer beckon")
 
 	testkit.Check(t, os.WriteFile(path, []byte("\x01torn"), 0o600))
-	_, err = s.keeper.Load()
+	_, err = s.store.Load()
 	testkit.Contains(t, fmt.Sprint(err), "no baseline")
 	s.begin(prompt)
 	s.want()

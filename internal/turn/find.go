@@ -56,13 +56,13 @@ func Find(stateDir string, cfg config.Config, named, calling string) (*Turn, err
 	return latest, err
 }
 
-func (k Keeper) changedSince(moment time.Time) bool {
-	info, err := os.Stat(k.path())
+func (store Store) changedSince(moment time.Time) bool {
+	info, err := os.Stat(store.path())
 	return err == nil && info.ModTime().After(moment)
 }
 
 // IsHooked reports whether the turn belongs to a session.
-func (t *Turn) IsHooked() bool { return t.keeper.session != "" }
+func (t *Turn) IsHooked() bool { return t.store.session != "" }
 
 // Narrow keeps a report's files that are among the paths that a person typed, or are in one.
 // A mistyped path is not checked.

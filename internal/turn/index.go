@@ -86,9 +86,9 @@ type indexStamp struct {
 
 // refreshIndex builds the index if there is none.
 // Word counts age slowly, so an old one is rebuilt only daily, unless that is cheap.
-func (k Keeper) refreshIndex(ctx context.Context, repo git.Repo) {
+func (store Store) refreshIndex(ctx context.Context, repo git.Repo) {
 	const cheap = 100 * time.Millisecond
-	dir := treeDir(k.stateDir, repo)
+	dir := treeDir(store.stateDir, repo)
 	stamp, err := load[indexStamp](filepath.Join(dir, "stamp"))
 	life := 24 * time.Hour
 	if stamp.Cut {
@@ -99,17 +99,17 @@ func (k Keeper) refreshIndex(ctx context.Context, repo git.Repo) {
 	}
 	stamp = indexStamp{Built: time.Now(), Mark: repo.Mark()}
 	// Part of an index will do, and so will none, as before the first commit.
-	index, _ := BuildIndex(ctx, repo, "HEAD", k.config.Secrets()...)
+	index, _ := BuildIndex(ctx, repo, "HEAD", store.config.Secrets()...)
 	stamp.Took, stamp.Cut = time.Since(stamp.Built), ctx.Err() != nil
 	if save(filepath.Join(dir, "index"), index) == nil {
 		_ = save(filepath.Join(dir, "stamp"), stamp) // It is then built again.
 	}
 }
 
-func (k Keeper) index(ctx context.Context, repo git.Repo) scope.Index {
-	index, err := load[scope.Index](filepath.Join(treeDir(k.stateDir, repo), "index"))
+func (store Store) index(ctx context.Context, repo git.Repo) scope.Index {
+	index, err := load[scope.Index](filepath.Join(treeDir(store.stateDir, repo), "index"))
 	if err != nil {
-		index, _ = BuildIndex(ctx, repo, "HEAD", k.config.Secrets()...) // As in refreshIndex.
+		index, _ = BuildIndex(ctx, repo, "HEAD", store.config.Secrets()...) // As in refreshIndex.
 	}
 	return index
 }

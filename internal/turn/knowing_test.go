@@ -72,12 +72,12 @@ func TestATurnWhosePromptWasNotStoredIsNotChecked(t *testing.T) {
 
 	draft := filepath.Join(s.state, "sessions", "s1", "turn", fmt.Sprint("baseline.", os.Getpid()))
 	testkit.Check(t, os.MkdirAll(filepath.Join(draft, "in the way"), 0o700))
-	if _, err := s.keeper.Begin(t.Context(), s.Dir, "Add celery"); err == nil {
+	if _, err := s.store.Begin(t.Context(), s.Dir, "Add celery"); err == nil {
 		t.Fatal("the baseline was stored")
 	}
 	testkit.Check(t, os.RemoveAll(draft))
 	var err error
-	s.turn, err = s.keeper.Load()
+	s.turn, err = s.store.Load()
 	testkit.Check(t, err)
 	s.edit("requirements.txt", "flask\ncelery\n")
 	wantFiles(t, s.wantGap("its prompt was not seen"))
@@ -176,7 +176,7 @@ func TestTheFirstEditOfALongTurnIsStillItsOwn(t *testing.T) {
 	later := turn.Write{Version: 1, Dir: s.Dir, From: time.Now(), To: time.Now()}
 	later.Edited = []string{s.Path(strings.Repeat("deep/", 600) + "retry.go")}
 	for range 1000 { // These fill the shared journal three times.
-		testkit.Check(t, s.keeper.Record(later))
+		testkit.Check(t, s.store.Record(later))
 	}
 	s.want("risky .github/workflows/ci.yml")
 }
@@ -210,7 +210,7 @@ func BenchmarkEditAmongUntracked(b *testing.B) {
 			s.begin(prompt)
 			s.edit("retry.go", retryNew)
 			for b.Loop() {
-				t, err := s.keeper.Load()
+				t, err := s.store.Load()
 				testkit.Check(b, err)
 				if files := t.CheckEdits(context.Background(), []string{s.Path("retry.go")}); len(files) != 1 {
 					b.Fatalf("got %+v", files)

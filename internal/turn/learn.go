@@ -40,10 +40,10 @@ func fetchesText(a shell.Action) bool {
 	return a.Is("curl wget jira") || slices.ContainsFunc(a.Reads, isDocument)
 }
 
-// Learn keeps what the calls showed, if the request's own words do not say all.
-func (t *Turn) Learn(calls []shell.Call) {
+// Learn keeps what the calls showed, if the request's own words do not say all. It reports whether it kept any.
+func (t *Turn) Learn(calls []shell.Call) (learned bool) {
 	if len(t.Request) == 0 || scope.ExtentOf(t.Request) == prose.Stated {
-		return
+		return false
 	}
 	references := prose.References(strings.Join(t.Request, "\n"))
 	for _, call := range calls {
@@ -52,14 +52,16 @@ func (t *Turn) Learn(calls []shell.Call) {
 		// Any other document is as likely to be the project's manual, or the very file to be changed.
 		if MayTeach(call) && (!readsDocument || slices.ContainsFunc(references, isReferredTo)) {
 			t.learn(call.Whole().Output)
+			learned = true
 		}
 	}
+	return learned
 }
 
 // learn keeps the first texts, which tend to be the request itself, and the latest.
 func (t *Turn) learn(text string) {
 	const most = 6
-	t.Read = scope.Widen(t.Read, t.keeper.maskEnds(text))
+	t.Read = scope.Widen(t.Read, t.store.maskEnds(text))
 	if len(t.Read) > most {
 		t.Read = slices.Replace(t.Read, most/2, most/2+2, "\n"+scope.RequestsLeftOut+"\n")
 	}

@@ -13,7 +13,7 @@ import (
 // An overflow has, by each tree's prefix, the dirty files that were past the limit of copying.
 type overflow map[string]map[string]snapshot
 
-func (k Keeper) overflowPath() string { return filepath.Join(k.dir, "overflow") }
+func (store Store) overflowPath() string { return filepath.Join(store.dir, "overflow") }
 
 func nameSum(name string) []byte {
 	sum := sha256.Sum256([]byte(name))
@@ -39,9 +39,9 @@ func (t *Turn) storeOverflow() error {
 		}
 	}
 	if len(rest) == 0 {
-		return os.RemoveAll(t.keeper.overflowPath())
+		return os.RemoveAll(t.store.overflowPath())
 	}
-	return save(t.keeper.overflowPath(), rest)
+	return save(t.store.overflowPath(), rest)
 }
 
 // dirtyAmong returns the files of a tree that were dirty at the prompt: those with the names, or all if there are none.
@@ -49,7 +49,7 @@ func (t *Turn) dirtyAmong(tree tree, names []string) (map[string]snapshot, error
 	dirty := maps.Clone(tree.Dirty)
 	overflowed := func(name string) bool { return bytes.Contains(tree.Overflow, nameSum(name)) }
 	if len(tree.Overflow) > 0 && (len(names) == 0 || slices.ContainsFunc(names, overflowed)) {
-		rest, err := load[overflow](t.keeper.overflowPath())
+		rest, err := load[overflow](t.store.overflowPath())
 		if err != nil {
 			return nil, fmt.Errorf("read the baseline's list of dirty files: %w", err)
 		}

@@ -6,21 +6,21 @@ import (
 	"beckon/detect/scope"
 )
 
-// A turnChange is one turn's change to one file, with enough to know the change that takes it back.
-type turnChange struct {
+// A pastChange is one turn's change to one file, with enough to know the change that takes it back.
+type pastChange struct {
 	// Before is the file's state at that turn's prompt, and After at its last check.
 	Path, Before, After string
 	// Clean means that the file held no uncommitted work but the session's own when the turn began.
 	Drift, Clean bool
 }
 
-// remember replaces what is known of this turn's deeds.
+// remember replaces what is known of this turn's changes.
 func (t *Turn) remember(changes []change, files []scope.File) {
-	t.Deeds = nil
+	t.Changes = nil
 	for _, c := range changes {
 		drifts := func(f scope.File) bool { return f.Path == c.Path && f.Verdict == scope.Drift }
 		if c.before != "" {
-			t.Deeds = append(t.Deeds, turnChange{
+			t.Changes = append(t.Changes, pastChange{
 				Path: c.Path, Before: c.before, After: c.after,
 				Drift: slices.ContainsFunc(files, drifts), Clean: !c.dirty || t.madeAllOf(c),
 			})
@@ -28,10 +28,10 @@ func (t *Turn) remember(changes []change, files []scope.File) {
 	}
 }
 
-// past returns the deeds that the next turn may undo.
-func (t *Turn) past() []turnChange {
+// past returns the changes that the next turn may undo.
+func (t *Turn) past() []pastChange {
 	const most = 500
-	all := slices.Concat(t.Past, t.Deeds)
+	all := slices.Concat(t.Past, t.Changes)
 	return all[max(0, len(all)-most):]
 }
 

@@ -13,7 +13,7 @@ import (
 // Permit accepts what a call did, because the owner was asked and allowed it. The call must have been recorded.
 // It ran in dir, some time after a past moment.
 func (t *Turn) Permit(ctx context.Context, call shell.Call, dir string, after time.Time) {
-	w, writes := WriteOf([]shell.Call{call}, dir, after, t.keeper.config.Secrets()...)
+	w, writes := WriteOf([]shell.Call{call}, dir, after, t.store.config.Secrets()...)
 	if !writes {
 		return
 	}

@@ -166,9 +166,9 @@ func (t *Turn) sides(c candidate, blobs map[string]content) (before, after conte
 		before, known = blobs[c.blob]
 		return before, after, known && afterKnown
 	}
-	before = t.keeper.recall(*c.snapshot)
+	before = t.store.recall(*c.snapshot)
 	if before.text != "" {
-		after.text = t.keeper.maskFile(c.name, after.text) // The copy is masked too.
+		after.text = t.store.maskFile(c.name, after.text) // The copy is masked too.
 		if after.text == before.text {
 			after.opaque = secret
 		}

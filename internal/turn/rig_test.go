@@ -25,9 +25,9 @@ const (
 // A session is an agent at work in a repository, which records its calls as the hooks do.
 type session struct {
 	testkit.Repo
-	state  string
-	keeper turn.Keeper
-	turn   *turn.Turn
+	state string
+	store turn.Store
+	turn  *turn.Turn
 }
 
 func newSession(t *testing.T) *session {
@@ -46,20 +46,20 @@ func smallRepo(t *testing.T) testkit.Repo {
 }
 
 func sessionIn(repo testkit.Repo, state, id string) *session {
-	return &session{Repo: repo, state: state, keeper: turn.ForSession(state, config.Default(), id)}
+	return &session{Repo: repo, state: state, store: turn.ForSession(state, config.Default(), id)}
 }
 
 func (s *session) begin(prompt string) {
 	s.T.Helper()
-	_, err := s.keeper.Begin(s.T.Context(), s.Dir, prompt)
+	_, err := s.store.Begin(s.T.Context(), s.Dir, prompt)
 	testkit.Check(s.T, err)
-	s.turn, err = s.keeper.Load() // Each hook is a new process.
+	s.turn, err = s.store.Load() // Each hook is a new process.
 	testkit.Check(s.T, err)
 }
 
 func (s *session) record(from time.Time, call detect.Event) {
 	if w, writes := turn.WriteOf(shell.DescribeAll(call), s.Dir, from); writes {
-		testkit.Check(s.T, s.keeper.Record(w))
+		testkit.Check(s.T, s.store.Record(w))
 	}
 }
 

@@ -10,8 +10,8 @@ func StartedRoots(stateDir string) (roots []string) {
 	trees := filepath.Join(stateDir, "trees")
 	entries, _ := os.ReadDir(trees) // There may be none.
 	for _, entry := range entries {
-		keeper := Keeper{stateDir: stateDir, dir: filepath.Join(trees, entry.Name())}
-		if t, err := keeper.Load(); err == nil && t.Root != "" {
+		store := Store{stateDir: stateDir, dir: filepath.Join(trees, entry.Name())}
+		if t, err := store.Load(); err == nil && t.Root != "" {
 			roots = append(roots, t.Root)
 		}
 	}

@@ -17,22 +17,22 @@ func (t *Turn) Settled() bool {
 	return !r.Due && len(r.SentBack)+len(r.Raised) == 0 && t.Writes().Count() <= r.Writes
 }
 
-func (k Keeper) hasCopies() bool {
-	_, err := os.Stat(k.copies())
+func (store Store) hasCopies() bool {
+	_, err := os.Stat(store.copies())
 	return err == nil
 }
 
 // DropCopies deletes the copies of dirty files.
-func (k Keeper) DropCopies() error { return os.RemoveAll(k.copies()) }
+func (store Store) DropCopies() error { return os.RemoveAll(store.copies()) }
 
 // DropCopiesIfSettled is for a turn that has ended.
-func (k Keeper) DropCopiesIfSettled() error {
-	if !k.hasCopies() {
+func (store Store) DropCopiesIfSettled() error {
+	if !store.hasCopies() {
 		return nil
 	}
-	t, err := k.Load()
+	t, err := store.Load()
 	if errors.Is(err, ErrNoBaseline) || err == nil && t.Settled() {
-		return k.DropCopies()
+		return store.DropCopies()
 	}
 	return err
 }
@@ -56,7 +56,7 @@ func (t *Turn) lacksCopy(s snapshot) bool {
 	if !s.wasCopied() {
 		return false
 	}
-	_, err := os.Stat(filepath.Join(t.keeper.copies(), s.Digest))
+	_, err := os.Stat(filepath.Join(t.store.copies(), s.Digest))
 	return err != nil
 }
 
@@ -72,7 +72,7 @@ func (t *Turn) LacksCopies() bool {
 
 // CopyAgain makes up for the dropped copies of files that are still as they were at the prompt.
 func (t *Turn) CopyAgain() {
-	c := copier{Keeper: t.keeper, until: time.Now().Add(promptPatience), used: map[string]bool{}}
+	c := copier{Store: t.store, until: time.Now().Add(promptPatience), used: map[string]bool{}}
 	for name, s := range t.dirtyFiles() {
 		if !t.lacksCopy(s) || time.Now().After(c.until) {
 			continue
@@ -103,7 +103,7 @@ func (t *Turn) keepVerdicts(changes []change, files []scope.File) {
 		i := slices.IndexFunc(files, func(f scope.File) bool { return f.Path == c.Path })
 		if copied && i >= 0 && c.after != "" {
 			f := files[i]
-			t.Verdicts = append(t.Verdicts, verdict{c.after, f, f.Risks, f.Seals, f.From, t.keeper.mask(f.Gap)})
+			t.Verdicts = append(t.Verdicts, verdict{c.after, f, f.Risks, f.Seals, f.From, t.store.mask(f.Gap)})
 		}
 	}
 }

@@ -14,46 +14,48 @@ const copyLife = 24 * time.Hour
 
 // Tidy deletes what is no longer needed, so that this does not depend on `serve`.
 // It drops stray copies each time, and prunes the rest at most hourly, a little at a time.
-func Tidy(stateDir string, store *cards.Store) error {
-	return errors.Join(dropStrayCopies(stateDir, store), pruneIfDue(stateDir, store))
+func Tidy(stateDir string, cardStore *cards.Store) error {
+	return errors.Join(dropStrayCopies(stateDir, cardStore), pruneIfDue(stateDir, cardStore))
 }
 
-func dropStrayCopies(stateDir string, store *cards.Store) error {
+func dropStrayCopies(stateDir string, cardStore *cards.Store) error {
 	for _, dir := range foldersIn(filepath.Join(stateDir, "trees")) {
-		if k := (Keeper{dir: dir}); k.hasCopies() && k.isStale() {
-			_ = k.DropCopies() // The next tidying tries again.
+		if store := (Store{dir: dir}); store.hasCopies() && store.isStale() {
+			_ = store.DropCopies() // The next tidying tries again.
 		}
 	}
-	var keepers []Keeper
+	var stores []Store
 	for _, dir := range foldersIn(filepath.Join(stateDir, "sessions")) {
-		if k := (Keeper{dir: filepath.Join(dir, "turn"), session: filepath.Base(dir)}); k.hasCopies() {
-			keepers = append(keepers, k)
+		if store := (Store{dir: filepath.Join(dir, "turn"), session: filepath.Base(dir)}); store.hasCopies() {
+			stores = append(stores, store)
 		}
 	}
-	if len(keepers) == 0 {
+	if len(stores) == 0 {
 		return nil
 	}
 	sessions := map[string]cards.Session{}
-	err := store.View(func(tx *cards.Tx) error {
-		for _, k := range keepers {
-			sessions[k.session], _ = tx.Session(k.session)
+	err := cardStore.View(func(tx *cards.Tx) error {
+		for _, store := range stores {
+			sessions[store.session], _ = tx.Session(store.session)
 		}
 		return nil
 	})
-	for _, k := range keepers {
-		s := sessions[k.session]
-		isIdle := k.isStale() && time.Since(store.LastActivity(k.session)) > copyLife
+	for _, store := range stores {
+		s := sessions[store.session]
+		isIdle := store.isStale() && time.Since(cardStore.LastActivity(store.session)) > copyLife
 		if isIdle || !s.Ended.IsZero() || s.Client.Dead() {
-			_ = k.DropCopies() // As above.
+			_ = store.DropCopies() // As above.
 		}
 	}
 	return err
 }
 
 // isStale looks at the copies too, since a first baseline is saved only after them.
-func (k Keeper) isStale() bool { return isOlder(k.path(), copyLife) && isOlder(k.copies(), copyLife) }
+func (store Store) isStale() bool {
+	return isOlder(store.path(), copyLife) && isOlder(store.copies(), copyLife)
+}
 
-func pruneIfDue(stateDir string, store *cards.Store) error {
+func pruneIfDue(stateDir string, cardStore *cards.Store) error {
 	const patience = 150 * time.Millisecond
 	stamp, began := filepath.Join(stateDir, "pruned"), time.Now()
 	if !isOlder(stamp, time.Hour) {
@@ -65,7 +67,7 @@ func pruneIfDue(stateDir string, store *cards.Store) error {
 		}
 	}
 	for time.Since(began) < patience {
-		more, err := store.Prune()
+		more, err := cardStore.Prune()
 		if err != nil {
 			return err
 		}

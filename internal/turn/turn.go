@@ -23,20 +23,20 @@ import (
 // ErrNoBaseline means that no turn has begun.
 var ErrNoBaseline = errors.New("there is no baseline; a prompt takes one, and so does `beckon start`")
 
-// Keeper stores the latest turn of one session, or of one work tree that is used without hooks.
-type Keeper struct {
+// Store holds the latest turn of one session, or of one work tree that is used without hooks.
+type Store struct {
 	stateDir, dir, session string
 	config                 config.Config
 }
 
-// ForSession returns the keeper that a session's hooks use.
-func ForSession(stateDir string, cfg config.Config, session string) Keeper {
-	return Keeper{stateDir, filepath.Join(cards.Open(stateDir).SessionDir(session), "turn"), session, cfg}
+// ForSession returns the store that a session's hooks use.
+func ForSession(stateDir string, cfg config.Config, session string) Store {
+	return Store{stateDir, filepath.Join(cards.Open(stateDir).SessionDir(session), "turn"), session, cfg}
 }
 
-// ForTree returns the keeper that `beckon start` uses.
-func ForTree(stateDir string, cfg config.Config, repo git.Repo) Keeper {
-	return Keeper{stateDir, treeDir(stateDir, repo), "", cfg}
+// ForTree returns the store that `beckon start` uses.
+func ForTree(stateDir string, cfg config.Config, repo git.Repo) Store {
+	return Store{stateDir, treeDir(stateDir, repo), "", cfg}
 }
 
 func treeDir(stateDir string, repo git.Repo) string {
@@ -48,7 +48,7 @@ func digest(s string) string {
 	return fmt.Sprintf("%x", sum[:12])
 }
 
-func (k Keeper) mask(s string) string { return redact.Mask(s, k.config.Secrets()...) }
+func (store Store) mask(s string) string { return redact.Mask(s, store.config.Secrets()...) }
 
 // Turn is a baseline, a request, and what has been said about the changes so far.
 type Turn struct {
@@ -67,10 +67,11 @@ type Turn struct {
 	LastWords string
 	// Kept has the risks that the owner has accepted. It outlasts the turn.
 	Kept []string
-	// Deeds are this turn's, as of its last check. Past has those of earlier turns,
-	// and the last Recent of them are of the one before.
-	Deeds, Past []turnChange
-	Recent      int
+	// Changes are this turn's, as of its last check.
+	Changes []pastChange `cbor:"Deeds"`
+	// Past has those of earlier turns, and the last Recent of them are of the one before.
+	Past   []pastChange
+	Recent int
 	// Told has the last verdict given on each file.
 	Told map[string]string
 	// Verdicts are those of the last whole check, for when the copies are gone.
@@ -78,30 +79,30 @@ type Turn struct {
 
 	Review Review
 
-	keeper Keeper
+	store Store
 }
 
-func (k Keeper) path() string { return filepath.Join(k.dir, "baseline") }
+func (store Store) path() string { return filepath.Join(store.dir, "baseline") }
 
 // missedPath is where a baseline is set aside, once a later prompt has made it the wrong one.
-func (k Keeper) missedPath() string { return filepath.Join(k.dir, "missed") }
+func (store Store) missedPath() string { return filepath.Join(store.dir, "missed") }
 
 // Load returns the latest turn, or ErrNoBaseline.
-func (k Keeper) Load() (*Turn, error) {
-	t, err := load[Turn](k.path())
+func (store Store) Load() (*Turn, error) {
+	t, err := load[Turn](store.path())
 	if errors.Is(err, fs.ErrNotExist) {
-		t, err = k.loadMissed()
+		t, err = store.loadMissed()
 	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errTorn) {
 		err = ErrNoBaseline
 	}
-	t.keeper = k
+	t.store = store
 	return &t, err
 }
 
 // loadMissed returns a turn that checks nothing, and has only what outlasts a turn.
-func (k Keeper) loadMissed() (Turn, error) {
-	last, err := load[Turn](k.missedPath())
+func (store Store) loadMissed() (Turn, error) {
+	last, err := load[Turn](store.missedPath())
 	if err != nil {
 		return Turn{}, err
 	}
@@ -112,24 +113,24 @@ func (k Keeper) loadMissed() (Turn, error) {
 
 // Miss is for a turn whose prompt was not taken in, so that its work is not judged against the request before.
 // It needs no free space.
-func (k Keeper) Miss() error {
-	_ = os.Remove(k.ownJournal()) // Its lines are passed over by their times, if it stays.
-	err := os.Rename(k.path(), k.missedPath())
+func (store Store) Miss() error {
+	_ = os.Remove(store.ownJournal()) // Its lines are passed over by their times, if it stays.
+	err := os.Rename(store.path(), store.missedPath())
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return os.Remove(k.path())
+	return os.Remove(store.path())
 }
 
 // Forget drops the latest turn.
-func (k Keeper) Forget() error { return os.RemoveAll(k.dir) }
+func (store Store) Forget() error { return os.RemoveAll(store.dir) }
 
 // Save stores the turn.
 func (t *Turn) Save() error {
-	if err := save(t.keeper.path(), t); err != nil {
+	if err := save(t.store.path(), t); err != nil {
 		return err
 	}
-	_ = os.Remove(t.keeper.missedPath()) // There is seldom one.
+	_ = os.Remove(t.store.missedPath()) // There is seldom one.
 	return nil
 }
 
@@ -138,18 +139,18 @@ const promptPatience = 1300 * time.Millisecond
 
 // Begin starts a turn in the work tree that holds dir. If no baseline can be
 // taken, the turn's Fault says why. The error is only for a turn that could not be stored.
-func (k Keeper) Begin(ctx context.Context, dir, prompt string) (*Turn, error) {
-	last, err := k.Load()
+func (store Store) Begin(ctx context.Context, dir, prompt string) (*Turn, error) {
+	last, err := store.Load()
 	if err != nil && !errors.Is(err, ErrNoBaseline) {
 		return nil, err
 	}
-	if err := k.Miss(); err != nil { // This stands if the process is killed, or the disk is full.
+	if err := store.Miss(); err != nil { // This stands if the process is killed, or the disk is full.
 		return nil, err
 	}
-	t := &Turn{Began: time.Now(), Kept: last.Kept, Past: last.past(), Recent: len(last.Deeds), keeper: k}
+	t := &Turn{Began: time.Now(), Kept: last.Kept, Past: last.past(), Recent: len(last.Changes), store: store}
 	prompt = strings.TrimPrefix(prompt, "\ufeff")
 	if strings.TrimSpace(prompt) != "" {
-		t.Request = scope.Follow(last.Request, last.LastWords, k.maskEnds(prompt))
+		t.Request = scope.Follow(last.Request, last.LastWords, store.maskEnds(prompt))
 	}
 	if len(t.Request) > 1 && len(last.Request) > 0 && t.Request[0] == last.Request[0] {
 		t.Read = last.Read
@@ -174,10 +175,10 @@ func (t *Turn) takeBaseline(ctx context.Context, dir string) error {
 	indexed := meanwhile(func() {
 		ctx, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
-		t.keeper.refreshIndex(ctx, repo)
+		t.store.refreshIndex(ctx, repo)
 	})
 	defer indexed()
-	t.Trees, err = t.keeper.snapshot(ctx, repo, deadline)
+	t.Trees, err = t.store.snapshot(ctx, repo, deadline)
 	if err != nil {
 		return err
 	}
@@ -200,24 +201,24 @@ func meanwhile(work func()) (wait func()) {
 }
 
 // maskEnds masks a text. Of one that is too long for a hook's time, it keeps the two ends.
-func (k Keeper) maskEnds(s string) string {
+func (store Store) maskEnds(s string) string {
 	const each, margin = 80_000, 10_000
 	if len(s) <= 2*each {
-		return k.mask(s)
+		return store.mask(s)
 	}
 	// A secret that is cut in two may not be known for one, so a margin by each cut is dropped.
-	start, end := k.mask(s[:each]), k.mask(s[len(s)-each:])
+	start, end := store.mask(s[:each]), store.mask(s[len(s)-each:])
 	start, end = start[:max(0, len(start)-margin)], end[min(len(end), margin):]
 	return strings.ToValidUTF8(start+"\n"+scope.RequestsLeftOut+"\n"+end, "")
 }
 
 // Widen adds an agreed plan or a chosen option to the request.
-func (t *Turn) Widen(more string) { t.Request = scope.Widen(t.Request, t.keeper.maskEnds(more)) }
+func (t *Turn) Widen(more string) { t.Request = scope.Widen(t.Request, t.store.maskEnds(more)) }
 
 // Hear adds the owner's own words to the request.
 func (t *Turn) Hear(reply string) {
-	t.Request = scope.Reply(t.Request, t.LastWords, t.keeper.maskEnds(reply))
+	t.Request = scope.Reply(t.Request, t.LastWords, t.store.maskEnds(reply))
 }
 
 // End keeps the agent's last words.
-func (t *Turn) End(lastWords string) { t.LastWords = t.keeper.maskEnds(lastWords) }
+func (t *Turn) End(lastWords string) { t.LastWords = t.store.maskEnds(lastWords) }

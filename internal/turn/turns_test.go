@@ -61,7 +61,7 @@ func readArchive(t *testing.T, path string) *txtar.Archive {
 
 func play(repo testkit.Repo, script *txtar.Archive) turn.Report {
 	t := repo.T
-	keeper := turn.ForTree(t.TempDir(), config.Default(), git.Repo{Root: repo.Dir})
+	store := turn.ForTree(t.TempDir(), config.Default(), git.Repo{Root: repo.Dir})
 	var (
 		current *turn.Turn
 		wants   []string
@@ -71,7 +71,7 @@ func play(repo testkit.Repo, script *txtar.Archive) turn.Report {
 		switch who, words, _ := strings.Cut(strings.TrimSpace(line), ": "); who {
 		case "":
 		case "user":
-			current, err = keeper.Begin(t.Context(), repo.Dir, words)
+			current, err = store.Begin(t.Context(), repo.Dir, words)
 		case "agent":
 			current.End(words)
 			err = current.Save()

@@ -116,17 +116,17 @@ func (w *Write) noteEdit(call detect.Event) {
 	w.Typed[call.Path] = append(w.Typed[call.Path], wordSums(call.Input)...)
 }
 
-func (k Keeper) journal() string { return filepath.Join(k.stateDir, "writes.jsonl") }
+func (store Store) journal() string { return filepath.Join(store.stateDir, "writes.jsonl") }
 
 // ownJournal has all the writes of the session's turn. The shared journal forgets the start of a long one.
-func (k Keeper) ownJournal() string { return filepath.Join(k.dir, "writes.jsonl") }
+func (store Store) ownJournal() string { return filepath.Join(store.dir, "writes.jsonl") }
 
-// Record notes a write of the keeper's session.
-func (k Keeper) Record(w Write) error {
-	w.Session = k.session
-	err := journal.AppendUnbounded(k.ownJournal(), w)
+// Record notes a write of the store's session.
+func (store Store) Record(w Write) error {
+	w.Session = store.session
+	err := journal.AppendUnbounded(store.ownJournal(), w)
 	w.Spelt, w.Globs = nil, nil
-	return errors.Join(err, journal.Append(k.journal(), w))
+	return errors.Join(err, journal.Append(store.journal(), w))
 }
 
 // Writes are those of one turn, newest first.
@@ -146,18 +146,18 @@ func (w Writes) revisions() (all []string) {
 func (t *Turn) Writes() Writes { return t.latestWrites(math.MaxInt) }
 
 func (t *Turn) latestWrites(most int) (writes Writes) {
-	for w := range t.writesIn(t.keeper.journal()) {
+	for w := range t.writesIn(t.store.journal()) {
 		if len(writes.own) == most {
 			break
 		}
-		if w.Session == t.keeper.session {
+		if w.Session == t.store.session {
 			writes.own = append(writes.own, w)
 		} else {
 			writes.others = append(writes.others, w)
 		}
 	}
 	var own []Write
-	for w := range t.writesIn(t.keeper.ownJournal()) {
+	for w := range t.writesIn(t.store.ownJournal()) {
 		if len(own) == most {
 			break
 		}

@@ -9,6 +9,7 @@ import (
 
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
+	"beckon/detect"
 	"beckon/internal/sys/secretfile"
 )
 
@@ -44,6 +45,9 @@ func (c call) dialog() *agent.Dialog {
 	d.Call = c.result(c.event()).Call
 	if json.Unmarshal(c.Input, &in) != nil {
 		return d
+	}
+	if e := c.event(); e.Tool == detect.Edit {
+		d.Files = []string{e.Path}
 	}
 	switch c.Name {
 	case "Bash", "PowerShell":

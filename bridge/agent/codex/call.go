@@ -126,6 +126,9 @@ func (p payload) dialog() *agent.Dialog {
 	case p.Tool == patchTool:
 		wire.Describe(d, "Allow this patch?", secretfile.HideInDiff(p.Dir, args.Command), args.Command)
 		d.Purpose = args.Description
+		for _, edit := range Events(p.Tool, p.Input, "", detect.Unknown) {
+			d.Files = append(d.Files, edit.Path)
+		}
 	}
 	return d
 }

@@ -66,6 +66,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	case agent.Asking:
 		in.Dialog = &agent.Dialog{
 			Title: p.Details.Title, Detail: cmp.Or(p.Details.Command, p.Details.FilePath, p.Details.ToolDisplayName),
+			Commands: []string{p.Details.Command}, Files: []string{p.Details.FilePath},
 		}
 	}
 	return in, nil

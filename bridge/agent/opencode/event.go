@@ -83,6 +83,7 @@ func (e properties) dialog(dir string) *agent.Dialog {
 		wire.DescribeCommand(d, dir, about.Command)
 	case e.Permission == "edit" && about.Diff != "":
 		wire.Describe(d, "Allow this edit?", secretfile.HideInDiff(dir, about.Diff, about.Filepath), about.Diff)
+		d.Files = []string{about.Filepath}
 	case e.Permission == "external_directory":
 		detail := patterns + "\n" + cmp.Or(about.Command, about.Filepath)
 		wire.Describe(d, "Allow access outside the project?", detail, detail)

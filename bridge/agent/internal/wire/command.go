@@ -15,6 +15,7 @@ import (
 // DescribeCommand asks for a shell command. It hides the values that the shell, or a patch or an inline script
 // in the command, would put in a file for secrets.
 func DescribeCommand(d *agent.Dialog, dir, command string) {
+	d.Commands = []string{command}
 	var shown strings.Builder
 	done := 0
 	for _, part := range embeddedIn(command, dir) {
