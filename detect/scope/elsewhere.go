@@ -49,15 +49,17 @@ func (r request) with(read []string) request {
 	return r
 }
 
+// readMatchesWork reports whether what the agent read is clearly about some changed file.
+func (j *judgement) readMatchesWork() bool {
+	return slices.ContainsFunc(j.Read, func(text string) bool {
+		q := newQuery(text, &j.Index)
+		return slices.ContainsFunc(j.files, func(p *profile) bool { return q.words.dot(p.whole) >= clearMatch })
+	})
+}
+
 func (j *judgement) byWhatWasRead() *judgement {
-	if len(j.Read) == 0 {
-		return nil
-	}
 	other := *j
 	other.request = readRequest(j.Read)
-	if slices.Max(append(observe(other.request, j.files, &j.Index).matches, 0)) < clearMatch {
-		return nil
-	}
 	return &other
 }
 
@@ -68,7 +70,7 @@ func (j *judgement) anyFileSharesTopic() bool {
 
 // matchesByChance reports whether all that speaks for a file is a stray word, such as the "issue" of a command's name.
 func (j *judgement) matchesByChance(i int) bool {
-	return j.hearsay == nil && j.askedFor(j.files[i]) == "" && !j.sharesTopic()
+	return !j.hasLearned && j.askedFor(j.files[i]) == "" && !j.sharesTopic()
 }
 
 // allowForTheUnknown takes back what only the whole request could show. What the owner ruled out stands.
@@ -78,16 +80,16 @@ func (j *judgement) allowForTheUnknown(i int, whole *File, found *findings) {
 		return
 	}
 	wasCut := func(text string) bool { return extentAfterCutting(text) == prose.Elsewhere }
-	isUnknown := r.extent == prose.Elsewhere && (j.hearsay == nil || slices.ContainsFunc(j.Read, wasCut))
+	isUnknown := r.extent == prose.Elsewhere && (!j.hasLearned || slices.ContainsFunc(j.Read, wasCut))
 	var heard findings
-	if j.hearsay != nil {
-		heard = j.hearsay.risks(i, whole.Verdict)
+	if j.hasLearned && len(found.risks) > 0 {
+		heard = j.hearsay().risks(i, whole.Verdict)
 	}
 	mayBeAsked := func(k risk) bool {
 		switch {
 		case k.what == DiscardsWork, slices.Contains(found.refused, k):
 			return false
-		case isUnknown, j.hearsay == nil:
+		case isUnknown, !j.hasLearned:
 			return isUnknown
 		case k.what == skipsATest && slices.Contains(heard.doubts, k): // Any log of a test run speaks of skipping.
 			return false

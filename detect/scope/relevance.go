@@ -21,7 +21,7 @@ func (j *judgement) relevance(i int) File {
 		return File{Verdict: Unverified, Reason: "no changed file matches the request"}
 	case s.unrelated < doubtBar:
 		return File{Verdict: InScope, Reason: j.why(i)}
-	case j.hearsay != nil && j.hearsay.request.names(p):
+	case j.hasLearned && j.hearsay().request.names(p):
 		return File{Verdict: InScope, Reason: "named in what the request points at"}
 	case s.unrelated < driftBar:
 		return File{Verdict: Unverified, Reason: "only loosely tied to the request"}
@@ -89,7 +89,7 @@ func (j *judgement) why(i int) string {
 	case len(words) > 0:
 		return "matches the request: " + strings.Join(words, ", ")
 	}
-	if j.hearsay != nil {
+	if j.hasLearned {
 		return "matches what the request points at"
 	}
 	return "its content matches the request"

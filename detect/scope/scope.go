@@ -102,7 +102,7 @@ func Judge(turn Turn) []File {
 	j.namesAny = sync.OnceValue(func() bool { return slices.ContainsFunc(j.files, j.request.names) })
 	j.sharesTopic = sync.OnceValue(j.anyFileSharesTopic)
 	j.oldManifests = sync.OnceValue(func() manifests { return manifestsBefore(j.files) })
-	j.hearsay = j.byWhatWasRead()
+	j.hasLearned, j.hearsay = j.readMatchesWork(), sync.OnceValue(j.byWhatWasRead)
 	files := make([]File, 0, len(turn.Changes))
 	for i, p := range j.files {
 		f := j.file(i)
@@ -130,8 +130,9 @@ type judgement struct {
 	request request
 	files   []*profile
 	scores  []score
-	// hearsay judges by what the agent read. It is nil unless that is clearly about this turn's work.
-	hearsay *judgement
+	// hasLearned means that the agent read something that is clearly about this work. Hearsay judges by that alone.
+	hasLearned bool
+	hearsay    func() *judgement
 	// These are over all the files, and are worked out once, when the first file needs them.
 	testsGained  func() int
 	addedLines   func() map[string]bool
