@@ -29,6 +29,7 @@ func wantWhole[T any](t *testing.T, pattern string) (values []T) {
 
 func TestFormat1OpensWhole(t *testing.T) {
 	fixture.WantWholeLines[Write](t, "writes.jsonl")
+	fixture.WantWholeLines[Write](t, "sessions/*/turn/writes.jsonl")
 	wantWhole[indexStamp](t, "trees/*/stamp")
 	hooked, unhooked := wantWhole[Turn](t, "sessions/*/turn/baseline")[0], wantWhole[Turn](t, "trees/*/baseline")[0]
 	if !slices.Contains(hooked.Request, "Now make the tests pass") || len(hooked.Kept) != 1 ||
