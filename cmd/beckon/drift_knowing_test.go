@@ -71,7 +71,8 @@ func TestOnlyWhatTheOwnerAllowedIsSpared(t *testing.T) {
 
 	const remove = "rm docs/guide.md"
 	p.bash(remove)
-	ask(bashCall(remove), func() { finishCall(p.Home, bashCall(remove), "The user doesn't want to proceed.") })
+	refused := fmt.Sprintf(`"tool_calls":[{%s,"tool_response":"The user doesn't want to proceed."}]`, bashCall(remove))
+	ask(bashCall(remove), func() { p.event("PostToolBatch", refused) })
 	sentBack := p.stop("Done.").context
 	testkit.Contains(t, sentBack, "docs/guide.md: deletes the file")
 	testkit.Lacks(t, sentBack, "tenacity")
