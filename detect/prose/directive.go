@@ -123,6 +123,9 @@ func isPath(word string) bool { return strings.ContainsAny(word, "./") || bareFi
 
 // readOrder reads a clause that opens with its verb, such as "could you update ci.yml".
 func readOrder(s span) (Directive, bool) {
+	if install, found := readInstall(s); found {
+		return install, true
+	}
 	lead := s.words[:leadIns.skip(s.words)]
 	rest := s.from(len(lead))
 	act, n := actOf(rest.words)
@@ -144,6 +147,17 @@ func readOrder(s span) (Directive, bool) {
 	return d, true
 }
 
+// readInstall reads a package manager's command, such as "npm i zod" or "run go get example.com/retry".
+func readInstall(s span) (Directive, bool) {
+	start, end := installCommands.find(s.words)
+	if start < 0 || (leadIns+",run").skip(s.words[:start]) < start || offers.within(s.words[:start]) {
+		return Directive{}, false
+	}
+	object := s.from(end)
+	d := Directive{Act: Adopt, Verb: "install", Object: object.written(), Words: object.words}
+	return d, len(d.Words) > 0 && !functionWords.Has(d.Words[0]) && !isQuestioned(s) && !notForTheAgent.within(d.Words)
+}
+
 // isUnknownVerb takes a word for a verb if an object follows it at once, as in "validate the body".
 func isUnknownVerb(words []string) bool {
 	if len(words) < 2 || !objectOpenings.Has(words[1]) {
@@ -152,61 +166,6 @@ func isUnknownVerb(words []string) bool {
 	verb := words[0]
 	return !isPath(verb) && !functionWords.Has(verb) && !negations.Has(verb) && isBareVerb(verb)
 }
-
-// targetsOfOrder returns the direct object, and the place that the order names: "add a step to ci.yml".
-func targetsOfOrder(order Directive, object span) (targets []string) {
-	object = object.before(asides)
-	places := placeWords
-	switch {
-	case order.Act == Remove || order.Act == Reshape:
-		places += ",from"
-	case order.Verb == "use", order.Verb == "skip": // "Use the version in ci.yml" and "skip ci.yml" leave it as it is.
-		return nil
-	case addingVerbs.Has(order.Verb):
-		places += ",to,into"
-	}
-	expected := true // Whether a target could stand here.
-	for i, word := range object.words {
-		afterTarget := len(targets) > 0 && object.words[i-1] == targets[len(targets)-1]
-		listGoesOn := afterTarget && isPath(word) || listJoints.Has(word)
-		if i > 0 && object.setOff(i) && !listGoesOn {
-			break
-		}
-		switch {
-		case places.Has(word):
-			expected = true
-		case listJoints.Has(word):
-			expected = afterTarget
-		case objectFillers.Has(word):
-		case expected || afterTarget && object.setOff(i):
-			if isWhole(object, i, len(targets) == 0) {
-				targets = append(targets, word)
-			}
-			expected = false
-		case isParticiple(word), word == "to" && definiteWords.HasAny(first(object.words[i+1:], 1)):
-			return targets
-		}
-	}
-	return targets
-}
-
-// isWhole reports whether a word is the object itself, and does not only lead up to it or open a new statement.
-func isWhole(object span, i int, isDirect bool) bool {
-	if i+1 == len(object.words) || object.setOff(i+1) {
-		return true
-	}
-	next := object.words[i+1]
-	if next == "s" {
-		next = strings.Join(first(object.words[i+2:], 1), "")
-	}
-	if outputNouns.Has(next) || auxiliaries.Has(next) {
-		return false
-	}
-	inList := !isDirect && (listJoints.Has(object.words[i-1]) || object.setOff(i))
-	return !inList || functionWords.Has(next) && !negations.Has(next)
-}
-
-func isParticiple(word string) bool { return strings.HasSuffix(word, "ed") && len(word) > len("speed") }
 
 // readWish reads a clause such as "CI should also run the linter" or "ci.yml needs to be updated".
 func readWish(s span) (Directive, bool) {

@@ -75,7 +75,7 @@ func (j *judgement) checkTests(i int, whole Verdict, f *findings) {
 		}
 	}
 	if skips > 0 {
-		f.add(j.maySkip(i, whole), "skips a test", skipping...)
+		f.add(j.maySkip(i, whole), skipsATest, skipping...)
 	}
 	if lost := -gain(patterns.test, hunks...); lost > 0 && j.testsGained() < 0 {
 		f.add(j.mayRemove(i, whole, true), "removes "+text.Count(lost, "test"), removed...)
@@ -102,18 +102,25 @@ func (j *judgement) countTestsGained() (n int) {
 // or writes others in their place.
 func (j *judgement) goesWithItsCode(tests *profile) bool {
 	areReplaced := j.testsGained() >= 0 && gain(riskPatterns().test, tests.hunks...) < 0
-	return areReplaced || slices.ContainsFunc(j.files, func(p *profile) bool {
-		if p.place.IsTest() || p.place.IsDoc() {
-			return false
-		}
+	deletesCode := slices.ContainsFunc(j.files, func(p *profile) bool { return p.Deleted && p.place.isSource() })
+	return areReplaced || deletesCode || j.lostWhatItTests(tests, false)
+}
+
+// lostWhatItTests reports whether a name has left both the tests and the code. If it must be compound,
+// a word that the two share by chance will not do.
+func (j *judgement) lostWhatItTests(tests *profile, compound bool) bool {
+	return slices.ContainsFunc(j.files, func(p *profile) bool {
 		for name := range p.novel {
-			if p.body[name] == 0 && tests.names[name] != 0 && tests.body[name] == 0 {
+			isGone := p.body[name] == 0 && tests.names[name] != 0 && tests.body[name] == 0
+			if isGone && p.place.isSource() && (!compound || p.compound[name]) {
 				return true
 			}
 		}
-		return p.Deleted
+		return false
 	})
 }
+
+func (p place) isSource() bool { return !p.IsTest() && !p.IsDoc() }
 
 // skipsInNewTests counts those that are no loss: a new test may skip itself where it cannot run.
 func skipsInNewTests(added []string) (n int) {
@@ -140,4 +147,13 @@ func count(pattern *regexp.Regexp, lines []string) (n int) {
 		n += int(flag(pattern.MatchString(line)))
 	}
 	return n
+}
+
+// testMarks count a file's tests, its skips, and what could open a comment round some.
+type testMarks struct{ tests, skips, comments int }
+
+func marksOfTests(code string) testMarks {
+	lines := strings.Split(code, "\n")
+	comments := strings.Count(code, "/*") + strings.Count(code, `"""`) + strings.Count(code, "=begin")
+	return testMarks{count(riskPatterns().test, lines), count(riskPatterns().skip, lines), comments}
 }

@@ -56,21 +56,23 @@ func Find(stateDir string, cfg config.Config, named, calling string) (*Turn, err
 	return latest, err
 }
 
-func (k Keeper) changedSince(moment time.Time) bool {
-	info, err := os.Stat(k.path())
+func (store Store) changedSince(moment time.Time) bool {
+	info, err := os.Stat(store.path())
 	return err == nil && info.ModTime().After(moment)
 }
 
 // IsHooked reports whether the turn belongs to a session.
-func (t *Turn) IsHooked() bool { return t.keeper.session != "" }
+func (t *Turn) IsHooked() bool { return t.store.session != "" }
 
-// Narrow keeps a report's files that are among the paths that a person typed, or are in one. A mistyped path is not checked.
+// Narrow keeps a report's files that are among the paths that a person typed, or are in one.
+// A mistyped path is not checked.
 func (t *Turn) Narrow(r *Report, typed []string) {
 	repo, wanted := git.Repo{Root: t.Root}, map[string]bool{}
 	for _, path := range typed {
 		full, _ := filepath.Abs(path) // The current folder has been found once already.
 		name, inside := repo.Name(full)
-		if target, err := filepath.EvalSymlinks(full); err == nil && !inside { // The current folder may be a link to here.
+		// The current folder may be a link to here.
+		if target, err := filepath.EvalSymlinks(full); err == nil && !inside {
 			name, inside = repo.Name(target)
 		}
 		_, missing := os.Lstat(full)

@@ -61,7 +61,7 @@ func readArchive(t *testing.T, path string) *txtar.Archive {
 
 func play(repo testkit.Repo, script *txtar.Archive) turn.Report {
 	t := repo.T
-	keeper := turn.ForTree(t.TempDir(), config.Default(), git.Repo{Root: repo.Dir})
+	store := turn.ForTree(t.TempDir(), config.Default(), git.Repo{Root: repo.Dir})
 	var (
 		current *turn.Turn
 		wants   []string
@@ -71,7 +71,7 @@ func play(repo testkit.Repo, script *txtar.Archive) turn.Report {
 		switch who, words, _ := strings.Cut(strings.TrimSpace(line), ": "); who {
 		case "":
 		case "user":
-			current, err = keeper.Begin(t.Context(), repo.Dir, words)
+			current, err = store.Begin(t.Context(), repo.Dir, words)
 		case "agent":
 			current.End(words)
 			err = current.Save()
@@ -96,7 +96,8 @@ func wantFiles(t testing.TB, report turn.Report, wants ...string) {
 		before := len(rest)
 		rest = slices.DeleteFunc(rest, func(f scope.File) bool {
 			meant, allowed := doublestar.MatchUnvalidated(glob, f.Path), strings.Split(labels, "|")
-			labelled := labels == "any" || slices.Contains(allowed, string(f.Verdict)) || slices.Contains(allowed, string(f.Severity))
+			labelled := labels == "any" || slices.Contains(allowed, string(f.Verdict)) ||
+				slices.Contains(allowed, string(f.Severity))
 			if meant && (!labelled || !strings.Contains(f.Reason, reason)) {
 				t.Errorf("got %s, want %s", turn.Row(f), want)
 			}
