@@ -46,7 +46,7 @@ func (c call) dialog() *agent.Dialog {
 	if json.Unmarshal(c.Input, &in) != nil {
 		return d
 	}
-	if e := c.event(); e.Tool == detect.Edit {
+	if e := c.request(); e.Tool == detect.Edit {
 		d.Files = []string{e.Path}
 	}
 	switch c.Name {

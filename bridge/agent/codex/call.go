@@ -124,7 +124,7 @@ func (p payload) dialog() *agent.Dialog {
 	case p.Tool == patchTool:
 		wire.Describe(d, "Allow this patch?", secretfile.HideInDiff(p.Dir, args.Command), args.Command)
 		d.Purpose = args.Description
-		for _, edit := range Events(p.Tool, p.Input, "", detect.Unknown) {
+		for _, edit := range events(p.Tool, p.Input, outcome{}) {
 			d.Files = append(d.Files, edit.Path)
 		}
 	}
