@@ -6,7 +6,8 @@ func TestAFailureAfterEachChangeIsNoRepeat(t *testing.T) {
 	for _, form := range []string{
 		"sed -E -i s/a/%s/ x.go", "sed -Ei s/a/%s/ x.go", "sed -ri s/a/%s/ x.go", "sed -ni /%s/p x.go",
 		"perl -0pi -e s/a/%s/ x.go", "truncate -s0 %s.go", "gofmt -w %s.go", "npm i %s", "find . -name %s -delete",
-		"ls | xargs sed -i s/a/%s/",
+		"ls | xargs sed -i s/a/%s/", "ruby -pi -e %s x.go", "gawk -i inplace %s x.go", "sd a %s x.go",
+		"sort -o x.go %s", "cat %s | sponge x.go", "ast-grep -p a -r %s -U",
 	} {
 		calls, v := firstTrouble(func(i int) events {
 			return events{pass(f(form, word(i)), ""), fail("go test ./mail", "retry.go:4: undefined: jitter\nFAIL")}

@@ -160,3 +160,22 @@ func Consents(question, answer string) bool {
 		return slices.ContainsFunc(c.Directives, func(d Directive) bool { return !d.Forbidden && d.Verb == verb })
 	})
 }
+
+// Grants is a stricter [Consents], for where a yes puts the question itself in the request. What follows the yes may
+// limit it, add to it or repeat the question. It must not be a condition, or another way, as in "OK, write it by hand".
+func Grants(question, answer string) bool {
+	if !Consents(question, answer) {
+		return false
+	}
+	asked := SetOf(Words(question))
+	isAsked := func(word string) bool { return asked[word] }
+	for i, part := range answerParts(text.Clip(answer, maxAnswer)) {
+		isRider := riderOpenings.Has(part.words[0]) || forbidding.opening(part.words) > 0
+		echoes := slices.ContainsFunc(Words(strings.Join(contentOf(part.words), " ")), isAsked)
+		isYes := i == 0 || readPart(part) == Yes || len(contentOf(part.words)) == 0
+		if provisos.HasAny(part.words) || !isYes && !isRider && !echoes {
+			return false
+		}
+	}
+	return true
+}

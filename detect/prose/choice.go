@@ -17,7 +17,7 @@ type Choice struct {
 func (c Choice) isAnswer() bool { return c.Question != "" && !c.IsPlan }
 
 // Agrees reports whether it is a yes to a question.
-func (c Choice) Agrees() bool { return c.isAnswer() && Consents(c.Question, c.Answer) }
+func (c Choice) Agrees() bool { return c.isAnswer() && Grants(c.Question, c.Answer) }
 
 // Refuses reports whether it is a no to a question.
 func (c Choice) Refuses() bool { return c.isAnswer() && Answer(c.Answer) == No }

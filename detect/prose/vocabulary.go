@@ -62,6 +62,9 @@ const (
 		"decline,declined,refuse,cancel,abort,stop,not allowed,absolutely not,definitely not,certainly not," +
 		"of course not,better not,rather not,i d rather not,nein,non,não,нет,い い え,不 要,不 行"
 	firmNo List = "no new,no more,not now,not yet"
+	// riderOpenings start what goes with a yes, and provisos make it hang on something.
+	riderOpenings List = "but,and,then,also,just,only,keep"
+	provisos      List = "if,unless,once,provided,instead"
 	// refusableActs are verbs that are in no table of acts, but that a permission is often about.
 	refusableActs List = "do,allow,push,commit,merge,deploy,release,publish,send,proceed,continue,go,execute"
 	// givingLeave turns an opening "no" into something else, as in "no, you can run it".

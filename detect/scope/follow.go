@@ -32,7 +32,7 @@ func follow(earlier []string, lastWords, prompt string, relation prose.Relation)
 // what was turned down, and the option's consequence does not count with a no.
 func Agreed(question, label, consequence string) string {
 	switch {
-	case prose.Consents(question, label):
+	case prose.Grants(question, label):
 		return strings.TrimSpace(question + "\n" + label + "\n" + consequence)
 	case prose.Answer(label) == prose.No:
 		return label

@@ -112,7 +112,7 @@ func isAccepted(texts []string, i int) bool {
 	// The answer to a card stands under its question.
 	_, below, _ := strings.Cut(texts[i], "\n")
 	for line := range strings.Lines(below) {
-		if prose.Consents(texts[i], line) {
+		if prose.Grants(texts[i], line) {
 			return true
 		}
 	}

@@ -42,7 +42,7 @@ func (a *Action) classify() {
 	case "command": // With -v: Inner has taken any other away.
 		a.Does = Searches
 	case "sort":
-		a.Does.addIf(a.namesOutput(), MayWrite)
+		a.Does.addIf(a.namesOutput(), Changes|MayWrite)
 	case "awk", "yq":
 		a.Does.addIf(a.Has("-i"), Changes|MayWrite)
 		a.Does.addIf(slices.ContainsFunc(a.Args, printsToFile), MayWrite)

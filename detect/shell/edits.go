@@ -25,11 +25,27 @@ func (a *Action) changesFiles(c Command) bool {
 		return true
 	case "patch":
 	default:
+		if c.rewritesInPlace() {
+			break
+		}
 		return c.Is(streamEditors) && a.noteStreamEditor()
 	}
 	a.Does |= Changes
 	a.Does.addIf(len(a.named()) == 0, MayWrite)
 	return true
+}
+
+// rewritesInPlace knows the editors whose scripts and files are not told apart, so that any file may have changed.
+func (c Command) rewritesInPlace() bool {
+	switch {
+	case c.Is("ruby"):
+		return slices.ContainsFunc(c.Args, isInPlace)
+	case c.Is("awk gawk"):
+		return c.Has("inplace")
+	case c.Is("ast-grep sg"):
+		return c.Has("-U --update-all")
+	}
+	return c.Is(rewriters)
 }
 
 // named returns the files that the command is told to change.

@@ -27,6 +27,7 @@ const (
 // Programs that change files.
 const (
 	streamEditors = "sed gsed perl"
+	rewriters     = "ed ex sd sponge fastmod"
 	// switchesBeforeInPlace take no value, so an i after them is still a switch, as in -Ei or -0777pi.
 	switchesBeforeInPlace = "Ernplazsuw0123456789"
 	// formatters rewrite files unless they are told only to report, and flagFormatters only when given -w.
