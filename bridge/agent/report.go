@@ -7,6 +7,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
+	"beckon/detect/prose"
 	"beckon/internal/sys/text"
 )
 
@@ -54,7 +55,7 @@ func (r *reporter) reportTurn(lastEnded time.Time) {
 		return
 	}
 	words, fromDM := r.wholeAnswer(), r.state.FromDM
-	r.state.Asked = endsOnQuestion(r.lastWords(maxLastWords))
+	r.state.Asked = prose.EndsOnQuestion(r.lastWords(maxLastWords))
 	r.state.FromDM = fromDM && r.in.Background // They are still waiting to hear of that work.
 	if !r.canNotify() {
 		return
@@ -129,18 +130,3 @@ func (r *reporter) wholeAnswer() string {
 
 // canNotify reports whether there is a DM or a page to show a notice.
 func (r *reporter) canNotify() bool { return !r.off && (r.Config.HasChat() || r.Config.Web.On()) }
-
-// endsOnQuestion looks at the last paragraph, and at the one before it if the last is a list of choices.
-func endsOnQuestion(words string) bool {
-	for _, line := range slices.Backward(strings.Split(words, "\n")) {
-		line = strings.TrimSpace(line)
-		plain := strings.TrimRight(line, "*_)\"”")
-		switch marker, _, _ := strings.Cut(line, " "); {
-		case strings.HasSuffix(plain, "?") || strings.HasSuffix(plain, "？") || strings.Contains(plain, "? "):
-			return true
-		case line != "" && strings.Trim(marker, "-*•0123456789.)") != "":
-			return false
-		}
-	}
-	return false
-}

@@ -19,6 +19,14 @@ func (p Path) IsDoc() bool {
 	return lex.Among(p.Ext, docExts) || lex.Among(p.Base, docNames)
 }
 
+// IsChangelog reports whether the file is the project's own list of releases, and not a dependency's or a fixture.
+func (p Path) IsChangelog() bool {
+	stem := strings.TrimSuffix(p.Base, p.Ext)
+	isNamedSo := strings.HasPrefix(stem, "changelog") || lex.Among(stem, changelogStems)
+	isText := p.Ext == "" || lex.Among(p.Ext, changelogExts)
+	return isNamedSo && isText && !p.Under(installedDirs, copiedDirs, fixtureDirs)
+}
+
 // IsTest reports whether the file is a test, or is there for tests.
 func (p Path) IsTest() bool {
 	if strings.HasPrefix(p.Full, ".") && p.IsCI() { // A workflow that runs tests is not one.
@@ -57,7 +65,10 @@ func (p Path) IsRequirements() bool {
 func (p Path) IsLockfile() bool { return p.Named(lockfileNames) }
 
 // IsPackaging reports whether a package manager may write the file.
-func (p Path) IsPackaging() bool { return p.IsManifest() || p.IsLockfile() || p.Under(installedDirs) }
+func (p Path) IsPackaging() bool { return p.IsManifest() || p.IsLockfile() || p.IsInstalled() }
+
+// IsInstalled reports whether the file is part of a package that was installed or vendored.
+func (p Path) IsInstalled() bool { return p.Under(installedDirs) }
 
 // IsMigration reports whether the file is a numbered change to a database.
 func (p Path) IsMigration() bool {
@@ -69,6 +80,9 @@ func (p Path) IsMigration() bool {
 func (p Path) IsGenerated() bool {
 	return p.Named(generatedNames) || p.Under(generatedDirs) || p.startsIn(generatedTopDirs)
 }
+
+// IsUnreadable reports whether the file is text whose lines mean nothing to a person, such as minified code.
+func (p Path) IsUnreadable() bool { return p.Named(unreadableNames) }
 
 // IsBookkeeping reports whether the file lists contributors, or words for a spelling check.
 func (p Path) IsBookkeeping() bool { return p.Named(creditsNames) && !p.IsCode() || p.Ext == ".dic" }

@@ -15,6 +15,9 @@ const (
 	notDocNames = "constraints*.txt cmakelists.txt"
 	// bareNames are files although they have no extension.
 	bareNames = "Makefile Dockerfile Gemfile README"
+	// changelogStems are a changelog's other names, and changelogExts the formats whose entries can be read.
+	changelogStems = "changes history news releases release-notes release_notes"
+	changelogExts  = ".md .markdown .rst .txt"
 )
 
 // Tests.
@@ -37,6 +40,8 @@ const (
 	lockfileNames     = "*.lock *.lockb *.lockfile *-lock.json *-lock.yaml *.lock.json *.lock.hcl " +
 		"npm-shrinkwrap.json go.sum go.work.sum package.resolved"
 	installedDirs = "node_modules vendor .venv .yarn"
+	// copiedDirs hold other people's code, which no package manager put there.
+	copiedDirs = "third_party"
 )
 
 // What a tool writes.
@@ -45,6 +50,7 @@ const (
 		"*.tsbuildinfo"
 	generatedDirs    = "node_modules __pycache__ __generated__"
 	generatedTopDirs = "vendor dist"
+	unreadableNames  = "*.min.* *.svg *.map *.snap"
 	creditsNames     = "authors authors.* contributors contributors.* .mailmap"
 )
 

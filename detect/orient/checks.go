@@ -176,8 +176,7 @@ func (s step) doesSomethingElse() bool {
 }
 
 func (s step) hintsAtTests() bool {
-	isNamedSo := lex.Has(s.Input, "test", "check", "verify", "spec", "make", ".sh") ||
-		prose.PhraseOf(s.Input).Has("ci")
+	isNamedSo := s.MentionsCheck() || prose.PhraseOf(s.Input).Has("ci")
 	return s.Background || isNamedSo || prose.PhraseOf(s.Output).Has("pass,passed,ok,success")
 }
 
@@ -187,5 +186,5 @@ func (s step) runsInline() bool {
 }
 
 func (s step) showsLog() bool {
-	return !slices.ContainsFunc(s.reads, isCode) && lex.Has(s.Input+s.Path, ".log", ".out", ".txt", "/tmp/")
+	return !slices.ContainsFunc(s.reads, isCode) && s.MentionsLog()
 }

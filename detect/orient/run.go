@@ -2,7 +2,6 @@ package orient
 
 import (
 	"slices"
-	"strings"
 
 	"beckon/detect"
 	"beckon/detect/shell"
@@ -52,7 +51,7 @@ func runOf(c shell.Call) run {
 		r.whole = !slices.ContainsFunc(runner.Operands(), func(arg string) bool { return !lex.Among(arg, wholeSuite) })
 	}
 	switch {
-	case c.Git("stash") && !strings.Contains(c.Input, "stash pop &&"): // It tried the code as it was before.
+	case c.RunsWhileStashed(): // It tried the code as it was before.
 		r.result = unclear
 	case !c.Does.Any(shell.Tests) && !r.counted:
 		r.name = ""
@@ -62,22 +61,14 @@ func runOf(c shell.Call) run {
 
 // mayTestUnseen is for a call that names no runner: another agent, a tool or a hook of git's may have run one.
 func mayTestUnseen(c shell.Call) bool {
-	if c.Tool == detect.Other {
-		return c.MayWrite || delegates(c) || strings.Contains(toolName(c.Input), "test")
-	}
-	return c.Git("commit push") && c.Result != detect.Failed && strings.Contains(c.Output, "test")
+	return c.Tool == detect.Other && c.MayWrite || delegates(c) || c.MayTestIndirectly()
 }
 
 func delegates(c shell.Call) bool {
-	return c.Tool == detect.Other && lex.Among(toolName(c.Input), delegatingTools)
+	return c.Tool == detect.Other && lex.Among(c.ToolName(), delegatingTools)
 }
 
 func (s step) delegates() bool { return delegates(s.Call) }
-
-func toolName(input string) string {
-	name, _, _ := strings.Cut(input, " ")
-	return strings.ToLower(name)
-}
 
 // runnerName holds no argument but a plain verb, since it is stored.
 func runnerName(c shell.Command) string {

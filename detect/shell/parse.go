@@ -11,8 +11,11 @@ import (
 	"beckon/internal/sys/lex"
 )
 
-// maxParsed bounds the parser's time and depth.
-const maxParsed = 16 << 10
+// maxTree bounds the parser's depth, and maxParsed its time on a line that every hook reads.
+const (
+	maxTree   = 32 << 10
+	maxParsed = 16 << 10
+)
 
 // usualCommands is room enough for most lines.
 const usualCommands = 3
@@ -30,17 +33,30 @@ type Line struct {
 }
 
 // parsers are reused, since each holds buffers that cost more than a short line does.
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
+
+// Tree returns the syntax of a line of bash, for those who must know its exact form. It is nil if the line is too
+// long, or not valid.
+func Tree(text string) *syntax.File {
+	if len(text) > maxTree {
+		return nil
+	}
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil
+	}
+	return file
+}
 
 // Parse reads a line of bash. The detectors use [Describe], which also says what the line does.
 func Parse(text string) Line {
 	if len(text) > maxParsed {
 		return Line{Unread: true, HidesExit: true}
 	}
-	parser := parsers.Get().(*syntax.Parser)
-	defer parsers.Put(parser)
-	file, err := parser.Parse(strings.NewReader(text), "")
-	if err != nil {
+	file := Tree(text)
+	if file == nil {
 		return Line{Unread: true, HidesExit: true}
 	}
 	r := lineReader{text: text}

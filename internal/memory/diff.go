@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"beckon/detect/files"
 	"beckon/detect/prose"
 	"beckon/internal/sys/lex"
 	"beckon/internal/sys/redact"
@@ -29,11 +30,12 @@ func (r Record) WithChanges(changes []Change) Record {
 	var prose, code [][]string
 	for _, c := range changes {
 		r.Files = append(r.Files, c.Path)
-		if isGenerated(c.Path) || c.mayHoldSecrets() {
+		file := files.Of(c.Path)
+		if file.IsLockfile() || file.IsInstalled() || file.IsUnreadable() || c.mayHoldSecrets() {
 			continue
 		}
 		var fileProse, fileCode []string
-		isDoc := lex.Among(path.Ext(c.Path), ".md .rst .txt .adoc .mdx")
+		isDoc := file.IsDoc()
 		for _, line := range c.Lines {
 			mark, content := line[0], strings.TrimSpace(line[1:])
 			switch {
@@ -54,12 +56,12 @@ func (r Record) WithChanges(changes []Change) Record {
 }
 
 // share takes a line from each file in turn, so that a long one does not crowd out the rest. It takes no line twice.
-func share(files [][]string, room int) string {
+func share(perFile [][]string, room int) string {
 	var out strings.Builder
 	taken := prose.Set{}
-	for row := 0; len(files) > 0; row++ {
-		files = slices.DeleteFunc(files, func(lines []string) bool { return row >= len(lines) })
-		for _, lines := range files {
+	for row := 0; len(perFile) > 0; row++ {
+		perFile = slices.DeleteFunc(perFile, func(lines []string) bool { return row >= len(lines) })
+		for _, lines := range perFile {
 			if out.Len() >= room {
 				return out.String()
 			}
@@ -70,13 +72,6 @@ func share(files [][]string, room int) string {
 		}
 	}
 	return out.String()
-}
-
-// isGenerated reports whether a file's lines say nothing about the change.
-func isGenerated(name string) bool {
-	base := path.Base(name)
-	return lex.Among(base, "go.sum package-lock.json pnpm-lock.yaml") || strings.Contains(base, ".min.") ||
-		lex.Among(path.Ext(base), ".lock .svg .map .snap") || lex.Has("/"+name, "/vendor/", "/node_modules/")
 }
 
 // mayHoldSecrets takes any hunk under a manifest's "data:" for a Kubernetes Secret's, since its kind is out of sight.

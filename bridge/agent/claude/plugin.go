@@ -15,7 +15,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"beckon/bridge/agent/install"
-	"beckon/bridge/agent/internal/wire"
+	"beckon/detect/shell"
 	"beckon/internal/sys/self"
 	"beckon/internal/sys/userfile"
 )
@@ -47,7 +47,7 @@ func (c call) isOwnAsk() bool {
 
 // plainWords returns the words of one simple command, or nil if the shell would do more than split and unquote it.
 func plainWords(command string) (words []*syntax.Word) {
-	file := wire.Script(command)
+	file := shell.Tree(command)
 	// The parser skips those two, and a shell does not.
 	if file == nil || len(file.Stmts) != 1 || strings.ContainsAny(command, "\r\x00") {
 		return nil

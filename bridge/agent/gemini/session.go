@@ -39,7 +39,7 @@ func withSession(input json.RawMessage, session string) (args map[string]json.Ra
 
 // runsOf returns where each call of beckon starts, in order, also behind a launcher such as timeout.
 func runsOf(command, executable string) (starts []int) {
-	file := wire.Script(command)
+	file := shell.Tree(command)
 	if file == nil {
 		return nil
 	}

@@ -9,9 +9,6 @@ import (
 	"beckon/internal/memory"
 )
 
-// trouble is how a commit or a turn says that something had to be put right.
-const trouble = "fix bug regression workaround broke broken crash leak deadlock flaky slow race fail hang corrupt"
-
 // Challenge finds a past choice, and sorts what memory has on it into the evidence for and against.
 func Challenge(store *memory.Store, q memory.Query) (Answer, error) {
 	const few = 5
@@ -24,7 +21,7 @@ func Challenge(store *memory.Store, q memory.Query) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	subject := prose.NormalWords(subjectOf(q.Text))
+	subject := prose.NormalWords(prose.WithoutFraming(q.Text))
 	// The question may have named only the topic, and what followed names the option.
 	if choice.Source.FromOwner() {
 		label, _, _ := strings.Cut(choice.Decision, ": ")
@@ -65,16 +62,16 @@ func Challenge(store *memory.Store, q memory.Query) (Answer, error) {
 // choiceAmong prefers the owner's decision for what was asked about, then any of the owner's, then the change that
 // explains itself.
 func choiceAmong(records []memory.Record, q memory.Query) memory.Record {
-	asked := prose.NormalWords(subjectOf(q.Text))
+	asked := prose.NormalWords(prose.WithoutFraming(q.Text))
 	names := func(r memory.Record) bool { return firstShared(asked, prose.NormalWords(r.Decision)) != "" }
 	for _, fits := range []func(memory.Record) bool{
 		func(r memory.Record) bool { return r.Source.FromOwner() && ruledOut(r, asked) == "" },
 		func(r memory.Record) bool { return r.Source.FromOwner() },
 		func(r memory.Record) bool {
-			return !isSetback(r) && names(r) && says(r.Decision, "introduce adopt switch migrate")
+			return !isSetback(r) && names(r) && prose.TellsOfAdopting(r.Decision)
 		},
 		func(r memory.Record) bool {
-			return !isSetback(r) && !says(r.Decision, trouble) && names(r)
+			return !isSetback(r) && !prose.TellsOfMending(r.Decision) && names(r)
 		},
 	} {
 		if at := slices.IndexFunc(records, fits); at >= 0 {
@@ -93,7 +90,7 @@ func weigh(choice memory.Record, records []memory.Record, subject []string) (pro
 		if firstShared(words, chosenWords(choice)) != "" {
 			alternative = ""
 		}
-		troubled := isSetback(r) || !r.Source.FromOwner() && says(r.Decision, trouble)
+		troubled := isSetback(r) || !r.Source.FromOwner() && prose.TellsOfMending(r.Decision)
 		switch {
 		case r.ID == choice.ID, r.ID == choice.SupersededBy, r.SupersededBy == choice.ID:
 		case troubled && alternative != "":
@@ -104,8 +101,7 @@ func weigh(choice memory.Record, records []memory.Record, subject []string) (pro
 			contra = slices.Insert(contra, 0, because(r, "a setback since"))
 		case troubled && later:
 			contra = append(contra, because(r, "had to be put right since"))
-		case later && alternative == "" && !r.Source.FromOwner() &&
-			!says(r.Decision, "remove drop replace disable deprecate"):
+		case later && alternative == "" && !r.Source.FromOwner() && !prose.TellsOfRetiring(r.Decision):
 			pro = append(pro, because(r, "work that went on with it"))
 		default:
 			other = append(other, itemOf(r))
@@ -117,8 +113,8 @@ func weigh(choice memory.Record, records []memory.Record, subject []string) (pro
 // chosenWords are those of a decision that are not of its question or of an option that it turned down.
 func chosenWords(r memory.Record) []string {
 	label, _, _ := strings.Cut(r.Decision, ": ")
-	rest := prose.NormalWords(framing + " " + r.Intent + " " + strings.Join(r.Rejected, " "))
-	return slices.DeleteFunc(prose.NormalWords(label), func(w string) bool { return slices.Contains(rest, w) })
+	rest := prose.NormalWords(r.Intent + " " + strings.Join(r.Rejected, " "))
+	return slices.DeleteFunc(prose.SubjectWords(label), func(w string) bool { return slices.Contains(rest, w) })
 }
 
 func standingOf(choice memory.Record) string {

@@ -61,9 +61,8 @@ func Explore(store *memory.Store, q memory.Query) (Answer, error) {
 
 // ruledOut returns the option, of those that a decision turns down or forbids, that the words name.
 func ruledOut(r memory.Record, words []string) string {
-	plain := prose.NormalWords(framing + " yes touch edit change modify add ever")
 	for _, option := range append(slices.Clone(r.Rejected), r.Forbids()) {
-		named := slices.DeleteFunc(prose.NormalWords(option), func(w string) bool { return slices.Contains(plain, w) })
+		named := prose.OptionWords(option)
 		if len(named) > 0 && hasAll(words, named) {
 			return option
 		}

@@ -8,7 +8,6 @@ import (
 
 	"beckon/detect/prose"
 	"beckon/internal/memory"
-	"beckon/internal/sys/lex"
 )
 
 const (
@@ -90,10 +89,6 @@ func about(store *memory.Store, name string, n int) ([]memory.Record, error) {
 	return append(decisions, touching...), err
 }
 
-// framing is how people put a question to trace, challenge and explore. It says nothing of the subject.
-const framing = "use right call good bad idea choice choose chose decision decide mistake worth wise would " +
-	"could really still switch move go try keep instead happen reason best better vs versus"
-
 // relevant returns the records that are about a question, best first, without the long tail that shares a word with it.
 func relevant(store *memory.Store, q memory.Query) (records []memory.Record, err error) {
 	if len(q.Files) > 0 {
@@ -102,7 +97,7 @@ func relevant(store *memory.Store, q memory.Query) (records []memory.Record, err
 			return records, err
 		}
 	}
-	q.Text, q.Limit, q.Timeless = subjectOf(q.Text), depth, true
+	q.Text, q.Limit, q.Timeless = prose.WithoutFraming(q.Text), depth, true
 	hits, err := store.Search(q)
 	var widest float64
 	for _, h := range hits {
@@ -118,17 +113,6 @@ func relevant(store *memory.Store, q memory.Query) (records []memory.Record, err
 	return records, err
 }
 
-func subjectOf(question string) string {
-	frame := prose.NormalWords(framing)
-	subject := slices.DeleteFunc(strings.Fields(question), func(field string) bool {
-		return hasAll(frame, prose.NormalWords(field))
-	})
-	if len(subject) == 0 {
-		return question
-	}
-	return strings.Join(subject, " ")
-}
-
 func hasAll(words, wanted []string) bool {
 	return !slices.ContainsFunc(wanted, func(w string) bool { return !slices.Contains(words, w) })
 }
@@ -141,28 +125,13 @@ func firstShared(a, b []string) string {
 	return ""
 }
 
-func says(text, words string) bool {
-	return firstShared(prose.NormalWords(text), prose.NormalWords(words)) != ""
-}
-
 // isSetback reports whether a record tells of something that did not work.
 func isSetback(r memory.Record) bool {
-	undoes := says(r.Decision, "revert") || lex.Has(strings.ToLower(r.Decision), "roll back", "back out") ||
-		strings.Contains(r.Rationale, "This reverts commit")
+	undoes := prose.TellsOfUndoing(r.Decision) || strings.Contains(r.Rationale, "This reverts commit")
 	return r.Failed || !r.Source.FromOwner() && undoes
 }
 
 // reasons counts the signs that a commit explains itself.
-func reasons(r memory.Record) (n int) {
-	lower := strings.ToLower(r.Decision + " " + strings.Join(strings.Fields(r.Rationale), " "))
-	signs := []string{
-		"because", "instead of", "rather than", "so that", "otherwise", "since ", "to avoid", "in order to",
-		"trade-off", "the reason",
-	}
-	for _, sign := range signs {
-		if strings.Contains(lower, sign) {
-			n++
-		}
-	}
-	return n
+func reasons(r memory.Record) int {
+	return prose.SignsOfReasons(r.Decision + " " + strings.Join(strings.Fields(r.Rationale), " "))
 }

@@ -2,16 +2,14 @@ package recall
 
 import (
 	"context"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"beckon/detect/files"
 	"beckon/internal/memory"
 	"beckon/internal/sys/git"
-	"beckon/internal/sys/lex"
 )
 
 const (
@@ -49,7 +47,8 @@ func ReplayGit(
 		done := 0
 		for batch := range batches {
 			added, err := addCommits(store, batch)
-			if result.Commits += added; err != nil {
+			result.Commits += added
+			if err != nil {
 				return err
 			}
 			done += len(batch)
@@ -97,11 +96,11 @@ func addCommits(store *memory.Store, batch []memory.Record) (int, error) {
 
 // replayChangelogs reads them as committed, so that an unchanged one is known by its id.
 func replayChangelogs(ctx context.Context, store *memory.Store, repo git.Repo) (entries int, err error) {
-	files, err := changelogs(ctx, repo)
+	found, err := changelogs(ctx, repo)
 	if err != nil {
 		return 0, err
 	}
-	for _, f := range files {
+	for _, f := range found {
 		unseen, err := store.Unseen([]string{f.Blob})
 		if err != nil {
 			return entries, err
@@ -115,7 +114,8 @@ func replayChangelogs(ctx context.Context, store *memory.Store, repo git.Repo) (
 		}
 		slices.Reverse(records) // The oldest first, as with commits.
 		added, err := store.Add(records...)
-		if entries += len(added); err == nil && len(records) > 0 {
+		entries += len(added)
+		if err == nil && len(records) > 0 {
 			err = store.MarkSeen(f.Blob)
 		}
 		if err != nil {
@@ -126,19 +126,8 @@ func replayChangelogs(ctx context.Context, store *memory.Store, repo git.Repo) (
 }
 
 func changelogs(ctx context.Context, repo git.Repo) ([]git.File, error) {
-	files, err := repo.Files(ctx, "HEAD")
-	return slices.DeleteFunc(files, func(f git.File) bool { return !isChangelog(f.Path) }), err
-}
-
-func isChangelog(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	stem := strings.TrimSuffix(base, path.Ext(base))
-	foreign := slices.ContainsFunc(strings.Split(name, "/"), func(folder string) bool {
-		return slices.Contains([]string{"vendor", "node_modules", "third_party", "testdata", "fixtures"}, folder)
-	})
-	return !foreign && slices.Contains([]string{"", ".md", ".rst", ".txt", ".markdown"}, path.Ext(base)) &&
-		(strings.HasPrefix(stem, "changelog") ||
-			lex.Among(stem, "changes history news releases release-notes release_notes"))
+	all, err := repo.Files(ctx, "HEAD")
+	return slices.DeleteFunc(all, func(f git.File) bool { return !files.Of(f.Path).IsChangelog() }), err
 }
 
 // readChangelog gives nothing for a file that is too large, or that a partial clone lacks.

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"beckon/bridge/agent"
 	"beckon/cards"
 	"beckon/detect"
@@ -35,20 +33,6 @@ func MCP(tool string) (kind detect.Tool, mayWrite bool) {
 	return detect.Other, !slices.ContainsFunc(readingVerbs, func(verb string) bool {
 		return strings.Contains(tool, "_"+verb)
 	})
-}
-
-// Script parses a shell command. It returns nil for one that is not valid, or so long that its nesting could
-// exhaust the stack.
-func Script(command string) *syntax.File {
-	const maxParsed = 32 << 10
-	if len(command) > maxParsed {
-		return nil
-	}
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(command), "")
-	if err != nil {
-		return nil
-	}
-	return file
 }
 
 // ToolDialog asks for a tool of which nothing is known. It shows the input as it came, but for the values
