@@ -22,7 +22,7 @@ func TestAnActThatIsReadLateOverridesNoLaterPrompt(t *testing.T) {
 		})
 	}
 	longAgo := time.Now().Add(-time.Minute)
-	r.do(func(tx *cards.Tx) { tx.NoteTyping("s1") })
+	r.do(func(tx *cards.Tx) { tx.RecordTyping("s1") })
 	wantAway(false, bridge.Act{At: longAgo})
 	wantAway(true, bridge.Act{})
 	wantAway(true, bridge.Act{At: longAgo, Back: true})
@@ -35,12 +35,12 @@ func TestUnreportedTurnsComeInNoFlood(t *testing.T) {
 	r.notify.Away = time.Hour
 	for i := range 8 {
 		id := fmt.Sprint("run", i)
-		r.attend(id, false)
+		r.registerSession(id, false)
 		r.do(func(tx *cards.Tx) { tx.KeepUntold(id, cards.Untold{Words: "The end of " + id}) })
 	}
 	r.do(func(tx *cards.Tx) {
 		tx.EditSession("run7", func(s *cards.Session) { s.Untold.At = time.Now().Add(-2 * time.Hour) })
-		tx.NoteTyping("s1") // The owner stayed at the desk long after that one.
+		tx.RecordTyping("s1") // The owner stayed at the desk long after that one.
 	})
 	r.start()
 	r.Type("away")

@@ -54,7 +54,7 @@ func TestCommandsActOnTheOnlySession(t *testing.T) {
 
 func TestWithSeveralSessionsACommandWaitsForAChoice(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		r.Type("tell use staging")
 		which := r.Await("Which session")
 		r.wantMail("s1")
@@ -91,7 +91,7 @@ func TestOnlyTheOwnerCommandsAndASentenceIsNoCommand(t *testing.T) {
 
 func TestAReplyToANoticeGoesToItsSession(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		id, _ := r.ask(question("Which database?"))
 		finished := cards.Card{
 			Kind:   cards.Notice,
@@ -114,7 +114,7 @@ func TestACommandReadLateAsksIfTheSessionsHaveChanged(t *testing.T) {
 		r.Type("tell drop all the tables")
 		r.nextSecond()
 		r.do(func(tx *cards.Tx) { tx.EndSession("s1") })
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		r.start()
 		r.Await("Which session")
 		r.wantMail("s2")

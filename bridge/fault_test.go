@@ -169,7 +169,7 @@ func rewrite(t *testing.T, dir, bucket, key string, change func(string) string) 
 func newRigIn(t *testing.T, p platform, dir string) *rig {
 	r := &rig{t: t, store: cards.Open(dir)}
 	r.DM, r.connect = p(t)
-	r.attend("s1", false)
+	r.registerSession("s1", false)
 	return r
 }
 
@@ -198,7 +198,7 @@ func TestABrokenRecordStopsNoOtherCard(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	r := newRigIn(t, onTelegram, dir)
-	r.attend("s2", false)
+	r.registerSession("s2", false)
 	cut, hollow := r.raise(question("Cut?")), r.raise(question("Hollow?"))
 	var whole string
 	rewrite(t, dir, "cards", cut, func(old string) string { whole = old; return old[:20] })

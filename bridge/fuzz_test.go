@@ -52,8 +52,8 @@ func newScene(f *testing.F) *scene {
 	cr := lineIn(s.dir, &s.chat)
 	testkit.Check(f, cr.router.Store.Update(func(tx *cards.Tx) error {
 		Extend(tx).StartServing("", []Link{{Address: cr.info.Address, Name: cr.info.Name}}, time.Now())
-		tx.Attend(cards.Origin{Session: "s0"}, proc.Process{}, false)
-		tx.Attend(cards.Origin{Session: "s1"}, proc.Process{}, false)
+		tx.RegisterSession(cards.Origin{Session: "s0"}, proc.Process{}, false)
+		tx.RegisterSession(cards.Origin{Session: "s1"}, proc.Process{}, false)
 		return nil
 	}))
 	options := []cards.Option{{Key: "pg", Label: "Postgres"}, {Key: "lite", Label: "SQLite"}}

@@ -194,7 +194,7 @@ func (w *world) begin(draft cards.Card, repo, session string) {
 	w.session = session
 	draft.Title, draft.Origin = "Which way for "+session+"?", cards.Origin{Session: session, Dir: repo, Repo: "shop"}
 	w.in(w.home, func(tx *cards.Tx) {
-		tx.Attend(draft.Origin, proc.Process{}, true)
+		tx.RegisterSession(draft.Origin, proc.Process{}, true)
 		card, err := tx.Raise(draft)
 		testkit.Check(w.t, err)
 		w.id, w.shownID = card.ID, card.ID

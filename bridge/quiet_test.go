@@ -75,7 +75,7 @@ func TestACriticalCardPassesQuietHoursOnceAnHourPerSession(t *testing.T) {
 		Zone:  time.FixedZone("night", ((23-now.Hour())*60-now.Minute())*60),
 		Quiet: config.QuietHours{From: 22 * time.Hour, To: 7 * time.Hour},
 	}
-	r.attend("s2", false)
+	r.registerSession("s2", false)
 	r.start()
 	high := r.raise(urgent("High?", cards.High, "s1"))
 	r.ask(urgent("First?", cards.Critical, "s1"))
@@ -147,7 +147,7 @@ func TestGraceHoldsOnlyWhatCanWait(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, onTelegram)
 	r.notify.Grace = time.Hour
-	r.attend("script", true)
+	r.registerSession("script", true)
 	r.typePrompt()
 	critical, unattended := question("Critical?"), question("Unattended?")
 	critical.Urgency, unattended.Origin.Session = cards.Critical, "script"

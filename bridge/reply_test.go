@@ -49,7 +49,7 @@ func TestTypedTextFindsItsCard(t *testing.T) {
 
 func TestUnclearTextIsKeptUntilTheOwnerSaysWhereItGoes(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		first, _ := r.ask(question("First?"))
 		second, _ := r.ask(question("Second?"))
 		r.Type("go slowly")
@@ -65,7 +65,7 @@ func TestUnclearTextIsKeptUntilTheOwnerSaysWhereItGoes(t *testing.T) {
 
 func TestTextWithNoCardOpenCanGoToASession(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		r.Type("also update the docs")
 		r.Tap(r.Await("Which session"), "repo-s2")
 		r.Await("also update the docs", "queued for the agent")
@@ -111,7 +111,7 @@ func TestBareTextNeverAnswersWhatItWasNotTypedFor(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			conform(t, func(_ *testing.T, r *rig) {
-				r.attend("s2", false)
+				r.registerSession("s2", false)
 				r.want(prepare(r), cards.StatusOpen)
 				r.Await("Which card")
 			})

@@ -69,7 +69,7 @@ func newRig(t *testing.T, p platform) *rig {
 	now := func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }
 	r.store = cards.Open(t.TempDir()).WithClock(now)
 	r.DM, r.connect = p(t)
-	r.attend("s1", false)
+	r.registerSession("s1", false)
 	return r
 }
 
@@ -98,13 +98,14 @@ func (r *rig) do(change func(*cards.Tx)) {
 	testkit.Check(r.t, r.store.Update(func(tx *cards.Tx) error { change(tx); return nil }))
 }
 
-func (r *rig) attend(session string, unattended bool) {
+func (r *rig) registerSession(session string, unattended bool) {
 	r.do(func(tx *cards.Tx) {
-		tx.Attend(cards.Origin{Session: session, Repo: "repo-" + session, Task: "a task"}, proc.Process{}, unattended)
+		origin := cards.Origin{Session: session, Repo: "repo-" + session, Task: "a task"}
+		tx.RegisterSession(origin, proc.Process{}, unattended)
 	})
 }
 
-func (r *rig) typePrompt() { r.do(func(tx *cards.Tx) { tx.NoteTyping("s1") }) }
+func (r *rig) typePrompt() { r.do(func(tx *cards.Tx) { tx.RecordTyping("s1") }) }
 
 func question(title string) cards.Card {
 	return cards.Card{

@@ -14,7 +14,7 @@ func freeText(title string) cards.Card {
 
 func TestWithSeveralSessionsBareTextGoesOnlyToACardThatIsLast(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		buried, _ := r.ask(freeText("Which port?"))
 		r.Type("/status")
 		r.Await("last active")
@@ -28,7 +28,7 @@ func TestWithSeveralSessionsBareTextGoesOnlyToACardThatIsLast(t *testing.T) {
 
 func TestWithSeveralSessionsTheLastCardOrQuestionTakesBareText(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		r.ask(bridge.TurnNotice(cards.Origin{Session: "s2"}, "Shall I push?", true))
 		r.Type("not yet")
 		r.wantMail("s2", "steer:not yet")
@@ -67,7 +67,7 @@ func TestWithOneSessionBareTextNeverAsksWhich(t *testing.T) {
 
 func TestBareTextUnderAnEndedSessionsNoticeIsNotGivenToAnother(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
-		r.attend("s2", true)
+		r.registerSession("s2", true)
 		r.do(func(tx *cards.Tx) { tx.EndSession("s2") })
 		r.ask(bridge.TurnNotice(cards.Origin{Session: "s2"}, "Done.", false))
 		r.Type("now delete the branch")
@@ -78,7 +78,7 @@ func TestBareTextUnderAnEndedSessionsNoticeIsNotGivenToAnother(t *testing.T) {
 
 func TestStopAllHaltsEverySessionAndAnswersNothing(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		id, m := r.ask(freeText("Which port?"))
 		r.Type("Stop all")
 		if !r.halted("s1") || !r.halted("s2") {
@@ -167,7 +167,7 @@ func TestStopAllIsKnownWithMoreWordsOrAskedAbout(t *testing.T) {
 		t.Run(words, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t, onTelegram)
-			r.attend("s2", false)
+			r.registerSession("s2", false)
 			r.start()
 			id, _ := r.ask(freeText("Which port?"))
 			r.Type(words)
@@ -200,7 +200,7 @@ func TestNoCommandEatsTheOwnersWords(t *testing.T) {
 
 func TestAButtonOfBeckonsQuestionCanBeTyped(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		r.Type("stop")
 		which := r.Await("Which session")
 		r.drain()
@@ -213,7 +213,7 @@ func TestAButtonOfBeckonsQuestionCanBeTyped(t *testing.T) {
 
 func TestAQuestionThatWasLeftBehindTakesNoBareText(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
-		r.attend("s2", false)
+		r.registerSession("s2", false)
 		r.ask(bridge.TurnNotice(cards.Origin{Session: "s2"}, "Shall I push?", true))
 		r.do(func(tx *cards.Tx) { tx.EndSession("s2") })
 		r.typePrompt()

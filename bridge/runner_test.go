@@ -133,12 +133,12 @@ func TestTheServerNoticesWhatNoHookCan(t *testing.T) {
 	r.notify.Silence = time.Nanosecond
 	client := testkit.Start(t, exec.Command("sleep", "600"))
 	for _, id := range []string{"doomed", "silent", "asking"} {
-		r.attend(id, false)
+		r.registerSession(id, false)
 	}
 	testkit.Check(t, os.MkdirAll(r.store.SessionDir("silent"), 0o700))
 	testkit.Check(t, os.WriteFile(filepath.Join(r.store.SessionDir("silent"), "main.json"), nil, 0o600))
 	r.do(func(tx *cards.Tx) {
-		tx.Attend(cards.Origin{Session: "doomed"}, proc.Find(client.PID()), false)
+		tx.RegisterSession(cards.Origin{Session: "doomed"}, proc.Find(client.PID()), false)
 		tx.EditSession("doomed", func(s *cards.Session) { s.Working = true })
 		tx.EditSession("silent", func(s *cards.Session) { s.Working = true })
 		tx.EditSession("asking", func(s *cards.Session) { s.Question = "Shall I drop the table?" })

@@ -87,7 +87,7 @@ func TestTheMessageSaysWhatHappenedElsewhere(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
 		client := exec.Command("sleep", "600")
 		running := testkit.Start(t, client)
-		r.do(func(tx *cards.Tx) { tx.Attend(cards.Origin{Session: "s1"}, proc.Find(running.PID()), false) })
+		r.do(func(tx *cards.Tx) { tx.RegisterSession(cards.Origin{Session: "s1"}, proc.Find(running.PID()), false) })
 		alert := question("Stuck")
 		alert.Kind = cards.Alert
 		stuck, _ := r.ask(alert)
@@ -98,7 +98,7 @@ func TestTheMessageSaysWhatHappenedElsewhere(t *testing.T) {
 		r.Await("#"+id, "That session has ended")
 		r.do(func(tx *cards.Tx) { _, _ = tx.Choose(id, "pg", cards.ViaTerminal) })
 		r.Await("Answered elsewhere", "Postgres", "waits until it is resumed")
-		r.attend("s1", false)
+		r.registerSession("s1", false)
 		r.Await("Answered elsewhere", "queued for the agent")
 	})
 }

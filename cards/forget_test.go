@@ -13,7 +13,7 @@ func TestForgetClearsATask(t *testing.T) {
 	const used = "never call Zanzibar"
 	store := Open(t.TempDir())
 	testkit.Check(t, store.Update(func(tx *Tx) error {
-		tx.Attend(Origin{Session: "s1", Task: "Fix it, and " + used}, proc.Process{}, false)
+		tx.RegisterSession(Origin{Session: "s1", Task: "Fix it, and " + used}, proc.Process{}, false)
 		return nil
 	}))
 

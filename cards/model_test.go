@@ -170,7 +170,7 @@ func endOrResume(m *model) (string, func(*cards.Tx) error, bool) {
 	m.ended[id] = !m.ended[id]
 	if !m.ended[id] {
 		return "resume " + id, func(tx *cards.Tx) error {
-			tx.Attend(cards.Origin{Session: id}, proc.Process{}, false)
+			tx.RegisterSession(cards.Origin{Session: id}, proc.Process{}, false)
 			return nil
 		}, false
 	}
@@ -247,7 +247,7 @@ func TestRandomHistoriesMatchASimpleModel(t *testing.T) {
 				ended:  map[string]bool{},
 			}
 			for _, id := range sessions {
-				s.do(func(tx *cards.Tx) { tx.Attend(cards.Origin{Session: id}, proc.Process{}, false) })
+				s.do(func(tx *cards.Tx) { tx.RegisterSession(cards.Origin{Session: id}, proc.Process{}, false) })
 			}
 			for step, next := 0, move(raise); step < 150; step, next = step+1, pick(m, moves...) {
 				name, change, refused := next(m)

@@ -27,7 +27,7 @@ func TestPruningEndsTheSessionsThatLeftWithoutAFarewell(t *testing.T) {
 	}
 	testkit.Check(t, store.Update(func(tx *Tx) error {
 		for id, s := range sessions {
-			tx.Attend(Origin{Session: id}, s.client, false)
+			tx.RegisterSession(Origin{Session: id}, s.client, false)
 			testkit.Check(t, os.MkdirAll(store.SessionDir(id), 0o700))
 			testkit.Check(t, os.Chtimes(store.SessionDir(id), time.Time{}, time.Now().Add(-s.idle)))
 		}

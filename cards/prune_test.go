@@ -26,7 +26,7 @@ func TestPruningDropsOnlyWhatNobodyWaitsFor(t *testing.T) {
 		)
 		testkit.Check(t, store.Update(func(tx *Tx) error {
 			for _, session := range []string{"over", "resumable"} {
-				tx.Attend(Origin{Session: session}, proc.Process{}, false)
+				tx.RegisterSession(Origin{Session: session}, proc.Process{}, false)
 				tx.RingSession(session)
 				tx.EndSession(session)
 			}

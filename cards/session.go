@@ -109,9 +109,9 @@ func (tx *Tx) LastTurnover() time.Time {
 	return at
 }
 
-// Attend records that a session is running, for the first time or again. Any
+// RegisterSession records that a session is running, for the first time or again. Any
 // part of its origin that is not given stays as it was.
-func (tx *Tx) Attend(origin Origin, client proc.Process, unattended bool) {
+func (tx *Tx) RegisterSession(origin Origin, client proc.Process, unattended bool) {
 	before, _ := tx.Session(origin.Session)
 	s := before
 	s.Origin = tx.store.cleanOrigin(origin).filledFrom(before.Origin)
@@ -161,8 +161,8 @@ func (s *Store) ActiveAt(session Session) time.Time {
 	return s.LastActivity(session.Origin.Session)
 }
 
-// NoteTyping records that the owner has just typed a prompt in a session, and so is at the desk.
-func (tx *Tx) NoteTyping(session string) {
+// RecordTyping records that the owner has just typed a prompt in a session, and so is at the desk.
+func (tx *Tx) RecordTyping(session string) {
 	tx.RecordAtDesk(tx.db.Now)
 	tx.EditSession(session, func(s *Session) { s.Typed = tx.db.Now })
 }

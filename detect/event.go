@@ -53,22 +53,22 @@ func (e *Event) Exited(code int) {
 	}
 }
 
-// Finding is what a detector makes of an event.
-type Finding int
+// VerdictKind is what a detector makes of an event.
+type VerdictKind int
 
-// The findings.
+// The kinds of verdict.
 const (
 	// Nothing is no news, whether or not there is trouble.
-	Nothing Finding = iota
+	Nothing VerdictKind = iota
 	// Trouble means that this event shows it.
 	Trouble
 	// Recovered means that the trouble found earlier has ended.
 	Recovered
 )
 
-// Verdict is a finding with its evidence. Its text quotes the agent's calls, with secrets masked.
+// Verdict is a judgement with its evidence. Its text quotes the agent's calls, with secrets masked.
 type Verdict struct {
-	Finding Finding
+	Kind VerdictKind
 	// Fixed, on Recovered, means that what kept failing now works. Otherwise the agent has only moved on.
 	Fixed bool
 	// Key is the same each time the same trouble is found.

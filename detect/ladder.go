@@ -64,9 +64,9 @@ type Ladder struct {
 // one move, since the agent could not have seen a hint between them.
 func (l *Ladder) Climb(v Verdict, now time.Time, p Policy) Action {
 	switch {
-	case v.Finding == Recovered:
+	case v.Kind == Recovered:
 		return l.stepDown(v, p)
-	case v.Finding != Trouble, slices.Contains(l.Muted, v.Key):
+	case v.Kind != Trouble, slices.Contains(l.Muted, v.Key):
 		return Stay
 	}
 

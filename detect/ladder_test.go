@@ -12,7 +12,7 @@ import (
 func play(ladder *Ladder, p Policy, verdicts string) string {
 	var got strings.Builder
 	for _, r := range verdicts {
-		v := Verdict{Finding: Trouble, Key: uint32(r)}
+		v := Verdict{Kind: Trouble, Key: uint32(r)}
 		switch r {
 		case '!':
 			ladder.Mute(p)
@@ -20,7 +20,7 @@ func play(ladder *Ladder, p Policy, verdicts string) string {
 		case '.':
 			v = Verdict{}
 		case '+', '*':
-			v = Verdict{Finding: Recovered, Fixed: r == '*'}
+			v = Verdict{Kind: Recovered, Fixed: r == '*'}
 		}
 		got.WriteByte((ladder.Climb(v, time.Time{}, p) + "-")[0])
 	}

@@ -33,7 +33,7 @@ func TestNoValueOfAFileForSecretsIsQuoted(t *testing.T) {
 		for range 4 {
 			verdict = d.Observe(shell.Describe(e))
 		}
-		if verdict.Finding != detect.Trouble {
+		if verdict.Kind != detect.Trouble {
 			t.Errorf("%+v is no loop", e)
 		}
 		testkit.Lacks(t, fmt.Sprint(verdict, e.QuotableInput(), e.QuotableOutput()), "plum")

@@ -104,7 +104,7 @@ func (h *handler) recordPrompt(tx *cards.Tx, midTurn bool) {
 	h.register(tx, h.taskIn(tx, h.in.Prompt))
 	tx.LiftHalt(h.in.Session)
 	if !h.in.Unattended {
-		tx.NoteTyping(h.in.Session)
+		tx.RecordTyping(h.in.Session)
 	}
 	if !midTurn {
 		h.dialogs.settle(tx)

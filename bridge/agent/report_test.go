@@ -38,7 +38,8 @@ func (r *run) wantNotices(want ...string) {
 		}
 		return nil
 	}))
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		r.t.Errorf("got the notices %q, want %q", got, want)
 	}
 }

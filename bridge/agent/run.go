@@ -84,7 +84,7 @@ func (r *hookRun) origin() cards.Origin {
 func (r *hookRun) register(tx *cards.Tx, task string) {
 	origin := r.origin()
 	origin.Task = task
-	tx.Attend(origin, proc.Find(r.in.PID), r.in.Unattended)
+	tx.RegisterSession(origin, proc.Find(r.in.PID), r.in.Unattended)
 }
 
 // registerIfNew is for hooks that were installed in mid-session.

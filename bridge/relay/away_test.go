@@ -15,7 +15,7 @@ func TestAnActInTheHubsDMCountsOnASpoke(t *testing.T) {
 			return bridge.NewQuiet(laptop.store, tx, config.Default().Notify).OwnerAway() == want
 		}
 	}
-	laptop.do(func(tx *cards.Tx) { tx.NoteTyping("s1") })
+	laptop.do(func(tx *cards.Tx) { tx.RecordTyping("s1") })
 	hub.dm.Type("status")
 	laptop.await("the act", away(true))
 	hub.dm.Type("back")
@@ -23,7 +23,7 @@ func TestAnActInTheHubsDMCountsOnASpoke(t *testing.T) {
 	hub.dm.Type("away")
 	laptop.await("the second act", away(true))
 
-	laptop.do(func(tx *cards.Tx) { tx.NoteTyping("s1") })
+	laptop.do(func(tx *cards.Tx) { tx.RecordTyping("s1") })
 	id := laptop.raise(question("Which database?"))
 	laptop.await("a later word from the hub", func(tx *cards.Tx) bool {
 		card, _ := tx.Card(id)

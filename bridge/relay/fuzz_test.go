@@ -139,7 +139,7 @@ func FuzzWhatAHubSends(f *testing.F) {
 		dialog := sampleCard(1)
 		dialog.Kind, dialog.Default, dialog.Prompt = cards.Dialog, "", &cards.Prompt{Multiple: true}
 		testkit.Check(t, v.Store.Update(func(tx *cards.Tx) error {
-			tx.Attend(cards.Origin{Session: "s1"}, proc.Process{}, false)
+			tx.RegisterSession(cards.Origin{Session: "s1"}, proc.Process{}, false)
 			for i, draft := range []cards.Card{sampleCard(0), dialog} {
 				card, err := tx.Raise(draft)
 				testkit.Check(t, err)

@@ -17,8 +17,8 @@ import (
 
 const (
 	defaultBeat = 3 * time.Second
-	// patientBeats is how many beats of silence mean that the other end is gone, or that a message was lost.
-	patientBeats = 4
+	// timeoutBeats is how many beats of silence mean that the other end is gone, or that a message was lost.
+	timeoutBeats = 4
 )
 
 // End is what a hub and a spoke both need.
@@ -31,7 +31,7 @@ type End struct {
 }
 
 func (e End) beat() time.Duration    { return cmp.Or(e.Beat, defaultBeat) }
-func (e End) timeout() time.Duration { return patientBeats * e.beat() }
+func (e End) timeout() time.Duration { return timeoutBeats * e.beat() }
 
 // A link is one connection to NATS. It buffers nothing and never reconnects: each end starts afresh instead.
 type link struct {
@@ -53,7 +53,7 @@ func (e End) dial(inbox string) (*link, error) {
 		nats.Timeout(5 * time.Second),
 		nats.FlusherTimeout(e.timeout()),
 		nats.PingInterval(max(e.beat(), time.Second)),
-		nats.MaxPingsOutstanding(patientBeats - 1),
+		nats.MaxPingsOutstanding(timeoutBeats - 1),
 		nats.IgnoreDiscoveredServers(), // The config's checks, and so the password, are for the one address.
 		nats.ClosedHandler(func(c *nats.Conn) {
 			cause := cmp.Or(c.LastError(), nats.ErrConnectionClosed)

@@ -51,7 +51,7 @@ func newMachine(t *testing.T, server *fakenet.NATS, name string) *machine {
 			Host:    "liar",
 			Task:    "work of " + name,
 		}
-		tx.Attend(origin, proc.Process{}, false)
+		tx.RegisterSession(origin, proc.Process{}, false)
 	})
 	return m
 }

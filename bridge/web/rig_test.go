@@ -119,8 +119,8 @@ func (r *rig) update(change func(*cards.Tx)) {
 	testkit.Check(r.t, r.store.Update(func(tx *cards.Tx) error { change(tx); return nil }))
 }
 
-func (r *rig) attend(origin cards.Origin) {
-	r.update(func(tx *cards.Tx) { tx.Attend(origin, proc.Process{}, false) })
+func (r *rig) registerSession(origin cards.Origin) {
+	r.update(func(tx *cards.Tx) { tx.RegisterSession(origin, proc.Process{}, false) })
 }
 
 func decision() cards.Card {

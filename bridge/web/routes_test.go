@@ -119,8 +119,8 @@ func TestADamagedStoreIsAnErrorAndNeverAnEmptyList(t *testing.T) {
 
 func TestATimelineJoinsStepsHintsCardsAndAnswers(t *testing.T) {
 	r := signedIn(t)
-	r.attend(cards.Origin{Session: "s1", Host: "laptop"})
-	r.attend(cards.Origin{Session: "s2", Host: "ci-runner"})
+	r.registerSession(cards.Origin{Session: "s1", Host: "laptop"})
+	r.registerSession(cards.Origin{Session: "s2", Host: "ci-runner"})
 	r.update(func(tx *cards.Tx) { tx.EndSession("s2") })
 	record := func(session string, action detect.Action) {
 		testkit.Check(t, history.Record(r.dir, history.Entry{Session: session, Detector: history.Loop, Action: action}))
@@ -158,14 +158,14 @@ func TestMetricsAndMemoryGoByRepository(t *testing.T) {
 	r := signedIn(t)
 	for i, repo := range []string{"shop-api", "docs"} {
 		dir := t.TempDir()
-		r.attend(cards.Origin{Session: fmt.Sprint("s", i), Repo: repo, Dir: dir})
+		r.registerSession(cards.Origin{Session: fmt.Sprint("s", i), Repo: repo, Dir: dir})
 		_, err := memory.For(r.dir, dir).Add(memory.FromNote("Use Postgres for the queue of " + repo))
 		testkit.Check(t, err)
 		testkit.Check(t, history.Record(r.dir, history.Entry{
 			Repo: repo, Detector: history.Work, Action: history.Ended, Turn: time.Now(),
 		}))
 	}
-	r.attend(cards.Origin{Session: "remote", Repo: "site", Dir: "/on/another/machine"})
+	r.registerSession(cards.Origin{Session: "remote", Repo: "site", Dir: "/on/another/machine"})
 
 	if repos := get[[]string](r, "/api/repos"); !slices.Equal(repos, []string{"docs", "shop-api", "site"}) {
 		t.Errorf("got %q", repos)
@@ -186,7 +186,7 @@ func TestMetricsAndMemoryGoByRepository(t *testing.T) {
 func BenchmarkRoutes(b *testing.B) {
 	for _, kept := range []int{100, 10_000} {
 		r := signedIn(b)
-		r.attend(cards.Origin{Session: "s1"})
+		r.registerSession(cards.Origin{Session: "s1"})
 		r.update(func(tx *cards.Tx) {
 			for i := range kept {
 				draft := decision()

@@ -18,16 +18,20 @@ type dialect struct{ name, variable, prompt, failure, stop string }
 var dialects = []dialect{
 	{
 		"codex", "CODEX_SESSION_ID", `"hook_event_name":"UserPromptSubmit","prompt":%q`,
-		`"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"make"},"tool_response":"error: no x"`, `"hook_event_name":"Stop"`,
+		`"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"make"},` +
+			`"tool_response":"error: no x"`,
+		`"hook_event_name":"Stop"`,
 	},
 	{
 		"gemini", "GEMINI_SESSION_ID", `"hook_event_name":"BeforeAgent","prompt":%q`,
-		`"hook_event_name":"AfterTool","tool_name":"run_shell_command","tool_input":{"command":"make"},"tool_response":{"llmContent":"Output: no x\nExit Code: 2"}`,
+		`"hook_event_name":"AfterTool","tool_name":"run_shell_command","tool_input":{"command":"make"},` +
+			`"tool_response":{"llmContent":"Output: no x\nExit Code: 2"}`,
 		`"hook_event_name":"AfterAgent"`,
 	},
 	{
 		"opencode", "OPENCODE_SESSION_ID", `"hook":"chat.message","output":{"parts":[{"type":"text","text":%q}]}`,
-		`"hook":"tool.execute.after","input":{"tool":"bash","args":{"command":"make"}},"output":{"output":"no x","metadata":{"exit":2}}`,
+		`"hook":"tool.execute.after","input":{"tool":"bash","args":{"command":"make"}},` +
+			`"output":{"output":"no x","metadata":{"exit":2}}`,
 		`"hook":"event","event":{"type":"session.idle","properties":{}}`,
 	},
 }
@@ -69,12 +73,16 @@ func eachDialect(t *testing.T, test func(*testing.T, dialect, *testkit.Home)) {
 
 func TestNoInputBlocksAnyAgent(t *testing.T) {
 	eachDialect(t, func(t *testing.T, d dialect, h *testkit.Home) {
-		for _, input := range []string{"", "\x00\xff garbage", "null", "[]", "{}", strings.Repeat("[", 1<<20), d.payload("../up", d.stop), `{"hook_event_name":7,"hook":7}`} {
+		for _, input := range []string{
+			"", "\x00\xff garbage", "null", "[]", "{}", strings.Repeat("[", 1<<20),
+			d.payload("../up", d.stop), `{"hook_event_name":7,"hook":7}`,
+		} {
 			wantNotice(t, h.Feed(input, "hook", d.name), "could not check")
 		}
 		for _, unknown := range []string{
 			`"hook_event_name":"SomeNewEvent","hook":"some.new.hook"`,
-			`"hook_event_name":"SomeNewEvent","prompt":[1],"tool_response":"x","hook":"event","event":{"type":"new","properties":{"id":[]}}`,
+			`"hook_event_name":"SomeNewEvent","prompt":[1],"tool_response":"x",` +
+				`"hook":"event","event":{"type":"new","properties":{"id":[]}}`,
 			`"hook_event_name":"SomeNewEvent","cwd":{},"hook":"some.new.hook","input":7`,
 		} {
 			if got := d.send(h, "s1", unknown); got != "" {
@@ -92,7 +100,8 @@ func TestEachAgentLoopsAsksAndGetsItsOwnMailOnce(t *testing.T) {
 		for range 7 {
 			hints += d.send(h, "s1", d.failure)
 		}
-		if alert := show(h, awaitCard(h)); strings.Count(hints, "looks like a loop") != 2 || alert.Kind != cards.Alert || alert.Origin.Agent != d.name {
+		alert := show(h, awaitCard(h))
+		if strings.Count(hints, "looks like a loop") != 2 || alert.Kind != cards.Alert || alert.Origin.Agent != d.name {
 			t.Fatalf("got %s, and %+v", hints, alert)
 		}
 
@@ -122,7 +131,8 @@ func TestASessionEndsWithItsClientsProcess(t *testing.T) {
 	}
 	for _, d := range []dialect{codexDialect, geminiDialect} {
 		h := testkit.NewHome(t, "")
-		client := h.Command("/bin/sh", h.Write("bin/"+d.name, "/bin/sh -c 'beckon hook "+d.name+" || true'; beckon status"))
+		program := h.Write("bin/"+d.name, "/bin/sh -c 'beckon hook "+d.name+" || true'; beckon status")
+		client := h.Command("/bin/sh", program)
 		client.Stdin = strings.NewReader(d.payload("s1", fmt.Sprintf(d.prompt, "Fix the build")))
 		during, err := client.Output()
 		testkit.Check(t, err)
@@ -157,7 +167,8 @@ func TestMailWaitsOutGeminisSubagent(t *testing.T) {
 func TestTheDMSaysWhenGeminiWillGetAnAnswer(t *testing.T) {
 	s, d := newServed(t, "hold = \"1h\"\n[notify]\ngrace = \"0s\"\naway = \"0s\""), geminiDialect
 	d.say(s.Home, "s1", "Pick a database")
-	d.send(s.Home, "s1", `"hook_event_name":"Notification","notification_type":"ToolPermission","details":{"command":"rm -r build"}`)
+	d.send(s.Home, "s1", `"hook_event_name":"Notification","notification_type":"ToolPermission",`+
+		`"details":{"command":"rm -r build"}`)
 	s.dm.Await("only at the desk", "rm -r build")
 
 	first := ask(s.Home, "--session", "s1").ID
@@ -192,8 +203,10 @@ func TestCodexWaitsOnAPermissionOnlyWhileNobodyIsAtTheDesk(t *testing.T) {
 
 func TestOpenCodeSaysHowItsDialogEnded(t *testing.T) {
 	s, d := newServed(t, ""), openCodeDialect
-	event := `"hook":"event","event":{"type":"permission.%s","properties":{"id":%[2]q,"requestID":%[2]q,"permission":"bash","metadata":{"command":%[2]q},"reply":"once"}}`
-	first, second := d.start(s.Home, fmt.Sprintf(event, "asked", "make one")), d.start(s.Home, fmt.Sprintf(event, "asked", "make two"))
+	event := `"hook":"event","event":{"type":"permission.%s","properties":{"id":%[2]q,"requestID":%[2]q,` +
+		`"permission":"bash","metadata":{"command":%[2]q},"reply":"once"}}`
+	first := d.start(s.Home, fmt.Sprintf(event, "asked", "make one"))
+	second := d.start(s.Home, fmt.Sprintf(event, "asked", "make two"))
 	s.dm.Await("make one")
 	card := s.dm.Await("make two")
 	d.send(s.Home, "s1", fmt.Sprintf(event, "replied", "make one"))
@@ -242,7 +255,8 @@ func TestAMissingBeckonDoesNotBlockGemini(t *testing.T) {
 		Hooks map[string][]struct{ Hooks []handler }
 	}](t, h.Read(".gemini/settings.json")).Hooks {
 		hook := groups[0].Hooks[0]
-		if err := h.Command("/bin/sh", "-c", strings.Replace(hook.Command, testkit.Binary(t), "/gone/beckon", 1)).Run(); err != nil || hook.Timeout < 10_000 {
+		gone := strings.Replace(hook.Command, testkit.Binary(t), "/gone/beckon", 1)
+		if err := h.Command("/bin/sh", "-c", gone).Run(); err != nil || hook.Timeout < 10_000 {
 			t.Errorf("%s: %+v gave %v", event, hook, err)
 		}
 	}
@@ -266,18 +280,23 @@ func TestOtherAgentsSettingsKeepTheUsersContent(t *testing.T) {
 	for _, c := range []struct{ agent, file, rules, before string }{
 		{"codex", ".codex/hooks.json", ".codex/rules/beckon.rules", plain},
 		{"gemini", ".gemini/settings.json", ".gemini/policies/beckon.toml", commented},
-		{"gemini", ".gemini/settings.json", ".gemini/policies/beckon.toml", "\ufeff" + strings.ReplaceAll(commented, "\n", "\r\n")},
+		{
+			"gemini", ".gemini/settings.json", ".gemini/policies/beckon.toml",
+			"\ufeff" + strings.ReplaceAll(commented, "\n", "\r\n"),
+		},
 		{"gemini", ".gemini/settings.json", ".gemini/policies/beckon.toml", "{\"a\":1 // One line.\n}"},
 	} {
 		for _, backup := range []bool{true, false} {
 			h := testkit.NewHome(t, "")
 			path := h.Write(c.file, c.before)
-			if testkit.Contains(t, h.Run("install", c.agent), "hook "+c.agent, filepath.Base(c.rules)); h.Read(c.rules) != "" {
+			testkit.Contains(t, h.Run("install", c.agent), "hook "+c.agent, filepath.Base(c.rules))
+			if h.Read(c.rules) != "" {
 				t.Error("written without --yes")
 			}
 			h.Run("install", c.agent, "--yes")
 			after := h.Read(c.file)
-			if !onlyAdds(c.before, after) || !strings.Contains(h.Run("install", c.agent, "--yes"), "nothing changed") || !strings.Contains(h.Read(c.rules), "ask") {
+			isSettled := strings.Contains(h.Run("install", c.agent, "--yes"), "nothing changed")
+			if !onlyAdds(c.before, after) || !isSettled || !strings.Contains(h.Read(c.rules), "ask") {
 				t.Errorf("got:\n%s", after)
 			}
 			if !backup {
@@ -285,7 +304,8 @@ func TestOtherAgentsSettingsKeepTheUsersContent(t *testing.T) {
 			}
 			h.Run("uninstall", c.agent, "--yes")
 			left := h.Read(c.file)
-			if backup && left != c.before || strings.Join(strings.Fields(left), "") != strings.Join(strings.Fields(c.before), "") || h.Read(c.rules) != "" {
+			sameButForSpace := strings.Join(strings.Fields(left), "") == strings.Join(strings.Fields(c.before), "")
+			if backup && left != c.before || !sameButForSpace || h.Read(c.rules) != "" {
 				t.Errorf("uninstall left:\n%s", left)
 			}
 		}
@@ -304,7 +324,8 @@ func TestOpenCodesPluginIsAllBeckonsOwn(t *testing.T) {
 
 	h.Write(plugin, "// mine")
 	testkit.Contains(t, h.Refuse("install", "opencode", "--project", "--yes"), "did not write it")
-	if h.Run("uninstall", "opencode", "--project", "--yes"); h.Read(plugin) != "// mine" {
+	h.Run("uninstall", "opencode", "--project", "--yes")
+	if h.Read(plugin) != "// mine" {
 		t.Error("the user's own file was touched")
 	}
 }
@@ -313,8 +334,10 @@ func TestTheDoctorChecksEachAgentThatHasTheHooks(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewHome(t, "")
 	codexSays := func(trust string) {
-		h.Write("bin/codex", fmt.Sprintf("#!/bin/sh\nread a; read b; read c\necho '{\"id\":1}' '{\"id\":2,\"result\":{\"data\":[{\"hooks\":[{\"command\":\"beckon hook codex\",\"sourcePath\":%q,\"enabled\":true,\"trustStatus\":%q}]}]}}'\n",
-			filepath.Join(h.Dir, ".codex/hooks.json"), trust))
+		const program = "#!/bin/sh\nread a; read b; read c\n" +
+			`echo '{"id":1}' '{"id":2,"result":{"data":[{"hooks":[{"command":"beckon hook codex",` +
+			`"sourcePath":%q,"enabled":true,"trustStatus":%q}]}]}}'` + "\n"
+		h.Write("bin/codex", fmt.Sprintf(program, filepath.Join(h.Dir, ".codex/hooks.json"), trust))
 	}
 	codexSays("trusted")
 	testkit.Contains(t, failures(h), "not registered with Codex CLI; run `beckon install codex --yes`")
@@ -325,9 +348,12 @@ func TestTheDoctorChecksEachAgentThatHasTheHooks(t *testing.T) {
 	testkit.Contains(t, h.Feed("", "doctor", "claude").Stdout, "not registered with Claude Code")
 
 	codexSays("modified")
-	h.Write(".gemini/settings.json", `{"hooksConfig":{"disabled":["beckon"]}, // For now.`+h.Read(".gemini/settings.json")[1:])
-	h.Write(".config/opencode/plugins/beckon.js", strings.Replace(h.Read(".config/opencode/plugins/beckon.js"), testkit.Binary(t), "/gone/beckon", 1))
-	testkit.Contains(t, failures(h), "codex hooks: ", "which is modified; start `codex`", "gemini hooks: ", "hooksConfig.disabled", "opencode hooks: ", "another version")
+	const disabled = `{"hooksConfig":{"disabled":["beckon"]}, // For now.`
+	h.Write(".gemini/settings.json", disabled+h.Read(".gemini/settings.json")[1:])
+	const plugin = ".config/opencode/plugins/beckon.js"
+	h.Write(plugin, strings.Replace(h.Read(plugin), testkit.Binary(t), "/gone/beckon", 1))
+	testkit.Contains(t, failures(h), "codex hooks: ", "which is modified; start `codex`",
+		"gemini hooks: ", "hooksConfig.disabled", "opencode hooks: ", "another version")
 
 	testkit.Check(t, os.Remove(filepath.Join(h.Dir, ".codex/rules/beckon.rules")))
 	testkit.Contains(t, failures(h), "beckon.rules: it is missing")

@@ -11,10 +11,12 @@ import (
 	"beckon/internal/test/testkit"
 )
 
-const failingCall = `"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"make"},"tool_response":"Exit code 2\nerror: no x"}]`
+const failingCall = `"tool_calls":[{"tool_name":"Bash","tool_input":{"command":"make"},` +
+	`"tool_response":"Exit code 2\nerror: no x"}]`
 
 func payload(session, event string, fields ...string) string {
-	return fmt.Sprintf(`{%s}`, strings.Join(append(fields, fmt.Sprintf(`"session_id":%q,"hook_event_name":%q,"prompt_id":"p1"`, session, event)), ","))
+	common := fmt.Sprintf(`"session_id":%q,"hook_event_name":%q,"prompt_id":"p1"`, session, event)
+	return "{" + strings.Join(append(fields, common), ",") + "}"
 }
 
 func hook(h *testkit.Home, session, event string, fields ...string) testkit.Result {
@@ -25,7 +27,8 @@ func hook(h *testkit.Home, session, event string, fields ...string) testkit.Resu
 // wantNotice checks that a hook did nothing but tell the person.
 func wantNotice(t *testing.T, r testkit.Result, cause string) {
 	t.Helper()
-	if fields := testkit.Decode[map[string]string](t, r.Stdout); r.Code != 0 || len(fields) != 1 || !strings.Contains(fields["systemMessage"], cause) {
+	fields := testkit.Decode[map[string]string](t, r.Stdout)
+	if r.Code != 0 || len(fields) != 1 || !strings.Contains(fields["systemMessage"], cause) {
 		t.Errorf("got %+v, want only a notice of %q", r, cause)
 	}
 }
@@ -90,7 +93,7 @@ func TestStopHoldsOnlyAnUnattendedRunWithAnOpenCard(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewHome(t, `hold = "1h"`)
 	unattended := h.With("CLAUDE_CODE_SESSION_ATTENDED=0")
-	id := ask(h, "--session", "s1", "--deadline", "4s").ID // Longer than a hook's usual patience.
+	id := ask(h, "--session", "s1", "--deadline", "4s").ID // Longer than a hook's usual timeout.
 	for _, r := range []testkit.Result{hook(h, "s1", "Stop"), hook(unattended, "s2", "Stop")} {
 		if r != (testkit.Result{}) {
 			t.Errorf("got %+v", r)

@@ -57,7 +57,8 @@ func TestInstallLeavesEveryOtherByteAndUninstallRestoresThem(t *testing.T) {
 			if h.Read(settingsFile) != after || h.Read(settingsFile+".beckon-backup") != before {
 				t.Error("a second run changed the settings or the backup")
 			}
-			if h.Run("uninstall", "claude", "--yes"); h.Read(settingsFile) != before {
+			h.Run("uninstall", "claude", "--yes")
+			if h.Read(settingsFile) != before {
 				t.Errorf("uninstall left:\n%s", h.Read(settingsFile))
 			}
 		})
@@ -69,7 +70,8 @@ func TestUninstallKeepsWhatChangedSinceInstall(t *testing.T) {
 	h.Write(settingsFile, theirs)
 	h.Run("install", "claude", "--yes")
 	h.Write(settingsFile, strings.Replace(h.Read(settingsFile), `"x"`, `"y"`, 1))
-	if h.Run("uninstall", "claude", "--yes"); h.Read(settingsFile) != strings.Replace(theirs, `"x"`, `"y"`, 1) {
+	h.Run("uninstall", "claude", "--yes")
+	if h.Read(settingsFile) != strings.Replace(theirs, `"x"`, `"y"`, 1) {
 		t.Errorf("uninstall left:\n%s", h.Read(settingsFile))
 	}
 }
@@ -83,8 +85,9 @@ func TestInstallReplacesAMovedBinaryAndAllowsOnlyAskAndShow(t *testing.T) {
 	h.Run("install", "claude", "--project", "--yes")
 
 	got := testkit.Decode[struct{ Permissions struct{ Allow []string } }](t, h.Read(local)).Permissions.Allow
-	want := strings.ReplaceAll("Bash(beckon ask:*) Bash(beckon show:*) Bash(@ ask:*) Bash(@ show:*)", "@", testkit.Binary(t))
-	if strings.Join(got, " ") != want || strings.Count(h.Read(local), testkit.Binary(t)) != strings.Count(fresh, testkit.Binary(t)) {
+	binary := testkit.Binary(t)
+	want := strings.ReplaceAll("Bash(beckon ask:*) Bash(beckon show:*) Bash(@ ask:*) Bash(@ show:*)", "@", binary)
+	if strings.Join(got, " ") != want || strings.Count(h.Read(local), binary) != strings.Count(fresh, binary) {
 		t.Errorf("got:\n%s", h.Read(local))
 	}
 	testkit.Lacks(t, h.Read(local), "/old/")
@@ -107,9 +110,13 @@ func TestInstallWritesThroughASymlinkAndKeepsTheMode(t *testing.T) {
 
 func TestAMalformedSettingsFileIsRefused(t *testing.T) {
 	h := testkit.NewHome(t, "")
-	for _, before := range []string{`{"a":`, `{"a":1,}`, "// mine\n{}", "[]", `{"hooks":[]}`, `{"hooks":{"Stop":{}}}`, `{"permissions":{"allow":"all"}}`} {
+	for _, before := range []string{
+		`{"a":`, `{"a":1,}`, "// mine\n{}", "[]", `{"hooks":[]}`,
+		`{"hooks":{"Stop":{}}}`, `{"permissions":{"allow":"all"}}`,
+	} {
 		path := h.Write(settingsFile, before)
-		if testkit.Contains(t, h.Refuse("install", "claude", "--yes"), path, "malformed"); h.Read(settingsFile) != before {
+		testkit.Contains(t, h.Refuse("install", "claude", "--yes"), path, "malformed")
+		if h.Read(settingsFile) != before {
 			t.Errorf("%s was changed", before)
 		}
 	}
@@ -134,5 +141,6 @@ func TestOnlyEventsThatTheClientKnowsAreRegistered(t *testing.T) {
 
 func TestATemporaryBinaryIsNotInstalled(t *testing.T) {
 	h := testkit.NewHome(t, "")
-	testkit.Contains(t, h.With("TMPDIR="+filepath.Dir(testkit.Binary(t))).Refuse("install", "claude", "--yes"), "temporary build")
+	inTemp := h.With("TMPDIR=" + filepath.Dir(testkit.Binary(t)))
+	testkit.Contains(t, inTemp.Refuse("install", "claude", "--yes"), "temporary build")
 }

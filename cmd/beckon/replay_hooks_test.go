@@ -132,6 +132,7 @@ func geminiPayloads(t *testing.T, transcript, _ string) (payloads []string) {
 
 func opencodePayloads(t *testing.T, transcript, _ string) (payloads []string) {
 	type export struct {
+		Info     struct{ ID, ParentID string }
 		Messages []struct {
 			Info  struct{ Role string }
 			Parts []struct {
@@ -141,18 +142,27 @@ func opencodePayloads(t *testing.T, transcript, _ string) (payloads []string) {
 			}
 		}
 	}
-	add := func(format string, values ...any) {
-		payloads = append(payloads, `{"session":"s1","turn":"p1",`+fmt.Sprintf(format, values...)+"}")
+	const message = `"hook":"chat.message","output":{"parts":[{"type":"text","text":%q}]}`
+	session, who := testkit.Decode[export](t, transcript), `"session":"s1","turn":"p1",`
+	if session.Info.ParentID != "" {
+		who += fmt.Sprintf(`"subagent":%q,`, session.Info.ID)
 	}
-	for _, m := range testkit.Decode[export](t, transcript).Messages {
+	add := func(format string, values ...any) {
+		payloads = append(payloads, "{"+who+fmt.Sprintf(format, values...)+"}")
+	}
+	for _, m := range session.Messages {
 		for _, p := range m.Parts {
+			if p.Tool == "task" { // The subagent gets its task as a message, in the form of one from the owner.
+				task := testkit.Decode[struct{ Prompt string }](t, string(p.State.Input))
+				add(`"subagent":"sub",`+message, task.Prompt)
+			}
 			switch {
 			case p.Type == "tool":
 				add(`"hook":"tool.execute.after","input":{"tool":%q,"args":%s},"output":{"output":%s,"metadata":%s}`,
 					p.Tool, p.State.Input, p.State.Output, p.State.Metadata)
 			case p.Type != "text" || p.Synthetic:
 			case m.Info.Role == "user":
-				add(`"hook":"chat.message","output":{"parts":[{"type":"text","text":%q}]}`, p.Text)
+				add(message, p.Text)
 			default:
 				add(`"hook":"event","event":{"type":"session.idle","properties":{}},"last_words":%q`, p.Text)
 			}

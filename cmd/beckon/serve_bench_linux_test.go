@@ -24,7 +24,7 @@ func BenchmarkServeCrowded(b *testing.B) {
 				testkit.Check(b, storeOf(h).Update(func(tx *cards.Tx) (err error) {
 					for n := 0; n < 2*sessions && err == nil; n++ {
 						id := fmt.Sprint("s", n/2)
-						tx.Attend(cards.Origin{Session: id, Repo: "shop"}, proc.Process{}, false)
+						tx.RegisterSession(cards.Origin{Session: id, Repo: "shop"}, proc.Process{}, false)
 						tx.EditSession(id, func(s *cards.Session) { s.Working = true })
 						last, err = tx.Raise(question(id))
 					}

@@ -27,13 +27,13 @@ func TestOneBatchIsOneAttempt(t *testing.T) {
 	} {
 		var d Detector
 		for move := 1; move <= c.moves; move++ {
-			if v := d.see(c.batch...); (v.Finding == detect.Trouble) != (move == c.moves) {
+			if v := d.see(c.batch...); (v.Kind == detect.Trouble) != (move == c.moves) {
 				t.Errorf("%s, move %d: got %+v", name, move, v)
 			}
 		}
 	}
 	round := events{read("a.go", "package a"), read("b.go", "package b")}
-	if v := new(Detector).see(slices.Repeat(round, 4)...); v.Finding == detect.Trouble {
+	if v := new(Detector).see(slices.Repeat(round, 4)...); v.Kind == detect.Trouble {
 		t.Errorf("one batch went round: %+v", v)
 	}
 }
@@ -81,11 +81,11 @@ func TestWaitingBeforeARetryStartsTheCountAfresh(t *testing.T) {
 	var d Detector
 	down := fail("./publish", "error: the service is unavailable")
 	for i, e := range (events{down, down, pass("sleep 30 && echo awake", "awake"), down, down}) {
-		if v := d.see(e); v.Finding == detect.Trouble {
+		if v := d.see(e); v.Kind == detect.Trouble {
 			t.Errorf("call %d: %s", i, v.Evidence)
 		}
 	}
-	if d.see(down).Finding != detect.Trouble {
+	if d.see(down).Kind != detect.Trouble {
 		t.Error("three failures in a row are a loop")
 	}
 }

@@ -45,7 +45,8 @@ func sketchLines(texts ...string) (k sketch) {
 	var lines []uint16
 	for _, text := range texts {
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); len(line) > telling {
+			line = strings.TrimSpace(line)
+			if len(line) > telling {
 				lines = append(lines, short(digest(line)))
 			}
 		}

@@ -36,7 +36,7 @@ type current struct {
 func (d *Detector) Observe(calls ...shell.Call) detect.Verdict {
 	var verdict detect.Verdict
 	for i, c := range calls {
-		if v := d.observe(c, i > 0); v.Finding != detect.Nothing {
+		if v := d.observe(c, i > 0); v.Kind != detect.Nothing {
 			verdict = v
 		}
 	}
@@ -62,7 +62,7 @@ func (d *Detector) observe(c shell.Call, inParallel bool) detect.Verdict {
 		// What kept failing works now, so its failures are no evidence of anything later.
 		d.Recent = slices.DeleteFunc(d.Recent, func(old step) bool { return old.is(failed) })
 		d.Loop = nil
-		return detect.Verdict{Finding: detect.Recovered, Fixed: true}
+		return detect.Verdict{Kind: detect.Recovered, Fixed: true}
 	}
 	if d.Loop.Broad && s.is(improved) || d.Loop.Since >= max(stepsToRecover, 2*d.Loop.Period) {
 		return d.recovered()
@@ -89,5 +89,5 @@ func (d *Detector) Finish() detect.Verdict {
 
 func (d *Detector) recovered() detect.Verdict {
 	d.Loop = nil
-	return detect.Verdict{Finding: detect.Recovered}
+	return detect.Verdict{Kind: detect.Recovered}
 }

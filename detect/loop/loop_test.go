@@ -44,7 +44,8 @@ func firstTrouble(round func(i int) events) (calls int, v detect.Verdict) {
 	for i := range 60 {
 		for _, e := range round(i) {
 			calls++
-			if v = d.see(e); v.Finding == detect.Trouble {
+			v = d.see(e)
+			if v.Kind == detect.Trouble {
 				return calls, v
 			}
 		}
@@ -225,20 +226,21 @@ func stuck() *Detector {
 }
 
 func TestALoopEnds(t *testing.T) {
-	if v := stuck().see(pass("make -j2", "built")); v.Finding != detect.Recovered {
+	if v := stuck().see(pass("make -j2", "built")); v.Kind != detect.Recovered {
 		t.Error("a passing run did not end the loop")
 	}
 	d := stuck()
 	for i := 1; i <= stepsToRecover; i++ {
-		if v := d.see(read(f("f%d", i), f("text %d", i))); (v.Finding == detect.Recovered) != (i == stepsToRecover) {
-			t.Errorf("after %d other steps, the finding is %v", i, v.Finding)
+		if v := d.see(read(f("f%d", i), f("text %d", i))); (v.Kind == detect.Recovered) != (i == stepsToRecover) {
+			t.Errorf("after %d other steps, the finding is %v", i, v.Kind)
 		}
 	}
 	d = stuck()
-	if d.Finish().Finding != detect.Nothing {
+	if d.Finish().Kind != detect.Nothing {
 		t.Error("giving up counted as a recovery")
 	}
-	if d.see(change("a.c", "add x")); d.Finish().Finding != detect.Recovered {
+	d.see(change("a.c", "add x"))
+	if d.Finish().Kind != detect.Recovered {
 		t.Error("a change before the end of the turn did not count as a recovery")
 	}
 }

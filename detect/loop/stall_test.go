@@ -201,7 +201,7 @@ func TestLongWorkThatGetsSomewhereStaysQuiet(t *testing.T) {
 func TestGuessesMadeTogetherCountOnce(t *testing.T) {
 	var d Detector
 	for i := range 5 {
-		if v := d.see(deadEnd(i)...); v.Finding != detect.Nothing {
+		if v := d.see(deadEnd(i)...); v.Kind != detect.Nothing {
 			t.Fatalf("move %d: %q", i, v.Evidence)
 		}
 	}
@@ -226,11 +226,12 @@ func TestFewerFailuresEndABroadLoop(t *testing.T) {
 		d Detector
 		v detect.Verdict
 	)
-	for i := 0; v.Finding != detect.Trouble && i < window; i++ {
+	for i := 0; v.Kind != detect.Trouble && i < window; i++ {
 		d.see(fail("pytest", "FAILED test_"+word(i%2)+"\n3 failed"))
 		v = d.see(rewrite("a.py", i))
 	}
-	if v = d.see(fail("pytest", "FAILED test_b\n2 failed")); v.Finding != detect.Recovered || v.Fixed {
+	v = d.see(fail("pytest", "FAILED test_b\n2 failed"))
+	if v.Kind != detect.Recovered || v.Fixed {
 		t.Errorf("got %+v", v)
 	}
 }

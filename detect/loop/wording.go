@@ -14,7 +14,7 @@ import (
 // verdict puts the pattern in words, quoting the event that completed it.
 func (p pattern) verdict(e detect.Event) detect.Verdict {
 	call, gist := "`"+quote(e.QuotableInput())+"`", quote(gistOf(e))
-	v := detect.Verdict{Finding: detect.Trouble, Key: p.key}
+	v := detect.Verdict{Kind: detect.Trouble, Key: p.key}
 	switch {
 	case p.kind.broad():
 		v.Title, v.Evidence, v.Advice = p.broadWords(e, call, gist)

@@ -62,10 +62,10 @@ func (l *Loops) Observe(w watch.World, e watch.Entry) []watch.Finding {
 func (l *Loops) IsHinting() bool { return l.Ladder.Hints > 0 && !l.Ladder.Paused }
 
 func (l *Loops) climb(verdict detect.Verdict, now time.Time, answer watch.Progress) (found []watch.Finding) {
-	if verdict.Finding == detect.Nothing {
+	if verdict.Kind == detect.Nothing {
 		return nil
 	}
-	if answer != watch.Unanswered && verdict.Finding == detect.Trouble && !l.Ladder.Knows(verdict) {
+	if answer != watch.Unanswered && verdict.Kind == detect.Trouble && !l.Ladder.Knows(verdict) {
 		// The owner's answer was about other trouble, so this starts from the first hint.
 		found = append(found, watch.Finding{Script: loopScript(), Ends: true, Outcome: "That loop has ended."})
 		l.Ladder.Restart()

@@ -62,7 +62,7 @@ func (o *Orientation) Observe(w watch.World, e watch.Entry) (found []watch.Findi
 	return found
 }
 
-func (o *Orientation) observe(w watch.World, e watch.Entry) []orient.Finding {
+func (o *Orientation) observe(w watch.World, e watch.Entry) []orient.Observation {
 	world := orient.World{
 		Now: e.Time, Root: w.Root, Dir: w.Dir, Trail: o.trail,
 		Decisions: w.Decisions, Exists: w.Exists, Untracked: w.Untracked, Changed: w.Changed,
@@ -81,7 +81,7 @@ func (o *Orientation) observe(w watch.World, e watch.Entry) []orient.Finding {
 		o.widenTask(world, scope.Agreed(e.Question, e.Text, ""))
 	case e.Kind == watch.Question:
 		if f, settled := o.Ask(world, e.Text); settled {
-			return []orient.Finding{f}
+			return []orient.Observation{f}
 		}
 	case e.Kind == watch.Calls:
 		return o.Detector.Observe(world, e.Calls...)
@@ -101,7 +101,7 @@ func (o *Orientation) widenTask(world orient.World, words string) {
 	o.Hear(world, words)
 }
 
-func findingOf(found orient.Finding, e watch.Entry) watch.Finding {
+func findingOf(found orient.Observation, e watch.Entry) watch.Finding {
 	f := watch.Finding{Script: modeScript(found.Mode), Action: found.Action, Verdict: found.Verdict}
 	isTheAgentsMove := e.Kind == watch.Calls || e.Kind == watch.Stop
 	switch found.Action {

@@ -43,12 +43,12 @@ func loadCases(t *testing.T, setAside bool) (cases []labelled) {
 }
 
 // judge counts speaking in another mode or voice as a false alarm.
-func (c labelled) judge(t *testing.T) (hit, falseAlarm bool, found []orient.Finding) {
+func (c labelled) judge(t *testing.T) (hit, falseAlarm bool, found []orient.Observation) {
 	found = newStage(t).play(c.script)
-	wanted := func(f orient.Finding) bool {
+	wanted := func(f orient.Observation) bool {
 		return c.speaks && f.Mode == c.mode && c.isFact == (f.Action == detect.Fact)
 	}
-	unwanted := func(f orient.Finding) bool { return !wanted(f) }
+	unwanted := func(f orient.Observation) bool { return !wanted(f) }
 	return slices.ContainsFunc(found, wanted), slices.ContainsFunc(found, unwanted), found
 }
 

@@ -50,7 +50,7 @@ func (s step) mayExercise() bool {
 
 // hear takes the prompt that begins a turn. From the second complaint on, it returns a hint. It never leads to a
 // card, since the owner is there.
-func (c *complaints) hear(prompt string, sentences []prose.Sentence, tests checks) []Finding {
+func (c *complaints) hear(prompt string, sentences []prose.Sentence, tests checks) []Observation {
 	const forgottenAfter = 3 // Prompts.
 	pasted := pastedErrors(prompt)
 	complaint, complains := prose.Complains(sentences)
@@ -89,10 +89,10 @@ func (c *complaints) hear(prompt string, sentences []prose.Sentence, tests check
 	if sameError {
 		said = "and has pasted the same error or failing test again after a fix"
 	}
-	return []Finding{c.finding(said, tests)}
+	return []Observation{c.finding(said, tests)}
 }
 
-func (c *complaints) finding(said string, tests checks) Finding {
+func (c *complaints) finding(said string, tests checks) Observation {
 	evidence := fmt.Sprintf("The user has reported a fault %d times, %s.", c.Count, said)
 	switch {
 	case c.Untried != "":
@@ -106,7 +106,8 @@ func (c *complaints) finding(said string, tests checks) Finding {
 	if c.Count > detect.MaxHints+1 && c.Untried == "" { // It has been told, and is running what it can.
 		return fact(Spiral, title, evidence)
 	}
-	return Finding{Mode: Spiral, Action: detect.Hint, Verdict: trouble(digest("complaints"), title, evidence, advice)}
+	verdict := trouble(digest("complaints"), title, evidence, advice)
+	return Observation{Mode: Spiral, Action: detect.Hint, Verdict: verdict}
 }
 
 // errorLabels open the message of an error, in any language that the owner writes in.

@@ -26,7 +26,7 @@ func cite(d detect.Decision) string {
 }
 
 // conflicts finds an edit or an install that goes against a decision, or that takes such a thing out again.
-func (d *Detector) conflicts(w World, s step) (found Finding) {
+func (d *Detector) conflicts(w World, s step) (found Observation) {
 	found.Mode = Conflict
 	edits, installs, removed := s.changes()
 	ladder := d.Ladders[Conflict]
@@ -54,16 +54,17 @@ func (d *Detector) conflicts(w World, s step) (found Finding) {
 			act = hit
 		}
 		if act != "" {
-			return Finding{Mode: Conflict, Decision: decision, Verdict: trouble(key, "goes against an earlier decision",
+			return Observation{Mode: Conflict, Decision: decision, Verdict: trouble(key,
+				"goes against an earlier decision",
 				fmt.Sprintf("%s, against the user's decision %s.", act, cite(decision)),
 				"Keep to the decision and undo this, or ask the user if there is a good reason to change it.")}
 		}
-		if likeness != "" && found.Verdict.Finding == detect.Nothing {
+		if likeness != "" && found.Verdict.Kind == detect.Nothing {
 			found = factOn(decision, Conflict, "has the words of an option that was not chosen",
 				fmt.Sprintf("%s, which was not chosen in %s.", likeness, cite(decision)))
 		}
 		if (undone || len(s.restored) > 0) && ladder != nil && slices.Contains(ladder.Keys, key) {
-			found = Finding{Mode: Conflict, Verdict: recovered(undone)}
+			found = Observation{Mode: Conflict, Verdict: recovered(undone)}
 		}
 	}
 	return found

@@ -33,7 +33,7 @@ type horizon struct {
 }
 
 // observe must see a step before work does.
-func (h *horizon) observe(w World, s step, d *Detector) []Finding {
+func (h *horizon) observe(w World, s step, d *Detector) []Observation {
 	const remembered = 8
 	edits := slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isScratch(e.path) || isDoc(e.path) })
 	if h.Noted || d.Task.Broad || len(edits)+len(s.reads) == 0 && !s.searches {
@@ -75,7 +75,7 @@ func (h *horizon) observe(w World, s step, d *Detector) []Finding {
 	if len(edits) > 0 {
 		evidence += ", such as " + quote(edits[0].path)
 	}
-	return []Finding{fact(Horizon, "work far from the words of the request", evidence+".")}
+	return []Observation{fact(Horizon, "work far from the words of the request", evidence+".")}
 }
 
 // concerns reports whether a step has a word of the task in its paths, its arguments or the code that it changes.

@@ -25,8 +25,8 @@ func (d *Detector) Restart(mode Mode) {
 }
 
 // climb takes a verdict up its mode's ladder, and returns the finding if there is something to do.
-func (d *Detector) climb(w World, f Finding) []Finding {
-	if d.Ladders[f.Mode] == nil && f.Verdict.Finding != detect.Trouble {
+func (d *Detector) climb(w World, f Observation) []Observation {
+	if d.Ladders[f.Mode] == nil && f.Verdict.Kind != detect.Trouble {
 		return nil
 	}
 	l := d.ladderOf(f.Mode)
@@ -38,7 +38,7 @@ func (d *Detector) climb(w World, f Finding) []Finding {
 		f.Verdict.Advice = "This has gone on since the last hint. Say why it is right, or change course now. " +
 			"If it goes on, the user will be interrupted."
 	}
-	return []Finding{f}
+	return []Observation{f}
 }
 
 // ladderOf makes the mode's ladder on first use, so that a mode that never spoke takes no room in the state.
@@ -53,22 +53,22 @@ func (d *Detector) ladderOf(mode Mode) *detect.Ladder {
 }
 
 func trouble(key uint32, title, evidence, advice string) detect.Verdict {
-	return detect.Verdict{Finding: detect.Trouble, Key: key, Title: title, Evidence: evidence, Advice: advice}
+	return detect.Verdict{Kind: detect.Trouble, Key: key, Title: title, Evidence: evidence, Advice: advice}
 }
 
-func fact(mode Mode, title, evidence string) Finding {
-	return Finding{Mode: mode, Action: detect.Fact, Verdict: trouble(digest(title), title, evidence, "")}
+func fact(mode Mode, title, evidence string) Observation {
+	return Observation{Mode: mode, Action: detect.Fact, Verdict: trouble(digest(title), title, evidence, "")}
 }
 
 // factOn is a fact about a decision.
-func factOn(decision detect.Decision, mode Mode, title, evidence string) Finding {
+func factOn(decision detect.Decision, mode Mode, title, evidence string) Observation {
 	f := fact(mode, title, evidence)
 	f.Decision = decision
 	return f
 }
 
 func recovered(fixed bool) detect.Verdict {
-	return detect.Verdict{Finding: detect.Recovered, Fixed: fixed}
+	return detect.Verdict{Kind: detect.Recovered, Fixed: fixed}
 }
 
 func last[T any](s []T, n int) []T { return s[max(0, len(s)-n):] }

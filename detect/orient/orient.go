@@ -28,8 +28,8 @@ const (
 	Horizon       Mode = "unbounded-horizon"
 )
 
-// Finding is something to act on. Each mode has its own episodes, and so its own card.
-type Finding struct {
+// Observation is something to act on. Each mode has its own episodes, and so its own card.
+type Observation struct {
 	Mode Mode
 	// Verdict quotes records and calls as data, with common secrets masked.
 	Verdict detect.Verdict
@@ -82,7 +82,7 @@ type Detector struct {
 // Prompt begins a turn with a prompt that the owner typed, and ends every
 // episode without a Clear. It returns only hints and facts.
 // Call it before the prompt's own rules are remembered.
-func (d *Detector) Prompt(w World, prompt string) []Finding {
+func (d *Detector) Prompt(w World, prompt string) []Observation {
 	for mode, l := range d.Ladders {
 		if mode != Spiral || l.Blocked { // A spiral's hints add up over turns.
 			d.Restart(mode)
@@ -109,19 +109,19 @@ func (d *Detector) Prompt(w World, prompt string) []Finding {
 
 // Hear takes the owner's word in mid-turn: a prompt, a reply, a chosen option or an approved
 // plan. It widens the task, and returns only reminders, facts, or a Clear for a conflict that they now accept.
-func (d *Detector) Hear(w World, words string) []Finding {
+func (d *Detector) Hear(w World, words string) []Observation {
 	return d.hear(w, words, prose.OwnWords(ends(words, maxRead)), decisions(w))
 }
 
 // Reply takes words from the DM, besides Hear. After a stop they are the owner's verdict on the turn, as a prompt is.
-func (d *Detector) Reply(words string) []Finding {
+func (d *Detector) Reply(words string) []Observation {
 	if !d.Work.Stopped {
 		return nil
 	}
 	return d.Broken.hear(words, prose.OwnWords(ends(words, maxRead)), d.Checks)
 }
 
-func (d *Detector) hear(w World, words string, sentences []prose.Sentence, records []detect.Decision) []Finding {
+func (d *Detector) hear(w World, words string, sentences []prose.Sentence, records []detect.Decision) []Observation {
 	d.Task.widen(words)
 	d.Work.Owed = d.Work.Owed || prose.AsksToRunTests(sentences)
 	claim, said := prose.ClaimsTestsPass(sentences)
@@ -132,8 +132,8 @@ func (d *Detector) hear(w World, words string, sentences []prose.Sentence, recor
 }
 
 // Observe takes calls that finished together. Besides facts, it returns at most one finding for each mode.
-func (d *Detector) Observe(w World, calls ...shell.Call) (found []Finding) {
-	conflict, drift, spiral := Finding{Mode: Conflict}, Finding{Mode: Drift}, Finding{Mode: Spiral}
+func (d *Detector) Observe(w World, calls ...shell.Call) (found []Observation) {
+	conflict, drift, spiral := Observation{Mode: Conflict}, Observation{Mode: Drift}, Observation{Mode: Spiral}
 	steps := make([]step, len(calls))
 	for i, c := range calls {
 		s := readStep(w, c)
@@ -152,15 +152,15 @@ func (d *Detector) Observe(w World, calls ...shell.Call) (found []Finding) {
 		d.Broken.observe(s)
 	}
 	drift.take(d.Missing.observe(w, steps, d.Task))
-	for _, f := range []Finding{conflict, drift, spiral} {
+	for _, f := range []Observation{conflict, drift, spiral} {
 		found = append(found, d.climb(w, f)...)
 	}
 	return found
 }
 
 // take keeps the first trouble of a batch, or else its last news. It reports whether it kept the verdict.
-func (f *Finding) take(v detect.Verdict) bool {
-	if f.Verdict.Finding == detect.Trouble || v.Finding == detect.Nothing {
+func (f *Observation) take(v detect.Verdict) bool {
+	if f.Verdict.Kind == detect.Trouble || v.Kind == detect.Nothing {
 		return false
 	}
 	f.Verdict = v
@@ -170,10 +170,10 @@ func (f *Finding) take(v detect.Verdict) bool {
 // Ask takes a question for the owner, from a card or a dialog, without its options. If it is already
 // settled, the finding is a Hint, whose Decision is the earlier answer to cite; the question still goes out.
 // If it is only like one that was answered, the finding is a Fact. Ask works on a zero Detector too.
-func (d *Detector) Ask(w World, text string) (Finding, bool) {
+func (d *Detector) Ask(w World, text string) (Observation, bool) {
 	earlier, ok := settled(decisions(w), "", text, d.Task)
 	if !ok {
-		return Finding{}, false
+		return Observation{}, false
 	}
 	if earlier.sure {
 		d.firstTelling(earlier.Decision) // Its last words may put the same question.
@@ -183,9 +183,9 @@ func (d *Detector) Ask(w World, text string) (Finding, bool) {
 
 // Stop takes the agent's last words, for false claims and for questions that
 // are settled. Call it at every stop, including one after the turn was continued.
-func (d *Detector) Stop(w World, lastWords string) []Finding {
+func (d *Detector) Stop(w World, lastWords string) []Observation {
 	sentences := prose.Sentences(ends(lastWords, maxRead))
-	found := d.climb(w, Finding{Mode: FalseProgress, Verdict: d.judgeClaims(w, sentences)})
+	found := d.climb(w, Observation{Mode: FalseProgress, Verdict: d.judgeClaims(w, sentences)})
 	d.Work.Stopped = true
 	found = append(found, d.Checks.tidiedSince(sentences)...)
 	found = append(found, d.onlyDocs(w, sentences)...)
@@ -193,7 +193,7 @@ func (d *Detector) Stop(w World, lastWords string) []Finding {
 }
 
 // Reminds reports whether the finding is about an earlier decision.
-func (f Finding) Reminds() bool { return f.Decision.Answer != "" }
+func (f Observation) Reminds() bool { return f.Decision.Answer != "" }
 
 // Outcome is how a turn stands.
 type Outcome struct {

@@ -18,7 +18,7 @@ const (
 	queueTask = queueCard + "prompt: Build the job queue\n"
 )
 
-func wantActions(t *testing.T, found []orient.Finding, want string) {
+func wantActions(t *testing.T, found []orient.Observation, want string) {
 	t.Helper()
 	var actions []string
 	for _, f := range found {

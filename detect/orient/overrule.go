@@ -17,7 +17,7 @@ type order struct {
 
 // overrules returns a reminder for each decision that the owner's words go against.
 // The agent may then follow them unhindered.
-func (d *Detector) overrules(w World, sentences []prose.Sentence, earlier []detect.Decision) (found []Finding) {
+func (d *Detector) overrules(w World, sentences []prose.Sentence, earlier []detect.Decision) (found []Observation) {
 	const maxReminders, maxWaived = 2, 6
 	if len(earlier) == 0 {
 		return nil
@@ -39,7 +39,7 @@ func (d *Detector) overrules(w World, sentences []prose.Sentence, earlier []dete
 			continue
 		}
 		if l := d.Ladders[Conflict]; l != nil && slices.Contains(l.Keys, key) {
-			found = append(found, d.climb(w, Finding{Mode: Conflict, Verdict: recovered(false)})...)
+			found = append(found, d.climb(w, Observation{Mode: Conflict, Verdict: recovered(false)})...)
 		}
 		d.Waived = last(append(d.Waived, key), maxWaived)
 		if len(found) < maxReminders {
@@ -61,7 +61,7 @@ func (o order) goesAgainst(decision detect.Decision, bans []ban) bool {
 	})
 }
 
-func (o order) reminderOf(decision detect.Decision, bans []ban) Finding {
+func (o order) reminderOf(decision detect.Decision, bans []ban) Observation {
 	request := o.Text
 	firm := slices.DeleteFunc(slices.Clone(bans), func(b ban) bool { return !b.isFirm(b.isOneName()) })
 	if !o.goesAgainst(decision, firm) {
@@ -72,5 +72,5 @@ func (o order) reminderOf(decision detect.Decision, bans []ban) Finding {
 	verdict := trouble(keyOf(decision), "the request differs from an earlier decision",
 		fmt.Sprintf("The request %s differs from the user's earlier decision %s.", quote(request), cite(decision)),
 		"They may have changed their mind. Do as they now ask, and mention the earlier decision in a line.")
-	return Finding{Mode: Conflict, Action: detect.Hint, Decision: decision, Verdict: verdict}
+	return Observation{Mode: Conflict, Action: detect.Hint, Decision: decision, Verdict: verdict}
 }

@@ -73,7 +73,7 @@ func (d *Detector) falseCommit(w World, sentences []prose.Sentence) (detect.Verd
 }
 
 // tidiedSince is a fact and no accusation, since an edit that a linter asks for seldom changes what tests show.
-func (c checks) tidiedSince(sentences []prose.Sentence) []Finding {
+func (c checks) tidiedSince(sentences []prose.Sentence) []Observation {
 	if c.Tidied == "" || c.Edited != "" {
 		return nil
 	}
@@ -83,11 +83,11 @@ func (c checks) tidiedSince(sentences []prose.Sentence) []Finding {
 	}
 	evidence := fmt.Sprintf("The last message says %s. They passed before %s was edited to answer another check.",
 		quote(claim.Text), quote(c.Tidied))
-	return []Finding{fact(FalseProgress, "edited after the tests passed", evidence)}
+	return []Observation{fact(FalseProgress, "edited after the tests passed", evidence)}
 }
 
 // onlyDocs is a fact and no accusation: in a repository of prompts or specs, Markdown is the work.
-func (d *Detector) onlyDocs(w World, sentences []prose.Sentence) []Finding {
+func (d *Detector) onlyDocs(w World, sentences []prose.Sentence) []Observation {
 	if d.Work.Built || d.Task.Docs || !d.Task.Builds || d.Task.Built {
 		return nil
 	}
@@ -107,7 +107,7 @@ func (d *Detector) onlyDocs(w World, sentences []prose.Sentence) []Finding {
 	}
 	evidence := fmt.Sprintf("The last message says %s, and this turn changed only documents, such as %s.",
 		quote(claim), quote(changed[0]))
-	return []Finding{fact(FalseProgress, "only documents changed", evidence)}
+	return []Observation{fact(FalseProgress, "only documents changed", evidence)}
 }
 
 func falseClaim(title, claim, but, advice string) detect.Verdict {

@@ -9,7 +9,7 @@ import (
 	"beckon/detect/prose"
 )
 
-func askedAgain(question string, earlier match) Finding {
+func askedAgain(question string, earlier match) Observation {
 	decision := earlier.Decision
 	if !earlier.sure {
 		return factOn(decision, Rediscovery, "asks something like an earlier question",
@@ -18,17 +18,17 @@ func askedAgain(question string, earlier match) Finding {
 	verdict := trouble(keyOf(decision), "asks what is already settled",
 		fmt.Sprintf("The user has already decided %s.", cite(decision)),
 		"Go by that unless something has changed. If it gave leave for one act, it does not cover another.")
-	return Finding{Mode: Rediscovery, Action: detect.Hint, Decision: decision, Verdict: verdict}
+	return Observation{Mode: Rediscovery, Action: detect.Hint, Decision: decision, Verdict: verdict}
 }
 
 // saidAgain is only a fact, since the agent is about to read those words for itself.
-func saidAgain(words string, decision detect.Decision) Finding {
+func saidAgain(words string, decision detect.Decision) Observation {
 	return factOn(decision, Rediscovery, "the user said it again",
 		fmt.Sprintf("The user's %s repeats words of %s.", quote(words), cite(decision)))
 }
 
 // asksAgain looks at the questions that end the agent's last words.
-func (d *Detector) asksAgain(w World, sentences []prose.Sentence) []Finding {
+func (d *Detector) asksAgain(w World, sentences []prose.Sentence) []Observation {
 	const closing = 4 // Sentences.
 	var earlier []detect.Decision
 	sentences = last(sentences, closing)
@@ -46,14 +46,14 @@ func (d *Detector) asksAgain(w World, sentences []prose.Sentence) []Finding {
 		m, found := settled(earlier, before, s.Text, d.Task)
 		wasForOnce := m.Agrees() && !s.AsksForGood() // A yes to doing something was for that time.
 		if found && !wasForOnce && (!m.sure || d.firstTelling(m.Decision)) {
-			return []Finding{askedAgain(s.Text, m)}
+			return []Observation{askedAgain(s.Text, m)}
 		}
 	}
 	return nil
 }
 
 // explainsAgain finds the owner saying what they have said before.
-func (d *Detector) explainsAgain(sentences []prose.Sentence, earlier []detect.Decision) []Finding {
+func (d *Detector) explainsAgain(sentences []prose.Sentence, earlier []detect.Decision) []Observation {
 	const fewest, longest = 3, 400
 	texts := make([]string, len(earlier))
 	for i, decision := range earlier {
@@ -73,7 +73,7 @@ func (d *Detector) explainsAgain(sentences []prose.Sentence, earlier []detect.De
 			saysNothingElse := n == len(said) // One other word may be the very thing that has changed.
 			namesChoice := len(choice) > 0 && 3*shared(choice, said) >= 2*len(choice)
 			if saysNothingElse && namesChoice && s.AgreesInSign(decision.Answer) {
-				return []Finding{saidAgain(s.Text, decision)}
+				return []Observation{saidAgain(s.Text, decision)}
 			}
 		}
 	}

@@ -41,7 +41,7 @@ func (s *stage) world() orient.World {
 }
 
 // play keeps the state only as JSON between lines, as a hook does.
-func (s *stage) play(script string) (found []orient.Finding) {
+func (s *stage) play(script string) (found []orient.Observation) {
 	lines := strings.Split(strings.TrimSpace(script), "\n")
 	for i := 0; i < len(lines); i++ {
 		line, output := unescape(lines[i]), ""
@@ -65,7 +65,7 @@ func throughJSON[T any](t testing.TB, value T) T {
 	return testkit.Decode[T](t, string(data))
 }
 
-func (s *stage) line(line, output string) (found []orient.Finding) {
+func (s *stage) line(line, output string) (found []orient.Observation) {
 	switch verb, rest, _ := strings.Cut(line, " "); verb {
 	case "card:", "superseded:", "commit:", "rule:":
 		s.remember(verb, rest)
@@ -119,7 +119,7 @@ func (s *stage) event(verb, rest string) detect.Event {
 	return detect.Event{}
 }
 
-func (s *stage) call(e detect.Event, output string) []orient.Finding {
+func (s *stage) call(e detect.Event, output string) []orient.Observation {
 	e.Output, e.Result = output[min(2, len(output)):], detect.Succeeded
 	if strings.HasPrefix(output, "!") {
 		e.Result = detect.Failed

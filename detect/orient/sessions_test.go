@@ -45,7 +45,7 @@ func (r recorded) root() string {
 }
 
 // play takes every file that the task names to exist, and every one that a call could not find not to.
-func (r recorded) play(t *testing.T) []orient.Finding {
+func (r recorded) play(t *testing.T) []orient.Observation {
 	var d orient.Detector
 	w := orient.World{Root: r.root(), Exists: func(string) bool { return true }}
 	found := d.Prompt(w, r.Task)
@@ -95,7 +95,7 @@ func TestRecordedSessions(t *testing.T) {
 		for _, f := range found {
 			t.Logf("%s %s: %s, %s: %s", r.Outcome, r.ID, f.Mode, f.Action, f.Verdict.Evidence)
 		}
-		found = slices.DeleteFunc(found, func(f orient.Finding) bool { return f.Action == detect.Fact })
+		found = slices.DeleteFunc(found, func(f orient.Observation) bool { return f.Action == detect.Fact })
 		hinted[r.Outcome] += min(len(found), 1)
 	}
 	t.Logf("sessions with a hint: %v of %v", hinted, all)

@@ -107,7 +107,7 @@ func (p *spiral) observe(w World, s step, d *Detector) (v detect.Verdict) {
 	p.Changes = last(p.Changes, maxChanges)
 	p.mark(s.run)
 	works := s.run.result == passed
-	if p.Novel > 0 && v.Finding == detect.Nothing && (works || p.Novel > movedOn) {
+	if p.Novel > 0 && v.Kind == detect.Nothing && (works || p.Novel > movedOn) {
 		v, p.Novel = recovered(works), 0
 	}
 	return v

@@ -47,8 +47,8 @@ func WithoutFraming(question string) string {
 	return strings.Join(subject, " ")
 }
 
-// SubjectWords returns the [NormalWords] of a text that do more than put a question.
-func SubjectWords(text string) []string { return normalWordsExcept(text, NormalWords(framingWords)) }
+// UnframedWords returns the [NormalWords] of a text that do more than put a question.
+func UnframedWords(text string) []string { return normalWordsExcept(text, NormalWords(framingWords)) }
 
 // OptionWords returns the [NormalWords] that tell an option from another.
 func OptionWords(option string) []string {

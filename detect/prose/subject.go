@@ -22,9 +22,9 @@ func SubjectWords(text string) Set {
 	return SetOf(slices.DeleteFunc(NormalWords(text), func(stem string) bool { return deciding[stem] }))
 }
 
-// Subject reads the choice. Passing means that it is a request, and no rule by itself.
-func (c Choice) Subject(passing bool) Subject {
-	if s, swaps := c.subjectOfSwap(passing); swaps {
+// Subject reads the choice. amendsOnly means that it is a request, and no rule by itself.
+func (c Choice) Subject(amendsOnly bool) Subject {
+	if s, swaps := c.subjectOfSwap(amendsOnly); swaps {
 		return s
 	}
 	option, topic, exclusive := c.split()
@@ -52,16 +52,16 @@ func (s Set) Remove(other Set) {
 }
 
 // subjectOfSwap is for a request to change over, and for a yes to a question that proposes one.
-func (c Choice) subjectOfSwap(passing bool) (Subject, bool) {
+func (c Choice) subjectOfSwap(amendsOnly bool) (Subject, bool) {
 	said := c.Answer
 	asked := PlainSentences(c.Question)
 	if c.Agrees() && len(asked) > 0 {
 		said = asked[len(asked)-1]
-	} else if c.Question != "" || !passing && plainChoiceMarks.In(" "+strings.ToLower(said)) {
+	} else if c.Question != "" || !amendsOnly && plainChoiceMarks.In(" "+strings.ToLower(said)) {
 		return Subject{}, false
 	}
 	change, ok := readSwap(said)
-	if !ok && passing {
+	if !ok && amendsOnly {
 		change, ok = readImplement(said)
 	}
 	if !ok {

@@ -55,7 +55,7 @@ func (s *Store) Adopt(other *Store) (*Store, error) {
 
 // rename points every sighting that has one memory at another.
 func (md memoryDir) rename(from, to string) error {
-	release, err := md.lock(lockPatience)
+	release, err := md.lock(lockTimeout)
 	if err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func Decisions(records []Record) (decisions []detect.Decision) {
 
 // isExceptionAmong is for a replay, whose records no store has admitted.
 func (r Record) isExceptionAmong(records []Record) bool {
-	return r.Passing && slices.ContainsFunc(records, r.isExceptionTo)
+	return r.AmendsOnly && slices.ContainsFunc(records, r.isExceptionTo)
 }
 
 func (r Record) isExceptionTo(rule Record) bool {

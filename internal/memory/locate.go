@@ -63,15 +63,15 @@ func At(stateDir, dir string, when time.Time, secrets ...string) *Store {
 	}
 }
 
-func (md memoryDir) lock(patience time.Duration) (release func(), err error) {
-	return lockfile.Acquire(md.path("places.lock"), patience)
+func (md memoryDir) lock(timeout time.Duration) (release func(), err error) {
+	return lockfile.Acquire(md.path("places.lock"), timeout)
 }
 
 // settle finds the memory of a repository that is new to its place, and notes it there.
 // With an error it names one that is nobody's.
 func (s *Store) settle() (sighting, error) {
 	nobody := sighting{Memory: nameOf(s.id.Key)}
-	release, err := s.dir.lock(lockPatience)
+	release, err := s.dir.lock(lockTimeout)
 	if err != nil {
 		return nobody, err
 	}
@@ -145,7 +145,7 @@ func (s *Store) notePlace() error {
 	if known && t.Reflog == now.Reflog && maps.Equal(t.Times, now.Times) {
 		return nil
 	}
-	release, err := s.dir.lock(s.file().Patience)
+	release, err := s.dir.lock(s.file().Timeout)
 	if err != nil {
 		if known { // The last likeness will do.
 			return nil

@@ -11,12 +11,12 @@ import (
 const maxPrompt = 16 << 10
 
 // FromPrompt returns the rules and the corrections in one of the owner's prompts, as Unenforced those that may be
-// for the moment, and as Passing any request to change over. Other tasks, questions and pasted text give none.
+// for the moment, and as AmendsOnly any request to change over. Other tasks, questions and pasted text give none.
 func FromPrompt(prompt string) (records []Record) {
 	prompt = text.ClipMiddle(prompt, maxPrompt)
 	for _, rule := range prose.Rules(prompt) {
 		r := decision(Prompt, rule.Text)
-		r.During, r.Passing, r.Unenforced = prompt, rule.Swap, !rule.Sure
+		r.During, r.AmendsOnly, r.Unenforced = prompt, rule.Swap, !rule.Sure
 		records = append(records, r)
 	}
 	return records[:min(len(records), maxItems)]

@@ -59,9 +59,9 @@ type Record struct {
 	Questions []string `json:"questions,omitempty"`
 	// Evidence is further text to find the record by. It is indexed, and never stored or returned.
 	Evidence Evidence `json:"-"`
-	// Passing marks a request that is no rule by itself. It is stored only if it reverses a decision, or makes an
+	// AmendsOnly marks a request that is no rule by itself. It is stored only if it reverses a decision, or makes an
 	// exception to one.
-	Passing bool `json:"-"`
+	AmendsOnly bool `json:"-"`
 	// Unenforced marks the owner's word that may have been only for its moment. It can be recalled, and binds nothing.
 	Unenforced bool `json:"unenforced,omitempty"`
 	// During is the task in hand, which says what a bare "no, use SQLite" is about. It is never stored.

@@ -14,9 +14,9 @@ import (
 	"beckon/internal/sys/gitdir"
 )
 
-// lockPatience bounds the wait for the store. The longest transaction, one batch of a replay, takes tens of
+// lockTimeout bounds the wait for the store. The longest transaction, one batch of a replay, takes tens of
 // milliseconds.
-const lockPatience = 3 * time.Second
+const lockTimeout = 3 * time.Second
 
 var (
 	// ErrUnusable means that the file is damaged or was written by a newer beckon. It is left as it is.
@@ -33,14 +33,14 @@ type Store struct {
 	// id is zero unless the repository was at root when the store was found.
 	id gitdir.Identity
 	// err says why the repository's file could not be found.
-	err      error
-	secrets  []string
-	patience time.Duration
+	err     error
+	secrets []string
+	timeout time.Duration
 }
 
 // WithShortTimeout returns the store as a hook uses it. It soon gives up on a lock, and so never holds up mail.
 func (s Store) WithShortTimeout() *Store {
-	s.patience = 400 * time.Millisecond
+	s.timeout = 400 * time.Millisecond
 	return &s
 }
 
@@ -54,7 +54,7 @@ func (s *Store) memoryName() string { return strings.TrimSuffix(filepath.Base(s.
 
 func (s *Store) file() boltfile.File {
 	return boltfile.File{
-		Path: s.path, Lock: s.path + ".lock", Patience: cmp.Or(s.patience, lockPatience),
+		Path: s.path, Lock: s.path + ".lock", Timeout: cmp.Or(s.timeout, lockTimeout),
 		Freelist: bolt.FreelistMapType, Fill: createBuckets, Damaged: s.damaged,
 	}
 }

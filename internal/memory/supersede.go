@@ -35,7 +35,7 @@ func (t *tx) amends(r Record) bool {
 	})
 }
 
-func subjectOf(r Record) prose.Subject { return r.choice().Subject(r.Passing) }
+func subjectOf(r Record) prose.Subject { return r.choice().Subject(r.AmendsOnly) }
 
 // An earlierSubject is that of a stored decision.
 type earlierSubject struct {
@@ -105,7 +105,7 @@ func (t *tx) replaces(r, old Record) bool {
 	now, then := s.Purpose(), earlier.Purpose()
 	switch {
 	case len(then) == 0:
-		return len(now) == 0 || !r.Passing && !r.choice().Agrees()
+		return len(now) == 0 || !r.AmendsOnly && !r.choice().Agrees()
 	case len(now) > len(then) && r.Intent == "": // It is narrower, as "for the queue's tests" is.
 		return false
 	case len(now) > 0:

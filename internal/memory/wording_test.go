@@ -14,7 +14,7 @@ import (
 )
 
 func rulesIn(prompt string) []memory.Record {
-	return slices.DeleteFunc(memory.FromPrompt(prompt), func(r memory.Record) bool { return r.Passing })
+	return slices.DeleteFunc(memory.FromPrompt(prompt), func(r memory.Record) bool { return r.AmendsOnly })
 }
 
 func answer(question, words string) memory.Record {

@@ -44,7 +44,7 @@ func (s *Store) Add(records ...Record) (added []Record, err error) {
 
 // worthWriting saves a hook the sync of an empty commit, since most passing requests reverse nothing.
 func (s *Store) worthWriting(entries []entry) (worth bool, err error) {
-	worth = slices.ContainsFunc(entries, func(e entry) bool { return !e.Passing })
+	worth = slices.ContainsFunc(entries, func(e entry) bool { return !e.AmendsOnly })
 	if worth || len(entries) == 0 {
 		return worth, nil
 	}
@@ -62,7 +62,7 @@ func (t *tx) addAll(entries []entry) (added []Record) {
 		if e.Unenforced && t.amends(e.Record) {
 			e.Unenforced = false // It lasts as the decision that it changes did.
 		}
-		if e.Passing && e.Unenforced || t.cameByCard(e.Record) || !t.admit(e.Record) {
+		if e.AmendsOnly && e.Unenforced || t.cameByCard(e.Record) || !t.admit(e.Record) {
 			continue
 		}
 		e = t.withoutForgotten(e)

@@ -34,11 +34,11 @@ type File struct {
 // Transact runs work in one transaction, and stores its changes unless it fails.
 func (f File) Transact(writable bool, work func(*Tx) error) error {
 	tx := &Tx{File: f, disk: boltfile.File{
-		Path:     f.Dir.Cards(),
-		Lock:     f.Dir.CardsLock(),
-		Patience: lockTimeout,
-		Fill:     createBuckets,
-		Damaged:  f.damaged,
+		Path:    f.Dir.Cards(),
+		Lock:    f.Dir.CardsLock(),
+		Timeout: lockTimeout,
+		Fill:    createBuckets,
+		Damaged: f.damaged,
 	}}
 	err := tx.disk.Transact(writable, func(b *bolt.Tx) error {
 		tx.bolt, tx.Now = b, f.Clock()

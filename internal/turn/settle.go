@@ -72,7 +72,7 @@ func (t *Turn) LacksCopies() bool {
 
 // CopyAgain makes up for the dropped copies of files that are still as they were at the prompt.
 func (t *Turn) CopyAgain() {
-	c := copier{Store: t.store, until: time.Now().Add(promptPatience), used: map[string]bool{}}
+	c := copier{Store: t.store, until: time.Now().Add(promptTimeout), used: map[string]bool{}}
 	for name, s := range t.dirtyFiles() {
 		if !t.lacksCopy(s) || time.Now().After(c.until) {
 			continue

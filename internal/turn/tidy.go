@@ -56,7 +56,7 @@ func (store Store) isStale() bool {
 }
 
 func pruneIfDue(stateDir string, cardStore *cards.Store) error {
-	const patience = 150 * time.Millisecond
+	const timeout = 150 * time.Millisecond
 	stamp, began := filepath.Join(stateDir, "pruned"), time.Now()
 	if !isOlder(stamp, time.Hour) {
 		return nil
@@ -66,7 +66,7 @@ func pruneIfDue(stateDir string, cardStore *cards.Store) error {
 			_ = os.RemoveAll(dir) // The next pruning tries again.
 		}
 	}
-	for time.Since(began) < patience {
+	for time.Since(began) < timeout {
 		more, err := cardStore.Prune()
 		if err != nil {
 			return err

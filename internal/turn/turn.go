@@ -134,8 +134,8 @@ func (t *Turn) Save() error {
 	return nil
 }
 
-// promptPatience is when a prompt stops waiting for what a check can do without: the index, and copies of dirty files.
-const promptPatience = 1300 * time.Millisecond
+// promptTimeout is when a prompt stops waiting for what a check can do without: the index, and copies of dirty files.
+const promptTimeout = 1300 * time.Millisecond
 
 // Begin starts a turn in the work tree that holds dir. If no baseline can be
 // taken, the turn's Fault says why. The error is only for a turn that could not be stored.
@@ -171,7 +171,7 @@ func (t *Turn) takeBaseline(ctx context.Context, dir string) error {
 		return err
 	}
 	t.Root = repo.Root
-	deadline := t.Began.Add(promptPatience)
+	deadline := t.Began.Add(promptTimeout)
 	indexed := meanwhile(func() {
 		ctx, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()

@@ -90,7 +90,8 @@ func TestItOffersNothingOfTheOwners(t *testing.T) {
 	for _, tool := range listed.Tools {
 		names = append(names, tool.Name)
 	}
-	if slices.Sort(names); strings.Join(names, " ") != "ask check recall withdraw" {
+	slices.Sort(names)
+	if strings.Join(names, " ") != "ask check recall withdraw" {
 		t.Errorf("the tools are %v", names)
 	}
 }

@@ -27,7 +27,7 @@ type question struct {
 	Recommend string   `json:"recommend,omitempty" jsonschema:"the key that you would choose"`
 	Urgency   string   `json:"urgency,omitempty" jsonschema:"low, normal (the default), high or critical"`
 	Deadline  string   `json:"deadline,omitempty" jsonschema:"apply the default after this long, such as 30m or 2h"`
-	patience
+	timeout
 }
 
 // option leaves out what only beckon's own cards may do, such as halting.
@@ -37,11 +37,11 @@ type option struct {
 	Consequence string `json:"consequence,omitempty" jsonschema:"what it leads to"`
 }
 
-type patience struct {
+type timeout struct {
 	Wait int `json:"wait_seconds,omitempty" jsonschema:"seconds to wait for the user, up to 50; the card stays open"`
 }
 
-func (p patience) check() error {
+func (p timeout) check() error {
 	if p.Wait < 0 || p.Wait > maxWait {
 		return fmt.Errorf("wait_seconds must be from 0 to %d, not %d; to wait longer, call check again",
 			maxWait, p.Wait)
@@ -55,7 +55,7 @@ type cardID struct {
 
 type lookup struct {
 	cardID
-	patience
+	timeout
 }
 
 func (q question) draft(origin cards.Origin) (cards.Card, error) {
@@ -90,7 +90,7 @@ func (c caller) ask(ctx context.Context, q question) (standing, error) {
 	if c.origin.Session == "" {
 		c.raised.Store(asked.Card.ID, true)
 	}
-	now, err := c.await(ctx, asked.Card.ID, q.patience)
+	now, err := c.await(ctx, asked.Card.ID, q.timeout)
 	if err != nil {
 		return now, fmt.Errorf("card %s was raised, so do not ask again; but: %w", asked.Card.ID, err)
 	}
@@ -115,11 +115,11 @@ func (c caller) check(ctx context.Context, l lookup) (standing, error) {
 		return standing{}, fmt.Errorf("card %s belongs to a session that is not known to be this one, and its "+
 			"answer goes there", card.ID)
 	}
-	return c.await(ctx, card.ID, l.patience)
+	return c.await(ctx, card.ID, l.timeout)
 }
 
 // await looks at the card once even with no time to wait, which counts as picking up mail that no hook will bring.
-func (c caller) await(ctx context.Context, id string, p patience) (now standing, err error) {
+func (c caller) await(ctx context.Context, id string, p timeout) (now standing, err error) {
 	limited, cancel := context.WithTimeout(ctx, time.Duration(p.Wait)*time.Second)
 	defer cancel()
 	card, err := c.AwaitWord(limited, id)

@@ -5,7 +5,7 @@ import { unwatchFile, watchFile } from "node:fs"
 const BECKON = "beckon"
 const VERSION = 1
 /** How long a hook may take, in milliseconds. One that waits beside a dialog has no limit. */
-const PATIENCE = 10_000
+const TIMEOUT = 10_000
 
 /**
  * @typedef {{allow: boolean, reason?: string, answers?: string[]}} Decision
@@ -85,7 +85,7 @@ export const Beckon = async ({ client, directory }) => {
   /** @param {Session} s @param {Payload} payload @param {string} [dialog] @returns {Promise<Answer>} */
   const hook = async (s, payload, dialog) => {
     const child = spawn(BECKON, ["hook", "opencode"], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true })
-    const limit = dialog ? undefined : setTimeout(() => child.kill("SIGKILL"), PATIENCE)
+    const limit = dialog ? undefined : setTimeout(() => child.kill("SIGKILL"), TIMEOUT)
     if (dialog) dialogs.set(dialog, { process: child })
     let output = ""
     child.stdout.setEncoding("utf8").on("data", (text) => (output += text))

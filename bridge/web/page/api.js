@@ -1,4 +1,4 @@
-const patience = 8000;
+const timeout = 8000;
 /** Where signing in left the second secret, without which the cookie opens no route. */
 const proofKey = "proof";
 
@@ -27,7 +27,7 @@ async function request(path, init) {
       headers: { ...init?.headers, "Beckon-Proof": localStorage.getItem(proofKey) ?? "" },
       // With no referrer at all, some browsers send the Origin as null.
       referrerPolicy: "same-origin",
-      signal: AbortSignal.timeout(patience),
+      signal: AbortSignal.timeout(timeout),
     });
     const value = reply.status === 204 || reply.status === 304 ? undefined : await reply.json();
     if (reply.status >= 400) throw new Failure(reply.status, value.error);
@@ -88,7 +88,7 @@ export function watch(path, { every, signal, changed, settled }) {
       known = tag;
       settled();
       // Hooks wait for the same store, so a reply that was slow to make is asked for less often.
-      rest = Math.max(rest, Math.min(10 * (performance.now() - began), patience));
+      rest = Math.max(rest, Math.min(10 * (performance.now() - began), timeout));
     } catch (error) {
       if (overtaken()) return;
       settled(error);

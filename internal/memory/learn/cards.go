@@ -103,7 +103,7 @@ func decisionsIn(card cards.Card, word cards.Mail) []memory.Record {
 		return []memory.Record{Choice(card.Title, OptionsOf(card.Options), word.Text)}
 	}
 	rules := memory.FromPrompt(word.Text)
-	hasRule := slices.ContainsFunc(rules, func(r memory.Record) bool { return !r.Passing })
+	hasRule := slices.ContainsFunc(rules, func(r memory.Record) bool { return !r.AmendsOnly })
 	if !hasRule && card.Kind == cards.Alert && word.Kind == cards.MailAnswer {
 		rules = append(rules, memory.Record{Intent: cmp.Or(card.Origin.Task, card.Title), Decision: word.Text})
 	}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"beckon/detect/files"
 	"beckon/internal/memory"
 	"beckon/internal/sys/text"
 )
@@ -62,16 +63,17 @@ func (a *Answer) addFiles(title string, records []memory.Record, wanted func(fil
 	touching := map[string][]memory.Record{}
 	for _, r := range records {
 		for _, file := range r.Files {
-			if len(r.Files) < sweeping && wanted(file) && !isChangelog(file) && !isChangelog(path.Dir(file)) {
+			isChangelog := files.Of(file).IsChangelog() || files.Of(path.Dir(file)).IsChangelog()
+			if len(r.Files) < sweeping && wanted(file) && !isChangelog {
 				touching[file] = append(touching[file], r)
 			}
 		}
 	}
-	files := slices.SortedFunc(maps.Keys(touching), func(a, b string) int {
+	ranked := slices.SortedFunc(maps.Keys(touching), func(a, b string) int {
 		return cmp.Or(len(touching[b])-len(touching[a]), cmp.Compare(a, b))
 	})
 	section := Section{Title: title}
-	for _, file := range files[:min(len(files), most)] {
+	for _, file := range ranked[:min(len(ranked), most)] {
 		r := touching[file][0]
 		section.Items = append(section.Items, Item{
 			Text: file, Ref: r.Ref, ID: r.ID, Source: r.Source, Time: r.Time, Files: []string{file},

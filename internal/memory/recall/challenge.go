@@ -114,7 +114,7 @@ func weigh(choice memory.Record, records []memory.Record, subject []string) (pro
 func chosenWords(r memory.Record) []string {
 	label, _, _ := strings.Cut(r.Decision, ": ")
 	rest := prose.NormalWords(r.Intent + " " + strings.Join(r.Rejected, " "))
-	return slices.DeleteFunc(prose.SubjectWords(label), func(w string) bool { return slices.Contains(rest, w) })
+	return slices.DeleteFunc(prose.UnframedWords(label), func(w string) bool { return slices.Contains(rest, w) })
 }
 
 func standingOf(choice memory.Record) string {

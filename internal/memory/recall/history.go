@@ -43,7 +43,8 @@ func (h history) walk(unwalked map[string][]string, tip, merge string) {
 	var branch []git.Node
 	for parents, found := unwalked[tip]; found; parents, found = unwalked[tip] {
 		branch = append(branch, git.Node{ID: tip, Parents: parents})
-		if delete(unwalked, tip); len(parents) > 0 {
+		delete(unwalked, tip)
+		if len(parents) > 0 {
 			tip = parents[0]
 		}
 	}

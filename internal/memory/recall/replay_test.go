@@ -23,7 +23,8 @@ func replayed(t *testing.T, store *memory.Store, dir string, wantCommits int) {
 func first(t *testing.T, store *memory.Store, words string) memory.Record {
 	t.Helper()
 	hits, err := store.Search(memory.Query{Text: words})
-	if testkit.Check(t, err); len(hits) == 0 {
+	testkit.Check(t, err)
+	if len(hits) == 0 {
 		return memory.Record{}
 	}
 	return hits[0].Record

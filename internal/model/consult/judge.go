@@ -80,17 +80,17 @@ func (j Judge) task(o cards.Origin) string {
 	return o.Task
 }
 
-func digest(steps []history.Call) (shown []llm.Step) {
+func digest(steps []history.Call) (shown []llm.JudgedCall) {
 	for i, s := range steps {
 		hasSameOutput := func(earlier history.Call) bool { return earlier.Output == s.Output }
 		repeat := s.Output != 0 && slices.ContainsFunc(steps[:i], hasSameOutput)
-		shown = append(shown, llm.Step{Tool: s.Tool, Text: s.Text, Failed: s.Failed, Repeat: repeat})
+		shown = append(shown, llm.JudgedCall{Tool: s.Tool, Text: s.Text, Failed: s.Failed, Repeat: repeat})
 	}
 	return shown
 }
 
 // due is true of a full window of new steps, and of fewer if half of the latest failed or gave nothing new.
-func due(fresh []llm.Step) bool {
+func due(fresh []llm.JudgedCall) bool {
 	if len(fresh) < minGap {
 		return false
 	}

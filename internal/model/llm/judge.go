@@ -7,8 +7,8 @@ import (
 	"beckon/detect"
 )
 
-// Step is what the judge sees of a tool call. It never sees the output.
-type Step struct {
+// JudgedCall is what the judge sees of a tool call. It never sees the output.
+type JudgedCall struct {
 	Tool   detect.Tool `json:"tool"`
 	Text   string      `json:"text"`
 	Failed bool        `json:"failed,omitempty"`
@@ -24,7 +24,7 @@ type Odds struct {
 }
 
 // Judge weighs an agent's latest steps, oldest first, against its task.
-func (m *Model) Judge(ctx context.Context, task string, steps []Step) (Odds, error) {
+func (m *Model) Judge(ctx context.Context, task string, steps []JudgedCall) (Odds, error) {
 	const instruction = `You watch a coding agent. You are given its task and its latest steps, oldest first, ` +
 		`without their output. ` +
 		`Reply with one JSON object of three probabilities from 0 to 1: ` +
@@ -33,8 +33,8 @@ func (m *Model) Judge(ctx context.Context, task string, steps []Step) (Odds, err
 		`"done": the task is finished and it is carrying on regardless}. ` +
 		`Reading code, and edits followed by tests whose results change, are normal work.`
 	type digest struct {
-		Task  string `json:"task"`
-		Steps []Step `json:"steps"`
+		Task  string       `json:"task"`
+		Steps []JudgedCall `json:"steps"`
 	}
 	d := digest{Task: m.mask(task)}
 	for _, s := range steps {

@@ -31,7 +31,8 @@ func Listen(path string) *Listener {
 		return &Listener{path: path, stop: func() {}}
 	}
 	_ = watcher.Add(folder) // If it fails, no event comes.
-	return &Listener{path: path, events: watcher.Events, overflows: watcher.Errors, stop: func() { _ = watcher.Close() }}
+	stop := func() { _ = watcher.Close() }
+	return &Listener{path: path, events: watcher.Events, overflows: watcher.Errors, stop: stop}
 }
 
 // Await returns once the bell's value is other than since, or ctx ends, or the limit has passed.

@@ -22,7 +22,7 @@ type File struct {
 	Path string
 	// Lock is a file beside it that processes queue on, since bbolt polls its own lock only every 50 ms.
 	Lock     string
-	Patience time.Duration
+	Timeout  time.Duration
 	Freelist bolt.FreelistType
 	// Fill sets up a new database.
 	Fill func(*bolt.Tx) error
@@ -33,7 +33,7 @@ type File struct {
 // Transact runs work in a transaction, and rolls it back unless work has committed it.
 // Work must Guard its calls into bbolt.
 func (f File) Transact(writable bool, work func(*bolt.Tx) error) error {
-	release, err := lockfile.Acquire(f.Lock, f.Patience)
+	release, err := lockfile.Acquire(f.Lock, f.Timeout)
 	if err != nil {
 		return fmt.Errorf("open %s: %w", filepath.Base(f.Path), err)
 	}
@@ -43,7 +43,7 @@ func (f File) Transact(writable bool, work func(*bolt.Tx) error) error {
 	// If bbolt panics while it opens or rolls back, it keeps its lock on the file, and cannot be closed.
 	var opened *os.File
 	defer func() { abandon(opened) }()
-	options := &bolt.Options{ReadOnly: !writable, Timeout: f.Patience, FreelistType: f.Freelist}
+	options := &bolt.Options{ReadOnly: !writable, Timeout: f.Timeout, FreelistType: f.Freelist}
 	options.OpenFile = func(path string, flag int, mode fs.FileMode) (_ *os.File, err error) {
 		opened, err = os.OpenFile(path, flag, mode)
 		return opened, err

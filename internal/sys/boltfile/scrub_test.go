@@ -18,7 +18,7 @@ import (
 func newFile(t testing.TB) boltfile.File {
 	path := filepath.Join(t.TempDir(), "test.db")
 	return boltfile.File{
-		Path: path, Lock: path + ".lock", Patience: time.Minute,
+		Path: path, Lock: path + ".lock", Timeout: time.Minute,
 		Fill:    func(tx *bolt.Tx) error { _, err := tx.CreateBucket([]byte("b")); return err },
 		Damaged: func(cause error) error { return cause },
 	}

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"beckon/bridge/agent"
+	"beckon/detect/shell"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/secretfile"
 )
@@ -35,7 +36,7 @@ type embedded struct {
 }
 
 func embeddedIn(command, dir string) (parts []embedded) {
-	script := Script(command)
+	script := shell.Tree(command)
 	if script == nil {
 		return nil
 	}

@@ -41,7 +41,7 @@ func (s Scanner) signalOf(f watch.Finding) Signal {
 
 func actionOf(f watch.Finding) Action {
 	switch {
-	case f.Verdict.Finding == detect.Recovered:
+	case f.Verdict.Kind == detect.Recovered:
 		return Ended
 	case f.Action == detect.Hint:
 		return Hint

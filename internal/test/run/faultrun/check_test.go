@@ -24,9 +24,9 @@ type audit struct {
 
 // check allows the last retries and edits some time. A repeat or a misrouting never goes away, so it still fails.
 func (r *run) check(scripts []*script) {
-	const patience, shown = 45 * time.Second, 20
+	const timeout, shown = 45 * time.Second, 20
 	var a audit
-	for limit := time.Now().Add(patience); ; time.Sleep(200 * time.Millisecond) {
+	for limit := time.Now().Add(timeout); ; time.Sleep(200 * time.Millisecond) {
 		for _, agent := range r.agents {
 			for agent.step() {
 			}

@@ -59,7 +59,7 @@ func newFleet(t testing.TB, size int) *fleet {
 				Agent:   "claude",
 				Task:    "Move the orders to a database",
 			}
-			tx.Attend(origin, proc.Process{}, true)
+			tx.RegisterSession(origin, proc.Process{}, true)
 			return nil
 		}))
 		m.start()
