@@ -42,14 +42,13 @@ func Rules(prompt string) (rules []Rule) {
 	return rules
 }
 
-// Doubts reports whether a rule, read without its prompt, shows that it may have been for the moment.
+// Doubts reports whether a rule, read without its prompt, shows that it was for the moment. That it does not say
+// that it lasts shows nothing, since a "Remember:" was not stored with it.
 func Doubts(rule string) bool {
-	if isPassing(strings.ToLower(rule) + " ") {
+	if isPassing(strings.ToLower(rule)+" ") || len(PlainSentences(rule)) == 0 {
 		return true
 	}
-	s := Statement{Text: rule, Reach: reachOf(rule, aCorrection)}
-	// One that does not read as a rule at all came after a "Remember:", or reversed a decision.
-	return (s.Reach >= Limit || isAboutWhatIsAtHand(rule)) && !s.isSure(false) || len(PlainSentences(rule)) == 0
+	return PhraseOf(rule).Has(wavering) || !Statement{Text: rule}.isOutspoken() && isAboutWhatIsAtHand(rule)
 }
 
 // isOutspoken reports whether a statement says in so many words that it is to last.
@@ -94,8 +93,11 @@ func ordersAlways(words []string) bool {
 
 // isAboutWhatIsAtHand reports whether a statement points at something that only its conversation shows.
 func isAboutWhatIsAtHand(statement string) bool {
-	decision, _ := CutReason(statement)
+	decision := withoutReason(statement)
 	words := Names(thoughts(decision)[0])
+	if ordersAlways(words) || namesTool(decision) { // "Here" is then the repository.
+		words = slices.DeleteFunc(words, List("here").Has)
+	}
 	if start, end := inThisRepo.find(words); start >= 0 {
 		words = slices.Delete(words, start, end)
 	}
@@ -105,11 +107,25 @@ func isAboutWhatIsAtHand(statement string) bool {
 	return thingsAtHand.within(words) || backPointing.within(act) || backPointing.within(last(words, 1))
 }
 
+// withoutReason also drops a reason that only a comma brings in, as in "never use moment, we removed it".
+func withoutReason(statement string) string {
+	decision, _ := CutReason(statement)
+	s := spanOf(decision)
+	for i := 2; i < len(s.words); i++ {
+		if strings.Contains(s.gap(i), ",") && reasonSubjects.opening(s.words[i:]) > 0 {
+			if rule := s.upTo(i).written(); ordersAlways(s.words) || namesTool(rule) || guardsFolder(rule) {
+				return rule
+			}
+		}
+	}
+	return decision
+}
+
 // isPlainlyGeneral is for a statement with no word such as "always". It has to be short, and about something that
 // outlasts a task: a named tool, a folder, or how the project does things.
 func isPlainlyGeneral(statement string) bool {
 	const longest = 12 // Words.
-	decision, _ := CutReason(statement)
+	decision := withoutReason(statement)
 	lower := strings.ToLower(decision) + " "
 	files, symbols := Mentions(decision)
 	symbols = slices.DeleteFunc(symbols, isTool)
@@ -159,6 +175,14 @@ func namesTool(sentence string) bool {
 		return true
 	}
 	names := ProperNames(sentence)
-	isName := func(option string) bool { return slices.Contains(names, strings.ToLower(strings.TrimSpace(option))) }
+	isName := func(option string) bool {
+		return slices.Contains(names, strings.ToLower(strings.TrimSpace(option))) || isCalledAPackage(option)
+	}
 	return isName(Choice{Answer: sentence}.Chosen()) || slices.ContainsFunc(Rejected(sentence), isName)
+}
+
+// isCalledAPackage finds "the requests library", but not "another library".
+func isCalledAPackage(option string) bool {
+	words := Names(option)
+	return len(words) == 3 && words[0] == "the" && !whichOne.Has(words[1]) && PackageNouns.Has(words[2])
 }

@@ -47,6 +47,9 @@ const (
 	thingsAtHand List = "this,these,those,here,above,below,the other,first option,second option,option a,option b," +
 		"option 1,option 2,option 3"
 	backPointing List = "it,that,them,there"
+	whichOne     List = "other,same,old,new,first,second,last,latest,existing"
+	// reasonSubjects open a remark on the order before it.
+	reasonSubjects List = "we,i,it,they,that is,that s,this is,this repo,this project,nobody"
 	// handingBack opens an order to leave something to the owner.
 	handingBack List = "ask,let me,tell me,check with"
 	wavering    List = "maybe,perhaps,probably,i think,i guess,i wonder,not sure,might,hmm,tbh"

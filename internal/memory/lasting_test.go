@@ -1,0 +1,36 @@
+package memory_test
+
+import (
+	"testing"
+
+	"beckon/detect/prose"
+	"beckon/internal/memory"
+)
+
+func wantOfPrompts(t *testing.T, want fate, prompts ...string) {
+	t.Helper()
+	for _, prompt := range prompts {
+		if got := fateOf(t, memory.FromPrompt(prompt)...); got != want {
+			t.Errorf("%q is %s, want %s", prompt, got, want)
+		}
+	}
+}
+
+func TestAReasonOrAHereTakesNoForceFromARule(t *testing.T) {
+	rules := []string{
+		"Never use moment, we removed it", "Never touch vendor/, we do not own it", "We use pnpm here, not npm",
+		"Do not use the requests library", "Stop using npm, this repo is pnpm", "Never use mocks here",
+	}
+	wantOfPrompts(t, enforced, rules...)
+	wantOfPrompts(t, recalled, "Don't use the cache here", "Don't use the other library", "Never use it, we moved on")
+	for _, stored := range append(rules, "don't use default exports", "prefer short answers") {
+		if prose.Doubts(stored) {
+			t.Errorf("the stored rule %q lost its force", stored)
+		}
+	}
+	for _, stored := range []string{"don't use the cache for these", "use npm for now", "maybe use tabs", "keep it"} {
+		if !prose.Doubts(stored) {
+			t.Errorf("%q was for the moment, but is in force", stored)
+		}
+	}
+}
