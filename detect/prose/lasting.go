@@ -21,7 +21,7 @@ func (c Choice) Lasts() bool {
 	if c.isBetweenTools(label) {
 		return true
 	}
-	if PhraseOf(asked + " " + label).Has(courseOfWork) {
+	if isCourseOfWork(asked, label) {
 		return false
 	}
 	if c.Agrees() || c.Refuses() {
@@ -37,7 +37,31 @@ func (c Choice) Lasts() bool {
 
 // IsAboutTheWork reports whether an answer only lets a task go on, or says how. It is of no use a second time.
 func (c Choice) IsAboutTheWork() bool {
-	return c.Agrees() || c.Refuses() || c.IsForNow() || PhraseOf(c.asked()+" "+c.label()).Has(courseOfWork)
+	return c.Agrees() || c.Refuses() || c.IsForNow() || isCourseOfWork(c.asked(), c.label())
+}
+
+// isCourseOfWork reports whether a question and its answer are about how a task goes on. In a question that is
+// plainly what to build with, a word such as "push" or "run" only says what for.
+func isCourseOfWork(asked, label string) bool {
+	signs := courseOfWork
+	if asksWhichMeans(asked) {
+		signs = timeOfWork
+	}
+	return PhraseOf(asked).Has(signs) || signs.within(Names(label)) // As a name, "Next.js" has no "next".
+}
+
+// asksWhichMeans tells "which push provider?" from "which provider issue?" and "which tool should I run?".
+func asksWhichMeans(question string) bool {
+	s := spanOf(question)
+	_, end := choosingQuestions.find(s.words)
+	if end < 0 {
+		return false
+	}
+	noun := s.from(end).before(functionWords).words
+	rest := s.words[end+len(noun):]
+	verb := rest[List("should,shall,do,i,we,you,want,me,to").skip(rest):]
+	isMeans := kindsOfMeans.HasAny(last(noun, 1)) || kindsOfMeans.Has(strings.Join(last(noun, 2), " "))
+	return isMeans && courseOfWork.opening(verb) == 0
 }
 
 // IsForNow reports whether an answer, or its question, says that it is only for the moment.

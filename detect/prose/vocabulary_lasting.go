@@ -58,10 +58,13 @@ const (
 // Answers.
 const (
 	// courseOfWork are words for how a task goes on, and not for what is built.
-	courseOfWork List = "plan,plans,phase,phases,step,steps,wave,stage,milestone,spike,scope,task,pr,prs," +
-		"commit,commits,push,merge,rebase,branch,release,proceed,continue,ready,next,now,first,later,today,start," +
+	courseOfWork = timeOfWork + ",plan,plans,phases,steps,wave,stage,milestone,scope,task,pr,prs," +
+		"commit,commits,push,merge,rebase,branch,release,proceed,continue,ready,start," +
 		"review,fix,fixes,issue,issues,finding,findings,comment,comments,run,investigate,debug,reproduce,verify," +
-		"pull request,mean,follow up,v1,temporary,this change,this work,this session,this one"
+		"pull request,follow up,follow-up,v1"
+	// timeOfWork are those of them that tie even a choice of means to one piece of work.
+	timeOfWork List = "phase,step,spike,next,now,first,later,today,mean,temporary,this change,this work," +
+		"this session,this one"
 	// kindsOfMeans are what a project settles on once, and then builds with.
 	kindsOfMeans List = "database,db,storage,store,backend,engine,library,libraries,lib,package manager,framework," +
 		"tool,stack,language,runtime,compiler,bundler,linter,formatter,runner,orm,driver,sdk,provider,queue,broker," +

@@ -34,3 +34,19 @@ func TestAReasonOrAHereTakesNoForceFromARule(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordOfWorkDoesNotUndoAChoiceOfMeans(t *testing.T) {
+	for answer, want := range map[string]fate{
+		"Which framework for the frontend? Next.js | Remix":              enforced,
+		"Which library should we use to run migrations? goose | atlas":   enforced,
+		"Which push notification provider? OneSignal | Pusher":           enforced,
+		"Which database issue should I fix? The deadlock | The slow one": recalled,
+		"Which library should I review? The parser | The client":         recalled,
+		"Which framework for the spike? Remix | Gatsby":                  recalled,
+		"Which branch should I use? main | develop":                      recalled,
+	} {
+		if got := fateOf(t, said(answer)); got != want {
+			t.Errorf("%q is %s, want %s", answer, got, want)
+		}
+	}
+}
