@@ -17,16 +17,26 @@ func shapeOf(prompt string) shape {
 	opensAsDocument := documentOpenings.Opens(prompt)
 	s := shape{isLong: len(prompt) > long}
 	s.isDocument = opensAsDocument && !ourRules.HasAny(plainWords(firstLine(prompt))) ||
-		s.isLong && strings.Contains(prompt, "\n#") || strings.Contains(prompt, "</")
+		s.isLong && strings.Contains(prompt, "\n#") || hasMarkup(prompt)
 	if opensAsDocument {
 		return s
 	}
 	paragraphs := strings.Split(prompt, "\n\n")
-	if opening := paragraphs[0]; len(opening) <= typedParagraph && !strings.Contains(opening, "</") {
+	if opening := paragraphs[0]; len(opening) <= typedParagraph && !hasMarkup(opening) {
 		s.first = opening
 	}
 	s.last = paragraphs[len(paragraphs)-1]
 	return s
+}
+
+// hasMarkup reports whether a tag opens a line. One inside a sentence is only spoken of.
+func hasMarkup(text string) bool {
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimSpace(line), "<") {
+			return strings.Contains(text, "</")
+		}
+	}
+	return false
 }
 
 func firstLine(text string) string {
@@ -40,4 +50,20 @@ func (sh shape) isTyped(s Statement) bool {
 		return true
 	}
 	return strings.Contains(sh.first, s.Text) || s.isOutspoken() && strings.Contains(sh.last, s.Text)
+}
+
+// asksIfSo reports whether a question is about the sentence before it, as "is that right?" is. "Is that clear?"
+// only presses it home.
+func asksIfSo(question string) bool {
+	if !strings.HasSuffix(question, "?") {
+		return false
+	}
+	words := Names(question)
+	n := List("is,was,does,would,not").skip(words)
+	if n == 0 || !List("that,this").HasAny(first(words[n:], 1)) {
+		return verdicts.HasAny(last(words, 1)) && (len(words) <= 2 || len(words) == n+2 && words[n] == "it")
+	}
+	rest := words[n+1:]
+	rest = rest[List("still,really,actually,even,be,sound,seem,look,a,the").skip(rest):]
+	return len(rest) == 1 && !List("clear,understood").Has(rest[0]) || verdicts.opening(rest) > 0
 }

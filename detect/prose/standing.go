@@ -20,7 +20,9 @@ func Rules(prompt string) (rules []Rule) {
 	hasTask := slices.ContainsFunc(all, func(s Statement) bool { return s.Reach == Request })
 	lastOpinion := -1
 	for i, s := range all {
-		if strings.HasSuffix(s.Text, "?") && PhraseOf(s.Text).Has(askingOpinion) || s.Text == "what do you think" {
+		asksOpinion := strings.HasSuffix(s.Text, "?") && PhraseOf(s.Text).Has(askingOpinion)
+		doubtsRule := i > 0 && all[i-1].Reach >= Limit && asksIfSo(s.Text)
+		if asksOpinion || doubtsRule || s.Text == "what do you think" {
 			lastOpinion = i
 		}
 	}

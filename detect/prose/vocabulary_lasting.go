@@ -16,6 +16,7 @@ const (
 	// askingOpinion puts what came before it up for discussion.
 	askingOpinion List = "you think,thoughts,you agree,true,good idea,good advice,make sense,makes sense,should we," +
 		"should i,still apply,or not"
+	verdicts List = "right,correct,wrong,accurate,wise,sensible,good,bad,best"
 )
 
 // Rules.

@@ -50,3 +50,16 @@ func TestAWordOfWorkDoesNotUndoAChoiceOfMeans(t *testing.T) {
 		}
 	}
 }
+
+func TestATagInASentenceIsNoPaste(t *testing.T) {
+	wantOfPrompts(t, enforced, "Always use pnpm, never npm. Fix the </div> in Header.tsx.")
+	wantOfPrompts(t, notStored, "Why is this bold?\n<p>\nNever share your code.\n</p>")
+}
+
+func TestARuleThatIsThenQuestionedIsNotEnforced(t *testing.T) {
+	const rule = "Always use yarn, never npm. "
+	wantOfPrompts(t, recalled, rule+"Is that right?", rule+"Does this sound sensible?", rule+"Correct?",
+		rule+"Isn't that outdated?")
+	wantOfPrompts(t, enforced, rule+"Is that clear?", rule+"Can you fix that?", rule+"Is this test flaky?",
+		rule+"The total shows 12. Is that right?")
+}
