@@ -83,30 +83,45 @@ func (s Sentence) PathsToEdit() (paths []string) {
 	return paths
 }
 
-// Proposes reports whether the sentence asks to take the option up. It goes by the words that lead up to it.
+// Proposes reports whether the sentence asks to take the option up: it is the object of such a verb, or the means
+// to an order. To be a word of some other object, as in "add the zod npm package", is only a mention.
 func (s Sentence) Proposes(o Option) bool {
-	const stemLength, nearby, verbReach = 5, 4, 8
+	const stemLength = 5
 	stem := o.Words[0][:min(len(o.Words[0]), stemLength)]
 	if !strings.Contains(string(s.said), stem) {
 		return false
 	}
 	return slices.ContainsFunc(phrases(s.Text), func(clause Phrase) bool {
-		i := strings.Index(string(clause), " "+stem)
-		if i < 0 {
-			return false
-		}
-		before := clause[:i+1]
-		for _, word := range slices.Backward(last(before.Words(), nearby)) {
-			if awayFromOption.Has(word) || negations.Has(word) {
-				return false
-			}
-			if towardOption.Has(word) {
-				adopts := joined(last(before.Words(), verbReach)).Has(adopting)
-				return adopts && !before.IsNegated() && !before.Has(givingUp)
+		words := clause.Words()
+		for i, word := range words {
+			if strings.HasPrefix(word, stem) && leadsToOption(words[:i]) && !o.onlyDescribes(words[i+1:]) {
+				return true
 			}
 		}
 		return false
 	})
+}
+
+// leadsToOption reports whether the words ask to take up whatever comes next.
+func leadsToOption(words []string) bool {
+	const verbReach = 8
+	for len(words) > 0 && beforeOption.Has(words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	verbs := adopting
+	if towardPlace.HasAny(last(words, 1)) { // "Move it to Redis", but not "add a link to Redis".
+		verbs = placing
+	} else if !towardOption.HasAny(last(words, 1)) {
+		return false
+	}
+	said := joined(words)
+	return verbs.within(last(words, verbReach)) && !said.IsNegated() && !said.Has(givingUp)
+}
+
+// onlyDescribes reports whether the words after the option's name make it part of another thing's.
+func (o Option) onlyDescribes(after []string) bool {
+	isFromIt := isPackageManager(o.Words[0]) && PackageNouns.HasAnyForm(first(after, 1)...)
+	return isFromIt && !List("manager").HasAny(first(after[1:], 1)) || aboutOption.HasAnyForm(first(after, 1)...)
 }
 
 // AsksLeave reports whether the sentence asks leave for an act, such as a push, that is rightly asked each time.

@@ -188,10 +188,15 @@ const (
 	inquiring     List = "why,what,explain,compare,did,rejected,ruled out"
 	wishes        List = "let,lets,please,want,d like,we should,can you,can we,could you,could we,need to,actually," +
 		"instead,prefer,rather,go ahead"
-	towardOption   List = "use,using,add,install,import,switch,try,adopt,introduce,to,with,in,into,via,on,up"
-	awayFromOption List = "remove,removing,drop,delete,uninstall,rid,from,off,replace,over,avoid,stop,than,against," +
-		"about,of,like,mention,mentions"
-	givingUp List = "remove,drop,delete,stop,avoid,references"
+	towardOption List = "use,using,add,install,import,switch,try,adopt,introduce,with,via,up,run"
+	towardPlace  List = "to,in,into,on"
+	placing      List = "switch,go,move,migrate,port,change,swap,store,put,keep,save,build,implement,write,rewrite,do," +
+		"run,bring,pull,back"
+	// beforeOption may stand between a verb and the option that is its object.
+	beforeOption List = "a,an,the,our,some,plain,just,only,new,small,simple,local,latest,good,old,back,both"
+	// After an option's name, these are things that only speak of it, or come with it.
+	aboutOption List = "script,badge,link,doc,docs,note,section,example,page,registry,token,logo,error,warning"
+	givingUp    List = "remove,drop,delete,stop,avoid,references"
 
 	optionEnds Marks = ": | (| — | - |, | for | in | because "
 )
