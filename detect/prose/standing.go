@@ -50,7 +50,16 @@ func Doubts(rule string) bool {
 	if isPassing(strings.ToLower(rule)+" ") || len(PlainSentences(rule)) == 0 {
 		return true
 	}
-	return PhraseOf(rule).Has(wavering) || !Statement{Text: rule}.isOutspoken() && isAboutWhatIsAtHand(rule)
+	if PhraseOf(rule).Has(wavering) {
+		return true
+	}
+	return !Statement{Text: rule}.isOutspoken() && (isAboutWhatIsAtHand(rule) || mendsOneLine(rule))
+}
+
+// mendsOneLine reports whether a statement swaps one value or piece of code for another.
+func mendsOneLine(statement string) bool {
+	swaps := PhraseOf(statement).Has("instead of") && !ordersAlways(Names(statement))
+	return swaps && !namesTool(statement) && strings.ContainsAny(strings.Join(Rejected(statement), ""), "0123456789_(")
 }
 
 // isOutspoken reports whether a statement says in so many words that it is to last.
