@@ -30,7 +30,7 @@ func (c Choice) Chosen() string {
 	for rest := " " + c.Answer; ; {
 		before, after, found := usingMarks.Cut(rest)
 		if !found {
-			return ""
+			return onlyTool(c.Answer)
 		}
 		if !negatedMarks.In(strings.ToLower(before) + " ") {
 			return chosenEnds.Before(after)
@@ -41,6 +41,9 @@ func (c Choice) Chosen() string {
 
 // TurnedDown returns the rejected options. For an answer in the owner's own words, they are the question's others.
 func (c Choice) TurnedDown() []string {
+	if len(c.Rejected) == 0 && c.Question == "" && !c.IsPlan {
+		return append(denied(c.Answer), c.rivals()...)
+	}
 	if len(c.Rejected) > 0 || c.IsPlan || !strings.Contains(c.Question, " or ") {
 		return c.Rejected
 	}
@@ -133,6 +136,9 @@ func (c Choice) Forbids() string {
 			return strings.TrimSpace(ban.Verb + " " + ban.Object)
 		}
 	}
+	if path := frozenPath(c.Answer); path != "" {
+		return "edit " + path
+	}
 	return ""
 }
 
@@ -142,6 +148,10 @@ func (c Choice) Protections() (bans Bans) {
 	case c.IsPlan:
 	case c.Question == "" && pathHints.In(c.Answer):
 		bans = slices.DeleteFunc(Prohibitions(c.Answer), func(d Directive) bool { return riders.Has(d.negation) })
+		bans = withFolders(bans)
+		if path := frozenPath(c.Answer); path != "" {
+			bans = append(bans, forbid(Edit, "", spanOf(path)))
+		}
 	case pathHints.In(c.Question) && c.Refuses():
 		for _, clause := range Clauses(c.Question) {
 			for _, d := range clause.Requests() {

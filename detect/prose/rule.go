@@ -62,6 +62,8 @@ func reachOf(statement string, announced announcement) Reach {
 		return Remark
 	case announced == aRule, ruleOpenings.Opens(lower), ruleMarks.In(lower):
 		return Standing
+	case isFrozenFolder(lower):
+		return Limit // Beside a task, it may describe the fault.
 	}
 	always := alwaysMarks.In(lower)
 	lasting := always || announced == aCorrection

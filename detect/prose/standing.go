@@ -91,7 +91,7 @@ func (s Statement) isSure(hasTask bool) bool {
 		return !hasTask && said.Has(everyCase) // Beside a task, it says what to build.
 	case ordersAlways(said.Words()), isForLater(strings.ToLower(s.Text)):
 		return true
-	case said.Has("ever,anywhere"), said.Has(inThisRepo), said.Has(offLimits):
+	case said.Has("ever,anywhere"), said.Has(inThisRepo), said.Has(offLimits), isFrozenFolder(s.Text):
 		return true
 	}
 	return isPlainlyGeneral(s.Text)

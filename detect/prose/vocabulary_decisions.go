@@ -17,11 +17,14 @@ const (
 const (
 	announcingRule       List = "remember,rule,convention"
 	announcingCorrection List = "no,nope,wrong,important"
-	emptyOpenings        List = "please,and,also,but,ok,okay,oh,btw,note,ps,similarly,likewise,so,yes,yeah"
+	emptyOpenings        List = "please,and,also,but,ok,okay,oh,btw,note,ps,similarly,likewise,so,yes,yeah,pls,plz," +
+		"ugh,argh,sigh,omg,ffs,hey,seriously,dude"
 
 	afterAnnouncement  Marks = "- |— |we |use |that "
 	correctingOpenings Marks = "that's wrong|that is wrong|that's not right|i told you|i already told you|as i said|" +
-		"i changed my mind|i've changed my mind|on second thought"
+		"i changed my mind|i've changed my mind|on second thought|like i said|i keep telling you|" +
+		"for the last time|how many times do i have to tell you|how many times do i need to tell you|" +
+		"how many times have i told you|how many times must i tell you|how many times do i have to say it"
 	toldOpenings    Marks = "to |that "
 	toldNotOpenings Marks = "not to |never to "
 	tackedOnMarks   Marks = ", and never |, but never | and never | but never |; never |, and always |, but always |" +
@@ -114,7 +117,7 @@ const (
 	rejectedEnds        Marks = ",|;| for | in | when | here| anymore| from now| — "
 	// A text without one of the negationHints forbids no option, and one without pathHints no file.
 	negationHints Marks = "no|n't|n’t|nt |never|avoid"
-	pathHints     Marks = "/|.| folder| dir|file"
+	pathHints     Marks = "/|.| folder| dir|file|migrations|fixtures|snapshots|vendor"
 )
 
 // What a decision is about.

@@ -51,6 +51,11 @@ const (
 	whichOne     List = "other,same,old,new,first,second,last,latest,existing"
 	// reasonSubjects open a remark on the order before it.
 	reasonSubjects List = "we,i,it,they,that is,that s,this is,this repo,this project,nobody"
+	// frozen is said of a path that is not to be changed. A text without one of the frozenHints has none of them.
+	frozen      List  = "frozen,read-only,read only,readonly,immutable"
+	frozenHints Marks = "frozen|only|immutable"
+	// ownFolders are kinds of file that a project keeps in a folder of that name.
+	ownFolders List = "migrations,fixtures,snapshots,vendor"
 	// handingBack opens an order to leave something to the owner.
 	handingBack List = "ask,let me,tell me,check with"
 	wavering    List = "maybe,perhaps,probably,i think,i guess,i wonder,not sure,might,hmm,tbh"

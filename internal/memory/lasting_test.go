@@ -63,3 +63,24 @@ func TestARuleThatIsThenQuestionedIsNotEnforced(t *testing.T) {
 	wantOfPrompts(t, enforced, rule+"Is that clear?", rule+"Can you fix that?", rule+"Is this test flaky?",
 		rule+"The total shows 12. Is that right?")
 }
+
+func TestAnOutburstBeforeARuleIsPassedOver(t *testing.T) {
+	wantOfPrompts(t, enforced, "pls always use pnpm not npm", "ugh, never use npm",
+		"how many times do i have to tell you, use pnpm not npm")
+}
+
+func TestAFrozenFolderIsARuleUnlessItIsTheFault(t *testing.T) {
+	wantOfPrompts(t, enforced, "migrations/ is read-only", "migrations/ is frozen")
+	wantOfPrompts(t, notStored, "uploads/ is read-only. Fix the permissions.", "/tmp/ is read-only", "The UI is frozen")
+}
+
+func TestATerseRuleCanBeReversed(t *testing.T) {
+	for earlier, later := range map[string]string{
+		"always use pnpm": "always use yarn", "no lodash": "use lodash",
+		"migrations/ is frozen": "you can edit migrations/ now",
+	} {
+		s := newStore(t)
+		add(t, s, on(1, said(earlier)), on(2, said(later)))
+		wantInForce(t, s, later)
+	}
+}
