@@ -67,7 +67,7 @@ func TestWhatBecomesOfAPrompt(t *testing.T) {
 			"## Review guide\nPrefer silence over guesses.\nNever approve your own change.",
 			"Why is this bold?\n\n<p>\nNever share your code.\n</p>",
 			"Implement this plan\n\n" + filler + "## Risks\nAll writes must be atomic.\nNever block the loop.",
-			"You can clone this repo if it helps", "We only care about the slow queries",
+			"You can open the staging dashboard to compare", "We only need the totals from March",
 			"Next time it crashes I will send the log", "In the future we might add billing",
 			"Can you note it down for next time?", "In this repo we have two servers",
 			"When the list is empty, always show the hint", "Proceed to phase 4",

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"beckon/detect/prose"
 	"beckon/internal/memory"
 	"beckon/internal/test/testkit"
 )
@@ -20,6 +21,7 @@ func said(text string) memory.Record {
 }
 
 func TestSuperseding(t *testing.T) {
+	const aboutTheWork prose.Marks = "Drop the|How should I proceed" // These answers are only recalled.
 	for _, c := range []struct {
 		earlier, later string
 		replaced       bool
@@ -54,9 +56,17 @@ func TestSuperseding(t *testing.T) {
 		{"How should I proceed? Mock the clock | Wait", "How should I proceed? Pin the linter | Upgrade", false},
 	} {
 		earlier, later := on(1, said(c.earlier)), on(2, said(c.later))
+		var want []string
+		if !aboutTheWork.In(c.later) {
+			want = append(want, later.Decision)
+		}
+		if !c.replaced && !aboutTheWork.In(c.earlier) {
+			want = append(want, earlier.Decision)
+		}
 		for _, arrival := range [][]memory.Record{{earlier, later}, {later, earlier}} {
 			s := newStore(t)
 			add(t, s, arrival...)
+			wantInForce(t, s, want...)
 			stored, err := s.Recent(earlier.Source, 2)
 			testkit.Check(t, err)
 			if replaced := stored[len(stored)-1].SupersededBy != ""; replaced != c.replaced {
