@@ -1,10 +1,12 @@
 package memory_test
 
 import (
+	"slices"
 	"testing"
 
 	"beckon/detect/prose"
 	"beckon/internal/memory"
+	"beckon/internal/test/testkit"
 )
 
 func wantOfPrompts(t *testing.T, want fate, prompts ...string) {
@@ -77,10 +79,21 @@ func TestAFrozenFolderIsARuleUnlessItIsTheFault(t *testing.T) {
 func TestATerseRuleCanBeReversed(t *testing.T) {
 	for earlier, later := range map[string]string{
 		"always use pnpm": "always use yarn", "no lodash": "use lodash",
-		"migrations/ is frozen": "you can edit migrations/ now",
 	} {
 		s := newStore(t)
 		add(t, s, on(1, said(earlier)), on(2, said(later)))
 		wantInForce(t, s, later)
+	}
+}
+
+func TestLeaveOpensAFrozenFolder(t *testing.T) {
+	s := newStore(t)
+	add(t, s, on(1, said("migrations/ is frozen")), on(2, said("you can edit migrations/ now")))
+	inForce, err := s.InForce()
+	testkit.Check(t, err)
+	for _, d := range memory.Decisions(inForce) {
+		if len(d.Protections()) > 0 && !slices.Contains(d.Except, "migrations/") {
+			t.Errorf("%+v still protects the folder", d)
+		}
 	}
 }
