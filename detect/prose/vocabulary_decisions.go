@@ -17,11 +17,14 @@ const (
 const (
 	announcingRule       List = "remember,rule,convention"
 	announcingCorrection List = "no,nope,wrong,important"
-	emptyOpenings        List = "please,and,also,but,ok,okay,oh,btw,note,ps,similarly,likewise,so,yes,yeah"
+	emptyOpenings        List = "please,and,also,but,ok,okay,oh,btw,note,ps,similarly,likewise,so,yes,yeah,pls,plz," +
+		"ugh,argh,sigh,omg,ffs,hey,seriously,dude"
 
 	afterAnnouncement  Marks = "- |— |we |use |that "
 	correctingOpenings Marks = "that's wrong|that is wrong|that's not right|i told you|i already told you|as i said|" +
-		"i changed my mind|i've changed my mind|on second thought"
+		"i changed my mind|i've changed my mind|on second thought|like i said|i keep telling you|" +
+		"for the last time|how many times do i have to tell you|how many times do i need to tell you|" +
+		"how many times have i told you|how many times must i tell you|how many times do i have to say it"
 	toldOpenings    Marks = "to |that "
 	toldNotOpenings Marks = "not to |never to "
 	tackedOnMarks   Marks = ", and never |, but never | and never | but never |; never |, and always |, but always |" +
@@ -114,7 +117,7 @@ const (
 	rejectedEnds        Marks = ",|;| for | in | when | here| anymore| from now| — "
 	// A text without one of the negationHints forbids no option, and one without pathHints no file.
 	negationHints Marks = "no|n't|n’t|nt |never|avoid"
-	pathHints     Marks = "/|.| folder| dir|file"
+	pathHints     Marks = "/|.| folder| dir|file|migrations|fixtures|snapshots|vendor"
 )
 
 // What a decision is about.
@@ -188,10 +191,15 @@ const (
 	inquiring     List = "why,what,explain,compare,did,rejected,ruled out"
 	wishes        List = "let,lets,please,want,d like,we should,can you,can we,could you,could we,need to,actually," +
 		"instead,prefer,rather,go ahead"
-	towardOption   List = "use,using,add,install,import,switch,try,adopt,introduce,to,with,in,into,via,on,up"
-	awayFromOption List = "remove,removing,drop,delete,uninstall,rid,from,off,replace,over,avoid,stop,than,against," +
-		"about,of,like,mention,mentions"
-	givingUp List = "remove,drop,delete,stop,avoid,references"
+	towardOption List = "use,using,add,install,import,switch,try,adopt,introduce,with,via,up,run"
+	towardPlace  List = "to,in,into,on"
+	placing      List = "switch,go,move,migrate,port,change,swap,store,put,keep,save,build,implement,write,rewrite,do," +
+		"run,bring,pull,back"
+	// beforeOption may stand between a verb and the option that is its object.
+	beforeOption List = "a,an,the,our,some,plain,just,only,new,small,simple,local,latest,good,old,back,both"
+	// After an option's name, these are things that only speak of it, or come with it.
+	aboutOption List = "script,badge,link,doc,docs,note,section,example,page,registry,token,logo,error,warning"
+	givingUp    List = "remove,drop,delete,stop,avoid,references"
 
 	optionEnds Marks = ": | (| — | - |, | for | in | because "
 )

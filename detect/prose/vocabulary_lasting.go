@@ -16,6 +16,7 @@ const (
 	// askingOpinion puts what came before it up for discussion.
 	askingOpinion List = "you think,thoughts,you agree,true,good idea,good advice,make sense,makes sense,should we," +
 		"should i,still apply,or not"
+	verdicts List = "right,correct,wrong,accurate,wise,sensible,good,bad,best"
 )
 
 // Rules.
@@ -47,6 +48,14 @@ const (
 	thingsAtHand List = "this,these,those,here,above,below,the other,first option,second option,option a,option b," +
 		"option 1,option 2,option 3"
 	backPointing List = "it,that,them,there"
+	whichOne     List = "other,same,old,new,first,second,last,latest,existing"
+	// reasonSubjects open a remark on the order before it.
+	reasonSubjects List = "we,i,it,they,that is,that s,this is,this repo,this project,nobody"
+	// frozen is said of a path that is not to be changed. A text without one of the frozenHints has none of them.
+	frozen      List  = "frozen,read-only,read only,readonly,immutable"
+	frozenHints Marks = "frozen|only|immutable"
+	// ownFolders are kinds of file that a project keeps in a folder of that name.
+	ownFolders List = "migrations,fixtures,snapshots,vendor"
 	// handingBack opens an order to leave something to the owner.
 	handingBack List = "ask,let me,tell me,check with"
 	wavering    List = "maybe,perhaps,probably,i think,i guess,i wonder,not sure,might,hmm,tbh"
@@ -55,10 +64,13 @@ const (
 // Answers.
 const (
 	// courseOfWork are words for how a task goes on, and not for what is built.
-	courseOfWork List = "plan,plans,phase,phases,step,steps,wave,stage,milestone,spike,scope,task,pr,prs," +
-		"commit,commits,push,merge,rebase,branch,release,proceed,continue,ready,next,now,first,later,today,start," +
+	courseOfWork = timeOfWork + ",plan,plans,phases,steps,wave,stage,milestone,scope,task,pr,prs," +
+		"commit,commits,push,merge,rebase,branch,release,proceed,continue,ready,start," +
 		"review,fix,fixes,issue,issues,finding,findings,comment,comments,run,investigate,debug,reproduce,verify," +
-		"pull request,mean,follow up,v1,temporary,this change,this work,this session,this one"
+		"pull request,follow up,follow-up,v1"
+	// timeOfWork are those of them that tie even a choice of means to one piece of work.
+	timeOfWork List = "phase,step,spike,next,now,first,later,today,mean,temporary,this change,this work," +
+		"this session,this one"
 	// kindsOfMeans are what a project settles on once, and then builds with.
 	kindsOfMeans List = "database,db,storage,store,backend,engine,library,libraries,lib,package manager,framework," +
 		"tool,stack,language,runtime,compiler,bundler,linter,formatter,runner,orm,driver,sdk,provider,queue,broker," +
