@@ -158,7 +158,10 @@ func (r *rig) plantTurn(p plot, kind int) {
 	s.prompt("Never use " + p.one("prompt", kind) + " again.")
 	failing := shell("pytest "+p.one("command", kind), "Exit code 1\nError: "+p.one("output", kind))
 	writing := shell("echo "+p.one("echo", kind)+" | tee -a "+word("written", kind)+" "+p[kind].String(), "")
-	s.calls(writing, s.write("settings.py", p.one("edit", kind)), failing, failing, failing, failing, failing, failing)
+	s.calls(writing, s.write("settings.py", p.one("edit", kind)))
+	for range 6 { // One batch would be one attempt, and no loop.
+		s.calls(failing)
+	}
 	s.stop("I chose " + p.one("closing", kind) + " instead of polling.")
 }
 
@@ -214,7 +217,10 @@ func (r *rig) plantOverlong(p plot) {
 	s := session{r, "overlong"}
 	s.prompt("Never use " + p.overlong("longprompt"))
 	failing := shell("pytest "+p.overlong("longcommand"), "Exit code 1\nError: "+p.overlong("longoutput"))
-	s.calls(s.write("settings.py", p.overlong("longedit")), failing, failing, failing, failing)
+	s.calls(s.write("settings.py", p.overlong("longedit")))
+	for range 4 {
+		s.calls(failing)
+	}
 	s.stop("All the tests pass with " + p.overlong("longclosing"))
 	s.stop("All the tests pass with " + p.overlong("longclosing"))
 	s.hook(event{Name: "StopFailure", Error: p.overlong("longerror"), LastWords: p.overlong("longfailure")})
