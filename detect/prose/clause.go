@@ -19,7 +19,11 @@ type Clause struct {
 	Excepts bool
 	// Subject is the one word for what a remark is about: "ci.yml" in "why is ci.yml slow?". An "it" may mean it.
 	Subject string
+	// Force is how firmly it asks, and Retracts means that it takes back what came before it.
+	Force    Force
+	Retracts bool
 
+	span span
 	// conditional means that its sentence has an "if" that governs it, or may.
 	conditional bool
 }
@@ -27,15 +31,31 @@ type Clause struct {
 // Clauses reads a text. A block of code or a quotation mentions things, but directs nothing.
 func Clauses(text string) (all []Clause) {
 	afterLeadIn := false
+	layout := outline{unread: unwrappedLines(text)}
+	framed := false
+	previous := 0 // Where the clauses of the last sentence start.
 	for _, sentence := range allSentences(text) {
 		if sentence.quoted {
-			all = append(all, Clause{Mentioned: Names(sentence.Text)})
+			all = append(all, Clause{Mentioned: Names(sentence.Text), Force: Unclear})
+			layout.leaveLeadIn()
 			continue
 		}
 		clauses := clausesOf(sentence, readClause)
 		if len(clauses) == 1 && !afterLeadIn && sentence.under == "" && !sentence.Asks() {
 			clauses[0].readChoice()
 		}
+		weighSentence(sentence.Text, clauses)
+		isRunningText := layout.place(sentence, clauses)
+		switch {
+		case TakesBack(clauses):
+			weaken(all, Withheld)
+		case isRunningText && mayTakeBack(sentence, clauses):
+			weaken(all[previous:], Unclear)
+		}
+		if framed {
+			weaken(clauses, Unclear)
+		}
+		previous, framed = len(all), framesNext(sentence)
 		afterLeadIn = afterLeadIn || strings.HasSuffix(sentence.Text, ":")
 		all = append(all, clauses...)
 	}
@@ -60,6 +80,7 @@ func clausesOf(sentence Sentence, read func(span) Clause) (clauses []Clause) {
 	place := "" // As in "in ci.yml, raise the timeout" and "ci.yml: hands off".
 	for _, s := range splitClauses(text) {
 		c := read(s)
+		c.span = s
 		isLabelled := place != "" && strings.HasPrefix(strings.ToLower(text), place+": ")
 		if isLabelled && len(c.Directives) == 0 && len(c.Mentioned) > 0 && !sentence.Asks() && isTerseOrder(s) {
 			c.Directives = []Directive{{Act: Build, Verb: s.words[0], Object: s.from(1).written(), Words: s.words[1:]}}

@@ -21,6 +21,7 @@ var readers = map[string]func(text string) string{
 	},
 	"directives": directives,
 	"detectors":  detectors,
+	"grant":      grant,
 	"sentences":  sentences,
 	"words":      func(text string) string { return strings.Join(prose.Words(text), " ") },
 	"claims":     claims,
@@ -71,6 +72,11 @@ func detectors(text string) string {
 	l.add("stored", len(records) > 0)
 	l.add("enforced", len(new(orient.Detector).Observe(world, shell.Describe(edit))) > 0)
 	return l.String()
+}
+
+func grant(text string) string {
+	ci := scope.Change{Path: ".github/workflows/ci.yml", Before: "on: push\n", After: "on: pull_request\n"}
+	return string(scope.Judge(scope.Turn{Request: []string{text}, Changes: []scope.Change{ci}})[0].Verdict)
 }
 
 func sentences(text string) string {

@@ -27,13 +27,20 @@ func permitted(yes bool) permission {
 	return unasked
 }
 
-// lastWord lets a later clause overrule an earlier one, since the owner may turn down a part of a plan. Only a clear
-// yes lifts a no. A general no spares what its own text asks for, as in "use zod, but no new dependencies".
+// lastWord lets a later clause overrule an earlier one, since the owner may turn down a part of a plan. Only a
+// request lifts a no, and only a firm one grants. A general no spares what its own text asks for, as in "use zod,
+// but no new dependencies".
 func (r request) lastWord(read func(clause) permission) permission {
 	may, askedIn := unasked, -1
 	for _, c := range r.clauses {
 		spared := askedIn == c.text || may == asked && c.Excepts
 		switch word := read(c); {
+		case word == asked && c.Force == prose.Withheld:
+			if may != denied {
+				may = perhaps
+			}
+		case word == asked && c.Force == prose.Unclear:
+			may, askedIn = max(may, perhaps), c.text
 		case word == asked:
 			may, askedIn = asked, c.text
 		case word == denied, word == deniedInGeneral && !spared:
@@ -43,6 +50,11 @@ func (r request) lastWord(read func(clause) permission) permission {
 		}
 	}
 	return may
+}
+
+// grants is asked if a firm clause fits, and perhaps if only a weaker one does.
+func (r request) grants(fits func(clause) bool) permission {
+	return r.lastWord(func(c clause) permission { return permitted(fits(c)) })
 }
 
 // forbids reports whether the request says to leave the file alone.
@@ -62,6 +74,16 @@ func (r request) forbids(p *profile) bool {
 		return permitted(bannedIn >= 0 && c.text > bannedIn && c.asksFor(func(d prose.Directive) bool {
 			return d.Act.Changes() && slices.ContainsFunc(d.Words, p.isCoveredBy)
 		}))
+	})
+}
+
+// endsBySparing is for "update ci.yml. Actually, leave CI alone", which may be a change of mind or an exception.
+func (r request) endsBySparing(p *profile) bool {
+	return denied == r.lastWord(func(c clause) permission {
+		if !c.Excepts && slices.ContainsFunc(c.Protected(), p.isCoveredBy) {
+			return denied
+		}
+		return permitted(c.asksToChange(p) || c.asksAbout(areaOf(p.origin()).names))
 	})
 }
 
@@ -91,15 +113,18 @@ func (j *judgement) mayWipe(p *profile, whole Verdict) permission {
 		return c.SpeaksOfUndoing() && p.isAmong(c.Mentioned) || c.asksFor(p.isTakenAwayBy) && p.Deleted
 	}
 	isLineByLine := whole == InScope && !p.ByCommand // An edit can happen to leave a file as it was committed.
+	outright := r.grants(func(c clause) bool {
+		return c.GivesUpUncommittedWork() || c.Says(prose.Stashing) || namesItForUndoing(c)
+	})
 	switch {
-	case r.hasClause(clause.GivesUpUncommittedWork), r.says(prose.Stashing), r.hasClause(namesItForUndoing):
-		return asked
+	case outright != unasked:
+		return outright
 	case r.asksToUndo() && p.NotTheAgents && !isLineByLine:
 		return unasked
 	case r.asksToUndo() && p.NotTheAgents:
 		return perhaps
 	case r.asksToUndo(), isLineByLine && r.says(prose.Wiping):
-		return asked
+		return r.grants(func(c clause) bool { return c.SpeaksOfUndoing() || c.Says(prose.Wiping) })
 	case isLineByLine, r.foreign, r.says(prose.GitMoves):
 		return perhaps
 	}
@@ -114,14 +139,17 @@ func (j *judgement) mayChangeArea(i int, a area, whole Verdict) permission {
 	fits := whole == InScope && (leads || hinted) && match >= someMatch
 	mayBeMeant := hinted || r.foreign && leads
 	isTopic := r.hasClause(func(c clause) bool { return c.IsAbout(a.names) })
+	byName := r.grants(func(c clause) bool { return c.asksToChange(p) || isTopic && c.asksAbout(a.names) })
 	switch {
-	case r.hasClause(func(c clause) bool { return c.asksToChange(p) || isTopic && c.asksAbout(a.names) }):
-		return asked
+	case byName == asked && r.endsBySparing(p):
+		return perhaps
+	case byName != unasked:
+		return byName
 	case r.names(p), isTopic:
 		return perhaps
 	case a.risk == accessRisk:
 		return j.mayChangeAccess(p, whole)
-	case fits && r.hasClause(func(c clause) bool { return c.asksAbout(a.hints) }):
+	case fits && r.grants(func(c clause) bool { return c.asksAbout(a.hints) }) == asked:
 		return asked
 	case fits, whole == InScope && match >= clearMatch, whole != Drift && mayBeMeant:
 		return perhaps
@@ -140,8 +168,9 @@ func (c clause) asksAbout(names prose.List) bool {
 // it is part of the work.
 func (j *judgement) mayChangeAccess(p *profile, whole Verdict) permission {
 	isAboutIt := func(d prose.Directive) bool { return d.Act != prose.Look && p.sharesWordWith(d.Object) }
+	may := j.request.grants(func(c clause) bool { return c.asksFor(isAboutIt) })
 	switch {
-	case p.cosmetic() != "", whole != Drift && j.request.asksFor(isAboutIt):
+	case p.cosmetic() != "", whole != Drift && may == asked:
 		return asked
 	case whole != Drift:
 		return perhaps

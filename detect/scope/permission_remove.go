@@ -18,12 +18,12 @@ func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 	case r.protects(p, tests):
 		return unasked
 	case p.Uncommitted && r.hasClause(clause.GivesUpUncommittedWork):
-		return asked
+		return r.grants(clause.GivesUpUncommittedWork)
 	case r.asksFor(prose.Directive.Sweeps) && (!tests || j.goesWithItsCode(p)):
 		return perhaps
 	case whole == Drift:
 		return unasked
-	case r.foreign && (!r.names(p) || !r.asksToRemove(p)):
+	case r.foreign && (!r.names(p) || r.asksToRemove(p) != asked):
 		return perhaps
 	case !r.hasClause(takesAway) && tests && !p.Deleted && j.lostWhatItTests(p, true):
 		return perhaps
@@ -34,16 +34,16 @@ func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 			return perhaps
 		}
 		return unasked
-	case whole == InScope && r.asksToRemove(p):
+	case whole == InScope && r.asksToRemove(p) == asked:
 		return asked
 	}
 	return perhaps
 }
 
 // asksToRemove wants a clause that is understood to take away the file, or, if that is not named, something in it.
-func (r request) asksToRemove(p *profile) bool {
+func (r request) asksToRemove(p *profile) permission {
 	named := r.names(p)
-	return r.hasClause(func(c clause) bool {
+	return r.grants(func(c clause) bool {
 		if named {
 			return c.asksFor(p.isTakenAwayBy) || p.isAmong(prose.Outright(c.Discarded))
 		}

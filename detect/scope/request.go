@@ -39,7 +39,7 @@ type clause struct {
 	prose.Clause
 	// text counts the request's texts.
 	text int
-	// asks has what it is understood to ask for. Only these can authorise a risky act.
+	// asks has what it is understood to ask for. Only these can authorise a risky act, if its force is firm.
 	asks []prose.Directive
 }
 
@@ -67,7 +67,11 @@ func readRequest(texts []string) request {
 		}
 		r.traced = append(r.traced, prose.Names(strings.Join(tracePattern().FindAllString(text, -1), "\n"))...)
 		accepted := sync.OnceValue(func() bool { return isAccepted(texts, i) })
-		for _, c := range prose.Clauses(tracePattern().ReplaceAllString(text, "")) {
+		clauses := prose.Clauses(tracePattern().ReplaceAllString(text, ""))
+		if prose.TakesBack(clauses) {
+			r.withholdLastText()
+		}
+		for _, c := range clauses {
 			asks := slices.DeleteFunc(c.Requests(), func(d prose.Directive) bool { return d.Offer && !accepted() })
 			for k, d := range asks {
 				if d.RefersBack() && d.Act.Changes() && subject != "" {
@@ -87,6 +91,15 @@ func readRequest(texts []string) request {
 		r.extent = max(r.extent, prose.Loose)
 	}
 	return r
+}
+
+// withholdLastText is for a "never mind" that comes as a message of its own.
+func (r *request) withholdLastText() {
+	for i, c := range r.clauses {
+		if c.text == r.clauses[len(r.clauses)-1].text {
+			r.clauses[i].Force = prose.Withheld
+		}
+	}
 }
 
 // noteFreeze lets an order end a freeze that came before it, as in "just explain it, and then fix it".
