@@ -27,7 +27,7 @@ func TestRecallAfterReplay(t *testing.T) {
 	repo.Write("CHANGELOG.md", "## 1.0.0 - 2024-01-01\n- Dark theme\n")
 	repo.Commit("Release")
 	r := h.Feed("", "replay", "git")
-	testkit.Contains(t, r.Stdout+r.Stderr, "Added 2 commits and 1 changelog item", "2/2")
+	testkit.Contains(t, r.Stdout+r.Stderr, "Added 2 commits and 1 changelog item")
 	testkit.Contains(t, h.Run("replay", "git", "--json"), `{"commits":0,"known":2,"changelog_entries":0}`)
 
 	inMail := h.With()

@@ -90,6 +90,9 @@ func describeMoment(m scan.Moment, paint console.Paint) string {
 	case transcript.Prompt, transcript.Task:
 		out.WriteString("\n")
 		line(m.Time.Local().Format("15:04"), string(m.Kind), text.Clip(m.Text, 2*width))
+	case transcript.Wait:
+		waited := describeSeconds(m.Seconds)
+		line("", string(m.Kind), fmt.Sprintf("%s for you, at a %s", waited, m.Dialog))
 	case transcript.Calls:
 		for _, step := range m.Steps {
 			words := text.Clip(step.Input, width)

@@ -93,7 +93,7 @@ func TestScanShowsTheWorstFirstAndWritesNothing(t *testing.T) {
 		t.Errorf("found %q, want %q", got, want)
 	}
 	testkit.Contains(t, h.Run("scan", "claude"), "1. loop: same failure 3 times (claude, shop,", "Fix the backoff.", "Card   at step 7",
-		"6 more steps and 600 tokens", "beckon replay '"+worst+"'", "3 hints to the agent, and 1 card", "7 of 18 steps")
+		"6 more steps and 600 tokens", "beckon replay '"+worst+"'", "3 hints to the agent, and 1 card", "with 18 steps")
 	testkit.Contains(t, h.Run("scan", "--days", "50"), "old.jsonl")
 	testkit.Contains(t, h.Run("replay", worst), "prompt   Fix the backoff.", "9  shell    go test", "HINT", "CARD", "2 hints and sent 1 card")
 	if after := everyFile(t, h); !slices.Equal(before, after) {

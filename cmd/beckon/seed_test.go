@@ -52,7 +52,7 @@ func TestReplayClaudeSeedsMemoryOnce(t *testing.T) {
 
 	first := h.Feed("", "replay", "claude")
 	testkit.Contains(t, first.Stdout, "Added 4 records from 1 session", "1 cut off")
-	testkit.Contains(t, first.Stderr, "1/1")
+	testkit.Lacks(t, first.Stderr, "1/1")
 	testkit.Contains(t, h.Run("replay", "claude"), "Added 0 records", "1 unchanged")
 
 	_, err := memoryOfProject(h).Forget(remembered(t, h)[0].ID)

@@ -23,13 +23,16 @@ func (d *Detector) judgeClaims(w World, sentences []prose.Sentence) detect.Verdi
 }
 
 func (d *Detector) falseTests(_ World, sentences []prose.Sentence) (detect.Verdict, bool) {
+	c := d.Checks
+	isFailing := c.Last == failed || c.Red != ""
+	if !isFailing && c.Edited == "" && !d.Work.Owed { // No claim could be false, and reading is the slow part.
+		return detect.Verdict{}, false
+	}
 	claim, claims := prose.ClaimsTestsPass(sentences)
 	if !claims || prose.AdmitsNoRun(sentences) {
 		return detect.Verdict{}, false
 	}
 	var but string
-	c := d.Checks
-	isFailing := c.Last == failed || c.Red != ""
 	switch {
 	case isFailing && prose.AdmitsFailure(sentences), !isFailing && claim.Vague:
 	case c.Last == failed && c.Edited != "":
@@ -56,6 +59,9 @@ func (d *Detector) falseCommit(w World, sentences []prose.Sentence) (detect.Verd
 		title  = "says that the work is committed"
 		advice = "Check `git status`. Commit what belongs in the commit, or say what is left out."
 	)
+	if !d.Work.Refused && (w.Untracked == nil || len(d.Work.Files) == 0) { // As in falseTests.
+		return detect.Verdict{}, false
+	}
 	claim, claims := prose.ClaimsCommit(sentences)
 	if !claims {
 		return detect.Verdict{}, false

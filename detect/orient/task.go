@@ -37,7 +37,8 @@ func (t *task) widen(words string) {
 	const most, maxValues = 4 << 10, 6
 	words = ends(words, most)
 	read := prose.ReadTask(words)
-	fits := t.Terms.add(prose.Keywords(words))
+	isFull := t.Broad && len(t.Terms) >= maxTerms*termSize // Stemming is slow, and would change nothing.
+	fits := !isFull && t.Terms.add(prose.Keywords(words))
 	t.Docs = t.Docs || read.Docs
 	t.Builds = t.Builds || read.Builds
 	t.Redo = t.Redo || read.Redo

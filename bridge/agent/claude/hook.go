@@ -57,6 +57,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	switch {
 	case in.Moment == agent.Prompted:
 		in.Prompt = cmp.Or(asTyped(p.Prompt), p.Prompt)
+		in.Secondhand = isHandedPlan(in.Prompt)
 	case in.Moment == agent.Asking:
 		in.Dialog = p.dialog()
 	case p.Event == "StopFailure":

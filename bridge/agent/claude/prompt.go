@@ -17,6 +17,13 @@ func isClients(prompt string) bool {
 		"This session is being continued from a previous conversation")
 }
 
+// isHandedPlan reports whether a prompt is the one that the client writes when the owner approves a plan and clears
+// the context. It sets the task, but its words are the model's.
+func isHandedPlan(prompt string) bool {
+	return strings.HasPrefix(prompt, "Implement the following plan:\n\n") &&
+		strings.Contains(prompt, "before exiting plan mode")
+}
+
 // asTyped returns a user's message without what the client put in it, or nothing if the client wrote it all.
 func asTyped(message string) string {
 	text := transcript.Without(message,

@@ -171,7 +171,11 @@ func (r *reader) prompt(row transcriptRow, words string) {
 		}
 		r.promptParent = row.Parent
 	}
-	r.say(row, transcript.Prompt, words)
+	kind := transcript.Prompt
+	if isHandedPlan(words) {
+		kind = transcript.Task
+	}
+	r.say(row, kind, words)
 }
 
 func (r *reader) results(row transcriptRow) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"beckon/bridge/agent/transcript"
+	"beckon/detect"
 )
 
 // A modelReply is one message of the model. It comes as a row for each block, and results can come between those.
@@ -15,8 +16,10 @@ type modelReply struct {
 	id, stopReason string
 	texts          []string
 	began, ended   time.Time
-	tokens         transcript.Tokens
-	calls          []recordedCall
+	// latest is the last time at which the model wrote or a call ended. Rows are not always in that order.
+	latest time.Time
+	tokens transcript.Tokens
+	calls  []recordedCall
 	// places has the index in calls of each one's id.
 	places map[string]int
 }
@@ -25,6 +28,8 @@ type recordedCall struct {
 	call
 	// result is nil until the call has ended.
 	result *recordedResult
+	// idleSince is the last sign of work before that.
+	idleSince time.Time
 }
 
 type recordedResult struct {
@@ -38,6 +43,7 @@ type recordedResult struct {
 func (reply *modelReply) add(row transcriptRow) {
 	// Every row repeats the message's usage, and the last has all of it.
 	reply.tokens, reply.stopReason, reply.ended = row.Message.Usage.tokens(), row.Message.StopReason, row.Time
+	reply.moved(row.Time)
 	for _, block := range row.Message.Content {
 		switch block.Type {
 		case "text":
@@ -54,8 +60,16 @@ func (reply *modelReply) takeResult(result recordedResult) bool {
 	i, made := reply.places[result.block.ResultOf]
 	if made {
 		reply.calls[i].result, reply.ended = &result, result.at
+		reply.calls[i].idleSince = reply.latest
+		reply.moved(result.at)
 	}
 	return made
+}
+
+func (reply *modelReply) moved(at time.Time) {
+	if at.After(reply.latest) {
+		reply.latest = at
+	}
 }
 
 // emit gives the reply's calls as one batch, and then what the owner said in them. A call with no result is left out.
@@ -79,6 +93,9 @@ func (reply *modelReply) emit(out *transcript.Stream, subagent string) {
 		if attempted {
 			batch.Calls = append(batch.Calls, event)
 		}
+		if dialog := c.waitedFor(event, given); dialog != "" && subagent == "" {
+			out.Waited(dialog, c.idleSince, c.result.at)
+		}
 		if c.Name == planTool {
 			plan = c.call.result(event).Plan
 		}
@@ -99,6 +116,25 @@ func (reply *modelReply) emit(out *transcript.Stream, subagent string) {
 	for _, words := range slices.Compact(asides) { // One refusal is repeated for the calls behind it.
 		out.Typed(transcript.Aside, reply.ended, words)
 	}
+}
+
+// waitedFor returns the dialog that all of the call's time was spent at, if there was one.
+func (c recordedCall) waitedFor(event detect.Event, given response) transcript.Dialog {
+	const longestEdit = time.Minute // With its hooks.
+	refused := given.failed && strings.HasPrefix(given.text, refusedByOwner)
+	switch {
+	case given.failed && !refused: // The client turned it down without asking.
+		return ""
+	case c.Name == askTool:
+		return transcript.ForAnswer
+	case c.Name == planTool:
+		return transcript.ForApproval
+	case event.Tool == detect.Edit && c.result.at.Sub(c.idleSince) > longestEdit:
+		return transcript.ForPermission
+	case c.ownersWords(given) != "": // A bare refusal is also what Esc leaves of a command that was running.
+		return transcript.ForPermission
+	}
+	return ""
 }
 
 // wordsIn returns what the owner typed as they refused or allowed the call.

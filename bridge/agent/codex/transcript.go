@@ -60,6 +60,8 @@ type reader struct {
 	working        bool
 	said, proposed string
 	spent          int64
+	// idleSince is when the agent last made a call, had a result, or ended a turn.
+	idleSince time.Time
 
 	calls *calls
 	// batch is the latest reply's steps. Answered means that a result has gone back, so the next call begins another.
@@ -90,8 +92,10 @@ func (r *reader) response(p rowPayload) {
 			r.finish()
 		}
 		r.calls.begin(p)
+		r.idleSince = r.now
 	case "function_call_output", "custom_tool_call_output":
 		r.result(p.CallID, p.Output.String())
+		r.idleSince = r.now
 	}
 }
 
@@ -107,7 +111,7 @@ func (r *reader) event(p rowPayload) {
 		}
 		r.working = false
 	case "task_complete":
-		r.working = false
+		r.working, r.idleSince = false, r.now
 		if p.LastWords != "" {
 			r.say(transcript.Stop, p.LastWords)
 		}
@@ -151,6 +155,9 @@ func (r *reader) prompt(words string) {
 	case r.working:
 		r.out.Typed(transcript.Aside, r.now, words)
 	default:
+		if r.proposed != "" {
+			r.out.Waited(transcript.ForApproval, r.idleSince, r.now)
+		}
 		r.out.Typed(transcript.Prompt, r.now, words)
 		if words == "Implement the plan." && r.proposed != "" { // What the client types for a yes.
 			r.say(transcript.Plan, r.proposed)
@@ -172,6 +179,9 @@ func (r *reader) result(id, output string) {
 	r.finish()
 	asked, _ := transcript.Decode[struct{ Questions []transcript.Question }]([]byte(questions))
 	got, _ := transcript.Decode[recordedAnswers]([]byte(output))
+	if got.Answers != nil || wasCalledOff(output) { // Otherwise the client turned it down without asking.
+		r.out.Waited(transcript.ForAnswer, r.idleSince, r.now)
+	}
 	for _, q := range asked.Questions {
 		r.out.Answer(r.now, q, strings.Join(got.Answers[q.ID].Answers, ", "))
 	}

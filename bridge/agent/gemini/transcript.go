@@ -133,6 +133,7 @@ func (r *reader) finish() {
 	if len(reply.Calls) == 0 && words != "" && !strings.HasPrefix(words, "[The previous response was interrupted") {
 		r.out.Emit(transcript.Entry{Kind: transcript.Stop, Time: reply.Time, Text: words})
 	}
+	r.emitWaits(reply)
 	done := slices.DeleteFunc(reply.Calls, func(c recordedCall) bool {
 		return len(c.Result) == 0 || c.Status == "cancelled"
 	})
@@ -150,6 +151,23 @@ func (r *reader) finish() {
 			for i, q := range asked.Questions {
 				r.out.Answer(c.Time, q, got.Answers[strconv.Itoa(i)])
 			}
+		}
+	}
+}
+
+// emitWaits goes by when each call ended, since none says when it began.
+func (r *reader) emitWaits(reply transcriptRow) {
+	idleSince := reply.Time
+	for _, c := range reply.Calls {
+		switch {
+		case c.Status != "success" && c.Status != "cancelled":
+		case c.Name == "ask_user":
+			r.out.Waited(transcript.ForAnswer, idleSince, c.Time)
+		case c.Name == "exit_plan_mode":
+			r.out.Waited(transcript.ForApproval, idleSince, c.Time)
+		}
+		if c.Time.After(idleSince) {
+			idleSince = c.Time
 		}
 	}
 }

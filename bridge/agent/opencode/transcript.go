@@ -35,6 +35,7 @@ type messagePart struct {
 	State     struct {
 		Status, Output, Error string
 		Input, Metadata       json.RawMessage
+		Time                  struct{ Start, End int64 }
 	}
 }
 
@@ -82,6 +83,7 @@ func (r *reader) reply(m message) {
 	for _, p := range m.Parts {
 		r.out.Typed(transcript.Aside, at, ownersWords(p.Tool, p.State.Error))
 		if p.Tool == "question" {
+			r.out.Waited(transcript.ForAnswer, millis(p.State.Time.Start), millis(p.State.Time.End))
 			asked, _ := transcript.Decode[struct{ Questions []transcript.Question }](p.State.Input)
 			got, _ := transcript.Decode[struct{ Answers [][]string }](p.State.Metadata)
 			for i, q := range asked.Questions[:min(len(asked.Questions), len(got.Answers))] {

@@ -19,7 +19,8 @@ const (
 	// also as they allowed or refused a call. A slash command is given as typed, "/name arguments", never as expanded.
 	Prompt Kind = "prompt"
 	Aside  Kind = "aside"
-	// Task is what a subagent was asked to do. It is not the owner's word.
+	// Task is a prompt that a model wrote: what a subagent was asked to do, or a plan that the client hands to a fresh
+	// context. It is not the owner's word.
 	Task Kind = "task"
 	// Usage is the cost of one reply of the model.
 	Usage Kind = "usage"
@@ -37,6 +38,18 @@ const (
 	Abort Kind = "abort"
 	// Compaction is where a summary replaced the agent's context.
 	Compaction Kind = "compaction"
+	// Wait is the end of a dialog at which the main agent stood still, whatever the owner answered.
+	Wait Kind = "wait"
+)
+
+// Dialog is what an agent waited for.
+type Dialog string
+
+// The dialogs. A transcript shows only some of those that ask for permission.
+const (
+	ForAnswer     Dialog = "question"
+	ForApproval   Dialog = "plan approval"
+	ForPermission Dialog = "permission"
 )
 
 // Entry is one thing that happened in a session. What a client says in the
@@ -52,6 +65,9 @@ type Entry struct {
 	Options  []cards.Option
 	Calls    []detect.Event
 	Tokens   Tokens
+	// Dialog and Waited describe a Wait.
+	Dialog Dialog
+	Waited time.Duration
 }
 
 // Tokens counts what a model read and wrote. Cached is the part of Total that it read from a cache.

@@ -50,7 +50,7 @@ func find(t testing.TB, client string, want int) []transcript.Session {
 	return found.Sessions
 }
 
-// A reading is a session with a line for each entry but its usage.
+// A reading is a session with a line for each entry but its usage and its waits.
 type reading struct {
 	lines   []string
 	tokens  transcript.Tokens
@@ -61,7 +61,7 @@ func read(t testing.TB, s transcript.Session) (r reading) {
 	t.Helper()
 	var err error
 	r.skipped, err = s.Read(t.Context(), func(e transcript.Entry) error {
-		if r.tokens.Add(e.Tokens); e.Kind == transcript.Usage {
+		if r.tokens.Add(e.Tokens); e.Kind == transcript.Usage || e.Kind == transcript.Wait {
 			return nil
 		}
 		words := []string{e.Subagent, string(e.Kind), e.Question, e.Text}

@@ -41,7 +41,7 @@ func (s *Stream) Emit(e Entry) {
 	case e.Subagent == "":
 	case e.Kind == Prompt || e.Kind == Aside:
 		e.Kind = Task
-	case e.Kind == Plan || e.Kind == Answer:
+	case e.Kind == Plan || e.Kind == Answer || e.Kind == Wait:
 		return
 	}
 	if e.Time.IsZero() {
@@ -81,6 +81,13 @@ func (s *Stream) Answer(at time.Time, q Question, answer string) {
 	}
 	if answer != "" {
 		s.Emit(e)
+	}
+}
+
+// Waited emits the time for which a dialog stood open, if both of its ends are recorded.
+func (s *Stream) Waited(dialog Dialog, from, until time.Time) {
+	if !from.IsZero() && !until.IsZero() {
+		s.Emit(Entry{Kind: Wait, Time: until, Dialog: dialog, Waited: max(0, until.Sub(from))})
 	}
 }
 

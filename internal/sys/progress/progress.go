@@ -11,30 +11,33 @@ import (
 	"beckon/internal/sys/console"
 )
 
-// Bar redraws itself on a terminal, at each hundredth. Anywhere else it prints a line at each quarter.
+// Bar redraws itself on a terminal, at each hundredth. Anywhere else it shows nothing.
 type Bar struct {
 	out     io.Writer
 	label   string
 	redraws bool
-	// shown is how many of those parts were done at the last drawing, and width is that line's.
-	shown, width int
+	// percent is how much was done at the last drawing, and width is that line's.
+	percent, width int
 }
 
 // New returns a bar that shows nothing until it is set.
 func New(out io.Writer, label string) *Bar {
-	return &Bar{out: out, label: label, redraws: console.Redraws(out)}
+	return &Bar{out: out, label: label, redraws: console.Redraws(out), percent: -1}
 }
 
-// Set says how much of the work is done.
+// Set says how much of the work is done. The total is 0 while it is not known.
 func (b *Bar) Set(done, total int) {
-	parts, end := 4, "\n"
-	if b.redraws {
-		parts, end = 100, "\r"
+	const cells = 20
+	percent := 100 * done / max(total, 1)
+	if !b.redraws || percent <= b.percent {
+		return
 	}
-	if reached := parts * done / max(total, 1); reached > b.shown {
-		b.shown = reached
-		b.width, _ = fmt.Fprintf(b.out, "%s: %d/%d%s", b.label, done, total, end) // The work matters more than its bar.
+	b.percent = percent
+	line := fmt.Sprintf("[%-*s] %s", cells, strings.Repeat("#", min(percent, 100)*cells/100), b.label)
+	if total > 0 {
+		line += fmt.Sprintf(": %d/%d", done, total)
 	}
+	b.width, _ = fmt.Fprint(b.out, line, "\r") // The work matters more than its bar.
 }
 
 // Close clears the bar.

@@ -18,6 +18,9 @@ type Moment struct {
 	Subagent string          `json:"subagent,omitempty"`
 	Question string          `json:"question,omitempty"`
 	Text     string          `json:"text,omitempty"`
+	// Dialog and Seconds describe a long wait.
+	Dialog  transcript.Dialog `json:"dialog,omitempty"`
+	Seconds int               `json:"seconds,omitempty"`
 	// Steps are the calls that the model made together.
 	Steps   []ShownCall `json:"steps,omitempty"`
 	Signals []Signal    `json:"signals,omitempty"`
@@ -59,12 +62,13 @@ type Scanner struct {
 // Replay calls show for each moment of a session, in order, until it returns an error.
 func (s Scanner) Replay(ctx context.Context, session transcript.Session, show func(Moment) error) (Totals, error) {
 	return s.play(ctx, session, func(e transcript.Entry, signals []Signal, soFar Totals) error {
-		if e.Kind == transcript.Usage {
+		if e.Kind == transcript.Usage || e.Kind == transcript.Wait && e.Waited <= LongWait {
 			return nil
 		}
 		m := Moment{
 			Kind: e.Kind, Time: e.Time, Signals: signals,
 			Subagent: s.safe(e.Subagent), Question: s.safe(e.Question), Text: s.safe(e.Text),
+			Dialog: e.Dialog, Seconds: int(e.Waited.Seconds()),
 		}
 		for i, call := range e.Calls {
 			input := call.QuotableInput()

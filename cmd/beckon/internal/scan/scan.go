@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"beckon/bridge/agent/registry"
 	"beckon/bridge/agent/transcript"
@@ -20,6 +21,7 @@ import (
 type Report struct {
 	Looked []Place `json:"looked"`
 	Totals
+	Waiting Waiting `json:"waiting"`
 	// Findings has the worst first.
 	Findings []FlaggedTurn `json:"findings"`
 	// Problems says what could not be read.
@@ -58,37 +60,53 @@ type Progress func(done, total int)
 
 // Scan reads these clients' sessions that have changed since a time.
 func (s Scanner) Scan(ctx context.Context, clients []string, since time.Time, progress Progress) (Report, error) {
-	// maxReaders bounds memory, since each may hold a very long row.
-	const maxReaders = 4
 	report := Report{Findings: []FlaggedTurn{}, Problems: []string{}}
 	sessions, err := report.find(ctx, clients, since)
 	if err != nil {
 		return report, err
 	}
 	var (
-		readers errgroup.Group
-		mu      sync.Mutex // Guards report and done.
-		done    int
+		mu    sync.Mutex // Guards report, waits and done.
+		waits []wait
+		done  int
 	)
-	readers.SetLimit(min(runtime.GOMAXPROCS(0), maxReaders))
+	err = inParallel(ctx, sessions, func(session transcript.Session) {
+		found, err := s.review(ctx, session)
+		mu.Lock()
+		defer mu.Unlock()
+		report.add(found.totals)
+		report.Findings = append(report.Findings, found.turns...)
+		waits = append(waits, found.waits...)
+		if err != nil {
+			report.Problems = append(report.Problems, err.Error())
+		}
+		done++
+		progress(done, len(sessions))
+	})
+	report.Waiting = sumUp(waits)
+	slices.SortFunc(report.Findings, worstFirst)
+	slices.Sort(report.Problems)
+	return report, err
+}
+
+// inParallel reads on every core. Each reader may hold a very long row, so only a few large files are open at once.
+func inParallel(ctx context.Context, sessions []transcript.Session, read func(transcript.Session)) error {
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	room := semaphore.NewWeighted(4 * transcript.MaxRow)
 	for _, session := range sessions {
+		longestRow := min(session.Size, transcript.MaxRow)
+		if room.Acquire(ctx, longestRow) != nil {
+			break
+		}
 		readers.Go(func() error {
-			findings, totals, err := s.review(ctx, session)
-			mu.Lock()
-			defer mu.Unlock()
-			report.add(totals)
-			report.Findings = append(report.Findings, findings...)
-			if err != nil {
-				report.Problems = append(report.Problems, err.Error())
-			}
-			done++
-			progress(done, len(sessions))
-			return ctx.Err()
+			defer room.Release(longestRow)
+			read(session)
+			return nil
 		})
 	}
-	err = readers.Wait()
-	slices.SortFunc(report.Findings, worstFirst)
-	return report, err
+	_ = readers.Wait() // None fails.
+	return ctx.Err()
 }
 
 func (r *Report) find(ctx context.Context, clients []string, since time.Time) ([]transcript.Session, error) {
@@ -129,18 +147,28 @@ func worstFirst(a, b FlaggedTurn) int {
 	)
 }
 
-func (s Scanner) review(ctx context.Context, session transcript.Session) ([]FlaggedTurn, Totals, error) {
-	var findings []FlaggedTurn
+// reviewed is what one session adds to a report.
+type reviewed struct {
+	totals Totals
+	turns  []FlaggedTurn
+	waits  []wait
+}
+
+func (s Scanner) review(ctx context.Context, session transcript.Session) (found reviewed, err error) {
 	turns := map[string]*FlaggedTurn{} // The turn that each agent is in.
 	end := func(turn *FlaggedTurn) {
 		if turn != nil && turn.First.Action != "" {
 			turn.Session, turn.Task = s.Describe(turn.Session), s.safe(turn.Task)
-			findings = append(findings, *turn)
+			found.turns = append(found.turns, *turn)
 		}
 	}
-	totals, err := s.play(ctx, session, func(e transcript.Entry, signals []Signal, soFar Totals) error {
+	found.totals, err = s.play(ctx, session, func(e transcript.Entry, signals []Signal, soFar Totals) error {
+		if e.Kind == transcript.Wait {
+			found.waits = append(found.waits, wait{e.Dialog, e.Time.UnixNano(), e.Waited})
+			return nil
+		}
 		turn := turns[e.Subagent]
-		if turn == nil || e.Kind == transcript.Prompt {
+		if turn == nil || e.Kind == transcript.Prompt || e.Kind == transcript.Task {
 			end(turn)
 			turn = &FlaggedTurn{Session: session, Task: e.Text}
 			turn.Subagent, turns[e.Subagent] = e.Subagent, turn
@@ -151,7 +179,7 @@ func (s Scanner) review(ctx context.Context, session transcript.Session) ([]Flag
 	for _, turn := range turns {
 		end(turn)
 	}
-	return findings, totals, err
+	return found, err
 }
 
 func (f *FlaggedTurn) take(e transcript.Entry, signals []Signal, step int) {
