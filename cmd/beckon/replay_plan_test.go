@@ -19,7 +19,7 @@ func promptHook(h *testkit.Home, session, prompt string) string {
 	return h.Feed(fmt.Sprintf(event, session, h.Project, asJSONString(prompt)), "hook", "claude").Stdout
 }
 
-const noLodash = "Never use lodash in this project."
+const noLodash = "Never use lodash for sorting or grouping in this project."
 
 func TestAHandedPlanIsATaskAndMakesNoRule(t *testing.T) {
 	for prompt, want := range map[string]int{noLodash: 1, handedPlan(noLodash): 0} {
