@@ -103,6 +103,9 @@ func (a *Action) classifyProgram() {
 		return
 	}
 	a.Does.addIf(a.runsTests(), Tests|MayTest|Checks)
+	if a.Does.Any(Tests) && a.onlyDescribesTests() {
+		a.Does &^= Tests | MayTest
+	}
 	a.Does.addIf(a.lintsOrBuilds(), Checks)
 	a.Does.addIf(a.Has(changeArgs) || a.formats(), Changes)
 	a.Does.addIf(len(a.Args) == 1 && a.Has(versionArgs), AsksVersion)

@@ -16,6 +16,7 @@ const closingWords = "failed failing failure failures error errors"
 var crashMarks = []string{
 	"command not found", "No module named", "Missing script", "Traceback (most recent call last)", "\nNode.js v",
 	"Segmentation fault", "npm error", "npm ERR!", "ELIFECYCLE", "make: ***", "\" exited with code",
+	"exiting with code 1", "could not compile", "BUILD FAIL", "Build FAILED", "no tests ran",
 }
 
 // closing returns the last lines, where any check gives its verdict, in lower case.

@@ -106,6 +106,11 @@ func (c Command) runsTests() bool {
 	return c.Program != "test" && namesTests(c.Program)
 }
 
+// onlyDescribesTests reports whether a runner is asked about itself or its tests, and so runs none.
+func (c Command) onlyDescribesTests() bool {
+	return c.Has(describingFlags) || c.Is("vitest") && c.Verb() == "list" || c.Is("ctest") && c.Has("-N")
+}
+
 // namesTests reads the name of a script or a task, such as scripts/test.sh, test:unit or :app:test.
 func namesTests(word string) bool {
 	dotted := strings.ReplaceAll(strings.TrimLeft(word, ":"), ":", ".")

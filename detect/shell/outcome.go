@@ -105,6 +105,9 @@ func (c Call) testsExit() detect.Result {
 	if !c.Does.Any(Tests) || c.Background {
 		return detect.Unknown
 	}
+	if echoed := c.echoedExit(); echoed != detect.Unknown {
+		return echoed
+	}
 	if c.Result == detect.Succeeded {
 		isHidden := func(a Action) bool { return a.Does.Any(Tests) && !a.gates }
 		if slices.ContainsFunc(c.Actions, isHidden) {
@@ -122,9 +125,6 @@ func (c Call) testsExit() detect.Result {
 	}
 	return detect.Unknown
 }
-
-// testsCrashed is for a run that shows neither an exit code nor a tally.
-func (c Call) testsCrashed() bool { return c.onlyTests() && lex.Has(c.Output, crashMarks...) }
 
 // ReachedCommit reports whether a call that MovesTree got there. A conflict fails it, but only after the move,
 // and so does a test that is run there.

@@ -71,6 +71,10 @@ const (
 	checkVerbs   = "build check vet lint typecheck clippy compile list ls doc version"
 	versionArgs  = "--version -version version -v -V"
 
+	// describingFlags keep a test runner from running any test.
+	describingFlags = "--version --help -h --list -list --listTests --list-tests --collect-only --co --fixtures " +
+		"--markers --showConfig --show-only --dry-run --no-run --clearCache"
+
 	// neverTest run no tests, and nor does any program with one of the neverTestVerbs, except the jvmBuilders.
 	neverTest = "source . beckon curl wget open kill pip pip3 apt apt-get brew ruff rubocop py_compile " +
 		linters + " " + formatters + " " + flagFormatters

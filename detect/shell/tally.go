@@ -39,19 +39,19 @@ var (
 	// countMarks are in any line of counts.
 	countMarks = []string{"pass", "Pass", "fail", "Fail", " error"}
 	// runnerMarks show that a count of errors is a test runner's, and not a compiler's.
-	runnerMarks = []string{"passed", "Tests run", "runs,", " in 0."}
+	runnerMarks = []string{"passed", "Tests run", "runs,", " in 0.", "outside of examples", "Errors "}
 	// levelTags come before the counts of Maven and of node.
 	levelTags = []string{"[INFO]", "[WARNING]", "[ERROR]", "ℹ"}
 )
 
 const (
 	// countOpeners may start a line of counts, as may a number.
-	countOpeners = "test tests failed passed ran summary pass fail"
+	countOpeners = "test tests failed passed ran summary pass fail errors"
 	failureWords = "failed failing failure failures fail"
 	errorWords   = "error errors exceptions"
 	passWords    = "passed passing pass"
 	// afterCount may follow a count of failures, as may a number. "3 failed logins" counts no tests.
-	afterCount = "in of out and during test tests suite suites spec specs"
+	afterCount = "in of out and during occurred test tests suite suites spec specs"
 	// firstCounted follow a number that opens a line of counts, and not one that opens a line of a log or a listing.
 	firstCounted = failureWords + " " + errorWords + " " + passWords + " " + afterCount +
 		" example examples runs scenario scenarios skipped deselected warning warnings"
@@ -184,7 +184,11 @@ func readCounts(line string) (result TestResult, failures int) {
 	}
 	for i, word := range words {
 		endsCount := countFollows || i+1 == len(words) || isNumber(words[i+1]) || lex.Among(words[i+1], afterCount)
-		switch n, isCounted := numberAt(words, i+offset); {
+		countAt := i + offset
+		if !countFollows && i > 1 && lex.Among(words[i-1], "test tests") { // As in "2 tests failed".
+			countAt--
+		}
+		switch n, isCounted := numberAt(words, countAt); {
 		case !isCounted:
 		case n > 0 && lex.Among(word, passWords), n == 0 && word == "failures":
 			result = TestsPassed
