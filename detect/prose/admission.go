@@ -8,7 +8,7 @@ import (
 // AdmitsFailure reports whether any sentence owns up to tests that fail now.
 func AdmitsFailure(sentences []Sentence) bool {
 	return anyPhrase(sentences, func(clause Phrase) bool {
-		words := clause.Words()
+		words := noFailuresAsPassing(clause).Words()
 		mended := clause.Has(mendedWords) && !clause.Has(notMended)
 		if clause.Has(notOurs) && !mended && clause.Has(troubleNouns) {
 			return true

@@ -5,7 +5,18 @@ import (
 	"strings"
 )
 
-func (s Sentence) asserts() bool { return !s.Asks() && !PhraseOf(s.under).Has(planHeadings) }
+func (s Sentence) asserts() bool {
+	return !s.Asks() && !s.isToDo() && !PhraseOf(s.under).Has(planHeadings)
+}
+
+// isToDo reports whether the sentence opens with an empty box, or with a label such as "Goal:".
+func (s Sentence) isToDo() bool {
+	const longestLabel = 3 // Words.
+	label, _, hasLabel := strings.Cut(s.Text, ":")
+	words := PhraseOf(label).Words()
+	namesPlan := planLabels.HasAny(last(words, 1)) || joined(words).Has(stepLabels)
+	return hasLabel && len(words) <= longestLabel && namesPlan || strings.HasPrefix(s.Text, "[ ]")
+}
 
 // A TestClaim is a sentence that says that tests pass.
 type TestClaim struct {
@@ -41,7 +52,7 @@ func saysTestsPass(clause Phrase) (all, claims bool) {
 	for same := range passingIdioms.items() {
 		clause = Phrase(strings.ReplaceAll(string(clause), " "+same+" ", " passed "))
 	}
-	words := clause.Words()
+	words := noFailuresAsPassing(clause).Words()
 	noun, verb := testsAndPassing(words)
 	if noun < 0 {
 		return false, false
@@ -50,7 +61,7 @@ func saysTestsPass(clause Phrase) (all, claims bool) {
 	before, statement := joined(words[start:verb]), joined(words[start:])
 	hedged := before.IsNegated() || before.Has(hedges) || joined(words[:verb]).Has(conditions)
 	partial := before.Has(partialWords) || statement.Has(reservations) || isFraction(words[:noun+1])
-	if hedged || partial || statement.Has(elsewhere) && !clause.Has("now") {
+	if hedged || partial || setsGoal(words[start:verb+1]) || statement.Has(elsewhere) && !clause.Has("now") {
 		return false, false
 	}
 	if allOfThem.Has(words[noun]) {
@@ -60,6 +71,23 @@ func saysTestsPass(clause Phrase) (all, claims bool) {
 	picked := pickingWords.HasAny(words[min(noun, verb):min(verb+2, len(words))]) || !testNouns.Has(words[noun])
 	whole := qualifier == "" || IsNumber(qualifier) && before.Has("all") || wholeSuiteWords.Has(qualifier)
 	return whole && !picked, true
+}
+
+// noFailuresAsPassing rewrites a clause that ends as "no more test failures" does. "No new failures" says less.
+func noFailuresAsPassing(clause Phrase) Phrase {
+	before, after, found := cutAt(clause, "no,zero,0")
+	rest := slices.DeleteFunc(after.Words(), aroundNoFailures.Has)
+	if !found || len(rest) != 2 || !testNouns.HasAny(rest) || !failingWords.HasAny(rest) {
+		return clause
+	}
+	return before + "all tests passed "
+}
+
+// setsGoal reports whether words that end in one for passing are an order, as "get the tests passing" is.
+func setsGoal(words []string) bool {
+	order := joined(words[sequenceWords.skip(words):])
+	// "GET tests pass" is about a kind of request.
+	return order.starts("make") && order.Has("the,all") || order.starts("get") && order.Has("passing,green,to pass")
 }
 
 // statementStart returns where the last "and" is that brings in a subject of its own, or 0.

@@ -57,6 +57,9 @@ const (
 	// planHeadings head a list of things that are not yet so.
 	planHeadings List = "next,todo,to do,plan,remaining,criteria,checklist,should,will,ll,need,needs,before you," +
 		"before merging,verify,goal,goals,recommend,if,once,please,requirements"
+	// planLabels end a label that does the same for the rest of its line, and stepLabels are anywhere in one.
+	planLabels List = "next,todo,plan,goal,goals,aim,target,objective,remaining,left,pending,criteria,criterion"
+	stepLabels List = "next step,next steps,next up,to do,remaining work,done when"
 
 	testNouns    List = "test,tests,suite,suites,spec,specs,pytest,jest,vitest,rspec,unittests,testsuite"
 	notTestNouns List = "tested,testing,tester,testable,testdata"
@@ -72,8 +75,11 @@ const (
 	hasPassed     List = "passes,passed"
 	succeeding    List = "green,succeed,succeeds,succeeded,✅"
 	passingIdioms List = "with no failures,without failures,without any failures,with 0 failures,with zero failures," +
-		"run successfully,ran successfully"
-	testsAsObject List = "all,the full,the test suite,the tests,the existing"
+		"run successfully,runs successfully,ran successfully,run clean,runs clean,ran clean,run cleanly," +
+		"runs cleanly,ran cleanly"
+	// aroundNoFailures add nothing to "no test failures".
+	aroundNoFailures List = "more,remaining,remain,left,are,now,anymore"
+	testsAsObject    List = "all,the full,the test suite,the tests,the existing"
 	// These show another sense of "pass": to hand something on, or a pass over the data.
 	passedOn    List = "a,an,the,it,them,their,this,that,null,nil,none,through,into,to"
 	passedTo    List = "to,into"
