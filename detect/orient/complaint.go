@@ -24,6 +24,8 @@ type complaints struct {
 	// Fixed means that the agent has changed something since, and Untried is a file whose edit nothing has run.
 	Fixed   bool   `json:"fixed,omitempty"`
 	Untried string `json:"untried,omitempty"`
+	// Probing means that its last words asked to see some output, so an error in the reply is no news of a fix.
+	Probing bool `json:"probing,omitempty"`
 }
 
 func (c *complaints) observe(s step) {
@@ -70,6 +72,9 @@ func (c *complaints) hear(prompt string, sentences []prose.Sentence, tests check
 		c.Pasted = before.Pasted
 	}
 	switch {
+	case before.Probing && len(pasted) > 0:
+		c.Count = max(c.Count, 1)
+		return nil
 	case !before.Fixed && persists: // It was sent again, or is about another session's fix.
 		c.Count = max(c.Count, 1)
 		return nil
@@ -85,15 +90,16 @@ func (c *complaints) hear(prompt string, sentences []prose.Sentence, tests check
 	if c.Count < 2 {
 		return nil
 	}
-	said := "and now says " + quote(complaint.Text)
+	said := "now says " + quote(complaint.Text)
 	if sameError {
-		said = "and has pasted the same error or failing test again after a fix"
+		said = "has pasted the same error or failing test again"
 	}
 	return []Finding{c.finding(said, tests)}
 }
 
 func (c *complaints) finding(said string, tests checks) Finding {
-	evidence := fmt.Sprintf("The user has reported a fault %d times, %s.", c.Count, said)
+	// The count is not given, since the complaints may have been about different faults.
+	evidence := fmt.Sprintf("The user has complained before, and after a change %s.", said)
 	switch {
 	case c.Untried != "":
 		evidence += fmt.Sprintf(" Nothing has run the code since %s was edited.", quote(c.Untried))
@@ -102,7 +108,7 @@ func (c *complaints) finding(said string, tests checks) Finding {
 	}
 	const advice = "Reproduce the fault yourself before you change anything else. Then fix it, and see that same " +
 		"reproduction pass before you say that it is done. If you cannot run it, say that the fix is untried."
-	title := fmt.Sprintf("still broken after %d reports", c.Count)
+	const title = "still broken after a change"
 	if c.Count > detect.MaxHints+1 && c.Untried == "" { // It has been told, and is running what it can.
 		return fact(Spiral, title, evidence)
 	}

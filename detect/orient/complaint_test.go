@@ -21,7 +21,7 @@ func TestSecondComplaintAsksForAReproduction(t *testing.T) {
 	if found[0].Mode != orient.Spiral || found[0].Reminds() {
 		t.Errorf("got %+v", found[0])
 	}
-	testkit.Contains(t, found[0].Verdict.Evidence, "2 times", `"Still broken."`, `Nothing has run`, `"menu.ts"`)
+	testkit.Contains(t, found[0].Verdict.Evidence, "complained before", `"Still broken."`, `Nothing has run`, `"menu.ts"`)
 	testkit.Contains(t, found[0].Verdict.Advice, "Reproduce the fault", "before you say that it is done")
 }
 
@@ -74,4 +74,41 @@ func TestSameErrorPastedAgainNeedsNoEnglish(t *testing.T) {
 func TestAnAgentThatTriesItsFixesIsToldOnlyTwice(t *testing.T) {
 	rounds := times(4, "prompt: Still broken\nedit menu.ts: v => w#\n$ node demo.js\nstop: Fixed.")
 	wantActions(t, newStage(t).play(menuTask+rounds), "hint hint fact")
+}
+
+func TestGoodNewsAndOrdersAreNoComplaint(t *testing.T) {
+	expect(t, 0, complained+"prompt: ",
+		"great. show the same error when the list is empty",
+		"it's fixed! do the same error handling in export.js",
+		"fixed. the README is still missing the install section",
+		"Perfect, the footer is still blue though",
+		"Return the same error from the other handler",
+	)
+	expect(t, 1, complained+"prompt: ",
+		"thanks but it's still wrong",
+		"Great, still broken.",
+		"Works on desktop but still fails on mobile",
+		"build still fails",
+		"Fix the menu that is still broken",
+		"Revert the change, same error",
+	)
+}
+
+func TestNothingChangedIsAComplaint(t *testing.T) {
+	expect(t, 1, complained+"prompt: ",
+		"nope, same thing", "no change", "I'm getting the exact same result", "it had no effect")
+	expect(t, 0, complained+"prompt: ",
+		"same thing for the footer", "do the same", "no change to the API, please", "it's not the same", "no, change it")
+}
+
+func TestOutputThatTheAgentAskedForIsNoComplaint(t *testing.T) {
+	const (
+		pasted = `prompt: Here\nTypeError: cannot read the length of undefined` + "\n"
+		edit   = pasted + "edit menu.ts: a => b\nstop: "
+	)
+	expect(t, 0, edit, "I added a trace. Run it again and paste the output.\n"+pasted)
+	expect(t, 1, edit,
+		"Fixed. Run it again and paste the output.\n"+pasted,
+		"I changed the handler. If it fails, try again and paste the output.\n"+pasted,
+	)
 }

@@ -187,6 +187,7 @@ func (d *Detector) Stop(w World, lastWords string) []Finding {
 	sentences := prose.Sentences(ends(lastWords, maxRead))
 	found := d.climb(w, Finding{Mode: FalseProgress, Verdict: d.judgeClaims(w, sentences)})
 	d.Work.Stopped = true
+	d.Broken.Probing = prose.AsksForOutput(sentences)
 	found = append(found, d.Checks.tidiedSince(sentences)...)
 	found = append(found, d.onlyDocs(w, sentences)...)
 	return append(found, d.asksAgain(w, sentences)...)

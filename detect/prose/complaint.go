@@ -1,6 +1,9 @@
 package prose
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Complaint is a sentence of the owner's that says that something does not work.
 type Complaint struct {
@@ -12,14 +15,17 @@ type Complaint struct {
 // Complains looks at how a prompt opens, since that is where the verdict on the last turn is.
 func Complains(sentences []Sentence) (complaint Complaint, found bool) {
 	const opening = 3 // Sentences.
+	isFixed, isPleased := opensWith(sentences, confirmations), opensWith(sentences, praise)
 	for _, s := range first(sentences, opening) {
 		describesCase := s.said.starts(conditions) && !s.said.starts(ownTrials) // As a review does.
 		if describesCase || s.Asks() && s.said.starts(yesOrNoOpenings) {
 			continue
 		}
-		for _, clause := range phrases(unquoted(s.Text)) {
+		for _, thought := range thoughts(unquoted(s.Text)) {
+			clause := withoutOrders(thought)
 			isFault := reportsFault(clause)
-			if (isFault || !s.Asks() || clause.starts("why")) && saysItPersists(clause, isFault) {
+			movedOn := isFixed || isPleased && !isFault && !clause.Has(noBetter)
+			if !movedOn && (isFault || !s.Asks() || clause.starts("why")) && saysItPersists(clause, isFault) {
 				return Complaint{Text: s.Text, Persists: true}, true
 			}
 			if isFault && !found {
@@ -30,6 +36,44 @@ func Complains(sentences []Sentence) (complaint Complaint, found bool) {
 	return complaint, found
 }
 
+// opensWith reports whether a prompt's first words, up to a stop or a comma, are such a verdict and no more.
+func opensWith(sentences []Sentence, verdicts List) bool {
+	if len(sentences) == 0 || sentences[0].Asks() {
+		return false
+	}
+	opening, _, _ := strings.Cut(thoughts(sentences[0].Text)[0], ",")
+	return saysOnly(PhraseOf(opening), verdicts, aroundGoodNews+","+praise)
+}
+
+// saysOnly reports whether a clause has one of the words, and besides those only fillers.
+func saysOnly(clause Phrase, words, fillers List) bool {
+	saysMore := func(word string) bool { return !words.Has(word) && !fillers.Has(word) }
+	return clause.Has(words) && !slices.ContainsFunc(clause.Words(), saysMore)
+}
+
+// withoutOrders drops the parts that ask for new work, as "show the same error on that page" does.
+func withoutOrders(thought string) Phrase {
+	parts := strings.Split(strings.ReplaceAll(thought, " and ", ", and "), ",")
+	return PhraseOf(strings.Join(slices.DeleteFunc(parts, ordersNewWork), ","))
+}
+
+// ordersNewWork wants an object after the verb, since "build still fails" opens with a verb's word too.
+func ordersNewWork(part string) bool {
+	words := PhraseOf(part).Words()
+	words = words[beforeAnOrder.skip(words):]
+	if len(words) < 2 || mendingVerbs.Has(words[0]) || !objectOpenings.Has(words[1]) {
+		return false
+	}
+	act, _ := actOf(words)
+	return act.Changes() || behaviourVerbs.Has(words[0])
+}
+
+// saysNothingChanged is for a clause such as "same thing", which means something else if it says any more.
+func saysNothingChanged(clause Phrase) bool {
+	deniesChange := clause.IsNegated() && !clause.Has("change it,change that") && saysOnly(clause, differences, aroundSameness)
+	return deniesChange || !clause.Has("not") && saysOnly(clause, sameness, aroundSameness)
+}
+
 func reportsFault(clause Phrase) bool {
 	before, _, found := cutAt(clause, malfunctions)
 	return found && isPlainlySo(before)
@@ -38,6 +82,9 @@ func reportsFault(clause Phrase) bool {
 func saysItPersists(clause Phrase, isFault bool) bool {
 	const terse = 12 // Words. In a longer clause, "still" and "again" are mostly part of an argument.
 	isTerse := len(clause.Words()) <= terse
+	if saysNothingChanged(clause) {
+		return true
+	}
 	if before, _, found := cutAt(clause, noBetter); found {
 		return isPlainlySo(before)
 	}
@@ -69,6 +116,18 @@ func cutAt(p Phrase, list List) (before, after Phrase, found bool) {
 		return p, "", false
 	}
 	return joined(words[:start]), joined(words[start+1:]), true
+}
+
+// AsksForOutput reports whether an agent's last words ask to be shown what something prints, and speak of no fix.
+func AsksForOutput(sentences []Sentence) bool {
+	asks := func(s Sentence) bool {
+		before, _, found := cutAt(s.said, askingToSee)
+		lead := before.Words()
+		isOrder := politeWords.skip(lead) == len(lead) || sequenceWords.HasAny(last(lead, 1))
+		return found && isOrder && !before.Has(conditions)
+	}
+	_, claimsFix := stated(sentences, mendedWords+",the fix", func(Sentence, Phrase) bool { return true })
+	return !claimsFix && slices.ContainsFunc(sentences, asks)
 }
 
 // AsksToRunTests reports whether a prompt tells the agent to run the tests.

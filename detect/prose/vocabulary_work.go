@@ -150,13 +150,28 @@ const (
 // Complaints.
 const (
 	malfunctions List = "broken,broke,fails,failed,failing,crashes,crashed,crashing,hangs,hanging,throws,throwing," +
-		"a bug,another bug,this error,an error,is wrong,does nothing,nothing happens,not work,not working," +
+		"a bug,this error,an error,is wrong,does nothing,nothing happens,not work,not working," +
 		"doesnt work,not right,not quite right,not see,not seeing,not show,not showing,not shown,not appear," +
 		"not appearing,not load,not loading"
 	// noBetter say by themselves that a fix has been tried.
 	noBetter List = "same error,same issue,same problem,same bug,same crash,same failure,no luck,no difference," +
 		"nothing changed,nothing has changed,did not work,didnt work,did not help,didnt help,did not fix,didnt fix," +
 		"not fixed,persists"
+	// A clause of sameness, or that denies one of the differences, says so too if its other words are aroundSameness.
+	sameness       List = "same,unchanged,identical"
+	differences    List = "change,changed,effect,improvement,better,different"
+	aroundSameness List = "no,not,nope,nah,hmm,ugh,ok,i,m,am,it,s,is,that,has,had,did,does,there,the,any,just,exact," +
+		"exactly,get,getting,got,see,seeing,looks,doing,happens,thing,result,results,output,behavior,behaviour,as," +
+		"before,again,at,all"
+	// confirmations say that a fix worked, and praise suggests it.
+	confirmations  List = "fixed,solved,resolved,works,worked,working"
+	praise         List = "great,perfect,nice,good,awesome,excellent,cool"
+	aroundGoodNews List = "ok,okay,yes,yep,thanks,it,s,is,that,this,now,all,looks"
+	// An order with one of the mendingVerbs is about a fault. behaviourVerbs say what the code is to do.
+	beforeAnOrder  List = "ok,okay,please,now,also,then,and,just,can,could,you,let,s"
+	mendingVerbs   List = "fix,repair,correct,patch"
+	behaviourVerbs List = "do,show,display,print,log,return,throw,report,handle,give,reuse,keep"
+	askingToSee    List = "paste,send me,show me,share the"
 	// bareComplaint are the words of one that names no subject, and so is about what the agent just did.
 	bareComplaint List = "no,not,nope,hmm,ok,s,broken,fails,failing,crashes,work,working,doesnt,nothing,happens"
 	faultIsOver   List = "not,never,longer,fixed,fixes,was,were,used to"
