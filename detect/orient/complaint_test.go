@@ -21,7 +21,8 @@ func TestSecondComplaintAsksForAReproduction(t *testing.T) {
 	if found[0].Mode != orient.Spiral || found[0].Reminds() {
 		t.Errorf("got %+v", found[0])
 	}
-	testkit.Contains(t, found[0].Verdict.Evidence, "complained before", `"Still broken."`, `Nothing has run`, `"menu.ts"`)
+	testkit.Contains(t, found[0].Verdict.Evidence, "complained before", `"Still broken."`,
+		`Nothing has run`, `"menu.ts"`)
 	testkit.Contains(t, found[0].Verdict.Advice, "Reproduce the fault", "before you say that it is done")
 }
 

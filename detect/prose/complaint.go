@@ -70,7 +70,8 @@ func ordersNewWork(part string) bool {
 
 // saysNothingChanged is for a clause such as "same thing", which means something else if it says any more.
 func saysNothingChanged(clause Phrase) bool {
-	deniesChange := clause.IsNegated() && !clause.Has("change it,change that") && saysOnly(clause, differences, aroundSameness)
+	isOrder := clause.Has("change it,change that")
+	deniesChange := clause.IsNegated() && !isOrder && saysOnly(clause, differences, aroundSameness)
 	return deniesChange || !clause.Has("not") && saysOnly(clause, sameness, aroundSameness)
 }
 
