@@ -21,8 +21,8 @@ type scopeState struct {
 	LastHook time.Time `json:"seen,omitzero"`
 	// Wrote means that it has edited something since its last stop.
 	Wrote bool `json:"wrote,omitempty"`
-	// Asked has a digest of each command and file that a permission was asked for, until its call is seen.
-	Asked []string `json:"permissions,omitempty"`
+	// Asked has each permission that was asked for, until its call is seen or refused.
+	Asked []permissionAsked `json:"permissions_asked,omitempty"`
 	// Report is yet to be shown.
 	Report string `json:"report,omitempty"`
 }

@@ -10,17 +10,24 @@ import (
 	"beckon/internal/turn"
 )
 
+// A permissionAsked is one dialog, as digests: of its call's key, and of each command and file that it covers.
+type permissionAsked struct {
+	Call     string   `json:"call"`
+	Subjects []string `json:"subjects"`
+}
+
 // noteDialog keeps what a permission is asked for. If that call then runs, the owner has allowed it.
 func (s *scopeCheck) noteDialog() {
 	const most = 50
-	asked := s.state.Asked
+	dialog := permissionAsked{Call: digest(s.in.Dialog.Call)}
 	for _, command := range s.in.Dialog.Commands {
-		asked = append(asked, digest(command))
+		dialog.Subjects = append(dialog.Subjects, digest(command))
 	}
 	for _, file := range s.in.Dialog.Files {
-		asked = append(asked, s.fileDigest(file))
+		dialog.Subjects = append(dialog.Subjects, s.fileDigest(file))
 	}
-	s.state.Asked = asked[max(0, len(asked)-most):]
+	s.state.Asked = append(s.state.Asked, dialog)
+	s.state.Asked = s.state.Asked[max(0, len(s.state.Asked)-most):]
 }
 
 func (s *scopeCheck) fileDigest(path string) string {
@@ -44,17 +51,13 @@ func (s *scopeCheck) acceptPermitted(calls []shell.Call) {
 	if len(s.state.Asked) == 0 {
 		return
 	}
-	for i, call := range calls {
-		subject := digest(call.Input)
-		if call.Tool == detect.Edit {
-			subject = s.fileDigest(call.Path)
+	for _, result := range s.in.Results {
+		if result.wasRefused() {
+			s.forgetRefused(result)
 		}
-		at := slices.Index(s.state.Asked, subject)
-		if at < 0 {
-			continue
-		}
-		s.state.Asked = slices.Delete(s.state.Asked, at, at+1)
-		if i < len(s.in.Results) && s.in.Results[i].wasRefused() {
+	}
+	for _, call := range calls {
+		if strings.Contains(call.Output, denial) || !s.spendPermission(call) {
 			continue
 		}
 		s.fail(s.withTurn(func(t *turn.Turn) {
@@ -63,4 +66,36 @@ func (s *scopeCheck) acceptPermitted(calls []shell.Call) {
 			t.Permit(ctx, call, s.in.Dir, s.state.LastHook)
 		}))
 	}
+	// A call that was cancelled has a result too, and its dialog allows no later one.
+	s.state.Asked = slices.DeleteFunc(s.state.Asked, func(dialog permissionAsked) bool {
+		return len(dialog.Subjects) == 0 || slices.ContainsFunc(s.in.Results, dialog.endsIn)
+	})
+}
+
+func (p permissionAsked) endsIn(r Result) bool { return r.Call != "" && p.Call == digest(r.Call) }
+
+// forgetRefused drops the dialog that was refused, or all of them if the client does not say which.
+func (s *scopeCheck) forgetRefused(r Result) {
+	at := slices.IndexFunc(s.state.Asked, func(dialog permissionAsked) bool { return dialog.endsIn(r) })
+	switch {
+	case r.Call == "":
+		s.state.Asked = nil
+	case at >= 0:
+		s.state.Asked = slices.Delete(s.state.Asked, at, at+1)
+	}
+}
+
+// spendPermission reports whether a dialog covers the call, which it then does no longer.
+func (s *scopeCheck) spendPermission(call shell.Call) bool {
+	subject := digest(call.Input)
+	if call.Tool == detect.Edit {
+		subject = s.fileDigest(call.Path)
+	}
+	for i, dialog := range s.state.Asked {
+		if at := slices.Index(dialog.Subjects, subject); at >= 0 {
+			s.state.Asked[i].Subjects = slices.Delete(dialog.Subjects, at, at+1)
+			return true
+		}
+	}
+	return false
 }

@@ -77,3 +77,29 @@ func TestOnlyWhatTheOwnerAllowedIsSpared(t *testing.T) {
 	testkit.Contains(t, sentBack, "docs/guide.md: deletes the file")
 	testkit.Lacks(t, sentBack, "tenacity")
 }
+
+func TestARefusalAllowsNothingAndSpoilsNoOtherPermission(t *testing.T) {
+	p := newProject(t, "")
+	p.prompt(request)
+	const added, remove = requirements + "tenacity\n", "rm docs/guide.md"
+	write := fmt.Sprintf(`"tool_name":"Write","tool_input":{"file_path":%q,"content":%q}`,
+		p.repo.Path("requirements.txt"), added)
+	cardsOpen := func(n int) {
+		testkit.Eventually(t, "the cards", func() bool { return strings.Count(p.Run("list"), "Allow this") >= n })
+	}
+	first := openDialog(p.Home, "s1", write)
+	cardsOpen(1)
+	second := openDialog(p.Home, "s1", bashCall(remove))
+	cardsOpen(2)
+	p.repo.Sh(remove)
+	const refusal = "The user doesn't want to proceed with this tool use."
+	p.event("PostToolBatch", fmt.Sprintf(`"tool_calls":[{%s,"tool_response":%q},{%s,"tool_response":""}]`,
+		write, refusal, bashCall(remove)))
+	first.Wait(t)
+	second.Wait(t)
+
+	p.edit("requirements.txt", added)
+	sentBack := p.stop("Done.").context
+	testkit.Contains(t, sentBack, "new dependency: tenacity")
+	testkit.Lacks(t, sentBack, "docs/guide.md")
+}
