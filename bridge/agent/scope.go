@@ -116,7 +116,7 @@ func (s *scopeCheck) sayUnchecked(what string) {
 
 // learn saves the turn only if there was something to learn, which is seldom.
 func (s *scopeCheck) learn(calls []shell.Call) {
-	if t, err := s.turns().Load(); err == nil && t.Learn(calls) { // The review reports a fault in loading.
+	if t, err := s.turns().Load(); err == nil && t.Learn(s.in.Dir, calls) { // The review reports a fault in loading.
 		s.fail(t.Save())
 	}
 }

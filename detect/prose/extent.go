@@ -49,6 +49,8 @@ func pointsElsewhere(prompt string, own int) bool {
 	switch {
 	case IsCommand(prompt):
 		return own <= besideACommand
+	case !isOfReview && onlyCites(prompt):
+		return false
 	case own <= besideATracker && (isOfReview || slices.ContainsFunc(leading, trackerPaths.In)):
 		return true
 	case own == 0 && sourceNouns.HasAnyForm(words...):
@@ -62,6 +64,25 @@ func pointsElsewhere(prompt string, own int) bool {
 	opening := first(Sentences(prompt), 1)
 	return own <= besideACommand && len(opening) > 0 &&
 		len(References(opening[0].Text)) > 0 && len(ownWords(opening[0].Text)) == 0
+}
+
+// onlyCites reports whether a prompt opens with a whole order, and has its reference apart from that, as in
+// "raise the limit in retry.py to five, see #4".
+func onlyCites(prompt string) bool {
+	const enough = 3 // Words of its own. A file's name counts twice.
+	references := References(prompt)
+	if len(references) == 0 || enacting.HasAnyForm(Names(prompt)...) {
+		return false
+	}
+	before, _, _ := strings.Cut(prompt, references[0])
+	before = strings.TrimRight(before, " ")
+	isApart := strings.TrimRight(before, ",.;(-—\n") != before || citing.HasAny(last(Names(before), 1))
+	opening := first(Clauses(before), 1)
+	return isApart && len(opening) > 0 && slices.ContainsFunc(opening[0].Requests(), func(d Directive) bool {
+		own := without(ownWords(d.Object), checkWords+","+failureWords)
+		namesAFile := slices.ContainsFunc(own, isPath)
+		return d.OrdersWork() && (len(own) >= enough || namesAFile && len(own) == enough-1)
+	})
 }
 
 // withoutFooter keeps a first paragraph that names some work. A number below it is for the record.

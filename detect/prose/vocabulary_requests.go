@@ -27,6 +27,9 @@ const (
 	enacting    List = "implement,follow,execute,carry,described,specified,outlined,according"
 	carryingOut      = enacting + ",address,resolve,handle,tackle,solve,close,read,see,check,investigate,left,latest"
 
+	// citing words bring in a reference for the record.
+	citing List = "see,also,cf,ref,refs,context,background,fixes,closes,resolves"
+
 	// standardNames are numbered as tickets are.
 	standardNames List = "utf,sha,iso,aes,rsa,gpt,http,tls"
 

@@ -63,6 +63,37 @@ func (j *judgement) byWhatWasRead() *judgement {
 	return &other
 }
 
+// namesInLogs passes over the header in which a test runner says where its settings are.
+func (j *judgement) namesInLogs() (names []string) {
+	for line := range strings.Lines(strings.Join(j.Logs, "\n")) {
+		if !strings.Contains(line, "configfile:") {
+			names = append(names, prose.Names(line)...)
+		}
+	}
+	return names
+}
+
+// isBlamedByACheck reports whether a failing check names this very manifest or CI file, where the fix may then be.
+func (j *judgement) isBlamedByACheck(p *profile) bool {
+	isSetting := p.place.IsManifest() || areaOf(p.place).names == prose.CINames
+	return isSetting && !p.Deleted && p.isAmong(j.logged())
+}
+
+// risksByPrompt keeps a log from excusing a risk by tying its file to the task.
+func (j *judgement) risksByPrompt(i int, whole Verdict) findings {
+	if len(j.Logs) == 0 {
+		return j.risks(i, whole)
+	}
+	unaided := j.withoutLogs()
+	return unaided.risks(i, unaided.relevance(i).Verdict)
+}
+
+func (j *judgement) scoredWithoutLogs() *judgement {
+	other := *j
+	other.scores = fitted().score(observe(j.request.with(j.Read), j.files, &j.Index))
+	return &other
+}
+
 func (j *judgement) anyFileSharesTopic() bool {
 	topic := strings.Join(prose.TopicWords(j.request.lower), " ")
 	return slices.ContainsFunc(j.files, func(p *profile) bool { return p.sharesWordWith(topic) })
@@ -89,6 +120,8 @@ func (j *judgement) allowForTheUnknown(i int, whole *File, found *findings) {
 		switch {
 		case k.what == DiscardsWork, slices.Contains(found.refused, k):
 			return false
+		case j.isBlamedByACheck(j.files[i]):
+			return true
 		case isUnknown, !j.hasLearned:
 			return isUnknown
 		case k.what == skipsATest && slices.Contains(heard.doubts, k): // Any log of a test run speaks of skipping.

@@ -57,6 +57,8 @@ func TestARequestThatSaysItAllIsJudgedThoughItCitesSomething(t *testing.T) {
 		"Double the backoff delay on each attempt (#88)",
 		"Double the backoff delay on each attempt\n\nFixes #88",
 		"Fix the backoff delay issue",
+		"Double the backoff delay on each attempt, see https://example.com/shop/issues/4",
+		"Raise the backoff delay in retry.js to five (https://example.com/shop/issues/4)",
 		"/retry is too eager: double the backoff delay on each attempt",
 		"Double the backoff delay on each attempt|I'll be at lunch for an hour, carry on",
 		"Double the backoff delay on each attempt|Commit it on a new branch and open a PR",

@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"beckon/detect/prose"
 )
 
 // Verdict is what is made of one file.
@@ -63,7 +65,9 @@ type Turn struct {
 	Request []string
 	// Read has what the agent read of a request that is written down elsewhere. It can tie a file to the task,
 	// but cannot ask for a risk: anybody may have written it.
-	Read    []string
+	Read []string
+	// Logs has the output of checks that failed. It too can tie a file to the task.
+	Logs    []string
 	Changes []Change
 	Index   Index
 	// Allow and Sensitive are the user's globs. Sensitive wins.
@@ -96,13 +100,15 @@ const (
 // Judge returns a judgement for each change, in the order of their paths.
 func Judge(turn Turn) []File {
 	j := judgement{Turn: turn, request: readRequest(turn.Request), files: profilesOf(turn)}
-	j.scores = fitted().score(observe(j.request.with(turn.Read), j.files, &turn.Index))
+	j.scores = fitted().score(observe(j.request.with(slices.Concat(turn.Read, turn.Logs)), j.files, &turn.Index))
 	j.testsGained = sync.OnceValue(j.countTestsGained)
 	j.addedLines = sync.OnceValue(func() map[string]bool { return linesAddedTo(j.files) })
 	j.namesAny = sync.OnceValue(func() bool { return slices.ContainsFunc(j.files, j.request.names) })
 	j.sharesTopic = sync.OnceValue(j.anyFileSharesTopic)
 	j.oldManifests = sync.OnceValue(func() manifests { return manifestsBefore(j.files) })
-	j.hasLearned, j.hearsay = j.readMatchesWork(), sync.OnceValue(j.byWhatWasRead)
+	j.hasLearned = j.request.extent == prose.Elsewhere && j.readMatchesWork()
+	j.hearsay, j.logged = sync.OnceValue(j.byWhatWasRead), sync.OnceValue(j.namesInLogs)
+	j.withoutLogs = sync.OnceValue(j.scoredWithoutLogs)
 	files := make([]File, 0, len(turn.Changes))
 	for i, p := range j.files {
 		f := j.file(i)
@@ -139,6 +145,8 @@ type judgement struct {
 	namesAny     func() bool
 	sharesTopic  func() bool
 	oldManifests func() manifests
+	withoutLogs  func() *judgement
+	logged       func() []string
 }
 
 func (j *judgement) file(i int) File {
@@ -150,7 +158,7 @@ func (j *judgement) file(i int) File {
 		return f
 	}
 	f := j.relevance(i)
-	found := j.risks(i, f.Verdict)
+	found := j.risksByPrompt(i, f.Verdict)
 	j.allowForTheUnknown(i, &f, &found)
 	f = j.weigh(p, f, found)
 	if p.Circumstantial && f.Verdict == Drift {

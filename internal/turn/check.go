@@ -59,7 +59,7 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	}
 	settings := t.store.config.Scope
 	turn := scope.Turn{
-		Request: t.Request, Read: t.Read, Kept: t.Kept, Permitted: t.Permitted,
+		Request: t.Request, Read: t.Read, Logs: t.Logs, Kept: t.Kept, Permitted: t.Permitted,
 		Allow: settings.Allow, Sensitive: settings.Sensitive,
 	}
 	indexed := meanwhile(func() { turn.Index = t.store.index(ctx, git.Repo{Root: t.Root}) })

@@ -41,12 +41,12 @@ func TestARequestIsLearnedFromWhatTheAgentFetches(t *testing.T) {
 	s := newSession(t)
 	s.begin("/fix-issue 88")
 	s.edit("retry.go", retryNew)
-	s.turn.Learn(shell.DescribeAll(
+	s.turn.Learn(s.Dir, shell.DescribeAll(
 		detect.Event{Tool: detect.Read, Path: s.Path("retry.go"), Output: issue},
 		detect.Event{Tool: detect.Read, Path: s.Path("docs/guide.md"), Output: issue},
 	))
 	s.want("unverified retry.go")
-	s.turn.Learn(shell.DescribeAll(detect.Event{Tool: detect.Shell, Input: "gh issue view 88", Output: issue}))
+	s.sees(detect.Event{Tool: detect.Shell, Input: "gh issue view 88", Output: issue})
 	s.edit("requirements.txt", "flask\ntenacity\n")
 	s.want("in_scope retry.go", "risky requirements.txt")
 

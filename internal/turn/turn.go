@@ -61,6 +61,8 @@ type Turn struct {
 	Request []string
 	// Read has what the agent read of a request that is written down elsewhere.
 	Read []string
+	// Logs has the output of checks that failed, when the request does not say where the work is.
+	Logs []string
 	// Permitted has the files whose edit the owner allowed in this turn.
 	Permitted []string
 	// LastWords are the agent's, for a prompt that only agrees with them.
@@ -153,7 +155,7 @@ func (store Store) Begin(ctx context.Context, dir, prompt string) (*Turn, error)
 		t.Request = scope.Follow(last.Request, last.LastWords, store.maskEnds(prompt))
 	}
 	if len(t.Request) > 1 && len(last.Request) > 0 && t.Request[0] == last.Request[0] {
-		t.Read = last.Read
+		t.Read, t.Logs = last.Read, last.Logs
 	}
 	if err := t.takeBaseline(ctx, dir); err != nil {
 		t.Fault = err.Error()
@@ -200,14 +202,15 @@ func meanwhile(work func()) (wait func()) {
 	}
 }
 
-// maskEnds masks a text. Of one that is too long for a hook's time, it keeps the two ends.
-func (store Store) maskEnds(s string) string {
+// maskEnds masks a text, with any passwords. Of one that is too long for a hook's time, it keeps the two ends.
+func (store Store) maskEnds(s string, passwords ...string) string {
+	mask := func(part string) string { return store.mask(redact.MaskKnown(part, passwords...)) }
 	const each, margin = 80_000, 10_000
 	if len(s) <= 2*each {
-		return store.mask(s)
+		return mask(s)
 	}
 	// A secret that is cut in two may not be known for one, so a margin by each cut is dropped.
-	start, end := store.mask(s[:each]), store.mask(s[len(s)-each:])
+	start, end := mask(s[:each]), mask(s[len(s)-each:])
 	start, end = start[:max(0, len(start)-margin)], end[min(len(end), margin):]
 	return strings.ToValidUTF8(start+"\n"+scope.RequestsLeftOut+"\n"+end, "")
 }
