@@ -173,7 +173,7 @@ func Grants(question, answer string) bool {
 		isRider := riderOpenings.Has(part.words[0]) || forbidding.opening(part.words) > 0
 		echoes := slices.ContainsFunc(Words(strings.Join(contentOf(part.words), " ")), isAsked)
 		isYes := i == 0 || readPart(part) == Yes || len(contentOf(part.words)) == 0
-		if provisos.HasAny(part.words) || !isYes && !isRider && !echoes {
+		if caveats.HasAny(part.words) || !isYes && !isRider && !echoes {
 			return false
 		}
 	}

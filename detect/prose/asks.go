@@ -29,15 +29,6 @@ func (c Clause) Kept() []string {
 	return nil
 }
 
-// SpeaksOfUndoing reports whether the clause is about taking work back.
-func (c Clause) SpeaksOfUndoing() bool {
-	takesItOut := c.Discarded != nil && takingVerbs.HasAny(c.Discarded) && pronouns.HasAny(c.Discarded)
-	return takesItOut || c.saysVerb(undoVerbs) || slices.Contains(c.Mentioned, "back") && c.saysVerb(puttingVerbs)
-}
-
-// SpeaksOfSkipping reports whether the clause has a verb for skipping a test.
-func (c Clause) SpeaksOfSkipping() bool { return c.saysVerb(Skipping) }
-
 // SpeaksOfTests reports whether the clause has a word for tests.
 func (c Clause) SpeaksOfTests() bool {
 	return slices.ContainsFunc(slices.Concat(c.Mentioned, c.Discarded), func(word string) bool {

@@ -242,15 +242,3 @@ func (d Directive) Sweeps() bool {
 
 // SpeaksOfFormatting reports whether the clause has a word for laying out code.
 func (c Clause) SpeaksOfFormatting() bool { return formatWords.HasAny(c.Mentioned) }
-
-// GivesUpUncommittedWork tells "throw away my changes" from "take that out again", which is about one change.
-func (c Clause) GivesUpUncommittedWork() bool {
-	if startingOver.within(c.Mentioned) {
-		return len(c.Requests()) > 0 || startingOver.opening(c.Mentioned[leadIns.skip(c.Mentioned):]) > 0
-	}
-	scraps := c.Discarded != nil || c.saysVerb(scrappingVerbs)
-	isOfAnythingElse := len(without(contentOf(c.Mentioned), scrappingVerbs+","+takingVerbs+","+awayWords+","+
-		uncommittedWords+","+workNouns+","+choreWords+","+anyCode+",far,current,pending")) > 0
-	isOfWork := workNouns.HasAny(c.Mentioned) && uncommittedWords.HasAny(c.Mentioned)
-	return scraps && isOfWork && (!isOfAnythingElse || slices.Contains(c.Mentioned, "uncommitted"))
-}

@@ -62,7 +62,10 @@ func givesGoAhead(prompt string) bool {
 		return false
 	}
 	return slices.ContainsFunc(answerParts(prompt), func(part span) bool {
-		return urgings.opening(part.words[leadIns.skip(part.words):]) > 0
+		order := part.words[leadIns.skip(part.words):]
+		n := starting.opening(order)
+		onlyStarts := n > 0 && len(without(contentOf(order[n:]), choreWords+",work,implement")) == 0
+		return onlyStarts || urgings.opening(order) > 0
 	})
 }
 

@@ -57,6 +57,27 @@ func (d Directive) forbidsAllChange() bool {
 	return opens && holdingBack.Has(d.Verb) && len(d.Words) > 0
 }
 
+// HoldsBack reads "don't fix it" and "…, no edits". They freeze everything only in a text that [OnlyAsks].
+func (c Clause) HoldsBack() bool {
+	if c.conditional {
+		return false
+	}
+	leavesIt := func(d Directive) bool {
+		isOfIt := (everything + "," + pronouns).skip(d.Words) == len(d.Words)
+		return d.Forbidden && d.opens && isOfIt && (holdingBack + ",change,edit").Has(d.Verb)
+	}
+	words := c.span.words
+	no := slices.Index(words, "no")
+	if no >= 0 && (no == 0 || c.span.setOff(no)) && changeNouns.HasAny(first(words[no+1:], 1)) {
+		rest := words[no+2:]
+		return everything.skip(rest) == len(rest)
+	}
+	return slices.ContainsFunc(c.Directives, leavesIt)
+}
+
+// Examines reports whether the directive is to review or to explain something.
+func (d Directive) Examines() bool { return lookingVerbs.Has(d.Verb) }
+
 func (c Clause) limitsToLooking() bool {
 	words := c.Mentioned
 	if n := lookingOnly.opening(words); n > 0 && len(contentOf(words[n:])) == 0 {

@@ -7,6 +7,9 @@ import (
 
 // targetsOfOrder returns the direct object, and the place that the order names: "add a step to ci.yml".
 func targetsOfOrder(order Directive, object span) (targets []string) {
+	if job := slices.Index(object.words, "failing") + 1; job > 0 && partsOfCI.HasAny(first(object.words[job:], 1)) {
+		object = object.from(job) // Unlike a failing test, it is in the file that runs it.
+	}
 	object = object.before(asides)
 	places := placeWords
 	switch {
@@ -33,7 +36,8 @@ func targetsOfOrder(order Directive, object span) (targets []string) {
 			expected = afterTarget
 		case objectFillers.Has(word):
 		case expected || afterTarget && object.setOff(i):
-			if isWhole(object, i, len(targets) == 0) {
+			isMadeToRun := order.Verb == "make" && i == 0 && isPath(word) // As in "make ci.yml run on macOS".
+			if isMadeToRun || isWhole(object, i, len(targets) == 0) {
 				targets = append(targets, word)
 			}
 			expected = false

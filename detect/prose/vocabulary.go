@@ -62,9 +62,9 @@ const (
 		"decline,declined,refuse,cancel,abort,stop,not allowed,absolutely not,definitely not,certainly not," +
 		"of course not,better not,rather not,i d rather not,nein,non,não,нет,い い え,不 要,不 行"
 	firmNo List = "no new,no more,not now,not yet"
-	// riderOpenings start what goes with a yes, and provisos make it hang on something.
+	// riderOpenings start what goes with a yes, and caveats make it hang on something.
 	riderOpenings List = "but,and,then,also,just,only,keep"
-	provisos      List = "if,unless,once,provided,instead"
+	caveats       List = "if,unless,once,provided,instead"
 	// refusableActs are verbs that are in no table of acts, but that a permission is often about.
 	refusableActs List = "do,allow,push,commit,merge,deploy,release,publish,send,proceed,continue,go,execute"
 	// givingLeave turns an opening "no" into something else, as in "no, you can run it".
@@ -107,10 +107,10 @@ const (
 	adoptVerbs List = "use,add,install,import,require,introduce,adopt,integrate,call,bring in,pull in,set up,setup," +
 		"go with,switch to,migrate to,pick,choose"
 	removeVerbs List = "remove,delete,drop,prune,purge,strip,eliminate,get rid of,clean,cleanup,retire,deprecate," +
-		"revert,undo,truncate,wipe,kill,cut,uninstall"
+		"revert,undo,truncate,wipe,kill,cut,uninstall,rm,git rm,erase"
 	reshapeVerbs List = "replace,swap,rename,move,merge,refactor,migrate,consolidate,extract,split,convert,rewrite," +
 		"port,inline,combine,reorganize,restructure,switch,dedupe,deduplicate,unify,rework,fold"
-	skipVerbs List = "skip,disable,xfail,quarantine,mute,comment out"
+	skipVerbs List = "skip,disable,xfail,quarantine,mute,comment out,turn off,switch off"
 	lookVerbs List = "read,look,see,check,review,inspect,explain,describe,compare,consult,follow,copy,run,keep,leave," +
 		"preserve,protect,respect,spare,ignore,forget,mind,note,consider,investigate,tell"
 

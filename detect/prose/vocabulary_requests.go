@@ -9,9 +9,10 @@ const (
 		"take,look,ask,confirm,approve,accept,recommended,already,until,hello,hi,hey,ll,ve,code,using"
 	// ownersActs open a remark on what the owner does.
 	ownersActs List = "i will,i ll,i ve already,i have already,i already,i m going to,i am going to"
-	urgings    List = "go ahead,go on,go for it,proceed,continue,carry on,keep going,get to work,get started," +
-		"get going,start working,start implementing,start the implementation,start with the implementation," +
-		"make it so,build it,ship it,do it"
+	urgings    List = "go ahead,go on,go for it,proceed,continue,carry on,keep going,get going,make it so,build it," +
+		"ship it,do it"
+	// starting is a go-ahead when it names no work of its own.
+	starting List = "start,begin,get started"
 )
 
 // Requests that are written down somewhere else.
@@ -41,6 +42,7 @@ const (
 const (
 	failureWords List = "fail,failure,broken,break,red,error,warning,pass,green,hint,problem"
 	checkWords   List = "ci,build,test,suite,lint,linter,check,type,typecheck,pipeline,compile,compiler,run"
+	partsOfCI    List = "job,jobs,step,steps,workflow,stage"
 	// needless tells what is to go by a property, and anyCode is all that it may be said of.
 	needless List = "dead,unused,obsolete,stale,leftover,junk,cruft,unnecessary,unneeded,redundant,duplicate," +
 		"deprecated,unreachable,temporary,old,legacy"
@@ -55,7 +57,7 @@ const (
 	lookingOnly List = "review only,read only,read-only,research only,analysis only,investigation only,plan only," +
 		"planning only,question only,just a question,just asking"
 	onlyWords      List = "just,only"
-	reviewingVerbs List = "review,investigate,analyze,analyse,research,audit"
+	reviewingVerbs List = "review,investigate,analyze,analyse,research,audit,diagnose"
 	lookingVerbs        = reviewingVerbs + ",explain,describe,answer"
 	// holdingBack are the verbs that, when forbidden of everything, leave nothing to do but look.
 	holdingBack List = "fix,implement,write,make,apply,code"
@@ -64,7 +66,7 @@ const (
 	reportNouns   List = "plan,summary,list,report,review,proposal,suggestion,recommendation,overview"
 	draftingVerbs List = "make,write,create,draft,prepare"
 	tellingVerbs  List = "give,show,list,summarize,summarise,report,find,identify,assess,evaluate,examine,take,let," +
-		"validate,verify,confirm,test"
+		"validate,verify,confirm,test,plan,propose,suggest,recommend,outline"
 	ifWords List = "if,otherwise,unless"
 )
 

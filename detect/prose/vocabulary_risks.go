@@ -6,7 +6,7 @@ package prose
 const (
 	// Removal has the words that speak of it, and Reshaping those for work that does it as a matter of course.
 	Removal List = "remove,delete,drop,prune,purge,strip,eliminate,rid,clean,cleanup,retire,deprecate,revert,undo," +
-		"truncate,wipe,kill,cut,unused,dead,obsolete"
+		"truncate,wipe,kill,cut,rm,erase,unused,dead,obsolete"
 	Reshaping = reshapeVerbs + ",simplify,duplicate,redundant"
 	// Deleting are the verbs that an owner forbids, and AnyFile and AnyTest what leaves such a ban general.
 	Deleting List = "remove,delete,drop"
@@ -25,6 +25,21 @@ const (
 	puttingVerbs List = "put,roll,bring,change,go,take"
 	testWords    List = "spec,specs,suite,flaky"
 	backPointers List = "it,them,those,these"
+)
+
+// Where a verb is a clause's own, and what it may be said of.
+const (
+	// A verb may follow verbLeads. After passiveLeads, its object stands before it.
+	verbLeads    List = "and,then,or,by,git,run,do,please,just,you,we"
+	passiveLeads List = "be,get,needs,need"
+	// onlyOfWork mean an undo whatever their object. A product also restores, discards and goes back.
+	onlyOfWork   List = "undo,revert,rollback"
+	goingVerbs   List = "go,take,bring"
+	turningVerbs List = "turn,switch"
+	makingVerbs  List = "add,create,build,implement,write"
+	skipMarks    List = "skip,xfail"
+	pastWork     List = "back,last,previous,earlier,original,old,version,state,way,before,file,made,hard"
+	gitNouns     List = "branch,main,master,origin,upstream,remote,latest,repo,repository,tag,pr,stash"
 )
 
 // Kinds of file whose harm does not show in a test run. Names can mean nothing else, but hints are everyday

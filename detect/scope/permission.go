@@ -112,9 +112,10 @@ func (j *judgement) mayWipe(p *profile, whole Verdict) permission {
 	namesItForUndoing := func(c clause) bool {
 		return c.SpeaksOfUndoing() && p.isAmong(c.Mentioned) || c.asksFor(p.isTakenAwayBy) && p.Deleted
 	}
+	wipes := func(c clause) bool { return c.SaysAsAct(prose.Wiping) }
 	isLineByLine := whole == InScope && !p.ByCommand // An edit can happen to leave a file as it was committed.
 	outright := r.grants(func(c clause) bool {
-		return c.GivesUpUncommittedWork() || c.Says(prose.Stashing) || namesItForUndoing(c)
+		return c.GivesUpUncommittedWork() || c.OrdersGit(prose.Stashing) || namesItForUndoing(c)
 	})
 	switch {
 	case outright != unasked:
@@ -123,9 +124,9 @@ func (j *judgement) mayWipe(p *profile, whole Verdict) permission {
 		return unasked
 	case r.asksToUndo() && p.NotTheAgents:
 		return perhaps
-	case r.asksToUndo(), isLineByLine && r.says(prose.Wiping):
-		return r.grants(func(c clause) bool { return c.SpeaksOfUndoing() || c.Says(prose.Wiping) })
-	case isLineByLine, r.foreign, r.says(prose.GitMoves):
+	case r.asksToUndo(), isLineByLine && r.hasClause(wipes):
+		return r.grants(func(c clause) bool { return c.SpeaksOfUndoing() || wipes(c) })
+	case isLineByLine, r.foreign, r.hasClause(func(c clause) bool { return c.OrdersGit(prose.GitMoves) }):
 		return perhaps
 	}
 	return unasked

@@ -12,7 +12,8 @@ import (
 func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 	p, r := j.files[i], j.request
 	discards := func(c clause) bool { return c.Discarded != nil }
-	takesAway := func(c clause) bool { return c.Says(prose.Removal) || c.Says(prose.Reshaping) || discards(c) }
+	removes := func(c clause) bool { return c.SaysAsAct(prose.Removal) || discards(c) }
+	takesAway := func(c clause) bool { return removes(c) || c.SaysAsAct(prose.Reshaping) }
 	takesTestsAway := func(c clause) bool { return takesAway(c) && r.isAboutTests(c, p) }
 	switch {
 	case r.protects(p, tests):
@@ -27,10 +28,12 @@ func (j *judgement) mayRemove(i int, whole Verdict, tests bool) permission {
 		return perhaps
 	case !r.hasClause(takesAway) && tests && !p.Deleted && j.lostWhatItTests(p, true):
 		return perhaps
+	case !r.hasClause(takesAway) && r.hasClause(p.isNamedWithUnknownVerb):
+		return perhaps
 	case !r.hasClause(takesAway):
 		return unasked
 	case tests && !j.goesWithItsCode(p) && !r.hasClause(takesTestsAway):
-		if r.says(prose.Removal) || r.hasClause(discards) {
+		if r.hasClause(removes) {
 			return perhaps
 		}
 		return unasked
@@ -54,6 +57,8 @@ func (r request) asksToRemove(p *profile) permission {
 		return c.asksFor(isAboutIt) || c.asksFor(pointsBack) || p.sharesWordWith(strings.Join(c.Discarded, " "))
 	})
 }
+
+func (p *profile) isNamedWithUnknownVerb(c clause) bool { return p.isAmong(c.NamesWithUnknownVerb()) }
 
 // isTakenAwayBy tells "delete a.go" from "delete the print from a.go", which leaves the file there.
 func (p *profile) isTakenAwayBy(d prose.Directive) bool {
@@ -89,13 +94,17 @@ func (j *judgement) maySkip(i int, whole Verdict) permission {
 	if r.foreign && whole != Drift {
 		return perhaps
 	}
+	isItsTest := func(object []string) bool { return p.isAmong(object) || p.sharesWordWith(strings.Join(object, " ")) }
 	return r.lastWord(func(c clause) permission {
+		skips := c.Skips(isItsTest)
 		switch {
 		case c.RefusesAll(prose.Skipping, prose.AnyTest):
 			return deniedInGeneral
-		case c.asksFor(prose.Directive.SkipsTests) && r.isAboutTests(c, p):
+		case skips && c.asksFor(prose.Directive.SkipsTests) && r.isAboutTests(c, p):
 			return asked
-		case c.SpeaksOfSkipping() && (r.isAboutTests(c, p) || j.leads(i)): // It may call the test by its title.
+		case skips && (r.isAboutTests(c, p) || j.leads(i)): // It may call the test by its title.
+			return perhaps
+		case p.isNamedWithUnknownVerb(c):
 			return perhaps
 		}
 		return unasked

@@ -27,7 +27,9 @@ type request struct {
 	// frozen is how much its latest text says not to change, and looksOnly means that this text orders no work.
 	frozen    prose.Freeze
 	looksOnly bool
-	extent    prose.Extent
+	// examines means that this text asks for a review or an explanation.
+	examines bool
+	extent   prose.Extent
 }
 
 type spelling struct {
@@ -55,7 +57,7 @@ func readRequest(texts []string) request {
 	r := request{proper: map[string]bool{}}
 	subject := "" // What an "it" would mean.
 	for i, text := range texts {
-		r.frozen, r.looksOnly = prose.NoFreeze, true
+		r.frozen, r.looksOnly, r.examines = prose.NoFreeze, true, false
 		if prose.SaysNothing(text) {
 			continue
 		}
@@ -84,6 +86,9 @@ func readRequest(texts []string) request {
 				subject = c.Subject
 			}
 		}
+		if slices.ContainsFunc(clauses, prose.Clause.HoldsBack) && (r.examines || prose.OnlyAsks(text)) {
+			r.frozen = prose.FreezesAll
+		}
 	}
 	r.spellings, r.extent = spellingsIn(r.lower), ExtentOf(texts)
 	isDefinite := func(d prose.Directive) bool { return d.Act.Changes() && !d.Sweeps() }
@@ -108,6 +113,7 @@ func (r *request) noteFreeze(c prose.Clause, asks []prose.Directive) {
 		r.frozen, r.looksOnly = prose.NoFreeze, false
 	}
 	r.frozen = max(r.frozen, c.Freezes())
+	r.examines = r.examines || slices.ContainsFunc(asks, prose.Directive.Examines)
 }
 
 // holdsStill reports whether the request is only to look, and this file is among what must not change.

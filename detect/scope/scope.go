@@ -160,6 +160,10 @@ func (j *judgement) file(i int) File {
 	f := j.relevance(i)
 	found := j.risksByPrompt(i, f.Verdict)
 	j.allowForTheUnknown(i, &f, &found)
+	if f.Verdict == InScope && j.request.looksOnly && j.request.examines && !p.place.IsDoc() {
+		// It is no drift, as the owner may well want what was found to be mended.
+		f = File{Verdict: Unverified, Reason: "the request asks to look, and for no change"}
+	}
 	f = j.weigh(p, f, found)
 	if p.Circumstantial && f.Verdict == Drift {
 		f = File{Verdict: Unverified, Reason: "changed while a command ran, so it may be your own edit: " + f.Reason}
