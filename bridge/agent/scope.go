@@ -21,8 +21,8 @@ type scopeState struct {
 	LastHook time.Time `json:"seen,omitzero"`
 	// Wrote means that it has edited something since its last stop.
 	Wrote bool `json:"wrote,omitempty"`
-	// Asked has a digest of each command and file that a permission was asked for, until its call is seen.
-	Asked []string `json:"permissions,omitempty"`
+	// Asked has each permission that was asked for, until its call is seen or refused.
+	Asked []permissionAsked `json:"permissions_asked,omitempty"`
 	// Report is yet to be shown.
 	Report string `json:"report,omitempty"`
 }
@@ -116,7 +116,7 @@ func (s *scopeCheck) sayUnchecked(what string) {
 
 // learn saves the turn only if there was something to learn, which is seldom.
 func (s *scopeCheck) learn(calls []shell.Call) {
-	if t, err := s.turns().Load(); err == nil && t.Learn(calls) { // The review reports a fault in loading.
+	if t, err := s.turns().Load(); err == nil && t.Learn(s.in.Dir, calls) { // The review reports a fault in loading.
 		s.fail(t.Save())
 	}
 }
