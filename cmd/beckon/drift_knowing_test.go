@@ -84,13 +84,13 @@ func TestARefusalAllowsNothingAndSpoilsNoOtherPermission(t *testing.T) {
 	const added, remove = requirements + "tenacity\n", "rm docs/guide.md"
 	write := fmt.Sprintf(`"tool_name":"Write","tool_input":{"file_path":%q,"content":%q}`,
 		p.repo.Path("requirements.txt"), added)
-	cardsOpen := func(n int) {
-		testkit.Eventually(t, "the cards", func() bool { return strings.Count(p.Run("list"), "Allow this") >= n })
+	waitForCard := func(title string) {
+		testkit.Eventually(t, title, func() bool { return strings.Contains(p.Run("list"), title) })
 	}
 	first := openDialog(p.Home, "s1", write)
-	cardsOpen(1)
+	waitForCard("Allow")
 	second := openDialog(p.Home, "s1", bashCall(remove))
-	cardsOpen(2)
+	waitForCard("Allow this command")
 	p.repo.Sh(remove)
 	const refusal = "The user doesn't want to proceed with this tool use."
 	p.event("PostToolBatch", fmt.Sprintf(`"tool_calls":[{%s,"tool_response":%q},{%s,"tool_response":""}]`,
