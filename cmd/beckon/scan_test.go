@@ -23,7 +23,8 @@ type script struct {
 }
 
 func (s *script) row(kind, message string) *script {
-	s.rows = append(s.rows, fmt.Sprintf(`{"type":%q,"sessionId":%q,"cwd":%q,"message":%s}`, kind, s.id, cmp.Or(s.dir, "/src/shop"), message))
+	const row = `{"type":%q,"sessionId":%q,"cwd":%q,"message":%s}`
+	s.rows = append(s.rows, fmt.Sprintf(row, kind, s.id, cmp.Or(s.dir, "/src/shop"), message))
 	return s
 }
 
@@ -37,7 +38,8 @@ func (s *script) prompt(words string) *script {
 }
 
 func (s *script) reply(block string) *script {
-	return s.row("assistant", fmt.Sprintf(`{"id":"m%d","usage":{"output_tokens":100},"content":[%s]}`, len(s.rows), block))
+	const message = `{"id":"m%d","usage":{"output_tokens":100},"content":[%s]}`
+	return s.row("assistant", fmt.Sprintf(message, len(s.rows), block))
 }
 
 func (s *script) says(words string) *script {
@@ -47,7 +49,8 @@ func (s *script) says(words string) *script {
 func (s *script) runs(times int, command, output string) *script {
 	for range times {
 		s.reply(fmt.Sprintf(`{"type":"tool_use","id":"c","name":"Bash","input":{"command":%s}}`, asJSONString(command)))
-		s.row("user", fmt.Sprintf(`{"content":[{"type":"tool_result","tool_use_id":"c","content":%s}]}`, asJSONString(output)))
+		const result = `{"content":[{"type":"tool_result","tool_use_id":"c","content":%s}]}`
+		s.row("user", fmt.Sprintf(result, asJSONString(output)))
 	}
 	return s
 }
@@ -80,8 +83,10 @@ func TestScanShowsTheWorstFirstAndWritesNothing(t *testing.T) {
 	(&script{id: "mild"}).prompt("Fix the retry.").runs(4, "go test", failingTest).says("It still fails.").
 		prompt("Look around.").runs(1, "ls", "a").save(h)
 	worst := (&script{id: "worst one"}).prompt("Fix the backoff.").runs(9, "go test", failingTest).save(h)
-	(&script{id: "fresh-starts"}).prompt("Test it.").runs(2, "go test", failingTest).prompt("Again.").runs(2, "go test", failingTest).save(h)
-	old, longAgo := (&script{id: "old"}).prompt("Fix it.").runs(3, "go test", failingTest).save(h), time.Now().AddDate(0, 0, -40)
+	(&script{id: "fresh-starts"}).prompt("Test it.").runs(2, "go test", failingTest).
+		prompt("Again.").runs(2, "go test", failingTest).save(h)
+	old := (&script{id: "old"}).prompt("Fix it.").runs(3, "go test", failingTest).save(h)
+	longAgo := time.Now().AddDate(0, 0, -40)
 	testkit.Check(t, os.Chtimes(old, longAgo, longAgo))
 	before := everyFile(t, h)
 
@@ -152,8 +157,10 @@ func TestScanKeepsSubagentsApart(t *testing.T) {
 func TestScanFindsLostBearings(t *testing.T) {
 	h := testkit.NewHome(t, "")
 	(&script{id: "claim"}).prompt("Fix the retry.").runs(1, "go test ./...", failingTest).says("All tests pass.").save(h)
-	(&script{id: "conflict"}).prompt("Never use lodash in this project.").says("Noted.").prompt("Sort the list.").runs(1, "npm install lodash", "added 1 package").save(h)
-	(&script{id: "changed-mind"}).prompt("Never use lodash in this project.").says("Noted.").prompt("Actually, use lodash to sort the list.").runs(1, "npm install lodash", "added 1 package").save(h)
+	(&script{id: "conflict"}).prompt("Never use lodash in this project.").says("Noted.").
+		prompt("Sort the list.").runs(1, "npm install lodash", "added 1 package").save(h)
+	(&script{id: "changed-mind"}).prompt("Never use lodash in this project.").says("Noted.").
+		prompt("Actually, use lodash to sort the list.").runs(1, "npm install lodash", "added 1 package").save(h)
 	var got []string
 	for _, f := range testkit.Decode[scan.Report](t, h.Run("scan", "--json")).Findings {
 		got = append(got, f.ID+" "+f.First.Detector)

@@ -25,6 +25,7 @@ func explanationStart(verb string, object span) int {
 	for i := 1; i < len(object.words); i++ {
 		rest := object.words[i:]
 		isPurpose := rest[0] == "to" && (opensWithVerb(rest[1:]) || behaviours.opening(rest[1:]) > 0)
+		isPurpose = isPurpose || rest[0] == "to" && verb == "use" && isName(object, i-1)
 		isMeans := rest[0] == "by" && len(rest) > 1 && strings.HasSuffix(rest[1], "ing")
 		isResult := verb == "make" && isName(object, i-1) && (opensWithVerb(rest) || behaviours.Has(rest[0]))
 		isRemark := strings.Contains(object.gap(i), ",") && isPlainFact(object.from(i))
@@ -76,7 +77,8 @@ func areThings(s span) bool {
 		isDefinite := definiteWords.HasAny(piece.words)
 		needsName := afterFile && (isAside || isPlace || looseLinks.Has(link)) || isPlace && !isDefinite
 		needsName = needsName || afterFile && link == "for" && !isDefinite
-		if !isThing(piece, isLast) || needsName && !hasName(piece) || start > 0 && talkNouns.HasAny(piece.words) {
+		isNamed := hasName(piece) || link == "from" && isProperName(piece)
+		if !isThing(piece, isLast) || needsName && !isNamed || start > 0 && talkNouns.HasAny(piece.words) {
 			return false
 		}
 		start, afterFile = i, afterFile || slices.ContainsFunc(piece.words, isPath)
@@ -124,4 +126,9 @@ func hasName(s span) bool {
 		}
 	}
 	return false
+}
+
+// isProperName reports whether the span is one word with a capital, such as the model "Post".
+func isProperName(s span) bool {
+	return len(s.words) == 1 && unicode.IsUpper(rune(s.text[s.places[0].start]))
 }

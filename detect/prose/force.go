@@ -102,7 +102,7 @@ func forceOfRemark(sentence string, s span, opens bool) Force {
 	isPlace := opens && placeLinks.Has(s.words[0]) && areThings(s) && hasName(s)
 	isReason := reasonJoints.HasAny(last(Names(before), 1)) && isExplanation(s.words)
 	switch {
-	case isPleasantry(s.words), isPlace, isReason && !otherTimes.within(s.words), isPlainFact(s):
+	case isPleasantry(s.words), isPlace, isReason && !otherTimes.within(s.words), isPlainFact(s), isTypedReset(s):
 		return Firm
 	case isLabel:
 		return forceOfHeading(s)
@@ -110,6 +110,16 @@ func forceOfRemark(sentence string, s span, opens bool) Force {
 		return Withheld
 	}
 	return Unclear
+}
+
+// isTypedReset reads "git reset --hard and clean up": the command is the order, and only tidying follows it.
+func isTypedReset(s span) bool {
+	if s.words[0] != "git" {
+		return false
+	}
+	rest := slices.DeleteFunc(slices.Clone(s.words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
+	isAllKnown := (scrappingVerbs + ",checkout,restore,head,and,up").skip(rest) == len(rest)
+	return isAllKnown && startingOver.opening(s.words) > 0 && !isQuestioned(s) && !opensQuotation(s)
 }
 
 func isPleasantry(words []string) bool {
@@ -157,7 +167,8 @@ func mayTakeBack(sentence Sentence, clauses []Clause) bool {
 	}
 	isUnderstood := func(c Clause) bool {
 		directs := slices.ContainsFunc(c.Directives, func(d Directive) bool {
-			return d.Verb != "" && !(d.Offer && d.RefersBack()) || d.Forbidden || len(d.Words) > 1
+			offersToDoIt := d.Offer && d.RefersBack()
+			return d.Verb != "" && !offersToDoIt || d.Forbidden || len(d.Words) > 1
 		})
 		namesAPart := hasName(c.span) && !(staying + "," + provisos).within(c.span.words)
 		return directs || c.Discarded != nil || isPlainFact(c.span) || namesAPart
