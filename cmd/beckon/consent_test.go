@@ -38,7 +38,14 @@ func TestOnlyAYesOnACardAsksForItsQuestion(t *testing.T) {
 		r := installAfterChoice(t, "Tenacity is too heavy", "as said")
 		testkit.Contains(t, r.notice, "1 unverified", "new dependency: tenacity")
 	})
-	for _, consent := range []string{"Yes", "Add it", "Do it", "No problem", "Add tenacity"} {
+	t.Run("an order whose consequence is not understood", func(t *testing.T) {
+		r := installAfterChoice(t, "Add tenacity", "pending sign-off")
+		testkit.Contains(t, r.notice, "1 unverified", "new dependency: tenacity")
+	})
+	t.Run("an order", func(t *testing.T) {
+		testkit.Contains(t, installAfterChoice(t, "Add tenacity", "the retry code is shorter").notice, "2 files: 2 in scope")
+	})
+	for _, consent := range []string{"Yes", "Add it", "Do it", "No problem"} {
 		t.Run(consent, func(t *testing.T) {
 			testkit.Contains(t, installAfterChoice(t, consent, "as said").notice, "2 files: 2 in scope")
 		})
