@@ -27,7 +27,21 @@ type outgoing []*nats.Msg
 
 func (o *outgoing) add(name string, w downlink) {
 	w.Version = version
-	*o = append(*o, &nats.Msg{Subject: downlinkSubject(name), Data: encode(w)})
+	place := len(*o)
+	if len(w.Orders) > 0 { // Every machine hears of a tap, and the one that it answers must not wait behind the rest.
+		place = o.afterLastTo(downlinkSubject(name))
+	}
+	*o = slices.Insert(*o, place, &nats.Msg{Subject: downlinkSubject(name), Data: encode(w)})
+}
+
+// afterLastTo returns the earliest place that keeps one machine's messages in order.
+func (o *outgoing) afterLastTo(subject string) int {
+	for i, m := range slices.Backward(*o) {
+		if m.Subject == subject {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // step stores what has arrived, and only then confirms it. It never answers to
