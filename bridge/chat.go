@@ -83,6 +83,10 @@ type Info struct {
 	Limit int
 	// Size measures text against Limit as the platform will, once it is escaped. By default it counts UTF-16 units.
 	Size func(string) int
+	// Fits, if set, reports whether the platform takes a message with its Styles applied.
+	Fits func(Message) bool
+	// UploadLimit is the largest file that it sends, in bytes.
+	UploadLimit int64
 	// TapLife is how long the platform keeps a tap while nobody listens.
 	TapLife time.Duration
 	// Toasts means that it can flash words at a tapper, Silence that it can send
@@ -90,10 +94,13 @@ type Info struct {
 	Toasts, Silence, History bool
 }
 
-// Message is plain text with buttons. A chat must not read markup into it.
+// Message is plain text with buttons. A chat must not read markup into it, and formats only what Styles name.
 type Message struct {
 	Text    string
+	Styles  []Style
 	Buttons []Button
+	// Topic is one that OpenTopic gave. If it is gone, the message goes to the DM itself.
+	Topic string
 	// Silent asks for no sound. On an edit it says how the message was sent.
 	Silent bool
 	// Key is the same when a send is tried again, for a platform that can then avoid a duplicate.
@@ -122,7 +129,8 @@ type Inbound struct {
 	Direct bool
 	// Relayed means that Sender did not type it there and then: a forward, or the work of a bot or a schedule.
 	Relayed bool
-	Edited  bool
+	// Edited means that Text is new words for Message. Each edit has an ID of its own.
+	Edited bool
 
 	// Message is the one that was typed, or the one whose button was tapped.
 	Message Posted
@@ -130,7 +138,13 @@ type Inbound struct {
 	Tap   bool
 	Token string
 
-	Text string
+	// Text is the words or the caption. A link whose words hide its address has that after them, in brackets.
+	Text  string
+	Files []Attachment
+	// Album is the same for messages that were sent as one group of files.
+	Album string
+	// Topic is the one that it was typed in, if any.
+	Topic string
 	// At is when it was typed, by this machine's clock, to within about a second.
 	At time.Time
 	// Reply is set if the text replies to a message.

@@ -83,6 +83,10 @@ type Card struct {
 	Solicited bool `json:"solicited,omitempty"`
 	// Asks marks a Notice whose last words are a question.
 	Asks bool `json:"asks,omitempty"`
+	// Report is set on the Notice of a turn's end.
+	Report *Report `json:"report,omitempty"`
+	// File is sent to the owner with a Notice.
+	File *File `json:"file,omitempty"`
 
 	// The store sets the fields below.
 
