@@ -59,6 +59,11 @@ func (c *checker) fail(format string, args ...any) {
 	c.problems = append(c.problems, fmt.Sprintf(format, args...))
 }
 
+// hasProblemWith reports whether a problem so far names a table or one of its keys.
+func (c *checker) hasProblemWith(table string) bool {
+	return slices.ContainsFunc(c.problems, func(problem string) bool { return strings.Contains(problem, table) })
+}
+
 // single returns free text, which no other check would tell from a list or a table. It does not repeat the value.
 func (c *checker) single(key string, v value) string {
 	if v.compound {

@@ -60,6 +60,8 @@ type Config struct {
 	Web    Web
 	Chats  []Chat
 	Relay  Relay
+	Start  Start
+	Voice  Voice
 }
 
 // Scope adjusts the check for drift.
@@ -123,12 +125,12 @@ func (c Config) HasChat() bool { return slices.ContainsFunc(c.Chats, Chat.IsPair
 // KeepsSteps reports whether anything has a use for a line about each tool call.
 func (c Config) KeepsSteps() bool { return c.Model.Judges() || c.Web.On() }
 
-// Tokens returns every platform's tokens, the model's key and the relay's password, whether or not they are set.
+// Tokens returns every platform's tokens, the endpoints' keys and the relay's password, set or not.
 func (c Config) Tokens() (tokens []Secret) {
 	for _, chat := range c.Chats {
 		tokens = append(tokens, chat.Tokens...)
 	}
-	return append(tokens, c.Model.Key, c.Relay.Password)
+	return append(tokens, c.Model.Key, c.Voice.Key, c.Relay.Password)
 }
 
 // Secrets returns the configured tokens that this process can read, so that they can be masked.

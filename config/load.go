@@ -34,6 +34,8 @@ type file struct {
 	Model modelTable
 	Web   webTable
 	Relay relayTable
+	Start startTable
+	Voice voiceTable
 }
 
 // ownKeys are all but the chats'.
@@ -43,10 +45,13 @@ var ownKeys = []string{
 	"notify.min_urgency",
 	"scope.allow", "scope.sensitive", "scope.edit_line",
 	"model.provider", "model.name", "model.api_url", "model.api_key", "model.api_key_env", "model.api_key_file",
-	"model.embeddings", "model.daily_tokens", "model.judge",
+	"model.embeddings", "model.daily_tokens", "model.judge", "model.review",
 	"web", "web.listen", "web.url", "web.beyond_loopback",
 	"relay", "relay.url", "relay.name", "relay.user", "relay.password", "relay.password_env", "relay.password_file",
 	"relay.ca_file", "relay.private_network",
+	"start", "start.folders",
+	"voice", "voice.model", "voice.api_url", "voice.api_key", "voice.api_key_env", "voice.api_key_file",
+	"voice.command",
 }
 
 // Load reads the file at path. A missing file means the defaults. The error
@@ -104,6 +109,8 @@ func parse(path, source string) (Config, error) {
 	c.web(f.Web, &cfg.Web)
 	cfg.Chats = c.chats(chatTables, loose, filepath.Dir(path))
 	c.relay(f.Relay, &cfg.Relay, filepath.Dir(path))
+	c.start(f.Start, &cfg.Start)
+	c.voice(f.Voice, &cfg.Voice, filepath.Dir(path))
 	if len(c.problems) > 0 {
 		return cfg, fmt.Errorf("%s: %s", path, redact.Mask(strings.Join(c.problems, "; "), cfg.Secrets()...))
 	}

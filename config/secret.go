@@ -93,14 +93,19 @@ func (c *checker) secret(key string, direct, env, file value, dir string) Secret
 
 // path resolves a relative file against dir, so that it never depends on where a hook runs.
 func (c *checker) path(key string, v value, dir string) string {
-	path := c.single(key, v)
-	switch first, rest, _ := strings.Cut(filepath.ToSlash(path), "/"); {
-	case first == "~" || first == "$HOME" || first == "${HOME}":
-		return filepath.Join(xdg.Home, rest)
-	case path == "" || filepath.IsAbs(path):
+	path := expandHome(c.single(key, v))
+	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(dir, path)
+}
+
+func expandHome(path string) string {
+	first, rest, _ := strings.Cut(filepath.ToSlash(path), "/")
+	if first == "~" || first == "$HOME" || first == "${HOME}" {
+		return filepath.Join(xdg.Home, rest)
+	}
+	return path
 }
 
 // trim also removes invisible marks, such as a byte-order mark or a zero-width space.
