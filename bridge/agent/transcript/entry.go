@@ -27,6 +27,8 @@ const (
 	// Calls are the finished calls of one reply. Those that were cancelled, interrupted or refused by the owner
 	// are left out.
 	Calls Kind = "calls"
+	// Unrun are the shell calls of one reply that did not run or did not finish, in Entry.Unrun. They are no steps.
+	Unrun Kind = "unrun"
 	// Plan is a plan that the owner approved.
 	Plan Kind = "plan"
 	// Answer is the owner's answer to a question in one of the agent's dialogs.
@@ -64,7 +66,9 @@ type Entry struct {
 	Question string
 	Options  []cards.Option
 	Calls    []detect.Event
-	Tokens   Tokens
+	// Unrun has the command of each such call.
+	Unrun  []string
+	Tokens Tokens
 	// Dialog and Waited describe a Wait.
 	Dialog Dialog
 	Waited time.Duration
