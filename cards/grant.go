@@ -1,0 +1,31 @@
+package cards
+
+// The keys of the options that allow more than the call in hand. Each is also the Kind of the Grant that it makes.
+const (
+	AllowEdits    = "edits"
+	AllowCommands = "commands"
+)
+
+// Grant is a kind of call that the owner has allowed for the rest of a session.
+type Grant struct {
+	// Kind is AllowEdits or AllowCommands.
+	Kind string `json:"kind"`
+	// Root is the work tree in which it holds, free of links. It is never sent to a chat, and Repo is its name.
+	Root string `json:"root,omitempty"`
+	Repo string `json:"repo"`
+	// Prefix is the words that a command must begin with.
+	Prefix string `json:"prefix,omitempty"`
+}
+
+// String names the grant, for a list of them.
+func (g Grant) String() string {
+	if g.Kind == AllowEdits {
+		return "edits in " + g.Repo
+	}
+	return "commands that begin “" + g.Prefix + "”, in " + g.Repo
+}
+
+// Allows reports whether this answer to a permission or a plan lets its call run. The owner's own words never do.
+func (a Answer) Allows() bool {
+	return a.Option == Allow || a.Option == AllowAlways || a.Option == AllowEdits || a.Option == AllowCommands
+}
