@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"fmt"
+	"slices"
 
 	"beckon/cards"
 	"beckon/internal/records"
@@ -49,7 +50,36 @@ type Note struct {
 	Replaces string `json:"replaces,omitempty"`
 	// Card is where replies to the note go, if anywhere.
 	Card string `json:"card,omitempty"`
+	// Topic is where it goes. By default that is the topic of Session, or else of the card's session.
+	Topic   string `json:"topic,omitempty"`
+	Session string `json:"session,omitempty"`
+	// More follows Text. A note may be of any length: it goes in parts, with its buttons on the last, or as a file.
+	More []Piece `json:"more,omitempty"`
+	// File is sent with the note, which then has no buttons.
+	File *cards.File `json:"file,omitempty"`
 }
+
+// A Piece is some lines of a note.
+type Piece struct {
+	Kind PieceKind `json:"kind,omitempty"`
+	Text string    `json:"text"`
+	// Language names the syntax of Literal text.
+	Language string `json:"language,omitempty"`
+}
+
+// PieceKind says whose words a piece has, and so how it is shown.
+type PieceKind string
+
+// The kinds of piece.
+const (
+	// OwnWords is beckon's.
+	OwnWords PieceKind = ""
+	// Said is someone else's words, quoted as they are. Prose is an agent's Markdown, quoted and formatted.
+	Said  PieceKind = "said"
+	Prose PieceKind = "prose"
+	// Literal is a command, a diff or a file's text, in a code block.
+	Literal PieceKind = "literal"
+)
 
 // Outbox returns the cards that a chat may not be up to date with, oldest first.
 func (tx Tx) Outbox(chat string) []cards.Card {
@@ -79,7 +109,21 @@ func (tx Tx) SavePost(chat, card string, p Post) {
 // AddNote queues a note for a chat.
 func (tx Tx) AddNote(chat string, n Note) {
 	db := tx.Records()
-	n.ID, n.Text = fmt.Sprintf("%020d", db.Count("notes")), db.Clean(n.Text)
+	n.Text, n.More = db.Clean(n.Text), slices.Clone(n.More)
+	for i, piece := range n.More {
+		n.More[i].Text = db.Clean(piece.Text)
+	}
+	tx.addMaskedNote(chat, n)
+}
+
+// addMaskedNote is AddNote for what comes from a stored card, and must be shown just as it is there.
+func (tx Tx) addMaskedNote(chat string, n Note) {
+	n.ID = fmt.Sprintf("%020d", tx.Records().Count("notes"))
+	tx.saveNote(chat, n)
+}
+
+func (tx Tx) saveNote(chat string, n Note) {
+	db := tx.Records()
 	records.Put(db, records.Notes, chat+"/"+n.ID, n)
 	db.RingServer()
 }

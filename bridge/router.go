@@ -27,6 +27,10 @@ type Router struct {
 	// Memory and Chores are optional.
 	Memory Memory
 	Chores []Chore
+	// Markdown reads an agent's prose into inline styles and Blocks. Without it, prose is shown as it was written.
+	Markdown func(source string) Rich
+	// Voice transcribes a voice note. It is optional.
+	Voice func(ctx context.Context, name string, audio []byte) (words string, err error)
 	// Relay is optional. Machine is then this machine's name, and Spoke says that a hub has the chats.
 	Relay   Relay
 	Machine string
@@ -101,7 +105,7 @@ func (r *Router) Run(ctx context.Context) error {
 
 	var failed atomic.Int32
 	for _, cr := range r.runners {
-		wake := waker()
+		wake := wakes{messages: waker(), files: waker(), intake: waker()}
 		group.Go(func() error {
 			err := cr.run(ctx, wake)
 			if err == nil || errors.Is(err, cards.ErrUnusable) || int(failed.Add(1)) == len(r.runners) {

@@ -41,13 +41,20 @@ func newChatRunner(r *Router, chat Chat) *chatRunner {
 	return &chatRunner{router: r, chat: chat, info: chat.Info(), awake: r.wallClock(), reconnect: func() {}}
 }
 
-func (cr *chatRunner) run(ctx context.Context, wake <-chan struct{}) error {
+// wakes has a channel for each of a chat's tasks, which fires when the store may have changed.
+type wakes struct{ messages, files, intake <-chan struct{} }
+
+func (cr *chatRunner) run(ctx context.Context, wake wakes) error {
 	group, running := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return cr.router.keepRunning(running, "listen to "+cr.info.Name, func() error { return cr.listen(running) })
 	})
-	group.Go(func() error { return cr.router.repeat(running, "send to "+cr.info.Name, wake, newSender(cr).drain) })
-	group.Go(func() error { return cr.router.repeat(running, "watch "+cr.info.Name, nil, cr.pulse) })
+	repeat := func(name string, wake <-chan struct{}, work task) {
+		group.Go(func() error { return cr.router.repeat(running, name+" "+cr.info.Name, wake, work) })
+	}
+	repeat("send to", wake.messages, newSender(cr).drain)
+	repeat("take in from", wake.intake, cr.takeIn)
+	repeat("watch", nil, cr.pulse)
 	err := group.Wait()
 
 	cr.mu.Lock()

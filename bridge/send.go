@@ -37,6 +37,8 @@ type sender struct {
 	faulted map[string]bool
 	problem string
 	burst   burst
+	// noTopicsUntil is when to ask again whether the bot has topics.
+	noTopicsUntil time.Time
 }
 
 func newSender(cr *chatRunner) *sender {

@@ -17,6 +17,9 @@ type Target struct {
 	// Parked is set on the buttons that ask what a message was meant for. It goes to Card, or else to Sessions.
 	Parked   *Parked  `json:"held,omitempty"`
 	Sessions []string `json:"sessions,omitempty"`
+	// Session and Topic are set on the two records that join a session to its topic.
+	Session string `json:"session,omitempty"`
+	Topic   string `json:"topic,omitempty"`
 }
 
 // Parked is the owner's text or command, kept until they say what it is for.
