@@ -87,6 +87,9 @@ type Card struct {
 	Report *Report `json:"report,omitempty"`
 	// File is sent to the owner with a Notice.
 	File *File `json:"file,omitempty"`
+	// Errand is set on the Notice that answers one, and For names the chat where the owner asked.
+	Errand ErrandKind `json:"errand,omitempty"`
+	For    string     `json:"for,omitempty"`
 
 	// The store sets the fields below.
 

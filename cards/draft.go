@@ -16,13 +16,21 @@ const (
 	MaxFacts     = 200
 	maxKeyLen    = 64
 	maxCardBytes = 256 << 10
-	maxDiffBytes = 20 << 10
+	// MaxAnswerLen, in characters, is the longest Summary of a Notice that is sure to stay whole.
+	// maxAnswerBytes holds that many in any script, with room for masks.
+	MaxAnswerLen   = 100_000
+	maxAnswerBytes = 448 << 10
+	// MaxDiffBytes is how much of a Diff is kept. After FileRetention, only ShortDiffBytes are.
+	MaxDiffBytes, ShortDiffBytes = 300 << 10, 20 << 10
 	// MaxReplyLen, in UTF-16 units, is more than any chat lets one type and fits in a hook's output.
 	MaxReplyLen = 8192
 )
 
 // admit returns the card as it may be stored: within the limits, masked, cleaned and consistent.
 func (s *Store) admit(draft Card) (Card, error) {
+	if draft.Kind == Notice { // Nobody could be told to shorten it.
+		draft.Summary = cutAnswer(draft.Summary)
+	}
 	if err := draft.checkSize(); err != nil {
 		return Card{}, err
 	}
@@ -39,6 +47,9 @@ func (s *Store) admit(draft Card) (Card, error) {
 		Prompt:    s.cleanPrompt(draft.Prompt),
 		Topic:     s.file.Line(draft.Topic),
 		Diff:      s.cleanDiff(draft.Diff),
+		Report:    s.cleanReport(draft.Report),
+		Errand:    ErrandKind(s.file.Short(string(draft.Errand), maxKeyLen)),
+		For:       s.file.Short(draft.For, maxKeyLen),
 		Solicited: draft.Solicited,
 		Asks:      draft.Asks,
 	}
@@ -53,15 +64,39 @@ func (s *Store) admit(draft Card) (Card, error) {
 		o.Label = cmp.Or(s.file.Line(o.Label), o.Key)
 		c.Options = append(c.Options, o)
 	}
+	if draft.File != nil {
+		kept, err := s.cleanFile(*draft.File)
+		if err != nil {
+			return Card{}, err
+		}
+		c.File = &kept
+	}
 	return c, c.check()
 }
 
-// cleanDiff cuts at the end of a line before it masks, so that no secret is cut in half.
-func (s *Store) cleanDiff(diff string) string {
-	if len(diff) > maxDiffBytes {
-		diff = diff[:strings.LastIndexByte(diff[:maxDiffBytes], '\n')+1] + "(The rest is cut. See it with git diff.)"
+// cleanDiff cuts before it masks, which bounds the work.
+func (s *Store) cleanDiff(diff string) string { return s.file.Clean(CutDiff(diff, MaxDiffBytes)) }
+
+// CutDiff cuts at the end of a line, so that no secret is cut in half, and says that it has.
+func CutDiff(diff string, most int) string {
+	const cut = "(The rest is cut. Ask for one file's with “diff PATH”.)"
+	if len(diff) <= most {
+		return diff
 	}
-	return s.file.Clean(diff)
+	return diff[:strings.LastIndexByte(diff[:most-len(cut)], '\n')+1] + cut
+}
+
+// cutAnswer cuts between words, for the same reason.
+func cutAnswer(answer string) string {
+	const cut, longestWord = "\n(The rest of this answer is cut.)", 16 << 10
+	if len(answer) <= maxAnswerBytes {
+		return answer
+	}
+	answer = answer[:maxAnswerBytes-len(cut)]
+	if end := strings.LastIndexAny(answer, " \n"); end > len(answer)-longestWord {
+		answer = answer[:end]
+	}
+	return strings.ToValidUTF8(answer, "") + cut
 }
 
 func (s *Store) cleanOrigin(o Origin) Origin {
@@ -86,7 +121,10 @@ func CheckReply(words string) error {
 }
 
 func (c Card) checkSize() error {
-	size := len(c.Title) + len(c.Summary) + len(c.Recommend) + len(c.Default)
+	size := len(c.Title) + len(c.Recommend) + len(c.Default)
+	if c.Kind != Notice {
+		size += len(c.Summary)
+	}
 	for _, fact := range c.Facts {
 		size += len(fact)
 	}
@@ -112,6 +150,8 @@ func (c Card) check() error {
 		return fmt.Errorf("unknown kind of card %q", c.Kind)
 	case (c.Kind == Dialog) != (c.Prompt != nil), c.Kind == Dialog && (c.Default != "" || !c.Deadline.IsZero()):
 		return errors.New("a dialog, and only a dialog, has a prompt; it has no default and no deadline")
+	case c.Kind != Notice && (c.Report != nil || c.File != nil || c.Errand != ""):
+		return errors.New("only a notice has a report or a file, or answers an errand")
 	case c.Urgency.Rank() < 0:
 		return fmt.Errorf("unknown urgency %q; use low, normal, high or critical", c.Urgency)
 	case len(c.Options) == 0 && (c.Default != "" || c.Recommend != ""):

@@ -67,12 +67,18 @@ func (e *erasure) fromCard(c *Card, said Said) {
 	for i := range c.Facts {
 		e.changed = erase(&c.Facts[i], said.Quote) || e.changed
 	}
+	for i := range c.Mail {
+		e.changed = erase(&c.Mail[i].Was, said.Quote) || e.changed
+	}
 	if c.ID != said.Card {
 		return
 	}
 	answerArrived := c.Prompt == nil || c.Prompt.Delivered || c.Outcome != ""
 	for i, mail := range c.Mail {
 		e.fromAnswer(&c.Mail[i].Answer, said, !mail.Unread())
+		if c.Mail[i].Text == Forgotten {
+			c.Mail[i].Was = ""
+		}
 		if mail.Kind == MailAnswer && mail.Unread() {
 			answerArrived = false
 		}

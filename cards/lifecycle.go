@@ -196,6 +196,9 @@ func (tx *Tx) close(c *Card, status Status, answer *Answer) {
 
 // save stores the card, keeps its indexes true, and queues the edit of its messages.
 func (tx *Tx) save(c *Card) {
+	if c.Revision == 0 {
+		tx.pruneDiffLater(*c)
+	}
 	c.Revision++
 	records.Put(tx.db, records.Cards, c.ID, c)
 	tx.dropDelivered(*c)

@@ -30,7 +30,12 @@ type Machine struct {
 	Offset time.Duration `json:"offset,omitempty"`
 	// Typed is when the owner last typed a prompt there.
 	Typed time.Time `json:"typed,omitzero"`
+	// Level is how much its beckon can do.
+	Level int `json:"level,omitempty"`
 }
+
+// LevelFiles is the Level of a beckon that knows files, reports and errands. An earlier one has level zero.
+const LevelFiles = 1
 
 // Key names the machine in the store.
 func (m Machine) Key() string { return m.Name + "." + m.Identity }

@@ -26,6 +26,12 @@ const (
 	MailCancel MailKind = "cancel"
 	// MailResume is the owner telling a session to go on, with no words of their own.
 	MailResume MailKind = "resume"
+	// MailSentBack is the owner sending back what looks wrong in the card's report, with no words of their own.
+	MailSentBack MailKind = "sent back"
+	// MailEdit is the new text of a message that the owner edited after it was delivered.
+	MailEdit MailKind = "edit"
+	// MailVoice is the transcript of the owner's voice note.
+	MailVoice MailKind = "voice"
 )
 
 // Mail is one thing that a card's asker is to be told.
@@ -34,6 +40,12 @@ type Mail struct {
 	ID   string   `json:"id"`
 	Kind MailKind `json:"kind"`
 	Answer
+	// Files came with the words, and lie in the session's inbox.
+	Files []File `json:"files,omitempty"`
+	// Was is the start of what an edited message said before, if that is known.
+	Was string `json:"was,omitempty"`
+	// Objection means that the report's objection was sent back too.
+	Objection bool `json:"objection,omitempty"`
 	// PickedUp is when the asker was known to have it.
 	PickedUp time.Time `json:"picked_up,omitzero"`
 }
@@ -68,25 +80,28 @@ func (tx *Tx) Tell(session, words, via string) (Card, error) {
 	if err := CheckReply(words); err != nil {
 		return Card{}, err
 	}
-	return tx.command(session, OrderTell, Card{Title: "Your message"}, MailSteer, Answer{Text: words, Via: via})
+	return tx.command(commandNotice(session, "Your message"), OrderTell, MailSteer, Answer{Text: words, Via: via})
 }
 
 // Halt stops a session after its current step.
 func (tx *Tx) Halt(session, via string) (Card, error) {
 	stop := Option{Key: "stop", Label: "Stop", Halts: true}
-	notice := Card{Title: "Stopping this session", Options: []Option{stop}}
-	return tx.command(session, OrderHalt, notice, MailSteer, Answer{Option: stop.Key, Via: via})
+	notice := commandNotice(session, "Stopping this session")
+	notice.Options = []Option{stop}
+	return tx.command(notice, OrderHalt, MailSteer, Answer{Option: stop.Key, Via: via})
 }
 
 // Resume lifts a session's halt and wakes it.
 func (tx *Tx) Resume(session, via string) (Card, error) {
-	return tx.command(session, OrderResume, Card{Title: "Resuming this session"}, MailResume, Answer{Via: via})
+	return tx.command(commandNotice(session, "Resuming this session"), OrderResume, MailResume, Answer{Via: via})
 }
 
-func (tx *Tx) command(session string, order OrderKind, notice Card, kind MailKind, said Answer) (Card, error) {
-	notice.Kind, notice.Urgency, notice.Solicited = Notice, Low, true
-	notice.Origin.Session = session
-	if machineOf(session) != "" {
+func commandNotice(session, title string) Card {
+	return Card{Kind: Notice, Title: title, Urgency: Low, Solicited: true, Origin: Origin{Session: session}}
+}
+
+func (tx *Tx) command(notice Card, order OrderKind, kind MailKind, said Answer) (Card, error) {
+	if machineOf(notice.Origin.Session) != "" {
 		return tx.forwardCommand(notice, Order{Kind: order, Text: said.Text, Via: said.Via})
 	}
 	c, err := tx.Raise(notice)

@@ -79,7 +79,10 @@ func (m Mirrors) SaveMachine(machine Machine) {
 }
 
 // DeleteMachine removes what is known of a machine.
-func (m Mirrors) DeleteMachine(key string) { m.tx.db.Delete(records.Meta, machinePrefix+key) }
+func (m Mirrors) DeleteMachine(key string) {
+	m.tx.db.Delete(records.Meta, machinePrefix+key)
+	m.tx.SetFolders(key, nil)
+}
 
 // OpenOn returns the open mirrors of the machine with this key, oldest first.
 func (m Mirrors) OpenOn(machine string) []Card {
@@ -98,6 +101,14 @@ func (m Mirrors) OwedMachines() []string {
 		keys[i], _, _ = strings.Cut(key, "/")
 	}
 	return slices.Compact(keys)
+}
+
+// KeepHalt sets KeepsHalt on an order in a machine's queue.
+func (m Mirrors) KeepHalt(machine string, number int) {
+	if o, queued := records.Get[Order](m.tx.db, records.Meta, orderKey(machine, number)); queued && !o.KeepsHalt {
+		o.KeepsHalt = true
+		records.Put(m.tx.db, records.Meta, orderKey(machine, number), o)
+	}
 }
 
 // TakeOrder takes an order off a machine's queue, if it is there under this number and id.

@@ -3,6 +3,7 @@ package cards
 import (
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,11 @@ const (
 	OrderHalt    OrderKind = "halt"
 	OrderResume  OrderKind = "resume"
 	OrderUnmask  OrderKind = "unmask"
+	// These need a machine of LevelFiles.
+	OrderParcel   OrderKind = "parcel"
+	OrderSendBack OrderKind = "send back"
+	OrderErrand   OrderKind = "errand"
+	OrderRevoke   OrderKind = "revoke"
 	// OrderSent does not come from the owner. It reports that a chat has shown the card.
 	OrderSent OrderKind = "sent"
 )
@@ -42,6 +48,14 @@ type Order struct {
 	Text    string   `json:"text,omitempty"`
 	Via     string   `json:"via"`
 	Silent  bool     `json:"silent,omitempty"`
+	// Parcel is all of one but its Text. Objection means that the owner saw the one on the report that they sent back.
+	Parcel    Parcel `json:"parcel,omitzero"`
+	Objection bool   `json:"objection,omitempty"`
+	// An errand has no Mirror, and its Args are in Text.
+	Errand ErrandKind `json:"errand,omitempty"`
+	Folder string     `json:"folder,omitempty"`
+	// KeepsHalt means that a later stop went ahead while this order waited for a file, and that the stop stands.
+	KeepsHalt bool `json:"keeps_halt,omitempty"`
 	// Decides is when it was given, by the hub's clock, if it would close the card or correct its default.
 	Decides time.Time `json:"decides,omitzero"`
 }
@@ -85,8 +99,8 @@ func (tx *Tx) forwardCommand(notice Card, o Order) (Card, error) {
 	session := notice.Origin.Session
 	m, _ := tx.Machine(machineOf(session))
 	s, _ := tx.Session(session)
-	if m.Gone {
-		return Card{}, errGone(m)
+	if err := m.checkTakes(o); err != nil {
+		return Card{}, err
 	}
 	notice.ID = tx.newID()
 	notice.Created = tx.db.Now
@@ -98,11 +112,22 @@ func (tx *Tx) forwardCommand(notice Card, o Order) (Card, error) {
 	return tx.forward(notice, o)
 }
 
-func errGone(m Machine) error { return fmt.Errorf("%s has left the relay", m.Name) }
+// checkTakes refuses an order that the machine could never carry out.
+func (m Machine) checkTakes(o Order) error {
+	isRecent := slices.Contains([]OrderKind{OrderParcel, OrderSendBack, OrderErrand, OrderRevoke}, o.Kind)
+	switch {
+	case m.Gone:
+		return fmt.Errorf("%s has left the relay", m.Name)
+	case isRecent && m.Level < LevelFiles:
+		return fmt.Errorf("the beckon on %s is too old for that; upgrade it", m.Name)
+	}
+	return nil
+}
 
 func (tx *Tx) forward(c Card, o Order) (Card, error) {
-	if m, _ := tx.Machine(c.Remote.Machine); m.Gone {
-		return c, errGone(m)
+	m, _ := tx.Machine(c.Remote.Machine)
+	if err := m.checkTakes(o); err != nil {
+		return c, err
 	}
 	c.Remote.Queued = append(c.Remote.Queued, tx.queue(c, o))
 	c.Remote.Refusal = ""

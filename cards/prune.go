@@ -2,6 +2,7 @@ package cards
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -46,6 +47,9 @@ func (s *Store) Prune() (more bool, err error) {
 				continue
 			}
 			tx.db.Delete(b, entry)
+			if id, isDiff := strings.CutPrefix(entry, longDiffPrefix); isDiff && b == records.Meta {
+				tx.shortenDiff(id)
+			}
 			if b == records.Sessions {
 				tx.db.Delete(records.Meta, "pass/"+entry)
 				ended = append(ended, entry)
@@ -59,9 +63,27 @@ func (s *Store) Prune() (more bool, err error) {
 	for _, session := range ended {
 		if CheckSessionID(session) == nil {
 			_ = os.RemoveAll(s.SessionDir(session)) // What is left is a few bytes.
+			_ = os.Remove(s.file.Dir.Inbox(session))
 		}
 	}
-	return more, s.pruneFolders()
+	return more, errors.Join(s.pruneFolders(), s.pruneFiles())
+}
+
+// longDiffPrefix and a card's id name the moment to shorten its diff. No record has that key.
+const longDiffPrefix = "long diff/"
+
+// pruneDiffLater keeps a month of turns from filling the store with their diffs.
+func (tx *Tx) pruneDiffLater(c Card) {
+	if len(c.Diff) > ShortDiffBytes {
+		tx.db.PruneLater(records.Meta, longDiffPrefix+c.ID, tx.db.Now.Add(FileRetention-Retention))
+	}
+}
+
+func (tx *Tx) shortenDiff(id string) {
+	if c, found := records.Get[Card](tx.db, records.Cards, id); found {
+		c.Diff = CutDiff(c.Diff, ShortDiffBytes)
+		records.Put(tx.db, records.Cards, id, c) // No message changes, so this is no new revision.
+	}
 }
 
 // endAbandoned ends the sessions whose clients left without a farewell.

@@ -30,6 +30,8 @@ type Session struct {
 	HaltCard string `json:"halt_card,omitempty"`
 	// Typed is when the owner last typed a prompt in it.
 	Typed time.Time `json:"typed,omitzero"`
+	// Began is when a hook first reported it.
+	Began time.Time `json:"began,omitzero"`
 	// Ended is when it ended, or zero while it runs. Its mail waits for a resume.
 	Ended time.Time `json:"ended,omitzero"`
 
@@ -112,8 +114,11 @@ func (tx *Tx) LastTurnover() time.Time {
 // RegisterSession records that a session is running, for the first time or again. Any
 // part of its origin that is not given stays as it was.
 func (tx *Tx) RegisterSession(origin Origin, client proc.Process, unattended bool) {
-	before, _ := tx.Session(origin.Session)
+	before, known := tx.Session(origin.Session)
 	s := before
+	if !known {
+		s.Began = tx.db.Now
+	}
 	s.Origin = tx.store.cleanOrigin(origin).filledFrom(before.Origin)
 	s.Client, s.Unattended, s.Ended = client, unattended, time.Time{}
 	tx.saveSession(before, s)

@@ -21,12 +21,20 @@ func dialogAnswerKey(card string) string { return card + "/answer" }
 func (tx *Tx) keepAnswer(c Card, key, words, via string) Answer {
 	masked := tx.db.KeepTyped(key, words)
 	typed := tx.db.Typed(key, masked)
-	if hidden := redact.MaskAnswer(c.question(), masked); hidden != masked {
+	if hidden := redactAnswer(c, masked); hidden != masked {
 		tx.db.PutTyped(key, typed)
 		masked = hidden
 	}
 	withheld := strings.Contains(typed, records.WithheldMark)
 	return Answer{Text: masked, Withheld: withheld, Via: via, At: tx.db.Now}
+}
+
+// redactAnswer masks words that the card's question marks as a secret.
+func redactAnswer(c Card, words string) string {
+	if words == "" {
+		return ""
+	}
+	return redact.MaskAnswer(c.question(), words)
 }
 
 // question is what the card asks in the agent's words, if that takes words for an answer.

@@ -54,7 +54,22 @@ func folderKinds() []kind {
 		plain(memoryFolder + "/" + placesLock),
 		drafted(pageFolder + "/[a-z]*-" + hex(64)),
 		plain(treesFolder + "/" + hex(24)),
+		keptKind(),
 	}
+}
+
+func keptKind() kind {
+	return kind{pattern: filesFolder + "/" + hex(32), companions: []string{".from-" + hex(12)}, drafted: true}
+}
+
+func receivedKind() kind { return plain(hex(inboxDigits) + ".[a-z]*") }
+
+// IsKeptOrReceived reports whether beckon made this file among the kept ones or in an inbox.
+// Like Sort, it goes by names.
+func (d Dir) IsKeptOrReceived(file string) bool {
+	folder, name := filepath.Dir(file), filepath.Base(file)
+	return folder == d.KeptFiles() && keptKind().matches(filesFolder+"/"+name) ||
+		filepath.Dir(folder) == d.Inboxes() && receivedKind().matches(name)
 }
 
 // sessionKinds lists all that beckon writes in a session's folder.
@@ -75,7 +90,9 @@ func sessionKinds() []kind {
 }
 
 func folderNames() []string {
-	return []string{bellFolder, installedFolder, memoryFolder, pageFolder, sessionsFolder, treesFolder}
+	return []string{
+		bellFolder, filesFolder, inboxFolder, installedFolder, memoryFolder, pageFolder, sessionsFolder, treesFolder,
+	}
 }
 
 func (k kind) matches(name string) bool {
@@ -112,8 +129,9 @@ func (d Dir) Sort() (own, foreign []string) {
 			return nil // A folder that cannot be read is left.
 		}
 		full := d.join("", filepath.FromSlash(name))
-		isSession := entry.IsDir() && path.Dir(name) == sessionsFolder && Session(full).isOwn()
-		if isSession || isAnyOf(kinds, name) || isBudget(name, full) {
+		isSession := entry.IsDir() && path.Dir(name) == sessionsFolder && holdsOnly(full, sessionKinds()...)
+		isInbox := entry.IsDir() && path.Dir(name) == inboxFolder && holdsOnly(full, receivedKind())
+		if isSession || isInbox || isAnyOf(kinds, name) || isBudget(name, full) {
 			own = append(own, full)
 		} else {
 			foreign = append(foreign, full)
@@ -127,9 +145,8 @@ func (d Dir) Sort() (own, foreign []string) {
 	return own, foreign
 }
 
-func (s Session) isOwn() bool {
-	kinds := sessionKinds()
-	entries, err := os.ReadDir(s.Dir())
+func holdsOnly(folder string, kinds ...kind) bool {
+	entries, err := os.ReadDir(folder)
 	return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isAnyOf(kinds, e.Name()) })
 }
 

@@ -25,6 +25,8 @@ const (
 	placesLock = "places.lock"
 
 	bellFolder      = "bell"
+	filesFolder     = "files"
+	inboxFolder     = "inbox"
 	installedFolder = "installed"
 	memoryFolder    = "memory"
 	pageFolder      = "page"
@@ -113,6 +115,31 @@ func (d Dir) Trees() string { return d.join("", treesFolder) }
 
 // Tree is the folder of the work tree whose root has this digest. What is in it is the turn package's own.
 func (d Dir) Tree(digest string) string { return d.join(treesFolder, digest) }
+
+// KeptFiles is the folder of the files that go with cards and mail.
+func (d Dir) KeptFiles() string { return d.join("", filesFolder) }
+
+// KeptFile has the bytes with this digest.
+func (d Dir) KeptFile(digest string) string { return d.join(filesFolder, digest) }
+
+// PartialFile has as much of those bytes as another machine has sent so far.
+func (d Dir) PartialFile(digest, sender string) string {
+	return d.join(filesFolder, fmt.Sprintf("%s.from-%.6x", digest, sha256.Sum256([]byte(sender))))
+}
+
+// Inboxes has an Inbox for each session, and nothing else. An agent may be allowed to read it.
+func (d Dir) Inboxes() string { return d.join("", inboxFolder) }
+
+// Inbox has the files that the owner has sent to a session. The id must pass cards.CheckSessionID.
+func (d Dir) Inbox(session string) string { return d.join(inboxFolder, session) }
+
+// InboxFile is where the kept file with this digest lies in a session's inbox.
+func (d Dir) InboxFile(session, digest, extension string) string {
+	return filepath.Join(d.Inbox(session), digest[:inboxDigits]+extension)
+}
+
+// inboxDigits is how much of its digest names a file in an inbox.
+const inboxDigits = 16
 
 // Sessions has a folder for each session.
 func (d Dir) Sessions() string { return d.join("", sessionsFolder) }

@@ -24,7 +24,10 @@ type Writer struct {
 // Write quotes the owner's own words apart from the title and labels, which the owner did not write.
 func (w Writer) Write(l cards.Letter) string {
 	head := heading(l)
-	for _, line := range []string{circumstance(l), w.answer(l)} {
+	if l.Kind == cards.MailSentBack {
+		return markup.Escape(head+"\n"+sentBack(l)) + w.foot(l)
+	}
+	for _, line := range []string{circumstance(l), w.answer(l), Files(l.Mail)} {
 		if line != "" {
 			head += "\n" + line
 		}
@@ -34,7 +37,11 @@ func (w Writer) Write(l cards.Letter) string {
 		return head + w.foot(l)
 	}
 	words := markup.EscapeKnown(l.Typed)
-	head += "\nThe owner wrote, via " + l.Via
+	verb := "wrote"
+	if l.Kind == cards.MailVoice {
+		verb = "said"
+	}
+	head += "\nThe owner " + verb + ", via " + l.Via
 	quoted := head + ", the quoted lines:\n> " + strings.ReplaceAll(words, "\n", "\n> ") + w.foot(l)
 	if text.Len(quoted) > ContextLimit { // Marking each of very many lines would leave no room for the last ones.
 		return head + ", all that follows:\n" + words
@@ -63,10 +70,16 @@ func heading(l cards.Letter) string {
 
 func circumstance(l cards.Letter) string {
 	switch {
+	case l.Kind == cards.MailEdit:
+		return Edited(l.Mail)
+	case l.Kind == cards.MailVoice:
+		return Transcribed
 	case l.Kind == cards.MailCorrection:
 		return "This is a correction: it came after the deadline, and replaces the default."
 	case l.Unseen:
 		return "The card went unseen: it was never pushed to the owner."
+	case l.Card.Kind == cards.Dialog && l.Card.Status == cards.StatusOpen:
+		return "This does not answer that dialog, and neither grants nor denies anything."
 	case l.Card.Kind == cards.Dialog && l.Card.Prompt.Grants:
 		return "That permission is already settled, and these words neither grant nor deny it."
 	case l.Kind == cards.MailSteer && l.Card.Status == cards.StatusOpen:

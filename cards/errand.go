@@ -1,0 +1,124 @@
+package cards
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"beckon/internal/records"
+	"beckon/internal/sys/text"
+)
+
+// ErrandKind says what an errand asks for.
+type ErrandKind string
+
+// The kinds of errand, each with what its Args hold.
+const (
+	ErrandDiff    ErrandKind = "diff"    // A path, or nothing.
+	ErrandFile    ErrandKind = "file"    // A path.
+	ErrandNew     ErrandKind = "new"     // The task.
+	ErrandRevive  ErrandKind = "revive"  // Words to go on with, or nothing.
+	ErrandCommand ErrandKind = "command" // The client's own command, such as "/compact".
+)
+
+// Errand is work that the owner has asked for, and that only one machine can do, outside any transaction.
+// `serve` there carries it out, and raises a notice with the result or the refusal.
+type Errand struct {
+	Kind ErrandKind `json:"kind"`
+	// Session is whom it is about. An errand with none has a Folder, as [Tx.FindFolders] gave it.
+	Session string `json:"session,omitempty"`
+	Folder  Folder `json:"folder,omitzero"`
+	// Args is masked wherever it lasts, and [Tx.NextErrand] returns it as typed.
+	Args string `json:"args,omitempty"`
+	Via  string `json:"via"`
+
+	// The store sets the fields below.
+
+	Number int `json:"number,omitempty"`
+	// Attempts counts how often it has been begun.
+	Attempts int `json:"attempts,omitempty"`
+}
+
+const (
+	errandPrefix = "errand/" // number: Errand
+	mostErrands  = 50
+)
+
+func errandKey(number int) string { return fmt.Sprintf("%s%020d", errandPrefix, number) }
+
+// Machine returns the key of the machine that the errand is for, or "" for this one.
+func (e Errand) Machine() string {
+	if e.Session == "" {
+		return e.Folder.Machine
+	}
+	return machineOf(e.Session)
+}
+
+// Request queues an errand. One for another machine waits in the hub until that machine has it.
+func (tx *Tx) Request(e Errand) error {
+	_, known := tx.Session(e.Session)
+	switch {
+	case e.Session == "" && e.Folder.Path == "":
+		return errors.New("that needs a session or a folder")
+	case e.Session != "" && !known:
+		return errors.New("that session is not known any more")
+	case text.Len(e.Args) > MaxReplyLen:
+		return CheckReply(e.Args)
+	case e.Machine() != "":
+		return tx.forwardErrand(e)
+	case len(tx.db.Keys(records.Meta, errandPrefix, "")) >= mostErrands:
+		return fmt.Errorf("%d requests are waiting already", mostErrands)
+	}
+	e.Number, e.Attempts = tx.db.Count("errands"), 0
+	e.Args = tx.db.KeepTyped(errandKey(e.Number), e.Args)
+	records.Put(tx.db, records.Meta, errandKey(e.Number), e)
+	tx.db.RingServer()
+	return nil
+}
+
+func (tx *Tx) forwardErrand(e Errand) error {
+	m, _ := tx.Machine(e.Machine())
+	o := Order{Kind: OrderErrand, Errand: e.Kind, Folder: e.Folder.Path, Text: e.Args, Via: e.Via}
+	o.Session, _, _ = strings.Cut(e.Session, "@")
+	if err := m.checkTakes(o); err != nil {
+		return err
+	}
+	tx.queue(Card{Remote: &Remote{Machine: m.Key()}}, o)
+	return nil
+}
+
+// NextErrand returns the oldest that this machine has yet to finish.
+func (tx *Tx) NextErrand() (e Errand, found bool) {
+	for _, number := range tx.db.Keys(records.Meta, errandPrefix, "") {
+		e, found = records.Get[Errand](tx.db, records.Meta, errandPrefix+number)
+		if found {
+			e.Args = tx.db.Typed(errandKey(e.Number), e.Args)
+			return e, true
+		}
+	}
+	return Errand{}, false
+}
+
+// BeginErrand counts an attempt, so that one which a crash cuts short is known afterwards.
+func (tx *Tx) BeginErrand(number int) {
+	if e, found := records.Get[Errand](tx.db, records.Meta, errandKey(number)); found {
+		e.Attempts++
+		records.Put(tx.db, records.Meta, errandKey(number), e)
+	}
+}
+
+// FinishErrand raises the notice that answers an errand, and takes the errand off the queue.
+// Of the notice, only the content is needed.
+func (tx *Tx) FinishErrand(e Errand, notice Card) error {
+	notice.Kind, notice.Urgency, notice.Solicited = Notice, Low, true
+	notice.Errand, notice.For = e.Kind, e.Via
+	if notice.Origin.Session == "" {
+		notice.Origin.Session = e.Session
+	}
+	if _, err := tx.Raise(notice); err != nil {
+		return err
+	}
+	tx.db.Delete(records.Meta, errandKey(e.Number))
+	tx.db.DropTyped(errandKey(e.Number))
+	return nil
+}
