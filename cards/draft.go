@@ -79,7 +79,7 @@ func (s *Store) cleanDiff(diff string) string { return s.file.Clean(CutDiff(diff
 
 // CutDiff cuts at the end of a line, so that no secret is cut in half, and says that it has.
 func CutDiff(diff string, most int) string {
-	const cut = "(The rest is cut. Ask for one file's with “diff PATH”.)"
+	const cut = "(The rest is cut. Send “diff” for all of it.)"
 	if len(diff) <= most {
 		return diff
 	}

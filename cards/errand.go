@@ -30,7 +30,12 @@ type Errand struct {
 	Folder  Folder `json:"folder,omitzero"`
 	// Args is masked wherever it lasts, and [Tx.NextErrand] returns it as typed.
 	Args string `json:"args,omitempty"`
-	Via  string `json:"via"`
+	// Otherwise is all that the owner typed, if that is a message for the session should Args name no file there.
+	// It is masked as Args is.
+	Otherwise string `json:"otherwise,omitempty"`
+	// Client is the agent to start, if the owner named one.
+	Client string `json:"client,omitempty"`
+	Via    string `json:"via"`
 
 	// The store sets the fields below.
 
@@ -42,6 +47,8 @@ type Errand struct {
 const (
 	errandPrefix = "errand/" // number: Errand
 	mostErrands  = 50
+	// otherwiseSuffix follows the key of an errand's or an order's typed text.
+	otherwiseSuffix = "/otherwise"
 )
 
 func errandKey(number int) string { return fmt.Sprintf("%s%020d", errandPrefix, number) }
@@ -64,6 +71,8 @@ func (tx *Tx) Request(e Errand) error {
 		return errors.New("that session is not known any more")
 	case text.Len(e.Args) > MaxReplyLen:
 		return CheckReply(e.Args)
+	case text.Len(e.Otherwise) > MaxReplyLen:
+		return CheckReply(e.Otherwise)
 	case e.Machine() != "":
 		return tx.forwardErrand(e)
 	case len(tx.db.Keys(records.Meta, errandPrefix, "")) >= mostErrands:
@@ -71,6 +80,7 @@ func (tx *Tx) Request(e Errand) error {
 	}
 	e.Number, e.Attempts = tx.db.Count("errands"), 0
 	e.Args = tx.db.KeepTyped(errandKey(e.Number), e.Args)
+	e.Otherwise = tx.db.KeepTyped(errandKey(e.Number)+otherwiseSuffix, e.Otherwise)
 	records.Put(tx.db, records.Meta, errandKey(e.Number), e)
 	tx.db.RingServer()
 	return nil
@@ -79,6 +89,7 @@ func (tx *Tx) Request(e Errand) error {
 func (tx *Tx) forwardErrand(e Errand) error {
 	m, _ := tx.Machine(e.Machine())
 	o := Order{Kind: OrderErrand, Errand: e.Kind, Folder: e.Folder.Path, Text: e.Args, Via: e.Via}
+	o.Otherwise, o.Client = e.Otherwise, e.Client
 	o.Session, _, _ = strings.Cut(e.Session, "@")
 	if err := m.checkTakes(o); err != nil {
 		return err
@@ -93,6 +104,7 @@ func (tx *Tx) NextErrand() (e Errand, found bool) {
 		e, found = records.Get[Errand](tx.db, records.Meta, errandPrefix+number)
 		if found {
 			e.Args = tx.db.Typed(errandKey(e.Number), e.Args)
+			e.Otherwise = tx.db.Typed(errandKey(e.Number)+otherwiseSuffix, e.Otherwise)
 			return e, true
 		}
 	}
@@ -118,7 +130,13 @@ func (tx *Tx) FinishErrand(e Errand, notice Card) error {
 	if _, err := tx.Raise(notice); err != nil {
 		return err
 	}
-	tx.db.Delete(records.Meta, errandKey(e.Number))
-	tx.db.DropTyped(errandKey(e.Number))
+	tx.DropErrand(e.Number)
 	return nil
+}
+
+// DropErrand takes an errand off the queue, when the owner is answered in another way.
+func (tx *Tx) DropErrand(number int) {
+	tx.db.Delete(records.Meta, errandKey(number))
+	tx.db.DropTyped(errandKey(number))
+	tx.db.DropTyped(errandKey(number) + otherwiseSuffix)
 }

@@ -34,6 +34,8 @@ type File struct {
 	Size int64  `json:"size"`
 	// Image means that it is a picture, going by its bytes.
 	Image bool `json:"image,omitempty"`
+	// Words means that it holds a message of the owner's that was too long for mail: see [Store.KeepWords].
+	Words bool `json:"words,omitempty"`
 	// Path is set in mail, on the session's own machine. It is where the file lies in the inbox.
 	Path string `json:"path,omitempty"`
 }

@@ -12,7 +12,7 @@ import (
 
 // Folder is one in which a machine's config lets the owner start a session.
 type Folder struct {
-	// Path is as that machine gives it. The machine checks it against its config again before it starts anything.
+	// Path is absolute, or starts with "~/". Its machine checks it against its config again before it starts anything.
 	Path string `json:"path"`
 	// Machine is the key of another machine, and Host is its name. Both are empty for this one.
 	Machine string `json:"machine,omitempty"`

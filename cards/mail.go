@@ -96,6 +96,23 @@ func (tx *Tx) Resume(session, via string) (Card, error) {
 	return tx.command(commandNotice(session, "Resuming this session"), OrderResume, MailResume, Answer{Via: via})
 }
 
+// TakeBackGrants ends all that the owner has allowed for the rest of a session, and returns the notice that says so.
+// On another machine, they stand until that machine has the order, and the notice says that it is queued.
+func (tx *Tx) TakeBackGrants(session, via string) (Card, error) {
+	notice := commandNotice(session, "Taking back this session's grants")
+	if machineOf(session) != "" {
+		return tx.forwardCommand(notice, Order{Kind: OrderRevoke, Via: via})
+	}
+	c, err := tx.Raise(notice)
+	if err != nil {
+		return c, err
+	}
+	tx.EditSession(session, func(s *Session) { s.Allowed, s.Grants = nil, nil })
+	c.Outcome = "They are taken back, so it asks each time again."
+	tx.save(&c)
+	return c, nil
+}
+
 func commandNotice(session, title string) Card {
 	return Card{Kind: Notice, Title: title, Urgency: Low, Solicited: true, Origin: Origin{Session: session}}
 }

@@ -52,8 +52,10 @@ type Order struct {
 	Parcel    Parcel `json:"parcel,omitzero"`
 	Objection bool   `json:"objection,omitempty"`
 	// An errand has no Mirror, and its Args are in Text.
-	Errand ErrandKind `json:"errand,omitempty"`
-	Folder string     `json:"folder,omitempty"`
+	Errand    ErrandKind `json:"errand,omitempty"`
+	Folder    string     `json:"folder,omitempty"`
+	Client    string     `json:"client,omitempty"`
+	Otherwise string     `json:"otherwise,omitempty"`
 	// KeepsHalt means that a later stop went ahead while this order waited for a file, and that the stop stands.
 	KeepsHalt bool `json:"keeps_halt,omitempty"`
 	// Decides is when it was given, by the hub's clock, if it would close the card or correct its default.
@@ -139,6 +141,7 @@ func (tx *Tx) queue(c Card, o Order) Order {
 	o.Number, o.ID = tx.db.Count("orders"), rand.Text()
 	o.Card, o.Mirror = c.Remote.ID, c.ID
 	o.Text = tx.db.KeepTyped(orderTextKey(o.ID), o.Text)
+	o.Otherwise = tx.db.KeepTyped(orderTextKey(o.ID)+otherwiseSuffix, o.Otherwise)
 	records.Put(tx.db, records.Meta, orderKey(c.Remote.Machine, o.Number), o)
 	tx.db.RingServer()
 	return o
@@ -168,6 +171,7 @@ func (tx *Tx) Orders(machine string) (orders []Order) {
 			continue
 		}
 		o.Text = tx.db.Typed(orderTextKey(o.ID), o.Text)
+		o.Otherwise = tx.db.Typed(orderTextKey(o.ID)+otherwiseSuffix, o.Otherwise)
 		orders = append(orders, o)
 	}
 	return orders

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"beckon/internal/sys/text"
@@ -29,6 +30,20 @@ type Parcel struct {
 	// Edit means that Text corrects a message that was delivered. Was is what that said, if it is known.
 	Edit bool   `json:"edit,omitempty"`
 	Was  string `json:"was,omitempty"`
+}
+
+// KeepWords makes a parcel of typed words that are longer than MaxReplyLen. The agent gets their start in the mail,
+// and all of them in a file. Like KeepFile, it is called outside a transaction.
+func (s *Store) KeepWords(words string) (Parcel, error) {
+	const startLen = 2000
+	words = strings.TrimSpace(s.file.Withhold(text.Clean(words)))
+	f, err := s.KeepFile("message.txt", []byte(words+"\n"))
+	f.Words = true
+	start := text.Clip(words, startLen)
+	if start != words { // It ends between words, so that no secret is cut in half.
+		start = start[:strings.LastIndexAny(start, " \n")+1] + "…"
+	}
+	return Parcel{Text: start, Files: []File{f}}, err
 }
 
 // TellParcel is Tell for a parcel. Its files land in the session's inbox, on the session's own machine.

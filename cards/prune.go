@@ -167,13 +167,16 @@ func (tx *Tx) pruneCard(id string) (pruned bool) {
 type aboutCard struct {
 	Card   string          `json:"card"`
 	Parked json.RawMessage `json:"held"`
+	// Session is set on a topic, which lasts as that session does.
+	Session string `json:"session"`
 }
 
 func (tx *Tx) stillNeeded(b records.Bucket, key string) bool {
 	switch b {
 	case records.Targets:
 		target, _ := records.Get[aboutCard](tx.db, b, key)
-		return target.Parked == nil && tx.db.Has(records.Cards, target.Card)
+		hasSubject := tx.db.Has(records.Cards, target.Card) || tx.db.Has(records.Sessions, target.Session)
+		return target.Parked == nil && hasSubject
 	case records.Sessions:
 		s, known := tx.Session(key)
 		recent := s.Ended.IsZero() || tx.db.Now.Sub(s.Ended) < Retention

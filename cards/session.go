@@ -48,10 +48,15 @@ type Session struct {
 	Silence time.Time `json:"silence,omitzero"`
 	// Allowed has a digest of each command that the owner has allowed for the rest of the session.
 	Allowed []string `json:"allowed,omitempty"`
+	// Grants are the kinds of call that the owner has allowed for as long.
+	Grants []Grant `json:"grants,omitempty"`
 
-	// Only a session on another machine has these: when a hook of it last ran, and whether beckon is off there.
-	Active time.Time `json:"active,omitzero"`
-	Off    bool      `json:"off,omitempty"`
+	// Only a session on another machine has these: when a hook of it last ran, whether beckon is off there,
+	// what it was doing then, and how long its Allowed is.
+	Active       time.Time `json:"active,omitzero"`
+	Off          bool      `json:"off,omitempty"`
+	Activity     *Activity `json:"activity,omitempty"`
+	AllowedCount int       `json:"allowed_count,omitempty"`
 }
 
 // CheckSessionID refuses an id that could not safely be a file's name.
@@ -213,7 +218,7 @@ func (tx *Tx) EndSession(id string) {
 		s.Client = proc.Process{}
 		s.Working, s.Background = false, false
 		s.Question = ""
-		s.Allowed = nil
+		s.Allowed, s.Grants = nil, nil
 	})
 	tx.db.PruneLater(records.Sessions, id, tx.db.Now)
 }

@@ -34,7 +34,7 @@ func shareSession(s cards.Session) cards.Session {
 	s.Client = proc.Process{}
 	s.Question = ""
 	s.Silence = time.Time{}
-	s.Allowed = nil
+	s.Allowed, s.Grants = nil, nil
 	s.Untold = cards.Untold{}
 	s.Desk = cards.DeskWait{Since: s.Desk.Since}
 	return s

@@ -54,6 +54,7 @@ func folderKinds() []kind {
 		plain(memoryFolder + "/" + placesLock),
 		drafted(pageFolder + "/[a-z]*-" + hex(64)),
 		plain(treesFolder + "/" + hex(24)),
+		drafted(rulesFolder + "/" + hex(16) + ".json"),
 		keptKind(),
 	}
 }
@@ -86,12 +87,20 @@ func sessionKinds() []kind {
 		drafted(SubagentPrefix + "?*.json"),
 		drafted(opinion),
 		journal(steps),
+		plain(guardFolder),
+		drafted(sessionRules),
+		journal(evidence),
+		drafted(reviewed),
+		plain(runningPrefix + "*.json"),
+		journal(durations),
+		plain("question*.json"),
 	}
 }
 
 func folderNames() []string {
 	return []string{
-		bellFolder, filesFolder, inboxFolder, installedFolder, memoryFolder, pageFolder, sessionsFolder, treesFolder,
+		bellFolder, filesFolder, inboxFolder, installedFolder, memoryFolder, pageFolder, rulesFolder,
+		sessionsFolder, treesFolder,
 	}
 }
 

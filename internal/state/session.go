@@ -8,16 +8,20 @@ import (
 
 // The names in a session's folder.
 const (
-	sessionLock = "lock"
-	sessionBell = "bell"
-	watchLock   = "watch.lock"
-	claims      = "claims"
-	plugin      = "plugin"
-	turnFolder  = "turn"
-	mainAgent   = "main.json"
-	opinion     = "opinion.json"
-	steps       = "steps.jsonl"
-	toldPrefix  = "told-"
+	sessionLock  = "lock"
+	sessionBell  = "bell"
+	watchLock    = "watch.lock"
+	claims       = "claims"
+	plugin       = "plugin"
+	turnFolder   = "turn"
+	mainAgent    = "main.json"
+	opinion      = "opinion.json"
+	steps        = "steps.jsonl"
+	guardFolder  = "guard"
+	sessionRules = "rules.json"
+	evidence     = "evidence.jsonl"
+	reviewed     = "reviewed.json"
+	toldPrefix   = "told-"
 
 	// SubagentPrefix starts the name of each subagent's file.
 	SubagentPrefix = "subagent-"
@@ -48,6 +52,18 @@ func (s Session) Plugin() string { return s.join(plugin) }
 
 // Turn is the folder of the turn's baseline. What is in it is the turn package's own.
 func (s Session) Turn() string { return s.join(turnFolder) }
+
+// Guard is the folder of what the guard keeps. What is in it is the loss package's own.
+func (s Session) Guard() string { return s.join(guardFolder) }
+
+// Rules has what the session has done that the project's rules go by.
+func (s Session) Rules() string { return s.join(sessionRules) }
+
+// Evidence is the journal of what the optional reviewer is shown.
+func (s Session) Evidence() string { return s.join(evidence) }
+
+// Reviewed says how far that reviewer has got.
+func (s Session) Reviewed() string { return s.join(reviewed) }
 
 // Agent has what the hooks know of a subagent, or of the main agent if subagent is "".
 func (s Session) Agent(subagent string) string {

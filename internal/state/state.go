@@ -30,6 +30,7 @@ const (
 	installedFolder = "installed"
 	memoryFolder    = "memory"
 	pageFolder      = "page"
+	rulesFolder     = "rules"
 	sessionsFolder  = "sessions"
 	treesFolder     = "trees"
 )
@@ -109,6 +110,12 @@ func (d Dir) PageKeys() string { return d.join("", pageFolder) }
 func (d Dir) PageKey(kind, secret string) string {
 	return d.join(pageFolder, fmt.Sprintf("%s-%x", kind, sha256.Sum256([]byte(secret))))
 }
+
+// Rules is the folder of the rules that the owner has put in force.
+func (d Dir) Rules() string { return d.join("", rulesFolder) }
+
+// RulesOf has those of the repository with this digest.
+func (d Dir) RulesOf(digest string) string { return d.join(rulesFolder, digest+".json") }
 
 // Trees has a folder for each work tree.
 func (d Dir) Trees() string { return d.join("", treesFolder) }
