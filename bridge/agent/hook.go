@@ -28,6 +28,9 @@ const (
 	waitingTimeout = 15 * time.Second
 )
 
+var errTooSlow = errors.New("it gave up after too long a wait; " +
+	"the disk is slow, another process holds the store, or the input never ended")
+
 // Client translates between one agent's hooks and the engine.
 type Client interface {
 	Decode(payload []byte) (Input, error)
@@ -42,6 +45,8 @@ type Hook struct {
 	Paths          config.Paths
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Exit ends the process when the work has stalled.
+	Exit func(code int)
 
 	// mu guards the fields below. The watchdog needs it to respond, so nothing that can stall runs under it.
 	mu sync.Mutex
@@ -53,29 +58,22 @@ type Hook struct {
 	exitCode int
 }
 
-// Run handles one payload and returns the exit code. Whatever goes wrong, it
-// returns in good time, blocks nothing, and tells the person. It may leave work
-// running, so the process must then exit.
-func (h *Hook) Run() int {
-	watchdog := time.NewTimer(hookTimeout)
-	done := make(chan error, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("internal error: %v", cause)
-			}
-		}()
-		growStack(0)
-		done <- h.work(func() { watchdog.Reset(waitingTimeout) })
+// Run handles one payload and returns the exit code. Whatever goes wrong, it ends in good time, blocks nothing,
+// and tells the person. The work stays on the caller's thread, since a handover would slow every hook.
+func (h *Hook) Run() (exitCode int) {
+	watchdog := time.AfterFunc(hookTimeout, func() { h.Exit(h.finish(errTooSlow)) })
+	defer watchdog.Stop()
+	defer func() {
+		if cause := recover(); cause != nil {
+			exitCode = h.finish(fmt.Errorf("internal error: %v", cause))
+		}
 	}()
+	growStack(0)
+	return h.finish(h.work(func() { watchdog.Reset(waitingTimeout) }))
+}
 
-	var fault error
-	select {
-	case fault = <-done:
-	case <-watchdog.C:
-		fault = errors.New("it gave up after too long a wait; " +
-			"the disk is slow, another process holds the store, or the input never ended")
-	}
+// finish reports a fault, if there is one, and returns the exit code of whichever response went out.
+func (h *Hook) finish(fault error) int {
 	if fault != nil {
 		_ = h.respond(Output{}, fault, nil) // There is nobody left to tell.
 	}

@@ -52,17 +52,21 @@ func (s stalled) Decode([]byte) (Input, error) {
 
 func TestAStalledDecoderDoesNotHoldUpTheWatchdog(t *testing.T) {
 	client := stalled{release: make(chan struct{})}
-	defer close(client.release)
 	dir := t.TempDir()
 	var told strings.Builder
 	hook := &Hook{
 		NewClient: func() Client { return client }, Stdin: strings.NewReader(""), Stdout: &told,
 		Paths: config.Paths{Config: filepath.Join(dir, "config.toml"), State: dir},
 	}
-	returned := make(chan int, 1)
+	exited, returned := make(chan int, 1), make(chan int)
+	hook.Exit = func(code int) { exited <- code }
 	go func() { returned <- hook.Run() }()
+	defer func() {
+		close(client.release)
+		<-returned
+	}()
 	select {
-	case <-returned:
+	case <-exited:
 		testkit.Contains(t, told.String(), "it gave up after too long a wait")
 	case <-time.After(10 * hookTimeout):
 		t.Fatal("the hook is still waiting for its decoder")

@@ -2,24 +2,14 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"beckon/bridge/agent"
 	"beckon/bridge/agent/registry"
-	"beckon/config"
+	"beckon/cmd/beckon/internal/earlyhook"
 )
 
-func newHook(newClient func() agent.Client) *agent.Hook {
-	return &agent.Hook{
-		NewClient: newClient, Paths: config.Locate(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-	}
-}
-
-func runHook(newClient func() agent.Client) int { return newHook(newClient).Run() }
-
-// hookCommand is for the help, for mistakes and for --watch: run handles any other hook itself.
+// hookCommand is for the help, for mistakes and for --watch: any other hook has ended before main begins.
 func hookCommand() *cobra.Command {
 	var watch bool
 	cmd := &cobra.Command{
@@ -31,15 +21,14 @@ func hookCommand() *cobra.Command {
 		Args:      takes(1, 1),
 		ValidArgs: append(registry.Names(), "json"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			client := clientNamed(args[0])
-			if client == nil {
-				_, err := registry.Named(args[0])
+			h, err := earlyhook.For(args[0])
+			if err != nil {
 				return fmt.Errorf("%w; or json, for your own agent loop", err)
 			}
 			if !watch {
-				return exitCode(runHook(client))
+				return exitCode(h.Run())
 			}
-			return newHook(client).Watch(cmd.Context())
+			return h.Watch(cmd.Context())
 		},
 	}
 	cmd.Flags().BoolVar(&watch, "watch", false,

@@ -23,15 +23,9 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
 
+// run is for every command but a hook, which internal/earlyhook has handled before main begins.
 func run(args []string) int {
 	registerChats()
-	// A hook runs on every tool call, so it does not pay for building the commands.
-	if len(args) == 2 && args[0] == "hook" {
-		if client := clientNamed(args[1]); client != nil {
-			return runHook(client)
-		}
-	}
-
 	// Getwd goes by PWD, and a link in that could lead past the repository that the folder is in.
 	os.Unsetenv("PWD")
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
