@@ -130,6 +130,7 @@ type Inbound struct {
 	// Relayed means that Sender did not type it there and then: a forward, or the work of a bot or a schedule.
 	Relayed bool
 	// Edited means that Text is new words for Message. Each edit has an ID of its own.
+	// What was typed and then edited while nobody listened may come as an edit alone.
 	Edited bool
 
 	// Message is the one that was typed, or the one whose button was tapped.

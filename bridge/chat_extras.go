@@ -36,6 +36,7 @@ type FileChat interface {
 	// SendFile sends a file, with a caption that has no buttons. Where the platform names no message, Posted is zero.
 	SendFile(ctx context.Context, file Upload, caption Message) (Posted, error)
 	// Download writes a received file, from the platform's own hosts alone. Past most bytes it gives ErrTooLarge.
+	// ErrGone, ErrRejected and ErrUnavailable are final too. After any error, a part may have been written.
 	Download(ctx context.Context, file Attachment, to io.Writer, most int64) error
 }
 

@@ -17,6 +17,7 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/edits"
 	"beckon/bridge/chat/internal/httpapi"
 )
 
@@ -25,12 +26,13 @@ const (
 	tapLife   = 150 * time.Second
 )
 
-// Chat is one bot's DM with its owner. It implements bridge.Chat.
+// Chat is one bot's DM with its owner. It implements bridge.Chat, bridge.FileChat and bridge.TopicChat.
 type Chat struct {
 	token, apiURL string
 	owner         int64
 	log           *slog.Logger
 	client        httpapi.Client
+	edits         edits.Filter
 
 	mu sync.Mutex
 	// waiting holds the callers of CatchUp, and interrupt cuts short the long poll in flight.
@@ -57,12 +59,14 @@ func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") =
 func (c *Chat) Info() bridge.Info {
 	bot, _, _ := strings.Cut(c.token, ":") // The bot's public id, which outlives a revoked token.
 	info := bridge.Info{
-		Name:    "Telegram",
-		Address: fmt.Sprintf("telegram:%s:%d", bot, c.owner),
-		Limit:   textLimit,
-		TapLife: tapLife,
-		Toasts:  true,
-		Silence: true,
+		Name:        "Telegram",
+		Address:     fmt.Sprintf("telegram:%s:%d", bot, c.owner),
+		Limit:       textLimit,
+		Fits:        fits,
+		UploadLimit: uploadLimit,
+		TapLife:     tapLife,
+		Toasts:      true,
+		Silence:     true,
 	}
 	if c.owner != 0 {
 		info.Owner = strconv.FormatInt(c.owner, 10)
@@ -94,6 +98,7 @@ func (t *transport) Do(request *http.Request) (*http.Response, error) {
 // call makes one request. Its error is built anew, because the library's contain the token.
 func call[T any](
 	ctx context.Context, c *Chat, method string, params tgbotapi.Params, timeout time.Duration,
+	files ...tgbotapi.RequestFile,
 ) (result T, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -101,7 +106,7 @@ func call[T any](
 	bot := &tgbotapi.BotAPI{Token: c.token, Client: wire}
 	bot.SetAPIEndpoint(strings.ReplaceAll(c.apiURL, "%", "%%") + "/bot%s/%s")
 
-	response, err := bot.MakeRequest(method, params)
+	response, err := request(bot, method, params, files)
 	if err == nil && len(response.Result) > 0 {
 		err = json.Unmarshal(response.Result, &result)
 	}
@@ -111,17 +116,37 @@ func call[T any](
 	return result, nil
 }
 
+func request(
+	bot *tgbotapi.BotAPI, method string, params tgbotapi.Params, files []tgbotapi.RequestFile,
+) (*tgbotapi.APIResponse, error) {
+	if len(files) == 0 {
+		return bot.MakeRequest(method, params)
+	}
+	response, err := bot.UploadFiles(method, params, files)
+	if refusal, refused := errors.AsType[*tgbotapi.Error](err); refused {
+		refusal.Code = response.ErrorCode // The library leaves it out for an upload.
+	}
+	return response, err
+}
+
 var (
+	errNoTopic     = fmt.Errorf("%w: the topic is gone", bridge.ErrRejected)
 	errNotModified = errors.New("message is not modified")
 	errConflict    = errors.New("another request for updates has cut in")
 )
 
-func (c *Chat) explain(err error, status int) error {
+func (c *Chat) secrets() []string {
 	_, secret, _ := strings.Cut(c.token, ":")
-	detail := httpapi.Detail(err, c.token, url.QueryEscape(c.token), secret)
+	return []string{c.token, url.QueryEscape(c.token), secret}
+}
+
+func (c *Chat) explain(err error, status int) error {
+	detail := httpapi.Detail(err, c.secrets()...)
 
 	var api *tgbotapi.Error
 	switch {
+	case status == http.StatusRequestEntityTooLarge:
+		return bridge.ErrTooLarge
 	case !errors.As(err, &api) && status > http.StatusOK:
 		return fmt.Errorf("HTTP %d", status)
 	case api == nil:
@@ -145,6 +170,10 @@ func (c *Chat) explain(err error, status int) error {
 		return errNotModified
 	case strings.Contains(detail, "message to edit not found") || strings.Contains(detail, "message can't be edited"):
 		return bridge.ErrGone
+	case strings.Contains(strings.ToLower(detail), "thread not found") || strings.Contains(detail, "TOPIC_"):
+		return errNoTopic
+	case strings.Contains(detail, "file is too big"):
+		return fmt.Errorf("%w (Telegram lets a bot fetch at most 20 MB)", bridge.ErrTooLarge)
 	case api.Code == http.StatusBadRequest:
 		return fmt.Errorf("%w: %s", bridge.ErrRejected, detail)
 	}

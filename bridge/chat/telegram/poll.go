@@ -19,6 +19,8 @@ const (
 	longPoll = 25 * time.Second
 	// minPoll keeps a server that answers at once from being polled in a tight loop.
 	minPoll = 100 * time.Millisecond
+	// wanted is the kinds of update that Telegram keeps for us. It drops the others for good.
+	wanted = `["message","edited_message","callback_query"]`
 )
 
 // Listen implements bridge.Chat. The library's own loop confirms updates before
@@ -82,6 +84,8 @@ type poller struct {
 	// offset confirms the updates before it. It starts unset and follows the last
 	// update handled, never a stored maximum: after a quiet week, ids can go down.
 	offset int64
+	// asked is the offset of the latest poll.
+	asked int64
 	// healthy is unset until a poll succeeds. Polls do not wait until then, so that the news comes at once.
 	healthy, hasMenu bool
 	conflict         time.Time
@@ -125,8 +129,8 @@ func (p *poller) poll(ctx context.Context) (handled int, err error) {
 	}
 	c.mu.Unlock()
 
-	params := tgbotapi.Params{"timeout": fmt.Sprint(wait.Seconds()), "allowed_updates": `["message","callback_query"]`}
-	params.AddNonZero64("offset", p.offset)
+	params := tgbotapi.Params{"timeout": fmt.Sprint(wait.Seconds()), "allowed_updates": wanted}
+	params.AddNonZero64("offset", p.nextOffset(wait))
 	batch, err := call[[]json.RawMessage](request, c, "getUpdates", params, wait+httpapi.Timeout)
 	switch {
 	case err != nil && request.Err() != nil:
@@ -154,6 +158,20 @@ func (p *poller) poll(ctx context.Context) (handled int, err error) {
 	return handled, nil
 }
 
+// nextOffset keeps a poll that should not wait from repeating the last one's offset, for which Telegram would
+// hold it for 3 s. Neither stand-in confirms anything new, since ids are positive.
+func (p *poller) nextOffset(wait time.Duration) int64 {
+	switch {
+	case wait > 0 || p.offset != p.asked:
+		p.asked = p.offset
+	case p.offset == 0:
+		p.asked = 1
+	default:
+		p.asked = p.offset - 1
+	}
+	return p.asked
+}
+
 // handle decodes each update by itself, so that an odd one cannot block those behind it.
 func (p *poller) handle(ctx context.Context, raw json.RawMessage) error {
 	var head struct {
@@ -161,6 +179,9 @@ func (p *poller) handle(ctx context.Context, raw json.RawMessage) error {
 	}
 	if err := json.Unmarshal(raw, &head); err != nil {
 		return fmt.Errorf("read an update's id: %w", err)
+	}
+	if head.ID > 0 && head.ID == p.offset-1 { // It was handled, and nextOffset has asked for it again.
+		return nil
 	}
 	if err := bridge.ContainEvent(p.inbox, func() error { return p.store(ctx, raw) }); err != nil {
 		return err
@@ -182,11 +203,13 @@ func (p *poller) store(ctx context.Context, raw json.RawMessage) error {
 	if !in.Tap {
 		in.At = p.chat.client.LocalTime(in.At)
 	}
-	toast, err := p.inbox.Receive(in)
-	if err == nil && in.Tap {
-		p.aside.Go(func() { p.acknowledge(ctx, u.Tap.ID, toast) })
-	}
-	return err
+	return p.chat.edits.Pass(in, func(in bridge.Inbound) error {
+		toast, err := p.inbox.Receive(in)
+		if err == nil && in.Tap {
+			p.aside.Go(func() { p.acknowledge(ctx, u.Tap.ID, toast) })
+		}
+		return err
+	})
 }
 
 // acknowledge stops the button's spinner. The answer is already stored, so a failure changes nothing.

@@ -4,10 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"regexp"
+	"fmt"
+	"maps"
 	"slices"
 	"strconv"
-	"sync"
+	"time"
 
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
@@ -22,12 +23,27 @@ func (c *Chat) Send(ctx context.Context, m bridge.Message) (bridge.Posted, error
 	if err != nil {
 		return bridge.Posted{}, err
 	}
+	return c.post(ctx, "sendMessage", params, m, httpapi.Timeout)
+}
+
+// post makes a new message, in the DM itself if its topic is gone.
+func (c *Chat) post(
+	ctx context.Context, method string, params tgbotapi.Params, m bridge.Message, timeout time.Duration,
+	files ...tgbotapi.RequestFile,
+) (bridge.Posted, error) {
+	params = maps.Clone(params) // An upload that was refused early may still be reading them.
 	params.AddBool("disable_notification", m.Silent)
+	delete(params, "message_thread_id")
+	params.AddNonEmpty("message_thread_id", m.Topic)
 	sent, err := call[struct {
 		ID int64 `json:"message_id"`
-	}](ctx, c, "sendMessage", params, httpapi.Timeout)
+	}](ctx, c, method, params, timeout, files...)
+	if errors.Is(err, errNoTopic) && m.Topic != "" {
+		m.Topic = ""
+		return c.post(ctx, method, params, m, timeout, files...)
+	}
 	if err == nil && sent.ID == 0 {
-		err = errors.New("Telegram sendMessage: the response names no message")
+		err = fmt.Errorf("Telegram %s: the response names no message", method)
 	}
 	return posted(sent.ID), err
 }
@@ -63,15 +79,24 @@ func (c *Chat) registerMenu(ctx context.Context) {
 	}
 }
 
+func (c *Chat) address() tgbotapi.Params {
+	return tgbotapi.Params{"chat_id": strconv.FormatInt(c.owner, 10)}
+}
+
+func addEntities(params tgbotapi.Params, name string, m bridge.Message) error {
+	entities, err := entitiesFor(m)
+	if len(entities) == 0 {
+		return err
+	}
+	return params.AddInterface(name, entities)
+}
+
 // params sets no parse_mode, so no text is ever read as markup.
 func (c *Chat) params(m bridge.Message) (tgbotapi.Params, error) {
-	params := tgbotapi.Params{
-		"chat_id": strconv.FormatInt(c.owner, 10), "text": m.Text, "disable_web_page_preview": "true",
-	}
-	var err error
-	if entities := linksAsCode(m.Text); len(entities) > 0 {
-		err = params.AddInterface("entities", entities)
-	}
+	params := c.address()
+	params["text"] = m.Text
+	params["disable_web_page_preview"] = "true"
+	err := addEntities(params, "entities", m)
 	if len(m.Buttons) > 0 {
 		err = errors.Join(err, params.AddInterface("reply_markup", keyboard(m.Buttons)))
 	}
@@ -89,24 +114,6 @@ func keyboard(buttons []bridge.Button) tgbotapi.InlineKeyboardMarkup {
 	}
 	across := min(max(rowWidth/widest, 1), perRow)
 	return tgbotapi.NewInlineKeyboardMarkup(slices.Collect(slices.Chunk(keys, across))...)
-}
-
-var tappable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\S*(?:://|@\w|\B/\w|[\pL\pN]\.\pL{2})\S*`)
-})
-
-// linksAsCode marks links, mentions and commands as code, since Telegram makes them tappable even in plain text.
-func linksAsCode(s string) []tgbotapi.MessageEntity {
-	const maxEntities = 100 // Telegram drops any more, so the last one covers the rest.
-	var entities []tgbotapi.MessageEntity
-	for _, match := range tappable().FindAllStringIndex(s, -1) {
-		if len(entities) < maxEntities {
-			entities = append(entities, tgbotapi.MessageEntity{Type: "code", Offset: text.Len(s[:match[0]])})
-		}
-		last := &entities[len(entities)-1]
-		last.Length = text.Len(s[:match[1]]) - last.Offset
-	}
-	return entities
 }
 
 // In a private chat, message ids count up across both sides.

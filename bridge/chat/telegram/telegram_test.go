@@ -96,10 +96,12 @@ func TestErrorsAreClearAndHideTheToken(t *testing.T) {
 func TestLinksMentionsAndCommandsCannotBeTapped(t *testing.T) {
 	fake := fakechat.NewTelegram(t)
 	_, err := connect(t, fakechat.TelegramToken, fake.URL).Send(t.Context(),
-		bridge.Message{Text: "😀 ask @someone to /stop at evil.example/x or tg://y, and/or not."})
+		bridge.Message{Text: "😀 ask @someone to /stop at evil.example/x or tg://y, 192.0.2.9/x 😀.com and/or v1.2.3 not."})
 	testkit.Check(t, err)
-	if want := []string{"@someone", "/stop", "evil.example/x", "tg://y,"}; !slices.Equal(fake.Code(), want) {
-		t.Errorf("got %q, want %q", fake.Code(), want)
+	got := fake.Await().Styled("code")
+	want := []string{"@someone", "/stop", "evil.example/x", "tg://y,", "192.0.2.9/x", "😀.com"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

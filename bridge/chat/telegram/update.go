@@ -1,11 +1,13 @@
 package telegram
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"time"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/edits"
 )
 
 // The library's own types predate several of the fields that say who really sent a message.
@@ -23,9 +25,10 @@ type update struct {
 }
 
 type user struct {
-	ID       int64  `json:"id"`
-	IsBot    bool   `json:"is_bot"`
-	Username string `json:"username"`
+	ID        int64  `json:"id"`
+	IsBot     bool   `json:"is_bot"`
+	Username  string `json:"username"`
+	HasTopics bool   `json:"has_topics_enabled"`
 }
 
 type message struct {
@@ -37,8 +40,18 @@ type message struct {
 	} `json:"chat"`
 	Date     int64    `json:"date"`
 	EditDate int64    `json:"edit_date"`
-	Text     string   `json:"text"`
 	ReplyTo  *message `json:"reply_to_message"`
+	Thread   int64    `json:"message_thread_id"`
+	InTopic  bool     `json:"is_topic_message"`
+
+	Text            string    `json:"text"`
+	Entities        []entity  `json:"entities"`
+	Caption         string    `json:"caption"`
+	CaptionEntities []entity  `json:"caption_entities"`
+	Rich            *richNode `json:"rich_message"`
+	Album           string    `json:"media_group_id"`
+	media
+	service
 
 	// Only whether these are present matters.
 	ExternalReply *json.RawMessage `json:"external_reply"`
@@ -53,6 +66,20 @@ type message struct {
 	FromOffline   bool             `json:"is_from_offline"`
 }
 
+// service has the notes that Telegram itself puts in a DM, in the name of whoever caused them.
+type service struct {
+	TopicCreated  *json.RawMessage `json:"forum_topic_created"`
+	TopicEdited   *json.RawMessage `json:"forum_topic_edited"`
+	TopicClosed   *json.RawMessage `json:"forum_topic_closed"`
+	TopicReopened *json.RawMessage `json:"forum_topic_reopened"`
+	Pinned        *json.RawMessage `json:"pinned_message"`
+	AutoDelete    *json.RawMessage `json:"message_auto_delete_timer_changed"`
+	Background    *json.RawMessage `json:"chat_background_set"`
+	WriteAccess   *json.RawMessage `json:"write_access_allowed"`
+}
+
+func (m *message) isService() bool { return m.service != service{} }
+
 // inbound reports the update's facts, or false for a kind of update that beckon has no use for.
 func (u update) inbound() (bridge.Inbound, bool) {
 	switch {
@@ -62,16 +89,31 @@ func (u update) inbound() (bridge.Inbound, bool) {
 		}
 		if m := u.Tap.Message; m != nil && u.Tap.Inline == "" {
 			in.Direct, in.Message = m.inDMWith(u.Tap.From), posted(m.ID)
+			in.Topic = m.topic()
 		}
 		return in, true
 	case u.Edited != nil:
-		in := u.Edited.inbound()
-		in.ID, in.Edited = "edit/"+in.ID, true
-		return in, true
+		return u.Edited.edit(), !u.Edited.isService()
+	case u.Message != nil && u.Message.EditDate != 0:
+		return u.Message.edit(), !u.Message.isService()
 	case u.Message != nil:
-		return u.Message.inbound(), true
+		return u.Message.inbound(), !u.Message.isService()
 	}
 	return bridge.Inbound{}, false
+}
+
+func (m *message) edit() bridge.Inbound {
+	in := m.inbound()
+	in.At = time.Unix(max(m.Date, m.EditDate), 0)
+	edits.Mark(&in, strconv.FormatInt(m.EditDate, 10))
+	return in
+}
+
+func (m *message) topic() string {
+	if !m.InTopic || m.Thread == 0 {
+		return ""
+	}
+	return strconv.FormatInt(m.Thread, 10)
 }
 
 func (m *message) inbound() bridge.Inbound {
@@ -82,18 +124,20 @@ func (m *message) inbound() bridge.Inbound {
 		Sender:  m.From.id(),
 		Direct:  m.inDMWith(m.From),
 		Relayed: byProgram || isForward,
-		Edited:  m.EditDate != 0,
 		Message: posted(m.ID),
-		Text:    m.Text,
+		Text:    cmp.Or(withAddresses(m.Text, m.Entities), withAddresses(m.Caption, m.CaptionEntities), m.Rich.words()),
+		Files:   append(m.attachments(), m.Rich.files()...),
+		Album:   m.Album,
+		Topic:   m.topic(),
 		At:      time.Unix(m.Date, 0),
 	}
 	switch {
 	case m.ExternalReply != nil:
 		in.Reply = &bridge.Quoted{}
-	case m.ReplyTo != nil:
+	case m.ReplyTo != nil && !m.ReplyTo.isService(): // What is typed in a topic may seem to reply to its opening.
 		in.Reply = &bridge.Quoted{Message: posted(m.ReplyTo.ID)}
 		if m.ReplyTo.From.IsBot {
-			in.Reply.Text = m.ReplyTo.Text
+			in.Reply.Text = cmp.Or(m.ReplyTo.Text, m.ReplyTo.Caption)
 		}
 	}
 	return in

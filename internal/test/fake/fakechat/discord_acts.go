@@ -30,7 +30,7 @@ func (dc *Discord) addRival() {
 	dc.rival = true
 }
 
-func (dc *Discord) deliver(a Act) (again func()) {
+func (dc *Discord) deliver(a Act) (id string, again func()) {
 	sender, channel := DiscordOwner, DiscordChannel
 	if a.Stranger {
 		sender, channel = dcStranger, dcStrangerChannel
@@ -46,7 +46,7 @@ func (dc *Discord) deliver(a Act) (again func()) {
 	}
 	push := prepare(a, sender, channel)
 	push()
-	return func() {
+	return "", func() {
 		dc.mu.Lock()
 		defer dc.mu.Unlock()
 		push()

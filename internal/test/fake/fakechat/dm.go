@@ -19,7 +19,11 @@ import (
 
 // Message is one of the bot's messages, as the owner sees it now.
 type Message struct {
+	// Text is the words as they are shown, or a file's caption, and Spans is their formatting.
 	ID, Text string
+	Spans    []Span
+	File     *File
+	Topic    string
 	Buttons  []Button
 	Silent   bool
 	// Arrived is when its first version was received.
@@ -47,7 +51,17 @@ type Act struct {
 	// Data makes it a tap on the message On. Without Data, On is the message replied to.
 	Data, On string
 
+	// Files are sent with Text as their caption. Several make an album on Telegram.
+	Files []File
+	// Links has the addresses that are hidden behind words of Text.
+	Links map[string]string
+	// Topic is where it is typed, on Telegram.
+	Topic string
+
+	// Edited makes it the edit of a message that the bot never saw. Rewrite edits one that it did.
 	Stranger, InGroup, Forwarded, Edited bool
+	// of is the message that is changed, and was is its text until then.
+	of, was string
 
 	// Acknowledged, if set, is called when the bot acknowledges a delivery of the tap. It must not use the DM.
 	Acknowledged func()
@@ -62,6 +76,9 @@ const (
 	Edit
 	// Receive is a poll for updates, or a read of history.
 	Receive
+	// Upload and Download are the requests that carry a file's bytes.
+	Upload
+	Download
 )
 
 // Fault is a way for one request to fail.
@@ -80,8 +97,8 @@ const (
 
 // A platform is the wire format in front of a DM.
 type platform interface {
-	// deliver queues or pushes an act, and returns a function that does so again.
-	deliver(Act) (again func())
+	// deliver queues or pushes an act, and returns the id of what was typed and a function that does so again.
+	deliver(Act) (id string, again func())
 	// listening reports whether a tap would reach the bot.
 	listening() bool
 	// disconnect cuts the bot's connections with no farewell.
@@ -101,6 +118,12 @@ type DM struct {
 	mu       sync.Mutex
 	lastID   int64
 	messages []*Message
+	// typed has the owner's messages by id, and stored their files.
+	typed     map[string]Act
+	stored    []File
+	downloads int
+	// topics has their names by id. It is nil unless the bot has them.
+	topics   map[string]string
 	toasts   []string
 	faults   map[Op][]Fault
 	pausedTo map[Op]time.Time
@@ -113,7 +136,10 @@ type DM struct {
 }
 
 func newDM(t testing.TB, name string, p platform) *DM {
-	return &DM{t: t, Name: name, platform: p, lastID: 100, faults: map[Op][]Fault{}, pausedTo: map[Op]time.Time{}}
+	return &DM{
+		t: t, Name: name, platform: p, lastID: 100,
+		typed: map[string]Act{}, faults: map[Op][]Fault{}, pausedTo: map[Op]time.Time{},
+	}
 }
 
 // Each runs a test or benchmark once on each platform.
@@ -127,7 +153,10 @@ func Each[T interface {
 }
 
 // Do performs an act, and returns a function that makes the platform deliver it again.
-func (d *DM) Do(a Act) (again func()) { return d.platform.deliver(a) }
+func (d *DM) Do(a Act) (again func()) {
+	_, again = d.perform(a)
+	return again
+}
 
 // Tap presses, as the owner, the button whose label starts so, once the bot is listening.
 func (d *DM) Tap(m Message, label string) (again func()) {
@@ -286,7 +315,11 @@ func (d *DM) serve(w http.ResponseWriter, op Op, rateLimit func(), perform func(
 	case BadGateway:
 		http.Error(w, "<html><body>502 Bad Gateway</body></html>", http.StatusBadGateway)
 	case CutAfter:
-		perform(httptest.NewRecorder())
+		response := httptest.NewRecorder()
+		perform(response)
+		if op == Download {
+			sendHalf(w, response)
+		}
 		panic(http.ErrAbortHandler)
 	case Cut:
 		panic(http.ErrAbortHandler)

@@ -38,7 +38,7 @@ func (s *Slack) Unacknowledged() int {
 	return s.unacknowledged
 }
 
-func (s *Slack) deliver(a Act) (again func()) {
+func (s *Slack) deliver(a Act) (id string, again func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	sender := SlackOwner
@@ -55,7 +55,7 @@ func (s *Slack) deliver(a Act) (again func()) {
 	}
 	e := build(a, sender, channel)
 	s.emit(e)
-	return func() {
+	return "", func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.emit(e)

@@ -1,0 +1,123 @@
+package telegram
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf16"
+
+	"beckon/bridge"
+	"beckon/bridge/chat/internal/layout"
+	"beckon/internal/sys/text"
+)
+
+// maxEntities is how many Telegram keeps. It drops the rest.
+const maxEntities = 100
+
+// An entity marks a stretch of text, counted in UTF-16 units.
+type entity struct {
+	Type     string `json:"type"`
+	Offset   int    `json:"offset"`
+	Length   int    `json:"length"`
+	Language string `json:"language,omitempty"`
+	URL      string `json:"url,omitempty"`
+}
+
+func fits(m bridge.Message) bool {
+	if text.Len(m.Text) > textLimit {
+		return false
+	}
+	_, err := entitiesFor(m)
+	return err == nil
+}
+
+// entitiesFor refuses to lose a style, which may be all that sets an agent's words apart.
+// In a message with none, the last entity covers all the links that are left.
+func entitiesFor(m bridge.Message) ([]entity, error) {
+	all := allEntities(m)
+	switch {
+	case len(all) <= maxEntities:
+		return all, nil
+	case len(m.Styles) > 0:
+		return nil, fmt.Errorf("%w: it has more formatting than Telegram allows", bridge.ErrRejected)
+	}
+	last, covering := all[len(all)-1], &all[maxEntities-1]
+	covering.Length = last.Offset + last.Length - covering.Offset
+	return all[:maxEntities], nil
+}
+
+var tappable = sync.OnceValue(func() *regexp.Regexp {
+	const domain, ipv4 = `(?:[\w~]|[^\x00-\x7f])\.\pL{2}`, `\d(?:\.\d{1,3}){3}`
+	return regexp.MustCompile(`\S*(?:://|@\w|\B/\w|` + domain + `|` + ipv4 + `)\S*`)
+})
+
+// allEntities marks links, mentions and commands as code, since Telegram makes them tappable even in plain text.
+func allEntities(m bridge.Message) []entity {
+	m.Styles = slices.Clone(m.Styles)
+	for _, match := range tappable().FindAllStringIndex(m.Text, -1) {
+		m.Styles = append(m.Styles, bridge.Style{Kind: bridge.Code, Start: match[0], End: match[1]})
+	}
+	var all []entity
+	offset := 0
+	for _, p := range layout.Paragraphs(m) {
+		length := text.Len(p.Text)
+		switch p.Kind {
+		case bridge.Block:
+			all = append(all, entity{Type: "pre", Offset: offset, Length: length, Language: p.Language})
+		case bridge.Quote:
+			all = append(all, entity{Type: "blockquote", Offset: offset, Length: length})
+		}
+		all = append(all, runEntities(p.Runs, offset)...)
+		offset += length + len("\n")
+	}
+	return all
+}
+
+func runEntities(runs []layout.Run, offset int) []entity {
+	types := []struct {
+		look layout.Look
+		name string
+	}{{layout.Bold, "bold"}, {layout.Italic, "italic"}, {layout.Strike, "strikethrough"}, {layout.Code, "code"}}
+	var all []entity
+	for _, run := range runs {
+		length := text.Len(run.Text)
+		for _, t := range types {
+			if run.Look.Has(t.look) && strings.TrimSpace(run.Text) != "" {
+				all = append(all, entity{Type: t.name, Offset: offset, Length: length})
+			}
+		}
+		offset += length
+	}
+	return all
+}
+
+// withAddresses puts each link's address after the words that hide it.
+func withAddresses(words string, entities []entity) string {
+	units := utf16.Encode([]rune(words))
+	var out strings.Builder
+	done := 0
+	for _, e := range entities {
+		isWithin := e.Offset >= done && e.Length > 0 && e.Length <= len(units)-e.Offset
+		if e.Type != "text_link" || !isWithin {
+			continue
+		}
+		end := e.Offset + e.Length
+		out.WriteString(string(utf16.Decode(units[done:e.Offset])))
+		out.WriteString(link(string(utf16.Decode(units[e.Offset:end])), e.URL))
+		done = end
+	}
+	return out.String() + string(utf16.Decode(units[done:]))
+}
+
+// link leaves out an address that the words show already, as Telegram completes it.
+func link(words, address string) string {
+	bare := func(s string) string {
+		return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(s, "http://"), "https://"), "/")
+	}
+	if address == "" || bare(words) == bare(address) {
+		return words
+	}
+	return words + " (" + address + ")"
+}
