@@ -1,5 +1,6 @@
-// Package consult puts the optional model to work: it judges working sessions, tends memory, and words
-// an answer. Only `serve` and a person's commands use it, so no hook ever waits for a model.
+// Package consult puts the optional model to work: it judges working sessions, reviews finished turns,
+// tends memory, and words an answer.
+// Only `serve` and a person's commands use it, so no hook ever waits for a model.
 package consult
 
 import (
@@ -65,10 +66,11 @@ func (j Judge) session(ctx context.Context, o cards.Origin) error {
 	if err != nil && !errors.Is(err, llm.ErrUnfit) {
 		return err
 	}
-	return history.RecordOpinion(j.StateDir, o.Session, history.Opinion{
+	opinion := history.Opinion{
 		Turn: last.Turn, Last: last.Time, Steps: last.Number,
 		Stalled: odds.Stalled, Drifting: odds.Drifting, Done: odds.Done,
-	})
+	}
+	return errors.Join(history.RecordOpinion(j.StateDir, o.Session, opinion), worthLogging(err))
 }
 
 // task prefers the whole request, with the replies that have widened it, to the start that a card shows.

@@ -107,7 +107,15 @@ func once(store *memory.Store, job string, turns []memory.Record, least int, wri
 	if err != nil && !errors.Is(err, llm.ErrUnfit) {
 		return err
 	}
-	return store.MarkSeen(keys...)
+	return errors.Join(store.MarkSeen(keys...), worthLogging(err))
+}
+
+// worthLogging keeps, of the faults that are not tried again, the one that the user can mend.
+func worthLogging(unfit error) error {
+	if errors.Is(unfit, llm.ErrCutOff) {
+		return unfit
+	}
+	return nil
 }
 
 // embed leaves a long history to many runs, so that it cannot hold up a new turn's summary.

@@ -42,25 +42,29 @@ type anthropicBlock struct {
 type anthropicReply struct {
 	Content    []anthropicBlock `json:"content"`
 	StopReason string           `json:"stop_reason"`
-	Usage      struct {
-		Input      int `json:"input_tokens"`
-		CacheWrite int `json:"cache_creation_input_tokens"`
-		CacheRead  int `json:"cache_read_input_tokens"`
-		Output     int `json:"output_tokens"`
-	} `json:"usage"`
+	Usage      anthropicUsage   `json:"usage"`
 }
+
+type anthropicUsage struct {
+	Input      int `json:"input_tokens"`
+	CacheWrite int `json:"cache_creation_input_tokens"`
+	CacheRead  int `json:"cache_read_input_tokens"`
+	Output     int `json:"output_tokens"`
+}
+
+func (u anthropicUsage) total() int { return u.Input + u.CacheWrite + u.CacheRead + u.Output }
 
 // anthropicError is the server's refusal of a request.
 type anthropicError struct{ status, body string }
 
 func (e *anthropicError) Error() string { return e.status + " " + e.body }
 
-func (a anthropicAPI) complete(ctx context.Context, instruction, input string) (reply string, used int, err error) {
+func (a anthropicAPI) complete(ctx context.Context, q question) (reply string, used int, err error) {
 	message, err := a.post(ctx, anthropicRequest{
 		Model:     a.Name,
-		MaxTokens: maxReply,
-		System:    []anthropicBlock{{Type: "text", Text: instruction}},
-		Messages:  []anthropicMessage{{Role: "user", Content: []anthropicBlock{{Type: "text", Text: input}}}},
+		MaxTokens: q.room,
+		System:    []anthropicBlock{{Type: "text", Text: q.instruction}},
+		Messages:  []anthropicMessage{{Role: "user", Content: []anthropicBlock{{Type: "text", Text: q.input}}}},
 	})
 	if err != nil {
 		return "", 0, err
@@ -71,16 +75,19 @@ func (a anthropicAPI) complete(ctx context.Context, instruction, input string) (
 	for _, block := range message.Content {
 		reply += block.Text
 	}
-	if message.StopReason != "end_turn" {
-		err = errCutOff
+	switch message.StopReason {
+	case "end_turn":
+	case "max_tokens":
+		err = ErrCutOff
+	default:
+		err = errStopped
 	}
-	usage := message.Usage
-	return reply, usage.Input + usage.CacheWrite + usage.CacheRead + usage.Output, err
+	return reply, message.Usage.total(), err
 }
 
 // post tries once, since a retry would be spent outside the budget.
-func (a anthropicAPI) post(ctx context.Context, question anthropicRequest) (reply anthropicReply, err error) {
-	body, err := json.Marshal(question)
+func (a anthropicAPI) post(ctx context.Context, content anthropicRequest) (reply anthropicReply, err error) {
+	body, err := json.Marshal(content)
 	if err != nil {
 		return reply, err
 	}

@@ -13,11 +13,15 @@ import (
 
 // An endpoint's methods also return the tokens that the server counted.
 type endpoint interface {
-	complete(ctx context.Context, instruction, input string) (reply string, used int, err error)
+	complete(ctx context.Context, q question) (reply string, used int, err error)
 	embed(ctx context.Context, texts []string) (vectors [][]float32, used int, err error)
 }
 
-func newEndpoint(m config.Model, key string) endpoint {
+func newEndpoint(cfg config.Config, key string) endpoint {
+	m := cfg.Model
+	if m.Provider == config.Claude {
+		return newOwnClient(cfg)
+	}
 	// A redirect would take the key and the text to another host.
 	refuseRedirect := func(*http.Request, []*http.Request) error { return errors.New("it redirects") }
 	client := &http.Client{Transport: bounded{}, CheckRedirect: refuseRedirect}
@@ -49,7 +53,10 @@ func is[E error](err error) bool {
 }
 
 var (
-	errCutOff = fmt.Errorf("%w: it did not finish", ErrUnfit)
+	// ErrCutOff is an ErrUnfit that the user can mend, and so must be told of.
+	ErrCutOff = fmt.Errorf("%w: it ran out of room, as one that thinks at length does; "+
+		"choose a model that thinks less, or give a local server a longer context", ErrUnfit)
+	errStopped = fmt.Errorf("%w: it did not finish", ErrUnfit)
 	// errNoReply is the server's fault and not the input's: any JSON with a 200 decodes as a reply.
 	errNoReply = errors.New("the response holds no reply; check model.api_url and model.name")
 )

@@ -23,8 +23,8 @@ type Odds struct {
 	Done     float64 `json:"done"`
 }
 
-// Judge weighs an agent's latest steps, oldest first, against its task.
-func (m *Model) Judge(ctx context.Context, task string, steps []JudgedCall) (Odds, error) {
+// Judge weighs an agent's latest steps, oldest first, against its request.
+func (m *Model) Judge(ctx context.Context, request string, steps []JudgedCall) (Odds, error) {
 	const instruction = `You watch a coding agent. You are given its task and its latest steps, oldest first, ` +
 		`without their output. ` +
 		`Reply with one JSON object of three probabilities from 0 to 1: ` +
@@ -36,12 +36,12 @@ func (m *Model) Judge(ctx context.Context, task string, steps []JudgedCall) (Odd
 		Task  string       `json:"task"`
 		Steps []JudgedCall `json:"steps"`
 	}
-	d := digest{Task: m.mask(task)}
+	d := digest{Task: m.mask(request)}
 	for _, s := range steps {
 		s.Text = m.mask(s.Text)
 		d.Steps = append(d.Steps, s)
 	}
-	odds, err := askFor[Odds](ctx, m, instruction, d)
+	odds, err := askFor[Odds](ctx, m, task{instruction: instruction}, d)
 	lowest, highest := min(odds.Stalled, odds.Drifting, odds.Done), max(odds.Stalled, odds.Drifting, odds.Done)
 	if err == nil && (lowest < 0 || highest > 1) {
 		err = fmt.Errorf("%w: those are no probabilities", ErrUnfit)

@@ -23,14 +23,14 @@ func newOpenAI(m config.Model, key string, client *http.Client) openAIAPI {
 	return openAIAPI{m, openai.NewClientWithConfig(settings)}
 }
 
-func (o openAIAPI) complete(ctx context.Context, instruction, input string) (reply string, used int, err error) {
+func (o openAIAPI) complete(ctx context.Context, q question) (reply string, used int, err error) {
 	request := openai.ChatCompletionRequest{Model: o.Name, Messages: []openai.ChatCompletionMessage{
-		{Role: openai.ChatMessageRoleSystem, Content: instruction},
-		{Role: openai.ChatMessageRoleUser, Content: input},
+		{Role: openai.ChatMessageRoleSystem, Content: q.instruction},
+		{Role: openai.ChatMessageRoleUser, Content: q.input},
 	}}
 	older := request
-	older.MaxTokens = maxReply //nolint:staticcheck // It is the name that the compatible servers know.
-	request.MaxCompletionTokens = maxReply
+	older.MaxTokens = q.room //nolint:staticcheck // It is the name that the compatible servers know.
+	request.MaxCompletionTokens = q.room
 	// The library refuses that name for OpenAI's reasoning models, at any address.
 	if o.APIURL != config.OpenAIURL && openai.NewReasoningValidator().Validate(older) == nil {
 		request = older
@@ -42,9 +42,11 @@ func (o openAIAPI) complete(ctx context.Context, instruction, input string) (rep
 	if len(response.Choices) == 0 {
 		return "", response.Usage.TotalTokens, errNoReply
 	}
-	why := response.Choices[0].FinishReason
-	if why == openai.FinishReasonLength || why == openai.FinishReasonContentFilter {
-		return "", response.Usage.TotalTokens, errCutOff
+	switch response.Choices[0].FinishReason {
+	case openai.FinishReasonLength:
+		return "", response.Usage.TotalTokens, ErrCutOff
+	case openai.FinishReasonContentFilter:
+		return "", response.Usage.TotalTokens, errStopped
 	}
 	return response.Choices[0].Message.Content, response.Usage.TotalTokens, nil
 }

@@ -59,7 +59,7 @@ func (m *Model) Summarise(ctx context.Context, turn memory.Record) (memory.Recor
 		Intent, Decision, Rationale string
 		Rejected, Questions         []string
 	}
-	s, err := askFor[summary](ctx, m, instruction, m.show(turn)[0])
+	s, err := askFor[summary](ctx, m, task{instruction: instruction}, m.show(turn)[0])
 	return memory.Record{
 		Source: memory.Summary, Ref: turn.Ref, Session: turn.Session, Time: turn.Time, Head: turn.Head,
 		Files: turn.Files, Failed: turn.Failed,
@@ -75,7 +75,7 @@ func (m *Model) Checkpoint(ctx context.Context, turns []memory.Record) (memory.R
 		`"state": what is done, what failed and what is left, in at most four sentences}. ` +
 		`Use only what the turns say.`
 	type checkpoint struct{ Task, State string }
-	c, err := askFor[checkpoint](ctx, m, instruction, m.show(turns...))
+	c, err := askFor[checkpoint](ctx, m, task{instruction: instruction}, m.show(turns...))
 	last := turns[len(turns)-1]
 	return memory.Record{
 		Source:   memory.Checkpoint,
@@ -101,7 +101,7 @@ func (m *Model) Narrate(ctx context.Context, question string, records []memory.R
 		Question string  `json:"question"`
 		Records  []shown `json:"records"`
 	}
-	reply, err := ask(ctx, m, instruction, input{m.mask(question), m.show(records...)})
+	reply, err := ask(ctx, m, task{instruction: instruction}, input{m.mask(question), m.show(records...)})
 	if err != nil {
 		return "", err
 	}

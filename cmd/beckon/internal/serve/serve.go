@@ -63,6 +63,13 @@ func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore
 		{Name: "give up on machines that stay away", Run: relay.Pruner(cards.Open(stateDir))},
 		{Name: "give back memory", Run: resident.Trimmer()},
 	}
+	reviewer, err := consult.NewReviewer(stateDir, cfg)
+	if err != nil {
+		log.Warn("the reviewer is not used", "error", err)
+	}
+	if reviewer != nil {
+		list = append(list, bridge.Chore{Name: "review a turn", Run: llm.WithBackoff(reviewer.Run)})
+	}
 	model, err := llm.New(stateDir, cfg)
 	if err != nil {
 		log.Warn("the model is not used", "error", err)
