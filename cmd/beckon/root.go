@@ -31,7 +31,7 @@ func rootCommand() *cobra.Command {
 		}
 	}
 	group("Setting up", demoCommand(), scanCommand(), setupCommand(), doctorCommand(), installCommand(),
-		uninstallCommand())
+		rulesCommand(), uninstallCommand())
 	group("Running", statusCommand(), openCommand(), offCommand(), onCommand(), serveCommand(),
 		serviceCommand(), relayCommand())
 	group("Cards", askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand())

@@ -55,6 +55,7 @@ func (w Wizard) Run(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	w.Console.Printf("\nIn a repository, `beckon rules` offers to hold agents to its CLAUDE.md and AGENTS.md.\n")
 	return w.offerService(ctx)
 }
 

@@ -1,0 +1,178 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+)
+
+// Gate is an act that a check must come before.
+type Gate string
+
+// The gates.
+const (
+	AtCommit      Gate = "commit"
+	AtPush        Gate = "push"
+	AtPullRequest Gate = "pull request"
+)
+
+// An Instruction is a sentence of a file such as AGENTS.md that may be a rule. It has one of Commands, Manager
+// and Paths. Whether those are real commands and paths is for the caller to see.
+type Instruction struct {
+	Sentence string
+	Line     int
+	// Commands must pass Before each of the gates.
+	Commands []string
+	Before   []Gate
+	// Manager is the project's package manager.
+	Manager string
+	// Paths are not to be edited. SparesNew means that files may be added there.
+	Paths     []string
+	SparesNew bool
+}
+
+// Instructions reads a file in Markdown. It passes over a rule with a condition, since it could not tell when
+// that holds.
+func Instructions(markdown string) (found []Instruction) {
+	for _, p := range passagesOf(markdown) {
+		add := func(in Instruction) {
+			if len(in.Commands) > 0 || in.Manager != "" || len(in.Paths) > 0 {
+				in.Line = p.line
+				found = append(found, in)
+			}
+		}
+		add(p.listedCheck())
+		if p.isCode {
+			continue
+		}
+		add(p.listedPaths())
+		for _, sentence := range p.sentences() {
+			add(checkIn(sentence))
+			add(pathsIn(sentence))
+			if !hasCondition(p.leadIn) {
+				add(Instruction{Sentence: sentence, Manager: managerIn(sentence)})
+			}
+		}
+	}
+	return found
+}
+
+// hasCondition looks only at the words outside code.
+func hasCondition(sentence string) bool {
+	_, words := codeSpans(sentence)
+	return PhraseOf(words).Has(ruleConditions)
+}
+
+// checkIn reads "run `make lint` before every commit" and "never push without running `make test`".
+func checkIn(sentence string) Instruction {
+	in := Instruction{Sentence: sentence, Before: requiredBefore(sentence)}
+	if len(in.Before) == 0 {
+		return in
+	}
+	ordered, _, _ := strings.Cut(sentence, " (") // What is in brackets explains, unless it is the only command.
+	in.Commands, _ = codeSpans(ordered)
+	if len(in.Commands) == 0 {
+		in.Commands, _ = codeSpans(sentence)
+	}
+	if len(in.Commands) == 0 {
+		in.Commands = bareCommands(sentence)
+	}
+	return in
+}
+
+// bareCommands returns what follows "run" in a sentence with no backticks.
+func bareCommands(sentence string) (commands []string) {
+	words := strings.Fields(strings.ReplaceAll(sentence, ",", " and"))
+	verb := slices.IndexFunc(words, func(word string) bool { return runVerbs.Has(strings.ToLower(word)) })
+	if verb < 0 {
+		return nil
+	}
+	words = words[verb+1:]
+	if end := slices.IndexFunc(words, bareCommandEnds.Has); end >= 0 {
+		words = words[:end]
+	}
+	for command := range strings.SplitSeq(strings.Join(words, " "), " and ") {
+		if !strings.HasSuffix(command, "...") {
+			command = strings.TrimRight(command, ".!")
+		}
+		commands = append(commands, strings.Trim(command, `"'“”‘`))
+	}
+	return commands
+}
+
+// requiredBefore returns the gates of a sentence that makes something a duty before them.
+func requiredBefore(sentence string) []Gate {
+	_, rest := codeSpans(strings.ReplaceAll(sentence, "`git ", "git `x` "))
+	said := PhraseOf(rest)
+	words := said.Words()
+	if said.Has(ruleConditions) || said.Has(doneByItself) {
+		return nil
+	}
+	if _, end := commanding.find(words); end > 0 && said.Has("without,until") {
+		return gatesAt(words[end:])
+	}
+	if said.Has(notRequired) {
+		return nil
+	}
+	for i := range words {
+		gates := gatesAt(words[i+gateOpenings.opening(words[i:]):])
+		if gateOpenings.opening(words[i:]) > 0 && len(gates) > 0 {
+			return gates
+		}
+	}
+	return nil
+}
+
+// gatesAt reads "every commit or push" at the start of some words.
+func gatesAt(words []string) (gates []Gate) {
+	for {
+		words = words[gateFillers.skip(words):]
+		var gate Gate
+		switch {
+		case commitWords.opening(words) > 0:
+			gate = AtCommit
+		case pushWords.opening(words) > 0:
+			gate = AtPush
+		case pullRequestWords.opening(words) > 0:
+			gate = AtPullRequest
+		default:
+			return gates
+		}
+		if !slices.Contains(gates, gate) {
+			gates = append(gates, gate)
+		}
+		words = words[(commitWords + "," + pushWords + "," + pullRequestWords).opening(words):]
+	}
+}
+
+// listedCheck reads an item or a line of code under "Before committing:", as a lead-in or as a heading.
+func (p passage) listedCheck() Instruction {
+	if !p.isCode && !p.isListed && !runVerbs.HasAny(first(PhraseOf(p.text).Words(), 2)) {
+		return Instruction{}
+	}
+	leadIn := strings.Join(last(passage{text: p.leadIn}.sentences(), 1), "")
+	in := Instruction{Sentence: leadIn, Before: requiredBefore(leadIn)}
+	if len(in.Before) == 0 && !hasCondition(leadIn) && !PhraseOf(leadIn).Has(doneByItself+","+explaining) {
+		in = Instruction{Sentence: withoutEmphasis(p.heading) + ":", Before: requiredBefore(p.heading)}
+	} else if named, _ := codeSpans(leadIn); len(named) > 0 || !p.isCode && !strings.HasSuffix(leadIn, ":") {
+		return Instruction{} // The lead-in is a rule by itself.
+	}
+	if len(in.Before) == 0 || hasCondition(p.text) {
+		return Instruction{}
+	}
+	if p.isCode {
+		in.Commands = []string{strings.TrimPrefix(p.text, "$ ")}
+	} else if spans, rest := codeSpans(p.text); !PhraseOf(rest).Has(notRequired) {
+		in.Commands = first(spans, 1)
+	}
+	in.Sentence += " " + withoutEmphasis(p.text)
+	return in
+}
+
+// WaivesChecks reports whether the owner's words let work go in unchecked: "skip the tests", "commit without lint".
+func WaivesChecks(text string) bool {
+	return strings.Contains(text, "--no-verify") || anyPhrase(OwnWords(text), func(p Phrase) bool {
+		words := p.Words()
+		start, end := waiving.find(words)
+		return start >= 0 && !negations.HasAny(words[:start]) && checkNouns.HasAnyForm(first(words[end:], 4)...)
+	})
+}

@@ -1,0 +1,164 @@
+package rules
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"beckon/detect"
+	"beckon/detect/prose"
+	"beckon/detect/shell"
+	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/lex"
+)
+
+const (
+	// checkTasks are what projects call their checks, as in `mise run lint` or scripts/verify.sh.
+	checkTasks = "test tests lint check checks typecheck fmt format vet build verify validate ci clippy precommit " +
+		"pre-commit"
+	// notChecks are in the names of tasks that never end.
+	notChecks = "watch dev serve"
+	// scriptRunners all run the scripts of package.json.
+	scriptRunners = "npm pnpm yarn bun"
+)
+
+func describe(line string) shell.Call {
+	return shell.Describe(detect.Event{Tool: detect.Shell, Input: line})
+}
+
+// checksIn returns the commands of a line from an instruction file that are checks, each as it is written.
+// A line that changes folder or has a placeholder is about a part of the project, and gives none.
+func checksIn(line string) (commands []string) {
+	line, _, _ = strings.Cut(line, " #")
+	if strings.ContainsAny(line, "<>$|;[") || strings.HasPrefix(line, "cd ") {
+		return nil
+	}
+	for command := range strings.SplitSeq(line, "&&") {
+		command = strings.Join(strings.Fields(command), " ")
+		actions := describe(command).Actions
+		if len(actions) == 1 && isCheck(actions[0], command) {
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+func isCheck(a shell.Action, written string) bool {
+	isOneWord := !strings.Contains(written, " ")
+	isScript := strings.HasPrefix(written, "./") || strings.HasSuffix(a.Program, ".sh")
+	parts := strings.FieldsFunc(written, func(r rune) bool { return strings.ContainsRune(" :/._-", r) })
+	names := func(list string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return lex.Among(part, list) })
+	}
+	switch {
+	case !a.Does.Any(shell.Runs) || a.Does.Any(shell.Installs) || a.Is("git gh") || names(notChecks):
+		return false
+	case a.Is("pre-commit"):
+		return !isOneWord && a.Verb() == "run"
+	case a.Is(checkTasks) && !isScript, prose.IsFunctionWord(a.Program), a.Is("all any unit full"):
+		return false // It is English, as in "run all tests".
+	case isOneWord && !isScript:
+		return a.Does.Any(shell.Tests|shell.Checks) && !strings.ContainsAny(written, "./:_")
+	}
+	return a.Does.Any(shell.Tests|shell.Checks) || names(checkTasks) || a.Is("gofmt prettier black")
+}
+
+// keyWords returns the words that any spelling of a check has: its program, and its operands up to a flag.
+func keyWords(check string) []string {
+	actions := describe(check).Actions
+	if len(actions) == 0 {
+		return []string{check}
+	}
+	words := []string{actions[0].Program}
+	for _, arg := range actions[0].Args {
+		isFlag := strings.HasPrefix(arg, "-")
+		if isFlag && len(words) > 1 {
+			break
+		}
+		if !isFlag && arg != "run" && arg != "." {
+			words = append(words, arg)
+		}
+	}
+	return words
+}
+
+// spells reports whether some words run the check.
+func spells(words []string, check string) bool {
+	return !slices.ContainsFunc(keyWords(check), func(key string) bool {
+		return !slices.ContainsFunc(words, func(word string) bool {
+			areRunners := lex.Among(key, scriptRunners) && lex.Among(word, scriptRunners)
+			return word == key || filepath.Base(word) == key || areRunners
+		})
+	})
+}
+
+func runsCheck(a shell.Action, check string) bool {
+	return a.Does.Any(shell.Runs) && spells(append([]string{a.Program}, a.Args...), check)
+}
+
+// gateOf returns "" for a command that sends no work on.
+func gateOf(a shell.Action) prose.Gate {
+	operands := a.Operands()
+	switch {
+	case a.Has("--dry-run --help -h"):
+	case a.Is("git") && a.Verb() == "commit":
+		return prose.AtCommit
+	case a.Is("git") && a.Verb() == "push" && !a.Has("-n -d --delete"):
+		return prose.AtPush
+	case a.Is("gh") && len(operands) > 1 && operands[0] == "pr" && operands[1] == "create":
+		return prose.AtPullRequest
+	}
+	return ""
+}
+
+// hookRuns reports whether git, at this step or an earlier one, runs the check by itself.
+func hookRuns(step placed, check string) bool {
+	if step.Has("--no-verify") || step.Verb() == "commit" && step.Has("-n") {
+		return false
+	}
+	hooks := []string{"pre-commit"}
+	if gateOf(step.Action) != prose.AtCommit {
+		hooks = append(hooks, "pre-push")
+	}
+	root := gitdir.Root(step.dir)
+	folder := hooksFolder(root)
+	for _, hook := range hooks {
+		installed := filepath.Join(folder, hook)
+		if info, err := os.Stat(installed); err != nil || info.Mode()&0o100 == 0 {
+			continue
+		}
+		// What a manager of hooks installs only calls on its own file.
+		managed := []string{".husky/" + hook, ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", "lefthook.yaml"}
+		mentions := func(name string) bool { return fileRuns(filepath.Join(root, name), check) }
+		if fileRuns(installed, check) || slices.ContainsFunc(managed, mentions) {
+			return true
+		}
+	}
+	return false
+}
+
+// hooksFolder does not go through package git, which hides the setting that is asked for here.
+func hooksFolder(root string) string {
+	folder, err := exec.Command("git", "-C", root, "rev-parse", "--path-format=absolute", "--git-path", "hooks").Output()
+	if err != nil {
+		return filepath.Join(gitdir.Common(root), "hooks")
+	}
+	return strings.TrimSpace(string(folder))
+}
+
+func fileRuns(path, check string) bool {
+	content, _ := readFile(path) // What cannot be read is not known to run it.
+	name := keyWords(check)
+	for line := range strings.Lines(content) {
+		line, _, _ = strings.Cut(line, "#")
+		if !strings.Contains(line, name[len(name)-1]) {
+			continue
+		}
+		if spells(strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"';&|()", r) }), check) {
+			return true
+		}
+	}
+	return false
+}
