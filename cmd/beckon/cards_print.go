@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -55,6 +56,15 @@ func printCard(w io.Writer, shown shownCard) error {
 		if c.Prompt.Masked || c.Prompt.SecretFile || c.Prompt.Cut {
 			field("Warning", "parts of that are masked or cut off; the agent's terminal shows all")
 		}
+	}
+	if c.Report != nil {
+		for _, line := range c.Report.Lines {
+			field("Report", line.String())
+		}
+		field("Opinion", c.Report.Objection)
+	}
+	if c.File != nil {
+		field("File", fmt.Sprintf("%s (%s)", c.File.Name, text.Count(int(c.File.Size), "byte")))
 	}
 	field("Diff", c.Diff)
 	for _, o := range c.Options {
@@ -121,6 +131,9 @@ func describeMail(c cards.Card, m cards.Mail) string {
 	line := fmt.Sprintf("%s: %s %s (%s)", m.ID, m.Kind, from, progress)
 	if option, chosen := c.Option(m.Option); chosen {
 		m.Text = option.Key + ": " + option.Label
+	}
+	for _, f := range m.Files {
+		line += "\nwith a file to read: " + cmp.Or(f.Path, f.Name) // A mirror has no path.
 	}
 	return strings.TrimSpace(line + "\n" + m.Text)
 }

@@ -34,7 +34,8 @@ func rootCommand() *cobra.Command {
 		rulesCommand(), uninstallCommand())
 	group("Running", statusCommand(), openCommand(), offCommand(), onCommand(), serveCommand(),
 		serviceCommand(), relayCommand())
-	group("Cards", askCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(), cancelCommand())
+	group("Cards", askCommand(), sendCommand(), listCommand(), showCommand(), answerCommand(), steerCommand(),
+		cancelCommand())
 	group("Memory", recallCommand(), briefCommand(), traceCommand(), challengeCommand(), exploreCommand(),
 		rememberCommand(), forgetCommand(), memoryCommand())
 	group("Past work", replayCommand(), metricsCommand(), statsCommand(), benchCommand())

@@ -11,12 +11,14 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/registry"
 	"beckon/cards"
+	"beckon/config"
 	"beckon/internal/sys/proc"
 )
 
 // A caller is the agent behind one tool call.
 type caller struct {
 	*agent.Engine
+	paths  config.Paths
 	raised *sync.Map
 	// origin has no session unless that is certain: mail for none is read with check, but mail for a wrong one
 	// steers it.

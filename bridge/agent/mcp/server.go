@@ -1,4 +1,4 @@
-// Package mcp is `beckon mcp`: an agent's questions and its searches of memory, as tools. A client runs
+// Package mcp is `beckon mcp`: an agent's questions, its files and its searches of memory, as tools. A client runs
 // its MCP servers outside its sandbox, so they work where `beckon ask` cannot. No tool speaks for the owner.
 package mcp
 
@@ -48,6 +48,9 @@ func Serve(ctx context.Context, paths config.Paths) error {
 		Description: "Search this repository's memory of decisions and changes. Try it before asking: the user " +
 			"may have answered already.",
 	}, handler(s, caller.recall))
+	sdk.AddTool(tools, &sdk.Tool{
+		Name: "send", Annotations: writes, Description: sendDescription,
+	}, handler(s, caller.send))
 	return tools.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(newMessages(os.Stdin, os.Stdout)), Writer: os.Stdout})
 }
 
@@ -55,7 +58,7 @@ func Serve(ctx context.Context, paths config.Paths) error {
 func handler[In, Out any](s *server, tool func(caller, context.Context, In) (Out, error)) sdk.ToolHandlerFor[In, Out] {
 	return func(ctx context.Context, request *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
 		cfg, err := config.Load(s.paths.Config)
-		c := caller{Engine: agent.NewEngine(s.paths.State, cfg), raised: &s.raised}
+		c := caller{Engine: agent.NewEngine(s.paths.State, cfg), paths: s.paths, raised: &s.raised}
 		if err == nil {
 			err = c.identify(request.Params.Meta)
 		}

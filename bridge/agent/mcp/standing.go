@@ -1,6 +1,9 @@
 package mcp
 
-import "beckon/cards"
+import (
+	"beckon/bridge/agent/internal/letter"
+	"beckon/cards"
+)
 
 // standing is a card as its asker needs to see it.
 type standing struct {
@@ -16,11 +19,12 @@ type standing struct {
 
 type word struct {
 	ID     string         `json:"id" jsonschema:"hook context with this id is the same mail"`
-	Kind   cards.MailKind `json:"kind" jsonschema:"answer, steer, default, correction or cancel"`
+	Kind   cards.MailKind `json:"kind" jsonschema:"answer, steer, default, correction, cancel, edit or voice"`
 	Option string         `json:"option,omitempty" jsonschema:"the key of the choice"`
 	Label  string         `json:"label,omitempty"`
 	Text   string         `json:"text,omitempty" jsonschema:"the user's own words"`
 	Via    string         `json:"via,omitempty"`
+	Note   string         `json:"note,omitempty" jsonschema:"how to take the text, and any files that came with it"`
 }
 
 func (c caller) describe(card cards.Card) standing {
@@ -28,7 +32,7 @@ func (c caller) describe(card cards.Card) standing {
 	for _, m := range card.Mail {
 		chosen, _ := card.Option(m.Option)
 		s.Mail = append(s.Mail, word{
-			ID: m.ID, Kind: m.Kind, Option: m.Option, Label: chosen.Label, Text: m.Text, Via: m.Via,
+			ID: m.ID, Kind: m.Kind, Option: m.Option, Label: chosen.Label, Text: m.Text, Via: m.Via, Note: letter.Note(m),
 		})
 	}
 	switch {

@@ -12,11 +12,16 @@ import (
 
 // Suggest adds to the error of a store that may not be written how an agent in this client can still ask.
 // It returns any other error as it is.
-func Suggest(err error, client string) error {
+func Suggest(err error, client string) error { return suggest(err, client, "ask") }
+
+// SuggestSend is Suggest for sending a file.
+func SuggestSend(err error, client string) error { return suggest(err, client, "send") }
+
+func suggest(err error, client, tool string) error {
 	if !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.EROFS) {
 		return err
 	}
-	const advice = "No card was raised. If a sandbox is the cause, use the `ask` tool of beckon's MCP server, " +
+	advice := "No card was raised. If a sandbox is the cause, use the `" + tool + "` tool of beckon's MCP server, " +
 		"which runs outside it.\n" +
 		"If there is no such tool, the user can add the server from their own terminal, and restart the agent:"
 	return fmt.Errorf("%w\n%s\n  %s", err, advice, addCommand(client))

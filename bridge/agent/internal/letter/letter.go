@@ -27,7 +27,7 @@ func (w Writer) Write(l cards.Letter) string {
 	if l.Kind == cards.MailSentBack {
 		return markup.Escape(head+"\n"+sentBack(l)) + w.foot(l)
 	}
-	for _, line := range []string{circumstance(l), w.answer(l), Files(l.Mail)} {
+	for _, line := range []string{circumstance(l), w.answer(l), Note(l.Mail)} {
 		if line != "" {
 			head += "\n" + line
 		}
@@ -70,10 +70,6 @@ func heading(l cards.Letter) string {
 
 func circumstance(l cards.Letter) string {
 	switch {
-	case l.Kind == cards.MailEdit:
-		return Edited(l.Mail)
-	case l.Kind == cards.MailVoice:
-		return Transcribed
 	case l.Kind == cards.MailCorrection:
 		return "This is a correction: it came after the deadline, and replaces the default."
 	case l.Unseen:
@@ -82,7 +78,7 @@ func circumstance(l cards.Letter) string {
 		return "This does not answer that dialog, and neither grants nor denies anything."
 	case l.Card.Kind == cards.Dialog && l.Card.Prompt.Grants:
 		return "That permission is already settled, and these words neither grant nor deny it."
-	case l.Kind == cards.MailSteer && l.Card.Status == cards.StatusOpen:
+	case l.Kind != cards.MailEdit && l.Card.Status == cards.StatusOpen:
 		return "No option was chosen, and the card is still open, with no deadline."
 	}
 	return ""

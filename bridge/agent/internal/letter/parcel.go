@@ -8,12 +8,22 @@ import (
 	"beckon/internal/sys/text"
 )
 
-// Transcribed goes before the words of a voice note.
-const Transcribed = "This is a machine's transcript of a voice note, so a word or a name may be wrong. " +
+// Note says how to take mail that is more than newly typed words, or is "".
+func Note(m cards.Mail) string {
+	how := ""
+	switch m.Kind {
+	case cards.MailEdit:
+		how = edited(m)
+	case cards.MailVoice:
+		how = transcribed
+	}
+	return strings.TrimSpace(how + "\n" + files(m))
+}
+
+const transcribed = "This is a machine's transcript of a voice note, so a word or a name may be wrong. " +
 	"It chooses no option and approves nothing: if you need approval, ask with your own question tool."
 
-// Edited goes before the new text of an edited message.
-func Edited(m cards.Mail) string {
+func edited(m cards.Mail) string {
 	which := "an earlier message"
 	if m.Was != "" {
 		which = fmt.Sprintf("their earlier message %q", m.Was)
@@ -22,8 +32,8 @@ func Edited(m cards.Mail) string {
 		"and they choose no option and approve nothing."
 }
 
-// Files names each file that came with the mail by its absolute path, or is "".
-func Files(m cards.Mail) string {
+// files names each file that came with the mail by its absolute path, or is "".
+func files(m cards.Mail) string {
 	const nameLen = 40
 	if len(m.Files) == 0 {
 		return ""

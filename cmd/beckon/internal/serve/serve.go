@@ -12,6 +12,7 @@ import (
 	"beckon/bridge/relay"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/errand"
 	"beckon/internal/memory/learn"
 	"beckon/internal/model/consult"
 	"beckon/internal/model/llm"
@@ -34,6 +35,8 @@ func Run(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.L
 		return err
 	}
 	router.Memory, router.Chores = learn.Lookup{StateDir: paths.State, Config: cfg}, chores(paths.State, cfg, log)
+	errands := errand.Runner{Store: router.Store, Paths: paths, Config: cfg}
+	router.Chores = append(router.Chores, bridge.Chore{Name: "carry out an errand", Run: errands.Serve})
 	if err := addRelay(router, cfg, ephemeral); err != nil {
 		return fmt.Errorf("%s: %w", paths.Config, err)
 	}

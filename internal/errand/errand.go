@@ -1,0 +1,173 @@
+// Package errand carries out what the owner has asked of this machine, outside any transaction. Each errand ends in
+// one notice, which is raised in the transaction that takes the errand off the queue.
+package errand
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
+
+	"beckon/cards"
+	"beckon/config"
+	"beckon/internal/share"
+	"beckon/internal/sys/text"
+)
+
+// A kind is how one sort of errand is carried out.
+type kind struct {
+	// run returns the content of the notice. Its error is shown to the owner as the refusal.
+	run func(context.Context, job) (cards.Card, error)
+	// harmless means that it changes nothing, so that it can be begun again after a crash.
+	harmless bool
+}
+
+// kindOf is the table of kinds. One that is not in it is refused.
+func kindOf(name cards.ErrandKind) (k kind, known bool) {
+	k, known = map[cards.ErrandKind]kind{
+		cards.ErrandDiff: {run: showDiff, harmless: true},
+		cards.ErrandFile: {run: showFile, harmless: true},
+	}[name]
+	return k, known
+}
+
+// A job is an errand with what it needs.
+type job struct {
+	Runner
+	errand cards.Errand
+	// session is zero for an errand that has none.
+	session cards.Session
+}
+
+const (
+	// timeLimit bounds one errand, since the others wait behind it.
+	timeLimit = time.Minute
+	// mostAttempts keeps an errand that kills the process from doing so for ever.
+	mostAttempts = 3
+)
+
+// Runner carries out one machine's errands, in order. Only the process that holds the store's claim may have one.
+type Runner struct {
+	Store  *cards.Store
+	Paths  config.Paths
+	Config config.Config
+}
+
+// Serve carries out errands as they come, until ctx ends or the store fails.
+func (r Runner) Serve(ctx context.Context) error {
+	const sweepEvery = 30 * time.Second // This bounds the harm of a missed bell.
+	if err := r.Store.Update(r.recordFolders); err != nil {
+		return err
+	}
+	rung := make(chan struct{}, 1)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		_ = r.Store.Watch(ctx, func() { // The router reports a bell that cannot be watched.
+			select {
+			case rung <- struct{}{}:
+			default:
+			}
+		})
+		return nil
+	})
+	group.Go(func() error {
+		for ctx.Err() == nil {
+			if err := r.Drain(ctx); err != nil {
+				return err
+			}
+			select {
+			case <-ctx.Done():
+			case <-rung:
+			case <-time.After(time.Until(time.Now().Truncate(sweepEvery).Add(sweepEvery))): // With the router's.
+			}
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// Drain carries out all that are waiting.
+func (r Runner) Drain(ctx context.Context) error {
+	for ctx.Err() == nil {
+		j, found := job{Runner: r}, false
+		err := r.Store.Update(func(tx *cards.Tx) error {
+			j.errand, found = tx.NextErrand()
+			if found {
+				j.session, _ = tx.Session(j.errand.Session)
+				tx.BeginErrand(j.errand.Number)
+			}
+			return nil
+		})
+		if err != nil || !found {
+			return err
+		}
+		notice, refusal := j.carryOut(ctx)
+		if refusal != nil && ctx.Err() != nil {
+			return nil // It was cut short, and the next start settles it.
+		}
+		if err := r.Store.Update(func(tx *cards.Tx) error { return j.finish(tx, notice, refusal) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j job) carryOut(ctx context.Context) (notice cards.Card, refusal error) {
+	k, known := kindOf(j.errand.Kind)
+	switch {
+	case !known:
+		return notice, fmt.Errorf("this machine's beckon cannot do “%s”", j.errand.Kind)
+	case j.errand.Attempts > 0 && !k.harmless:
+		return notice, errInterrupted
+	case j.errand.Attempts >= mostAttempts:
+		return notice, errors.New("beckon stopped each time that it tried")
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			refusal = fmt.Errorf("beckon failed at it: %v", cause)
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	return k.run(ctx, j)
+}
+
+var errInterrupted = errors.New("beckon stopped in the middle, so it may or may not have happened. " +
+	"It is not tried again; “status” shows how things stand")
+
+func (j job) finish(tx *cards.Tx, notice cards.Card, refusal error) error {
+	e := j.errand
+	if errors.Is(refusal, share.ErrNotFound) && e.Otherwise != "" { // They were no command after all.
+		_, refusal = tx.Tell(e.Session, e.Otherwise, e.Via)
+		if refusal == nil {
+			tx.DropErrand(e.Number)
+			return nil
+		}
+	}
+	if refusal == nil {
+		refusal = tx.FinishErrand(e, notice)
+	}
+	if refusal == nil {
+		return nil
+	}
+	title := fmt.Sprintf("“%s” was not carried out", e.Kind)
+	if errors.Is(refusal, errInterrupted) {
+		title = fmt.Sprintf("“%s” was interrupted", e.Kind)
+	}
+	return tx.FinishErrand(e, cards.Card{Title: title, Facts: []string{sentence(refusal)}})
+}
+
+func sentence(err error) string {
+	const most = 2000
+	words := text.Clip(err.Error(), most)
+	if strings.HasPrefix(words, "beckon") {
+		return words + "."
+	}
+	first, size := utf8.DecodeRuneInString(words)
+	return string(unicode.ToUpper(first)) + words[size:] + "."
+}
