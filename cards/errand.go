@@ -19,6 +19,9 @@ const (
 	ErrandNew     ErrandKind = "new"     // The task.
 	ErrandRevive  ErrandKind = "revive"  // Words to go on with, or nothing.
 	ErrandCommand ErrandKind = "command" // The client's own command, such as "/compact".
+
+	// errandRevoke is done at once and never queued, but its notice answers the owner as an errand's does.
+	errandRevoke ErrandKind = "revoke"
 )
 
 // Errand is work that the owner has asked for, and that only one machine can do, outside any transaction.

@@ -100,6 +100,7 @@ func (tx *Tx) Resume(session, via string) (Card, error) {
 // On another machine, they stand until that machine has the order, and the notice says that it is queued.
 func (tx *Tx) TakeBackGrants(session, via string) (Card, error) {
 	notice := commandNotice(session, "Taking back this session's grants")
+	notice.Errand, notice.For = errandRevoke, via
 	if machineOf(session) != "" {
 		return tx.forwardCommand(notice, Order{Kind: OrderRevoke, Via: via})
 	}

@@ -36,6 +36,12 @@ func (m Mirrors) Admit(theirs Card) (Card, error) { return m.tx.store.admit(thei
 // CleanOrigin returns an origin as it may be stored.
 func (m Mirrors) CleanOrigin(theirs Origin) Origin { return m.tx.store.cleanOrigin(theirs) }
 
+// CleanActivity returns an activity as it may be stored.
+func (m Mirrors) CleanActivity(theirs Activity) Activity { return m.tx.store.CleanActivity(theirs) }
+
+// HasFile reports whether a file has come whole.
+func (m Mirrors) HasFile(theirs File) bool { return m.tx.store.HasFile(theirs) }
+
 // FreeID returns the card's own id, unless this store has ever used it.
 func (m Mirrors) FreeID(theirs string) string {
 	if m.tx.isTaken(theirs) {

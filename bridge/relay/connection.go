@@ -23,11 +23,21 @@ type connection struct {
 	// waiting has the callers of CatchUp.
 	waiting []chan<- error
 	sent    sent
+	// hubLevel is as the hub last said.
+	hubLevel int
+	ferry    *ferry
+	// awaitsFile means that the latest news left out a card for its file. With sendsAll, none is left out.
+	awaitsFile, sendsAll bool
+	readings             map[string]reading // By session.
 }
 
 func (s *Spoke) newConnection(l *link) *connection {
-	return &connection{Spoke: s, link: l, began: time.Now(), sent: sent{cards: map[string]sending{}}}
+	return &connection{
+		Spoke: s, link: l, began: time.Now(), sent: sent{cards: map[string]sending{}}, readings: map[string]reading{},
+	}
 }
+
+func (conn *connection) self() peer { return peer{conn.Config.Name, conn.run} }
 
 func (conn *connection) hubIsThere() bool { return time.Since(conn.heard) < conn.timeout() }
 
@@ -37,10 +47,15 @@ func (conn *connection) serve(ctx context.Context, wake <-chan struct{}, leaving
 	if err != nil {
 		return err
 	}
-	conn.downlinks, err = conn.link.listen(downlinkSubject(conn.Config.Name))
+	downlinks, crates, err := conn.link.listenApart(downlinkSubject(conn.Config.Name))
 	if err != nil {
 		return err
 	}
+	conn.downlinks = downlinks
+	isOurs := func(p peer) bool { return p == conn.self() }
+	conn.ferry = &ferry{End: conn.End, link: conn.link, subject: beatSubject, accepts: isOurs, rations: conn.rations}
+	conn.ferry.start(crates)
+	defer conn.ferry.close()
 	tick := time.NewTicker(conn.beat() / quickBeats)
 	defer tick.Stop()
 	err = conn.sendBeat(false)
@@ -61,6 +76,7 @@ func (conn *connection) serve(ctx context.Context, wake <-chan struct{}, leaving
 				continue
 			}
 			err = conn.pulse()
+		case <-conn.ferry.landed:
 		case <-wake:
 		}
 		if err == nil && conn.hubIsThere() {
@@ -154,7 +170,7 @@ func (conn *connection) take(m *nats.Msg) error {
 	if err != nil {
 		return err
 	}
-	conn.act = w.Act
+	conn.act, conn.hubLevel = w.Act, w.Level
 	if !conn.hubIsThere() {
 		conn.Log.Info("the relay is up", "hub", w.Hub, "name", conn.Config.Name)
 	}

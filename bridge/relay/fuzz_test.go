@@ -45,7 +45,7 @@ func sampleCard(n int) cards.Card {
 
 func newsOf(sent ...cards.Card) news {
 	return news{
-		from:     from{version, "store", "run", time.Now()},
+		from:     from{version, level, "store", "run", time.Now()},
 		Number:   1,
 		Cards:    sent,
 		Sessions: []cards.Session{{Origin: cards.Origin{Session: "s1"}}},

@@ -24,6 +24,9 @@ type Hub struct {
 	claim   hubClaim
 	seats   map[string]*seat  // By name.
 	rations map[string]ration // By name.
+	// ferry is the present link's, and fileRations is its own.
+	ferry       *ferry
+	fileRations map[string]ration
 	// fetched gets each seat's request to catch up, once it is met.
 	fetched  chan fetch
 	fetching sync.WaitGroup
@@ -41,7 +44,7 @@ func (h *Hub) CatchUp(context.Context) error { return nil }
 func (h *Hub) Run(ctx context.Context, wake <-chan struct{}) error {
 	h.claim = hubClaim{Version: version, Run: rand.Text(), Name: h.Config.Name}
 	h.seats = map[string]*seat{}
-	h.rations = map[string]ration{}
+	h.rations, h.fileRations = map[string]ration{}, map[string]ration{}
 	h.fetched = make(chan fetch)
 	ctx, cancel := context.WithCancel(ctx)
 	defer h.fetching.Wait()
@@ -74,10 +77,14 @@ func (h *Hub) serve(ctx context.Context, l *link, wake <-chan struct{}) error {
 	if err := h.settle(ctx, l, claims); err != nil {
 		return err
 	}
-	beats, err := l.listen(beatSubject("*"))
+	beats, crates, err := l.listenApart(beatSubject("*"))
 	if err != nil {
 		return err
 	}
+	isSpoke := func(p peer) bool { return config.IsMachineName(p.name) && p.name != h.Config.Name }
+	h.ferry = &ferry{End: h.End, link: l, subject: downlinkSubject, accepts: isSpoke, rations: h.fileRations}
+	h.ferry.start(crates)
+	defer h.ferry.close()
 	feed, err := h.openFeed(ctx, l)
 	if err != nil {
 		return err
@@ -113,6 +120,7 @@ func (h *Hub) serve(ctx context.Context, l *link, wake <-chan struct{}) error {
 			in.beats = append(in.beats, m)
 		case m := <-feed.messages:
 			in.news = append(in.news, m)
+		case <-h.ferry.landed:
 		case <-wake:
 		}
 		if err == nil {

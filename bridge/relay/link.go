@@ -108,6 +108,23 @@ func (l *link) listen(subject string) (<-chan *nats.Msg, error) {
 	return messages, err
 }
 
+// listenApart is listen for a subject that also has crates, which must hold up nothing else.
+func (l *link) listenApart(subject string) (messages, crates <-chan *nats.Msg, err error) {
+	const room, crateRoom = 512, 128
+	others, parts := make(chan *nats.Msg, room), make(chan *nats.Msg, crateRoom)
+	_, err = l.Subscribe(subject, func(m *nats.Msg) {
+		to := others
+		if isCrate(m.Data) {
+			to = parts
+		}
+		select {
+		case to <- m:
+		default:
+		}
+	})
+	return others, parts, err
+}
+
 // blame prefers the reason that the link broke to the failure that came of it.
 func (l *link) blame(err error) error {
 	select {

@@ -42,10 +42,19 @@ func (tx Tx) Meet(name, identity string, theirNow time.Time) cards.Machine {
 	if !known {
 		m.Epoch = rand.Text()
 		m.Gone = false
+		m.Level = level
 		m.Since = tx.Now()
 		m.Offset = tx.Now().Sub(theirNow)
 		tx.Mirrors().SaveMachine(m)
 	}
+	return m
+}
+
+// setLevel records how much a machine says that it can do.
+func (tx Tx) setLevel(before cards.Machine, theirs int) cards.Machine {
+	m := before
+	m.Level = theirs
+	tx.saveMachine(before, m)
 	return m
 }
 

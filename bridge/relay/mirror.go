@@ -5,40 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"beckon/cards"
-	"beckon/internal/sys/proc"
 	"beckon/internal/sys/text"
 )
-
-// sharedMail is how much of a card's latest mail its mirror has.
-const sharedMail = 20
-
-// ShareCard returns the card without what stays on its machine.
-func ShareCard(c cards.Card) cards.Card {
-	c.Origin.Dir, c.Origin.Host = "", ""
-	c.Sent = nil
-	c.Mail = slices.Clone(c.Mail[max(0, len(c.Mail)-sharedMail):])
-	if c.Prompt != nil {
-		p := *c.Prompt
-		p.Call, p.Hook = "", proc.Process{}
-		c.Prompt = &p
-	}
-	return c
-}
-
-// shareSession returns the session without what stays on its machine.
-func shareSession(s cards.Session) cards.Session {
-	s.Origin.Dir, s.Origin.Host = "", ""
-	s.Client = proc.Process{}
-	s.Question = ""
-	s.Silence = time.Time{}
-	s.Allowed, s.Grants = nil, nil
-	s.Untold = cards.Untold{}
-	s.Desk = cards.DeskWait{Since: s.Desk.Since}
-	return s
-}
 
 // Mirror stores a revision of a machine's card, unless it has a later one. It trusts nothing
 // in the card, and refuses one that could not have been raised here.
@@ -50,6 +20,8 @@ func (tx Tx) Mirror(m cards.Machine, theirs cards.Card) error {
 	if known && c.Remote.Revision >= theirs.Revision {
 		return nil
 	}
+	theirs.Facts = ownFacts(theirs)
+	tx.checkFile(&theirs, c, known)
 	clean, err := tx.Mirrors().Admit(theirs)
 	if err != nil {
 		return err
@@ -62,6 +34,9 @@ func (tx Tx) Mirror(m cards.Machine, theirs cards.Card) error {
 	}
 	c.Remote.Revision = theirs.Revision
 	c.Title, c.Facts = clean.Title, clean.Facts
+	if c.Report != nil && clean.Report != nil { // Its lines stay, since they are what the owner would send back.
+		c.Report.Objection = cmp.Or(c.Report.Objection, clean.Report.Objection)
+	}
 	c.Deadline = localTime(m, theirs.Deadline, tx.Now())
 	if c.Status == cards.StatusOpen || theirs.Status != cards.StatusOpen {
 		tx.mirrorProgress(m, &c, theirs)
@@ -70,18 +45,31 @@ func (tx Tx) Mirror(m cards.Machine, theirs cards.Card) error {
 	return nil
 }
 
+// checkFile takes a file off the card unless a new mirror can have it, and says so if the owner will go without.
+func (tx Tx) checkFile(theirs *cards.Card, mirror cards.Card, known bool) {
+	if theirs.File == nil || !known && tx.Mirrors().HasFile(*theirs.File) {
+		return
+	}
+	theirs.File = nil
+	if !known || mirror.File == nil {
+		const missing = "The file could not be brought across the relay, so it is not here."
+		theirs.Facts = slices.Concat([]string{missing}, theirs.Facts[:min(len(theirs.Facts), cards.MaxFacts-1)])
+	}
+}
+
 func checkShared(c cards.Card) error {
 	const maxIDLen = 12
 	id, isID := cards.ParseID(c.ID)
 	decided := c.Status == cards.StatusAnswered || c.Status == cards.StatusExpired
 	undecided := c.Status == cards.StatusOpen || c.Status == cards.StatusCancelled || c.Status == cards.StatusNoted
+	hasTooManyFiles := func(m cards.Mail) bool { return len(m.Files) > cards.MaxParcelFiles }
 	switch {
 	case !isID || id != c.ID || len(id) > maxIDLen || c.Revision < 1:
 		return errors.New("a card has no valid id or revision")
 	case !decided && !undecided,
 		decided != (c.Answer != nil), (c.Kind == cards.Notice) != (c.Status == cards.StatusNoted):
 		return errors.New("a card's status does not fit it")
-	case len(c.Mail) > sharedMail:
+	case len(c.Mail) > sharedMail || slices.ContainsFunc(c.Mail, hasTooManyFiles):
 		return errors.New("a card has too much mail")
 	}
 	return nil
@@ -137,6 +125,14 @@ func (tx Tx) mirrorOrigin(m cards.Machine, o cards.Origin) cards.Origin {
 	return o
 }
 
+// mirrorFiles keeps what a message says of the files that were delivered.
+func (tx Tx) mirrorFiles(theirs []cards.File) (files []cards.File) {
+	for _, f := range theirs {
+		files = append(files, cards.File{Name: tx.cleanName(f.Name), Size: f.Size, Image: f.Image, Words: f.Words})
+	}
+	return files
+}
+
 // mirrorProgress copies what has come of a card.
 func (tx Tx) mirrorProgress(m cards.Machine, c *cards.Card, theirs cards.Card) {
 	const outcomeLen = 500
@@ -160,43 +156,15 @@ func (tx Tx) mirrorProgress(m cards.Machine, c *cards.Card, theirs cards.Card) {
 	c.Mail = nil
 	for i, mail := range theirs.Mail {
 		c.Mail = append(c.Mail, cards.Mail{
-			ID:       fmt.Sprintf("%s.%d", c.ID, i+1),
-			Kind:     cards.MailKind(tx.cleanName(string(mail.Kind))),
-			Answer:   answer(mail.Answer),
-			PickedUp: localTime(m, mail.PickedUp, tx.Now()),
+			ID:        fmt.Sprintf("%s.%d", c.ID, i+1),
+			Kind:      cards.MailKind(tx.cleanName(string(mail.Kind))),
+			Answer:    answer(mail.Answer),
+			Files:     tx.mirrorFiles(mail.Files),
+			Objection: mail.Objection,
+			PickedUp:  localTime(m, mail.PickedUp, tx.Now()),
 		})
 	}
 	if c.Prompt != nil && theirs.Prompt != nil {
 		c.Prompt.Delivered = theirs.Prompt.Delivered
-	}
-}
-
-// MirrorSessions stores the state of a machine's sessions, and when the owner last typed there.
-// The list holds all that are live, so any other has ended.
-func (tx Tx) MirrorSessions(m cards.Machine, sessions []cards.Session, typed time.Time) {
-	unlisted := slices.DeleteFunc(tx.LiveSessions(), func(s cards.Session) bool { return s.Machine() != m.Key() })
-	for _, theirs := range sessions {
-		if cards.CheckSessionID(theirs.Origin.Session) != nil {
-			continue
-		}
-		s := shareSession(theirs)
-		s.Origin = tx.mirrorOrigin(m, s.Origin)
-		s.HaltCard = tx.Mirrors().ID(m, text.Clip(s.HaltCard, maxNameLen))
-		s.Typed = localTime(m, s.Typed, tx.Now())
-		s.Ended = localTime(m, s.Ended, tx.Now())
-		s.Active = localTime(m, s.Active, tx.Now())
-		tx.Mirrors().SaveSession(s)
-		isThisOne := func(other cards.Session) bool { return other.Origin.Session == s.Origin.Session }
-		unlisted = slices.DeleteFunc(unlisted, isThisOne)
-	}
-	for _, s := range unlisted {
-		s.Ended = tx.Now()
-		s.Working, s.Background = false, false
-		tx.Mirrors().SaveSession(s)
-	}
-	if before, known := tx.Machine(m.Key()); known && !localTime(m, typed, tx.Now()).Equal(before.Typed) {
-		after := before
-		after.Typed = localTime(m, typed, tx.Now())
-		tx.saveMachine(before, after)
 	}
 }

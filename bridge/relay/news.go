@@ -2,7 +2,6 @@ package relay
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -13,7 +12,6 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/sys/text"
 )
 
 // sent is what the stream has taken on this connection.
@@ -32,13 +30,17 @@ type sending struct {
 
 // state is the part of the news that is always sent whole.
 type state struct {
-	live  []cards.Session
-	typed time.Time
+	live    []cards.Session
+	typed   time.Time
+	folders []string
 }
 
 // differs overlooks activity within half a minute, or each tool call would be news.
 func (s state) differs(other state) bool {
-	return !s.typed.Equal(other.typed) || !slices.EqualFunc(s.live, other.live, func(a, b cards.Session) bool {
+	if !s.typed.Equal(other.typed) || !slices.Equal(s.folders, other.folders) {
+		return true
+	}
+	return !slices.EqualFunc(s.live, other.live, func(a, b cards.Session) bool {
 		recent := a.Active.Sub(b.Active).Abs() < 30*time.Second
 		a.Active, b.Active = time.Time{}, time.Time{}
 		return recent && reflect.DeepEqual(a, b)
@@ -54,6 +56,8 @@ func (conn *connection) sendNews(ctx context.Context) error {
 			n, now = conn.gather(tx)
 			return nil
 		})
+		n.Sessions = conn.shareSessions(n.Sessions)
+		now.live = n.Sessions[:len(now.live)]
 		n.Receipts = slices.Collect(maps.Values(conn.receipts))
 		n.Receipts = n.Receipts[:min(len(n.Receipts), mostReceipts)]
 		unconfirmed := conn.sent.confirmed < conn.number && conn.seemsLost(conn.sent.at)
@@ -61,6 +65,7 @@ func (conn *connection) sendNews(ctx context.Context) error {
 		if err != nil || len(n.Cards)+len(n.Receipts) == 0 && !stale {
 			return err
 		}
+		n.fit()
 		if err := conn.publish(ctx, n); err != nil {
 			return err
 		}
@@ -91,118 +96,55 @@ func (conn *connection) publish(ctx context.Context, n news) error {
 	return nil
 }
 
-// owed returns the cards whose latest revision the hub has not confirmed. One from where beckon is off waits.
+// owed returns the cards whose latest revision the hub has not confirmed. One from where beckon is off waits,
+// unless the owner has asked for it.
 func (s *Spoke) owed(tx Tx) []cards.Card {
 	pauses, _ := s.Store.Pauses() // If that file is damaged, beckon counts as on.
 	return slices.DeleteFunc(tx.Outbox(bridge.RelayChat), func(c cards.Card) bool {
-		return pauses.Covers(c.Origin.Dir) && len(c.Sent)+len(c.Mail) == 0
+		return pauses.Covers(c.Origin.Dir) && len(c.Sent)+len(c.Mail) == 0 && c.Errand == ""
 	})
 }
 
+// gather returns the next cards to send. The sessions, in both results, have yet to go through shareSessions.
 func (conn *connection) gather(tx Tx) (n news, now state) {
-	pauses, _ := conn.Store.Pauses() // As above.
-	share := func(s cards.Session) cards.Session {
-		s.Active, s.Off = conn.Store.LastActivity(s.Origin.Session), pauses.Covers(s.Origin.Dir)
-		return shareSession(s)
-	}
+	var due []cards.Card
+	conn.awaitsFile = false
 	for _, card := range conn.owed(tx) {
-		if last := conn.sent.cards[card.ID]; last.revision != card.Revision || conn.seemsLost(last.at) {
-			n.Cards = append(n.Cards, card)
+		switch last := conn.sent.cards[card.ID]; {
+		case last.revision == card.Revision && !conn.seemsLost(last.at):
+		case conn.lacksFile(card):
+			conn.awaitsFile = true
+		default:
+			due = append(due, card)
 		}
 	}
-	slices.SortStableFunc(n.Cards, func(a, b cards.Card) int { return b.Urgency.Rank() - a.Urgency.Rank() })
-	n.Cards = n.Cards[:min(len(n.Cards), mostCards)]
-	for i, card := range n.Cards {
-		n.Cards[i] = fit(ShareCard(card))
+	slices.SortStableFunc(due, func(a, b cards.Card) int { return b.Urgency.Rank() - a.Urgency.Rank() })
+	due = due[:min(len(due), mostCards)]
+	for i, card := range due {
+		due[i] = ShareCard(card)
 	}
-	n.Cards = firstBatch(n.Cards)
+	for _, card := range firstBatch(due) {
+		n.addCard(card)
+	}
 
-	now.typed = tx.LastTyping()
-	live := tx.LiveSessions()
-	for _, s := range live[:min(len(live), mostSessions)] {
-		now.live = append(now.live, share(s))
-	}
-	n.Sessions, n.Typed = slices.Clone(now.live), now.typed
+	now = state{live: tx.LiveSessions(), typed: tx.LastTyping(), folders: tx.FolderPaths("")}
+	now.live = now.live[:min(len(now.live), mostSessions)]
+	n.Sessions, n.Typed, n.Folders = slices.Clone(now.live), now.typed, now.folders
 	for _, card := range n.Cards {
 		if s, _ := tx.Session(card.Origin.Session); !s.Ended.IsZero() {
-			n.Sessions = append(n.Sessions, share(s))
+			n.Sessions = append(n.Sessions, s)
 		}
 	}
 	return n, now
 }
 
-// fit shortens a card that is near the limit on its text or on a message. What a dialog would allow stays whole.
-func fit(c cards.Card) cards.Card {
-	const most, each = 10_000, 200
-	if len(encode(c)) <= batchBytes {
-		return c
+// lacksFile reports whether a card must wait for its file to cross, and sees to that.
+func (conn *connection) lacksFile(c cards.Card) bool {
+	switch {
+	case c.File == nil, len(c.Sent) > 0, conn.sendsAll:
+		return false
+	case !conn.hubIsThere():
+		return true
 	}
-	c.Title, c.Outcome = text.Clip(c.Title, most), text.Clip(c.Outcome, most)
-	c.Summary = text.ClipMiddle(c.Summary, most) + "\n(Shortened for the relay. " +
-		"The machine that raised it has all of it.)"
-	for i := range c.Facts {
-		c.Facts[i] = text.Clip(c.Facts[i], each)
-	}
-	for i := range c.Options {
-		c.Options[i].Label = text.Clip(c.Options[i].Label, most/10)
-		c.Options[i].Consequence = text.Clip(c.Options[i].Consequence, most/10)
-	}
-	for i := range c.Mail {
-		c.Mail[i].Text = text.Clip(c.Mail[i].Text, each)
-	}
-	return c
-}
-
-// leave delivers what is pending and says goodbye.
-func (conn *connection) leave(ctx context.Context) error {
-	timeout := lastCall
-	if conn.Ephemeral {
-		timeout = ephemeralLastCall
-		if err := update(conn.Store, conn.closeAll); err != nil {
-			return err
-		}
-	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	err := conn.sendNews(ctx)
-	if err == nil && conn.Ephemeral {
-		if err = conn.awaitHub(ctx); err == nil {
-			err = conn.publish(ctx, news{Gone: true})
-		}
-	}
-	conn.left = err == nil
-	return errors.Join(err, conn.sendBeat(true), conn.link.FlushTimeout(time.Second))
-}
-
-func (conn *connection) closeAll(tx Tx) error {
-	for _, s := range tx.LiveSessions() {
-		tx.EndSession(s.Origin.Session)
-	}
-	for _, card := range tx.OwnOpenCards() {
-		if _, err := tx.Cancel(card.ID, cards.JobEnded, ""); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// awaitHub waits a little for the hub to confirm all. If it does not, the stream keeps the cards for it.
-func (conn *connection) awaitHub(ctx context.Context) error {
-	for giveUp := time.After(conn.beat()); conn.sent.confirmed < conn.number; {
-		select {
-		case m := <-conn.downlinks:
-			if err := conn.take(m); err != nil {
-				return err
-			}
-			if err := conn.sendNews(ctx); err != nil {
-				return err
-			}
-		case err := <-conn.link.broken:
-			return err
-		case <-giveUp:
-			conn.Log.Warn("the hub has not confirmed the last cards; NATS keeps them for it")
-			return nil
-		}
-	}
-	return nil
+	return conn.hubLevel >= cards.LevelFiles && !conn.ferry.across(conn.self(), *c.File)
 }

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -25,32 +26,46 @@ type Receipt struct {
 
 // Confirm takes an order off a machine's queue. If it was refused, the owner is told where they gave it.
 func (tx Tx) Confirm(m cards.Machine, r Receipt) {
-	const refusalLen = 200
 	o, taken := tx.Mirrors().TakeOrder(m.Key(), r.Number, r.ID)
 	if !taken {
 		return
+	}
+	refusal := tx.refusalIn(m, r)
+	if o.Kind == cards.OrderErrand && refusal != "" { // It has no card, and its result would have come as one.
+		tx.noteIn(o.Via, bridge.Note{Text: "Your “" + string(o.Errand) + "” for " + m.Name + ": " + refusal})
 	}
 	c, err := tx.Card(o.Mirror)
 	if err != nil || !o.FromOwner() {
 		return
 	}
 	c.Remote.Queued = slices.DeleteFunc(c.Remote.Queued, func(other cards.Order) bool { return other.ID == o.ID })
-	if r.Refusal != "" || r.unknown {
-		switch {
-		case r.unknown:
-			c.Remote.Refusal = m.Name + " left the relay without confirming it, so it may or may not have been used."
-		case r.Late:
-			c.Remote.Refusal = "Too late: this card had already closed on " + m.Name + ", so that was not used."
-		default:
-			c.Remote.Refusal = "That was not used: " + tx.Records().Short(r.Refusal, refusalLen) + "."
-		}
-		for _, link := range tx.Links() {
-			if link.Name == o.Via {
-				tx.AddNote(link.Address, bridge.Note{Card: c.ID, Text: c.Remote.Refusal + " #" + c.ID})
-			}
-		}
+	if refusal != "" {
+		c.Remote.Refusal = refusal
+		tx.noteIn(o.Via, bridge.Note{Card: c.ID, Text: refusal + " #" + c.ID})
 	}
 	tx.Mirrors().Save(&c)
+}
+
+// refusalIn returns what to tell the owner of a receipt, or "" if the order was carried out.
+func (tx Tx) refusalIn(m cards.Machine, r Receipt) string {
+	const refusalLen = 200
+	switch {
+	case r.unknown:
+		return m.Name + " left the relay without confirming it, so it may or may not have been used."
+	case r.Refusal == "":
+		return ""
+	case r.Late:
+		return "Too late: this card had already closed on " + m.Name + ", so that was not used."
+	}
+	return "That was not used: " + tx.Records().Short(r.Refusal, refusalLen) + "."
+}
+
+func (tx Tx) noteIn(chat string, note bridge.Note) {
+	for _, link := range tx.Links() {
+		if link.Name == chat {
+			tx.AddNote(link.Address, note)
+		}
+	}
 }
 
 // Obey carries out a hub's order, by the same rules as if the owner had given it here.
@@ -61,7 +76,12 @@ func (tx Tx) Obey(o cards.Order) Receipt {
 	if r, seen := records.Get[Receipt](db, records.Seen, key); seen {
 		return r
 	}
+	about, _ := tx.Card(o.Card) // A command has none, and names its session itself.
+	before, _ := tx.Session(cmp.Or(o.Session, about.Origin.Session))
 	c, err := tx.carryOut(o)
+	if o.KeepsHalt && before.Halted {
+		tx.EditSession(before.Origin.Session, func(s *cards.Session) { s.Halted = true })
+	}
 	r := Receipt{Number: o.Number, ID: o.ID, Card: c.ID, Late: errors.Is(err, cards.ErrClosed)}
 	if err != nil {
 		r.Refusal = err.Error()
@@ -73,6 +93,7 @@ func (tx Tx) Obey(o cards.Order) Receipt {
 
 func (tx Tx) carryOut(o cards.Order) (c cards.Card, err error) {
 	via := tx.cleanName(o.Via)
+	o.Parcel.Text = o.Text
 	switch {
 	case via == "":
 		return c, errors.New("the order does not say where it was given")
@@ -89,6 +110,16 @@ func (tx Tx) carryOut(o cards.Order) (c cards.Card, err error) {
 		return tx.Cancel(o.Card, o.Text, via)
 	case o.Kind == cards.OrderUnmask:
 		return tx.AskUnmasked(o.Card, via)
+	case o.Kind == cards.OrderSendBack:
+		return tx.SendBackAsSeen(o.Card, via, o.Objection)
+	case o.Kind == cards.OrderErrand:
+		return c, tx.Request(tx.errandOf(o, via))
+	case o.Kind == cards.OrderParcel && o.Card != "":
+		return tx.WriteParcel(o.Card, o.Parcel, via)
+	case o.Kind == cards.OrderParcel:
+		c, err = tx.TellParcel(o.Session, o.Parcel, via)
+	case o.Kind == cards.OrderRevoke:
+		c, err = tx.TakeBackGrants(o.Session, via)
 	case o.Kind == cards.OrderTell:
 		c, err = tx.Tell(o.Session, o.Text, via)
 	case o.Kind == cards.OrderHalt:
@@ -103,4 +134,17 @@ func (tx Tx) carryOut(o cards.Order) (c cards.Card, err error) {
 		tx.Mirrors().Save(&c)
 	}
 	return c, err
+}
+
+func (tx Tx) errandOf(o cards.Order, via string) cards.Errand {
+	const pathLen = 500
+	return cards.Errand{
+		Kind:      cards.ErrandKind(tx.cleanName(string(o.Errand))),
+		Session:   o.Session,
+		Folder:    cards.Folder{Path: text.Clip(o.Folder, pathLen)},
+		Args:      o.Text,
+		Otherwise: o.Otherwise,
+		Client:    tx.cleanName(o.Client),
+		Via:       via,
+	}
 }

@@ -14,7 +14,7 @@ const (
 	mostPerHour = 1000
 )
 
-// A ration counts a name's new cards, in the hour from since.
+// A ration counts a name's new cards, or the bytes of its files, in the hour from since.
 type ration struct {
 	since time.Time
 	taken int

@@ -19,12 +19,13 @@ type seat struct {
 	rivals []string
 
 	// owed means that it is due a downlink. The rest is what goes into that.
-	owed      bool
-	stored    map[string]int
-	news      int
-	caughtUp  int
-	fetching  bool
-	lastOrder int
+	owed     bool
+	stored   map[string]int
+	news     int
+	caughtUp int
+	fetching bool
+	// orders has the numbers of those that it was last given.
+	orders []int
 	// act is the latest act of the owner that it has been told of.
 	act bridge.Act
 }

@@ -32,6 +32,8 @@ type Spoke struct {
 	number, asked int
 	// receipts wait for the next news.
 	receipts map[string]Receipt
+	// rations is the ferry's, and outlasts a link.
+	rations map[string]ration
 	// act is the owner's latest in the hub's DM that has been recorded here.
 	act bridge.Act
 	// left means that all was delivered on stopping.
@@ -69,6 +71,7 @@ func (s *Spoke) CatchUp(ctx context.Context) error {
 // Run implements bridge.Relay. Once ctx ends, it goes on for a short while to deliver what is pending.
 func (s *Spoke) Run(ctx context.Context, wake <-chan struct{}) error {
 	s.run, s.receipts = rand.Text(), map[string]Receipt{}
+	s.rations = map[string]ration{}
 	err := update(s.Store, func(tx Tx) error {
 		s.identity = tx.identity()
 		setDown(tx, errors.New("it has not connected yet"))
@@ -107,5 +110,5 @@ func setDown(tx Tx, problem error) {
 }
 
 func (s *Spoke) from() from {
-	return from{Version: version, Identity: s.identity, Run: s.run, Now: time.Now()}
+	return from{Version: version, Level: level, Identity: s.identity, Run: s.run, Now: time.Now()}
 }

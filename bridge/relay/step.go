@@ -51,10 +51,10 @@ func (h *Hub) step(ctx context.Context, l *link, in arrivals) error {
 	now, seated := time.Now(), maps.Clone(h.seats)
 	err := update(h.Store, func(tx Tx) error {
 		for _, m := range in.beats {
-			h.take(tx, senderOf(m.Subject), func() error { return h.takeBeat(ctx, tx, &out, m, now) })
+			h.take(tx, machineIn(m.Subject), func() error { return h.takeBeat(ctx, tx, &out, m, now) })
 		}
 		for _, m := range in.news {
-			name := senderOf(m.Subject())
+			name := machineIn(m.Subject())
 			h.take(tx, name, func() error { return h.takeNews(tx, name, m.Data()) })
 		}
 		h.vacateSilent(tx)
@@ -95,7 +95,7 @@ func checkSender(name string, f from) error {
 }
 
 func (h *Hub) takeBeat(ctx context.Context, tx Tx, out *outgoing, m *nats.Msg, now time.Time) error {
-	name := senderOf(m.Subject)
+	name := machineIn(m.Subject)
 	b, err := decode[beat](m.Data)
 	if err != nil {
 		return err
@@ -111,7 +111,7 @@ func (h *Hub) takeBeat(ctx context.Context, tx Tx, out *outgoing, m *nats.Msg, n
 		h.vacate(tx, s)
 		return nil
 	}
-	machine := tx.Meet(name, b.Identity, b.Now)
+	machine := tx.setLevel(tx.Meet(name, b.Identity, b.Now), b.Level)
 	tx.Hear(machine, now.Sub(b.Now))
 	if b.Unmasked != nil {
 		tx.SupplyUnmasked(tx.Mirrors().ID(machine, text.Clip(b.Unmasked.Card, maxNameLen)), b.Unmasked.Text)
@@ -150,11 +150,13 @@ func (h *Hub) takeNews(tx Tx, name string, data []byte) error {
 	s := h.seats[name]
 	if s == nil || s.identity != n.Identity {
 		s = &seat{} // Nobody is there to be told.
+		machine = tx.setLevel(machine, n.Level)
 	}
 	s.owed = true
 	if s.stored == nil {
 		s.stored = map[string]int{}
 	}
+	n.restoreWhole()
 	h.takeCards(tx, machine, s, n.Cards)
 	for _, receipt := range n.Receipts {
 		tx.Confirm(machine, receipt)
@@ -162,15 +164,33 @@ func (h *Hub) takeNews(tx Tx, name string, data []byte) error {
 	switch {
 	case s.run != n.Run: // If it is from an earlier run, the present one will be asked to say how things stand now.
 		tx.MirrorSessions(machine, n.Sessions, n.Typed)
+		tx.SetFolders(machine.Key(), n.Folders)
 		s.news = 0
 	case n.Number > s.news:
 		tx.MirrorSessions(machine, n.Sessions, n.Typed)
+		tx.SetFolders(machine.Key(), n.Folders)
 		s.news = n.Number
 	}
 	if n.Gone || machine.Gone {
 		tx.Forget(machine.Key())
 	}
 	return nil
+}
+
+// ordersFor returns the next that are due, and marks the seat as owed if any of them is new to it.
+func (h *Hub) ordersFor(tx Tx, s *seat) []cards.Order {
+	machine, _ := tx.Machine(s.machine())
+	orders := firstBatch(tx.dueOrders(s.machine(), func(files ...cards.File) bool {
+		// One that has gone back to an older beckon refuses the order itself.
+		return machine.Level < cards.LevelFiles || h.ferry.across(peer{s.name, s.run}, files...)
+	}))
+	var numbers []int
+	for _, o := range orders {
+		numbers = append(numbers, o.Number)
+		s.owed = s.owed || !slices.Contains(s.orders, o.Number)
+	}
+	s.orders = numbers
+	return orders
 }
 
 // address writes a downlink for each seat that is owed one, or has new orders.
@@ -183,18 +203,15 @@ func (h *Hub) address(tx Tx, out *outgoing) {
 			s.owed, s.act = true, act
 		}
 		var orders []cards.Order
-		if slices.Contains(owed, s.machine()) {
-			orders = firstBatch(tx.Orders(s.machine()))
-		}
-		if len(orders) > 0 {
-			last := orders[len(orders)-1].Number
-			s.owed, s.lastOrder = s.owed || last != s.lastOrder, last
+		if s.run != "" && slices.Contains(owed, s.machine()) {
+			orders = h.ordersFor(tx, s)
 		}
 		if !s.owed || s.run == "" {
 			continue
 		}
 		if common == nil {
-			common = &downlink{Hub: h.Config.Name, HeldFor: bridge.NewQuiet(h.Store, tx.Tx.Tx, h.Notify).HeldFor()}
+			common = &downlink{Hub: h.Config.Name, Level: level}
+			common.HeldFor = bridge.NewQuiet(h.Store, tx.Tx.Tx, h.Notify).HeldFor()
 			if !act.At.IsZero() {
 				common.Act, common.ActAge = act, time.Since(act.At)
 			}

@@ -21,6 +21,8 @@ import (
 const (
 	// version is that of every message. One of another version is dropped.
 	version = 1
+	// level is how much this beckon can do. Machines of different levels work together, as far as the lower goes.
+	level = cards.LevelFiles
 	// maxMessage is within a NATS server's default limit of 1 MiB.
 	maxMessage = 1000 << 10
 	// batchBytes is when a message is full enough.
@@ -46,15 +48,17 @@ func beatSubject(name string) string     { return "beckon.up." + name + ".beat" 
 func downlinkSubject(name string) string { return "beckon.down." + name + ".word" }
 func spokeInbox(name string) string      { return "beckon.down." + name + ".inbox" }
 
-// senderOf reads a machine's name from the subject, which the server has checked. No payload names a machine.
-func senderOf(subject string) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(subject, "beckon.up."), ".")
+// machineIn reads a spoke's name from the subject, which the server has checked. No payload names a machine.
+func machineIn(subject string) string {
+	_, rest, _ := strings.Cut(strings.TrimPrefix(subject, "beckon."), ".")
+	name, _, _ := strings.Cut(rest, ".")
 	return name
 }
 
 // from starts each message of a spoke's.
 type from struct {
 	Version int `json:"version"`
+	Level   int `json:"level,omitempty"`
 	// Identity is its store's, and Run is new for each `serve`.
 	Identity string `json:"identity"`
 	Run      string `json:"run"`
@@ -95,8 +99,17 @@ type news struct {
 	// Sessions has all that are live, and those of Cards.
 	Sessions []cards.Session `json:"sessions,omitempty"`
 	Typed    time.Time       `json:"typed,omitzero"`
+	// Folders are where the owner may start a session.
+	Folders []string `json:"folders,omitempty"`
+	// Whole is for a card that is so long that it goes alone, and shortened.
+	Whole *wholeAnswer `json:"whole,omitempty"`
 	// Gone marks a spoke's last message, if it will not be back.
 	Gone bool `json:"gone,omitempty"`
+}
+
+type wholeAnswer struct {
+	Card string `json:"card"`
+	Text string `json:"text"`
 }
 
 // A downlink is all that the hub has to say to one spoke. It is said again at each beat, so one may be lost.
@@ -108,6 +121,7 @@ type downlink struct {
 	Refusal string `json:"refusal,omitempty"`
 
 	Hub   string `json:"hub,omitempty"`
+	Level int    `json:"level,omitempty"`
 	Epoch string `json:"epoch,omitempty"`
 	// Problem says why the hub cannot reach the owner, and HeldFor is what is left of a mute or of quiet hours.
 	Problem string        `json:"problem,omitempty"`
@@ -116,7 +130,7 @@ type downlink struct {
 	Act    bridge.Act    `json:"act,omitzero"`
 	ActAge time.Duration `json:"act_age,omitempty"`
 
-	// Orders starts at the oldest that is unconfirmed, so they are obeyed in order.
+	// Orders starts at the oldest that is unconfirmed, so they are obeyed in order. See dueOrders for files.
 	Orders []cards.Order `json:"orders,omitempty"`
 	// Stored has the revisions of the cards that have just been stored, and News is the number of the latest news.
 	Stored   map[string]int `json:"stored,omitempty"`
@@ -174,7 +188,7 @@ func isTangled(data []byte) bool {
 
 // measure counts the values in JSON and how deep they lie, without building them.
 func measure(data []byte) (values, depth int) {
-	quoted, level := false, 0
+	quoted, nesting := false, 0
 	for i := 0; i < len(data); i++ {
 		switch c := data[i]; {
 		case c == '"':
@@ -186,10 +200,10 @@ func measure(data []byte) (values, depth int) {
 			values++
 		case c == '{' || c == '[':
 			values++
-			level++
-			depth = max(depth, level)
+			nesting++
+			depth = max(depth, nesting)
 		case c == '}' || c == ']':
-			level--
+			nesting--
 		}
 	}
 	return values, depth

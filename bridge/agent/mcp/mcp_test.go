@@ -91,7 +91,7 @@ func TestItOffersNothingOfTheOwners(t *testing.T) {
 		names = append(names, tool.Name)
 	}
 	slices.Sort(names)
-	if strings.Join(names, " ") != "ask check recall withdraw" {
+	if strings.Join(names, " ") != "ask check recall send withdraw" {
 		t.Errorf("the tools are %v", names)
 	}
 }

@@ -1,0 +1,51 @@
+package relay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"beckon/cards"
+)
+
+// dueOrders returns the orders that a machine can be given now. One with files waits until they are across, and so
+// do later words for the same session, which must keep their order. A tap, a stop or a dialog's answer goes ahead.
+func (tx Tx) dueOrders(machine string, across func(...cards.File) bool) (due []cards.Order) {
+	waiting := map[string][]int{} // The numbers of the orders that wait, by session.
+	for _, o := range tx.Orders(machine) {
+		if len(waiting) == 0 && len(o.Parcel.Files) == 0 {
+			due = append(due, o)
+			continue
+		}
+		c, _ := tx.Card(o.Mirror) // An errand has none, and names its session itself.
+		session, _, _ := strings.Cut(cmp.Or(o.Session, c.Origin.Session), "@")
+		if len(waiting[session]) > 0 && !goesAhead(o, c) || !across(o.Parcel.Files...) {
+			waiting[session] = append(waiting[session], o.Number)
+			continue
+		}
+		if halts(o, c) { // Words lift a halt, and these must not: they were said before it.
+			for _, number := range waiting[session] {
+				tx.Mirrors().KeepHalt(machine, number)
+			}
+		}
+		due = append(due, o)
+	}
+	return due
+}
+
+func goesAhead(o cards.Order, c cards.Card) bool {
+	switch o.Kind {
+	case cards.OrderWrite:
+		return c.Kind == cards.Dialog && !o.Decides.IsZero()
+	case cards.OrderTell, cards.OrderParcel, cards.OrderResume, cards.OrderSendBack:
+		return false
+	case cards.OrderErrand:
+		return o.Otherwise == "" && (o.Errand == cards.ErrandDiff || o.Errand == cards.ErrandFile)
+	}
+	return true
+}
+
+func halts(o cards.Order, c cards.Card) bool {
+	isChosenStop := func(option cards.Option) bool { return option.Halts && slices.Contains(o.Options, option.Key) }
+	return o.Kind == cards.OrderHalt || slices.ContainsFunc(c.Options, isChosenStop)
+}
