@@ -64,7 +64,7 @@ func withoutGathered(jobs []job, loud []cards.Card) []job {
 func (s *sender) announce(ctx context.Context, many []cards.Card) error {
 	slices.SortStableFunc(many, func(a, b cards.Card) int { return b.Urgency.Rank() - a.Urgency.Rank() })
 	heading := fmt.Sprintf("%d cards are waiting for you. They follow below.", len(many))
-	posted, err := s.sendFirst(ctx, burstJob, "",
+	posted, err := s.sendFirst(ctx, burstJob, envelope{},
 		func() Message { return Message{Text: s.info.head(heading + "\n" + listCards(many))} },
 		func() Message { return Message{Text: heading} })
 	if err != nil {

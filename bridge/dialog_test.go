@@ -77,7 +77,7 @@ func TestACutOrMaskedCommandSaysSoAndOffersTheRest(t *testing.T) {
 		testkit.Contains(t, m.Text, "was cut short", "were masked")
 		testkit.Lacks(t, m.Text, "hunter2", "shred disk")
 		r.Tap(m, "Show all")
-		r.Await("Part", "; shred disk")
+		r.Await("; shred disk")
 	})
 }
 

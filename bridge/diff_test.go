@@ -42,12 +42,14 @@ func TestADiffIsShownOnRequestAndAnswersNothing(t *testing.T) {
 	})
 }
 
-func TestALongDiffComesInPartsAndSaysWhereItIsCut(t *testing.T) {
-	conform(t, func(_ *testing.T, r *rig) {
-		_, m := r.ask(drift(strings.Repeat("+"+strings.Repeat("x", 78)+"\n", 400)))
+func TestALongDiffComesAsAFile(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		diff := strings.Repeat("+"+strings.Repeat("x", 78)+"\n", 500)
+		_, m := r.ask(drift(diff))
 		r.Tap(m, "Show diff")
-		r.Await("Part 2 of ")
-		r.Await("The rest is ")
+		if got := string(r.AwaitFile(".diff").File.Content); got != diff {
+			t.Errorf("it has %d of %d bytes", len(got), len(diff))
+		}
 	})
 }
 

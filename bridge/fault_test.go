@@ -40,7 +40,8 @@ func TestARejectedCardIsSentShort(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
 		r.Reject("☃")
 		id, m := r.ask(question("Which ☃ database?"))
-		testkit.Contains(r.t, m.Text, "Which database?", "beckon show "+id)
+		testkit.Contains(r.t, m.Text, "Which database?", "follows as a file")
+		testkit.Contains(r.t, string(r.AwaitFile(id).File.Content), "Which ☃ database?", "Postgres: needs a server")
 		r.awaitFault("card " + id + " in full")
 		r.Reject("")
 		r.Tap(m, "2 SQLite")

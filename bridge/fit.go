@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -48,24 +49,90 @@ func (i Info) split(s string, most int) (parts []string, rest string) {
 // mostParts is how many messages one reply of beckon's may take.
 const mostParts = 12
 
-// readAtTheDesk follows as much of a permission as a chat can take.
-const readAtTheDesk = "Read it in the agent's terminal before you allow it."
+// formats reports whether the chat shows styles.
+func (i Info) formats() bool { return i.Fits != nil }
 
-// numbered cuts a card's long text into messages that each say which part they are.
-// If it takes too many, the last one gives the advice instead.
-func (i Info) numbered(heading, long, card, advice string) (messages []string) {
-	const frame = 100
-	i.Limit -= frame
-	parts, _ := i.split(long, len(long))
-	for n, part := range parts[:min(len(parts), mostParts)] {
-		messages = append(messages, fmt.Sprintf("%s %d of %d:\n%s\n#%s", heading, n+1, len(parts), part, card))
+// takes reports whether words fit in a message, both with their styles and in the plain form.
+func (i Info) takes(words Rich) bool {
+	switch {
+	case len(words.Text) > i.mostBytes():
+		return false
+	case !i.formats():
+		return i.fits(words.plain())
 	}
-	if len(parts) > mostParts {
-		messages = append(messages, tooLongForChat(card, advice))
-	}
-	return messages
+	return i.Fits(Message{Text: words.Text, Styles: words.Styles}) && i.Fits(Message{Text: words.plain()})
 }
 
-func tooLongForChat(card, advice string) string {
-	return "The rest is too long for a chat. " + advice + " #" + card
+// fewParts is how many messages are easier on the owner than a file. Where each makes a sound, that is two.
+func (i Info) fewParts() int {
+	if i.Silence {
+		return 6
+	}
+	return 2
+}
+
+// partEnd returns where the part that begins at start should end. It leaves room for a heading and a label.
+func (i Info) partEnd(body Rich, start int, heading string) int {
+	longestLabel := own(partLabel(999, 999, strings.Repeat("x", 16)))
+	fits := func(end int) bool {
+		return i.takes(stack(own(heading), body.slice(start, body.align(end)), longestLabel))
+	}
+	if fits(len(body.Text)) {
+		return len(body.Text)
+	}
+	most := min(len(body.Text)-start, i.mostBytes())
+	length := max(sort.Search(most, func(n int) bool { return !fits(start + n + 1) }), utf8.UTFMax)
+	return body.bestCut(start+length/2, start+length)
+}
+
+// cut returns the ends of a body's first parts, at most so many.
+func (i Info) cut(body Rich, most int) (ends []int, isAll bool) {
+	start := 0
+	for start < len(body.Text) && len(ends) < most {
+		start = i.partEnd(body, start, "")
+		ends = append(ends, start)
+	}
+	return ends, start == len(body.Text)
+}
+
+// partLabel is a part's last line. The card's id lets a reply to it find its session.
+func partLabel(n, of int, card string) string {
+	return strings.TrimSuffix(fmt.Sprintf("Part %d of %d #%s", n, of, card), " #")
+}
+
+// align moves an offset back to the start of a character.
+func (r Rich) align(at int) int {
+	at = min(at, len(r.Text))
+	for at > 0 && at < len(r.Text) && !utf8.RuneStart(r.Text[at]) {
+		at--
+	}
+	return at
+}
+
+// bestCut returns the last of the best places between two offsets: between paragraphs, lines, or words.
+func (r Rich) bestCut(from, to int) int {
+	to = r.align(to)
+	from = min(from, to)
+	for _, gap := range []string{"\n\n", "\n"} {
+		for end := to; strings.Contains(r.Text[from:end], gap); {
+			end = from + strings.LastIndex(r.Text[from:end], gap)
+			if !r.belongsTogether(end) {
+				return end + len(gap)
+			}
+		}
+	}
+	for _, gap := range []string{"\n", " "} {
+		if at := strings.LastIndex(r.Text[from:to], gap); at >= 0 {
+			return from + at + len(gap)
+		}
+	}
+	return to
+}
+
+// belongsTogether reports whether a line break is in a Block, or follows a heading.
+func (r Rich) belongsTogether(lineEnd int) bool {
+	return slices.ContainsFunc(r.Styles, func(s Style) bool {
+		isHeading := s.Kind == Bold && s.End == lineEnd && (s.Start == 0 || r.Text[s.Start-1] == '\n')
+		return isHeading || s.Kind == Block && s.Start <= lineEnd && lineEnd < s.End
+	})
 }

@@ -17,7 +17,7 @@ import (
 	"beckon/internal/test/testkit"
 )
 
-var seeds = flag.Int("seeds", 1, "how many histories each kind of card has in each state; 24 begin with every act")
+var seeds = flag.Int("seeds", 1, "how many histories each kind of card has in each state; 26 begin with every act")
 
 func kindsOfCard() map[string]cards.Card {
 	two := []cards.Option{{Key: "pg", Label: "Postgres"}, {Key: "lite", Label: "SQLite"}}
@@ -38,6 +38,11 @@ func kindsOfCard() map[string]cards.Card {
 		"question":     {Kind: cards.Dialog, Options: two, Prompt: &cards.Prompt{}},
 		"multi-choice": {Kind: cards.Dialog, Options: two, Prompt: &cards.Prompt{Multiple: true}},
 		"notice":       {Kind: cards.Notice, Summary: long, Asks: true},
+		"prose plan": {Kind: cards.Dialog, Options: slices.Delete(slices.Clone(grant), 1, 2),
+			Prompt: &cards.Prompt{Grants: true, Plan: true, Detail: "# Plan\n" + long + "```sh\nmake\n```"}},
+		"report": {Kind: cards.Notice, Summary: long, Diff: "+flask",
+			Report: &cards.Report{Lines: []cards.ReportLine{{Mark: "✗", Text: "go test failed", Wrong: true}}}},
+		"answer as a file": {Kind: cards.Notice, Summary: strings.Repeat(long, 5), Report: &cards.Report{}},
 	}
 }
 
@@ -93,6 +98,11 @@ func ownersActs() []act {
 		{name: "reply several options", do: inDM(func(w *world, _ string) { w.reply("1, 2") })},
 		{name: "reply no", says: true, do: inDM(func(w *world, words string) { w.reply(words) })},
 		{name: "reply words", says: true, do: inDM(func(w *world, words string) { w.reply(words) })},
+		{name: "reply to a part", says: true, do: inDM(func(w *world, words string) {
+			isPart := func(m bridge.Message) bool { return strings.HasSuffix(m.Text, "#"+w.shownID) }
+			first := postedAt(slices.IndexFunc(w.chat.messages, isPart))
+			w.receive(bridge.Inbound{Text: words, Reply: &bridge.Quoted{Message: first}})
+		})},
 		{name: "reply a command", do: inDM(func(w *world, _ string) {
 			commands := []string{"stop", "/stop", "resume", "/status", "/cards", "diff", "close", "/recall vendor"}
 			w.reply(commands[w.IntN(len(commands))])
@@ -157,6 +167,9 @@ func otherActs() []act {
 			}
 		})},
 		{name: "end the session", do: atHome(func(w *world, tx *cards.Tx) { tx.EndSession(w.session) })},
+		{name: "object", do: atHome(func(w *world, tx *cards.Tx) {
+			tx.SetObjection(w.id, strings.Repeat("Step 3 failed. ", 60))
+		})},
 		{name: "settle", do: atHome(func(_ *world, tx *cards.Tx) { tx.Settle() })},
 		{name: "nothing", do: inDM(func(*world, string) {})},
 	}
@@ -263,10 +276,38 @@ func (w *world) wasDelivered(card cards.Card, words string) (delivered bool) {
 	return delivered || card.Answer != nil && strings.HasSuffix(card.Answer.Text, words)
 }
 
+// checkWhole wants every line of a long body in the chat, however the card has changed since.
+func (w *world) checkWhole(card cards.Card) {
+	const line = "A step, with é and 🙂."
+	want, got := strings.Count(card.Summary, line), 0
+	if card.Prompt != nil && card.Prompt.Plan {
+		want = strings.Count(card.Prompt.Detail, line)
+	}
+	for _, m := range w.chat.messages {
+		if strings.HasSuffix(m.Text, "#"+w.shownID) {
+			got += strings.Count(m.Text, line)
+		}
+	}
+	if got < want {
+		w.t.Errorf("the chat has %d of the body's %d lines", got, want)
+	}
+}
+
 func (w *world) checkShown(card cards.Card) {
 	shown := w.chat.messages[w.message.Order-1]
+	has := func(label string) bool {
+		return slices.ContainsFunc(shown.Buttons, func(b bridge.Button) bool { return b.Label == label })
+	}
 	open, hasButtons := card.Status == cards.StatusOpen, len(shown.Buttons) > 0
 	wrongButtons := open && len(card.Options) > 0 && !hasButtons || !open && hasButtons
+	if card.Report != nil {
+		wrongButtons = has("Diff") != (card.Diff != "") || has("Send back") != card.CanSendBack()
+		testkit.Contains(w.t, shown.Text, card.Report.Objection)
+		for _, line := range card.Report.Lines {
+			testkit.Contains(w.t, shown.Text, "\n"+line.String()+"\n")
+		}
+	}
+	w.checkWhole(card)
 	if wrongButtons || !strings.HasSuffix(shown.Text, "#"+w.shownID) {
 		w.t.Errorf("a card that is %s is shown as %+v", card.Status, shown)
 	}

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"beckon/bridge"
+	"beckon/bridge/markdown"
 	"beckon/bridge/relay"
 	"beckon/cards"
 	"beckon/config"
@@ -27,7 +28,8 @@ type paperChat struct {
 }
 
 func (*paperChat) Info() bridge.Info {
-	return bridge.Info{Name: "Paper", Address: "paper", Owner: "owner", Limit: 2000, Silence: true}
+	fits := func(m bridge.Message) bool { return text.Len(m.Text) <= 2000 }
+	return bridge.Info{Name: "Paper", Address: "paper", Owner: "owner", Limit: 2000, Fits: fits, Silence: true}
 }
 
 func (p *paperChat) add() bridge.Posted {
@@ -75,7 +77,7 @@ func newWorld(t *testing.T, random *rand.Rand, mirrored bool) *world {
 		w.hub = cards.Open(t.TempDir())
 	}
 	memory := learn.Lookup{StateDir: w.homeDir}
-	w.line = (&bridge.Router{Store: w.hub, Log: quietLog, Memory: memory}).Step(w.chat)
+	w.line = (&bridge.Router{Store: w.hub, Log: quietLog, Memory: memory, Markdown: markdown.Parse}).Step(w.chat)
 	w.in(w.hub, func(tx *cards.Tx) {
 		bridge.Extend(tx).StartServing("", []bridge.Link{{Address: "paper", Name: "Paper"}}, time.Now())
 	})

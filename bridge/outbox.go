@@ -33,6 +33,16 @@ type Post struct {
 	WantsCopy    bool `json:"wants_copy,omitempty"`
 	// Undecided has the words on a permission that wait for Allow or Deny.
 	Undecided []Parked `json:"undecided,omitempty"`
+	// Extras has the tokens of the buttons that only some states of a card show, by action.
+	Extras map[string]string `json:"extras,omitempty"`
+	// Cuts has where each part of a long body ends. Those go before the card's own message, which has the rest.
+	// Parts counts the ones that have been sent. AsFile means that the body is too long even for that.
+	Cuts   []int `json:"cuts,omitempty"`
+	Parts  int   `json:"parts,omitempty"`
+	AsFile bool  `json:"as_file,omitempty"`
+	// FileQueued and WholeQueued mean that notes have taken over the card's file, and all of its words.
+	FileQueued  bool `json:"file_queued,omitempty"`
+	WholeQueued bool `json:"whole_queued,omitempty"`
 	// Shown is the card's revision that the chat is up to date with.
 	Shown int `json:"shown,omitempty"`
 }
@@ -57,6 +67,13 @@ type Note struct {
 	More []Piece `json:"more,omitempty"`
 	// File is sent with the note, which then has no buttons.
 	File *cards.File `json:"file,omitempty"`
+
+	// FileName is what More is called if it goes as a file, and AsFile means that it does. NoFile means that it cannot.
+	FileName string `json:"file_name,omitempty"`
+	AsFile   bool   `json:"as_file,omitempty"`
+	NoFile   bool   `json:"no_file,omitempty"`
+	// Parts counts those that have been sent.
+	Parts int `json:"parts,omitempty"`
 }
 
 // A Piece is some lines of a note.

@@ -39,6 +39,10 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 	err = updateStore(s.store, func(tx Tx) error {
 		quiet := NewQuiet(s.store, tx.Tx, s.notify)
 		for _, note := range tx.Notes(s.info.Address) {
+			if note.isUpload() {
+				s.runner.wakeUploader()
+				continue
+			}
 			// Where every message makes a sound, a note that should not has to wait as a card would.
 			wouldDisturb := note.Silent && !note.Prompted && !s.info.Silence
 			if !wouldDisturb || quiet.Hold(cards.Card{Urgency: cards.Normal}).Why == "" {
@@ -74,8 +78,12 @@ func (s *sender) plan(now time.Time) (jobs []job, next time.Time, err error) {
 	for _, id := range p.moot {
 		s.unshelve(id)
 	}
+	return byRank(jobs), next, nil
+}
+
+func byRank(jobs []job) []job {
 	slices.SortStableFunc(jobs, func(a, b job) int { return b.rank - a.rank })
-	return jobs, next, nil
+	return jobs
 }
 
 // A planning is a plan in the making.
@@ -112,8 +120,9 @@ func (p *planning) addCard(tx Tx, quiet Quiet, card cards.Card) {
 	}
 	session, _ := tx.Session(card.Origin.Session)
 	post := tx.Post(p.info.Address, card.ID)
+	isOwed := p.owes(card, session, post) && !p.isForAnother(tx, card)
 	switch {
-	case post.Shown == card.Revision || len(post.Messages) == 0 && !p.owes(card, session, post):
+	case post.Shown == card.Revision || len(post.Messages) == 0 && !isOwed:
 		delete(p.setAside, nameOfCard(card))
 		p.moot = append(p.moot, nameOfCard(card))
 		tx.SetQueued(p.info.Address, card.ID, false)
@@ -138,6 +147,12 @@ func (p *planning) addCard(tx Tx, quiet Quiet, card cards.Card) {
 	}
 }
 
+// isForAnother reports whether the card answers what the owner asked for in another of these chats.
+func (s *sender) isForAnother(tx Tx, card cards.Card) bool {
+	isAsked := func(link Link) bool { return link.Name == card.For }
+	return card.For != "" && card.For != s.info.Name && slices.ContainsFunc(tx.Links(), isAsked)
+}
+
 // hold is the quiet rules as they apply in this chat.
 func (s *sender) hold(tx Tx, quiet Quiet, card cards.Card, session cards.Session, post Post) Hold {
 	const attention = 10 * time.Minute
@@ -145,7 +160,7 @@ func (s *sender) hold(tx Tx, quiet Quiet, card cards.Card, session cards.Session
 	switch {
 	case post.Wanted || !worthSending(card, session, post, quiet.now):
 		return Hold{Silent: true}
-	case hold.Why != "":
+	case hold.Why != "", card.Errand != "":
 	case post.Announced:
 		hold.Silent = true
 	case hold.Silent && !s.info.Silence && quiet.now.Sub(tx.Link(s.info.Address).Active) > attention:
@@ -158,7 +173,8 @@ func (s *sender) hold(tx Tx, quiet Quiet, card cards.Card, session cards.Session
 func (s *sender) owes(card cards.Card, session cards.Session, post Post) bool {
 	now := s.router.now()
 	mayHaveCopy := post.Tries > 0 && !s.info.History
-	return worthSending(card, session, post, now) || mayHaveCopy && now.Sub(card.Closed) <= newsFor
+	isHalfSent := post.Parts > 0 && post.Shown == 0
+	return worthSending(card, session, post, now) || isHalfSent || mayHaveCopy && now.Sub(card.Closed) <= newsFor
 }
 
 // worthSending reports whether a card that the chat has not seen deserves a
@@ -170,7 +186,7 @@ func worthSending(card cards.Card, session cards.Session, post Post, now time.Ti
 	case now.Sub(card.Closed) > newsFor && !post.Waited:
 		return false
 	case card.Kind == cards.Notice: // One that the owner has since seen at the desk is not.
-		return card.Solicited || !session.Typed.After(card.Created)
+		return card.Solicited || card.File != nil || !session.Typed.After(card.Created)
 	case card.Status == cards.StatusExpired, card.Outcome == cards.JobEnded:
 		return true
 	default: // A run that nobody watched ended while it was stuck.

@@ -74,10 +74,13 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 	if card.Kind == cards.Notice && card.Outcome != "" { // What it tells of was over before it could be sent.
 		hold.Silent = true
 	}
+	if card.File != nil { // It is neither a decision nor a finished turn.
+		hold.Silent = true
+	}
 	quietUntil, mutedUntil := q.notify.Quiet.End(q.now), q.tx.MutedUntil()
 	isReceipt := card.Solicited && (len(card.Mail) > 0 || card.Remote != nil && card.Remote.ID == "")
 	switch {
-	case isReceipt: // For a command, so the owner is looking for it.
+	case isReceipt || card.Errand != "": // For a command, so the owner is looking for it.
 		return Hold{Silent: true}
 	case card.Solicited && card.Kind == cards.Decision: // Setup's test card, likewise.
 		return Hold{}
@@ -95,7 +98,7 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 			return waitFor("quiet hours, which this session has already broken once,", earliest(next, quietUntil))
 		}
 		return Hold{passes: true}
-	case session.Unattended || card.Urgency == cards.Critical:
+	case session.Unattended || card.Urgency == cards.Critical || blocksDesk(card) || card.File != nil:
 		return hold
 	}
 	// The owner may settle it at the desk, unless waiting for that would use up the card's time.
@@ -112,4 +115,9 @@ func (q Quiet) hold(card cards.Card, session cards.Session, mayPass bool) Hold {
 		return waitFor("you are at the desk, so it waits", until)
 	}
 	return hold
+}
+
+// blocksDesk reports whether the card's hook keeps the client from showing its own prompt.
+func blocksDesk(card cards.Card) bool {
+	return card.Kind == cards.Dialog && !card.Prompt.Until.IsZero()
 }

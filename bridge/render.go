@@ -13,38 +13,6 @@ import (
 // brand starts every card's message.
 const brand = "beckon"
 
-// The actions of a card's buttons that are not options.
-const (
-	done     = "done"
-	showAll  = "all"
-	showDiff = "diff"
-	unmask   = "unmask"
-	dismiss  = "close"
-)
-
-// targetsOf lists the buttons that the card may show. A post has a token for each, so the list only ever grows.
-func targetsOf(card cards.Card) (targets []Target) {
-	for _, option := range card.Options {
-		targets = append(targets, Target{Card: card.ID, Option: option.Key})
-	}
-	switch {
-	case card.Diff != "":
-		targets = append(targets, Target{Card: card.ID, Action: showDiff})
-	case card.Kind != cards.Dialog:
-	case card.Prompt.Multiple:
-		targets = append(targets, Target{Card: card.ID, Action: done})
-	case card.Prompt.Grants:
-		targets = append(targets, Target{Card: card.ID, Action: showAll})
-	}
-	if card.CanUnmask() {
-		targets = append(targets, Target{Card: card.ID, Action: unmask})
-	}
-	if card.Steered() {
-		targets = append(targets, Target{Card: card.ID, Action: dismiss})
-	}
-	return targets
-}
-
 // A view is all that goes into a card's message in one chat.
 type view struct {
 	card    cards.Card
@@ -56,46 +24,49 @@ type view struct {
 	host    string
 	// now is in the owner's zone.
 	now time.Time
+	// topic is the session's, if it has one.
+	topic string
+	// body is all of the agent's words, formatted. broken is the panic that kept it from being laid out.
+	body   Rich
+	broken error
 
-	// room is the most that one piece of foreign text may take. The flags say what had to be cut to fit it.
-	room           int
-	cut, detailCut bool
+	// room is the most that one piece of foreign text may take. squeezed means that this binds even the report and
+	// the options' consequences. The other flags say what had to be cut, and that only a short form was taken.
+	room                     int
+	squeezed, cut, detailCut bool
+	wentShort                bool
 }
 
-// render shows the card as it stands. What the agent wrote is shortened until
-// the message fits; the options, the state and the id always survive.
-func (v view) render() Message {
+// fairRoom is the least room that leaves a line worth reading.
+const fairRoom = 60
+
+// render shows the card as it stands. Single lines and a command are shortened until the message fits;
+// the body's end, the options, the state and the id always survive. isWhole means that the report does too.
+func (v *view) render() (words Rich, isWhole bool) {
 	const shortest = 4
-	m := Message{Silent: v.post.Silent}
-	for v.room = v.info.Limit; v.room >= shortest; v.room = v.room * 3 / 4 {
-		v.cut, v.detailCut = false, false
-		m.Text = strings.Join(slices.Concat(v.body(), []string{""}, v.state()), "\n") + " #" + v.card.ID
-		if v.info.fits(m.Text) {
-			break
+	for _, least := range []int{fairRoom, shortest} {
+		v.squeezed = least == shortest
+		for v.room = v.info.Limit; ; v.room = max(v.room*3/4, least) {
+			words = v.frame(v.tail())
+			if v.info.takes(words) {
+				return words, !v.squeezed
+			}
+			if v.room <= least {
+				break
+			}
 		}
 	}
-	if !v.takesAnswer() {
-		return m
+	return words, false
+}
+
+// frame is the card's message around some of its body.
+func (v *view) frame(body Rich) Rich {
+	v.cut, v.detailCut = false, false
+	above := stack(v.heading(), body, v.facts(), v.detail(), v.options(), v.report())
+	if v.cut && v.isCut() {
+		above = stack(above, own("(Shortened. Tap Show all for the rest.)"))
 	}
-	for i, target := range targetsOf(v.card) {
-		label := v.tick(target.Option) + labelOf(v.card, target.Option)
-		switch {
-		case target.Action == done:
-			label = "Done"
-		case target.Action == showDiff:
-			label = "Show diff"
-		case target.Action == unmask:
-			label = "Show unmasked"
-		case target.Action == dismiss:
-			label = "Close"
-		case target.Action == showAll && v.detailCut:
-			label = "Show all"
-		case target.Action == showAll:
-			continue
-		}
-		m.Buttons = append(m.Buttons, Button{Label: label, Token: v.post.Tokens[i]})
-	}
-	return m
+	return stack(above, own("", strings.Join(v.state(), "\n")+" #"+v.card.ID))
 }
 
 func (v *view) takesAnswer() bool {
@@ -116,38 +87,93 @@ func (v *view) fit(s string, most int) string {
 	return text.Clip(s, most)
 }
 
-func (v *view) body() []string {
-	const titleLen, roomPerFact = 300, 40
-	card := v.card
-	lines := []string{v.header(), v.fit(card.Title, titleLen)}
-	if card.Origin.Task != "" {
-		lines = append(lines, "Task: "+v.fit(card.Origin.Task, v.room))
+func (v *view) heading() Rich {
+	const titleLen = 300
+	lines := []string{v.header(), v.fit(v.card.Title, titleLen)}
+	if task := v.card.Origin.Task; task != "" {
+		lines = append(lines, "Task: "+text.Clip(text.Line(task), v.room))
 	}
-	lines = append(lines, v.summary()...)
-	shown := min(len(card.Facts), 3+v.room/roomPerFact)
-	for _, fact := range card.Facts[:shown] {
+	if n := v.partCount(); len(v.post.Cuts) > 0 && n > len(v.post.Cuts) && !v.post.AsFile {
+		lines = append(lines, partLabel(n, n, "")+":")
+	}
+	return own(lines...)
+}
+
+// tail is as much of the body as the card's own message has. Of one that goes as a file, that is a taste:
+// its start, or its end if that asks something.
+func (v *view) tail() Rich {
+	const longestTaste = 1200
+	end, length := len(v.body.Text), min(v.room, longestTaste)
+	switch {
+	case !v.post.AsFile:
+		return v.body.slice(v.tailStart(), end)
+	case v.card.Asks:
+		start := v.body.bestCut(max(0, end-length), max(0, end-length/2))
+		return stack(own("(All of it follows as a file. It ends:)"), v.body.slice(start, end))
+	}
+	return stack(v.body.slice(0, v.body.bestCut(length/2, length)), own("(All of it follows as a file.)"))
+}
+
+// some returns how many lines of a list there is room for.
+func (v *view) some(count int) int {
+	const fewest, roomPerLine = 3, 40
+	shown := min(count, fewest+v.room/roomPerLine)
+	v.cut = v.cut || shown < count
+	return shown
+}
+
+func (v *view) facts() Rich {
+	var lines []string
+	for _, fact := range v.card.Facts[:v.some(len(v.card.Facts))] {
 		lines = append(lines, "• "+v.fit(fact, v.room))
 	}
-	if card.Kind == cards.Dialog && card.Prompt.Detail != "" {
-		lines = append(lines, v.detail()...)
+	return own(lines...)
+}
+
+func (v *view) options() Rich {
+	const consequenceLen = 300
+	if !v.takesAnswer() {
+		return Rich{}
 	}
-	for i, o := range card.Options {
-		if !v.takesAnswer() {
-			break
-		}
+	var lines []string
+	for i, o := range v.card.Options {
 		line := fmt.Sprintf("%d %s%s", i+1, v.tick(o.Key), v.fit(o.Label, v.room))
-		if o.Key == card.Recommend {
+		if o.Key == v.card.Recommend {
 			line += " (recommended)"
 		}
-		if o.Consequence != "" {
+		switch {
+		case o.Consequence == "":
+		case !v.squeezed && text.Len(o.Consequence) <= consequenceLen: // It may say what a grant covers.
+			line += ": " + text.Line(o.Consequence)
+		default:
 			line += ": " + v.fit(o.Consequence, v.room)
 		}
 		lines = append(lines, line)
 	}
-	if v.cut || shown < len(card.Facts) {
-		lines = append(lines, "(Shortened. In full: beckon show "+card.ID+")")
+	return own(lines...)
+}
+
+// report is what beckon saw for itself. Only one that would not fit in a message of its own is cut.
+func (v *view) report() Rich {
+	report := v.card.Report
+	if report == nil {
+		return Rich{}
 	}
-	return lines
+	lines := []string{""}
+	for _, line := range report.Lines {
+		lines = append(lines, text.Line(line.String()))
+	}
+	if v.squeezed {
+		lines = lines[:1+v.some(len(report.Lines))]
+		for i, line := range lines {
+			lines[i] = v.fit(line, v.room)
+		}
+	}
+	words := own(lines...)
+	for _, piece := range objectionOf(*report) {
+		words = stack(words, piece.asWritten())
+	}
+	return words
 }
 
 func (v *view) header() string {
@@ -162,36 +188,30 @@ func (v *view) header() string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), " · ")
 }
 
-// summary keeps its lines, each marked as a quotation. Of long last words it keeps the end, where a question would be.
-func (v *view) summary() (lines []string) {
-	summary := v.card.Summary
-	if text.Len(summary) > v.room {
-		v.cut = true
-		if v.card.Kind == cards.Notice {
-			summary = text.ClipMiddle(summary, v.room)
-		} else {
-			summary = text.Clip(summary, v.room)
-		}
-	}
-	for line := range strings.Lines(summary) {
-		line = strings.TrimRight(line, " \n")
-		if line != "" {
-			lines = append(lines, "» "+line)
-		}
-	}
-	return lines
-}
+const notAllKept = "⚠ Its end was too long for beckon to keep, and Allow allows that too."
 
 // detail shows what would be allowed, character for character, and says wherever it cannot.
-func (v *view) detail() []string {
+func (v *view) detail() Rich {
 	p := v.card.Prompt
-	lines := []string{"", text.Clip(p.Detail, v.room), ""}
-	if count := strings.Count(p.Detail, "\n") + 1; count > 1 {
-		lines[0] = fmt.Sprintf("\n%d lines:", count)
+	if v.card.Kind != cards.Dialog || p.Detail == "" {
+		return Rich{}
 	}
-	v.detailCut = p.Cut || text.Len(p.Detail) > v.room
-	if v.detailCut {
+	var shown Rich
+	var lines []string
+	if !p.Plan { // That is in the body.
+		shown, v.detailCut = literal(text.Clip(p.Detail, v.room), ""), text.Len(p.Detail) > v.room
+		if count := strings.Count(p.Detail, "\n") + 1; count > 1 {
+			shown = stack(own(fmt.Sprintf("%d lines:", count)), shown)
+		}
+	}
+	switch {
+	case v.detailCut && v.takesAnswer():
 		lines = append(lines, "⚠ This was cut short, and Allow allows all of it. Tap Show all for the rest.")
+	case v.detailCut:
+		lines = append(lines, "This was cut short.")
+	}
+	if p.Cut {
+		lines = append(lines, notAllKept)
 	}
 	if p.SecretFile {
 		lines = append(lines, "⚠ Values of a file meant for secrets are shown only in the agent's terminal.")
@@ -200,5 +220,5 @@ func (v *view) detail() []string {
 		lines = append(lines, "⚠ Parts were masked because they look like secrets or are invisible, "+
 			"and Allow allows them. Show unmasked sends them to this chat.")
 	}
-	return lines
+	return stack(shown, own(lines...))
 }

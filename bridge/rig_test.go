@@ -10,6 +10,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/chat/telegram"
+	"beckon/bridge/markdown"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/sys/proc"
@@ -77,7 +78,9 @@ func newRig(t *testing.T, p platform) *rig {
 func (r *rig) nextSecond() { r.ahead.Add(int64(2 * time.Second)) }
 
 func (r *rig) start() {
-	r.run(&bridge.Router{Store: r.store, Chats: []bridge.Chat{r.connect()}, Notify: r.notify, Log: quietLog})
+	r.run(&bridge.Router{
+		Store: r.store, Chats: []bridge.Chat{r.connect()}, Notify: r.notify, Log: quietLog, Markdown: markdown.Parse,
+	})
 }
 
 func (r *rig) run(router *bridge.Router) {
@@ -129,13 +132,14 @@ func (r *rig) raise(draft cards.Card) string {
 func (r *rig) ask(draft cards.Card) (id string, m fakechat.Message) {
 	r.t.Helper()
 	id = r.raise(draft)
-	m = r.Await("#" + id)
 	chat := r.connect().Info().Address
-	testkit.Eventually(r.t, "the send to be recorded", func() (known bool) {
-		r.do(func(tx *cards.Tx) { known = len(bridge.Extend(tx).Post(chat, id).Messages) > 0 })
-		return known
+	var sent []bridge.Posted
+	testkit.Eventually(r.t, "the send to be recorded", func() bool {
+		r.do(func(tx *cards.Tx) { sent = bridge.Extend(tx).Post(chat, id).Messages })
+		return len(sent) > 0
 	})
-	return id, m
+	about := r.Find("#" + id) // Its parts and its file name it too.
+	return id, about[slices.IndexFunc(about, func(m fakechat.Message) bool { return m.ID == sent[len(sent)-1].ID })]
 }
 
 // drain returns once all that was done so far has been handled, by asking for help and waiting for it.

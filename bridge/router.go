@@ -105,7 +105,7 @@ func (r *Router) Run(ctx context.Context) error {
 
 	var failed atomic.Int32
 	for _, cr := range r.runners {
-		wake := wakes{messages: waker(), files: waker(), intake: waker()}
+		wake := wakes{messages: waker(), intake: waker()}
 		group.Go(func() error {
 			err := cr.run(ctx, wake)
 			if err == nil || errors.Is(err, cards.ErrUnusable) || int(failed.Add(1)) == len(r.runners) {

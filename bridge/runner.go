@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -25,6 +27,9 @@ type chatRunner struct {
 	router *Router
 	chat   Chat
 	info   Info
+	// filesDue wakes the uploader. limitedUntil is the end of the platform's latest rate limit, which binds both senders.
+	filesDue     chan struct{}
+	limitedUntil atomic.Pointer[time.Time]
 
 	mu        sync.Mutex
 	receiving bool
@@ -38,11 +43,14 @@ type chatRunner struct {
 }
 
 func newChatRunner(r *Router, chat Chat) *chatRunner {
-	return &chatRunner{router: r, chat: chat, info: chat.Info(), awake: r.wallClock(), reconnect: func() {}}
+	cr := &chatRunner{router: r, chat: chat, info: chat.Info(), awake: r.wallClock(), reconnect: func() {}}
+	cr.filesDue = make(chan struct{}, 1)
+	cr.limitedUntil.Store(&time.Time{})
+	return cr
 }
 
 // wakes has a channel for each of a chat's tasks, which fires when the store may have changed.
-type wakes struct{ messages, files, intake <-chan struct{} }
+type wakes struct{ messages, intake <-chan struct{} }
 
 func (cr *chatRunner) run(ctx context.Context, wake wakes) error {
 	group, running := errgroup.WithContext(ctx)
@@ -53,6 +61,7 @@ func (cr *chatRunner) run(ctx context.Context, wake wakes) error {
 		group.Go(func() error { return cr.router.repeat(running, name+" "+cr.info.Name, wake, work) })
 	}
 	repeat("send to", wake.messages, newSender(cr).drain)
+	repeat("send files to", cr.filesDue, newUploader(cr).drain)
 	repeat("take in from", wake.intake, cr.takeIn)
 	repeat("watch", nil, cr.pulse)
 	err := group.Wait()
@@ -231,11 +240,15 @@ func (cr *chatRunner) Knows(message string) (known bool) {
 // Own implements Inbox.
 func (cr *chatRunner) Own(message Quoted) error {
 	id, isCard := cardShownBy(message.Text)
-	if !isCard {
+	if !strings.HasSuffix(message.Text, "#"+id) {
 		return nil
 	}
 	return updateStore(cr.router.Store, func(tx Tx) error {
-		isCopyOf(tx, cr.info, id, message.Message)
+		if isCard {
+			isCopyOf(tx, cr.info, id, message.Message)
+		} else if _, isAside := recogniseAside(tx, cr.info, message); isAside {
+			adoptPart(tx, cr.info, id, message)
+		}
 		return nil
 	})
 }

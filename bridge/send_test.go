@@ -73,7 +73,9 @@ func TestAnyTextFitsAndKeepsItsOptionsAndID(t *testing.T) {
 			draft.Options = append(draft.Options, option)
 		}
 		id, m := r.ask(draft)
-		testkit.Contains(t, m.Text, "<b>bold</b> & co", "10 Choice 9", "beckon show "+id)
+		testkit.Contains(t, m.Text, "<b>bold</b> & co", "10 Choice 9", "Tap Show all")
+		r.Tap(m, "Show all")
+		testkit.Contains(t, string(r.AwaitFile(id).File.Content), "10 Choice 9"+strings.TrimSpace(long))
 		testkit.Lacks(t, m.Text, "\nAnswered")
 		for range 3 {
 			r.Reply(m, long[:1500])

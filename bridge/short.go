@@ -38,7 +38,7 @@ func (s *sender) deliver(what string, write func(Message) error, forms ...form) 
 	switch {
 	case err == nil && refusal != nil:
 		s.faulted[task] = true
-		s.router.recordFault(task, fmt.Errorf("%w; a short form was sent", refusal))
+		s.router.recordFault(task, fmt.Errorf("%w; a plainer form was sent", refusal))
 	case err == nil:
 		s.clearFault(task)
 	}
@@ -74,22 +74,51 @@ func (s *sender) unshelve(id string) {
 	s.clearFault(s.sendingOf(id))
 }
 
+// An envelope has what is the same for each form of a new message.
+type envelope struct{ key, topic string }
+
 // sendFirst is deliver for a new message.
-func (s *sender) sendFirst(ctx context.Context, what, key string, forms ...form) (posted Posted, err error) {
+func (s *sender) sendFirst(ctx context.Context, what string, to envelope, forms ...form) (posted Posted, err error) {
 	err = s.deliver(what, func(m Message) (err error) {
-		m.Key = key
+		m.Key, m.Topic = to.key, to.topic
 		posted, err = s.chat.Send(ctx, m)
 		return err
 	}, forms...)
 	return posted, err
 }
 
+// formsOf has a message with its styles, if it has any and the chat shows them, and then plain.
+func (i Info) formsOf(words Rich, m Message) (forms []form) {
+	if i.formats() && len(words.Styles) > 0 {
+		styled := m
+		styled.Text, styled.Styles = words.Text, words.Styles
+		forms = append(forms, func() Message { return styled })
+	}
+	m.Text = words.plain()
+	return append(forms, func() Message { return m })
+}
+
 // forms has the card in full, in short, and with no word but beckon's own.
-func (v *view) forms() []form { return []form{v.render, v.short, v.bare} }
+func (v *view) forms() []form {
+	var forms []form
+	err := v.broken
+	if err == nil {
+		err = contain.Run(func() error {
+			words, _ := v.render()
+			forms = v.info.formsOf(words, Message{Buttons: v.buttons(), Silent: v.post.Silent})
+			return nil
+		})
+	}
+	if err != nil {
+		forms = []form{func() Message { panic(err) }} // For deliver to record.
+	}
+	return append(forms, v.short, v.bare)
+}
 
 // short never offers Allow, since it does not show what that would allow.
 func (v *view) short() Message {
 	const titleLen, optionLen = 100, 30
+	v.wentShort = true
 	card, m := v.card, Message{Silent: v.post.Silent}
 	lines := []string{brand + " (" + plain(askerOf(card), titleLen) + ")", plain(card.Title, titleLen)}
 	for i, o := range card.Options {
@@ -124,16 +153,15 @@ func (v *view) shortState() string {
 	case !v.takesAnswer():
 		state = "Your answer is queued."
 	case isPendingGrant(card):
-		state = "It asks for a permission. " + readAtTheDesk
+		state = "It asks for a permission. Read all of it before you allow it."
 	case !card.Deadline.IsZero():
 		state = "It waits for your reply until " + clock(card.Deadline, v.now) + "."
 	}
-	return fmt.Sprintf("This card could not be shown in full here. See it with: beckon show %s\n%s #%s",
-		card.ID, state, card.ID)
+	return "This card could not be shown in full here, so it follows as a file.\n" + state + " #" + card.ID
 }
 
-// formsOfNote drops the buttons from the short forms, which do not say what a tap would agree to.
-func formsOfNote(note Note, words string) []form {
+// shortFormsOf drops a note's buttons, since these forms do not say what a tap would agree to.
+func shortFormsOf(note Note, words string) []form {
 	const startLen = 100
 	excuse := "A message of beckon's could not be shown here."
 	if len(note.Buttons) > 0 {
@@ -144,7 +172,6 @@ func formsOfNote(note Note, words string) []form {
 	}
 	start := "\nIt began: " + plain(words, startLen)
 	return []form{
-		func() Message { return Message{Text: words, Buttons: note.Buttons, Silent: note.Silent} },
 		func() Message { return Message{Text: excuse + start, Silent: note.Silent} },
 		func() Message { return Message{Text: excuse, Silent: note.Silent} },
 	}

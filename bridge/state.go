@@ -46,6 +46,8 @@ func (v *view) state() (lines []string) {
 		return append(lines, "Reply here, or send “resume”, to lift the halt.")
 	case haltStands && card.Status != cards.StatusCancelled:
 		return append(lines, "That session has ended.")
+	case len(lines) == 0 && card.Origin.Session == "" && card.Errand != "":
+		return []string{"No session takes a reply to this."}
 	case len(lines) == 0 && session.NoWake && !ended:
 		return []string{noWake}
 	case len(lines) == 0:
@@ -106,6 +108,13 @@ func maskingOf(said cards.Answer) string {
 func (v *view) said(mail cards.Mail) string {
 	const quoteLen = 200
 	what := cmp.Or(labelOf(v.card, mail.Option), "“"+text.Clip(text.Line(mail.Text), min(v.room, quoteLen))+"”")
+	switch files := text.Count(len(mail.Files), "file"); {
+	case len(mail.Files) == 0:
+	case mail.Text == "":
+		what = files
+	default:
+		what += ", with " + files
+	}
 	where := ""
 	if mail.Via != v.info.Name {
 		where = " elsewhere (in " + mail.Via + ")"
@@ -119,6 +128,12 @@ func (v *view) said(mail cards.Mail) string {
 		return "Denied" + where + ": " + what + "."
 	case mail.Kind == cards.MailAnswer:
 		return "Answered" + where + ": " + what + "."
+	case mail.Kind == cards.MailSentBack:
+		return "Sent back" + where + "."
+	case mail.Kind == cards.MailEdit:
+		return "You corrected that" + where + " to: " + what + "."
+	case mail.Kind == cards.MailVoice:
+		return "You said" + where + ", as transcribed: " + what + "."
 	case mail.Kind == cards.MailCancel:
 		return "Cancelled" + where + "."
 	case mail.Kind == cards.MailResume:
@@ -129,6 +144,9 @@ func (v *view) said(mail cards.Mail) string {
 		return expired + ", so the default was applied: " + what + "."
 	case mail.Kind == cards.MailCorrection:
 		return "Too late for the deadline, so sent as a correction" + where + ": " + what + "."
+	}
+	if mail.Text == "" && len(mail.Files) > 0 {
+		return "You sent" + where + " " + what + "."
 	}
 	return "You wrote" + where + ": " + what + "."
 }

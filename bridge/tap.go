@@ -19,9 +19,11 @@ func (e inboundTx) tap() (toast string) {
 
 	switch {
 	case target.Action == showAll:
-		e.showDetail(card)
+		e.showAll(card)
 	case target.Action == showDiff:
 		e.showDiff(card)
+	case target.Action == sendBack, target.Action == sendBackObjection:
+		return e.sendBack(card, target.Action == sendBackObjection)
 	case target.Action == unmask:
 		card, err = e.tx.AskUnmasked(card.ID, e.chat.Name)
 	case target.Action == dismiss:
@@ -61,20 +63,21 @@ func (e inboundTx) flash(card cards.Card, words string) (toast string) {
 	return words
 }
 
-func (e inboundTx) showDetail(card cards.Card) {
-	parts := e.chat.numbered("Part", card.Prompt.Detail, card.ID, readAtTheDesk)
-	if card.Prompt.Cut && len(parts) <= mostParts {
-		parts = append(parts, tooLongForChat(card.ID, readAtTheDesk))
+func (e inboundTx) sendBack(card cards.Card, sawObjection bool) (toast string) {
+	_, err := e.tx.SendBackAsSeen(card.ID, e.chat.Name, sawObjection)
+	if err != nil {
+		return e.flash(card, "Nothing was sent: "+err.Error()+".")
 	}
-	for _, part := range parts {
-		e.say(card.ID, part)
-	}
+	return "Sent back."
+}
+
+// showAll sends what the card's message had no room for.
+func (e inboundTx) showAll(card cards.Card) {
+	e.tx.addMaskedNote(e.chat.Address, noteOn(card, "In full:", "card-"+card.ID+".txt", wordsOf(card)))
 }
 
 func (e inboundTx) showDiff(card cards.Card) {
-	for _, part := range e.chat.numbered("Part", card.Diff, card.ID, "See it with: beckon show "+card.ID) {
-		e.say(card.ID, part)
-	}
+	e.tx.addMaskedNote(e.chat.Address, noteOn(card, "The change:", diffName(card), []Piece{diffOf(card)}))
 }
 
 func tooLate(card cards.Card) string {

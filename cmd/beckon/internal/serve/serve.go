@@ -9,6 +9,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/chat"
+	"beckon/bridge/markdown"
 	"beckon/bridge/relay"
 	"beckon/cards"
 	"beckon/config"
@@ -93,6 +94,7 @@ func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore
 func NewRouter(paths config.Paths, cfg config.Config, log *slog.Logger) (*bridge.Router, error) {
 	router := &bridge.Router{
 		Store: cards.Open(paths.State, cfg.Secrets()...), Notify: cfg.Notify, Build: self.Build(), Log: log,
+		Markdown: markdown.Parse,
 	}
 	for _, p := range chat.Platforms() {
 		if !cfg.Chat(p.Table).IsPaired() {
