@@ -32,8 +32,12 @@ func (e inboundTx) askAllowOrDeny(card cards.Card, words string) {
 	if matches := card.Match(words); len(matches) == 1 {
 		allow = matches[0].Key
 	}
+	reach := ""
+	if option, _ := card.Option(allow); option.Consequence != "" {
+		reach = option.Label + ": " + option.Consequence + ".\n"
+	}
 	prompt := "Allow or deny? The agent gets your words either way.\n" +
-		"From " + askerOf(card) + ", on #" + card.ID + ": " + shortTitle(card) + "\n" + whatIsAllowed(card) + "\n"
+		"From " + askerOf(card) + ", on #" + card.ID + ": " + shortTitle(card) + "\n" + whatIsAllowed(card) + "\n" + reach
 	q := e.choice(prompt, "", words)
 	if len(card.Match(words)) == 0 && !prose.SaysNothing(words) { // A mere "yes" must not follow a Deny.
 		post := e.tx.Post(e.chat.Address, card.ID)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"beckon/cards"
+	"beckon/internal/activity"
 	"beckon/internal/sys/text"
 )
 
@@ -25,6 +26,7 @@ type sessionSweeper struct {
 	// reminded is when the open cards were last looked at. There can be too many to read each second.
 	reminded time.Time
 	rung     map[string]time.Time // By session, while it has unread mail.
+	usual    map[string]usualTime // By session, while its command may be overdue.
 }
 
 func (sw *sessionSweeper) sweep(context.Context) (next time.Time, err error) {
@@ -55,6 +57,8 @@ func (sw *sessionSweeper) sweep(context.Context) (next time.Time, err error) {
 					tellQuestion(tx, session)
 					tellDeskWait(tx, session)
 				}
+				sw.reportLongCommand(tx, session)
+				session, _ = tx.Session(id)
 				sw.reportSilence(tx, session, asking)
 			})
 		}
@@ -102,15 +106,20 @@ func (sw *sessionSweeper) reportSilence(tx Tx, session cards.Session, asking fun
 		return
 	}
 	last := sw.router.Store.LastActivity(id)
-	if sw.swept.Sub(last) < limit || last.Equal(session.Silence) || asking()[id] {
+	if sw.swept.Sub(last) < limit || !last.After(session.Silence) || asking()[id] {
 		return
 	}
-	tx.EditSession(id, func(s *cards.Session) { s.Silence = last })
-	_, _ = tx.Raise(cards.Card{ // Nothing in it can be refused.
+	doing := activity.Of(sw.router.Store, session)
+	tx.EditSession(id, func(s *cards.Session) { s.Silence = latest(last, doing.Since) })
+	notice := cards.Card{
 		Kind: cards.Notice, Origin: session.Origin,
 		Title:   "The agent has been silent for " + span(sw.swept.Sub(last)) + " in mid-turn",
 		Summary: "It may be in a long command, or hung. A reply reaches it only after that step.",
-	})
+	}
+	if doing.Command != "" {
+		notice.Facts = []string{"It is running: " + doing.Command}
+	}
+	_, _ = tx.Raise(notice) // Nothing in it can be refused.
 }
 
 // remind pushes once more for a card that keeps its session from going on.

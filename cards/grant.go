@@ -13,8 +13,9 @@ type Grant struct {
 	// Root is the work tree in which it holds, free of links. It is never sent to a chat, and Repo is its name.
 	Root string `json:"root,omitempty"`
 	Repo string `json:"repo"`
-	// Prefix is the words that a command must begin with.
-	Prefix string `json:"prefix,omitempty"`
+	// Prefix is the words that a command must begin with, and Flags are all that it may have.
+	Prefix string   `json:"prefix,omitempty"`
+	Flags  []string `json:"flags,omitempty"`
 }
 
 // String names the grant, for a list of them.

@@ -8,6 +8,7 @@ import (
 
 	"beckon/cards"
 	"beckon/detect/watch"
+	"beckon/internal/activity"
 	"beckon/internal/memory/learn"
 )
 
@@ -28,11 +29,22 @@ type Dialog struct {
 	Command string
 	// Commands and Files are what a permission would run and edit, as the calls will give them. They are never shown.
 	Commands, Files []string
+	// These are set only if they are all that the call does: a command that runs in the agent's folder, with no
+	// special rights; the files that it writes; the file that it reads. No grant covers a call that has none.
+	Runs   string
+	Writes []string
+	Reads  string
 
 	Questions []Question
 
 	// unmasked is set if Detail repeated a password of the project's, and is Detail as it was. It is never stored.
 	unmasked string
+	// guard is set if the guard has stopped the call. onlyHere then means that the client opens no dialog of its own.
+	guard    *question
+	onlyHere bool
+	// grant is the one that would cover the call, and paused is the command that waits for this dialog.
+	grant  *cards.Grant
+	paused *activity.Command
 }
 
 // Question is one of a dialog's questions. The keys of its options are ignored.
@@ -94,8 +106,16 @@ type dialogs struct {
 }
 
 // open raises the dialog's cards within a sync, and returns their ids.
-// There are none if the owner has already allowed this command, or if it is left to the desk.
-func (d *dialogs) open(syncStore func(first func(*cards.Tx)) bool) (ids []string) {
+// There are none if it is left to the desk, or if the owner has already allowed this call, or granted its kind.
+func (d *dialogs) open(syncStore func(first func(*cards.Tx)) bool) (ids []string, isGranted bool) {
+	if !d.off && d.readsOwnInbox() {
+		d.out.Decision = &Decision{Allow: true}
+		return nil, true
+	}
+	d.findQuestion()
+	if needed, exists := d.grantNeeded(); exists {
+		d.in.Dialog.grant = &needed
+	}
 	var drafts []cards.Card
 	if d.in.Dialogs != DeskOnly {
 		drafts = d.draftCards() // This reads memory, so not under the store's lock.
@@ -105,11 +125,13 @@ func (d *dialogs) open(syncStore func(first func(*cards.Tx)) bool) (ids []string
 		refused   error
 	)
 	synced := syncStore(func(tx *cards.Tx) {
-		switch {
+		switch session, _ := tx.Session(d.in.Session); {
 		case d.off:
-		case d.isAllowedForSession(tx):
+		case d.isAllowedExactly(session):
 			isAllowed = true
-		case d.in.Dialogs == DeskOnly, d.in.stalls() && !d.answerIsLikely(tx, drafts[0]):
+		case d.isGranted(session):
+			isAllowed, isGranted = true, true
+		case d.in.Dialogs == DeskOnly, !d.isWorthACard(tx, drafts[0]):
 			d.waitAtDesk(tx, d.in)
 		default:
 			ids, refused = raiseAll(tx, drafts)
@@ -118,19 +140,28 @@ func (d *dialogs) open(syncStore func(first func(*cards.Tx)) bool) (ids []string
 			}
 		}
 	})
+	if synced && isAllowed {
+		d.out.Decision = &Decision{Allow: true}
+		return nil, isGranted
+	}
+	d.pauseCommand()
 	if !synced {
-		return nil
+		return nil, false
 	}
 	d.fail(refused)
-	if isAllowed {
-		d.out.Decision = &Decision{Allow: true}
-	}
-	return ids
+	return ids, false
 }
 
-func (d *dialogs) isAllowedForSession(tx *cards.Tx) bool {
-	session, _ := tx.Session(d.in.Session)
-	return d.in.Dialog.Command != "" && !session.Halted && slices.Contains(session.Allowed, d.in.commandDigest())
+func (d *dialogs) isWorthACard(tx *cards.Tx, draft cards.Card) bool {
+	if d.in.Dialog.onlyHere {
+		return d.canBeAnswered(tx, draft)
+	}
+	return !d.in.stalls() || d.answerIsLikely(tx, draft)
+}
+
+func (d *dialogs) isAllowedExactly(session cards.Session) bool {
+	mayBeKept := d.in.Dialog.Command != "" && d.in.Dialog.guard == nil
+	return mayBeKept && !session.Halted && slices.Contains(session.Allowed, d.in.commandDigest())
 }
 
 func raiseAll(tx *cards.Tx, drafts []cards.Card) (ids []string, err error) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"beckon/bridge/agent/internal/grant"
 	"beckon/bridge/agent/internal/markup"
 	"beckon/cards"
 	"beckon/internal/sys/gitdir"
@@ -66,14 +67,22 @@ func (d *dialogs) permissionCard() cards.Card {
 	card.Prompt.Masked = asked.unmasked != ""
 	card.Prompt.Plan = asked.Plan
 	card.Options = []cards.Option{{Key: cards.Allow, Label: "Allow"}, {Key: cards.Deny, Label: "Deny"}}
-	if asked.Command == "" {
-		return card
+	switch {
+	case asked.guard != nil:
+		card.Title, card.Urgency = asked.guard.Title, cards.High
+		card.Facts = append(card.Facts, asked.guard.Facts...)
+		card.Options[0].Label = "Allow once"
+	case asked.Command != "":
+		card.Options = append(card.Options, cards.Option{
+			Key: cards.AllowAlways, Label: "Allow for this session",
+			Consequence: "only this exact command, in this folder",
+		})
+		if inside, err := filepath.Rel(gitdir.Root(d.in.Dir), d.in.Dir); err == nil && inside != "." {
+			card.Facts = append(card.Facts, "In the folder "+inside)
+		}
 	}
-	card.Options = append(card.Options, cards.Option{
-		Key: cards.AllowAlways, Label: "Allow for this session", Consequence: "only this exact command, in this folder",
-	})
-	if inside, err := filepath.Rel(gitdir.Root(d.in.Dir), d.in.Dir); err == nil && inside != "." {
-		card.Facts = append(card.Facts, "In the folder "+inside)
+	if asked.grant != nil {
+		card.Options = append(card.Options, grant.Option(*asked.grant))
 	}
 	return card
 }
@@ -85,7 +94,7 @@ const denial = "[beckon] The owner denied this"
 func decide(d *Dialog, answered []cards.Card) *Decision {
 	if len(d.Questions) == 0 {
 		answer := answered[0].Answer
-		if answer.Option == cards.Allow || answer.Option == cards.AllowAlways {
+		if answer.Allows() {
 			return &Decision{Allow: true}
 		}
 		reason := denial + ", via " + answer.Via + "."

@@ -11,11 +11,14 @@ import (
 	"beckon/internal/sys/text"
 )
 
+// oneBatch is the time within which calls that the model made together begin.
+const oneBatch = 2 * time.Second
+
 // waitAtDesk records a dialog that has no open card, for `status` and for an owner who turns out to be away.
 func (e *Engine) waitAtDesk(tx *cards.Tx, in Input, cardIDs ...string) {
 	const shown, masked = 2000, 16_000 // A secret that the first cut splits lies far beyond the second.
 
-	if in.Unattended { // The client refuses it.
+	if in.Unattended || in.Dialog.onlyHere { // The call is refused.
 		return
 	}
 	lines := []string{in.Dialog.Title, redact.MaskCommand(text.Clip(in.Dialog.Detail, masked), e.Config.Secrets()...)}
@@ -35,7 +38,6 @@ func (d *dialogs) endDeskWait(tx *cards.Tx) {
 }
 
 func (d *dialogs) isPast(wait cards.DeskWait) bool {
-	const oneBatch = 2 * time.Second // Calls that the model made together begin within this.
 	own := wait.Subagent == d.in.Subagent
 	switch d.in.Moment {
 	case Stopping, Aborted, Prompted:

@@ -73,7 +73,7 @@ func dialogOutcome(card cards.Card, result Result) string {
 			return "The agent got this answer."
 		}
 		return "Too late: it had been answered at the desk."
-	case answer.Option == cards.Allow || answer.Option == cards.AllowAlways:
+	case answer.Allows():
 		return "It was allowed, and the agent has gone on."
 	case strings.Contains(result.Output, denial):
 		return "It was denied, and the agent was told."

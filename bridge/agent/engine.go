@@ -3,6 +3,7 @@
 //
 // A handler (handler.go) takes one event. It moves the agent's state machine (internal/phase) and calls on
 // parts, such as mail and episodes. Each part can reach only its own share of the agent's state.
+// A shell command that is about to run goes to the gate (gate.go) instead.
 package agent
 
 import (
@@ -52,6 +53,9 @@ func (e *Engine) Handle(in Input, respond Responder) error {
 func (e *Engine) handle(in Input, beforeWait func(), respond Responder) error {
 	if in.Moment == Ignored {
 		return respond(Output{}, nil)
+	}
+	if in.Command != nil {
+		return e.beforeCommand(in, beforeWait, respond)
 	}
 	ctx := context.Background()
 	if in.Moment == Asking { // A signal is the client's only word of a No at the desk.
@@ -106,13 +110,18 @@ func (e *Engine) handleOnce(in Input, last wait, mayHold bool, respond Responder
 	return wait{}, err
 }
 
+// checkIDs refuses those that could not safely be in a file's name.
+func checkIDs(in Input) error {
+	if in.Subagent != "" && cards.CheckSessionID(in.Subagent) != nil {
+		return errors.New("the subagent's id is not letters, digits, - and _")
+	}
+	return cards.CheckSessionID(in.Session)
+}
+
 func (e *Engine) lockSession(in Input) (release func(), err error) {
 	const timeout = 2 * time.Second
-	if err := cards.CheckSessionID(in.Session); err != nil {
+	if err := checkIDs(in); err != nil {
 		return nil, err
-	}
-	if in.Subagent != "" && cards.CheckSessionID(in.Subagent) != nil {
-		return nil, errors.New("the subagent's id is not letters, digits, - and _")
 	}
 	release, err = lockfile.Acquire(e.filesOf(in.Session).Lock(), timeout)
 	if err != nil {

@@ -60,10 +60,15 @@ type Input struct {
 	Calls   []detect.Event
 	Results []Result
 	Dialog  *Dialog
+	// Command is set if a Calling is of the shell.
+	Command *Command
 	// LastWords are how the turn ended, and Failure names the API error that ended it.
 	LastWords, Failure string
 	// Background means that work goes on after this turn.
 	Background bool
+	// Transcript is the client's own record of the session, and Window how many tokens its model can hold.
+	Transcript string
+	Window     int
 }
 
 // Output is what the client should do.
@@ -80,4 +85,6 @@ type Output struct {
 	Watch string
 	// Decision answers the dialog.
 	Decision *Decision
+	// Refuse keeps a Command from running, and tells the model why. Ask has the client open its dialog, with that reason.
+	Refuse, Ask string
 }

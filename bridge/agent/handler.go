@@ -31,6 +31,7 @@ type handler struct {
 	reports  *reporter
 	outages  *outages
 	warnings *warnings
+	keeper   *gateKeeper
 
 	wait wait
 	// wasHeld means that this stop has been judged before, and its hook has waited since.
@@ -68,6 +69,7 @@ func newHandler(e *Engine, in Input) (*handler, error) {
 		hookRun: r, state: &s.episodeState, journal: h.journal, warnings: h.warnings, ended: h.checks.endEpisode,
 	}
 	h.scope = &scopeCheck{hookRun: r, state: &s.scopeState, episodes: h.episodes, journal: h.journal}
+	h.keeper = &gateKeeper{hookRun: r, journal: h.journal}
 	h.memory = &sessionMemory{hookRun: r, request: h.scope.request}
 	return h, nil
 }
@@ -77,6 +79,8 @@ func (h *handler) handle() {
 	wasIdle := !h.phase.InTurn()
 	h.hideQuotedPasswords()
 	h.mail.countDelegates()
+	h.noteSource(&h.state.Source)
+	h.followCommand()
 	switch h.in.Moment {
 	case Started, Compacted:
 		h.onStart()
@@ -133,6 +137,7 @@ func (h *handler) observe(e watch.Entry) {
 	for _, f := range h.checks.observe(e, h.episodes.answers(), h.scope.changedFiles) {
 		h.episodes.follow(f)
 	}
+	h.keeper.observe(e, h.state.LastHook)
 	h.memory.rememberDecisions(e)
 	h.syncAfterCards()
 }

@@ -23,7 +23,7 @@ func (h *handler) onStart() {
 	if h.off {
 		h.out.Notice = "beckon is off here, and checks nothing, until `beckon on`."
 	} else if h.isMain() {
-		h.out.Context = introduction(h.Command, h.in.Advice)
+		h.out.Context = introduction(h.Command, h.in.Traits)
 	}
 	h.syncStore(func(tx *cards.Tx) {
 		if isNewRun {
@@ -126,8 +126,11 @@ func (h *handler) modelRan(event phase.Event) (read []string) {
 }
 
 func (h *handler) onDialog() {
-	h.scope.noteDialog()
-	h.wait.dialog = h.dialogs.open(h.syncStore)
+	var isGranted bool
+	h.wait.dialog, isGranted = h.dialogs.open(h.syncStore)
+	if !isGranted { // The owner has not seen such a call, so it may still be drift.
+		h.scope.noteDialog()
+	}
 	for _, q := range h.in.Dialog.Questions {
 		h.observe(watch.Entry{Kind: watch.Question, By: watch.Agent, Text: q.Text})
 	}

@@ -9,6 +9,7 @@ import (
 	"beckon/cards"
 	"beckon/detect/prose"
 	"beckon/detect/watch"
+	"beckon/internal/activity"
 )
 
 // longPause is when a session that is taken up again gets a brief.
@@ -86,6 +87,8 @@ func (h *handler) beginTurn(typed bool) {
 	h.apply(phase.Prompt)
 	h.reports.beginTurn()
 	h.scope.beginTurn(typed)
+	h.keeper.beginTurn(h.scope.turns())
+	activity.Forget(h.files, h.in.Subagent) // The last turn may have been cut short unseen.
 	h.journal.beginTurn()
 	if ended := h.phase.LastEnded(); !ended.IsZero() && h.now.Sub(ended) > longPause {
 		h.memory.brief()

@@ -10,6 +10,7 @@ import (
 
 	"beckon/bridge/agent/internal/phase"
 	"beckon/detect/monitor"
+	"beckon/internal/activity"
 	"beckon/internal/state"
 )
 
@@ -34,6 +35,7 @@ type agentState struct {
 	scopeState
 	reportState
 	warningState
+	activity.Source
 	Outage outage `json:"outage,omitzero"`
 	Tally  tally  `json:"tally,omitzero"`
 }

@@ -8,12 +8,16 @@ type Traits struct {
 	Custom, Secondhand bool
 	// FinalStop means that a stop cannot be turned back.
 	FinalStop bool
+	// HaltsByRefusal means that no hook can end a turn, so each call of a halted session must be refused.
+	HaltsByRefusal bool
 	// Echoes means that the words that turn back a stop come through the prompt hook next.
 	Echoes  bool
 	Dialogs DialogKind
 	// Delegates is 1 before a call that runs a subagent and -1 after it.
 	// It is for a client in which a subagent's calls look like its parent's.
 	Delegates int
+	// MirrorsQuestions means that the agent has a tool of its own for questions, and that those become cards.
+	MirrorsQuestions bool
 	// Advice is what the agent must know about asking in this client.
 	Advice string
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"beckon/cards"
@@ -110,22 +109,20 @@ func (w *waiter) readDialog(ids []string, isInterrupted, isLate bool) (answered 
 
 // recordDelivery must be done before the hook exits, or its death would be taken for an answer that was never used.
 func (w *waiter) recordDelivery(answered []cards.Card, decision *Decision) error {
-	const mostAllowed = 200
-	return w.Store.Update(func(tx *cards.Tx) error {
+	var unnoted error
+	if decision.Allow {
+		unnoted = w.resumeCommand()
+	}
+	return errors.Join(unnoted, w.Store.Update(func(tx *cards.Tx) error {
 		for _, card := range answered {
 			tx.DeliverDialog(card.ID)
 			if w.in.Dialogs == Ahead { // The desk has had no chance to be first.
 				tx.EndDialog(card.ID, dialogOutcome(card, Result{Output: decision.Reason}))
 			}
 		}
-		if answered[0].Answer.Option == cards.AllowAlways {
-			tx.EditSession(w.in.Session, func(s *cards.Session) {
-				kept := s.Allowed[max(0, len(s.Allowed)+1-mostAllowed):]
-				s.Allowed = append(slices.Clone(kept), w.in.commandDigest())
-			})
-		}
+		tx.EditSession(w.in.Session, func(s *cards.Session) { w.remember(s, answered[0].Answer.Option) })
 		return nil
-	})
+	}))
 }
 
 func (in Input) interruptedOutcome() string {
@@ -136,6 +133,9 @@ func (in Input) interruptedOutcome() string {
 }
 
 func (in Input) unansweredOutcome() string {
+	if in.Dialog.onlyHere {
+		return "No answer came in time, so the command did not run."
+	}
 	outcome := "No answer came in time, so beckon allowed nothing."
 	if in.Dialogs == Ahead && !in.Unattended {
 		outcome += " The agent now waits for an answer at the desk."

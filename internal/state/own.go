@@ -93,7 +93,7 @@ func sessionKinds() []kind {
 		drafted(reviewed),
 		plain(runningPrefix + "*.json"),
 		journal(durations),
-		plain("question*.json"),
+		plain(questionPrefix + "*.json"),
 	}
 }
 

@@ -46,8 +46,11 @@ func (c call) dialog() *agent.Dialog {
 	if json.Unmarshal(c.Input, &in) != nil {
 		return d
 	}
-	if e := c.request(); e.Tool == detect.Edit {
-		d.Files = []string{e.Path}
+	switch e := c.request(); {
+	case e.Tool == detect.Edit && e.Path != "":
+		d.Files, d.Writes = []string{e.Path}, []string{e.Path}
+	case e.Tool == detect.Read:
+		d.Reads = e.Path
 	}
 	switch c.Name {
 	case "Bash", "PowerShell":
@@ -56,6 +59,8 @@ func (c call) dialog() *agent.Dialog {
 		d.Command = fmt.Sprintln(c.Name, in.Unsandboxed, in.Command)
 		if in.Unsandboxed {
 			d.Warning = "It would run outside the sandbox."
+		} else if c.Name == "Bash" {
+			d.Runs = in.Command
 		}
 	case "Edit", "MultiEdit":
 		if c.Name == "Edit" {
@@ -83,6 +88,16 @@ func (c call) dialog() *agent.Dialog {
 		d.Questions = wire.Questions(in.Questions)
 	}
 	return d
+}
+
+// command describes a shell call that is about to run. Asked for a dialog, `claude -p` would only deny the call.
+func (c call) command(dir string, isUnattended bool) *agent.Command {
+	e := c.request()
+	command := &agent.Command{Text: e.Input, Dir: dir, Background: e.Background, Route: agent.ByDialog, Dialog: c.dialog}
+	if isUnattended {
+		command.Route = agent.InHook
+	}
+	return command
 }
 
 func (r replacement) describe() string {

@@ -34,6 +34,10 @@ type payload struct {
 	LastWords  string            `json:"last_assistant_message"`
 	Background []json.RawMessage `json:"background_tasks"`
 	Calls      []call            `json:"tool_calls"`
+	Mode       string            `json:"permission_mode"`
+	Context    struct {
+		Size int `json:"context_window_size"`
+	} `json:"context_window"`
 	// A dialog is about one call, and hooks that were installed for PostToolUse report one.
 	call
 }
@@ -53,6 +57,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	in := p.Header.Input(name, p.Moment())
 	in.Unattended, in.Subagent, in.Turn = unattended(), p.Subagent, p.Turn
 	in.LastWords, in.Background = p.LastWords, len(p.Background) > 0
+	in.Transcript, in.Window, in.MirrorsQuestions = p.Transcript, p.Context.Size, !in.Unattended
 	in.PID, _ = strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	switch {
 	case in.Moment == agent.Prompted:
@@ -60,6 +65,11 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		in.Secondhand = isHandedPlan(in.Prompt)
 	case in.Moment == agent.Asking:
 		in.Dialog = p.dialog()
+		if p.Mode == "plan" { // What the owner granted was for the work, and not for planning it.
+			in.Dialog.Runs, in.Dialog.Writes = "", nil
+		}
+	case in.Moment == agent.Calling:
+		in.Command = p.command(p.Dir, in.Unattended)
 	case p.Event == "StopFailure":
 		in.Failure = cmp.Or(wire.Text(p.Error), "unknown")
 	case p.Name != "":
@@ -89,6 +99,10 @@ func (p payload) Moment() agent.Moment {
 		return promptMoment(p.Prompt)
 	case "PostToolBatch", "PostToolUse", "PostToolUseFailure":
 		return agent.Called
+	case beforeCall:
+		if isShell(p.Name) {
+			return agent.Calling
+		}
 	case "PermissionRequest":
 		return agent.Asking
 	case "Stop":
@@ -143,6 +157,12 @@ func (c *Client) Encode(out agent.Output, stdout, stderr io.Writer) (exitCode in
 		return wakeCode, err
 	}
 	r := wire.Respond(c.event, out)
+	switch {
+	case out.Refuse != "":
+		r.Specific = wire.Specific{Event: c.event, Permission: "deny", Why: out.Refuse}
+	case out.Ask != "":
+		r.Specific = wire.Specific{Event: c.event, Permission: "ask", Why: out.Ask}
+	}
 	if out.Watch != "" {
 		r.Specific.Event, r.Specific.WatchPaths = c.event, []string{out.Watch}
 	}

@@ -8,14 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
-
 	"beckon/bridge/agent/install"
-	"beckon/detect/shell"
+	"beckon/bridge/agent/internal/grant"
 	"beckon/internal/sys/self"
 	"beckon/internal/sys/userfile"
 )
@@ -35,45 +31,14 @@ func (c call) isOwnAsk() bool {
 	if c.Name != "Bash" || json.Unmarshal(c.Input, &args) != nil || args.NoSandbox {
 		return false
 	}
-	words := plainWords(args.Command)
+	words := grant.PlainWords(args.Command)
 	if len(words) < 2 {
 		return false
 	}
-	executable, _ := os.Executable()            // Without it, beckon is still known by its usual name.
-	program, _ := expand.Literal(nil, words[0]) // It only has quotes to remove.
+	executable, _ := os.Executable() // Without it, beckon is still known by its usual name.
+	program, _ := grant.Unquote(words[0].Parts)
 	isBeckon := program != "" && (program == "beckon" || program == executable)
 	return isBeckon && (words[1].Lit() == "ask" || words[1].Lit() == "show")
-}
-
-// plainWords returns the words of one simple command, or nil if the shell would do more than split and unquote it.
-func plainWords(command string) (words []*syntax.Word) {
-	file := shell.Tree(command)
-	// The parser skips those two, and a shell does not.
-	if file == nil || len(file.Stmts) != 1 || strings.ContainsAny(command, "\r\x00") {
-		return nil
-	}
-	plain := true
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch n := node.(type) {
-		case nil, *syntax.File, *syntax.CallExpr, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
-		case *syntax.Stmt:
-			plain = plain && !n.Background && !n.Negated
-		case *syntax.Word:
-			plain, words = plain && !slices.ContainsFunc(n.Parts, isPattern), append(words, n)
-		default:
-			plain = false
-		}
-		return plain
-	})
-	if !plain {
-		return nil
-	}
-	return words
-}
-
-func isPattern(part syntax.WordPart) bool {
-	unquoted, ok := part.(*syntax.Lit)
-	return ok && strings.ContainsAny(unquoted.Value, "*?[{~")
 }
 
 // inspectPlugin returns the settings file that enables the plugin in the working folder, if any, and what keeps it
@@ -124,5 +89,28 @@ func pluginProblem(ctx context.Context) *install.Problem {
 			Fix:  "update Claude Code, or remove the plugin and run `beckon install claude --yes`",
 		}
 	}
+	if pluginLacksGuard() {
+		return &install.Problem{
+			What: "it is from an earlier beckon, and has no hook before shell commands, so the guard stops nothing",
+			Fix:  "run `claude plugin marketplace update beckon` and `claude plugin update beckon@beckon`",
+		}
+	}
 	return nil
+}
+
+// pluginLacksGuard looks at the client's own copy of the plugin.
+func pluginLacksGuard() bool {
+	var installed struct {
+		Plugins map[string][]struct{ InstallPath string }
+	}
+	user, _ := userSettings() // With no home folder there is no such file.
+	list, _ := userfile.Read(filepath.Join(filepath.Dir(user), "plugins", "installed_plugins.json"), install.MaxSettings)
+	_ = json.Unmarshal(list, &installed) // What cannot be read is not known to be old.
+	for _, plugin := range installed.Plugins["beckon@beckon"] {
+		hooks, err := userfile.Read(filepath.Join(plugin.InstallPath, "hooks", "hooks.json"), install.MaxSettings)
+		if err == nil && !bytes.Contains(hooks, []byte(beforeCall)) {
+			return true
+		}
+	}
+	return false
 }

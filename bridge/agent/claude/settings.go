@@ -20,8 +20,11 @@ const (
 	fullSince = "v2.1.335"
 )
 
+// beforeCall is registered only for the shells, so that no other call pays for it.
+const beforeCall, shells = "PreToolUse", "Bash|PowerShell"
+
 var events = []string{
-	"SessionStart", "UserPromptSubmit", "PostToolBatch", "PermissionRequest", "Stop", "SubagentStop",
+	"SessionStart", "UserPromptSubmit", beforeCall, "PostToolBatch", "PermissionRequest", "Stop", "SubagentStop",
 	"StopFailure", "Interrupt", "FileChanged", "SessionEnd",
 }
 
@@ -35,8 +38,11 @@ func (s settings) hooks() install.Hooks {
 	hooks := install.Hooks{Agent: "claude", Executable: s.executable, AddMore: s.addRules, RemoveMore: s.removeRules}
 	for _, event := range events {
 		if event != "Interrupt" || s.has(fullSince) {
-			handlers := []install.Handler{s.handler(event)}
-			hooks.Groups = append(hooks.Groups, install.Group{Event: event, Handlers: handlers})
+			group := install.Group{Event: event, Handlers: []install.Handler{s.handler(event)}}
+			if event == beforeCall {
+				group.Matcher = shells
+			}
+			hooks.Groups = append(hooks.Groups, group)
 		}
 	}
 	return hooks
@@ -45,7 +51,7 @@ func (s settings) hooks() install.Hooks {
 func (s settings) handler(event string) install.Handler {
 	h := install.Handler{Type: "command", Command: s.executable, Args: []string{"hook", "claude"}, Timeout: 10}
 	switch event {
-	case "Stop": // It may hold an unattended run.
+	case "Stop", beforeCall: // They may hold an unattended run.
 		h.Timeout = int(agent.HoldLife.Seconds())
 	case "PermissionRequest":
 		h.Timeout = int(agent.DialogLife.Seconds())

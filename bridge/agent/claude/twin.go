@@ -36,7 +36,7 @@ func (c *Client) isTwin(session string, moment agent.Moment, payload []byte) (tw
 		return false
 	}
 	files := state.Dir(c.StateDir).Session(session)
-	// The tool hook is the hot path, so it pays for a claim only in a session where the plugin has run.
+	// The tool hooks are the hot path, so they pay for a claim only in a session where the plugin has run.
 	pluginRan := files.Plugin()
 	if _, err := os.Stat(pluginRan); err != nil && viaPlugin() {
 		// If the session's folder is there, installed hooks made it, and they may have taken this call without a claim.
@@ -44,7 +44,7 @@ func (c *Client) isTwin(session string, moment agent.Moment, payload []byte) (tw
 			return true
 		}
 		_ = os.MkdirAll(pluginRan, 0o700)
-	} else if err != nil && moment == agent.Called {
+	} else if err != nil && (moment == agent.Called || moment == agent.Calling) {
 		return false
 	}
 	sum := sha256.New()

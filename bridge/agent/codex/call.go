@@ -14,6 +14,7 @@ import (
 	"beckon/bridge/agent/internal/patch"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/detect"
+	"beckon/internal/sys/lex"
 	"beckon/internal/sys/secretfile"
 )
 
@@ -127,6 +128,21 @@ func (p payload) dialog() *agent.Dialog {
 		for _, edit := range events(p.Tool, p.Input, outcome{}) {
 			d.Files = append(d.Files, edit.Path)
 		}
+		if !p.Remote {
+			d.Writes = writtenBy(args.Command)
+		}
 	}
 	return d
+}
+
+// writtenBy returns each file that a patch edits or adds. It returns nil if the patch deletes or moves one,
+// or may have a header that Codex reads and beckon does not.
+func writtenBy(text string) (paths []string) {
+	for _, f := range patch.Parse(text) {
+		paths = append(paths, f.Path)
+	}
+	if strings.Count(text, " File:") != len(paths) || lex.Has(text, "Delete File:", "Move to:") {
+		return nil
+	}
+	return paths
 }

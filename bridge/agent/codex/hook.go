@@ -40,7 +40,8 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	in := p.Header.Input(name, p.Moment())
 	in.Subagent, in.Turn, in.LastWords = p.Subagent, p.Turn, p.LastWords
 	// After Esc, Codex keeps queued messages back until the next typed prompt.
-	in.Traits = agent.Traits{NoWake: p.Event == "Interrupt", Dialogs: agent.Ahead, Advice: advice}
+	in.Traits = agent.Traits{NoWake: p.Event == "Interrupt", HaltsByRefusal: true, Dialogs: agent.Ahead, Advice: advice}
+	in.Transcript = string(p.Transcript)
 	// The transcript is second best, since a session can be resumed in the other way.
 	pid, args := proc.Ancestor("codex")
 	in.PID, in.Unattended = pid, isUnattended(args) || pid == 0 && p.Transcript.begunByExec()
@@ -50,7 +51,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	case agent.Prompted:
 		in.Prompt = asTyped(p.Prompt)
 	case agent.Calling:
-		in.Calls = p.doomedPatch()
+		in.Command, in.Calls = p.command(), p.doomedPatch()
 		if in.Calls != nil {
 			in.Moment = agent.Called
 		}
@@ -98,6 +99,8 @@ func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, er
 	switch {
 	case out.Halt != "" && event == "PreToolUse":
 		r.Specific = wire.Specific{Event: event, Permission: "deny", Why: halt}
+	case out.Refuse != "":
+		r.Specific = wire.Specific{Event: event, Permission: "deny", Why: out.Refuse}
 	case out.Halt != "":
 		r.Specific = wire.Specific{Event: event, Context: halt}
 	case out.Context != "" && (event == "Stop" || event == "SubagentStop"):

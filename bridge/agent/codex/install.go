@@ -45,7 +45,7 @@ func groups(command string) []install.Group {
 	return []install.Group{
 		group("SessionStart", usual, tokens),
 		group("UserPromptSubmit", usual, tokens, watcher),
-		group("PreToolUse", usual, tokens),
+		group("PreToolUse", agent.HoldLife, tokens).Waiting(),
 		group("PostToolUse", usual, tokens),
 		group("PermissionRequest", agent.HoldLife, 0),
 		group("Stop", agent.HoldLife, 0),

@@ -37,6 +37,8 @@ type Reply struct {
 	Context string `json:"context,omitempty"`
 	// Halt is why the turn must end now. The next Prompt lifts it.
 	Halt string `json:"halt,omitempty"`
+	// Refuse is why a Command must not run. Give it to the model as that call's result.
+	Refuse string `json:"refuse,omitempty"`
 	// Notice is for a person, and not for the model.
 	Notice string `json:"notice,omitempty"`
 }
@@ -46,6 +48,12 @@ func (s Session) Start() (Reply, error) { return s.send(event{Name: "start"}) }
 
 // Prompt begins a turn with the user's request, which the turn's changes are then held against.
 func (s Session) Prompt(text string) (Reply, error) { return s.send(event{Name: "prompt", Text: text}) }
+
+// Command reports a shell command that is about to run. Do not run it if the reply has Refuse.
+// If the guard asks the owner, Command waits for as long as the config's `hold`.
+func (s Session) Command(line string) (Reply, error) {
+	return s.send(event{Name: "command", Text: line})
+}
 
 // Step reports the calls of one model response, once they have all finished.
 func (s Session) Step(steps ...Step) (Reply, error) { return s.send(event{Name: "step", Steps: steps}) }
@@ -85,5 +93,5 @@ func (s Session) send(e event) (reply Reply, err error) {
 }
 
 func replyTo(out agent.Output) Reply {
-	return Reply{Context: out.Context, Halt: out.Halt, Notice: out.Notice}
+	return Reply{Context: out.Context, Halt: out.Halt, Refuse: out.Refuse, Notice: out.Notice}
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"beckon/bridge/agent"
+	"beckon/bridge/agent/internal/wire"
 	"beckon/bridge/agent/registry"
 	"beckon/detect"
 	"beckon/internal/sys/text"
@@ -45,6 +46,11 @@ func (e event) input() (agent.Input, error) {
 		in.Moment = agent.Started
 	case "prompt":
 		in.Moment, in.Prompt = agent.Prompted, e.Text
+	case "command":
+		in.Moment, in.Command = agent.Calling, wire.Command(e.Text, dir, "", agent.InHook)
+		if in.Command == nil {
+			err = errors.New("a command event needs the command as its text")
+		}
 	case "step":
 		in.Moment = agent.Called
 		in.Calls, err = calls(e.Steps, dir)
@@ -53,7 +59,7 @@ func (e event) input() (agent.Input, error) {
 	case "end":
 		in.Moment = agent.Ended
 	default:
-		err = fmt.Errorf("unknown event %q; use start, prompt, step, stop or end", text.Clip(e.Name, 40))
+		err = fmt.Errorf("unknown event %q; use start, prompt, command, step, stop or end", text.Clip(e.Name, 40))
 	}
 	return in, err
 }

@@ -27,7 +27,7 @@ func recorded(t *testing.T, name string) agent.Input {
 
 func TestRecordedEventsAreTheRightMoments(t *testing.T) {
 	for name, want := range map[string]agent.Moment{
-		"session_start": agent.Started, "before_agent": agent.Prompted, "before_tool_shell": agent.Ignored,
+		"session_start": agent.Started, "before_agent": agent.Prompted, "before_tool_shell": agent.Calling,
 		"notification_permission": agent.Asking, "after_agent": agent.Stopping, "session_end": agent.Ended,
 	} {
 		if in := recorded(t, name); in.Moment != want || in.Session == "" || in.Unattended {

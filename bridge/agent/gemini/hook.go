@@ -20,7 +20,8 @@ type Client struct{ p payload }
 
 type payload struct {
 	wire.Header
-	LastWords string `json:"prompt_response"`
+	LastWords  string `json:"prompt_response"`
+	Transcript string `json:"transcript_path"`
 
 	Tool     string          `json:"tool_name"`
 	Input    json.RawMessage `json:"tool_input"`
@@ -45,6 +46,7 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	in := p.Header.Input(name, p.Moment())
 	in.Traits = agent.Traits{NoWake: true, Echoes: true, Dialogs: agent.DeskOnly, Advice: advice}
 	in.LastWords = strings.TrimPrefix(p.LastWords, "[no response text]")
+	in.Transcript = p.Transcript
 	in.PID, _ = proc.Ancestor("gemini")
 	// Only `gemini -p` puts the context from the session's start in front of the prompt.
 	if strings.HasPrefix(p.Prompt, "<hook_context>") {
@@ -56,7 +58,11 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	}
 	switch in.Moment {
 	case agent.Calling:
-		in.Delegates = 1
+		if p.Tool == agentTool {
+			in.Delegates = 1
+		} else {
+			in.Command = p.command()
+		}
 	case agent.Called:
 		if p.Tool == agentTool {
 			in.Delegates = -1
@@ -72,6 +78,20 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	return in, nil
 }
 
+func (p payload) command() *agent.Command {
+	var args struct {
+		Command  string `json:"command"`
+		Dir      string `json:"dir_path"`
+		Detached bool   `json:"is_background"`
+	}
+	_ = json.Unmarshal(p.Input, &args) // The client refuses a call that has no command.
+	command := wire.Command(args.Command, p.Dir, args.Dir, wire.InstalledRoute())
+	if command != nil {
+		command.Background = args.Detached
+	}
+	return command
+}
+
 // Moment implements wire.Payload.
 func (p payload) Moment() agent.Moment {
 	switch p.Event {
@@ -80,7 +100,7 @@ func (p payload) Moment() agent.Moment {
 	case "BeforeAgent":
 		return agent.Prompted
 	case "BeforeTool":
-		if p.Tool == agentTool {
+		if p.Tool == agentTool || p.Tool == shellTool {
 			return agent.Calling
 		}
 	case "AfterTool":
@@ -103,6 +123,8 @@ func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, er
 	switch {
 	case c.p.Event == "AfterAgent" && out.Context != "":
 		r = wire.TurnBack(out)
+	case out.Refuse != "":
+		r.Decision, r.Reason = "deny", out.Refuse
 	case c.p.Event == "BeforeTool" && c.p.Tool == shellTool:
 		if input := withSession(c.p.Input, c.p.Session); input != nil {
 			r.Specific = wire.Specific{Event: c.p.Event, Input: input}

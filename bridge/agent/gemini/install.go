@@ -31,7 +31,7 @@ func plan(_ context.Context, executable string) install.Plan {
 	groups := []install.Group{
 		group("SessionStart", "", usual),
 		group("BeforeAgent", "", usual),
-		group("BeforeTool", shellTool+"|"+agentTool, usual),
+		group("BeforeTool", shellTool+"|"+agentTool, agent.HoldLife).Waiting(),
 		group("AfterTool", "", usual),
 		group("Notification", "", usual),
 		group("AfterAgent", "", agent.HoldLife),

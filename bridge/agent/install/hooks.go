@@ -38,6 +38,17 @@ type Group struct {
 	Handlers []Handler `json:"hooks"`
 }
 
+// mayWait goes before the command of a hook that has the time to wait for the owner.
+const mayWait = agent.MayWaitVariable + "=1 "
+
+// Waiting tells the group's hook, which a shell must run, that its timeout leaves it that time.
+func (g Group) Waiting() Group {
+	g.Handlers[0].Command = mayWait + g.Handlers[0].Command
+	return g
+}
+
+func (h Handler) waits() bool { return strings.HasPrefix(h.Command, mayWait) }
+
 // Hooks edits the "hooks" member of a JSON file, which has one shape in several clients. It implements Editor.
 type Hooks struct {
 	Agent, Executable string
@@ -140,7 +151,7 @@ func (h Hooks) ours(doc *jsonedit.Document, event string) (ours []Handler) {
 // program returns the beckon that a handler runs, or "" if install did not write that handler.
 func (h Hooks) program(handler Handler) string {
 	hook := " hook " + h.Agent
-	program, rest, found := strings.Cut(handler.line(), hook)
+	program, rest, found := strings.Cut(strings.TrimPrefix(handler.line(), mayWait), hook)
 	known := rest == ""
 	for _, g := range h.Groups {
 		known = known || slices.ContainsFunc(g.Handlers, func(own Handler) bool {
@@ -162,12 +173,14 @@ func (h Hooks) Fault(source []byte) (string, error) {
 	if h.RefusesBOM && bytes.HasPrefix(source, []byte("\ufeff")) {
 		return "", errors.New("it begins with a byte-order mark, and must be saved as UTF-8 without one")
 	}
-	var missing []string
+	var missing, hasty []string
 	good := map[string]bool{h.Executable: true, agent.Quote(h.Executable): true}
 	for _, g := range h.Groups {
 		handlers := h.ours(doc, g.Event)
 		if len(handlers) < len(g.Handlers) {
 			missing = append(missing, g.Event)
+		} else if own := g.Handlers[0]; own.waits() && (!handlers[0].waits() || handlers[0].Timeout < own.Timeout) {
+			hasty = append(hasty, g.Event)
 		}
 		for _, handler := range handlers {
 			program := h.program(handler)
@@ -186,6 +199,9 @@ func (h Hooks) Fault(source []byte) (string, error) {
 	}
 	if len(missing) > 0 {
 		return "no hook is registered for " + strings.Join(missing, ", "), nil
+	}
+	if len(hasty) > 0 {
+		return "the " + hasty[0] + " hook has no time to wait for you, so the guard cannot ask before a command", nil
 	}
 	return "", nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"beckon/bridge/agent"
@@ -84,9 +85,15 @@ func (e properties) dialog(dir string) *agent.Dialog {
 	case e.Permission == "edit" && about.Diff != "":
 		wire.Describe(d, "Allow this edit?", secretfile.HideInDiff(dir, about.Diff, about.Filepath), about.Diff)
 		d.Files = []string{about.Filepath}
+		if len(e.Patterns) == 1 && filepath.IsAbs(about.Filepath) { // A patch lists its files in another way.
+			d.Writes = d.Files
+		}
 	case e.Permission == "external_directory":
 		detail := patterns + "\n" + cmp.Or(about.Command, about.Filepath)
 		wire.Describe(d, "Allow access outside the project?", detail, detail)
+		if about.Command == "" {
+			d.Reads = about.Filepath
+		}
 	case e.Permission == "doom_loop":
 		d.Title = "Allow the same call of " + patterns + " again?"
 	default:

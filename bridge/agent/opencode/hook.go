@@ -45,6 +45,7 @@ type payload struct {
 		Content  []part
 		Output   string
 		Metadata json.RawMessage
+		Args     json.RawMessage
 	} `json:"output"`
 	Event struct {
 		Type       string
@@ -94,6 +95,7 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 		Session: cmp.Or(p.Session, p.Input.SessionID), Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir,
 		LastWords: p.LastWords,
 	}
+	in.MirrorsQuestions = !p.Unattended
 	switch p.Hook {
 	case "start":
 		in.Moment = agent.Started
@@ -105,6 +107,12 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 		}
 	case "wake":
 		in.Moment = agent.WakePrompt
+	case "tool.execute.before":
+		var args struct{ Command, Workdir string }
+		_ = json.Unmarshal(p.Output.Args, &args) // The client refuses a call that has no command.
+		if p.Input.Tool == "bash" && args.Command != "" {
+			in.Moment, in.Command = agent.Calling, wire.Command(args.Command, p.Dir, args.Workdir, agent.InHook)
+		}
 	case "tool.execute.after":
 		in.Moment = agent.Called
 		in.Calls = completed(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), p.Output.Metadata)
@@ -127,6 +135,7 @@ type response struct {
 	Context  string    `json:"context,omitempty"`
 	Notice   string    `json:"systemMessage,omitempty"`
 	Halt     string    `json:"halt,omitempty"`
+	Refuse   string    `json:"refuse,omitempty"`
 	Wake     bool      `json:"wake,omitempty"`
 	Watch    string    `json:"watch,omitempty"`
 	Decision *decision `json:"decision,omitempty"`
@@ -141,7 +150,7 @@ type decision struct {
 // Encode implements agent.Client. A cancelled wake-up needs no word: without context, the plugin sends no prompt.
 func (Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
 	return 0, wire.Write(stdout, response{
-		Context: out.Context, Notice: out.Notice, Halt: out.Halt, Wake: out.Wake, Watch: out.Watch,
+		Context: out.Context, Notice: out.Notice, Halt: out.Halt, Refuse: out.Refuse, Wake: out.Wake, Watch: out.Watch,
 		Decision: (*decision)(out.Decision),
 	})
 }

@@ -4,12 +4,14 @@ import { unwatchFile, watchFile } from "node:fs"
 
 const BECKON = "beckon"
 const VERSION = 1
-/** How long a hook may take, in milliseconds. One that waits beside a dialog has no limit. */
+/** How long a hook may take, in milliseconds. One that may wait for the owner has no limit. */
 const TIMEOUT = 10_000
+/** A hook before a command that is still there after this long is waiting for the owner. */
+const JUDGED = 6_000
 
 /**
  * @typedef {{allow: boolean, reason?: string, answers?: string[]}} Decision
- * @typedef {{context?: string, systemMessage?: string, halt?: string, wake?: boolean,
+ * @typedef {{context?: string, systemMessage?: string, halt?: string, refuse?: string, wake?: boolean,
  *   watch?: string, decision?: Decision}} Answer
  * @typedef {{hook: string, input?: object, output?: object, event?: BusEvent, decided?: Decision}} Payload
  * @typedef {{type: string, properties: Properties}} BusEvent
@@ -85,7 +87,9 @@ export const Beckon = async ({ client, directory }) => {
   /** @param {Session} s @param {Payload} payload @param {string} [dialog] @returns {Promise<Answer>} */
   const hook = async (s, payload, dialog) => {
     const child = spawn(BECKON, ["hook", "opencode"], { stdio: ["pipe", "pipe", "ignore"], windowsHide: true })
-    const limit = dialog ? undefined : setTimeout(() => child.kill("SIGKILL"), TIMEOUT)
+    const guards = payload.hook === "tool.execute.before"
+    const began = Date.now()
+    const limit = dialog || guards ? undefined : setTimeout(() => child.kill("SIGKILL"), TIMEOUT)
     if (dialog) dialogs.set(dialog, { process: child })
     let output = ""
     child.stdout.setEncoding("utf8").on("data", (text) => (output += text))
@@ -94,6 +98,9 @@ export const Beckon = async ({ client, directory }) => {
       directory, pid: process.pid, unattended, ...payload,
     }))
     await new Promise((done, fail) => child.on("close", done).on("error", fail)).finally(() => clearTimeout(limit))
+    if (guards && !output && child.exitCode !== 0 && Date.now() - began > JUDGED) {
+      return { refuse: "[beckon] This command was not run. It needs the owner's yes, and none came." }
+    }
     /** @type {Answer} */
     const answer = JSON.parse(output || "{}")
     if (answer.systemMessage) tell(answer.systemMessage)
@@ -234,6 +241,15 @@ export const Beckon = async ({ client, directory }) => {
   return {
     "chat.message": async (input, output) => {
       if (!sent.delete(output.parts[0]?.text)) await inOrder(input.sessionID, (s) => prompted(s, input.variant, output))
+    },
+
+    // It is outside the session's queue, so that the end of the turn can reach beckon while this waits.
+    "tool.execute.before": async (input, output) => {
+      if (input.tool !== "bash") return
+      const s = await find(input.sessionID)
+      await s.queue
+      const answer = await hook(s, { hook: "tool.execute.before", input, output: { args: output.args } }).catch(fault)
+      if (answer?.refuse) throw new Error(answer.refuse)
     },
 
     "tool.execute.after": (input, result) => inOrder(input.sessionID, async (s) => {

@@ -39,6 +39,7 @@ var (
 	claudeCode = adapter{"claude", func() agent.Client { return &claude.Client{} }, map[string]string{
 		"": "systemMessage", "SessionStart": "@additionalContext @watchPaths",
 		"UserPromptSubmit":   "@additionalContext decision reason",
+		"PreToolUse":         "@permissionDecision @permissionDecisionReason",
 		"PostToolBatch":      "@additionalContext continue stopReason",
 		"PostToolUse":        "@additionalContext continue stopReason",
 		"PostToolUseFailure": "@additionalContext continue stopReason", "PermissionRequest": "@decision",
@@ -53,14 +54,14 @@ var (
 	}}
 	geminiCLI = adapter{"gemini", func() agent.Client { return &gemini.Client{} }, map[string]string{
 		"": "systemMessage", "SessionStart": "@additionalContext", "BeforeAgent": "@additionalContext",
-		"BeforeTool": "@tool_input continue stopReason", "AfterTool": "@additionalContext continue stopReason",
+		"BeforeTool": "@tool_input continue stopReason decision reason", "AfterTool": "@additionalContext continue stopReason",
 		"AfterAgent": "decision reason",
 	}}
 	openCode = adapter{"opencode", func() agent.Client { return opencode.Client{} }, map[string]string{
-		"": "context systemMessage halt wake watch decision",
+		"": "context systemMessage halt refuse wake watch decision",
 	}}
 	ownLoop = adapter{"custom", func() agent.Client { return custom.Hook{} }, map[string]string{
-		"": "context halt notice",
+		"": "context halt refuse notice",
 	}}
 )
 
@@ -153,11 +154,9 @@ func (a adapter) check(t *testing.T, payload []byte, state uint8) {
 	hook := &agent.Hook{
 		NewClient: func() agent.Client { return client }, Paths: paths,
 		Stdin: bytes.NewReader(payload), Stdout: &stdout, Stderr: &stderr,
+		Exit: func(int) { panic("the hook hung until its watchdog ended it") },
 	}
 	code := hook.Run()
-	if strings.Contains(stdout.String(), "it gave up after") {
-		t.Fatalf("the hook hung until its watchdog ended it: %s", &stdout)
-	}
 	wakes := a.name == claudeCode.name && client.in.Moment == agent.BellChanged && state == hasMail
 	if !wakes && (code != 0 || stderr.Len() > 0) {
 		t.Errorf("exit code %d, with %q", code, &stderr)
