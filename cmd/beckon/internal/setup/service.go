@@ -131,12 +131,16 @@ func (s Service) whileStopped(ctx context.Context, stateDir string, out io.Write
 	return work()
 }
 
-// serviceEnv is what makes the service find the same config, state and network as this shell.
+// serviceEnv is what makes the service find the same config, state, network and agent clients as this shell.
 func serviceEnv(paths config.Paths) (env []variable) {
 	if os.Getenv("BECKON_HOME") != "" {
 		env = append(env, variable{"BECKON_HOME", filepath.Dir(paths.Config)}) // Now absolute.
 	}
-	passedOn := []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"}
+	passedOn := []string{
+		"XDG_CONFIG_HOME", "XDG_STATE_HOME",
+		"HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR",
+		"PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+	}
 	for _, name := range passedOn {
 		if value := os.Getenv(name); value != "" {
 			env = append(env, variable{name, value})
