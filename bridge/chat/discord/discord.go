@@ -14,9 +14,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/edits"
 	"beckon/bridge/chat/internal/httpapi"
 	"beckon/bridge/chat/internal/live"
 	"beckon/internal/sys/text"
@@ -24,13 +26,18 @@ import (
 
 const textLimit = 2000
 
-// Chat is one bot's DM with its owner. It implements bridge.Chat.
+// Chat is one bot's DM with its owner. It implements bridge.Chat and bridge.FileChat.
 type Chat struct {
 	token, apiURL string
 	owner         snowflake
 	log           *slog.Logger
 	client        httpapi.Client
 	listener      *live.Listener
+	edits         edits.Filter
+	// resumable is the last session, until a connection has tried to go on with it.
+	resumable atomic.Pointer[resumption]
+	// missedEdits is set from the start of a session until history has been searched for edits.
+	missedEdits atomic.Bool
 
 	pace                       pace
 	logins                     budget
@@ -79,21 +86,23 @@ func digest(s string, length int) string {
 	return hex.EncodeToString(sum[:])[:length]
 }
 
-// Info implements bridge.Chat. A tap is lost as soon as the socket is down.
+// Info implements bridge.Chat. A tap is lost while the socket is down, unless the session is resumed.
 func (c *Chat) Info() bridge.Info {
 	bot := string(botOf(c.token))
 	if bot == "" {
 		bot = digest(c.token, 8)
 	}
 	return bridge.Info{
-		Name:    "Discord",
-		Address: fmt.Sprintf("discord:%s:%s", bot, c.owner),
-		Owner:   string(c.owner),
-		Limit:   textLimit,
-		Size:    func(s string) int { return text.Len(escape(s)) },
-		TapLife: time.Second,
-		Silence: true,
-		History: true,
+		Name:        "Discord",
+		Address:     fmt.Sprintf("discord:%s:%s", bot, c.owner),
+		Owner:       string(c.owner),
+		Limit:       textLimit,
+		Size:        func(s string) int { return text.Len(escape(s, "")) },
+		Fits:        func(m bridge.Message) bool { return text.Len(markdown(m)) <= textLimit },
+		UploadLimit: uploadLimit,
+		TapLife:     time.Second,
+		Silence:     true,
+		History:     true,
 	}
 }
 
@@ -119,6 +128,7 @@ func (c *Chat) InviteURL(ctx context.Context) (string, error) {
 // Listen implements bridge.Chat.
 func (c *Chat) Listen(ctx context.Context, inbox bridge.Inbox) error {
 	c.client.Reset()
+	c.resumable.Store(nil) // After sleep, it would only cost a try.
 	return c.listener.Listen(ctx, inbox)
 }
 

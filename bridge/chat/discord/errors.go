@@ -22,7 +22,9 @@ const getToken = "get a new one with Reset Token on the application's Bot page a
 // The codes that the library has no name for.
 const (
 	codeEditCap        = 30046
+	codeLargeRequest   = 40005
 	codeInvalidUser    = 50033
+	codeLargeFile      = 50045
 	codeNoSharedServer = 50278
 )
 
@@ -110,7 +112,10 @@ func (r *refusal) explain(detail string) error {
 	case discordgo.ErrCodeOpeningDirectMessagesTooFast, codeEditCap:
 		return errors.New(detail)
 	}
-	if r.status == http.StatusBadRequest || r.status == http.StatusRequestEntityTooLarge {
+	if r.status == http.StatusRequestEntityTooLarge || r.Code == codeLargeRequest || r.Code == codeLargeFile {
+		return fmt.Errorf("%w: %w (%s)", bridge.ErrRejected, bridge.ErrTooLarge, detail)
+	}
+	if r.status == http.StatusBadRequest {
 		return fmt.Errorf("%w: %s", bridge.ErrRejected, detail)
 	}
 	return errors.New(detail)

@@ -9,13 +9,14 @@ const (
 
 // escape makes Discord, which has no plain mode, show text as it is. It touches only
 // what could be markup, since a backslash counts against the limit and hides words from a search.
-func escape(s string) string {
+// The characters in always are escaped wherever they stand.
+func escape(s, always string) string {
 	var out strings.Builder
 	out.Grow(len(s))
 	for line := range strings.Lines(s) {
 		block := blockMarker(line)
 		for i := range len(line) {
-			if i == block || isInlineMarker(line[:i], line[i], line[i+1:]) {
+			if i == block || strings.IndexByte(always, line[i]) >= 0 || isInlineMarker(line[:i], line[i], line[i+1:]) {
 				out.WriteByte('\\')
 			}
 			out.WriteByte(line[i])
@@ -86,17 +87,4 @@ func endsIn(s, word string) bool { return strings.EqualFold(s[max(len(s)-len(wor
 func isAlphanumeric(c byte) bool {
 	isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 	return isLetter || '0' <= c && c <= '9'
-}
-
-// unescape undoes escape.
-func unescape(s string) string {
-	var out strings.Builder
-	for i := 0; i < len(s); i++ {
-		if s[i] == '\\' && i+1 < len(s) && !isAlphanumeric(s[i+1]) {
-			i++
-		}
-		out.WriteByte(s[i])
-	}
-	return strings.NewReplacer("@"+zeroWidth+"everyone", "@everyone", "@"+zeroWidth+"here", "@here").
-		Replace(out.String())
 }

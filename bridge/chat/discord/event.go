@@ -3,10 +3,12 @@ package discord
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/bwmarrin/discordgo"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/edits"
 )
 
 // An event is the facts of a message or a tap, other than Direct.
@@ -30,12 +32,18 @@ func (c *Chat) typed(m message) (event, bool) {
 		ID:      "message/" + string(m.ID),
 		Sender:  string(m.Author.ID),
 		Relayed: byProgram || isForward,
-		Edited:  m.EditedAt != "",
 		Message: m.ID.posted(),
 		Text:    m.Content,
+		Files:   m.files(),
 		At:      c.client.LocalTime(m.at()),
 		Reply:   c.quoted(m),
 	}}
+	if m.EditedAt != "" {
+		if at := m.editedAt(); !at.IsZero() {
+			e.At = c.client.LocalTime(at)
+		}
+		edits.Mark(&e.Inbound, strconv.FormatInt(m.editedAt().UnixMilli(), 10))
+	}
 	if m.Member == nil && !(channel{Type: m.ChannelType, Guild: m.Guild}).isShared() {
 		e.channel = m.Channel
 	}
@@ -56,7 +64,7 @@ func (c *Chat) quoted(m message) *bridge.Quoted {
 	if to := m.Referenced; to != nil { // It is missing if that message was deleted.
 		quoted.Message = cmp.Or(quoted.Message, to.ID.posted())
 		if c.isSelf(to.Author) {
-			quoted.Text = unescape(to.Content)
+			quoted.Text = plainText(to.Content)
 		}
 	}
 	return quoted

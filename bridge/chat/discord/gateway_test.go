@@ -83,7 +83,7 @@ func TestALoginThatStallsIsGivenUp(t *testing.T) {
 func TestListenEndsThoughALoginIsStalled(t *testing.T) {
 	fake, chat := paired(t)
 	chat.openTimeout = time.Hour
-	fake.StallLogin(`{"op":7}`)
+	fake.StallLogin()
 	box := newInbox()
 	stop := listen(t, chat, box)
 	testkit.Eventually(t, "a login", func() bool { return fake.Logins() > 0 })
@@ -94,9 +94,11 @@ func TestListenEndsThoughALoginIsStalled(t *testing.T) {
 func TestALoginThatIsTurnedAwayIsFollowedByAPause(t *testing.T) {
 	fake, chat := paired(t)
 	fake.StallLogin(`{"op":9,"d":false}`)
-	_, err := chat.openGateway(t.Context())
-	if limit, ok := errors.AsType[*bridge.RateLimitError](err); !ok || limit.RetryAfter != loginGap {
-		t.Errorf("got %v", err)
+	g, err := chat.openGateway(t.Context())
+	testkit.Check(t, err)
+	<-g.events
+	if limit, ok := errors.AsType[*bridge.RateLimitError](g.err); !ok || limit.RetryAfter != loginGap {
+		t.Errorf("got %v", g.err)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/edits"
 )
 
 const pageSize = 100
@@ -36,6 +37,12 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 			}
 		}
 	}
+	if from.Bookmark != "" && s.missedEdits.Swap(false) {
+		if err := s.readEdits(ctx, inbox, dm, after); err != nil {
+			s.missedEdits.Store(true)
+			return "", err
+		}
+	}
 	for {
 		page, err := s.page(ctx, dm, url.Values{"after": {string(after)}, "limit": {strconv.Itoa(pageSize)}})
 		if err != nil {
@@ -43,7 +50,7 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 		}
 		page = slices.DeleteFunc(page, func(m message) bool { return m.ID.order() <= after.order() })
 		for _, m := range page {
-			if err := bridge.ContainEvent(inbox, func() error { return s.handOver(inbox, m, dm, since) }); err != nil {
+			if err := s.handOver(ctx, inbox, m, dm, since); err != nil {
 				return "", err
 			}
 			after = m.ID
@@ -60,17 +67,36 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 	}
 }
 
-// handOver leaves out what was typed before since, which is by Discord's clock.
-func (s source) handOver(inbox bridge.Inbox, m message, dm snowflake, since time.Time) error {
-	if e, ok := s.typed(m); ok && !m.at().Before(since) {
-		e.Direct = e.channel == dm && snowflake(e.Sender) == s.owner
-		_, err := inbox.Receive(e.Inbound)
+// readEdits finds the edits that were made since the bookmark to the latest messages up to it.
+func (s source) readEdits(ctx context.Context, inbox bridge.Inbox, dm, bookmark snowflake) error {
+	page, err := s.page(ctx, dm, url.Values{"limit": {strconv.Itoa(pageSize)}})
+	if err != nil {
 		return err
 	}
-	if s.isSelf(m.Author) {
-		return inbox.Own(bridge.Quoted{Message: m.ID.posted(), Text: unescape(m.Content)})
+	for _, m := range page {
+		isNew := m.EditedAt != "" && snowflakeAt(m.editedAt().Add(time.Millisecond)).order() >= bookmark.order()
+		if !isNew || m.ID.order() > bookmark.order() || s.isSelf(m.Author) {
+			continue
+		}
+		if err := s.handOver(ctx, inbox, m, dm, time.Time{}); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// handOver leaves out what was typed before since, which is by Discord's clock.
+func (s source) handOver(ctx context.Context, inbox bridge.Inbox, m message, dm snowflake, since time.Time) error {
+	return bridge.ContainEvent(inbox, func() error {
+		if e, ok := s.typed(m); ok && !m.at().Before(since) {
+			e.Direct = e.channel == dm && snowflake(e.Sender) == s.owner
+			return s.edits.Pass(s.withPaste(ctx, e.Inbound), edits.Into(inbox))
+		}
+		if s.isSelf(m.Author) {
+			return inbox.Own(bridge.Quoted{Message: m.ID.posted(), Text: plainText(m.Content)})
+		}
+		return nil
+	})
 }
 
 // start returns the id after which a first reading begins.

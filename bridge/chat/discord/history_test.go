@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -65,7 +66,7 @@ func TestHistoryAndTheSocketAgreeOnAMessage(t *testing.T) {
 	stop()
 	again := newInbox()
 	testkit.Check(t, readHistory(t, chat, again))
-	if len(again.got) != 1 || again.got[0] != box.got[0] {
+	if len(again.got) != 1 || !reflect.DeepEqual(again.got[0], box.got[0]) {
 		t.Errorf("history has %+v, and the socket gave %+v", again.got, box.got)
 	}
 }

@@ -20,15 +20,15 @@ type request struct {
 	method, path string
 	// body is sent as JSON, unless it is nil.
 	body any
+	// file, if set, is sent beside the body.
+	file *discordgo.File
 	// secret is a token in the path.
 	secret string
 }
 
 // call makes one request. Its error is built anew, because the library's can contain a token.
 func call[T any](ctx context.Context, c *Chat, r request) (result T, err error) {
-	ctx, cancel := context.WithTimeout(ctx, httpapi.Timeout)
-	defer cancel()
-	data, err := c.session(ctx, r.action).Request(r.method, discordgo.EndpointAPI+r.path, r.body)
+	data, err := c.perform(ctx, r)
 	if err == nil && len(data) > 0 {
 		err = json.Unmarshal(data, &result)
 	}
@@ -38,14 +38,31 @@ func call[T any](ctx context.Context, c *Chat, r request) (result T, err error) 
 	return result, nil
 }
 
-// session is for one request or one connection. A shared one would sleep through
+func (c *Chat) perform(ctx context.Context, r request) ([]byte, error) {
+	address := discordgo.EndpointAPI + r.path
+	if r.file == nil {
+		ctx, cancel := context.WithTimeout(ctx, httpapi.Timeout)
+		defer cancel()
+		return c.session(ctx, r.action).Request(r.method, address, r.body)
+	}
+	kind, form, err := discordgo.MultipartBodyWithJSON(r.body, []*discordgo.File{r.file})
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, httpapi.TransferTime(int64(len(form))))
+	defer cancel()
+	s := c.session(ctx, r.action)
+	return s.RequestWithLockedBucket(r.method, address, kind, form, s.Ratelimiter.LockBucket(address), 0)
+}
+
+// session is for one request. A shared one would sleep through
 // rate limits whatever the context says, and would keep a record for each tap.
 func (c *Chat) session(ctx context.Context, action string) *discordgo.Session {
 	s, _ := discordgo.New("Bot " + c.token) // It never fails.
 	s.Client = &http.Client{Transport: transport{ctx: ctx, chat: c, action: action}}
-	s.MaxRestRetries, s.ShouldRetryOnRateLimit, s.ShouldReconnectOnError = 0, false, false
-	s.StateEnabled, s.Compress, s.SyncEvents = false, false, true
+	s.MaxRestRetries, s.ShouldRetryOnRateLimit = 0, false
 	s.LogLevel = discordgo.LogError - 1 // It would write to stderr.
+	s.Identify.Compress = false
 	s.Identify.Intents = discordgo.IntentDirectMessages
 	return s
 }

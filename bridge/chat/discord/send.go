@@ -38,15 +38,19 @@ func (c *Chat) Send(ctx context.Context, m bridge.Message) (bridge.Posted, error
 	if err != nil {
 		return bridge.Posted{}, err
 	}
-	if m.Key != "" {
-		body.Nonce, body.EnforceNonce = digest(m.Key, nonceLimit), true
+	return c.create(ctx, body, m.Key, nil)
+}
+
+func (c *Chat) create(ctx context.Context, body outgoing, key string, file *discordgo.File) (bridge.Posted, error) {
+	if key != "" {
+		body.Nonce, body.EnforceNonce = digest(key, nonceLimit), true
 	}
 	dm, err := c.dm(ctx)
 	if err != nil {
 		return bridge.Posted{}, err
 	}
 	sent, err := call[object](ctx, c, request{
-		action: "send a message", method: http.MethodPost, path: messagesOf(dm), body: body,
+		action: "send a message", method: http.MethodPost, path: messagesOf(dm), body: body, file: file,
 	})
 	if err == nil && sent.ID == "" {
 		err = errors.New("Discord: send a message: the answer names no message")
@@ -77,7 +81,7 @@ func messagesOf(channel snowflake) string { return "channels/" + channel.inPath(
 
 func compose(m bridge.Message) (outgoing, error) {
 	body := outgoing{
-		Content:         notBlank(escape(m.Text)),
+		Content:         notBlank(markdown(m)),
 		AllowedMentions: discordgo.MessageAllowedMentions{Parse: []discordgo.AllowedMentionType{}},
 		Flags:           discordgo.MessageFlagsSuppressEmbeds,
 	}

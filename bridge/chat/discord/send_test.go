@@ -18,7 +18,7 @@ func TestOnlyWhatCouldBeMarkupIsEscaped(t *testing.T) {
 		"» snake_case_name in C:\\dir",
 		"a | b > c < d ~/e [masked] <b>f</b>", "--force -1 a - b", "me@a.example v1.2",
 	} {
-		if got := escape(plain); got != plain {
+		if got := escape(plain, ""); got != plain {
 			t.Errorf("%q became %q", plain, got)
 		}
 	}
@@ -30,7 +30,7 @@ func TestOnlyWhatCouldBeMarkupIsEscaped(t *testing.T) {
 		"<@1> <#2> <t:3> @here":        "\\<@1> \\<#2> \\<t:3> @\u200bhere",
 		"main.go:100:5 :smile:":        `main.go\:100:5 \:smile:`,
 	} {
-		if got := escape(given); got != want {
+		if got := escape(given, ""); got != want {
 			t.Errorf("%q became %q, want %q", given, got, want)
 		}
 	}
@@ -49,8 +49,9 @@ func TestTheOwnerSeesAnyTextAsItWasGiven(t *testing.T) {
 			text += pieces[random.IntN(len(pieces))]
 		}
 		testkit.Check(t, chat.Edit(t.Context(), sent.ID, bridge.Message{Text: text}))
-		if shown := fake.Find()[0].Text; shown != strings.TrimSpace(text) || unescape(escape(text)) != text {
-			t.Fatalf("%q is shown as %q, and quoted as %q", text, shown, unescape(escape(text)))
+		shown := fake.Find()[0].Marked()
+		if shown != strings.TrimSpace(text) || plainText(escape(text, "")) != text {
+			t.Fatalf("%q is shown as %q, and quoted as %q", text, shown, plainText(escape(text, "")))
 		}
 	}
 }

@@ -79,9 +79,10 @@ type message struct {
 	Flags       int64             `json:"flags"`
 	Snapshots   []json.RawMessage `json:"message_snapshots"`
 
-	Content   string `json:"content"`
-	Timestamp string `json:"timestamp"`
-	EditedAt  string `json:"edited_timestamp"`
+	Attachments []attachment `json:"attachments"`
+	Content     string       `json:"content"`
+	Timestamp   string       `json:"timestamp"`
+	EditedAt    string       `json:"edited_timestamp"`
 
 	Reference *struct {
 		// Type is 0 for a reply.
@@ -102,6 +103,12 @@ func (m message) at() time.Time {
 		return t
 	}
 	return time.Now()
+}
+
+// editedAt is zero for a message that was never edited.
+func (m message) editedAt() time.Time {
+	t, _ := time.Parse(time.RFC3339, m.EditedAt)
+	return t
 }
 
 type interaction struct {

@@ -25,10 +25,10 @@ type doer func(*http.Request) (*http.Response, error)
 
 func (d doer) Do(request *http.Request) (*http.Response, error) { return d(request) }
 
-// timed reads each response within the time limit, since the library's requests have none.
-func timed(client httpapi.Client) doer {
+// timed reads each response within a time limit, since the library's requests have none.
+func timed(client httpapi.Client, timeout time.Duration) doer {
 	return func(request *http.Request) (*http.Response, error) {
-		ctx, cancel := context.WithTimeout(request.Context(), httpapi.Timeout)
+		ctx, cancel := context.WithTimeout(request.Context(), timeout)
 		defer cancel()
 		response, err := client.Do(request.WithContext(ctx))
 		if err != nil {

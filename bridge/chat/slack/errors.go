@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	slackapi "github.com/slack-go/slack"
 
@@ -35,6 +36,8 @@ func (c *Chat) explain(method string, err error) error {
 		err = httpapi.RateLimited(limit.RetryAfter.Seconds())
 	case status.Code == http.StatusTooManyRequests:
 		err = httpapi.RateLimited(0)
+	case status.Code == http.StatusRequestEntityTooLarge:
+		err = fmt.Errorf("%w: %w", bridge.ErrRejected, bridge.ErrTooLarge)
 	case status.Code != 0:
 		err = fmt.Errorf("HTTP %d", status.Code)
 	case refused:
@@ -47,6 +50,9 @@ func (c *Chat) explain(method string, err error) error {
 
 // meaning says what follows from one of Slack's error codes.
 func meaning(method, code string) error {
+	if err := fileMeaning(code); err != nil && strings.HasPrefix(method, "files.") {
+		return err
+	}
 	token, fix := "bot token", findBotToken
 	if method == openSocket {
 		token, fix = "app token", findAppToken

@@ -8,6 +8,7 @@ import (
 	"github.com/slack-go/slack/socketmode"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/edits"
 )
 
 // An event is a message or a tap from the socket. It is Direct as far as it
@@ -30,6 +31,7 @@ func decode(bot identity, envelope socketmode.Request) (*event, error) {
 
 type messagePayload struct {
 	Team     string `json:"team_id"`
+	Org      string `json:"enterprise_id"`
 	External bool   `json:"is_ext_shared_channel"`
 	Event    struct {
 		message
@@ -58,9 +60,10 @@ func decodeMessage(bot identity, raw json.RawMessage) (*event, error) {
 	}
 
 	in := m.inbound(bot)
-	in.Direct = in.Direct && bot.isHome(p.Team) && !p.External && cmp.Or(e.ChannelType, "im") == "im"
-	if changed {
-		in.ID, in.Edited = "edit/"+m.TS+"/"+e.TS, true
+	isHome := bot.isHome(p.Team) && bot.isHomeOrg(p.Org) && !p.External
+	in.Direct = in.Direct && isHome && cmp.Or(e.ChannelType, "im") == "im"
+	if changed && !in.Edited {
+		edits.Mark(&in, e.TS)
 	}
 	return &event{in, e.Channel}, nil
 }
@@ -73,6 +76,7 @@ type tapPayload struct {
 	Type    string `json:"type"`
 	Trigger string `json:"trigger_id"`
 	Team    object `json:"team"`
+	Org     object `json:"enterprise"`
 	Channel object `json:"channel"`
 	User    struct {
 		ID   string `json:"id"`
@@ -100,12 +104,13 @@ func decodeTap(bot identity, envelope socketmode.Request) (*event, error) {
 	}
 	action, on := p.Actions[0], p.Container
 	ts, channel := cmp.Or(on.TS, p.Message.TS), cmp.Or(on.Channel, p.Channel.ID)
+	isHome := bot.isHome(p.Team.ID, p.User.Team) && bot.isHomeOrg(p.Org.ID)
 	return &event{bridge.Inbound{
 		ID: strings.Join([]string{
 			"tap", ts, action.Value, p.Trigger, cmp.Or(action.TS, envelope.EnvelopeID),
 		}, "/"),
 		Sender: p.User.ID,
-		Direct: bot.isHome(p.Team.ID, p.User.Team) && cmp.Or(on.Type, "message") == "message" && !on.Ephemeral &&
+		Direct: isHome && cmp.Or(on.Type, "message") == "message" && !on.Ephemeral &&
 			cmp.Or(p.Channel.ID, channel) == channel,
 		Message: posted(ts),
 		Tap:     true,

@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/edits"
 )
 
 const (
@@ -47,10 +48,14 @@ func (s source) History(ctx context.Context, inbox bridge.Inbox, from bridge.Rea
 	}
 
 	for _, m := range all {
-		if at := micros(m.TS); at <= after || at > whole {
+		switch at := micros(m.TS); {
+		case at > whole:
+			continue
+		case at > after:
+			bookmark = m.TS
+		case from.Bookmark == "" || !m.isEditedSince(after) || p.wrote(m): // An edit stays in the message's old place.
 			continue
 		}
-		bookmark = m.TS
 		handOver := func() error { return s.handOver(inbox, p.identity, m, all) }
 		if err := bridge.ContainEvent(inbox, handOver); err != nil {
 			return "", err
@@ -71,7 +76,7 @@ func (s source) firstBookmark(from bridge.Reading) string {
 
 func (s source) handOver(inbox bridge.Inbox, bot identity, m message, all []message) error {
 	if bot.wrote(m) {
-		return inbox.Own(bridge.Quoted{Message: posted(m.TS), Text: unescape(m.Text)})
+		return inbox.Own(bridge.Quoted{Message: posted(m.TS), Text: m.ownWords()})
 	}
 	if !m.isFromSomeone(bot) {
 		return nil
@@ -82,8 +87,7 @@ func (s source) handOver(inbox bridge.Inbox, bot identity, m message, all []mess
 	if in.Reply != nil {
 		in.Reply.Text = quote(bot, m.Thread, all)
 	}
-	_, err := inbox.Receive(in)
-	return err
+	return s.edits.Pass(in, edits.Into(inbox))
 }
 
 // gather returns the recent messages and the threads that may have news, oldest

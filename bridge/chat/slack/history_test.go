@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -97,7 +98,8 @@ func TestAMessageHasOneIDByEitherWay(t *testing.T) {
 	fake.Type("see https://a.example/x & more")
 	settle(t, fake)
 	live, later := b.all()[0], read(t, chat, &bridge.Reading{}).all()[0]
-	if live != later || live.Text != "see https://a.example/x & more" || live.Message.Order != live.At.UnixMicro() {
+	isSame := reflect.DeepEqual(live, later)
+	if !isSame || live.Text != "see https://a.example/x & more" || live.Message.Order != live.At.UnixMicro() {
 		t.Errorf("got %+v, then %+v", live, later)
 	}
 }

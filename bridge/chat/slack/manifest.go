@@ -18,7 +18,7 @@ const Manifest = `{
   },
   "oauth_config": {
     "scopes": {
-      "bot": ["chat:write", "im:history", "im:write"]
+      "bot": ["chat:write", "files:read", "files:write", "im:history", "im:write"]
     }
   },
   "settings": {

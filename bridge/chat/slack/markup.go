@@ -50,6 +50,7 @@ func unlink(link string) string {
 // richText is the tree that a client sends beside the text. Only there does an emoji have its characters.
 type richText struct {
 	Type     string     `json:"type"`
+	Text     string     `json:"text"`
 	Name     string     `json:"name"`
 	Unicode  string     `json:"unicode"`
 	SkinTone int        `json:"skin_tone"`

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/edits"
 )
 
 // message is the same in an event and in history.
@@ -26,6 +27,7 @@ type message struct {
 
 	Text        string          `json:"text"`
 	Blocks      json.RawMessage `json:"blocks"`
+	Files       []file          `json:"files"`
 	Attachments []attachment    `json:"attachments"`
 	Edited      *struct {
 		TS string `json:"ts"`
@@ -55,17 +57,17 @@ func (m message) inbound(bot identity) bridge.Inbound {
 		Sender:  m.User,
 		Direct:  bot.isHome(m.Team, m.UserTeam, m.SourceTeam),
 		Relayed: m.BotID != "" || m.AppID != "" || slices.ContainsFunc(m.Attachments, attachment.isShared),
-		Edited:  m.Edited != nil,
 		Message: posted(m.TS),
 		Text:    m.typed(),
+		Files:   m.files(),
 		At:      time.UnixMicro(micros(m.TS)),
 	}
-	switch m.Subtype {
-	case "", "thread_broadcast":
-	case "file_share":
-		in.Text = "" // A caption would mislead without its file.
-	default:
+	if !slices.Contains([]string{"", "thread_broadcast", "file_share"}, m.Subtype) {
 		in.Relayed = true
+	}
+	if m.Edited != nil {
+		in.At = time.UnixMicro(max(micros(m.TS), micros(m.Edited.TS)))
+		edits.Mark(&in, m.Edited.TS)
 	}
 	if m.Thread != "" && m.Thread != m.TS {
 		in.Reply = &bridge.Quoted{Message: posted(m.Thread)}
@@ -73,10 +75,15 @@ func (m message) inbound(bot identity) bridge.Inbound {
 	return in
 }
 
+// isEditedSince allows for the time of an edit being only to the second.
+func (m message) isEditedSince(at int64) bool {
+	return m.Edited != nil && micros(m.Edited.TS)+time.Second.Microseconds() > at
+}
+
 // quote returns the text of the bot's own message among these, or "".
 func quote(bot identity, ts string, among []message) string {
 	if i := slices.IndexFunc(among, func(m message) bool { return m.TS == ts }); i >= 0 && bot.wrote(among[i]) {
-		return unescape(among[i].Text)
+		return among[i].ownWords()
 	}
 	return ""
 }

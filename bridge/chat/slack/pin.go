@@ -11,17 +11,25 @@ import (
 )
 
 // identity is who Slack says that the bot token belongs to.
-type identity struct{ name, team, user, botID string }
+type identity struct {
+	name, team, user, botID string
+	// org is set on Enterprise Grid.
+	org string
+}
 
 // wrote reports whether the message is the bot's own.
 func (i identity) wrote(m message) bool {
 	return m.User != "" && m.User == i.user || m.BotID != "" && m.BotID == i.botID
 }
 
-// isHome reports whether every team that an event names is the bot's.
+// isHome reports whether every team that an event names is the bot's. On Enterprise Grid an event may name the
+// org or any of its workspaces, which the bot cannot list. There the DM alone, which is not shared, is the proof.
 func (i identity) isHome(teams ...string) bool {
-	return !slices.ContainsFunc(teams, func(team string) bool { return team != "" && team != i.team })
+	return i.org != "" || !slices.ContainsFunc(teams, func(team string) bool { return team != "" && team != i.team })
 }
+
+// isHomeOrg reports whether the org that an event names, if any, is the bot's.
+func (i identity) isHomeOrg(org string) bool { return org == "" || i.org == "" || org == i.org }
 
 // pins is what events are compared with. The channel is "" while there is no owner.
 type pins struct {
@@ -57,7 +65,7 @@ func (c *Chat) identify(ctx context.Context) (identity, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.bot = identity{name: me.User, team: me.TeamID, user: me.UserID, botID: me.BotID}
+	c.bot = identity{name: me.User, team: me.TeamID, user: me.UserID, botID: me.BotID, org: me.EnterpriseID}
 	return c.bot, nil
 }
 

@@ -51,7 +51,7 @@ func (conn *connection) store(ctx context.Context, e *event) error {
 	if !e.Tap {
 		e.At = conn.chat.connections.LocalTime(e.At)
 	}
-	return conn.socket.Receive(e.Inbound)
+	return conn.chat.edits.Pass(e.Inbound, conn.socket.Receive)
 }
 
 // lookUp adds the facts that an event does not carry.

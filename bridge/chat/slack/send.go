@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	slackapi "github.com/slack-go/slack"
 
@@ -15,10 +14,8 @@ import (
 )
 
 const (
-	// textLimit is that of an update. A new message could be longer, but then not be edited.
-	// It is in bytes, though Slack's documentation says characters.
+	// textLimit is that of the top-level text. It is in bytes, though Slack's documentation says characters.
 	textLimit       = 4000
-	sectionLimit    = 3000
 	labelLimit      = 75
 	buttonsPerBlock = 25
 )
@@ -36,31 +33,35 @@ func (c *Chat) Edit(ctx context.Context, id string, m bridge.Message) error {
 	return err
 }
 
-// write puts the whole message in the top-level text as well as in blocks:
+// write puts the message in the top-level text as well as in blocks:
 // that is what a notification shows, and what names the card when it is read back.
 func (c *Chat) write(
 	ctx context.Context, method string, m bridge.Message, options ...slackapi.MsgOption,
 ) (string, error) {
-	if c.owner == "" {
-		return "", errors.New("the Slack app has no owner to write to; run `beckon setup slack`")
-	}
-	p, err := c.pin(ctx)
+	channel, err := c.ownersDM(ctx)
 	if err != nil {
 		return "", err
 	}
-	options = append(options, slackapi.MsgOptionText(m.Text, true), slackapi.MsgOptionBlocks(blocks(m)...),
+	options = append(options, slackapi.MsgOptionText(summary(m.Text), false), slackapi.MsgOptionBlocks(blocks(m)...),
 		slackapi.MsgOptionDisableMarkdown(), slackapi.MsgOptionParse(false))
-	_, ts, _, err := c.client(c.web).SendMessageContext(ctx, p.channel, options...)
+	_, ts, _, err := c.client(c.web).SendMessageContext(ctx, channel, options...)
 	if err == nil && ts == "" {
 		err = errIncomplete
 	}
 	return ts, c.explain(method, err)
 }
 
+func (c *Chat) ownersDM(ctx context.Context) (channel string, err error) {
+	if c.owner == "" {
+		return "", errors.New("the Slack app has no owner to write to; run `beckon setup slack`")
+	}
+	p, err := c.pin(ctx)
+	return p.channel, err
+}
+
 func blocks(m bridge.Message) (all []slackapi.Block) {
-	for rest := m.Text; strings.TrimSpace(rest) != ""; {
-		section := firstSection(rest)
-		all, rest = append(all, slackapi.NewSectionBlock(plain(section), nil, nil)), rest[len(section):]
+	if strings.TrimSpace(m.Text) != "" {
+		all = append(all, richBlock(m))
 	}
 	var buttons []slackapi.BlockElement
 	for i, b := range m.Buttons {
@@ -71,24 +72,6 @@ func blocks(m bridge.Message) (all []slackapi.Block) {
 		all = append(all, slackapi.NewActionBlock("", row...))
 	}
 	return all
-}
-
-// firstSection ends after a line if it can, or else a word, since each section starts a new line.
-func firstSection(s string) string {
-	units := 0
-	for i, r := range s {
-		units += utf16.RuneLen(r)
-		if units <= sectionLimit {
-			continue
-		}
-		for _, gap := range []byte{'\n', ' '} {
-			if end := strings.LastIndexByte(s[:i], gap); end > i/2 {
-				return s[:end+1]
-			}
-		}
-		return s[:i]
-	}
-	return s
 }
 
 // plain shows every character as it is, even :emoji: codes.

@@ -15,11 +15,12 @@ import (
 	"github.com/slack-go/slack/slackutilsx"
 
 	"beckon/bridge"
+	"beckon/bridge/chat/internal/edits"
 	"beckon/bridge/chat/internal/httpapi"
 	"beckon/bridge/chat/internal/live"
 )
 
-// Chat is one app's DM with its owner. It implements bridge.Chat.
+// Chat is one app's DM with its owner. It implements bridge.Chat and bridge.FileChat.
 type Chat struct {
 	botToken, appToken string
 	apiURL, owner      string
@@ -28,6 +29,7 @@ type Chat struct {
 	web                doer
 	listener           *live.Listener
 	reads              requestQueue
+	edits              edits.Filter
 
 	mu  sync.Mutex
 	bot identity
@@ -52,7 +54,7 @@ func New(botToken, appToken, apiURL, owner string, log *slog.Logger) (*Chat, err
 		botToken: botToken, appToken: appToken, apiURL: strings.TrimRight(apiURL, "/") + "/", owner: owner, log: log,
 		connections: httpapi.NewClient(), reads: requestQueue{turn: make(chan struct{}, 1)}, dms: map[string]string{},
 	}
-	c.web, c.listener = timed(c.connections), live.New(source{c})
+	c.web, c.listener = timed(c.connections, httpapi.Timeout), live.New(source{c})
 	return c, nil
 }
 
@@ -64,13 +66,15 @@ func isToken(s, prefix string) bool {
 // Info implements bridge.Chat.
 func (c *Chat) Info() bridge.Info {
 	return bridge.Info{
-		Name:    "Slack",
-		Address: "slack:" + c.appID() + ":" + c.owner,
-		Owner:   c.owner,
-		Limit:   textLimit,
-		Size:    func(s string) int { return len(slackutilsx.EscapeMessage(s)) },
-		TapLife: time.Second,
-		History: true,
+		Name:        "Slack",
+		Address:     "slack:" + c.appID() + ":" + c.owner,
+		Owner:       c.owner,
+		Limit:       textLimit,
+		Size:        func(s string) int { return len(slackutilsx.EscapeMessage(s)) },
+		Fits:        fits,
+		UploadLimit: uploadLimit,
+		TapLife:     time.Second,
+		History:     true,
 	}
 }
 

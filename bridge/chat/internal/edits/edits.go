@@ -46,6 +46,14 @@ func (f *Filter) Pass(in bridge.Inbound, store func(bridge.Inbound) error) error
 	return nil
 }
 
+// Into is the store of Pass for typed messages, which get no toast.
+func Into(inbox bridge.Inbox) func(bridge.Inbound) error {
+	return func(in bridge.Inbound) error {
+		_, err := inbox.Receive(in)
+		return err
+	}
+}
+
 func (f *Filter) has(v version) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -19,6 +18,9 @@ import (
 const (
 	// steady is how long a connection must last, if it carries no event, not to count as a failed try.
 	steady = 5 * time.Second
+	// routine is how long a sound connection may take to be replaced before that is an outage.
+	// Both platforms end one every few hours.
+	routine = 3 * time.Second
 	// historyFirst is how long a new connection's events wait for older ones from
 	// history. It leaves time to acknowledge a tap within the platforms' 3 s.
 	historyFirst = 1500 * time.Millisecond
@@ -86,9 +88,11 @@ func (l *Listener) request() (done <-chan struct{}) {
 
 func (l *Listener) connect(ctx context.Context, inbox bridge.Inbox) error {
 	pauses := bridge.Backoff()
+	excuse := func() {}
 	for {
-		socket := &Socket{listener: l, inbox: inbox, stopped: ctx.Done()}
+		socket := &Socket{listener: l, inbox: inbox, stopped: ctx.Done(), excuse: excuse}
 		err := contain.Run(func() error { return l.source.Connect(ctx, socket) })
+		excuse()
 		l.setUp(false)
 		switch {
 		case ctx.Err() != nil:
@@ -98,14 +102,34 @@ func (l *Listener) connect(ctx context.Context, inbox bridge.Inbox) error {
 		case err == nil:
 			err = errors.New("the connection was closed")
 		}
-		inbox.Report(err)
-		if opened := socket.opened.Load(); socket.carried.Load() || opened != nil && time.Since(opened.at) > steady {
+		if socket.wasSound() {
 			pauses.Reset()
+			excuse = reportAfter(routine, inbox, err)
+		} else {
+			inbox.Report(err)
 		}
 		if !pause(ctx, pauses, err) {
+			excuse()
 			return nil
 		}
 	}
+}
+
+// reportAfter returns a function that calls the report off, or else waits until it has been made.
+func reportAfter(delay time.Duration, inbox bridge.Inbox, problem error) (excuse func()) {
+	reported := make(chan struct{})
+	timer := time.AfterFunc(delay, func() {
+		defer close(reported)
+		_ = bridge.ContainEvent(inbox, func() error {
+			inbox.Report(problem)
+			return nil
+		})
+	})
+	return sync.OnceFunc(func() {
+		if !timer.Stop() {
+			<-reported
+		}
+	})
 }
 
 func (l *Listener) setUp(up bool) {
@@ -127,78 +151,3 @@ func pause(ctx context.Context, pauses backoff.BackOff, after error) bool {
 		return true
 	}
 }
-
-// Socket is where a Source puts what one connection brings. It is safe for concurrent use.
-type Socket struct {
-	listener *Listener
-	inbox    bridge.Inbox
-	stopped  <-chan struct{}
-	// opened is the start of the connection, and gap is that or the latest event that it missed.
-	opened, gap atomic.Pointer[opening]
-	carried     atomic.Bool
-}
-
-type opening struct {
-	at       time.Time
-	caughtUp <-chan struct{}
-}
-
-// Up says that the platform now sends every event here.
-func (s *Socket) Up() {
-	s.listener.setUp(true)
-	s.opened.Store(s.noteGap())
-}
-
-func (s *Socket) noteGap() *opening {
-	gap := &opening{at: time.Now(), caughtUp: s.listener.request()}
-	s.gap.Store(gap)
-	return gap
-}
-
-// awaitHistory lets what was typed in a gap go first.
-func (s *Socket) awaitHistory(in bridge.Inbound) error {
-	gap, timeout := s.gap.Load(), typedTimeout
-	if gap == nil {
-		return nil
-	}
-	if in.Tap {
-		timeout = historyFirst
-	}
-	select {
-	case <-gap.caughtUp:
-	case <-time.After(time.Until(gap.at.Add(timeout))):
-	case <-s.stopped:
-		if !in.Tap { // Unlike a tap, it will be in the history.
-			return context.Canceled
-		}
-	}
-	return nil
-}
-
-// Contain is bridge.ContainEvent for this socket's inbox.
-func (s *Socket) Contain(handle func() error) error { return bridge.ContainEvent(s.inbox, handle) }
-
-// Receive stores an event. If it fails, the event must not be acknowledged.
-func (s *Socket) Receive(in bridge.Inbound) error {
-	if err := s.awaitHistory(in); err != nil {
-		return err
-	}
-	s.carried.Store(true)
-	_, err := s.inbox.Receive(in)
-	if err != nil {
-		s.Missed(err)
-	}
-	return err
-}
-
-// Missed says that an event was not stored. If it was typed, it is then read from history.
-func (s *Socket) Missed(cause error) {
-	s.inbox.Report(cause)
-	s.noteGap()
-}
-
-// Rival says that another program listens with the same token.
-func (s *Socket) Rival() { s.inbox.Report(bridge.ErrRival) }
-
-// Knows is that of bridge.Inbox.
-func (s *Socket) Knows(message string) bool { return s.inbox.Knows(message) }

@@ -28,7 +28,7 @@ const (
 )
 
 // Discord is the REST API and the Gateway.
-// What is typed stays in the DM's history, but a tap that finds no socket is lost.
+// What is typed stays in the DM's history, but a tap that finds no session is lost.
 // Forgetful also excuses a late acknowledgement or heartbeat, as from a bot that was stalled.
 type Discord struct {
 	*DM
@@ -39,8 +39,12 @@ type Discord struct {
 	// taps are those that were delivered, by token.
 	taps  map[string]*dcTap
 	rival bool
+	// signature is what the address of a file must hold.
+	signature int
 
-	sockets   map[*dcSocket]bool
+	sockets map[*dcSocket]bool
+	// paused has the sessions that can be resumed, by id.
+	paused    map[string]*dcSocket
 	serving   sync.WaitGroup
 	stopped   bool
 	deaf      bool
@@ -50,7 +54,10 @@ type Discord struct {
 
 // NewDiscord starts a server that stops with the test.
 func NewDiscord(t testing.TB) *Discord {
-	dc := &Discord{nonces: map[string]*dcEntry{}, taps: map[string]*dcTap{}, sockets: map[*dcSocket]bool{}}
+	dc := &Discord{
+		nonces: map[string]*dcEntry{}, taps: map[string]*dcTap{},
+		sockets: map[*dcSocket]bool{}, paused: map[string]*dcSocket{},
+	}
 	dc.DM = newDM(t, "Discord", dc)
 	dc.server = httptest.NewServer(dc.dated(dc.routes()))
 	t.Cleanup(func() {
@@ -69,6 +76,8 @@ func NewDiscord(t testing.TB) *Discord {
 func (dc *Discord) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /socket/", dc.serveSocket)
+	mux.HandleFunc("GET /resume/", dc.serveSocket)
+	mux.HandleFunc("GET /attachments/{id}", dc.serveFile)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { dc.violation(w, r, "there is no such route") })
 	mux.HandleFunc("GET /api/v9/gateway", func(w http.ResponseWriter, _ *http.Request) {
 		dcReply(w, http.StatusOK, `{"url":"ws://`+dc.server.Listener.Addr().String()+`/socket"}`)
@@ -78,6 +87,7 @@ func (dc *Discord) routes() http.Handler {
 		"GET /api/v9/applications/@me":                    dcConstant(`{"id":"` + DiscordBot + `","name":"fake"}`),
 		"POST /api/v9/users/@me/channels":                 dc.openDM,
 		"GET /api/v9/channels/{channel}/messages":         dc.readHistory,
+		"GET /api/v9/channels/{channel}/messages/{id}":    dc.readMessage,
 		"POST /api/v9/channels/{channel}/messages":        dc.create,
 		"PATCH /api/v9/channels/{channel}/messages/{id}":  dc.edit,
 		"POST /api/v9/interactions/{id}/{token}/callback": dc.acknowledge,
@@ -90,7 +100,7 @@ func (dc *Discord) routes() http.Handler {
 			case r.Header.Get("Authorization") != "Bot "+DiscordToken && r.PathValue("token") == "":
 				dcError(w, http.StatusUnauthorized, 0, "401: Unauthorized")
 			case !strings.HasPrefix(r.UserAgent(), "DiscordBot (") ||
-				len(body) > 0 && r.Header.Get("Content-Type") != "application/json":
+				len(body) > 0 && r.Header.Get("Content-Type") != "application/json" && !dcIsUpload(r):
 				dc.violation(w, r, "the user agent or the content type is wrong")
 			case channel != "" && channel != DiscordChannel:
 				dc.violation(w, r, "that is not the owner's DM")

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -40,13 +41,14 @@ func (dc *Discord) deliver(a Act) (id string, again func()) {
 	}
 	dc.mu.Lock()
 	defer dc.mu.Unlock()
-	prepare := dc.typing
+	var push func()
 	if a.Data != "" {
-		prepare = dc.tapping
+		push = dc.tapping(a, sender, channel)
+	} else {
+		id, push = dc.typing(a, sender, channel)
 	}
-	push := prepare(a, sender, channel)
 	push()
-	return "", func() {
+	return id, func() {
 		dc.mu.Lock()
 		defer dc.mu.Unlock()
 		push()
@@ -54,11 +56,21 @@ func (dc *Discord) deliver(a Act) (id string, again func()) {
 }
 
 // typing gives a group's message nothing but its channel to tell it from the DM's, as in a group DM.
-func (dc *Discord) typing(a Act, sender, channel string) (push func()) {
-	id, now := dc.newID(), dcTime(dc.now())
+func (dc *Discord) typing(a Act, sender, channel string) (id string, push func()) {
+	if a.isPreview() {
+		preview := strings.Replace(dc.entry(a.of).json, "{", `{"embeds":[{"type":"link"}],`, 1)
+		return a.of, func() { dc.dispatch("MESSAGE_UPDATE", preview) }
+	}
+	e := dc.entry(a.of)
+	if e == nil {
+		e = &dcEntry{id: dc.newID(), written: dc.now()}
+		if channel == DiscordChannel {
+			dc.history = append(dc.history, e)
+		}
+	}
 	event, edited, kind := "MESSAGE_CREATE", "null", `"type":0`
 	if a.Edited {
-		event, edited = "MESSAGE_UPDATE", now
+		event, edited = "MESSAGE_UPDATE", dcTime(dc.now())
 	}
 	switch {
 	case a.Forwarded:
@@ -67,18 +79,16 @@ func (dc *Discord) typing(a Act, sender, channel string) (push func()) {
 			dcStrangerChannel, quote(a.Text))
 	case a.On != "":
 		quoted := "null"
-		if e := dc.entry(a.On); e != nil {
-			quoted = e.json
+		if to := dc.entry(a.On); to != nil {
+			quoted = to.json
 		}
 		kind = fmt.Sprintf(`"type":19,"message_reference":{"type":0,"message_id":%q,"channel_id":%q},`+
 			`"referenced_message":%s`, a.On, channel, quoted)
 	}
-	data := fmt.Sprintf(`{"id":%q,"channel_id":%q,"author":%s,"content":%s,"timestamp":%s,"edited_timestamp":%s,%s}`,
-		id, channel, dcUser(sender), quote(a.Text), now, edited, kind)
-	if channel == DiscordChannel {
-		dc.history = append(dc.history, &dcEntry{id: id, json: data})
-	}
-	return func() { dc.dispatch(event, data) }
+	data := fmt.Sprintf(`{"id":%q,"channel_id":%q,"author":%s,%s,"timestamp":%s,"edited_timestamp":%s,%s}`,
+		e.id, channel, dcUser(sender), dc.content(a), dcTime(e.written), edited, kind)
+	e.json = data
+	return e.id, func() { dc.dispatch(event, data) }
 }
 
 // tapping gives each delivery a token of its own, so that a bot that has been restarted may acknowledge it again.

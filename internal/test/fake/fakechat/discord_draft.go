@@ -3,10 +3,8 @@ package fakechat
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -32,8 +30,9 @@ type dcDraft struct {
 	Nonce        string
 	EnforceNonce bool `json:"enforce_nonce"`
 
-	// text and buttons are what the owner would see.
+	// text, spans and buttons are what the owner would see.
 	text    string
+	spans   []Span
 	buttons []Button
 }
 
@@ -50,11 +49,11 @@ func dcWithin(s string, most int) bool {
 	return strings.TrimSpace(s) != "" && utf8.RuneCountInString(s) <= most
 }
 
-func dcParseDraft(body []byte) (d dcDraft, problem string) {
+func dcParseDraft(body []byte, hasFile bool) (d dcDraft, problem string) {
 	switch err := dcDecode(body, &d); {
 	case err != nil:
 		return d, err.Error()
-	case !dcWithin(d.Content, 2000):
+	case !dcWithin(d.Content, 2000) && (!hasFile || d.Content != ""):
 		return d, "the content is empty or too long"
 	case d.Mentions.Parse == nil || len(d.Mentions.Parse) > 0 || d.Mentions.RepliedUser:
 		return d, "mentions are on"
@@ -77,41 +76,9 @@ func dcParseDraft(body []byte) (d dcDraft, problem string) {
 		}
 	}
 	var markup string
-	d.text, markup = dcRender(strings.TrimSpace(d.Content))
+	d.text, d.spans, markup = dcRender(strings.TrimSpace(d.Content))
 	if markup != "" {
 		return d, "Discord would not show " + string(quote(markup)) + " as it is"
 	}
 	return d, ""
-}
-
-var dcEscaped = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\([^0-9A-Za-z\s])`) })
-
-// Each of these starts with a literal, which makes it far faster than one pattern for all.
-var dcMarkup = sync.OnceValue(func() (rules []*regexp.Regexp) {
-	for _, pattern := range []string{
-		`\*(?s:.+)\*`, "`(?s:.+)`", `_[^_]+_\b`, `__(?s:.+)__`, `~~(?s:.+)~~`, `\|\|(?s:.+)\|\|`,
-		`\n *(?:#{1,3}|-#|[-*>]|>>>|\d+\.) `,
-		`\[(?s:.*)\]\(`, `://`, `discord(?:app)?\.\w+/`,
-		`<(?:@[!&]?\d+|#\d+|t:\d+(?::\w)?|a?:\w+:\d+|/[\w -]+:\d+|id:\w+|\w+:/[^\s<>]+)>`,
-		`:(?:[a-z][a-z0-9_]*|[+-]1|100|1234):`,
-	} {
-		rules = append(rules, regexp.MustCompile(pattern))
-	}
-	return rules
-})
-
-// dcRender returns the text that a client would show, or else the first thing in it that the client would act on.
-func dcRender(content string) (shown, markup string) {
-	for _, mention := range []string{"@everyone", "@here"} { // No backslash stops these.
-		if strings.Contains(content, mention) {
-			return "", mention
-		}
-	}
-	unescaped := "\n" + dcEscaped().ReplaceAllString(content, "\x00")
-	for _, rule := range dcMarkup() {
-		if found := rule.FindString(unescaped); found != "" {
-			return "", found
-		}
-	}
-	return strings.ReplaceAll(dcEscaped().ReplaceAllString(content, "$1"), "\u200b", ""), ""
 }

@@ -14,6 +14,7 @@ import (
 type dcEntry struct {
 	id, json string
 	flags    int
+	written  time.Time
 	// shown is set if the bot wrote it.
 	shown *Message
 }
@@ -35,7 +36,7 @@ func (dc *Discord) isDeleted(e *dcEntry) bool {
 }
 
 func (e *dcEntry) write(draft dcDraft, editedAt string) {
-	e.shown.Text = draft.text
+	e.shown.Text, e.shown.Spans = draft.text, draft.spans
 	if draft.Components != nil { // An edit that leaves them out keeps them.
 		e.shown.Buttons = draft.buttons
 	}
@@ -47,7 +48,13 @@ func (e *dcEntry) write(draft dcDraft, editedAt string) {
 
 func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
 	const nonceLife = 2 * time.Minute
-	draft, problem := dcParseDraft(body)
+	op := Send
+	var file *File
+	if dcIsUpload(r) {
+		op = Upload
+		body, file = dcReadUpload(r, body)
+	}
+	draft, problem := dcParseDraft(body, file != nil)
 	if draft.Flags&^dcNoPush != dcNoEmbeds {
 		problem = "previews are on, or a flag is not the bot's to set"
 	}
@@ -55,7 +62,11 @@ func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
 		dc.violation(w, r, problem+": "+string(body))
 		return
 	}
-	dc.serve(w, Send, dcRateLimit(w), func(w http.ResponseWriter) {
+	dc.serve(w, op, dcRateLimit(w), func(w http.ResponseWriter) {
+		if file != nil && len(file.Content) > dcFileLimit {
+			dcError(w, http.StatusRequestEntityTooLarge, 40005, "Request entity too large")
+			return
+		}
 		if dc.rejects(string(body)) {
 			dcError(w, http.StatusBadRequest, 50035, "Invalid Form Body")
 			return
@@ -63,9 +74,8 @@ func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
 		e := dc.nonces[draft.Nonce]
 		if e == nil || !draft.EnforceNonce || time.Since(e.shown.Arrived) > nonceLife {
 			id := dc.newID()
-			e = &dcEntry{
-				id: id, flags: draft.Flags, shown: &Message{ID: id, Silent: draft.isSilent(), Arrived: time.Now()},
-			}
+			shown := &Message{ID: id, File: file, Silent: draft.isSilent(), Arrived: time.Now()}
+			e = &dcEntry{id: id, flags: draft.Flags, shown: shown}
 			e.write(draft, "null")
 			dc.history, dc.messages, dc.nonces[draft.Nonce] = append(dc.history, e), append(dc.messages, e.shown), e
 			dc.dispatch("MESSAGE_CREATE", e.json)
@@ -75,7 +85,7 @@ func (dc *Discord) create(w http.ResponseWriter, r *http.Request, body []byte) {
 }
 
 func (dc *Discord) edit(w http.ResponseWriter, r *http.Request, body []byte) {
-	draft, problem := dcParseDraft(body)
+	draft, problem := dcParseDraft(body, false)
 	if problem != "" {
 		dc.violation(w, r, problem+": "+string(body))
 		return

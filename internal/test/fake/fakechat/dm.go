@@ -28,6 +28,8 @@ type Message struct {
 	Silent   bool
 	// Arrived is when its first version was received.
 	Arrived time.Time
+	// summary is the top-level text on Slack, which is what is read back.
+	summary string
 }
 
 // Button is one of a message's buttons.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -34,6 +35,10 @@ type Slack struct {
 	timeline []slackMessage
 	threads  map[string][]slackMessage
 	refusals map[string]string
+	// uploads are the bot's files by id, and captions has the blocks of those that it has shared, by ts.
+	uploads                 map[string]*slackUpload
+	captions                map[string]string
+	lacksFileScopes, onGrid atomic.Bool
 
 	sockets []*slackSocket
 	tickets map[string]bool
@@ -45,11 +50,17 @@ type Slack struct {
 
 // NewSlack starts a server that stops with the test.
 func NewSlack(t testing.TB) *Slack {
-	s := &Slack{threads: map[string][]slackMessage{}, refusals: map[string]string{}, tickets: map[string]bool{}}
+	s := &Slack{
+		threads: map[string][]slackMessage{}, refusals: map[string]string{}, tickets: map[string]bool{},
+		uploads: map[string]*slackUpload{}, captions: map[string]string{},
+	}
 	s.DM = newDM(t, "Slack", s)
 	mux := http.NewServeMux()
 	mux.HandleFunc("/api/{method}", s.handle)
 	mux.HandleFunc("/link", s.link)
+	mux.HandleFunc("POST /upload/{id}", s.receiveFile)
+	mux.HandleFunc("GET /files-pri/{id}", s.serveFile)
+	mux.HandleFunc("GET /signin", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>Sign in") })
 	s.server = httptest.NewServer(s.dated(mux))
 	t.Cleanup(func() {
 		s.mu.Lock()
@@ -69,6 +80,24 @@ func (s *Slack) Refuse(method, code string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.refusals[method] = code
+}
+
+// JoinGrid puts the workspace in an Enterprise Grid org, where its owner's home is another workspace.
+// Call it before the bot connects.
+func (s *Slack) JoinGrid() { s.onGrid.Store(true) }
+
+func (s *Slack) org() string {
+	if s.onGrid.Load() {
+		return "E100"
+	}
+	return ""
+}
+
+func (s *Slack) membersTeam() string {
+	if s.onGrid.Load() {
+		return "T200"
+	}
+	return slackTeam
 }
 
 // nextTS follows the clock, and never repeats. Being of one length, ts sort as strings.
@@ -92,12 +121,14 @@ func (s *Slack) handle(w http.ResponseWriter, r *http.Request) {
 	case code != "":
 		slackError(w, code)
 	case method == "auth.test":
-		slackResult(w, `"user":"fake_beckon_bot","team_id":%q,"user_id":%q,"bot_id":%q`,
-			slackTeam, slackBot, slackBotID)
+		slackResult(w, `"user":"fake_beckon_bot","team_id":%q,"user_id":%q,"bot_id":%q,"enterprise_id":%q`,
+			slackTeam, slackBot, slackBotID, s.org())
 	case method == "apps.connections.open":
 		s.issueTicket(w)
 	case method == "conversations.open":
 		s.openDM(w, r.FormValue("users"))
+	case strings.HasPrefix(method, "files."):
+		s.handleFiles(w, r, method)
 	case r.FormValue("channel") != slackDM:
 		s.violation(w, r, "channel_not_found")
 	case method == "chat.postMessage":

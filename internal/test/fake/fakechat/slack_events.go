@@ -1,6 +1,7 @@
 package fakechat
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -49,13 +50,14 @@ func (s *Slack) deliver(a Act) (id string, again func()) {
 	if a.InGroup {
 		channel = "G777"
 	}
-	build := s.typing
+	var e slackEvent
 	if a.Data != "" {
-		build = s.tapping
+		e = s.tapping(a, sender, channel)
+	} else {
+		id, e = s.typing(a, sender, channel)
 	}
-	e := build(a, sender, channel)
 	s.emit(e)
-	return "", func() {
+	return id, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.emit(e)
@@ -65,16 +67,16 @@ func (s *Slack) deliver(a Act) (id string, again func()) {
 func (s *Slack) tapping(a Act, sender, channel string) slackEvent {
 	return slackEvent{kind: slackTap, tell: a.Acknowledged,
 		payload: fmt.Sprintf(`{"type":"block_actions","trigger_id":"trigger.%[1]s",
-		"team":{"id":%[2]q},"user":{"id":%[3]q,"team_id":%[2]q},"channel":{"id":%[4]q},
+		"team":{"id":%[2]q},"user":{"id":%[3]q,"team_id":%[7]q},"channel":{"id":%[4]q},
 		"container":{"type":"message","channel_id":%[4]q,"message_ts":%[5]q,"is_ephemeral":false},
 		"actions":[{"type":"button","block_id":"b","action_id":"a","value":%[6]s,"action_ts":%[1]q}]}`,
-			s.nextTS(), slackTeam, sender, channel, a.On, quote(a.Data))}
+			s.nextTS(), slackTeam, sender, channel, a.On, quote(a.Data), s.membersTeam())}
 }
 
 // typing also puts the message in history, if it is in the owner's DM.
-func (s *Slack) typing(a Act, sender, channel string) slackEvent {
-	ts := s.nextTS()
-	head := fmt.Sprintf(`"ts":%q,"user":%q,"team":%q`, ts, sender, slackTeam)
+func (s *Slack) typing(a Act, sender, channel string) (ts string, e slackEvent) {
+	ts = cmp.Or(a.of, s.nextTS())
+	head := fmt.Sprintf(`"ts":%q,"user":%q,"team":%q`, ts, sender, s.membersTeam()) + s.describe(a.Files)
 	if a.On != "" {
 		head += fmt.Sprintf(`,"thread_ts":%q`, a.On)
 	}
@@ -82,20 +84,39 @@ func (s *Slack) typing(a Act, sender, channel string) slackEvent {
 		head += `,"attachments":[{"is_share":true,"is_msg_unfurl":true,` +
 			`"from_url":"https://team.example/archives/C1/p1","text":"Shared"}]`
 	}
-	fields := fmt.Sprintf(`%s,"text":%s`, head, quote(slackURL.ReplaceAllString(slackEscape(a.Text), "<$0>")))
-	e := slackMessageEvent(channel, fields)
-	if a.Edited {
+	withText := func(text string) string { return fmt.Sprintf(`%s,"text":%s`, head, quote(slackMarkup(a, text))) }
+	list := s.timeline
+	if a.On != "" {
+		list = s.threads[a.On]
+	}
+	place, exists := slackSearch(list, ts)
+	fields := withText(a.Text)
+	switch {
+	case a.isPreview():
+		before := list[place].fields
+		return ts, s.changeEvent(channel, before, before+`,"attachments":[{"from_url":"https://a.example"}]`)
+	case a.Edited:
 		fields += s.editMark(sender)
-		e = s.changeEvent(channel, head+`,"text":"as first typed"`, fields)
+		e = s.changeEvent(channel, withText(cmp.Or(a.was, "as first typed")), fields)
+	default:
+		e = slackMessageEvent(channel, fields)
 	}
 	switch m := (slackMessage{ts, fields}); {
 	case channel != slackDM:
+	case exists:
+		list[place] = m
 	case a.On == "":
-		s.timeline = append(s.timeline, m)
+		s.timeline = append(list, m)
 	default:
-		s.threads[a.On] = append(s.threads[a.On], m)
+		s.threads[a.On] = append(list, m)
 	}
-	return e
+	return ts, e
+}
+
+func slackMarkup(a Act, text string) string {
+	return a.linked(slackURL.ReplaceAllString(slackEscape(text), "<$0>"), func(words, address string) string {
+		return "<" + slackEscape(address) + "|" + words + ">"
+	})
 }
 
 func (s *Slack) editMark(editor string) string {

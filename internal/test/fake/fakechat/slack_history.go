@@ -79,7 +79,7 @@ func (s *Slack) render(m slackMessage) string {
 	fields, thread := m.fields, s.threads[m.ts]
 	switch written := s.message(m.ts); {
 	case written != nil:
-		fields = slackBotFields(written)
+		fields = s.botFields(written)
 	case fields == "" && len(thread) == 0:
 		return ""
 	case fields == "":
