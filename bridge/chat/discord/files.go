@@ -16,6 +16,7 @@ import (
 
 	"beckon/bridge"
 	"beckon/bridge/chat/internal/httpapi"
+	"beckon/cards"
 )
 
 const uploadLimit = 10 << 20
@@ -104,9 +105,9 @@ func (m message) files() (all []bridge.Attachment) {
 }
 
 // withPaste turns back into words the file that Discord's clients make of a long paste. Only the owner's is
-// fetched. One that is very long, or does not come at once, stays a file.
+// fetched. One that is too long for a reply, or does not come at once, stays a file.
 func (c *Chat) withPaste(ctx context.Context, in bridge.Inbound) bridge.Inbound {
-	const longest, timeout = 16_000, 5 * time.Second
+	const timeout = 5 * time.Second
 	i := slices.IndexFunc(in.Files, func(f bridge.Attachment) bool { return f.Name == "message.txt" })
 	if i < 0 || !in.Direct || in.Relayed || snowflake(in.Sender) != c.owner {
 		return in
@@ -114,7 +115,8 @@ func (c *Chat) withPaste(ctx context.Context, in bridge.Inbound) bridge.Inbound 
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var paste strings.Builder
-	if c.Download(ctx, in.Files[i], &paste, longest) != nil || !utf8.ValidString(paste.String()) {
+	room := int64(cards.MaxReplyLen - len(in.Text+"\n"))
+	if c.Download(ctx, in.Files[i], &paste, room) != nil || !utf8.ValidString(paste.String()) {
 		return in
 	}
 	if in.Text != "" {
