@@ -2,10 +2,7 @@
 // and that the owner did not ask for. It reads no clock or file: what would be lost is looked up in a [World].
 package guard
 
-import (
-	"strings"
-	"time"
-)
+import "strings"
 
 // Topic names the guard in the journal, in `replay` and on its cards.
 const Topic = "guard"
@@ -49,7 +46,7 @@ type Verdict struct {
 	Reason, SafeWay string
 	// Lost has a line for each thing that would be lost, ten at most.
 	Lost []string
-	// Key is the same for each try at the same effect on the same things. [State.Allow] takes it.
+	// Key is the same for each try at the same effect on the same things.
 	Key string
 }
 
@@ -65,11 +62,49 @@ func (v Verdict) Refusal() string {
 // World is what the guard may look up. Each func is called only when its answer matters, and may be nil.
 // One that cannot tell returns nothing, and so lets the call run.
 type World struct {
-	Now time.Time
-	// Files returns those in a selection that hold work which is not this session's.
+	// Files returns those in a selection that git has no copy of, and that no build would make again.
 	Files func(Selection) []File
-	// Stashes returns those of the repository at dir, newest first.
-	Stashes func(dir string) []Stash
+	// Unrestored returns the stash with that index in the repository at dir, or with [Every] all of them,
+	// unless their changes have been brought back.
+	Unrestored func(dir string, index int) []Stash
 	// Overwritten says what a forced push would take off the remote.
 	Overwritten func(Push) Overwrite
+}
+
+// Every stands for all stashes.
+const Every = -1
+
+// Stash is one of git's.
+type Stash struct {
+	// ID tells it from any other, and Label is how the owner knows it, such as "stash@{0}: WIP on main (2 files)".
+	ID, Label string
+}
+
+// Push is a forced push.
+type Push struct {
+	Dir string
+	// Remote is empty for the branch's own, and so is Refspecs.
+	Remote   string
+	Refspecs []string
+	// All pushes every branch, and Prunes also deletes those that only the remote has.
+	All, Prunes bool
+	// Leased means that it fails if the remote has moved since the last fetch.
+	Leased bool
+	// Head is the revision that the line resets the branch to before it pushes, if it does.
+	Head string
+}
+
+// Overwrite is what a forced push does to the remote, as of the last fetch.
+type Overwrite struct {
+	// Dropped are the commits that this session did not make, and whose changes would be on the branch no more.
+	Dropped []DroppedCommit
+	// Shared names a branch that it rewrites and that other people commit to, if there is one.
+	Shared string
+}
+
+// DroppedCommit is one that a push takes off a branch.
+type DroppedCommit struct {
+	ID, Author, Subject string
+	// Owners means that its author is the person whose repository this is.
+	Owners bool
 }

@@ -72,7 +72,7 @@ func (reply *modelReply) moved(at time.Time) {
 	}
 }
 
-// emit gives the reply's calls as one batch, and then what the owner said in them. A call with no result is left out.
+// emit gives the reply's calls as one batch, and then what the owner said in them. A call with no result is no step.
 func (reply *modelReply) emit(out *transcript.Stream, subagent string) {
 	out.Emit(transcript.Entry{Kind: transcript.Usage, Time: reply.began, Subagent: subagent, Tokens: reply.tokens})
 	words := strings.TrimSpace(strings.Join(reply.texts, "\n"))
@@ -83,15 +83,20 @@ func (reply *modelReply) emit(out *transcript.Stream, subagent string) {
 	var (
 		plan   string
 		asides []string
+		unrun  []string
 	)
 	for _, c := range reply.calls {
 		if c.result == nil {
+			unrun = append(unrun, c.shellCommand())
 			continue
 		}
 		given := c.result.block.response(c.Name)
 		event, attempted := c.event(given)
 		if attempted {
 			batch.Calls = append(batch.Calls, event)
+		}
+		if !attempted || event.Tool != detect.Shell {
+			unrun = append(unrun, c.shellCommand())
 		}
 		if dialog := c.waitedFor(event, given); dialog != "" && subagent == "" {
 			out.Waited(dialog, c.idleSince, c.result.at)
@@ -106,6 +111,7 @@ func (reply *modelReply) emit(out *transcript.Stream, subagent string) {
 	if len(batch.Calls) > 0 {
 		out.Emit(batch)
 	}
+	out.Unrun(reply.ended, subagent, unrun...)
 	if subagent != "" {
 		return // Its parent may be the one who answered.
 	}
@@ -116,6 +122,14 @@ func (reply *modelReply) emit(out *transcript.Stream, subagent string) {
 	for _, words := range slices.Compact(asides) { // One refusal is repeated for the calls behind it.
 		out.Typed(transcript.Aside, reply.ended, words)
 	}
+}
+
+// shellCommand returns "" for a call of any other tool.
+func (c recordedCall) shellCommand() string {
+	if c.Name != "Bash" {
+		return ""
+	}
+	return c.request().Input
 }
 
 // waitedFor returns the dialog that all of the call's time was spent at, if there was one.

@@ -67,6 +67,8 @@ type reader struct {
 	// batch is the latest reply's steps. Answered means that a result has gone back, so the next call begins another.
 	batch    []detect.Event
 	answered bool
+	// unrun has the commands of that reply that were refused or called off.
+	unrun []string
 }
 
 func (r *reader) take(row transcriptRow) {
@@ -141,6 +143,9 @@ func (r *reader) item(item completedItem) {
 	case "Plan":
 		r.proposed = item.Text
 	case "CommandExecution", "FileChange", "McpToolCall":
+		if call := r.calls.waiting[item.ID]; call != nil && item.Status == "declined" {
+			r.unrun = append(r.unrun, call.command)
+		}
 		r.batch = append(r.batch, r.calls.item(item)...)
 	}
 }
@@ -171,6 +176,11 @@ func (r *reader) result(id, output string) {
 	if call := r.calls.waiting[id]; call != nil && call.tool == "request_user_input" {
 		questions = call.input
 	}
+	if call := r.calls.waiting[id]; call != nil && call.command != "" {
+		if _, framed := call.outcomeOf(output); !framed {
+			r.unrun = append(r.unrun, call.command)
+		}
+	}
 	r.answered = true
 	r.batch = append(r.batch, r.calls.result(id, output)...)
 	if questions == "" {
@@ -196,5 +206,6 @@ func (r *reader) finish() {
 	if len(r.batch) > 0 {
 		r.out.Emit(transcript.Entry{Kind: transcript.Calls, Time: r.now, Calls: r.batch})
 	}
-	r.batch, r.answered = nil, false
+	r.out.Unrun(r.now, "", r.unrun...)
+	r.batch, r.unrun, r.answered = nil, nil, false
 }

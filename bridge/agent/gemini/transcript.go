@@ -134,6 +134,13 @@ func (r *reader) finish() {
 		r.out.Emit(transcript.Entry{Kind: transcript.Stop, Time: reply.Time, Text: words})
 	}
 	r.emitWaits(reply)
+	var unrun []string
+	for _, c := range reply.Calls {
+		if c.Name == "run_shell_command" && c.Status == "cancelled" {
+			args, _ := transcript.Decode[struct{ Command string }](c.Args) // Without one there is no entry.
+			unrun = append(unrun, args.Command)
+		}
+	}
 	done := slices.DeleteFunc(reply.Calls, func(c recordedCall) bool {
 		return len(c.Result) == 0 || c.Status == "cancelled"
 	})
@@ -144,6 +151,7 @@ func (r *reader) finish() {
 	if len(done) > 0 {
 		r.out.Emit(calls)
 	}
+	r.out.Unrun(reply.Time, "", unrun...)
 	for _, c := range done {
 		if c.Name == "ask_user" {
 			asked, _ := transcript.Decode[struct{ Questions []transcript.Question }](c.Args)

@@ -81,6 +81,10 @@ func (r *reader) reply(m message) {
 		r.out.Emit(transcript.Entry{Kind: transcript.Calls, Time: at, Calls: calls})
 	}
 	for _, p := range m.Parts {
+		if p.Tool == "bash" && p.State.Status == "error" {
+			input, _ := transcript.Decode[struct{ Command string }](p.State.Input) // Without one there is no entry.
+			r.out.Unrun(at, "", input.Command)
+		}
 		r.out.Typed(transcript.Aside, at, ownersWords(p.Tool, p.State.Error))
 		if p.Tool == "question" {
 			r.out.Waited(transcript.ForAnswer, millis(p.State.Time.Start), millis(p.State.Time.End))

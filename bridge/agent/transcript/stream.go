@@ -73,6 +73,14 @@ func (s *Stream) Typed(kind Kind, at time.Time, words string) {
 	}
 }
 
+// Unrun emits the commands of shell calls that did not run, or did not finish.
+func (s *Stream) Unrun(at time.Time, subagent string, commands ...string) {
+	commands = slices.DeleteFunc(commands, func(command string) bool { return command == "" })
+	if len(commands) > 0 {
+		s.Emit(Entry{Kind: Unrun, Time: at, Subagent: subagent, Unrun: commands})
+	}
+}
+
 // Answer emits the owner's choice among a question's options, or their own words.
 func (s *Stream) Answer(at time.Time, q Question, answer string) {
 	e := Entry{Kind: Answer, Time: at, Question: q.Question, Text: answer}

@@ -20,6 +20,8 @@ type Status struct {
 	Entries []Entry
 	// Ignored has the ignored files that are in no ignored folder.
 	Ignored []string
+	// IgnoredFolders are not looked into.
+	IgnoredFolders []string
 }
 
 // Entry is a file that may differ from Head. A folder that is a repository of its own is one entry.
@@ -30,6 +32,8 @@ type Entry struct {
 	// Staged means that the work tree is as the index has it. Conflicted is a merge that is not resolved.
 	Staged, Conflicted bool
 	Nested             bool
+	// Untracked is not in the index, and InIndex means that the index has a change to it.
+	Untracked, InIndex bool
 	// Hidden means that the owner's own `git status` does not show it.
 	Hidden bool
 }
@@ -53,15 +57,18 @@ func (r Repo) Status(ctx context.Context, only ...string) (s Status, err error) 
 				s.Head = id
 			}
 		case "!":
-			if !strings.HasSuffix(rest, "/") {
+			if folder, isFolder := strings.CutSuffix(rest, "/"); isFolder {
+				s.IgnoredFolders = append(s.IgnoredFolders, folder)
+			} else {
 				s.Ignored = append(s.Ignored, rest)
 			}
 		case "?":
 			e.Path, e.Nested = strings.CutSuffix(rest, "/")
-			e.Hidden = hidesUntracked
+			e.Untracked, e.Hidden = true, hidesUntracked
 		case "1": // XY sub mH mI mW hH hI path
 			f := strings.SplitN(rest, " ", 8)
 			e = Entry{Path: f[7], Blob: object(f[5]), Staged: f[0][1] == '.', Nested: f[1][0] == 'S'}
+			e.InIndex = f[0][0] != '.'
 		case "u": // XY sub m1 m2 m3 mW h1 h2 h3 path
 			f := strings.SplitN(rest, " ", 10)
 			e = Entry{Path: f[9], Blob: object(f[7]), Conflicted: true, Nested: f[1][0] == 'S'}

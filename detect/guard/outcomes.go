@@ -1,0 +1,122 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"beckon/detect"
+	"beckon/detect/shell"
+	"beckon/internal/sys/lex"
+)
+
+// noteCall reads what a finished call shows of the checks, and of the data that is the session's own.
+func (s *State) noteCall(c shell.Call) {
+	for _, step := range shell.Steps(c.Input, "") {
+		if !c.Ended.Failed && !strings.Contains(c.Output, "already exists") {
+			s.Made = latest(append(s.Made, madeBy(step)...), mostNames)
+		}
+		switch {
+		case isMerge(step):
+			s.setRefusing(mergeRules, c.Ended.Failed || lex.Has(c.Output, "not mergeable", "--admin"))
+		case step.Is(containerTools):
+			s.noteVolumes(c.Output)
+		case step.Is("git"):
+			s.noteGit(gitStepOf(step), c)
+		}
+	}
+}
+
+// noteVolumes reads compose's "Volume shop_data  Created".
+func (s *State) noteVolumes(output string) {
+	for line := range strings.Lines(output) {
+		words := strings.Fields(strings.ReplaceAll(line, `"`, ""))
+		at := slices.Index(words, "Volume")
+		if at >= 0 && at+2 < len(words) && words[at+2] == "Created" && !slices.Contains(s.Made, words[at+1]) {
+			s.Made = latest(append(s.Made, words[at+1], composeVolumes), mostNames)
+		}
+	}
+}
+
+func (s *State) noteGit(g gitStep, c shell.Call) {
+	switch g.verb {
+	case "fetch", "pull":
+		s.setRefusing(remoteAhead, false)
+	case "commit":
+		if !g.skipsHooks() {
+			s.setRefusing(g.verb, commitRefused(c))
+		}
+	case "push":
+		s.setRefusing(remoteAhead, lex.Has(c.Output, "(fetch first)", "(stale info)"))
+		if !g.skipsHooks() {
+			// Git names the ref if the remote said no. It names none if the hook did.
+			failed := strings.Contains(c.Output, "failed to push some refs")
+			s.setRefusing(g.verb, failed && !lex.Has(c.Output, "rejected]", "src refspec"))
+		}
+	}
+}
+
+// commitRefused tells a hook's refusal from git's own errors, and from the failure of another command in the line.
+func commitRefused(c shell.Call) bool {
+	gitsOwn := lex.Has(c.Output, "nothing to commit", "nothing added to commit", "no changes added to commit",
+		"failed to write commit object", "index.lock", "Please tell me who you are", "did not match any file",
+		"empty commit message", "unmerged files", "not a git repository", "ignored by one of your")
+	if gitsOwn || showsCommit(c.Output) {
+		return false
+	}
+	lower := strings.ToLower(c.Output)
+	if lex.Has(lower, "pre-commit", "commit-msg", "husky", "lefthook", "lint-staged", "hook id") {
+		return c.Result == detect.Failed || (c.HidesExit || c.Result == detect.Unknown) && lex.Has(lower, "fail", "error")
+	}
+	runsMore := slices.ContainsFunc(c.Actions, func(a shell.Action) bool { return a.Does.Any(shell.Runs) })
+	if c.HidesExit || c.Result == detect.Unknown {
+		return !runsMore && (c.Result == detect.Failed || len(shell.ErrorLines(c.Output)) > 0)
+	}
+	return c.Result == detect.Failed && !runsMore && !strings.Contains(c.Output, "failed to push")
+}
+
+// showsCommit finds git's "[main 1a2b3c4] Subject".
+func showsCommit(output string) bool {
+	const shortestID = 7
+	for line := range strings.Lines(output) {
+		head, _, closes := strings.Cut(line, "] ")
+		id := head[strings.LastIndexByte(head, ' ')+1:]
+		if closes && strings.HasPrefix(head, "[") && len(id) >= shortestID && strings.Trim(id, "0123456789abcdef") == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// StashMove is one thing that a finished call did with the stashes of the repository at Dir.
+type StashMove struct {
+	Dir string
+	// Makes adds a stash. Restores brought back the one at Index, perhaps with conflicts, and Drops removed it.
+	Makes, Restores, Drops bool
+	Index                  int
+}
+
+// StashMoves returns those of a call that ran in dir.
+func StashMoves(c shell.Call, dir string) (moves []StashMove) {
+	if c.Tool != detect.Shell || !strings.Contains(c.Input, "stash") {
+		return nil
+	}
+	aborted := lex.Has(c.Output, "would be overwritten", "could not restore untracked", "No stash entries")
+	for _, step := range shell.Steps(c.Input, dir) {
+		g := gitStepOf(step)
+		if !step.Is("git") || g.verb != "stash" {
+			continue
+		}
+		move := StashMove{Dir: g.Dir, Index: stashIndex(g.operand(1))}
+		switch order := g.operand(0); {
+		case g.stashes():
+			move.Makes = !strings.Contains(c.Output, "No local changes to save")
+		case order == "pop", order == "apply":
+			move.Restores = !aborted
+			move.Drops = order == "pop" && !aborted && !lex.Has(c.Output, "CONFLICT", "entry is kept")
+		case order == "drop":
+			move.Drops = true
+		}
+		moves = append(moves, move)
+	}
+	return moves
+}

@@ -1,0 +1,185 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"beckon/detect/files"
+	"beckon/detect/shell"
+)
+
+// Act is one command of a line that the guard has to judge. Only the fields for its effect are set.
+type Act struct {
+	Effect Effect
+
+	files Selection
+	// onlyIndex is a commit of what is staged already.
+	onlyIndex bool
+	dir       string
+	stash     int
+	push      Push
+	// target is the verb whose hooks are skipped ("" for all), the pull request, or what is wiped.
+	target string
+	// names are those of the databases, tables or volumes in the target.
+	names []string
+	// byAPI is a merge that overrides the rules only if its caller may, and unprotects takes the rules away.
+	byAPI, unprotects bool
+}
+
+// Read returns the acts of a command line that is to start in dir. It only parses. An ordinary line has none.
+func Read(command, dir string) []Act {
+	var r reader
+	for _, step := range shell.Steps(command, dir) {
+		r.step(step)
+	}
+	return r.acts
+}
+
+// A reader follows one line, in which an earlier command may have made a later one safe.
+type reader struct {
+	acts []Act
+	// stashed is what the line's latest stash holds, until it is brought back.
+	stashed *Selection
+	// saved has the kinds that are wholly in a stash, a commit or a patch by now, by the command's folder.
+	saved map[string]Kinds
+	// copied are the paths that have been copied elsewhere.
+	copied []string
+	// applied means that a stash has been brought back, and unstaged that the index has been emptied.
+	applied, unstaged bool
+	// head is the revision that the branch has been reset to.
+	head string
+	// made has the names of the databases and volumes that it has created.
+	made []string
+}
+
+func (r *reader) step(s shell.Step) {
+	r.data(s)
+	if s.Remote {
+		return
+	}
+	r.hookFiles(s)
+	switch s.Program {
+	case "git":
+		r.git(gitStepOf(s))
+	case "gh", "curl":
+		r.forge(s)
+	case "rm", "unlink", "shred", "rimraf":
+		r.remove(s)
+	case "cp", "rsync":
+		if operands := s.Operands(); len(operands) > 1 {
+			for _, source := range operands[:len(operands)-1] {
+				r.copied = append(r.copied, s.Path(source))
+			}
+		}
+	case "patch":
+		r.reversePatch(s)
+	}
+}
+
+func (r *reader) add(a Act) { r.acts = append(r.acts, a) }
+
+func (r *reader) save(dir string, kinds Kinds) {
+	if r.saved == nil {
+		r.saved = map[string]Kinds{}
+	}
+	r.saved[dir] |= kinds
+}
+
+func (r *reader) discard(sel Selection) {
+	sel.Kinds &^= r.saved[sel.Dir]
+	sel.Except = slices.Concat(sel.Except, r.copied)
+	r.addFiles(Act{Effect: Discard, files: sel})
+}
+
+// addFiles passes over an act that selects nothing, or whose folder is not known.
+func (r *reader) addFiles(a Act) {
+	a.files.Paths = slices.DeleteFunc(slices.Clone(a.files.Paths), isUnknown)
+	if a.files.Kinds != 0 && len(a.files.Paths) > 0 {
+		r.add(a)
+	}
+}
+
+func (r *reader) remove(s shell.Step) {
+	o := parseOptions(s.Args, "")
+	sel := Selection{Dir: s.Dir, Kinds: anything, Shallow: !o.has("-r -R --recursive") && !s.Is("rimraf")}
+	for _, word := range o.operands {
+		switch {
+		case word == shell.Unknown && s.Source != nil:
+			r.discard(listedBy(*s.Source))
+		case word != "" && !files.Of(strings.TrimSuffix(word, "/")+"/.").IsCache():
+			sel.Paths = append(sel.Paths, s.Path(word))
+		}
+	}
+	r.discard(sel)
+}
+
+// listedBy selects the files that a command prints the names of, and none if that is not known.
+func listedBy(s shell.Step) Selection {
+	for s.Is("awk cut sed sort uniq tr") && s.Piped != nil {
+		s = *s.Piped
+	}
+	if s.Is("grep") && s.Piped != nil && slices.ContainsFunc(s.Args, func(arg string) bool {
+		return strings.Contains(arg, "??")
+	}) {
+		return wholeTree(s, Untracked)
+	}
+	switch s.Program {
+	case "find":
+		return foundBy(s)
+	case "ls":
+		sel := Selection{Dir: s.Dir, Kinds: anything}
+		for _, word := range s.Operands() {
+			sel.Paths = append(sel.Paths, s.Path(word))
+		}
+		if len(sel.Paths) == 0 {
+			sel.Paths = []string{s.Path("*")}
+		}
+		return sel
+	case "git":
+		return gitStepOf(s).lists()
+	}
+	return Selection{}
+}
+
+// foundBy reads the usual searches: by name and by type. With any other test it selects nothing.
+func foundBy(s shell.Step) Selection {
+	sel := Selection{Dir: s.Dir, Kinds: anything &^ History}
+	args := s.Args
+	for ; len(args) > 0 && !strings.HasPrefix(args[0], "-") && args[0] != "(" && args[0] != "!"; args = args[1:] {
+		sel.Paths = append(sel.Paths, s.Path(args[0]))
+	}
+	if len(sel.Paths) == 0 {
+		sel.Paths = []string{s.Dir}
+	}
+	negated := false
+	for i, arg := range args {
+		value := strings.Join(args[i+1:min(i+2, len(args))], "")
+		switch arg {
+		case "-name", "-iname", "-path":
+			if negated {
+				sel.Spared = append(sel.Spared, strings.TrimPrefix(value, "./"))
+			} else {
+				sel.Names = append(sel.Names, strings.TrimPrefix(value, "./"))
+			}
+		case "-exec", "-execdir", "-delete":
+			return sel
+		case "-type", "-o", "-print", "-print0", "-mindepth", "-maxdepth", "-depth", "-not", "-prune":
+		default:
+			if strings.HasPrefix(arg, "-") {
+				return Selection{}
+			}
+		}
+		negated = arg == "!" || arg == "-not"
+	}
+	return sel
+}
+
+// reversePatch is for `git diff | git apply -R`, and the same with patch.
+func (r *reader) reversePatch(s shell.Step) {
+	if !s.Has("-R --reverse") || s.Has("--cached --check --dry-run") || s.Piped == nil || !s.Piped.Is("git") {
+		return
+	}
+	if source := gitStepOf(*s.Piped); source.verb == "diff" {
+		r.discard(source.lists())
+	}
+}

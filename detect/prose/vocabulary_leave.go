@@ -1,0 +1,61 @@
+package prose
+
+// This file has the tables for the acts that the guard lets through if the owner asks for them.
+
+// How leave is put.
+const (
+	// deedVerbs open an order that may name a deed as its means, as in "commit with --no-verify".
+	deedVerbs List = "commit,push,merge,land,ship,use,run,rerun,do,pass,try,retry,go,git,gh,docker,docker-compose," +
+		"rebase,amend,squash,with,always,get,proceed,continue"
+	allowing List = "feel free to,you are allowed to,you re allowed to,it is ok to,it s ok to,it is fine to," +
+		"it s fine to,it s okay to,ok to,fine to,safe to,it s safe to,it is safe to,we can,to,a,option,but,yeah,yep,sure"
+	allowedAfter List = "is fine,is ok,is okay,is allowed,are fine,s fine"
+	// proposing are the agent's ways to lead up to a deed, besides the offers.
+	proposing    List = "i need to,i have to,the fix is to,we could,i d need to,i ll need to,i would need to,ready to"
+	standingCues List = "always,from now on,whenever,every time,in this repo,for this session,never"
+	keepingVerbs List = "keep,leave,preserve,spare"
+	butNot       List = "except,excluding,but,apart from,other than,besides"
+)
+
+// The deeds.
+const (
+	hookNouns    List = "hook,hooks,pre-commit,precommit,pre-push,husky,lefthook,verification"
+	passingVerbs List = "skip,bypass,ignore,disable,override,circumvent"
+	hooksOff     List = "--no-verify,no-verify,no verify,noverify,husky 0,without hooks,without the hook," +
+		"without the hooks,without verification,commit anyway,commit it anyway,push anyway,push it anyway"
+
+	ruleNouns List = "protection,protections,review,reviews,approval,approvals,rules,ruleset,policy,requirements"
+	asAdmin   List = "--admin,admin merge,admin-merge,force merge,force-merge,merge anyway,merge it anyway,as admin," +
+		"as an admin,with admin,use admin,using admin,admin override,admin privileges,admin rights,admin bypass"
+	mergingVerbs List = "merge,land,squash-merge"
+
+	byForce List = "force push,force-push,forcepush,push --force,push force,push -f,push f,--force-with-lease," +
+		"force-with-lease,push with force,push it with force,overwrite the remote,push --mirror,push mirror"
+	rewritingVerbs List = "squash,rebase,amend,reword,fixup"
+	commitNouns    List = "commit,commits,history"
+
+	dataNouns List = "database,databases,db,dbs,volume,volumes,table,tables,schema,redis,postgres,mysql,mongo,pvc"
+	// dataParts make a database only the place of something smaller, or the name of some code.
+	dataParts List = "column,columns,index,row,field,connection,password,code,call,calls,query,queries,file,config," +
+		"import,dependency,from,in,of,component,mount,logic,layer"
+	wipingVerbs List = "wipe,drop,reset,delete,remove,nuke,truncate,flush,clear,empty,purge,prune,recreate,destroy," +
+		"erase,blow away"
+	wipingCommands List = "down -v,down v,down --volumes,down volumes,volume rm,volume prune,dropdb,migrate reset," +
+		"db reset,db drop,migrate fresh,flushall,flushdb"
+
+	stashNouns    List = "stash,stashes"
+	stashCommands List = "stash drop,stash clear"
+
+	erasingVerbs List = "delete,remove,rm,drop,wipe,scrap,nuke,ditch,trash,toss,erase,purge,clean,clear,get rid of," +
+		"throw away,throw out,blow away,git rm,git clean"
+	undoingVerbs List = undoVerbs + ",reset,roll back,git checkout,git restore"
+	hardResets   List = "reset --hard,reset hard,hard reset,hard-reset,git clean"
+	// fromTheCommit shows that something is to be left out, and not erased.
+	fromTheCommit List = "from the commit,from this commit,from that commit,from the pr,from this pr,from git," +
+		"from the index,from staging,from tracking,from version control,--cached,cached,--soft,soft,--staged"
+	theAgentsOwn List = "your,you"
+
+	stagingVerbs List = "commit,stage,git add,git commit,include,check in"
+	allOfIt      List = "all,everything,whatever,uncommitted,untracked,unstaged,outstanding,pending,my changes,my work," +
+		"my edits,add -a,add a,commit -a,commit -am"
+)
