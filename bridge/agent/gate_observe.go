@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"time"
 
 	"beckon/detect"
@@ -26,7 +27,7 @@ func (k *gateKeeper) beginTurn(turns turn.Store) {
 	if err != nil || t.Began.Before(k.now) {
 		t = nil
 	}
-	k.fail(loss.ForSession(k.StateDir, k.Config, k.in.Session).Begin(t))
+	k.fail(loss.ForSession(k.StateDir, k.Config, k.in.Session).Begin(context.Background(), k.in.Dir, t))
 }
 
 // observe takes every entry. Its calls began after since.
