@@ -21,10 +21,16 @@ func (c Call) testsCrashed() bool {
 // echoedExit reads the code that a line such as `npm test; echo "exit=$?"` prints for its only runner.
 func (c Call) echoedExit() detect.Result {
 	isRunner := func(a Action) bool { return a.Does.Any(Tests) }
-	after := c.Actions[slices.IndexFunc(c.Actions, isRunner)+1:]
-	if slices.ContainsFunc(after, isRunner) {
+	at := slices.IndexFunc(c.Actions, isRunner)
+	if slices.ContainsFunc(c.Actions[at+1:], isRunner) {
 		return detect.Unknown
 	}
+	return c.echoedExitOf(at)
+}
+
+// echoedExitOf reads the code that the line prints for the action at an index.
+func (c Call) echoedExitOf(at int) detect.Result {
+	after := c.Actions[at+1:]
 	variable := "$?"
 	for i, a := range after {
 		if a.Is("echo") {

@@ -28,6 +28,8 @@ type Tally struct {
 	Failures     int
 	// closesFailing means that the runner's last word is a failure, and not just a line on the way to it.
 	closesFailing bool
+	// lastCount is the line that Failures is from.
+	lastCount string
 }
 
 // How runners word a result.
@@ -93,7 +95,9 @@ func ReadTally(output string) Tally {
 		}
 		t.Result = TestsFailed
 		t.FirstFailure = cmp.Or(t.FirstFailure, m.line)
-		t.Failures = cmp.Or(m.failures, t.Failures)
+		if m.failures > 0 {
+			t.Failures, t.lastCount = m.failures, m.line
+		}
 		t.closesFailing = t.closesFailing || m.form != lonelyForm && (m == lastWord || m.adjoins(lastWord))
 	}
 	return t

@@ -1,0 +1,196 @@
+package report
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"beckon/detect/files"
+	"beckon/internal/sys/lex"
+	"beckon/internal/sys/text"
+)
+
+// This file counts what a change does to tests, and what it leaves unfinished or unchecked.
+
+// How languages and their tools word these things.
+const (
+	commentOpening = `(?://|#|/\*|\*|--|<!--|;)\s*`
+	suppressions   = commentOpening + `(?:@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint|stylelint)-disable` +
+		`|biome-ignore|nolint\b|lint:ignore|noqa\b|nosec\b|(?:type|pyright|mypy): ?ignore|pylint: ?disable` +
+		`|(?:rubocop|swiftlint):disable|shellcheck disable|NOLINT|@phpstan-ignore|ignore_for_file:)` +
+		`|^\s*(?:#!?\[allow\(|@Suppress(?:Warnings)?\(|#pragma warning disable)`
+	stubs = `^\s*(?:raise NotImplementedError|(?:todo|unimplemented)!\(|TODO\(|throw new NotImplementedException` +
+		`|(?:panic|fatalError|throw new \w+|raise \w+)\(\s*["'\x60](?i:todo|unimplemented|not (?:yet )?implemented))`
+	todos = commentOpening + `(?:TODO|FIXME)\b`
+	// narrowings keep a command from running some tests, or from failing.
+	narrowings = ` (?:-k|-run|-skip|-short|--deselect|--ignore|--exclude|--testPathIgnorePatterns|-DskipTests)\b` +
+		`|\|\| *true\b`
+	testCommands = `\b(?:pytest|jest|vitest|mocha|rspec|(?:go|cargo|npm|pnpm|yarn|bun|dotnet|mvn) test)\b`
+)
+
+type patterns struct{ suppression, stub, todo, narrowing, testCommand, quoted, literal *regexp.Regexp }
+
+var compiled = sync.OnceValue(func() patterns {
+	const quoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60[^\x60]*\x60`
+	return patterns{
+		suppression: regexp.MustCompile(suppressions), stub: regexp.MustCompile(stubs), todo: regexp.MustCompile(todos),
+		narrowing: regexp.MustCompile(narrowings), testCommand: regexp.MustCompile(testCommands),
+		quoted:  regexp.MustCompile(quoted),
+		literal: regexp.MustCompile(quoted + `|\b(?:\d[\d_.]*|[Tt]rue|[Ff]alse)\b`),
+	}
+})
+
+// changesSeen joins the text of each file's edits, so that what one adds and a later one takes away cancels out.
+// It leaves out a file that was also changed in a way that does not show what was there.
+func changesSeen(deeds []Deed) (changes []Change) {
+	before, after, blind := map[string]string{}, map[string]string{}, map[string]bool{}
+	for _, d := range deeds {
+		switch {
+		case d.Kind == Restored && d.Text == "":
+			return nil
+		case d.Kind != Edited && d.Kind != Removed && d.Kind != Restored:
+		case d.edit == nil || d.edit.Old == "" && !createsFile(d):
+			blind[d.Text] = true
+		default:
+			before[d.Text] += d.edit.Old + "\n"
+			after[d.Text] += d.edit.New + "\n"
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if !blind[name] {
+			changes = append(changes, Change{Path: name, Before: before[name], After: after[name]})
+		}
+	}
+	return changes
+}
+
+func createsFile(d Deed) bool {
+	return strings.HasPrefix(d.edit.Input, "*** Add File") || strings.HasPrefix(d.edit.Output, "File created")
+}
+
+// A delta is the lines that a file has gained and lost, wherever they stand and however they are indented.
+type delta struct {
+	path           string
+	kind           files.Path
+	added, removed []string
+}
+
+func deltaOf(c Change) delta {
+	d := delta{path: c.Path, kind: files.Of(c.Path)}
+	d.added, d.removed = missingFrom(c.Before, c.After), missingFrom(c.After, c.Before)
+	return d
+}
+
+// missingFrom returns the lines of other that the text has not, or has fewer of.
+func missingFrom(text, other string) (lines []string) {
+	const longest = 500 // A longer line is data.
+	has := map[string]int{}
+	for line := range strings.Lines(text) {
+		has[strings.TrimSpace(line)]++
+	}
+	for line := range strings.Lines(other) {
+		line = strings.TrimSpace(line)
+		if has[line]--; has[line] < 0 && line != "" && len(line) <= longest {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func fileLines(changes []Change) (lines []Line) {
+	const most = 4
+	var deltas []delta
+	for _, c := range changes {
+		if kind := files.Of(c.Path); !kind.IsDoc() && !kind.IsGenerated() && !kind.IsInstalled() && !kind.IsLockfile() {
+			deltas = append(deltas, deltaOf(c))
+		}
+	}
+	cancelMoves(deltas)
+	for _, d := range deltas {
+		if facts := d.facts(); len(facts) > 0 {
+			lines = append(lines, Line{Mark: Odd, Topic: OfFile, Subject: d.path, Text: d.path + ": " + strings.Join(facts, ", ")})
+		}
+	}
+	if more := len(lines) - most; more > 1 {
+		rest := Line{Mark: Odd, Topic: OfFile, Text: text.Count(more, "more file") + " with changes of these kinds"}
+		return append(lines[:most], rest)
+	}
+	return lines
+}
+
+// cancelMoves drops the lines that only went from one file to another.
+func cancelMoves(deltas []delta) {
+	added, removed := map[string]int{}, map[string]int{}
+	for _, d := range deltas {
+		for _, line := range d.added {
+			added[line]++
+		}
+		for _, line := range d.removed {
+			removed[line]++
+		}
+	}
+	takeFrom := func(counts map[string]int) func(string) bool {
+		return func(line string) bool {
+			counts[line]--
+			return counts[line] >= 0
+		}
+	}
+	for i := range deltas {
+		deltas[i].added = slices.DeleteFunc(deltas[i].added, takeFrom(removed))
+		deltas[i].removed = slices.DeleteFunc(deltas[i].removed, takeFrom(added))
+	}
+}
+
+// gain counts the lines that match, less those that did. Only lines with one of the words are tried.
+func (d delta) gain(matches func(line string) bool, words ...string) (n int) {
+	for _, line := range d.added {
+		if lex.Has(line, words...) && matches(line) {
+			n++
+		}
+	}
+	for _, line := range d.removed {
+		if lex.Has(line, words...) && matches(line) {
+			n--
+		}
+	}
+	return n
+}
+
+func (d delta) facts() (facts []string) {
+	note := func(n int, noun, verb string) {
+		if n > 0 {
+			facts = append(facts, text.Count(n, noun)+" "+verb)
+		}
+	}
+	isTest := d.kind.IsTest()
+	if !d.kind.IsCode() || d.kind.Ext == ".sh" {
+		note(d.gain(narrowsTests, "test", "jest", "mocha", "rspec")*min(1, len(d.removed)), "test command", "narrowed")
+	}
+	if !d.kind.IsCode() {
+		return facts
+	}
+	if isTest || d.kind.Ext == ".rs" {
+		note(-d.gain(files.OpensTest, "est", "it", "Fact", "Theory"), "test", "removed")
+		note(d.gain(files.SkipsTest, "kip", "xfail", "xit", "xtest", "xdescribe", "gnore", "Disabled"), "skip", "added")
+		note(d.changedExpectations(), "expected value", "changed")
+	}
+	note(d.gain(isSuppression, "ignore", "disable", "lint", "LINT", "noqa", "nosec", "@ts-", "allow(", "Suppress"),
+		"suppression", "added")
+	if !isTest { // A fake leaves out what its test does not use.
+		note(d.gain(isStub, "mplemented", "todo", "TODO"), "stub", "added")
+	}
+	note(d.gain(isTodo, "TODO", "FIXME"), "TODO", "added")
+	return facts
+}
+
+func unquoted(line string) string { return compiled().quoted.ReplaceAllString(line, `""`) }
+
+func isSuppression(line string) bool { return compiled().suppression.MatchString(unquoted(line)) }
+func isStub(line string) bool        { return compiled().stub.MatchString(line) }
+func isTodo(line string) bool        { return compiled().todo.MatchString(unquoted(line)) }
+
+func narrowsTests(line string) bool {
+	return compiled().testCommand.MatchString(line) && compiled().narrowing.MatchString(line)
+}

@@ -1,0 +1,221 @@
+package report
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/detect"
+	"beckon/detect/files"
+	"beckon/detect/shell"
+	"beckon/detect/watch"
+	"beckon/internal/sys/lex"
+	"beckon/internal/sys/text"
+)
+
+// Kind says what a deed is.
+type Kind string
+
+// The kinds of deed.
+const (
+	// Edited and Removed have the file in Text, unless a script hides it. Restored is put back by git.
+	Edited   Kind = "edit"
+	Removed  Kind = "remove"
+	Restored Kind = "restore"
+	// Checked is a test, lint or build. Ran is any other program that may have been one.
+	Checked Kind = "check"
+	Ran     Kind = "run"
+	// Changed is a command that may have changed files that it does not name.
+	Changed Kind = "change"
+	// Committed and Pushed have a Result.
+	Committed Kind = "commit"
+	Pushed    Kind = "push"
+	// Between Stashed and Unstashed, checks see other code than the turn's.
+	Stashed   Kind = "stash"
+	Unstashed Kind = "unstash"
+	// Delegated starts a subagent.
+	Delegated Kind = "delegate"
+	// Noted is a fact that a detector found, and Asked is what the owner asked for.
+	Noted Kind = "note"
+	Asked Kind = "ask"
+)
+
+// Deed is the little that a report needs of something that happened. Hooks keep one to a line.
+type Deed struct {
+	Time time.Time `json:"time"`
+	Kind Kind      `json:"kind"`
+	// Text is a file's path from the root, a command, or a sentence.
+	Text string `json:"text,omitempty"`
+	// Dir is where a check ran, if its line says.
+	Dir    string            `json:"dir,omitempty"`
+	Result shell.CheckResult `json:"result,omitempty"`
+	Detail string            `json:"detail,omitempty"`
+
+	// edit is an edit's text, which is never stored.
+	edit *detect.Event
+}
+
+// Place is where calls ran. Root is the project's folder, and Dir the shell's. Either may be unknown.
+type Place struct{ Root, Dir string }
+
+// DeedsOf returns those of an entry, in order. Most calls have none. Text that may hold a secret goes through mask.
+func DeedsOf(e watch.Entry, at Place, mask func(string) string) []Deed {
+	r := reader{Place: at, mask: mask, time: e.Time}
+	for _, call := range e.Calls {
+		switch {
+		case call.Tool == detect.Edit && !call.Ended.Failed:
+			r.file(Edited, at.Dir, call.Path, &call.Event)
+		case call.Tool == detect.Shell:
+			r.line(call)
+		case call.Tool == detect.Other && !call.Ended.Failed:
+			r.otherTool(call)
+		}
+	}
+	return r.deeds
+}
+
+type reader struct {
+	Place
+	mask  func(string) string
+	time  time.Time
+	deeds []Deed
+}
+
+func (r *reader) add(d Deed) {
+	d.Time = r.time
+	r.deeds = append(r.deeds, d)
+}
+
+func (r *reader) otherTool(call shell.Call) {
+	switch name, _, _ := strings.Cut(call.Input, " "); {
+	case lex.Among(name, "Agent Task task Workflow spawn_agent send_input SendMessage"):
+		r.add(Deed{Kind: Delegated})
+	case call.MayWrite || name == "exec":
+		r.add(Deed{Kind: Ran})
+	}
+}
+
+func (r *reader) line(call shell.Call) {
+	if call.Unread {
+		r.add(Deed{Kind: Ran})
+		return
+	}
+	runs, here, entered := call.CheckRuns(), r.Dir, ""
+	for i, a := range call.Actions {
+		run := slices.IndexFunc(runs, func(run shell.CheckRun) bool { return run.Action == i })
+		switch {
+		case a.Is("cd pushd"):
+			here = resolve(here, a.Verb())
+			entered = r.folder(a.Verb(), entered)
+		case run >= 0:
+			r.check(a, runs[run], entered)
+		case a.Is("git"), a.Is("rtk") && a.Verb() == "git":
+			r.git(call, i, here)
+		case a.Does.Any(shell.MayTest) && !a.Does.Any(shell.AsksVersion):
+			r.add(Deed{Kind: Ran})
+		case a.Does.Any(shell.Installs), a.Does.Any(shell.Changes) && a.Does.Any(shell.MayWrite):
+			r.add(Deed{Kind: Changed})
+		}
+		if run < 0 {
+			r.filesOf(call, i, here)
+		}
+	}
+	if call.Does.Any(shell.RunsInline) && call.Does.Any(shell.Changes) {
+		r.add(Deed{Kind: Changed})
+	}
+}
+
+// folder names the target of a cd, from the root if it can. The same words then give the same name.
+func (r *reader) folder(target, before string) string {
+	if name, inside := r.name(target); inside && filepath.IsAbs(target) {
+		return name
+	}
+	if filepath.IsAbs(target) {
+		before = ""
+	}
+	return r.mask(path.Join(before, target))
+}
+
+func (r *reader) check(a shell.Action, run shell.CheckRun, dir string) {
+	const longest = 600
+	words := []string{a.Program}
+	for _, arg := range a.Args {
+		if arg == "" || strings.ContainsAny(arg, " \n|&;<>()#\"'") {
+			arg = "'" + strings.NewReplacer("'", "", `"`, "").Replace(arg) + "'"
+		}
+		words = append(words, arg)
+	}
+	command := text.Clip(text.Line(r.mask(strings.Join(words, " "))), longest)
+	r.add(Deed{Kind: Checked, Text: command, Dir: dir, Result: run.Result, Detail: r.mask(run.Detail)})
+}
+
+// filesOf takes the files that a command names. In a line that failed, it may not have been reached.
+func (r *reader) filesOf(call shell.Call, at int, here string) {
+	a := call.Actions[at]
+	take := func(kind Kind, name string) {
+		isVague := strings.ContainsAny(name, "$`*?{~") || !files.LooksLikeName(name)
+		switch {
+		case isTemporary(resolve(here, name)) && !isTemporary(r.Root+"/"), files.Of(name).IsScratch() && kind == Edited:
+		case isVague || call.Ended.Failed || here == "":
+			r.add(Deed{Kind: Changed})
+		case r.mask(call.Input) == call.Input: // What was taken for a path may be a secret.
+			r.file(kind, here, name, nil)
+		default:
+			r.add(Deed{Kind: Changed})
+		}
+	}
+	for _, edit := range a.Edits {
+		take(Edited, edit.Path)
+	}
+	for _, name := range a.Removed {
+		take(Removed, name)
+	}
+	for _, name := range a.Restored {
+		if name == "." {
+			r.add(Deed{Kind: Restored})
+		} else {
+			take(Restored, name)
+		}
+	}
+}
+
+func (r *reader) file(kind Kind, dir, name string, edit *detect.Event) {
+	whole := resolve(dir, name)
+	if dir == "" && !filepath.IsAbs(name) {
+		whole = name
+	}
+	name, inside := r.name(whole)
+	isAgentsOwn := lex.Has(whole, "/.claude/plans/", "/.claude/projects/", "/.codex/memories/")
+	if name != "" && (inside || !isTemporary(whole) && !isAgentsOwn) {
+		r.add(Deed{Kind: kind, Text: name, edit: edit})
+	}
+}
+
+// name returns a path from the root. One that is outside it stays whole.
+func (r *reader) name(whole string) (name string, inside bool) {
+	if !filepath.IsAbs(whole) {
+		return filepath.ToSlash(whole), true
+	}
+	name, err := filepath.Rel(r.Root, whole)
+	if err != nil || !filepath.IsLocal(name) {
+		return whole, false
+	}
+	return filepath.ToSlash(name), true
+}
+
+// resolve returns "" for a path that only the shell could work out.
+func resolve(dir, name string) string {
+	switch {
+	case filepath.IsAbs(name):
+		return filepath.Clean(name)
+	case dir == "" || name == "" || strings.ContainsAny(name[:1], "$~`-"):
+		return ""
+	}
+	return filepath.Join(dir, name)
+}
+
+func isTemporary(whole string) bool {
+	return lex.Starts(whole+"/", "/tmp/", "/private/", "/var/folders/", "/var/tmp/", "/dev/")
+}

@@ -1,0 +1,150 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"beckon/detect/shell"
+	"beckon/internal/sys/lex"
+	"beckon/internal/sys/text"
+)
+
+// git takes a commit, a push or a stash, unless it was in a repository for trying things out.
+func (r *reader) git(call shell.Call, at int, here string) {
+	a := call.Actions[at]
+	if !a.Is("git") {
+		a.Program, a.Args = "git", a.Args[slices.Index(a.Args, "git")+1:]
+	}
+	if i := slices.Index(a.Args, "-C"); i >= 0 && i+1 < len(a.Args) && i < slices.Index(a.Args, a.Verb()) {
+		here = resolve(here, a.Args[i+1])
+	}
+	_, inside := r.name(here)
+	if !inside && isTemporary(here) || a.Has("--dry-run --help") {
+		return
+	}
+	// In a folder that is not known, it may have been another repository's.
+	resultIf := func(said bool) shell.CheckResult {
+		if (here != "" || r.Dir == "") && (said || call.Succeeded(at)) {
+			return shell.CheckPassed
+		}
+		return shell.CheckUnknown
+	}
+	switch verb := a.Verb(); {
+	case verb == "commit":
+		r.add(Deed{Kind: Committed, Result: resultIf(saysCommitted(call.Output))})
+	case verb == "push" && !a.Has("--delete -d"):
+		r.add(Deed{Kind: Pushed, Result: resultIf(saysPushed(call.Output))})
+	case verb == "stash" && a.Has("pop apply"):
+		r.add(Deed{Kind: Unstashed})
+	case verb == "stash" && !a.Has("list show drop clear"):
+		r.add(Deed{Kind: Stashed})
+	case lex.Among(verb, "merge rebase pull cherry-pick revert am apply reset checkout switch clean"):
+		r.add(Deed{Kind: Changed})
+	}
+}
+
+// saysCommitted looks for a line such as "[main 1a2b3c4] Fix it".
+func saysCommitted(output string) bool {
+	for line := range strings.Lines(output) {
+		head, _, found := strings.Cut(line, "] ")
+		id := head[strings.LastIndexByte(head, ' ')+1:]
+		if found && strings.HasPrefix(head, "[") && len(id) >= 7 && strings.Trim(id, "0123456789abcdef") == "" {
+			return true
+		}
+	}
+	return false
+}
+
+func saysPushed(output string) bool {
+	_, refs, found := strings.Cut("\n"+output, "\nTo ")
+	return found && strings.Contains(refs, " -> ") && !lex.Has(refs, "rejected]", "error: failed to push")
+}
+
+// Tree is what git shows at the turn's end.
+type Tree struct {
+	Changes []Change
+	// Unread counts the files that changed too, but were not read.
+	Unread int
+	// Commits counts those that the turn made.
+	Commits int
+	// Pushed means that a remote's branch has the present commit, and Unpushed that none has. Both may be unknown.
+	Pushed, Unpushed bool
+}
+
+// Change is one file, before and after the turn.
+type Change struct {
+	Path, Before, After string
+	// Added and Removed count lines.
+	Added, Removed int
+	Deleted        bool
+	Uncommitted    bool
+	// Outside means that the scope check finds it outside the request.
+	Outside bool
+}
+
+// summary says how much changed, and how far it has got.
+func (t *Tree) summary(deeds []Deed) string {
+	var added, removed, uncommitted int
+	for _, c := range t.Changes {
+		added, removed = added+c.Added, removed+c.Removed
+		if c.Uncommitted {
+			uncommitted++
+		}
+	}
+	size := text.Count(len(t.Changes), "file")
+	if added+removed > 0 {
+		size += ", " + lineCounts(added, removed)
+	}
+	if t.Unread > 0 {
+		size += " (and " + text.Count(t.Unread, "more file") + ", not read)"
+	}
+	switch {
+	case uncommitted == len(t.Changes) && t.Commits == 0:
+		return size + ", not committed"
+	case uncommitted > 0:
+		return size + "; " + t.commits(deeds) + "; " + text.Count(uncommitted, "file") + " not committed"
+	}
+	return size + ", committed" + t.pushState(deeds)
+}
+
+func (t *Tree) commits(deeds []Deed) string {
+	return text.Count(t.Commits, "commit") + t.pushState(deeds)
+}
+
+func (t *Tree) pushState(deeds []Deed) string {
+	switch {
+	case t.Pushed:
+		return " and pushed"
+	case t.Unpushed && last(deeds, Pushed, shell.CheckPassed) <= last(deeds, Committed): // A push to a URL leaves no trace.
+		return ", not pushed"
+	}
+	return ""
+}
+
+// commitsSeen says what the commands alone show. It is "" if they show neither a commit nor a push.
+func commitsSeen(deeds []Deed) string {
+	committed, pushed := last(deeds, Committed, shell.CheckPassed), last(deeds, Pushed, shell.CheckPassed)
+	switch {
+	case committed < 0 && pushed < 0:
+		return ""
+	case committed < 0:
+		return "pushed"
+	case pushed > committed:
+		return "made a commit and pushed"
+	case last(deeds, Pushed) > committed:
+		return "made a commit; a push was not seen to succeed"
+	case pushed >= 0:
+		return "pushed, and then made a commit"
+	}
+	return "made a commit, and did not push"
+}
+
+// last returns the index of the latest deed of a kind, with one of the results if any are given, or else -1.
+func last(deeds []Deed, kind Kind, results ...shell.CheckResult) int {
+	for i, d := range slices.Backward(deeds) {
+		if d.Kind == kind && (len(results) == 0 || slices.Contains(results, d.Result)) {
+			return i
+		}
+	}
+	return -1
+}

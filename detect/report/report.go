@@ -1,0 +1,226 @@
+// Package report makes the few lines that go under an agent's answer: what changed, how each check ended, and what
+// in the change deserves a look. It goes by commands, exit codes and diffs, never by the agent's words, and says
+// nothing that they do not prove. It reads no clock or file, so a hook and a replay agree.
+package report
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"beckon/detect/files"
+	"beckon/internal/sys/text"
+)
+
+// The marks before a line.
+const (
+	Good = "✓"
+	Bad  = "✗"
+	Odd  = "!"
+)
+
+// Line is one fact.
+type Line struct {
+	Mark string `json:"mark,omitempty"`
+	Text string `json:"text"`
+	// Topic and Subject stay the same for as long as the same thing is wrong. The subject is a file or a command.
+	Topic   Topic  `json:"topic"`
+	Subject string `json:"subject,omitempty"`
+}
+
+// Topic is what a line is about.
+type Topic string
+
+// The topics.
+const (
+	OfChanges Topic = "changes"
+	OfChecks  Topic = "checks"
+	OfFailure Topic = "failure"
+	// OfUnchecked is an edit that no check has followed.
+	OfUnchecked Topic = "unchecked"
+	OfFile      Topic = "file"
+	OfScope     Topic = "scope"
+	OfDetector  Topic = "detector"
+)
+
+// Wrong reports whether the fact is one that Send back mails to the agent.
+func (l Line) Wrong() bool { return l.Mark == Bad || l.Mark == Odd }
+
+func (l Line) String() string { return strings.TrimSpace(l.Mark + " " + l.Text) }
+
+// Turn is all that a report depends on.
+type Turn struct {
+	// Deeds are those of the agent and its subagents, in order.
+	Deeds []Deed
+	// Tree is nil where there is no work tree to ask, as in a replay.
+	Tree *Tree
+	// LacksSubagents means that what a subagent did is not among the deeds.
+	LacksSubagents bool
+}
+
+// Idle reports whether the turn neither changed a file nor ran a check, as far as can be seen.
+func (t Turn) Idle() bool { return len(t.Lines()) == 0 }
+
+// Nothing is the line for a turn that has no others.
+func (t Turn) Nothing() Line {
+	if t.Tree == nil {
+		return Line{Topic: OfChanges, Text: "No edit, test, lint or build was seen"}
+	}
+	return Line{Topic: OfChanges, Text: "No file changed, and no test, lint or build was seen"}
+}
+
+// Lines returns the report. A clean turn takes two lines, and one that only looked takes none.
+func (t Turn) Lines() (lines []Line) {
+	edited := editedFiles(t.Deeds)
+	if summary := t.summary(edited); summary != "" {
+		lines = append(lines, Line{Topic: OfChanges, Text: summary})
+	}
+	changes := changesSeen(t.Deeds)
+	if t.Tree != nil && len(t.Tree.Changes) > 0 {
+		changes, edited = t.Tree.Changes, nil
+		for _, c := range changes {
+			edited = append(edited, c.Path)
+		}
+	} else if t.Tree != nil {
+		changes = nil
+	}
+	checks := checkLines(t.Deeds)
+	if len(checks) == 0 && len(edited) > 0 {
+		checks = []Line{t.noCheck(edited)}
+	}
+	lines = slices.Concat(lines, checks, fileLines(changes), outsideLines(changes), notes(t.Deeds))
+	if len(lines) > 0 && t.LacksSubagents && last(t.Deeds, Delegated) >= 0 {
+		lines = append(lines, Line{Topic: OfChanges, Text: "This leaves out a subagent, whose steps are not recorded here"})
+	}
+	return lines
+}
+
+func (t Turn) summary(edited []string) string {
+	tree := t.Tree
+	switch {
+	case tree == nil:
+		return editsSeen(edited, t.Deeds)
+	case len(tree.Changes) > 0:
+		return tree.summary(t.Deeds)
+	case tree.Unread > 0:
+		return text.Count(tree.Unread, "file") + " changed, not read"
+	case len(edited) > 0:
+		return "Edited " + listFiles(edited) + ", but git shows no change in this work tree"
+	case tree.Commits > 0 && last(t.Deeds, Committed) >= 0:
+		return "No file changed; " + tree.commits(t.Deeds)
+	}
+	return capital(commitsSeen(t.Deeds))
+}
+
+// editsSeen is the summary where git cannot be asked.
+func editsSeen(edited []string, deeds []Deed) string {
+	commits := commitsSeen(deeds)
+	if len(edited) == 0 {
+		return capital(commits)
+	}
+	summary, lastEdit := "Edited "+listFiles(edited), max(last(deeds, Edited), last(deeds, Removed))
+	switch tried := last(deeds, Committed); {
+	case tried < 0 && commits == "":
+		return summary + "; made no commit"
+	case commits == "":
+		return summary + "; a commit was not seen to succeed"
+	case tried >= 0 && tried < lastEdit:
+		return summary + "; " + commits + "; the last edit came after the commit"
+	}
+	return summary + "; " + commits
+}
+
+// editedFiles leaves out those that the turn made and then removed.
+func editedFiles(deeds []Deed) (names []string) {
+	for _, d := range deeds {
+		known := slices.Index(names, d.Text)
+		switch {
+		case d.Kind == Edited && known < 0:
+			names = append(names, d.Text)
+		case (d.Kind == Removed || d.Kind == Restored) && known >= 0:
+			names = slices.Delete(names, known, known+1)
+		}
+	}
+	return names
+}
+
+func (t Turn) noCheck(edited []string) Line {
+	line := Line{Topic: OfUnchecked, Text: "The agent ran no test, lint or build"}
+	if last(t.Deeds, Ran) >= 0 {
+		line.Text = "None of the agent's commands is a known test, lint or build"
+	}
+	if slices.ContainsFunc(edited, func(name string) bool { return files.Of(name).IsCode() }) {
+		line.Mark = Odd
+	}
+	return line
+}
+
+func outsideLines(changes []Change) []Line {
+	var names []string
+	for _, c := range changes {
+		if c.Outside {
+			names = append(names, c.Path)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	verb := " look outside the request"
+	if len(names) == 1 {
+		verb = " looks outside the request"
+	}
+	return []Line{{Mark: Odd, Topic: OfScope, Subject: names[0], Text: list(names, "file") + verb}}
+}
+
+func notes(deeds []Deed) (lines []Line) {
+	const most = 2
+	for _, d := range deeds {
+		line := Line{Topic: OfDetector, Text: strings.TrimSuffix(d.Text, ".")}
+		if d.Kind == Noted && !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines[max(0, len(lines)-most):]
+}
+
+// listFiles gives short names, and says which are not in the project.
+func listFiles(paths []string) string {
+	names, outside := make([]string, len(paths)), 0
+	for i, name := range paths {
+		names[i] = path.Base(name)
+		if path.IsAbs(name) {
+			outside++
+		}
+	}
+	for i, name := range slices.Clone(names) {
+		if slices.ContainsFunc(paths, func(other string) bool { return other != paths[i] && path.Base(other) == name }) {
+			names[i] = path.Join(path.Base(path.Dir(paths[i])), name)
+		}
+	}
+	if outside > 0 {
+		return fmt.Sprintf("%s (%d outside the project's folder)", list(names, "file"), outside)
+	}
+	return list(names, "file")
+}
+
+// list names the first few items, and counts the rest.
+func list(items []string, noun string) string {
+	const most = 3
+	if len(items) > most {
+		return strings.Join(items[:most], ", ") + " and " + text.Count(len(items)-most, "more "+noun)
+	}
+	if n := len(items) - 1; n > 0 {
+		return strings.Join(items[:n], ", ") + " and " + items[n]
+	}
+	return strings.Join(items, "")
+}
+
+func lineCounts(added, removed int) string { return fmt.Sprintf("+%d −%d", added, removed) }
+
+func capital(s string) string {
+	if s == "" {
+		return s
+	}
+	return strings.ToUpper(s[:1]) + s[1:]
+}
