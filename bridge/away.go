@@ -27,8 +27,10 @@ func TurnNotice(origin cards.Origin, lastWords string, asks bool) cards.Card {
 
 func tellQuestion(tx Tx, session cards.Session) {
 	if session.Question != "" {
-		tx.EditSession(session.Origin.Session, func(s *cards.Session) { s.Question = "" })
-		_, _ = tx.Raise(TurnNotice(session.Origin, session.Question, true))
+		tx.EditSession(session.Origin.Session, func(s *cards.Session) { s.Question, s.Untold = "", cards.Untold{} })
+		notice := TurnNotice(session.Origin, session.Question, true)
+		notice.Report, notice.Diff = session.Untold.Report, tx.UntoldDiff(session)
+		_, _ = tx.Raise(notice)
 	}
 }
 
@@ -63,6 +65,7 @@ func tellUntold(tx Tx, quiet Quiet) {
 	for i, s := range sessions[skipped:] {
 		notice := TurnNotice(s.Origin, s.Untold.Words, false)
 		notice.Urgency = cards.Low
+		notice.Report, notice.Diff = s.Untold.Report, tx.UntoldDiff(s)
 		if quiet.now.Sub(s.Untold.At) >= time.Minute {
 			notice.Facts = append(notice.Facts, "That was at "+clock(s.Untold.At, quiet.now)+".")
 		}

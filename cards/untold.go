@@ -1,6 +1,7 @@
 package cards
 
 import (
+	"os"
 	"time"
 
 	"beckon/internal/records"
@@ -14,6 +15,8 @@ type Untold struct {
 	At    time.Time `json:"at"`
 	// Background means that work went on after it.
 	Background bool `json:"background,omitempty"`
+	// Report is all that is set for a turn that ended on the session's Question.
+	Report *Report `json:"report,omitempty"`
 }
 
 // DeskWait is a dialog that has no open card, so that only the desk can answer it.
@@ -35,8 +38,33 @@ func (s Session) WaitsAtDesk() bool { return !s.Desk.Since.IsZero() }
 // KeepUntold keeps a turn's end, in place of the session's last, in case the owner turns out to be away.
 func (tx *Tx) KeepUntold(session string, turn Untold) {
 	turn.Words, turn.At = tx.db.Clean(turn.Words), tx.db.Now
+	turn.Report = tx.store.cleanReport(turn.Report)
 	tx.EditSession(session, func(s *Session) { s.Untold = turn })
 	tx.db.RingServer()
+}
+
+// KeepQuestion is KeepUntold for a turn whose words are a question.
+func (tx *Tx) KeepQuestion(session string, turn Untold, diff string) {
+	kept := Untold{Report: tx.store.cleanReport(turn.Report)}
+	tx.EditSession(session, func(s *Session) { s.Question, s.Untold = turn.Words, kept })
+	tx.KeepUntoldDiff(session, diff)
+}
+
+// KeepUntoldDiff keeps that turn's change beside the store, since every hook and sweep reads the session.
+func (tx *Tx) KeepUntoldDiff(session, diff string) {
+	path := tx.store.file.Dir.Session(session).UntoldDiff()
+	if diff == "" || os.WriteFile(path, []byte(tx.store.cleanDiff(diff)), 0o600) != nil {
+		_ = os.Remove(path) // The turn is then told with no diff, rather than with an earlier one's.
+	}
+}
+
+// UntoldDiff returns the change of the session's untold turn or question, if it made one.
+func (tx *Tx) UntoldDiff(s Session) string {
+	if s.Untold.Report == nil || s.Machine() != "" {
+		return ""
+	}
+	diff, _ := os.ReadFile(tx.store.file.Dir.Session(s.Origin.Session).UntoldDiff()) // There may be none.
+	return string(diff)
 }
 
 // TakeUntold returns the sessions, live or ended, that have an untold turn. None is returned twice.

@@ -6,7 +6,10 @@ import (
 	"beckon/detect"
 	"beckon/detect/monitor"
 	"beckon/detect/orient"
+	"beckon/detect/report"
 	"beckon/detect/watch"
+	"beckon/internal/history"
+	"beckon/internal/sys/text"
 )
 
 // The checker runs the agent's monitor in the real world.
@@ -32,7 +35,25 @@ func (c *checker) observe(e watch.Entry, answers map[string]watch.Progress, chan
 			found[i] = c.masked(f)
 		}
 	}
+	c.keepDeeds(e, world.Root, found)
 	return found
+}
+
+// keepDeeds appends what the turn's report will need. Most calls give nothing.
+func (c *checker) keepDeeds(e watch.Entry, root string, found []watch.Finding) {
+	deeds := report.DeedsOf(e, report.Place{Root: root, Dir: c.in.Dir}, c.mask)
+	isRequest := e.Kind == watch.Prompt || e.Kind == watch.Aside || e.Kind == watch.Mail
+	if isRequest && e.By == watch.Owner {
+		const slack = 8192 // A secret that the first cut splits lies far beyond the second.
+		words := c.mask(c.hidePasswords(text.Clip(e.Text, history.MaxRequestLen+slack)))
+		deeds = append(deeds, report.Deed{Time: c.now, Kind: report.Asked, Text: text.Clip(words, history.MaxRequestLen)})
+	}
+	for _, f := range found {
+		if f.Action == detect.Fact && c.speaks() {
+			deeds = append(deeds, report.Deed{Time: c.now, Kind: report.Noted, Text: f.Verdict.Evidence})
+		}
+	}
+	c.fail(history.RecordDeeds(c.StateDir, c.in.Session, deeds))
 }
 
 func (c *checker) masked(f watch.Finding) watch.Finding {

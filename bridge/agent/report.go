@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -11,22 +12,34 @@ import (
 	"beckon/internal/sys/text"
 )
 
-const maxLastWords = 16_000
+const (
+	// maxLastWords is the longest answer that reaches the owner whole.
+	maxLastWords = 100_000
+	// maxWordsInState is as much of one as each tool hook may have to read and write again.
+	maxWordsInState = 2000
+)
 
 type reportState struct {
 	// FromDM means that the owner is waiting in a DM to hear how this turn ends.
 	FromDM bool `json:"from_dm,omitempty"`
 	// EarlierWords are what the agent said at this turn's earlier stops, and WhyBack is why the latest was turned back.
+	// Long words are in a file instead.
 	EarlierWords string `json:"answer,omitempty"`
 	WhyBack      string `json:"sent_back,omitempty"`
 	// Asked means that the last turn ended on a question.
 	Asked bool `json:"asked,omitempty"`
+	// Returned has the cards whose reports the owner has sent back, until the next report says how that ended.
+	Returned []string `json:"returned,omitempty"`
 }
 
 // The reporter tells the owner how each turn ended.
 type reporter struct {
 	*hookRun
 	state *reportState
+
+	// These are set once a turn is ending. lastEnded is when the one before did, and since is when its deeds begin.
+	lastEnded, since time.Time
+	lookAtTree       func() workTree
 }
 
 func (r *reporter) beginTurn() {
@@ -38,46 +51,54 @@ func (r *reporter) endedOnQuestion() bool { return r.state.Asked }
 
 func (r *reporter) ownerIsAtDesk() { r.state.FromDM = false }
 
-// noteMail sees whether the owner has set this turn going from a DM.
+// noteMail sees whether the owner has set this turn going from a DM, or sent a report back.
 func (r *reporter) noteMail(letters []cards.Letter) {
 	for _, l := range letters {
 		isFromChat := l.Via != "" && l.Via != cards.ViaTerminal
 		if isFromChat && (r.in.Moment == WakePrompt || l.Card.Kind == cards.Notice) {
 			r.state.FromDM = true
 		}
+		if l.Kind == cards.MailSentBack && !slices.Contains(r.state.Returned, l.Card.ID) {
+			r.state.Returned = append(r.state.Returned, l.Card.ID)
+		}
 	}
 }
 
-// reportTurn gives the owner the last words of the turn that followed the one that ended at lastEnded.
-// If they may be at the desk, it keeps the words for when they are not.
-func (r *reporter) reportTurn(lastEnded time.Time) {
+// reportTurn gives the owner the turn's last words, and its report.
+// If they may be at the desk, it keeps both for when they are not.
+func (r *reporter) reportTurn() {
 	if !r.isMain() {
 		return
 	}
 	words, fromDM := r.wholeAnswer(), r.state.FromDM
 	r.state.Asked = prose.EndsOnQuestion(r.lastWords(maxLastWords))
 	r.state.FromDM = fromDM && r.in.Background // They are still waiting to hear of that work.
+	seen := r.takeStock(words)
+	r.show(seen)
 	if !r.canNotify() {
 		return
 	}
 	notice := bridge.TurnNotice(r.origin(), words, r.state.Asked)
 	notice.Solicited = fromDM
+	notice.Report, notice.Diff = r.forCard(seen)
 	if r.in.Background { // That work may never end, as with a development server.
 		notice.Facts = []string{bridge.BackgroundRuns}
 	}
-	hasCard := r.hasSoundedSince(lastEnded)
+	hasCard := r.hasSoundedSince(r.lastEnded)
 	if hasCard || r.store.session.Halted {
 		notice.Urgency = cards.Low
 	}
 	waitsAtPrompt := r.state.Asked && !hasCard && !r.in.Unattended && !r.in.Background
+	untold := cards.Untold{Words: words, Background: r.in.Background, Report: notice.Report}
 	r.update(func(tx *cards.Tx) (err error) {
 		switch {
 		case fromDM, !r.in.Background && bridge.NewQuiet(r.Store, tx, r.Config.Notify).OwnerAway():
 			_, err = tx.Raise(notice)
 		case waitsAtPrompt:
-			tx.EditSession(r.in.Session, func(s *cards.Session) { s.Question = words })
+			tx.KeepQuestion(r.in.Session, untold, notice.Diff)
 		default:
-			tx.KeepUntold(r.in.Session, cards.Untold{Words: words, Background: r.in.Background})
+			tx.KeepUntold(r.in.Session, untold)
+			tx.KeepUntoldDiff(r.in.Session, notice.Diff)
 		}
 		return err
 	})
@@ -87,11 +108,18 @@ func (r *reporter) reportTurn(lastEnded time.Time) {
 func (r *reporter) reportFailure(title string, facts []string) {
 	fromDM := r.state.FromDM
 	r.state.FromDM = false
+	words, returned := r.wholeAnswer(), r.state.Returned
+	r.state.Returned = nil // The agent has yet to deal with them.
+	seen := r.takeStock(words)
+	r.state.Returned = returned
 	if !r.canNotify() {
 		return
 	}
 	notice := cards.Card{
-		Kind: cards.Notice, Origin: r.origin(), Solicited: fromDM, Title: title, Summary: r.wholeAnswer(), Facts: facts,
+		Kind: cards.Notice, Origin: r.origin(), Solicited: fromDM, Title: title, Summary: words, Facts: facts,
+	}
+	if seen != nil && !seen.idle {
+		notice.Report, notice.Diff = r.forCard(seen)
 	}
 	r.update(func(tx *cards.Tx) error {
 		_, err := tx.Raise(notice)
@@ -108,17 +136,34 @@ func (r *reporter) hasSoundedSince(lastEnded time.Time) bool {
 
 // keepEarlierStop keeps the words of a stop that is turned back: what the agent says next may be only an afterword.
 func (r *reporter) keepEarlierStop(whyBack string) {
-	if r.isMain() && r.canNotify() && strings.TrimSpace(r.in.LastWords) != "" {
-		r.state.EarlierWords = r.wholeAnswer()
-		r.state.WhyBack = whyBack
+	if !r.isMain() || r.off || strings.TrimSpace(r.in.LastWords) == "" {
+		return
+	}
+	words := r.wholeAnswer()
+	r.state.EarlierWords, r.state.WhyBack = words, whyBack
+	if len(words) > maxWordsInState {
+		r.state.EarlierWords = ""
+		r.fail(os.WriteFile(r.files.EarlierWords(), []byte(words), 0o600))
 	}
 }
 
-func (r *reporter) forgetEarlierStops() { r.state.EarlierWords, r.state.WhyBack = "", "" }
+func (r *reporter) hasWordsInFile() bool { return r.state.WhyBack != "" && r.state.EarlierWords == "" }
+
+func (r *reporter) forgetEarlierStops() {
+	if r.hasWordsInFile() {
+		_ = os.Remove(r.files.EarlierWords()) // If it stays, nothing reads it.
+	}
+	r.state.EarlierWords, r.state.WhyBack = "", ""
+}
 
 // wholeAnswer is the last words, after those of the turn's earlier stops.
 func (r *reporter) wholeAnswer() string {
 	earlier, last := r.state.EarlierWords, r.lastWords(maxLastWords)
+	if r.hasWordsInFile() {
+		kept, err := os.ReadFile(r.files.EarlierWords())
+		r.fail(err)
+		earlier = string(kept)
+	}
 	switch {
 	case strings.Contains(last, earlier):
 		return last

@@ -36,6 +36,8 @@ type scopeCheck struct {
 	journal  *turnJournal
 	// changed has the files that the turn changed, once a check has found them all.
 	changed []string
+	// checked is the result of this hook's review, if it has made one.
+	checked *turn.Report
 }
 
 func (s *scopeCheck) turns() turn.Store { return turn.ForSession(s.StateDir, s.Config, s.in.Session) }

@@ -2,7 +2,9 @@ package agent
 
 import (
 	"errors"
+	"slices"
 
+	"beckon/cards"
 	"beckon/internal/turn"
 )
 
@@ -22,9 +24,16 @@ func (s *scopeCheck) tendCopies(wasIdle, isIdle bool) {
 	}
 }
 
+// startsOtherWork reports whether the owner's words have woken the session. That turn's report must not repeat the last,
+// while a Send back goes on with the same work.
+func (s *scopeCheck) startsOtherWork(last *turn.Turn) bool {
+	isSentBack := func(l cards.Letter) bool { return l.Kind == cards.MailSentBack }
+	return s.in.Moment == WakePrompt && last.Fault == "" && !slices.ContainsFunc(s.store.mailbox, isSentBack)
+}
+
 // reopen goes on with the request, when a reply or a notification wakes the session.
 func (s *scopeCheck) reopen(last *turn.Turn) error {
-	if s.off || !last.LacksCopies() {
+	if s.off || !last.LacksCopies() && !s.startsOtherWork(last) {
 		return nil
 	}
 	if !last.Settled() {

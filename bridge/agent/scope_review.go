@@ -45,7 +45,7 @@ func (s *scopeCheck) check(t *turn.Turn, writes turn.Writes) {
 	ctx, cancel := gitContext()
 	defer cancel()
 	report := t.Check(ctx, writes)
-	s.changed = report.Changed()
+	s.changed, s.checked = report.Changed(), &report
 	isNews := len(report.Files)+len(report.NotChecked) > 0 || t.Review.Report != ""
 	if isNews {
 		s.journal.record(history.Check(t.Began, report.Files, len(report.NotChecked) > 0))
@@ -67,6 +67,29 @@ func (s *scopeCheck) check(t *turn.Turn, writes turn.Writes) {
 	case !report.Blind(slices.Concat(t.Review.SentBack, t.Review.OnCard)):
 		s.followUp(t, risks, card)
 	}
+}
+
+// workTree returns what git shows of the turn. It checks again only if this hook's review has not.
+func (s *scopeCheck) workTree() workTree {
+	t, err := s.turns().Load()
+	if err != nil { // The review reports a fault here.
+		return workTree{}
+	}
+	ctx, cancel := gitContext()
+	defer cancel()
+	var checked turn.Report
+	if s.checked != nil {
+		checked = *s.checked
+	} else if writes := t.Writes(); writes.Count() > 0 {
+		checked = t.Check(ctx, writes)
+	}
+	tree := t.Tree(ctx, checked)
+	if tree != nil && !s.speaks() { // In shadow mode the scope check shows nothing.
+		for i := range tree.Changes {
+			tree.Changes[i].Outside = false
+		}
+	}
+	return workTree{tree: tree, since: t.Began, diff: func() string { return checked.Diff(checked.Files) }}
 }
 
 func (s *scopeCheck) showReport() {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 
 	"beckon/bridge"
@@ -20,6 +21,7 @@ func (h *handler) onStop() {
 		forgetSubagents(h.files)
 	}
 	read := h.modelRan(phase.Stop)
+	h.briefReporter()
 	h.state.Background = h.in.Background
 	synced := h.syncStore(func(tx *cards.Tx) {
 		h.mail.pickUp(tx, read)
@@ -31,7 +33,7 @@ func (h *handler) onStop() {
 	case h.store.session.Halted:
 		h.mail.confirmHalt()
 		if h.in.LastWords != "" { // They may say what was done before the halt took hold.
-			h.reports.reportTurn(h.phase.LastEnded())
+			h.reports.reportTurn()
 		}
 	case h.maySendBack && len(h.mail.unoffered()) > 0:
 		h.sendBack("Then it got its mail, and went on:")
@@ -47,13 +49,19 @@ func (h *handler) onStop() {
 			h.wait.hold = true
 			return
 		}
-		h.reports.reportTurn(h.phase.LastEnded())
+		h.reports.reportTurn()
 	}
 	h.scope.showReport()
 	if !h.store.session.Halted {
 		h.mail.ringIfWaiting()
 	}
 	h.endTurn()
+}
+
+// briefReporter tells it what only the other parts know of a turn that is ending.
+func (h *handler) briefReporter() {
+	h.reports.lastEnded, h.reports.lookAtTree = h.phase.LastEnded(), h.scope.workTree
+	h.reports.since = cmp.Or(h.phase.LastEnded(), h.state.Began, h.now)
 }
 
 func (h *handler) sendBack(why string) {
@@ -93,6 +101,7 @@ func (h *handler) onAbort() {
 	if h.isMain() {
 		forgetSubagents(h.files)
 	}
+	h.briefReporter()
 	synced := h.syncStore(func(tx *cards.Tx) {
 		h.dialogs.settle(tx)
 		h.episodes.closeOrphans(tx)

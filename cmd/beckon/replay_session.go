@@ -109,8 +109,14 @@ func describeMoment(m scan.Moment, paint console.Paint) string {
 		case scan.Hint, scan.Reminder:
 			said := fmt.Sprintf("%s: %s. %s", s.Detector, strings.TrimSuffix(s.Evidence, "."), s.Advice)
 			line(">>", strings.ToUpper(string(s.Action)), paint.Warn(said))
+		case scan.Refusal:
+			line(">>", "REFUSAL", paint.Warn(fmt.Sprintf("%s: %s. %s", s.Detector, s.Title, s.Evidence)))
 		case scan.Fact:
-			line(">", string(s.Action), s.Detector+": "+s.Evidence)
+			if s.Detector == scan.ReportTopic {
+				line("", scan.ReportTopic, strings.TrimSpace(s.Mark+" "+s.Evidence))
+			} else {
+				line(">", string(s.Action), s.Detector+": "+s.Evidence)
+			}
 		case scan.Card:
 			line(">>", "CARD", paint.Bad(fmt.Sprintf("%s: %s. %s", s.Detector, s.Title, s.Evidence)))
 		default:

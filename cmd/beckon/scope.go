@@ -13,6 +13,7 @@ import (
 	"beckon/bridge/agent/registry"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/detect/report"
 	"beckon/detect/scope"
 	"beckon/internal/history"
 	"beckon/internal/sys/console"
@@ -172,10 +173,22 @@ func reportCommand() *cobra.Command {
 			entry.Repo = filepath.Base(t.Root)
 			// The verdicts stand without it, as in a sandbox that cannot write there.
 			_ = history.Record(paths.State, entry)
+			if flags.asJSON {
+				r.Facts = factsOf(cmd.Context(), t, *r, paths.State)
+			}
 			return nil
 		})
 		return flags.print(cmd.OutOrStdout(), report, report.Text(len(report.Files)))
 	}))
+}
+
+// factsOf makes the turn's report as it stands now.
+func factsOf(ctx context.Context, t *turn.Turn, checked turn.Report, stateDir string) *cards.Report {
+	seen := report.Turn{Tree: t.Tree(ctx, checked), Unwatched: !t.IsHooked()}
+	if t.IsHooked() {
+		seen.Deeds = history.Deeds(stateDir, t.Session(), t.Began)
+	}
+	return history.CardReport(seen.Lines())
 }
 
 func checkCommand() *cobra.Command {

@@ -119,7 +119,11 @@ func isReplaced(r run, later []run) bool {
 		case r.Result == shell.CheckPassed:
 			return next.covers(r) && (hasVerdict || r.stale && next.Result == shell.CheckUnknown)
 		}
-		// A run that had no verdict gives way to any other attempt at the same.
+		// A run that had no verdict gives way to any other attempt at the same, and a wrong spelling to any verdict.
+		if r.Result == shell.CheckNotStarted && hasVerdict {
+			isTest := r.check.Kind == shell.TestCheck
+			return isTest == (next.check.Kind == shell.TestCheck)
+		}
 		return next.covers(r) || hasVerdict && next.check.Kind == r.check.Kind && next.akin(r)
 	})
 }
@@ -168,7 +172,9 @@ func failure(chain, later []run) Line {
 			line.Mark = Odd
 			line.Text += "; beckon could not tell how a later run ended"
 			return line
-		case next.Result == shell.CheckPassed && r.covers(next):
+		case next.check.Kind == shell.MixedCheck && r.check.Kind != shell.MixedCheck || !next.hasModesOf(r):
+			// It may have run the same again, but its passing says too little to be named here.
+		case next.Result == shell.CheckPassed && r.covers(next) && (r.Dir == next.Dir || r.Dir == "" || r.Dir == "."):
 			line.Mark = Odd
 			line.Text += "; a narrower run then passed: " + next.name()
 			return line
@@ -184,7 +190,8 @@ func failure(chain, later []run) Line {
 // isRelated reports whether r may have looked at some of what an earlier run did.
 func (r run) isRelated(earlier run) bool {
 	isSameKind := r.check.Kind == earlier.check.Kind || r.check.Kind == shell.MixedCheck
-	return r.akin(earlier) && (isSameKind || r.compiles(earlier))
+	isApart := r.reach.isApart(earlier.reach, r.check.Tool) && r.Dir == earlier.Dir
+	return r.akin(earlier) && !isApart && (isSameKind || r.compiles(earlier))
 }
 
 func noVerdict(r run) Line {

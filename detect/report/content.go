@@ -46,6 +46,7 @@ var compiled = sync.OnceValue(func() patterns {
 // It leaves out a file that was also changed in a way that does not show what was there.
 func changesSeen(deeds []Deed) (changes []Change) {
 	before, after, blind := map[string]string{}, map[string]string{}, map[string]bool{}
+	repeated := map[string]bool{}
 	for _, d := range deeds {
 		switch {
 		case d.Kind == Restored && d.Text == "":
@@ -56,11 +57,12 @@ func changesSeen(deeds []Deed) (changes []Change) {
 		default:
 			before[d.Text] += d.edit.Old + "\n"
 			after[d.Text] += d.edit.New + "\n"
+			repeated[d.Text] = repeated[d.Text] || lex.Has(d.edit.Input, `"replace_all":true`, `"replaceAll":true`)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if !blind[name] {
-			changes = append(changes, Change{Path: name, Before: before[name], After: after[name]})
+			changes = append(changes, Change{Path: name, Before: before[name], After: after[name], repeated: repeated[name]})
 		}
 	}
 	return changes
@@ -75,10 +77,11 @@ type delta struct {
 	path           string
 	kind           files.Path
 	added, removed []string
+	repeated       bool
 }
 
 func deltaOf(c Change) delta {
-	d := delta{path: c.Path, kind: files.Of(c.Path)}
+	d := delta{path: c.Path, kind: files.Of(c.Path), repeated: c.repeated}
 	d.added, d.removed = missingFrom(c.Before, c.After), missingFrom(c.After, c.Before)
 	return d
 }
@@ -160,7 +163,9 @@ func (d delta) gain(matches func(line string) bool, words ...string) (n int) {
 
 func (d delta) facts() (facts []string) {
 	note := func(n int, noun, verb string) {
-		if n > 0 {
+		if n > 0 && d.repeated {
+			facts = append(facts, "at least "+text.Count(n, noun)+" "+verb)
+		} else if n > 0 {
 			facts = append(facts, text.Count(n, noun)+" "+verb)
 		}
 	}

@@ -68,7 +68,15 @@ func takes(c shell.Check, flag, next string) bool {
 	return !strings.HasPrefix(next, "-") && (flag != "-v" || c.Tool == "dotnet")
 }
 
-func (r reach) isWhole() bool { return len(r.targets)+len(r.filters) == 0 }
+// isApart reports whether the two name different files or packages.
+func (r reach) isApart(other reach, tool string) bool {
+	meets := func(mine string) bool {
+		return slices.ContainsFunc(other.targets, func(theirs string) bool {
+			return contains(mine, theirs, tool) || contains(theirs, mine, tool)
+		})
+	}
+	return len(r.targets) > 0 && len(other.targets) > 0 && !slices.ContainsFunc(r.targets, meets)
+}
 
 // holds reports whether r looks at all that the other does.
 func (r reach) holds(other reach, tool string) bool {
@@ -136,10 +144,13 @@ func (r run) covers(earlier run) bool {
 		return false
 	case r.Text == earlier.Text:
 		return true
-	case !r.reach.holds(earlier.reach, r.check.Tool) || !r.hasModesOf(earlier):
+	case !r.hasModesOf(earlier):
 		return false
 	case r.check.Kind != earlier.check.Kind:
-		return r.Result == shell.CheckPassed && r.compiles(earlier)
+		built := reach{targets: r.reach.targets} // Tests that are picked by name are all built.
+		return r.Result == shell.CheckPassed && r.compiles(earlier) && built.holds(earlier.reach, r.check.Tool)
+	case !r.reach.holds(earlier.reach, r.check.Tool):
+		return false
 	case r.check.Task == "" && earlier.check.Task == "":
 		return r.check.Tool == earlier.check.Tool
 	}

@@ -21,6 +21,7 @@ type Kind string
 // The kinds of deed.
 const (
 	// Edited and Removed have the file in Text, unless a script hides it. Restored is put back by git.
+	// A removal has a Result if the file was surely there.
 	Edited   Kind = "edit"
 	Removed  Kind = "remove"
 	Restored Kind = "restore"
@@ -66,7 +67,7 @@ func DeedsOf(e watch.Entry, at Place, mask func(string) string) []Deed {
 	for _, call := range e.Calls {
 		switch {
 		case call.Tool == detect.Edit && !call.Ended.Failed:
-			r.file(Edited, at.Dir, call.Path, &call.Event)
+			r.file(Deed{Kind: Edited, edit: &call.Event}, at.Dir, call.Path)
 		case call.Tool == detect.Shell:
 			r.line(call)
 		case call.Tool == detect.Other && !call.Ended.Failed:
@@ -90,7 +91,11 @@ func (r *reader) add(d Deed) {
 
 func (r *reader) otherTool(call shell.Call) {
 	switch name, _, _ := strings.Cut(call.Input, " "); {
-	case lex.Among(name, "Agent Task task Workflow spawn_agent send_input SendMessage"):
+	case name == "Agent" || name == "Task":
+		if !lex.Has(call.Input, `"subagent_type":"Explore"`, `"subagent_type":"Plan"`) { // These only look.
+			r.add(Deed{Kind: Delegated})
+		}
+	case lex.Among(name, "task Workflow spawn_agent send_input SendMessage"):
 		r.add(Deed{Kind: Delegated})
 	case call.MayWrite || name == "exec":
 		r.add(Deed{Kind: Ran})
@@ -161,7 +166,11 @@ func (r *reader) filesOf(call shell.Call, at int, here string) {
 		case isVague || call.Ended.Failed || here == "":
 			r.add(Deed{Kind: Changed})
 		case r.mask(call.Input) == call.Input: // What was taken for a path may be a secret.
-			r.file(kind, here, name, nil)
+			d := Deed{Kind: kind}
+			if call.Succeeded(at) && !a.Has("-f -rf -fr") {
+				d.Result = shell.CheckPassed
+			}
+			r.file(d, here, name)
 		default:
 			r.add(Deed{Kind: Changed})
 		}
@@ -181,7 +190,7 @@ func (r *reader) filesOf(call shell.Call, at int, here string) {
 	}
 }
 
-func (r *reader) file(kind Kind, dir, name string, edit *detect.Event) {
+func (r *reader) file(d Deed, dir, name string) {
 	whole := resolve(dir, name)
 	if dir == "" && !filepath.IsAbs(name) {
 		whole = name
@@ -189,7 +198,8 @@ func (r *reader) file(kind Kind, dir, name string, edit *detect.Event) {
 	name, inside := r.name(whole)
 	isAgentsOwn := lex.Has(whole, "/.claude/plans/", "/.claude/projects/", "/.codex/memories/")
 	if name != "" && (inside || !isTemporary(whole) && !isAgentsOwn) {
-		r.add(Deed{Kind: kind, Text: name, edit: edit})
+		d.Text = r.mask(name)
+		r.add(d)
 	}
 }
 

@@ -19,12 +19,12 @@ func (r *reader) git(call shell.Call, at int, here string) {
 		here = resolve(here, a.Args[i+1])
 	}
 	_, inside := r.name(here)
-	if !inside && isTemporary(here) || a.Has("--dry-run --help") {
+	isScratch := !inside && isTemporary(here) || here == "" && lex.Has(call.Input, "mktemp", "git init", "/tmp/")
+	if isScratch || a.Has("--dry-run --help") {
 		return
 	}
-	// In a folder that is not known, it may have been another repository's.
 	resultIf := func(said bool) shell.CheckResult {
-		if (here != "" || r.Dir == "") && (said || call.Succeeded(at)) {
+		if said || call.Succeeded(at) {
 			return shell.CheckPassed
 		}
 		return shell.CheckUnknown
@@ -32,7 +32,7 @@ func (r *reader) git(call shell.Call, at int, here string) {
 	switch verb := a.Verb(); {
 	case verb == "commit":
 		r.add(Deed{Kind: Committed, Result: resultIf(saysCommitted(call.Output))})
-	case verb == "push" && !a.Has("--delete -d"):
+	case verb == "push" && !a.Has("--delete -d") && !strings.Contains(call.Output, "Everything up-to-date"):
 		r.add(Deed{Kind: Pushed, Result: resultIf(saysPushed(call.Output))})
 	case verb == "stash" && a.Has("pop apply"):
 		r.add(Deed{Kind: Unstashed})
@@ -76,8 +76,9 @@ type Change struct {
 	Path, Before, After string
 	// Added and Removed count lines.
 	Added, Removed int
-	Deleted        bool
 	Uncommitted    bool
+	// repeated means that an edit was made in more places than its text shows.
+	repeated bool
 	// Outside means that the scope check finds it outside the request.
 	Outside bool
 }
@@ -99,7 +100,7 @@ func (t *Tree) summary(deeds []Deed) string {
 		size += " (and " + text.Count(t.Unread, "more file") + ", not read)"
 	}
 	switch {
-	case uncommitted == len(t.Changes) && t.Commits == 0:
+	case t.Commits == 0:
 		return size + ", not committed"
 	case uncommitted > 0:
 		return size + "; " + t.commits(deeds) + "; " + text.Count(uncommitted, "file") + " not committed"
@@ -124,19 +125,23 @@ func (t *Tree) pushState(deeds []Deed) string {
 // commitsSeen says what the commands alone show. It is "" if they show neither a commit nor a push.
 func commitsSeen(deeds []Deed) string {
 	committed, pushed := last(deeds, Committed, shell.CheckPassed), last(deeds, Pushed, shell.CheckPassed)
+	made := "made a commit"
+	if committed >= 0 && last(deeds[:committed], Committed, shell.CheckPassed) >= 0 {
+		made = "made commits"
+	}
 	switch {
 	case committed < 0 && pushed < 0:
 		return ""
 	case committed < 0:
 		return "pushed"
 	case pushed > committed:
-		return "made a commit and pushed"
+		return made + " and pushed"
 	case last(deeds, Pushed) > committed:
-		return "made a commit; a push was not seen to succeed"
+		return made + "; a push was not seen to succeed"
 	case pushed >= 0:
-		return "pushed, and then made a commit"
+		return made + "; no push seen after the last"
 	}
-	return "made a commit, and did not push"
+	return made + "; no push seen"
 }
 
 // last returns the index of the latest deed of a kind, with one of the results if any are given, or else -1.

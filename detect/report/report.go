@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"beckon/detect/files"
+	"beckon/detect/shell"
 	"beckon/internal/sys/text"
 )
 
@@ -57,17 +58,13 @@ type Turn struct {
 	Tree *Tree
 	// LacksSubagents means that what a subagent did is not among the deeds.
 	LacksSubagents bool
+	// Unwatched means that no deed is known, since there are no hooks.
+	Unwatched bool
 }
 
-// Idle reports whether the turn neither changed a file nor ran a check, as far as can be seen.
-func (t Turn) Idle() bool { return len(t.Lines()) == 0 }
-
 // Nothing is the line for a turn that has no others.
-func (t Turn) Nothing() Line {
-	if t.Tree == nil {
-		return Line{Topic: OfChanges, Text: "No edit, test, lint or build was seen"}
-	}
-	return Line{Topic: OfChanges, Text: "No file changed, and no test, lint or build was seen"}
+func Nothing() Line {
+	return Line{Topic: OfChanges, Text: "beckon saw no edit, and no test, lint or build"}
 }
 
 // Lines returns the report. A clean turn takes two lines, and one that only looked takes none.
@@ -86,7 +83,7 @@ func (t Turn) Lines() (lines []Line) {
 		changes = nil
 	}
 	checks := checkLines(t.Deeds)
-	if len(checks) == 0 && len(edited) > 0 {
+	if len(checks) == 0 && len(edited) > 0 && !t.Unwatched {
 		checks = []Line{t.noCheck(edited)}
 	}
 	lines = slices.Concat(lines, checks, fileLines(changes), outsideLines(changes), notes(t.Deeds))
@@ -116,16 +113,23 @@ func (t Turn) summary(edited []string) string {
 // editsSeen is the summary where git cannot be asked.
 func editsSeen(edited []string, deeds []Deed) string {
 	commits := commitsSeen(deeds)
-	if len(edited) == 0 {
+	var parts []string
+	if len(edited) > 0 {
+		parts = append(parts, "edited "+listFiles(edited))
+	}
+	if removed := removedFiles(deeds); len(removed) > 0 {
+		parts = append(parts, "removed or moved "+listFiles(removed))
+	}
+	if len(parts) == 0 {
 		return capital(commits)
 	}
-	summary, lastEdit := "Edited "+listFiles(edited), max(last(deeds, Edited), last(deeds, Removed))
+	summary, lastEdit := capital(strings.Join(parts, "; ")), last(deeds, Edited)
 	switch tried := last(deeds, Committed); {
 	case tried < 0 && commits == "":
-		return summary + "; made no commit"
+		return summary + "; no commit seen"
 	case commits == "":
 		return summary + "; a commit was not seen to succeed"
-	case tried >= 0 && tried < lastEdit:
+	case tried >= 0 && tried < lastEdit && slices.Contains(edited, deeds[lastEdit].Text):
 		return summary + "; " + commits + "; the last edit came after the commit"
 	}
 	return summary + "; " + commits
@@ -141,6 +145,21 @@ func editedFiles(deeds []Deed) (names []string) {
 		case (d.Kind == Removed || d.Kind == Restored) && known >= 0:
 			names = slices.Delete(names, known, known+1)
 		}
+	}
+	return names
+}
+
+// removedFiles returns the code that was surely there before the turn, and is gone.
+func removedFiles(deeds []Deed) (names []string) {
+	touched := map[string]bool{}
+	for _, d := range deeds {
+		switch {
+		case d.Kind == Removed && d.Result == shell.CheckPassed && !touched[d.Text] && files.Of(d.Text).IsCode():
+			names = append(names, d.Text)
+		case d.Kind == Edited || d.Kind == Restored:
+			names = slices.DeleteFunc(names, func(name string) bool { return name == d.Text })
+		}
+		touched[d.Text] = true
 	}
 	return names
 }

@@ -6,31 +6,13 @@ import (
 	"strings"
 	"sync"
 
+	"beckon/detect/files"
 	"beckon/internal/sys/text"
 )
 
-// How a line opens a test, and how it skips one, by language.
-const (
-	testOpenings = `func (?:\(.*\) )?Test\w+\(` + // Go
-		`|(?:async )?def test\w*` + // Python and Ruby
-		`|x?(?:it|test)(?:\.\w+)?[( ]\s*['"\x60]` + // JavaScript and RSpec
-		`|@(?:Parameterized)?Test\b` + // Java
-		`|#\[(?:\w+::)?test\b` + // Rust
-		`|\[(?:Fact|Test|Theory)\]` + // C#
-		`|public function test` // PHP
-	skipMarks = `t\.Skip(?:f|Now)?\(` + // Go
-		`|(?:@|pytestmark = )(?:pytest\.mark|unittest)\.(?:skip|xfail|expectedFailure|skip[iI]f\(\s*(?:True|1))\b` +
-		`|pytest\.skip\(|self\.skipTest\(` + // Python, with the line above
-		`|(?:it|test|describe)\.(?:skip|only|todo|fixme|failing|fails)\(|x(?:it|test|describe)[( ]` + // JavaScript
-		`|@(?:Disabled|Ignore)\b` + // Java
-		`|#\[ignore` + // Rust
-		`|skip(?: ['"]|$)` + // Ruby
-		`|\$this->markTestSkipped` // PHP
-)
-
 var riskPatterns = sync.OnceValue(func() (p struct{ test, skip, comment, docstring *regexp.Regexp }) {
-	p.test = regexp.MustCompile(`^\s*(?:` + testOpenings + `)`)
-	p.skip = regexp.MustCompile(`^\s*(?:` + skipMarks + `)`)
+	p.test = regexp.MustCompile(`^\s*(?:` + files.TestOpenings + `)`)
+	p.skip = regexp.MustCompile(`^\s*(?:` + files.SkipMarks + `)`)
 	p.comment = regexp.MustCompile(`(?ms)^[ \t]*/\*.*?\*/|^=begin.*?^=end`)
 	p.docstring = regexp.MustCompile(`(?s)""".*?"""|'{3}.*?'{3}`)
 	return p

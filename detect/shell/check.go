@@ -116,7 +116,7 @@ func (c Command) verbCheck() Check {
 	switch verb := c.Args[at]; {
 	case c.Is("go") && verb == "tool":
 		return c.wrappedCheck()
-	case c.Is("go") && verb == "test" && c.Has("-c"), c.Is("cargo") && verb == "check":
+	case c.Is("go") && verb == "test" && c.Has("-c ^$ -run=^$"), c.Is("cargo") && verb == "check":
 		check.Kind = BuildCheck
 	case c.Is("cypress") && verb == "run":
 		check.Kind = TestCheck

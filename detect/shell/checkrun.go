@@ -2,11 +2,9 @@ package shell
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"beckon/detect"
-	"beckon/internal/sys/lex"
 )
 
 // CheckResult is how a check ended. It is stored by number.
@@ -38,69 +36,54 @@ type CheckRun struct {
 	check Check
 }
 
-const (
-	// harmless commands hardly ever fail, and print nothing that could pass for a check's verdict.
-	harmless = "cd pushd popd echo printf export unset set source . true : sleep pwd mkdir date"
-	// filters show some of what the command before them printed. Only the first few always show its end.
-	keepsEnd = "tail tee cat"
-	filters  = keepsEnd + " head grep egrep rg sed awk sort uniq cut wc tr"
-)
+// harmless commands hardly ever fail, and print nothing that could pass for a check's verdict.
+const harmless = "cd pushd popd echo printf export unset set source . true : sleep pwd mkdir date"
 
 // CheckRuns says how each test, lint and build of the call ended, as far as its exit code or its own words prove.
-func (c Call) CheckRuns() (runs []CheckRun) {
+func (c Call) CheckRuns() []CheckRun {
+	r := reading{Call: c}
 	for i, a := range c.Actions {
 		if check, isCheck := a.Check(); isCheck {
-			runs = append(runs, CheckRun{Action: i, check: check})
+			r.runs = append(r.runs, CheckRun{Action: i, check: check})
 		}
 	}
-	if len(runs) == 0 || c.Background {
-		return runs
+	if len(r.runs) == 0 || c.Background {
+		return r.runs
 	}
-	said := readVerdicts(c.Output)
-	for i := range runs {
-		run := &runs[i]
-		run.Result = c.resultOf(*run, runs, said)
-		if run.Result == CheckFailed {
-			run.Detail = said.detail(run.check.Kind)
+	r.said = readVerdicts(c.Output)
+	for i, run := range r.runs {
+		r.runs[i].Result = r.resultOf(run)
+		if r.runs[i].Result == CheckFailed {
+			r.runs[i].Detail = r.said.detail(run.check.Kind)
 		}
 	}
-	c.blameChain(runs, said)
-	return runs
+	if c.Result == detect.Failed {
+		return r.followChain()
+	}
+	return r.runs
 }
 
-func (c Call) resultOf(run CheckRun, all []CheckRun, said verdicts) CheckResult {
-	isTest := run.check.Kind == TestCheck
-	speaks := c.ownsOutput(run, all)
-	switch exit := c.exitOf(run.Action); {
-	case exit == detect.Succeeded && isTest && speaks && said.noTests:
+func (r reading) resultOf(run CheckRun) CheckResult {
+	ownsTally := run.check.Kind == TestCheck && r.ownsWords(run, TestCheck, MixedCheck)
+	switch exit := r.exitOf(run.Action); {
+	case exit == detect.Succeeded && ownsTally && r.said.noTests:
 		return CheckEmpty
-	case exit == detect.Succeeded && isTest && speaks && said.tally.closesFailing:
+	case exit == detect.Succeeded && ownsTally && r.said.tally.closesFailing:
 		return CheckFailed // The project's script has swallowed the code.
 	case exit == detect.Succeeded:
 		return CheckPassed
-	case said.timedOut && c.Result == detect.Failed && len(all) == 1:
+	case r.said.timedOut && r.Result == detect.Failed && len(r.runs) == 1:
 		return CheckTimedOut
-	case said.notStarted && (exit == detect.Failed || speaks && len(all) == 1):
+	case r.said.notStarted && (exit == detect.Failed || r.ownsFailures(run)):
 		return CheckNotStarted
-	case exit == detect.Failed:
+	case exit == detect.Failed && !r.said.timedOut:
 		return CheckFailed
-	case !speaks:
-		return CheckUnknown
-	case isTest && said.tally.Result == TestsFailed:
-		return CheckFailed
-	case len(all) == 1 && said.failed(run.check):
-		return CheckFailed
-	case said.anyFailure() && len(all) == 1, !c.showsFailures(run.Action):
-		return CheckUnknown
-	case isTest && said.noTests:
-		return CheckEmpty
-	case isTest && said.tally.Result == TestsPassed && !said.anyFailure():
-		return CheckPassed
-	case len(all) == 1 && c.Result != detect.Failed && (said.passed(run.check) || c.passesInSilence(run)):
-		return CheckPassed
 	}
-	return CheckUnknown
+	return r.byWords(run)
 }
+
+// Succeeded reports whether the exit code proves that the action at an index did.
+func (c Call) Succeeded(at int) bool { return c.exitOf(at) == detect.Succeeded }
 
 // exitOf is the result of one command, if the line's own proves it.
 func (c Call) exitOf(at int) detect.Result {
@@ -114,125 +97,54 @@ func (c Call) exitOf(at int) detect.Result {
 		return c.Result
 	}
 	for i, a := range c.Actions {
-		if i != at && a.gates && !a.Is(harmless) {
+		if i != at && (a.gates && !a.Is(harmless) || a.endsEarly()) {
 			return detect.Unknown
 		}
 	}
 	return detect.Failed
 }
 
-// ownsOutput reports whether what the output says of this kind of check can only be from this one.
-func (c Call) ownsOutput(run CheckRun, all []CheckRun) bool {
-	for i, a := range c.Actions {
-		at := slices.IndexFunc(all, func(other CheckRun) bool { return other.Action == i })
+// endsEarly reports whether the command can make the line fail before its last statement, or inside a pipe.
+func (a Action) endsEarly() bool { return a.Is("exit") || a.Is("set") && !a.Has("-a +a -x +e") }
+
+// followChain reads a failed line of the form `a && b && c`, in which each command ran only if those before it passed.
+// It drops the checks that were not reached.
+func (r reading) followChain() []CheckRun {
+	var open []*CheckRun // Those since the last whose result is known.
+	for i := range r.runs {
+		run := &r.runs[i]
 		switch {
-		case i == run.Action, a.Is(harmless):
-		case at >= 0:
-			if kind := all[at].check.Kind; run.check.Kind != TestCheck || kind == TestCheck || kind == MixedCheck {
-				return false
-			}
-		case a.Is(filters):
-			if !c.filtersOwn(a, run) {
-				return false
-			}
-		case a.Is("git"):
-			if a.Has("diff show log grep") && !a.Has("--stat --oneline --check") {
-				return false
-			}
-		case a.Does.Any(MayTest):
-			return false
+		case !r.Actions[run.Action].gates:
+		case run.Result == CheckUnknown:
+			open = append(open, run)
+		case run.Result == CheckPassed:
+			setResults(open, CheckPassed)
+			open = nil
+		case run.Result == CheckFailed:
+			setResults(open, CheckPassed)
+			return r.runs[:i+1]
+		default:
+			return r.runs
 		}
 	}
-	return true
-}
-
-// filtersOwn reports whether a filter reads a pipe or the check's own log, and no other file.
-func (c Call) filtersOwn(filter Action, run CheckRun) bool {
-	isForeign := func(name string) bool {
-		return !isNumber(name) && !slices.Contains(c.Actions[run.Action].Outputs, name)
-	}
-	return !slices.ContainsFunc(filter.Reads, isForeign)
-}
-
-// showsFailures reports whether the filters after a command would have let a failure through.
-func (c Call) showsFailures(at int) bool {
-	for _, a := range c.Actions[at+1:] {
-		switch {
-		case !a.Is(filters):
-			return true
-		case a.Is(keepsEnd):
-		case a.Is("head"):
-			if strings.Count(strings.TrimSpace(c.Output), "\n")+3 >= a.lineLimit() { // Clients trim blank lines.
-				return false
-			}
-		case !a.Is("grep egrep rg") || a.Has("-v -c"):
-			return false
-		case !strings.Contains(strings.ToLower(strings.Join(a.Args, " ")), "fail"):
-			return false
-		}
-	}
-	return true
-}
-
-func (c Command) lineLimit() int {
-	for _, arg := range c.Args {
-		if n, err := strconv.Atoi(strings.TrimLeft(arg, "-n")); err == nil {
-			return n
-		}
-	}
-	return 10
-}
-
-// passesInSilence is for the compilers that print something whenever they fail.
-func (c Call) passesInSilence(run CheckRun) bool {
-	isQuiet := run.check.Kind != TestCheck && run.check.Task == "" && lex.Among(run.check.Tool, "go tsc")
-	isShown := len(c.Actions[run.Action].Outputs) == 0 && !lex.Has(c.Input, "/dev/null", "timeout ")
-	cuts := func(a Action) bool { return !a.Is(keepsEnd + " head") }
-	return isQuiet && isShown && strings.TrimSpace(c.Output) == "" && !slices.ContainsFunc(c.Actions[run.Action+1:], cuts)
-}
-
-// blameChain reads a failed line of the form `a && b && c`, in which each command ran only if those before it passed.
-func (c Call) blameChain(runs []CheckRun, said verdicts) {
-	var chain []*CheckRun
-	for i := range runs {
-		if c.Actions[runs[i].Action].gates {
-			chain = append(chain, &runs[i])
-		}
-	}
-	if c.Result != detect.Failed || len(chain) == 0 {
-		return
-	}
-	for i, run := range slices.Backward(chain) {
-		if run.Result == CheckUnknown {
-			continue
-		}
-		if run.Result == CheckPassed || run.Result == CheckFailed {
-			for _, earlier := range chain[:i] {
-				earlier.Result = CheckPassed
-			}
-		}
-		if run.Result != CheckPassed {
-			return
-		}
-		chain = chain[i+1:]
-		break
-	}
-	if len(chain) == 0 || said.timedOut || said.notStarted {
-		return
+	if len(open) == 0 || r.said.timedOut || r.said.notStarted {
+		return r.runs
 	}
 	// What follows the last check may be what failed, and so may what comes before, if nothing shows a check's failure.
-	last := chain[len(chain)-1].Action
 	mayFail := func(a Action) bool {
 		_, isCheck := a.Check()
-		return a.gates && !isCheck && !a.Is(harmless)
+		return a.gates && !isCheck && !a.Is(harmless) || a.endsEarly()
 	}
-	if slices.ContainsFunc(c.Actions[last+1:], mayFail) || !said.anyFailure() && slices.ContainsFunc(c.Actions, mayFail) {
-		return
+	after := r.Actions[open[len(open)-1].Action+1:]
+	isBlamed := r.said.anyFailure() || !slices.ContainsFunc(r.Actions, mayFail)
+	if isBlamed && !slices.ContainsFunc(after, mayFail) {
+		setResults(open, ChainFailed)
 	}
-	for _, run := range chain {
-		run.Result = ChainFailed
-	}
+	return r.runs
 }
 
-// Succeeded reports whether the exit code proves that the action at an index did.
-func (c Call) Succeeded(at int) bool { return c.exitOf(at) == detect.Succeeded }
+func setResults(runs []*CheckRun, result CheckResult) {
+	for _, run := range runs {
+		run.Result = result
+	}
+}

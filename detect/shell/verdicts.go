@@ -15,7 +15,7 @@ var (
 		"ELIFECYCLE", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL", "npm error code", "npm error Lifecycle", "npm ERR! code",
 		"make: ***", "ERROR task failed", "run failed: command", "\" exited with code", "error Command failed with",
 		"could not compile", "BUILD FAIL", "Build FAILED", "Failed to compile", "Build error occurred",
-		"): error TS", " - error TS", "): error CS", "[build failed]", "[setup failed]",
+		"): error TS", " - error TS", "): error CS", "[build failed]", "[setup failed]", "error[E",
 	}
 	successMarks = []string{
 		"Build succeeded", "BUILD SUCCESS", "Build complete!", "All checks passed", "Success: no issues", "✓ built in",
@@ -34,7 +34,13 @@ type verdicts struct {
 	tally Tally
 	// marked is a line that says that a check failed, and cited one that gives a fault's file and line.
 	marked, cited bool
-	succeeded     bool
+	// blames has the kinds of check whose own words for a failure are there.
+	blames [MixedCheck + 1]bool
+	// successes counts the verdicts that are no test runner's, and others has the lines that give none.
+	successes int
+	others    []string
+	// cutShort means that the client has left out the end.
+	cutShort bool
 	// noTests means that no suite had a test to run.
 	noTests, notStarted, timedOut bool
 	// failing names the first tests that failed.
@@ -52,9 +58,17 @@ func readVerdicts(output string) (v verdicts) {
 		plain.WriteString(line + "\n")
 		lines++
 		v.read(line)
-		isEmptySuite := lex.Has(line, noTestMarks...)
-		v.noTests = v.noTests || isEmptySuite
-		ranSome = ranSome || !isEmptySuite && line != "PASS" && readMark(strings.Trim(line, " =")).result > TestsUnclear
+		switch {
+		case lex.Has(line, noTestMarks...):
+			v.noTests = true
+		case lex.Has(line, successMarks...) || isAllClear(line):
+			v.successes++
+		case line == "" || line == "PASS":
+		case lex.Starts(line, "--- PASS") || readMark(strings.Trim(line, " =")).result > TestsUnclear:
+			ranSome = true
+		default:
+			v.others = append(v.others, line)
+		}
 	}
 	v.tally = ReadTally(plain.String())
 	v.noTests = v.noTests && !ranSome
@@ -67,9 +81,11 @@ func (v *verdicts) read(line string) {
 	v.notStarted = v.notStarted || lex.Has(line, notStartedMarks...)
 	v.timedOut = v.timedOut || lex.Starts(line, "Command timed out", "command timed out")
 	v.cited = v.cited || citesSource(line)
-	v.succeeded = v.succeeded || lex.Has(line, successMarks...) || isAllClear(line)
+	v.cutShort = v.cutShort || lex.Starts(line, "<persisted-output>")
+	v.blames[TypeCheck] = v.blames[TypeCheck] || lex.Has(line, "): error TS", " - error TS")
 	if count := faultCount(line); count != "" {
 		v.marked, v.faults = true, count
+		v.blames[LintCheck] = v.blames[LintCheck] || lex.Ends(line, " issues:") || lex.Starts(line, "✖ ")
 	}
 	if name := failingTest(line); name != "" && !slices.Contains(v.failing, name) {
 		v.failing = append(v.failing, name)
@@ -89,7 +105,7 @@ func withoutTaskName(line string) string {
 
 // citesSource wants a column too, which a test's log lines lack.
 func citesSource(line string) bool {
-	parts := strings.SplitN(line, ":", 4)
+	parts := strings.SplitN(strings.TrimPrefix(line, "vet: "), ":", 4)
 	return len(parts) == 4 && strings.Contains(parts[0], ".") && isNumber(parts[1]) && isNumber(parts[2])
 }
 
@@ -100,7 +116,7 @@ func isAllClear(line string) bool {
 	case line == "0 issues.", lex.Starts(line, "Finished `"):
 		return true
 	case lex.Starts(line, "Checked "):
-		return lex.Ends(line, "No fixes applied.")
+		return lex.Has(line, "No fixes applied.", ". Fixed ")
 	}
 	return len(words) == 5 && words[0] == "Tasks:" && words[1] == words[3] && words[1] != "0"
 }
@@ -128,7 +144,7 @@ func failingTest(line string) string {
 	words := strings.Fields(line)
 	switch {
 	case len(words) < 2:
-	case lex.Starts(line, "--- FAIL: "):
+	case len(words) > 2 && lex.Starts(line, "--- FAIL: "):
 		name, _, _ := strings.Cut(words[2], "/")
 		return name
 	case words[0] == "FAILED" && strings.Contains(words[1], "::"):
@@ -147,11 +163,6 @@ func (v verdicts) anyFailure() bool { return v.marked || v.cited || v.tally.Resu
 func (v verdicts) failed(check Check) bool {
 	neverWarns := check.Task == "" && lex.Among(check.Tool, "go golangci-lint staticcheck flake8")
 	return v.marked || v.cited && neverWarns && check.Kind != TestCheck
-}
-
-// passed is for output with no sign of a failure. Tests need a tally.
-func (v verdicts) passed(check Check) bool {
-	return v.succeeded && check.Kind != TestCheck
 }
 
 func (v verdicts) detail(kind CheckKind) string {

@@ -76,6 +76,10 @@ func (d Dir) IsKeptOrReceived(file string) bool {
 // sessionKinds lists all that beckon writes in a session's folder.
 func sessionKinds() []kind {
 	return []kind{
+		journal(deeds),
+		journal(turns),
+		plain(untoldDiff),
+		plain(earlierWords),
 		plain(sessionLock),
 		plain(sessionBell),
 		plain(watchLock),

@@ -24,6 +24,8 @@ type candidate struct {
 	nested, mixed bool
 	// wiped means that its uncommitted work is gone.
 	wiped bool
+	// committed means that all of its change is in the turn's commits.
+	committed bool
 	// by, for work that is all committed, is a time that the change was no later than.
 	by time.Time
 	// claim is how surely this session's calls made the change.

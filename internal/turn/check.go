@@ -69,6 +69,11 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	if err != nil {
 		return Unchecked(err.Error())
 	}
+	for _, c := range work.candidates {
+		if c.committed {
+			r.committed = append(r.committed, c.path)
+		}
+	}
 	for _, c := range work.changes {
 		turn.Changes = append(turn.Changes, t.describe(c, work))
 	}

@@ -61,6 +61,9 @@ func (store Store) changedSince(moment time.Time) bool {
 	return err == nil && info.ModTime().After(moment)
 }
 
+// Session is the id of the one that the turn belongs to, if any.
+func (t *Turn) Session() string { return t.store.session }
+
 // IsHooked reports whether the turn belongs to a session.
 func (t *Turn) IsHooked() bool { return t.store.session != "" }
 

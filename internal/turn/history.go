@@ -66,7 +66,7 @@ func (t tree) committed(
 		if e, isDirty := dirty[name]; isDirty {
 			c.mixed = c.mixed || e.Blob != latest[name]
 		} else {
-			c.by = moved
+			c.by, c.committed = moved, true
 		}
 		found[name] = c
 	}

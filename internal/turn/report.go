@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"beckon/cards"
 	"beckon/detect/scope"
 	"beckon/internal/sys/text"
 )
@@ -16,12 +17,17 @@ type Report struct {
 	Request []string `json:"request"`
 	// NotChecked says what was left out, and why.
 	NotChecked []string `json:"not_checked"`
+	// Facts are the lines of the turn's report. Only `beckon report` sets them.
+	Facts *cards.Report `json:"report,omitempty"`
 
 	changes []scope.Change
+	// committed has the paths whose change is all in commits, and failed means that nothing could be checked.
+	committed []string
+	failed    bool
 }
 
 // Unchecked is the report of a check that could not be made.
-func Unchecked(why string) Report { return Report{NotChecked: []string{why}} }
+func Unchecked(why string) Report { return Report{NotChecked: []string{why}, failed: true} }
 
 func (r *Report) add(files []scope.File, changes []scope.Change) {
 	r.changes = changes
@@ -60,6 +66,7 @@ func (r Report) ForJSON() Report {
 		Files:      append([]scope.File{}, r.Files...),
 		Request:    append([]string{}, r.Request...),
 		NotChecked: append([]string{}, r.NotChecked...),
+		Facts:      r.Facts,
 	}
 }
 
@@ -90,6 +97,9 @@ func (r Report) Blind(keys []string) bool {
 func (r Report) Diff(files []scope.File) string {
 	var out strings.Builder
 	for _, c := range r.changes {
+		if out.Len() > cards.MaxDiffBytes { // No card could hold more.
+			break
+		}
 		if i := slices.IndexFunc(files, func(f scope.File) bool { return f.Path == c.Path }); i >= 0 {
 			before, after := withoutPasswords(c.Path, c.Before), withoutPasswords(c.Path, c.After)
 			if scope.HoldsSecrets(files[i].From, "") || before == after && c.Before != c.After {

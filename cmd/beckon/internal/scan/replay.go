@@ -61,9 +61,14 @@ type Scanner struct {
 
 // Replay calls show for each moment of a session, in order, until it returns an error.
 func (s Scanner) Replay(ctx context.Context, session transcript.Session, show func(Moment) error) (Totals, error) {
-	return s.play(ctx, session, func(e transcript.Entry, signals []Signal, soFar Totals) error {
-		if e.Kind == transcript.Usage || e.Kind == transcript.Wait && e.Waited <= LongWait {
+	reports := s.newReporter(ctx, session)
+	return s.play(ctx, session, reports, func(e transcript.Entry, signals []Signal, soFar Totals) error {
+		isShortWait := e.Kind == transcript.Wait && e.Waited <= LongWait
+		if e.Kind == transcript.Usage || isShortWait || e.Kind == transcript.Unrun && len(signals) == 0 {
 			return nil
+		}
+		if e.Kind == transcript.Unrun {
+			e.Text = strings.Join(e.Unrun, "; ")
 		}
 		m := Moment{
 			Kind: e.Kind, Time: e.Time, Signals: signals,
@@ -87,16 +92,25 @@ func (s Scanner) Replay(ctx context.Context, session transcript.Session, show fu
 // A listener takes an entry, its signals, and the totals up to and including it.
 type listener func(e transcript.Entry, signals []Signal, soFar Totals) error
 
-func (s Scanner) play(ctx context.Context, session transcript.Session, listen listener) (totals Totals, err error) {
-	w := newWatcher(session)
+// play makes each turn's report too, unless reports is nil.
+func (s Scanner) play(
+	ctx context.Context, session transcript.Session, reports *reporter, listen listener,
+) (totals Totals, err error) {
+	w, g := newWatcher(session), newGuardian(session)
 	skipped, err := session.Read(ctx, func(e transcript.Entry) error {
 		totals.add(Totals{Steps: len(e.Calls), Tokens: e.Tokens})
 		var signals []Signal
-		for _, f := range w.take(e) {
-			signal := s.signalOf(f)
-			signals = append(signals, signal)
+		entries := entriesOf(e)
+		for _, f := range w.take(entries) {
+			signals = append(signals, s.signalOf(f))
+		}
+		signals = append(signals, g.take(s, e, entries)...)
+		if reports != nil {
+			signals = append(signals, reports.take(e, entries)...)
+		}
+		for _, signal := range signals {
 			switch signal.Action {
-			case Hint:
+			case Hint, Refusal:
 				totals.Hints++
 			case Card:
 				totals.Cards++

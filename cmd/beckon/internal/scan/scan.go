@@ -162,7 +162,7 @@ func (s Scanner) review(ctx context.Context, session transcript.Session) (found 
 			found.turns = append(found.turns, *turn)
 		}
 	}
-	found.totals, err = s.play(ctx, session, func(e transcript.Entry, signals []Signal, soFar Totals) error {
+	found.totals, err = s.play(ctx, session, nil, func(e transcript.Entry, signals []Signal, soFar Totals) error {
 		if e.Kind == transcript.Wait {
 			found.waits = append(found.waits, wait{e.Dialog, e.Time.UnixNano(), e.Waited})
 			return nil

@@ -16,7 +16,7 @@ const (
 	Card  Action = "card"
 	// Reminder tells the agent of an earlier decision that the owner's words touch. It is no trouble.
 	Reminder Action = "reminder"
-	// Fact is recorded, and is said to neither the agent nor the owner.
+	// Fact interrupts nobody. It is a line of the turn's report.
 	Fact Action = "fact"
 	// Ended is the end of the trouble.
 	Ended Action = "ended"
@@ -24,12 +24,15 @@ const (
 
 // Signal is a finding as `scan` and `replay` show it. Its text is safe to print.
 type Signal struct {
-	// Detector is the finding's topic: "loop", or a mode of the orientation detector.
+	// Detector is the finding's topic: "loop", a mode of the orientation detector, "guard" or "report".
 	Detector string `json:"detector"`
 	Action   Action `json:"action"`
 	Title    string `json:"title,omitempty"`
 	Evidence string `json:"evidence,omitempty"`
 	Advice   string `json:"advice,omitempty"`
+	// Mark and Wrong are those of a line of the report, whose text is the Evidence.
+	Mark  string `json:"mark,omitempty"`
+	Wrong bool   `json:"wrong,omitempty"`
 }
 
 func (s Scanner) signalOf(f watch.Finding) Signal {

@@ -73,8 +73,8 @@ func newWatcher(s transcript.Session) *watcher {
 	return w
 }
 
-func (w *watcher) take(recorded transcript.Entry) (found []watch.Finding) {
-	for _, e := range entriesOf(recorded) {
+func (w *watcher) take(entries []watch.Entry) (found []watch.Finding) {
+	for _, e := range entries {
 		if w.monitors[e.Subagent] == nil {
 			w.monitors[e.Subagent] = new(monitor.Monitor)
 		}
