@@ -8,6 +8,7 @@ import (
 	"beckon/detect/orient"
 	"beckon/detect/report"
 	"beckon/detect/watch"
+	"beckon/internal/evidence"
 	"beckon/internal/history"
 	"beckon/internal/sys/text"
 )
@@ -26,6 +27,9 @@ func (c *checker) observe(e watch.Entry, answers map[string]watch.Progress, chan
 			c.monitor.Observe(monitor.World{Only: monitor.Loop}, e)
 		}
 		return nil
+	}
+	if c.Config.Model.Reviews() {
+		c.fail(evidence.Record(c.StateDir, c.in.Session, c.in.Dir, e, c.Config.Secrets()...))
 	}
 	world := c.repo.World(c.now)
 	world.Answers, world.Changed = answers, changed

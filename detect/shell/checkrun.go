@@ -136,7 +136,8 @@ func (r reading) followChain() []CheckRun {
 		return a.gates && !isCheck && !a.Is(harmless) || a.endsEarly()
 	}
 	after := r.Actions[open[len(open)-1].Action+1:]
-	isBlamed := r.said.anyFailure() || !slices.ContainsFunc(r.Actions, mayFail)
+	isOtherTask := func(a Action) bool { return mayFail(a) && a.Is(scriptHosts) }
+	isBlamed := !slices.ContainsFunc(r.Actions, mayFail) || r.said.marked && !slices.ContainsFunc(r.Actions, isOtherTask)
 	if isBlamed && !slices.ContainsFunc(after, mayFail) {
 		setResults(open, ChainFailed)
 	}

@@ -26,7 +26,9 @@ var (
 		"ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT", "No projects matched the filters", "no task named", "\" not found",
 		"cd: no such file", ": cd: ", ":cd:",
 	}
-	noTestMarks = []string{"no tests to run", "no tests ran", "[no test files]", "No test files found", "No tests found"}
+	noTestMarks = []string{
+		"no tests to run", "no tests ran", "[no test files]", "No test files found", "No tests found", "ok. 0 passed",
+	}
 )
 
 // verdicts are what the lines of a call's output say of its checks.
