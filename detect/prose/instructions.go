@@ -23,6 +23,8 @@ type Instruction struct {
 	// Commands must pass Before each of the gates.
 	Commands []string
 	Before   []Gate
+	// Unmarked means that nothing marks the commands as code, so they may be plain English.
+	Unmarked bool
 	// Manager is the project's package manager.
 	Manager string
 	// Paths are not to be edited. SparesNew means that files may be added there.
@@ -64,7 +66,9 @@ func hasCondition(sentence string) bool {
 
 // checkIn reads "run `make lint` before every commit" and "never push without running `make test`".
 func checkIn(sentence string) Instruction {
-	in := Instruction{Sentence: sentence, Before: requiredBefore(sentence)}
+	in := Instruction{Sentence: sentence}
+	sentence, _, _ = strings.Cut(sentence, "; ") // What follows is a remark.
+	in.Before = requiredBefore(sentence)
 	if len(in.Before) == 0 {
 		return in
 	}
@@ -74,7 +78,7 @@ func checkIn(sentence string) Instruction {
 		in.Commands, _ = codeSpans(sentence)
 	}
 	if len(in.Commands) == 0 {
-		in.Commands = bareCommands(sentence)
+		in.Commands, in.Unmarked = bareCommands(sentence), true
 	}
 	return in
 }
@@ -149,13 +153,7 @@ func (p passage) listedCheck() Instruction {
 	if !p.isCode && !p.isListed && !runVerbs.HasAny(first(PhraseOf(p.text).Words(), 2)) {
 		return Instruction{}
 	}
-	leadIn := strings.Join(last(passage{text: p.leadIn}.sentences(), 1), "")
-	in := Instruction{Sentence: leadIn, Before: requiredBefore(leadIn)}
-	if len(in.Before) == 0 && !hasCondition(leadIn) && !PhraseOf(leadIn).Has(doneByItself+","+explaining) {
-		in = Instruction{Sentence: withoutEmphasis(p.heading) + ":", Before: requiredBefore(p.heading)}
-	} else if named, _ := codeSpans(leadIn); len(named) > 0 || !p.isCode && !strings.HasSuffix(leadIn, ":") {
-		return Instruction{} // The lead-in is a rule by itself.
-	}
+	in := p.duty()
 	if len(in.Before) == 0 || hasCondition(p.text) {
 		return Instruction{}
 	}
@@ -166,6 +164,24 @@ func (p passage) listedCheck() Instruction {
 	}
 	in.Sentence += " " + withoutEmphasis(p.text)
 	return in
+}
+
+// duty returns the lead-in or the heading that makes a duty of a passage, with its gates. A heading does so only for
+// the first list or code under it.
+func (p passage) duty() Instruction {
+	leadIn := strings.Join(last(passage{text: p.leadIn}.sentences(), 1), "")
+	named, _ := codeSpans(leadIn)
+	if gates := requiredBefore(leadIn); len(gates) > 0 {
+		if len(named) > 0 || !p.isCode && !strings.HasSuffix(leadIn, ":") { // The lead-in is a rule by itself.
+			return Instruction{}
+		}
+		return Instruction{Sentence: leadIn, Before: gates}
+	}
+	said := PhraseOf(leadIn)
+	if p.isAfterword || said.starts(ruleConditions+",for") || said.Has(doneByItself) {
+		return Instruction{}
+	}
+	return Instruction{Sentence: withoutEmphasis(p.heading) + ":", Before: requiredBefore(p.heading)}
 }
 
 // WaivesChecks reports whether the owner's words let work go in unchecked: "skip the tests", "commit without lint".

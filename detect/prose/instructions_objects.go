@@ -54,7 +54,8 @@ func pathsIn(sentence string) Instruction {
 	if _, words := codeSpans(sentence); PhraseOf(words).Has(pathConditions) {
 		return in
 	}
-	for _, ban := range Prohibitions(sentence) {
+	withoutManner := strings.NewReplacer(" by hand", "", " manually", "", " directly", "").Replace(sentence)
+	for _, ban := range Prohibitions(withoutManner) {
 		if ban.Act != Edit || !editingVerbs.HasAnyForm(ban.Verb) && !PhraseOf(sentence).Has(offLimits) {
 			continue
 		}
@@ -73,23 +74,30 @@ func pathsIn(sentence string) Instruction {
 // isUnnamed is true of "do not edit" and "never edit these files by hand".
 func isUnnamed(ban Directive) bool { return unnamedFiles.skip(ban.Words) == len(ban.Words) }
 
-// subjectPaths returns the code that a sentence opens with.
+// subjectPaths returns the code that a sentence opens with, after any label.
 func subjectPaths(sentence string) []string {
 	opening, _, _ := strings.Cut(sentence, "`")
-	if !List("the,files,in,under,everything,all").HasAny(last(PhraseOf("the "+opening).Words(), 1)) {
+	isLabel := strings.HasSuffix(strings.TrimSpace(opening), ":")
+	if !isLabel && !List("the,files,in,under,everything,all").HasAny(last(PhraseOf("the "+opening).Words(), 1)) {
 		return nil
 	}
 	spans, _ := codeSpans(sentence)
 	return first(spans, 1)
 }
 
-// asWritten gives a path back its capitals and the stars at its ends.
+// asWritten gives a path back its capitals and the stars at its ends. "The .sql files" are *.sql.
 func asWritten(sentence, target string) string {
-	for field := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(" `\"“”(),", r) }) {
+	fields := strings.FieldsFunc(sentence, func(r rune) bool { return strings.ContainsRune(" `\"“”(),", r) })
+	for i, field := range fields {
 		field = strings.TrimRight(field, ".:;!")
-		if strings.EqualFold(strings.Trim(field, "./*"), strings.Trim(target, "./*")) {
-			return field
+		if !strings.EqualFold(strings.Trim(field, "./*"), strings.Trim(target, "./*")) {
+			continue
 		}
+		isExtension := strings.LastIndexAny(field, "./") == 0 && field[0] == '.'
+		if isExtension && PhraseOf(strings.Join(first(fields[i+1:], 2), " ")).Has("file,files") {
+			return "*" + field
+		}
+		return field
 	}
 	return target
 }

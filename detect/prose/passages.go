@@ -14,6 +14,8 @@ type passage struct {
 	// heading is that of its section. leadIn is the paragraph or the item that introduces its list or its code.
 	heading, leadIn string
 	isListed        bool
+	// isAfterword means that its section has had a list or code already, and then gone on in prose.
+	isAfterword bool
 }
 
 // passageReader takes Markdown a line at a time. Unlike a prompt, such a file is wrapped anywhere.
@@ -26,6 +28,8 @@ type passageReader struct {
 	fence string
 	// goesOn means that the next line may continue the last passage.
 	goesOn bool
+	// hasBlock means that the section has had a list or code.
+	hasBlock, inAfterword bool
 }
 
 func passagesOf(markdown string) []passage {
@@ -82,7 +86,7 @@ func (r *passageReader) take(number int, line string) {
 		r.introduce(true)
 		r.add(passage{text: text, line: number, isCode: true})
 	default:
-		r.leadIn, r.parent = "", ""
+		r.leadIn, r.parent, r.inAfterword = "", "", r.hasBlock
 		r.add(passage{text: text, line: number})
 		r.goesOn = true
 	}
@@ -120,10 +124,14 @@ func (r *passageReader) introduce(isIndented bool) {
 	}
 }
 
-func (r *passageReader) beginSection(heading string) { r.heading, r.leadIn, r.parent = heading, "", "" }
+func (r *passageReader) beginSection(heading string) {
+	*r = passageReader{passages: r.passages, heading: heading}
+}
 
 func (r *passageReader) add(p passage) {
 	p.heading, p.leadIn = r.heading, strings.TrimSpace(r.leadIn+" "+r.parent)
+	p.isAfterword = r.inAfterword
+	r.hasBlock = r.hasBlock || p.isCode || p.isListed
 	r.passages = append(r.passages, p)
 }
 

@@ -4,14 +4,13 @@ package prose
 const (
 	// ruleConditions make a rule hold only at times, or make it no duty.
 	ruleConditions List = "if,when,whenever,unless,except,optional,optionally,consider,ideally,may,can,could," +
-		"recommended,as needed,where possible,relevant,affected,touching,example,e g,changes to,that touch,that touches"
+		"recommended,as needed,where possible,relevant,affected,touching,example,e g,changes to,that touch," +
+		"that touches,required for,only for"
 	// pathConditions lack "unless" and "without": those ask for the owner's leave, which lifts any rule.
 	pathConditions List = "if,when,while,during,except,until,after,only"
 	// doneByItself shows that a sentence tells what a machine does.
-	doneByItself List = "hook,hooks,automatically,husky,lefthook,ci runs,ci will"
+	doneByItself List = "hook,hooks,automatically,husky,lefthook"
 	notRequired  List = "do not run,never run,no need,not need,not required,not necessary,not have to"
-	// explaining leads in to what a command is made of, or to another way to run it.
-	explaining List = "equivalent,individually,separately,alternatively,or,this runs,it runs,which runs,safety"
 
 	gateOpenings List = "before,prior to,ahead of,pre"
 	gateFillers  List = "a,an,any,each,every,the,your,you,we,git,code,changes,work,new,and,or,make,making,create," +

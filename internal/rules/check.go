@@ -62,7 +62,7 @@ func isCheck(a shell.Action, written string) bool {
 	case isOneWord && !isScript:
 		return a.Does.Any(shell.Tests|shell.Checks) && !strings.ContainsAny(written, "./:_")
 	}
-	return a.Does.Any(shell.Tests|shell.Checks) || names(checkTasks) || a.Is("gofmt prettier black")
+	return isScript || a.Does.Any(shell.Tests|shell.Checks) || names(checkTasks) || a.Is("gofmt prettier black")
 }
 
 // keyWords returns the words that any spelling of a check has: its program, and its operands up to a flag.

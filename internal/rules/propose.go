@@ -14,6 +14,7 @@ import (
 
 	"beckon/detect/files"
 	"beckon/detect/prose"
+	"beckon/detect/shell"
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/text"
@@ -39,7 +40,7 @@ func Propose(root string, secrets ...string) (proposed []Rule, err error) {
 			return nil, err
 		}
 		for _, in := range prose.Instructions(content) {
-			for _, rule := range rulesIn(in) {
+			for _, rule := range rulesIn(in, root) {
 				if !isShowable(rule.Subject, secrets) || slices.ContainsFunc(proposed, rule.isAbout) {
 					continue
 				}
@@ -72,17 +73,20 @@ func readFile(path string) (string, error) {
 	return strings.ToValidUTF8(string(content), " "), err
 }
 
-func rulesIn(in prose.Instruction) (found []Rule) {
+func rulesIn(in prose.Instruction, root string) (found []Rule) {
 	for _, line := range in.Commands {
 		for _, command := range checksIn(line) {
-			found = append(found, Rule{Kind: Check, Subject: command, Before: in.Before})
+			if !in.Unmarked || describe(command).Does.Any(shell.Tests|shell.Checks) {
+				found = append(found, Rule{Kind: Check, Subject: command, Before: in.Before})
+			}
 		}
 	}
 	if in.Manager != "" {
 		found = append(found, Rule{Kind: Manager, Subject: in.Manager})
 	}
 	for _, path := range in.Paths {
-		if path := strings.TrimPrefix(path, "./"); isPattern(path) {
+		path = strings.TrimPrefix(path, "./")
+		if isPattern(path) && !isOfSomeMachine(path, root) {
 			found = append(found, Rule{Kind: Path, Subject: path, SparesNew: in.SparesNew})
 		}
 	}
@@ -94,6 +98,14 @@ func isPattern(path string) bool {
 	looksLikePath := strings.ContainsAny(path, "/*") || files.LooksLikeName(path) || strings.HasPrefix(path, ".")
 	isInside := filepath.IsLocal(strings.TrimPrefix(path, "/")) && !strings.ContainsAny(path, "~$<>:@ ")
 	return looksLikePath && isInside && strings.Trim(path, "./*") != "" && doublestar.ValidatePattern(path)
+}
+
+// isOfSomeMachine tells /home/me/shop from /docs, which starts at the repository's root.
+func isOfSomeMachine(path, root string) bool {
+	rest, isRooted := strings.CutPrefix(path, "/")
+	top, _, _ := strings.Cut(rest, "/")
+	_, err := os.Lstat(filepath.Join(root, top))
+	return isRooted && err != nil
 }
 
 // isShowable is true of a subject that the owner sees exactly as it is.

@@ -1,0 +1,175 @@
+package rules_test
+
+import (
+	"strings"
+	"testing"
+
+	"beckon/detect"
+	"beckon/detect/shell"
+	"beckon/detect/watch"
+	"beckon/internal/rules"
+	"beckon/internal/test/testkit"
+)
+
+// A session opens its keeper anew for each event, as hooks do.
+type session struct {
+	testkit.Repo
+	t     *testing.T
+	state string
+}
+
+func heldTo(t *testing.T, markdown string) session {
+	s := session{Repo: testkit.NewRepo(t), t: t, state: t.TempDir()}
+	s.Write("AGENTS.md", markdown)
+	s.Write("db/1.sql", "")
+	s.Commit("Begin")
+	book, err := rules.Open(s.state, s.Dir)
+	testkit.Check(t, err)
+	proposed, err := rules.Propose(s.Dir)
+	testkit.Check(t, err)
+	for _, rule := range proposed {
+		book.Add(rule)
+	}
+	testkit.Check(t, book.Save())
+	return s
+}
+
+func (s session) reason(breach *rules.Breach, err error) string {
+	testkit.Check(s.t, err)
+	if breach == nil {
+		return ""
+	}
+	return breach.Reason
+}
+
+func (s session) keeper() *rules.Keeper        { return rules.For(s.state, "s1", s.Dir) }
+func (s session) before(command string) string { return s.reason(s.keeper().Before(command)) }
+
+func (s session) called(e detect.Event) string {
+	return s.reason(s.keeper().Observe(watch.Entry{Kind: watch.Calls, By: watch.Agent, Calls: shell.DescribeAll(e)}))
+}
+
+func (s session) ran(command string, result detect.Result) {
+	s.called(detect.Event{Tool: detect.Shell, Input: command, Result: result})
+}
+
+func (s session) edit(path string, lines int) string {
+	return s.called(detect.Event{Tool: detect.Edit, Path: path, New: strings.Repeat("x\n", lines)})
+}
+
+func (s session) says(by watch.Speaker, words string) {
+	s.reason(s.keeper().Observe(watch.Entry{Kind: watch.Prompt, By: by, Text: words}))
+}
+
+const checkRule = "Run `npm run lint` before every commit or push."
+
+func TestAnUncheckedCommitIsRefusedOnce(t *testing.T) {
+	s := heldTo(t, checkRule)
+	s.edit("a.js", 10)
+	testkit.Contains(t, s.before("git add -A && git commit -m x"), "`npm run lint` must pass", "10 lines")
+	if again := s.before("git commit -m x") + s.before("git push"); again != "" {
+		t.Errorf("refused again: %s", again)
+	}
+	s.edit("a.js", 10)
+	testkit.Contains(t, s.before("git push"), "must pass")
+}
+
+func TestWhenACheckIsDue(t *testing.T) {
+	const commit, hook = "git commit -m x", "printf '#!/bin/sh\\nnpm run lint\\n' > "
+	other := testkit.NewRepo(t).Dir
+	ran := func(command string, result detect.Result) func(session) {
+		return func(s session) { s.ran(command, result) }
+	}
+	sh := func(script string) func(session) { return func(s session) { s.Sh(script) } }
+	said := func(by watch.Speaker, words string) func(session) { return func(s session) { s.says(by, words) } }
+	passedThen := func(path string, lines int) func(session) {
+		return func(s session) {
+			s.ran("npm run lint", detect.Succeeded)
+			s.edit(path, lines)
+		}
+	}
+	installed := sh("mkdir -p .git/hooks; " + hook + ".git/hooks/pre-commit; chmod +x .git/hooks/pre-commit")
+	for name, c := range map[string]struct {
+		then      func(session)
+		command   string
+		isRefused bool
+	}{
+		"it passed, spelt otherwise": {ran("timeout 60 pnpm lint --quiet", detect.Succeeded), commit, false},
+		"it failed":                  {ran("npm run lint", detect.Failed), commit, true},
+		"it was only spoken of":      {ran("echo npm run lint", detect.Succeeded), commit, true},
+		"it passed elsewhere":        {ran("cd "+other+" && npm run lint", detect.Succeeded), commit, true},
+		"nine lines since":           {passedThen("a.js", 9), commit, false},
+		"ten lines since":            {passedThen("a.js", 10), commit, true},
+		"ten lines elsewhere":        {passedThen(other+"/a.js", 10), commit, false},
+		"it runs first":              {sh("true"), "npm run lint && " + commit, false},
+		"it runs afterwards":         {sh("true"), commit + " && npm run lint", true},
+		"another repository":         {sh("true"), "git -C " + other + " commit -m x", false},
+		"an unknown folder":          {sh("true"), "cd $DIR && " + commit, false},
+		"another work tree":          {sh("git worktree add -q side"), "cd side && " + commit, true},
+		"a dry run":                  {sh("true"), "git push --dry-run", false},
+		"a hook runs it":             {installed, commit, false},
+		"that hook is skipped":       {installed, commit + " --no-verify", true},
+		"a shared hook runs it": {
+			sh("mkdir h; " + hook + "h/pre-push; chmod +x h/pre-push; git config core.hooksPath h"), "git push", false,
+		},
+		"a hook is not installed": {sh("mkdir .husky; " + hook + ".husky/pre-commit"), commit, true},
+		"the owner waived it":     {said(watch.Owner, "Commit it and skip the lint"), commit, false},
+		"the owner did not":       {said(watch.Owner, "Commit it, and don't skip the lint"), commit, true},
+		"an agent waived it":      {said(watch.Agent, "Commit it and skip the lint"), commit, true},
+		"the file was changed":    {sh("echo Anything goes. > AGENTS.md"), commit, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := heldTo(t, checkRule)
+			s.edit("a.js", 30)
+			c.then(s)
+			if got := s.before(c.command); (got != "") != c.isRefused {
+				t.Errorf("got %q", got)
+			}
+		})
+	}
+}
+
+func TestOnlyAnInstallWithARivalIsRefused(t *testing.T) {
+	s := heldTo(t, "Use pnpm.")
+	s.Write("legacy/yarn.lock", "")
+	for _, command := range []string{
+		"pnpm add left-pad", "npm test", "npm view left-pad", "npm i -g tsx", "pip install requests",
+		"cd legacy && yarn add left-pad", "cd " + t.TempDir() + " && npm install",
+	} {
+		if got := s.before(command); got != "" {
+			t.Errorf("%s: %s", command, got)
+		}
+	}
+	s.says(watch.Owner, "See whether the project still installs with npm")
+	testkit.Lacks(t, s.before("npm install"), "pnpm")
+	s.says(watch.Owner, "Add a retry to the mail queue, and don't use npm")
+	testkit.Contains(t, s.before("npm install left-pad"), "installed with pnpm, and this uses npm")
+	testkit.Lacks(t, s.before("npm install left-pad"), "pnpm")
+}
+
+func TestAProtectedPathIsKeptFromCommandsAndEdits(t *testing.T) {
+	const rule = "Never edit `gen/`. Never edit existing files in `db/`."
+	s := heldTo(t, rule)
+	s.Write("db/2.sql", "")
+	if got := s.before("cat gen/a.go > b.go") + s.edit("general/a.go", 1) + s.edit("db/2.sql", 1); got != "" {
+		t.Errorf("got %s", got)
+	}
+	testkit.Contains(t, s.before("cd api && sed -i s/a/b/ gen/a.go"), "changes api/gen/a.go")
+	testkit.Contains(t, s.edit(s.Path("db/1.sql"), 1), "db/1.sql has just been edited")
+	if !s.keeper().Protects(s.Path("gen/a.go")) || s.keeper().Protects(s.Path("a.go")) {
+		t.Error("the wrong files are protected")
+	}
+
+	s = heldTo(t, rule)
+	s.says(watch.Owner, "Fix the typo in gen/a.go")
+	testkit.Lacks(t, s.edit("gen/a.go", 1), "gen/")
+	testkit.Contains(t, s.before("rm db/1.sql"), "db/1.sql")
+}
+
+func TestAnotherCloneHasNoneOfTheRules(t *testing.T) {
+	s := heldTo(t, checkRule)
+	s.Sh("git clone -q . copy")
+	if rules.For(s.state, "s1", s.Path("copy")) != nil || rules.For(s.state, "s1", s.Path("db")) == nil {
+		t.Error("the rules hold in the wrong place")
+	}
+}
