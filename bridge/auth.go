@@ -10,10 +10,10 @@ const (
 	noOwner      denial = "no owner"
 	stranger     denial = "not the owner"
 	outsideDM    denial = "outside the DM"
-	notFirstHand denial = "forwarded or edited"
+	notFirstHand denial = "forwarded"
 )
 
-// authorize is the one place that decides who may answer.
+// authorize is the one place that decides who may answer. An edit that it allows can only correct: see edit.
 func authorize(owner string, in Inbound) denial {
 	switch {
 	case owner == "":
@@ -22,7 +22,7 @@ func authorize(owner string, in Inbound) denial {
 		return stranger
 	case !in.Direct:
 		return outsideDM
-	case in.Relayed || in.Edited:
+	case in.Relayed:
 		return notFirstHand
 	}
 	return allowed
@@ -31,5 +31,6 @@ func authorize(owner string, in Inbound) denial {
 // Pairs reports whether the event may make its sender the owner: it must be
 // the secret phrase, typed by that person in their own DM with the bot.
 func Pairs(in Inbound, phrase string) bool {
-	return !in.Tap && strings.EqualFold(strings.TrimSpace(in.Text), phrase) && authorize(in.Sender, in) == allowed
+	isTyped := !in.Tap && !in.Edited
+	return isTyped && strings.EqualFold(strings.TrimSpace(in.Text), phrase) && authorize(in.Sender, in) == allowed
 }

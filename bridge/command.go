@@ -4,50 +4,84 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
+	"beckon/cards"
 	"beckon/config"
 	"beckon/detect/prose"
 )
 
-// The command words that act on a session, and those that say where the owner is.
+// The command words.
 const (
-	tell   = "tell"
-	stop   = "stop"
-	resume = "resume"
-	away   = "away"
-	back   = "back"
+	tell       = "tell"
+	use        = "use"
+	stop       = "stop"
+	resume     = "resume"
+	revoke     = "revoke"
+	diffWord   = "diff"
+	fileWord   = "file"
+	digestWord = "digest"
+	newWord    = "new"
+	away       = "away"
+	back       = "back"
+	// ofClient is the name of any command of the agent's own client, such as /compact. Its args are all of it.
+	ofClient = "client"
+	// unknownWord is the name of a /word that is nobody's command.
+	unknownWord = "unknown"
 )
 
 // Command is a word that the owner can send, for a platform's menu.
-type Command struct{ Name, Help string }
+type Command struct {
+	Name, Help string
+	// Takes names what follows the word.
+	Takes string
+}
 
 // Commands returns the commands, in the order of the help.
 func Commands() []Command {
 	return []Command{
-		{"status", "what each session is doing"},
-		{"cards", "the open cards, and any that were held back"},
-		{tell, "send a session a message, as in: tell run the tests"},
-		{stop, "halt a session after its current step, or all: stop all"},
-		{resume, "set a halted or idle session going"},
-		{away, "say that you have left, so that each turn's end is reported"},
-		{back, "say that you are at the desk again"},
-		{recall, "what was decided, as in: recall job queue"},
-		{brief, "the decisions in force and recent work; also for one path"},
-		{"mute", "hold all pushes, as in: mute 2h, or mute off"},
-		{"help", "how to answer and what you can send"},
+		{Name: "status", Help: "what each session is doing, with its id"},
+		{Name: digestWord, Help: "what each session did while you were away"},
+		{Name: "cards", Help: "the open cards, and any that were held back"},
+		{Name: use, Takes: "ID", Help: "pick the session that gets what you type"},
+		{Name: tell, Takes: "ID TEXT", Help: "send one session a message"},
+		{Name: diffWord, Takes: "[PATH]", Help: "see a session's changes"},
+		{Name: fileWord, Takes: "PATH", Help: "get a file of its repository"},
+		{Name: newWord, Takes: "FOLDER TASK", Help: "start a session in a listed folder"},
+		{Name: stop, Takes: "ID", Help: "halt a session after its current step, or all: stop all"},
+		{Name: resume, Takes: "ID", Help: "set a halted or idle session going"},
+		{Name: revoke, Takes: "ID", Help: "take back what you allowed for a whole session"},
+		{Name: away, Help: "have each turn's end reported"},
+		{Name: back, Help: "say that you are at the desk again, and get the digest"},
+		{Name: recall, Takes: "WORDS", Help: "what was decided about something"},
+		{Name: brief, Takes: "[PATH]", Help: "the decisions in force, and recent work"},
+		{Name: "mute", Takes: "2h", Help: "hold all pushes, until: mute off"},
+		{Name: "help", Help: "how to answer and what you can send"},
 	}
 }
+
+// clientCommands are the built-in ones of the agents' clients. Any other /word is only unknown, and no more sent.
+const clientCommands = "add-dir agents approvals clear compact compress config context cost doctor effort exit " +
+	"export fast fork hooks init login logout mcp memory model permissions plan plugin quit redo rename review " +
+	"rewind security-review skills stats tasks todos tools undo usage"
+
+// rootFolders are the paths that have the shape of a command.
+const rootFolders = "app applications bin boot data dev etc home lib library media mnt opt private proc root run " +
+	"sbin srv sys tmp users usr var volumes workspace"
+
+func isListed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 type command struct {
 	name, args string
 	slashed    bool
-	// unknown marks a lone /word, which gets the help unless it could be an answer, such as a folder.
-	unknown bool
+	// named has the sessions that an id after the word stands for. Two can have the same short id.
+	named []cards.Session
+	// unsure marks plain words that are a command only if a session's machine has their path.
+	unsure bool
 }
 
-// parseCommand takes plain words for a command only if they fit it exactly:
-// "stop using mocks" is not one. With a slash, the first word is enough.
-func parseCommand(words string) (c command, ok bool) {
+// splitCommand finds a command's word at the start. Whether plain words go on as that command does is for fits to say.
+func splitCommand(words string) (c command, found bool) {
 	first, rest := firstWord(words)
 	if next, _ := firstWord(plainWords(rest)); strings.EqualFold(first, "please") && next == stop {
 		first, rest = firstWord(rest)
@@ -57,48 +91,83 @@ func parseCommand(words string) (c command, ok bool) {
 	if slashed { // Telegram's menu can add the bot's name. Without the slash, that is an address.
 		first, _, _ = strings.Cut(first, "@")
 	}
-	c = command{name: first, args: rest, slashed: slashed}
 	switch {
 	case first == "unmute" && rest == "":
 		return command{name: "mute", args: "off", slashed: slashed}, true
-	case first == "start" && slashed:
+	case slices.ContainsFunc(Commands(), func(known Command) bool { return known.Name == first }):
+		return command{name: first, args: rest, slashed: slashed}, true
+	case !slashed || !isCommandShaped(first) || isListed(rootFolders, first):
+		return command{}, false
+	case first == "start":
 		return command{name: "help", slashed: true}, true
-	case !slices.ContainsFunc(Commands(), func(known Command) bool { return known.Name == first }):
-		isLoneWord := rest == "" && !strings.ContainsAny(first, "/.")
-		return command{name: "help", unknown: true}, slashed && isLoneWord
-	case slashed || rest == "":
-		return c, true
-	case first == brief:
-		return c, !strings.Contains(rest, " ") && strings.ContainsAny(strings.TrimRight(rest, "."), "/.")
-	case first == "mute":
-		_, valid := parseMute(rest)
-		return c, valid
-	case first == tell: // Nobody starts a message to an agent with "me".
-		listener, _ := firstWord(plainWords(rest))
-		return c, listener != "me" && listener != "us"
-	case first == stop || first == resume:
-		everyone, bare := prose.AfterOrder(rest)
-		return c, everyone || bare
+	case isListed(clientCommands, first):
+		return command{name: ofClient, args: strings.TrimSpace("/" + first + " " + rest), slashed: true}, true
 	}
-	return c, first == recall
+	return command{name: unknownWord, args: "/" + first, slashed: true}, true
+}
+
+// isCommandShaped tells what follows a slash from a path, a pattern or a comment.
+func isCommandShaped(word string) bool {
+	isOther := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_:", r)
+	}
+	return strings.IndexFunc(word, unicode.IsLetter) == 0 && !strings.ContainsFunc(word, isOther)
+}
+
+// fitsByWording reports whether plain words are all that the command takes: "stop using mocks" is not.
+func (c command) fitsByWording() bool {
+	switch {
+	case c.args == "":
+		return true
+	case c.name == brief:
+		return isPathShaped(c.args)
+	case c.name == "mute":
+		_, valid := parseMute(c.args)
+		return valid
+	case c.name == tell: // Nobody starts a message to an agent with "me".
+		listener, _ := firstWord(plainWords(c.args))
+		return len(c.named) > 0 || listener != "me" && listener != "us"
+	case c.isOrder():
+		everyone, bare := prose.AfterOrder(c.args)
+		return everyone || bare || len(c.named) > 0
+	}
+	return c.name == recall || c.name == revoke && c.isForAll()
+}
+
+func isPathShaped(args string) bool {
+	return !strings.ContainsFunc(args, unicode.IsSpace) && strings.ContainsAny(strings.TrimRight(args, "."), "/.")
 }
 
 func (c command) String() string {
-	if everyone, _ := prose.AfterOrder(c.args); everyone && (c.name == stop || c.name == resume) {
+	everyone, _ := prose.AfterOrder(c.args)
+	switch {
+	case c.name == ofClient:
+		word, _ := firstWord(c.args)
+		return word
+	case len(c.named) > 0:
+		return c.name + " " + shortID(c.named[0].Origin.Session)
+	case everyone && c.isOrder():
 		return c.name + " all"
 	}
 	return c.name
 }
 
-// isForAll reports whether it stops or resumes every session.
+func (c command) isOrder() bool { return c.name == stop || c.name == resume }
+
+// takesSession reports whether an id may follow the word.
+func (c command) takesSession() bool {
+	return slices.Contains([]string{tell, use, stop, resume, revoke, diffWord, fileWord, digestWord, "status"}, c.name)
+}
+
+// isForAll reports whether it acts on every session.
 func (c command) isForAll() bool {
 	everyone, bare := prose.AfterOrder(c.args)
-	return (c.name == stop || c.name == resume) && everyone && bare
+	return (c.isOrder() || c.name == revoke) && everyone && bare && len(c.named) == 0
 }
 
 // message returns the words for the agent that a "/stop" or a "/resume" came with.
 func (c command) message() string {
-	if _, bare := prose.AfterOrder(c.args); bare {
+	if _, bare := prose.AfterOrder(c.args); bare || !c.isOrder() {
 		return ""
 	}
 	return c.args
@@ -106,20 +175,21 @@ func (c command) message() string {
 
 // isSentence reports whether the words may as well be a sentence that starts with the command's name.
 func (c command) isSentence() bool {
-	return !c.slashed && c.args != "" && (c.name == tell || c.name == recall)
+	takesWords := slices.Contains([]string{tell, recall, newWord, diffWord, fileWord}, c.name)
+	return takesWords && !c.slashed && c.args != "" && len(c.named) == 0
 }
 
 // isDoubtful reports whether the words read as a sentence, as "Tell the customer…" and "Stop all the containers" do.
 func (c command) isDoubtful() bool {
-	switch c.name {
-	case tell:
-		return !c.slashed && prose.NamesListener(c.args)
-	case recall:
-		return !c.slashed && prose.IsNoQuery(c.args)
-	case stop, resume:
-		return !c.slashed && c.message() != ""
+	switch {
+	case c.slashed:
+		return false
+	case c.name == tell:
+		return len(c.named) == 0 && prose.NamesListener(c.args)
+	case c.name == recall:
+		return prose.IsNoQuery(c.args) || strings.Contains(c.args, "\n")
 	}
-	return false
+	return c.message() != ""
 }
 
 // plainWords drops what a phone's keyboard adds: capitals, spaces and a final stop.

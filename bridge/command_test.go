@@ -166,6 +166,7 @@ func TestTelegramsMenuListsTheCommands(t *testing.T) {
 	r := newRig(t, func(t *testing.T) (*fakechat.DM, func() bridge.Chat) { return fake.DM, telegramChat(t, fake) })
 	r.start()
 	testkit.Eventually(t, "the menu", func() bool {
-		return strings.Join(fake.Menu(), " ") == "status cards tell stop resume away back recall brief mute help"
+		return strings.Join(fake.Menu(), " ") ==
+			"status digest cards use tell diff file new stop resume revoke away back recall brief mute help"
 	})
 }

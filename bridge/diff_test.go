@@ -53,16 +53,12 @@ func TestALongDiffComesAsAFile(t *testing.T) {
 	})
 }
 
-func TestDiffIsAnOrdinaryReplyToACardWithNone(t *testing.T) {
-	conform(t, func(t *testing.T, r *rig) {
+func TestDiffInReplyToACardWithNoneAsksForItsSessions(t *testing.T) {
+	conform(t, func(_ *testing.T, r *rig) {
+		r.registerSession("s2", false)
 		id, m := r.ask(drift(""))
 		r.Reply(m, "diff")
-		r.Await("#"+id, "diff")
-		r.drain()
-		r.do(func(tx *cards.Tx) {
-			if card, _ := tx.Card(id); len(card.Mail) != 1 || card.Mail[0].Text != "diff" {
-				t.Errorf("the mail is %+v", card.Mail)
-			}
-		})
+		r.wantErrands("diff|s1")
+		r.want(id, cards.StatusOpen)
 	})
 }

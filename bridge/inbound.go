@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -15,19 +16,32 @@ type inboundTx struct {
 	quiet Quiet
 	chat  Info
 	in    Inbound
-	later *lookup
+	// words is the whole of the message in hand, and cargo what came with it. On a tap, that is the parked one.
+	words string
+	cargo cargo
+	// fate gathers what comes of it.
+	fate  *fate
+	later *[]lookup
 }
 
-// say queues a reply of beckon's own. Replies to it belong to the card, if one is given.
+// cargo is what a message has besides typed words.
+type cargo struct {
+	Files []cards.File `json:"files,omitempty"`
+	// Spoken means that the words are a voice note's.
+	Spoken bool `json:"spoken,omitempty"`
+	// Partial means that the words came with a file that is not there.
+	Partial bool `json:"partial,omitempty"`
+	// Unsure is that of the command, while the words are parked as one.
+	Unsure bool `json:"unsure,omitempty"`
+}
+
+// isPlain reports whether the message is typed words alone. No other can choose an option or settle a dialog.
+func (c cargo) isPlain() bool { return len(c.Files) == 0 && !c.Spoken && !c.Partial }
+
+// say queues a reply of beckon's own, unless it is blank. Replies to it belong to the card, if one is given.
 func (e inboundTx) say(card, words string) {
-	parts, rest := e.chat.split(text.Clean(words), mostParts)
-	if rest != "" {
-		parts = append(parts, "The rest is too long for a chat. The terminal shows all of it.")
-	}
-	for _, part := range parts {
-		if strings.TrimSpace(part) != "" { // A platform would refuse it at every try.
-			e.queue(Note{Text: part, Card: card})
-		}
+	if words = text.Clean(words); strings.TrimSpace(words) != "" {
+		e.queue(Note{Text: words, Card: card})
 	}
 }
 
@@ -36,11 +50,16 @@ func (e inboundTx) sayAbout(card cards.Card, words string) {
 	e.say(card.ID, words+" ("+askerOf(card)+") #"+card.ID)
 }
 
-// queue makes no sound, since the owner is looking at the chat.
+// queue answers where the owner wrote. It makes no sound, since they are looking at the chat.
 func (e inboundTx) queue(note Note) {
 	note.Silent, note.Prompted = true, true
+	if note.Topic == "" {
+		note.Topic = e.in.Topic
+	}
 	e.tx.AddNote(e.chat.Address, note)
 }
+
+func notUsedBecause(err error) string { return fmt.Sprintf("That was not used: %v.", err) }
 
 // typedAt allows for a platform that gives the time only to the second. A tap has no time, and counts as now.
 func (e inboundTx) typedAt() time.Time {

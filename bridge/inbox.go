@@ -9,48 +9,27 @@ import (
 	"beckon/internal/sys/contain"
 )
 
-const notUsed = "That was not used, because of a bug in beckon. `beckon doctor` shows it."
+const notUsed = "That was not used, because of a bug in beckon."
 
-// Receive implements Inbox. It applies each event in one transaction.
+// Receive implements Inbox. It stores each event in one transaction, which for most also applies it.
 func (cr *chatRunner) Receive(in Inbound) (toast string, err error) {
-	r, denied := cr.router, authorize(cr.info.Owner, in)
+	denied := authorize(cr.info.Owner, in)
 	if !in.Tap && cr.router.now().Sub(in.At) > cards.Retention && denied == allowed {
 		return "", nil // Too old for us to know whether it was handled.
 	}
 	var total int
-	var later lookup
-	err = updateStore(r.Store, func(tx Tx) error {
-		quiet := NewQuiet(r.Store, tx.Tx, r.Notify)
-		e := inboundTx{store: r.Store, tx: tx, quiet: quiet, chat: cr.info, in: in, later: &later}
+	err = cr.apply(in, func(e inboundTx) {
 		switch {
-		case denied == notFirstHand && !tx.FirstSight(cr.info.Address, in.ID):
-			// As when history shows a message that was edited later.
+		case denied == notFirstHand && !e.tx.FirstSight(cr.info.Address, in.ID):
 		case denied != allowed:
-			total = tx.Records().Count("denied/" + string(denied))
+			total = e.tx.Records().Count("denied/" + string(denied))
 			if denied == notFirstHand && !in.Tap {
-				e.say("", "That was not used: forwarded, edited and scheduled messages never count. "+
-					"Type it as a new message.")
+				e.say("", "That was not used: forwarded and scheduled messages never count. Type it as a new message.")
 			}
-		case tx.FirstSight(cr.info.Address, in.ID):
-			tx.EditLink(cr.info.Address, func(link *Link) { link.Active = cr.router.now() })
-			tx.RecordAct(Act{At: e.typedAt()})
-			if !tx.Records().Contain("apply "+cr.info.Name+"'s "+in.ID, func() { toast = e.act() }) {
-				toast, later = notUsed, lookup{}
-				e.say("", notUsed)
-			}
-			if !in.Tap {
-				tx.recordMessage(cr.info.Address, chatEntry{Order: in.Message.Order})
-			}
+		case e.tx.FirstSight(cr.info.Address, in.ID):
+			toast = e.act()
 		}
-		return nil
 	})
-	if err == nil && later.name != "" {
-		answer := r.lookUp(later)
-		err = updateStore(r.Store, func(tx Tx) error {
-			inboundTx{tx: tx, chat: cr.info}.say("", answer)
-			return nil
-		})
-	}
 	switch {
 	case errors.Is(err, cards.ErrUnusable):
 		return "", fmt.Errorf("%w: %w", ErrFatal, err)
@@ -62,12 +41,52 @@ func (cr *chatRunner) Receive(in Inbound) (toast string, err error) {
 	return toast, nil
 }
 
-func (e inboundTx) act() (toast string) {
-	if e.in.Tap {
-		return e.tap()
+// apply runs work in a transaction, and then answers what that asked of memory.
+func (cr *chatRunner) apply(in Inbound, work func(inboundTx)) error {
+	r := cr.router
+	var later []lookup
+	err := updateStore(r.Store, func(tx Tx) error {
+		quiet := NewQuiet(r.Store, tx.Tx, r.Notify)
+		work(inboundTx{store: r.Store, tx: tx, quiet: quiet, chat: cr.info, in: in, fate: &fate{}, later: &later})
+		return nil
+	})
+	for _, question := range later {
+		if err != nil {
+			break
+		}
+		answer := r.lookUp(question)
+		err = updateStore(r.Store, func(tx Tx) error {
+			inboundTx{tx: tx, chat: cr.info, in: Inbound{Topic: question.topic}}.say("", answer)
+			return nil
+		})
 	}
-	e.text()
+	return err
+}
+
+func (e inboundTx) act() (toast string) {
+	e.tx.EditLink(e.chat.Address, func(link *Link) { link.Active = e.store.Now() })
+	if !e.in.Edited { // A platform also reports edits that the owner did not make.
+		e.tx.RecordAct(Act{At: e.typedAt()})
+	}
+	if e.in.Tap {
+		toast = notUsed
+		e.contained(func() { toast = e.tap() })
+		return toast
+	}
+	e.take()
+	if !e.in.Edited {
+		e.tx.recordMessage(e.chat.Address, chatEntry{Order: e.in.Message.Order})
+	}
 	return ""
+}
+
+// contained undoes work that panics, and tells the owner.
+func (e inboundTx) contained(work func()) {
+	asked := len(*e.later)
+	if !e.tx.Records().Contain("apply "+e.chat.Name+"'s "+e.in.ID, work) {
+		*e.later = (*e.later)[:asked]
+		e.say("", notUsed)
+	}
 }
 
 func (r *Router) lookUp(question lookup) (answer string) {

@@ -209,6 +209,14 @@ func (v *view) ordered(o cards.Order) string {
 		return "The stop"
 	case cards.OrderResume:
 		return "The resume"
+	case cards.OrderSendBack:
+		return "Sending it back"
+	case cards.OrderRevoke:
+		return "Taking them back"
+	case cards.OrderParcel:
+		if len(o.Parcel.Files) > 0 {
+			return "Your message with " + text.Count(len(o.Parcel.Files), "file")
+		}
 	}
 	return "“" + text.Clip(text.Line(o.Text), min(v.room, quoteLen)) + "”"
 }

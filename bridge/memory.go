@@ -25,6 +25,7 @@ type Memory interface {
 type lookup struct {
 	command
 	places []cards.Origin
+	topic  string
 }
 
 // lookUp asks about the session's repository, or else about those that were last worked in.
@@ -52,13 +53,14 @@ func (e inboundTx) lookUp(c command, session string) {
 			places = append(places, card.Origin)
 		}
 	}
-	*e.later = lookup{command: c}
+	question := lookup{command: c, topic: e.in.Topic}
 	for _, o := range places {
 		sameRepo := func(p cards.Origin) bool { return p.Repo == o.Repo }
-		if o.Dir != "" && len(e.later.places) < mostPlaces && !slices.ContainsFunc(e.later.places, sameRepo) {
-			e.later.places = append(e.later.places, o)
+		if o.Dir != "" && len(question.places) < mostPlaces && !slices.ContainsFunc(question.places, sameRepo) {
+			question.places = append(question.places, o)
 		}
 	}
+	*e.later = append(*e.later, question)
 }
 
 func (q lookup) answer(memory Memory) string {
@@ -73,7 +75,7 @@ func (q lookup) answer(memory Memory) string {
 	for _, o := range q.places {
 		answer, found, err := ask(o.Dir, q.args)
 		if err != nil {
-			answer, found = "Its memory cannot be read. Run `beckon brief` there to see why.", true
+			answer, found = "Its memory cannot be read.", true
 		}
 		searched = append(searched, o.Repo)
 		if found {

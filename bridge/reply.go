@@ -19,25 +19,25 @@ const (
 	inferred aim = false
 )
 
-// text finds what a typed message is for. Where that is not certain, it asks.
+// text finds what a message is for. Where that is not certain, it asks.
 func (e inboundTx) text() {
-	words := strings.TrimSpace(e.in.Text)
+	words := e.words
 	first, rest := firstWord(words)
 	id, looksLikeID := cards.ParseID(first)
+	looksLikeID = looksLikeID && !e.cargo.Spoken
 	named, err := e.tx.Card(id)
 	isNamed := looksLikeID && err == nil
 	repliedTo, replyAim, isReply := e.repliedCard()
-	command, isCommand := parseCommand(words)
+	command, isCommand := e.readCommand(words, repliedTo.Origin.Session)
 
 	switch {
-	case words == "":
-		e.say("", "That was not used: beckon reads only typed text.")
-	case e.chooseByTyping(words):
+	case words == "" && len(e.cargo.Files) == 0:
+		e.say("", "That was not used: beckon reads text, photos, files and voice notes.")
+	case e.cargo.isPlain() && len(command.named) == 0 && e.chooseByTyping(words):
 	case isNamed && (!isReply || repliedTo.ID == id):
 		e.apply(named, rest, explicit)
-	case isReply && isCommand && isOrderOn(repliedTo, command):
-		e.obey(command, repliedTo.Origin.Session)
-		e.offerAsAnswer(repliedTo, words)
+	case isReply && isCommand && isOrderOn(repliedTo, command, words):
+		e.obeyOn(repliedTo, command)
 	case isReply:
 		e.apply(repliedTo, words, replyAim)
 	case isCommand:
@@ -49,19 +49,33 @@ func (e inboundTx) text() {
 	}
 }
 
+func (e inboundTx) obeyOn(card cards.Card, c command) {
+	if c.name == unknownWord {
+		e.askAboutUnknown(c, []cards.Card{card})
+		return
+	}
+	e.obey(c, card.Origin.Session)
+	e.offerAsAnswer(card, e.words)
+}
+
 // isOrderOn reports whether a reply to a card is a command, because it has a slash or cannot be an answer to the card.
-func isOrderOn(card cards.Card, c command) bool {
+func isOrderOn(card cards.Card, c command, words string) bool {
+	isOption := len(card.Match(words)) > 0
 	switch {
-	case c.unknown:
-		return card.Status != cards.StatusOpen
+	case c.name == unknownWord: // It may be a route or a folder that the card asks for.
+		return !takesAnyWords(card) && !isOption
 	case c.slashed || c.isForAll():
 		return true
-	case c.isDoubtful():
+	case c.isDoubtful() || isOption || takesAnyWords(card):
 		return false
-	case c.name != stop && c.name != resume, card.Origin.Session == "":
+	case len(c.named) > 0:
+		return true
+	case card.Origin.Session == "":
 		return false
+	case c.name == diffWord || c.name == fileWord: // A card that has a diff shows its own.
+		return (c.args != "" || card.Diff == "") && (!c.unsure || card.Status != cards.StatusOpen)
 	}
-	return !takesAnyWords(card) && !isPendingGrant(card) && len(card.Match(c.name)) == 0
+	return c.name == revoke || c.isOrder() && !isPendingGrant(card) && len(card.Match(c.name)) == 0
 }
 
 // takesAnyWords reports whether the card is an open question that any text would answer.
@@ -87,6 +101,7 @@ func (e inboundTx) repliedCard() (card cards.Card, how aim, found bool) {
 	if quoted == nil || quoted.Message.ID == "" {
 		return card, inferred, false
 	}
+	recogniseAside(e.tx, e.chat, *quoted)
 	if target, known := e.tx.Resolve(e.chat.Address, messageRef(quoted.Message.ID)); known {
 		card, err := e.tx.Card(target.Card)
 		return card, aim(!target.Aside), err == nil
@@ -101,6 +116,9 @@ func (e inboundTx) repliedCard() (card cards.Card, how aim, found bool) {
 
 // apply gives typed words their meaning on a card. It reports whether they changed it; if not, it has said why.
 func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
+	if e.needsParcel(words) {
+		return e.applyParcel(card, words)
+	}
 	var err error
 	matches, several := card.Match(words), matchSeveral(card, words)
 	isOver := card.Status != cards.StatusOpen || !card.Decided().IsZero()
@@ -108,6 +126,7 @@ func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
 	case words == "":
 		err = errors.New("put your answer after the id")
 	case card.Diff != "" && slices.Contains([]string{"diff", "show diff", "show the diff"}, plainWords(words)):
+		e.fate.Ran = true
 		e.showDiff(card)
 		return false
 	case len(matches) > 1:
@@ -129,6 +148,8 @@ func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
 	}
 	if err == nil {
 		e.passOnUndecided(card)
+		e.wentTo(card, words)
+		e.offerRevival(card)
 	}
 	e.explain(card, err)
 	return err == nil
@@ -152,7 +173,7 @@ func (e inboundTx) explain(card cards.Card, err error) {
 	case errors.Is(err, cards.ErrClosed):
 		e.sayAbout(card, tooLate(card)+" To change course, reply in your own words.")
 	case err != nil:
-		e.sayAbout(card, fmt.Sprintf("That was not used: %v.", err))
+		e.sayAbout(card, notUsedBecause(err))
 	}
 }
 

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"slices"
 
 	"beckon/cards"
@@ -47,22 +48,71 @@ func (e inboundTx) stillAsks(notice cards.Card) bool {
 	return notice.Asks && len(notice.Mail) == 0 && session.Ended.IsZero() && !session.Typed.After(notice.Created)
 }
 
+// within returns the chat as it concerns one session.
+func (e inboundTx) within(s chatState, session string) chatState {
+	s.waiting = slices.DeleteFunc(slices.Clone(s.waiting), func(c cards.Card) bool { return c.Origin.Session != session })
+	if s.last.Origin.Session != session {
+		s.last = cards.Card{}
+	}
+	return s
+}
+
 // route delivers text that names no card and is no command. It goes by where things stand, never by what the words say.
 func (e inboundTx) route(words string) {
 	s := e.chatState()
+	aimedAt, picked := cmp.Or(e.topicSession(), e.followedUp()), e.picked()
 	session, alone := e.onlySession(s)
-	// A reply to some other message was not aimed at the card.
-	oneCard := len(s.waiting) == 1 && !s.unsure && e.in.Reply == nil
 	switch {
-	case oneCard && s.last.ID == s.waiting[0].ID:
-		e.apply(s.last, words, inferred)
-	case !alone:
+	case aimedAt != "":
+		e.routeIn(aimedAt, e.within(s, aimedAt), words)
+	case picked.Session != "" && e.mayBeForAnother(picked, s, words):
 		e.askWhichCard(words)
-	case oneCard && !e.askedSince(s.waiting[0]):
+	case picked.Session != "":
+		e.routeIn(picked.Session, e.within(s, picked.Session), words)
+	case e.hasLostPick():
+		e.askWhichCard(words)
+	case alone || e.hasOneCard(s) && s.last.ID == s.waiting[0].ID:
+		e.routeIn(session, s, words)
+	default:
+		e.askWhichCard(words)
+	}
+}
+
+// hasOneCard is false for a reply to some other message, which was not aimed at the card.
+func (e inboundTx) hasOneCard(s chatState) bool {
+	return len(s.waiting) == 1 && !s.unsure && e.in.Reply == nil
+}
+
+// routeIn is for when no other session can be meant.
+func (e inboundTx) routeIn(session string, s chatState, words string) {
+	switch {
+	case e.hasOneCard(s) && s.last.ID == s.waiting[0].ID:
+		e.apply(s.last, words, inferred)
+	case e.hasOneCard(s) && !e.askedSince(s.waiting[0]):
 		e.applyWithReceipt(s.waiting[0], words)
 	default:
 		e.routeWithin(session, s, words)
 	}
+}
+
+// mayBeForAnother reports whether words could answer a card that is not the picked session's: one that has them as
+// an option, or that has come since the owner last said which session they mean.
+func (e inboundTx) mayBeForAnother(picked pick, s chatState, words string) bool {
+	waiting := slices.Clone(s.waiting)
+	for _, said := range e.tx.messagesBefore(e.chat.Address, e.in.Message.Order) {
+		if notice, _ := e.tx.Card(said.Card); e.stillAsks(notice) {
+			waiting = append(waiting, notice)
+		}
+	}
+	cameSince := func(d cards.Delivery) bool { return d.Via == e.chat.Name && d.At.After(picked.At) }
+	return s.unsure || slices.ContainsFunc(waiting, func(card cards.Card) bool {
+		isFresh := card.ID == s.last.ID || slices.ContainsFunc(card.Sent, cameSince)
+		return card.Origin.Session != picked.Session && (isFresh || e.isOption(card, words))
+	})
+}
+
+func (e inboundTx) isOption(card cards.Card, words string) bool {
+	return e.cargo.isPlain() && len(card.Match(words))+len(matchSeveral(card, words)) > 0
 }
 
 // onlySession returns the one session that could be meant. A script's card counts as a session of its own, with no id.
@@ -96,7 +146,8 @@ func (e inboundTx) askedSince(card cards.Card) bool {
 		if said.Card == card.ID {
 			break
 		}
-		if notice, _ := e.tx.Card(said.Card); e.stillAsks(notice) {
+		notice, _ := e.tx.Card(said.Card)
+		if e.stillAsks(notice) && (notice.Origin.Session == card.Origin.Session || e.topicSession() == "") {
 			return true
 		}
 	}
@@ -113,7 +164,7 @@ func (e inboundTx) applyWithReceipt(card cards.Card, words string) {
 // routeWithin is for the only session, when it has no card waiting or has several.
 // The words answer a card only by naming an option of just that one. Otherwise the agent gets them as a message.
 func (e inboundTx) routeWithin(session string, s chatState, words string) {
-	named := slices.DeleteFunc(slices.Clone(s.waiting), func(c cards.Card) bool { return len(c.Match(words)) == 0 })
+	named := slices.DeleteFunc(slices.Clone(s.waiting), func(c cards.Card) bool { return !e.isOption(c, words) })
 	switch {
 	case len(named) == 1 && !s.unsure && e.in.Reply == nil && !e.askedSince(named[0]):
 		e.applyWithReceipt(named[0], words)
@@ -132,18 +183,26 @@ func (e inboundTx) routeWithin(session string, s chatState, words string) {
 // commandOrAnswer runs a command that is not a reply, unless its words could as well be meant for an agent.
 func (e inboundTx) commandOrAnswer(c command, words string) {
 	s := e.chatState()
+	if session := e.topicSession(); session != "" {
+		s = e.within(s, session)
+	}
 	couldAnswer := func(card cards.Card) bool {
 		if matches := card.Match(words); len(matches) > 0 {
 			return !matches[0].Halts // Then both mean the same.
 		}
 		wantsWords := takesAnyWords(card) || card.Asks
-		return c.isDoubtful() || wantsWords && (c.unknown || c.isSentence())
+		return c.isDoubtful() || c.unsure || wantsWords && (c.name == unknownWord || c.isSentence())
 	}
 	questions := slices.DeleteFunc(s.waiting, func(card cards.Card) bool { return !couldAnswer(card) })
+	isPlainDiff := c.name == diffWord && !c.slashed && c.args == "" && len(c.named) == 0
 	switch {
+	case c.name == unknownWord:
+		e.askAboutUnknown(c, questions)
 	case c.slashed || c.isForAll():
 		e.obey(c, "")
-	case c.unknown && len(questions) > 0:
+	case isPlainDiff && s.last.Status == cards.StatusOpen && s.last.Diff != "":
+		e.apply(s.last, words, inferred)
+	case c.unsure && len(questions) > 0 && !isPathShaped(c.args):
 		e.route(words)
 	case len(questions) > 0 || c.isDoubtful():
 		e.askCommandOrAnswer(c, words, questions)

@@ -12,8 +12,17 @@ import (
 // maxChoices is within every platform's limit on buttons.
 const maxChoices = 20
 
-// asCommand is the action of the button that runs parked words as a command.
-const asCommand = "command"
+// The actions of the buttons that do more than name a card or a session.
+const (
+	// asCommand runs the parked words as the command that Option names.
+	asCommand = "command"
+	// inFolder starts a session in the folder that Option names.
+	inFolder = "folder"
+	revive   = "revive"
+	// tryAgain and sendWithout are for a message that lacks a file.
+	tryAgain    = "try again"
+	sendWithout = "without"
+)
 
 // A choice keeps the owner's words or command, and has a button for each thing that they could be for.
 type choice struct {
@@ -23,11 +32,23 @@ type choice struct {
 }
 
 func (e inboundTx) choice(prompt, command, words string) *choice {
+	return e.choiceOver(nil, prompt, command, words)
+}
+
+// choiceOver also keeps the message whose files have failed, if one is given.
+func (e inboundTx) choiceOver(failed *held, prompt, command, words string) *choice {
 	if !strings.HasSuffix(prompt, "\n") {
 		prompt += " "
 	}
 	parked := e.tx.Park(rand.Text(), command, words)
+	e.fate.Parked, e.fate.Lead = &parked, e.leadBefore(words)
+	e.keepBeside(parked, failed)
 	return &choice{inboundTx: e, parked: &parked, note: Note{Text: prompt + "Nothing is sent until you choose."}}
+}
+
+// button is a choice that keeps no words.
+func (e inboundTx) button(prompt string) *choice {
+	return &choice{inboundTx: e, parked: &Parked{ID: rand.Text()}, note: Note{Text: prompt}}
 }
 
 func (q *choice) offer(label string, target Target) {
@@ -43,14 +64,20 @@ func (q *choice) offer(label string, target Target) {
 func (q *choice) offerSessions(sessions []cards.Session) {
 	for _, s := range sessions {
 		o := s.Origin
+		if !s.Ended.IsZero() {
+			o.Task = "(ended) " + o.Task
+		}
 		q.offer(sessionName(s, text.Clip(o.Repo, 20))+": "+o.Task, Target{Sessions: []string{o.Session}})
 	}
 }
 
 func (q *choice) ask() { q.queue(q.note) }
 
-func (e inboundTx) askWhichCard(words string) {
-	open, live := e.tx.OpenCards(), liveOf(e.sessions())
+func (e inboundTx) askWhichCard(words string) { e.askWhere("", words) }
+
+// askWhere starts its question with why, if that is not plain.
+func (e inboundTx) askWhere(why, words string) {
+	open, live := e.tx.OpenCards(), append(liveOf(e.sessions()), e.endedInView()...)
 	prompt := "Which card or session is that for?"
 	switch {
 	case len(open)+len(live) == 0:
@@ -60,9 +87,43 @@ func (e inboundTx) askWhichCard(words string) {
 	case len(open) == 0:
 		prompt = "No card is open. Which session is that for?"
 	}
-	q := e.choice(prompt, tell, words)
+	q := e.choice(why+e.takeLostPick()+prompt, tell, words)
 	slices.Reverse(open)
 	for _, card := range open[:min(len(open), maxChoices-min(len(live), maxChoices/2))] {
+		q.offer("#"+card.ID+" "+card.Title, Target{Card: card.ID})
+	}
+	q.offerSessions(live)
+	q.ask()
+}
+
+// endedInView returns the ended sessions that the owner may mean: the one that was picked, and the last to write.
+func (e inboundTx) endedInView() (ended []cards.Session) {
+	ids := []string{e.chatState().last.Origin.Session}
+	if p, _ := e.tx.pickIn(e.chat.Address); e.hasLostPick() && p.Session != ids[0] {
+		ids = append(ids, p.Session)
+	}
+	for _, id := range ids {
+		if session, _ := e.tx.Session(id); !session.Ended.IsZero() {
+			ended = append(ended, session)
+		}
+	}
+	return ended
+}
+
+// askAboutUnknown says that a /word is no command. It keeps the words, which may be about a route or a folder.
+func (e inboundTx) askAboutUnknown(c command, questions []cards.Card) {
+	prompt := "Unknown command “" + text.Clip(c.args, labelLen) + "”, so nothing was done. “help” lists the commands."
+	if !e.cargo.isPlain() {
+		prompt = "No command but “tell” takes a file, so nothing was done."
+	}
+	live := liveOf(e.sessions())
+	if len(questions)+len(live) == 0 {
+		e.say("", prompt)
+		return
+	}
+	q := e.choice("", tell, e.words)
+	q.note.Text = prompt + " If you meant it as a message, choose where it goes."
+	for _, card := range slices.Backward(questions) {
 		q.offer("#"+card.ID+" "+card.Title, Target{Card: card.ID})
 	}
 	q.offerSessions(live)
@@ -75,7 +136,7 @@ func (e inboundTx) askCommandOrAnswer(c command, words string, questions []cards
 		meant = "a message, first word and all, for a session"
 	}
 	q := e.choice("Which did you mean: the command “"+c.String()+"”, or "+meant+"?", tell, words)
-	q.offer("The command “"+c.String()+"”", Target{Action: asCommand})
+	q.offer("The command “"+c.String()+"”", Target{Action: asCommand, Option: c.String()})
 	for _, card := range slices.Backward(questions) {
 		q.offer("Answer #"+card.ID+" "+card.Title, Target{Card: card.ID})
 	}
@@ -109,9 +170,10 @@ func (e inboundTx) chooseByTyping(words string) (chosen bool) {
 			named = append(named, target)
 		}
 	}
-	if len(named) != 1 || named[0].Option != "" || !e.tx.IsParked(e.chat.Address, *named[0].Parked) {
+	if len(named) != 1 || named[0].Option != "" && named[0].Action == "" || !e.tx.IsParked(e.chat.Address, *named[0].Parked) {
 		return false
 	}
+	e.fate.Ran = true
 	e.release(named[0], question.Message)
 	return true
 }
@@ -124,46 +186,4 @@ func (e inboundTx) questionAnswered() chatEntry {
 		}
 	}
 	return chatEntry{}
-}
-
-// release carries out what was parked, now that the owner has said what it is for.
-func (e inboundTx) release(target Target, message string) (toast string) {
-	const again = "You have already chosen where that goes."
-	words, first := e.tx.Unpark(e.chat.Address, *target.Parked)
-	if !first {
-		if !e.chat.Toasts {
-			e.say("", again)
-		}
-		return again
-	}
-	receipt := e.deliverParked(target, words)
-	e.queue(Note{Text: receipt, Replaces: message, Card: target.Card})
-	return ""
-}
-
-func (e inboundTx) deliverParked(target Target, words string) (receipt string) {
-	card, err := e.tx.Card(target.Card)
-	switch {
-	case target.Action == asCommand:
-		c, _ := parseCommand(words)
-		if c.name == stop || c.name == resume { // What followed was only doubtful.
-			c.args = "all"
-		}
-		e.obey(c, "")
-		return "You chose the command “" + c.String() + "”"
-	case target.Card != "" && err != nil:
-		return "That was not used: its card is no longer kept."
-	case target.Option != "":
-		return e.settleGrant(card, target.Option, words) + " (" + askerOf(card) + ") #" + card.ID
-	case target.Card != "":
-		e.apply(card, words, inferred)
-		return "You chose #" + card.ID + ", of " + askerOf(card)
-	}
-	var chosen []string
-	for _, id := range target.Sessions {
-		e.order(command{name: target.Parked.Command, args: words}, id)
-		session, _ := e.tx.Session(id)
-		chosen = append(chosen, sessionName(session, session.Origin.Repo))
-	}
-	return "You chose " + strings.Join(chosen, ", ")
 }

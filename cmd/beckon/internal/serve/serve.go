@@ -19,6 +19,7 @@ import (
 	"beckon/internal/model/llm"
 	"beckon/internal/sys/resident"
 	"beckon/internal/sys/self"
+	"beckon/internal/voice"
 )
 
 // Run runs the router on the configured chats, and the relay if there is one, until ctx ends.
@@ -96,6 +97,7 @@ func NewRouter(paths config.Paths, cfg config.Config, log *slog.Logger) (*bridge
 		Store: cards.Open(paths.State, cfg.Secrets()...), Notify: cfg.Notify, Build: self.Build(), Log: log,
 		Markdown: markdown.Parse,
 	}
+	router.Voice = voice.New(cfg.Voice)
 	for _, p := range chat.Platforms() {
 		if !cfg.Chat(p.Table).IsPaired() {
 			continue

@@ -1,0 +1,131 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"beckon/cards"
+	"beckon/internal/sys/text"
+)
+
+// digest sums up what each session, or each named one, has done since the owner was last at the desk.
+func (e inboundTx) digest(named []cards.Session) Note {
+	const longest, mostCards = 7 * 24 * time.Hour, 300
+	since := latest(e.tx.LastTyping(), e.quiet.now.Add(-longest))
+	closed := e.tx.LatestClosed(mostCards)
+	if len(closed) == mostCards { // Nothing is claimed of the time before them.
+		since = latest(since, slices.MinFunc(closed, func(a, b cards.Card) int { return a.Closed.Compare(b.Closed) }).Closed)
+	}
+	closed = slices.DeleteFunc(closed, func(c cards.Card) bool { return c.Closed.Before(since) })
+	bySession := map[string][]cards.Card{}
+	for _, card := range append(closed, e.tx.OpenCards()...) {
+		bySession[card.Origin.Session] = append(bySession[card.Origin.Session], card)
+	}
+	states := map[string]string{}
+	for _, s := range e.sessions() {
+		states[s.ID] = s.State
+	}
+
+	var parts []string
+	for _, s := range e.tx.Sessions() {
+		id := s.Origin.Session
+		lines := e.doings(withUntold(bySession[id], s, since))
+		isNews := len(lines) > 0 || states[id] == "working" || s.Ended.After(since)
+		if isNews && isAmong(named, id) {
+			head := headingOf(s) + " · " + cmp.Or(states[id], "ended") + "\nTask: " + s.Origin.Task
+			parts = append(parts, strings.Join(append([]string{head}, lines...), "\n"))
+		}
+	}
+	if lines := e.doings(bySession[""]); len(lines) > 0 && len(named) == 0 {
+		parts = append(parts, "Programs\n"+strings.Join(lines, "\n"))
+	}
+	if gap := OutOfReach(e.tx.Tx); gap != "" {
+		parts = append(parts, gap)
+	}
+	if len(parts) == 0 {
+		return Note{Text: "There is nothing to report since " + clock(since, e.quiet.now) + "."}
+	}
+	return Note{Text: "Since " + clock(since, e.quiet.now) + ":\n\n" + strings.Join(parts, "\n\n")}
+}
+
+// withUntold adds the end of a turn for which no notice has been raised.
+func withUntold(list []cards.Card, s cards.Session, since time.Time) []cards.Card {
+	if !s.Untold.At.After(since) {
+		return list
+	}
+	notice := TurnNotice(s.Origin, s.Untold.Words, false)
+	notice.Created = s.Untold.At
+	return append(list, notice)
+}
+
+func isTurnsEnd(c cards.Card) bool {
+	return c.Kind == cards.Notice && (c.Report != nil || c.Asks || c.Title == TurnNotice(c.Origin, "", false).Title)
+}
+
+// doings has the latest of one session's turns and closed cards, and all that are open.
+func (e inboundTx) doings(list []cards.Card) (lines []string) {
+	const mostEvents = 8
+	var events, open []string
+	allowed := 0
+	for _, card := range list {
+		at := "• " + clock(card.Created, e.quiet.now) + " "
+		switch {
+		case card.Status == cards.StatusOpen:
+			open = append(open, "• Still open, "+card.ID+": "+shortTitle(card))
+		case isTurnsEnd(card):
+			events = append(events, at+describeTurn(card))
+		case card.Kind == cards.Dialog && card.Answer != nil && card.Answer.Allows():
+			allowed++
+		case card.Kind != cards.Notice:
+			events = append(events, at+shortTitle(card)+" → "+describeEnd(card))
+		case !card.Solicited: // The others only show the owner's own commands.
+			events = append(events, at+shortTitle(card))
+		}
+	}
+	if skipped := len(events) - mostEvents; skipped > 0 {
+		events = append([]string{"• " + text.Count(skipped, "earlier event")}, events[skipped:]...)
+	}
+	if allowed > 0 {
+		events = append(events, "• You allowed "+text.Count(allowed, "request")+".")
+	}
+	return append(events, open...)
+}
+
+func describeTurn(notice cards.Card) string {
+	const mostFacts, factLen = 6, 200
+	words := text.Clip(notice.Summary, 1000)
+	lines := []string{"Finished a turn: " + quoteLine(words)}
+	if notice.Asks {
+		lines[0] = "Ended a turn on a question: " + quoteLine(notice.Summary[strings.LastIndexByte(notice.Summary, '\n')+1:])
+	}
+	if notice.Report == nil {
+		return lines[0]
+	}
+	facts := notice.Report.Lines
+	for _, fact := range facts[:min(len(facts), mostFacts)] {
+		lines = append(lines, text.Clip(text.Line(fact.Mark+" "+fact.Text), factLen))
+	}
+	if len(facts) > mostFacts {
+		lines = append(lines, fmt.Sprintf("and %d more on its report", len(facts)-mostFacts))
+	}
+	return strings.Join(lines, "\n   ")
+}
+
+// describeEnd says how a card closed.
+func describeEnd(card cards.Card) string {
+	switch answer := card.Answer; {
+	case answer == nil:
+		return "closed with no answer"
+	case answer.Default && answer.Option == "":
+		return "expired with no answer"
+	case answer.Default:
+		return "no answer, so the default: " + labelOf(card, answer.Option)
+	case answer.Option == "":
+		return "you wrote " + quoteLine(answer.Text)
+	default:
+		return "you chose " + labelOf(card, answer.Option)
+	}
+}

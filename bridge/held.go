@@ -1,0 +1,238 @@
+package bridge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"beckon/cards"
+	"beckon/internal/records"
+	"beckon/internal/sys/text"
+)
+
+const (
+	// partWait is how long the next part of a paste or an album is waited for.
+	partWait = 2 * time.Second
+	// partGap is the most time between two such parts, by the platform's dates.
+	partGap = 5 * time.Second
+	// mostPartsJoined bounds one record. What follows goes as a message of its own.
+	mostPartsJoined = 100
+)
+
+// A held message waits in its chat's queue: for its next part, for its files, or behind another.
+// The platform has been told that it arrived, so the queue is in the store.
+type held struct {
+	// In is the first part's event, without its words and files.
+	In    Inbound    `json:"in"`
+	Parts []part     `json:"parts"`
+	Files []heldFile `json:"files,omitempty"`
+	// Until is set while another part may come. Last is when the latest one was typed.
+	Until time.Time `json:"until,omitzero"`
+	Last  time.Time `json:"last,omitzero"`
+	// Joint goes before the words of the next part.
+	Joint string `json:"joint,omitempty"`
+	// Partial means that the owner has chosen to send it without a file.
+	Partial bool `json:"partial,omitempty"`
+	// Unseen means that it is known only from an edit, so its first words may or may not have been acted on.
+	Unseen bool `json:"unseen,omitempty"`
+	// Stopped has the sessions that the owner has stopped since. The message must not set them going.
+	Stopped []string `json:"stopped,omitempty"`
+
+	// key is its place in the queue. words are kept apart, so that they can be wiped.
+	key, words string
+}
+
+// A part is one of the platform's messages, and where its words lie in the whole.
+type part struct {
+	Message string `json:"message"`
+	Start   int    `json:"start"`
+	End     int    `json:"end"`
+}
+
+// maySplit reports whether words are long enough to be a part of a paste that the owner's app has cut.
+// Telegram's cuts at a paragraph, which may be as early as half of the limit.
+func (i Info) maySplit(words string) bool { return text.Len(words) >= i.Limit/2 }
+
+// add appends one of the platform's messages.
+func (h *held) add(in Inbound, words string, chat Info, now time.Time) {
+	if h.words == "" {
+		words = strings.TrimLeftFunc(words, unicode.IsSpace)
+	} else if words != "" {
+		h.words += h.Joint
+	}
+	h.Parts = append(h.Parts, part{Message: in.Message.ID, Start: len(h.words), End: len(h.words) + len(words)})
+	h.words += words
+	for _, file := range in.Files {
+		h.Files = append(h.Files, heldFile{Attachment: file})
+	}
+	h.Last, h.Until, h.Joint = in.At, time.Time{}, jointAfter(in.Text, chat)
+	if !in.Edited && (in.Album != "" || chat.maySplit(in.Text)) {
+		h.Until = now.Add(partWait)
+	}
+}
+
+// jointAfter stands for the white space at which a paste was cut, and which the platform has dropped.
+// A part that is as long as can be was cut at none.
+func jointAfter(words string, chat Info) string {
+	endsInSpace := strings.TrimRight(words, " \t\n") != words
+	if endsInSpace || text.Len(words) == chat.Limit || utf8.RuneCountInString(words) == chat.Limit {
+		return ""
+	}
+	return "\n"
+}
+
+// goesOnIn reports whether a message is the next part. Only the first may show what was replied to.
+func (h held) goesOnIn(in Inbound) bool {
+	sameAim := in.Reply == nil || h.In.Reply != nil && in.Reply.Message.ID == h.In.Reply.Message.ID
+	switch {
+	case h.Until.IsZero() || in.Edited || in.Topic != h.In.Topic || !sameAim:
+		return false
+	case len(h.Parts) >= mostPartsJoined:
+		return false
+	case in.Album != "" || h.In.Album != "":
+		return in.Album == h.In.Album
+	}
+	c, isCommand := splitCommand(strings.TrimSpace(in.Text))
+	standsAlone := isCommand && c.slashed && isOneWord(in.Text) || isCommand && c.args == "" || c.isForAll()
+	return len(in.Files) == 0 && !standsAlone && in.At.Sub(h.Last) <= partGap
+}
+
+func (h held) isReady() bool {
+	return h.Until.IsZero() && !slices.ContainsFunc(h.Files, heldFile.isAwaited)
+}
+
+func heldPrefix(chat string) string { return "intake/" + chat + "/" }
+
+// heldIn returns a chat's queue, oldest first.
+func (tx Tx) heldIn(chat string) (queue []held) {
+	db := tx.Records()
+	for _, number := range db.Keys(records.Meta, heldPrefix(chat), "") {
+		key := heldPrefix(chat) + number
+		if h, found := records.Get[held](db, records.Meta, key); found {
+			h.key, h.words = key, db.Typed(key, "")
+			queue = append(queue, h)
+		}
+	}
+	return queue
+}
+
+// hold stores a message. One that is new to the queue goes to its end.
+func (tx Tx) hold(chat string, h held) {
+	db := tx.Records()
+	if h.key == "" {
+		h.key = fmt.Sprintf("%s%020d", heldPrefix(chat), db.Count("intake"))
+	}
+	records.Put(db, records.Meta, h.key, h)
+	db.PutTyped(h.key, h.words)
+	db.RingServer()
+}
+
+func (tx Tx) dropHeld(h held) {
+	if h.key != "" {
+		tx.Records().Delete(records.Meta, h.key)
+		tx.Records().DropTyped(h.key)
+	}
+}
+
+// stopAfterHeld records a stop on the messages that it has overtaken.
+func (tx Tx) stopAfterHeld(chat, session string, stop Inbound) {
+	for _, h := range tx.heldIn(chat) {
+		if stop.Tap || h.In.Message.Order < stop.Message.Order {
+			h.Stopped = append(h.Stopped, session)
+			tx.hold(chat, h)
+		}
+	}
+}
+
+// take queues a message, and delivers all that is ready. Most are so at once, and are never stored.
+func (e inboundTx) take() {
+	queue := e.tx.heldIn(e.chat.Address)
+	h := held{In: e.in}
+	h.In.Text, h.In.Files = "", nil
+	open := slices.IndexFunc(queue, func(h held) bool { return !h.Until.IsZero() })
+	switch {
+	case e.in.Edited && e.hasSeen(queue, e.in.Message.ID):
+		e.in.Files = nil // They went with the message itself.
+	case e.in.Edited:
+		h.In.Edited, h.Unseen = false, true
+	case open >= 0 && queue[open].goesOnIn(e.in):
+		queue[open].add(e.in, e.tx.Records().Withhold(e.in.Text), e.chat, e.tx.Now())
+		e.tx.hold(e.chat.Address, queue[open])
+		e.deliverReady(queue)
+		return
+	case open >= 0:
+		queue[open].Until = time.Time{}
+		e.tx.hold(e.chat.Address, queue[open])
+	}
+	h.add(e.in, e.tx.Records().Withhold(e.in.Text), e.chat, e.tx.Now())
+
+	isFirst := e.deliverReady(queue)
+	if h.isReady() && (isFirst || e.isUrgent(h)) {
+		e.deliver(h)
+		return
+	}
+	e.tx.hold(e.chat.Address, h)
+}
+
+// hasSeen reports whether a message of the owner's has been delivered, or is in the queue.
+func (e inboundTx) hasSeen(queue []held, message string) bool {
+	_, isDelivered := e.fateOf(message)
+	isIt := func(p part) bool { return p.Message == message }
+	return isDelivered || slices.ContainsFunc(queue, func(h held) bool { return slices.ContainsFunc(h.Parts, isIt) })
+}
+
+// isUrgent reports whether the message is a command that must not wait for a download.
+func (e inboundTx) isUrgent(h held) bool {
+	c, isCommand := e.readCommand(strings.TrimSpace(h.words), "")
+	isBareStop := c.name == stop && c.message() == ""
+	isUrgent := isBareStop || slices.Contains([]string{"status", "cards", "mute", revoke}, c.name)
+	return isCommand && isUrgent && !e.in.Edited && len(h.Files) == 0
+}
+
+// deliverReady delivers from the head of the queue, and reports whether it got to the end.
+func (e inboundTx) deliverReady(queue []held) (emptied bool) {
+	for _, h := range queue {
+		if !h.isReady() {
+			return false
+		}
+		e.deliver(h)
+	}
+	return true
+}
+
+// deliver acts on a whole message, as things stood when it was typed.
+func (e inboundTx) deliver(h held) {
+	db := e.tx.Records()
+	db.Now = db.Now.Add(time.Nanosecond) // Mail is ordered by its time.
+	e.tx.dropHeld(h)
+	e.in, e.words, e.fate = h.In, strings.TrimSpace(h.words), &fate{}
+	e.contained(func() {
+		if h.In.Edited {
+			e.edit()
+			return
+		}
+		e.fate = e.newFate(h)
+		switch {
+		case slices.ContainsFunc(h.Files, heldFile.hasFailed):
+			e.askWithout(h)
+		case h.Unseen && (e.words != "" || len(h.Files) > 0):
+			e.unpack(h).askWhere("That message was edited before beckon had read it. ", e.words)
+		default:
+			e.unpack(h).text()
+		}
+		e.saveFate()
+		e.keepStopped(h.Stopped)
+	})
+}
+
+// keepStopped halts again a session whose halt the message has just lifted.
+func (e inboundTx) keepStopped(stopped []string) {
+	if card, err := e.tx.Card(e.fate.Card); err == nil && slices.Contains(stopped, card.Origin.Session) {
+		var notice cards.Card
+		notice, err = e.tx.Halt(card.Origin.Session, e.chat.Name)
+		e.explain(notice, err)
+	}
+}

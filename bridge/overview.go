@@ -1,0 +1,121 @@
+package bridge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"beckon/cards"
+	"beckon/internal/activity"
+	"beckon/internal/sys/text"
+)
+
+// status answers the command of that name, for the named sessions or else for all.
+func (e inboundTx) status(named []cards.Session) {
+	var parts []string
+	for _, s := range e.sessions() {
+		if isAmong(named, s.ID) {
+			parts = append(parts, e.describe(s))
+		}
+	}
+	switch {
+	case len(parts) == 0 && len(named) > 0:
+		parts = append(parts, "That session has ended.")
+	case len(parts) == 0:
+		parts = append(parts, "No session is running.")
+	}
+	if e.hasLostPick() {
+		e.unpick() // The owner now sees what is running.
+	}
+	if relay := e.tx.Relay(); !relay.Up && relay.Problem != "" && len(e.tx.Machines()) > 0 {
+		parts = append(parts, "The relay is down: "+relay.Problem)
+	}
+	if machines := describeMachines(machinesOf(e.tx), e.quiet.now); machines != "" {
+		parts = append(parts, machines)
+	}
+	if until := e.tx.MutedUntil(); until.After(e.quiet.now) {
+		parts = append(parts, "Muted until "+clock(until, e.quiet.now)+".")
+	}
+	e.say("", strings.Join(parts, "\n\n"))
+}
+
+// isAmong takes no names for all.
+func isAmong(named []cards.Session, id string) bool {
+	return len(named) == 0 || slices.ContainsFunc(named, func(s cards.Session) bool { return s.Origin.Session == id })
+}
+
+// describe keeps an agent's text to one line after a label, so that it cannot pass for a line of beckon's.
+func (e inboundTx) describe(s SessionStatus) string {
+	now, doing := e.store.Now(), e.activityOf(s.session)
+	lines := []string{headingOf(s.session), "Task: " + s.Task}
+	state := s.State
+	if active := latest(s.LastActive, s.session.Began); !active.IsZero() {
+		state += "; last active " + span(max(0, now.Sub(active))) + " ago"
+	}
+	if percent, known := doing.Percent(); known {
+		state += fmt.Sprintf("; context %d%% full", percent)
+	} else if doing.Tokens >= 1000 {
+		state += fmt.Sprintf("; context %dk tokens", doing.Tokens/1000)
+	}
+	lines = append(lines, state)
+	if doing.Command != "" && s.State != "offline" {
+		lines = append(lines, "Running for "+span(max(0, now.Sub(doing.Since)))+": "+text.Line(doing.Command))
+	}
+	for _, what := range e.awaited(s.session) {
+		lines = append(lines, "Waits for "+what)
+	}
+	if doing.LastWords != "" {
+		lines = append(lines, "Last said: "+quoteLine(doing.LastWords))
+	}
+	if grants := grantsOf(s.session); len(grants) > 0 {
+		lines = append(lines, "Allowed until “revoke”: "+strings.Join(grants, "; "))
+	}
+	if e.picked().Session == s.ID {
+		lines = append(lines, "In use: what you type goes here.")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// activityOf has, for a session on another machine, what that machine last reported.
+func (e inboundTx) activityOf(s cards.Session) cards.Activity {
+	switch {
+	case s.Machine() == "":
+		return activity.Of(e.store, s)
+	case s.Activity != nil:
+		return *s.Activity
+	}
+	return cards.Activity{}
+}
+
+func headingOf(s cards.Session) string {
+	heading := sessionName(s, place(s.Origin))
+	if s.Origin.Agent != "" {
+		heading += " · " + s.Origin.Agent
+	}
+	return heading
+}
+
+func quoteLine(words string) string {
+	const longest = 300
+	return "“" + text.Clip(text.Line(words), longest) + "”"
+}
+
+// awaited lists what a session waits for.
+func (e inboundTx) awaited(s cards.Session) (all []string) {
+	for _, card := range e.tx.OpenCardsOf(s.Origin.Session) {
+		if !card.Steered() && card.Decided().IsZero() {
+			all = append(all, "your answer to "+card.ID+": "+shortTitle(card))
+		}
+	}
+	switch {
+	case s.WaitsAtDesk():
+		all = append(all, "a prompt at the desk: "+quoteLine(s.Desk.What))
+	case s.Halted:
+		all = append(all, "your reply, or “resume”")
+	case s.Question != "":
+		all = append(all, "your answer: "+quoteLine(s.Question[strings.LastIndexByte(s.Question, '\n')+1:]))
+	case s.Background && !s.Working:
+		all = append(all, "its background work")
+	}
+	return all
+}
