@@ -37,19 +37,24 @@ type run struct {
 	kills, cuts, faults, lostResponses atomic.Int32
 }
 
-func TestFaultsLoseNothingAndRepeatNothing(t *testing.T) {
+// newRun starts serve with these settings of [notify].
+func newRun(t *testing.T, notify string) *run {
 	r := &run{
 		dms:    [...]*fakechat.DM{fakechat.NewTelegram(t).DM, fakechat.NewDiscord(t).DM, fakechat.NewSlack(t).DM},
 		agents: map[string]*agent{},
 	}
-	config := "[notify]\ngrace = \"0s\"\n"
+	config := "[notify]\ngrace = \"0s\"\n" + notify
 	for _, dm := range r.dms {
 		dm.Forgetful = true
 		config += dm.Config
 	}
 	r.Home = testkit.NewHome(t, config)
 	r.serve = r.Start("serve")
+	return r
+}
 
+func TestFaultsLoseNothingAndRepeatNothing(t *testing.T) {
+	r := newRun(t, "")
 	scripts := plan(*seed, *cardCount, sessionCount)
 	var sessions sync.WaitGroup
 	for _, first := range scripts[:min(sessionCount, len(scripts))] {
