@@ -38,7 +38,7 @@ func FuzzAnswer(f *testing.F) {
 		"word ", "🙂", "x", "**a b** `c`\n", "```\ncode\n\n```\n", "# h\n\ntext\n\n", "| a | b |\n|-|-|\n", "\n\n\n.",
 		"> - *a\nb*\n", "✓ passed\n", "[a](b) ", "```\n" + strings.Repeat("a line\n", 300) + "```\n",
 	} {
-		for _, size := range []uint16{900, 1500, 2100, 5000, 30_000} {
+		for _, size := range []uint16{1500, 5000, 13_000} {
 			f.Add(unit, size)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"beckon/bridge"
+	"beckon/bridge/markdown"
 	"beckon/cards"
 	"beckon/internal/test/fake/fakechat"
 	"beckon/internal/test/testkit"
@@ -36,13 +38,15 @@ func findings(size int) (answer string, count int) {
 	return answer, count
 }
 
-// overOneMessage is a size of answer that takes a few messages in this chat.
-func (r *rig) overOneMessage() int {
-	size, fits := 1000, r.connect().Info().Fits
-	for fits(messageOf(size)) {
-		size += 250
+// oneMessage is about the size of the longest findings that fit in a message of this chat.
+func (r *rig) oneMessage() int {
+	fits := r.connect().Info().Fits
+	for size := 1000; ; size += 300 {
+		answer, _ := findings(size + 300)
+		if words := markdown.Parse(answer); !fits(bridge.Message{Text: words.Text, Styles: words.Styles}) {
+			return size
+		}
 	}
-	return size * 5 / 4
 }
 
 // onCard returns all the messages about a card, once its own has come.
@@ -143,7 +147,7 @@ func TestAnAnswerCannotPoseAsTheReport(t *testing.T) {
 
 func TestALongAnswerComesWholeWithOnePush(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
-		answer, count := findings(r.overOneMessage())
+		answer, count := findings(r.oneMessage() * 5 / 4)
 		id := r.raise(turn(answer))
 		parts := r.onCard(id)
 		wantFindings(t, parts, count)
@@ -164,7 +168,7 @@ func TestPartsKeepTheirOrderThroughFaultsAndARestart(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
 		r.Forgetful = true
 		r.Fail(fakechat.Send, fakechat.CutAfter, fakechat.RateLimit, fakechat.BadGateway)
-		answer, count := findings(r.overOneMessage())
+		answer, count := findings(r.oneMessage() * 5 / 4)
 		id := r.raise(turn(answer))
 		unanswered := r.Await("Part 1 of", "#"+id)
 		r.stop()
@@ -178,7 +182,7 @@ func TestPartsKeepTheirOrderThroughFaultsAndARestart(t *testing.T) {
 
 func TestAnAnswerStaysWholeWhenItsMessageGrows(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
-		answer, count := findings(r.overOneMessage()*4/5 - 1200)
+		answer, count := findings(r.oneMessage() - 1200)
 		id := r.raise(turn(answer))
 		parts := r.onCard(id)
 		objection := strings.Repeat("Step 3 failed. ", 60) + "So look."
@@ -212,7 +216,7 @@ func TestAVeryLongAnswerComesAsAFile(t *testing.T) {
 
 func TestAPlanIsReadWholeAboveItsButtons(t *testing.T) {
 	conform(t, func(t *testing.T, r *rig) {
-		plan, count := findings(r.overOneMessage())
+		plan, count := findings(r.oneMessage() * 5 / 4)
 		draft := permission(plan)
 		draft.Prompt.Plan = true
 		parts := r.onCard(r.raise(draft))

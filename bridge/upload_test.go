@@ -16,8 +16,6 @@ import (
 	"beckon/internal/test/testkit"
 )
 
-func messageOf(size int) bridge.Message { return bridge.Message{Text: strings.Repeat("x", size)} }
-
 // withFile is the notice of a file that the agent sends.
 func (r *rig) withFile(name, content string) cards.Card {
 	file, err := r.store.KeepFile(name, []byte(content))
