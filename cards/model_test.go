@@ -22,7 +22,9 @@ type plainCard struct {
 	kind              cards.Kind
 	status            cards.Status
 	hasOptions, timed bool
-	answer            string
+	// looksWrong means that it has a report with something to send back.
+	looksWrong bool
+	answer     string
 	// mail has "kind:option or words" for each piece.
 	mail []string
 }
@@ -30,6 +32,7 @@ type plainCard struct {
 // A model takes the same steps as a store.
 type model struct {
 	*rand.Rand
+	photo  cards.File
 	cards  []*plainCard
 	unread map[string][]string // Mail ids, by session.
 	halted map[string]bool
@@ -81,7 +84,8 @@ func raise(m *model) (string, func(*cards.Tx) error, bool) {
 	case cards.Dialog:
 		draft.Prompt, draft.Default = &cards.Prompt{}, ""
 	case cards.Notice:
-		c.status = cards.StatusNoted
+		c.status, c.looksWrong = cards.StatusNoted, m.IntN(3) > 0
+		draft.Report = &cards.Report{Lines: []cards.ReportLine{{Text: "go test failed", Wrong: c.looksWrong}}}
 	}
 	m.cards = append(m.cards, c)
 	return fmt.Sprintf("raise %+v", *c), func(tx *cards.Tx) error {
@@ -126,6 +130,38 @@ func write(m *model) (string, func(*cards.Tx) error, bool) {
 		m.hear(c, cards.MailSteer, words)
 	}
 	return "write on " + c.id, func(tx *cards.Tx) error { return errOf(tx.Write(c.id, words, "Slack")) }, false
+}
+
+// parcel never chooses, corrects a default or settles a dialog.
+func parcel(m *model) (string, func(*cards.Tx) error, bool) {
+	c, words, photo := m.recent(), fmt.Sprint("words ", m.IntN(1000)), []cards.File{m.photo}
+	p := pick(m,
+		cards.Parcel{Text: words, Edit: true}, cards.Parcel{Text: words, Voice: true},
+		cards.Parcel{Text: words, Files: photo}, cards.Parcel{Files: photo})
+	takesWords := c.kind == cards.Alert || c.kind == cards.Decision && !c.hasOptions
+	switch {
+	case p.Edit:
+		m.post(c, cards.MailEdit, words)
+	case p.Voice:
+		c.timed = false
+		m.hear(c, cards.MailVoice, words)
+	case p.Text != "" && c.status == cards.StatusOpen && takesWords:
+		m.decide(c, words)
+	default:
+		c.timed = false
+		m.hear(c, cards.MailSteer, p.Text)
+	}
+	send := func(tx *cards.Tx) error { return errOf(tx.WriteParcel(c.id, p, "Slack")) }
+	return fmt.Sprintf("send %+v on %s", p, c.id), send, false
+}
+
+func sendBack(m *model) (string, func(*cards.Tx) error, bool) {
+	c := m.recent()
+	refused := !c.looksWrong || slices.Contains(c.mail, "sent back:")
+	if !refused {
+		m.hear(c, cards.MailSentBack, "")
+	}
+	return "send back " + c.id, func(tx *cards.Tx) error { return errOf(tx.SendBack(c.id, "Slack")) }, refused
 }
 
 func cancel(m *model) (string, func(*cards.Tx) error, bool) {
@@ -235,13 +271,17 @@ func (m *model) differences(tx *cards.Tx) (found []string) {
 }
 
 func TestRandomHistoriesMatchASimpleModel(t *testing.T) {
-	moves := []move{raise, raise, choose, choose, write, write, cancel, expire, pickUp, pickUp, endOrResume, crash}
+	moves := []move{
+		raise, raise, choose, choose, write, write, parcel, parcel, sendBack,
+		cancel, expire, pickUp, pickUp, endOrResume, crash,
+	}
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			s := open(t)
 			m := &model{
 				Rand:   rand.New(rand.NewPCG(seed, 0)),
+				photo:  s.keep("shot.png", png),
 				unread: map[string][]string{},
 				halted: map[string]bool{},
 				ended:  map[string]bool{},

@@ -68,7 +68,11 @@ func FuzzWhatASpokeSends(f *testing.F) {
 	answered.Mail, answered.Mirror = []cards.Mail{{Kind: cards.MailAnswer, Answer: *answered.Answer}}, answered.ID
 	last := newsOf(answered)
 	last.Receipts, last.Gone = []Receipt{{Number: 1, Late: true}}, true
+	report := turnEnd()
+	report.ID, report.Status, report.Revision = "m3n4", cards.StatusNoted, 1
+	report.File = &cards.File{ID: "../cards.db", Size: 1}
 	seeds := [][]byte{
+		encode(newsOf(ShareCard(report))),
 		encode(newsOf(sampleCard(0), dialog)),
 		encode(last),
 		encode(beat{from: last.from, CatchUp: 1}),
@@ -112,6 +116,7 @@ func FuzzWhatASpokeSends(f *testing.F) {
 // In the message, $0 and $1 stand for the ids of the spoke's cards. To hear it again changes nothing.
 func FuzzWhatAHubSends(f *testing.F) {
 	kinds := []cards.OrderKind{"choose", "choose several", "write", "cancel", "tell", "halt", "resume", "sent", "new"}
+	kinds = append(kinds, cards.OrderParcel, cards.OrderSendBack, cards.OrderErrand, cards.OrderRevoke)
 	for _, kind := range kinds {
 		for _, card := range []string{"$0", "$1"} {
 			order := cards.Order{

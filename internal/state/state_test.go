@@ -22,10 +22,25 @@ func write(t *testing.T, path, content string) {
 
 // pathsOf calls every method that returns a path.
 func pathsOf[T state.Dir | state.Session](folder T) (paths []string) {
+	digest := strings.Repeat("a", 32)
+	particular := map[string][]string{
+		"KeptFile":    {digest},
+		"PartialFile": {digest, "laptop"},
+		"Inbox":       {"s1"},
+		"InboxFile":   {"s1", digest, ".png"},
+		"RulesOf":     {digest[:16]},
+	}
 	value := reflect.ValueOf(folder)
 	for i := range value.NumMethod() {
 		method := value.Method(i)
-		args := slices.Repeat([]reflect.Value{reflect.ValueOf(strings.Repeat("a", 24))}, method.Type().NumIn())
+		words, isParticular := particular[value.Type().Method(i).Name]
+		if !isParticular {
+			words = slices.Repeat([]string{digest[:24]}, method.Type().NumIn())
+		}
+		var args []reflect.Value
+		for _, word := range words {
+			args = append(args, reflect.ValueOf(word))
+		}
 		if path, ok := method.Call(args)[0].Interface().(string); ok {
 			paths = append(paths, path)
 		}
@@ -37,7 +52,7 @@ func TestAPurgeKnowsEveryPathThatHasAMethod(t *testing.T) {
 	dir := state.Dir(t.TempDir())
 	session := dir.Session("s1")
 	for _, path := range slices.Concat(pathsOf(dir), pathsOf(session), []string{session.Agent("")}) {
-		if path != session.Dir() && !slices.Contains(dir.Folders(), path) {
+		if path != session.Dir() && path != dir.Inbox("s1") && !slices.Contains(dir.Folders(), path) {
 			write(t, path, `{"version":1,"day":"2026-01-02"}`)
 		}
 	}
@@ -63,6 +78,7 @@ func TestAPurgeTakesDraftsAndLeavesWhatOnlyLooksLikeItsOwn(t *testing.T) {
 		"off.json1234": true, "installed/claude-b960898390211234": true, "sessions/s1/main.json77": true,
 		"cards.db2": false, "off.json.bak": false, "model.json": false, "memory/notes.db": false,
 		"sessions/s1/notes.txt": false, "trees/oak": false, "page/index.html": false,
+		"files/report.pdf": false, "inbox/cur/letter.txt": false, "inbox/s1/0123456789abcdef.png": true,
 	} {
 		dir := t.TempDir()
 		write(t, filepath.Join(dir, name), `{"version":1,"layers":3}`)
