@@ -49,7 +49,7 @@ func (f File) Check() error {
 }
 
 // KeepFile stores bytes as they are, for a card or for mail: the caller masks what must be masked.
-// It writes to the disk, so call it outside a transaction.
+// It opens no store, but a large file takes a while, so keep that outside a transaction.
 func (s *Store) KeepFile(name string, content []byte) (File, error) {
 	f := File{ID: fileID(content), Name: s.cleanFileName(name), Size: int64(len(content)), Image: IsPicture(content)}
 	if f.Size > MaxFileSize {

@@ -33,7 +33,7 @@ type Parcel struct {
 }
 
 // KeepWords makes a parcel of typed words that are longer than MaxReplyLen. The agent gets their start in the mail,
-// and all of them in a file. Like KeepFile, it is called outside a transaction.
+// and all of them in a file. It writes one small file and opens no store, so it may be called in a transaction.
 func (s *Store) KeepWords(words string) (Parcel, error) {
 	const startLen = 2000
 	words = strings.TrimSpace(s.file.Withhold(text.Clean(words)))

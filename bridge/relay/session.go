@@ -102,7 +102,7 @@ func (tx Tx) MirrorSessions(m cards.Machine, sessions []cards.Session, typed tim
 
 // mirrorSession trusts nothing in it.
 func (tx Tx) mirrorSession(m cards.Machine, theirs cards.Session) cards.Session {
-	const mostGrants, grantLen = 100, 200
+	const mostGrants, mostFlags, grantLen = 100, 20, 200
 	s := shareSession(theirs)
 	s.Origin = tx.mirrorOrigin(m, s.Origin)
 	s.HaltCard = tx.Mirrors().ID(m, text.Clip(s.HaltCard, maxNameLen))
@@ -118,6 +118,9 @@ func (tx Tx) mirrorSession(m cards.Machine, theirs cards.Session) cards.Session 
 	for i, g := range s.Grants {
 		clean := cards.Grant{Kind: tx.cleanName(g.Kind), Repo: tx.cleanName(g.Repo)}
 		clean.Prefix = tx.Records().Short(g.Prefix, grantLen)
+		for _, flag := range g.Flags[:min(len(g.Flags), mostFlags)] {
+			clean.Flags = append(clean.Flags, tx.cleanName(flag))
+		}
 		s.Grants[i] = clean
 	}
 	return s

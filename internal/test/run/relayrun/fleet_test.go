@@ -134,11 +134,15 @@ func (m *machine) ask(title string, urgency cards.Urgency) string {
 	if err != nil {
 		m.t.Error(err)
 	}
+	m.ring()
+	return card.ID
+}
+
+func (m *machine) ring() {
 	select {
 	case m.wake <- struct{}{}:
 	default:
 	}
-	return card.ID
 }
 
 func (m *machine) card(id string) (c cards.Card) {

@@ -27,7 +27,9 @@ func TestNoAnswerIsLostOrAppliedTwice(t *testing.T) {
 	t.Parallel()
 	const size = 80
 	r := newRun(newFleet(t, 5), size)
+	r.fileEvery = 4
 	r.play(20, 5)
+	r.auditFiles()
 	if lost, twice := r.audit(); lost+twice > 0 || r.faults < len(r.kindsOfFault()) {
 		t.Errorf("of %d cards, %d were lost and %d applied twice, under %d faults", size, lost, twice, r.faults)
 	}
@@ -117,6 +119,8 @@ type run struct {
 	// unmailed has the numbers of the cards that have been raised and do not yet have their answer.
 	unmailed []int
 	faults   int
+	// fileEvery is how often a card comes with a file from its machine, and gets one back. Zero is never.
+	fileEvery int
 	// repairs are due at the next fault.
 	repairs []func()
 }
@@ -137,6 +141,7 @@ func (r *run) play(mostOpen, faultEvery int) {
 			number := len(r.ids)
 			r.ids = append(r.ids, r.machineOf(number).ask(fmt.Sprintf("Question %d.", number), cards.Normal))
 			r.unmailed = append(r.unmailed, number)
+			r.sendLog(number)
 			if number%faultEvery == faultEvery-1 {
 				r.answer()
 				r.strike()
@@ -171,6 +176,7 @@ func (r *run) answer() {
 			r.dm.Reply(message, words)
 			r.want[number] = []string{words}
 		}
+		r.sendPhoto(number, message)
 		choice := r.random.IntN(2)
 		r.dm.Tap(message, []string{"Postgres", "SQLite"}[choice])
 		r.want[number] = append(r.want[number], []string{"pg", "lite"}[choice])
@@ -212,7 +218,9 @@ func (r *run) audit() (lost, twice int) {
 	for number, id := range r.ids {
 		var got []string
 		for _, mail := range r.machineOf(number).card(id).Mail {
-			got = append(got, mail.Option+mail.Text)
+			if len(mail.Files) == 0 { // A tap may go ahead of a file.
+				got = append(got, mail.Option+mail.Text)
+			}
 		}
 		switch want := r.want[number]; {
 		case len(got) > len(want):
