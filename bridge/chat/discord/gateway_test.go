@@ -144,3 +144,21 @@ func TestLoginsAreRationed(t *testing.T) {
 		t.Errorf("got %d logins", fake.Logins())
 	}
 }
+
+func TestARoutineReconnectLosesNoTapAndIsNoOutage(t *testing.T) {
+	t.Parallel()
+	fake, chat := paired(t)
+	box := newInbox()
+	listen(t, chat, box)
+	for i, end := range []func(){fake.Refresh, fake.Interrupt, fake.Refresh} {
+		fake.AwaitListener()
+		fake.Do(fakechat.Act{On: "1", Data: fmt.Sprint("before ", i)})
+		box.await(t, fmt.Sprint("before ", i))
+		end()
+		fake.Do(fakechat.Act{On: "1", Data: fmt.Sprint("between ", i)})
+	}
+	if got := box.await(t, "between 2"); len(got) != 6 || fake.Logins() != 1 {
+		t.Errorf("got %q after %d logins", wordsOf(got), fake.Logins())
+	}
+	testkit.Check(t, box.reported())
+}

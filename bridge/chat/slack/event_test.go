@@ -1,8 +1,12 @@
 package slack
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"beckon/bridge"
 	"beckon/internal/test/fake/fakechat"
@@ -130,4 +134,35 @@ func TestWhilePairingAnyMemberOfTheWorkspaceHasADM(t *testing.T) {
 	if got := b.all(); len(got) != 6 || !bridge.Pairs(got[0], "one member") || got[0].Sender != fakechat.SlackOwner {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestOnEnterpriseGridTheOwnerMayBeOfAnotherWorkspace(t *testing.T) {
+	fake, chat := start(t)
+	fake.JoinGrid()
+	fake.Type("from history")
+	b := listen(t, chat)
+	fake.Do(fakechat.Act{On: "1.1", Data: "tapped"})
+	fake.Do(fakechat.Act{Stranger: true, Text: "a colleague"})
+	fake.Push("events_api", typedWith(`"enterprise_id":"E2",`, ""))
+	fake.Push("events_api", typedWith(`"is_ext_shared_channel":true,`, ""))
+	settle(t, fake)
+	equal(t, slices.Compact(slices.Sorted(slices.Values(b.firstHand()))), "from history", "tapped")
+}
+
+func FuzzAnyMessageCanBeRead(f *testing.F) {
+	f.Add(`{"user":"U1","ts":"1.2","text":"<https://a|b> :x:","files":[{"id":"F"}],"edited":{"ts":"2"},` +
+		`"blocks":[{"elements":[{"type":"rich_text_quote","elements":[{"type":"text","text":"a"}]}]}]}`)
+	f.Fuzz(func(t *testing.T, raw string) {
+		var m message
+		if json.Unmarshal([]byte(raw), &m) != nil {
+			return
+		}
+		if in := m.inbound(identity{}); len(in.Files) != len(m.Files) || in.Edited != (m.Edited != nil) {
+			t.Errorf("got %+v", in)
+		}
+		long := summary(strings.Repeat(m.ownWords(), 50))
+		if len(long) > textLimit || !utf8.ValidString(long) || strings.Contains(long, "<") {
+			t.Errorf("got the summary %q", long)
+		}
+	})
 }

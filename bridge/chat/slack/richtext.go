@@ -11,7 +11,7 @@ import (
 	"beckon/bridge/chat/internal/layout"
 )
 
-// richBlock is the one kind of block in which Slack parses no text, keeps line breaks, and has no "see more".
+// richBlock has text that Slack does not parse. A section would not do, since Slack may fold it behind "see more".
 func richBlock(m bridge.Message) *slackapi.RichTextBlock {
 	paragraphs := layout.Paragraphs(m)
 	block := slackapi.NewRichTextBlock("")

@@ -174,7 +174,7 @@ func (c *Chat) explain(err error, status int) error {
 		return errNoTopic
 	case strings.Contains(detail, "file is too big"):
 		return fmt.Errorf("%w (Telegram lets a bot fetch at most 20 MB)", bridge.ErrTooLarge)
-	case api.Code == http.StatusBadRequest:
+	case api.Code == http.StatusBadRequest && !strings.Contains(detail, "temporarily unavailable"):
 		return fmt.Errorf("%w: %s", bridge.ErrRejected, detail)
 	}
 	return fmt.Errorf("%d %s", api.Code, detail)

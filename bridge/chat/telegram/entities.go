@@ -93,31 +93,40 @@ func runEntities(runs []layout.Run, offset int) []entity {
 	return all
 }
 
-// withAddresses puts each link's address after the words that hide it.
-func withAddresses(words string, entities []entity) string {
+// typed writes out the formatting that bears on the meaning: a link's hidden address, and what is struck out.
+func typed(words string, entities []entity) string {
 	units := utf16.Encode([]rune(words))
-	var out strings.Builder
-	done := 0
+	marks := map[int]string{}
 	for _, e := range entities {
-		isWithin := e.Offset >= done && e.Length > 0 && e.Length <= len(units)-e.Offset
-		if e.Type != "text_link" || !isWithin {
+		if e.Offset < 0 || e.Length < 1 || e.Length > len(units)-e.Offset {
 			continue
 		}
 		end := e.Offset + e.Length
-		out.WriteString(string(utf16.Decode(units[done:e.Offset])))
-		out.WriteString(link(string(utf16.Decode(units[e.Offset:end])), e.URL))
-		done = end
+		switch e.Type {
+		case "text_link":
+			marks[end] = hiddenAddress(string(utf16.Decode(units[e.Offset:end])), e.URL) + marks[end]
+		case "strikethrough":
+			marks[e.Offset] += "~~"
+			marks[end] = "~~" + marks[end]
+		}
 	}
-	return out.String() + string(utf16.Decode(units[done:]))
+	var out strings.Builder
+	offset := 0
+	for _, r := range words {
+		out.WriteString(marks[offset])
+		out.WriteRune(r)
+		offset += utf16.RuneLen(r)
+	}
+	return out.String() + marks[offset]
 }
 
-// link leaves out an address that the words show already, as Telegram completes it.
-func link(words, address string) string {
+// hiddenAddress is what follows a link's words: nothing, if they show the address already.
+func hiddenAddress(words, address string) string {
 	bare := func(s string) string {
 		return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(s, "http://"), "https://"), "/")
 	}
 	if address == "" || bare(words) == bare(address) {
-		return words
+		return ""
 	}
-	return words + " (" + address + ")"
+	return " (" + address + ")"
 }

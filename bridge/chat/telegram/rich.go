@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -48,7 +49,11 @@ func (n *richNode) UnmarshalJSON(data []byte) error {
 	case bytes.HasPrefix(data, []byte(`[`)):
 		return json.Unmarshal(data, &n.parts)
 	}
-	return json.Unmarshal(data, (*fields)(n))
+	err := json.Unmarshal(data, (*fields)(n))
+	if _, isOddField := errors.AsType[*json.UnmarshalTypeError](err); isOddField {
+		return nil // A new kind may use a name in another way. The other fields have been read.
+	}
+	return err
 }
 
 // words writes the node as Markdown where its form bears on its meaning, and as plain text otherwise.
@@ -77,7 +82,7 @@ func (n *richNode) words() string {
 func (n *richNode) marked(words string) string {
 	switch n.Type {
 	case "url":
-		return link(words, n.URL)
+		return words + hiddenAddress(words, n.URL)
 	case "code":
 		return "`" + words + "`"
 	case "strikethrough":

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
 
 	"beckon/bridge"
@@ -117,5 +119,34 @@ func TestAnEmptyResponseIsNoSuccess(t *testing.T) {
 		if sendErr == nil || pollErr == nil || errors.Is(sendErr, bridge.ErrFatal) {
 			t.Errorf("%q: got %v and %v", body, sendErr, pollErr)
 		}
+	}
+}
+
+func TestAPollThatShouldNotWaitNeitherRepeatsAnOffsetNorConfirmsMore(t *testing.T) {
+	for _, offset := range []int64{0, 1, 5000} {
+		p := &poller{offset: offset}
+		last := p.nextOffset(longPoll)
+		for range 3 {
+			next := p.nextOffset(0)
+			if next == last || next < 0 || next > max(offset, 1) {
+				t.Errorf("at %d, %d follows %d", offset, next, last)
+			}
+			last = next
+		}
+	}
+}
+
+func TestFilesPastTelegramsOwnLimits(t *testing.T) {
+	fake := fakechat.NewTelegram(t)
+	chat, caption := connect(t, fakechat.TelegramToken, fake.URL), strings.Repeat("😀", 600)
+	_, err := chat.SendFile(t.Context(), bridge.Upload{Name: "a", Content: []byte("a")}, bridge.Message{Text: caption})
+	testkit.Check(t, err)
+	if len(fake.Find(caption)) != 1 || len(fake.Files()) != 1 || fake.Pushes() != 1 {
+		t.Errorf("got:\n%s", fake.Phone())
+	}
+	fake.Do(fakechat.Act{Files: []fakechat.File{{Name: "big", Content: make([]byte, 21<<20)}}})
+	err = chat.Download(t.Context(), bridge.Attachment{Ref: "1"}, io.Discard, 50<<20)
+	if !errors.Is(err, bridge.ErrTooLarge) || !strings.Contains(err.Error(), "20 MB") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -125,7 +125,7 @@ func (m *message) inbound() bridge.Inbound {
 		Direct:  m.inDMWith(m.From),
 		Relayed: byProgram || isForward,
 		Message: posted(m.ID),
-		Text:    cmp.Or(withAddresses(m.Text, m.Entities), withAddresses(m.Caption, m.CaptionEntities), m.Rich.words()),
+		Text:    cmp.Or(typed(m.Text, m.Entities), typed(m.Caption, m.CaptionEntities), m.Rich.words()),
 		Files:   append(m.attachments(), m.Rich.files()...),
 		Album:   m.Album,
 		Topic:   m.topic(),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -43,4 +44,51 @@ func TestTypedTextKeepsItsOrderThoughHistoryIsSlowAndAnEventPanics(t *testing.T)
 			t.Errorf("got %q, %v", got, err)
 		}
 	})
+}
+
+// dropping has a sound connection that ends, and takes a while to make the next.
+type dropping struct {
+	gap         time.Duration
+	connections int
+}
+
+func (d *dropping) Connect(ctx context.Context, socket *Socket) error {
+	d.connections++
+	if d.connections == 1 {
+		socket.Up()
+		time.Sleep(time.Hour)
+		return nil
+	}
+	time.Sleep(d.gap)
+	socket.Up()
+	<-ctx.Done()
+	return nil
+}
+
+func (*dropping) History(context.Context, bridge.Inbox, bridge.Reading) (string, error) {
+	return "", nil
+}
+
+type outages struct {
+	bridge.InboxFunc
+	count atomic.Int32
+}
+
+func (o *outages) Report(problem error) {
+	if problem != nil {
+		o.count.Add(1)
+	}
+}
+
+func TestOnlyASlowReconnectIsAnOutage(t *testing.T) {
+	for gap, want := range map[time.Duration]int32{2 * time.Second: 0, 4 * time.Second: 1} {
+		synctest.Test(t, func(t *testing.T) {
+			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Hour)
+			defer cancel()
+			var got outages
+			if err := New(&dropping{gap: gap}).Listen(ctx, &got); err != nil || got.count.Load() != want {
+				t.Errorf("a gap of %s gave %d reports: %v", gap, got.count.Load(), err)
+			}
+		})
+	}
 }

@@ -70,8 +70,12 @@ func recordBodies(t *testing.T, fake *fakechat.Discord) (apiURL string, recorded
 	)
 	server := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(target)
-		if body, _ := io.ReadAll(r.In.Body); json.Valid(body) {
-			r.Out.Body = io.NopCloser(bytes.NewReader(body))
+		body, _ := io.ReadAll(r.In.Body)
+		r.In.Body, r.Out.Body = io.NopCloser(bytes.NewReader(body)), io.NopCloser(bytes.NewReader(body))
+		if payload := r.In.PostFormValue("payload_json"); payload != "" {
+			body = []byte(payload)
+		}
+		if json.Valid(body) {
 			mu.Lock()
 			defer mu.Unlock()
 			fmt.Fprintf(&lines, `{"schema":%q,"body":%s}`+"\n", schemaOf(r.In), body)
@@ -108,6 +112,8 @@ func TestRequestsFitDiscordsOwnSpecification(t *testing.T) {
 	fake.Await("Answered: Choice 9")
 	fake.AwaitToasts(1)
 	_, err = chat.Send(t.Context(), bridge.Message{Text: "without a sound", Silent: true})
+	testkit.Check(t, err)
+	_, err = chat.SendFile(t.Context(), bridge.Upload{Name: "a.log", Content: []byte("a")}, bridge.Message{Key: "file"})
 	testkit.Check(t, err)
 
 	check := func(lines string) string {
