@@ -42,7 +42,8 @@ func TestAFileArrivesWithItsCaptionWhichAReplyQuotes(t *testing.T) {
 func TestAnUploadsFailureSaysWhatCanBeDone(t *testing.T) {
 	onEach(t, func(t *testing.T, r *rig) {
 		send := func(size int64) error {
-			_, err := r.chat.SendFile(t.Context(), bridge.Upload{Name: "a", Content: make([]byte, size)}, bridge.Message{})
+			file := bridge.Upload{Name: "a", Content: make([]byte, size)}
+			_, err := r.chat.SendFile(t.Context(), file, bridge.Message{})
 			return err
 		}
 		if err := send(r.chat.Info().UploadLimit + 1); !errors.Is(err, bridge.ErrTooLarge) {

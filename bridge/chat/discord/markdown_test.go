@@ -24,6 +24,7 @@ func TestMarkupCannotBeginInTextAndEndInCode(t *testing.T) {
 
 func FuzzStyledTextIsReadBackAsItWasGiven(f *testing.F) {
 	f.Add("a~*`b`\\\n> c\n```\nd", []byte{2, 0, 2, 3, 3, 6, 5, 8, 11, 4, 12, 15})
+	f.Add("a\n\t\nb", []byte{5, 0, 5})
 	f.Fuzz(func(t *testing.T, text string, styles []byte) {
 		kinds := []bridge.StyleKind{bridge.Bold, bridge.Italic, bridge.Strike, bridge.Code, bridge.Block, bridge.Quote}
 		m := bridge.Message{Text: strings.ReplaceAll(strings.ToValidUTF8(text, ""), zeroWidth, "")}

@@ -98,7 +98,7 @@ func compose(m bridge.Message) (outgoing, error) {
 // notBlank stands in for mere white space, which Discord refuses and a long text's last part can be.
 func notBlank(s string) string {
 	if strings.TrimSpace(s) == "" {
-		return zeroWidth
+		return s + zeroWidth
 	}
 	return s
 }

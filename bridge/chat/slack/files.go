@@ -30,7 +30,8 @@ func (c *Chat) SendFile(ctx context.Context, file bridge.Upload, caption bridge.
 		return bridge.Posted{}, err
 	}
 	upload := slackapi.UploadFileParameters{
-		Channel: channel, Filename: name, Title: name, Reader: bytes.NewReader(file.Content), FileSize: len(file.Content),
+		Channel: channel, Filename: name, Title: name,
+		Reader: bytes.NewReader(file.Content), FileSize: len(file.Content),
 	}
 	if strings.TrimSpace(caption.Text) != "" { // An initial_comment would be read as markup.
 		upload.Blocks.BlockSet = []slackapi.Block{richBlock(caption)}

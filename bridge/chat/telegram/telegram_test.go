@@ -98,7 +98,8 @@ func TestErrorsAreClearAndHideTheToken(t *testing.T) {
 func TestLinksMentionsAndCommandsCannotBeTapped(t *testing.T) {
 	fake := fakechat.NewTelegram(t)
 	_, err := connect(t, fakechat.TelegramToken, fake.URL).Send(t.Context(),
-		bridge.Message{Text: "😀 ask @someone to /stop at evil.example/x or tg://y, 192.0.2.9/x 😀.com and/or v1.2.3 not."})
+		bridge.Message{Text: "😀 ask @someone to /stop at evil.example/x or tg://y, " +
+			"192.0.2.9/x 😀.com and/or v1.2.3 not."})
 	testkit.Check(t, err)
 	got := fake.Await().Styled("code")
 	want := []string{"@someone", "/stop", "evil.example/x", "tg://y,", "192.0.2.9/x", "😀.com"}

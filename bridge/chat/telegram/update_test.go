@@ -15,7 +15,8 @@ const richReply = `{"message":{"message_id":1,"rich_message":{"blocks":[
 		", ",{"type":"strikethrough","text":"not that"},{"type":"custom_emoji","alternative_text":"👍"}]},
 	{"type":"list","items":[
 		{"label":"1.","blocks":[{"type":"paragraph","text":{"type":"code","text":"make"}},
-			{"type":"list","items":[{"label":"•","has_checkbox":true,"blocks":[{"type":"paragraph","text":"test"}]}]}]}]},
+			{"type":"list","items":[{"label":"•","has_checkbox":true,
+				"blocks":[{"type":"paragraph","text":"test"}]}]}]}]},
 	{"type":"pre","text":"a\n\n b","language":"go"},
 	{"type":"blockquote","blocks":[{"type":"paragraph","text":"quoted"}]},
 	{"type":"table","cells":[[{"text":"a"},{}],[{"text":"b"},{"text":"c"}]],"caption":"Sizes"},

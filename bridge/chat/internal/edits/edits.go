@@ -64,7 +64,9 @@ func (f *Filter) remember(v version, isEdit bool) {
 	const most = 200
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	i := slices.IndexFunc(f.latest, func(old version) bool { return old.sender == v.sender && old.message == v.message })
+	i := slices.IndexFunc(f.latest, func(old version) bool {
+		return old.sender == v.sender && old.message == v.message
+	})
 	switch {
 	case i < 0:
 		f.latest = append(f.latest[max(len(f.latest)+1-most, 0):], v)

@@ -38,6 +38,7 @@ func TestAConnectionThatGaveNoAnswerIsNotUsedAgain(t *testing.T) {
 			silent <- r.RemoteAddr
 			giveUp()
 			<-r.Context().Done()
+			panic(http.ErrAbortHandler) // An answer could still reach the client as it hangs up.
 		}
 		_, _ = io.WriteString(w, r.RemoteAddr)
 	}))

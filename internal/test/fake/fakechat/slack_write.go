@@ -49,7 +49,8 @@ func (s *Slack) update(w http.ResponseWriter, r *http.Request) {
 
 // botFields gives a file's caption only as the blocks that it came in.
 func (s *Slack) botFields(m *Message) string {
-	head := fmt.Sprintf(`"ts":%q,"user":%q,"bot_id":%q,"app_id":"A700100","team":%q`, m.ID, slackBot, slackBotID, slackTeam)
+	head := fmt.Sprintf(`"ts":%q,"user":%q,"bot_id":%q,"app_id":"A700100","team":%q`,
+		m.ID, slackBot, slackBotID, slackTeam)
 	if m.File != nil {
 		return fmt.Sprintf(`%s,"text":"","files":[{"id":"F0"}],"blocks":%s`, head, s.captions[m.ID])
 	}

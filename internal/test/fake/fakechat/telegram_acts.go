@@ -112,7 +112,8 @@ func (tg *Telegram) describe(f File) string {
 	file := fmt.Sprintf(`"file_id":%q,"file_size":%d`, tg.store(f), len(f.Content))
 	switch {
 	case f.Image:
-		return fmt.Sprintf(`"photo":[{"file_id":%q,"file_size":1,"width":90,"height":60},{%s,"width":900,"height":600}]`,
+		return fmt.Sprintf(
+			`"photo":[{"file_id":%q,"file_size":1,"width":90,"height":60},{%s,"width":900,"height":600}]`,
 			tg.store(File{Content: slices.Clone(f.Content[:min(len(f.Content), 1)])}), file)
 	case f.Voice:
 		return fmt.Sprintf(`"voice":{%s,"duration":3,"mime_type":%q}`, file, f.mediaType())
