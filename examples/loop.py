@@ -23,7 +23,11 @@ class Step(TypedDict):
 class Reply(TypedDict, total=False):
     context: str
     halt: str
+    refuse: str
     notice: str
+
+
+Event = Literal["start", "prompt", "command", "step", "stop", "end"]
 
 
 class Run:
@@ -33,8 +37,8 @@ class Run:
         self.session = str(uuid.uuid4())
         self.conversation: list[str] = []
 
-    def tell(self, event: Literal["start", "prompt", "step", "stop", "end"], text: str = "", steps: Sequence[Step] = ()) -> bool:
-        """Sends an event and acts on the reply. Returns whether the model has something new to read."""
+    def tell(self, event: Event, text: str = "", steps: Sequence[Step] = ()) -> Reply:
+        """Sends an event, acts on what any reply may hold, and returns it."""
         payload = {"event": event, "session": self.session, "agent": "example loop", "pid": os.getpid(), "text": text, "steps": steps}
         try:
             reply: Reply = json.loads(subprocess.check_output(["beckon", "hook", "json"], input=json.dumps(payload).encode()))
@@ -47,9 +51,13 @@ class Run:
         if "context" in reply:
             print(reply["context"])
             self.conversation.append(reply["context"])
-        return "context" in reply
+        return reply
 
     def shell(self, command: str) -> Step:
+        refusal = self.tell("command", command).get("refuse")
+        if refusal:
+            self.conversation.append(refusal)
+            return {"tool": "other", "input": command, "output": refusal, "failed": True}
         print("$", command)
         env = {**os.environ, "BECKON_SESSION_ID": self.session}
         done = subprocess.run(command, shell=True, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
@@ -65,7 +73,7 @@ class Run:
                 self.tell("step", steps=[self.shell(command)])
                 continue
             print(words)
-            if not self.tell("stop", words):
+            if "context" not in self.tell("stop", words):
                 return
 
 

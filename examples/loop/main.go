@@ -42,7 +42,12 @@ func main() {
 	for {
 		command, words := model(strings.Join(conversation, "\n"))
 		if command != "" {
-			step := run(command, session.Env())
+			reply, err := session.Command(command)
+			heed(reply, err)
+			step := custom.Step{Tool: "other", Input: command, Output: reply.Refuse, Failed: new(true)}
+			if reply.Refuse == "" {
+				step = run(command, session.Env())
+			}
 			conversation = append(conversation, step.Output)
 			heed(session.Step(step))
 			continue

@@ -11,6 +11,7 @@ import (
 
 	"beckon/bridge/agent/install"
 	"beckon/bridge/agent/registry"
+	"beckon/internal/rules"
 )
 
 func targets() (all []install.Target) {
@@ -119,11 +120,23 @@ func (d *doctor) checkHooks(ctx context.Context, required []install.Target) (che
 		}
 	}
 	checks = append(checks, plugins...)
+	if len(plugins) > 0 || len(checks) > 0 && checks[0].Name == "hooks" {
+		checks = append(checks, checkInstructions()...)
+	}
 	if len(checks) == 0 {
 		what := "they are not registered with " + strings.Join(absent, " or ")
 		return []Check{failed("hooks", what, strings.Join(fixes, ", or "))}
 	}
 	return checks
+}
+
+// checkInstructions is for a user of Claude Code. It only advises, since nothing of beckon's is at fault.
+func checkInstructions() []Check {
+	dir, _ := os.Getwd() // With no folder there is no repository.
+	if advice := rules.UnreadAgentsFile(dir); advice != "" {
+		return []Check{passed("instructions", advice)}
+	}
+	return nil
 }
 
 // checkPlugin has no check unless a plugin that gives this client the hooks is enabled.
