@@ -104,6 +104,7 @@ func (tx Tx) newMirror(m cards.Machine, theirs, c cards.Card) cards.Card {
 		c.Prompt = &cards.Prompt{
 			Grants:     p.Grants,
 			Detail:     p.Detail,
+			Plan:       p.Plan,
 			Multiple:   p.Multiple,
 			Masked:     p.Masked || theirs.Prompt.Masked,
 			Cut:        p.Cut || theirs.Prompt.Cut,
