@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"beckon/internal/test/testkit"
@@ -44,5 +46,32 @@ func TestAChangedFileChangesNoRuleInForce(t *testing.T) {
 	testkit.Contains(t, p.Refuse("rules", "--accept", shown[1].ID), "its file has changed")
 	if got := p.rules(); len(got.InForce) != 1 || got.InForce[0].Subject != "make test" || len(got.Proposed) != 2 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestHooksHoldAnAgentToTheRulesInForce(t *testing.T) {
+	for mode, speaks := range map[string]bool{"hint": true, "shadow": false} {
+		t.Run(mode, func(t *testing.T) {
+			p := newProject(t, fmt.Sprintf("mode = %q", mode))
+			commit := func() string {
+				call := bashCall("git commit -m Retry retry.py")
+				return hook(p.Home, "s1", "PreToolUse", call, fmt.Sprintf(`"cwd":%q`, p.Project)).Stdout
+			}
+			p.repo.Write("AGENTS.md", writtenRules+"Never edit `docs/`.")
+			p.prompt("Raise the retry limit")
+			p.edit("retry.py", strings.Repeat("RETRY_LIMIT = 4\n", 12))
+			testkit.Lacks(t, commit(), "make test")
+
+			for _, rule := range p.rules().Proposed {
+				p.rules("--accept", rule.ID)
+			}
+			p.edit("retry.py", strings.Repeat("RETRY_LIMIT = 5\n", 12))
+			refusal, hint := commit(), p.edit("docs/guide.md", "Retry five times.\n").context
+			if strings.Contains(refusal, `"deny"`) != speaks || strings.Contains(hint, "not to be edited") != speaks {
+				t.Errorf("got %s and %q", refusal, hint)
+			}
+			testkit.Lacks(t, commit(), "deny")
+			testkit.Contains(t, p.Read("beckon/state/verdicts.jsonl"), "`make test` must pass", "has just been edited")
+		})
 	}
 }
