@@ -94,9 +94,10 @@ func (f rulesFlags) apply(book *rules.Book, written []rules.Rule) error {
 		}
 	}
 	for _, id := range f.accept {
-		i := slices.IndexFunc(written, func(r rules.Rule) bool { return strings.EqualFold(r.ID, strings.TrimSpace(id)) })
+		id = strings.ToLower(strings.TrimSpace(id))
+		i := slices.IndexFunc(written, func(r rules.Rule) bool { return r.ID == id })
 		if i < 0 {
-			return fmt.Errorf("no rule %q is proposed, or its file has changed; `beckon rules --list` shows those that are",
+			return fmt.Errorf("no rule %q is proposed, or its file has changed; see `beckon rules --list`",
 				text.Clip(id, 40))
 		}
 		book.Add(written[i])

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"beckon/detect"
 	"beckon/detect/prose"
 	"beckon/detect/shell"
 	"beckon/internal/sys/git"
@@ -143,7 +143,7 @@ func (k *Keeper) writes(p *progress, step placed) (seen []string) {
 		}
 	}
 	for _, path := range paths {
-		if rule, name, isNews := k.trespass(p, path); isNews {
+		if rule, name, isNews := k.trespass(p, path, detect.Shell); isNews {
 			seen = append(seen, broken(rule, "this changes %s", name))
 		}
 	}
@@ -151,7 +151,7 @@ func (k *Keeper) writes(p *progress, step placed) (seen []string) {
 }
 
 func (k *Keeper) afterEdit(p *progress, path string) *Breach {
-	rule, name, isNews := k.trespass(p, path)
+	rule, name, isNews := k.trespass(p, path, detect.Edit)
 	if !isNews {
 		return nil
 	}
@@ -159,10 +159,11 @@ func (k *Keeper) afterEdit(p *progress, path string) *Breach {
 	return &Breach{Evidence: evidence, Reason: evidence + " Take your edit back, or tell the owner why it is needed."}
 }
 
-// trespass is news once for each rule in a task.
-func (k *Keeper) trespass(p *progress, path string) (rule Rule, name string, isNews bool) {
+// trespass is news once for each rule in a task, by each tool: a refused command must not excuse an edit.
+func (k *Keeper) trespass(p *progress, path string, by detect.Tool) (rule Rule, name string, isNews bool) {
 	rule, name, isCovered := k.protection(path)
-	return rule, name, isCovered && p.excuse(rule.ID)
+	wasAskedFor := slices.Contains(p.Excused, rule.ID)
+	return rule, name, isCovered && !wasAskedFor && p.excuse(rule.ID+" "+string(by))
 }
 
 func (k *Keeper) protection(path string) (rule Rule, name string, isCovered bool) {
@@ -183,7 +184,7 @@ func (k *Keeper) protection(path string) (rule Rule, name string, isCovered bool
 }
 
 func (k *Keeper) askGit(path string, is func(git.Repo, context.Context, string) bool) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
 	repo, name, _ := k.book.locate(path)
 	return is(repo, ctx, name)

@@ -155,6 +155,8 @@ func TestAProtectedPathIsKeptFromCommandsAndEdits(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	testkit.Contains(t, s.before("cd api && sed -i s/a/b/ gen/a.go"), "changes api/gen/a.go")
+	testkit.Contains(t, s.edit("api/gen/a.go", 1), "has just been edited")
+	testkit.Lacks(t, s.edit("api/gen/a.go", 1), "gen/")
 	testkit.Contains(t, s.edit(s.Path("db/1.sql"), 1), "db/1.sql has just been edited")
 	if !s.keeper().Protects(s.Path("gen/a.go")) || s.keeper().Protects(s.Path("a.go")) {
 		t.Error("the wrong files are protected")

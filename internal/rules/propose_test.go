@@ -64,8 +64,9 @@ func TestTheThreeFormsAreProposed(t *testing.T) {
 		"Never modify these files:\n- 'dist/': built": keepDist,
 		"Do not edit 'src/Api.gen.ts' or '*.pb.go' by hand.": "src/Api.gen.ts is not to be edited; " +
 			"*.pb.go is not to be edited",
-		"Never edit the '.snap' files.":                  "*.snap is not to be edited",
-		"Never edit existing files in 'db/migrations/'.": "the files that git has in db/migrations/ are not to be edited",
+		"Never edit the '.snap' files.": "*.snap is not to be edited",
+		"Never edit existing files in 'db/migrations/'.": "the files that git has in db/migrations/ " +
+			"are not to be edited",
 	} {
 		if got := proposedFor(t, markdown); got != want {
 			t.Errorf("%q gives %q, want %q", markdown, got, want)

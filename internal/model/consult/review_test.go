@@ -133,7 +133,8 @@ func TestASummaryThatIsCutOffIsReportedAndNotPaidForAgain(t *testing.T) {
 	})
 	stateDir, cfg := t.TempDir(), load(t, e.Config)
 	_, err := memory.For(stateDir, testkit.NewRepo(t).Dir).Add(memory.Record{
-		Source: memory.Turn, Ref: "session s1", Session: "s1", Intent: "Add a cache", Decision: "I gave up.", Failed: true,
+		Source: memory.Turn, Ref: "session s1", Session: "s1",
+		Intent: "Add a cache", Decision: "I gave up.", Failed: true,
 	})
 	testkit.Check(t, err)
 	model, err := llm.New(stateDir, cfg)
