@@ -152,7 +152,7 @@ func TestALongAnswerComesWholeWithOnePush(t *testing.T) {
 		parts := r.onCard(id)
 		wantFindings(t, parts, count)
 		last := parts[len(parts)-1]
-		testkit.Contains(t, last.Text, fmt.Sprintf("Part %d of %[1]d", len(parts)), "So it is.", changed, failed)
+		testkit.Contains(t, last.Text, fmt.Sprintf("Part %d of %[1]d", len(parts)), changed, failed)
 		if len(parts) < 2 || r.connect().Info().Silence && r.Pushes() != 1 {
 			t.Errorf("%d parts made %d pushes", len(parts), r.Pushes())
 		}

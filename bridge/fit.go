@@ -37,18 +37,6 @@ func (i Info) head(s string) string {
 	return part
 }
 
-// split cuts text into at most so many messages, and returns what was left over.
-func (i Info) split(s string, most int) (parts []string, rest string) {
-	for s != "" && len(parts) < most {
-		part := i.head(s)
-		parts, s = append(parts, part), s[len(part):]
-	}
-	return parts, s
-}
-
-// mostParts is how many messages one reply of beckon's may take.
-const mostParts = 12
-
 // formats reports whether the chat shows styles.
 func (i Info) formats() bool { return i.Fits != nil }
 

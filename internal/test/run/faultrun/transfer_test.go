@@ -93,7 +93,8 @@ func TestFaultsLoseNoPartAndNoFile(t *testing.T) {
 func (r *run) transfer(a *agent, x *transfer) {
 	var strikes sync.WaitGroup
 	defer strikes.Wait()
-	path := filepath.Join(r.Project, x.name+".png")
+	path := filepath.Join(filepath.Dir(r.Project), "tmp", x.name+".png")
+	testkit.Check(r.T, os.MkdirAll(filepath.Dir(path), 0o700))
 	testkit.Check(r.T, os.WriteFile(path, x.picture("the agent"), 0o600))
 	strikes.Go(func() { r.strike(x.mishaps[0]) })
 	r.With("CLAUDE_CODE_SESSION_ID="+a.session).Run("send", path)
