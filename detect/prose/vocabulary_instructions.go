@@ -15,7 +15,7 @@ const (
 	gateOpenings List = "before,prior to,ahead of,pre"
 	gateFillers  List = "a,an,any,each,every,the,your,you,we,git,code,changes,work,new,and,or,make,making,create," +
 		"creating,open,opening,submit,submitting,raising,sending"
-	commitWords      List = "commit,commits,committing,commiting"
+	commitWords      List = "commit,commits,committing"
 	pushWords        List = "push,pushes,pushing"
 	pullRequestWords List = "pr,prs,pull request,pull requests"
 
