@@ -101,7 +101,8 @@ func TestWhenThePickedSessionEndsItsWordsGoToNoOther(t *testing.T) {
 func TestAnIDAddressesStopResumeAndRevoke(t *testing.T) {
 	r := onOne(t)
 	r.do(func(tx *cards.Tx) {
-		tx.EditSession("s2", func(s *cards.Session) { s.Grants = []cards.Grant{{Kind: cards.AllowEdits, Repo: "shop"}} })
+		edits := cards.Grant{Kind: cards.AllowEdits, Repo: "shop"}
+		tx.EditSession("s2", func(s *cards.Session) { s.Grants = []cards.Grant{edits} })
 	})
 	r.Type("stop s2")
 	if r.halted("s1") || !r.halted("s2") {
@@ -153,6 +154,22 @@ func TestASlashWordIsNeverMailUnlessItIsAPath(t *testing.T) {
 		r.Tap(unknown, "repo-s1")
 		r.Await("Your message", "/stauts now")
 	})
+}
+
+func TestAClientsCommandThatCouldAnswerAQuestionAsks(t *testing.T) {
+	r := onOne(t)
+	route, _ := r.ask(freeText("Which route?"))
+	r.Type("/login")
+	r.Tap(r.Await("Which did you mean"), "Answer #"+route)
+	r.want(route, cards.StatusAnswered, "answer:/login")
+
+	_, m := r.ask(questionFrom("s2", freeText("Which port?")))
+	r.Reply(m, "/compact")
+	r.Tap(r.Await("Which did you mean", "/compact"), "The command")
+	r.Type(route + " /clear")
+	r.Type("/login gives a 500")
+	r.Await("Unknown command")
+	r.wantErrands("command|s2|/compact", "command|s1|/clear")
 }
 
 func TestPlainWordsAreACommandOnlyIfTheirPathOrFolderIsReal(t *testing.T) {
@@ -214,7 +231,8 @@ func TestASessionOnAnotherMachineIsAddressedAndShownAlike(t *testing.T) {
 	})
 	r.Type("use far")
 	r.Type("status")
-	r.Await("shop on laptop [far]", "context 25% full", "Running for 3 min: go test ./...", "Last said: “Running them.”")
+	r.Await("shop on laptop [far]", "context 25% full", "Running for 3 min: go test ./...",
+		"Last said: “Running them.”")
 	r.Type("file Makefile")
 	r.Type("file a bug")
 	r.drain()

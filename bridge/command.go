@@ -60,10 +60,13 @@ func Commands() []Command {
 	}
 }
 
-// clientCommands are the built-in ones of the agents' clients. Any other /word is only unknown, and no more sent.
-const clientCommands = "add-dir agents approvals clear compact compress config context cost doctor effort exit " +
-	"export fast fork hooks init login logout mcp memory model permissions plan plugin quit redo rename review " +
-	"rewind security-review skills stats tasks todos tools undo usage"
+// The built-in commands of the agents' clients, by whether words may follow. Any other /word is unknown.
+const (
+	clientCommands = "add-dir compact compress effort export fast fork mcp model plan plugin rename review " +
+		"security-review"
+	bareClientCommands = "agents approvals clear config context cost doctor exit hooks init login logout memory " +
+		"permissions quit redo rewind skills stats tasks todos tools undo usage"
+)
 
 // rootFolders are the paths that have the shape of a command.
 const rootFolders = "app applications bin boot data dev etc home lib library media mnt opt private proc root run " +
@@ -100,8 +103,10 @@ func splitCommand(words string) (c command, found bool) {
 		return command{}, false
 	case first == "start":
 		return command{name: "help", slashed: true}, true
-	case isListed(clientCommands, first):
+	case isListed(clientCommands, first) || isListed(bareClientCommands, first) && rest == "":
 		return command{name: ofClient, args: strings.TrimSpace("/" + first + " " + rest), slashed: true}, true
+	case isListed(bareClientCommands, first): // As in "/login gives a 500".
+		return command{name: unknownWord, args: "/" + first + " …", slashed: true}, true
 	}
 	return command{name: unknownWord, args: "/" + first, slashed: true}, true
 }

@@ -17,7 +17,8 @@ func (e inboundTx) digest(named []cards.Session) Note {
 	since := latest(e.tx.LastTyping(), e.quiet.now.Add(-longest))
 	closed := e.tx.LatestClosed(mostCards)
 	if len(closed) == mostCards { // Nothing is claimed of the time before them.
-		since = latest(since, slices.MinFunc(closed, func(a, b cards.Card) int { return a.Closed.Compare(b.Closed) }).Closed)
+		oldest := slices.MinFunc(closed, func(a, b cards.Card) int { return a.Closed.Compare(b.Closed) })
+		since = latest(since, oldest.Closed)
 	}
 	closed = slices.DeleteFunc(closed, func(c cards.Card) bool { return c.Closed.Before(since) })
 	bySession := map[string][]cards.Card{}
@@ -33,6 +34,9 @@ func (e inboundTx) digest(named []cards.Session) Note {
 	for _, s := range e.tx.Sessions() {
 		id := s.Origin.Session
 		lines := e.doings(withUntold(bySession[id], s, since))
+		if s.Question != "" {
+			lines = append(lines, "• Waits for your answer: "+quoteLastLine(s.Question))
+		}
 		isNews := len(lines) > 0 || states[id] == "working" || s.Ended.After(since)
 		if isNews && isAmong(named, id) {
 			head := headingOf(s) + " · " + cmp.Or(states[id], "ended") + "\nTask: " + s.Origin.Task
@@ -57,7 +61,7 @@ func withUntold(list []cards.Card, s cards.Session, since time.Time) []cards.Car
 		return list
 	}
 	notice := TurnNotice(s.Origin, s.Untold.Words, false)
-	notice.Created = s.Untold.At
+	notice.Created, notice.Report = s.Untold.At, s.Untold.Report
 	return append(list, notice)
 }
 
@@ -99,7 +103,7 @@ func describeTurn(notice cards.Card) string {
 	words := text.Clip(notice.Summary, 1000)
 	lines := []string{"Finished a turn: " + quoteLine(words)}
 	if notice.Asks {
-		lines[0] = "Ended a turn on a question: " + quoteLine(notice.Summary[strings.LastIndexByte(notice.Summary, '\n')+1:])
+		lines[0] = "Ended a turn on a question: " + quoteLastLine(notice.Summary)
 	}
 	if notice.Report == nil {
 		return lines[0]

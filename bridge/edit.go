@@ -11,6 +11,11 @@ import (
 	"beckon/internal/records"
 )
 
+const (
+	anew            = " Send it as a new message."
+	editRunsNothing = "An edit runs no command, so nothing was done." + anew
+)
+
 // A fate is what came of one of the owner's messages. It says where an edit of it goes, and holds none of its words.
 type fate struct {
 	// Parts and Digests have an entry for each of the platform's messages. The first one's id is the record's key.
@@ -99,7 +104,6 @@ func (e inboundTx) followedUp() string {
 
 // edit takes new words for an earlier message. They go where that went, and never answer or run anything.
 func (e inboundTx) edit() {
-	const anew = " Send it as a new message."
 	f, _ := e.fateOf(e.in.Message.ID)
 	i := slices.IndexFunc(f.Parts, func(p part) bool { return p.Message == e.in.Message.ID })
 	switch {
@@ -112,10 +116,9 @@ func (e inboundTx) edit() {
 	f.Digests[i] = e.digestOf(e.words)
 	e.fate = &f
 	c, _ := e.readCommand(e.words, "")
-	becameCommand := i == 0 && c.slashed && c.name != tell && c.name != unknownWord
 	switch {
-	case f.Ran || becameCommand:
-		e.say("", "An edit runs no command, so nothing was done."+anew)
+	case f.Ran || i == 0 && c.isSlashedOrder():
+		e.say("", editRunsNothing)
 	case f.Parked != nil && e.tx.IsParked(e.chat.Address, *f.Parked):
 		e.replaceParked(i)
 	case f.Card != "":
@@ -125,6 +128,19 @@ func (e inboundTx) edit() {
 	}
 	e.saveFate()
 }
+
+// editUnseen keeps a message that is known only from its edit, as when both were made while beckon was offline.
+func (e inboundTx) editUnseen() {
+	if c, _ := e.readCommand(e.words, ""); c.isSlashedOrder() {
+		e.fate.Ran = true
+		e.say("", editRunsNothing)
+		return
+	}
+	e.askWhere("That message was edited before beckon had read it. ", e.words)
+}
+
+// isSlashedOrder reports whether the words are surely a command that is no message.
+func (c command) isSlashedOrder() bool { return c.slashed && c.name != tell && c.name != unknownWord }
 
 // replaceParked puts the new words in place of one part of those that wait.
 func (e inboundTx) replaceParked(i int) {

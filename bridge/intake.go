@@ -132,7 +132,11 @@ func (cr *chatRunner) fetch(ctx context.Context, file *heldFile) (transcript str
 	switch {
 	case errors.Is(err, ErrTooLarge):
 		file.Problem, file.Final = tooLarge(), true
-	case errors.Is(err, ErrUnavailable), errors.Is(err, ErrRejected), errors.Is(err, ErrGone):
+	case errors.Is(err, ErrGone):
+		file.Problem, file.Final = cr.info.Name+" no longer has it", true
+	case errors.Is(err, ErrRejected):
+		file.Problem, file.Final = err.Error(), true
+	case errors.Is(err, ErrUnavailable): // Another try will work once the owner has done what it says.
 		file.Problem = err.Error()
 	case err != nil:
 		file.retryLater(err, cr.router.now())

@@ -63,14 +63,45 @@ func permissionCard() cards.Card {
 
 func TestThePartsOfAPasteAreOneAnswer(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
-		id, m := r.ask(freeText("What does the log say?"))
+		_, m := r.ask(freeText("What does the log say?"))
 		first := r.longPart("recall failed:")
 		r.Reply(m, first)
 		r.Type("stop reason: killed")
 		r.Type("thanks")
-		r.want(id, cards.StatusAnswered, "answer:"+first+"\nstop reason: killed")
 		r.wantMail("s1", "answer:"+first+"\nstop reason: killed", "steer:thanks")
 	})
+}
+
+func TestWhatNamesItsOwnTargetIsNoPartOfAPaste(t *testing.T) {
+	r := onOne(t)
+	id, _ := r.ask(question("Which database?"))
+	long := r.longPart("tell s2 read this")
+	for _, next := range []string{id + " 2", "tell s1 wait"} {
+		r.Type(long)
+		r.Type(next)
+	}
+	pasted := "steer:" + strings.TrimPrefix(long, "tell s2 ")
+	r.wantMail("s2", pasted, pasted)
+	r.wantMail("s1", "answer:lite", "steer:wait")
+}
+
+func TestALongMessageWithNoSecondPartGoesByItself(t *testing.T) {
+	conform(t, func(_ *testing.T, r *rig) {
+		long := r.longPart("diff --git a/x b/x")
+		r.Type(long)
+		r.wantFiles(r.awaitMail("s1", 1)[0], long)
+	})
+}
+
+func TestAnEditOfOnePartOfAParkedPasteKeepsTheOthers(t *testing.T) {
+	r := onOne(t)
+	long := r.longPart("tell me why")
+	r.Type(long)
+	last := r.Write(fakechat.Act{Text: "the edn"})
+	which := r.Await("Which session")
+	r.Rewrite(last, "the very end")
+	r.Tap(which, "repo-s2")
+	r.wantMail("s2", "steer:"+long+"\nthe very end")
 }
 
 func TestAPasteTooLongForMailArrivesWholeThroughARestart(t *testing.T) {

@@ -100,6 +100,11 @@ func quoteLine(words string) string {
 	return "“" + text.Clip(text.Line(words), longest) + "”"
 }
 
+// quoteLastLine is for a turn's words that end on a question.
+func quoteLastLine(words string) string {
+	return quoteLine(words[strings.LastIndexByte(words, '\n')+1:])
+}
+
 // awaited lists what a session waits for.
 func (e inboundTx) awaited(s cards.Session) (all []string) {
 	for _, card := range e.tx.OpenCardsOf(s.Origin.Session) {
@@ -113,7 +118,7 @@ func (e inboundTx) awaited(s cards.Session) (all []string) {
 	case s.Halted:
 		all = append(all, "your reply, or “resume”")
 	case s.Question != "":
-		all = append(all, "your answer: "+quoteLine(s.Question[strings.LastIndexByte(s.Question, '\n')+1:]))
+		all = append(all, "your answer: "+quoteLastLine(s.Question))
 	case s.Background && !s.Working:
 		all = append(all, "its background work")
 	}

@@ -63,7 +63,8 @@ func (e inboundTx) unpick() { e.tx.Records().Delete(records.Meta, pickKey(e.chat
 // hasLostPick reports whether the owner may still believe that they write to a session that has ended.
 func (e inboundTx) hasLostPick() bool {
 	p, _ := e.tx.pickIn(e.chat.Address)
-	return p.Lost && !e.tx.LastTyping().After(p.At)
+	session, _ := e.tx.Session(p.Session)
+	return p.Lost && !e.tx.LastTyping().After(latest(p.At, session.Ended))
 }
 
 // takeLostPick returns a sentence that tells of a lost pick, once, or "".

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"strings"
 
 	"beckon/internal/records"
@@ -63,7 +64,7 @@ func (e inboundTx) deliverParked(target Target, words string) (receipt string) {
 	card, err := e.tx.Card(target.Card)
 	switch {
 	case target.Action == asCommand:
-		return e.runParked(target.Option, words)
+		return e.runParked(target, words)
 	case target.Action == revive:
 		return e.revive(target.Sessions[0])
 	case target.Action == inFolder:
@@ -92,8 +93,9 @@ func (e inboundTx) deliverParked(target Target, words string) (receipt string) {
 }
 
 // runParked runs only the command that the button showed, though the words may have been edited since.
-func (e inboundTx) runParked(shown, words string) (receipt string) {
-	c, _ := e.readCommand(words, "")
+func (e inboundTx) runParked(target Target, words string) (receipt string) {
+	shown, about := target.Option, cmp.Or(target.Sessions...)
+	c, _ := e.readCommand(words, about)
 	if c.name == "" || shown != "" && c.String() != shown {
 		return "Nothing was done: the words are no longer that command."
 	}
@@ -104,6 +106,6 @@ func (e inboundTx) runParked(shown, words string) (receipt string) {
 	case c.isOrder():
 		c.args = "all"
 	}
-	e.obey(c, "")
+	e.obey(c, about)
 	return "You chose the command “" + c.String() + "”"
 }

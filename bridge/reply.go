@@ -34,6 +34,9 @@ func (e inboundTx) text() {
 	case words == "" && len(e.cargo.Files) == 0:
 		e.say("", "That was not used: beckon reads text, photos, files and voice notes.")
 	case e.cargo.isPlain() && len(command.named) == 0 && e.chooseByTyping(words):
+	case isNamed && !isReply && e.isClientCommand(rest) && !takesAnyWords(named):
+		command, _ = e.readCommand(rest, "")
+		e.obey(command, named.Origin.Session)
 	case isNamed && (!isReply || repliedTo.ID == id):
 		e.apply(named, rest, explicit)
 	case isReply && isCommand && isOrderOn(repliedTo, command, words):
@@ -47,35 +50,6 @@ func (e inboundTx) text() {
 	default:
 		e.route(words)
 	}
-}
-
-func (e inboundTx) obeyOn(card cards.Card, c command) {
-	if c.name == unknownWord {
-		e.askAboutUnknown(c, []cards.Card{card})
-		return
-	}
-	e.obey(c, card.Origin.Session)
-	e.offerAsAnswer(card, e.words)
-}
-
-// isOrderOn reports whether a reply to a card is a command, because it has a slash or cannot be an answer to the card.
-func isOrderOn(card cards.Card, c command, words string) bool {
-	isOption := len(card.Match(words)) > 0
-	switch {
-	case c.name == unknownWord: // It may be a route or a folder that the card asks for.
-		return !takesAnyWords(card) && !isOption
-	case c.slashed || c.isForAll():
-		return true
-	case c.isDoubtful() || isOption || takesAnyWords(card):
-		return false
-	case len(c.named) > 0:
-		return true
-	case card.Origin.Session == "":
-		return false
-	case c.name == diffWord || c.name == fileWord: // A card that has a diff shows its own.
-		return (c.args != "" || card.Diff == "") && (!c.unsure || card.Status != cards.StatusOpen)
-	}
-	return c.name == revoke || c.isOrder() && !isPendingGrant(card) && len(card.Match(c.name)) == 0
 }
 
 // takesAnyWords reports whether the card is an open question that any text would answer.
@@ -149,7 +123,9 @@ func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
 	if err == nil {
 		e.passOnUndecided(card)
 		e.wentTo(card, words)
-		e.offerRevival(card)
+		if len(matches) != 1 || !matches[0].Halts {
+			e.offerRevival(card)
+		}
 	}
 	e.explain(card, err)
 	return err == nil

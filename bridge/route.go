@@ -49,9 +49,10 @@ func (e inboundTx) stillAsks(notice cards.Card) bool {
 }
 
 // within returns the chat as it concerns one session.
-func (e inboundTx) within(s chatState, session string) chatState {
-	s.waiting = slices.DeleteFunc(slices.Clone(s.waiting), func(c cards.Card) bool { return c.Origin.Session != session })
-	if s.last.Origin.Session != session {
+func (s chatState) within(session string) chatState {
+	isAnothers := func(c cards.Card) bool { return c.Origin.Session != session }
+	s.waiting = slices.DeleteFunc(slices.Clone(s.waiting), isAnothers)
+	if isAnothers(s.last) {
 		s.last = cards.Card{}
 	}
 	return s
@@ -64,11 +65,11 @@ func (e inboundTx) route(words string) {
 	session, alone := e.onlySession(s)
 	switch {
 	case aimedAt != "":
-		e.routeIn(aimedAt, e.within(s, aimedAt), words)
+		e.routeIn(aimedAt, s.within(aimedAt), words)
 	case picked.Session != "" && e.mayBeForAnother(picked, s, words):
 		e.askWhichCard(words)
 	case picked.Session != "":
-		e.routeIn(picked.Session, e.within(s, picked.Session), words)
+		e.routeIn(picked.Session, s.within(picked.Session), words)
 	case e.hasLostPick():
 		e.askWhichCard(words)
 	case alone || e.hasOneCard(s) && s.last.ID == s.waiting[0].ID:
@@ -177,37 +178,5 @@ func (e inboundTx) routeWithin(session string, s chatState, words string) {
 			e.say("", "That goes to the session as a message, and answers no card. "+
 				"To answer one, reply to it:\n"+listCards(open))
 		}
-	}
-}
-
-// commandOrAnswer runs a command that is not a reply, unless its words could as well be meant for an agent.
-func (e inboundTx) commandOrAnswer(c command, words string) {
-	s := e.chatState()
-	if session := e.topicSession(); session != "" {
-		s = e.within(s, session)
-	}
-	couldAnswer := func(card cards.Card) bool {
-		if matches := card.Match(words); len(matches) > 0 {
-			return !matches[0].Halts // Then both mean the same.
-		}
-		wantsWords := takesAnyWords(card) || card.Asks
-		return c.isDoubtful() || c.unsure || wantsWords && (c.name == unknownWord || c.isSentence())
-	}
-	questions := slices.DeleteFunc(s.waiting, func(card cards.Card) bool { return !couldAnswer(card) })
-	isPlainDiff := c.name == diffWord && !c.slashed && c.args == "" && len(c.named) == 0
-	switch {
-	case c.name == unknownWord:
-		e.askAboutUnknown(c, questions)
-	case c.slashed || c.isForAll():
-		e.obey(c, "")
-	case isPlainDiff && s.last.Status == cards.StatusOpen && s.last.Diff != "":
-		e.apply(s.last, words, inferred)
-	case c.unsure && len(questions) > 0 && !isPathShaped(c.args):
-		e.route(words)
-	case len(questions) > 0 || c.isDoubtful():
-		e.askCommandOrAnswer(c, words, questions)
-	default:
-		e.obey(c, "")
-		e.offerAsAnswer(s.last, words)
 	}
 }

@@ -136,7 +136,11 @@ func (e inboundTx) askCommandOrAnswer(c command, words string, questions []cards
 		meant = "a message, first word and all, for a session"
 	}
 	q := e.choice("Which did you mean: the command “"+c.String()+"”, or "+meant+"?", tell, words)
-	q.offer("The command “"+c.String()+"”", Target{Action: asCommand, Option: c.String()})
+	run := Target{Action: asCommand, Option: c.String()}
+	if card, _, isReply := e.repliedCard(); isReply {
+		run.Sessions = []string{card.Origin.Session}
+	}
+	q.offer("The command “"+c.String()+"”", run)
 	for _, card := range slices.Backward(questions) {
 		q.offer("Answer #"+card.ID+" "+card.Title, Target{Card: card.ID})
 	}
@@ -170,7 +174,11 @@ func (e inboundTx) chooseByTyping(words string) (chosen bool) {
 			named = append(named, target)
 		}
 	}
-	if len(named) != 1 || named[0].Option != "" && named[0].Action == "" || !e.tx.IsParked(e.chat.Address, *named[0].Parked) {
+	if len(named) != 1 {
+		return false
+	}
+	settlesPermission := named[0].Option != "" && named[0].Action == ""
+	if settlesPermission || !e.tx.IsParked(e.chat.Address, *named[0].Parked) {
 		return false
 	}
 	e.fate.Ran = true
