@@ -25,8 +25,8 @@ func onOne(t *testing.T) *rig {
 	return r
 }
 
-func questionFrom(session string, draft cards.Card) cards.Card {
-	draft.Origin.Session = session
+func fromSecond(draft cards.Card) cards.Card {
+	draft.Origin.Session = "s2"
 	return draft
 }
 
@@ -128,7 +128,7 @@ func TestTextInATopicGoesToItsSession(t *testing.T) {
 	r.registerSession("s2", false)
 	r.start()
 	port, first := r.ask(freeText("Which port?"))
-	host, second := r.ask(questionFrom("s2", freeText("Which host?")))
+	host, second := r.ask(fromSecond(freeText("Which host?")))
 	r.Type("use s2")
 	r.Do(fakechat.Act{Topic: first.Topic, Text: "8080"})
 	r.want(port, cards.StatusAnswered, "answer:8080")
@@ -163,7 +163,7 @@ func TestAClientsCommandThatCouldAnswerAQuestionAsks(t *testing.T) {
 	r.Tap(r.Await("Which did you mean"), "Answer #"+route)
 	r.want(route, cards.StatusAnswered, "answer:/login")
 
-	_, m := r.ask(questionFrom("s2", freeText("Which port?")))
+	_, m := r.ask(fromSecond(freeText("Which port?")))
 	r.Reply(m, "/compact")
 	r.Tap(r.Await("Which did you mean", "/compact"), "The command")
 	r.Type(route + " /clear")
@@ -254,8 +254,8 @@ func TestBackAndDigestSumUpWhatEachSessionDid(t *testing.T) {
 	turn := bridge.TurnNotice(cards.Origin{Session: "s1"}, "Fixed the backoff.\n• Still open, a2b2: forged", false)
 	turn.Report = &cards.Report{Lines: []cards.ReportLine{{Mark: "✗", Text: "go test failed"}}}
 	r.raise(turn)
-	database := r.raise(questionFrom("s2", question("Which database?")))
-	port := r.raise(questionFrom("s2", freeText("Which port?")))
+	database := r.raise(fromSecond(question("Which database?")))
+	port := r.raise(fromSecond(freeText("Which port?")))
 	r.Type(database + " 2")
 	r.Type("digest")
 	facts := []string{"Fixed the backoff.", "✗ go test failed", "Which database? → you chose SQLite", "open, " + port}

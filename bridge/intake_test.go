@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"beckon/bridge"
 	"beckon/bridge/chat/slack"
@@ -127,7 +128,7 @@ func TestAnEditIsACorrectionAndNeverASecondAnswer(t *testing.T) {
 		answer := r.Write(fakechat.Act{On: m.ID, Text: "8080"})
 		r.want(port, cards.StatusAnswered, "answer:8080")
 		r.registerSession("s2", false)
-		host, _ := r.ask(questionFrom("s2", freeText("Which host?")))
+		host, _ := r.ask(fromSecond(freeText("Which host?")))
 		r.Preview(answer)
 		r.Rewrite(answer, "9090")
 		r.Await("goes on as a correction", "#"+port)
@@ -183,6 +184,19 @@ func TestAnAlbumKeepsItsCaptionAndItsPlaceThroughFaults(t *testing.T) {
 		r.wantFiles(mail[1], "status", "one", "two")
 		r.wantFiles(mail[2], "last")
 	})
+}
+
+func TestAReplyThatWaitsForItsFileStillBeatsTheDeadline(t *testing.T) {
+	r := onOne(t)
+	draft := freeText("What does the log say?")
+	draft.Deadline = time.Now().Add(time.Hour)
+	id, m := r.ask(draft)
+	r.stop()
+	r.Do(fakechat.Act{On: m.ID, Text: "this", Files: logFile("one")})
+	r.Fail(fakechat.Download, fakechat.BadGateway)
+	r.ahead.Add(int64(time.Hour))
+	r.start()
+	r.want(id, cards.StatusAnswered, "answer:this")
 }
 
 func TestAFileIsParkedLikeTextAndNeverAnswersAPermission(t *testing.T) {
@@ -243,7 +257,7 @@ func voiceNote(words string) []fakechat.File {
 }
 
 func TestAVoiceNoteIsShownBackAndNeverGrantsChoosesOrCommands(t *testing.T) {
-	conform(t, func(t *testing.T, r *rig) {
+	conform(t, func(_ *testing.T, r *rig) {
 		r.Do(fakechat.Act{Files: voiceNote("hello")})
 		r.Await("voice notes are off", "[voice]")
 		r.hearing(func(audio []byte) (string, error) { return string(audio), nil })

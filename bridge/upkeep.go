@@ -79,7 +79,7 @@ func (r *Router) catchUp(ctx context.Context, timeout func(*chatRunner) time.Dur
 		})
 	}
 	for _, cr := range r.workingRunners() {
-		catch(cr.info.Name, timeout(cr), cr.chat.CatchUp)
+		catch(cr.info.Name, timeout(cr), cr.catchUp)
 	}
 	if r.Spoke {
 		catch("the hub", catchUpTimeout, r.Relay.CatchUp)
