@@ -17,7 +17,7 @@ import (
 // Command is a shell call that is about to run.
 type Command struct {
 	Text string
-	// Dir is where it starts. FindDir, if set, may know better, at a price. It returns "" if it does not.
+	// Dir is where it starts. FindDir, if set, may know better, at a price.
 	Dir     string
 	FindDir func() string
 	// Background means that the agent will not wait for it.
@@ -88,10 +88,13 @@ func (e *Engine) beforeCommand(in Input, keepAlive func(), respond Responder) er
 // judge returns nil for a command that may run, and after a fault of its own.
 func (g gate) judge() *objection {
 	command := g.in.Command
-	acts := guard.Read(command.Text, command.Dir)
-	keeper := rules.For(g.StateDir, g.in.Session, g.in.Dir)
+	acts, keeper := g.readIn(command.Dir)
 	if len(acts) == 0 && keeper == nil {
 		return nil
+	}
+	if command.FindDir != nil {
+		command.Dir = command.FindDir()
+		acts, keeper = g.readIn(command.Dir)
 	}
 	g.keepAlive() // Git has a time limit of its own.
 	release, err := g.lockSession(g.in)
@@ -114,13 +117,12 @@ func (g gate) judge() *objection {
 	return g.judgeActs(acts)
 }
 
+// readIn returns what the command would do from a folder, and the keeper of any rules in force there.
+func (g gate) readIn(dir string) ([]guard.Act, *rules.Keeper) {
+	return guard.Read(g.in.Command.Text, dir), rules.For(g.StateDir, g.in.Session, dir)
+}
+
 func (g gate) judgeActs(acts []guard.Act) *objection {
-	command := g.in.Command
-	if command.FindDir != nil {
-		if dir := command.FindDir(); dir != "" {
-			command.Dir, acts = dir, guard.Read(command.Text, dir)
-		}
-	}
 	verdict, err := loss.ForSession(g.StateDir, g.Config, g.in.Session).Judge(context.Background(), acts)
 	g.fail(err)
 	if verdict.Ruling == guard.Pass {
