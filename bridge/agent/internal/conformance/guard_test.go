@@ -248,3 +248,13 @@ func TestDoctorSaysWhenClaudeCodeDoesNotLoadTheAgentsFile(t *testing.T) {
 	d.Run("install", "claude", "--yes")
 	testkit.Contains(t, d.Feed("", "doctor").Stdout, advice)
 }
+
+func TestACardThatTheDeskCannotAnswerDoesNotWaitForTheOwnerToLeave(t *testing.T) {
+	c := guardedGemini
+	d := c.afterRefusal(t, `hold = "1h"`)
+	d.Write("beckon/config.toml", strings.Replace(d.Read("beckon/config.toml"), `grace = "0s"`, `grace = "1h"`, 1))
+	d.serve()
+	hook := c.try(d, hardReset)
+	d.dm.Tap(d.dm.Await(hardReset), "Allow once")
+	d.wantNothing(d.outputOf(hook))
+}
