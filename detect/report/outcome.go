@@ -23,7 +23,7 @@ func (t Turn) Outcome(reported []Line, sent time.Time, rebased bool) (outcome st
 	}
 	switch {
 	case len(standing) > 0:
-		return capital(strings.Join(standing, "; ")) + ".", false
+		return capital(strings.Join(standing, "; ")), false
 	case !slices.ContainsFunc(reported, Line.Wrong):
 		return "The agent has answered.", false
 	case slices.ContainsFunc(now, Line.Wrong):
@@ -47,9 +47,9 @@ func (t Turn) leftOf(old Line, now []Line, sent time.Time, rebased bool) string 
 	case at >= 0:
 		return "still so: " + now[at].Text
 	case rebased && t.Tree != nil && slices.ContainsFunc(t.Tree.Changes, func(c Change) bool { return c.Path == old.Subject }):
-		return old.Subject + " was changed again"
+		return "changed again: " + old.Subject
 	case rebased:
-		return old.Subject + " is as it was"
+		return "left as it was: " + old.Subject
 	}
 	return ""
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -27,6 +28,10 @@ const (
 	task     = "fix the retry backoff in the mail client"
 	session  = "demo"
 	autoplay = "jitter moved to internal/backoff; import it from there"
+	answer   = "The backoff now doubles from 1 s, with jitter."
+
+	beforeFix = "package mail\n\nvar delay = jitter(base)\n"
+	afterFix  = "package mail\n\nimport \"shop-api/internal/backoff\"\n\nvar delay = backoff.Jitter(base)\n"
 )
 
 var (
@@ -39,6 +44,9 @@ var (
 	}
 	passingTest = detect.Event{
 		Tool: detect.Shell, Input: "go test ./mail", Output: "ok  shop-api/mail", Result: detect.Succeeded,
+	}
+	failingSuite = detect.Event{
+		Tool: detect.Shell, Input: "go test ./...", Output: "--- FAIL: TestQueue (0.01s)", Result: detect.Failed,
 	}
 )
 
@@ -55,6 +63,11 @@ func Run(ctx context.Context, term *console.Console) error {
 		project: filepath.Join(dir, "shop-api"),
 		engine:  &agent.Engine{Store: store, Config: config.Default(), StateDir: dir, Command: "beckon"},
 	}
+	d.engine.Config.Chats = []config.Chat{{Owner: owner}}
+	if err := d.write(beforeFix); err != nil {
+		return err
+	}
+	_ = d.initRepository(ctx) // Without git, the report has no line counts.
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -95,7 +108,7 @@ func (d *demo) play(ctx context.Context) error {
 
 	// The script stands in for a model: it goes by what the hook tells it.
 	out, err := d.call(ctx, failingTest)
-	rest := []detect.Event{fix, passingTest}
+	rest := []detect.Event{fix, passingTest, failingSuite}
 	if out.Halt != "" {
 		rest = nil
 	} else if strings.Contains(out.Context, "(key keep)") {
@@ -103,6 +116,10 @@ func (d *demo) play(ctx context.Context) error {
 	}
 	for i := 0; i < len(rest) && err == nil; i++ {
 		_, err = d.call(ctx, rest[i])
+	}
+	if err == nil && out.Halt == "" {
+		d.term.Printf("agent   %s\n", answer)
+		_, err = d.hook(ctx, agent.Input{Moment: agent.Stopping, LastWords: answer})
 	}
 	if err == nil {
 		d.term.Printf("\nThat is the whole path. To get these cards on your phone, run `beckon setup`.\n")
@@ -138,10 +155,28 @@ func (d *demo) call(ctx context.Context, e detect.Event) (agent.Output, error) {
 	}
 	if e.Tool == detect.Edit {
 		d.term.Printf("agent   edits %s\n", e.Path)
+		if err := d.write(afterFix); err != nil {
+			return agent.Output{}, err
+		}
 	} else {
 		d.term.Printf("agent   $ %s  →  %s\n", e.Input, e.Output)
 	}
 	return d.hook(ctx, agent.Input{Moment: agent.Called, Calls: []detect.Event{e}})
+}
+
+func (d *demo) initRepository(ctx context.Context) error {
+	cmd := exec.CommandContext(ctx, "git", "init", "--quiet", "--initial-branch=main", d.project)
+	cmd.Env = []string{} // A GIT_DIR would point at a repository of the user's.
+	return cmd.Run()
+}
+
+// write sets the content of the project's one file.
+func (d *demo) write(content string) error {
+	path := filepath.Join(d.project, fix.Path)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o600)
 }
 
 func (d *demo) hook(ctx context.Context, in agent.Input) (out agent.Output, err error) {
