@@ -50,7 +50,8 @@ func (c *checker) keepDeeds(e watch.Entry, root string, found []watch.Finding) {
 	if isRequest && e.By == watch.Owner {
 		const slack = 8192 // A secret that the first cut splits lies far beyond the second.
 		words := c.mask(c.hidePasswords(text.Clip(e.Text, history.MaxRequestLen+slack)))
-		deeds = append(deeds, report.Deed{Time: c.now, Kind: report.Asked, Text: text.Clip(words, history.MaxRequestLen)})
+		words = text.Clip(words, history.MaxRequestLen)
+		deeds = append(deeds, report.Deed{Time: c.now, Kind: report.Asked, Text: words})
 	}
 	for _, f := range found {
 		if f.Action == detect.Fact && c.speaks() {

@@ -26,7 +26,8 @@ func beginInProject(t *testing.T, prepare func(testkit.Repo)) project {
 	if prepare != nil {
 		prepare(repo)
 	}
-	r := &run{t: t, Engine: engineIn(t.TempDir(), config.Hint), in: Input{Agent: "claude", Session: "s1", Dir: repo.Dir}}
+	in := Input{Agent: "claude", Session: "s1", Dir: repo.Dir}
+	r := &run{t: t, Engine: engineIn(t.TempDir(), config.Hint), in: in}
 	r.Config.Chats = []config.Chat{{Owner: "1"}}
 	r.at(Started)
 	r.prompt(Prompted)
@@ -34,7 +35,8 @@ func beginInProject(t *testing.T, prepare func(testkit.Repo)) project {
 }
 
 func (p project) edit(content string) {
-	p.at(Called, detect.Event{Tool: detect.Edit, Path: p.repo.Write("shop/build.go", content), Result: detect.Succeeded})
+	path := p.repo.Write("shop/build.go", content)
+	p.at(Called, detect.Event{Tool: detect.Edit, Path: path, Result: detect.Succeeded})
 }
 
 func (p project) sh(command string) {

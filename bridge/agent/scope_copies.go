@@ -24,8 +24,8 @@ func (s *scopeCheck) tendCopies(wasIdle, isIdle bool) {
 	}
 }
 
-// startsOtherWork reports whether the owner's words have woken the session. That turn's report must not repeat the last,
-// while a Send back goes on with the same work.
+// startsOtherWork reports whether the owner's words have woken the session. That turn's report must not repeat the
+// last, while a Send back goes on with the same work.
 func (s *scopeCheck) startsOtherWork(last *turn.Turn) bool {
 	isSentBack := func(l cards.Letter) bool { return l.Kind == cards.MailSentBack }
 	return s.in.Moment == WakePrompt && last.Fault == "" && !slices.ContainsFunc(s.store.mailbox, isSentBack)

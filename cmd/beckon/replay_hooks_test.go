@@ -193,7 +193,7 @@ func wantSameFindings(t *testing.T, h *testkit.Home, client, transcript string, 
 	}
 	for _, m := range testkit.Decode[replayed](t, h.Run("replay", path, "--json")).Moments {
 		for _, s := range m.Signals {
-			if s.Action != scan.Watch && s.Action != scan.Ended {
+			if s.Action != scan.Watch && s.Action != scan.Ended && s.Detector != scan.ReportTopic {
 				again = append(again, fmt.Sprint(s.Detector, " ", s.Action, ": ", s.Evidence))
 			}
 		}

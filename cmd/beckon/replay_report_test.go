@@ -34,7 +34,8 @@ func TestReplayShowsEachTurnsReportWithItsSubagentsWork(t *testing.T) {
 	h := testkit.NewHome(t, "")
 	main, sub := &claudeRows{dir: h.Project}, &claudeRows{dir: h.Project, agent: "a1", second: 10}
 	main.add("user", `"content":"Fix the retry backoff"`)
-	main.call("Edit", fmt.Sprintf(`{"file_path":%q,"old_string":"a","new_string":"b"}`, h.Project+"/retry.go"), "ok", false)
+	edit := fmt.Sprintf(`{"file_path":%q,"old_string":"a","new_string":"b"}`, h.Project+"/retry.go")
+	main.call("Edit", edit, "ok", false)
 	main.call("Agent", `{"prompt":"Run the tests"}`, "Started.", false)
 	sub.call("Bash", `{"command":"go test ./..."}`, "Exit code 1\n--- FAIL: TestQueue (0.01s)", true)
 	main.second = 20

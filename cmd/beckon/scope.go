@@ -182,13 +182,16 @@ func reportCommand() *cobra.Command {
 	}))
 }
 
-// factsOf makes the turn's report as it stands now.
+// factsOf makes the turn's report as it stands now. It is nil for a turn in which nothing has happened.
 func factsOf(ctx context.Context, t *turn.Turn, checked turn.Report, stateDir string) *cards.Report {
 	seen := report.Turn{Tree: t.Tree(ctx, checked), Unwatched: !t.IsHooked()}
 	if t.IsHooked() {
 		seen.Deeds = history.Deeds(stateDir, t.Session(), t.Began)
 	}
-	return history.CardReport(seen.Lines())
+	if lines := seen.Lines(); len(lines) > 0 {
+		return history.CardReport(lines)
+	}
+	return nil
 }
 
 func checkCommand() *cobra.Command {

@@ -56,7 +56,13 @@ func lastEditOf(deeds []Deed) int {
 
 func (r run) name() string {
 	const longest = 70
-	name := text.ClipMiddle(r.Text, longest)
+	words := strings.Fields(r.Text)
+	for i, word := range words {
+		if parts := strings.Split(strings.TrimSuffix(word, "/"), "/"); len(r.Text) > longest && len(parts) > 3 {
+			words[i] = "…/" + strings.Trim(strings.Join(parts[len(parts)-2:], "/"), "'")
+		}
+	}
+	name := text.ClipMiddle(strings.Join(words, " "), longest)
 	if r.Dir != "" && r.Dir != "." && !strings.Contains(r.Dir, "$") {
 		name += " (in " + path.Base(r.Dir) + ")"
 	}
@@ -83,7 +89,9 @@ func checkLines(deeds []Deed) (lines []Line) {
 		case r.Result == shell.CheckFailed:
 			lines = append(lines, failure([]run{r}, later))
 		case r.Result == shell.CheckUnknown:
-			unknown = append(unknown, r.name())
+			if !isSaid(r, runs[:i]) {
+				unknown = append(unknown, r.name())
+			}
 		case r.Result != shell.CheckPassed:
 			lines = append(lines, noVerdict(r))
 		case r.stale:
@@ -109,6 +117,19 @@ func checkLines(deeds []Deed) (lines []Line) {
 	return lines
 }
 
+// isSaid reports whether the line about an earlier run of the same check leaves nothing to add about this one.
+func isSaid(r run, earlier []run) bool {
+	for _, before := range slices.Backward(earlier) {
+		if before.Text == r.Text && before.Dir == r.Dir && before.Result != shell.CheckUnknown {
+			isNews := before.Result == shell.CheckFailed || before.Result == shell.CheckPassed && !before.stale
+			return isNews && !isReplaced(before, earlier[slices.IndexFunc(earlier, before.is)+1:])
+		}
+	}
+	return false
+}
+
+func (r run) is(other run) bool { return r.at == other.at }
+
 // isReplaced reports whether a later run makes this one old news. One with no verdict never clears a failure.
 func isReplaced(r run, later []run) bool {
 	return slices.ContainsFunc(later, func(next run) bool {
@@ -128,9 +149,9 @@ func isReplaced(r run, later []run) bool {
 	})
 }
 
-// chainOf returns the checks of r's failed line. It is nil once some have run again, since they may have been the fault.
+// chainOf returns the checks of r's failed line. It is nil once some have run again: they may have been the fault.
 func chainOf(r run, runs []run) (chain []run) {
-	from := slices.IndexFunc(runs, func(other run) bool { return other.at == r.at })
+	from := slices.IndexFunc(runs, r.is)
 	isSibling := func(other run) bool { return other.Result == shell.ChainFailed && other.Time.Equal(r.Time) }
 	for from > 0 && isSibling(runs[from-1]) {
 		from--

@@ -62,7 +62,8 @@ func changesSeen(deeds []Deed) (changes []Change) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if !blind[name] {
-			changes = append(changes, Change{Path: name, Before: before[name], After: after[name], repeated: repeated[name]})
+			c := Change{Path: name, Before: before[name], After: after[name], repeated: repeated[name]}
+			changes = append(changes, c)
 		}
 	}
 	return changes
@@ -113,7 +114,8 @@ func fileLines(changes []Change) (lines []Line) {
 	cancelMoves(deltas)
 	for _, d := range deltas {
 		if facts := d.facts(); len(facts) > 0 {
-			lines = append(lines, Line{Mark: Odd, Topic: OfFile, Subject: d.path, Text: d.path + ": " + strings.Join(facts, ", ")})
+			said := d.path + ": " + strings.Join(facts, ", ")
+			lines = append(lines, Line{Mark: Odd, Topic: OfFile, Subject: d.path, Text: said})
 		}
 	}
 	if more := len(lines) - most; more > 1 {

@@ -30,6 +30,8 @@ const (
 	// valueFlags take a value that changes nothing of what is checked.
 	valueFlags = "-o -count -timeout --timeout -c --config --configuration -v --verbosity --reporter --logger " +
 		"-coverprofile -D -W -A -j -n --tb --maxWorkers --max-warnings --format -parallel"
+	// mainLinters are all that a project's lint task is likely to run. Any other is one part of it.
+	mainLinters = "golangci-lint eslint biome ultracite ruff cargo rubocop"
 	// wideVariants name the task that runs the others, as in test:all.
 	wideVariants = "all ci full"
 )
@@ -118,7 +120,7 @@ func contains(wide, target, tool string) bool {
 // families group the tools that could be running one another. A tool that is in none, such as make, may run any.
 var families = []string{
 	"go golangci-lint staticcheck gotestsum",
-	"cargo",
+	"cargo cargo-fmt",
 	"dotnet msbuild",
 	"pytest py.test unittest tox nox ruff mypy pyright flake8 pylint python python3 black",
 	"npm pnpm yarn bun node turbo nx jest vitest mocha tsc vue-tsc eslint biome ultracite oxlint knip vite next " +
@@ -174,7 +176,10 @@ func (r run) hasModesOf(earlier run) bool {
 // runsTaskOf is for two runs of one kind, of which at least one is a project's own task.
 func (r run) runsTaskOf(earlier run) bool {
 	mine, theirs := r.variant(), earlier.variant()
+	isOnePart := r.check.Task == "" && r.check.Kind == shell.LintCheck && !lex.Among(r.check.Tool, mainLinters)
 	switch {
+	case isOnePart:
+		return false
 	case mine == theirs:
 		return true
 	case mine == "":

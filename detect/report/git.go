@@ -33,7 +33,7 @@ func (r *reader) git(call shell.Call, at int, here string) {
 	case verb == "commit":
 		r.add(Deed{Kind: Committed, Result: resultIf(saysCommitted(call.Output))})
 	case verb == "push" && !a.Has("--delete -d") && !strings.Contains(call.Output, "Everything up-to-date"):
-		r.add(Deed{Kind: Pushed, Result: resultIf(saysPushed(call.Output))})
+		r.add(Deed{Kind: Pushed, Result: resultIf(saysPushed(call))})
 	case verb == "stash" && a.Has("pop apply"):
 		r.add(Deed{Kind: Unstashed})
 	case verb == "stash" && !a.Has("list show drop clear"):
@@ -55,9 +55,21 @@ func saysCommitted(output string) bool {
 	return false
 }
 
-func saysPushed(output string) bool {
-	_, refs, found := strings.Cut("\n"+output, "\nTo ")
-	return found && strings.Contains(refs, " -> ") && !lex.Has(refs, "rejected]", "error: failed to push")
+// saysPushed looks for a line such as "1a2b3c4..5d6e7f8  main -> main". A fetch prints the like.
+func saysPushed(call shell.Call) bool {
+	if lex.Has(call.Output, "rejected]", "error: failed to push") {
+		return false
+	}
+	isOwn := !call.Git("fetch pull")
+	for line := range strings.Lines(call.Output) {
+		isOwn = isOwn || strings.HasPrefix(line, "To ")
+		words := strings.Fields(line)
+		isUpdate := len(words) > 3 && (lex.Among(words[0], "* +") || strings.Contains(words[0], ".."))
+		if isOwn && isUpdate && slices.Contains(words, "->") {
+			return true
+		}
+	}
+	return false
 }
 
 // Tree is what git shows at the turn's end.
@@ -113,10 +125,11 @@ func (t *Tree) commits(deeds []Deed) string {
 }
 
 func (t *Tree) pushState(deeds []Deed) string {
+	sawPush := last(deeds, Pushed, shell.CheckPassed) > last(deeds, Committed) // One to a URL leaves no trace in git.
 	switch {
 	case t.Pushed:
 		return " and pushed"
-	case t.Unpushed && last(deeds, Pushed, shell.CheckPassed) <= last(deeds, Committed): // A push to a URL leaves no trace.
+	case t.Unpushed && !sawPush:
 		return ", not pushed"
 	}
 	return ""
@@ -124,24 +137,30 @@ func (t *Tree) pushState(deeds []Deed) string {
 
 // commitsSeen says what the commands alone show. It is "" if they show neither a commit nor a push.
 func commitsSeen(deeds []Deed) string {
-	committed, pushed := last(deeds, Committed, shell.CheckPassed), last(deeds, Pushed, shell.CheckPassed)
-	made := "made a commit"
-	if committed >= 0 && last(deeds[:committed], Committed, shell.CheckPassed) >= 0 {
-		made = "made commits"
+	const unconfirmed = " (not seen to succeed)"
+	var parts []string
+	switch made := last(deeds, Committed, shell.CheckPassed); {
+	case made >= 0 && made < last(deeds, Committed):
+		parts = append(parts, "made a commit, and ran git commit again"+unconfirmed)
+	case made >= 0 && last(deeds[:made], Committed, shell.CheckPassed) >= 0:
+		parts = append(parts, "made commits")
+	case made >= 0:
+		parts = append(parts, "made a commit")
+	case last(deeds, Committed) >= 0:
+		parts = append(parts, "ran git commit"+unconfirmed)
 	}
+	committed := last(deeds, Committed)
 	switch {
-	case committed < 0 && pushed < 0:
-		return ""
-	case committed < 0:
-		return "pushed"
-	case pushed > committed:
-		return made + " and pushed"
+	case last(deeds, Pushed, shell.CheckPassed) > committed:
+		parts = append(parts, "pushed")
 	case last(deeds, Pushed) > committed:
-		return made + "; a push was not seen to succeed"
-	case pushed >= 0:
-		return made + "; no push seen after the last"
+		parts = append(parts, "ran git push"+unconfirmed)
+	case committed >= 0 && last(deeds, Pushed) >= 0:
+		return parts[0] + "; no push seen after the last"
+	case committed >= 0:
+		return parts[0] + "; no push seen"
 	}
-	return made + "; no push seen"
+	return strings.Join(parts, " and ")
 }
 
 // last returns the index of the latest deed of a kind, with one of the results if any are given, or else -1.

@@ -37,6 +37,7 @@ func (t Turn) leftOf(old Line, now []Line, sent time.Time, rebased bool) string 
 	at := slices.IndexFunc(now, func(l Line) bool {
 		return l.Wrong() && l.Topic == old.Topic && (l.Subject == old.Subject || l.Topic == OfScope)
 	})
+	isSubject := func(c Change) bool { return c.Path == old.Subject }
 	switch {
 	case old.Topic == OfFailure:
 		return t.leftOfFailure(old.Subject, sent)
@@ -46,7 +47,7 @@ func (t Turn) leftOf(old Line, now []Line, sent time.Time, rebased bool) string 
 		}
 	case at >= 0:
 		return "still so: " + now[at].Text
-	case rebased && t.Tree != nil && slices.ContainsFunc(t.Tree.Changes, func(c Change) bool { return c.Path == old.Subject }):
+	case rebased && t.Tree != nil && slices.ContainsFunc(t.Tree.Changes, isSubject):
 		return "changed again: " + old.Subject
 	case rebased:
 		return "left as it was: " + old.Subject

@@ -88,7 +88,8 @@ func (t Turn) Lines() (lines []Line) {
 	}
 	lines = slices.Concat(lines, checks, fileLines(changes), outsideLines(changes), notes(t.Deeds))
 	if len(lines) > 0 && t.LacksSubagents && last(t.Deeds, Delegated) >= 0 {
-		lines = append(lines, Line{Topic: OfChanges, Text: "This leaves out a subagent, whose steps are not recorded here"})
+		const gap = "This leaves out a subagent, whose steps are not recorded here"
+		lines = append(lines, Line{Topic: OfChanges, Text: gap})
 	}
 	return lines
 }
@@ -125,12 +126,10 @@ func editsSeen(edited []string, deeds []Deed) string {
 	}
 	summary, lastEdit := capital(strings.Join(parts, "; ")), last(deeds, Edited)
 	switch tried := last(deeds, Committed); {
-	case tried < 0 && commits == "":
-		return summary + "; no commit seen"
-	case commits == "":
-		return summary + "; a commit was not seen to succeed"
-	case tried >= 0 && tried < lastEdit && slices.Contains(edited, deeds[lastEdit].Text):
-		return summary + "; " + commits + "; the last edit came after the commit"
+	case tried < 0:
+		return strings.TrimSuffix(summary+"; no commit seen; "+commits, "; ")
+	case tried < lastEdit && slices.Contains(edited, deeds[lastEdit].Text):
+		return summary + "; " + commits + "; the last edit came later"
 	}
 	return summary + "; " + commits
 }
@@ -213,7 +212,8 @@ func listFiles(paths []string) string {
 		}
 	}
 	for i, name := range slices.Clone(names) {
-		if slices.ContainsFunc(paths, func(other string) bool { return other != paths[i] && path.Base(other) == name }) {
+		isNamesake := func(other string) bool { return other != paths[i] && path.Base(other) == name }
+		if slices.ContainsFunc(paths, isNamesake) {
 			names[i] = path.Join(path.Base(path.Dir(paths[i])), name)
 		}
 	}

@@ -87,7 +87,8 @@ func TestACheckEndsAsItsExitCodeOrItsOwnWordsSay(t *testing.T) {
 
 func TestWhatOnlyLooksOrPreparesIsNoCheck(t *testing.T) {
 	for _, command := range []string{
-		"ls", "grep -r pytest .", "go list ./...", "go doc fmt", "pytest --collect-only", "npm ci", "npm run test:watch",
+		"ls", "grep -r pytest .", "go list ./...", "go doc fmt", "pytest --collect-only", "npm ci",
+		"npm run test:watch",
 		"pnpm add vitest", "./test-server.sh", "docker build -t jest .", "echo go test", "cd /tmp/x && git commit -m a",
 	} {
 		wantLines(t, report.Turn{Deeds: deedsOf(0, pass(command, ""))}, "")
@@ -118,6 +119,8 @@ func TestAnyOtherRunLeavesAFailureStanding(t *testing.T) {
 		"npm run test:e2e":    "npm test",
 		"npm run build":       "npm run typecheck",
 		"cd web && npm test":  "cd api && npm test",
+		"make lint":           "go vet ./...",
+		"cargo fmt --check":   "cargo clippy",
 		"pytest -q":           "pytest -k 'not queue'",
 		"go vet ./...":        "go vet ./... | grep mail",
 	} {
@@ -141,7 +144,7 @@ func TestTheOrderOfEditsChecksAndCommitsCounts(t *testing.T) {
 		"Edited retry.go and README.md; made a commit and pushed\n✓ go test ./... passed": {
 			code, tests, edit("README.md", "a", "b"), pass("git commit -am Fix && git push", ""),
 		},
-		"Edited retry.go; a commit was not seen to succeed\n✓ go test ./... passed": {
+		"Edited retry.go; ran git commit (not seen to succeed); no push seen\n✓ go test ./... passed": {
 			code, tests, pass("git stash", ""), fail("go test ./...", queueFails), pass("git stash pop", ""),
 			pass("git commit -am Fix | tail -1", "hook refused"),
 		},
@@ -152,7 +155,7 @@ func TestTheOrderOfEditsChecksAndCommitsCounts(t *testing.T) {
 
 func TestTheChangeIsReadInAnyLanguage(t *testing.T) {
 	for _, c := range []struct{ path, before, after, want string }{
-		{"a_test.go", "func TestA(t *testing.T) {\nfunc TestB(t *testing.T) {", "func TestA(t *testing.T) {", "1 test removed"},
+		{"a_test.go", "func TestA(t *T) {\nfunc TestB(t *T) {", "func TestA(t *T) {", "1 test removed"},
 		{"a_test.go", "func TestA(t *testing.T) {", "func TestB(t *testing.T) {", ""},
 		{"test_a.py", "def test_a():", "@pytest.mark.skip\ndef test_a():", "1 skip added"},
 		{"a.test.ts", "expect(f(1)).toBe(2)", "expect(f(1)).toBe(3)", "1 expected value changed"},

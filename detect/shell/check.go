@@ -120,8 +120,9 @@ func (c Command) verbCheck() Check {
 		check.Kind = BuildCheck
 	case c.Is("cypress") && verb == "run":
 		check.Kind = TestCheck
-	case c.Is("golangci-lint") && verb == "run", lex.Among(verb, "check ci"),
-		lex.Among(verb, formatVerbs) && c.Has("--check"):
+	case lex.Among(verb, formatVerbs) && c.Has("--check"):
+		check.Kind, check.Tool = LintCheck, c.Program+"-fmt"
+	case c.Is("golangci-lint") && verb == "run", lex.Among(verb, "check ci"):
 		check.Kind = LintCheck
 	case lex.Among(verb, "test nextest lint clippy vet analyze credo build compile"):
 		check.Kind = kindOfTask(verb)

@@ -137,7 +137,8 @@ func (r reading) followChain() []CheckRun {
 	}
 	after := r.Actions[open[len(open)-1].Action+1:]
 	isOtherTask := func(a Action) bool { return mayFail(a) && a.Is(scriptHosts) }
-	isBlamed := !slices.ContainsFunc(r.Actions, mayFail) || r.said.marked && !slices.ContainsFunc(r.Actions, isOtherTask)
+	saysSo := r.said.marked && !slices.ContainsFunc(r.Actions, isOtherTask)
+	isBlamed := saysSo || !slices.ContainsFunc(r.Actions, mayFail)
 	if isBlamed && !slices.ContainsFunc(after, mayFail) {
 		setResults(open, ChainFailed)
 	}

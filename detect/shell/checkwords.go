@@ -34,6 +34,8 @@ func (r reading) byWords(run CheckRun) CheckResult {
 		return CheckFailed
 	case ownsKind && r.said.blames[kind], r.ownsFailures(run) && r.said.failed(run.check):
 		return CheckFailed
+	case run.check.isQuiet() && r.Result != detect.Failed && r.wouldHaveSaid(run):
+		return CheckPassed
 	case !r.showsFailures(run.Action) || r.said.cutShort:
 		return CheckUnknown
 	case kind == TestCheck && ownsKind && r.said.noTests && !r.said.anyFailure():

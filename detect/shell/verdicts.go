@@ -47,8 +47,8 @@ type verdicts struct {
 	noTests, notStarted, timedOut bool
 	// failing names the first tests that failed.
 	failing []string
-	// faults is a linter's or a compiler's own count, such as "3 issues".
-	faults string
+	// faults are the counts that linters and compilers give, such as "3 issues".
+	faults []string
 }
 
 func readVerdicts(output string) (v verdicts) {
@@ -86,7 +86,10 @@ func (v *verdicts) read(line string) {
 	v.cutShort = v.cutShort || lex.Starts(line, "<persisted-output>")
 	v.blames[TypeCheck] = v.blames[TypeCheck] || lex.Has(line, "): error TS", " - error TS")
 	if count := faultCount(line); count != "" {
-		v.marked, v.faults = true, count
+		v.marked = true
+		if !slices.Contains(v.faults, count) {
+			v.faults = append(v.faults, count)
+		}
 		v.blames[LintCheck] = v.blames[LintCheck] || lex.Ends(line, " issues:") || lex.Starts(line, "✖ ")
 	}
 	if name := failingTest(line); name != "" && !slices.Contains(v.failing, name) {
@@ -170,8 +173,9 @@ func (v verdicts) failed(check Check) bool {
 func (v verdicts) detail(kind CheckKind) string {
 	const mostNamed = 2
 	switch {
+	case kind != TestCheck && len(v.faults) == 1: // Of several, each is only a part.
+		return v.faults[0]
 	case kind != TestCheck:
-		return v.faults
 	case len(v.failing) > mostNamed:
 		return strings.Join(v.failing[:mostNamed], ", ") + " and others"
 	case len(v.failing) > 0:
