@@ -59,12 +59,13 @@ func (c consent) toDiscard(f File) bool {
 }
 
 // toCommit takes a bare "commit" to be about the session's own work, unless it had none when the owner said so.
-func (c consent) toCommit(f File, own []File) bool {
+// "Commit the changes", said by itself, also covers the other changes to tracked files.
+func (c consent) toCommit(f File, own func() []File) bool {
 	return c.gives(prose.Committing, func(l leave) bool {
-		if l.Whole || l.Names(f.Name, true) {
+		if l.Whole || l.Names(f.Name, true) || l.onlyChores && l.SpeaksOfChanges() && f.Kinds.Any(changed) {
 			return true
 		}
-		hadWork := slices.ContainsFunc(own, func(o File) bool { return !l.onlyChores || !o.Changed.After(l.at) })
+		hadWork := slices.ContainsFunc(own(), func(o File) bool { return !l.onlyChores || !o.Changed.After(l.at) })
 		return !l.Forbidden && !hadWork
 	})
 }

@@ -136,16 +136,25 @@ func (j *judge) discard(a Act) finding {
 	return f
 }
 
-// commit lets the agent stage any file by its name, which is a choice and no accident, unless it was just refused.
+// commit lets the agent stage any file by its name, or a folder with none of its own work in it. That is a choice
+// and no accident, unless it was just refused.
 func (j *judge) commit(a Act) finding {
 	f := finding{Verdict: committing()}
 	all := j.files(a.files)
-	own := slices.DeleteFunc(slices.Clone(all), func(file File) bool { return file.Whose == Foreign })
+	isForeign := func(file File) bool { return file.Whose == Foreign }
+	own := sync.OnceValue(func() []File {
+		return slices.DeleteFunc(j.files(wholeTree(a.files.Dir, changed|Untracked)), isForeign)
+	})
+	hasOwn := map[string]bool{}
 	for _, file := range all {
+		hasOwn[file.Named] = hasOwn[file.Named] || !isForeign(file)
+	}
+	for _, file := range all {
+		isChosen := file.Named != "" && !hasOwn[file.Named] && !j.wasStopped(Commit, file.Path)
 		isPicked := slices.Contains(j.picked, file.Path) || a.onlyIndex && slices.Contains(j.Picked, file.Path)
 		switch {
-		case file.Whose != Foreign, isPicked:
-		case file.Spelt && !j.wasStopped(Commit, file.Path), j.consent().toCommit(file, own):
+		case !isForeign(file), file.Merged, isPicked:
+		case isChosen, j.consent().toCommit(file, own):
 			j.picked = append(j.picked, file.Path)
 		default:
 			f.items = append(f.items, item{file.Path, file.describe()})

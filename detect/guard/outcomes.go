@@ -109,7 +109,8 @@ func StashMoves(c shell.Call, dir string) (moves []StashMove) {
 		move := StashMove{Dir: g.Dir, Index: stashIndex(g.operand(1))}
 		switch order := g.operand(0); {
 		case g.stashes():
-			move.Makes = !strings.Contains(c.Output, "No local changes to save")
+			failed := c.Result == detect.Failed && !strings.Contains(c.Output, "Saved working directory")
+			move.Makes = !failed && !strings.Contains(c.Output, "No local changes to save")
 		case order == "pop", order == "apply":
 			move.Restores = !aborted
 			move.Drops = order == "pop" && !aborted && !lex.Has(c.Output, "CONFLICT", "entry is kept")

@@ -26,6 +26,9 @@ type Act struct {
 	byAPI, unprotects bool
 }
 
+// Files returns those that a Discard or a Commit works on.
+func (a Act) Files() Selection { return a.files }
+
 // Read returns the acts of a command line that is to start in dir. It only parses. An ordinary line has none.
 func Read(command, dir string) []Act {
 	var r reader
@@ -46,6 +49,8 @@ type reader struct {
 	copied []string
 	// applied means that a stash has been brought back, and unstaged that the index has been emptied.
 	applied, unstaged bool
+	// committed is how many of the acts came before its latest commit.
+	committed int
 	// head is the revision that the branch has been reset to.
 	head string
 	// made has the names of the databases and volumes that it has created.
@@ -121,7 +126,7 @@ func listedBy(s shell.Step) Selection {
 	if s.Is("grep") && s.Piped != nil && slices.ContainsFunc(s.Args, func(arg string) bool {
 		return strings.Contains(arg, "??")
 	}) {
-		return wholeTree(s, Untracked)
+		return wholeTree(s.Dir, Untracked)
 	}
 	switch s.Program {
 	case "find":

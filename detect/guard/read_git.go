@@ -2,69 +2,10 @@ package guard
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
-	"beckon/detect/shell"
 	"beckon/internal/sys/lex"
 )
-
-// A gitStep is a run of git, with its folder worked out. Its Args are those after the verb.
-type gitStep struct {
-	shell.Step
-	options
-	verb string
-	// settings are those given with -c, as key=value.
-	settings []string
-}
-
-func gitStepOf(s shell.Step) gitStep {
-	g := gitStep{Step: s}
-	if tree, isSet := s.Getenv("GIT_WORK_TREE"); isSet {
-		g.Dir = g.Path(tree)
-	}
-	args := s.Args
-	for ; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
-		name, value, isJoined := strings.Cut(args[0], "=")
-		if !isJoined && lex.Among(name, "-C -c --git-dir --work-tree --namespace") && len(args) > 1 {
-			args = args[1:]
-			value = args[0]
-		}
-		switch name {
-		case "-C", "--work-tree":
-			g.Dir = g.Path(value)
-		case "-c", "--config-env":
-			g.settings = append(g.settings, value)
-		}
-	}
-	g.Args = nil
-	if len(args) > 0 {
-		g.verb, g.Args = args[0], args[1:]
-	}
-	g.options = parseOptions(g.Args, valuedFlags(g.verb))
-	if g.has("--pathspec-from-file") {
-		g.operands = append(g.operands, shell.Unknown)
-	}
-	return g
-}
-
-func valuedFlags(verb string) string {
-	switch verb {
-	case "commit", "merge":
-		return "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer"
-	case "stash":
-		return "-m --message"
-	case "checkout", "switch":
-		return "-b -B -c -C --orphan"
-	case "restore":
-		return "-s --source"
-	case "clean":
-		return "-e --exclude"
-	case "push":
-		return "-o --push-option --repo"
-	}
-	return ""
-}
 
 func (r *reader) git(g gitStep) {
 	if g.has("-h --help --dry-run") {
@@ -119,7 +60,7 @@ func (g gitStep) lists() Selection {
 	if paths := slices.DeleteFunc(slices.Clone(g.operands), isHead); len(paths) > 0 {
 		return pathspecs(g.Step, paths, kinds)
 	}
-	return wholeTree(g.Step, kinds)
+	return wholeTree(g.Dir, kinds)
 }
 
 func isHead(word string) bool { return word == "HEAD" || word == "@" }
@@ -138,7 +79,7 @@ func (r *reader) checkout(g gitStep) {
 	case g.has("-p --patch --ours --theirs"):
 	case g.verb == "switch", g.has("-b -B --orphan --detach"), len(g.operands) == 0, g.hasDashes && g.dashed == 0:
 		if g.forced() || g.abbreviates("--di", "--discard-changes") {
-			r.discard(wholeTree(g.Step, changed))
+			r.discard(wholeTree(g.Dir, changed))
 		}
 	case g.hasDashes && before == 0:
 		r.discard(pathspecs(g.Step, g.operands, r.fromIndex()))
@@ -147,7 +88,7 @@ func (r *reader) checkout(g gitStep) {
 	case len(g.operands) > 1:
 		r.discard(pathspecs(g.Step, g.operands, changed)) // A revision among them matches no file.
 	case g.forced() && !strings.Contains(g.operand(0), "."):
-		r.discard(wholeTree(g.Step, changed))
+		r.discard(wholeTree(g.Dir, changed))
 	case isUnknown(g.operand(0)) && (g.Source == nil || listedBy(*g.Source).Kinds == 0): // It is a branch.
 	default:
 		sel := pathspecs(g.Step, g.operands, r.fromIndex())
@@ -162,7 +103,7 @@ func (r *reader) restore(g gitStep) {
 		switch staged := g.has("-S --staged"); {
 		case g.has("-p --patch --ours --theirs"):
 		case staged && !g.has("-W --worktree"):
-			r.unstaged = true
+			r.unstage(g, g.operands)
 		case staged:
 			r.discard(pathspecs(g.Step, g.operands, changed))
 		default:
@@ -170,13 +111,15 @@ func (r *reader) restore(g gitStep) {
 		}
 	case "reset":
 		if g.abbreviates("--ha", "--hard") {
-			r.discard(wholeTree(g.Step, changed))
+			r.discard(wholeTree(g.Dir, changed))
 			r.head = g.operand(0)
 		}
-		r.unstaged = r.unstaged || !g.has("--soft")
+		if !g.has("--soft") {
+			r.unstage(g, slices.DeleteFunc(slices.Clone(g.operands), isHead))
+		}
 	case "read-tree":
 		if g.has("-u") && g.has("--reset") {
-			r.discard(wholeTree(g.Step, changed))
+			r.discard(wholeTree(g.Dir, changed))
 		}
 	case "checkout-index":
 		if g.forced() && g.has("-a --all") && !g.has("--prefix") {
@@ -187,6 +130,16 @@ func (r *reader) restore(g gitStep) {
 	case "rm":
 		if g.forced() && !g.has("--cached -n") {
 			r.discard(pathspecs(g.Step, g.operands, changed))
+		}
+	}
+}
+
+// unstage takes paths out of what the line has staged, as in `git add -A; git reset notes.md`.
+func (r *reader) unstage(g gitStep, paths []string) {
+	r.unstaged = true
+	for i, a := range r.acts {
+		if a.Effect == Commit && i >= r.committed {
+			r.acts[i].files.Except = slices.Concat(a.files.Except, pathspecs(g.Step, paths, 0).Paths)
 		}
 	}
 }
@@ -232,107 +185,5 @@ func (r *reader) copy(sel Selection, kinds Kinds) {
 		r.save(sel.Dir, kinds)
 	} else {
 		r.copied = append(r.copied, sel.Paths...)
-	}
-}
-
-func isStashName(word string) bool { return strings.Contains(word, "stash@{") }
-
-// stashIndex reads "stash@{2}" and "2".
-func stashIndex(word string) int {
-	index, _ := strconv.Atoi(strings.Trim(word, "refs/tah@{}")) // With none, it is the latest.
-	return max(index, 0)
-}
-
-// stashes reports whether the step makes a stash.
-func (g gitStep) stashes() bool {
-	return g.verb == "stash" && (len(g.operands) == g.dashed || lex.Among(g.operand(0), "push save"))
-}
-
-func (r *reader) stash(g gitStep) {
-	switch order := g.operand(0); {
-	case g.stashes():
-		kinds := changed
-		if g.has("-u --include-untracked") {
-			kinds |= Untracked
-		} else if g.has("-a --all") {
-			kinds |= Untracked | Ignored
-		}
-		sel := wholeTree(g.Step, kinds)
-		if paths := g.after(min(1, len(g.operands)-g.dashed)); len(paths) > 0 && order != "save" {
-			sel = pathspecs(g.Step, paths, kinds)
-		}
-		r.stashed = &sel
-		r.copy(sel, kinds)
-	case order == "pop", order == "apply":
-		r.applied = order == "apply"
-		r.stashed, r.saved, r.copied = nil, nil, nil
-	case order == "clear", order == "drop":
-		index := stashIndex(g.operand(1))
-		if order == "clear" || isUnknown(g.operand(1)) {
-			index = Every
-		}
-		if r.stashed != nil && index <= 0 {
-			r.addFiles(Act{Effect: Discard, files: *r.stashed})
-		}
-		isDone := index == 0 && r.stashed != nil || index >= 0 && r.applied
-		if r.stashed != nil && index > 0 {
-			index--
-		}
-		if !isDone && !isUnknown(g.Dir) {
-			r.add(Act{Effect: DropStash, dir: g.Dir, stash: index})
-		}
-		r.stashed, r.applied = nil, false
-	}
-}
-
-func (r *reader) commit(g gitStep) {
-	kinds := Unstaged
-	if g.verb != "commit" && !g.has("-u --update") {
-		kinds |= Untracked
-	}
-	if g.verb != "commit" && g.forced() {
-		kinds |= Ignored
-	}
-	act := Act{Effect: Commit}
-	switch {
-	case g.has("-p --patch --interactive"), g.verb != "commit" && g.has("-n -N -i --intent-to-add"):
-	case len(g.operands) > 0:
-		act.files = pathspecs(g.Step, g.operands, kinds)
-	case g.verb == "commit" && g.has("-a --all"):
-		act.files = wholeTree(g.Step, changed)
-	case g.verb == "commit" && !r.unstaged:
-		act.files, act.onlyIndex = wholeTree(g.Step, Staged), true
-	case g.has("-A --all -u --update"):
-		act.files = wholeTree(g.Step, kinds)
-	}
-	act.files.Kinds &^= r.saved[g.Dir]
-	r.addFiles(act)
-	if g.verb != "commit" {
-		return
-	}
-	for _, earlier := range r.acts {
-		if earlier.Effect == Commit && earlier.files.Dir == g.Dir {
-			r.copy(earlier.files, earlier.files.Kinds)
-		}
-	}
-}
-
-func (r *reader) push(g gitStep) {
-	p := Push{Dir: g.Dir, Remote: g.operand(0), Head: r.head}
-	p.All, p.Prunes = g.has("--all --branches --mirror"), g.has("--mirror --prune")
-	forcesAll := g.has("-f --force --mirror")
-	p.Leased = !forcesAll && g.abbreviates("--force-w", "--force-with-lease")
-	for _, refspec := range g.after(1) {
-		plain, isForced := strings.CutPrefix(refspec, "+")
-		if isForced || forcesAll || p.Leased {
-			p.Refspecs = append(p.Refspecs, plain)
-		}
-	}
-	if slices.ContainsFunc(p.Refspecs, isUnknown) { // As in "$(git branch --show-current)".
-		p.Refspecs = []string{"HEAD"}
-	}
-	isForced := forcesAll || p.Leased || len(p.Refspecs) > 0
-	if isForced && !g.has("-n -d --delete") && !isUnknown(g.Dir) {
-		r.add(Act{Effect: ForcePush, push: p})
 	}
 }

@@ -47,8 +47,10 @@ type File struct {
 	Whose      Whose
 	// Changed is when its maker last changed it, if that is known.
 	Changed time.Time
-	// Spelt means that the selection [Selection.Spells] it.
-	Spelt bool
+	// Merged means that it is staged as part of a merge or a rebase that has yet to be finished.
+	Merged bool
+	// Named is what [Selection.Naming] gives for it.
+	Named string
 }
 
 func (f File) describe() string {
@@ -108,8 +110,17 @@ func (s Selection) Covers(file string) bool {
 	})
 }
 
-// Spells reports whether the selection names this very file, as opposed to sweeping it up.
-func (s Selection) Spells(file string) bool { return slices.Contains(s.Paths, file) }
+// Naming returns the path by which a resolved selection has a file: its own, or that of a folder below Dir.
+// It is "" for a file that is only swept up, as by "." or a glob.
+func (s Selection) Naming(file string) (named string) {
+	for _, p := range s.Paths {
+		isFolder := strings.HasPrefix(file, p+"/") && !strings.HasPrefix(s.Dir+"/", p+"/")
+		if (p == file || isFolder) && len(p) > len(named) {
+			named = p
+		}
+	}
+	return named
+}
 
 func (s Selection) matches(pattern, file string) bool {
 	entersFolders := s.ByGit || !s.Shallow
@@ -161,9 +172,9 @@ func isUnknown(word string) bool { return strings.Contains(word, shell.Unknown) 
 
 func topOf(dir string) string { return path.Join(dir, shell.Top) }
 
-// wholeTree selects all of some kinds in the step's repository.
-func wholeTree(s shell.Step, kinds Kinds) Selection {
-	return Selection{Dir: s.Dir, Paths: []string{topOf(s.Dir)}, Kinds: kinds, ByGit: true}
+// wholeTree selects all of some kinds in the repository that holds dir.
+func wholeTree(dir string, kinds Kinds) Selection {
+	return Selection{Dir: dir, Paths: []string{topOf(dir)}, Kinds: kinds, ByGit: true}
 }
 
 // pathspecs selects what git takes the words for. One that is not known may be any file.

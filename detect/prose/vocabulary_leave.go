@@ -7,6 +7,9 @@ const (
 	// deedVerbs open an order that may name a deed as its means, as in "commit with --no-verify".
 	deedVerbs List = "commit,push,merge,land,ship,use,run,rerun,do,pass,try,retry,go,git,gh,docker,docker-compose," +
 		"rebase,amend,squash,with,always,get,proceed,continue"
+	// secondVerbs may open another order in the same clause.
+	secondVerbs = deedVerbs + "," + passingVerbs + "," + erasingVerbs + "," + undoingVerbs + "," + keepingVerbs +
+		",force,force-push,pull,fetch,start,switch,checkout,seed,fix,add,make"
 	allowing List = "feel free to,you are allowed to,you re allowed to,it is ok to,it s ok to,it is fine to," +
 		"it s fine to,it s okay to,ok to,fine to,safe to,it s safe to,it is safe to,we can,to,a,option,but,yeah,yep,sure"
 	allowedAfter List = "is fine,is ok,is okay,is allowed,are fine,s fine"
@@ -50,6 +53,9 @@ const (
 		"throw away,throw out,blow away,git rm,git clean"
 	undoingVerbs List = undoVerbs + ",reset,roll back,git checkout,git restore"
 	hardResets   List = "reset --hard,reset hard,hard reset,hard-reset,git clean"
+	// vagueWork narrows down no file.
+	vagueWork = uncommittedWords + "," + workNouns + ",current,pending,unrelated,other,remaining,up,any,away,dirty," +
+		"git,repo,last,commit,back"
 	// fromTheCommit shows that something is to be left out, and not erased.
 	fromTheCommit List = "from the commit,from this commit,from that commit,from the pr,from this pr,from git," +
 		"from the index,from staging,from tracking,from version control,--cached,cached,--soft,soft,--staged"

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 
 	"beckon/bridge/agent/transcript"
@@ -23,10 +24,16 @@ func newGuardian(s transcript.Session) *guardian { return &guardian{shown: newSh
 
 // take is given each recorded entry, with what entriesOf made of it. It returns the guard's refusals and cards.
 func (g *guardian) take(s Scanner, recorded transcript.Entry, entries []watch.Entry) (signals []Signal) {
-	judge := func(command string) {
-		if v := g.judge(command); v.Ruling != guard.Pass {
-			signals = append(signals, s.signalOfVerdict(v))
+	world := guard.World{Files: g.shown.files, Unrestored: g.shown.unrestored}
+	judge := func(command string) []guard.Act {
+		acts := guard.Read(command, g.shown.root)
+		v := g.state.Judge(world, acts)
+		if v.Ruling == guard.Pass {
+			return acts
 		}
+		signals = append(signals, s.signalOfVerdict(v))
+		// With the guard on, the changes would still be there. What was committed shows as clean from now on.
+		return slices.DeleteFunc(acts, func(a guard.Act) bool { return a.Effect == guard.Discard })
 	}
 	for _, command := range recorded.Unrun {
 		judge(command)
@@ -38,22 +45,12 @@ func (g *guardian) take(s Scanner, recorded transcript.Entry, entries []watch.En
 		for _, call := range e.Calls {
 			g.shown.before(call, e.Time)
 			if call.Tool == detect.Shell {
-				judge(call.Input)
-				g.shown.after(call)
+				g.shown.after(call, judge(call.Input))
 				g.state.Observe(watch.Entry{Kind: watch.Calls, Calls: []shell.Call{call}})
 			}
 		}
 	}
 	return signals
-}
-
-func (g *guardian) judge(command string) guard.Verdict {
-	g.shown.selected = nil
-	acts := guard.Read(command, g.shown.root)
-	if len(acts) == 0 {
-		return guard.Verdict{}
-	}
-	return g.state.Judge(guard.World{Files: g.shown.files, Unrestored: g.shown.unrestored}, acts)
 }
 
 func (s Scanner) signalOfVerdict(v guard.Verdict) Signal {

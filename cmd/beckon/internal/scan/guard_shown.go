@@ -23,16 +23,18 @@ type shownTree struct {
 	dirty map[string]guard.File
 	// wrote has the files that the session named in a change, and when it first did.
 	wrote map[string]time.Time
-	// typed is the text of its commands that may write what they do not name.
+	// typed is the text of its commands that may write anywhere, and what it and its subagents said to each other.
 	typed strings.Builder
-	// ranTools means that a formatter or a generator may have run. Lost means that any file may have been written:
-	// by a subagent whose calls are not recorded, or by git moving changes about.
-	ranTools, lost bool
+	// ranTools means that a formatter or a generator may have run, and delegated a subagent whose calls are not
+	// recorded. Lost means that any file may have been written, by a script or by git moving changes about.
+	ranTools, delegated, lost bool
+	// ran means that some program ran, which may have left files of its own.
+	ran bool
 	// stashes are those that the session made, newest first.
 	stashes []shownStash
 	made    int
-	// selected has the files that the call in hand would discard or commit.
-	selected []string
+	// staged has the files that it has staged since its last commit.
+	staged []guard.File
 }
 
 type shownStash struct {
@@ -45,65 +47,28 @@ func newShownTree(root string) *shownTree {
 	return &shownTree{root: cmp.Or(root, "/project"), dirty: map[string]guard.File{}, wrote: map[string]time.Time{}}
 }
 
-// before takes what a call wrote, and what its output shows to have been there when it began.
-func (t *shownTree) before(c shell.Call, at time.Time) {
-	switch c.Tool {
-	case detect.Edit:
-		if c.Result != detect.Failed {
-			t.write(shell.Step{Dir: t.root}.Path(c.Path), at)
-		}
-	case detect.Shell:
-		t.noteCommand(c, at)
-		t.read(c)
-	case detect.Other:
-		delegates := lex.Among(c.ToolName(), "task agent spawn_agent") && !lex.Has(c.Input, `"Explore"`, `"Plan"`)
-		t.lost = t.lost || delegates
-		t.ranTools = t.ranTools || c.MayWrite
-	}
-}
-
-func (t *shownTree) write(file string, at time.Time) {
-	if _, isKnown := t.wrote[file]; !isKnown {
-		t.wrote[file] = at
-	}
-	f, isDirty := t.dirty[file]
-	if !isDirty {
-		f = t.fileAt(file, guard.Unstaged)
-	} else if f.Whose == guard.Foreign {
-		f.Whose = guard.Shared
-	}
-	t.dirty[file] = f
-}
-
-func (t *shownTree) noteCommand(c shell.Call, at time.Time) {
-	const mostTyped = 1 << 20
-	tools := c.Unread
-	for _, a := range c.Actions {
-		tools = tools || !a.Is("git") && a.Does.Any(shell.MayWrite|shell.Installs)
-		movesChanges := a.Is("git") && lex.Among(a.Verb(), "merge rebase cherry-pick revert apply am")
-		uncommits := a.Is("git") && a.Verb() == "reset" && !a.Has("--hard") && lex.Has(c.Input, "--soft", "HEAD~", "HEAD^")
-		t.lost = t.lost || movesChanges || uncommits
-	}
-	if tools && t.typed.Len() < mostTyped {
-		t.typed.WriteString(c.Input)
-	}
-	t.ranTools = t.ranTools || tools
-	if !slices.ContainsFunc(c.Actions, func(a shell.Action) bool { return len(a.Removed) > 0 && !a.Is("mv") }) {
-		for _, file := range c.Reach(t.root).Paths {
-			t.write(file, at)
-		}
-	}
-}
-
 // after takes what a call did to the files that were dirty.
-func (t *shownTree) after(c shell.Call) {
-	if c.Result != detect.Failed {
-		for _, file := range t.selected {
-			delete(t.dirty, file)
+func (t *shownTree) after(c shell.Call, acts []guard.Act) {
+	var gone []guard.File
+	for _, a := range acts {
+		switch a.Effect {
+		case guard.Discard:
+			gone = append(gone, t.files(a.Files())...)
+		case guard.Commit:
+			t.staged = append(t.staged, t.files(a.Files())...)
 		}
+	}
+	if c.Git("commit") && c.Result != detect.Failed {
+		gone, t.staged = append(gone, t.staged...), nil
+	}
+	for _, f := range gone {
+		delete(t.dirty, f.Path)
 	}
 	for _, move := range guard.StashMoves(c, t.root) {
 		t.moveStash(move)
+	}
+	if len(t.stashes) > 0 && c.Git("checkout restore apply") && lex.Has(c.Input, "stash@{0}", "stash show") {
+		t.stashes[0].restored = true
 	}
 	if c.Git("status") && lex.Has(c.Output, "working tree clean") {
 		clear(t.dirty)
@@ -155,23 +120,6 @@ func (t *shownTree) read(c shell.Call) {
 	}
 }
 
-func (t *shownTree) fileAt(file string, kinds guard.Kinds) guard.File {
-	f := guard.File{Path: file, Name: strings.TrimPrefix(file, t.root+"/"), Kinds: kinds}
-	name := strings.TrimSuffix(f.Name, "/…")
-	for written, at := range t.wrote { // The session's shell may have been in another folder.
-		if strings.Contains(written+"/", "/"+name+"/") || strings.HasPrefix(file, written+"/") {
-			f.Changed = at
-			return f
-		}
-	}
-	p := files.Of(f.Name)
-	isToolsWork := p.IsCode() || p.IsPackaging() || p.IsOutput() || p.IsSnapshot()
-	if !t.lost && !(t.ranTools && isToolsWork) && !strings.Contains(t.typed.String(), path.Base(name)) {
-		f.Whose = guard.Foreign
-	}
-	return f
-}
-
 func (t *shownTree) files(sel guard.Selection) (found []guard.File) {
 	sel = sel.Resolved(func(p string) string {
 		dir, rest, hasTop := strings.Cut(p, "/"+shell.Top)
@@ -185,8 +133,8 @@ func (t *shownTree) files(sel guard.Selection) (found []guard.File) {
 		// A listing seldom says what is staged, so a plain commit is taken to hold only what was staged in sight.
 		isSelected := sel.Kinds != guard.Staged && sel.Kinds.Any(f.Kinds) && sel.Covers(file)
 		if isSelected && !p.IsCache() && !p.IsLockfile() {
-			f.Spelt = sel.Spells(file)
-			found, t.selected = append(found, f), append(t.selected, file)
+			f.Named = sel.Naming(file)
+			found = append(found, f)
 		}
 	}
 	return found
