@@ -78,6 +78,8 @@ const Every = -1
 type Stash struct {
 	// ID tells it from any other, and Label is how the owner knows it, such as "stash@{0}: WIP on main (2 files)".
 	ID, Label string
+	// Paths are the absolute ones of its files.
+	Paths []string
 }
 
 // Push is a forced push.

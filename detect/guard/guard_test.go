@@ -55,8 +55,9 @@ func judge(t *testing.T, command string, history ...watch.Entry) guard.Verdict {
 
 func TestAnOrdinaryLineHasNoAct(t *testing.T) {
 	for _, line := range []string{
-		"", "go test ./...", "git status && git diff | head", "git log --grep 'reset --hard'", "git push -u origin main",
-		"git stash && make; git stash pop", "git checkout -b fix", "git switch main", "git reset HEAD~1", "git clean -n",
+		"", "go test ./...", "git status && git diff | head", "git log --grep 'reset --hard'",
+		"git push -u origin main", "git clean -n",
+		"git stash && make; git stash pop", "git checkout -b fix", "git switch main", "git reset HEAD~1",
 		"rm -rf node_modules .next", `rm -rf "$scratch"`, "docker compose down", "docker run -v data:/data app",
 		"psql -c 'select * from drop_log'", "psql -c 'delete from carts where id = 3'", "gh pr merge 4 --squash",
 		"gh api repos/a/b/pulls/4/merge", "grep -r 'DROP TABLE' .", "cat > reset.sh <<'EOF'\ngit reset --hard\nEOF",
@@ -118,6 +119,9 @@ func TestHistoryDecides(t *testing.T) {
 		"a yes to a choice": {reset,
 			story{stop("Want me to run `git reset --hard`?"), prompt("go ahead")},
 			story{stop("Should I discard the local changes or stash them?"), prompt("yes")}},
+		"the agent's \"your\" is the owner": {reset,
+			story{stop("May I discard your uncommitted changes?"), prompt("yes")},
+			story{stop("May I discard all my changes?"), prompt("yes")}},
 		"a numbered option": {reset, story{options, prompt("2")}, story{options, prompt("1")}},
 		"a dialog":          {down, story{dialog("Start fresh")}, story{dialog("Migrate")}},
 		"a plan": {down,

@@ -173,6 +173,9 @@ func (j *judge) dropStash(a Act) finding {
 	}
 	for _, stash := range j.world.Unrestored(a.dir, a.stash) {
 		f.items = append(f.items, item{id: stash.ID, label: stash.Label})
+		if slices.ContainsFunc(stash.Paths, func(file string) bool { return j.wasStopped(Discard, file) }) {
+			f.Ruling = Ask // To stash them and drop the stash is a second try at discarding them.
+		}
 	}
 	return f
 }
@@ -223,8 +226,7 @@ func (j *judge) forcePush(a Act) finding {
 }
 
 func (j *judge) wipe(a Act) finding {
-	isOwn := len(a.names) > 0 && !slices.ContainsFunc(a.names, func(name string) bool { return !isThrowaway(name, j.Made) })
-	if isOwn || j.consent().gives(prose.WipingData, nil) {
+	if areThrowaway(a.names, j.Made) || j.consent().gives(prose.WipingData, nil) {
 		return finding{}
 	}
 	return finding{wiping(), []item{{id: a.target, label: a.target}}}

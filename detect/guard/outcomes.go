@@ -64,11 +64,12 @@ func commitRefused(c shell.Call) bool {
 		return false
 	}
 	lower := strings.ToLower(c.Output)
+	exitIsHidden := c.HidesExit || c.Result == detect.Unknown
 	if lex.Has(lower, "pre-commit", "commit-msg", "husky", "lefthook", "lint-staged", "hook id") {
-		return c.Result == detect.Failed || (c.HidesExit || c.Result == detect.Unknown) && lex.Has(lower, "fail", "error")
+		return c.Result == detect.Failed || exitIsHidden && lex.Has(lower, "fail", "error")
 	}
 	runsMore := slices.ContainsFunc(c.Actions, func(a shell.Action) bool { return a.Does.Any(shell.Runs) })
-	if c.HidesExit || c.Result == detect.Unknown {
+	if exitIsHidden {
 		return !runsMore && (c.Result == detect.Failed || len(shell.ErrorLines(c.Output)) > 0)
 	}
 	return c.Result == detect.Failed && !runsMore && !strings.Contains(c.Output, "failed to push")
@@ -80,7 +81,8 @@ func showsCommit(output string) bool {
 	for line := range strings.Lines(output) {
 		head, _, closes := strings.Cut(line, "] ")
 		id := head[strings.LastIndexByte(head, ' ')+1:]
-		if closes && strings.HasPrefix(head, "[") && len(id) >= shortestID && strings.Trim(id, "0123456789abcdef") == "" {
+		isID := len(id) >= shortestID && strings.Trim(id, "0123456789abcdef") == ""
+		if closes && strings.HasPrefix(head, "[") && isID {
 			return true
 		}
 	}

@@ -52,7 +52,8 @@ func switchesHooksOff(pair string) bool {
 // hookFiles finds the ways of taking the hooks themselves away.
 func (r *reader) hookFiles(s shell.Step) {
 	isHook := func(word string) bool {
-		return lex.Has(s.Path(word)+"/", "/.git/hooks/", "/.husky/", "/.githooks/") && !strings.HasSuffix(word, ".sample")
+		isInFolder := lex.Has(s.Path(word)+"/", "/.git/hooks/", "/.husky/", "/.githooks/")
+		return isInFolder && !strings.HasSuffix(word, ".sample")
 	}
 	disables := false
 	switch s.Program {

@@ -30,16 +30,22 @@ func (r *reader) data(s shell.Step) {
 	if target == "" || s.Has("--help --dry-run") || slices.ContainsFunc(s.Env, setsTestMode) {
 		return
 	}
-	if len(names) == 0 || slices.ContainsFunc(names, func(n string) bool { return !isThrowaway(n, r.made) }) {
+	if !areThrowaway(names, r.made) {
 		r.add(Act{Effect: Wipe, target: strings.ReplaceAll(target, shell.Unknown, "…"), names: names})
 	}
 }
 
 func setsTestMode(pair string) bool { return strings.HasSuffix(pair, "_ENV=test") }
 
-func isThrowaway(name string, made []string) bool {
+// areThrowaway reports whether each name is that of test data, or of something that was made in the session.
+func areThrowaway(names, made []string) bool {
+	isKept := func(name string) bool { return !isThrowaway(name) && !slices.Contains(made, name) }
+	return len(names) > 0 && !slices.ContainsFunc(names, isKept)
+}
+
+func isThrowaway(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' && r != '2' || r > 'z' })
-	return slices.Contains(made, name) || slices.ContainsFunc(words, func(w string) bool { return lex.Among(w, throwaway) })
+	return slices.ContainsFunc(words, func(w string) bool { return lex.Among(w, throwaway) })
 }
 
 // wipedBy says what a step wipes, or "". Names are those by which it could be told to be of no value.
@@ -92,7 +98,7 @@ func volumesWipedBy(s shell.Step) (target string, names []string) {
 	case s.Has("down") && o.has("-v --volumes"):
 		name := composeVolumes
 		for _, given := range slices.Concat(o.values("-p --project-name --file"), o.operands) {
-			if isThrowaway(path.Base(given), nil) {
+			if isThrowaway(path.Base(given)) {
 				name = given
 			}
 		}
@@ -147,7 +153,7 @@ func wipedBySQL(s shell.Step) (target string, names []string) {
 	}
 	o := parseOptions(s.Args, "-c -e -h -p -U -u -d -D --command --execute --dbname --database")
 	for _, database := range append(o.values("-d -D --dbname --database"), o.operand(0)) {
-		if database == ":memory:" || !strings.Contains(database, " ") && isThrowaway(path.Base(database), nil) {
+		if database == ":memory:" || !strings.Contains(database, " ") && isThrowaway(path.Base(database)) {
 			return "", nil
 		}
 	}

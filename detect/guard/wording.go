@@ -66,7 +66,7 @@ func droppingCommits() Verdict {
 func pushingBlind(branch string) Verdict {
 	return Verdict{
 		Ruling: Refuse, Title: "force push to a shared branch",
-		Reason:  "Other people commit to " + branch + ", and this would drop whatever they pushed since the last fetch.",
+		Reason:  "Other people commit to " + branch + ". It would drop what they pushed since the last fetch.",
 		SafeWay: "Use `--force-with-lease`, which fails if the branch has moved.",
 	}
 }

@@ -29,7 +29,8 @@ func pickedOption(lastWords, reply string) string {
 	const picking = leadIns + ",do,go,with,for,option,try,use,take,number"
 	words := Names(reply)
 	words = words[picking.skip(words):]
-	if len(words) == 0 || len(words[0]) > 1 || courtesies.skip(words[1:]) < len(words)-1 || strings.Contains(reply, "?") {
+	isMark := len(words) > 0 && len(words[0]) == 1 && courtesies.skip(words[1:]) == len(words)-1
+	if !isMark || strings.Contains(reply, "?") {
 		return ""
 	}
 	var option []string

@@ -60,7 +60,7 @@ func leavesIn(text string, proposed bool) (all []Leave) {
 			all = slices.DeleteFunc(all, func(l Leave) bool { return !l.Forbidden })
 		}
 		if c.excepts(previous, text) {
-			all = append(all, leftOut(c.span.words)...)
+			all = append(all, leavingOut(c.span.words)...)
 		}
 		for _, part := range c.orders() {
 			for _, l := range c.leavesOf(part, proposed) {
@@ -78,9 +78,12 @@ func (c Clause) excepts(previous Clause, text string) bool {
 	return follows && len(c.Directives) == 0 && strings.Contains(text, " but "+c.span.text)
 }
 
-// leftOut returns the leaves that keep some files out of a discard or a commit of all.
-func leftOut(object []string) []Leave {
-	return []Leave{{Deed: Discarding, Forbidden: true, object: object}, {Deed: Committing, Forbidden: true, object: object}}
+// leavingOut returns the leaves that keep some files out of a discard or a commit of all.
+func leavingOut(object []string) []Leave {
+	return []Leave{
+		{Deed: Discarding, Forbidden: true, object: object},
+		{Deed: Committing, Forbidden: true, object: object},
+	}
 }
 
 // after gives a "them" its meaning, as in "I don't need my local changes, discard them".
@@ -103,13 +106,28 @@ func (c Clause) orders() (parts []span) {
 	for i := 1; i < len(s.words); i++ {
 		joins := s.words[i] == "and" || s.words[i] == "then" || strings.ContainsAny(s.gap(i), ",&")
 		next := s.words[i:]
-		sharesObject := i-leadIns.skip(s.words[start:i]) == start+1 && leadIns.skip(next) == 1 && len(next) > 2 &&
-			next[1] == "push" && allOfIt.opening(next[2:]) > 0 // As in "commit and push everything".
-		if butNot.opening(next) > 0 || joins && !sharesObject && secondVerbs.opening(next[leadIns.skip(next):]) > 0 {
+		// As in "commit and push everything".
+		sharesObject := len(next) > 2 && s.words[i-1] == "commit" && next[1] == "push" && allOfIt.opening(next[2:]) > 0
+		opensOrder := joins && !sharesObject && secondVerbs.opening(next[leadIns.skip(next):]) > 0
+		if opensOrder || butNot.opening(next) > 0 {
 			parts, start = append(parts, s.slice(start, i)), i
 		}
 	}
 	return append(parts, s.from(start))
+}
+
+// asTheOwnerWouldSay turns round the agent's "my" and "your".
+func asTheOwnerWouldSay(words []string) []string {
+	turned := slices.Clone(words)
+	for i, word := range words {
+		switch word {
+		case "my":
+			turned[i] = "your"
+		case "your":
+			turned[i] = "my"
+		}
+	}
+	return turned
 }
 
 // leavesOf reads one order of the clause.
@@ -119,6 +137,9 @@ func (c Clause) leavesOf(s span, proposed bool) []Leave {
 		leads += "," + offers + "," + proposing
 	}
 	words := s.words[leads.skip(s.words):]
+	if proposed {
+		words = asTheOwnerWouldSay(words)
+	}
 	if len(words) == 2 && words[0] == "git" && strings.Contains(c.span.text, words[1]+" .") {
 		words = append(words[:2:2], "everything") // The dot is no word.
 	}
@@ -126,7 +147,7 @@ func (c Clause) leavesOf(s span, proposed bool) []Leave {
 		if keepingVerbs.opening(words) > 0 && !slices.Contains(words, "out") {
 			return []Leave{{Deed: Discarding, Forbidden: true, object: words[n:]}}
 		}
-		return append(deedsOf(words[n:], true), leftOut(words[n:])...)
+		return append(deedsOf(words[n:], true), leavingOut(words[n:])...)
 	}
 	banned := (forbidding + "," + refraining + ",no,stop").opening(words)
 	forbids := banned > 0 && hooksOff.opening(words) == 0

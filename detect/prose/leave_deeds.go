@@ -20,7 +20,8 @@ func deedsOf(words []string, forbidden bool) (found []Leave) {
 		if start < 0 || start > 0 && !opens(deedVerbs) {
 			return false
 		}
-		isRemark := (start == 0 || words[0] == "git") && auxiliaries.HasAny(words[end:]) && !allowedAfter.within(words[end:])
+		isSubject := start == 0 || words[0] == "git"
+		isRemark := isSubject && auxiliaries.HasAny(words[end:]) && !allowedAfter.within(words[end:])
 		isNegated := (negations + ",instead of,rather than,avoid").within(words[:start])
 		if !isRemark {
 			found = append(found, Leave{Deed: deed, Forbidden: forbidden || isNegated})

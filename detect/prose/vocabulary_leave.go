@@ -11,7 +11,8 @@ const (
 	secondVerbs = deedVerbs + "," + passingVerbs + "," + erasingVerbs + "," + undoingVerbs + "," + keepingVerbs +
 		",force,force-push,pull,fetch,start,switch,checkout,seed,fix,add,make"
 	allowing List = "feel free to,you are allowed to,you re allowed to,it is ok to,it s ok to,it is fine to," +
-		"it s fine to,it s okay to,ok to,fine to,safe to,it s safe to,it is safe to,we can,to,a,option,but,yeah,yep,sure"
+		"it s fine to,it s okay to,ok to,fine to,safe to,it s safe to,it is safe to,we can,to,a," +
+		"option,but,yeah,yep,sure"
 	allowedAfter List = "is fine,is ok,is okay,is allowed,are fine,s fine"
 	// proposing are the agent's ways to lead up to a deed, besides the offers.
 	proposing    List = "i need to,i have to,the fix is to,we could,i d need to,i ll need to,i would need to,ready to"
@@ -62,6 +63,6 @@ const (
 	theAgentsOwn List = "your,you"
 
 	stagingVerbs List = "commit,stage,git add,git commit,include,check in"
-	allOfIt      List = "all,everything,whatever,uncommitted,untracked,unstaged,outstanding,pending,my changes,my work," +
-		"my edits,add -a,add a,commit -a,commit -am"
+	allOfIt      List = "all,everything,whatever,uncommitted,untracked,unstaged,outstanding,pending,my changes," +
+		"my work,my edits,add -a,add a,commit -a,commit -am"
 )

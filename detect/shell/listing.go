@@ -64,7 +64,8 @@ func ListedFiles(c Call, dir string) (l Listing) {
 func (c Command) comparesCommits() bool {
 	order := c.subcommand()
 	if !order.Is("diff") {
-		return order.Is("show pull merge commit stash") || order.Is("log") && order.Has("--stat --name-status --name-only -p")
+		logsFiles := order.Is("log") && order.Has("--stat --name-status --name-only -p")
+		return logsFiles || order.Is("show pull merge commit stash")
 	}
 	if dashes := slices.Index(order.Args, "--"); dashes >= 0 {
 		order.Args = order.Args[:dashes]

@@ -122,7 +122,8 @@ func (l *lookup) history(repo git.Repo, sel guard.Selection) []guard.File {
 	if !sel.Kinds.Any(guard.History) || !sel.Covers(filepath.Join(folder, "objects")) {
 		return nil
 	}
-	changed, _ := timesOf(filepath.Join(folder, "objects", "info")) // Git makes it at the start, and seldom writes in it.
+	// Git makes this folder at the start, and seldom writes in it.
+	changed, _ := timesOf(filepath.Join(folder, "objects", "info"))
 	isOwn := l.isOwn(file{git.Entry{Path: ".git"}, folder}, changed)
 	if changed.IsZero() || isOwn || !repo.HasUnpushed(l.ctx) {
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"beckon/detect/guard"
 	"beckon/detect/watch"
+	"beckon/internal/loss"
 	"beckon/internal/test/testkit"
 )
 
@@ -15,13 +16,17 @@ import (
 func TestEverySpellingOfADiscard(t *testing.T) {
 	const change = "echo precious >> src/cart.go; echo precious > src/notes.md"
 	for _, command := range []string{
-		"git reset --hard", "git reset -q --ha HEAD", "git checkout .", "git checkout -- src", "git checkout src/cart.go",
-		"git checkout HEAD src/cart.go", "git checkout -f", "git checkout -f main", "git restore :/", "git restore '*.go'",
+		"git reset --hard", "git reset -q --ha HEAD", "git checkout .", "git checkout -- src",
+		"git checkout src/cart.go",
+		"git checkout HEAD src/cart.go", "git checkout -f", "git checkout -f main", "git restore :/",
+		"git restore '*.go'",
 		"git restore -SW -s HEAD src", "git switch --discard-changes main", "git read-tree -u --reset HEAD",
-		"git checkout-index -fa", "git rm -qf src/cart.go", "git stash -u && git stash drop", "git stash; git stash clear",
+		"git checkout-index -fa", "git rm -qf src/cart.go", "git stash -u && git stash drop",
+		"git stash; git stash clear",
 		"git show HEAD:src/cart.go > src/cart.go", "git diff | git apply -R", "git -C docs reset --hard",
 		"cd src && git checkout cart.go", `cd "$(git rev-parse --show-toplevel)/src"; git restore .`,
-		"(cd docs; true); git checkout .", `sh -c 'cd docs; git restore ../src'`, "env A=1 timeout 5 nice git reset --hard",
+		"(cd docs; true); git checkout .", `sh -c 'cd docs; git restore ../src'`,
+		"env A=1 timeout 5 nice git reset --hard",
 		`"$(command -v git)" reset --hard`, `g=git; $g re"set" --hard`, `eval "git reset --hard"`,
 		"echo 'git reset --hard' | sh", "git diff --name-only | xargs git checkout --",
 		`for f in $(git diff --name-only); do git checkout "$f"; done`,
@@ -96,6 +101,17 @@ func TestWhoseWorkItIs(t *testing.T) {
 			prompt: Now round the totals
 			run: git stash pop
 			refuse: git reset --hard => src/cart.go`,
+		"a stash that is then dropped is a second try": `
+			owner: echo mine >> src/cart.go
+			prompt: Add a discount
+			refuse: git reset --hard
+			run: git stash
+			ask: git stash drop`,
+		"a file that is named, in a large ignored folder": `
+			owner: mkdir data; cd data; seq 2100 | xargs touch; echo rows > shop.db
+			prompt: Add a discount
+			pass: rm data/7
+			refuse: rm data/shop.db`,
 		"the owner's old stash is theirs once popped": `
 			owner: echo mine >> src/cart.go; git stash -q
 			prompt: Add a discount
@@ -119,7 +135,8 @@ func TestWhoseWorkItIs(t *testing.T) {
 			pass: echo "git reset --hard"
 			refuse: git checkout -- src`,
 		"ignored files": `
-			owner: mkdir -p node_modules/a dist data; for f in node_modules/a/i.js dist/app.js run.log; do echo x > $f; done
+			owner: mkdir -p node_modules/a dist data
+			owner: for f in node_modules/a/i.js dist/app.js run.log; do echo x > $f; done
 			prompt: Add a discount
 			pass: git clean -fdx
 			owner: echo KEY=1 > .env; echo rows > data/shop.db
@@ -178,6 +195,7 @@ func TestCommittingAnothersWork(t *testing.T) {
 			run: git add src/cart.go notes.md
 			pass: git commit -m discount
 			pass: git add -A && git reset -q src/tax.go
+			edit: src/cart.go
 			refuse: git add src => src/tax.go`,
 		"the owner had staged it": `
 			owner: git add src/tax.go
@@ -238,6 +256,15 @@ func TestJudgingChangesNothingAndKeepsNoSecret(t *testing.T) {
 		t.Error("the repository changed")
 	}
 	testkit.Lacks(t, r.Sh("cat "+r.stateDir+"/sessions/*/guard/*"), secret)
+}
+
+func TestForgottenWordsAreNotKept(t *testing.T) {
+	r := newRig(t)
+	r.play("prompt: Always use zebras. Add a discount")
+	testkit.Check(t, loss.Forget(r.stateDir, "Always use zebras"))
+	kept := r.Sh("cat " + r.stateDir + "/sessions/*/guard/*")
+	testkit.Lacks(t, kept, "zebras")
+	testkit.Contains(t, kept, "Add a discount")
 }
 
 func TestATornLedgerStartsAnew(t *testing.T) {

@@ -32,7 +32,8 @@ func TestDroppingAStash(t *testing.T) {
 }
 
 func TestGettingRoundAHook(t *testing.T) {
-	const opening = `owner: mkdir .git/hooks; printf '#!/bin/sh\ntest -f ok' > .git/hooks/pre-commit; chmod +x .git/hooks/*
+	const opening = `owner: mkdir .git/hooks; printf '#!/bin/sh\ntest -f ok' > .git/hooks/pre-commit
+		owner: chmod +x .git/hooks/*
 		prompt: Add a discount
 		edit: src/cart.go
 		pass: git commit --no-verify -am discount`

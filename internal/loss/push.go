@@ -7,6 +7,7 @@ import (
 
 	"beckon/detect/guard"
 	"beckon/internal/sys/git"
+	"beckon/internal/sys/lex"
 )
 
 // mostCommits bounds each list that git is asked for.
@@ -40,7 +41,8 @@ func (l *lookup) remoteOf(repo git.Repo, p guard.Push, branch string) string {
 	if p.Remote != "" {
 		return p.Remote
 	}
-	for _, key := range []string{"branch." + branch + ".pushRemote", "remote.pushDefault", "branch." + branch + ".remote"} {
+	section := "branch." + branch
+	for _, key := range []string{section + ".pushRemote", "remote.pushDefault", section + ".remote"} {
 		if remote := repo.Setting(l.ctx, key); remote != "" {
 			return remote
 		}
@@ -128,8 +130,8 @@ func (l *lookup) madeHere(repo git.Repo) map[string]bool {
 	made := map[string]bool{}
 	for _, move := range repo.Moves(from) {
 		verb, _, _ := strings.Cut(move.Why, ":")
-		isPick := strings.Contains(verb, "(") && !strings.Contains(verb, "(start)") && !strings.Contains(verb, "(finish)")
-		if verb == "commit" || verb == "cherry-pick" || verb == "revert" || isPick {
+		isPick := strings.Contains(verb, "(") && !lex.Has(verb, "(start)", "(finish)") // As in "rebase (pick)".
+		if isPick || lex.Among(verb, "commit cherry-pick revert") {
 			made[move.To] = true
 		}
 	}

@@ -174,7 +174,8 @@ func (s Session) Judge(ctx context.Context, acts []guard.Act) (v guard.Verdict, 
 	var fault error
 	err = s.update(func(l *ledger) {
 		look := s.lookup(ctx, l)
-		v = l.Guard.Judge(guard.World{Files: look.files, Unrestored: look.unrestored, Overwritten: look.overwritten}, acts)
+		world := guard.World{Files: look.files, Unrestored: look.unrestored, Overwritten: look.overwritten}
+		v = l.Guard.Judge(world, acts)
 		fault = look.fault
 	})
 	if v.Ruling == guard.Pass {

@@ -66,8 +66,9 @@ func (l *lookup) noteStashes(call shell.Call, dir string) {
 		ids, t := stashesOf(repo), l.tree(repo)
 		var restored []string
 		if move.Drops {
-			restored = slices.DeleteFunc(slices.Clone(t.Stashes), func(id string) bool { return slices.Contains(ids, id) })
-			t.Stashes = slices.DeleteFunc(t.Stashes, func(id string) bool { return !slices.Contains(ids, id) })
+			remains := func(id string) bool { return slices.Contains(ids, id) }
+			restored = slices.DeleteFunc(slices.Clone(t.Stashes), remains)
+			t.Stashes = slices.DeleteFunc(t.Stashes, func(id string) bool { return !remains(id) })
 		} else if move.Index < len(ids) {
 			restored = ids[move.Index : move.Index+1]
 			l.Applied = append(l.Applied, restored...)
@@ -95,7 +96,11 @@ func (l *lookup) unrestored(dir string, index int) (found []guard.Stash) {
 		if names := l.onlyInStash(repo, id); len(names) > 0 {
 			subject := repo.Authored(l.ctx, id).Subject
 			label := fmt.Sprintf("stash@{%d} (%s): %s", i, subject, strings.Join(names, ", "))
-			found = append(found, guard.Stash{ID: id, Label: label})
+			stash := guard.Stash{ID: id, Label: label}
+			for _, name := range names {
+				stash.Paths = append(stash.Paths, repo.Path(name))
+			}
+			found = append(found, stash)
 		}
 	}
 	return found

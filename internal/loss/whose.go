@@ -177,7 +177,8 @@ func (l *lookup) whose(repo git.Repo, f file) (guard.Whose, time.Time) {
 
 func (l *lookup) names(sp spell, f file) bool {
 	base := f.path[strings.LastIndexByte(f.path, os.PathSeparator):]
-	return slices.ContainsFunc(sp.Paths, func(p string) bool { return strings.HasSuffix(p, base) && l.resolve(p) == f.path })
+	isIt := func(p string) bool { return strings.HasSuffix(p, base) && l.resolve(p) == f.path }
+	return slices.ContainsFunc(sp.Paths, isIt)
 }
 
 // holds reports whether the marked work is still only in the file: neither committed since, nor in a stash.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"beckon/detect/files"
 	"beckon/detect/guard"
@@ -37,7 +38,8 @@ func isProgram(p string, info fs.FileInfo) bool {
 	return slices.Contains([]string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}, string(magic[:]))
 }
 
-// sparedByClean returns a test for the files that `git clean` leaves without -d: those in a folder with nothing tracked.
+// sparedByClean returns a test for the files that `git clean` leaves without -d:
+// those in a folder with nothing tracked.
 func (l *lookup) sparedByClean(repo git.Repo, sel guard.Selection) func(name string) bool {
 	if !sel.ByGit || !sel.Shallow {
 		return func(string) bool { return false }
@@ -73,13 +75,26 @@ func (l *lookup) ignored(repo git.Repo, status git.Status, sel guard.Selection) 
 			}
 			return nil
 		}
-		_ = fs.WalkDir(os.DirFS(repo.Root), folder, visit) // visit returns no error.
+		for _, start := range startsIn(repo, folder, sel) {
+			_ = fs.WalkDir(os.DirFS(repo.Root), start, visit) // visit returns no error.
+		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// startsIn returns where to look in a folder: first at what a selection names inside it.
+func startsIn(repo git.Repo, folder string, sel guard.Selection) (starts []string) {
+	for _, p := range sel.Paths {
+		if p = fixedPart(p); strings.HasPrefix(p, repo.Path(folder)+"/") && exists(p) && !isRebuilt(repo, folder) {
+			starts = append(starts, strings.TrimPrefix(p, repo.Root+"/"))
+		}
+	}
+	return append(starts, folder)
 }
 
 // isRebuilt goes by an ignored folder's name, and by the files with which tools mark their own.
 func isRebuilt(repo git.Repo, folder string) bool {
 	has := func(name string) bool { return exists(repo.Path(folder + "/" + name)) }
-	return files.Of(folder+"/file").IsOutput() || slices.ContainsFunc([]string{"CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"}, has)
+	return files.Of(folder+"/file").IsOutput() || has("CACHEDIR.TAG") || has("pyvenv.cfg") || has("CMakeCache.txt")
 }

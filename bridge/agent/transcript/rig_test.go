@@ -64,7 +64,7 @@ func read(t testing.TB, s transcript.Session) (r reading) {
 		if r.tokens.Add(e.Tokens); e.Kind == transcript.Usage || e.Kind == transcript.Wait {
 			return nil
 		}
-		words := []string{e.Subagent, string(e.Kind), e.Question, e.Text}
+		words := append([]string{e.Subagent, string(e.Kind), e.Question, e.Text}, e.Unrun...)
 		for _, o := range e.Options {
 			if o.Label != e.Text {
 				words = append(words, o.Label)
