@@ -37,6 +37,9 @@ func (e inboundTx) tap() (toast string) {
 		if err == nil {
 			e.passOnUndecided(card)
 		}
+		if option, _ := card.Option(target.Option); err == nil && !option.Halts {
+			e.offerRevival(card)
+		}
 	}
 	switch {
 	case errors.Is(err, cards.ErrClosed):

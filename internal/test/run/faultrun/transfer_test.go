@@ -35,9 +35,10 @@ func planTransfers(seed uint64, count int) []*transfer {
 	for n := range all {
 		// The sizes make parts in one chat, in two or in all three, or a file.
 		x := &transfer{name: fmt.Sprintf("turn%dx", n), findings: []int{10, 25, 50, 120}[n%4], chat: n % chats}
+		killAt := d.IntN(len(x.mishaps))
 		for i, op := range []fakechat.Op{fakechat.Upload, fakechat.Send, fakechat.Download} {
 			m := d.mishap()
-			m.kill, m.op = d.oneIn(4), op
+			m.kill, m.op = i == killAt, op
 			m.fault = pick(d, fakechat.RateLimit, fakechat.BadGateway, fakechat.Cut, fakechat.CutAfter)
 			x.mishaps[i] = m
 		}
@@ -93,8 +94,7 @@ func TestFaultsLoseNoPartAndNoFile(t *testing.T) {
 func (r *run) transfer(a *agent, x *transfer) {
 	var strikes sync.WaitGroup
 	defer strikes.Wait()
-	path := filepath.Join(filepath.Dir(r.Project), "tmp", x.name+".png")
-	testkit.Check(r.T, os.MkdirAll(filepath.Dir(path), 0o700))
+	path := filepath.Join(r.Dir, "tmp", x.name+".png")
 	testkit.Check(r.T, os.WriteFile(path, x.picture("the agent"), 0o600))
 	strikes.Go(func() { r.strike(x.mishaps[0]) })
 	r.With("CLAUDE_CODE_SESSION_ID="+a.session).Run("send", path)
