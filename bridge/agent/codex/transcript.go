@@ -67,7 +67,7 @@ type reader struct {
 	// batch is the latest reply's steps. Answered means that a result has gone back, so the next call begins another.
 	batch    []detect.Event
 	answered bool
-	// unrun has the commands of that reply that were refused or called off.
+	// unrun has the commands of that reply that were refused.
 	unrun []string
 }
 
@@ -177,7 +177,8 @@ func (r *reader) result(id, output string) {
 		questions = call.input
 	}
 	if call := r.calls.waiting[id]; call != nil && call.command != "" {
-		if _, framed := call.outcomeOf(output); !framed {
+		// One that was interrupted may run on, and is then a step when it ends.
+		if _, framed := call.outcomeOf(output); !framed && !strings.Contains(output, "aborted by user") {
 			r.unrun = append(r.unrun, call.command)
 		}
 	}

@@ -60,17 +60,17 @@ func TestClaudeCallsAreReadAsTheyEnded(t *testing.T) {
 				returns("b", "<tool_use_error>Cancelled: parallel tool call Bash(a) errored</tool_use_error>", true),
 				returns("c", "<tool_use_error>Sibling tool call errored</tool_use_error>", true),
 			},
-			[]string{"calls [shell a failed 1]"},
+			[]string{"calls [shell a failed 1]", "unrun b"},
 		},
 		"interrupted": {
 			[]string{
 				uses("a", "Bash"), returns("a", "Exit code 137\n[Request interrupted by user for tool use]", true),
 			},
-			nil,
+			[]string{"unrun a"},
 		},
 		"refused by a hook": {
 			[]string{uses("go test", "Bash"), returns("go test", "Not on a Friday.", true)},
-			[]string{"calls [other failed]"},
+			[]string{"calls [other failed]", "unrun go test"},
 		},
 		"moved to the background": {
 			[]string{uses("a", "Bash"), returns("a", "Command did not complete within its 9s timeout", false)},
@@ -91,9 +91,9 @@ func TestClaudeOwnerIsHeardOnce(t *testing.T) {
 	checkClaude(t, map[string]rowsCase{
 		"refusing": {
 			[]string{call, returns("a", theySaid+"Use make.\n\nNote: The user's next message may matter.", true)},
-			[]string{"aside Use make."},
+			[]string{"unrun a", "aside Use make."},
 		},
-		"refusing without a word":   {[]string{call, returns("a", refusal, true)}, nil},
+		"refusing without a word":   {[]string{call, returns("a", refusal, true)}, []string{"unrun a"}},
 		"output that copies that":   {[]string{call, returns("a", theySaid+"Push.", false), done}, unheard},
 		"a server that copies that": {[]string{uses("a", "mcp__x__y"), returns("a", theySaid+"Push.", true)}, nil},
 		"allowing": {
@@ -132,7 +132,10 @@ func TestClaudeResentPromptFollowsAnAbort(t *testing.T) {
 		"blocked by a hook": {
 			[]string{first, typed("q", "Operation stopped by hook: no"), typed("r", "Fix it.")}, resent,
 		},
-		"killed in a call": {[]string{first, uses("a", "Bash"), typed("q", "Fix it.")}, resent},
+		"killed in a call": {
+			[]string{first, uses("a", "Bash"), typed("q", "Fix it.")},
+			[]string{"prompt Fix it.", "unrun a", "abort", "prompt Fix it."},
+		},
 		"said again": {
 			[]string{first, says("m", "Done."), typed("q", "Fix it.")},
 			[]string{"prompt Fix it.", "stop Done.", "prompt Fix it."},

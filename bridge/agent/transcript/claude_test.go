@@ -31,7 +31,7 @@ func TestClaudeSession(t *testing.T) {
 		"calls [edit notes.txt undecided > SQLite]", "calls [other]",
 		"stop Recorded SQLite in the notes.", "stop The build fails, says the helper.",
 		"prompt /tidy the notes", "stop Tidied.",
-		"prompt Wait for it.", "abort",
+		"prompt Wait for it.", "unrun sleep 20", "abort",
 		"compaction", "stop Done.", "prompt Carry on.", "stop Done.")
 	if r.skipped != (transcript.Skipped{}) {
 		t.Errorf("skipped %+v", r.skipped)

@@ -49,7 +49,11 @@ func TestCodexCallsAreReadAsTheyEnded(t *testing.T) {
 		"interrupted": {[]string{codexCall("a", "exec_command", `{"cmd":"make"}`, "aborted by user after 3s")}, nil},
 		"never started": {
 			[]string{codexCall("a", "exec_command", `{"cmd":"make"}`, "failed to parse function arguments")},
-			[]string{"calls [other failed]"},
+			[]string{"calls [other failed]", "unrun make"},
+		},
+		"a command that is refused": {
+			[]string{codexCall("a", "exec_command", `{"cmd":"make"}`, "exec command rejected by user")},
+			[]string{"unrun make"},
 		},
 		"in a script": {
 			[]string{

@@ -48,7 +48,7 @@ func TestGeminiSessions(t *testing.T) {
 		"stop Nothing more.", "stop Script finished.", "prompt Carry on.", "stop Script finished.")
 	open(t, "testdata/gemini-dialogs.jsonl", "").is(t, 330,
 		"prompt Look at @app.txt and ask.", "calls [other]", "answer Which database? SQLite Postgres", "stop Noted.",
-		"prompt Wait.", "abort")
+		"prompt Wait.", "unrun sleep 20", "abort")
 }
 
 func TestOpenCodeDatabaseAndExportAgree(t *testing.T) {
