@@ -34,8 +34,6 @@ type Chat struct {
 	client        httpapi.Client
 	listener      *live.Listener
 	edits         edits.Filter
-	// resumable is the last session, until a connection has tried to go on with it.
-	resumable atomic.Pointer[resumption]
 	// missedEdits is set from the start of a session until history has been searched for edits.
 	missedEdits atomic.Bool
 
@@ -86,7 +84,7 @@ func digest(s string, length int) string {
 	return hex.EncodeToString(sum[:])[:length]
 }
 
-// Info implements bridge.Chat. A tap is lost while the socket is down, unless the session is resumed.
+// Info implements bridge.Chat. A tap is lost as soon as the socket is down.
 func (c *Chat) Info() bridge.Info {
 	bot := string(botOf(c.token))
 	if bot == "" {
@@ -128,7 +126,6 @@ func (c *Chat) InviteURL(ctx context.Context) (string, error) {
 // Listen implements bridge.Chat.
 func (c *Chat) Listen(ctx context.Context, inbox bridge.Inbox) error {
 	c.client.Reset()
-	c.resumable.Store(nil) // After sleep, it would only cost a try.
 	return c.listener.Listen(ctx, inbox)
 }
 

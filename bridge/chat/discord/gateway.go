@@ -2,12 +2,10 @@ package discord
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,231 +14,144 @@ import (
 	"github.com/gorilla/websocket"
 
 	"beckon/bridge"
-	"beckon/bridge/chat/internal/httpapi"
 )
 
 const (
 	openTimeout = 10 * time.Second
-	// answerTimeout is how long the Gateway may leave a heartbeat unanswered.
-	answerTimeout = 20 * time.Second
+	// answerTimeout is how long the Gateway may stay silent after anything is sent to it. It outlasts the
+	// usual gap between heartbeats, since a pong gets no answer. The library would wait for five of them.
+	answerTimeout = 45 * time.Second
 	// loginGap is the least time that Discord wants between two logins.
 	loginGap = 5 * time.Second
 )
 
-// The Gateway's opcodes.
-const (
-	opDispatch       = 0
-	opHeartbeat      = 1
-	opIdentify       = 2
-	opResume         = 6
-	opReconnect      = 7
-	opInvalidSession = 9
-	opHello          = 10
-	opHeartbeatAck   = 11
-)
-
-// A resumption is what it takes to go on with a session on a new connection, and so to get the taps from between.
-type resumption struct {
-	Session  string `json:"session_id"`
-	URL      string `json:"resume_gateway_url"`
-	sequence int64
-}
-
-// A gateway is one connection. The library's own cannot be cancelled, ends the session whenever it closes,
-// does not resume at the address that Discord names, and can hang on its own lock.
+// A gateway is one connection. The library's session cannot be cancelled, takes a second to
+// close and hangs if it is closed at the wrong time. So it is ended by cutting the wire beneath
+// it, upon which its goroutines stop by themselves.
 type gateway struct {
-	chat  *Chat
-	conn  *websocket.Conn
-	login discordgo.Identify
-	// events is closed when the connection has ended, and err then says why.
+	chat   *Chat
 	events chan *discordgo.Event
-	err    error
-	cut    context.CancelFunc
-
-	// These belong to the reader.
-	session  resumption
-	isUp     bool
-	interval time.Duration
-
-	sequence atomic.Int64
-	// awaiting is set from a heartbeat until its answer.
+	// ended is closed when the wire has been cut, from either side.
+	ended  <-chan struct{}
+	cancel context.CancelFunc
+	// awaiting is set from a write until the next read.
 	awaiting atomic.Bool
-	writing  sync.Mutex
+
+	mu   sync.Mutex
+	wire net.Conn
 }
 
-// openGateway tries once to resume the last session, and otherwise logs in. The caller must close the connection.
+// openGateway returns a connection whose first event is READY. The caller must cut it.
 func (c *Chat) openGateway(ctx context.Context) (*gateway, error) {
-	const backlog = 256 // Room to go on with the heartbeats while events are stored.
-	g := &gateway{chat: c, events: make(chan *discordgo.Event, backlog)}
-	if last := c.resumable.Swap(nil); last != nil {
-		g.session = *last
-		g.sequence.Store(last.sequence)
-	} else if wait := c.logins.wait(time.Now()); wait > 0 {
+	const backlog = 256 // Room for the library to go on with its heartbeats while events are stored.
+	if wait := c.logins.wait(time.Now()); wait > 0 {
 		return nil, fmt.Errorf("it has dropped too often, and more logins could cost the bot its token: %w",
 			&bridge.RateLimitError{RetryAfter: wholeSeconds(wait)})
 	}
-	ctx, g.cut = context.WithCancel(ctx)
-	if err := g.dial(ctx); err != nil {
-		g.cut()
-		return nil, c.explain(err)
+	alive, cancel := context.WithCancel(ctx)
+	g := &gateway{chat: c, events: make(chan *discordgo.Event, backlog), ended: alive.Done(), cancel: cancel}
+	session := c.session(alive, "find the Gateway")
+	session.Dialer = &websocket.Dialer{
+		Proxy:   http.ProxyFromEnvironment,
+		NetDial: func(network, address string) (net.Conn, error) { return g.dial(alive, network, address) },
 	}
-	go g.run(ctx)
+	session.AddHandler(func(_ *discordgo.Session, e *discordgo.Event) {
+		select {
+		case g.events <- e:
+		case <-g.ended:
+		}
+	})
+	if err := g.open(ctx, session); err != nil {
+		g.cut()
+		return nil, err
+	}
 	return g, nil
 }
 
-func (g *gateway) dial(alive context.Context) (err error) {
-	ctx, cancel := context.WithTimeout(alive, g.chat.openTimeout)
-	defer cancel()
-	library := g.chat.session(ctx, "find the Gateway")
-	g.login = library.Identify
-	address := g.session.URL
-	if address == "" {
-		address, err = library.Gateway()
+// open does not wait for Open to end. If opcode 7 or 11 comes in place of READY, Open
+// waits for its own lock for ever, and all that can be done is to leave that goroutine parked.
+func (g *gateway) open(ctx context.Context, session *discordgo.Session) error {
+	opened := make(chan error, 1)
+	go func() { opened <- session.Open() }()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(g.chat.openTimeout):
+		return errors.New("no session began within " + g.chat.openTimeout.String())
+	case err := <-opened:
 		if err != nil {
-			return err
+			return g.chat.explain(err)
 		}
 	}
-	dial := func(dialing context.Context, network, address string) (net.Conn, error) {
-		wire, err := new(net.Dialer).DialContext(dialing, network, address)
-		if err == nil {
-			context.AfterFunc(alive, func() { wire.Close() }) // With no farewell, which would end the session.
-		}
-		return wire, err
-	}
-	dialer := websocket.Dialer{Proxy: http.ProxyFromEnvironment, NetDialContext: dial}
-	address = strings.TrimRight(address, "/") + "/?v=" + discordgo.APIVersion + "&encoding=json"
-	g.conn, _, err = dialer.DialContext(ctx, address, nil) //nolint:bodyclose // The dialer has dealt with the body.
-	return err
-}
-
-// close returns once nothing of the connection is running.
-func (g *gateway) close() {
-	g.cut()
-	for range g.events { //nolint:revive // Only the end matters.
-	}
-}
-
-func (g *gateway) run(ctx context.Context) {
-	var beating sync.WaitGroup
-	defer close(g.events)
-	defer beating.Wait()
-	defer g.cut()
-	g.conn.SetReadLimit(httpapi.MaxResponse)
-	g.expectWithin(g.chat.openTimeout)
-	var err error
-	for err == nil {
-		wasUp := g.isUp
-		err = g.readFrame()
-		if g.isUp && !wasUp {
-			g.expectWithin(0)
-			interval := max(g.interval, time.Second)
-			beating.Go(func() { g.beat(ctx, interval) })
-		}
-	}
-	if !g.isUp {
-		g.err = fmt.Errorf("no session began: %w", g.chat.explain(err))
-		return
-	}
-	g.err = fmt.Errorf("the connection dropped: %w", g.chat.explain(err))
-	if g.session.Session != "" && g.session.URL != "" {
-		g.chat.resumable.Store(&resumption{g.session.Session, g.session.URL, g.sequence.Load()})
-	}
-}
-
-// readFrame returns an error to end the connection.
-func (g *gateway) readFrame() error {
-	_, data, err := g.conn.ReadMessage()
-	if err != nil {
-		return err
-	}
-	var frame discordgo.Event
-	if !g.chat.decode(data, &frame) {
-		return nil
-	}
-	switch frame.Operation {
-	case opHello:
-		return g.greet(frame.RawData)
-	case opHeartbeat:
-		return write(g, opHeartbeat, g.sequence.Load())
-	case opHeartbeatAck:
-		if g.awaiting.Load() {
-			g.expectWithin(0)
-			g.awaiting.Store(false)
-		}
-	case opReconnect:
-		return errors.New("Discord asked for a new connection")
-	case opInvalidSession:
-		return g.invalid()
-	case opDispatch:
-		g.dispatch(&frame)
+	if len(g.events) == 0 { // The library would go on logging in, with no pause and outside the budget.
+		return fmt.Errorf("the login was turned away: %w", &bridge.RateLimitError{RetryAfter: loginGap})
 	}
 	return nil
 }
 
-func (g *gateway) greet(data json.RawMessage) error {
-	var hello struct {
-		Milliseconds float64 `json:"heartbeat_interval"`
+func (g *gateway) dial(alive context.Context, network, address string) (net.Conn, error) {
+	wire, err := new(net.Dialer).DialContext(alive, network, address)
+	if err != nil {
+		return nil, err
 	}
-	if err := json.Unmarshal(data, &hello); err != nil {
-		return err
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if err := alive.Err(); err != nil {
+		_ = wire.Close()
+		return nil, err
 	}
-	g.interval = httpapi.Pause(hello.Milliseconds / 1000)
-	if g.session.Session == "" {
-		g.chat.logins.spend(time.Now()) // Not earlier, or being offline would use up the budget.
-		return write(g, opIdentify, g.login)
-	}
-	return write(g, opResume, struct {
-		Token    string `json:"token"`
-		Session  string `json:"session_id"`
-		Sequence int64  `json:"seq"`
-	}{g.login.Token, g.session.Session, g.sequence.Load()})
+	g.wire = wire
+	g.chat.logins.spend(time.Now()) // Not earlier, or being offline would use up the budget.
+	return watched{wire, g}, nil
 }
 
-func (g *gateway) invalid() error {
-	if !g.isUp && g.session.Session == "" {
-		return &bridge.RateLimitError{RetryAfter: loginGap} // The login was turned away.
-	}
-	g.session = resumption{}
-	return errors.New("Discord has ended the session")
-}
-
-func (g *gateway) dispatch(e *discordgo.Event) {
-	if e.Type == "READY" {
-		g.chat.decode(e.RawData, &g.session)
-	}
-	g.isUp = g.isUp || e.Type == "READY" || e.Type == "RESUMED"
-	g.sequence.Store(max(g.sequence.Load(), e.Sequence))
-	g.events <- e
-}
-
-func (g *gateway) beat(ctx context.Context, interval time.Duration) {
-	for {
-		if !g.awaiting.Swap(true) {
-			g.expectWithin(g.chat.answerTimeout)
-		}
-		_ = write(g, opHeartbeat, g.sequence.Load()) // Then no answer comes.
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(interval):
-		}
+func (g *gateway) cut() {
+	g.cancel()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.wire != nil {
+		_ = g.wire.Close() // It may be closed already.
 	}
 }
 
-// expectWithin makes the reading fail after a time, or never for 0.
-func (g *gateway) expectWithin(timeout time.Duration) {
-	var deadline time.Time
-	if timeout > 0 {
-		deadline = time.Now().Add(timeout)
+// next returns false once the connection has ended and its events are used up: a tap cannot be fetched again.
+func (g *gateway) next() (*discordgo.Event, bool) {
+	select {
+	case e := <-g.events:
+		return e, true
+	case <-g.ended:
 	}
-	_ = g.conn.NetConn().SetReadDeadline(deadline) // If this fails, so does the reading.
+	if len(g.events) > 0 {
+		return <-g.events, true
+	}
+	return nil, false
 }
 
-func write[T any](g *gateway, op int, data T) error {
-	g.writing.Lock()
-	defer g.writing.Unlock()
-	return g.conn.WriteJSON(struct {
-		Op   int `json:"op"`
-		Data T   `json:"d"`
-	}{op, data})
+// watched tells of the end of a connection at once, where the library would take a second,
+// and ends one that has gone silent.
+type watched struct {
+	net.Conn
+	gateway *gateway
+}
+
+func (w watched) Read(p []byte) (int, error) {
+	n, err := w.Conn.Read(p)
+	if err != nil {
+		w.gateway.cancel()
+	} else if w.gateway.awaiting.Swap(false) {
+		_ = w.SetReadDeadline(time.Time{}) // If this fails, so does the next read.
+	}
+	return n, err
+}
+
+func (w watched) Write(p []byte) (int, error) {
+	if !w.gateway.awaiting.Swap(true) {
+		_ = w.SetReadDeadline(time.Now().Add(w.gateway.chat.answerTimeout)) // If this fails, so does the write.
+	}
+	return w.Conn.Write(p)
+}
+
+func (w watched) Close() error {
+	w.gateway.cancel()
+	return w.Conn.Close()
 }

@@ -83,7 +83,7 @@ func TestALoginThatStallsIsGivenUp(t *testing.T) {
 func TestListenEndsThoughALoginIsStalled(t *testing.T) {
 	fake, chat := paired(t)
 	chat.openTimeout = time.Hour
-	fake.StallLogin()
+	fake.StallLogin(`{"op":7}`)
 	box := newInbox()
 	stop := listen(t, chat, box)
 	testkit.Eventually(t, "a login", func() bool { return fake.Logins() > 0 })
@@ -94,11 +94,9 @@ func TestListenEndsThoughALoginIsStalled(t *testing.T) {
 func TestALoginThatIsTurnedAwayIsFollowedByAPause(t *testing.T) {
 	fake, chat := paired(t)
 	fake.StallLogin(`{"op":9,"d":false}`)
-	g, err := chat.openGateway(t.Context())
-	testkit.Check(t, err)
-	<-g.events
-	if limit, ok := errors.AsType[*bridge.RateLimitError](g.err); !ok || limit.RetryAfter != loginGap {
-		t.Errorf("got %v", g.err)
+	_, err := chat.openGateway(t.Context())
+	if limit, ok := errors.AsType[*bridge.RateLimitError](err); !ok || limit.RetryAfter != loginGap {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -143,22 +141,4 @@ func TestLoginsAreRationed(t *testing.T) {
 	if fake.Logins() != 1 {
 		t.Errorf("got %d logins", fake.Logins())
 	}
-}
-
-func TestARoutineReconnectLosesNoTapAndIsNoOutage(t *testing.T) {
-	t.Parallel()
-	fake, chat := paired(t)
-	box := newInbox()
-	listen(t, chat, box)
-	for i, end := range []func(){fake.Refresh, fake.Interrupt, fake.Refresh} {
-		fake.AwaitListener()
-		fake.Do(fakechat.Act{On: "1", Data: fmt.Sprint("before ", i)})
-		box.await(t, fmt.Sprint("before ", i))
-		end()
-		fake.Do(fakechat.Act{On: "1", Data: fmt.Sprint("between ", i)})
-	}
-	if got := box.await(t, "between 2"); len(got) != 6 || fake.Logins() != 1 {
-		t.Errorf("got %q after %d logins", wordsOf(got), fake.Logins())
-	}
-	testkit.Check(t, box.reported())
 }

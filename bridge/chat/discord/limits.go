@@ -51,8 +51,8 @@ func (p *pace) wait(ctx context.Context, action string) error {
 
 func wholeSeconds(d time.Duration) time.Duration { return d.Truncate(time.Second) + time.Second }
 
-// Discord resets a bot's token after 1000 logins in a day. These allow 488,
-// which leaves room for restarts, and for a second program with the same token.
+// Discord resets a bot's token after 1000 logins in a day. These allow 488 connections,
+// which is safe even if the library logs in twice on each, as it does when it is turned away.
 const (
 	loginBurst = 200
 	loginEvery = 5 * time.Minute

@@ -21,7 +21,8 @@ const (
 	tapTimeout = 3 * time.Second
 )
 
-// Connect implements live.Source.
+// Connect implements live.Source. It never resumes a session: the library
+// ends one whenever its connection drops, and history makes up for the gap.
 func (s source) Connect(ctx context.Context, socket *live.Socket) error {
 	if s.owner != "" { // First, so that no tap has to wait for it.
 		if _, err := s.dm(ctx); err != nil {
@@ -34,19 +35,23 @@ func (s source) Connect(ctx context.Context, socket *live.Socket) error {
 	}
 	l := &listener{chat: s.Chat, socket: socket, acknowledged: map[string]bool{}}
 	defer l.aside.Wait()
-	defer g.close()
-	for e := range g.events { // What came before the end is still stored, since a tap cannot be fetched again.
+	defer g.cut()
+	for {
+		e, ok := g.next()
+		if !ok {
+			return errors.New("Discord: the connection to the Gateway dropped")
+		}
 		if err := socket.Contain(func() error { return l.handle(ctx, e) }); err != nil {
 			return err
 		}
 	}
-	return fmt.Errorf("Discord's Gateway: %w", g.err)
 }
 
 // A listener hands over the events of one connection, in order.
 type listener struct {
 	chat   *Chat
 	socket *live.Socket
+	isUp   bool
 	// acknowledged keeps a tap that is delivered twice from looking like the work of a rival.
 	acknowledged map[string]bool
 	// aside runs the requests that no event should wait for.
@@ -57,9 +62,7 @@ type listener struct {
 func (l *listener) handle(ctx context.Context, raw *discordgo.Event) (err error) {
 	switch raw.Type {
 	case "READY":
-		l.ready(raw)
-	case "RESUMED":
-		l.socket.Up()
+		return l.ready(raw)
 	case "MESSAGE_CREATE", "MESSAGE_UPDATE":
 		err = l.message(ctx, raw)
 	case "INTERACTION_CREATE":
@@ -71,15 +74,20 @@ func (l *listener) handle(ctx context.Context, raw *discordgo.Event) (err error)
 	return nil // The socket has been told what it missed.
 }
 
-func (l *listener) ready(raw *discordgo.Event) {
+func (l *listener) ready(raw *discordgo.Event) error {
+	if l.isUp { // The library has logged in again by itself, which only the budget may allow.
+		return errors.New("Discord: the Gateway ended the session")
+	}
 	var ready struct {
 		User user `json:"user"`
 	}
 	if l.chat.decode(raw.RawData, &ready) && ready.User.ID != "" {
 		l.chat.setSelf(ready.User.ID)
 	}
+	l.isUp = true
 	l.chat.missedEdits.Store(true)
 	l.socket.Up()
+	return nil
 }
 
 func (l *listener) message(ctx context.Context, raw *discordgo.Event) error {

@@ -55,14 +55,14 @@ func (c *Chat) perform(ctx context.Context, r request) ([]byte, error) {
 	return s.RequestWithLockedBucket(r.method, address, kind, form, s.Ratelimiter.LockBucket(address), 0)
 }
 
-// session is for one request. A shared one would sleep through
+// session is for one request or one connection. A shared one would sleep through
 // rate limits whatever the context says, and would keep a record for each tap.
 func (c *Chat) session(ctx context.Context, action string) *discordgo.Session {
 	s, _ := discordgo.New("Bot " + c.token) // It never fails.
 	s.Client = &http.Client{Transport: transport{ctx: ctx, chat: c, action: action}}
-	s.MaxRestRetries, s.ShouldRetryOnRateLimit = 0, false
+	s.MaxRestRetries, s.ShouldRetryOnRateLimit, s.ShouldReconnectOnError = 0, false, false
+	s.StateEnabled, s.Compress, s.SyncEvents = false, false, true
 	s.LogLevel = discordgo.LogError - 1 // It would write to stderr.
-	s.Identify.Compress = false
 	s.Identify.Intents = discordgo.IntentDirectMessages
 	return s
 }

@@ -42,9 +42,7 @@ type Discord struct {
 	// signature is what the address of a file must hold.
 	signature int
 
-	sockets map[*dcSocket]bool
-	// paused has the sessions that can be resumed, by id.
-	paused    map[string]*dcSocket
+	sockets   map[*dcSocket]bool
 	serving   sync.WaitGroup
 	stopped   bool
 	deaf      bool
@@ -55,8 +53,7 @@ type Discord struct {
 // NewDiscord starts a server that stops with the test.
 func NewDiscord(t testing.TB) *Discord {
 	dc := &Discord{
-		nonces: map[string]*dcEntry{}, taps: map[string]*dcTap{},
-		sockets: map[*dcSocket]bool{}, paused: map[string]*dcSocket{},
+		nonces: map[string]*dcEntry{}, taps: map[string]*dcTap{}, sockets: map[*dcSocket]bool{},
 	}
 	dc.DM = newDM(t, "Discord", dc)
 	dc.server = httptest.NewServer(dc.dated(dc.routes()))
@@ -76,7 +73,6 @@ func NewDiscord(t testing.TB) *Discord {
 func (dc *Discord) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /socket/", dc.serveSocket)
-	mux.HandleFunc("GET /resume/", dc.serveSocket)
 	mux.HandleFunc("GET /attachments/{id}", dc.serveFile)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { dc.violation(w, r, "there is no such route") })
 	mux.HandleFunc("GET /api/v9/gateway", func(w http.ResponseWriter, _ *http.Request) {

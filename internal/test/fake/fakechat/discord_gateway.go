@@ -73,22 +73,17 @@ func (dc *Discord) disconnect() {
 		_ = s.conn.Close()
 	}
 	clear(dc.sockets)
-	clear(dc.paused)
 	dc.mu.Unlock()
 	dc.server.CloseClientConnections()
 }
 
-// dispatch reports whether any session got it. The caller holds the lock.
+// dispatch reports whether any socket was up. The caller holds the lock.
 func (dc *Discord) dispatch(event, data string) (sent bool) {
 	for s, isUp := range dc.sockets {
 		if isUp {
 			s.dispatch(event, data)
 			sent = true
 		}
-	}
-	for _, s := range dc.paused {
-		s.dispatch(event, data)
-		sent = true
 	}
 	return sent
 }
@@ -114,7 +109,7 @@ func (dc *Discord) serveSocket(w http.ResponseWriter, r *http.Request) {
 	dc.mu.Unlock()
 	if !stopped {
 		s.send(fmt.Sprintf(`{"op":10,"d":{"heartbeat_interval":%d}}`, dcHeartbeat.Milliseconds()))
-		err = dc.readFrames(s, r.URL.Path == "/resume/")
+		err = dc.readFrames(s)
 	}
 
 	dc.mu.Lock()
@@ -125,8 +120,8 @@ func (dc *Discord) serveSocket(w http.ResponseWriter, r *http.Request) {
 	delete(dc.sockets, s)
 }
 
-func (dc *Discord) readFrames(s *dcSocket, mayResume bool) error {
-	const heartbeat, identify, resume, longestFrame = 1, 2, 6, 4096
+func (dc *Discord) readFrames(s *dcSocket) error {
+	const heartbeat, identify, longestFrame = 1, 2, 4096
 	s.conn.SetReadLimit(longestFrame)
 	for {
 		_ = s.conn.SetReadDeadline(time.Now().Add(2 * dcHeartbeat)) // The read fails if this has.
@@ -143,8 +138,6 @@ func (dc *Discord) readFrames(s *dcSocket, mayResume bool) error {
 			dc.answerHeartbeat(s)
 		case err == nil && frame.Op == identify:
 			dc.login(s, frame.D)
-		case err == nil && frame.Op == resume && mayResume:
-			dc.resume(s, frame.D)
 		default:
 			dc.t.Errorf("Discord: a frame that beckon has no reason to send: %s", data)
 			s.close(4001)
@@ -192,9 +185,7 @@ func (dc *Discord) login(s *dcSocket, data json.RawMessage) {
 		dc.greetings[0](s)
 		dc.greetings = dc.greetings[1:]
 	default:
-		s.session = fmt.Sprint("session-", dc.logins)
-		s.dispatch("READY", fmt.Sprintf(`{"v":9,"session_id":%q,"resume_gateway_url":"ws://%s/resume","user":%s}`,
-			s.session, dc.server.Listener.Addr(), dcBotUser))
+		s.dispatch("READY", `{"v":9,"session_id":"fake","user":`+dcBotUser+`,"guilds":[]}`)
 		dc.sockets[s] = true
 	}
 }

@@ -15,10 +15,7 @@ type dcSocket struct {
 	// queued and ponged hold at most one signal. ended is closed.
 	queued, ponged, ended chan struct{}
 	pinging               sync.Mutex
-	// session is its id, and events is all that it has been sent. The DM's lock guards them.
-	session string
-	events  []string
-	paused  bool
+	sequence              int
 
 	mu    sync.Mutex
 	queue []dcFrame
@@ -40,12 +37,10 @@ func newDCSocket(conn *websocket.Conn) *dcSocket {
 	return s
 }
 
+// dispatch is called with the DM's lock held, which guards the sequence.
 func (s *dcSocket) dispatch(event, data string) {
-	frame := fmt.Sprintf(`{"op":0,"s":%d,"t":%q,"d":%s}`, len(s.events)+1, event, data)
-	s.events = append(s.events, frame)
-	if !s.paused {
-		s.send(frame)
-	}
+	s.sequence++
+	s.send(fmt.Sprintf(`{"op":0,"s":%d,"t":%q,"d":%s}`, s.sequence, event, data))
 }
 
 func (s *dcSocket) send(frame string) { s.enqueue(websocket.TextMessage, []byte(frame)) }
