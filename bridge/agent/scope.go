@@ -156,7 +156,8 @@ func (s *scopeCheck) extendRequest(letters []cards.Letter) {
 			case l.Default || l.Card.Topic == cards.TopicScope:
 			case l.Card.Kind == cards.Decision && chosen:
 				t.Widen(scope.Agreed(l.Card.Title, option.Label, option.Consequence))
-			case l.Card.Kind == cards.Decision && len(l.Card.Options) == 0:
+			case l.Text == "": // It is only a file, a tap or a Send back.
+			case l.Card.Kind == cards.Decision && len(l.Card.Options) == 0 && mayAnswer(l):
 				t.Request = scope.Answer(t.Request, l.Card.Title, l.Text)
 			default:
 				t.Hear(l.Text)
@@ -164,6 +165,8 @@ func (s *scopeCheck) extendRequest(letters []cards.Letter) {
 		}
 	}))
 }
+
+func mayAnswer(l cards.Letter) bool { return l.Kind != cards.MailVoice && l.Kind != cards.MailEdit }
 
 // takeCalls notes what the calls showed of the request, and what they could have written.
 func (s *scopeCheck) takeCalls(calls []shell.Call) {
