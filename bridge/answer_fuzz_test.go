@@ -68,7 +68,8 @@ func FuzzAnswer(f *testing.F) {
 			got += foreign
 		}
 		want := withoutSpace(markdown.Parse(card.Summary).Text)
-		if last := messages[len(messages)-1]; len(last.Styles) == 0 && strings.HasSuffix(last.Text, "only go as a file.") {
+		last := messages[len(messages)-1]
+		if len(last.Styles) == 0 && strings.HasSuffix(last.Text, "only go as a file.") {
 			want = want[:len(withoutSpace(got))]
 		}
 		if withoutSpace(got) != want {

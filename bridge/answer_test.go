@@ -30,7 +30,8 @@ func turn(answer string) cards.Card {
 func findings(size int) (answer string, count int) {
 	for len(answer) < size {
 		count++
-		answer += fmt.Sprintf("## Finding %d:\n\nThe `queue` drops a job. %s\n\n", count, strings.Repeat("So it is. ", 25))
+		answer += fmt.Sprintf("## Finding %d:\n\nThe `queue` drops a job. ", count)
+		answer += strings.Repeat("So it is. ", 25) + "\n\n"
 		if count%3 == 0 {
 			answer += "```go\n" + strings.Repeat("retry(job)\n", 12) + "```\n\n"
 		}

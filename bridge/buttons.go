@@ -56,7 +56,8 @@ func (v *view) extras() (actions []string) {
 		actions = append(actions, sendBack)
 	}
 	isShowAll := func(t Target) bool { return t.Action == showAll }
-	if v.isCut() && !(v.takesAnswer() && slices.ContainsFunc(targetsOf(card), isShowAll)) {
+	hasOwn := v.takesAnswer() && slices.ContainsFunc(targetsOf(card), isShowAll)
+	if v.isCut() && !hasOwn {
 		actions = append(actions, showAll)
 	}
 	return actions

@@ -51,15 +51,15 @@ func adopt(tx Tx, chat Info, card string, posted Posted) Post {
 
 // recogniseAside binds a message of the bot's that ends with a card's id, but is not that card: a part, a file or a
 // note. We know nothing of one whose send was never answered, nor of a file on a platform that names no message.
-func recogniseAside(tx Tx, chat Info, message Quoted) (card string, isAside bool) {
+func recogniseAside(tx Tx, chat Info, message Quoted) (isAside bool) {
 	id, isCard := cardShownBy(message.Text)
 	_, err := tx.Card(id)
 	if isCard || err != nil || !strings.HasSuffix(message.Text, "#"+id) {
-		return "", false
+		return false
 	}
 	if _, known := tx.Resolve(chat.Address, messageRef(message.Message.ID)); known {
-		return "", false
+		return false
 	}
 	tx.Bind(chat.Address, messageRef(message.Message.ID), Target{Card: id, Aside: true})
-	return id, true
+	return true
 }

@@ -117,7 +117,8 @@ func (s *sender) sendPart(ctx context.Context, v *view, n int) error {
 	refused := false
 	excuse := func() Message {
 		refused = true
-		return Message{Text: "This part could not be shown here, so all of it follows as a file.\n" + label, Silent: true}
+		const why = "This part could not be shown here, so all of it follows as a file.\n"
+		return Message{Text: why + label, Silent: true}
 	}
 	forms := append(s.info.formsOf(stack(own(partHeading(card)), words, own(label)), Message{Silent: true}), excuse)
 	key := fmt.Sprintf("%s.part%d.%d", card.ID, n, card.Created.Unix())

@@ -50,7 +50,7 @@ func (cr *chatRunner) Own(message Quoted) error {
 	return updateStore(cr.router.Store, func(tx Tx) error {
 		if isCard {
 			isCopyOf(tx, cr.info, id, message.Message)
-		} else if _, isAside := recogniseAside(tx, cr.info, message); isAside {
+		} else if recogniseAside(tx, cr.info, message) {
 			adoptPart(tx, cr.info, id, message)
 		}
 		return nil

@@ -26,7 +26,7 @@ type chatRunner struct {
 	router *Router
 	chat   Chat
 	info   Info
-	// filesDue wakes the uploader. limitedUntil is the end of the platform's latest rate limit, which binds both senders.
+	// filesDue wakes the uploader. limitedUntil is the end of the latest rate limit, which binds both senders.
 	filesDue     chan struct{}
 	limitedUntil atomic.Pointer[time.Time]
 

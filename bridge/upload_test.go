@@ -20,7 +20,8 @@ import (
 func (r *rig) withFile(name, content string) cards.Card {
 	file, err := r.store.KeepFile(name, []byte(content))
 	testkit.Check(r.t, err)
-	return cards.Card{Kind: cards.Notice, Title: "The agent sent a file", File: &file, Origin: cards.Origin{Session: "s1"}}
+	origin := cards.Origin{Session: "s1"}
+	return cards.Card{Kind: cards.Notice, Title: "The agent sent a file", File: &file, Origin: origin}
 }
 
 // awkward is a real chat, whose uploads or styles can be made to fail.

@@ -59,7 +59,8 @@ func unformatted() []string {
 	return []string{
 		"Vec<T> and Map<K, Vec<V>>", "<div onclick=x>\nhi\n</div>", "<!-- hidden -->", "<https://a.example>",
 		"snake_case_name, __init__.py and _private", "a * b, 2*3*4 and a lone *", "*args, **kwargs",
-		"src/**/*.go and lib/**/*.ts", "**/*.go or build/**", "*.go and main.*", "rm *.o *.a and foo*", "~/a, ~/b and ~5 s",
+		"src/**/*.go and lib/**/*.ts", "**/*.go or build/**",
+		"*.go and main.*", "rm *.o *.a and foo*", "~/a, ~/b and ~5 s",
 		`C:\dir\*.go \. \_`, "&amp; &#10; &#x202e;", "![shot](https://a.example/x.png)", "handlers[i](event)",
 		"[1]: https://a.example", "a | b", "#42 is fixed", "@everyone <@U1> ||x||", "+ added",
 	}

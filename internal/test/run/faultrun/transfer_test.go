@@ -162,7 +162,8 @@ func (r *run) checkReceived(session string, x *transfer) {
 	}
 	for id, a := range r.agents {
 		letters := a.letters[x.card]
-		if id == session && (len(letters) != 1 || !strings.Contains(letters[0], path)) || id != session && letters != nil {
+		wasToldOnce := len(letters) == 1 && strings.Contains(letters[0], path)
+		if id == session && !wasToldOnce || id != session && letters != nil {
 			r.T.Errorf("of %s, %s was told %q", x.name, id, letters)
 		}
 	}
