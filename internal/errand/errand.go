@@ -28,12 +28,11 @@ type kind struct {
 }
 
 // kindOf is the table of kinds. One that is not in it is refused.
-func kindOf(name cards.ErrandKind) (k kind, known bool) {
-	k, known = map[cards.ErrandKind]kind{
+func kindOf(name cards.ErrandKind) kind {
+	return map[cards.ErrandKind]kind{
 		cards.ErrandDiff: {run: showDiff, harmless: true},
 		cards.ErrandFile: {run: showFile, harmless: true},
 	}[name]
-	return k, known
 }
 
 // A job is an errand with what it needs.
@@ -106,7 +105,7 @@ func (r Runner) Drain(ctx context.Context) error {
 		if err != nil || !found {
 			return err
 		}
-		notice, refusal := j.carryOut(ctx)
+		notice, refusal := j.carryOut(ctx, kindOf(j.errand.Kind))
 		if refusal != nil && ctx.Err() != nil {
 			return nil // It was cut short, and the next start settles it.
 		}
@@ -117,10 +116,9 @@ func (r Runner) Drain(ctx context.Context) error {
 	return nil
 }
 
-func (j job) carryOut(ctx context.Context) (notice cards.Card, refusal error) {
-	k, known := kindOf(j.errand.Kind)
+func (j job) carryOut(ctx context.Context, k kind) (notice cards.Card, refusal error) {
 	switch {
-	case !known:
+	case k.run == nil:
 		return notice, fmt.Errorf("this machine's beckon cannot do “%s”", j.errand.Kind)
 	case j.errand.Attempts > 0 && !k.harmless:
 		return notice, errInterrupted

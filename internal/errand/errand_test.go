@@ -125,6 +125,21 @@ func TestAnErrandThatACrashCutShortIsBegunAgainButNotForEver(t *testing.T) {
 	}
 }
 
+func TestAnErrandThatChangesSomethingIsNeverBegunTwice(t *testing.T) {
+	runs := 0
+	k := kind{run: func(context.Context, job) (cards.Card, error) {
+		runs++
+		panic("a fault")
+	}}
+	for attempts, want := range []string{"beckon failed at it: a fault", "may or may not have happened"} {
+		_, refusal := job{errand: cards.Errand{Attempts: attempts}}.carryOut(t.Context(), k)
+		testkit.Contains(t, fmt.Sprint(refusal), want)
+	}
+	if runs != 1 {
+		t.Errorf("it ran %d times", runs)
+	}
+}
+
 func TestServingListsTheFoldersAndTakesErrandsAsTheyCome(t *testing.T) {
 	r, home := newRig(t), t.TempDir()
 	t.Setenv("HOME", home)

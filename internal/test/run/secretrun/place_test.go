@@ -63,6 +63,16 @@ func (p *place) tapHTTP(t *testing.T, table string) string {
 		proxy.ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
+	// Slack names the address for an upload, and beckon sends a file to no other host than the one that it was given.
+	proxy.ModifyResponse = func(r *http.Response) error {
+		body, err := io.ReadAll(r.Body)
+		_ = r.Body.Close()
+		body = bytes.ReplaceAll(body, []byte(address), []byte(server.URL))
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		r.Header.Del("Content-Length")
+		r.ContentLength = -1
+		return err
+	}
 	return strings.Replace(table, address, server.URL, 1)
 }
 

@@ -50,12 +50,14 @@ func newRig(t *testing.T) *rig {
 		hub += r.place(dm.Name).tapHTTP(t, dm.Config)
 	}
 	model := fakellm.New(t, "openai")
-	model.Say(`{"decision":"A summary","task":"A task","state":"A state","done":0.1}`)
+	model.Say(`{"decision":"A summary","task":"A task","state":"A state","done":0.1,` +
+		`"objection":"An objection","step":1}`)
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Check(t, err)
 	r.hub = testkit.NewHome(t, hub+model.Config) // It can mask the model's key in a reply only if it has that key too.
 	r.laptop = testkit.NewHome(t, common("laptop")+fmt.Sprintf("[web]\nlisten = %q\n", free.Addr())+
-		r.place("model").tapHTTP(t, model.Config)+"embeddings = \"embedder\"\njudge = true\ndaily_tokens = 100000000\n")
+		r.place("model").tapHTTP(t, model.Config)+
+		"embeddings = \"embedder\"\njudge = true\nreview = true\ndaily_tokens = 100000000\n")
 	r.repo = r.laptop.Repo()
 	testkit.Check(t, free.Close())
 	return r

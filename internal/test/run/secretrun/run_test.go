@@ -49,6 +49,7 @@ func TestNoSecretGetsOut(t *testing.T) {
 	r.serve()
 	r.await("model", word("commit", 0))
 	r.plantCards(p, replies)
+	r.plantWork(p)
 	r.plantOverlong(p)
 	for kind := range p {
 		r.plantTurn(p, kind)
@@ -88,28 +89,33 @@ func TestNoSecretGetsOut(t *testing.T) {
 // arrivals lists the sources whose word must reach each place; with a star, for every kind of secret.
 func arrivals() map[string]string {
 	const card = "prompt* closing* asked* diff* permission* plan* reply* output command longclosing"
-	const chat = "asked diff permission plan output command reply"
+	const chat = "asked diff permission plan output command reply " +
+		"answer* changed* shown* sent* dirty* check caption"
 	return map[string]string{
 		"Telegram": chat, "Discord": chat, "Slack": chat,
 		"relay from laptop": card, "relay from hub": "reply*",
 		"laptop/cards.db": card, "hub/cards.db": card,
-		"laptop/memory/*.db":              "prompt closing commit* noted past",
-		"laptop/verdicts.jsonl":           "command* output*",
-		"laptop/writes.jsonl":             "written",
-		"laptop/hook.log":                 "fault",
-		"laptop/trees/*/index":            "commit*",
-		"laptop/sessions/*/steps.jsonl":   "command*",
-		"laptop/sessions/*/turn/baseline": "prompt* closing*",
-		"laptop/sessions/*/turn/copies/*": "dirty*",
-		"model":                           "prompt command closing commit",
-		"page /api/cards":                 "permission*",
-		"page /api/cards/":                card,
-		"page /api/inbox":                 "permission",
-		"page /api/sessions":              "prompt*",
-		"page /api/sessions/":             "command*",
-		"page /api/memory":                "commit prompt",
-		"terminal memory export":          "prompt commit*",
-		"terminal scan --json":            "past",
+		"laptop/files/*": "shown* sent*", "hub/files/*": "shown* sent*", "sent back": "check",
+		"laptop/sessions/*/deeds.jsonl":    "check",
+		"laptop/sessions/*/turns.jsonl":    "check",
+		"laptop/sessions/*/evidence.jsonl": "check failure",
+		"laptop/memory/*.db":               "prompt closing commit* noted past",
+		"laptop/verdicts.jsonl":            "command* output*",
+		"laptop/writes.jsonl":              "written",
+		"laptop/hook.log":                  "fault",
+		"laptop/trees/*/index":             "commit*",
+		"laptop/sessions/*/steps.jsonl":    "command*",
+		"laptop/sessions/*/turn/baseline":  "prompt* closing*",
+		"laptop/sessions/*/turn/copies/*":  "dirty*",
+		"model":                            "prompt command closing commit",
+		"page /api/cards":                  "permission*",
+		"page /api/cards/":                 card,
+		"page /api/inbox":                  "permission",
+		"page /api/sessions":               "prompt*",
+		"page /api/sessions/":              "command*",
+		"page /api/memory":                 "commit prompt",
+		"terminal memory export":           "prompt commit*",
+		"terminal scan --json":             "past",
 	}
 }
 
