@@ -223,14 +223,17 @@ func TestAFolderIsFoundOnEachMachineThatListsIt(t *testing.T) {
 	open(t).do(func(tx *cards.Tx) {
 		tx.SetFolders("", []string{"~/src/shop", "/srv/api"})
 		for _, m := range []cards.Machine{
-			{Name: "laptop", Identity: "new", Online: true}, {Name: "laptop", Identity: "old"}, {Name: "ci", Gone: true},
+			{Name: "laptop", Identity: "new", Online: true},
+			{Name: "laptop", Identity: "old"},
+			{Name: "ci", Gone: true},
 		} {
 			tx.Mirrors().SaveMachine(m)
 			tx.SetFolders(m.Key(), []string{"~/work/Shop", "two\nlines"})
 		}
 		for typed, want := range map[string]string{
-			"shop": "here:~/src/shop laptop:~/work/Shop", "Laptop:shop": "laptop:~/work/Shop", "/srv/api/": "here:/srv/api",
-			"here:~/src/shop": "here:~/src/shop", "src": "", "~/src/shop/..": "", "two\nlines": "", "": "",
+			"shop": "here:~/src/shop laptop:~/work/Shop", "Laptop:shop": "laptop:~/work/Shop",
+			"/srv/api/": "here:/srv/api", "here:~/src/shop": "here:~/src/shop",
+			"src": "", "~/src/shop/..": "", "two\nlines": "", "": "",
 		} {
 			var got []string
 			for _, f := range tx.FindFolders(typed) {

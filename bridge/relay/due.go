@@ -9,9 +9,11 @@ import (
 )
 
 // dueOrders returns the orders that a machine can be given now. One with files waits until they are across, and so
-// do later words for the same session, which must keep their order. A tap, a stop or a dialog's answer goes ahead.
+// do later words for the same session, which must keep their order. A stop, a dialog's answer, and a tap on a card
+// for which nothing waits, go ahead.
 func (tx Tx) dueOrders(machine string, across func(...cards.File) bool) (due []cards.Order) {
 	waiting := map[string][]int{} // The numbers of the orders that wait, by session.
+	waitingCards := map[string]bool{}
 	for _, o := range tx.Orders(machine) {
 		if len(waiting) == 0 && len(o.Parcel.Files) == 0 {
 			due = append(due, o)
@@ -19,7 +21,8 @@ func (tx Tx) dueOrders(machine string, across func(...cards.File) bool) (due []c
 		}
 		c, _ := tx.Card(o.Mirror) // An errand has none, and names its session itself.
 		session, _, _ := strings.Cut(cmp.Or(o.Session, c.Origin.Session), "@")
-		if len(waiting[session]) > 0 && !goesAhead(o, c) || !across(o.Parcel.Files...) {
+		if len(waiting[session]) > 0 && !goesAhead(o, c, waitingCards[c.ID]) || !across(o.Parcel.Files...) {
+			waitingCards[c.ID] = true
 			waiting[session] = append(waiting[session], o.Number)
 			continue
 		}
@@ -33,8 +36,10 @@ func (tx Tx) dueOrders(machine string, across func(...cards.File) bool) (due []c
 	return due
 }
 
-func goesAhead(o cards.Order, c cards.Card) bool {
+func goesAhead(o cards.Order, c cards.Card, cardWaits bool) bool {
 	switch o.Kind {
+	case cards.OrderChoose, cards.OrderCancel:
+		return !cardWaits || c.Kind == cards.Dialog || halts(o, c)
 	case cards.OrderWrite:
 		return c.Kind == cards.Dialog && !o.Decides.IsZero()
 	case cards.OrderTell, cards.OrderParcel, cards.OrderResume, cards.OrderSendBack:

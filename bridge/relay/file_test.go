@@ -124,22 +124,25 @@ func TestATapAndAStopGoAheadOfAFileButLaterWordsDoNot(t *testing.T) {
 	photo := hub.keep(noise(10))
 	laptop.keep(noise(10))
 	laptop.do(func(tx *cards.Tx) { tx.RegisterSession(cards.Origin{Session: "s1"}, proc.Process{}, false) })
-	id := laptop.raise(question("Which database?"))
+	id, other := laptop.raise(question("Which database?")), laptop.raise(question("And for tests?"))
 	var m cards.Machine
 	hub.do(func(tx *cards.Tx) {
 		m = Extend(tx).Meet("laptop", "a", time.Now())
 		testkit.Check(t, Extend(tx).Mirror(m, ShareCard(laptop.card(id))))
+		testkit.Check(t, Extend(tx).Mirror(m, ShareCard(laptop.card(other))))
 		session := "s1@" + m.Key()
 		must(t)(tx.TellParcel(session, cards.Parcel{Text: "photo", Files: []cards.File{photo}}, "Slack"))
 		must(t)(tx.Tell(session, "later", "Slack"))
 		must(t)(tx.Choose(id, "lite", "Slack"))
+		must(t)(tx.Write(other, "first", "Slack"))
+		must(t)(tx.Choose(other, "pg", "Slack"))
 		must(t)(tx.Halt(session, "Slack"))
 		must(t)(tx.Tell("s2@"+m.Key(), "to another", "Slack"))
 	})
 	for _, step := range []struct {
 		isAcross bool
 		want     string
-	}{{false, "choose, halt, tell to another"}, {true, "parcel photo, tell later"}} {
+	}{{false, "choose, halt, tell to another"}, {true, "parcel photo, tell later, write first, choose"}} {
 		var got []string
 		hub.do(func(tx *cards.Tx) {
 			across := func(files ...cards.File) bool { return step.isAcross || len(files) == 0 }

@@ -66,7 +66,8 @@ func TestLiveDetailsAndFoldersReachTheHubAndGrantsAreTakenBack(t *testing.T) {
 	laptop.do(func(tx *cards.Tx) {
 		tx.SetFolders("", []string{"~/src/shop"})
 		tx.EditSession("s1", func(s *cards.Session) {
-			s.Allowed, s.Grants = []string{"digest"}, []cards.Grant{{Kind: cards.AllowEdits, Root: "/home", Repo: "shop"}}
+			s.Allowed = []string{"digest"}
+			s.Grants = []cards.Grant{{Kind: cards.AllowEdits, Root: "/home", Repo: "shop"}}
 		})
 	})
 	hub.await("the details", func(tx *cards.Tx) bool {

@@ -80,7 +80,8 @@ func TestADiffsPathIsTakenLiterally(t *testing.T) {
 func TestADiffShowsNoSecret(t *testing.T) {
 	lines := strings.Repeat("MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj\n", 10)
 	key := func(middle string) string {
-		return "-----BEGIN PRIVATE KEY-----\n" + lines + middle + lines[13:64] + "\n" + lines + "-----END PRIVATE KEY-----\n"
+		body := lines + middle + lines[13:64] + "\n" + lines
+		return "-----BEGIN PRIVATE KEY-----\n" + body + "-----END PRIVATE KEY-----\n"
 	}
 	r, began := begun(t, map[string]string{
 		".env": "MODE=oldvalue\n", "old.env": "PIN=movedvalue\n", "notes": key("AAAAoldmiddle"), "docs/a": "a\n",

@@ -32,7 +32,8 @@ func (c caller) describe(card cards.Card) standing {
 	for _, m := range card.Mail {
 		chosen, _ := card.Option(m.Option)
 		s.Mail = append(s.Mail, word{
-			ID: m.ID, Kind: m.Kind, Option: m.Option, Label: chosen.Label, Text: m.Text, Via: m.Via, Note: letter.Note(m),
+			ID: m.ID, Kind: m.Kind, Option: m.Option, Label: chosen.Label,
+			Text: m.Text, Via: m.Via, Note: letter.Note(m),
 		})
 	}
 	switch {

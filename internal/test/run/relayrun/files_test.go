@@ -30,7 +30,8 @@ func (r *run) sendLog(number int) {
 	m := r.machineOf(number)
 	f, err := m.store.KeepFile(logName(number), contentOf("log", number))
 	testkit.Check(r.t, err)
-	_, err = m.store.Raise(cards.Card{Kind: cards.Notice, Title: f.Name, File: &f, Origin: cards.Origin{Session: session}})
+	notice := cards.Card{Kind: cards.Notice, Title: f.Name, File: &f, Origin: cards.Origin{Session: session}}
+	_, err = m.store.Raise(notice)
 	testkit.Check(r.t, err)
 	m.ring()
 }
@@ -52,7 +53,9 @@ func (r *run) auditFiles() {
 		if got := r.dm.AwaitFile(logName(number)).File.Content; !bytes.Equal(got, contentOf("log", number)) {
 			r.t.Errorf("the owner got %d bytes of %s", len(got), logName(number))
 		}
-		testkit.Eventually(r.t, fmt.Sprint("the file for card ", number), func() bool { return len(withFiles(number)) > 0 })
+		testkit.Eventually(r.t, fmt.Sprint("the file for card ", number), func() bool {
+			return len(withFiles(number)) > 0
+		})
 	}
 	r.awaitCalm()
 	mirrors := map[string]int{}

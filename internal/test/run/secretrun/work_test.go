@@ -19,9 +19,10 @@ func (r *rig) plantWork(p plot) {
 	r.repo.Write("shown.txt", p.all("shown"))
 	r.repo.Write(".env", "MODE="+word("hidden", 0)+"\n"+p.all("env"))
 	r.laptop.Run("send", r.laptop.Write("tmp/sent.log", p.all("sent")), p.one("caption", 0))
+	commands := []string{"/diff work", "/file work shown.txt", "/file work .env", "/digest", "/status"}
 	for _, dm := range r.chats {
 		dm.Tap(dm.Await("✗ pytest", "An objection"), "Diff")
-		for _, command := range []string{"/diff work", "/file work shown.txt", "/file work .env", "/digest", "/status"} {
+		for _, command := range commands {
 			dm.Type(command)
 		}
 		dm.Await("“.env”", "is meant for secrets")
