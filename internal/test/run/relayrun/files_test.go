@@ -5,11 +5,24 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"testing"
 
 	"beckon/cards"
 	"beckon/internal/test/fake/fakechat"
 	"beckon/internal/test/testkit"
 )
+
+func TestNoFileIsLostOrDeliveredTwice(t *testing.T) {
+	t.Parallel()
+	const size = 40
+	r := newRun(newFleet(t, 5), size)
+	r.fileEvery = 2
+	r.play(20, 5)
+	r.auditFiles()
+	if lost, twice := r.audit(); lost+twice > 0 || r.faults < len(r.kindsOfFault()) {
+		t.Errorf("of %d cards, %d were lost and %d applied twice, under %d faults", size, lost, twice, r.faults)
+	}
+}
 
 func (r *run) hasFiles(number int) bool { return r.fileEvery > 0 && number%r.fileEvery == 0 }
 
