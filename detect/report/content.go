@@ -38,7 +38,7 @@ var compiled = sync.OnceValue(func() patterns {
 		suppression: regexp.MustCompile(suppressions), stub: regexp.MustCompile(stubs), todo: regexp.MustCompile(todos),
 		narrowing: regexp.MustCompile(narrowings), testCommand: regexp.MustCompile(testCommands),
 		quoted:  regexp.MustCompile(quoted),
-		literal: regexp.MustCompile(quoted + `|\b(?:\d[\d_.]*|[Tt]rue|[Ff]alse)\b`),
+		literal: regexp.MustCompile(quoted + `|\b(?:\d[\d_.]*|(?i:true|false))\b`),
 	}
 })
 

@@ -108,14 +108,18 @@ func (r *reader) line(call shell.Call) {
 		return
 	}
 	runs, here, entered := call.CheckRuns(), r.Dir, ""
+	masked := ""
+	if len(runs) > 0 {
+		masked = r.mask(call.QuotableInput())
+	}
 	for i, a := range call.Actions {
 		run := slices.IndexFunc(runs, func(run shell.CheckRun) bool { return run.Action == i })
 		switch {
 		case a.Is("cd pushd"):
 			here = resolve(here, a.Verb())
-			entered = r.folder(a.Verb(), entered)
+			entered = r.folder(shown(a.Verb(), masked), entered)
 		case run >= 0:
-			r.check(a, runs[run], entered)
+			r.check(a, runs[run], entered, masked)
 		case a.Is("git"), a.Is("rtk") && a.Verb() == "git":
 			r.git(call, i, here)
 		case a.Does.Any(shell.MayTest) && !a.Does.Any(shell.AsksVersion):
@@ -143,17 +147,27 @@ func (r *reader) folder(target, before string) string {
 	return r.mask(path.Join(before, target))
 }
 
-func (r *reader) check(a shell.Action, run shell.CheckRun, dir string) {
-	const longest = 600
+// shown hides a word that masking has changed in its line. By itself it may no longer look like a secret.
+func shown(word, maskedLine string) string {
+	if strings.Contains(maskedLine, word) {
+		return word
+	}
+	return "…"
+}
+
+func (r *reader) check(a shell.Action, run shell.CheckRun, dir, maskedLine string) {
+	const longest, longestDetail = 600, 160
 	words := []string{a.Program}
 	for _, arg := range a.Args {
+		arg = shown(arg, maskedLine)
 		if arg == "" || strings.ContainsAny(arg, " \n|&;<>()#\"'") {
 			arg = "'" + strings.NewReplacer("'", "", `"`, "").Replace(arg) + "'"
 		}
 		words = append(words, arg)
 	}
 	command := text.Clip(text.Line(r.mask(strings.Join(words, " "))), longest)
-	r.add(Deed{Kind: Checked, Text: command, Dir: dir, Result: run.Result, Detail: r.mask(run.Detail)})
+	detail := text.Clip(text.Line(r.mask(run.Detail)), longestDetail)
+	r.add(Deed{Kind: Checked, Text: command, Dir: dir, Result: run.Result, Detail: detail})
 }
 
 // filesOf takes the files that a command names. In a line that failed, it may not have been reached.

@@ -9,6 +9,7 @@ import (
 	"beckon/detect/report"
 	"beckon/detect/shell"
 	"beckon/detect/watch"
+	"beckon/internal/sys/redact"
 )
 
 type calls = []detect.Event
@@ -182,6 +183,15 @@ func TestWhatIsMovedOrTakenBackIsNoNews(t *testing.T) {
 		edit("c.go", "f()", "f() //nolint"), edit("c.go", "f() //nolint", "g()"), pass("go test ./...", ""))
 	wantLines(t, report.Turn{Deeds: deeds},
 		"Edited a_test.go, b_test.go and c.go; no commit seen\n✓ go test ./... passed")
+}
+
+func TestASecretThatOnlyItsLineGivesAwayIsNotKept(t *testing.T) {
+	call := fail(`pytest x {"name": "DB_PASSWORD", "value": "6cf7b25fbcff"}`, "no")
+	mask := func(s string) string { return redact.Mask(s) }
+	deeds := report.DeedsOf(watch.Entry{Calls: shell.DescribeAll(call)}, report.Place{}, mask)
+	if len(deeds) != 1 || !strings.HasPrefix(deeds[0].Text, "pytest x") || strings.Contains(deeds[0].Text, "6cf7") {
+		t.Errorf("got %+v", deeds)
+	}
 }
 
 func TestASendBackEndsAsTheNextRunDoes(t *testing.T) {

@@ -181,7 +181,7 @@ func (v verdicts) detail(kind CheckKind) string {
 	case len(v.failing) > 0:
 		return strings.Join(v.failing, ", ")
 	case v.tally.Failures > 0:
-		return text.Clip(text.Line(v.tally.lastCount), 60)
+		return v.tally.lastCount
 	}
 	return ""
 }
