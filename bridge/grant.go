@@ -37,7 +37,8 @@ func (e inboundTx) askAllowOrDeny(card cards.Card, words string) {
 		reach = option.Label + ": " + option.Consequence + ".\n"
 	}
 	prompt := "Allow or deny? The agent gets your words either way.\n" +
-		"From " + askerOf(card) + ", on #" + card.ID + ": " + shortTitle(card) + "\n" + whatIsAllowed(card) + "\n" + reach
+		"From " + askerOf(card) + ", on #" + card.ID + ": " + shortTitle(card) + "\n" +
+		whatIsAllowed(card) + "\n" + reach
 	q := e.choice(prompt, "", words)
 	if len(card.Match(words)) == 0 && !prose.SaysNothing(words) { // A mere "yes" must not follow a Deny.
 		post := e.tx.Post(e.chat.Address, card.ID)

@@ -42,7 +42,8 @@ func overdueNotices(t *testing.T, usual time.Duration, edit func(*cards.Session)
 }
 
 func TestACommandThatRunsFarLongerThanUsualIsNamedOnce(t *testing.T) {
-	for usual, minute := range map[time.Duration]int{0: 9, 4 * time.Second: 5, 3 * time.Minute: 9, 12 * time.Minute: 24} {
+	minutes := map[time.Duration]int{0: 9, 4 * time.Second: 5, 3 * time.Minute: 9, 12 * time.Minute: 24}
+	for usual, minute := range minutes {
 		notices := overdueNotices(t, usual, func(s *cards.Session) { s.Working = true })
 		if len(notices) != 1 {
 			t.Errorf("usually %v: got %+v", usual, notices)

@@ -29,7 +29,8 @@ func (a Activity) Percent() (percent int, known bool) {
 
 // CleanActivity masks its texts, and makes a short line of each.
 func (s *Store) CleanActivity(a Activity) Activity {
-	const commandLen, wordsLen, masked = 200, 300, 16_000 // A secret that the first cut splits lies far beyond the rest.
+	// A secret that the first cut splits lies far beyond the second.
+	const commandLen, wordsLen, masked = 200, 300, 16_000
 	a.Command = text.Clip(s.file.Line(text.Clip(a.Command, masked)), commandLen)
 	a.LastWords = text.Clip(s.file.Line(text.Clip(a.LastWords, masked)), wordsLen)
 	return a

@@ -39,7 +39,8 @@ func (d *dialogs) grantNeeded() (needed cards.Grant, exists bool) {
 // knowsWhereItWrites is false for a patch that a shell command may have brought, from a folder of its own.
 func (d *dialogs) knowsWhereItWrites() bool {
 	_, inCommand := activity.Running(d.files, d.in.Subagent)
-	return !inCommand || !slices.ContainsFunc(d.in.Dialog.Writes, func(path string) bool { return !filepath.IsAbs(path) })
+	isRelative := func(path string) bool { return !filepath.IsAbs(path) }
+	return !inCommand || !slices.ContainsFunc(d.in.Dialog.Writes, isRelative)
 }
 
 // isGranted reports whether the owner has already allowed the dialog's call, as one of its kind.

@@ -85,6 +85,7 @@ type Output struct {
 	Watch string
 	// Decision answers the dialog.
 	Decision *Decision
-	// Refuse keeps a Command from running, and tells the model why. Ask has the client open its dialog, with that reason.
+	// Refuse keeps a Command from running, and tells the model why.
+	// Ask has the client open its dialog, with that reason.
 	Refuse, Ask string
 }

@@ -29,7 +29,8 @@ func (g gate) noteCommand() {
 	}
 	quotable := detect.Event{Tool: detect.Shell, Input: command.Text}.QuotableInput()
 	clean := redact.MaskCommand(text.Clip(quotable, masked), g.Config.Secrets()...)
-	running := activity.Command{Text: text.Clip(text.Line(clean), shown), Sum: checksum(command.Text), Since: time.Now()}
+	name := text.Clip(text.Line(clean), shown)
+	running := activity.Command{Text: name, Sum: checksum(command.Text), Since: time.Now()}
 	g.fail(activity.Begin(g.files, g.in.Subagent, running))
 }
 

@@ -93,7 +93,9 @@ func (c call) dialog() *agent.Dialog {
 // command describes a shell call that is about to run. Asked for a dialog, `claude -p` would only deny the call.
 func (c call) command(dir string, isUnattended bool) *agent.Command {
 	e := c.request()
-	command := &agent.Command{Text: e.Input, Dir: dir, Background: e.Background, Route: agent.ByDialog, Dialog: c.dialog}
+	command := &agent.Command{
+		Text: e.Input, Dir: dir, Background: e.Background, Route: agent.ByDialog, Dialog: c.dialog,
+	}
 	if isUnattended {
 		command.Route = agent.InHook
 	}

@@ -104,7 +104,8 @@ func pluginLacksGuard() bool {
 		Plugins map[string][]struct{ InstallPath string }
 	}
 	user, _ := userSettings() // With no home folder there is no such file.
-	list, _ := userfile.Read(filepath.Join(filepath.Dir(user), "plugins", "installed_plugins.json"), install.MaxSettings)
+	path := filepath.Join(filepath.Dir(user), "plugins", "installed_plugins.json")
+	list, _ := userfile.Read(path, install.MaxSettings)
 	_ = json.Unmarshal(list, &installed) // What cannot be read is not known to be old.
 	for _, plugin := range installed.Plugins["beckon@beckon"] {
 		hooks, err := userfile.Read(filepath.Join(plugin.InstallPath, "hooks", "hooks.json"), install.MaxSettings)

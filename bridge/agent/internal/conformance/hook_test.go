@@ -54,7 +54,8 @@ var (
 	}}
 	geminiCLI = adapter{"gemini", func() agent.Client { return &gemini.Client{} }, map[string]string{
 		"": "systemMessage", "SessionStart": "@additionalContext", "BeforeAgent": "@additionalContext",
-		"BeforeTool": "@tool_input continue stopReason decision reason", "AfterTool": "@additionalContext continue stopReason",
+		"BeforeTool": "@tool_input continue stopReason decision reason",
+		"AfterTool":  "@additionalContext continue stopReason",
 		"AfterAgent": "decision reason",
 	}}
 	openCode = adapter{"opencode", func() agent.Client { return opencode.Client{} }, map[string]string{
