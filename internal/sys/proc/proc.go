@@ -23,10 +23,16 @@ func Find(pid int) Process {
 }
 
 // Dead reports whether the process is known to have ended.
-func (p Process) Dead() bool {
-	if p.PID == 0 || p.Namespace != namespace() {
+func (p Process) Dead() bool { return p.isInSight() && !p.Runs() }
+
+// Runs reports whether the process is known to be running.
+func (p Process) Runs() bool {
+	if !p.isInSight() {
 		return false
 	}
 	started, running := inspect(p.PID)
-	return !running || started != p.Started
+	isAnother := started != p.Started && started != "" && p.Started != ""
+	return running && !isAnother
 }
+
+func (p Process) isInSight() bool { return p.PID != 0 && p.Namespace == namespace() }
