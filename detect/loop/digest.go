@@ -53,7 +53,13 @@ func withoutNoise(s string) string {
 }
 
 func isTempName(before, word string) bool {
-	return len(word) >= 6 && (strings.HasSuffix(before, "/tmp/") || strings.HasSuffix(before, "/tmp."))
+	return len(word) >= 6 && (lex.Ends(before, "/tmp/", "/tmp.") || endsInMacTemp(before))
+}
+
+// endsInMacTemp looks for the TMPDIR of macOS, which is /var/folders/XX/ID/T/.
+func endsInMacTemp(s string) bool {
+	const longest = 60
+	return strings.HasSuffix(s, "/T/") && strings.Contains(s[max(0, len(s)-longest):], "/var/folders/")
 }
 
 // numberLabels come before a number that differs from run to run.

@@ -58,23 +58,6 @@ func configuredTree(folder string) string {
 	return ""
 }
 
-// Resolve makes a path absolute and free of symlinks, as far as it exists.
-func Resolve(path string) string {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return path
-	}
-	resolved, err := filepath.EvalSymlinks(absolute)
-	if err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(absolute)
-	if parent == absolute {
-		return absolute
-	}
-	return filepath.Join(Resolve(parent), filepath.Base(absolute))
-}
-
 func resolveFrom(folder, path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(folder, path)

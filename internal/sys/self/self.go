@@ -8,7 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
+
+	"beckon/internal/sys/gitdir"
 )
 
 // LastingPath returns the program's path, for a hook or a service to run. It
@@ -18,14 +19,22 @@ func LastingPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	inGoCache := regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
-	goRun := inGoCache.MatchString(filepath.ToSlash(executable))
-	temp, err := filepath.EvalSymlinks(os.Getenv("TMPDIR"))
-	if goRun || err == nil && strings.HasPrefix(executable, temp+string(filepath.Separator)) {
+	if isTemporary(executable) {
 		return "", fmt.Errorf("%s is a temporary build; run `go install ./cmd/beckon`, then install with that binary",
 			executable)
 	}
 	return executable, nil
+}
+
+func isTemporary(executable string) bool {
+	inGoCache := regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
+	if inGoCache.MatchString(filepath.ToSlash(executable)) {
+		return true
+	}
+	temp := os.Getenv("TMPDIR")
+	// On a Mac both may go through a link, such as /var.
+	inside, err := filepath.Rel(gitdir.Resolve(temp), gitdir.Resolve(executable))
+	return temp != "" && err == nil && filepath.IsLocal(inside)
 }
 
 // Build identifies the program by its content, since two builds can carry one version.
