@@ -5,6 +5,7 @@ package learn
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +20,27 @@ import (
 
 // Cards remembers what the owner has said on cards since it last ran. It is safe to repeat, and to interrupt.
 func Cards(stateDir string, cfg config.Config) error {
+	return learnCards(stateDir, func(card cards.Card) (*memory.Store, bool) {
+		return memory.At(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...), true
+	})
+}
+
+// NotedCards is Cards for the service, and enters no repository.
+// A card from one that no hook has noted waits for the next hook or command.
+func NotedCards(stateDir string, cfg config.Config) error {
+	return learnCards(stateDir, func(card cards.Card) (*memory.Store, bool) {
+		store, found := memory.Noted(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...)
+		// By another name, it is a repository around the card's.
+		return store, found && filepath.Base(store.Root()) == card.Origin.Repo
+	})
+}
+
+// A finder returns the memory that a card belongs in.
+type finder func(cards.Card) (store *memory.Store, found bool)
+
+var errNotNoted = errors.New("no hook has noted its repository")
+
+func learnCards(stateDir string, find finder) error {
 	store := cards.Open(stateDir)
 	var waiting, learned []cards.Card
 	err := store.View(func(tx *cards.Tx) error {
@@ -27,7 +49,10 @@ func Cards(stateDir string, cfg config.Config) error {
 	})
 	bugs := map[string]error{}
 	for _, card := range waiting {
-		addErr := contain.Run(func() error { return remember(stateDir, cfg, card) })
+		addErr := contain.Run(func() error { return remember(card, find) })
+		if errors.Is(addErr, errNotNoted) {
+			continue
+		}
 		if errors.Is(addErr, contain.ErrPanic) {
 			bugs[card.ID] = addErr
 			continue
@@ -53,12 +78,16 @@ func Cards(stateDir string, cfg config.Config) error {
 	}))
 }
 
-func remember(stateDir string, cfg config.Config, card cards.Card) error {
+func remember(card cards.Card, find finder) error {
 	records := recordsOf(card)
 	if len(records) == 0 {
 		return nil
 	}
-	_, err := memory.At(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...).WithShortTimeout().Add(records...)
+	store, found := find(card)
+	if !found {
+		return errNotNoted
+	}
+	_, err := store.WithShortTimeout().Add(records...)
 	return err
 }
 

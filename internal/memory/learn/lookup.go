@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -26,10 +25,16 @@ func (l Lookup) Open(dir string) *memory.Store {
 	return memory.For(l.StateDir, dir, l.Config.Secrets()...)
 }
 
-// openWorkedIn is Open for a folder that a session or a card names. It finds the repository that was there at the time.
-func (l Lookup) openWorkedIn(dir string) *memory.Store {
-	_ = Cards(l.StateDir, l.Config) // As in Open.
-	return memory.At(l.StateDir, dir, l.lastWorkedIn(dir), l.Config.Secrets()...)
+// OpenWorkedIn is Open for the service, and for a folder that a session or a card names. It finds the repository that
+// was there at the time, and enters it only if no hook has noted it.
+func (l Lookup) OpenWorkedIn(dir string) *memory.Store {
+	_ = NotedCards(l.StateDir, l.Config) // As in Open.
+	when := l.lastWorkedIn(dir)
+	if store, found := memory.Noted(l.StateDir, dir, when, l.Config.Secrets()...); found {
+		return store
+	}
+	_ = Cards(l.StateDir, l.Config)
+	return memory.At(l.StateDir, dir, when, l.Config.Secrets()...)
 }
 
 // lastWorkedIn returns the present if no session or recent card tells.
@@ -92,14 +97,14 @@ func (l Lookup) eraseWords(records []memory.Record) (caveat string, err error) {
 
 // Recall implements bridge.Memory, with as much as fits a phone.
 func (l Lookup) Recall(dir, words string) (string, bool, error) {
-	store := l.openWorkedIn(dir)
-	return forPhone(recall.Recall(store, recall.Query(store, store.Root(), words)))
+	store := l.OpenWorkedIn(dir)
+	return forPhone(recall.Recall(store, recall.QueryFromAfar(store, words)))
 }
 
 // Brief implements bridge.Memory.
 func (l Lookup) Brief(dir, path string) (string, bool, error) {
-	store := l.openWorkedIn(dir)
-	return forPhone(recall.Brief(store, recall.Name(store, store.Root(), cmp.Or(path, "."))))
+	store := l.OpenWorkedIn(dir)
+	return forPhone(recall.Brief(store, recall.NameFromAfar(store, path)))
 }
 
 func forPhone(a recall.Answer, err error) (string, bool, error) {

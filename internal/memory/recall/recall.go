@@ -8,6 +8,7 @@ import (
 
 	"beckon/detect/prose"
 	"beckon/internal/memory"
+	"beckon/internal/sys/gitdir"
 )
 
 const (
@@ -33,14 +34,41 @@ func Query(store *memory.Store, dir, words string) memory.Query {
 // Name returns how records name a path that was typed in dir, or "." for the whole repository.
 // A path that is not there is taken to start at the root, as in git's output.
 func Name(store *memory.Store, dir, path string) string {
-	full, err := filepath.EvalSymlinks(absolute(dir, path))
+	full, err := gitdir.Real(absolute(dir, path))
 	if err != nil {
 		full = absolute(store.Root(), path)
 	}
-	if name, err := filepath.Rel(store.Root(), full); err == nil && filepath.IsLocal(name) {
-		path = name
+	return nameIn(store, full, path)
+}
+
+// QueryFromAfar is Query for words that were typed in no folder. It does not look at the repository:
+// a path is one that memory knows.
+func QueryFromAfar(store *memory.Store, words string) memory.Query {
+	words = strings.TrimSpace(words)
+	q := memory.Query{Text: words}
+	if files, _ := prose.Mentions(words); len(files) == 1 && !strings.Contains(words, " ") {
+		q.Files = []string{NameFromAfar(store, strings.Split(words, ":")[0])}
 	}
-	return filepath.ToSlash(path)
+	if strings.ContainsAny(words, `./\`) {
+		name := NameFromAfar(store, words)
+		touching, _ := store.Touching(name, 1) // The search that follows meets the same fault.
+		if len(touching) > 0 {
+			q.Files = []string{name}
+		}
+	}
+	return q
+}
+
+// NameFromAfar is Name for a path from the root, and does not look at the repository.
+func NameFromAfar(store *memory.Store, path string) string {
+	return nameIn(store, absolute(store.Root(), path), path)
+}
+
+func nameIn(store *memory.Store, full, typed string) string {
+	if name, err := filepath.Rel(store.Root(), full); err == nil && filepath.IsLocal(name) {
+		return filepath.ToSlash(name)
+	}
+	return filepath.ToSlash(typed)
 }
 
 func absolute(dir, path string) string {
