@@ -95,11 +95,10 @@ func (d *dialogs) findQuestion() {
 	}
 }
 
-// canBeAnswered reports whether a card that only a chat or the page can answer is worth waiting for.
+// canBeAnswered reports whether a card that only a chat can answer is worth waiting for.
 // That the owner is at the desk makes no difference, since no dialog will open there.
 func (d *dialogs) canBeAnswered(tx *cards.Tx, draft cards.Card) bool {
 	draft.Created = d.now
 	isHeld := bridge.NewQuiet(d.Store, tx, d.Config.Notify).Hold(draft).Why != ""
-	onPage := d.Config.Web.On() && d.Store.Serving()
-	return d.Config.Hold > 0 && (onPage || bridge.Reachable(d.Store, tx) && !isHeld)
+	return d.Config.Hold > 0 && bridge.Reachable(d.Store, tx) && !isHeld
 }
