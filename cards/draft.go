@@ -21,7 +21,8 @@ const (
 	MaxAnswerLen   = 100_000
 	maxAnswerBytes = 448 << 10
 	// MaxDiffBytes is how much of a Diff is kept. After FileRetention, only ShortDiffBytes are.
-	MaxDiffBytes, ShortDiffBytes = 300 << 10, 20 << 10
+	MaxDiffBytes   = 300 << 10
+	ShortDiffBytes = 20 << 10
 	// MaxReplyLen, in UTF-16 units, is more than any chat lets one type and fits in a hook's output.
 	MaxReplyLen = 8192
 )

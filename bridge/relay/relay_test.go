@@ -246,7 +246,7 @@ func TestACardWaitsWhereBeckonIsOff(t *testing.T) {
 	laptop.raise(cards.Card{Title: "From elsewhere?"})
 	hub.dm.Await("From elsewhere?")
 	hub.dm.Type("status")
-	hub.dm.Await("work of laptop\noff;")
+	hub.dm.Await("work of laptop\noff\n")
 	if held := hub.dm.Find("Held?"); len(held) > 0 {
 		t.Errorf("the DM has %+v", held)
 	}
