@@ -29,6 +29,7 @@ linters:
             - { pkg: beckon/bridge, desc: "bridge depends on detect, not the reverse" }
             - { pkg: beckon/internal/memory, desc: "a detector is handed decisions, and opens no store" }
             - { pkg: beckon/internal/turn, desc: "a detector reads no file and runs no git" }
+            - { pkg: beckon/internal/loss, desc: "a detector reads no file and runs no git" }
         detectors:
           files: ["**/detect/**", "!**/detect/monitor/**", "!$test"]
           deny:
@@ -52,8 +53,17 @@ linters:
             - { pkg: beckon/detect, desc: "plumbing and config know no product rules" }
             - { pkg: beckon/internal/memory, desc: "plumbing and config know no product rules" }
             - { pkg: beckon/internal/turn, desc: "plumbing and config know no product rules" }
+            - { pkg: beckon/internal/loss, desc: "plumbing and config know no product rules" }
         rooms:
-          files: ["**/internal/memory/**", "**/internal/model/**", "**/internal/turn/**", "**/internal/history/**", "!$test"]
+          files:
+            - "**/internal/memory/**"
+            - "**/internal/model/**"
+            - "**/internal/turn/**"
+            - "**/internal/history/**"
+            - "**/internal/loss/**"
+            - "**/internal/rules/**"
+            - "**/internal/evidence/**"
+            - "!$test"
           deny:
             - { pkg: beckon/bridge, desc: "bridge uses these, not the reverse" }
         chat-libraries:
