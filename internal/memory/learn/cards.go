@@ -128,7 +128,7 @@ func decisionsIn(card cards.Card, word cards.Mail) []memory.Record {
 		return onDrift(card, option)
 	case chosen: // Leave for one call, or for one episode, binds nothing later.
 		return nil
-	case asksWhich && word.Kind != cards.MailSteer:
+	case asksWhich && (word.Kind == cards.MailAnswer || word.Kind == cards.MailCorrection):
 		return []memory.Record{Choice(card.Title, OptionsOf(card.Options), word.Text)}
 	}
 	rules := memory.FromPrompt(word.Text)

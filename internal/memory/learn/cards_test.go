@@ -50,3 +50,14 @@ func TestAReplyToAClosedDialogIsASteer(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyAnAnswerOrItsCorrectionIsAChoice(t *testing.T) {
+	card := cards.Card{Kind: cards.Decision, Title: "Which database?"}
+	for kind, choices := range map[cards.MailKind]int{
+		cards.MailAnswer: 1, cards.MailCorrection: 1, cards.MailSteer: 0, cards.MailVoice: 0, cards.MailEdit: 0,
+	} {
+		if got := decisionsIn(card, cards.Mail{Kind: kind, Answer: cards.Answer{Text: "Postgres"}}); len(got) != choices {
+			t.Errorf("%s gave %+v", kind, got)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/loss"
 	"beckon/internal/memory"
 	"beckon/internal/memory/recall"
 	"beckon/internal/turn"
@@ -82,7 +83,7 @@ func (l Lookup) eraseWords(records []memory.Record) (caveat string, err error) {
 	for _, words := range said {
 		quotes = append(quotes, words.Quote)
 	}
-	if err := turn.Forget(l.StateDir, quotes...); err != nil {
+	if err := errors.Join(turn.Forget(l.StateDir, quotes...), loss.Forget(l.StateDir, quotes...)); err != nil {
 		return "", err
 	}
 	unread, err := cards.Open(l.StateDir).Forget(said...)
