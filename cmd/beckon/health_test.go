@@ -171,12 +171,12 @@ func TestTheServiceIsInstalledAndRemoved(t *testing.T) {
 		`Environment="BECKON_HOME=`+h.Beckon+`"`, "Restart=on-failure")
 	testkit.Lacks(t, h.Read(unit), "secret-token")
 	testkit.Contains(t, h.Read("calls"), "--user daemon-reload\n",
-		"--user enable beckon.service\n--user restart beckon.service\n")
+		"--user enable "+filepath.Join(h.Dir, unit)+"\n--user restart beckon.service\n")
 	testkit.Contains(t, h.Run("service", "status"), "is running")
 
 	testkit.Contains(t, h.With("CLAUDECODE=1").Refuse("service", "uninstall"), "is for the owner")
 	h.Run("service", "uninstall")
-	if h.Read(unit) != "" || !strings.Contains(h.Read("calls"), "disable --now") {
+	if h.Read(unit) != "" || !strings.Contains(h.Read("calls"), "stop beckon.service\n--user disable") {
 		t.Error("it was left behind")
 	}
 	h.Write("broken", "")

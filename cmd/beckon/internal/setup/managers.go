@@ -3,106 +3,65 @@ package setup
 import (
 	"context"
 	"fmt"
-	"html"
-	"path/filepath"
-	"strconv"
+	"os/exec"
 	"strings"
+	"time"
+
+	"beckon/internal/sys/text"
 )
 
-// Both managers hold back a service that keeps failing:
+// A manager is a system's keeper of services. Each holds back one that keeps failing:
 // Discord resets the token of a bot that connects 1,000 times a day.
+type manager interface {
+	// program is the command that controls it.
+	program() string
+	// define returns the content of the service's file, and setting a variable as it stands there.
+	define(job) string
+	setting(variable) string
+	// afterword is what the person should know once it runs.
+	afterword(job) string
 
-func systemd(configDir string) Service {
-	const unit = "beckon.service"
-	systemctl := func(args ...string) []string { return append([]string{"systemctl", "--user"}, args...) }
-	return Service{
-		file:    filepath.Join(configDir, "systemd", "user", unit),
-		define:  systemdUnit,
-		setting: systemdSetting,
-		start: [][]string{
-			systemctl("daemon-reload"), {"-systemctl", "--user", "reset-failed", unit}, systemctl("enable", unit),
-			systemctl("restart", unit),
-		},
-		pause:  [][]string{systemctl("stop", unit)},
-		stop:   [][]string{systemctl("disable", "--now", unit)},
-		reload: [][]string{systemctl("daemon-reload")},
-		isRunning: func(ctx context.Context) bool {
-			return runSteps(ctx, [][]string{systemctl("is-active", unit)}) == nil
-		},
-		afterword: func(job) string {
-			return "Its log: journalctl --user -u beckon\n" +
-				"To keep it running while you are logged out: loginctl enable-linger"
-		},
-	}
+	// restart starts the service from its file, now and at each login.
+	restart(context.Context) error
+	isRunning(context.Context) bool
+	// pause stops it until the next restart or login.
+	pause(context.Context) error
+	// disable stops it before its file is removed, and forget follows that.
+	disable(context.Context) error
+	forget(context.Context)
 }
 
-func systemdQuote(s string) string { return strconv.Quote(strings.ReplaceAll(s, "%", "%%")) }
-
-func systemdSetting(v variable) string { return "Environment=" + systemdQuote(v.name+"="+v.value) }
-
-func systemdUnit(j job) string {
-	env := ""
-	for _, v := range j.env {
-		env += systemdSetting(v) + "\n"
-	}
-	return fmt.Sprintf(`[Unit]
-Description=beckon, the bridge between your agents and your DM
-StartLimitIntervalSec=1200
-StartLimitBurst=10
-
-[Service]
-ExecStart=%s serve
-%sRestart=on-failure
-RestartSec=5
-
-[Install]
-WantedBy=default.target
-`, systemdQuote(j.executable), env)
+// A job is what the service runs.
+type job struct {
+	executable, log string
+	env             []variable
 }
 
-const launchdLabel = "beckon.serve"
+type variable struct{ name, value string }
 
-func launchd(home string, uid int) Service {
-	file, domain := filepath.Join(home, "Library", "LaunchAgents", launchdLabel+".plist"), fmt.Sprint("gui/", uid)
-	target := domain + "/" + launchdLabel
-	return Service{
-		file:    file,
-		define:  launchdAgent,
-		setting: launchdSetting,
-		start:   [][]string{{"-launchctl", "bootout", target}, {"launchctl", "bootstrap", domain, file}},
-		pause:   [][]string{{"launchctl", "bootout", target}},
-		stop:    [][]string{{"launchctl", "bootout", target}},
-		isRunning: func(ctx context.Context) bool {
-			state, _ := manage(ctx, "launchctl", "print", target)
-			return strings.Contains(state, "state = running")
-		},
-		afterword: func(j job) string { return "Its log: " + j.log },
+// stopLimit is how long the service may take to stop. launchd kills it after 20 s at the latest.
+const stopLimit = 30 * time.Second
+
+func manage(ctx context.Context, program string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, stopLimit)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("`%s %s`: %w %s", program, strings.Join(args, " "), err, text.Line(string(output)))
 	}
+	return string(output), nil
 }
 
-func launchdSetting(v variable) string {
-	return fmt.Sprintf("<key>%s</key><string>%s</string>", v.name, html.EscapeString(v.value))
-}
-
-func launchdAgent(j job) string {
-	env := ""
-	for _, v := range j.env {
-		env += "\n    " + launchdSetting(v)
+// waitUntil reports whether something came to hold within the limit, and before ctx ended.
+func waitUntil(ctx context.Context, limit time.Duration, holds func() bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	for !holds() {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(100 * time.Millisecond):
+		}
 	}
-	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
-<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
-<plist version="1.0">
-<dict>
-  <key>Label</key><string>%s</string>
-  <key>ProgramArguments</key><array><string>%s</string><string>serve</string></array>
-  <key>EnvironmentVariables</key>
-  <dict>%s
-  </dict>
-  <key>RunAtLoad</key><true/>
-  <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
-  <key>ThrottleInterval</key><integer>120</integer>
-  <key>StandardErrorPath</key><string>%s</string>
-</dict>
-</plist>
-`, launchdLabel, html.EscapeString(j.executable), env, html.EscapeString(j.log))
+	return true
 }

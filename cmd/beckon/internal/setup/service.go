@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"time"
 
 	"beckon/cards"
 	"beckon/cmd/beckon/internal/serve"
@@ -18,47 +17,31 @@ import (
 	"beckon/internal/state"
 	"beckon/internal/sys/progress"
 	"beckon/internal/sys/self"
-	"beckon/internal/sys/text"
 	"beckon/internal/sys/userfile"
 )
 
 // Service is `beckon serve` as the system's service manager runs it for this user.
 type Service struct {
-	file   string
-	define func(job) string
-	// setting is a variable as it stands in that file.
-	setting func(variable) string
-	// Each step is a command line. One of start's that begins with "-" may fail.
-	start, pause, stop, reload [][]string
-	isRunning                  func(context.Context) bool
-	// afterword is what the person should know once it runs.
-	afterword func(job) string
+	file    string
+	manager manager
 }
-
-// A job is what the service runs.
-type job struct {
-	executable, log string
-	env             []variable
-}
-
-type variable struct{ name, value string }
 
 // LocateService returns the service for this system, installed or not.
 func LocateService() (Service, error) {
 	switch runtime.GOOS {
 	case "linux":
 		dir, err := os.UserConfigDir()
-		return systemd(dir), err
+		return systemdService(dir), err
 	case "darwin":
 		home, err := os.UserHomeDir()
-		return launchd(home, os.Getuid()), err
+		return launchdService(home, os.Getuid()), err
 	}
 	return Service{}, errors.New(
 		"the service needs systemd or launchd; on this system, have `beckon serve` started at login yourself")
 }
 
 func (s Service) available() bool {
-	_, err := exec.LookPath(s.stop[0][0])
+	_, err := exec.LookPath(s.manager.program())
 	return err == nil
 }
 
@@ -72,7 +55,7 @@ type ServiceStatus struct {
 // Status asks the service manager.
 func (s Service) Status(ctx context.Context) ServiceStatus {
 	_, err := os.Stat(s.file)
-	return ServiceStatus{File: s.file, Installed: err == nil, Running: err == nil && s.isRunning(ctx)}
+	return ServiceStatus{File: s.file, Installed: err == nil, Running: err == nil && s.manager.isRunning(ctx)}
 }
 
 // Install writes the service's file and starts it. Running it again restarts the service, with this binary.
@@ -82,21 +65,23 @@ func (s Service) Install(ctx context.Context, paths config.Paths, cfg config.Con
 		return err
 	}
 	if !s.available() {
-		return fmt.Errorf("there is no %s here to run a service; keep `beckon serve` running yourself", s.stop[0][0])
+		return fmt.Errorf("there is no %s here to run a service; keep `beckon serve` running yourself",
+			s.manager.program())
 	}
 	if cards.Open(paths.State).Serving() && !s.Status(ctx).Running {
 		return errors.New("a `beckon serve` is already running outside the service; stop it first")
 	}
 	defer noteMade(paths.State, filepath.Dir(s.file))()
 	j := job{executable: executable, log: state.Dir(paths.State).ServeLog(), env: serviceEnv(paths)}
-	if err := errors.Join(os.MkdirAll(paths.State, 0o700), userfile.Write(s.file, []byte(s.define(j)))); err != nil {
+	definition := []byte(s.manager.define(j))
+	if err := errors.Join(os.MkdirAll(paths.State, 0o700), userfile.Write(s.file, definition)); err != nil {
 		return err
 	}
-	if err := runSteps(ctx, s.start); err != nil {
+	if err := s.manager.restart(ctx); err != nil {
 		return fmt.Errorf("%s is written, but did not start: %w; "+
 			"without a service manager, keep `beckon serve` running yourself", s.file, err)
 	}
-	fmt.Fprintf(out, "Installed %s and started it.\n%s\n", s.file, s.afterword(j))
+	fmt.Fprintf(out, "Installed %s and started it.\n%s\n", s.file, s.manager.afterword(j))
 	done := progress.Wait(out, "Connecting")
 	trouble := serve.AwaitChats(ctx, paths, cfg)
 	done()
@@ -115,19 +100,22 @@ func (s Service) Install(ctx context.Context, paths config.Paths, cfg config.Con
 
 // whileStopped runs work with the service stopped, if that is what serves this state, and then starts it again.
 func (s Service) whileStopped(ctx context.Context, stateDir string, out io.Writer, work func() error) (err error) {
-	if !cards.Open(stateDir).Serving() || !s.Status(ctx).Running {
+	store := cards.Open(stateDir)
+	if !store.Serving() || !s.Status(ctx).Running {
 		return work()
 	}
 	fmt.Fprintln(out, "The service is stopped until this is done. Cards wait for it.")
-	if err := runSteps(ctx, s.pause); err != nil {
-		return err
-	}
 	defer func() {
-		if failure := runSteps(context.WithoutCancel(ctx), s.start); failure != nil { // Also after Ctrl-C.
+		if failure := s.manager.restart(context.WithoutCancel(ctx)); failure != nil { // Also after Ctrl-C.
 			err = errors.Join(err, fmt.Errorf("the service did not start again: %w; run `beckon service install`",
 				failure))
 		}
 	}()
+	if err := s.manager.pause(ctx); err != nil {
+		return err
+	}
+	// A relay goes on delivering for some seconds. If the lock stays taken, the work says so.
+	waitUntil(ctx, stopLimit, func() bool { return !store.Serving() })
 	return work()
 }
 
@@ -155,7 +143,8 @@ func (s Service) isFor(paths config.Paths) bool {
 	if os.Getenv("BECKON_HOME") == "" {
 		return !strings.Contains(string(unit), "BECKON_HOME")
 	}
-	return err == nil && strings.Contains(string(unit), s.setting(variable{"BECKON_HOME", filepath.Dir(paths.Config)}))
+	home := variable{"BECKON_HOME", filepath.Dir(paths.Config)}
+	return err == nil && strings.Contains(string(unit), s.manager.setting(home))
 }
 
 // Uninstall stops the service and removes its file.
@@ -164,33 +153,13 @@ func (s Service) Uninstall(ctx context.Context, out io.Writer) error {
 		fmt.Fprintln(out, "The service is not installed; nothing changed.")
 		return nil
 	}
-	if err := runSteps(ctx, s.stop); err != nil && s.isRunning(ctx) {
+	if err := s.manager.disable(ctx); err != nil && s.manager.isRunning(ctx) {
 		return err
 	}
 	if err := os.Remove(s.file); err != nil {
 		return err
 	}
-	_ = runSteps(ctx, s.reload) // The manager also forgets it at the next login.
+	s.manager.forget(ctx)
 	fmt.Fprintf(out, "Stopped the service and removed %s.\n", s.file)
 	return nil
-}
-
-func runSteps(ctx context.Context, steps [][]string) error {
-	for _, step := range steps {
-		program, optional := strings.CutPrefix(step[0], "-")
-		if _, err := manage(ctx, program, step[1:]...); err != nil && !optional {
-			return err
-		}
-	}
-	return nil
-}
-
-func manage(ctx context.Context, program string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	output, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("`%s %s`: %w %s", program, strings.Join(args, " "), err, text.Line(string(output)))
-	}
-	return string(output), nil
 }
