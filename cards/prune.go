@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"beckon/internal/records"
-	"beckon/internal/sys/proc"
 )
 
 // Retention is how long closed cards, ended sessions and the ids of handled events are kept.
@@ -89,6 +88,7 @@ func (tx *Tx) shortenDiff(id string) {
 // endAbandoned ends the sessions whose clients left without a farewell.
 func (tx *Tx) endAbandoned() {
 	const worthTelling = 24 * time.Hour // An older death is not worth a message.
+	const presumedGone = 24 * time.Hour // For a client whose process cannot be seen. Its next prompt brings it back.
 	for _, s := range tx.LiveSessions() {
 		id := s.Origin.Session
 		if s.Machine() != "" || CheckSessionID(id) != nil {
@@ -96,12 +96,12 @@ func (tx *Tx) endAbandoned() {
 		}
 		last := tx.store.lastSign(id)
 		idle := tx.db.Now.Sub(last)
-		runs := s.Client.PID != 0 && proc.Find(s.Client.PID) == s.Client
+		isAwaited := func() bool { return idle <= Retention && len(tx.OpenCardsOf(id)) > 0 }
 		switch {
-		case runs || last.IsZero():
+		case s.Client.Runs() || last.IsZero():
 		case s.Client.Dead() && idle < worthTelling:
 			tx.CheckAlive(id)
-		case s.Client.Dead() || idle > Retention:
+		case s.Client.Dead() || idle > presumedGone && !isAwaited():
 			tx.EndSession(id)
 			tx.EditSession(id, func(s *Session) { s.Ended = last }) // Retention counts from then.
 			tx.db.PruneLater(records.Sessions, id, last)

@@ -20,7 +20,9 @@ func TestPruningEndsTheSessionsThatLeftWithoutAFarewell(t *testing.T) {
 		kept, ended bool
 	}{
 		"running":   {running, 2 * Retention, true, false},
-		"unknown":   {proc.Process{}, Retention / 2, true, false},
+		"unknown":   {proc.Process{}, 20 * time.Hour, true, false},
+		"silent":    {proc.Process{}, 30 * time.Hour, true, true},
+		"asking":    {proc.Process{}, Retention / 2, true, false},
 		"abandoned": {proc.Process{}, 2 * Retention, false, false},
 		"just-died": {dead, time.Hour, true, true},
 		"long-dead": {dead, 2 * Retention, false, false},
@@ -31,7 +33,8 @@ func TestPruningEndsTheSessionsThatLeftWithoutAFarewell(t *testing.T) {
 			testkit.Check(t, os.MkdirAll(store.SessionDir(id), 0o700))
 			testkit.Check(t, os.Chtimes(store.SessionDir(id), time.Time{}, time.Now().Add(-s.idle)))
 		}
-		return nil
+		_, err := tx.Raise(Card{Kind: Decision, Title: "Which database?", Origin: Origin{Session: "asking"}})
+		return err
 	}))
 	_, err := store.Prune()
 	testkit.Check(t, err)
