@@ -86,6 +86,8 @@ type Notify struct {
 	Quiet      QuietHours
 	// Zone is the owner's time zone.
 	Zone *time.Location
+	// KeepAwake keeps a Mac on mains power from sleeping while a card waits or an agent works.
+	KeepAwake bool
 }
 
 // QuietHours is a daily span, given as times after midnight. It may run past midnight. The zero value is no span.
@@ -114,7 +116,7 @@ func Default() Config {
 		Model: Model{DailyTokens: 200_000},
 		Notify: Notify{
 			Grace: time.Minute, Away: 10 * time.Minute, Remind: 30 * time.Minute, Silence: 30 * time.Minute,
-			MinUrgency: "low", Zone: time.Local,
+			MinUrgency: "low", Zone: time.Local, KeepAwake: true,
 		},
 	}
 }

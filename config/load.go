@@ -26,6 +26,7 @@ type file struct {
 		Grace, Away, Remind, Silence, Timezone value
 		QuietHours                             value `toml:"quiet_hours"`
 		MinUrgency                             value `toml:"min_urgency"`
+		KeepAwake                              value `toml:"keep_awake"`
 	}
 	Scope struct {
 		Allow, Sensitive value
@@ -42,7 +43,7 @@ type file struct {
 var ownKeys = []string{
 	"mode", "hold", "notify", "scope", "model",
 	"notify.grace", "notify.away", "notify.remind", "notify.silence", "notify.quiet_hours", "notify.timezone",
-	"notify.min_urgency",
+	"notify.min_urgency", "notify.keep_awake",
 	"scope.allow", "scope.sensitive", "scope.edit_line",
 	"model.provider", "model.name", "model.api_url", "model.api_key", "model.api_key_env", "model.api_key_file",
 	"model.embeddings", "model.daily_tokens", "model.judge", "model.review",
@@ -125,4 +126,5 @@ func (c *checker) notify(f file, into *Notify) {
 	c.oneOf("notify.min_urgency", f.Notify.MinUrgency, &into.MinUrgency, "low", "normal", "high", "critical")
 	c.hours("notify.quiet_hours", f.Notify.QuietHours, &into.Quiet)
 	c.zone("notify.timezone", f.Notify.Timezone, &into.Zone)
+	c.flag("notify.keep_awake", f.Notify.KeepAwake, &into.KeepAwake)
 }

@@ -37,7 +37,7 @@ func folderKinds() []kind {
 		{pattern: cardsDB, companions: []string{boltDraft}},
 		plain(cardsLock),
 		plain(serveLock),
-		plain(serveLog),
+		journal(serveLog),
 		plain(bellFolder + "/" + serveBell),
 		plain(pruned),
 		plain(budget + LockSuffix),

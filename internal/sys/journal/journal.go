@@ -58,6 +58,19 @@ func rotate(path string) {
 	}
 }
 
+// Trim is rotation for a log that some process keeps open for appending, and that so cannot be renamed.
+func Trim(path string) error {
+	if !isFull(path) {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	kept := os.WriteFile(path+".old", data[max(0, len(data)-2*maxBytes):], 0o600)
+	return errors.Join(kept, os.Truncate(path, 0)) // Above all if the disk is full.
+}
+
 // Newest yields the entries from the last back. It passes over a line that a crash has torn.
 func Newest[T any](path string) iter.Seq[T] {
 	return func(yield func(T) bool) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"runtime"
 	"slices"
 
 	"beckon/bridge"
@@ -64,9 +65,12 @@ func Run(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.L
 // chores goes without a model whose key is missing, since cards matter more.
 func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore {
 	list := []bridge.Chore{
-		{Name: "remember an answer", Run: func(context.Context) error { return learn.Cards(stateDir, cfg) }},
+		{Name: "remember an answer", Run: func(context.Context) error { return learn.NotedCards(stateDir, cfg) }},
 		{Name: "give up on machines that stay away", Run: relay.Pruner(cards.Open(stateDir))},
 		{Name: "give back memory", Run: resident.Trimmer()},
+	}
+	if runtime.GOOS == "darwin" {
+		list = append(list, macChores(stateDir, cfg)...)
 	}
 	reviewer, err := consult.NewReviewer(stateDir, cfg)
 	if err != nil {
@@ -87,6 +91,15 @@ func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore
 	if cfg.Model.Judge {
 		judge := consult.Judge{StateDir: stateDir, Config: cfg, Model: model}
 		list = append(list, bridge.Chore{Name: "use the judge", Run: llm.WithBackoff(judge.Run)})
+	}
+	return list
+}
+
+func macChores(stateDir string, cfg config.Config) []bridge.Chore {
+	list := []bridge.Chore{{Name: "trim the log", Run: func(context.Context) error { return TrimLog(stateDir) }}}
+	if cfg.Notify.KeepAwake {
+		guard := &sleepGuard{store: cards.Open(stateDir)}
+		list = append(list, bridge.Chore{Name: "keep the Mac awake", Run: guard.adjust})
 	}
 	return list
 }
