@@ -9,6 +9,7 @@ import (
 
 	"beckon/cards"
 	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/privacy"
 )
 
 // This file decides whether words are a command, by whether what they name is real.
@@ -78,7 +79,7 @@ func startsLikeID(args string) bool {
 }
 
 // withRealPath takes "file PATH" for a command if a session that could be meant has that path.
-// Only another machine knows its own, so for a session there the command is unsure.
+// For a session that is out of sight, the command is unsure.
 func (e inboundTx) withRealPath(c command, about string) (_ command, isCommand bool) {
 	meant := liveOf(e.sessions())
 	if session, known := e.tx.Session(e.addressee(about)); known {
@@ -88,8 +89,12 @@ func (e inboundTx) withRealPath(c command, about string) (_ command, isCommand b
 		return c, true
 	}
 	c.unsure = true
-	return c, isOneWord(c.args) && slices.ContainsFunc(meant, func(s cards.Session) bool { return s.Machine() != "" })
+	return c, isOneWord(c.args) && slices.ContainsFunc(meant, isOutOfSight)
 }
+
+// isOutOfSight reports whether only an errand can look at a session's files: they are on another machine, or a look
+// could wait on a prompt of macOS, and hold the store meanwhile.
+func isOutOfSight(s cards.Session) bool { return s.Machine() != "" || privacy.Protects(s.Origin.Dir) }
 
 // path returns the argument without the quotes that a phone or a habit puts round it.
 func (c command) path() string { return strings.Trim(c.args, "`\"'“”‘’") }
@@ -97,7 +102,7 @@ func (c command) path() string { return strings.Trim(c.args, "`\"'“”‘’")
 // isRealIn reports whether the command's path is there for a session on this machine. The errand judges the rest.
 func (c command) isRealIn(session cards.Session) bool {
 	dir := session.Origin.Dir
-	if session.Machine() != "" || dir == "" || c.path() == "" {
+	if isOutOfSight(session) || dir == "" || c.path() == "" {
 		return false
 	}
 	return slices.ContainsFunc([]string{dir, gitdir.Root(dir)}, func(from string) bool {

@@ -108,7 +108,7 @@ func (e inboundTx) order(c command, id string) {
 		}
 	case c.name == ofClient:
 		e.request(session, cards.Errand{Kind: cards.ErrandCommand, Args: c.args})
-	case c.unsure && session.Machine() == "": // This one has no such path.
+	case c.unsure && !isOutOfSight(session): // This one has no such path.
 		e.fate.Ran = false
 		e.mail(command{name: tell, args: e.words}, id)
 	case c.name == diffWord || c.name == fileWord:

@@ -142,7 +142,7 @@ type Origin struct {
 	Host   string `json:"host,omitempty"`
 	Repo   string `json:"repo,omitempty"`
 	Branch string `json:"branch,omitempty"`
-	// Dir is the working folder. It is never sent to a chat.
+	// Dir is the working folder, free of links. It is never sent to a chat.
 	Dir   string `json:"dir,omitempty"`
 	Agent string `json:"agent,omitempty"`
 	// Session is empty when a script or a program asked.

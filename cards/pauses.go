@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"beckon/internal/state"
+	"beckon/internal/sys/gitdir"
 )
 
 // Pauses says where beckon is switched off. It has a small file of its own,
@@ -24,12 +25,20 @@ type pausesFile struct {
 	Pauses
 }
 
-// Covers reports whether beckon is off for work in dir.
+// CoversPath is Covers for a path that may have links in it, or another letter case. It looks at the disk.
+func (p Pauses) CoversPath(dir string) bool {
+	if len(p.Folders) > 0 && dir != "" {
+		dir = gitdir.Resolve(dir)
+	}
+	return p.Covers(dir)
+}
+
+// Covers reports whether beckon is off for work in a resolved folder, such as an Origin's.
+// It goes by the path alone, since macOS may keep the service out of the folder.
 func (p Pauses) Covers(dir string) bool {
-	if p.Everywhere || len(p.Folders) == 0 || dir == "" {
+	if p.Everywhere || dir == "" {
 		return p.Everywhere
 	}
-	dir = resolve(dir)
 	return slices.ContainsFunc(p.Folders, func(folder string) bool {
 		inside, err := filepath.Rel(folder, dir)
 		return err == nil && filepath.IsLocal(inside)
@@ -42,7 +51,7 @@ func (p *Pauses) Add(folder string) {
 		p.Everywhere = true
 		return
 	}
-	folder = resolve(folder)
+	folder = gitdir.Resolve(folder)
 	if !slices.Contains(p.Folders, folder) {
 		p.Folders = append(p.Folders, folder)
 	}
@@ -56,16 +65,9 @@ func (p *Pauses) Remove(folder string) error {
 	case p.Everywhere:
 		return errors.New("beckon is off everywhere; run `beckon on --all`")
 	}
-	coversFolder := func(off string) bool { return Pauses{Folders: []string{off}}.Covers(folder) }
+	coversFolder := func(off string) bool { return Pauses{Folders: []string{off}}.CoversPath(folder) }
 	p.Folders = slices.DeleteFunc(p.Folders, coversFolder)
 	return nil
-}
-
-func resolve(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
 }
 
 // Pauses returns where beckon is switched off.

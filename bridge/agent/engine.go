@@ -134,6 +134,9 @@ func (e *Engine) filesOf(session string) state.Session { return state.Dir(e.Stat
 
 // Here returns the origin of a card raised in dir.
 func Here(dir string) cards.Origin {
+	if dir != "" {
+		dir = gitdir.Resolve(dir) // So that the service need not.
+	}
 	origin := cards.Origin{Dir: dir}
 	origin.Host, _ = os.Hostname()
 	origin.Repo, origin.Branch = gitdir.Describe(dir)

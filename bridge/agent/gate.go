@@ -73,7 +73,7 @@ func (e *Engine) beforeCommand(in Input, keepAlive func(), respond Responder) er
 	}
 	pauses, err := e.Store.Pauses()
 	g.fail(err)
-	if pauses.Covers(in.Dir) || g.out.Halt != "" {
+	if pauses.CoversPath(in.Dir) || g.out.Halt != "" {
 		return respond(g.out, g.fault)
 	}
 	if found := g.judge(); found != nil {

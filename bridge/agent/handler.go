@@ -53,7 +53,7 @@ func newHandler(e *Engine, in Input) (*handler, error) {
 	}
 	pauses, err := e.Store.Pauses()
 	r.fail(err)
-	r.off = pauses.Covers(in.Dir)
+	r.off = pauses.CoversPath(in.Dir)
 
 	h := &handler{hookRun: r, state: s, phase: phase.Load(s.Stored), wait: wait{bell: rung}}
 	r.maySendBack = h.phase.MaySendBack() && !in.FinalStop

@@ -7,6 +7,7 @@ import (
 
 	"beckon/detect"
 	"beckon/internal/activity"
+	"beckon/internal/sys/privacy"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/text"
 )
@@ -30,6 +31,9 @@ func (g gate) noteCommand() {
 	quotable := detect.Event{Tool: detect.Shell, Input: command.Text}.QuotableInput()
 	clean := redact.MaskCommand(text.Clip(quotable, masked), g.Config.Secrets()...)
 	name := text.Clip(text.Line(clean), shown)
+	if privacy.Enforced { // The service may not be able to read the project's files.
+		clean = g.hidePasswords(clean)
+	}
 	running := activity.Command{Text: name, Sum: checksum(command.Text), Since: time.Now()}
 	g.fail(activity.Begin(g.files, g.in.Subagent, running))
 }
@@ -94,7 +98,8 @@ func (r *hookRun) noteSource(source *activity.Source) {
 	const shown = 300
 	if r.in.Transcript != "" {
 		source.Transcript = r.in.Transcript
-	} else if r.in.LastWords != "" && !r.off {
+	}
+	if (r.in.Transcript == "" || privacy.Enforced) && r.in.LastWords != "" && !r.off {
 		source.Said = text.Clip(r.lastWords(maxLastWords), shown)
 	}
 	if r.in.Window > 0 {

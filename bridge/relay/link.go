@@ -13,6 +13,7 @@ import (
 	"beckon/bridge"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/sys/privacy"
 )
 
 const (
@@ -90,7 +91,7 @@ func (e End) dial(inbox string) (*link, error) {
 	var err error
 	l.Conn, err = nats.Connect(e.Config.URL, options...)
 	if err != nil {
-		return nil, fmt.Errorf("connect to %s: %w", e.Config.URL, err)
+		return nil, fmt.Errorf("connect to %s: %w", e.Config.URL, privacy.ExplainDial(err))
 	}
 	if most := l.MaxPayload(); most < maxMessage {
 		l.Close()

@@ -30,7 +30,9 @@ func (c Call) MentionsCheck() bool {
 }
 
 // MentionsLog reports whether the call names a file of the kind that a run's output is sent to.
-func (c Call) MentionsLog() bool { return lex.Has(c.Input+c.Path, ".log", ".out", ".txt", "/tmp/") }
+func (c Call) MentionsLog() bool {
+	return lex.Has(c.Input+c.Path, ".log", ".out", ".txt", "/tmp/", "/var/folders/", "$TMPDIR")
+}
 
 // RunsWhileStashed reports whether the line uses the stash, and does not go on after it has brought the changes back.
 func (c Call) RunsWhileStashed() bool {

@@ -10,6 +10,7 @@ import (
 	"beckon/cards"
 	"beckon/internal/state"
 	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/privacy"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/secretfile"
 )
@@ -19,7 +20,7 @@ type Source struct {
 	// Transcript is the path of the client's own record, and Window the most tokens that fit in the context.
 	Transcript string `json:"transcript,omitempty"`
 	Window     int    `json:"window,omitempty"`
-	// Said has the last words, masked, of an agent that has no transcript.
+	// Said has the last words, masked, of an agent that has no transcript, and of any on a Mac.
 	Said string `json:"said,omitempty"`
 }
 
@@ -39,7 +40,13 @@ func Of(store *cards.Store, session cards.Session) cards.Activity {
 	if command, isRunning := Oldest(files); isRunning && session.Ended.IsZero() {
 		a.Command, a.Since, a.Usual = command.Text, command.Since, Usual(files, command.Text)
 	}
-	if dir := session.Origin.Dir; dir != "" {
+	switch dir := session.Origin.Dir; {
+	case privacy.Protects(dir): // Its passwords cannot be read, so only what a hook has masked is shown.
+		a.LastWords = source.Said
+		if session.Working { // Those are from the turn before.
+			a.LastWords = ""
+		}
+	case dir != "":
 		passwords := secretfile.Passwords(slices.Compact([]string{dir, gitdir.Root(dir)})...)
 		a.Command = redact.MaskKnown(a.Command, passwords...)
 		a.LastWords = redact.MaskKnown(a.LastWords, passwords...)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -16,6 +15,7 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/share"
+	"beckon/internal/sys/lex"
 	"beckon/internal/sys/text"
 )
 
@@ -163,7 +163,7 @@ func (j job) finish(tx *cards.Tx, notice cards.Card, refusal error) error {
 func sentence(err error) string {
 	const most = 2000
 	words := text.Clip(err.Error(), most)
-	if strings.HasPrefix(words, "beckon") {
+	if lex.Starts(words, "beckon", "macOS") {
 		return words + "."
 	}
 	first, size := utf8.DecodeRuneInString(words)

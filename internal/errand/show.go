@@ -7,14 +7,18 @@ import (
 
 	"beckon/cards"
 	"beckon/internal/share"
+	"beckon/internal/sys/privacy"
 	"beckon/internal/sys/text"
 )
 
 func (j job) bounds() share.Bounds { return share.Within(j.session.Origin.Dir, j.Paths, j.Config) }
 
-func showFile(_ context.Context, j job) (cards.Card, error) {
+func showFile(ctx context.Context, j job) (cards.Card, error) {
 	if j.errand.Args == "" {
 		return cards.Card{}, errors.New("name a file, as in “file README.md”")
+	}
+	if err := privacy.Enter(ctx, j.session.Origin.Dir); err != nil {
+		return cards.Card{}, err
 	}
 	f, err := j.bounds().Read(j.errand.Args)
 	if err != nil {
@@ -24,6 +28,9 @@ func showFile(_ context.Context, j job) (cards.Card, error) {
 }
 
 func showDiff(ctx context.Context, j job) (cards.Card, error) {
+	if err := privacy.Enter(ctx, j.session.Origin.Dir); err != nil {
+		return cards.Card{}, err
+	}
 	change, err := j.bounds().Diff(ctx, j.session.Began, j.errand.Args)
 	if err != nil {
 		return cards.Card{}, err

@@ -8,6 +8,7 @@ import (
 	"beckon/detect/guard"
 	"beckon/detect/shell"
 	"beckon/internal/sys/git"
+	"beckon/internal/sys/gitdir"
 )
 
 // resolve makes a path of the guard's a real one, with no link among its folders. It need not exist.
@@ -37,7 +38,7 @@ func withoutLinks(p string) string {
 	if dir == p {
 		return p
 	}
-	resolved, err := filepath.EvalSymlinks(dir)
+	resolved, err := gitdir.Real(dir)
 	if err != nil {
 		resolved = withoutLinks(dir)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"beckon/config"
+	"beckon/internal/sys/privacy"
 	"beckon/internal/sys/redact"
 )
 
@@ -40,5 +41,5 @@ func (bounded) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err == nil {
 		response.Body = http.MaxBytesReader(nil, response.Body, mostOutput)
 	}
-	return response, err
+	return response, privacy.ExplainDial(err)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"beckon/config"
+	"beckon/internal/sys/privacy"
 )
 
 // An endpoint's methods also return the tokens that the server counted.
@@ -39,7 +40,7 @@ func (bounded) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err == nil {
 		response.Body = http.MaxBytesReader(nil, response.Body, 8<<20)
 	}
-	return response, err
+	return response, privacy.ExplainDial(err)
 }
 
 // wasRefused reports whether the server answered with an error, which costs nothing.

@@ -33,7 +33,7 @@ type Repo struct {
 func Open(dir string) (Repo, error) {
 	dir, err := filepath.Abs(dir) // This comes first, since it goes by PWD, which may have links in it.
 	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
+		dir, err = gitdir.Real(dir)
 	}
 	if root := gitdir.Root(dir); err == nil && root != "" {
 		return Repo{Root: root}, nil
@@ -50,7 +50,7 @@ func (r Repo) Name(path string) (name string, inside bool) {
 		return filepath.Dir(dir), filepath.Join(filepath.Base(dir), rest)
 	}
 	for dir, rest := up(path, ""); dir != filepath.Dir(dir); dir, rest = up(dir, rest) {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		if resolved, err := gitdir.Real(dir); err == nil {
 			path = filepath.Join(resolved, rest)
 			break
 		}

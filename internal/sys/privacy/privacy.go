@@ -25,7 +25,8 @@ func Protects(dir string) bool {
 	}
 	home, _ := os.UserHomeDir() // Without one, only the volumes are known.
 	folders := []string{"/Volumes"}
-	for _, name := range []string{"Desktop", "Documents", "Downloads", "Library/CloudStorage", "Library/Mobile Documents"} {
+	inHome := []string{"Desktop", "Documents", "Downloads", "Library/CloudStorage", "Library/Mobile Documents"}
+	for _, name := range inHome {
 		folders = append(folders, filepath.Join(home, name))
 	}
 	return slices.ContainsFunc(folders, func(folder string) bool {
