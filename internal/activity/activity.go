@@ -3,6 +3,7 @@
 package activity
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"slices"
@@ -35,8 +36,9 @@ func Of(store *cards.Store, session cards.Session) cards.Activity {
 	data, _ := os.ReadFile(files.Agent(""))
 	_ = json.Unmarshal(data, &source) // A hook may be rewriting it just now, and then less is known.
 
-	a := cards.Activity{LastWords: source.Said, Window: source.Window}
+	a := cards.Activity{Window: source.Window}
 	readTranscript(source.Transcript, &a)
+	a.LastWords = cmp.Or(a.LastWords, source.Said)
 	if command, isRunning := Oldest(files); isRunning && session.Ended.IsZero() {
 		a.Command, a.Since, a.Usual = command.Text, command.Since, Usual(files, command.Text)
 	}
