@@ -30,10 +30,10 @@ func (g gate) noteCommand() {
 	}
 	quotable := detect.Event{Tool: detect.Shell, Input: command.Text}.QuotableInput()
 	clean := redact.MaskCommand(text.Clip(quotable, masked), g.Config.Secrets()...)
-	name := text.Clip(text.Line(clean), shown)
 	if privacy.Enforced { // The service may not be able to read the project's files.
 		clean = g.hidePasswords(clean)
 	}
+	name := text.Clip(text.Line(clean), shown)
 	running := activity.Command{Text: name, Sum: checksum(command.Text), Since: time.Now()}
 	g.fail(activity.Begin(g.files, g.in.Subagent, running))
 }
