@@ -60,7 +60,7 @@ func commitRefused(c shell.Call) bool {
 	gitsOwn := lex.Has(c.Output, "nothing to commit", "nothing added to commit", "no changes added to commit",
 		"failed to write commit object", "index.lock", "Please tell me who you are", "did not match any file",
 		"empty commit message", "unmerged files", "not a git repository", "ignored by one of your")
-	if gitsOwn || showsCommit(c.Output) {
+	if gitsOwn || shell.ShowsCommit(c.Output) {
 		return false
 	}
 	lower := strings.ToLower(c.Output)
@@ -73,20 +73,6 @@ func commitRefused(c shell.Call) bool {
 		return !runsMore && (c.Result == detect.Failed || len(shell.ErrorLines(c.Output)) > 0)
 	}
 	return c.Result == detect.Failed && !runsMore && !strings.Contains(c.Output, "failed to push")
-}
-
-// showsCommit finds git's "[main 1a2b3c4] Subject".
-func showsCommit(output string) bool {
-	const shortestID = 7
-	for line := range strings.Lines(output) {
-		head, _, closes := strings.Cut(line, "] ")
-		id := head[strings.LastIndexByte(head, ' ')+1:]
-		isID := len(id) >= shortestID && strings.Trim(id, "0123456789abcdef") == ""
-		if closes && strings.HasPrefix(head, "[") && isID {
-			return true
-		}
-	}
-	return false
 }
 
 // StashMove is one thing that a finished call did with the stashes of the repository at Dir.

@@ -18,6 +18,8 @@ type Command struct {
 
 	// gates means that the line succeeds only if this command does.
 	gates bool
+	// offset is where it starts in the line, counting from 1.
+	offset uint
 }
 
 // Is reports whether the program is one of those in a list with spaces.

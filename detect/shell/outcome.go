@@ -170,3 +170,17 @@ func (c Call) SaysPending() bool {
 	}
 	return !c.Ended.Failed && lex.Has(LastLine(output), "running", "waiting", "building", "deploying")
 }
+
+// ShowsCommit finds git's "[main 1a2b3c4] Subject".
+func ShowsCommit(output string) bool {
+	const shortestID = 7
+	for line := range strings.Lines(output) {
+		head, _, closes := strings.Cut(line, "] ")
+		id := head[strings.LastIndexByte(head, ' ')+1:]
+		isID := len(id) >= shortestID && strings.Trim(id, "0123456789abcdef") == ""
+		if closes && strings.HasPrefix(head, "[") && isID {
+			return true
+		}
+	}
+	return false
+}

@@ -116,12 +116,15 @@ func (r *lineReader) command(call *syntax.CallExpr) {
 		return
 	}
 	c := Command{Program: programOf(r.word(call.Args[0])), gates: slices.Contains(r.gates, call)}
+	c.offset = offsetOf(call)
 	c.Args = make([]string, len(call.Args)-1)
 	for i, arg := range call.Args[1:] {
 		c.Args[i] = r.word(arg)
 	}
 	r.Commands = append(r.Commands, c)
 }
+
+func offsetOf(call *syntax.CallExpr) uint { return call.Pos().Offset() + 1 }
 
 // statement gives the redirections to the statement's own command, or to the last of a group.
 func (r *lineReader) statement(stmt *syntax.Stmt) {

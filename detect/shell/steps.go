@@ -75,6 +75,8 @@ type walker struct {
 	frame
 	steps   []Step
 	scripts int
+	// byOffset, unless it is nil, gets the first step of each command of the line itself.
+	byOffset map[uint]Step
 }
 
 func (w *walker) script(text string) {
@@ -227,5 +229,15 @@ func (w *walker) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 			}
 		}
 	}
+	before, byOffset := len(w.steps), w.byOffset
+	w.byOffset = nil // An inner script has offsets of its own.
 	w.run(s, words.words)
+	w.byOffset = byOffset
+	if byOffset == nil {
+		return
+	}
+	if len(w.steps) > before {
+		s = w.steps[before]
+	}
+	byOffset[offsetOf(call)] = s
 }
