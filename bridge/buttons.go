@@ -55,6 +55,9 @@ func (v *view) extras() (actions []string) {
 	default:
 		actions = append(actions, sendBack)
 	}
+	if card.CanContinue() {
+		actions = append(actions, continueThen)
+	}
 	isShowAll := func(t Target) bool { return t.Action == showAll }
 	hasOwn := v.takesAnswer() && slices.ContainsFunc(targetsOf(card), isShowAll)
 	if v.isCut() && !hasOwn {
@@ -93,6 +96,8 @@ func (v *view) labelOf(target Target) string {
 		return "Show diff"
 	case sendBack, sendBackObjection:
 		return "Send back"
+	case continueThen:
+		return "Continue then"
 	case unmask:
 		return "Show unmasked"
 	case dismiss:

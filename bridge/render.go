@@ -62,7 +62,7 @@ func (v *view) render() (words Rich, isWhole bool) {
 // frame is the card's message around some of its body.
 func (v *view) frame(body Rich) Rich {
 	v.cut, v.detailCut = false, false
-	above := stack(v.heading(), body, v.facts(), v.detail(), v.options(), v.report())
+	above := stack(v.heading(), body, v.limit(), v.facts(), v.detail(), v.options(), v.report())
 	if v.cut && v.isCut() {
 		above = stack(above, own("(Shortened. Tap Show all for the rest.)"))
 	}

@@ -24,6 +24,8 @@ func (e inboundTx) tap() (toast string) {
 		e.showDiff(card)
 	case target.Action == sendBack, target.Action == sendBackObjection:
 		return e.sendBack(card, target.Action == sendBackObjection)
+	case target.Action == continueThen:
+		return e.continueAtReset(card)
 	case target.Action == unmask:
 		card, err = e.tx.AskUnmasked(card.ID, e.chat.Name)
 	case target.Action == dismiss:

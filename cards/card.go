@@ -85,6 +85,8 @@ type Card struct {
 	Asks bool `json:"asks,omitempty"`
 	// Report is set on the Notice of a turn's end.
 	Report *Report `json:"report,omitempty"`
+	// Limit is set on the Notice of a usage limit.
+	Limit Limit `json:"limit,omitzero"`
 	// File is sent to the owner with a Notice.
 	File *File `json:"file,omitempty"`
 	// Errand is set on the Notice that answers one, and For names the chat where the owner asked.

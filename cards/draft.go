@@ -53,6 +53,7 @@ func (s *Store) admit(draft Card) (Card, error) {
 		For:       s.file.Short(draft.For, maxKeyLen),
 		Solicited: draft.Solicited,
 		Asks:      draft.Asks,
+		Limit:     draft.Limit,
 	}
 	for _, fact := range draft.Facts {
 		fact = s.file.Line(fact)

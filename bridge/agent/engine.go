@@ -62,6 +62,7 @@ func (e *Engine) handle(in Input, beforeWait func(), respond Responder) error {
 		var stop context.CancelFunc
 		ctx, stop = signal.NotifyContext(ctx, syscall.SIGTERM, os.Interrupt)
 		defer stop()
+		e = e.patientIfLaunched(in)
 	}
 	w := waiter{Engine: e, in: in, beforeWait: beforeWait, holdEnds: time.Now().Add(e.Config.Hold)}
 	defer w.close()

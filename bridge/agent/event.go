@@ -1,6 +1,9 @@
 package agent
 
-import "beckon/detect"
+import (
+	"beckon/cards"
+	"beckon/detect"
+)
 
 // Moment is a point in an agent's run.
 type Moment int
@@ -64,6 +67,8 @@ type Input struct {
 	Command *Command
 	// LastWords are how the turn ended, and Failure names the API error that ended it.
 	LastWords, Failure string
+	// Limit is set if that error is a usage limit whose end is known.
+	Limit cards.Limit
 	// Background means that work goes on after this turn.
 	Background bool
 	// Transcript is the client's own record of the session, and Window how many tokens its model can hold.

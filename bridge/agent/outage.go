@@ -17,6 +17,8 @@ type outage struct {
 	Tries int       `json:"tries"`
 	// Lasting means that the error will not pass by itself.
 	Lasting bool `json:"lasting,omitempty"`
+	// Resets is when the usage limit that caused them ends.
+	Resets time.Time `json:"resets,omitzero"`
 	// Mail is what those turns left in the context, unread.
 	Mail []string `json:"mail,omitempty"`
 }
@@ -54,21 +56,28 @@ func (o *outages) noteFailure(offered []string) {
 		return
 	}
 	last := *o.state
-	lasting := isLasting(o.in.Failure, o.in.LastWords)
-	*o.state = outage{At: o.now, Tries: last.Tries + 1, Lasting: lasting, Mail: offered}
-	if last.Tries > 0 && last.Lasting == lasting {
+	resets := o.in.Limit.Resets
+	lasting := resets.IsZero() && isLasting(o.in.Failure, o.in.LastWords)
+	*o.state = outage{At: o.now, Tries: last.Tries + 1, Lasting: lasting, Resets: resets, Mail: offered}
+	if last.Tries > 0 && last.Lasting == lasting && last.Resets.Equal(resets) {
 		return
 	}
 	var facts []string
 	switch {
 	case len(offered) == 0 || o.in.Unattended || o.in.NoWake:
+	case !resets.IsZero():
+		facts = []string{"Your answer waits, and beckon tries it again then if the session is still running."}
 	case lasting:
 		facts = []string{"This will not pass by itself, so your answer waits. " +
 			"Once it is fixed, reply here, send “resume”, or type a prompt."}
 	default:
 		facts = []string{"Your answer waits, and beckon will try again."}
 	}
-	o.reports.reportFailure("The agent has stopped on an API error: "+text.Clip(o.mask(o.in.Failure), 100), facts)
+	title := "The agent has stopped on an API error: " + text.Clip(o.mask(o.in.Failure), 100)
+	if !resets.IsZero() {
+		title = "The agent has reached its usage limit"
+	}
+	o.reports.reportFailure(title, facts)
 }
 
 // ownerSpokeAgain reports whether there is mail from the owner that no failed turn has had.
@@ -81,7 +90,7 @@ func (o *outages) worthWaking() bool {
 	switch {
 	case slices.ContainsFunc(o.store.mailbox, func(l cards.Letter) bool { return !o.leftInContext(l) }):
 		return true
-	case len(o.store.mailbox) == 0 || o.state.Lasting:
+	case len(o.store.mailbox) == 0 || o.state.Lasting || o.now.Before(o.state.Resets):
 		return false
 	}
 	waits := []time.Duration{0, 20 * time.Second, time.Minute, 5 * time.Minute, 15 * time.Minute}

@@ -29,7 +29,11 @@ func (h *handler) onPrompt() {
 		h.mail.forgetOffer()                      // The turn that it went into never ran.
 		h.observe(watch.Entry{Kind: watch.Abort}) // Not every way of cutting a turn short fires a hook.
 	}
-	synced := h.syncStore(func(tx *cards.Tx) { h.recordPrompt(tx, midTurn) })
+	var isLaunched bool
+	synced := h.syncStore(func(tx *cards.Tx) {
+		isLaunched = h.claimLaunch(tx)
+		h.recordPrompt(tx, midTurn, isLaunched)
+	})
 	if synced && h.dropPrompt(midTurn) {
 		h.apply(phase.PromptDropped)
 		return
@@ -43,6 +47,9 @@ func (h *handler) onPrompt() {
 	if typed {
 		h.episodes.forgetAll()
 		h.reports.ownerIsAtDesk()
+	}
+	if isLaunched {
+		h.reports.ownerWaitsInDM()
 	}
 	if typed || h.outages.ownerSpokeAgain() {
 		h.outages.end()
@@ -96,7 +103,7 @@ func (h *handler) beginTurn(typed bool) {
 }
 
 // recordPrompt makes the changes in the store that a prompt calls for.
-func (h *handler) recordPrompt(tx *cards.Tx, midTurn bool) {
+func (h *handler) recordPrompt(tx *cards.Tx, midTurn, isLaunched bool) {
 	if h.in.Moment != Prompted {
 		h.register(tx, "")
 		if h.in.Moment == WakePrompt && !midTurn {
@@ -106,7 +113,7 @@ func (h *handler) recordPrompt(tx *cards.Tx, midTurn bool) {
 	}
 	h.register(tx, h.taskIn(tx, h.in.Prompt))
 	tx.LiftHalt(h.in.Session)
-	if !h.in.Unattended {
+	if !h.in.Unattended && !isLaunched {
 		tx.RecordTyping(h.in.Session)
 	}
 	if !midTurn {

@@ -51,6 +51,8 @@ func (r *reporter) endedOnQuestion() bool { return r.state.Asked }
 
 func (r *reporter) ownerIsAtDesk() { r.state.FromDM = false }
 
+func (r *reporter) ownerWaitsInDM() { r.state.FromDM = true }
+
 // noteMail sees whether the owner has set this turn going from a DM, or sent a report back.
 func (r *reporter) noteMail(letters []cards.Letter) {
 	for _, l := range letters {
@@ -118,6 +120,7 @@ func (r *reporter) reportFailure(title string, facts []string) {
 	notice := cards.Card{
 		Kind: cards.Notice, Origin: r.origin(), Solicited: fromDM, Title: title, Summary: words, Facts: facts,
 	}
+	notice.Limit = r.in.Limit
 	if seen != nil && !seen.idle {
 		notice.Report, notice.Diff = r.forCard(seen)
 	}

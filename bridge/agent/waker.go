@@ -17,6 +17,8 @@ type Waker interface {
 	Client
 	// Failure returns the error that ended the session's last turn, if no hook was told of one.
 	Failure() string
+	// Limit is set if that error is a usage limit whose end is known.
+	Limit() cards.Limit
 	// Wake asks for a turn whose prompt is WakePrompt.
 	Wake(ctx context.Context) error
 }
@@ -116,6 +118,7 @@ func (w watcher) check(rung bool) (over, wake bool, err error) {
 	if session.Working {
 		in.Moment, in.Failure = Aborted, w.client.Failure()
 		if in.Failure != "" {
+			in.Limit = w.client.Limit()
 			err = w.Handle(in, respond)
 		}
 	}

@@ -21,7 +21,7 @@ import (
 
 // A kind is how one sort of errand is carried out.
 type kind struct {
-	// run returns the content of the notice. Its error is shown to the owner as the refusal.
+	// run returns the content of the notice, if there is to be one. Its error is shown to the owner as the refusal.
 	run func(context.Context, job) (cards.Card, error)
 	// harmless means that it changes nothing, so that it can be begun again after a crash.
 	harmless bool
@@ -32,6 +32,11 @@ func kindOf(name cards.ErrandKind) kind {
 	return map[cards.ErrandKind]kind{
 		cards.ErrandDiff: {run: showDiff, harmless: true},
 		cards.ErrandFile: {run: showFile, harmless: true},
+
+		cards.ErrandNew:      {run: startNew},
+		cards.ErrandRevive:   {run: revive},
+		cards.ErrandCommand:  {run: giveCommand},
+		cards.ErrandContinue: {run: continueAtReset, harmless: true},
 	}[name]
 }
 
@@ -44,8 +49,8 @@ type job struct {
 }
 
 const (
-	// timeLimit bounds one errand, since the others wait behind it.
-	timeLimit = time.Minute
+	// timeLimit bounds one errand, since the others wait behind it. A client's first start takes the longest.
+	timeLimit = 2 * time.Minute
 	// mostAttempts keeps an errand that kills the process from doing so for ever.
 	mostAttempts = 3
 )
@@ -95,6 +100,7 @@ func (r Runner) Drain(ctx context.Context) error {
 	for ctx.Err() == nil {
 		j, found := job{Runner: r}, false
 		err := r.Store.Update(func(tx *cards.Tx) error {
+			tx.ContinueDue()
 			j.errand, found = tx.NextErrand()
 			if found {
 				j.session, _ = tx.Session(j.errand.Session)
@@ -147,17 +153,33 @@ func (j job) finish(tx *cards.Tx, notice cards.Card, refusal error) error {
 			return nil
 		}
 	}
+	if refusal == nil && notice.Title == "" {
+		tx.DropErrand(e.Number)
+		return nil
+	}
 	if refusal == nil {
 		refusal = tx.FinishErrand(e, notice)
 	}
 	if refusal == nil {
 		return nil
 	}
-	title := fmt.Sprintf("“%s” was not carried out", e.Kind)
+	title := nameOf(e) + " was not carried out"
 	if errors.Is(refusal, errInterrupted) {
-		title = fmt.Sprintf("“%s” was interrupted", e.Kind)
+		title = nameOf(e) + " was interrupted"
 	}
 	return tx.FinishErrand(e, cards.Card{Title: title, Facts: []string{sentence(refusal)}})
+}
+
+// nameOf names an errand as the owner asked for it.
+func nameOf(e cards.Errand) string {
+	name := string(e.Kind)
+	switch e.Kind {
+	case cards.ErrandCommand:
+		name, _, _ = strings.Cut(e.Args, " ")
+	case cards.ErrandRevive:
+		name = "resume"
+	}
+	return "“" + text.Clip(name, 40) + "”"
 }
 
 func sentence(err error) string {

@@ -16,6 +16,8 @@ type Adapter struct {
 	NewClient   func() agent.Client
 	Transcripts transcript.Format
 	MCP         MCP
+	// NewDriver is nil if the client has no background mode.
+	NewDriver func(Host) Driver
 }
 
 // MCP says how a client uses `beckon mcp`. Every field is optional.

@@ -22,6 +22,7 @@ func Adapter() adapter.Adapter {
 		},
 		Shell:       agent.ShellVariables{Agent: name, Session: "CLAUDE_CODE_SESSION_ID", Marker: "CLAUDECODE"},
 		NewClient:   func() agent.Client { return &Client{StateDir: config.Locate().State} },
+		NewDriver:   newDriver,
 		Transcripts: transcripts(),
 		MCP:         adapter.MCP{AddCommand: addServer},
 	}

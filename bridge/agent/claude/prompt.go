@@ -14,7 +14,7 @@ func isClients(prompt string) bool {
 	return transcript.HasAnyPrefix(strings.TrimSpace(prompt),
 		"<task-notification>", "<agent-notification>", `{"task_id":`, "<teammate-message", "<ci-monitor-event>",
 		"<scheduled-task ", "<command-name>", "<local-command-", "<bash-", blockedPrompt, "Stop hook feedback:",
-		"This session is being continued from a previous conversation")
+		"This session is being continued from a previous conversation", limitReset)
 }
 
 // isHandedPlan reports whether a prompt is the one that the client writes when the owner approves a plan and clears

@@ -24,6 +24,7 @@ func Adapter() adapter.Adapter {
 		},
 		Shell:       agent.ShellVariables{Agent: name, Session: "CODEX_SESSION_ID", Marker: "CODEX_THREAD_ID"},
 		NewClient:   func() agent.Client { return &Client{} },
+		NewDriver:   newDriver,
 		Transcripts: transcripts(),
 		MCP:         adapter.MCP{AddCommand: addServer, Session: sessionOfCall},
 	}

@@ -1,0 +1,41 @@
+package claude
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"time"
+
+	"beckon/bridge/agent/transcript"
+	"beckon/cards"
+)
+
+// limitReset starts the prompt with which the client goes on by itself.
+const limitReset = "Your claude.ai usage limit has reset."
+
+type limitRow struct {
+	Type  string `json:"type"`
+	Quota struct {
+		ResetsAt int64 `json:"resetsAt"`
+	} `json:"quotaLimits"`
+}
+
+// usageLimit returns the limit that has just ended a turn, if it was one. Only the transcript has its time.
+func usageLimit(transcriptPath string, isUnattended bool) cards.Limit {
+	const longestWait = 24 * time.Hour // The client's own.
+	row, _ := transcript.Last(transcriptPath, `"assistant"`, func(row limitRow) bool { return row.Type == "assistant" })
+	if row.Quota.ResetsAt == 0 {
+		return cards.Limit{}
+	}
+	resets := time.Unix(row.Quota.ResetsAt, 0).UTC()
+	inTerminal := !isUnattended && os.Getenv("CLAUDE_JOB_DIR") == "" && os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli"
+	return cards.Limit{Resets: resets, GoesOn: inTerminal && time.Until(resets) < longestWait && continuesAtLimit()}
+}
+
+func continuesAtLimit() bool {
+	settings := struct{ AutoContinueAtUsageLimit bool }{true}
+	path, _ := userSettings() // Settings that cannot be read leave the default, as in the client.
+	source, _ := os.ReadFile(path)
+	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(source), "\ufeff")), &settings)
+	return settings.AutoContinueAtUsageLimit
+}

@@ -1,0 +1,98 @@
+package cards
+
+import (
+	"crypto/rand"
+	"time"
+
+	"beckon/internal/records"
+)
+
+const (
+	launchPrefix   = "launch/"   // mark: Launch
+	launchedPrefix = "launched/" // session: when
+	copyPrefix     = "copy/"     // session: the id of its copy
+)
+
+// Launch is a session that `serve` has asked a client to start or resume. The prompt bears its mark, by which
+// the hook knows that nobody typed it at the desk.
+type Launch struct {
+	// Resumes is the session that is to go on, if it is no new one.
+	Resumes string `json:"resumes,omitempty"`
+	// Session is set once a hook has seen the prompt.
+	Session string `json:"session,omitempty"`
+}
+
+// BeginLaunch returns the mark for the prompt.
+func (tx *Tx) BeginLaunch(resumes string) (mark string) {
+	mark = rand.Text()[:12]
+	tx.putForAWhile(launchPrefix+mark, Launch{Resumes: resumes})
+	return mark
+}
+
+// Launch returns the one that has this mark.
+func (tx *Tx) Launch(mark string) (l Launch, found bool) {
+	return records.Get[Launch](tx.db, records.Meta, launchPrefix+mark)
+}
+
+// ClaimLaunch records that a session has got the marked prompt. A mark is good once.
+// If the client has made a copy in place of resuming, the copy takes over the mail.
+func (tx *Tx) ClaimLaunch(mark, session string) (l Launch, claimed bool) {
+	l, found := tx.Launch(mark)
+	if !found || l.Session != "" {
+		return Launch{}, false
+	}
+	l.Session = session
+	tx.putForAWhile(launchPrefix+mark, l)
+	tx.putForAWhile(launchedPrefix+session, tx.db.Now)
+	if l.Resumes != "" && l.Resumes != session {
+		tx.putForAWhile(copyPrefix+l.Resumes, session)
+		tx.handOver(l.Resumes, session)
+	}
+	return l, true
+}
+
+// Launched returns when the owner last started or resumed a session from a DM, or the zero time.
+func (tx *Tx) Launched(session string) time.Time {
+	at, _ := records.Get[time.Time](tx.db, records.Meta, launchedPrefix+session)
+	return at
+}
+
+// FollowCopies returns the session that goes on in place of an ended one, which may be itself,
+// and hands it whatever has been sent to the earlier ones since.
+func (tx *Tx) FollowCopies(s Session) Session {
+	const mostCopies = 100
+	for range mostCopies {
+		id, _ := records.Get[string](tx.db, records.Meta, copyPrefix+s.Origin.Session)
+		next, known := tx.Session(id)
+		if !known || s.Ended.IsZero() {
+			break
+		}
+		tx.handOver(s.Origin.Session, id)
+		s = next
+	}
+	return s
+}
+
+// handOver gives one session's task, unread mail and open questions to another.
+func (tx *Tx) handOver(from, to string) {
+	for _, c := range tx.withUnread(from) {
+		tx.moveCard(c, to)
+	}
+	for _, c := range tx.OpenCardsOf(from) {
+		tx.moveCard(c, to)
+	}
+	earlier, _ := tx.Session(from)
+	tx.EditSession(to, func(s *Session) { s.Origin = s.Origin.filledFrom(earlier.Origin) })
+	tx.RingSession(to)
+}
+
+func (tx *Tx) moveCard(c Card, session string) {
+	tx.db.Index(records.Mailbox, c.Origin.Session+"/"+c.ID, false)
+	c.Origin.Session = session
+	tx.save(&c)
+}
+
+func (tx *Tx) putForAWhile(key string, value any) {
+	records.Put(tx.db, records.Meta, key, value)
+	tx.db.PruneLater(records.Meta, key, tx.db.Now)
+}
