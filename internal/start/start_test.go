@@ -54,7 +54,7 @@ func (r rig) read(name string) string {
 
 func (r rig) session(agent string, hasEnded bool) (s cards.Session) {
 	testkit.Check(r.t, r.Store.Update(func(tx *cards.Tx) error {
-		tx.RegisterSession(cards.Origin{Session: "s1", Agent: agent, Dir: r.dir}, proc.Process{}, false)
+		tx.RegisterSession(cards.Origin{Session: "s1", Agent: agent, Repo: "shop", Dir: r.dir}, proc.Process{}, false)
 		if hasEnded {
 			tx.EndSession("s1")
 		}

@@ -57,7 +57,8 @@ var tappable = sync.OnceValue(func() *regexp.Regexp {
 func allEntities(m bridge.Message) []entity {
 	m.Styles = slices.Clone(m.Styles)
 	for _, match := range tappable().FindAllStringIndex(m.Text, -1) {
-		m.Styles = append(m.Styles, bridge.Style{Kind: bridge.Code, Start: match[0], End: match[1]})
+		word := strings.TrimRight(m.Text[match[0]:match[1]], ".,;:!?") // A tap copies it, so not the sentence's end.
+		m.Styles = append(m.Styles, bridge.Style{Kind: bridge.Code, Start: match[0], End: match[0] + len(word)})
 	}
 	var all []entity
 	offset := 0

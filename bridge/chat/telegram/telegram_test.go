@@ -102,7 +102,7 @@ func TestLinksMentionsAndCommandsCannotBeTapped(t *testing.T) {
 			"192.0.2.9/x 😀.com and/or v1.2.3 not."})
 	testkit.Check(t, err)
 	got := fake.Await().Styled("code")
-	want := []string{"@someone", "/stop", "evil.example/x", "tg://y,", "192.0.2.9/x", "😀.com"}
+	want := []string{"@someone", "/stop", "evil.example/x", "tg://y", "192.0.2.9/x", "😀.com"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -47,14 +47,14 @@ func TestAStartedSessionTakesItsTaskAsDataAndOutlivesServe(t *testing.T) {
 		r.dm.Await("“/model” was not carried out", "only from its keyboard")
 		r.dm.Type("/compact")
 		r.dm.Await("The context is compacted")
-		r.dm.Type("tell Are you there?")
+		r.dm.Type("Are you there?")
 		r.dm.Await("has finished its turn", "Still here.")
 		testkit.Contains(t, r.model.Await("Are you there?"), "A summary.")
 	})
 }
 
 // pushesByDefault is in the instructions of a background session of Claude Code's that nobody has told otherwise.
-const pushesByDefault = "commit and push"
+const pushesByDefault = "push if the repository has a remote"
 
 func TestASessionThatTheUserPutInTheBackgroundGoesOnAsACopy(t *testing.T) {
 	t.Parallel()
