@@ -76,6 +76,9 @@ func (o *outages) noteFailure(offered []string) {
 	title := "The agent has stopped on an API error: " + text.Clip(o.mask(o.in.Failure), 100)
 	if !resets.IsZero() {
 		title = "The agent has reached its usage limit"
+		if o.in.LastWords == "" { // The client's own account is for where the limit is not shown, as on the page.
+			facts = append(facts, text.Clip(o.mask(o.in.Failure), 300))
+		}
 	}
 	o.reports.reportFailure(title, facts)
 }

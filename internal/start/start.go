@@ -16,6 +16,7 @@ import (
 	"beckon/bridge/agent/registry"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/sys/privacy"
 )
 
 // hookTimeout is how long a client that has taken a prompt may take to run beckon's hook.
@@ -29,7 +30,7 @@ type Starter struct {
 
 // New starts a session on a task. The caller has checked that the config lists the folder. The client may be "".
 func (s Starter) New(ctx context.Context, dir, clientName, task string) (cards.Card, error) {
-	if err := s.checkFolder(dir); err != nil {
+	if err := s.checkFolder(ctx, dir); err != nil {
 		return cards.Card{}, err
 	}
 	if clientName == "" {
@@ -74,7 +75,7 @@ func (s Starter) Revive(ctx context.Context, asked cards.Session, words, via str
 	if err != nil {
 		return cards.Card{}, err
 	}
-	if err := s.checkFolder(session.Origin.Dir); err != nil {
+	if err := s.checkFolder(ctx, session.Origin.Dir); err != nil {
 		return cards.Card{}, err
 	}
 	resumed, err := s.launch(ctx, client, id, func(mark string) (adapter.Stop, error) {
@@ -141,7 +142,10 @@ func (s Starter) await(ctx context.Context, timeout time.Duration, holds func(*c
 	}
 }
 
-func (s Starter) checkFolder(dir string) error {
+func (s Starter) checkFolder(ctx context.Context, dir string) error {
+	if err := privacy.Enter(ctx, dir); err != nil {
+		return err
+	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return errors.New("its folder does not exist")
 	}

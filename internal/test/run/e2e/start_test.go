@@ -93,6 +93,7 @@ func TestAUsageLimitIsWaitedOut(t *testing.T) {
 		r.dm.Type("new " + r.name + " shop-api Add a retry")
 		notice := r.dm.Await("usage limit", resets.In(tokyo).Format("15:04 MST"), "will not go on by itself")
 
+		r.awaitIdle()
 		r.vendor.limitUntil(time.Time{})
 		r.dm.Tap(notice, "Continue then")
 		r.dm.Await("has finished its turn", "Went on.")
