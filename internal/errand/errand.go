@@ -65,9 +65,6 @@ type Runner struct {
 // Serve carries out errands as they come, until ctx ends or the store fails.
 func (r Runner) Serve(ctx context.Context) error {
 	const sweepEvery = 30 * time.Second // This bounds the harm of a missed bell.
-	if err := r.Store.Update(r.recordFolders); err != nil {
-		return err
-	}
 	rung := make(chan struct{}, 1)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {

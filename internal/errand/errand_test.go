@@ -144,6 +144,7 @@ func TestServingListsTheFoldersAndTakesErrandsAsTheyCome(t *testing.T) {
 	r, home := newRig(t), t.TempDir()
 	t.Setenv("HOME", home)
 	r.Config.Start.Folders = []string{home + "/src/shop", "/srv/api"}
+	testkit.Check(t, r.Store.Update(r.RecordFolders))
 	ctx, stop := context.WithCancel(t.Context())
 	var serving sync.WaitGroup
 	defer serving.Wait()

@@ -8,8 +8,9 @@ import (
 	"beckon/cards"
 )
 
-// recordFolders tells the router, and through it a hub, where the owner may start a session here.
-func (r Runner) recordFolders(tx *cards.Tx) error {
+// RecordFolders tells the router, and through it a hub, where the owner may start a session here.
+// It must come before any chat is read, or a `new` that was typed meanwhile would find no folder.
+func (r Runner) RecordFolders(tx *cards.Tx) error {
 	var shown []string
 	for _, folder := range r.Config.Start.Folders {
 		shown = append(shown, withTilde(folder))

@@ -19,6 +19,9 @@ import (
 // inPlace undoes the background mode's default, which is to enter a worktree, and commit and push without asking.
 const inPlace = `--settings={"worktree":{"bgIsolation":"none"}}`
 
+// freshInstructions is for a resume, which would otherwise repeat those that the session began with.
+const freshInstructions = "--system-prompt-snapshot=off"
+
 // driver implements adapter.Driver with `claude --bg`.
 type driver struct{ host adapter.Host }
 
@@ -48,7 +51,7 @@ func (d driver) resume(ctx context.Context, s adapter.Session, prompt string) (a
 	// The client keeps a background session's flags, and makes a copy if it is given any again.
 	// For one that the user began, that copy is the price of the setting.
 	if !s.Launched || !isKept {
-		flags = append(flags, inPlace)
+		flags = append(flags, inPlace, freshInstructions)
 	}
 	return d.background(ctx, cmp.Or(firstDir(s.ID), s.Dir), prompt, flags...)
 }

@@ -48,6 +48,9 @@ func Run(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.L
 		return err
 	}
 	defer release()
+	if err := router.Store.Update(errands.RecordFolders); err != nil {
+		return err
+	}
 
 	stopPage, err := servePage(paths.State, cfg, log)
 	if err != nil {

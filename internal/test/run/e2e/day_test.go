@@ -65,9 +65,7 @@ func (r *remote) playDay() (news []fakechat.Message) {
 	r.dm.Type("/exit")
 	ended := r.dm.Await("The session has ended")
 	r.model.Subagent("", say("The index is not needed."))
-	r.dm.Reply(ended, "Does it need an index?")
-	r.dm.Tap(r.dm.Await("What you sent is kept"), "Resume it")
-	testkit.Lacks(r.T, r.dm.Await("has resumed the session").Text, "copy")
+	r.resumeWith(ended, "Does it need an index?")
 	news = append(news, r.dm.Await("has finished its turn", "The index is not needed.", "Task: "))
 	r.wantOnce("Does it need an index?")
 	testkit.Contains(r.T, r.model.Await("Does it need an index?"), "Added the refunds table.")
@@ -141,7 +139,7 @@ func (r *remote) reviewScreenshot(replyTo fakechat.Message) fakechat.Message {
 // checkPushes wants one for each decision and finished turn, and no other. Slack has no silent message,
 // so there each other one must be an answer to a command, or the rest of a long answer.
 func (r *remote) checkPushes(news []fakechat.Message, alwaysSounds bool) {
-	answers := regexp.MustCompile(`^Asked |has started|has resumed|has ended|\+1 −0|Finding \d+|The whole answer`)
+	answers := regexp.MustCompile(`^Asked |has started|has resumed|has ended|\+1 −0|Finding \d+`)
 	for _, m := range r.dm.Find() {
 		isNews := slices.ContainsFunc(news, func(n fakechat.Message) bool { return n.ID == m.ID })
 		isExcused := alwaysSounds && (m.File != nil || answers.MatchString(m.Text))

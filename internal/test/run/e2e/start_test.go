@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -27,7 +28,7 @@ func TestAStartedSessionTakesItsTaskAsDataAndOutlivesServe(t *testing.T) {
 		r.dm.Await("“new” was not carried out", "does not trust that folder")
 
 		restarted := make(chan struct{})
-		r.model.Subagent("", after(restarted, say("Read it.")), say("A summary."), say("Still here."))
+		r.model.Subagent("", after(restarted, say("Read it.")))
 		private := r.Write("private.txt", "for no model's eyes")
 		r.dm.Type("new " + r.name + " shop-api /clear --help $(touch made.txt) @" + private + " @dataclass")
 		r.dm.Await("has started", "Task: /clear --help")
@@ -45,8 +46,10 @@ func TestAStartedSessionTakesItsTaskAsDataAndOutlivesServe(t *testing.T) {
 
 		r.dm.Type("/model opus")
 		r.dm.Await("“/model” was not carried out", "only from its keyboard")
+		r.model.Subagent("", say("<summary>A summary.</summary>"))
 		r.dm.Type("/compact")
 		r.dm.Await("The context is compacted")
+		r.model.Subagent("", say("Still here."))
 		r.dm.Type("Are you there?")
 		r.dm.Await("has finished its turn", "Still here.")
 		testkit.Contains(t, r.model.Await("Are you there?"), "A summary.")
@@ -81,6 +84,59 @@ func TestASessionThatTheUserPutInTheBackgroundGoesOnAsACopy(t *testing.T) {
 	if r.vendor.wasSent(pushesByDefault) {
 		t.Error("the copy was told to push")
 	}
+}
+
+func TestATerminalSaysThatItWillGoOnAndIsResumedInPlaceOnceClosed(t *testing.T) {
+	t.Parallel()
+	r := claudeCode.leave(t, fakechat.NewTelegram(t).DM, "acceptEdits")
+	r.claude, r.Home = r.program, r.With("TERM=xterm-256color")
+	r.vendor.limitUntil(time.Now().Add(time.Hour))
+	term := r.interactive("--permission-mode", "acceptEdits")
+	term.enter("Add a retry")
+	term.await("limit")
+	r.dm.Type("away")
+	notice := r.dm.Await("usage limit", "goes on by itself")
+	if notice.Data("Continue") != "" {
+		t.Error("it offers to continue a session that needs no help")
+	}
+	r.awaitIdle()
+	r.dm.Type("/exit")
+	r.dm.Await("“/exit” was not carried out", "runs in a terminal")
+
+	term.tmux("kill-server")
+	r.awaitEnd()
+	r.vendor.limitUntil(time.Time{})
+	r.model.Subagent("", r.edit(filepath.Join(r.Project, "made.txt"), "", "yes"), say("Made it."))
+	r.resumeWith(notice, "Make the file")
+	r.dm.Await("has finished its turn", "Made it.")
+	r.wantMade(true)
+	r.wantOnce("Make the file")
+}
+
+func TestARunOfCodexWithNoTerminalIsResumedOnTheDaemon(t *testing.T) {
+	t.Parallel()
+	r := codex.leave(t, fakechat.NewTelegram(t).DM, "default", say("Ready."), say("Resumed."), say("Woken."))
+	r.run("Get ready").Wait(t)
+	r.awaitEnd()
+	r.resumeWith(r.dm.Await("Ready."), "Use the cache")
+	r.dm.Reply(r.dm.Await("has finished its turn", "Resumed."), "And the queue")
+	r.dm.Await("has finished its turn", "Woken.")
+	r.wantOnce("Use the cache")
+}
+
+func (r *remote) awaitEnd() {
+	r.T.Helper()
+	testkit.Eventually(r.T, "the session to end", func() bool {
+		return strings.Contains(r.Run("status", "--json"), `"sessions":[]`)
+	})
+}
+
+// resumeWith replies to a message of an ended session, which must go on under the same id.
+func (r *remote) resumeWith(m fakechat.Message, words string) {
+	r.T.Helper()
+	r.dm.Reply(m, words)
+	r.dm.Tap(r.dm.Await("What you sent is kept"), "Resume it")
+	testkit.Lacks(r.T, r.dm.Await("has resumed the session").Text, "copy")
 }
 
 func TestAUsageLimitIsWaitedOut(t *testing.T) {
