@@ -46,14 +46,15 @@ func TestOnlyATerminalGoesOnByItselfAfterALimit(t *testing.T) {
 		t.Setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
 		t.Setenv("CLAUDE_JOB_DIR", c.job)
 		path := filepath.Join(dir, "session.jsonl")
-		rows := fmt.Sprintf(`{"type":"assistant","quotaLimits":{"resetsAt":%d}}`+"\n", resets)
+		const said = `{"type":"assistant","message":{"content":[{"type":"text","text":%q}]},"quotaLimits":{"resetsAt":%d}}`
+		rows := fmt.Sprintf(said+"\n", "Limit", resets)
 		testkit.Check(t, os.WriteFile(filepath.Join(dir, "settings.json"), []byte(c.settings), 0o600))
-		testkit.Check(t, os.WriteFile(path, []byte(rows), 0o600))
-		if limit := usageLimit(path, false); limit.Resets.Unix() != resets || limit.GoesOn != c.goesOn {
+		time.AfterFunc(60*time.Millisecond, func() { _ = os.WriteFile(path, []byte(rows), 0o600) }) // It comes late.
+		if limit := usageLimit(path, "Limit", false); limit.Resets.Unix() != resets || limit.GoesOn != c.goesOn {
 			t.Errorf("%+v gave %+v", c, limit)
 		}
-		testkit.Check(t, os.WriteFile(path, []byte(rows+`{"type":"assistant"}`+"\n"), 0o600))
-		if limit := usageLimit(path, false); !limit.Resets.IsZero() {
+		testkit.Check(t, os.WriteFile(path, fmt.Appendf([]byte(rows), said+"\n", "Busy", 0), 0o600))
+		if limit := usageLimit(path, "Busy", false); !limit.Resets.IsZero() {
 			t.Errorf("an earlier turn's limit was taken: %+v", limit)
 		}
 	}

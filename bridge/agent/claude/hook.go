@@ -72,7 +72,9 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		in.Command = p.command(p.Dir, in.Unattended)
 	case p.Event == "StopFailure":
 		in.Failure = cmp.Or(wire.Text(p.Error), "unknown")
-		in.Limit = usageLimit(p.Transcript, in.Unattended)
+		if in.Failure == "rate_limit" {
+			in.Limit = usageLimit(p.Transcript, p.LastWords, in.Unattended)
+		}
 	case p.Name != "":
 		p.Calls = append(p.Calls, p.call)
 	}

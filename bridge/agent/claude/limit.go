@@ -14,22 +14,36 @@ import (
 const limitReset = "Your claude.ai usage limit has reset."
 
 type limitRow struct {
-	Type  string `json:"type"`
-	Quota struct {
+	Type    string                    `json:"type"`
+	Message struct{ Content content } `json:"message"`
+	Quota   struct {
 		ResetsAt int64 `json:"resetsAt"`
 	} `json:"quotaLimits"`
 }
 
 // usageLimit returns the limit that has just ended a turn, if it was one. Only the transcript has its time.
-func usageLimit(transcriptPath string, isUnattended bool) cards.Limit {
+func usageLimit(transcriptPath, lastWords string, isUnattended bool) cards.Limit {
 	const longestWait = 24 * time.Hour // The client's own.
-	row, _ := transcript.Last(transcriptPath, `"assistant"`, func(row limitRow) bool { return row.Type == "assistant" })
+	row := awaitRow(transcriptPath, lastWords)
 	if row.Quota.ResetsAt == 0 {
 		return cards.Limit{}
 	}
 	resets := time.Unix(row.Quota.ResetsAt, 0).UTC()
 	inTerminal := !isUnattended && os.Getenv("CLAUDE_JOB_DIR") == "" && os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli"
 	return cards.Limit{Resets: resets, GoesOn: inTerminal && time.Until(resets) < longestWait && continuesAtLimit()}
+}
+
+// awaitRow returns the row that has a turn's last words. The client may write it a moment after it runs the hook.
+func awaitRow(path, lastWords string) limitRow {
+	const tries, pause = 20, 50 * time.Millisecond
+	for range tries {
+		row, found := transcript.Last(path, `"assistant"`, func(row limitRow) bool { return row.Type == "assistant" })
+		if found && strings.TrimSpace(row.Message.Content.text()) == strings.TrimSpace(lastWords) {
+			return row
+		}
+		time.Sleep(pause)
+	}
+	return limitRow{}
 }
 
 func continuesAtLimit() bool {
