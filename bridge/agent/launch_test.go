@@ -54,7 +54,8 @@ func TestAResumedSessionOrItsCopyGetsTheMailOnce(t *testing.T) {
 		r.change(func(tx *cards.Tx) {
 			s, _ := tx.Session(id)
 			unread := len(tx.Mailbox("s1")) + len(tx.Mailbox(id))
-			if strings.Count(told, "use SQLite") != 1 || unread > 0 || !strings.Contains(s.Origin.Task, "fix the build") {
+			hasTask := strings.Contains(s.Origin.Task, "fix the build")
+			if strings.Count(told, "use SQLite") != 1 || unread > 0 || !hasTask {
 				t.Errorf("%+v has %d unread, and was told: %s", s, unread, told)
 			}
 		})

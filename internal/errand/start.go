@@ -31,5 +31,7 @@ func giveCommand(ctx context.Context, j job) (cards.Card, error) {
 
 // continueAtReset has no notice: the limit's own says what will happen.
 func continueAtReset(_ context.Context, j job) (cards.Card, error) {
-	return cards.Card{}, j.Store.Update(func(tx *cards.Tx) error { return tx.ContinueAtReset(j.errand.Args, j.errand.Via) })
+	return cards.Card{}, j.Store.Update(func(tx *cards.Tx) error {
+		return tx.ContinueAtReset(j.errand.Args, j.errand.Via)
+	})
 }

@@ -30,7 +30,8 @@ func TestASessionIsContinuedOnceWhenItsLimitResets(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, resets := newRig(t), time.Now().Add(5*time.Hour)
 			notice, err := r.Store.Raise(cards.Card{
-				Kind: cards.Notice, Title: "Limit", Origin: cards.Origin{Session: "s1"}, Limit: cards.Limit{Resets: resets},
+				Kind: cards.Notice, Title: "Limit", Origin: cards.Origin{Session: "s1"},
+				Limit: cards.Limit{Resets: resets},
 			})
 			testkit.Check(t, err)
 			wantMail := func(want int) {

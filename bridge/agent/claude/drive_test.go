@@ -46,7 +46,8 @@ func TestOnlyATerminalGoesOnByItselfAfterALimit(t *testing.T) {
 		t.Setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
 		t.Setenv("CLAUDE_JOB_DIR", c.job)
 		path := filepath.Join(dir, "session.jsonl")
-		const said = `{"type":"assistant","message":{"content":[{"type":"text","text":%q}]},"quotaLimits":{"resetsAt":%d}}`
+		const said = `{"type":"assistant","message":{"content":[{"type":"text","text":%q}]},` +
+			`"quotaLimits":{"resetsAt":%d}}`
 		rows := fmt.Sprintf(said+"\n", "Limit", resets)
 		testkit.Check(t, os.WriteFile(filepath.Join(dir, "settings.json"), []byte(c.settings), 0o600))
 		time.AfterFunc(60*time.Millisecond, func() { _ = os.WriteFile(path, []byte(rows), 0o600) }) // It comes late.

@@ -147,5 +147,6 @@ func (r *remote) checkPushes(news []fakechat.Message, alwaysSounds bool) {
 			r.T.Errorf("silent: %v, a decision or a finished turn: %v\n%s", m.Silent, isNews, m.Text)
 		}
 	}
-	r.T.Logf("%d pushes for %d decisions and finished turns, in %d messages", r.dm.Pushes(), len(news), len(r.dm.Find()))
+	r.T.Logf("%d pushes for %d decisions and finished turns, in %d messages",
+		r.dm.Pushes(), len(news), len(r.dm.Find()))
 }
