@@ -34,3 +34,19 @@ func Pairs(in Inbound, phrase string) bool {
 	isTyped := !in.Tap && !in.Edited
 	return isTyped && strings.EqualFold(strings.TrimSpace(in.Text), phrase) && authorize(in.Sender, in) == allowed
 }
+
+// WhyNotPaired says why an event that has the pairing code in it does not pair.
+func WhyNotPaired(in Inbound, phrase string) string {
+	switch denied := authorize(in.Sender, in); {
+	case denied == noOwner:
+		return "it names no sender, as when it is sent in the name of a group"
+	case denied == outsideDM:
+		return "it was not in a one-to-one chat in which the bot can answer, or came from another workspace. " +
+			"If others could read it there, press Ctrl-C and start again for a new code"
+	case denied == notFirstHand:
+		return "it was forwarded, scheduled or sent by a program. Type it yourself"
+	case in.Edited:
+		return "it was an edit. Send it as a new message"
+	}
+	return "it must be exactly this, with nothing around it: " + phrase
+}

@@ -3,12 +3,10 @@ package setup
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"sync"
 
 	"beckon/bridge"
 	"beckon/bridge/chat"
@@ -146,42 +144,4 @@ func (w Wizard) check(ctx context.Context, p chat.Platform, b *bot) (refused boo
 	}
 	b.Name, err = b.Chat.Check(ctx)
 	return errors.Is(err, bridge.ErrFatal), err
-}
-
-// awaitOwner makes the owner whoever sends a one-time code that only this terminal shows.
-// It also returns the ids of the events up to then.
-func (w Wizard) awaitOwner(ctx context.Context, p chat.Platform, b bot) (owner string, seen []string, err error) {
-	const codeLen = 10 // 50 bits, and short enough to type on a phone.
-	w.Console.Printf("\n")
-	phrase, err := p.Invite(ctx, w.Console, b.Bot, rand.Text()[:codeLen])
-	if err != nil {
-		return "", nil, err
-	}
-	w.Console.Printf("\nWhoever does so becomes the owner, so do not share it. Waiting…\n")
-
-	listening, stop := context.WithTimeout(ctx, phoneTimeout)
-	defer stop()
-	var mu sync.Mutex
-	err = b.Chat.Listen(listening, bridge.InboxFunc(func(in bridge.Inbound) (toast string, err error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if owner != "" {
-			return "", nil
-		}
-		seen = append(seen, in.ID)
-		if bridge.Pairs(in, phrase) {
-			owner = in.Sender
-			stop()
-		}
-		return "", nil
-	}))
-	switch {
-	case owner != "":
-		return owner, seen, nil
-	case err != nil:
-		return "", nil, err
-	case ctx.Err() != nil:
-		return "", nil, ctx.Err()
-	}
-	return "", nil, fmt.Errorf("nobody sent the code in time; run `beckon setup %s` for a new one", p.Table.Name)
 }
