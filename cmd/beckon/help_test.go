@@ -139,3 +139,23 @@ func TestTabCompletesCardsAndTheirOptions(t *testing.T) {
 	}
 	testkit.Contains(t, h.Run("version"), h.Run("--version"))
 }
+
+func TestTheFirstScreenIsSmallAndStillNamesEveryCommand(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	screen, all, offered := h.Run("help"), h.Run("help", "--all"), h.Run("__complete", "")
+	if strings.Count(screen, "\n") > 24 || regexp.MustCompile(`.{81}`).MatchString(screen) {
+		t.Errorf("it does not fit 80 by 24:\n%s", screen)
+	}
+	if h.Run() != screen || h.Run("--help") != screen {
+		t.Error("`beckon` and `beckon --help` show another screen")
+	}
+	callsIn(t, strings.Join(regexp.MustCompile(`(?m)^  beckon \w+`).FindAllString(screen, -1), "\n"))
+	for _, cmd := range rootCommand().Commands() {
+		if !regexp.MustCompile(` ` + cmd.Name() + `\s`).MatchString(screen) {
+			t.Errorf("the first screen lacks `%s`", cmd.Name())
+		}
+		testkit.Contains(t, all, cmd.Short)
+		testkit.Contains(t, offered, cmd.Name()+"\t")
+	}
+	testkit.Contains(t, h.Run("help", "replay", "git"), "Examples:", "beckon replay git")
+}

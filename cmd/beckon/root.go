@@ -74,17 +74,6 @@ func versionCommand() *cobra.Command {
 	return cmd
 }
 
-// addHelp makes a topic that does not exist an error.
-func addHelp(root *cobra.Command) {
-	root.InitDefaultHelpCmd()
-	help, _, _ := root.Find([]string{"help"}) // It has just been added.
-	help.Short, help.Example = "Show a command's flags and examples", "  beckon help ask"
-	help.Args = func(_ *cobra.Command, args []string) error {
-		_, _, err := root.Find(args)
-		return err
-	}
-}
-
 // parentCommand only groups others.
 func parentCommand(name, short, example string, children ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
