@@ -23,6 +23,7 @@ func (cr *chatRunner) Receive(in Inbound) (toast string, err error) {
 		case denied == notFirstHand && !e.tx.FirstSight(cr.info.Address, in.ID):
 		case denied != allowed:
 			total = e.tx.Records().Count("denied/" + string(denied))
+			e.refuseForProbe(denied)
 			if denied == notFirstHand && !in.Tap {
 				e.say("", "That was not used: forwarded and scheduled messages never count. Type it as a new message.")
 			}
@@ -64,6 +65,9 @@ func (cr *chatRunner) apply(in Inbound, work func(inboundTx)) error {
 }
 
 func (e inboundTx) act() (toast string) {
+	if toast, taken := e.takeForProbe(); taken { // First, since a test does not show that the owner is away.
+		return toast
+	}
 	e.tx.EditLink(e.chat.Address, func(link *Link) { link.Active = e.store.Now() })
 	if !e.in.Edited { // A platform also reports edits that the owner did not make.
 		e.tx.RecordAct(Act{At: e.typedAt()})

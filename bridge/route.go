@@ -66,6 +66,8 @@ func (e inboundTx) route(words string) {
 	switch {
 	case aimedAt != "":
 		e.routeIn(aimedAt, s.within(aimedAt), words)
+	case e.mayBeForProbe():
+		e.askBesideProbe(words)
 	case picked.Session != "" && e.mayBeForAnother(picked, s, words):
 		e.askWhichCard(words)
 	case picked.Session != "":

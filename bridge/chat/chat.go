@@ -17,6 +17,8 @@ type Platform struct {
 	Name string
 	// Table has its keys in the config. The table's name is also the argument of `beckon setup`.
 	Table config.ChatTable
+	// Library is the path of the module that speaks to it, whose version goes in a bug report.
+	Library string
 	// Guide says how to get the tokens.
 	Guide string
 	// Open makes no request.

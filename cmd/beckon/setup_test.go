@@ -1,7 +1,11 @@
 package main
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,4 +76,57 @@ func TestSetupGoesFromATokenToAnAnsweredCard(t *testing.T) {
 		dm.Tap(dm.Await("Which database?"), "SQLite")
 		testkit.Eventually(t, "the answer", func() bool { return show(h, id).Status == cards.StatusAnswered })
 	})
+}
+
+func startPairing(t *testing.T, dm *fakechat.DM) *liveTest {
+	unpaired := regexp.MustCompile(`(?m)^owner = .*\n`).ReplaceAllString(dm.Config, "")
+	return &liveTest{Process: testkit.NewHome(t, unpaired).Start("setup"), t: t, dm: dm}
+}
+
+func TestPairingSaysWhyTheRightCodeWasRefused(t *testing.T) {
+	fakechat.Each(t, func(t *testing.T, dm *fakechat.DM) {
+		t.Parallel()
+		setup := startPairing(t, dm)
+		setup.sees("Waiting…")
+		phrase := regexp.MustCompile(`[=:] ?([A-Z2-7]{10})\n`).FindStringSubmatch(setup.Output())[1]
+		if dm.Name == "Telegram" {
+			phrase = "/start " + phrase
+		}
+		dm.Do(fakechat.Act{InGroup: true, Text: phrase})
+		setup.sees("refused: it was not in a one-to-one chat")
+		dm.Do(fakechat.Act{Forwarded: true, Text: phrase})
+		setup.sees("refused: it was forwarded")
+		dm.Type("here: " + phrase)
+		setup.sees("nothing around it: " + phrase)
+		dm.Type(phrase)
+		dm.Await("test card")
+	})
+}
+
+func TestPairingShowsAFaultAtOnceAndTheCodeOnlyOnceConnected(t *testing.T) {
+	t.Parallel()
+	dm := fakechat.NewTelegram(t).DM
+	dm.Fail(fakechat.Receive, slices.Repeat([]fakechat.Fault{fakechat.BadGateway}, 100)...)
+	setup := startPairing(t, dm)
+	setup.sees("Not receiving from Telegram: Telegram getUpdates: HTTP 502")
+	testkit.Lacks(t, setup.Output(), "start=")
+	dm.Heal()
+	setup.sees("start=")
+	dm.AddRival()
+	setup.sees("another program is listening")
+}
+
+func TestPairingShowsThatOnlyTheSocketIsOutOfReach(t *testing.T) {
+	t.Parallel()
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, `{"ok":true,"team_id":"T1","user":"bot","url":"ws://127.0.0.1:1/link"}`)
+	}))
+	defer api.Close()
+	h := testkit.NewHome(t, fmt.Sprintf("[slack]\nbot_token = %q\napp_token = %q\napi_url = %q\n",
+		fakechat.SlackBotToken, fakechat.SlackAppToken, api.URL))
+	setup := &liveTest{Process: h.Start("setup"), t: t}
+	setup.sees("Not receiving from Slack")
+	setup.sees("refused")
+	testkit.Lacks(t, setup.Output(), "send this code")
 }

@@ -26,6 +26,7 @@ func Platform() chat.Platform {
 			ReadOwner: config.ReadNumericOwner,
 			OwnerForm: config.NumericOwnerForm,
 		},
+		Library: "github.com/bwmarrin/discordgo",
 		Guide:   guide,
 		Open:    open,
 		Invite:  invite,

@@ -32,6 +32,7 @@ func Platform() chat.Platform {
 			ReadOwner: readMemberID,
 			OwnerForm: `a member id such as "U4242", and a name will not do`,
 		},
+		Library: "github.com/slack-go/slack",
 		Guide:   guide,
 		Open:    open,
 		Invite:  invite,

@@ -25,6 +25,7 @@ func Platform() chat.Platform {
 			ReadOwner: config.ReadNumericOwner,
 			OwnerForm: config.NumericOwnerForm,
 		},
+		Library: "github.com/go-telegram-bot-api/telegram-bot-api/v5",
 		Guide:   "In Telegram, send /newbot to @BotFather (https://t.me/BotFather). It answers with a token.",
 		Open:    open,
 		Invite:  invite,

@@ -36,13 +36,16 @@ func (c *Console) Write(p []byte) (int, error) { return c.out.Write(p) }
 
 // Ask returns the next line, trimmed, or io.EOF. After ctx ends, the console must not be asked again.
 func (c *Console) Ask(ctx context.Context, prompt string) (string, error) {
-	return c.await(ctx, prompt, func() (string, error) {
-		line, err := c.lines.ReadString('\n')
-		if errors.Is(err, io.EOF) && line != "" {
-			err = nil
-		}
-		return line, err
-	})
+	return c.await(ctx, prompt, c.ReadLine)
+}
+
+// ReadLine waits for the next line, and prints nothing.
+func (c *Console) ReadLine() (string, error) {
+	line, err := c.lines.ReadString('\n')
+	if errors.Is(err, io.EOF) && line != "" {
+		err = nil
+	}
+	return line, err
 }
 
 // AskSecret is Ask without echo.
