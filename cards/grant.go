@@ -1,5 +1,7 @@
 package cards
 
+import "strings"
+
 // The keys of the options that allow more than the call in hand. Each is also the Kind of the Grant that it makes.
 const (
 	AllowEdits    = "edits"
@@ -23,7 +25,11 @@ func (g Grant) String() string {
 	if g.Kind == AllowEdits {
 		return "edits in " + g.Repo
 	}
-	return "commands that begin “" + g.Prefix + "”, in " + g.Repo
+	flags := ""
+	if len(g.Flags) > 0 {
+		flags = " with " + strings.Join(g.Flags, " ")
+	}
+	return "commands that begin “" + g.Prefix + "”" + flags + ", in " + g.Repo
 }
 
 // Allows reports whether this answer to a permission or a plan lets its call run. The owner's own words never do.

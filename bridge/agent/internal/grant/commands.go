@@ -16,9 +16,10 @@ const (
 	tools = "pytest jest vitest mocha rspec phpunit ctest tsc eslint prettier ruff mypy pyright flake8 black isort " +
 		"gofmt goimports staticcheck rustfmt rubocop shellcheck mkdir touch ls cat head tail wc echo"
 	toolsWithVerbs = "go cargo npm pnpm yarn bun deno dotnet swift mix bundle composer poetry uv pip pip3 " +
-		"golangci-lint playwright git"
-	// gitVerbs change nothing that is not theirs to change.
-	gitVerbs = "status diff log show blame fetch"
+		"playwright"
+	// verbs and gitVerbs only check, build or read. Others, such as eval, config and install, can do anything.
+	verbs    = "test bench build check vet clippy lint typecheck fmt format doc list ls tree outdated"
+	gitVerbs = "status diff log show blame"
 	// launchVerbs are followed by the program or script that they run, as launchers and interpreters are.
 	launchVerbs  = "run run-script exec x dlx tool task"
 	launchers    = "npx bunx uvx"
@@ -62,8 +63,10 @@ func prefixLength(words []string) int {
 		return 0
 	}
 	switch program := words[0]; {
-	case lex.Among(program, tools), strings.HasPrefix(program, "./"):
+	case lex.Among(program, tools):
 		return 1
+	case strings.HasPrefix(program, "./"):
+		return withSubcommands(words, 1)
 	case lex.Among(program, launchers):
 		return after(1)
 	case lex.Among(program, interpreters) && isName(2) && words[1] == "-m":
@@ -71,17 +74,34 @@ func prefixLength(words []string) int {
 	case !isName(1):
 		return 0
 	case lex.Among(program, interpreters):
+		return withSubcommands(words, 2)
+	case program == "git" && lex.Among(words[1], gitVerbs), program == "golangci-lint" && words[1] == "run":
 		return 2
-	case !lex.Among(program, toolsWithVerbs), program == "git" && !lex.Among(words[1], gitVerbs):
+	case !lex.Among(program, toolsWithVerbs):
 		return 0
-	case !lex.Among(words[1], launchVerbs), program == "golangci-lint":
+	case lex.Among(words[1], verbs):
 		return 2
+	case !lex.Among(words[1], launchVerbs):
+		return 0
 	case words[1] != "run" || lex.Among(program, "uv poetry"):
 		return after(2)
 	case isName(2): // A script of the project's.
-		return 3
+		return withSubcommands(words, 3)
 	}
 	return 0
+}
+
+// withSubcommands counts in the bare words that follow a script's name, since each may name another task for it.
+// It is 0 if one comes later, where a prefix cannot hold it.
+func withSubcommands(words []string, length int) int {
+	isBare := func(word string) bool { return !strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "/.") }
+	for length < len(words) && isBare(words[length]) {
+		length++
+	}
+	if slices.ContainsFunc(words[length:], isBare) {
+		return 0
+	}
+	return length
 }
 
 // reachesAllIn takes any part of a word for a path, as in --out=PATH and HEAD:PATH.

@@ -31,7 +31,7 @@ func TestEditsReachOnlyOrdinaryFilesOfTheRepository(t *testing.T) {
 	}
 	for _, path := range strings.Fields(`.env notes.txt k8s.yaml secrets.yml id_rsa .git/hooks/pre-commit meta/config
 		.GIT/config .claude/settings.json .mcp.json CLAUDE.md docs/AGENTS.md opencode.json .github/workflows/ci.yml
-		Dockerfile src/auth/login.go billing/tax.go src/api.go beckon-home/config.toml vendored/a.go
+		Dockerfile lefthook.yml src/auth/login.go billing/tax.go src/api.go beckon-home/config.toml vendored/a.go
 		../a.go out/a.go out/../a.go dangling /etc/hosts ~/a.go`) {
 		if _, covered := limits.ForEdits([]string{"src/cart.go", path}); covered {
 			t.Errorf("%s is covered", path)
@@ -51,7 +51,9 @@ func TestACommandsKindIsItsLeadingWords(t *testing.T) {
 		"uv run pytest -q tests/a.py": "uv run pytest",
 		"python3 -m pytest":           "python3 -m pytest",
 		"npx jest src":                "npx jest",
-		"./check.sh quick":            "./check.sh",
+		"./check.sh quick":            "./check.sh quick",
+		"python manage.py test src/":  "python manage.py test",
+		"golangci-lint run":           "golangci-lint run",
 		"sh scripts/check.sh":         "sh scripts/check.sh",
 		"git diff HEAD":               "git diff",
 	} {
@@ -69,6 +71,7 @@ func TestNoGrantCoversACommandThatDoesMore(t *testing.T) {
 		"cat .env", "cat notes.txt", "git show HEAD:.env", "touch .git/index.lock", "touch CLAUDE.md",
 		"cat /etc/hosts", "cat ../a", "cat out/a", "cat '~/a'", "go build -o=/tmp/a", "go build -o/tmp/a",
 		"./../a.sh", "sh /tmp/a.sh", "sh -c ls", "python3 -c pass", "npm exec -- ls", "uv run sh -c ls", "sudo ls",
+		"deno eval 1", "yarn workspace web test", "npm config get registry", "git fetch origin", "./gradlew -q publish",
 		"make test", "git -c a=b diff", "git push", "git reset --hard", "rm src/cart.go", "",
 	} {
 		if g, exists := limits.ForCommand(line); exists {

@@ -15,9 +15,9 @@ import (
 	"beckon/internal/sys/secretfile"
 )
 
-// agentFiles tell an agent what to do, or what it may. Most others are hidden, as git's and a shell's are.
+// agentFiles tell an agent or git's hooks what to do. Most others are hidden, as git's and a shell's are.
 const agentFiles = "claude.md claude.local.md agents.md agents.override.md gemini.md opencode.json opencode.jsonc " +
-	"settings.json settings.local.json hooks.json"
+	"settings.json settings.local.json hooks.json lefthook.yml lefthook.yaml lefthook-local.yml"
 
 // ForEdits returns the grant that covers writing these files, if one can.
 func (l Limits) ForEdits(paths []string) (g cards.Grant, exists bool) {
