@@ -19,6 +19,8 @@ const (
 	partBytes = 128 << 10
 	// trustFor is how long a file that has crossed is taken to be there still.
 	trustFor = 30 * time.Minute
+	// giveUpFor lets what waited for a failed file go on without it. If the file is sent again later, it is tried anew.
+	giveUpFor = 20 * time.Second
 )
 
 // A peer is the spoke at one end of a crossing, whichever way the file goes.
@@ -48,7 +50,7 @@ type ferry struct {
 	rations map[string]ration
 
 	mu sync.Mutex
-	// settled has when each file got across, or was given up.
+	// settled has until when each file counts as across.
 	settled map[crossing]time.Time
 	trips   map[peer]trip
 }
@@ -88,7 +90,7 @@ func (f *ferry) across(to peer, files ...cards.File) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, file := range files {
-		if time.Since(f.settled[crossing{to, file.ID}]) < trustFor {
+		if time.Now().Before(f.settled[crossing{to, file.ID}]) {
 			continue
 		}
 		if _, busy := f.trips[to]; !busy {
@@ -107,12 +109,14 @@ func (f *ferry) endTrip(to peer, file cards.File, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.trips, to)
-	maps.DeleteFunc(f.settled, func(_ crossing, at time.Time) bool { return time.Since(at) > trustFor })
-	if !errors.Is(err, errNoAnswer) {
-		f.settled[crossing{to, file.ID}] = time.Now()
-		if err != nil {
-			f.Log.Warn("a file could not cross the relay", "machine", to.name, "error", err)
-		}
+	now := time.Now()
+	maps.DeleteFunc(f.settled, func(_ crossing, until time.Time) bool { return now.After(until) })
+	switch {
+	case err == nil:
+		f.settled[crossing{to, file.ID}] = now.Add(trustFor)
+	case !errors.Is(err, errNoAnswer):
+		f.settled[crossing{to, file.ID}] = now.Add(giveUpFor)
+		f.Log.Warn("a file could not cross the relay", "machine", to.name, "error", err)
 	}
 	select {
 	case f.landed <- struct{}{}:
