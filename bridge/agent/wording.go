@@ -34,3 +34,6 @@ func introduction(command string, traits Traits) string {
 	}
 	return strings.TrimSpace(fmt.Sprintf(format, command, advice))
 }
+
+// OfferedCommands are those that the introduction names. Each client is set up to run them without a prompt.
+func OfferedCommands() []string { return []string{"ask", "show", "send"} }

@@ -86,7 +86,8 @@ func TestInstallReplacesAMovedBinaryAndAllowsOnlyAskAndShow(t *testing.T) {
 
 	got := testkit.Decode[struct{ Permissions struct{ Allow []string } }](t, h.Read(local)).Permissions.Allow
 	binary := testkit.Binary(t)
-	want := strings.ReplaceAll("Bash(beckon ask:*) Bash(beckon show:*) Bash(@ ask:*) Bash(@ show:*)", "@", binary)
+	const rules = "Bash(@ ask:*) Bash(@ show:*) Bash(@ send:*)"
+	want := strings.ReplaceAll(rules, "@", "beckon") + " " + strings.ReplaceAll(rules, "@", binary)
 	if strings.Join(got, " ") != want || strings.Count(h.Read(local), binary) != strings.Count(fresh, binary) {
 		t.Errorf("got:\n%s", h.Read(local))
 	}

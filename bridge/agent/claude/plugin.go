@@ -8,8 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"beckon/bridge/agent"
 	"beckon/bridge/agent/install"
 	"beckon/bridge/agent/internal/grant"
 	"beckon/internal/sys/self"
@@ -38,7 +40,7 @@ func (c call) isOwnAsk() bool {
 	executable, _ := os.Executable() // Without it, beckon is still known by its usual name.
 	program, _ := grant.Unquote(words[0].Parts)
 	isBeckon := program != "" && (program == "beckon" || program == executable)
-	return isBeckon && (words[1].Lit() == "ask" || words[1].Lit() == "show")
+	return isBeckon && slices.Contains(agent.OfferedCommands(), words[1].Lit())
 }
 
 // inspectPlugin returns the settings file that enables the plugin in the working folder, if any, and what keeps it

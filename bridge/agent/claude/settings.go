@@ -61,11 +61,13 @@ func (s settings) handler(event string) install.Handler {
 	return h
 }
 
-// allowRules let the agent ask and check, by name or by path, and nothing else.
+// allowRules let the agent run the commands that it is offered, by name or by path, and nothing else.
 func (s settings) allowRules() []string {
 	var rules []string
 	for _, program := range []string{"beckon", agent.Quote(s.executable)} {
-		rules = append(rules, "Bash("+program+" ask:*)", "Bash("+program+" show:*)")
+		for _, command := range agent.OfferedCommands() {
+			rules = append(rules, "Bash("+program+" "+command+":*)")
+		}
 	}
 	return rules
 }
@@ -91,8 +93,9 @@ func (s settings) removeRules(doc *jsonedit.Document) {
 }
 
 func (s settings) isOurRule(raw json.RawMessage) bool {
-	command, _ := strings.CutPrefix(wire.Text(raw), "Bash(")
-	program, isAsk := strings.CutSuffix(command, " ask:*)")
-	program, isShow := strings.CutSuffix(program, " show:*)")
-	return (isAsk || isShow) && install.IsBeckon(program, s.executable)
+	rule, _ := strings.CutPrefix(wire.Text(raw), "Bash(")
+	return slices.ContainsFunc(agent.OfferedCommands(), func(command string) bool {
+		program, isFor := strings.CutSuffix(rule, " "+command+":*)")
+		return isFor && install.IsBeckon(program, s.executable)
+	})
 }

@@ -3,6 +3,7 @@ package codex
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"beckon/bridge/agent"
@@ -15,14 +16,15 @@ const toTrust = "start `codex`, and trust beckon's hooks when it asks you to rev
 // The sandbox keeps a command from beckon's state. The rule has only the full
 // path, since the agent may be able to put a `beckon` of its own on PATH.
 const rules = `# %s
-prefix_rule(pattern=[%q, ["ask", "show"]], decision="allow")
+prefix_rule(pattern=[%q, ["%s"]], decision="allow")
 `
 
 func plan(_ context.Context, executable string) install.Plan {
 	command := agent.Quote(executable) + " hook codex"
+	allowed := fmt.Sprintf(rules, install.OwnNotice, executable, strings.Join(agent.OfferedCommands(), `", "`))
 	return install.Plan{
 		Settings: install.Hooks{Agent: name, Executable: executable, RefusesBOM: true, Groups: groups(command)},
-		Rules:    install.OwnFile(fmt.Sprintf(rules, install.OwnNotice, executable)), RulesPath: "rules/beckon.rules",
+		Rules:    install.OwnFile(allowed), RulesPath: "rules/beckon.rules",
 		Hook: []string{"/bin/sh", "-c", command}, Start: wire.SelfTest, Verify: verifyTrust,
 		Next: "Now " + toTrust + ". Until then they do not run, and `codex exec` does not say so.",
 	}

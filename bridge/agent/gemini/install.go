@@ -45,11 +45,13 @@ func plan(_ context.Context, executable string) install.Plan {
 	}
 }
 
-// policy lets the agent ask and check. It is not in tools.allowed, where naming one command would deny all others.
+// policy lets the agent run the commands that it is offered. It is not in tools.allowed,
+// where naming one command would deny all others.
 func policy(executable string) install.OwnFile {
 	// The pattern is matched against the command as a JSON string.
 	path := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(agent.Quote(executable))
-	pattern := fmt.Sprintf(`%s=[\w-]+ (beckon|%s) (ask|show) `, sessionVariable, regexp.QuoteMeta(path))
+	commands := strings.Join(agent.OfferedCommands(), "|")
+	pattern := fmt.Sprintf(`%s=[\w-]+ (beckon|%s) (%s) `, sessionVariable, regexp.QuoteMeta(path), commands)
 	return install.OwnFile(fmt.Sprintf(`# %s
 [[rule]]
 toolName = %q
