@@ -11,6 +11,7 @@ const (
 	launchPrefix   = "launch/"   // mark: Launch
 	launchedPrefix = "launched/" // session: when
 	copyPrefix     = "copy/"     // session: the id of its copy
+	originalPrefix = "original/" // session: the id that it is a copy of
 )
 
 // Launch is a session that `serve` has asked a client to start or resume. The prompt bears its mark, by which
@@ -45,7 +46,7 @@ func (tx *Tx) ClaimLaunch(mark, session string) (l Launch, claimed bool) {
 	tx.putForAWhile(launchPrefix+mark, l)
 	tx.putForAWhile(launchedPrefix+session, tx.db.Now)
 	if l.Resumes != "" && l.Resumes != session {
-		tx.putForAWhile(copyPrefix+l.Resumes, session)
+		tx.LinkCopy(l.Resumes, session)
 		tx.handOver(l.Resumes, session)
 	}
 	return l, true
@@ -57,39 +58,73 @@ func (tx *Tx) Launched(session string) time.Time {
 	return at
 }
 
-// FollowCopies returns the session that goes on in place of an ended one, which may be itself,
-// and hands it whatever has been sent to the earlier ones since.
-func (tx *Tx) FollowCopies(s Session) Session {
+// LinkCopy records that one session goes on as another.
+func (tx *Tx) LinkCopy(original, copied string) {
+	if known, _ := records.Get[string](tx.db, records.Meta, copyPrefix+original); known != copied {
+		tx.putForAWhile(copyPrefix+original, copied)
+		tx.putForAWhile(originalPrefix+copied, original)
+	}
+}
+
+// OriginalOf returns the session that this one is a copy of, or "".
+func (tx *Tx) OriginalOf(session string) string {
+	original, _ := records.Get[string](tx.db, records.Meta, originalPrefix+session)
+	return original
+}
+
+// Current returns the session that words for this one should reach: itself, unless it has ended and a copy goes on.
+func (tx *Tx) Current(session string) string {
 	const mostCopies = 100
 	for range mostCopies {
-		id, _ := records.Get[string](tx.db, records.Meta, copyPrefix+s.Origin.Session)
-		next, known := tx.Session(id)
-		if !known || s.Ended.IsZero() {
+		s, _ := tx.Session(session)
+		copied, _ := records.Get[string](tx.db, records.Meta, copyPrefix+session)
+		if _, known := tx.Session(copied); !known || s.Ended.IsZero() {
 			break
 		}
-		tx.handOver(s.Origin.Session, id)
-		s = next
+		session = copied
 	}
+	return session
+}
+
+// FollowCopies returns the current session, and hands it whatever has been sent to this one since.
+func (tx *Tx) FollowCopies(s Session) Session {
+	current := tx.Current(s.Origin.Session)
+	if current != s.Origin.Session {
+		tx.handOver(s.Origin.Session, current)
+	}
+	s, _ = tx.Session(current)
 	return s
+}
+
+// followCopy gives a card to the current session, before words are put on it.
+func (tx *Tx) followCopy(c *Card) {
+	if current := tx.Current(c.Origin.Session); current != c.Origin.Session {
+		tx.moveCard(c, current)
+	}
 }
 
 // handOver gives one session's task, unread mail and open questions to another.
 func (tx *Tx) handOver(from, to string) {
 	for _, c := range tx.withUnread(from) {
-		tx.moveCard(c, to)
+		tx.moveCard(&c, to)
 	}
 	for _, c := range tx.OpenCardsOf(from) {
-		tx.moveCard(c, to)
+		tx.moveCard(&c, to)
 	}
 	earlier, _ := tx.Session(from)
 	tx.EditSession(to, func(s *Session) { s.Origin = s.Origin.filledFrom(earlier.Origin) })
 	tx.RingSession(to)
 }
 
-func (tx *Tx) moveCard(c Card, session string) {
+func (tx *Tx) moveCard(c *Card, session string) {
 	tx.db.Index(records.Mailbox, c.Origin.Session+"/"+c.ID, false)
 	c.Origin.Session = session
-	tx.save(&c)
+	for _, mail := range c.Mail {
+		if mail.Unread() && c.Remote == nil {
+			_ = tx.store.putInInbox(session, mail.Files) // If that fails, their old paths still hold.
+		}
+	}
+	tx.save(c)
 }
 
 func (tx *Tx) putForAWhile(key string, value any) {

@@ -7,6 +7,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/state"
 	"beckon/internal/test/testkit"
 )
 
@@ -60,6 +61,20 @@ func TestAResumedSessionOrItsCopyGetsTheMailOnce(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestACopyReadsWithNoPromptAFileThatWasSentToItsOriginal(t *testing.T) {
+	r := begin(t, "")
+	r.at(Ended)
+	file, err := r.Store.KeepFile("log.txt", []byte("a line"))
+	testkit.Check(t, err)
+	r.do(func(tx *cards.Tx) (cards.Card, error) {
+		return tx.TellParcel("s1", cards.Parcel{Files: []cards.File{file}}, "Slack")
+	})
+	var mark string
+	r.change(func(tx *cards.Tx) { mark = tx.BeginLaunch("s1") })
+	r.in.Session = "copy"
+	testkit.Contains(t, r.startWith(ResumePrompt(mark)), state.Dir(r.StateDir).Inbox("copy"))
 }
 
 func TestMailIsNotTriedAgainBeforeALimitResets(t *testing.T) {

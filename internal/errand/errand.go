@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"beckon/bridge/agent/adapter"
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/share"
@@ -56,50 +57,67 @@ const (
 	mostAttempts = 3
 )
 
-// Runner carries out one machine's errands, in order. Only the process that holds the store's claim may have one.
+// Runner carries out one machine's errands. Only the process that holds the store's claim may have one.
 type Runner struct {
 	Store  *cards.Store
 	Paths  config.Paths
 	Config config.Config
 }
 
+// A lane is the kinds of errand that wait for each other.
+type lane func(cards.ErrandKind) bool
+
 // Serve carries out errands as they come, until ctx ends or the store fails.
+// The harmless ones have a lane of their own, so that a diff does not wait for a client to start.
 func (r Runner) Serve(ctx context.Context) error {
-	const sweepEvery = 30 * time.Second // This bounds the harm of a missed bell.
-	rung := make(chan struct{}, 1)
 	group, ctx := errgroup.WithContext(ctx)
+	var bells []chan struct{}
+	for _, harmless := range []bool{true, false} {
+		rung := make(chan struct{}, 1)
+		bells = append(bells, rung)
+		isMine := func(name cards.ErrandKind) bool { return kindOf(name).harmless == harmless }
+		group.Go(func() error { return r.serveLane(ctx, isMine, rung) })
+	}
 	group.Go(func() error {
 		_ = r.Store.Watch(ctx, func() { // The router reports a bell that cannot be watched.
-			select {
-			case rung <- struct{}{}:
-			default:
+			for _, rung := range bells {
+				select {
+				case rung <- struct{}{}:
+				default:
+				}
 			}
 		})
-		return nil
-	})
-	group.Go(func() error {
-		for ctx.Err() == nil {
-			if err := r.Drain(ctx); err != nil {
-				return err
-			}
-			select {
-			case <-ctx.Done():
-			case <-rung:
-			case <-time.After(time.Until(time.Now().Truncate(sweepEvery).Add(sweepEvery))): // With the router's.
-			}
-		}
 		return nil
 	})
 	return group.Wait()
 }
 
+func (r Runner) serveLane(ctx context.Context, isMine lane, rung <-chan struct{}) error {
+	const sweepEvery = 30 * time.Second // This bounds the harm of a missed bell.
+	for ctx.Err() == nil {
+		if err := r.drainLane(ctx, isMine); err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+		case <-rung:
+		case <-time.After(time.Until(time.Now().Truncate(sweepEvery).Add(sweepEvery))): // With the router's.
+		}
+	}
+	return nil
+}
+
 // Drain carries out all that are waiting.
 func (r Runner) Drain(ctx context.Context) error {
+	return r.drainLane(ctx, func(cards.ErrandKind) bool { return true })
+}
+
+func (r Runner) drainLane(ctx context.Context, isMine lane) error {
 	for ctx.Err() == nil {
 		j, found := job{Runner: r}, false
 		err := r.Store.Update(func(tx *cards.Tx) error {
 			tx.ContinueDue()
-			j.errand, found = tx.NextErrand()
+			j.errand, found = tx.NextErrandWhere(isMine)
 			if found {
 				j.session, _ = tx.Session(j.errand.Session)
 				tx.BeginErrand(j.errand.Number)
@@ -162,6 +180,9 @@ func (j job) finish(tx *cards.Tx, notice cards.Card, refusal error) error {
 		return nil
 	}
 	title := nameOf(e) + " was not carried out"
+	if _, isUnsure := errors.AsType[adapter.Unsure](refusal); isUnsure {
+		title = nameOf(e) + " may have been carried out, or a part of it"
+	}
 	if errors.Is(refusal, errInterrupted) {
 		title = nameOf(e) + " was interrupted"
 	}

@@ -1,7 +1,11 @@
 package errand
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
 	"testing"
 	"time"
 
@@ -13,6 +17,24 @@ func TestASessionStartsOnlyInAFolderThatThisMachineLists(t *testing.T) {
 	r := newRig(t)
 	c := r.result(cards.Errand{Kind: cards.ErrandNew, Folder: cards.Folder{Path: r.repo.Dir}, Args: "Fix it"})
 	testkit.Contains(t, fmt.Sprint(c.Title, c.Facts), "“new” was not carried out", "does not list that folder")
+}
+
+func TestADiffDoesNotWaitForAClientToStart(t *testing.T) {
+	r, bin := newRig(t), t.TempDir()
+	testkit.Check(t, os.WriteFile(filepath.Join(bin, "claude"), []byte("#!/bin/sh\nexec sleep 100\n"), 0o700))
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	r.Config.Start.Folders = []string{r.repo.Dir}
+	r.request(cards.Errand{Kind: cards.ErrandNew, Folder: cards.Folder{Path: r.repo.Dir}, Args: "Fix it"})
+	r.request(cards.Errand{Kind: cards.ErrandDiff})
+	ctx, stop := context.WithCancel(t.Context())
+	var serving sync.WaitGroup
+	defer serving.Wait()
+	defer stop()
+	serving.Go(func() { testkit.Check(t, r.Serve(ctx)) })
+	testkit.Eventually(t, "a notice", func() bool { return len(r.notices()) > 0 })
+	if all := r.notices(); len(all) != 1 || all[0].Title != "No change" {
+		t.Errorf("the notices are %+v", all)
+	}
 }
 
 func TestASessionIsContinuedOnceWhenItsLimitResets(t *testing.T) {

@@ -43,7 +43,7 @@ func (h host) Run(ctx context.Context, dir, stdin string, args ...string) (strin
 		return "", fmt.Errorf("%s is not on the PATH that beckon's service has. "+
 			"Install the service again at the desk, from a shell that finds it", h.client.Title)
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("%s did not answer in time, so it may or may not have happened", h.client.Title)
+		return "", adapter.Unsure{Cause: errors.New(h.client.Title + " did not answer in time")}
 	}
 	said := strings.TrimRight(text.Line(stdout.String()+"\n"+stderr.String()), ". ")
 	return "", fmt.Errorf("%s failed: %s", h.client.Title, cmp.Or(said, err.Error()))

@@ -16,6 +16,7 @@ import (
 	"beckon/bridge/agent/registry"
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/privacy"
 )
 
@@ -121,9 +122,10 @@ func (s Starter) launch(
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 20*time.Second)
 	defer cancel()
 	if err := stop(ctx); err != nil {
-		return "", fmt.Errorf("%s. It may be working unwatched, since it could not be stopped: %w", unseen, err)
+		err = fmt.Errorf("%s. It may be working unwatched, since it could not be stopped: %w", unseen, err)
+		return "", adapter.Unsure{Cause: err}
 	}
-	return "", errors.New(unseen + ". beckon has stopped it, and it may have done some of the work")
+	return "", adapter.Unsure{Cause: errors.New(unseen + ". beckon has stopped it, perhaps after some of the work")}
 }
 
 // await reports whether the store has come to show something in time.
@@ -150,7 +152,7 @@ func (s Starter) checkFolder(ctx context.Context, dir string) error {
 		return errors.New("its folder does not exist")
 	}
 	pauses, _ := s.Store.Pauses() // If that file is damaged, beckon counts as on.
-	if pauses.Covers(dir) {
+	if pauses.CoversPath(dir) {
 		return errors.New("beckon is switched off in that folder, so you would hear nothing from it")
 	}
 	return nil
@@ -184,7 +186,8 @@ func (s Starter) usualClient(dir string) string {
 		return session.Machine() != "" || !slices.Contains(installed, session.Origin.Agent)
 	})
 	slices.SortFunc(sessions, func(a, b cards.Session) int { return b.Began.Compare(a.Began) })
-	here := slices.IndexFunc(sessions, func(session cards.Session) bool { return session.Origin.Dir == dir })
+	resolved := gitdir.Resolve(dir) // As hooks report it.
+	here := slices.IndexFunc(sessions, func(session cards.Session) bool { return session.Origin.Dir == resolved })
 	switch {
 	case len(sessions) > 0:
 		return sessions[max(here, 0)].Origin.Agent

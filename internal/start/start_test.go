@@ -80,6 +80,9 @@ func TestAClientGetsNoTokenAndIsStoppedIfNoHookRuns(t *testing.T) {
 	defer cancel()
 	_, err = r.New(ctx, r.dir, "", "--model $(id)")
 	testkit.Contains(t, fmt.Sprint(err), "no hook of beckon's ran", "has stopped it")
+	if _, isUnsure := errors.AsType[adapter.Unsure](err); !isUnsure {
+		t.Error("it would be said that nothing was done")
+	}
 	testkit.Contains(t, r.read("calls"), `"bgIsolation":"none"`, "stop 0a1b2c3d")
 	testkit.Lacks(t, r.read("calls"), "--model")
 	testkit.Contains(t, r.read("prompt"), "Task: --model $(id)\n")
@@ -117,4 +120,15 @@ func TestWhatCannotBeDoneIsRefusedWithTheReason(t *testing.T) {
 	_, err = r.New(t.Context(), r.dir, "codex", "Fix it")
 	testkit.Contains(t, fmt.Sprint(err), "Codex CLI is not on the PATH")
 	testkit.Lacks(t, r.read("calls"), "--bg", "stop")
+}
+
+func TestNothingStartsBehindALinkToAFolderWhereBeckonIsOff(t *testing.T) {
+	r, link := newRig(t), filepath.Join(t.TempDir(), "shop")
+	testkit.Check(t, os.Symlink(r.dir, link))
+	resolved, err := filepath.EvalSymlinks(r.dir)
+	testkit.Check(t, err)
+	_, err = r.Store.EditPauses(func(p *cards.Pauses) error { p.Add(resolved); return nil })
+	testkit.Check(t, err)
+	_, err = r.New(t.Context(), link, "", "Fix it")
+	testkit.Contains(t, fmt.Sprint(err), "switched off")
 }

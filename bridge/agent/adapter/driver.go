@@ -30,6 +30,14 @@ var (
 	ErrUnfinished = errors.New("it has begun, and has not finished yet")
 )
 
+// Unsure is an error after which the client may have done what it was asked, or a part of it.
+type Unsure struct{ Cause error }
+
+func (u Unsure) Error() string { return u.Cause.Error() }
+
+// Unwrap returns the cause.
+func (u Unsure) Unwrap() error { return u.Cause }
+
 // Session is one that has run before.
 type Session struct {
 	ID, Dir string

@@ -150,7 +150,7 @@ func (d driver) find(ctx context.Context, s adapter.Session, flags ...string) (_
 		err = json.Unmarshal([]byte(printed), &all)
 	}
 	if err != nil {
-		return listed{}, false, fmt.Errorf("%s could not say whether the session is running: %w", title, err)
+		return listed{}, false, errors.New(title + " could not say whether the session is running: " + err.Error())
 	}
 	i := slices.IndexFunc(all, func(l listed) bool { return l.SessionID == s.ID })
 	if i < 0 {

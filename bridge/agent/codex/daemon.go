@@ -58,6 +58,8 @@ type turnEnd struct {
 	}
 }
 
+var errRefused = errors.New(title + " refused")
+
 // connect starts the daemon, unless it is running.
 func connect(ctx context.Context, host adapter.Host) (*daemon, error) {
 	printed, err := host.Run(ctx, "", "", "app-server", "daemon", "start")
@@ -97,7 +99,7 @@ func (d *daemon) call(method string, p params, result any) error {
 			return err
 		case m.Method != "" || string(m.ID) != fmt.Sprint(d.lastID): // Its own requests are for the hooks and the desk.
 		case m.Error != nil:
-			return fmt.Errorf("%s refused: %s", title, m.Error.Message)
+			return fmt.Errorf("%w: %s", errRefused, m.Error.Message)
 		case result == nil:
 			return nil
 		default:

@@ -43,7 +43,12 @@ func (d driver) Start(ctx context.Context, dir, prompt string) (adapter.Stop, er
 	if err := server.call("thread/start", params{Dir: dir}, &started); err != nil {
 		return nil, err
 	}
-	return d.stopper(started.Thread.ID), server.prompt(started.Thread.ID, prompt)
+	stop := d.stopper(started.Thread.ID)
+	if err := server.prompt(started.Thread.ID, prompt); err != nil {
+		_ = stop(ctx) // The error says already whether it may be at work.
+		return nil, err
+	}
+	return stop, nil
 }
 
 func (d driver) Resume(ctx context.Context, s adapter.Session, prompt string) (adapter.Stop, error) {
@@ -114,7 +119,7 @@ func (d driver) stopper(id string) adapter.Stop {
 			return err
 		}
 		if err := server.call("thread/unarchive", params{Thread: id}, nil); err != nil {
-			return fmt.Errorf("the session has ended, but is left among the archived ones: %w", err)
+			return adapter.Unsure{Cause: fmt.Errorf("the session has ended, but is left in the archive: %w", err)}
 		}
 		return nil
 	}
@@ -144,7 +149,11 @@ func (d *daemon) join(id string) error {
 }
 
 func (d *daemon) prompt(id, prompt string) error {
-	return d.call("turn/start", params{Thread: id, Input: []userInput{{Type: "text", Text: prompt}}}, nil)
+	err := d.call("turn/start", params{Thread: id, Input: []userInput{{Type: "text", Text: prompt}}}, nil)
+	if err != nil && !errors.Is(err, errRefused) {
+		return adapter.Unsure{Cause: err}
+	}
+	return err
 }
 
 // checkTrust asks what the terminal would have asked the user. The daemon itself runs a thread anywhere.

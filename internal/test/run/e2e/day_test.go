@@ -32,14 +32,14 @@ func TestAWholeDayFromThePhone(t *testing.T) {
 	for platform, open := range platforms {
 		for _, c := range []client{claudeCode, codex} {
 			name := platform + "-" + c.name
-			if *days == "" && name != "telegram-claude" && name != "discord-codex" {
+			if *days == "" && !slices.Contains([]string{"telegram-claude", "discord-codex", "slack-codex"}, name) {
 				continue
 			}
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
 				r := c.leave(t, open(t), "plan")
 				news := r.playDay()
-				r.checkPushes(news, platform == "slack")
+				r.checkPushes(news, map[string][]string{"slack": slackExtras}[platform])
 				if *days != "" {
 					testkit.Check(t, os.WriteFile(filepath.Join(*days, name+".txt"), []byte(r.dm.Phone()), 0o600))
 				}
@@ -136,17 +136,26 @@ func (r *remote) reviewScreenshot(replyTo fakechat.Message) fakechat.Message {
 	return r.dm.Await("has finished its turn", "Finding")
 }
 
-// checkPushes wants one for each decision and finished turn, and no other. Slack has no silent message,
-// so there each other one must be an answer to a command, or the rest of a long answer.
-func (r *remote) checkPushes(news []fakechat.Message, alwaysSounds bool) {
-	answers := regexp.MustCompile(`^Asked |has started|has resumed|has ended|\+1 −0|Finding \d+`)
+// slackExtras are the day's messages that are neither a decision nor a finished turn, and that make a sound on Slack
+// all the same, since it has no silent message.
+var slackExtras = []string{
+	"Asked for a session", "has started", "In full:", "All that is not committed", "The session has ended",
+	"Asked to resume", "has resumed the session",
+}
+
+// checkPushes wants exactly one for each decision and finished turn, and one for each of the extras.
+func (r *remote) checkPushes(news []fakechat.Message, extras []string) {
+	for _, extra := range extras {
+		news = append(news, r.dm.Await(extra))
+	}
 	for _, m := range r.dm.Find() {
-		isNews := slices.ContainsFunc(news, func(n fakechat.Message) bool { return n.ID == m.ID })
-		isExcused := alwaysSounds && (m.File != nil || answers.MatchString(m.Text))
-		if isNews && m.Silent || !isNews && !m.Silent && !isExcused {
-			r.T.Errorf("silent: %v, a decision or a finished turn: %v\n%s", m.Silent, isNews, m.Text)
+		isWanted := slices.ContainsFunc(news, func(n fakechat.Message) bool { return n.ID == m.ID })
+		if isWanted == m.Silent {
+			r.T.Errorf("silent: %v, want %v:\n%s", m.Silent, !isWanted, m.Text)
 		}
 	}
-	r.T.Logf("%d pushes for %d decisions and finished turns, in %d messages",
-		r.dm.Pushes(), len(news), len(r.dm.Find()))
+	if pushes := r.dm.Pushes(); pushes != len(news) {
+		r.T.Errorf("%d pushes, want %d", pushes, len(news))
+	}
+	r.T.Logf("%d pushes, of which %d are neither a decision nor a finished turn", r.dm.Pushes(), len(extras))
 }
