@@ -56,7 +56,8 @@ func TestOnlyAnAnswerOrItsCorrectionIsAChoice(t *testing.T) {
 	for kind, choices := range map[cards.MailKind]int{
 		cards.MailAnswer: 1, cards.MailCorrection: 1, cards.MailSteer: 0, cards.MailVoice: 0, cards.MailEdit: 0,
 	} {
-		if got := decisionsIn(card, cards.Mail{Kind: kind, Answer: cards.Answer{Text: "Postgres"}}); len(got) != choices {
+		got := decisionsIn(card, cards.Mail{Kind: kind, Answer: cards.Answer{Text: "Postgres"}})
+		if len(got) != choices {
 			t.Errorf("%s gave %+v", kind, got)
 		}
 	}

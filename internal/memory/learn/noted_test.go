@@ -23,7 +23,7 @@ func TestTheServiceRemembersAndRecallsWithoutEnteringTheRepository(t *testing.T)
 		Source: memory.Note, Decision: "retry twice", Files: []string{"api/pay/client.go"},
 	})
 	testkit.Check(t, err)
-	answered(t, d, cards.Origin{Repo: "shop", Dir: repo.Path("shop/api")}, "the Zanzibar office does")
+	answered(t, d, cards.Origin{Repo: "shop", Dir: repo.Path("shop/api")}, "our office in Zanzibar does")
 
 	repo.Sh("mv shop closed; ln -s other shop")
 	testkit.Check(t, NotedCards(d.StateDir, d.Config))
