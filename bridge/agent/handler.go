@@ -167,6 +167,7 @@ func (h *handler) endTurn() {
 	h.apply(phase.End)
 	h.mail.forgetOffer()
 	h.reports.forgetEarlierStops()
+	h.journal.endTurn()
 	h.finished = !h.isMain()
 }
 

@@ -68,13 +68,23 @@ func (j *turnJournal) callRecord(call detect.Event) history.Call {
 }
 
 // endTurn closes the tally.
-func (j *turnJournal) endTurn() {
+func (j *turnJournal) endTurn() { j.closeTally(time.Time{}) }
+
+// endUnseenTurn closes the tally of a turn whose end fired no hook, as of its last sign of life.
+func (j *turnJournal) endUnseenTurn(lastSign time.Time) {
+	if lastSign.Before(j.tally.Began) {
+		lastSign = j.tally.Began
+	}
+	j.closeTally(lastSign)
+}
+
+func (j *turnJournal) closeTally(until time.Time) {
 	const bytesPerToken = 4
 	t := *j.tally
 	if t.Began.IsZero() || j.off {
 		return
 	}
-	j.record(history.Entry{Detector: history.Work, Action: history.Ended, Effort: history.Effort{
+	j.record(history.Entry{Detector: history.Work, Action: history.Ended, Until: until, Effort: history.Effort{
 		Steps: t.Steps, Failed: t.Failed, Words: len(strings.Fields(j.in.LastWords)), Tokens: t.Context / bytesPerToken,
 	}})
 	*j.tally = tally{Context: t.Context + len(j.in.LastWords)}
@@ -100,6 +110,7 @@ func (j *turnJournal) record(e history.Entry) {
 		e.Turn = j.tally.Began
 	}
 	e.Repo, _ = gitdir.Describe(j.in.Dir)
+	e.Root = history.RepoAt(e.Repo, j.in.Dir).Root
 	e.Evidence = text.Clip(j.mask(e.Evidence), 1000)
 	j.fail(history.Record(j.StateDir, e))
 }

@@ -154,6 +154,7 @@ func (h *handler) onBell() {
 
 func (h *handler) onEnd() {
 	forgetSubagents(h.files)
+	h.journal.endUnseenTurn(h.state.LastHook)
 	h.finished = true
 	h.update(func(tx *cards.Tx) error {
 		tx.EndSession(h.in.Session)

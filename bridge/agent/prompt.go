@@ -91,6 +91,7 @@ func (h *handler) dropPrompt(midTurn bool) bool {
 }
 
 func (h *handler) beginTurn(typed bool) {
+	h.journal.endUnseenTurn(h.state.LastHook)
 	h.apply(phase.Prompt)
 	h.reports.beginTurn()
 	h.scope.beginTurn(typed)

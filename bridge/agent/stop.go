@@ -114,7 +114,6 @@ func (h *handler) onAbort() {
 		h.outages.noteFailure(h.mail.offered())
 	}
 	h.endTurn()
-	h.journal.endTurn()
 }
 
 // shouldHold reports whether a stop should wait for an answer that could not start the session again.

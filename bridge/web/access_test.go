@@ -38,7 +38,10 @@ func TestWithoutTheCookieNoRouteRevealsOrChangesAnything(t *testing.T) {
 		} {
 			testkit.Lacks(t, r.send("GET", path, "", "Cookie: "+cookie).want(http.StatusUnauthorized).body, "migration")
 		}
-		for _, path := range []string{card + "/answer", card + "/steer", card + "/cancel", "/api/sign-out"} {
+		for _, path := range []string{
+			card + "/answer", card + "/steer", card + "/cancel", card + "/send-back", card + "/seen", "/api/sign-out",
+			"/api/sessions/s1/tell", "/api/sessions/s1/halt", "/api/sessions/s1/resume", "/api/sessions/s1/revoke",
+		} {
 			r.send("POST", path, ship, "Cookie: "+cookie).want(http.StatusUnauthorized)
 		}
 	}

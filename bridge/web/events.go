@@ -16,7 +16,7 @@ import (
 // An event is a line of a timeline.
 type event struct {
 	At time.Time `json:"at"`
-	// Kind is step, hint, card, answer, cleared or turn.
+	// Kind is step, hint, refusal, card, answer, left, cleared or turn.
 	Kind string `json:"kind"`
 	// Label is beckon's own words, or a step's tool. Text is somebody else's.
 	Label    string `json:"label"`
@@ -41,10 +41,16 @@ func stepEvents(steps []history.Call, dir string) (events []event) {
 	return events
 }
 
+// What the guard did about a command, as the journal has it.
+const (
+	refusedCall    detect.Action = "refusal"
+	questionedCall detect.Action = "card"
+)
+
 // verdictEvents leaves a block to its card, unless shadow mode raised none.
 func verdictEvents(entries []history.Entry) (events []event) {
 	for _, e := range entries {
-		one := event{At: e.Time, Kind: "hint", Text: e.Evidence, Subagent: e.Subagent}
+		one := event{At: cmp.Or(e.Until, e.Time), Kind: "hint", Text: e.Evidence, Subagent: e.Subagent}
 		about := strings.ReplaceAll(e.Detector, "-", " ")
 		switch shadow := e.Mode == config.Shadow; {
 		case shadow && (e.Action == detect.Hint || e.Action == history.Reminded):
@@ -55,16 +61,31 @@ func verdictEvents(entries []history.Entry) (events []event) {
 			one.Label = "Hint: " + about
 		case e.Action == history.Reminded:
 			one.Label = "Reminder: " + about
-		case e.Action == detect.Clear || e.Action == history.Undone:
-			one.Kind, one.Label = "cleared", "Cleared: "+about
+		case shadow && (e.Action == refusedCall || e.Action == questionedCall):
+			one.Kind, one.Label = "refusal", "Would have stopped a command: "+about
+		case e.Action == refusedCall:
+			one.Kind, one.Label = "refusal", "Refused a command: "+about
+		case e.Action == questionedCall:
+			one.Kind, one.Label = "refusal", "Held a command for your yes: "+about
 		case e.Action == history.Ended:
 			one.Kind, one.Label = "turn", "The turn ended after "+text.Count(e.Effort.Steps, "step")
 		default:
 			continue
 		}
-		// A loop that was left may be reported so at each of the next steps.
-		if last := len(events) - 1; one.Kind != "cleared" || last < 0 || events[last].Label != one.Label {
-			events = append(events, one)
+		events = append(events, one)
+	}
+	return events
+}
+
+// endEvents says how each episode ended, if it has.
+func endEvents(episodes []history.Episode) (events []event) {
+	for _, ep := range episodes {
+		about := cmp.Or(strings.ReplaceAll(ep.Detector, "-", " "), ep.Title)
+		switch {
+		case !ep.Recovered.IsZero():
+			events = append(events, event{At: ep.Recovered, Kind: "cleared", Label: "Put right: " + about})
+		case ep.WasLeft():
+			events = append(events, event{At: ep.Last, Kind: "left", Label: "Went on to something else: " + about})
 		}
 	}
 	return events
@@ -76,19 +97,24 @@ func cardEvents(raised []shownCard) (events []event) {
 		if c.Undecided { // Its own lines invite a tap, which only the inbox takes.
 			c.State = []string{"It is still open."}
 		}
-		events = append(events, event{
-			At: c.Created, Kind: "card", Label: strings.ToUpper(kind[:1]) + kind[1:], Text: c.Title,
-			Subagent: c.Origin.Subagent, Card: c.ID, State: c.State,
-		})
+		isReceipt := c.Kind == cards.Notice && c.Solicited && c.Summary == "" && len(c.Mail) > 0
+		if c.Report == nil && !isReceipt { // Those are shown as a turn, and as the owner's words.
+			events = append(events, event{
+				At: c.Created, Kind: "card", Label: strings.ToUpper(kind[:1]) + kind[1:], Text: c.Title,
+				Subagent: c.Origin.Subagent, Card: c.ID, State: c.State,
+			})
+		}
 		mail := c.Mail
 		if c.Kind == cards.Dialog && c.Answer != nil { // Its answer never becomes mail.
 			mail = append([]cards.Mail{{Kind: cards.MailAnswer, Answer: *c.Answer}}, mail...)
 		}
 		for _, m := range mail {
 			option, _ := c.Option(m.Option)
-			events = append(events, event{
-				At: m.At, Kind: "answer", Label: labelOf(m), Text: cmp.Or(option.Label, m.Text),
-			})
+			said := event{At: m.At, Kind: "answer", Label: labelOf(m), Text: cmp.Or(option.Label, m.Text)}
+			if option.Halts && !m.Default {
+				said.Label, said.Text = "You halted it, via "+m.Via, ""
+			}
+			events = append(events, said)
 		}
 	}
 	return events
@@ -102,6 +128,12 @@ func labelOf(m cards.Mail) string {
 		return "You cancelled it, via " + m.Via
 	case cards.MailResume:
 		return "You told it to go on, via " + m.Via
+	case cards.MailSentBack:
+		return "You sent the report back, via " + m.Via
+	case cards.MailEdit:
+		return "You edited your words, via " + m.Via
+	case cards.MailVoice:
+		return "You spoke, as transcribed, via " + m.Via
 	case cards.MailSteer:
 		return "You steered, via " + m.Via
 	case cards.MailCorrection:

@@ -24,11 +24,11 @@ func (r refusal) Error() string { return r.reason }
 // refused gives a status to what a method of cards.Tx would not do.
 func refused(err error) error {
 	switch {
-	case err == nil:
-		return nil
+	case err == nil, errors.As(err, new(refusal)):
+		return err
 	case errors.Is(err, cards.ErrNotFound):
 		return refusal{http.StatusNotFound, cards.ErrNotFound.Error()}
-	case errors.Is(err, cards.ErrClosed):
+	case errors.Is(err, cards.ErrClosed), errors.Is(err, cards.ErrSentBack):
 		return refusal{http.StatusConflict, err.Error()}
 	}
 	return refusal{http.StatusBadRequest, err.Error()}
@@ -81,7 +81,7 @@ func decode[T any](r *http.Request) (value T, err error) {
 	case mediaType != "application/json":
 		return value, refusal{http.StatusUnsupportedMediaType, "the body must be application/json"}
 	case json.Unmarshal(data, &value) != nil:
-		return value, refusal{http.StatusBadRequest, "the body is not a JSON object of strings"}
+		return value, refusal{http.StatusBadRequest, "the body is not a JSON object of the documented fields"}
 	}
 	return value, nil
 }

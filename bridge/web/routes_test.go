@@ -22,7 +22,7 @@ func TestTheFirstAnswerWinsAndNamesThePage(t *testing.T) {
 	card := r.raise(decision())
 	testkit.Contains(t, r.send("POST", card+"/steer", `{"text":"check the keys"}`).want(http.StatusOK).body,
 		`"status":"open"`)
-	testkit.Contains(t, r.send("POST", card+"/answer", ship).want(http.StatusOK).body,
+	testkit.Contains(t, r.send("POST", card+"/answer", `{"option":"ship"}`).want(http.StatusOK).body,
 		"Answered: Ship it. It is queued for the agent.")
 	r.send("POST", card+"/answer", `{"option":"hold"}`).want(http.StatusConflict)
 	r.send("POST", card+"/cancel", "").want(http.StatusConflict)
@@ -140,11 +140,11 @@ func TestATimelineJoinsStepsHintsCardsAndAnswers(t *testing.T) {
 	for _, e := range story.Events {
 		kinds = append(kinds, e.Kind)
 	}
-	if want := []string{"step", "hint", "card", "answer", "cleared"}; !slices.Equal(kinds, want) {
+	if want := []string{"step", "hint", "card", "answer", "left"}; !slices.Equal(kinds, want) {
 		t.Errorf("got %q, want %q", kinds, want)
 	}
 	eps := story.Episodes
-	if len(eps) != 1 || eps[0].Hints != 1 || eps[0].Answer != "use the other linker" || eps[0].Result != "cleared" {
+	if len(eps) != 1 || eps[0].Hints != 1 || eps[0].Answer != "use the other linker" || eps[0].Result != "left" {
 		t.Errorf("got %+v", eps)
 	}
 	all := get[[]session](r, "/api/sessions")
@@ -157,7 +157,8 @@ func TestATimelineJoinsStepsHintsCardsAndAnswers(t *testing.T) {
 func TestMetricsAndMemoryGoByRepository(t *testing.T) {
 	r := signedIn(t)
 	for i, repo := range []string{"shop-api", "docs"} {
-		dir := t.TempDir()
+		dir := filepath.Join(t.TempDir(), repo)
+		testkit.Check(t, os.Mkdir(dir, 0o700))
 		r.registerSession(cards.Origin{Session: fmt.Sprint("s", i), Repo: repo, Dir: dir})
 		_, err := memory.For(r.dir, dir).Add(memory.FromNote("Use Postgres for the queue of " + repo))
 		testkit.Check(t, err)

@@ -1,12 +1,16 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
+	"strings"
+	"time"
 
 	"beckon/bridge"
 	"beckon/cards"
 	"beckon/internal/history"
+	"beckon/internal/sys/text"
 )
 
 // session is a row of `beckon status`, which may also have the state "ended".
@@ -14,92 +18,160 @@ type session struct {
 	bridge.SessionStatus
 	Host      string `json:"host"`
 	OpenCards int    `json:"open_cards"`
+	// Place is its repository's name, made longer if another has the same.
+	Place string `json:"place"`
+	Needs need   `json:"needs,omitempty"`
+
+	kept cards.Session
 }
 
-func (s *server) sessions(*http.Request) (all []session, err error) {
-	const mostListed = 200
-	err = s.store.Update(func(tx *cards.Tx) error {
-		all = first(s.sessionsIn(tx), mostListed)
-		return nil
-	})
-	return all, err
-}
+// A need is why a session wants the owner.
+type need string
 
-// sessionsIn returns the live sessions and then the ended ones, each with the latest first.
-func (s *server) sessionsIn(tx *cards.Tx) []session {
-	statuses, open := bridge.Sessions(s.store, tx), map[string]int{}
-	for _, card := range tx.OpenCards() {
-		open[card.Origin.Session]++
+const (
+	waiting need = "waiting" // It has an open card, or a prompt at the desk.
+	halted  need = "halted"
+	stuck   need = "stuck"   // Its trouble has outlasted their answer.
+	asks    need = "asks"    // Its last turn ended on a question.
+	failing need = "failing" // Its last turn left a check failing.
+)
+
+// rank is lower for a need that is more pressing.
+func (n need) rank() int { return slices.Index([]need{waiting, halted, stuck, asks, failing, ""}, n) }
+
+// needOf takes the session's cards, oldest first.
+func needOf(s session, raised []cards.Card) need {
+	var (
+		alert    cards.Card
+		isAsking = s.kept.Question != ""
+		report   *cards.Report
+	)
+	for _, c := range raised {
+		switch {
+		case c.Status == cards.StatusOpen && !c.Steered() && c.Decided().IsZero() && s.State != "halted":
+			return waiting
+		case c.Created.Before(s.kept.Typed): // They have been back at its desk since.
+		case c.Kind == cards.Alert:
+			alert = c
+		case c.Report != nil:
+			alert, report = cards.Card{}, c.Report // The turn of any earlier alert is over.
+			isAsking = s.kept.Question != "" || c.Asks && len(c.Mail) == 0
+		}
 	}
-	kept, hosts := tx.Sessions(), map[string]string{}
+	if s.kept.Untold.Report != nil {
+		isAsking, report = s.kept.Question != "", s.kept.Untold.Report
+	}
+	hasFailed := func(l cards.ReportLine) bool { return l.Mark == "✗" }
+	switch {
+	case s.State == "ended" || s.State == "off":
+		return ""
+	case s.State == "halted":
+		return halted
+	case s.kept.WaitsAtDesk():
+		return waiting
+	case s.kept.Working && alert.Worked != nil && !*alert.Worked:
+		return stuck
+	case s.kept.Working:
+		return ""
+	case isAsking:
+		return asks
+	case report != nil && slices.ContainsFunc(report.Lines, hasFailed):
+		return failing
+	}
+	return ""
+}
+
+// sessionsIn returns those that need the owner, then the other live ones, then the ended, each with the latest first.
+func (s *server) sessionsIn(tx *cards.Tx) (all []session, raised map[string][]cards.Card) {
+	statuses := bridge.Sessions(s.store, tx)
+	kept, byID := tx.Sessions(), map[string]cards.Session{}
 	slices.SortFunc(kept, func(a, b cards.Session) int { return b.Ended.Compare(a.Ended) })
 	for _, k := range kept {
 		o := k.Origin
-		hosts[o.Session] = o.Host
+		byID[o.Session] = k
 		if !k.Ended.IsZero() {
 			statuses = append(statuses, bridge.SessionStatus{
-				ID:         o.Session,
-				Agent:      o.Agent,
-				Repo:       o.Repo,
-				Branch:     o.Branch,
-				Task:       o.Task,
-				State:      "ended",
-				LastActive: k.Ended,
+				ID: o.Session, Agent: o.Agent, Repo: o.Repo, Branch: o.Branch, Task: o.Task,
+				State: "ended", LastActive: k.Ended,
 			})
 		}
 	}
-	all := make([]session, len(statuses))
-	for i, status := range statuses {
-		all[i] = session{status, hosts[status.ID], open[status.ID]}
-	}
-	return all
-}
-
-// A timeline is one session's story. Another machine's session has only its cards here.
-type timeline struct {
-	Session  session           `json:"session"`
-	Episodes []history.Episode `json:"episodes"`
-	Events   []event           `json:"events"`
-	// Cut means that there were earlier steps than these.
-	Cut bool `json:"cut,omitempty"`
-}
-
-func (s *server) timeline(r *http.Request) (t timeline, err error) {
-	const mostSteps = 500
-	id := r.PathValue("id")
-	var (
-		raised []shownCard
-		kept   cards.Session
-	)
-	err = s.store.Update(func(tx *cards.Tx) error {
-		all := s.sessionsIn(tx)
-		at := slices.IndexFunc(all, func(one session) bool { return one.ID == id })
-		if at < 0 {
-			return refusal{http.StatusNotFound, "no such session"}
+	raised, open := map[string][]cards.Card{}, map[string]int{}
+	for _, c := range latestCards(tx) {
+		raised[c.Origin.Session] = append(raised[c.Origin.Session], c)
+		if c.Status == cards.StatusOpen {
+			open[c.Origin.Session]++
 		}
-		t.Session = all[at]
-		kept, _ = tx.Session(id)
-		raised = s.show(tx, slices.DeleteFunc(latestCards(tx), func(c cards.Card) bool {
-			return c.Origin.Session != id
-		})...)
+	}
+	repos := reposOf(kept, nil)
+	all = make([]session, len(statuses))
+	for i, status := range statuses {
+		k := byID[status.ID]
+		all[i] = session{
+			SessionStatus: status, Host: k.Origin.Host, OpenCards: open[status.ID],
+			Place: repos.Label(history.RepoOf(k.Origin)), kept: k,
+		}
+		all[i].Needs = needOf(all[i], raised[status.ID])
+	}
+	slices.SortStableFunc(all, func(a, b session) int { return cmp.Compare(a.Needs.rank(), b.Needs.rank()) })
+	return all, raised
+}
+
+// longestSearch bounds the words of a search.
+const longestSearch = 500
+
+func (s *server) sessions(r *http.Request) ([]session, error) {
+	const mostListed = 200
+	query := r.URL.Query()
+	words, state := strings.Fields(strings.ToLower(query.Get("q"))), query.Get("state")
+	states := []string{"needs", "working", "idle", "waiting", "halted", "off", "offline", "ended"}
+	switch {
+	case text.Len(query.Get("q")) > longestSearch:
+		return nil, refusal{http.StatusBadRequest, "q may have " + text.Count(longestSearch, "character")}
+	case state != "" && !slices.Contains(states, state):
+		return nil, refusal{http.StatusBadRequest, "state must be one of: " + strings.Join(states, ", ")}
+	}
+	var (
+		all    []session
+		raised map[string][]cards.Card
+	)
+	err := s.store.Update(func(tx *cards.Tx) error {
+		all, raised = s.sessionsIn(tx)
 		return nil
 	})
-	if err != nil {
-		return t, err
+	found := []session{}
+	for _, one := range all {
+		inState := state == "" || state == one.State || state == "needs" && one.Needs != ""
+		inRepo := history.RepoOf(one.kept.Origin).Is(query.Get("repo"))
+		if len(found) < mostListed && inState && inRepo && s.mentions(one, raised[one.ID], words) {
+			found = append(found, one)
+		}
 	}
-	entries, err := history.OfSession(s.stateDir, id)
-	steps := history.Calls(s.stateDir, id, mostSteps+1)
-	t.Cut = len(steps) > mostSteps
-	if t.Cut {
-		steps = steps[1:]
+	return found, err
+}
+
+// mentions reports whether each word is somewhere in a session's row, cards or turns.
+func (s *server) mentions(one session, raised []cards.Card, words []string) bool {
+	const mostTurns = 50
+	words = slices.Clone(words)
+	strike := func(texts ...string) {
+		if len(words) > 0 {
+			said := strings.ToLower(strings.Join(texts, "\n"))
+			words = slices.DeleteFunc(words, func(word string) bool { return strings.Contains(said, word) })
+		}
 	}
-	var plain []cards.Card
+	strike(one.ID, one.Task, one.Place, one.Branch, one.Host, one.Agent)
 	for _, c := range raised {
-		plain = append(plain, c.Card)
+		strike(c.Title, c.Summary, c.Origin.Task)
 	}
-	t.Episodes = history.Episodes(entries, plain)
-	t.Events = append([]event{},
-		slices.Concat(stepEvents(steps, kept.Origin.Dir), verdictEvents(entries), cardEvents(raised))...)
-	slices.SortStableFunc(t.Events, func(a, b event) int { return a.At.Compare(b.At) })
-	return t, err
+	if len(words) == 0 {
+		return true
+	}
+	for _, t := range history.Turns(s.stateDir, one.ID, time.Now(), mostTurns) {
+		strike(t.Request, t.Answer)
+		for _, line := range t.Report {
+			strike(line.Text)
+		}
+	}
+	return len(words) == 0
 }

@@ -1,7 +1,7 @@
 // Package web is the owner's page: an inbox, the sessions, metrics and memory. It is another end of the
 // same store as the chats, and changes a card only through [cards.Tx]. Its files are in the folder page.
 //
-// [Serve] runs it, and [NewLink] lets a browser in. docs/page.md lists the routes.
+// [Serve] runs it, and [NewLink] lets a browser in. docs/reference/page.md lists the routes.
 package web
 
 import (
@@ -82,12 +82,18 @@ func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /api/cards", api(s.openCards))
 	mux.Handle("GET /api/cards/{id}", api(s.card))
-	mux.Handle("POST /api/cards/{id}/answer", api(s.act(answer)))
-	mux.Handle("POST /api/cards/{id}/steer", api(s.act(steer)))
-	mux.Handle("POST /api/cards/{id}/cancel", api(s.act(cancel)))
+	mux.Handle("POST /api/cards/{id}/answer", api(s.onCard(answer)))
+	mux.Handle("POST /api/cards/{id}/steer", api(s.onCard(steer)))
+	mux.Handle("POST /api/cards/{id}/cancel", api(s.onCard(cancel)))
+	mux.Handle("POST /api/cards/{id}/send-back", api(s.onCard(sendBack)))
+	mux.Handle("POST /api/cards/{id}/seen", api(s.onCard(seen)))
 	mux.Handle("GET /api/inbox", api(s.inbox))
 	mux.Handle("GET /api/sessions", api(s.sessions))
 	mux.Handle("GET /api/sessions/{id}", api(s.timeline))
+	mux.Handle("POST /api/sessions/{id}/tell", api(s.onSession(tell)))
+	mux.Handle("POST /api/sessions/{id}/halt", api(s.onSession(halt)))
+	mux.Handle("POST /api/sessions/{id}/resume", api(s.onSession(resume)))
+	mux.Handle("POST /api/sessions/{id}/revoke", api(s.onSession(revoke)))
 	mux.Handle("GET /api/metrics", api(s.metrics))
 	mux.Handle("GET /api/repos", api(s.repos))
 	mux.Handle("GET /api/memory", api(s.memory))

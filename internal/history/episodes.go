@@ -23,10 +23,13 @@ type Episode struct {
 	Answer  string `json:"answer,omitempty"`
 	Outcome string `json:"outcome,omitempty"`
 	Result  Result `json:"result"`
+	// Recovered is when it was first seen to be put right.
+	Recovered time.Time `json:"recovered,omitzero"`
 
-	subagent      string
-	turn, blocked time.Time
-	shadow        bool
+	subagent string
+	// alarmed is the last time that the trouble was found.
+	turn, blocked, alarmed time.Time
+	shadow                 bool
 }
 
 // A Result claims no more than the journal and the card show.
@@ -39,15 +42,30 @@ const (
 	waiting  Result = "waiting"  // Its card is open.
 	closed   Result = "closed"   // Its card is closed, and the detector has said nothing since.
 	persists Result = "persists" // The trouble went on after the agent had the answer.
-	cleared  Result = "cleared"  // The detector saw the trouble end.
+	left     Result = "left"     // The agent went on to something else, and nothing shows that it was put right.
+	cleared  Result = "cleared"  // What failed has passed, or what was wrong has been undone.
 )
 
-// Episodes takes one session's entries and cards, oldest first, and returns its episodes so.
-func Episodes(entries []Entry, raised []cards.Card) []Episode {
-	all := episodesIn(entries)
-	for _, c := range raised {
+// WasLeft reports whether the agent went on to something else, with nothing seen to be put right.
+func (ep Episode) WasLeft() bool { return ep.Result == left }
+
+// Episodes returns the session's, oldest first.
+func (p Past) Episodes() []Episode {
+	all := episodesIn(p.Entries)
+	for _, c := range p.Cards {
 		if c.Kind == cards.Alert {
 			all = withAlert(all, c)
+		}
+	}
+	for i := range all {
+		ep := &all[i]
+		if ep.Result == waiting || ep.Result == shadowed {
+			continue
+		}
+		if passed := p.passedAt(*ep); !passed.IsZero() {
+			ep.Result, ep.Recovered = cleared, passed
+		} else if ep.Result == cleared {
+			ep.Recovered = ep.Last
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Episode) int { return a.Began.Compare(b.Began) })
@@ -109,11 +127,17 @@ func (ep *Episode) add(e Entry) {
 	switch e.Action {
 	case detect.Hint:
 		ep.Hints++
+		ep.alarmed = e.Time
 	case detect.Block:
-		ep.Result, ep.blocked = closed, e.Time
+		ep.Result, ep.blocked, ep.alarmed = closed, e.Time, e.Time
 	case detect.Persist:
-		ep.Result = persists
-	case detect.Clear, Undone:
+		ep.Result, ep.alarmed = persists, e.Time
+	case detect.Clear:
+		if ep.Result == left {
+			return
+		}
+		ep.Result = left
+	case Undone:
 		if ep.Result == cleared {
 			return
 		}
@@ -151,10 +175,12 @@ func withAlert(all []Episode, c cards.Card) []Episode {
 	switch {
 	case c.Status == cards.StatusOpen:
 		ep.Result = waiting
+	case saysFixed(c):
+		ep.Result = cleared
 	case c.Remote != nil && c.Worked != nil: // Another machine's journal is not here, so the card's word must do.
 		ep.Result = persists
 		if *c.Worked {
-			ep.Result = cleared
+			ep.Result = left
 		}
 	case ep.Result == persists && !hadAnswer:
 		ep.Result = closed

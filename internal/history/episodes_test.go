@@ -13,7 +13,11 @@ import (
 
 // play makes a session of words, a minute apart.
 // A word is an action in the journal, or what happens to the latest alert.
-func play(script string) (entries []Entry, raised []cards.Card) {
+func play(script string) Past {
+	var (
+		entries []Entry
+		raised  []cards.Card
+	)
 	now, mode := time.Now(), config.Hint
 	turn := now
 	for word := range strings.FieldsSeq(script) {
@@ -33,6 +37,8 @@ func play(script string) (entries []Entry, raised []cards.Card) {
 			raised[last].Mail[0].PickedUp = now
 		case "worked", "failed":
 			raised[last].Remote, raised[last].Worked = &cards.Remote{}, new(word == "worked")
+		case "fixed":
+			raised[last].Outcome = "The correction worked: what kept failing now passes."
 		case "interrupted":
 			turn = now
 		case "ended":
@@ -42,7 +48,7 @@ func play(script string) (entries []Entry, raised []cards.Card) {
 			entries = append(entries, entry)
 		}
 	}
-	return entries, raised
+	return Past{Entries: entries, Cards: raised}
 }
 
 func TestAnEpisodeClaimsNoMoreThanIsKnown(t *testing.T) {
@@ -56,18 +62,20 @@ func TestAnEpisodeClaimsNoMoreThanIsKnown(t *testing.T) {
 		"hint block persist answer":               "1 closed",
 		"hint block persist answer read":          "1 closed",
 		"hint block answer read persist":          "1 persists",
-		"hint block ended answer read clear":      "1 cleared",
+		"hint block ended answer read clear":      "1 left",
 		"hint block answer read clear persist":    "1 persists",
-		"hint block answer read clear hint block": "1 cleared, 1 waiting",
+		"hint block answer read clear hint block": "1 left, 1 waiting",
 		"hint undone ended":                       "1 cleared",
 		"shadow hint hint block clear":            "2 shadow",
 		"alert answer":                            "0 closed",
-		"alert answer read worked":                "0 cleared",
+		"alert answer read worked":                "0 left",
+		"alert answer read worked fixed":          "0 cleared",
+		"hint block answer read clear fixed":      "1 cleared",
 		"alert answer read failed":                "0 persists",
 		"clear":                                   "",
 	} {
 		var got []string
-		for _, ep := range Episodes(play(script)) {
+		for _, ep := range play(script).Episodes() {
 			got = append(got, fmt.Sprint(ep.Hints, " ", ep.Result))
 		}
 		if strings.Join(got, ", ") != want {

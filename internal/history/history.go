@@ -51,6 +51,10 @@ type Entry struct {
 	Turn   time.Time `json:"turn,omitzero"`
 	File   string    `json:"file,omitempty"`
 	Effort Effort    `json:"effort,omitzero"`
+	// Root tells repositories of one name apart.
+	Root string `json:"root,omitempty"`
+	// Until is the last sign of a turn whose end no hook saw.
+	Until time.Time `json:"until,omitzero"`
 
 	// These are set on Checked.
 	Files      map[string]int `json:"files,omitempty"`

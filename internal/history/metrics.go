@@ -61,49 +61,45 @@ type HintEffect struct {
 	Ended    int    `json:"ended"`
 }
 
-type turnID struct {
-	session string
-	began   int64
-}
-
 // trouble is what one turn's entries say.
 type trouble struct {
 	hinted, blocked map[string]bool // By detector.
 	files           map[Tally]bool
 }
 
-// Measure covers the time after a moment, in one repository or, for "", in all.
+// Measure covers the time after a moment, in the repositories that a label names: see [Repo.Is].
+// Days are those of that moment's zone.
 func Measure(stateDir, repo string, after time.Time) (Metrics, error) {
-	var ended []Entry
-	troubles := map[turnID]trouble{}
 	entries, err := since(stateDir, after)
 	if err != nil {
 		return Metrics{}, err
 	}
+	repos := Repos{}
 	for _, e := range entries {
-		switch {
-		case repo != "" && e.Repo != repo:
-		case e.Action == Ended:
-			ended = append(ended, e)
-		case e.Action == detect.Hint || e.Action == detect.Block || e.Action == Reminded:
-			troubles[e.turn()] = troubles[e.turn()].with(e)
+		repos[e.repo()] = true
+	}
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.repo().Is(repo) })
+	turns := turnsIn(entries)
+	troubles := map[turnID]trouble{}
+	for _, e := range entries {
+		if e.isTrouble() {
+			id := turnOf(e, turns)
+			troubles[id] = troubles[id].with(e, repos)
 		}
 	}
 	var m Metrics
-	m.addTurns(ended, troubles)
+	m.addTurns(turns, troubles, after.Location())
 	m.addTroubles(troubles)
 	err = cards.Open(stateDir).View(func(tx *cards.Tx) error {
 		m.addCards(slices.DeleteFunc(tx.OpenSince(after), func(c cards.Card) bool {
-			return c.Remote != nil || repo != "" && c.Origin.Repo != repo
+			return c.Remote != nil || !RepoOf(c.Origin).Is(repo)
 		}), time.Now())
 		return nil
 	})
 	return m, err
 }
 
-func (e Entry) turn() turnID { return turnID{e.Session, e.Turn.UnixNano()} }
-
-func (t trouble) with(e Entry) trouble {
+func (t trouble) with(e Entry, repos Repos) trouble {
 	if t.files == nil {
 		t = trouble{map[string]bool{}, map[string]bool{}, map[Tally]bool{}}
 	}
@@ -114,27 +110,30 @@ func (t trouble) with(e Entry) trouble {
 		t.blocked[e.Detector] = true
 	}
 	if e.File != "" {
-		t.files[Tally{Repo: e.Repo, Path: e.File}] = true
+		t.files[Tally{Repo: repos.Label(e.repo()), Path: e.File}] = true
 	}
 	return t
 }
 
-func (m *Metrics) addTurns(ended []Entry, troubles map[turnID]trouble) {
+func (m *Metrics) addTurns(ended []Entry, troubles map[turnID]trouble, zone *time.Location) {
 	bounds := []int{25_000, 50_000, 100_000, 200_000}
 	m.ByDay = []Friction{}
 	for _, label := range []string{"under 25k", "25k to 50k", "50k to 100k", "100k to 200k", "over 200k"} {
 		m.ByContext = append(m.ByContext, Friction{Label: label})
 	}
-	for _, e := range slices.Backward(ended) {
-		if day := e.Time.Local().Format(time.DateOnly); len(m.ByDay) == 0 || m.ByDay[len(m.ByDay)-1].Label != day {
+	for _, e := range ended {
+		day := e.end().In(zone).Format(time.DateOnly)
+		if len(m.ByDay) == 0 || m.ByDay[len(m.ByDay)-1].Label != day {
 			m.ByDay = append(m.ByDay, Friction{Label: day})
 		}
 		_, troubled := troubles[e.turn()]
 		size, _ := slices.BinarySearch(bounds, e.Effort.Tokens+1)
-		for _, f := range []*Friction{&m.Friction, &m.ByDay[len(m.ByDay)-1], &m.ByContext[size]} {
-			f.add(e.Effort, troubled)
+		m.add(e.Effort, troubled)
+		m.ByDay[len(m.ByDay)-1].add(e.Effort, troubled)
+		if e.Action == Ended { // Only that entry knows the size of the context.
+			m.ByContext[size].add(e.Effort, troubled)
 		}
-		m.Hours += e.Time.Sub(e.Turn).Hours()
+		m.Hours += e.end().Sub(e.Turn).Hours()
 	}
 	m.ByContext = slices.DeleteFunc(m.ByContext, func(f Friction) bool { return f.Turns == 0 })
 }
@@ -185,6 +184,6 @@ func (m *Metrics) addCards(all []cards.Card, now time.Time) {
 	m.Waits = len(waits)
 	if m.Waits > 0 {
 		slices.Sort(waits)
-		m.MedianWait = waits[m.Waits/2].Seconds()
+		m.MedianWait = (waits[(m.Waits-1)/2] + waits[m.Waits/2]).Seconds() / 2
 	}
 }

@@ -1,4 +1,5 @@
 const timeout = 8000;
+const retryAfter = 2000;
 /** Where signing in left the second secret, without which the cookie opens no route. */
 const proofKey = "proof";
 
@@ -23,8 +24,12 @@ async function request(path, init) {
   try {
     const reply = await fetch(`/api/${path}`, {
       ...init,
-      // The proof is read each time, since a sign-in in another tab replaces it.
-      headers: { ...init?.headers, "Beckon-Proof": localStorage.getItem(proofKey) ?? "" },
+      headers: {
+        ...init?.headers,
+        // The proof is read each time, since a sign-in in another tab replaces it.
+        "Beckon-Proof": localStorage.getItem(proofKey) ?? "",
+        "Beckon-Zone": Intl.DateTimeFormat().resolvedOptions().timeZone,
+      },
       // With no referrer at all, some browsers send the Origin as null.
       referrerPolicy: "same-origin",
       signal: AbortSignal.timeout(timeout),
@@ -47,11 +52,14 @@ export const get = async (path) => (await request(path)).value;
 /**
  * @template T
  * @param {string} path
- * @param {Record<string, string>} [body]
+ * @param {Record<string, string | boolean>} [body]
+ * @param {string} [key] a request that repeats it changes nothing
  * @returns {Promise<T>}
  */
-export const post = async (path, body = {}) =>
-  (await request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) })).value;
+export async function post(path, body = {}, key = "") {
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
+  return (await request(path, { method: "POST", headers, body: JSON.stringify(body) })).value;
+}
 
 export async function signOut() {
   await post("sign-out");
@@ -64,13 +72,16 @@ export const reasonOf = (error) => (error instanceof Error ? error.message : Str
 /**
  * Asks for a route again and again, until the signal is aborted.
  * @template T
- * @param {string} path
- * @param {{every: number, signal?: AbortSignal, changed: (value: T) => void, settled: (error?: unknown) => void}} watcher
- *   settled follows each try, with the reason if it failed
+ * @param {() => string} path
+ * @param {object} watcher
+ * @param {number} watcher.every
+ * @param {AbortSignal} [watcher.signal]
+ * @param {(value: T) => void} watcher.changed
+ * @param {(error?: unknown) => void} watcher.settled follows each try, with the reason if it failed
  * @returns {() => void} asks now
  */
 export function watch(path, { every, signal, changed, settled }) {
-  let known = "";
+  let known = { route: "", tag: "" };
   let timer = 0;
   let latest = 0;
 
@@ -82,21 +93,27 @@ export function watch(path, { every, signal, changed, settled }) {
     const overtaken = () => mine !== latest || signal?.aborted;
     let rest = document.hidden ? 5 * every : every;
     try {
-      const { value, tag } = await request(path, { headers: known ? { "If-None-Match": known } : {} });
+      const route = path();
+      /** @type {Record<string, string>} */
+      const headers = known.route === route ? { "If-None-Match": known.tag } : {};
+      const { value, tag } = await request(route, { headers });
       if (overtaken()) return;
       if (value !== undefined) changed(value);
-      known = tag;
+      known = { route, tag };
       settled();
       // Hooks wait for the same store, so a reply that was slow to make is asked for less often.
       rest = Math.max(rest, Math.min(10 * (performance.now() - began), timeout));
     } catch (error) {
       if (overtaken()) return;
+      known = { route: "", tag: "" }; // What was shown may have been taken down.
+      rest = Math.min(rest, retryAfter);
       settled(error);
     }
     timer = setTimeout(ask, rest);
   }
 
   document.addEventListener("visibilitychange", () => document.hidden || ask(), { signal });
+  addEventListener("storage", ask, { signal }); // Another tab has signed in or out.
   ask();
   return ask;
 }

@@ -1,151 +1,153 @@
-import { Failure, post, reasonOf } from "./api.js";
+import { content, heading, whereToAnswer } from "./content.js";
 import { code } from "./diff.js";
-import { button, el, fill, toast } from "./dom.js";
-import { ago, capital, place } from "./format.js";
+import { button, el, fill, keyed, toast } from "./dom.js";
+import { sessionRoute } from "./format.js";
+import { ReplyBox } from "./reply.js";
+import { reportOf } from "./report.js";
 
-/** @import { Card, Option } from "./types.js" */
+/** @import { Card, Option, Receipt } from "./types.js" */
+
+const undoSeconds = 5;
 
 /** One card. Its reply box is never rebuilt, so no news of the card can lose what is typed there. */
 export class CardView {
-  #card;
+  card;
+  node = el("article", { tabindex: "-1" });
   #drawn = "";
-  #acted;
-  #busy = false;
   #unfolded = false;
+  #cancelTimer = 0;
+  #box;
   #body = el("div", "body");
-  #words = el("textarea", { rows: "1", enterkeyhint: "send" });
-  #cancel = button("quiet", () => this.#send("cancel"), "Cancel card");
-  #form = el("form", "reply", this.#words, el("button", {}, "Send"), this.#cancel);
-  #problem = el("p", { class: "problem", role: "alert" });
-  node = el("article", { tabindex: "-1" }, this.#body, this.#form, this.#problem);
+  #cancel = button("quiet", () => this.#toggleCancel());
 
   /**
    * @param {Card} card
    * @param {() => void} acted
    */
   constructor(card, acted) {
-    this.#card = card;
-    this.#acted = acted;
+    this.card = card;
+    this.#box = new ReplyBox(`cards/${card.id}`, { submit: () => this.#say("steer"), acted });
+    this.#box.form.append(this.#cancel);
     this.node.id = `card-${card.id}`;
-    if (card.kind === "dialog") this.#form.remove();
-    this.#form.addEventListener("submit", async (event) => {
-      event.preventDefault();
-      const text = this.#words.value;
-      if (this.hasDraft() && (await this.#send("steer", { text })) && this.#words.value === text) this.#words.value = "";
-    });
-    this.#words.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      this.#form.requestSubmit();
-    });
-  }
-
-  hasDraft() {
-    return this.#words.value.trim() !== "";
+    fill(this.node, this.#body, card.kind !== "dialog" && this.#box.form, this.#box.problem);
   }
 
   /** @param {Card} card */
   update(card) {
     const json = JSON.stringify(card);
     if (json === this.#drawn) return;
-    this.#card = card;
+    this.card = card;
     this.#drawn = json;
-    this.#unfolded ||= this.hasDraft() && !card.undecided && !this.#busy;
+    this.#unfolded ||= this.#box.hasDraft() && !card.undecided && !this.#box.busy;
+    if (!card.undecided) this.#stopCancelling();
     this.#draw();
   }
 
+  /** Shows all of it, at the top of the window. */
+  reveal() {
+    this.#unfolded ||= !this.card.undecided;
+    this.#draw();
+    this.node.scrollIntoView();
+    this.node.focus({ preventScroll: true });
+  }
+
   #draw() {
-    const card = this.#card;
+    const card = this.card;
     const isOpen = card.undecided;
     const full = isOpen || this.#unfolded;
+    const hasResume = card.halts && card.kind !== "dialog";
     // A choice on an expired card corrects its default. Allow and Deny would only look like buttons.
     const choosing = full && (isOpen || card.status === "expired") && card.options.length > 0 && !card.dialog?.grants;
-    const prompt = isOpen && (card.kind === "alert" || card.options.length === 0) ? "Answer in your words" : "Steer in your words";
+    const wordsAnswer = isOpen && (card.kind === "alert" || card.options.length === 0);
     this.node.className = `card ${card.kind} ${isOpen ? card.urgency : "closed"}`;
     this.node.ariaLabel = card.title;
-    this.#words.placeholder = this.#words.ariaLabel = prompt;
-    this.#form.hidden = !full;
-    this.#cancel.hidden = !isOpen;
+    this.#box.prompt(wordsAnswer ? "Answer in your words" : "Steer in your words");
+    this.#box.form.hidden = !full && !hasResume;
+    this.#drawCancel();
     fill(this.#body,
       heading(card),
-      ...(full ? content(card) : []),
+      ...(full ? content(card) : [card.summary && el("p", "summary brief", card.summary)]),
+      card.report && reportOf(card.report),
+      full && card.diff && code(card.diff, true),
       choosing && el("div", "options", ...card.options.map((o) => this.#option(o))),
       el("div", "state",
         ...card.state.map((line) => el("p", {}, line)),
-        isOpen && card.kind === "dialog" && el("p", "elsewhere", "The agent is waiting. A dialog is answered only in its own prompt or in the DM."),
-        !isOpen && this.#fold()));
+        hasResume && !isOpen && el("p", {}, "The session is halted. Resume it, or write to it."),
+        isOpen && card.dialog && el("p", "elsewhere", whereToAnswer(card.dialog))),
+      !isOpen && el("div", "acts",
+        hasResume && keyed(`${card.id}/resume`, button("act primary", () => this.#resume(), "Resume")),
+        card.can_send_back && keyed(`${card.id}/back`, button("act", () => this.#sendBack(), "Send back")),
+        this.#fold()));
   }
 
   /** @param {Option} option */
   #option({ key, label, consequence, halts }) {
-    const card = this.#card;
-    const recommended = key === card.recommend;
-    const parts = [el("span", "label", label, recommended && el("span", "tag", "Recommended")), consequence && el("span", "consequence", consequence)];
-    if (card.kind === "dialog") return el("div", "choice", ...parts);
-    const node = button(`option${recommended ? " recommended" : ""}${halts ? " halts" : ""}`, () => this.#send("answer", { option: key }), ...parts);
-    node.dataset.key = `${card.id}/option/${key}`;
-    return node;
+    const recommended = key === this.card.recommend;
+    const parts = [
+      el("span", "label", label, recommended && el("span", "tag", "Recommended")),
+      consequence && el("span", "consequence", consequence),
+    ];
+    if (this.card.kind === "dialog") return el("div", "choice", ...parts);
+    const className = `option${recommended ? " recommended" : ""}${halts ? " halts" : ""}`;
+    const choose = () => this.#say("answer", { option: key });
+    return keyed(`${this.card.id}/option/${key}`, button(className, choose, ...parts));
   }
 
   #fold() {
-    const node = button("link", () => {
+    const toggle = () => {
       this.#unfolded = !this.#unfolded;
       this.#draw();
       this.node.focus();
-    }, this.#unfolded ? "Show less" : this.#card.kind === "dialog" ? "Show more" : "Show more, or reply");
-    node.dataset.key = `${this.#card.id}/fold`;
-    return node;
+    };
+    const more = this.card.kind === "dialog" ? "Show more" : "Show more, or reply";
+    return keyed(`${this.card.id}/fold`, button("link", toggle, this.#unfolded ? "Show less" : more));
+  }
+
+  /** An agent cannot be made to forget a cancel, so that is sent only after a time in which to undo it. */
+  #toggleCancel() {
+    if (this.#cancelTimer) return this.#stopCancelling();
+    this.#cancelTimer = setTimeout(async () => {
+      this.#stopCancelling();
+      confirm(await this.#box.post(`cards/${this.card.id}/cancel`));
+    }, undoSeconds * 1000);
+    this.#drawCancel();
+  }
+
+  #stopCancelling() {
+    clearTimeout(this.#cancelTimer);
+    this.#cancelTimer = 0;
+    this.#drawCancel();
+  }
+
+  #drawCancel() {
+    const name = this.card.mail ? "Close card" : "Cancel card";
+    this.#cancel.hidden = !this.card.undecided;
+    this.#cancel.classList.toggle("undo", this.#cancelTimer !== 0);
+    fill(this.#cancel, this.#cancelTimer ? `Undo: it closes within ${undoSeconds} s` : name);
+  }
+
+  #sendBack() {
+    return this.#say("send-back", { objection: Boolean(this.card.report?.objection) });
+  }
+
+  async #resume() {
+    /** @type {Receipt | undefined} */
+    const receipt = await this.#box.postWithWords(`${sessionRoute(this.card.origin.session ?? "")}/resume`);
+    confirm(receipt?.notice);
   }
 
   /**
-   * @param {"answer" | "steer" | "cancel"} verb
-   * @param {Record<string, string>} [body]
-   * @returns {Promise<boolean>} whether it was stored
+   * Whatever is typed goes with it.
+   * @param {"answer" | "steer" | "send-back"} verb
+   * @param {Record<string, string | boolean>} [body]
    */
-  async #send(verb, body) {
-    if (this.#busy) return false;
-    this.#busy = true;
-    fill(this.#problem);
-    try {
-      /** @type {Card} */
-      const card = await post(`cards/${this.#card.id}/${verb}`, body);
-      toast(`#${card.id} · ${card.state.join(" ")}`);
-      return true;
-    } catch (error) {
-      const unheard = error instanceof Failure && error.status === 0;
-      const words = unheard ? "No reply came, so this may not have been sent. Check the card once the page is live." : `That was not used: ${reasonOf(error)}.`;
-      fill(this.#problem, words);
-      toast(words); // The card may be about to move out of sight.
-      return false;
-    } finally {
-      this.#busy = false;
-      this.#acted();
-    }
+  async #say(verb, body) {
+    this.#stopCancelling();
+    confirm(await this.#box.postWithWords(`cards/${this.card.id}/${verb}`, body));
   }
 }
 
-/** @param {Card} card */
-function heading({ id, kind, status, urgency, origin, title, created, closed }) {
-  const from = place(origin);
-  return el("div", "head",
-    el("p", "meta",
-      el("span", "kind", capital(kind)),
-      status === "open" && (urgency === "high" || urgency === "critical") && el("span", "urgency", capital(urgency)),
-      origin.session ? el("a", { class: "from", href: `#sessions/${encodeURIComponent(origin.session)}`, "data-key": `${id}/session` }, from || "Session") : el("span", "from", from),
-      el("span", "when", ago(closed ?? created), el("code", {}, `#${id}`))),
-    el("h2", {}, title));
-}
-
-/** @param {Card} card */
-function content({ origin, summary, facts, dialog, diff }) {
-  return [
-    origin.task && el("p", "task", `Task: ${origin.task}`),
-    summary && el("p", "summary", summary),
-    facts && el("ul", "facts", ...facts.map((fact) => el("li", {}, fact))),
-    dialog?.detail && code(dialog.detail),
-    dialog?.cut && el("p", "warning", "This was cut short, and allowing it allows all of it. The agent’s terminal shows the rest."),
-    dialog?.secret_file && el("p", "warning", "Values of a file meant for secrets are shown only in the agent’s terminal."),
-    dialog?.masked && el("p", "warning", "Parts were masked because they look like secrets or are invisible. The agent’s terminal shows all."),
-    diff && code(diff, true),
-  ];
+/** @param {Card | undefined} card */
+function confirm(card) {
+  if (card) toast(`#${card.id} · ${card.state.join(" ")}`);
 }

@@ -44,6 +44,17 @@ export function button(className, onClick, ...children) {
 }
 
 /**
+ * Names a control, so that keepingFocus finds the one that replaces it.
+ * @template {HTMLElement} T
+ * @param {string} key
+ * @param {T} node
+ */
+export function keyed(key, node) {
+  node.dataset.key = key;
+  return node;
+}
+
+/**
  * @param {string} title
  * @param {string} words
  */

@@ -18,13 +18,27 @@ export const count = (n, noun) => `${n.toLocaleString()} ${noun}${n === 1 ? "" :
 export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("-", " ");
 
 /** @param {string | number} moment */
-export const clock = (moment) => new Date(moment).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+export const clock = (moment) =>
+  new Date(moment).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+
+/** @param {string} moment */
+export const exactClock = (moment) => new Date(moment).toLocaleTimeString([], { hourCycle: "h23" });
 
 /** @param {string | number} moment */
 export const day = (moment) => new Date(moment).toLocaleDateString([], { month: "short", day: "numeric" });
 
-/** @param {{repo?: string, branch?: string, host?: string, agent?: string}} origin */
-export const place = ({ repo, branch, host, agent }) => [branch ? `${repo} (${branch})` : repo, host, agent].filter(Boolean).join(" · ");
+/** @param {{place?: string, branch?: string, host?: string, agent?: string}} origin */
+export const place = ({ place: repo, branch, host, agent }) =>
+  [branch ? `${repo} (${branch})` : repo, host, agent].filter(Boolean).join(" · ");
+
+/** @param {string} id */
+export const sessionRoute = (id) => `sessions/${encodeURIComponent(id)}`;
+
+/** @param {string} id */
+export const sessionLink = (id) => `#${sessionRoute(id)}`;
+
+/** @param {string} id */
+export const cardLink = (id) => `#inbox/${id}`;
 
 /** @param {string} moment */
 function age(moment) {

@@ -1,16 +1,18 @@
 import { get, reasonOf } from "./api.js";
 import { el, empty, fill } from "./dom.js";
-import { repoFilter } from "./filters.js";
+import { listRepos, repoFilter } from "./filters.js";
 import { capital } from "./format.js";
 
 /** @import { Item, Recalled } from "./types.js" */
 
-export function memoryView() {
+/** @param {AbortSignal} signal */
+export function memoryView(signal) {
   const words = el("input", { type: "search", required: "", maxlength: "500", placeholder: "Words, a file or a symbol", "aria-label": "Search memory" });
   const repo = repoFilter();
   const form = el("form", { class: "filters", role: "search" }, words, repo, el("button", "primary", "Search"));
   const results = el("div", { "aria-live": "polite" }, empty("What was decided, and why", "Search your answers, notes and plans, and each repository’s history."));
   let latest = 0;
+  listRepos(repo, signal);
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();

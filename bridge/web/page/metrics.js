@@ -1,31 +1,32 @@
-import { get, reasonOf } from "./api.js";
+import { watch } from "./api.js";
 import { bars, columns, legend } from "./charts.js";
 import { el, empty, fill } from "./dom.js";
-import { repoFilter } from "./filters.js";
+import { listRepos, repoFilter, showStale } from "./filters.js";
 import { capital, count, day, span } from "./format.js";
 
 /** @import { Friction, Metrics } from "./types.js" */
 
-export function metricsView() {
-  const period = el("select", { "aria-label": "Period" }, ...["7", "30", "90"].map((days) => el("option", { value: days }, `Last ${days} days`)));
+/** @param {AbortSignal} signal */
+export function metricsView(signal) {
+  const period = el("select", { "aria-label": "Period" },
+    ...["7", "30", "90"].map((days) => el("option", { value: days }, `Last ${days} days`)));
   const repo = repoFilter();
   const filters = el("div", "filters", period, repo);
+  const problem = el("p", "problem");
   const results = el("div");
-  let latest = 0;
-
-  async function load() {
-    const mine = ++latest;
-    const days = period.value;
-    const drawn = await get(`metrics?${new URLSearchParams({ days, repo: repo.value })}`).then(
-      (/** @type {Metrics} */ m) => report(m, Number(days)),
-      (error) => [el("p", "problem", `The metrics could not be read: ${reasonOf(error)}.`)]);
-    if (mine === latest) fill(results, ...drawn);
-  }
-
   period.value = "30";
+  listRepos(repo, signal);
+
+  const load = watch(() => `metrics?${new URLSearchParams({ days: period.value, repo: repo.value })}`, {
+    every: 30_000, signal,
+    changed: (/** @type {Metrics} */ m) => fill(results, ...report(m, Number(period.value))),
+    settled(error) {
+      showStale(problem, error);
+      if (error) fill(results); // They may be those of another period or repository.
+    },
+  });
   filters.addEventListener("change", load);
-  load();
-  return el("section", {}, el("h1", "unseen", "Metrics"), filters, results);
+  return el("section", {}, el("h1", "unseen", "Metrics"), filters, problem, results);
 }
 
 /**
@@ -47,7 +48,7 @@ function report(m, days) {
         columns(calendar.map((f) => ({ label: f.label, whole: f.turns, part: f.troubled_turns, note: `${f.troubled_turns} of ${count(f.turns, "turn")} had trouble` })))),
       m.steps > 0 && chart("Steps by day", "failed", { whole: "Did not fail", part: "Failed" },
         columns(calendar.map((f) => ({ label: f.label, whole: f.steps, part: f.failed_steps, note: `${f.failed_steps} of ${count(f.steps, "step")} failed` })))),
-      m.hints.length > 0 && chart("Turns with a hint", "cleared", { part: "Ended without a card", whole: "Needed a card" },
+      m.hints.length > 0 && chart("Turns with a hint", "answer", { part: "Ended without a card", whole: "Needed a card" },
         bars(m.hints.map((h) => ({ label: capital(h.detector), whole: h.hinted, part: h.ended, note: `${h.ended} of ${h.hinted}` })))),
       m.by_context.length > 0 && chart("Trouble by size of context, in estimated tokens", "hint", { part: "Share of turns with trouble" },
         bars(m.by_context.map((f) => ({ label: capital(f.label), whole: 1, part: f.troubled_turns / f.turns, note: `${share(f.troubled_turns, f.turns)} of ${count(f.turns, "turn")}` })))),

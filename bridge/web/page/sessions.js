@@ -1,75 +1,88 @@
-import { reasonOf, watch } from "./api.js";
-import { el, empty, fill, keepingFocus } from "./dom.js";
-import { ago, capital, count, place } from "./format.js";
-import { timeline } from "./timeline.js";
+import { watch } from "./api.js";
+import { el, empty, fill } from "./dom.js";
+import { listRepos, repoFilter, showStale } from "./filters.js";
+import { Rows } from "./rows.js";
+import { sessionStory } from "./session.js";
 
-/** @import { Session, Timeline } from "./types.js" */
+/** @import { Session } from "./types.js" */
 
-const every = 2000;
+const states = {
+  "": "Any state", needs: "Needs you", working: "Working", idle: "Idle", halted: "Halted", ended: "Ended",
+};
+
+// These outlive the view, so the search and the reader's place survive a look at a session or at the inbox.
+const words = el("input", {
+  type: "search", maxlength: "500", placeholder: "Search tasks, turns and cards", "aria-label": "Search sessions",
+});
+const state = el("select", { "aria-label": "State" },
+  ...Object.entries(states).map(([value, name]) => el("option", { value }, name)));
+const repo = repoFilter();
+const filters = el("div", { class: "filters", role: "search" }, words, state, repo);
+const problem = el("p", "problem");
+const rows = new Rows();
+const none = el("div");
+const detail = el("div", { class: "session", tabindex: "-1" });
+const view = el("section", "sessions",
+  el("h1", "unseen", "Sessions"), el("div", "side", filters, problem, none, rows.node), detail);
+
+let chosen = "";
+let scrolled = 0;
 
 /**
  * @param {AbortSignal} signal
- * @param {string} chosen a session's id. Without one, a wide screen shows the first.
+ * @param {string} asked a session's id. Without one, a wide screen shows the last that was open, or else the first.
  */
-export function sessionsView(signal, chosen) {
-  const list = el("div", "session-list");
-  const detail = el("div", "session");
-  const problem = el("p", "problem");
-  const view = el("section", `sessions${chosen ? " chosen" : ""}`, el("h1", "unseen", "Sessions"), problem, list, detail);
+export function sessionsView(signal, asked) {
+  let isFollowing = false;
+  let filtered = query();
 
-  function follow() {
-    const missing = el("p", "problem");
-    const story = el("div");
-    /** @type {Set<string>} */
-    const unfolded = new Set();
-    fill(detail, el("a", { class: "back", href: "#sessions" }, "← All sessions"), missing, story);
-    watch(`sessions/${encodeURIComponent(chosen)}`, {
-      every, signal,
-      settled: (error) => report(missing, error),
-      changed: (/** @type {Timeline} */ t) => keepingFocus(() => fill(story, header(t.session), ...timeline(t, unfolded))),
-    });
+  /** @param {string} id */
+  function follow(id) {
+    chosen = id;
+    isFollowing = true;
+    fill(detail, ...sessionStory(signal, id, () => refresh()));
   }
 
-  if (chosen) follow();
-  watch("sessions", {
-    every, signal,
-    settled: (error) => report(problem, error),
-    changed(/** @type {Session[]} */ all) {
-      if (!chosen && all.length > 0) {
-        chosen = all[0].id;
-        follow();
-      }
-      view.classList.toggle("none", !chosen);
-      keepingFocus(() => fill(list, ...all.map((session) => row(session, session.id === chosen)),
-        all.length === 0 && empty("No sessions yet", "One appears when an agent that has beckon’s hooks starts.")));
-    },
+  /** @param {Session[]} found */
+  function draw(found) {
+    if (filtered !== query()) rows.update([]); // Another search owes nothing to the order of the last.
+    filtered = query();
+    rows.update(found);
+    if (!isFollowing && found.length > 0) follow(found[0].id);
+    rows.mark(chosen);
+    const isFiltered = [words, state, repo].some((control) => control.value !== "");
+    fill(none, found.length === 0 && (isFiltered
+      ? empty("No session matches", "Each word must be in its task, its turns or its cards.")
+      : empty("No sessions yet", "One appears when an agent that has beckon’s hooks starts.")));
+    view.classList.toggle("none", !chosen && !isFiltered);
+  }
+
+  const settled = (/** @type {unknown} */ error) => showStale(problem, error);
+  const refresh = watch(() => `sessions?${query()}`, { every: 2000, signal, changed: draw, settled });
+  if (asked || chosen) follow(asked || chosen);
+  rows.mark(chosen);
+  listRepos(repo, signal);
+  view.classList.toggle("chosen", asked !== "");
+
+  let typing = 0;
+  filters.addEventListener("input", () => {
+    clearTimeout(typing);
+    typing = setTimeout(refresh, 200);
+  }, { signal });
+  signal.addEventListener("abort", () => (scrolled = rows.node.scrollTop || (rows.node.offsetParent ? 0 : scrolled)));
+  if (!view.isConnected) rows.release();
+  queueMicrotask(() => { // By then the view is on the page.
+    rows.node.scrollTop = scrolled;
+    (asked ? detail : rows.linkTo(chosen))?.focus({ preventScroll: true });
   });
   return view;
 }
 
-/**
- * @param {HTMLElement} node
- * @param {unknown} error
- */
-const report = (node, error) => fill(node, Boolean(error) && `This could not be brought up to date: ${reasonOf(error)}.`);
+const query = () => String(new URLSearchParams({ q: words.value, state: state.value, repo: repo.value }));
 
-/** @param {Session} session */
-const state = (session) => el("span", `session-state ${session.state}`, capital(session.state));
-
-/**
- * @param {Session} session
- * @param {boolean} current
- */
-function row(session, current) {
-  return el("a", { href: `#sessions/${encodeURIComponent(session.id)}`, "aria-current": String(current), "data-key": `session/${session.id}` },
-    el("span", "meta", state(session), session.open_cards > 0 && el("span", "urgency", count(session.open_cards, "card")), el("span", "when", ago(session.last_active))),
-    el("span", "name", session.task || "No task yet"),
-    el("span", "meta", place(session)));
-}
-
-/** @param {Session} session */
-function header(session) {
-  return el("div", "head",
-    el("p", "meta", state(session), el("span", "from", place(session)), el("span", "when", ago(session.last_active))),
-    el("h2", {}, session.task || "No task yet"));
+export function forgetSessions() {
+  chosen = words.value = "";
+  rows.update([]);
+  repo.length = 1;
+  fill(detail);
 }

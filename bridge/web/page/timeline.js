@@ -1,44 +1,27 @@
 import { legend } from "./charts.js";
-import { el, empty } from "./dom.js";
-import { capital, clock, count, day, span } from "./format.js";
+import { el, keyed } from "./dom.js";
+import { capital, cardLink, clock, count, day, span } from "./format.js";
 
-/** @import { Episode, Moment, Timeline } from "./types.js" */
+/** @import { Episode, Moment } from "./types.js" */
 
 /** @type {Record<Episode["result"], [words: string, tone: string]>} */
 const results = {
   shadow: ["Only recorded: shadow mode", "plain"],
   hinted: ["No card so far", "plain"],
-  settled: ["Ended without a card", "good"],
+  settled: ["Ended without a card", "plain"],
   waiting: ["Waiting for you", "warn"],
   closed: ["Closed", "plain"],
   persists: ["Still stuck", "bad"],
+  left: ["Left, not seen to be fixed", "warn"],
   cleared: ["Recovered", "good"],
 };
-
-/**
- * A session at a glance, then its trouble, then all that happened.
- * @param {Timeline} t
- * @param {Set<string>} unfolded the runs of steps that the reader has opened
- */
-export function timeline({ events, episodes, cut }, unfolded) {
-  if (events.length === 0) return [empty("Nothing is recorded here", "Steps are kept on the machine that runs the session, while its page is on.")];
-  const hasSteps = events.some((e) => e.kind === "step");
-  return [
-    hasSteps && strip(events, episodes),
-    episodes.length > 0 && el("h3", "heading", "Where it got stuck"),
-    ...episodes.map(episode),
-    el("h3", "heading", "Timeline"),
-    cut && el("p", "more", "Earlier steps are left out."),
-    el("ol", "timeline", ...rows(events, unfolded)),
-  ];
-}
 
 /**
  * One mark for each event, in order. Those of an episode stand on a band in the colour of its result.
  * @param {Moment[]} events
  * @param {Episode[]} episodes
  */
-function strip(events, episodes) {
+export function strip(events, episodes) {
   const marks = events.map((e) => {
     const at = Date.parse(e.at);
     const during = episodes.findLast((ep) => Date.parse(ep.began) <= at && (at <= Date.parse(ep.last) || ep.result === "waiting"));
@@ -50,30 +33,34 @@ function strip(events, episodes) {
   return el("figure", "panel glance",
     el("div", { class: "strip", role: "img", "aria-label": sum }, ...marks),
     el("div", "axis", el("span", {}, clock(events[0].at)), el("span", {}, sum), el("span", {}, clock(events[events.length - 1].at))),
-    legend({ step: "Step", failed: "Failed", hint: "Hint", card: "Card", answer: "Your answer", cleared: "Cleared" }));
+    legend({
+      step: "Step", failed: "Failed", hint: "Hint or refusal", card: "Card", answer: "Your words", cleared: "Put right",
+    }));
 }
 
 /** @param {Episode} ep */
-function episode(ep) {
+export function episode(ep) {
   const [words, tone] = results[ep.result];
   const seconds = (Date.parse(ep.last) - Date.parse(ep.began)) / 1000;
   const path = [ep.hints > 0 && count(ep.hints, "hint"), ep.card && `card #${ep.card}`, ep.answer && `you: “${ep.answer}”`].filter(Boolean).join(" → ");
-  return el("div", `panel episode ${tone}`,
+  return el("div", `episode ${tone}`,
     el("p", "meta",
       el("span", "result", ep.result === "closed" && ep.answer ? "Answered" : words),
       el("span", "from", capital(ep.detector ?? "")),
       el("span", "when", `${clock(ep.began)}${seconds >= 60 ? `, for ${span(seconds)}` : ""}`)),
     el("p", "name", ep.title),
     el("p", "path", path),
-    ep.outcome && el("p", "outcome", ep.outcome),
-    ep.result === "waiting" && el("a", { href: "#inbox", "data-key": `episode/${ep.card}` }, "Answer it in the inbox"));
+    ep.outcome && el("p", "path", ep.outcome),
+    ep.recovered && el("p", "outcome", `It was put right on ${day(ep.recovered)}, at ${clock(ep.recovered)}.`),
+    ep.result === "waiting" && ep.card &&
+      keyed(`episode/${ep.card}`, el("a", { href: cardLink(ep.card) }, "Answer it in the inbox")));
 }
 
 /**
  * @param {Moment[]} events
- * @param {Set<string>} unfolded
+ * @param {Map<string, boolean>} folds what the reader has opened or closed
  */
-function rows(events, unfolded) {
+export function rows(events, folds) {
   /** @type {Moment[][]} */
   const groups = [];
   for (const e of events) {
@@ -83,11 +70,11 @@ function rows(events, unfolded) {
   }
   return groups.flatMap((group, i) => {
     const [first] = group;
-    const newDay = day(first.at) !== day(i > 0 ? groups[i - 1][0].at : Date.now());
+    const newDay = i > 0 && day(first.at) !== day(groups[i - 1][0].at);
     const tone = group.every((e) => e.failed) ? "failed" : first.kind;
     return [
       newDay && el("li", "day", day(first.at)),
-      el("li", tone, el("time", {}, clock(first.at)), first.kind === "step" ? run(group, unfolded) : moment(first)),
+      el("li", tone, el("time", {}, clock(first.at)), first.kind === "step" ? run(group, folds) : moment(first)),
     ];
   });
 }
@@ -103,9 +90,9 @@ function moment(e) {
 /**
  * Steps that follow each other. A long run is folded.
  * @param {Moment[]} steps
- * @param {Set<string>} unfolded
+ * @param {Map<string, boolean>} folds
  */
-function run(steps, unfolded) {
+function run(steps, folds) {
   const lines = steps.map((e) => el("p", "step-line",
     el("span", "tool", e.label), el("code", {}, e.text), e.subagent && el("span", "tag", "Subagent"), e.failed && el("span", "fault", "failed")));
   if (steps.length <= 3) return el("div", {}, ...lines);
@@ -113,7 +100,7 @@ function run(steps, unfolded) {
   const failed = steps.filter((e) => e.failed).length;
   const summary = el("summary", { "data-key": `run/${key}` }, count(steps.length, "step"), failed > 0 && el("span", "fault", `${failed} failed`));
   const details = el("details", {}, summary, ...lines);
-  details.open = unfolded.has(key);
-  details.addEventListener("toggle", () => (details.open ? unfolded.add(key) : unfolded.delete(key)));
+  details.open = folds.get(key) ?? false;
+  summary.addEventListener("click", () => folds.set(key, !details.open));
   return details;
 }

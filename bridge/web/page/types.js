@@ -3,7 +3,15 @@
 /**
  * @typedef {{key: string, label: string, consequence?: string, halts?: boolean}} Option
  * @typedef {{host?: string, repo?: string, branch?: string, agent?: string, session?: string, task?: string}} Origin
- * @typedef {{grants?: boolean, detail?: string, masked?: boolean, secret_file?: boolean, cut?: boolean}} Prompt
+ * @typedef {{lines: {mark?: string, text: string}[], objection?: string}} Report
+ *
+ * @typedef {object} Prompt
+ * @property {boolean} [grants]
+ * @property {string} [detail]
+ * @property {boolean} [masked]
+ * @property {boolean} [secret_file]
+ * @property {boolean} [cut]
+ * @property {string} [until]
  *
  * @typedef {object} Card
  * @property {string} id
@@ -22,8 +30,17 @@
  * @property {string} [closed]
  * @property {string[]} state
  * @property {boolean} undecided
+ * @property {string} [place]
+ * @property {Report} [report]
+ * @property {{name: string}} [file]
+ * @property {object[]} [mail]
+ * @property {boolean} [halts]
+ * @property {boolean} [can_send_back]
+ * @property {boolean} [unseen]
  *
- * @typedef {{waiting: number, open: Card[], recent: Card[], missing?: string}} Inbox
+ * @typedef {{waiting: number, open: Card[], recent: Card[], also?: Card[], missing?: string}} Inbox
+ * @typedef {{notice?: Card}} Receipt
+ * @typedef {"waiting" | "halted" | "stuck" | "asks" | "failing"} Need
  *
  * @typedef {object} Session
  * @property {string} id
@@ -35,6 +52,21 @@
  * @property {string} state
  * @property {string} last_active
  * @property {number} open_cards
+ * @property {string} place
+ * @property {string} [machine]
+ * @property {Need} [needs]
+ *
+ * @typedef {object} Turn
+ * @property {string} began
+ * @property {string} [ended]
+ * @property {"running" | "finished" | "cut"} state
+ * @property {string} [request]
+ * @property {string} [task]
+ * @property {string} [answer]
+ * @property {Report} [report]
+ * @property {string} [card]
+ * @property {boolean} [can_send_back]
+ * @property {string[]} [since]
  *
  * @typedef {object} Episode
  * @property {string} began
@@ -45,11 +77,12 @@
  * @property {string} [card]
  * @property {string} [answer]
  * @property {string} [outcome]
- * @property {"shadow" | "hinted" | "settled" | "waiting" | "closed" | "persists" | "cleared"} result
+ * @property {"shadow" | "hinted" | "settled" | "waiting" | "closed" | "persists" | "left" | "cleared"} result
+ * @property {string} [recovered]
  *
  * @typedef {object} Moment
  * @property {string} at
- * @property {"step" | "hint" | "card" | "answer" | "cleared" | "turn"} kind
+ * @property {"step" | "hint" | "refusal" | "card" | "answer" | "left" | "cleared" | "turn"} kind
  * @property {string} label
  * @property {string} [text]
  * @property {boolean} [failed]
@@ -57,7 +90,16 @@
  * @property {string} [card]
  * @property {string[]} [state]
  *
- * @typedef {{session: Session, episodes: Episode[], events: Moment[], cut?: boolean}} Timeline
+ * @typedef {object} Timeline
+ * @property {Session} session
+ * @property {Turn[]} turns
+ * @property {Episode[]} episodes
+ * @property {Moment[]} events
+ * @property {{id: string, title: string}[]} open
+ * @property {string[]} unread
+ * @property {string[]} grants
+ * @property {boolean} [cut]
+ * @property {boolean} [cut_turns]
  *
  * @typedef {{label: string, turns: number, troubled_turns: number, steps: number, failed_steps: number}} Friction
  *

@@ -1,0 +1,30 @@
+// What is typed outlasts a reload. It is kept for this tab alone, and goes when the tab is closed or signed out.
+
+/**
+ * @typedef {object} Draft
+ * @property {string} text
+ * @property {{request: string, key: string}} [unheard] the last act, until its reply has come
+ */
+
+/**
+ * @param {string} owner the route of a card or a session, such as "cards/k7f2"
+ * @returns {Draft}
+ */
+export const loadDraft = (owner) => JSON.parse(sessionStorage.getItem(owner) ?? '{"text":""}');
+
+/**
+ * @param {string} owner
+ * @param {Draft} draft
+ */
+export function saveDraft(owner, draft) {
+  if (draft.text === "" && !draft.unheard) sessionStorage.removeItem(owner);
+  else sessionStorage.setItem(owner, JSON.stringify(draft));
+}
+
+/** The ids of the cards that have words waiting in their boxes. */
+export const draftedCards = () =>
+  Object.keys(sessionStorage)
+    .filter((owner) => owner.startsWith("cards/") && loadDraft(owner).text.trim() !== "")
+    .map((owner) => owner.slice("cards/".length));
+
+export const forgetDrafts = () => sessionStorage.clear();

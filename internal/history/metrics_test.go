@@ -1,0 +1,23 @@
+package history
+
+import (
+	"testing"
+	"time"
+
+	"beckon/cards"
+)
+
+func TestTheMedianOfAnEvenNumberOfWaitsIsBetweenTheMiddleTwo(t *testing.T) {
+	now := time.Now()
+	for want, waits := range map[float64][]time.Duration{6: {0, 12}, 5: {12, 5, 0}, 3: {3}} {
+		var closed []cards.Card
+		for _, wait := range waits {
+			closed = append(closed, cards.Card{Kind: cards.Decision, Created: now, Closed: now.Add(wait * time.Second)})
+		}
+		var m Metrics
+		m.addCards(closed, now)
+		if m.MedianWait != want {
+			t.Errorf("the median of %d is %v, want %v", waits, m.MedianWait, want)
+		}
+	}
+}
