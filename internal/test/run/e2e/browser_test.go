@@ -14,10 +14,11 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"beckon/cards"
 	"beckon/internal/test/testkit"
 )
 
-// desk is a user who has no chat, a running bridge, and Chromium signed in to its page.
+// desk is a user who has a running bridge, and Chromium signed in to its page.
 type desk struct {
 	*testkit.Home
 	serve   *testkit.Process
@@ -25,8 +26,8 @@ type desk struct {
 	browser context.Context
 }
 
-// newDesk reaches the page by a name or an address of loopback.
-func newDesk(t *testing.T, host string) *desk {
+// newDesk reaches the page by a name or an address of loopback. It has no chat, unless more of the config gives one.
+func newDesk(t *testing.T, host string, more ...string) *desk {
 	t.Helper()
 	t.Parallel()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
@@ -34,7 +35,7 @@ func newDesk(t *testing.T, host string) *desk {
 	testkit.Check(t, free.Close())
 	origin := "http://" + strings.Replace(free.Addr().String(), "127.0.0.1", host, 1)
 	settings := fmt.Sprintf("[web]\nlisten = %q\nurl = %q\n", free.Addr(), origin)
-	d := &desk{Home: testkit.NewHome(t, settings), origin: origin}
+	d := &desk{Home: testkit.NewHome(t, settings+strings.Join(more, "\n")), origin: origin}
 	d.startServing()
 
 	chromium, err := exec.LookPath("chromium")
@@ -95,6 +96,33 @@ func (d *desk) await(words string) {
 func (d *desk) click(selector string) {
 	d.T.Helper()
 	d.do(chromedp.WaitNotPresent(chromedp.CSS(".shifting")), chromedp.Click(chromedp.CSS(selector)))
+}
+
+// write types in the box of the element that a selector names.
+func (d *desk) write(selector, keys string) {
+	d.T.Helper()
+	d.do(chromedp.SendKeys(chromedp.CSS(selector+" textarea"), keys))
+}
+
+// holds waits until a script is true.
+func (d *desk) holds(script string) {
+	d.T.Helper()
+	testkit.Eventually(d.T, script, func() bool {
+		time.Sleep(50 * time.Millisecond)
+		isTrue, _ := chromedp.Run(d.browser, chromedp.Evaluate[bool](script)) // The page may be loading.
+		return isTrue
+	})
+}
+
+func (d *desk) awaitIn(selector, words string) {
+	d.T.Helper()
+	d.holds(fmt.Sprintf("document.querySelector(%q).innerText.includes(%q)", selector, words))
+}
+
+func (d *desk) update(change func(*cards.Tx)) {
+	d.T.Helper()
+	store := cards.Open(filepath.Join(d.Beckon, "state"))
+	testkit.Check(d.T, store.Update(func(tx *cards.Tx) error { change(tx); return nil }))
 }
 
 // hook gives beckon one of Claude Code's events, and returns what the agent is told.

@@ -103,6 +103,8 @@ func TestPageSignInLastsUntilASecretIsGone(t *testing.T) {
 
 	tab.click("#sign-out")
 	tab.await("You are not signed in")
+	d.await("Signed out")
+	testkit.Lacks(t, d.text(), "Seen in both tabs?")
 	if n := evaluate[int](&tab, "localStorage.length"); n != 0 {
 		t.Errorf("%d items are still stored", n)
 	}
@@ -111,7 +113,7 @@ func TestPageSignInLastsUntilASecretIsGone(t *testing.T) {
 func TestPageTakesTheDocumentedCurlRecipe(t *testing.T) {
 	d := newDesk(t, "127.0.0.1")
 	id := d.ask("Ship the migration?")
-	page, err := os.ReadFile("../../../../docs/page.md")
+	page, err := os.ReadFile("../../../../docs/reference/page.md")
 	testkit.Check(t, err)
 	_, recipe, _ := strings.Cut(string(page), "## JSON routes\n\n```sh\n")
 	recipe, _, _ = strings.Cut(recipe, "```")

@@ -74,14 +74,20 @@ func TestPageNeverPassesOffSilenceAsAnEmptyInbox(t *testing.T) {
 	testkit.Lacks(t, d.text(), "Nothing is waiting")
 	testkit.Contains(t, evaluate[string](d, "document.title"), "Connection lost")
 	d.look("lost")
+	d.click(`nav a[href="#metrics"]`)
+	d.await("could not be brought up to date")
 
 	d.ask("Raised in the dark?")
 	d.startServing()
+	d.await("Median wait")
+	testkit.Lacks(t, d.text(), "could not be")
+	d.click(".brand")
 	d.await("Raised in the dark?")
 	testkit.Lacks(t, d.text(), "Connection lost")
 
 	d.Run("open", "--sign-out")
 	d.await("Signed out")
+	testkit.Lacks(t, evaluate[string](d, "document.body.textContent"), "Raised in the dark?")
 	d.do(chromedp.Reload())
 	d.await("You are not signed in")
 
@@ -108,9 +114,13 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 	d.do(chromedp.SendKeys(chromedp.CSS("textarea"), "jitter moved to internal/backoff; import it from there"+kb.Enter))
 	d.await("It is queued")
 	failing()
+	d.Write("shop-api/mail/retry.go", "package mail\n\nimport \"shop-api/internal/backoff\"\n")
 	d.call("Edit", file("mail/retry.go"), "updated")
 	d.bash("go test ./mail", "ok  shop-api/mail")
 	d.await("The correction worked")
+	d.hook("s1", "Stop", `"last_assistant_message":"The backoff now has jitter, from internal/backoff."`)
+	d.prompt("s1", "cap the wait at one minute")
+	d.call("Read", file("mail/retry.go"), "the new text")
 
 	d.prompt("s2", "move the orders table to the new schema")
 	d.ask("Ship the orders migration now?",
@@ -152,8 +162,11 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 	d.click(`nav a[href="#sessions"]`)
 	d.click(`.session-list a[href="#sessions/s1"]`)
 	d.await("Recovered")
-	testkit.Contains(t, d.text(), "2 hints → card #", "import it from there", "Hint: loop", "go test ./mail")
+	testkit.Contains(t, d.text(), "cap the wait at one minute", "fix the retry backoff", "The backoff now has jitter",
+		"go test ./mail passed", "2 hints → card #", "import it from there")
 	d.look("sessions")
+	d.click(".chapter + .chapter summary")
+	d.await("Hint: loop")
 
 	d.click(`nav a[href="#metrics"]`)
 	d.await("Turns by day")
