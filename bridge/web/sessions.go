@@ -25,64 +25,11 @@ type session struct {
 	kept cards.Session
 }
 
-// A need is why a session wants the owner.
-type need string
-
-const (
-	waiting need = "waiting" // It has an open card, or a prompt at the desk.
-	halted  need = "halted"
-	stuck   need = "stuck"   // Its trouble has outlasted their answer.
-	asks    need = "asks"    // Its last turn ended on a question.
-	failing need = "failing" // Its last turn left a check failing.
-)
-
-// rank is lower for a need that is more pressing.
-func (n need) rank() int { return slices.Index([]need{waiting, halted, stuck, asks, failing, ""}, n) }
-
-// needOf takes the session's cards, oldest first.
-func needOf(s session, raised []cards.Card) need {
-	var (
-		alert    cards.Card
-		isAsking = s.kept.Question != ""
-		report   *cards.Report
-	)
-	for _, c := range raised {
-		switch {
-		case c.Status == cards.StatusOpen && !c.Steered() && c.Decided().IsZero() && s.State != "halted":
-			return waiting
-		case c.Created.Before(s.kept.Typed): // They have been back at its desk since.
-		case c.Kind == cards.Alert:
-			alert = c
-		case c.Report != nil:
-			alert, report = cards.Card{}, c.Report // The turn of any earlier alert is over.
-			isAsking = s.kept.Question != "" || c.Asks && len(c.Mail) == 0
-		}
-	}
-	if s.kept.Untold.Report != nil {
-		isAsking, report = s.kept.Question != "", s.kept.Untold.Report
-	}
-	hasFailed := func(l cards.ReportLine) bool { return l.Mark == "✗" }
-	switch {
-	case s.State == "ended" || s.State == "off":
-		return ""
-	case s.State == "halted":
-		return halted
-	case s.kept.WaitsAtDesk():
-		return waiting
-	case s.kept.Working && alert.Worked != nil && !*alert.Worked:
-		return stuck
-	case s.kept.Working:
-		return ""
-	case isAsking:
-		return asks
-	case report != nil && slices.ContainsFunc(report.Lines, hasFailed):
-		return failing
-	}
-	return ""
-}
-
 // sessionsIn returns those that need the owner, then the other live ones, then the ended, each with the latest first.
-func (s *server) sessionsIn(tx *cards.Tx) (all []session, raised map[string][]cards.Card) {
+// It also sorts by session the cards that read gives.
+func (s *server) sessionsIn(
+	tx *cards.Tx, read func(*cards.Tx) []cards.Card,
+) (all []session, raised map[string][]cards.Card) {
 	statuses := bridge.Sessions(s.store, tx)
 	kept, byID := tx.Sessions(), map[string]cards.Session{}
 	slices.SortFunc(kept, func(a, b cards.Session) int { return b.Ended.Compare(a.Ended) })
@@ -97,7 +44,7 @@ func (s *server) sessionsIn(tx *cards.Tx) (all []session, raised map[string][]ca
 		}
 	}
 	raised, open := map[string][]cards.Card{}, map[string]int{}
-	for _, c := range latestCards(tx) {
+	for _, c := range read(tx) {
 		raised[c.Origin.Session] = append(raised[c.Origin.Session], c)
 		if c.Status == cards.StatusOpen {
 			open[c.Origin.Session]++
@@ -135,8 +82,12 @@ func (s *server) sessions(r *http.Request) ([]session, error) {
 		all    []session
 		raised map[string][]cards.Card
 	)
+	read := s.shortlist.read
+	if len(words) > 0 {
+		read = latestCards
+	}
 	err := s.store.Update(func(tx *cards.Tx) error {
-		all, raised = s.sessionsIn(tx)
+		all, raised = s.sessionsIn(tx, read)
 		return nil
 	})
 	found := []session{}

@@ -45,7 +45,7 @@ func (s *server) timeline(r *http.Request) (t timeline, err error) {
 		raised []shownCard
 	)
 	err = s.store.Update(func(tx *cards.Tx) error {
-		all, bySession := s.sessionsIn(tx)
+		all, bySession := s.sessionsIn(tx, latestCards)
 		at := slices.IndexFunc(all, func(one session) bool { return one.ID == id })
 		if at < 0 {
 			return errNoSession()

@@ -73,8 +73,11 @@ func TestSessionsThatNeedTheOwnerComeFirstAndSayWhy(t *testing.T) {
 	if got := r.listed(""); !strings.HasPrefix(got, want+", s00, ") {
 		t.Errorf("got %s", got)
 	}
-	if got := r.listed("state=needs"); got != want {
-		t.Errorf("got %s", got)
+	time.Sleep(1100 * time.Millisecond) // From now on, the closed cards are known only by the shortlist.
+	for range 3 {
+		if got := r.listed("state=needs"); got != want {
+			t.Errorf("got %s", got)
+		}
 	}
 }
 

@@ -39,6 +39,8 @@ type server struct {
 	store    *cards.Store
 	keys     keyring
 	origins  []string
+
+	shortlist shortlist
 }
 
 // Serve shows the page until ctx ends, and closes the listener. It logs no request.
