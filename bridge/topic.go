@@ -12,10 +12,10 @@ import (
 func topicRef(topic string) string     { return "topic/" + topic }
 func sessionRef(session string) string { return "session/" + session }
 
-// TopicSession returns the session that a topic was opened for.
+// TopicSession returns the session that a topic was opened for, or the copy that goes on in its place.
 func (tx Tx) TopicSession(chat, topic string) (session string, ok bool) {
 	target, ok := tx.Resolve(chat, topicRef(topic))
-	return target.Session, ok
+	return tx.Current(target.Session), ok
 }
 
 // SessionTopic returns a session's topic, or "" if it has none.

@@ -11,7 +11,6 @@ const (
 	launchPrefix   = "launch/"   // mark: Launch
 	launchedPrefix = "launched/" // session: when
 	copyPrefix     = "copy/"     // session: the id of its copy
-	originalPrefix = "original/" // session: the id that it is a copy of
 )
 
 // Launch is a session that `serve` has asked a client to start or resume. The prompt bears its mark, by which
@@ -46,7 +45,7 @@ func (tx *Tx) ClaimLaunch(mark, session string) (l Launch, claimed bool) {
 	tx.putForAWhile(launchPrefix+mark, l)
 	tx.putForAWhile(launchedPrefix+session, tx.db.Now)
 	if l.Resumes != "" && l.Resumes != session {
-		tx.LinkCopy(l.Resumes, session)
+		tx.putForAWhile(copyPrefix+l.Resumes, session)
 		tx.handOver(l.Resumes, session)
 	}
 	return l, true
@@ -58,18 +57,17 @@ func (tx *Tx) Launched(session string) time.Time {
 	return at
 }
 
-// LinkCopy records that one session goes on as another.
-func (tx *Tx) LinkCopy(original, copied string) {
-	if known, _ := records.Get[string](tx.db, records.Meta, copyPrefix+original); known != copied {
-		tx.putForAWhile(copyPrefix+original, copied)
-		tx.putForAWhile(originalPrefix+copied, original)
+// NoteMove has a mirror follow its card, if that now names a copy of its session. That is how a hub learns of one.
+func (tx *Tx) NoteMove(mirror *Card, session string) {
+	original := mirror.Origin.Session
+	if original == session || original == "" || session == "" {
+		return
 	}
-}
-
-// OriginalOf returns the session that this one is a copy of, or "".
-func (tx *Tx) OriginalOf(session string) string {
-	original, _ := records.Get[string](tx.db, records.Meta, originalPrefix+session)
-	return original
+	if tx.Current(original) != tx.Current(session) {
+		tx.putForAWhile(copyPrefix+original, session)
+		tx.moveCard(mirror, session)
+	}
+	tx.followCopy(mirror)
 }
 
 // Current returns the session that words for this one should reach: itself, unless it has ended and a copy goes on.

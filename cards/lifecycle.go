@@ -95,6 +95,7 @@ func (tx *Tx) Write(id, words, via string) (Card, error) {
 	if err != nil {
 		return c, err
 	}
+	tx.followCopy(&c)
 	if err := CheckReply(words); err != nil {
 		return c, err
 	}

@@ -119,6 +119,7 @@ func commandNotice(session, title string) Card {
 }
 
 func (tx *Tx) command(notice Card, order OrderKind, kind MailKind, said Answer) (Card, error) {
+	notice.Origin.Session = tx.Current(notice.Origin.Session)
 	if machineOf(notice.Origin.Session) != "" {
 		return tx.forwardCommand(notice, Order{Kind: order, Text: said.Text, Via: said.Via})
 	}

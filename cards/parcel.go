@@ -52,6 +52,7 @@ func (tx *Tx) TellParcel(session string, p Parcel, via string) (Card, error) {
 	if err != nil {
 		return Card{}, err
 	}
+	session = tx.Current(session)
 	notice := commandNotice(session, p.title())
 	if machineOf(session) != "" {
 		return tx.forwardCommand(notice, p.order(via))
@@ -73,6 +74,7 @@ func (tx *Tx) WriteParcel(id string, p Parcel, via string) (Card, error) {
 	if err != nil {
 		return c, err
 	}
+	tx.followCopy(&c)
 	p, err = tx.admitParcel(p)
 	switch {
 	case err != nil:

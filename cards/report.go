@@ -99,6 +99,7 @@ func (tx *Tx) SendBackAsSeen(id, via string, sawObjection bool) (Card, error) {
 	case !c.CanSendBack():
 		return c, errors.New("nothing on this card can be sent back")
 	}
+	tx.followCopy(&c)
 	withObjection := sawObjection && c.Report.Objection != ""
 	if c.Remote != nil {
 		return tx.forward(c, Order{Kind: OrderSendBack, Objection: withObjection, Via: via})

@@ -32,6 +32,7 @@ func (tx Tx) Mirror(m cards.Machine, theirs cards.Card) error {
 	if c.Remote.ID == "" {
 		tx.Mirrors().Bind(&c, theirs.ID)
 	}
+	tx.NoteMove(&c, tx.mirrorOrigin(m, clean.Origin).Session)
 	c.Remote.Revision = theirs.Revision
 	c.Title, c.Facts = clean.Title, clean.Facts
 	if c.Report != nil && clean.Report != nil { // Its lines stay, since they are what the owner would send back.

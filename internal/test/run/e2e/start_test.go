@@ -71,14 +71,14 @@ func TestASessionThatTheUserPutInTheBackgroundGoesOnAsACopy(t *testing.T) {
 	r.dm.Type("away")
 	first := r.dm.Await("Ready.")
 	r.dm.Type("/exit")
-	r.dm.Await("The session has ended")
+	ended := r.dm.Await("The session has ended")
 
 	r.vendor.forget()
 	r.dm.Reply(first, "Use the cache")
 	r.dm.Tap(r.dm.Await("What you sent is kept"), "Resume it")
 	r.dm.Await("has resumed the session", "as a copy")
 	r.dm.Await("has finished its turn", "As a copy.")
-	r.dm.Reply(first, "And the queue")
+	r.dm.Reply(ended, "And the queue") // That message is the original's.
 	r.dm.Await("has finished its turn", "Again.")
 	r.wantOnce("Use the cache")
 	if r.vendor.wasSent(pushesByDefault) {
