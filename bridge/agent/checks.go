@@ -17,6 +17,8 @@ import (
 type checker struct {
 	*hookRun
 	monitor *monitor.Monitor
+	// shellDir is the folder that the hook before was given.
+	shellDir *string
 }
 
 // observe returns the findings on an entry, with their secrets masked.
@@ -45,7 +47,8 @@ func (c *checker) observe(e watch.Entry, answers map[string]watch.Progress, chan
 
 // keepDeeds appends what the turn's report will need. Most calls give nothing.
 func (c *checker) keepDeeds(e watch.Entry, root string, found []watch.Finding) {
-	deeds := report.DeedsOf(e, report.Place{Root: root, Dir: c.in.Dir}, c.mask)
+	deeds := report.DeedsOf(e, report.PlaceBetween(root, *c.shellDir, c.in.Dir, e.Calls), c.mask)
+	*c.shellDir = c.in.Dir
 	isRequest := e.Kind == watch.Prompt || e.Kind == watch.Aside || e.Kind == watch.Mail
 	if isRequest && e.By == watch.Owner {
 		const slack = 8192 // A secret that the first cut splits lies far beyond the second.

@@ -63,7 +63,7 @@ func newHandler(e *Engine, in Input) (*handler, error) {
 	h.reports = &reporter{hookRun: r, state: &s.reportState}
 	h.outages = &outages{hookRun: r, state: &s.Outage, reports: h.reports}
 	h.mail = &mailer{hookRun: r, state: &s.mailState, isInContext: h.outages.leftInContext}
-	h.checks = &checker{hookRun: r, monitor: &s.Monitor}
+	h.checks = &checker{hookRun: r, monitor: &s.Monitor, shellDir: &s.ShellDir}
 	h.journal = &turnJournal{hookRun: r, tally: &s.Tally, outcome: s.Outcome}
 	h.episodes = &episodes{
 		hookRun: r, state: &s.episodeState, journal: h.journal, warnings: h.warnings, ended: h.checks.endEpisode,

@@ -30,6 +30,8 @@ type reportState struct {
 	Asked bool `json:"asked,omitempty"`
 	// Returned has the cards whose reports the owner has sent back, until the next report says how that ended.
 	Returned []string `json:"returned,omitempty"`
+	// ShellDir is where the agent's next call starts.
+	ShellDir string `json:"shell_dir,omitempty"`
 }
 
 // The reporter tells the owner how each turn ended.

@@ -71,9 +71,10 @@ func printSession(cmd *cobra.Command, out *bufio.Writer, scanner scan.Scanner, s
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "\n%s and %s. beckon would have given %s and sent %s.\n%s",
+	_, err = fmt.Fprintf(out, "\n%s and %s. beckon would have given %s and sent %s.%s\n%s",
 		text.Count(totals.Steps, "step"), describeTokens(totals.Tokens),
-		text.Count(totals.Hints, "hint"), text.Count(totals.Cards, "card"), describeSkipped(totals.Skipped))
+		text.Count(totals.Hints, "hint"), text.Count(totals.Cards, "card"),
+		totals.DescribeRefusals(), describeSkipped(totals.Skipped))
 	return err
 }
 

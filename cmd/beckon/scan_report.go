@@ -65,13 +65,16 @@ func describeSeconds(seconds int) string {
 }
 
 func describeFindings(r scan.Report, all bool, paint console.Paint) string {
+	if len(r.Findings) == 0 && r.Refusals > 0 {
+		return "beckon saw no loop, false claim or broken rule." + r.DescribeRefusals() + "\n"
+	}
 	if len(r.Findings) == 0 {
 		return "beckon saw no loop, false claim or broken rule, so it would have stayed quiet.\n"
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s It would have given %s to the agent, and %s to you.\n",
+	fmt.Fprintf(&out, "%s It would have given %s to the agent, and %s to you.%s\n",
 		paint.Bold("beckon saw trouble in "+text.Count(len(r.Findings), "turn")+"."),
-		text.Count(r.Hints, "hint"), text.Count(r.Cards, "card"))
+		text.Count(r.Hints, "hint"), text.Count(r.Cards, "card"), r.DescribeRefusals())
 	for i, f := range r.Findings {
 		if i == shownFindings && !all {
 			fmt.Fprintf(&out, "\n--all shows %d more.\n", len(r.Findings)-shownFindings)

@@ -1,81 +1,18 @@
 package report
 
 import (
-	"path"
+	"regexp"
 	"slices"
 	"strings"
 
-	"beckon/detect/files"
 	"beckon/detect/shell"
 	"beckon/internal/sys/text"
 )
 
-// A run is one of the turn's checks.
-type run struct {
-	Deed
-	check shell.Check
-	reach reach
-	// at is its index among the deeds, and stale means that an edit came after it.
-	at    int
-	stale bool
-}
-
-// runsOf leaves out those that ran while the turn's work was stashed, or in a folder for trying things out.
-func runsOf(deeds []Deed) (runs []run) {
-	const most = 300 // Each is compared with each.
-	lastEdit, stashedAt := lastEditOf(deeds), -1
-	for i, d := range deeds {
-		switch d.Kind {
-		case Stashed:
-			stashedAt = i
-		case Unstashed:
-			runs = slices.DeleteFunc(runs, func(r run) bool { return stashedAt >= 0 && r.at > stashedAt })
-			stashedAt = -1
-		case Checked:
-			r := run{Deed: d, at: i, stale: i < lastEdit}
-			if commands := shell.Parse(d.Text).Commands; len(commands) > 0 {
-				r.check, _ = commands[0].Check()
-			}
-			r.reach = reachOf(r.check)
-			runs = append(runs, r)
-		}
-	}
-	return runs[max(0, len(runs)-most):]
-}
-
-// lastEditOf passes over documents, and over files that are gone again.
-func lastEditOf(deeds []Deed) int {
-	edited := editedFiles(deeds)
-	for i, d := range slices.Backward(deeds) {
-		if d.Kind == Edited && slices.Contains(edited, d.Text) && !files.Of(d.Text).IsDoc() {
-			return i
-		}
-	}
-	return -1
-}
-
-func (r run) name() string {
-	const longest = 70
-	words := strings.Fields(r.Text)
-	for i, word := range words {
-		if parts := strings.Split(strings.TrimSuffix(word, "/"), "/"); len(r.Text) > longest && len(parts) > 3 {
-			words[i] = "…/" + strings.Trim(strings.Join(parts[len(parts)-2:], "/"), "'")
-		}
-	}
-	name := text.ClipMiddle(strings.Join(words, " "), longest)
-	if r.Dir != "" && r.Dir != "." && !strings.Contains(r.Dir, "$") {
-		name += " (in " + path.Base(r.Dir) + ")"
-	}
-	return name
-}
-
-func (r run) failed() bool { return r.Result == shell.CheckFailed || r.Result == shell.ChainFailed }
-
 // checkLines gives the latest word on each check: the failures, and then the rest by how they ended.
-func checkLines(deeds []Deed) (lines []Line) {
+func checkLines(runs []run) (lines []Line) {
 	const mostFailures = 4
-	runs := runsOf(deeds)
-	var passed, stale, unknown []string
+	var passed, stale, doubted, unknown []string
 	for i, r := range runs {
 		later := runs[i+1:]
 		switch {
@@ -96,6 +33,8 @@ func checkLines(deeds []Deed) (lines []Line) {
 			lines = append(lines, noVerdict(r))
 		case r.stale:
 			stale = append(stale, r.name())
+		case r.doubted:
+			doubted = append(doubted, r.name())
 		default:
 			passed = append(passed, r.name())
 		}
@@ -104,6 +43,9 @@ func checkLines(deeds []Deed) (lines []Line) {
 		rest := Line{Mark: Bad, Topic: OfFailure, Text: text.Count(more, "earlier check") + " did not pass either"}
 		lines = append(lines[more:], rest)
 	}
+	passed = slices.DeleteFunc(passed, func(name string) bool {
+		return slices.ContainsFunc(lines, func(l Line) bool { return l.namesPass == name })
+	})
 	add := func(line Line, names []string, before, after string) {
 		slices.Reverse(names) // The latest say most.
 		if len(names) > 0 {
@@ -113,6 +55,7 @@ func checkLines(deeds []Deed) (lines []Line) {
 	}
 	add(Line{Mark: Good, Topic: OfChecks}, passed, "", " passed")
 	add(Line{Mark: Odd, Topic: OfUnchecked}, stale, "", " passed, but before the last edit")
+	add(Line{Topic: OfChecks}, doubted, "", " passed, before a command that may have edited files")
 	add(Line{Topic: OfChecks}, unknown, "beckon could not tell the result of ", "")
 	return lines
 }
@@ -120,7 +63,7 @@ func checkLines(deeds []Deed) (lines []Line) {
 // isSaid reports whether the line about an earlier run of the same check leaves nothing to add about this one.
 func isSaid(r run, earlier []run) bool {
 	for _, before := range slices.Backward(earlier) {
-		if before.Text == r.Text && before.Dir == r.Dir && before.Result != shell.CheckUnknown {
+		if r.isRepeatOf(before) && before.Result != shell.CheckUnknown {
 			isNews := before.Result == shell.CheckFailed || before.Result == shell.CheckPassed && !before.stale
 			return isNews && !isReplaced(before, earlier[slices.IndexFunc(earlier, before.is)+1:])
 		}
@@ -173,7 +116,7 @@ func failure(chain, later []run) Line {
 	for _, member := range chain {
 		names = append(names, member.name())
 	}
-	line := Line{Mark: Bad, Topic: OfFailure, Subject: r.Text, Text: strings.Join(names, " && ") + " failed"}
+	line := Line{Mark: Bad, Topic: OfFailure, Subject: r.name(), Text: strings.Join(names, " && ") + " failed"}
 	if r.Detail != "" {
 		line.Text += " (" + r.Detail + ")"
 	}
@@ -195,12 +138,12 @@ func failure(chain, later []run) Line {
 			return line
 		case next.check.Kind == shell.MixedCheck && r.check.Kind != shell.MixedCheck || !next.hasModesOf(r):
 			// It may have run the same again, but its passing says too little to be named here.
-		case next.Result == shell.CheckPassed && r.covers(next) && (r.Dir == next.Dir || r.Dir == "" || r.Dir == "."):
-			line.Mark = Odd
+		case next.Result == shell.CheckPassed && r.covers(next):
+			line.Mark, line.namesPass = Odd, next.name()
 			line.Text += "; a narrower run then passed: " + next.name()
 			return line
 		case next.Result == shell.CheckPassed:
-			line.Mark = Odd
+			line.Mark, line.namesPass = Odd, next.name()
 			line.Text += "; later, " + next.name() + " passed"
 			return line
 		}
@@ -212,16 +155,34 @@ func failure(chain, later []run) Line {
 func (r run) isRelated(earlier run) bool {
 	isSameKind := r.check.Kind == earlier.check.Kind || r.check.Kind == shell.MixedCheck
 	isApart := r.reach.isApart(earlier.reach, r.check.Tool) && r.Dir == earlier.Dir
-	return r.akin(earlier) && !isApart && (isSameKind || r.compiles(earlier))
+	isElsewhere := !encloses(r.Dir, earlier.Dir) && !encloses(earlier.Dir, r.Dir)
+	return r.akin(earlier) && !isApart && !isElsewhere && !r.passesOver(earlier) && (isSameKind || r.compiles(earlier))
+}
+
+func encloses(dir, inner string) bool {
+	return dir == unknownDir || strings.HasPrefix(inner+"/", dir+"/")
+}
+
+// passesOver reports whether r picks Go tests by name, and none of those that are known to have failed.
+func (r run) passesOver(failed run) bool {
+	if !strings.HasPrefix(failed.Detail, "Test") || strings.Contains(failed.Detail, " and ") {
+		return false
+	}
+	return slices.ContainsFunc(r.reach.filters, func(filter string) bool {
+		pattern, isByName := strings.CutPrefix(filter, "-run ")
+		picks, err := regexp.Compile(pattern)
+		isPlain := isByName && err == nil && !strings.ContainsAny(pattern, "/…")
+		return isPlain && !slices.ContainsFunc(strings.Split(failed.Detail, ", "), picks.MatchString)
+	})
 }
 
 func noVerdict(r run) Line {
-	line := Line{Mark: Odd, Topic: OfFailure, Subject: r.Text}
+	line := Line{Mark: Odd, Topic: OfFailure, Subject: r.name()}
 	switch r.Result {
 	case shell.CheckTimedOut:
 		line.Text = r.name() + " ran out of time"
 	case shell.CheckEmpty:
-		line.Text = r.name() + " found no test to run"
+		line.Text = r.name() + " ran no test"
 	default:
 		line.Text = r.name() + " could not start"
 	}

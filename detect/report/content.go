@@ -27,7 +27,7 @@ const (
 	// narrowings keep a command from running some tests, or from failing.
 	narrowings = ` (?:-k|-run|-skip|-short|--deselect|--ignore|--exclude|--testPathIgnorePatterns|-DskipTests)\b` +
 		`|\|\| *true\b`
-	testCommands = `\b(?:pytest|jest|vitest|mocha|rspec|(?:go|cargo|npm|pnpm|yarn|bun|dotnet|mvn) test)\b`
+	testCommands = `\b(?:pytest|jest|vitest|mocha|rspec|(?:go|cargo|npm|pnpm|yarn|bun|dotnet|mvn) test|addopts)\b`
 )
 
 type patterns struct{ suppression, stub, todo, narrowing, testCommand, quoted, literal *regexp.Regexp }
@@ -173,13 +173,18 @@ func (d delta) facts() (facts []string) {
 	}
 	isTest := d.kind.IsTest()
 	if !d.kind.IsCode() || d.kind.Ext == ".sh" {
-		note(d.gain(narrowsTests, "test", "jest", "mocha", "rspec")*min(1, len(d.removed)), "test command", "narrowed")
+		note(d.narrowedCommands(), "test command", "narrowed")
+		note(d.removedCommands(), "test command", "removed")
 	}
 	if !d.kind.IsCode() {
 		return facts
 	}
 	if isTest || d.kind.Ext == ".rs" {
-		note(-d.gain(files.OpensTest, "est", "it", "Fact", "Theory"), "test", "removed")
+		removed := -d.gain(files.OpensTest, "est", "it", "Fact", "Theory")
+		note(removed, "test", "removed")
+		if removed <= 0 && isTest {
+			note(d.removedAssertions(), "assertion", "removed")
+		}
 		note(d.gain(files.SkipsTest, "kip", "xfail", "xit", "xtest", "xdescribe", "gnore", "Disabled"), "skip", "added")
 		note(d.changedExpectations(), "expected value", "changed")
 	}
@@ -197,7 +202,3 @@ func unquoted(line string) string { return compiled().quoted.ReplaceAllString(li
 func isSuppression(line string) bool { return compiled().suppression.MatchString(unquoted(line)) }
 func isStub(line string) bool        { return compiled().stub.MatchString(line) }
 func isTodo(line string) bool        { return compiled().todo.MatchString(unquoted(line)) }
-
-func narrowsTests(line string) bool {
-	return compiled().testCommand.MatchString(line) && compiled().narrowing.MatchString(line)
-}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,14 +27,16 @@ const (
 	// Checked is a test, lint or build. Ran is any other program that may have been one.
 	Checked Kind = "check"
 	Ran     Kind = "run"
-	// Changed is a command that may have changed files that it does not name.
+	// Changed is a command that may have changed files that it does not name. Rewrote is one that is meant to edit.
 	Changed Kind = "change"
-	// Committed and Pushed have a Result.
+	Rewrote Kind = "rewrite"
+	// Committed and Pushed have a Result. A push that was forced has a Detail.
 	Committed Kind = "commit"
 	Pushed    Kind = "push"
-	// Between Stashed and Unstashed, checks see other code than the turn's.
+	// Between Stashed and Unstashed, or two that are Switched, checks may see other code than the turn's.
 	Stashed   Kind = "stash"
 	Unstashed Kind = "unstash"
+	Switched  Kind = "switch"
 	// Delegated starts a subagent.
 	Delegated Kind = "delegate"
 	// Noted is a fact that a detector found, and Asked is what the owner asked for.
@@ -49,8 +50,10 @@ type Deed struct {
 	Kind Kind      `json:"kind"`
 	// Text is a file's path from the root, a command, or a sentence.
 	Text string `json:"text,omitempty"`
-	// Dir is where a check ran, if its line says.
+	// Dir is where a check ran, and Env has the variables that its line set, unless they are harmless.
 	Dir    string            `json:"dir,omitempty"`
+	AtRoot bool              `json:"at_root,omitempty"`
+	Env    []string          `json:"env,omitempty"`
 	Result shell.CheckResult `json:"result,omitempty"`
 	Detail string            `json:"detail,omitempty"`
 
@@ -58,18 +61,16 @@ type Deed struct {
 	edit *detect.Event
 }
 
-// Place is where calls ran. Root is the project's folder, and Dir the shell's. Either may be unknown.
-type Place struct{ Root, Dir string }
-
 // DeedsOf returns those of an entry, in order. Most calls have none. Text that may hold a secret goes through mask.
 func DeedsOf(e watch.Entry, at Place, mask func(string) string) []Deed {
 	r := reader{Place: at, mask: mask, time: e.Time}
 	for _, call := range e.Calls {
 		switch {
 		case call.Tool == detect.Edit && !call.Ended.Failed:
-			r.file(Deed{Kind: Edited, edit: &call.Event}, at.Dir, call.Path)
+			r.file(Deed{Kind: Edited, edit: &call.Event}, r.Dir, call.Path)
 		case call.Tool == detect.Shell:
 			r.line(call)
+			r.Place = r.After(call)
 		case call.Tool == detect.Other && !call.Ended.Failed:
 			r.otherTool(call)
 		}
@@ -107,7 +108,10 @@ func (r *reader) line(call shell.Call) {
 		r.add(Deed{Kind: Ran})
 		return
 	}
-	runs, here, entered := call.CheckRuns(), r.Dir, ""
+	if !call.Does.Any(^(shell.Searches | shell.Sleeps | shell.Watches)) && !call.Git("commit push") {
+		return // It only looked, and working out its folders would be wasted.
+	}
+	runs, places := call.CheckRuns(), r.placesOf(call)
 	masked := ""
 	if len(runs) > 0 {
 		masked = r.mask(call.QuotableInput())
@@ -115,36 +119,31 @@ func (r *reader) line(call shell.Call) {
 	for i, a := range call.Actions {
 		run := slices.IndexFunc(runs, func(run shell.CheckRun) bool { return run.Action == i })
 		switch {
-		case a.Is("cd pushd"):
-			here = resolve(here, a.Verb())
-			entered = r.folder(shown(a.Verb(), masked), entered)
 		case run >= 0:
-			r.check(a, runs[run], entered, masked)
+			r.check(a, runs[run], places[i], masked)
 		case a.Is("git"), a.Is("rtk") && a.Verb() == "git":
-			r.git(call, i, here)
-		case a.Does.Any(shell.MayTest) && !a.Does.Any(shell.AsksVersion):
+			r.git(call, i, known(places[i].WorkDir))
+		case a.Is("gh") && a.Verb() == "pr" && a.Has("merge") && call.Succeeded(i):
+			r.add(Deed{Kind: Noted, Text: "The agent ran gh pr merge"})
+		case editsUnnamed(a, call):
+			r.add(Deed{Kind: Rewrote})
+		case a.Does.Any(shell.MayTest) && !a.Does.Any(shell.AsksVersion), a.Is("gofmt") && !a.Has("-w"):
 			r.add(Deed{Kind: Ran})
 		case a.Does.Any(shell.Installs), a.Does.Any(shell.Changes) && a.Does.Any(shell.MayWrite):
 			r.add(Deed{Kind: Changed})
 		}
 		if run < 0 {
-			r.filesOf(call, i, here)
+			r.filesOf(call, i, known(places[i].Dir))
 		}
-	}
-	if call.Does.Any(shell.RunsInline) && call.Does.Any(shell.Changes) {
-		r.add(Deed{Kind: Changed})
 	}
 }
 
-// folder names the target of a cd, from the root if it can. The same words then give the same name.
-func (r *reader) folder(target, before string) string {
-	if name, inside := r.name(target); inside && filepath.IsAbs(target) {
-		return name
+// editsUnnamed knows an inline script that writes, a patch, and an editor that is run on each of some files.
+func editsUnnamed(a shell.Action, call shell.Call) bool {
+	if a.Does.Any(shell.RunsInline) {
+		return call.Does.Any(shell.Changes) && lex.Has(call.Input, "write", "dump(")
 	}
-	if filepath.IsAbs(target) {
-		before = ""
-	}
-	return r.mask(path.Join(before, target))
+	return a.Does.Any(shell.Changes) && a.Does.Any(shell.MayWrite) && !a.Does.Any(shell.Runs) && !a.Has("rm -delete")
 }
 
 // shown hides a word that masking has changed in its line. By itself it may no longer look like a secret.
@@ -155,8 +154,8 @@ func shown(word, maskedLine string) string {
 	return "…"
 }
 
-func (r *reader) check(a shell.Action, run shell.CheckRun, dir, maskedLine string) {
-	const longest, longestDetail = 600, 160
+func (r *reader) check(a shell.Action, run shell.CheckRun, at shell.Place, maskedLine string) {
+	const longest, longestDetail, longestValue = 600, 160, 16
 	words := []string{a.Program}
 	for _, arg := range a.Args {
 		arg = shown(arg, maskedLine)
@@ -167,7 +166,28 @@ func (r *reader) check(a shell.Action, run shell.CheckRun, dir, maskedLine strin
 	}
 	command := text.Clip(text.Line(r.mask(strings.Join(words, " "))), longest)
 	detail := text.Clip(text.Line(r.mask(run.Detail)), longestDetail)
-	r.add(Deed{Kind: Checked, Text: command, Dir: dir, Result: run.Result, Detail: detail})
+	d := Deed{Kind: Checked, Text: command, Result: run.Result, Detail: detail}
+	d.Dir, d.AtRoot = r.mask(r.shownDir(at.WorkDir, maskedLine)), at.WorkDir == r.Root
+	for _, pair := range at.Env {
+		name, _, _ := strings.Cut(pair, "=")
+		if shown(pair, maskedLine) != pair || len(pair) > len(name)+longestValue {
+			pair = name + "=…"
+		}
+		if !isHarmlessVariable(pair) {
+			d.Env = append(d.Env, text.Line(r.mask(pair)))
+		}
+	}
+	r.add(d)
+}
+
+// shownDir hides a folder that neither the shell was in nor the masked line names.
+func (r *reader) shownDir(dir, maskedLine string) string {
+	for part := range strings.SplitSeq(dir, "/") {
+		if !strings.Contains(r.Dir, part) && !strings.Contains(maskedLine, part) {
+			return unknownDir
+		}
+	}
+	return dir
 }
 
 // filesOf takes the files that a command names. In a line that failed, it may not have been reached.
@@ -177,6 +197,8 @@ func (r *reader) filesOf(call shell.Call, at int, here string) {
 		isVague := strings.ContainsAny(name, "$`*?{~") || !files.LooksLikeName(name)
 		switch {
 		case isTemporary(resolve(here, name)) && !isTemporary(r.Root+"/"), files.Of(name).IsScratch() && kind == Edited:
+		case isVague && kind == Edited && a.Is("sed perl"):
+			r.add(Deed{Kind: Rewrote})
 		case isVague || call.Ended.Failed || here == "":
 			r.add(Deed{Kind: Changed})
 		case r.mask(call.Input) == call.Input: // What was taken for a path may be a secret.
@@ -215,31 +237,4 @@ func (r *reader) file(d Deed, dir, name string) {
 		d.Text = r.mask(name)
 		r.add(d)
 	}
-}
-
-// name returns a path from the root. One that is outside it stays whole.
-func (r *reader) name(whole string) (name string, inside bool) {
-	if !filepath.IsAbs(whole) {
-		return filepath.ToSlash(whole), true
-	}
-	name, err := filepath.Rel(r.Root, whole)
-	if err != nil || !filepath.IsLocal(name) {
-		return whole, false
-	}
-	return filepath.ToSlash(name), true
-}
-
-// resolve returns "" for a path that only the shell could work out.
-func resolve(dir, name string) string {
-	switch {
-	case filepath.IsAbs(name):
-		return filepath.Clean(name)
-	case dir == "" || name == "" || strings.ContainsAny(name[:1], "$~`-"):
-		return ""
-	}
-	return filepath.Join(dir, name)
-}
-
-func isTemporary(whole string) bool {
-	return lex.Starts(whole+"/", "/tmp/", "/private/", "/var/folders/", "/var/tmp/", "/dev/")
 }

@@ -72,3 +72,19 @@ func isExpected(before string) bool {
 	position := strings.Count(strings.TrimPrefix(arguments, "t,"), ",")
 	return lex.Has(call, "Equal", "equal", "assert_eq") && !isNested && position < 2
 }
+
+// removedAssertions is a net count. It is none if any added line could be the call of a helper that now holds them.
+func (d delta) removedAssertions() int {
+	asserts := func(line string) bool {
+		line = strings.TrimPrefix(line, "await ")
+		return lex.Starts(line, "assert", "Assert.", "self.assert", "expect(", "require.", "t.Error", "t.Fatal")
+	}
+	mayAssert := func(line string) bool {
+		isPassive := lex.Starts(line, "//", "#", "t.Log", "print", "console.")
+		return strings.Contains(line, "(") && !isPassive && !asserts(line)
+	}
+	if slices.ContainsFunc(d.added, mayAssert) {
+		return 0
+	}
+	return -d.gain(asserts, "")
+}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +15,7 @@ func (t Turn) Outcome(reported []Line, sent time.Time, rebased bool) (outcome st
 	now := t.Lines()
 	var standing []string
 	for _, old := range reported {
-		if !old.Wrong() || old.Subject == "" && old.Topic != OfUnchecked {
+		if !old.Wrong() {
 			continue
 		}
 		if left := t.leftOf(old, now, sent, rebased); left != "" && !slices.Contains(standing, left) {
@@ -38,7 +39,13 @@ func (t Turn) leftOf(old Line, now []Line, sent time.Time, rebased bool) string 
 		return l.Wrong() && l.Topic == old.Topic && (l.Subject == old.Subject || l.Topic == OfScope)
 	})
 	isSubject := func(c Change) bool { return c.Path == old.Subject }
+	// A line with no subject stands for all that did not fit in the report.
+	mayHideIt := func(l Line) bool { return l.Topic == old.Topic && (l.Subject == "" || old.Subject == "") }
 	switch {
+	case old.Topic == OfFailure && old.Subject == "":
+		if slices.ContainsFunc(now, mayHideIt) {
+			return "not every check was seen to pass"
+		}
 	case old.Topic == OfFailure:
 		return t.leftOfFailure(old.Subject, sent)
 	case old.Topic == OfUnchecked && at < 0:
@@ -47,7 +54,9 @@ func (t Turn) leftOf(old Line, now []Line, sent time.Time, rebased bool) string 
 		}
 	case at >= 0:
 		return "still so: " + now[at].Text
-	case rebased && t.Tree != nil && slices.ContainsFunc(t.Tree.Changes, isSubject):
+	case t.Tree == nil, t.Tree.Unread > 0, slices.ContainsFunc(now, mayHideIt), rebased && old.Subject == "":
+		return "could not tell: " + cmp.Or(old.Subject, "the other files")
+	case rebased && slices.ContainsFunc(t.Tree.Changes, isSubject):
 		return "changed again: " + old.Subject
 	case rebased:
 		return "left as it was: " + old.Subject
@@ -56,14 +65,16 @@ func (t Turn) leftOf(old Line, now []Line, sent time.Time, rebased bool) string 
 }
 
 func (t Turn) leftOfFailure(command string, sent time.Time) string {
-	runs := runsOf(t.Deeds)
+	runs := t.runs()
 	for i, r := range slices.Backward(runs) {
-		if r.Text != command || r.Time.After(sent) {
+		if r.name() != command || r.Time.After(sent) {
 			continue
 		}
 		for _, next := range slices.Backward(runs[i+1:]) {
 			switch {
 			case !next.Time.After(sent) || !next.covers(r):
+			case next.Result == shell.CheckPassed && (next.stale || next.doubted):
+				return "not run again after the last edit: " + next.name()
 			case next.Result == shell.CheckPassed:
 				return ""
 			case next.failed():

@@ -4,8 +4,6 @@
 package report
 
 import (
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -28,6 +26,9 @@ type Line struct {
 	// Topic and Subject stay the same for as long as the same thing is wrong. The subject is a file or a command.
 	Topic   Topic  `json:"topic"`
 	Subject string `json:"subject,omitempty"`
+
+	// namesPass is a later run that a failure's line names, and that needs no line of its own.
+	namesPass string
 }
 
 // Topic is what a line is about.
@@ -82,11 +83,11 @@ func (t Turn) Lines() (lines []Line) {
 	} else if t.Tree != nil {
 		changes = nil
 	}
-	checks := checkLines(t.Deeds)
+	checks := checkLines(t.runs())
 	if len(checks) == 0 && len(edited) > 0 && !t.Unwatched {
 		checks = []Line{t.noCheck(edited)}
 	}
-	lines = slices.Concat(lines, checks, fileLines(changes), outsideLines(changes), notes(t.Deeds))
+	lines = slices.Concat(lines, checks, fileLines(changes), outsideLines(changes), t.stashLines(), notes(t.Deeds))
 	if len(lines) > 0 && t.LacksSubagents && last(t.Deeds, Delegated) >= 0 {
 		const gap = "This leaves out a subagent, whose steps are not recorded here"
 		lines = append(lines, Line{Topic: OfChanges, Text: gap})
@@ -108,7 +109,32 @@ func (t Turn) summary(edited []string) string {
 	case tree.Commits > 0 && last(t.Deeds, Committed) >= 0:
 		return "No file changed; " + tree.commits(t.Deeds)
 	}
-	return capital(commitsSeen(t.Deeds))
+	return withoutChange(t.Deeds)
+}
+
+// withoutChange is the summary of a turn that has left no edit behind.
+func withoutChange(deeds []Deed) string {
+	var parts, undone []string
+	for _, d := range deeds {
+		if d.Kind == Edited && !slices.Contains(undone, d.Text) {
+			undone = append(undone, d.Text)
+		}
+	}
+	if len(undone) > 0 {
+		parts = append(parts, "edited, and then removed or restored: "+listFiles(undone))
+	}
+	if commits := commitsSeen(deeds); commits != "" {
+		parts = append(parts, commits)
+	}
+	return capital(strings.Join(parts, "; "))
+}
+
+// stashLines wants the agent's own `git stash` too, since all of a repository's work trees share their stashes.
+func (t Turn) stashLines() []Line {
+	if t.Tree == nil || t.Tree.Stashed == 0 || last(t.Deeds, Stashed) < 0 {
+		return nil
+	}
+	return []Line{{Topic: OfChanges, Text: "Changes to " + text.Count(t.Tree.Stashed, "file") + " are still in a stash"}}
 }
 
 // editsSeen is the summary where git cannot be asked.
@@ -122,7 +148,7 @@ func editsSeen(edited []string, deeds []Deed) string {
 		parts = append(parts, "removed or moved "+listFiles(removed))
 	}
 	if len(parts) == 0 {
-		return capital(commits)
+		return withoutChange(deeds)
 	}
 	summary, lastEdit := capital(strings.Join(parts, "; ")), last(deeds, Edited)
 	switch tried := last(deeds, Committed); {
@@ -165,7 +191,10 @@ func removedFiles(deeds []Deed) (names []string) {
 
 func (t Turn) noCheck(edited []string) Line {
 	line := Line{Topic: OfUnchecked, Text: "The agent ran no test, lint or build"}
-	if last(t.Deeds, Ran) >= 0 {
+	switch {
+	case last(t.Deeds, Checked) >= 0:
+		line.Text = "The agent ran checks only during a stash, or on another branch"
+	case last(t.Deeds, Ran) >= 0:
 		line.Text = "None of the agent's commands is a known test, lint or build"
 	}
 	if slices.ContainsFunc(edited, func(name string) bool { return files.Of(name).IsCode() }) {
@@ -200,46 +229,4 @@ func notes(deeds []Deed) (lines []Line) {
 		}
 	}
 	return lines[max(0, len(lines)-most):]
-}
-
-// listFiles gives short names, and says which are not in the project.
-func listFiles(paths []string) string {
-	names, outside := make([]string, len(paths)), 0
-	for i, name := range paths {
-		names[i] = path.Base(name)
-		if path.IsAbs(name) {
-			outside++
-		}
-	}
-	for i, name := range slices.Clone(names) {
-		isNamesake := func(other string) bool { return other != paths[i] && path.Base(other) == name }
-		if slices.ContainsFunc(paths, isNamesake) {
-			names[i] = path.Join(path.Base(path.Dir(paths[i])), name)
-		}
-	}
-	if outside > 0 {
-		return fmt.Sprintf("%s (%d outside the project's folder)", list(names, "file"), outside)
-	}
-	return list(names, "file")
-}
-
-// list names the first few items, and counts the rest.
-func list(items []string, noun string) string {
-	const most = 3
-	if len(items) > most {
-		return strings.Join(items[:most], ", ") + " and " + text.Count(len(items)-most, "more "+noun)
-	}
-	if n := len(items) - 1; n > 0 {
-		return strings.Join(items[:n], ", ") + " and " + items[n]
-	}
-	return strings.Join(items, "")
-}
-
-func lineCounts(added, removed int) string { return fmt.Sprintf("+%d −%d", added, removed) }
-
-func capital(s string) string {
-	if s == "" {
-		return s
-	}
-	return strings.ToUpper(s[:1]) + s[1:]
 }

@@ -68,9 +68,9 @@ func TestACheckEndsAsItsExitCodeOrItsOwnWordsSay(t *testing.T) {
 		"✗ go test ./mail failed (TestQueue), and was not run again\n✓ go build ./... passed": fail(
 			"go build ./... && go test ./mail && go vet ./...", queueFails),
 
-		"! npm test could not start":                 fail("npm test", `npm error Missing script: "test"`),
-		"! cargo test ran out of time":               fail("cargo test", "Command timed out after 2m"),
-		"! go test -run Gone . found no test to run": pass("go test -run Gone .", "ok  \tshop\t0.1s [no tests to run]"),
+		"! npm test could not start":        fail("npm test", `npm error Missing script: "test"`),
+		"! cargo test ran out of time":      fail("cargo test", "Command timed out after 2m"),
+		"! go test -run Gone . ran no test": pass("go test -run Gone .", "ok  \tshop\t0.1s [no tests to run]"),
 
 		unknown + "go test ./a/...": pass("go test ./a/... | grep ok", mailPasses),
 		unknown + "go test ./b/...": pass("go test ./b/... | head -1", mailPasses),

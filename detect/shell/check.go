@@ -66,7 +66,7 @@ const hostFlags = flagsBeforeVerb + " -F -w --workspace --dir -f --file -p --pro
 func (c Command) Check() (check Check, isCheck bool) {
 	c = c.Inner()
 	c.Program, _, _ = strings.Cut(c.Program, "@") // As in `npx tool@latest`.
-	if c.onlyDescribesTests() || c.Has("--watch --init --print-config") {
+	if c.onlyDescribesTests() || c.Has("--watch --init --print-config") || c.Is("make just") && c.Has("-n") {
 		return Check{}, false
 	}
 	switch {

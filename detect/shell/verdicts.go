@@ -61,7 +61,7 @@ func readVerdicts(output string) (v verdicts) {
 		lines++
 		v.read(line)
 		switch {
-		case lex.Has(line, noTestMarks...):
+		case lex.Has(line, noTestMarks...), skipsAll(line):
 			v.noTests = true
 		case lex.Has(line, successMarks...) || isAllClear(line):
 			v.successes++
@@ -95,6 +95,12 @@ func (v *verdicts) read(line string) {
 	if name := failingTest(line); name != "" && !slices.Contains(v.failing, name) {
 		v.failing = append(v.failing, name)
 	}
+}
+
+// skipsAll reads a tally such as "4 skipped in 0.1s".
+func skipsAll(line string) bool {
+	skips := lex.Has(line, " skipped", " deselected") && !lex.Has(line, countMarks...)
+	return skips && formOfCounts(line) != ""
 }
 
 // withoutTaskName drops what a task runner puts before each line, as in "[lint] " or "web:test: ".

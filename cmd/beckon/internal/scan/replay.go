@@ -38,17 +38,20 @@ type ShownCall struct {
 
 // Totals sums up one session or many.
 type Totals struct {
-	Steps   int                `json:"steps"`
-	Tokens  transcript.Tokens  `json:"tokens"`
-	Hints   int                `json:"hints"`
-	Cards   int                `json:"cards"`
-	Skipped transcript.Skipped `json:"skipped"`
+	Steps  int               `json:"steps"`
+	Tokens transcript.Tokens `json:"tokens"`
+	Hints  int               `json:"hints"`
+	Cards  int               `json:"cards"`
+	// Refusals are the guard's.
+	Refusals int                `json:"refusals"`
+	Skipped  transcript.Skipped `json:"skipped"`
 }
 
 func (t *Totals) add(more Totals) {
 	t.Steps += more.Steps
 	t.Hints += more.Hints
 	t.Cards += more.Cards
+	t.Refusals += more.Refusals
 	t.Tokens.Add(more.Tokens)
 	t.Skipped.Add(more.Skipped)
 }
@@ -110,8 +113,10 @@ func (s Scanner) play(
 		}
 		for _, signal := range signals {
 			switch signal.Action {
-			case Hint, Refusal:
+			case Hint:
 				totals.Hints++
+			case Refusal:
+				totals.Refusals++
 			case Card:
 				totals.Cards++
 			}
@@ -133,4 +138,12 @@ func (s Scanner) safe(recorded string) string {
 	// A secret that the first cut splits lies far beyond the second.
 	const limit, slack = 500, 8192
 	return text.Line(text.Clip(redact.Clean(text.Clip(recorded, limit+slack), s.Secrets...), limit))
+}
+
+// DescribeRefusals is a sentence to follow another, or "" if there were none.
+func (t Totals) DescribeRefusals() string {
+	if t.Refusals == 0 {
+		return ""
+	}
+	return " The guard would have refused " + text.Count(t.Refusals, "command") + "."
 }

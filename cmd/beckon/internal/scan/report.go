@@ -20,7 +20,8 @@ const ReportTopic = "report"
 // A reporter makes the report of each turn of one session, from what its transcript shows.
 type reporter struct {
 	scanner Scanner
-	place   report.Place
+	// start is where the session began, and place is where the main agent's shell is now.
+	start, place report.Place
 	// apart has the deeds of the subagents that have files of their own, oldest first, until their time comes.
 	apart    []report.Deed
 	hasApart bool
@@ -33,7 +34,8 @@ type reporter struct {
 
 func (s Scanner) newReporter(ctx context.Context, session transcript.Session) *reporter {
 	world := worldOf(session)
-	r := &reporter{scanner: s, place: report.Place{Root: world.Root, Dir: world.Dir}}
+	r := &reporter{scanner: s, start: report.Place{Root: world.Root, Dir: world.Dir}}
+	r.place = r.start
 	folder := filepath.Join(strings.TrimSuffix(session.Path, ".jsonl"), "subagents") // As Claude Code keeps them.
 	// What cannot be read is left out, and with no such folder the report says so.
 	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
@@ -43,6 +45,7 @@ func (s Scanner) newReporter(ctx context.Context, session transcript.Session) *r
 		}
 		return nil
 	})
+	r.place.Stays = session.Client == "claude" // The others start each call afresh, as its subagents do.
 	slices.SortStableFunc(r.apart, func(a, b report.Deed) int { return a.Time.Compare(b.Time) })
 	return r
 }
@@ -61,7 +64,12 @@ func (r *reporter) deedsOf(recorded transcript.Entry, entries []watch.Entry) (de
 		return []report.Deed{{Time: recorded.Time, Kind: report.Ran}}
 	}
 	for _, e := range entries {
+		if recorded.Subagent != "" {
+			deeds = append(deeds, report.DeedsOf(e, r.start, mask)...)
+			continue
+		}
 		deeds = append(deeds, report.DeedsOf(e, r.place, mask)...)
+		r.place = r.place.After(e.Calls...)
 	}
 	return deeds
 }
