@@ -28,6 +28,8 @@ type Target struct {
 	// InspectPlugin is set if a plugin can give the client the hooks instead. It returns the settings file that
 	// enables the plugin in the working folder, if any, and what keeps it from working.
 	InspectPlugin func(ctx context.Context) (file string, problem *Problem)
+	// Limits, if set, says what beckon cannot do in the version that the user has.
+	Limits func(ctx context.Context) string
 	// Leftovers, if set, names what the user added by hand: in the UserFolder, and in these projects.
 	Leftovers func(l *Leftovers, userFolder string, projects []string)
 }

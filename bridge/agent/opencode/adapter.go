@@ -11,7 +11,7 @@ import (
 const (
 	name  = "opencode"
 	title = "OpenCode"
-	// sessionVariable is set by beckon's own plugin: the client gives a command no id.
+	// sessionVariable is set by OpenCode 2, and by beckon's own plugin in OpenCode 1.
 	sessionVariable = "OPENCODE_SESSION_ID"
 )
 
@@ -19,13 +19,13 @@ const (
 func Adapter() adapter.Adapter {
 	return adapter.Adapter{
 		Target: install.Target{
-			Name: name, Title: title, Plan: plan, Leftovers: leftovers,
+			Name: name, Title: title, Plan: plan, Limits: limits, Leftovers: leftovers,
 			// It has no command hooks, so what is installed is a plugin that runs them.
 			UserSettings:    install.Locate("XDG_CONFIG_HOME", ".config", "opencode/plugins/beckon.js"),
 			ProjectSettings: ".opencode/plugins/beckon.js",
 		},
 		Shell:       agent.ShellVariables{Agent: name, Session: sessionVariable, Marker: "OPENCODE"},
-		NewClient:   func() agent.Client { return Client{} },
+		NewClient:   func() agent.Client { return new(Client) },
 		Transcripts: transcripts(),
 		MCP:         adapter.MCP{SpansProjects: true},
 	}

@@ -14,8 +14,9 @@ import (
 
 // events translates one finished call. A patch is one event a file.
 func events(tool string, input json.RawMessage, output string, result detect.Result) []detect.Event {
-	var args struct{ Command, FilePath, OldString, NewString, Content, PatchText string }
-	_ = json.Unmarshal(input, &args) // A model can send any input, and the raw form below covers it.
+	var args struct{ Command, FilePath, Path, OldString, NewString, Content, PatchText string }
+	_ = json.Unmarshal(input, &args)                 // A model can send any input, and the raw form below covers it.
+	args.FilePath = cmp.Or(args.FilePath, args.Path) // OpenCode 2 has the shorter name.
 
 	e := detect.Event{Tool: detect.Other, Input: tool + " " + string(input), Output: output, Result: result}
 	switch tool {
@@ -61,12 +62,17 @@ func completed(tool string, input json.RawMessage, output string, metadata json.
 	return all
 }
 
-const refusedByOwner = "The user rejected permission to use this specific tool call"
+// How OpenCode 1 words these errors.
+const (
+	refusedByOwner = "The user rejected permission to use this specific tool call"
+	withFeedback   = " with the following feedback: "
+	abortedCall    = "Tool execution aborted"
+)
 
 // thrown translates a call that ended in an error. One that was interrupted, or that the owner refused, gives no event.
 func thrown(tool string, input json.RawMessage, message string) []detect.Event {
 	message = strings.TrimPrefix(message, "Error: ")
-	if transcript.HasAnyPrefix(message, refusedByOwner, "The user dismissed this question", "Tool execution aborted") {
+	if transcript.HasAnyPrefix(message, refusedByOwner, "The user dismissed this question", abortedCall) {
 		return nil
 	}
 	all := events(tool, input, message, detect.Failed)
@@ -79,7 +85,7 @@ func thrown(tool string, input json.RawMessage, message string) []detect.Event {
 // ownersWords returns what the owner typed as they refused a call, given the error that it ended in.
 func ownersWords(tool, message string) string {
 	message = strings.TrimPrefix(message, "Error: ")
-	words, found := strings.CutPrefix(message, refusedByOwner+" with the following feedback: ")
+	words, found := strings.CutPrefix(message, refusedByOwner+withFeedback)
 	// An MCP server writes its own errors, so it could pass for the owner. beckon's own denials come this way too.
 	if !found || isMCP(tool) || strings.HasPrefix(words, "[beckon]") {
 		return ""

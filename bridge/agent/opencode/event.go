@@ -64,18 +64,29 @@ func (p payload) readEvent(in *agent.Input) error {
 		in.Moment, in.Dialog = agent.Asking, e.dialog(p.Dir)
 	case "permission.replied", "question.replied", "question.rejected":
 		refused := e.Reply == "reject" || p.Event.Type == "question.rejected"
-		result := agent.Result{Call: e.RequestID, Output: fmt.Sprint(e.Answers), Refused: refused}
-		if p.Decided != nil && !p.Decided.Allow {
-			result.Output, result.Refused = p.Decided.Reason, false
-		}
-		in.Moment, in.Results = agent.Replied, []agent.Result{result}
+		p.readReply(in, agent.Result{Call: e.RequestID, Output: fmt.Sprint(e.Answers), Refused: refused})
 	}
 	return unreadable
 }
 
+// readReply tells a denial that the plugin gave from one at the desk.
+func (p payload) readReply(in *agent.Input, result agent.Result) {
+	if p.Decided != nil && !p.Decided.Allow {
+		result.Output, result.Refused = p.Decided.Reason, false
+	}
+	in.Moment, in.Results = agent.Replied, []agent.Result{result}
+}
+
+// A subject is what a permission is for.
+type subject struct{ Command, Filepath, Diff string }
+
 func (e properties) dialog(dir string) *agent.Dialog {
-	var about struct{ Command, Filepath, Diff string }
+	var about subject
 	_ = json.Unmarshal(e.Metadata, &about) // Any other shape is shown as it came.
+	return e.describe(dir, about)
+}
+
+func (e properties) describe(dir string, about subject) *agent.Dialog {
 	d, patterns := wire.ToolDialog(dir, e.Permission, e.Metadata), strings.Join(e.Patterns, "\n")
 	d.Call = e.ID
 	switch {

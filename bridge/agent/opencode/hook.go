@@ -1,4 +1,5 @@
-// Package opencode connects OpenCode to the hook engine, through the plugin in plugin.js.
+// Package opencode connects OpenCode to the hook engine, through the plugin in the folder plugin.
+// The files named v2_* read what OpenCode 2 says, mostly by putting it as OpenCode 1 would.
 package opencode
 
 import (
@@ -18,7 +19,10 @@ import (
 const pluginVersion = 1
 
 // Client implements agent.Client.
-type Client struct{}
+type Client struct {
+	// run is the process of `opencode run` that has sent this prompt to OpenCode 2, if one has.
+	run int
+}
 
 // payload is the arguments of one of OpenCode's hooks, with what only the plugin knows.
 type payload struct {
@@ -36,6 +40,14 @@ type payload struct {
 	// Decided is the decision that the plugin gave to a dialog which has now ended.
 	Decided *decision `json:"decided"`
 
+	// API is 2 for OpenCode 2, which alone has the fields that follow.
+	API          int             `json:"api"`
+	Prompt       string          `json:"prompt"`
+	Call         json.RawMessage `json:"call"`
+	Background   bool            `json:"background"`
+	AnswersForms bool            `json:"answers_forms"`
+	KnownRuns    []int           `json:"known_runs"`
+
 	Input struct {
 		SessionID, Tool string
 		Args            json.RawMessage
@@ -48,8 +60,8 @@ type payload struct {
 		Args     json.RawMessage
 	} `json:"output"`
 	Event struct {
-		Type       string
-		Properties json.RawMessage
+		Type             string
+		Properties, Data json.RawMessage
 	} `json:"event"`
 }
 
@@ -71,6 +83,7 @@ func textOf(parts []part) string {
 	return strings.Join(texts, "\n")
 }
 
+// unquote takes off the quotes that `opencode run` puts around a prompt of several words.
 func unquote(prompt string) string {
 	if inner, err := strconv.Unquote(prompt); err == nil && prompt[0] == '"' {
 		return inner
@@ -79,7 +92,7 @@ func unquote(prompt string) string {
 }
 
 // Decode implements agent.Client.
-func (Client) Decode(data []byte) (agent.Input, error) {
+func (c *Client) Decode(data []byte) (agent.Input, error) {
 	var p payload
 	unreadable := json.Unmarshal(data, &p) // An event that beckon has no use for may have any shape.
 	if p.Version > pluginVersion {
@@ -99,35 +112,50 @@ func (Client) Decode(data []byte) (agent.Input, error) {
 	switch p.Hook {
 	case "start":
 		in.Moment = agent.Started
-	case "chat.message":
-		// `opencode run` puts quotes around a prompt of several words.
-		in.Moment, in.Prompt = agent.Prompted, unquote(textOf(p.Output.Parts))
-		if in.Prompt == "" && len(p.Output.Parts) > 0 && p.Output.Parts[0].Synthetic {
-			in.Moment = agent.Notified
-		}
 	case "wake":
 		in.Moment = agent.WakePrompt
-	case "tool.execute.before":
-		var args struct{ Command, Workdir string }
-		_ = json.Unmarshal(p.Output.Args, &args) // The client refuses a call that has no command.
-		if p.Input.Tool == "bash" && args.Command != "" {
-			in.Moment, in.Command = agent.Calling, wire.Command(args.Command, p.Dir, args.Workdir, agent.InHook)
-		}
-	case "tool.execute.after":
-		in.Moment = agent.Called
-		in.Calls = completed(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), p.Output.Metadata)
-		in.Results = []agent.Result{answersIn(p.Input.Tool, p.Input.Args, p.Output.Metadata)}
-	case "event":
-		unreadable = errors.Join(unreadable, p.readEvent(&in))
 	case "bell":
 		in.Moment = agent.BellChanged
 	case "end":
 		in.Moment = agent.Ended
 	}
+	if p.API == 2 {
+		unreadable = errors.Join(unreadable, c.readV2(p, &in))
+	} else {
+		unreadable = errors.Join(unreadable, p.readV1(&in))
+	}
 	if unreadable != nil && (in.Moment != agent.Ignored || p.Hook == "") {
 		return agent.Input{}, fmt.Errorf("the hook's input is not an OpenCode event: %w", unreadable)
 	}
 	return in, nil
+}
+
+// readV1 fills in the input from a hook of OpenCode 1.
+func (p payload) readV1(in *agent.Input) error {
+	switch p.Hook {
+	case "chat.message":
+		in.Moment, in.Prompt = agent.Prompted, unquote(textOf(p.Output.Parts))
+		if in.Prompt == "" && len(p.Output.Parts) > 0 && p.Output.Parts[0].Synthetic {
+			in.Moment = agent.Notified
+		}
+	case "tool.execute.before":
+		p.readCommand(in, p.Input.Tool, p.Output.Args)
+	case "tool.execute.after":
+		in.Moment = agent.Called
+		in.Calls = completed(p.Input.Tool, p.Input.Args, p.Output.Output+textOf(p.Output.Content), p.Output.Metadata)
+		in.Results = []agent.Result{answersIn(p.Input.Tool, p.Input.Args, p.Output.Metadata)}
+	case "event":
+		return p.readEvent(in)
+	}
+	return nil
+}
+
+func (p payload) readCommand(in *agent.Input, tool string, input json.RawMessage) {
+	var args struct{ Command, Workdir string }
+	_ = json.Unmarshal(input, &args) // The client refuses a call that has no command.
+	if tool == "bash" && args.Command != "" {
+		in.Moment, in.Command = agent.Calling, wire.Command(args.Command, p.Dir, args.Workdir, agent.InHook)
+	}
 }
 
 // response is what the plugin acts on.
@@ -139,6 +167,7 @@ type response struct {
 	Wake     bool      `json:"wake,omitempty"`
 	Watch    string    `json:"watch,omitempty"`
 	Decision *decision `json:"decision,omitempty"`
+	Run      int       `json:"run,omitempty"`
 }
 
 type decision struct {
@@ -148,9 +177,9 @@ type decision struct {
 }
 
 // Encode implements agent.Client. A cancelled wake-up needs no word: without context, the plugin sends no prompt.
-func (Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
+func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
 	return 0, wire.Write(stdout, response{
 		Context: out.Context, Notice: out.Notice, Halt: out.Halt, Refuse: out.Refuse, Wake: out.Wake, Watch: out.Watch,
-		Decision: (*decision)(out.Decision),
+		Decision: (*decision)(out.Decision), Run: c.run,
 	})
 }

@@ -11,7 +11,7 @@ import (
 
 func decode(t *testing.T, payload string) agent.Input {
 	t.Helper()
-	in, err := Client{}.Decode([]byte(payload))
+	in, err := new(Client).Decode([]byte(payload))
 	testkit.Check(t, err)
 	return in
 }

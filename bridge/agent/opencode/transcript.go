@@ -43,6 +43,8 @@ type reader struct {
 	out *transcript.Stream
 	// busyUntil is when the latest reply ended. A prompt from before then was typed in mid-turn.
 	busyUntil int64
+	// aborted means that the latest reply ended in an error.
+	aborted bool
 }
 
 func (r *reader) take(m message) {
@@ -70,12 +72,7 @@ func (r *reader) reply(m message) {
 	r.out.Emit(transcript.Entry{Kind: transcript.Usage, Time: at, Tokens: tokens})
 	var calls []detect.Event
 	for _, p := range m.Parts {
-		switch p.State.Status {
-		case "completed":
-			calls = append(calls, completed(p.Tool, p.State.Input, p.State.Output, p.State.Metadata)...)
-		case "error":
-			calls = append(calls, thrown(p.Tool, p.State.Input, p.State.Error)...)
-		}
+		calls = append(calls, p.events()...)
 	}
 	if len(calls) > 0 {
 		r.out.Emit(transcript.Entry{Kind: transcript.Calls, Time: at, Calls: calls})

@@ -4,16 +4,18 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"beckon/bridge/agent/transcript"
 	"beckon/internal/sys/sqlite"
 )
 
-// transcripts reads the client's database, and what `opencode export` prints.
+// transcripts reads the client's database, and what its `export` command prints.
 func transcripts() transcript.Format {
 	return transcript.Format{
 		Client: name,
@@ -31,7 +33,7 @@ func transcripts() transcript.Format {
 				return storedSessions(s)
 			}
 			err = readExport(s.Path, func(info exportInfo, _ *export) {
-				s.ID, s.Dir = cmp.Or(info.ParentID, info.ID), info.Directory
+				s.ID, s.Dir = cmp.Or(info.ParentID, info.ID), cmp.Or(info.Directory, info.Location.Directory)
 				if info.ParentID != "" {
 					s.Subagent = info.ID
 				}
@@ -41,6 +43,9 @@ func transcripts() transcript.Format {
 		},
 		Read: func(s transcript.Session, out *transcript.Stream) error {
 			r := &reader{out: out}
+			if s.Table == v2Sessions {
+				return inDatabase(s, func(db *sqlite.DB) error { return r.readStoredV2(db, s) })
+			}
 			if s.Database != nil {
 				return inDatabase(s, func(db *sqlite.DB) error { return r.readStored(db, s.Key()) })
 			}
@@ -66,20 +71,49 @@ func inDatabase(s transcript.Session, read func(*sqlite.DB) error) (err error) {
 	return nil
 }
 
+// The tables of sessions. OpenCode 2 copies those of OpenCode 1 into its own, and leaves the originals.
+const v1Sessions, v2Sessions = "session", "session_v2"
+
+// storedSessions gives a session that is in both tables once: the original, unless it has gone on in the copy.
 func storedSessions(file transcript.Session) (sessions []transcript.Session, err error) {
-	err = inDatabase(file, func(db *sqlite.DB) error {
-		return db.Each("session", func(row sqlite.Row) error {
-			s := file
-			s.Shared, s.Database, s.Size = true, db, 0
-			s.ID, s.Dir, s.Changed = row.Text("id"), row.Text("directory"), millis(row.Int("time_updated"))
-			if parent := row.Text("parent_id"); parent != "" {
-				s.ID, s.Subagent = parent, s.ID
-			}
+	places := map[string]int{}
+	add := func(s transcript.Session) {
+		if i, has := places[s.Key()]; !has {
+			places[s.Key()] = len(sessions)
 			sessions = append(sessions, s)
-			return nil
-		})
+		} else if s.Changed.After(sessions[i].Changed) {
+			sessions[i] = s
+		}
+	}
+	err = inDatabase(file, func(db *sqlite.DB) error {
+		file.Shared, file.Database, file.Size = true, db, 0
+		tables := slices.DeleteFunc([]string{v1Sessions, v2Sessions}, func(t string) bool { return !db.Has(t) })
+		if len(tables) == 0 {
+			return errors.New("the database has no table of OpenCode's sessions")
+		}
+		for _, file.Table = range tables {
+			err := db.Each(file.Table, func(row sqlite.Row) error {
+				add(sessionIn(file, row))
+				return nil
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	return sessions, err
+}
+
+func sessionIn(s transcript.Session, row sqlite.Row) transcript.Session {
+	s.ID, s.Dir, s.Changed = row.Text("id"), row.Text("directory"), millis(row.Int("time_updated"))
+	if parent := row.Text("parent_id"); parent != "" {
+		s.ID, s.Subagent = parent, s.ID
+	}
+	if row.Text("fork_session_id") != "" {
+		s.Forked = millis(row.Int("time_created"))
+	}
+	return s
 }
 
 func (r *reader) readStored(db *sqlite.DB, session string) error {
@@ -106,7 +140,11 @@ func (r *reader) readStored(db *sqlite.DB, session string) error {
 	})
 }
 
-type exportInfo struct{ ID, ParentID, Directory string }
+type exportInfo struct {
+	ID, ParentID, Directory string
+	// Location is where OpenCode 2 has the folder.
+	Location struct{ Directory string }
+}
 
 // An export is one JSON object, which is decoded a message at a time.
 type export struct {
@@ -146,11 +184,16 @@ func (e *export) skip(tokens ...json.Token) bool {
 func (r *reader) readExported(e *export) {
 	whole := e.skip("messages", json.Delim('['))
 	for whole && e.More() && r.out.Open() {
-		var m message
+		var m struct { // It is of one version or the other.
+			message
+			v2Message
+		}
 		e.room.N = transcript.MaxRow
 		whole = transcript.IsUsable(e.Decode(&m))
-		if whole {
-			r.take(m)
+		if whole && m.Type != "" {
+			r.takeV2(m.v2Message)
+		} else if whole {
+			r.take(m.message)
 		}
 	}
 	if !whole || !e.skip(json.Delim(']')) {

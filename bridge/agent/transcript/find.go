@@ -34,6 +34,9 @@ type Session struct {
 
 	// Database is the closed one in which a Shared session was found.
 	Database *sqlite.DB `json:"-"`
+	// Table lists it there. Forked, if set, is when it began as a copy of another.
+	Table  string    `json:"-"`
+	Forked time.Time `json:"-"`
 
 	format *Format
 }

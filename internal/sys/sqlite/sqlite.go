@@ -127,6 +127,12 @@ func (db *DB) table(name string) (object, error) {
 	return db.objects[i], nil
 }
 
+// Has reports whether there is such a table.
+func (db *DB) Has(table string) bool {
+	_, err := db.table(table)
+	return err == nil
+}
+
 // Each calls visit for every row of a table, until it returns an error.
 func (db *DB) Each(table string, visit func(Row) error) error {
 	t, err := db.table(table)
@@ -139,15 +145,24 @@ func (db *DB) Each(table string, visit func(Row) error) error {
 // Where is Each for the rows whose column holds this text. It needs a plain, ascending index
 // that begins with that column, and gives them in its order.
 func (db *DB) Where(table, column, text string, visit func(Row) error) error {
+	return db.where(table, []string{column}, text, visit)
+}
+
+// WhereSorted is Where in the order of another column, which must come second in the index.
+func (db *DB) WhereSorted(table, column, text, order string, visit func(Row) error) error {
+	return db.where(table, []string{column, order}, text, visit)
+}
+
+func (db *DB) where(table string, leading []string, text string, visit func(Row) error) error {
 	t, err := db.table(table)
 	if err != nil {
 		return err
 	}
 	i := slices.IndexFunc(db.objects, func(o object) bool {
-		return o.table == table && o.isIndex && slices.Index(o.columns, column) == 0
+		return o.table == table && o.isIndex && slices.Equal(o.columns[:min(len(leading), len(o.columns))], leading)
 	})
 	if i < 0 {
-		return fmt.Errorf("the database has no index of %s by %s", table, column)
+		return fmt.Errorf("the database has no index of %s by %s", table, strings.Join(leading, " and "))
 	}
 	return db.rows(db.objects[i], withText(text), func(entry Row) error {
 		return db.rows(t, withRowID(entry.values[len(entry.values)-1].number), visit)

@@ -58,8 +58,8 @@ var (
 		"AfterTool":  "@additionalContext continue stopReason",
 		"AfterAgent": "decision reason",
 	}}
-	openCode = adapter{"opencode", func() agent.Client { return opencode.Client{} }, map[string]string{
-		"": "context systemMessage halt refuse wake watch decision",
+	openCode = adapter{"opencode", func() agent.Client { return &opencode.Client{} }, map[string]string{
+		"": "context systemMessage halt refuse wake watch decision run",
 	}}
 	ownLoop = adapter{"custom", func() agent.Client { return custom.Hook{} }, map[string]string{
 		"": "context halt refuse notice",

@@ -65,11 +65,11 @@ func TestADialogShowsOnlyTheKeysOfAFileForSecrets(t *testing.T) {
 		"an inline script": {&claude.Client{}, hook("Bash",
 			`{"command":"MODE=x python3 -c \"F=open('.env','w');F.write('A=plum')\""}`),
 			[]string{"MODE=x", "F=open('.env','w');F.write('A=[masked]')"}},
-		"neighbouring lines": {opencode.Client{}, event("edit", `{"filepath":"a.go, .env","diff":"Index: a.go\n===\n`+
+		"neighbouring lines": {&opencode.Client{}, event("edit", `{"filepath":"a.go, .env","diff":"Index: a.go\n===\n`+
 			`--- a.go\n+++ a.go\n@@ -1 +1 @@\n+pear\nIndex: .env\n===\n`+
 			`--- .env\n+++ .env\n@@ -4,2 +4,3 @@\n plum=b\n c\"\n`+
 			`+NEW=plum\n"}`), []string{"+pear", "+++ .env\n@@ -4,2 +4,3 @@\n", "+NEW=[masked]"}},
-		"a repeated call": {opencode.Client{}, event("doom_loop", `{"input":{"filePath":".env","content":"A=plum"}}`),
+		"a repeated call": {&opencode.Client{}, event("doom_loop", `{"input":{"filePath":".env","content":"A=plum"}}`),
 			[]string{"A=[masked]"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -112,6 +112,7 @@ func (d *doctor) checkHooks(ctx context.Context, required []install.Target) (che
 		switch files, problem := t.Inspect(ctx, d.paths.State); {
 		case problem == nil:
 			checks = append(checks, d.checkSwitch(name, "registered and runnable, in "+strings.Join(files, " and ")))
+			checks = append(checks, checkLimits(ctx, t)...)
 		case problem.Absent && plugin != nil:
 		case !problem.Absent || slices.ContainsFunc(required, isThis):
 			checks = append(checks, failed(name, problem.What, problem.Fix))
@@ -128,6 +129,17 @@ func (d *doctor) checkHooks(ctx context.Context, required []install.Target) (che
 		return []Check{failed("hooks", what, strings.Join(fixes, ", or "))}
 	}
 	return checks
+}
+
+// checkLimits only advises, since nothing can be put right.
+func checkLimits(ctx context.Context, t install.Target) []Check {
+	if t.Limits == nil {
+		return nil
+	}
+	if limits := t.Limits(ctx); limits != "" {
+		return []Check{passed(t.Name+" limits", limits)}
+	}
+	return nil
 }
 
 // checkInstructions is for a user of Claude Code. It only advises, since nothing of beckon's is at fault.

@@ -109,6 +109,14 @@ func (r request) isHousekeeping() bool {
 	return noTools || len(r.conversation()) == 0 || r.Text.Format != nil
 }
 
+// hasFunction reports whether a request for chat completions offers this tool.
+func (r request) hasFunction(name string) bool {
+	return slices.ContainsFunc(r.Tools, func(raw json.RawMessage) bool {
+		var tool struct{ Function struct{ Name string } }
+		return json.Unmarshal(raw, &tool) == nil && tool.Function.Name == name
+	})
+}
+
 // isPromptedWith looks only at what the user said, since a parent's conversation has its subagent's prompt too.
 func (r request) isPromptedWith(marker string) bool {
 	return slices.ContainsFunc(r.conversation(), func(message json.RawMessage) bool {
@@ -158,6 +166,9 @@ func (m *Model) next(req request) (turn Turn, number int) {
 	}
 	if turns := m.scripts[script]; len(turns) > 0 {
 		turn, m.scripts[script] = turns[0], turns[1:]
+	}
+	if turn.command != "" && req.hasFunction("shell") { // OpenCode 2 has the API of OpenCode 1, and other tools.
+		turn.Tool, turn.command = "shell", ""
 	}
 	if turn.InputFor != nil {
 		turn.Input = turn.InputFor(string(conversation))

@@ -21,6 +21,9 @@ import (
 // A client is one of the agents other than Claude Code, as a user sets it up and starts it.
 type client struct {
 	name string
+	// binary, if set, is the program under NODE_MODULES, with %s for the processor. It is what an install script,
+	// which is not run, would put behind the command.
+	binary string
 	// configure writes its settings for the scripted model, and returns its variables.
 	configure func(l *lab) []string
 	// unattended comes before the prompt of a run with no terminal, and ready is on the screen once it takes a prompt.
@@ -79,6 +82,7 @@ var gemini = client{
 
 var openCode = client{
 	name: "opencode", ready: "Ask anything", unattended: []string{"run"},
+	binary: "opencode-linux-%s/bin/opencode",
 	configure: func(l *lab) []string {
 		l.Write(".config/opencode/opencode.json", fmt.Sprintf(`{
   "model": "scripted/model", "autoupdate": false, "share": "disabled",
@@ -119,9 +123,9 @@ func (c client) newBench(t *testing.T, config string, turns ...agentmodel.Turn) 
 		client:  c,
 		program: filepath.Join(modules, ".bin", c.name),
 	}
-	if c.name == openCode.name { // Its install script, which is not run, would put this behind the command.
+	if c.binary != "" {
 		arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
-		b.program = filepath.Join(modules, "opencode-linux-"+arch, "bin", c.name)
+		b.program = filepath.Join(modules, fmt.Sprintf(c.binary, arch))
 	}
 	b.Home = testkit.NewHome(t, config+"\n[notify]\ngrace = \"0s\"\n"+b.dm.Config)
 	path := []string{
