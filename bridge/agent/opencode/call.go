@@ -49,11 +49,16 @@ func completed(tool string, input json.RawMessage, output string, metadata json.
 	if tool != "bash" {
 		return all
 	}
-	var about struct{ Exit *int }
+	var about struct {
+		Exit   *int
+		Status string
+	}
 	_ = json.Unmarshal(metadata, &about) // Without it, the code is unknown.
 	switch {
 	case about.Exit != nil:
 		all[0].Exited(*about.Exit)
+	case about.Status == "running":
+		all[0].Result, all[0].Background = detect.Unknown, true
 	case strings.Contains(output, "_metadata>\nUser aborted the command"):
 		return nil
 	default:

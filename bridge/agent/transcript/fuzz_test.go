@@ -72,8 +72,10 @@ func FuzzGeminiTranscript(f *testing.F) {
 
 func FuzzOpenCodeExport(f *testing.F) {
 	var seeds []string
-	export := testkit.Decode[struct{ Messages []json.RawMessage }](f, recorded(f, "opencode.json"))
-	for _, message := range export.Messages {
+	type export struct{ Messages []json.RawMessage }
+	v1 := testkit.Decode[export](f, recorded(f, "opencode.json"))
+	v2 := testkit.Decode[export](f, recorded(f, "opencode2.json"))
+	for _, message := range append(v1.Messages, v2.Messages...) {
 		var compact bytes.Buffer
 		testkit.Check(f, json.Compact(&compact, message))
 		seeds = append(seeds, `{"info":{"id":"s"},"messages":[`+compact.String()+"]}")
@@ -81,9 +83,12 @@ func FuzzOpenCodeExport(f *testing.F) {
 	fuzzReader(f, "opencode", seeds)
 }
 
-// FuzzOpenCodeDatabase allows any error that names the file.
-func FuzzOpenCodeDatabase(f *testing.F) {
-	database := recorded(f, "opencode.db")
+func FuzzOpenCodeDatabase(f *testing.F) { fuzzDatabase(f, recorded(f, "opencode.db")) }
+
+func FuzzOpenCode2Database(f *testing.F) { fuzzDatabase(f, recorded(f, "opencode-both.db")) }
+
+// fuzzDatabase allows any error that names the file.
+func fuzzDatabase(f *testing.F, database string) {
 	for at := 100; at < len(database); at += 4096 {
 		f.Add(uint32(at), "\xff\xff\x00\x00\x00\x02")
 	}

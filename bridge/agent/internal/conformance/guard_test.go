@@ -60,6 +60,17 @@ var (
 			return fmt.Sprintf(format, d.Project, command)
 		},
 	}
+	guardedOpenCode2 = guarded{
+		adapter: openCode, hook: "opencode", refusal: `"refuse":`,
+		prompt: func(d desk) string {
+			return fmt.Sprintf(`{"api":2,"hook":"prompt","session":"s1","directory":%q,"prompt":%s}`, d.Project, task)
+		},
+		before: func(d desk, command string) string {
+			const format = `{"api":2,"hook":"execute.before","session":"s1","directory":%q,` +
+				`"call":{"name":"shell","state":{"input":{"command":%q}}}}`
+			return fmt.Sprintf(format, d.Project, command)
+		},
+	}
 	guardedLoop = guarded{
 		adapter: ownLoop, hook: "json", refusal: `"refuse":`,
 		prompt: func(desk) string { return `{"event":"prompt","session":"s1","text":` + task + `}` },
@@ -98,7 +109,8 @@ func (c guarded) afterRefusal(t *testing.T, config string) desk {
 }
 
 func TestEveryClientRefusesOnceAndThenAsksEachTime(t *testing.T) {
-	for _, c := range []guarded{claudePrint, guardedCodex, guardedGemini, guardedOpenCode, guardedLoop} {
+	clients := []guarded{claudePrint, guardedCodex, guardedGemini, guardedOpenCode, guardedOpenCode2, guardedLoop}
+	for _, c := range clients {
 		t.Run(c.name, func(t *testing.T) {
 			d := c.afterRefusal(t, `hold = "1h"`)
 			d.serve()

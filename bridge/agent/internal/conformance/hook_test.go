@@ -296,6 +296,7 @@ func TestCheckingACardAgainIsWaitingAndNoLoop(t *testing.T) {
 		{codexCLI, `{"hook_event_name":"PostToolUse","tool_name":"mcp__beckon__check"}`},
 		{geminiCLI, `{"hook_event_name":"AfterTool","tool_name":"mcp_beckon_check"}`},
 		{openCode, `{"hook":"tool.execute.after","input":{"tool":"beckon_check"}}`},
+		{openCode, `{"api":2,"hook":"execute.after","call":{"name":"beckon_check","state":{"status":"completed"}}}`},
 	} {
 		for server, want := range map[string]detect.Tool{"beckon": detect.Wait, "spelling": detect.Other} {
 			if _, in := c.decode(t, strings.ReplaceAll(c.payload, "beckon", server)); in.Calls[0].Tool != want {
@@ -317,6 +318,8 @@ func TestEveryResumedSessionIsBriefed(t *testing.T) {
 		{openCode, `{"hook":"start","session":"s"}`,
 			`{"hook":"chat.message","session":"s","output":{"parts":[{"type":"text","text":"Mend the retry in ` +
 				`the mail client"}]}}`},
+		{openCode, `{"api":2,"hook":"start","session":"s"}`,
+			`{"api":2,"hook":"prompt","session":"s","prompt":"Mend the retry in the mail client"}`},
 		{ownLoop, `{"event":"start","session":"s"}`,
 			`{"event":"prompt","session":"s","text":"Mend the retry in the mail client"}`},
 	} {

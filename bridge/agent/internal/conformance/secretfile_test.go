@@ -69,6 +69,10 @@ func TestADialogShowsOnlyTheKeysOfAFileForSecrets(t *testing.T) {
 			`--- a.go\n+++ a.go\n@@ -1 +1 @@\n+pear\nIndex: .env\n===\n`+
 			`--- .env\n+++ .env\n@@ -4,2 +4,3 @@\n plum=b\n c\"\n`+
 			`+NEW=plum\n"}`), []string{"+pear", "+++ .env\n@@ -4,2 +4,3 @@\n", "+NEW=[masked]"}},
+		"an edit in OpenCode 2": {&opencode.Client{}, `{"api":2,"hook":"event","directory":"DIR","event":{"type":` +
+			`"permission.asked","data":{"action":"edit","resources":[".env"],"metadata":{"files":[{"file":".env",` +
+			`"patch":"Index: .env\n===\n--- .env\n+++ .env\n@@ -1 +1 @@\n+NEW=plum\n"}]}}}}`,
+			[]string{"+NEW=[masked]"}},
 		"a repeated call": {&opencode.Client{}, event("doom_loop", `{"input":{"filePath":".env","content":"A=plum"}}`),
 			[]string{"A=[masked]"}},
 	} {

@@ -15,7 +15,8 @@ import (
 )
 
 var openCode2 = client{
-	name: openCode.name, ready: openCode.ready, unattended: openCode.unattended,
+	name: openCode.name, unattended: openCode.unattended,
+	ready:  "model scripted", // It drops a prompt that comes before its models are loaded.
 	binary: "../../npm-opencode2/node_modules/@opencode/cli-linux-%s/bin/opencode",
 	configure: func(l *lab) []string {
 		// The service has one port for all homes, unless it is told otherwise.
@@ -104,9 +105,10 @@ func TestOpenCode2InATerminal(t *testing.T) {
 	term.tmux("kill-server") // The session lives on in the service.
 	b.model.Subagent("", agentmodel.Turn{Status: http.StatusBadRequest})
 	b.dm.Type("resume")
-	b.dm.Type("tell use the cache")
-	b.model.Await("use the cache")
 	b.dm.Await("stopped on an API error")
+	b.awaitIdle()
+	b.dm.Type("tell use the cache")
+	b.dm.Await("use the cache", "picked up by the agent")
 
 	testkit.Check(t, b.Command(b.program, "service", "stop").Run())
 	b.awaitNoSession()
