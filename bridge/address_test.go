@@ -204,7 +204,7 @@ func TestPlainWordsAreACommandOnlyIfTheirPathOrFolderIsReal(t *testing.T) {
 func TestAReplyToAnEndedSessionOffersToResumeIt(t *testing.T) {
 	conform(t, func(_ *testing.T, r *rig) {
 		_, notice := r.ask(bridge.TurnNotice(cards.Origin{Session: "s1"}, "Done.", false))
-		r.do(func(tx *cards.Tx) { tx.EndSession("s1") })
+		r.endAs("claude", "s1")
 		r.Reply(notice, "now the docs")
 		offer := r.Await("has ended. What you sent is kept")
 		r.wantErrands()

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
+
 	"beckon/cards"
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/privacy"
@@ -20,20 +22,18 @@ func (e inboundTx) readCommand(words, about string) (c command, isCommand bool) 
 	if !found || e.cargo.Spoken {
 		return command{}, false
 	}
-	if first, rest := firstWord(c.args); c.takesSession() {
-		c.named = e.sessionsCalled(first)
-		if len(c.named) > 0 {
-			c.args = rest
-		}
+	if c.takesSession() {
+		c = e.withID(c)
 	}
 	if inner, _ := splitCommand(c.args); c.name == tell && inner.name == ofClient {
-		inner.named = c.named
+		inner.named, inner.mistyped = c.named, c.mistyped
 		c = inner
 	}
 	isLong := e.chat.maySplit(words) && !slices.Contains([]string{tell, newWord, stop, resume, ofClient}, c.name)
 	switch {
-	case !e.cargo.isPlain() && c.name != tell: // No other command could take the files along.
-		return command{name: unknownWord, args: "/" + c.name, slashed: true}, c.slashed
+	case !e.cargo.isPlain() && c.name != tell && c.name != newWord: // No other command could take the files along.
+		isSure := c.slashed || c.hasID() || c.isForAll()
+		return command{name: unknownWord, args: "/" + c.name, slashed: true}, isSure
 	case isLong: // It is a paste that happens to start so.
 		return command{}, false
 	case c.slashed:
@@ -44,11 +44,30 @@ func (e inboundTx) readCommand(words, about string) (c command, isCommand bool) 
 	case c.name == use && plainWords(c.args) == "off":
 		return c, e.picked().Session != ""
 	case c.name == fileWord && c.args == "":
-		return c, len(c.named) > 0
-	case (c.name == fileWord || c.name == diffWord) && c.args != "" && len(c.named) == 0:
+		return c, c.hasID()
+	case (c.name == fileWord || c.name == diffWord) && c.args != "" && !c.hasID():
 		return e.withRealPath(c, about)
 	}
-	return c, c.fitsByWording() || len(c.named) > 0 && (c.name == fileWord || c.name == diffWord) && isOneWord(c.args)
+	return c, c.fitsByWording() || c.hasID() && (c.name == fileWord || c.name == diffWord) && isOneWord(c.args)
+}
+
+// withID takes a session's id off the start of the arguments. A mistyped one stays if it may be a word for the agent.
+func (e inboundTx) withID(c command) command {
+	first, rest := firstWord(c.args)
+	c.named = e.sessionsCalled(first)
+	isPath := func() bool {
+		return (c.name == fileWord || c.name == diffWord) && slices.ContainsFunc(e.tx.LiveSessions(), c.isRealIn)
+	}
+	switch {
+	case len(c.named) > 0:
+		c.args = rest
+	case e.isMistypedID(c, first) && !isPath():
+		c.mistyped = first
+		if mayBeWords := c.name == tell || c.isOrder() && rest != ""; !mayBeWords {
+			c.args = rest
+		}
+	}
+	return c
 }
 
 func isOneWord(s string) bool { return !strings.ContainsFunc(s, unicode.IsSpace) }
@@ -69,13 +88,32 @@ func (e inboundTx) sessionsCalled(word string) []cards.Session {
 	return slices.DeleteFunc(e.tx.Sessions(), isOther)
 }
 
-// startsLikeID reports whether the first word has the shape of a session's short id, so that it may be one mistyped.
-func startsLikeID(args string) bool {
+// isMistypedID reports whether a word that is no session's id may have been meant as one.
+// Where a command is sure and no path can follow it, the shape of an id is enough.
+func (e inboundTx) isMistypedID(c command, word string) bool {
 	const idLen = 4
-	first, _ := firstWord(args)
-	word := strings.ToLower(strings.Trim(first, "[]#:,"))
-	isMixed := strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter)
-	return isMixed && len(word) == idLen && strings.Trim(word, "0123456789abcdef") == ""
+	word = strings.ToLower(strings.Trim(word, "[]#:,.!"))
+	isOther := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if word == "" || len(word) > 2*idLen+1 || strings.ContainsFunc(word, isOther) {
+		return false
+	}
+	isSure := c.name == tell || c.slashed && c.isOrder()
+	if isSure && len(word) == idLen && strings.ContainsFunc(word, unicode.IsDigit) {
+		return true
+	}
+	return slices.ContainsFunc(e.tx.LiveSessions(), func(s cards.Session) bool {
+		return isOneSlipFrom(strings.ToLower(strings.Trim(shortID(s.Origin.Session), "[]")), word)
+	})
+}
+
+// isOneSlipFrom reports whether typed has one character wrong, missing or extra, or two swapped.
+func isOneSlipFrom(meant, typed string) bool {
+	for i := 1; i < len(meant); i++ {
+		if typed == meant[:i-1]+meant[i:i+1]+meant[i-1:i]+meant[i+1:] {
+			return true
+		}
+	}
+	return levenshtein.ComputeDistance(meant, typed) == 1
 }
 
 // withRealPath takes "file PATH" for a command if a session that could be meant has that path.

@@ -92,7 +92,7 @@ func (e inboundTx) takeAgain(h held, action, words string) (receipt string) {
 			h.Files[i] = heldFile{Attachment: f.Attachment}
 		}
 	}
-	h.Parts, h.Stopped = e.fate.Parts, nil
+	h.Parts = e.fate.Parts
 	e.tx.hold(e.chat.Address, h)
 	return receipt
 }

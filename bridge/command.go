@@ -79,6 +79,8 @@ type command struct {
 	slashed    bool
 	// named has the sessions that an id after the word stands for. Two can have the same short id.
 	named []cards.Session
+	// mistyped is the word that stands where such an id would, if it looks like one.
+	mistyped string
 	// unsure marks plain words that are a command only if a session's machine has their path.
 	unsure bool
 }
@@ -134,7 +136,7 @@ func (c command) fitsByWording() bool {
 		return len(c.named) > 0 || listener != "me" && listener != "us"
 	case c.isOrder():
 		everyone, bare := prose.AfterOrder(c.args)
-		return everyone || bare || len(c.named) > 0
+		return everyone || bare || c.hasID()
 	}
 	return c.name == recall || c.name == revoke && c.isForAll()
 }
@@ -157,6 +159,9 @@ func (c command) String() string {
 	return c.name
 }
 
+// hasID reports whether the owner has tried to name a session.
+func (c command) hasID() bool { return len(c.named) > 0 || c.mistyped != "" }
+
 func (c command) isOrder() bool { return c.name == stop || c.name == resume }
 
 // takesSession reports whether an id may follow the word.
@@ -167,7 +172,7 @@ func (c command) takesSession() bool {
 // isForAll reports whether it acts on every session.
 func (c command) isForAll() bool {
 	everyone, bare := prose.AfterOrder(c.args)
-	return (c.isOrder() || c.name == revoke) && everyone && bare && len(c.named) == 0
+	return (c.isOrder() || c.name == revoke) && everyone && bare && !c.hasID()
 }
 
 // message returns the words for the agent that a "/stop" or a "/resume" came with.

@@ -12,11 +12,46 @@ import (
 )
 
 // digest sums up what each session, or each named one, has done since the owner was last at the desk.
-func (e inboundTx) digest(named []cards.Session) Note {
-	const longest, mostCards = 7 * 24 * time.Hour, 300
+func (e inboundTx) digest(named []cards.Session, lead string) {
+	const longest = 7 * 24 * time.Hour
 	since := latest(e.tx.LastTyping(), e.quiet.now.Add(-longest))
-	closed := e.tx.LatestClosed(mostCards)
-	if len(closed) == mostCards { // Nothing is claimed of the time before them.
+	ids := e.tx.LatestClosedIDs(mostDigested)
+	e.answerLater(digestWord, func(r *Router) answer {
+		closed, err := readFewAtATime(r.Store, ids)
+		return func(e inboundTx) {
+			note := e.sumUp(named, closed, since)
+			if err != nil {
+				note = Note{Text: "The digest could not be read: " + err.Error() + "."}
+			}
+			note.Text = lead + note.Text
+			e.queue(note)
+		}
+	})
+}
+
+const mostDigested = 300
+
+// readFewAtATime never holds the store for long, though each card may have a long answer and a diff.
+func readFewAtATime(store *cards.Store, ids []string) (all []cards.Card, err error) {
+	const few = 10
+	for some := range slices.Chunk(ids, few) {
+		err = store.View(func(tx *cards.Tx) error {
+			for _, card := range tx.Cards(some) {
+				card.Diff = ""
+				all = append(all, card)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(all, func(a, b cards.Card) int { return a.Created.Compare(b.Created) })
+	return all, nil
+}
+
+func (e inboundTx) sumUp(named []cards.Session, closed []cards.Card, since time.Time) Note {
+	if len(closed) == mostDigested { // Nothing is claimed of the time before them.
 		oldest := slices.MinFunc(closed, func(a, b cards.Card) int { return a.Closed.Compare(b.Closed) })
 		since = latest(since, oldest.Closed)
 	}
@@ -30,7 +65,7 @@ func (e inboundTx) digest(named []cards.Session) Note {
 		states[s.ID] = s.State
 	}
 
-	var parts []string
+	var parts, ids []string
 	for _, s := range e.tx.Sessions() {
 		id := s.Origin.Session
 		lines := e.doings(withUntold(bySession[id], s, since))
@@ -41,6 +76,7 @@ func (e inboundTx) digest(named []cards.Session) Note {
 		if isNews && isAmong(named, id) {
 			head := headingOf(s) + " · " + cmp.Or(states[id], "ended") + "\nTask: " + s.Origin.Task
 			parts = append(parts, strings.Join(append([]string{head}, lines...), "\n"))
+			ids = append(ids, id)
 		}
 	}
 	if lines := e.doings(bySession[""]); len(lines) > 0 && len(named) == 0 {
@@ -52,7 +88,8 @@ func (e inboundTx) digest(named []cards.Session) Note {
 	if len(parts) == 0 {
 		return Note{Text: "There is nothing to report since " + clock(since, e.quiet.now) + "."}
 	}
-	return Note{Text: "Since " + clock(since, e.quiet.now) + ":\n\n" + strings.Join(parts, "\n\n")}
+	words := "Since " + clock(since, e.quiet.now) + ":\n\n" + strings.Join(parts, "\n\n")
+	return Note{Text: words, About: subjectOf(ids)}
 }
 
 // withUntold adds the end of a turn for which no notice has been raised.

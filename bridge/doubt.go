@@ -24,7 +24,7 @@ func (e inboundTx) commandOrAnswer(c command, words string) {
 		return c.isDoubtful() || c.unsure || wantsWords && mayBeWords
 	}
 	questions := slices.DeleteFunc(s.waiting, func(card cards.Card) bool { return !couldAnswer(card) })
-	isPlainDiff := c.name == diffWord && !c.slashed && c.args == "" && len(c.named) == 0
+	isPlainDiff := c.name == diffWord && !c.slashed && c.args == "" && !c.hasID()
 	switch {
 	case c.name == unknownWord:
 		e.askAboutUnknown(c, questions)
@@ -32,7 +32,7 @@ func (e inboundTx) commandOrAnswer(c command, words string) {
 		e.askCommandOrAnswer(c, words, questions)
 	case c.slashed || c.isForAll():
 		e.obey(c, "")
-	case isPlainDiff && s.last.Status == cards.StatusOpen && s.last.Diff != "":
+	case isPlainDiff && s.last.Status == cards.StatusOpen && s.last.HasWholeDiff():
 		e.apply(s.last, words, inferred)
 	case c.unsure && len(questions) > 0 && !isPathShaped(c.args):
 		e.route(words)
@@ -78,12 +78,12 @@ func isOrderOn(card cards.Card, c command, words string) bool {
 		return true
 	case c.isDoubtful() || isOption || takesAnyWords(card):
 		return false
-	case len(c.named) > 0:
+	case c.hasID():
 		return true
 	case card.Origin.Session == "":
 		return false
 	case c.name == diffWord || c.name == fileWord: // A card that has a diff shows its own.
-		return (c.args != "" || card.Diff == "") && (!c.unsure || card.Status != cards.StatusOpen)
+		return (c.args != "" || !card.HasWholeDiff()) && (!c.unsure || card.Status != cards.StatusOpen)
 	}
 	return c.name == revoke || c.isOrder() && !isPendingGrant(card) && len(card.Match(c.name)) == 0
 }

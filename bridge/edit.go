@@ -29,6 +29,8 @@ type fate struct {
 	// Card carries its mail or its answer, and Parked keeps it until the owner chooses.
 	Card   string  `json:"card,omitempty"`
 	Parked *Parked `json:"parked,omitempty"`
+	// About is whom it was for, if it has no card.
+	About Subject `json:"about,omitzero"`
 	// Lead is the start of the message that only said where the rest goes, such as "tell 4f2a ".
 	Lead string `json:"lead,omitempty"`
 }
@@ -92,16 +94,6 @@ func (f fate) withoutLead(words string) string {
 	return words
 }
 
-// followedUp returns the session that got the owner's own message, if this one replies to such a message.
-func (e inboundTx) followedUp() string {
-	if e.in.Reply == nil {
-		return ""
-	}
-	f, _ := e.fateOf(e.in.Reply.Message.ID)
-	card, _ := e.tx.Card(f.Card)
-	return card.Origin.Session
-}
-
 // edit takes new words for an earlier message. They go where that went, and never answer or run anything.
 func (e inboundTx) edit() {
 	f, _ := e.fateOf(e.in.Message.ID)
@@ -121,6 +113,7 @@ func (e inboundTx) edit() {
 		e.say("", editRunsNothing)
 	case f.Parked != nil && e.tx.IsParked(e.chat.Address, *f.Parked):
 		e.replaceParked(i)
+	case f.Card != "" && i == 0 && e.readdress(c):
 	case f.Card != "":
 		e.correct(i)
 	default:
@@ -156,7 +149,41 @@ func (e inboundTx) replaceParked(i int) {
 	words := f.withoutLead(edited)
 	f.Lead = strings.TrimSuffix(edited, words)
 	db.PutTyped(parkedKey(f.Parked.ID), words)
-	e.say("", "Your edit has replaced the words that wait. Nothing is sent until you choose, above.")
+	e.say("", "Your edit has replaced the words that wait.")
+}
+
+// readdress reports whether the new words name another session or card than got the first ones. They then wait.
+func (e inboundTx) readdress(c command) (isForAnother bool) {
+	got, _ := e.tx.Card(e.fate.Card)
+	first, rest := firstWord(e.words)
+	named, noCard := e.tx.Card(first)
+	namesCard := noCard == nil && named.ID != got.ID && e.in.Reply == nil
+	isNewSlip := c.mistyped != "" && e.fate.withoutLead(e.words) == e.words
+	namesSession := c.name == tell && (!isAmong(c.named, got.Origin.Session) || isNewSlip)
+	if !namesCard && !namesSession {
+		return false
+	}
+	went := "Your first words have gone to " + askerOf(got) + ", and an edit cannot take them back."
+	hadFiles := slices.ContainsFunc(got.Mail, func(m cards.Mail) bool { return len(m.Files) > 0 })
+	if hadFiles || len(e.fate.Parts) > 1 { // The edit has only a part of the message.
+		e.say("", went+anew)
+		return true
+	}
+	e.fate.Parts[0].End = len(e.words)
+	if namesSession {
+		rest = c.args
+	}
+	q := e.choice(went+" Where should the new ones go?", tell, rest)
+	switch {
+	case namesCard:
+		q.offer("#"+named.ID+" "+named.Title, Target{Card: named.ID})
+	case isNewSlip:
+		q.offerSessions(e.reachable())
+	default:
+		q.offerSessions(c.named)
+	}
+	q.ask()
+	return true
 }
 
 func (e inboundTx) correct(i int) {

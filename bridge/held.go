@@ -37,8 +37,8 @@ type held struct {
 	Partial bool `json:"partial,omitempty"`
 	// Unseen means that it is known only from an edit, so its first words may or may not have been acted on.
 	Unseen bool `json:"unseen,omitempty"`
-	// Stopped has the sessions that the owner has stopped since. The message must not set them going.
-	Stopped []string `json:"stopped,omitempty"`
+	// Queued is when it joined the queue. It undoes no stop or revoke that came later.
+	Queued time.Time `json:"queued,omitzero"`
 
 	// key is its place in the queue. words are kept apart, so that they can be wiped.
 	key, words string
@@ -121,6 +121,7 @@ func (tx Tx) hold(chat string, h held) {
 	db := tx.Records()
 	if h.key == "" {
 		h.key = fmt.Sprintf("%s%020d", heldPrefix(chat), db.Count("intake"))
+		h.Queued = db.Now
 	}
 	records.Put(db, records.Meta, h.key, h)
 	db.PutTyped(h.key, h.words)
@@ -131,15 +132,5 @@ func (tx Tx) dropHeld(h held) {
 	if h.key != "" {
 		tx.Records().Delete(records.Meta, h.key)
 		tx.Records().DropTyped(h.key)
-	}
-}
-
-// stopAfterHeld records a stop on the messages that it has overtaken.
-func (tx Tx) stopAfterHeld(chat, session string, stop Inbound) {
-	for _, h := range tx.heldIn(chat) {
-		if stop.Tap || h.In.Message.Order < stop.Message.Order {
-			h.Stopped = append(h.Stopped, session)
-			tx.hold(chat, h)
-		}
 	}
 }

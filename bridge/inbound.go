@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -22,6 +23,8 @@ type inboundTx struct {
 	// fate gathers what comes of it.
 	fate  *fate
 	later *[]lookup
+	// about is the subject of the notes that it queues.
+	about Subject
 }
 
 // cargo is what a message has besides typed words.
@@ -53,6 +56,7 @@ func (e inboundTx) sayAbout(card cards.Card, words string) {
 // queue answers where the owner wrote. It makes no sound, since they are looking at the chat.
 func (e inboundTx) queue(note Note) {
 	note.Silent, note.Prompted = true, true
+	note.About = cmp.Or(note.About, e.about, e.fate.About)
 	if note.Topic == "" {
 		note.Topic = e.in.Topic
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"beckon/cards"
-	"beckon/internal/sys/contain"
 )
 
 const notUsed = "That was not used, because of a bug in beckon."
@@ -42,7 +41,7 @@ func (cr *chatRunner) Receive(in Inbound) (toast string, err error) {
 	return toast, nil
 }
 
-// apply runs work in a transaction, and then answers what that asked of memory.
+// apply runs work in a transaction, and then answers what that left for later.
 func (cr *chatRunner) apply(in Inbound, work func(inboundTx)) error {
 	r := cr.router
 	var later []lookup
@@ -55,11 +54,7 @@ func (cr *chatRunner) apply(in Inbound, work func(inboundTx)) error {
 		if err != nil {
 			break
 		}
-		answer := r.lookUp(question)
-		err = updateStore(r.Store, func(tx Tx) error {
-			inboundTx{tx: tx, chat: cr.info, in: Inbound{Topic: question.topic}}.say("", answer)
-			return nil
-		})
+		err = cr.lookUp(question)
 	}
 	return err
 }
@@ -91,19 +86,6 @@ func (e inboundTx) contained(work func()) {
 		*e.later = (*e.later)[:asked]
 		e.say("", notUsed)
 	}
-}
-
-func (r *Router) lookUp(question lookup) (answer string) {
-	err := contain.Run(func() error {
-		answer = question.answer(r.Memory)
-		return nil
-	})
-	if err != nil {
-		r.recordFault("answer "+question.name, err)
-		return notUsed
-	}
-	r.clearFault("answer " + question.name)
-	return answer
 }
 
 // logDenial logs only so many a minute, since anyone can write to a bot.

@@ -55,14 +55,19 @@ func isWithin(moment, now time.Time, most time.Duration) bool {
 	return moment.After(now) && moment.Sub(now) <= most
 }
 
-// look returns the queue. It also records the end of the picked session, which a resume would hide.
+// look returns the queue. It also records the end of the picked session, which a resume would hide,
+// and passes on what was left for a session that has started.
 func (cr *chatRunner) look() (queue []held, err error) {
-	var justLost bool
+	var justLost, isDue bool
 	err = viewStore(cr.router.Store, func(tx Tx) error {
 		queue = tx.heldIn(cr.info.Address)
 		_, justLost = tx.pickIn(cr.info.Address)
+		isDue = slices.ContainsFunc(tx.leftIn(cr.info.Address), tx.isDue)
 		return nil
 	})
+	if err == nil && isDue {
+		err = cr.apply(Inbound{}, inboundTx.passOnLeft)
+	}
 	if err != nil || !justLost {
 		return queue, err
 	}

@@ -21,11 +21,9 @@ type Memory interface {
 	Brief(dir, path string) (answer string, found bool, err error)
 }
 
-// A lookup is a question to memory. It is answered after the transaction, so that it never holds up the mailbox.
-type lookup struct {
+type memoryQuestion struct {
 	command
 	places []cards.Origin
-	topic  string
 }
 
 // lookUp asks about the session's repository, or else about those that were last worked in.
@@ -53,17 +51,20 @@ func (e inboundTx) lookUp(c command, session string) {
 			places = append(places, card.Origin)
 		}
 	}
-	question := lookup{command: c, topic: e.in.Topic}
+	question := memoryQuestion{command: c}
 	for _, o := range places {
 		sameRepo := func(p cards.Origin) bool { return p.Repo == o.Repo }
 		if o.Dir != "" && len(question.places) < mostPlaces && !slices.ContainsFunc(question.places, sameRepo) {
 			question.places = append(question.places, o)
 		}
 	}
-	*e.later = append(*e.later, question)
+	e.answerLater(c.name, func(r *Router) answer {
+		words := question.answer(r.Memory)
+		return func(e inboundTx) { e.say("", words) }
+	})
 }
 
-func (q lookup) answer(memory Memory) string {
+func (q memoryQuestion) answer(memory Memory) string {
 	if memory == nil || len(q.places) == 0 {
 		return "No repository is known yet. Start an agent in one first."
 	}

@@ -170,7 +170,7 @@ func (s *sender) recordNote(tx Tx, note Note, posted Posted) {
 	if posted.ID == "" { // A file, on a platform that names no message for one.
 		return
 	}
-	tx.Bind(s.info.Address, messageRef(posted.ID), Target{Card: note.Card, Aside: true})
+	tx.Bind(s.info.Address, messageRef(posted.ID), Target{Card: note.Card, About: note.About, Aside: true})
 	if note.Replaces == "" {
 		tx.recordMessage(s.info.Address, chatEntry{Order: posted.Order, Message: posted.ID, Buttons: note.Buttons})
 	}

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,14 +12,18 @@ import (
 // obey runs a command. about is the session whose card it replies to, if any.
 func (e inboundTx) obey(c command, about string) {
 	e.fate.Ran = c.name != tell
-	if about == "" {
-		about = e.topicSession()
+	about = cmp.Or(about, e.aimedAt())
+	if len(c.named) == 1 {
+		e.fate.About = Subject{Session: c.named[0].Origin.Session}
+	}
+	if c.name == stop {
+		e.tx.RecordStop()
 	}
 	switch {
 	case c.name == "status":
 		e.status(c.named)
 	case c.name == digestWord:
-		e.queue(e.digest(c.named))
+		e.digest(c.named, "")
 	case c.name == "cards":
 		e.cards()
 	case c.name == away:
@@ -67,10 +72,9 @@ func help() string {
 }
 
 func (e inboundTx) back() {
-	note := e.digest(nil) // First, since it starts from when the owner was last at the desk.
-	note.Text = "You count as being at the desk. " + note.Text
+	// First, since it starts from when the owner was last at the desk.
+	e.digest(nil, "You count as being at the desk. ")
 	e.tx.RecordAct(Act{At: e.typedAt(), Back: true})
-	e.queue(note)
 }
 
 func (e inboundTx) mute(args string) {

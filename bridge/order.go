@@ -3,7 +3,6 @@ package bridge
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"beckon/cards"
 	"beckon/internal/sys/text"
@@ -15,27 +14,36 @@ import (
 // was typed.
 func (e inboundTx) orderWhich(c command, about string) {
 	meant, prompt := c.named, "Which session is “"+c.String()+"” for?"
+	var starts []cards.Start
 	if len(meant) == 0 {
 		meant = e.sessionsFor(c.name)
 	}
-	about = cmp.Or(about, e.followedUp(), e.pickedFor(c, meant))
-	first, _ := firstWord(c.args)
-	takesOnlyID := c.name == use || c.name == revoke
-	isMistyped := len(c.named) == 0 && (takesOnlyID && c.args != "" || startsLikeID(c.args) && !c.unsure)
-	isSettled := !e.tx.LastTurnover().After(e.typedAt()) && !e.hasLostPick()
+	if len(c.named) == 0 && c.name != resume {
+		starts = e.newStarts()
+	}
+	about = cmp.Or(about, e.pickedFor(c, meant))
+	if takesOnlyID := c.name == use || c.name == revoke; takesOnlyID && len(c.named) == 0 && c.args != "" {
+		c.mistyped, _ = firstWord(c.args)
+	}
+	replied := e.repliedSubject()
+	isSettled := !e.tx.LastTurnover().After(e.typedAt()) && !e.hasLostPick() && !replied.Several
 	switch {
 	case len(c.named) == 1:
 		e.order(c, c.named[0].Origin.Session)
-	case len(c.named) == 0 && about != "" && !isMistyped:
+	case !c.hasID() && about != "":
 		e.order(c, about)
-	case len(meant) == 0:
+	case !c.hasID() && replied.Start != "":
+		e.orderStart(c, replied.Start)
+	case len(meant)+len(starts) == 0:
 		e.say("", nobodyFor(c.name))
-	case isMistyped:
-		e.askWhichSession(c, "No session has the id “"+text.Clip(first, 20)+"”. "+prompt, meant)
-	case len(meant) == 1 && isSettled:
-		e.order(c, meant[0].Origin.Session)
+	case c.mistyped != "":
+		e.askWhichSession(c, "No session has the id “"+text.Clip(c.mistyped, 20)+"”. "+prompt, meant, starts)
+	case len(meant)+len(starts) > 1 || !isSettled:
+		e.askWhichSession(c, e.takeLostPick()+prompt, meant, starts)
+	case len(starts) == 1:
+		e.orderStart(c, starts[0].Ticket)
 	default:
-		e.askWhichSession(c, e.takeLostPick()+prompt, meant)
+		e.order(c, meant[0].Origin.Session)
 	}
 }
 
@@ -45,20 +53,26 @@ func (e inboundTx) pickedFor(c command, meant []cards.Session) string {
 	switch {
 	case picked.Session == "" || c.name == use || !isAmong(meant, picked.Session):
 		return ""
+	case e.looksAway(picked):
+		return ""
 	case c.isOrder() && e.mayBeForAnother(picked, e.chatState(), e.words):
 		return ""
 	}
 	return picked.Session
 }
 
-func (e inboundTx) askWhichSession(c command, prompt string, sessions []cards.Session) {
+func (e inboundTx) askWhichSession(c command, prompt string, sessions []cards.Session, starts []cards.Start) {
 	e.cargo.Unsure = c.unsure
 	q := e.choice(prompt, c.name, c.args)
+	q.offerStarts(starts)
 	q.offerSessions(sessions[:min(len(sessions), maxChoices-1)])
-	if (c.isOrder() || c.name == revoke) && len(sessions) > 1 {
+	if (c.isOrder() || c.name == revoke) && len(sessions)+len(starts) > 1 {
 		var each Target
 		for _, s := range sessions {
 			each.Sessions = append(each.Sessions, s.Origin.Session)
+		}
+		for _, start := range starts {
+			each.Starts = append(each.Starts, start.Ticket)
 		}
 		q.offer("All of them", each)
 	}
@@ -67,8 +81,15 @@ func (e inboundTx) askWhichSession(c command, prompt string, sessions []cards.Se
 
 func (e inboundTx) orderAll(name string) {
 	live := e.sessionsFor(name)
-	if len(live) == 0 {
+	var starts []cards.Start
+	if name == stop {
+		starts = e.newStarts()
+	}
+	if len(live)+len(starts) == 0 {
 		e.say("", nobodyFor(name))
+	}
+	for _, start := range starts {
+		e.orderStart(command{name: name}, start.Ticket)
 	}
 	for _, s := range live {
 		e.order(command{name: name}, s.Origin.Session)
@@ -79,8 +100,10 @@ func (e inboundTx) orderAll(name string) {
 func (e inboundTx) sessionsFor(name string) []cards.Session {
 	live := liveOf(e.sessions())
 	switch {
+	case name == stop:
+		return append(e.reachable(), e.booked()...)
 	case name != resume:
-		return live
+		return e.reachable()
 	case slices.ContainsFunc(live, func(s cards.Session) bool { return s.Halted }):
 		return slices.DeleteFunc(live, func(s cards.Session) bool { return !s.Halted })
 	}
@@ -95,9 +118,17 @@ func nobodyFor(name string) string {
 }
 
 func (e inboundTx) order(c command, id string) {
+	id = e.tx.Current(id)
 	session, _ := e.tx.Session(id)
 	needsLife := slices.Contains([]string{use, stop, revoke, ofClient}, c.name)
+	revival, isRevived := e.revivalOf(id)
+	isExit := c.name == ofClient && (c.args == "/exit" || c.args == "/quit")
+	e.about = Subject{Session: id}
 	switch {
+	case needsLife && !session.Ended.IsZero() && isRevived:
+		e.orderStart(c, revival.Ticket)
+	case (c.name == stop || isExit) && !session.Ended.IsZero() && !session.Continues.IsZero():
+		e.mail(command{name: stop}, id)
 	case needsLife && !session.Ended.IsZero():
 		e.say("", "That was not used: "+sessionName(session, session.Origin.Repo)+" has ended.")
 	case c.name == use:
@@ -132,7 +163,6 @@ func (e inboundTx) mail(c command, id string) {
 	switch {
 	case c.name == stop:
 		notice, err = e.tx.Halt(id, e.chat.Name)
-		e.tx.stopAfterHeld(e.chat.Address, id, e.in)
 	case c.name == resume:
 		notice, err = e.tx.Resume(id, e.chat.Name)
 	case e.needsParcel(c.args):
@@ -153,14 +183,4 @@ func (e inboundTx) mail(c command, id string) {
 	if c.message() == "" {
 		e.offerRevival(notice)
 	}
-}
-
-// request has no receipt of its own unless it must wait, since the errand's notice follows at once.
-func (e inboundTx) request(session cards.Session, errand cards.Errand) {
-	errand.Session, errand.Via = session.Origin.Session, e.chat.Name
-	if err := e.tx.Request(errand); err != nil {
-		e.say("", notUsedBecause(err))
-		return
-	}
-	e.say("", strings.TrimSpace(e.waitsFor(session.Machine())))
 }

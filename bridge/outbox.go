@@ -58,8 +58,9 @@ type Note struct {
 	Prompted bool `json:"prompted,omitempty"`
 	// Replaces is the message to edit, instead of sending a new one.
 	Replaces string `json:"replaces,omitempty"`
-	// Card is where replies to the note go, if anywhere.
-	Card string `json:"card,omitempty"`
+	// Card is where replies to the note go, or else About.
+	Card  string  `json:"card,omitempty"`
+	About Subject `json:"about,omitzero"`
 	// Topic is where it goes. By default that is the topic of Session, or else of the card's session.
 	Topic   string `json:"topic,omitempty"`
 	Session string `json:"session,omitempty"`

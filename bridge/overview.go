@@ -12,20 +12,46 @@ import (
 
 // status answers the command of that name, for the named sessions or else for all.
 func (e inboundTx) status(named []cards.Session) {
-	var parts []string
-	for _, s := range e.sessions() {
-		if isAmong(named, s.ID) {
-			parts = append(parts, e.describe(s))
+	shown := slices.DeleteFunc(e.sessions(), func(s SessionStatus) bool { return !isAmong(named, s.ID) })
+	if e.hasLostPick() {
+		e.unpick() // The owner now sees what is running.
+	}
+	e.answerLater("status", func(r *Router) answer {
+		doings := map[string]cards.Activity{}
+		for _, s := range shown {
+			doings[s.ID] = activityOf(r.Store, s.session)
 		}
+		return func(e inboundTx) { e.sayStatus(named, shown, doings) }
+	})
+}
+
+func (e inboundTx) sayStatus(named []cards.Session, shown []SessionStatus, doings map[string]cards.Activity) {
+	var parts, ids []string
+	for _, s := range shown {
+		parts, ids = append(parts, e.describe(s, doings[s.ID])), append(ids, s.ID)
+	}
+	for _, s := range e.booked() {
+		if isAmong(named, s.Origin.Session) {
+			parts = append(parts, headingOf(s)+"\nIt has ended, and waits for "+e.booking(s))
+			ids = append(ids, s.Origin.Session)
+		}
+	}
+	for _, start := range e.tx.Starts() {
+		if isAmong(named, start.Resumes) {
+			parts = append(parts, e.nameOfStart(start)+" is yet to start; “stop” calls it off."+
+				e.waitsFor(start.Machine()))
+			ids = append(ids, start.Resumes)
+		}
+	}
+	e.about = subjectOf(ids)
+	if len(named) == 1 {
+		e.about = Subject{Session: named[0].Origin.Session}
 	}
 	switch {
 	case len(parts) == 0 && len(named) > 0:
 		parts = append(parts, "That session has ended.")
 	case len(parts) == 0:
 		parts = append(parts, "No session is running.")
-	}
-	if e.hasLostPick() {
-		e.unpick() // The owner now sees what is running.
 	}
 	if relay := e.tx.Relay(); !relay.Up && relay.Problem != "" && len(e.tx.Machines()) > 0 {
 		parts = append(parts, "The relay is down: "+relay.Problem)
@@ -45,8 +71,8 @@ func isAmong(named []cards.Session, id string) bool {
 }
 
 // describe keeps an agent's text to one line after a label, so that it cannot pass for a line of beckon's.
-func (e inboundTx) describe(s SessionStatus) string {
-	now, doing := e.store.Now(), e.activityOf(s.session)
+func (e inboundTx) describe(s SessionStatus, doing cards.Activity) string {
+	now := e.store.Now()
 	lines := []string{headingOf(s.session), "Task: " + s.Task}
 	state := s.State
 	if active := latest(s.LastActive, s.session.Began); !active.IsZero() {
@@ -77,10 +103,10 @@ func (e inboundTx) describe(s SessionStatus) string {
 }
 
 // activityOf has, for a session on another machine, what that machine last reported.
-func (e inboundTx) activityOf(s cards.Session) cards.Activity {
+func activityOf(store *cards.Store, s cards.Session) cards.Activity {
 	switch {
 	case s.Machine() == "":
-		return activity.Of(e.store, s)
+		return activity.Of(store, s)
 	case s.Activity != nil:
 		return *s.Activity
 	}
@@ -105,6 +131,10 @@ func quoteLastLine(words string) string {
 	return quoteLine(words[strings.LastIndexByte(words, '\n')+1:])
 }
 
+func (e inboundTx) booking(s cards.Session) string {
+	return "its limit: it is continued at " + clock(s.Continues, e.quiet.now) + ", unless you send “stop”"
+}
+
 // awaited lists what a session waits for.
 func (e inboundTx) awaited(s cards.Session) (all []string) {
 	for _, card := range e.tx.OpenCardsOf(s.Origin.Session) {
@@ -117,6 +147,8 @@ func (e inboundTx) awaited(s cards.Session) (all []string) {
 		all = append(all, "a prompt at the desk: "+quoteLine(s.Desk.What))
 	case s.Halted:
 		all = append(all, "your reply, or “resume”")
+	case !s.Continues.IsZero():
+		all = append(all, e.booking(s))
 	case s.Question != "":
 		all = append(all, "your answer: "+quoteLastLine(s.Question))
 	case s.Background && !s.Working:

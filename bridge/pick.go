@@ -89,5 +89,11 @@ func (e inboundTx) topicSession() string {
 
 // addressee returns the session that words with no id are for, or "". A reply outranks a topic, and that the pick.
 func (e inboundTx) addressee(repliedTo string) string {
-	return cmp.Or(repliedTo, e.topicSession(), e.followedUp(), e.picked().Session)
+	return cmp.Or(repliedTo, e.aimedAt(), e.picked().Session)
+}
+
+// looksAway reports whether the owner may have another session in mind than the picked one: they have asked for a new
+// one since, or they reply to a message that is about no one session.
+func (e inboundTx) looksAway(picked pick) bool {
+	return e.tx.LastStart().After(picked.At) || e.in.Reply != nil
 }

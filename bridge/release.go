@@ -56,7 +56,7 @@ func (e inboundTx) release(target Target, message string) (toast string) {
 		receipt = e.deliverParked(target, words)
 	}
 	e.saveFate()
-	e.queue(Note{Text: receipt, Replaces: message, Card: target.Card})
+	e.queue(Note{Text: cmp.Or(receipt, "Nothing has been done yet."), Replaces: message, Card: target.Card})
 	return ""
 }
 
@@ -67,6 +67,9 @@ func (e inboundTx) deliverParked(target Target, words string) (receipt string) {
 		return e.runParked(target, words)
 	case target.Action == revive:
 		return e.revive(target.Sessions[0])
+	case target.Action == stillWanted:
+		e.fate.Ran, target.Errand.Args = true, words
+		return e.runErrand(*target.Errand, "You chose to go ahead.")
 	case target.Action == inFolder:
 		e.fate.Ran = true
 		return e.startInChosen(target.Option, words)
@@ -83,8 +86,15 @@ func (e inboundTx) deliverParked(target Target, words string) (receipt string) {
 	}
 	var chosen []string
 	e.fate.Ran = target.Parked.Command != tell
+	e.fate.About = subjectOf(target.Sessions)
+	c := command{name: target.Parked.Command, args: words, unsure: e.cargo.Unsure}
+	for _, ticket := range target.Starts {
+		start, _ := e.tx.Start(ticket)
+		e.orderStart(c, ticket)
+		chosen = append(chosen, "the new session in "+nameOfFolder(start.Folder))
+	}
 	for _, id := range target.Sessions {
-		e.order(command{name: target.Parked.Command, args: words, unsure: e.cargo.Unsure}, id)
+		e.order(c, id)
 		e.confirmPick(id)
 		session, _ := e.tx.Session(id)
 		chosen = append(chosen, sessionName(session, session.Origin.Repo))
@@ -101,7 +111,7 @@ func (e inboundTx) runParked(target Target, words string) (receipt string) {
 	}
 	c.unsure = false
 	switch { // What followed a stop or a resume was only doubtful.
-	case c.isOrder() && len(c.named) > 0:
+	case c.isOrder() && c.hasID():
 		c.args = ""
 	case c.isOrder():
 		c.args = "all"

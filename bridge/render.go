@@ -89,7 +89,7 @@ func (v *view) fit(s string, most int) string {
 
 func (v *view) heading() Rich {
 	const titleLen = 300
-	lines := []string{v.header(), v.fit(v.card.Title, titleLen)}
+	lines := []string{v.header(), titleLabel(v.card) + v.fit(v.card.Title, titleLen)}
 	if task := v.card.Origin.Task; task != "" {
 		lines = append(lines, "Task: "+text.Clip(text.Line(task), v.room))
 	}
@@ -97,6 +97,17 @@ func (v *view) heading() Rich {
 		lines = append(lines, partLabel(n, n, "")+":")
 	}
 	return own(lines...)
+}
+
+// titleLabel goes before a title that beckon did not write, so that it cannot pass for a line of beckon's.
+func titleLabel(card cards.Card) string {
+	switch {
+	case card.File != nil && card.Errand != cards.ErrandDiff:
+		return "File: "
+	case card.Kind == cards.Decision, card.Kind == cards.Dialog && !card.Prompt.Grants:
+		return "Asks: "
+	}
+	return ""
 }
 
 // tail is as much of the body as the card's own message has. Of one that goes as a file, that is a taste:

@@ -41,15 +41,32 @@ func (e inboundTx) text() {
 		e.apply(named, rest, explicit)
 	case isReply && isCommand && isOrderOn(repliedTo, command, words):
 		e.obeyOn(repliedTo, command)
-	case isReply:
+	case isReply && !(isCommand && takesNoReply(repliedTo)):
 		e.apply(repliedTo, words, replyAim)
 	case isCommand:
 		e.commandOrAnswer(command, words)
 	case looksLikeID && len(e.tx.OpenCards()) > 0: // It was aimed at a card, with a slip of the thumb.
 		e.askWhichCard(words)
+	case e.startsWithAnothersID(first):
+		e.askWhichCard(words)
 	default:
 		e.route(words)
 	}
+}
+
+// startsWithAnothersID reports whether the first word is the id of a live session that may not be the one to get it.
+func (e inboundTx) startsWithAnothersID(first string) bool {
+	addressee := e.addressee("")
+	if addressee == "" {
+		return false
+	}
+	named := e.sessionsCalled(first)
+	return !isAmong(named, addressee) && named[0].Ended.IsZero()
+}
+
+// takesNoReply reports whether nobody waits for words on the card: it is a notice, and from no session.
+func takesNoReply(card cards.Card) bool {
+	return card.Kind == cards.Notice && card.Origin.Session == ""
 }
 
 // takesAnyWords reports whether the card is an open question that any text would answer.
@@ -90,6 +107,10 @@ func (e inboundTx) repliedCard() (card cards.Card, how aim, found bool) {
 
 // apply gives typed words their meaning on a card. It reports whether they changed it; if not, it has said why.
 func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
+	if takesNoReply(card) {
+		e.askWhere("No session takes a reply to that. ", words)
+		return false
+	}
 	if e.needsParcel(words) {
 		return e.applyParcel(card, words)
 	}
@@ -101,7 +122,7 @@ func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
 		err = errors.New("put your answer after the id")
 	case card.Diff != "" && slices.Contains([]string{"diff", "show diff", "show the diff"}, plainWords(words)):
 		e.fate.Ran = true
-		e.showDiff(card)
+		e.showWholeDiff(card)
 		return false
 	case len(matches) > 1:
 		first, second := text.Clip(matches[0].Label, labelLen), text.Clip(matches[1].Label, labelLen)
@@ -129,6 +150,15 @@ func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
 	}
 	e.explain(card, err)
 	return err == nil
+}
+
+// showWholeDiff goes to the work tree for a diff that the card has only the start of.
+func (e inboundTx) showWholeDiff(card cards.Card) {
+	if card.HasWholeDiff() || card.Origin.Session == "" {
+		e.showDiff(card)
+		return
+	}
+	e.order(command{name: diffWord}, card.Origin.Session)
 }
 
 // tickedOn lists the choices that are ticked on an open question, to go before the owner's own words.

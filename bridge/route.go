@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"slices"
 
 	"beckon/cards"
@@ -61,14 +60,21 @@ func (s chatState) within(session string) chatState {
 // route delivers text that names no card and is no command. It goes by where things stand, never by what the words say.
 func (e inboundTx) route(words string) {
 	s := e.chatState()
-	aimedAt, picked := cmp.Or(e.topicSession(), e.followedUp()), e.picked()
-	session, alone := e.onlySession(s)
+	aimedAt, replied, picked := e.aimedAt(), e.repliedSubject(), e.picked()
+	starts := e.newStarts()
+	session, count := e.couldBeMeant(s)
+	isSettled := !e.tx.LastTurnover().After(e.typedAt())
+	alone := count == 1 && len(starts) == 0 && isSettled
 	switch {
 	case aimedAt != "":
 		e.routeIn(aimedAt, s.within(aimedAt), words)
+	case replied.Start != "":
+		e.orderStart(command{name: tell, args: words}, replied.Start)
+	case replied.Several:
+		e.askWhichCard(words)
 	case e.mayBeForProbe():
 		e.askBesideProbe(words)
-	case picked.Session != "" && e.mayBeForAnother(picked, s, words):
+	case picked.Session != "" && (e.mayBeForAnother(picked, s, words) || !alone && e.looksAway(picked)):
 		e.askWhichCard(words)
 	case picked.Session != "":
 		e.routeIn(picked.Session, s.within(picked.Session), words)
@@ -76,6 +82,8 @@ func (e inboundTx) route(words string) {
 		e.askWhichCard(words)
 	case alone || e.hasOneCard(s) && s.last.ID == s.waiting[0].ID:
 		e.routeIn(session, s, words)
+	case count == 0 && len(starts) == 1 && isSettled:
+		e.orderStart(command{name: tell, args: words}, starts[0].Ticket)
 	default:
 		e.askWhichCard(words)
 	}
@@ -118,11 +126,12 @@ func (e inboundTx) isOption(card cards.Card, words string) bool {
 	return e.cargo.isPlain() && len(card.Match(words))+len(matchSeveral(card, words)) > 0
 }
 
-// onlySession returns the one session that could be meant. A script's card counts as a session of its own, with no id.
-func (e inboundTx) onlySession(s chatState) (session string, alone bool) {
+// couldBeMeant counts the sessions that could be meant, and returns one of them. A script's card counts as a session
+// of its own, with no id.
+func (e inboundTx) couldBeMeant(s chatState) (session string, count int) {
 	sessions := map[string]string{}
-	for _, live := range e.sessions() {
-		sessions[live.ID] = live.ID
+	for _, live := range e.reachable() {
+		sessions[live.Origin.Session] = live.Origin.Session
 	}
 	seen := slices.Clone(s.waiting)
 	// If the owner has been at the desk since, they know what is running.
@@ -140,7 +149,7 @@ func (e inboundTx) onlySession(s chatState) (session string, alone bool) {
 	for _, session = range sessions {
 		break
 	}
-	return session, len(sessions) == 1 && !e.tx.LastTurnover().After(e.typedAt())
+	return session, len(sessions)
 }
 
 // askedSince reports whether a turn has ended on a question since the card was sent, so that either may be meant.

@@ -146,6 +146,8 @@ func (v *view) bare() Message {
 func (v *view) shortState() string {
 	card, state := v.card, "It waits for your reply."
 	switch {
+	case takesNoReply(card):
+		state = "No session takes a reply to this."
 	case card.Kind == cards.Notice:
 		state = "A reply goes to its session."
 	case card.Status != cards.StatusOpen:

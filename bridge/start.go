@@ -7,6 +7,9 @@ import (
 	"beckon/cards"
 )
 
+// drivenClients are those that beckon can start and resume.
+const drivenClients = "claude codex"
+
 // A start is what follows "new": perhaps a client, then a listed folder, then the task.
 type start struct {
 	client string
@@ -18,7 +21,7 @@ type start struct {
 func (e inboundTx) readStart(args string) start {
 	s := e.readFolder(args)
 	first, rest := firstWord(args)
-	if client := strings.ToLower(first); len(s.folders) == 0 && slices.Contains([]string{"claude", "codex"}, client) {
+	if client := strings.ToLower(first); len(s.folders) == 0 && isListed(drivenClients, client) {
 		s = e.readFolder(rest)
 		s.client = client
 	}
@@ -53,8 +56,10 @@ func (e inboundTx) start(args string) {
 		e.say("", strings.Join(lines, "\n"))
 	case s.task == "":
 		e.say("", "Nothing was started. Put the task after the folder, as in: new shop fix the login test")
+	case len(s.folders) == 1 && !e.chat.Silence: // A receipt would be a push, and the notice is one already.
+		e.say("", e.startIn(s.folders[0], s, ""))
 	case len(s.folders) == 1:
-		e.say("", e.startIn(s.folders[0], s))
+		e.say("", e.startIn(s.folders[0], s, askedFor(s.folders[0])))
 	default:
 		q := e.choice("Several folders have that name. Which is it?", newWord, args)
 		for _, folder := range s.folders {
@@ -64,12 +69,12 @@ func (e inboundTx) start(args string) {
 	}
 }
 
-func (e inboundTx) startIn(folder cards.Folder, s start) (receipt string) {
-	errand := cards.Errand{Kind: cards.ErrandNew, Folder: folder, Client: s.client, Args: s.task, Via: e.chat.Name}
-	if err := e.tx.Request(errand); err != nil {
-		return notUsedBecause(err)
-	}
-	return "Asked for a session in " + nameOfFolder(folder) + "." + e.waitsFor(folder.Machine)
+func (e inboundTx) startIn(folder cards.Folder, s start, asked string) (receipt string) {
+	return e.runErrand(cards.Errand{Kind: cards.ErrandNew, Folder: folder, Client: s.client, Args: s.task}, asked)
+}
+
+func askedFor(folder cards.Folder) string {
+	return "Asked for a session in " + nameOfFolder(folder) + "."
 }
 
 // startInChosen reads the words again, since the list of folders may have changed.
@@ -79,7 +84,7 @@ func (e inboundTx) startInChosen(fullName, args string) (receipt string) {
 	if i < 0 {
 		return "Nothing was started: that folder is no longer listed."
 	}
-	return e.startIn(s.folders[i], s)
+	return e.startIn(s.folders[i], s, askedFor(s.folders[i]))
 }
 
 func nameOfFolder(f cards.Folder) string {
@@ -89,22 +94,20 @@ func nameOfFolder(f cards.Folder) string {
 	return f.FullName()
 }
 
-// waitsFor is a sentence to add to a receipt, if the work is for a machine that is offline.
-func (e inboundTx) waitsFor(machine string) string {
-	if m, isOther := e.tx.Machine(machine); isOther && !m.Online {
-		return " " + m.Name + " is offline, so that waits until it is back."
-	}
-	return ""
-}
-
 // offerRevival follows words for a session that has ended. They wait in its mailbox.
 func (e inboundTx) offerRevival(card cards.Card) {
 	session, known := e.tx.Session(card.Origin.Session)
-	if !known || session.Ended.IsZero() {
+	_, isRevived := e.revivalOf(card.Origin.Session)
+	if !known || session.Ended.IsZero() || isRevived || e.hasLeft(session) {
 		return
 	}
-	q := e.button(sessionName(session, session.Origin.Repo) + " has ended. What you sent is kept, " +
-		"and it gets that when it is resumed.")
+	kept := sessionName(session, session.Origin.Repo) + " has ended. What you sent is kept, " +
+		"and it gets that when it is resumed."
+	if !isListed(drivenClients, session.Origin.Agent) {
+		e.say(card.ID, kept+" That can be done only at the desk.")
+		return
+	}
+	q := e.button(kept)
 	q.note.Card = card.ID
 	q.offer("Resume it", Target{Action: revive, Card: card.ID, Sessions: []string{session.Origin.Session}})
 	q.ask()
@@ -116,8 +119,8 @@ func (e inboundTx) revive(id string) (receipt string) {
 	if known && session.Ended.IsZero() {
 		return name + " is running again already."
 	}
-	if err := e.tx.Request(cards.Errand{Kind: cards.ErrandRevive, Session: id, Via: e.chat.Name}); err != nil {
-		return notUsedBecause(err)
+	if _, isRevived := e.revivalOf(id); isRevived {
+		return name + " is being resumed already."
 	}
-	return "Asked to resume " + name + "." + e.waitsFor(session.Machine())
+	return e.runErrand(cards.Errand{Kind: cards.ErrandRevive, Session: id}, "Asked to resume "+name+".")
 }

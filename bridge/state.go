@@ -46,7 +46,7 @@ func (v *view) state() (lines []string) {
 		return append(lines, "Reply here, or send “resume”, to lift the halt.")
 	case haltStands && card.Status != cards.StatusCancelled:
 		return append(lines, "That session has ended.")
-	case len(lines) == 0 && card.Origin.Session == "" && card.Errand != "":
+	case len(lines) == 0 && takesNoReply(card):
 		return []string{"No session takes a reply to this."}
 	case len(lines) == 0 && session.NoWake && !ended:
 		return []string{noWake}

@@ -113,11 +113,11 @@ func (sw *sessionSweeper) reportSilence(tx Tx, session cards.Session, asking fun
 	tx.EditSession(id, func(s *cards.Session) { s.Silence = latest(last, doing.Since) })
 	notice := cards.Card{
 		Kind: cards.Notice, Origin: session.Origin,
-		Title:   "The agent has been silent for " + span(sw.swept.Sub(last)) + " in mid-turn",
-		Summary: "It may be in a long command, or hung. A reply reaches it only after that step.",
+		Title: "The agent has been silent for " + span(sw.swept.Sub(last)) + " in mid-turn",
+		Facts: []string{"It may be in a long command, or hung. A reply reaches it only after that step."},
 	}
 	if doing.Command != "" {
-		notice.Facts = []string{"It is running: " + doing.Command}
+		notice.Facts = append(notice.Facts, "It is running: "+doing.Command)
 	}
 	_, _ = tx.Raise(notice) // Nothing in it can be refused.
 }

@@ -59,11 +59,12 @@ func (sw *sessionSweeper) reportLongCommand(tx Tx, session cards.Session) {
 	name := activity.Of(store, session).Command
 	notice := cards.Card{
 		Kind: cards.Notice, Origin: session.Origin,
-		Title:   "A command has been running for " + span(ran) + ": " + name,
-		Summary: "It may be hung, or waiting for input. A reply reaches the agent only after it ends.",
+		Title: "A command has been running for " + span(ran) + ": " + name,
+		Facts: []string{"It may be hung, or waiting for input. A reply reaches the agent only after it ends."},
 	}
 	if usual > 0 {
-		notice.Facts = []string{"Such commands have taken " + max(usual, time.Second).Round(time.Second).String() + "."}
+		usual = max(usual, time.Second).Round(time.Second)
+		notice.Facts = append(notice.Facts, "Such commands have taken "+usual.String()+".")
 	}
 	_, _ = tx.Raise(notice) // Nothing in it can be refused.
 }

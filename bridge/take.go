@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"beckon/cards"
 )
 
 // take queues a message, and delivers all that is ready. Most are so at once, and are never stored.
@@ -31,7 +29,7 @@ func (e inboundTx) take() {
 	h.add(e.in, e.tx.Records().Withhold(e.in.Text), e.chat, e.tx.Now())
 
 	isFirst := e.deliverReady(queue)
-	if h.isReady() && (isFirst || e.isUrgent(h)) {
+	if h.isReady() && (isFirst || e.isUrgent(h) || e.passesAll(h)) {
 		e.deliver(h)
 		return
 	}
@@ -47,7 +45,7 @@ func (e inboundTx) standsAlone() bool {
 	first, _ := firstWord(words)
 	_, noCard := e.tx.Card(first)
 	c, isCommand := e.readCommand(words, "")
-	isExact := c.slashed && c.name != unknownWord || c.args == "" || c.isForAll() || len(c.named) > 0
+	isExact := c.slashed && c.name != unknownWord || c.args == "" || c.isForAll() || c.hasID()
 	return noCard == nil || isCommand && isExact
 }
 
@@ -66,6 +64,38 @@ func (e inboundTx) isUrgent(h held) bool {
 	return isCommand && isUrgent && !e.in.Edited && len(h.Files) == 0
 }
 
+// passesAll reports whether all that is in the queue is known to be for other sessions than this message is.
+func (e inboundTx) passesAll(h held) bool {
+	session := e.surelyFor(h)
+	return session != "" && !slices.ContainsFunc(e.tx.heldIn(e.chat.Address), func(earlier held) bool {
+		other := e.surelyFor(earlier)
+		return other == "" || other == session
+	})
+}
+
+// surelyFor returns the one session that a message names, by its words or by its place in the chat, or "".
+func (e inboundTx) surelyFor(h held) string {
+	e.in = h.In
+	words := strings.TrimSpace(h.words)
+	first, _ := firstWord(words)
+	named, noCard := e.tx.Card(first)
+	repliedTo, _, isReply := e.repliedCard()
+	c, isCommand := e.readCommand(words, "")
+	switch {
+	case h.In.Edited || h.Unseen:
+		return ""
+	case isCommand && len(c.named) == 1 && !isReply:
+		return c.named[0].Origin.Session
+	case isCommand:
+		return ""
+	case isReply:
+		return repliedTo.Origin.Session
+	case noCard == nil:
+		return named.Origin.Session
+	}
+	return e.aimedAt()
+}
+
 // deliverReady delivers from the head of the queue, and reports whether it got to the end.
 func (e inboundTx) deliverReady(queue []held) (emptied bool) {
 	for _, h := range queue {
@@ -82,31 +112,24 @@ func (e inboundTx) deliver(h held) {
 	db := e.tx.Records()
 	db.Now = db.Now.Add(time.Nanosecond) // Mail is ordered by its time.
 	e.tx.dropHeld(h)
+	e.passOnLeft() // That was typed earlier.
 	e.in, e.words, e.fate = h.In, strings.TrimSpace(h.words), &fate{}
-	e.contained(func() {
-		if h.In.Edited {
-			e.edit()
-			return
-		}
-		e.fate = e.newFate(h)
-		switch {
-		case slices.ContainsFunc(h.Files, heldFile.hasFailed):
-			e.askWithout(h)
-		case h.Unseen && (e.words != "" || len(h.Files) > 0):
-			e.unpack(h).editUnseen()
-		default:
-			e.unpack(h).text()
-		}
-		e.saveFate()
-		e.keepStopped(h.Stopped)
-	})
+	e.tx.AsOf(h.Queued, func() { e.contained(func() { e.actOn(h) }) })
 }
 
-// keepStopped halts again a session whose halt the message has just lifted.
-func (e inboundTx) keepStopped(stopped []string) {
-	if card, err := e.tx.Card(e.fate.Card); err == nil && slices.Contains(stopped, card.Origin.Session) {
-		var notice cards.Card
-		notice, err = e.tx.Halt(card.Origin.Session, e.chat.Name)
-		e.explain(notice, err)
+func (e inboundTx) actOn(h held) {
+	if h.In.Edited {
+		e.edit()
+		return
 	}
+	e.fate = e.newFate(h)
+	switch {
+	case slices.ContainsFunc(h.Files, heldFile.hasFailed):
+		e.askWithout(h)
+	case h.Unseen && (e.words != "" || len(h.Files) > 0):
+		e.unpack(h).editUnseen()
+	default:
+		e.unpack(h).text()
+	}
+	e.saveFate()
 }

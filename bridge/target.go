@@ -3,6 +3,7 @@ package bridge
 import (
 	"strings"
 
+	"beckon/cards"
 	"beckon/internal/records"
 )
 
@@ -17,6 +18,12 @@ type Target struct {
 	// Parked is set on the buttons that ask what a message was meant for. It goes to Card, or else to Sessions.
 	Parked   *Parked  `json:"held,omitempty"`
 	Sessions []string `json:"sessions,omitempty"`
+	// Starts has the tickets of sessions that it goes to, and that were not there yet.
+	Starts []string `json:"starts,omitempty"`
+	// About is set on a note with no card.
+	About Subject `json:"about,omitzero"`
+	// Errand is set on the button that asks for it after all.
+	Errand *cards.Errand `json:"errand,omitempty"`
 	// Session and Topic are set on the two records that join a session to its topic.
 	Session string `json:"session,omitempty"`
 	Topic   string `json:"topic,omitempty"`

@@ -77,17 +77,19 @@ func (e inboundTx) askWhichCard(words string) { e.askWhere("", words) }
 
 // askWhere starts its question with why, if that is not plain.
 func (e inboundTx) askWhere(why, words string) {
-	open, live := e.tx.OpenCards(), append(liveOf(e.sessions()), e.endedInView()...)
+	open, live := e.tx.OpenCards(), append(e.reachable(), e.endedInView()...)
+	starts := e.newStarts()
 	prompt := "Which card or session is that for?"
 	switch {
-	case len(open)+len(live) == 0:
-		e.say("", "That was not used: no card is open and no session is running. "+
+	case len(open)+len(live)+len(starts) == 0:
+		e.say("", why+"That was not used: no card is open and no session is running. "+
 			"Reply to an earlier card to leave word for its session.")
 		return
 	case len(open) == 0:
 		prompt = "No card is open. Which session is that for?"
 	}
 	q := e.choice(why+e.takeLostPick()+prompt, tell, words)
+	q.offerStarts(starts)
 	slices.Reverse(open)
 	for _, card := range open[:min(len(open), maxChoices-min(len(live), maxChoices/2))] {
 		q.offer("#"+card.ID+" "+card.Title, Target{Card: card.ID})
@@ -103,7 +105,8 @@ func (e inboundTx) endedInView() (ended []cards.Session) {
 		ids = append(ids, p.Session)
 	}
 	for _, id := range ids {
-		if session, _ := e.tx.Session(id); !session.Ended.IsZero() {
+		session, _ := e.tx.Session(id)
+		if _, isRevived := e.revivalOf(id); !session.Ended.IsZero() && !isRevived {
 			ended = append(ended, session)
 		}
 	}
@@ -114,7 +117,7 @@ func (e inboundTx) endedInView() (ended []cards.Session) {
 func (e inboundTx) askAboutUnknown(c command, questions []cards.Card) {
 	prompt := "Unknown command “" + text.Clip(c.args, labelLen) + "”, so nothing was done. “help” lists the commands."
 	if !e.cargo.isPlain() {
-		prompt = "No command but “tell” takes a file, so nothing was done."
+		prompt = "Only “tell” and “new” take a file, so nothing was done."
 	}
 	live := liveOf(e.sessions())
 	if len(questions)+len(live) == 0 {
@@ -145,7 +148,8 @@ func (e inboundTx) askCommandOrAnswer(c command, words string, questions []cards
 		q.offer("Answer #"+card.ID+" "+card.Title, Target{Card: card.ID})
 	}
 	if len(questions) == 0 {
-		q.offerSessions(liveOf(e.sessions()))
+		q.offerSessions(e.reachable())
+		q.offerStarts(e.newStarts())
 	}
 	q.ask()
 }
@@ -159,7 +163,9 @@ func (e inboundTx) offerAsAnswer(card cards.Card, words string) {
 	q := e.choice("", tell, words)
 	q.note.Text = "That was taken as a command. Was it your answer to “" + shortTitle(card) + "”?"
 	q.offer("Answer #"+card.ID+" with it", Target{Card: card.ID})
-	q.ask()
+	e.answerLater("offer", func(*Router) answer { // After the command's own answer.
+		return func(e inboundTx) { e.queue(q.note) }
+	})
 }
 
 // chooseByTyping takes the start of a button's label, typed under beckon's own question or in reply to it, for a tap.

@@ -92,6 +92,8 @@ type Card struct {
 	// Errand is set on the Notice that answers one, and For names the chat where the owner asked.
 	Errand ErrandKind `json:"errand,omitempty"`
 	For    string     `json:"for,omitempty"`
+	// Ticket is that errand's.
+	Ticket string `json:"ticket,omitempty"`
 
 	// The store sets the fields below.
 

@@ -84,6 +84,9 @@ func (tx *Tx) answerDialog(c Card, answer Answer, order Order) (Card, error) {
 	if err := c.CheckOpen(); err != nil {
 		return c, err
 	}
+	if answer.Allows() && answer.Option != Allow && tx.isGivenSince(revokedPrefix+c.Origin.Session) {
+		return c, errRevokedSince
+	}
 	if c.Remote != nil {
 		return tx.decide(c, order)
 	}

@@ -51,6 +51,7 @@ func (s *Store) admit(draft Card) (Card, error) {
 		Report:    s.cleanReport(draft.Report),
 		Errand:    ErrandKind(s.file.Short(string(draft.Errand), maxKeyLen)),
 		For:       s.file.Short(draft.For, maxKeyLen),
+		Ticket:    text.Clip(text.Line(draft.Ticket), maxKeyLen),
 		Solicited: draft.Solicited,
 		Asks:      draft.Asks,
 		Limit:     draft.Limit,
@@ -81,12 +82,16 @@ func (s *Store) cleanDiff(diff string) string { return s.file.Clean(CutDiff(diff
 
 // CutDiff cuts at the end of a line, so that no secret is cut in half, and says that it has.
 func CutDiff(diff string, most int) string {
-	const cut = "(The rest is cut. Send “diff” for all of it.)"
 	if len(diff) <= most {
 		return diff
 	}
-	return diff[:strings.LastIndexByte(diff[:most-len(cut)], '\n')+1] + cut
+	return diff[:strings.LastIndexByte(diff[:most-len(diffCut)], '\n')+1] + diffCut
 }
+
+const diffCut = "(The rest is cut. Send “diff” for all of it.)"
+
+// HasWholeDiff reports whether the card has a diff that CutDiff has not cut.
+func (c Card) HasWholeDiff() bool { return c.Diff != "" && !strings.HasSuffix(c.Diff, diffCut) }
 
 // cutAnswer cuts between words, for the same reason.
 func cutAnswer(answer string) string {

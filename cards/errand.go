@@ -1,6 +1,8 @@
 package cards
 
 import (
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -39,6 +41,8 @@ type Errand struct {
 	// Client is the agent to start, if the owner named one.
 	Client string `json:"client,omitempty"`
 	Via    string `json:"via"`
+	// Ticket joins it to its notice, across the relay too. The store makes one if there is none.
+	Ticket string `json:"ticket,omitempty"`
 
 	// The store sets the fields below.
 
@@ -66,6 +70,15 @@ func (e Errand) Machine() string {
 
 // Request queues an errand. One for another machine waits in the hub until that machine has it.
 func (tx *Tx) Request(e Errand) error {
+	e.Ticket = cmp.Or(e.Ticket, rand.Text())
+	if err := tx.queueErrand(e); err != nil {
+		return err
+	}
+	tx.openStart(e)
+	return nil
+}
+
+func (tx *Tx) queueErrand(e Errand) error {
 	_, known := tx.Session(e.Session)
 	switch {
 	case e.Session == "" && e.Folder.Path == "":
@@ -93,6 +106,7 @@ func (tx *Tx) forwardErrand(e Errand) error {
 	m, _ := tx.Machine(e.Machine())
 	o := Order{Kind: OrderErrand, Errand: e.Kind, Folder: e.Folder.Path, Text: e.Args, Via: e.Via}
 	o.Otherwise, o.Client = e.Otherwise, e.Client
+	o.Ticket, o.Asked = e.Ticket, tx.db.Now
 	o.Session, _, _ = strings.Cut(e.Session, "@")
 	if err := m.checkTakes(o); err != nil {
 		return err
@@ -131,7 +145,7 @@ func (tx *Tx) BeginErrand(number int) {
 // Of the notice, only the content is needed.
 func (tx *Tx) FinishErrand(e Errand, notice Card) error {
 	notice.Kind, notice.Urgency, notice.Solicited = Notice, Low, true
-	notice.Errand, notice.For = e.Kind, e.Via
+	notice.Errand, notice.For, notice.Ticket = e.Kind, e.Via, e.Ticket
 	if notice.Origin.Session == "" {
 		notice.Origin.Session = e.Session
 	}

@@ -200,6 +200,9 @@ func (tx *Tx) save(c *Card) {
 	if c.Revision == 0 {
 		tx.pruneDiffLater(*c)
 	}
+	if c.Revision == 0 && c.Ticket != "" {
+		tx.CloseStart(c.Ticket, c.Origin.Session)
+	}
 	c.Revision++
 	records.Put(tx.db, records.Cards, c.ID, c)
 	tx.dropDelivered(*c)

@@ -20,11 +20,12 @@ const ErrandContinue ErrandKind = "continue"
 
 const continuePrefix = "continue/" // session: continuation
 
+const stoppedFirst = "It will not be continued: you have stopped it."
+
 type continuation struct {
-	Card  string    `json:"card"`
-	Via   string    `json:"via"`
-	Asked time.Time `json:"asked"`
-	Due   time.Time `json:"due"`
+	Card string    `json:"card"`
+	Via  string    `json:"via"`
+	Due  time.Time `json:"due"`
 }
 
 // CanContinue reports whether the card is a limit's notice on which the owner has yet to ask for that.
@@ -50,7 +51,8 @@ func (tx *Tx) ContinueAtReset(id, via string) error {
 	key := continuePrefix + c.Origin.Session
 	tx.dropContinuation(c.Origin.Session, "A later notice has taken this one's place.")
 	due := c.Limit.Resets.Add(margin)
-	records.Put(tx.db, records.Meta, key, continuation{Card: id, Via: via, Asked: tx.db.Now, Due: due})
+	records.Put(tx.db, records.Meta, key, continuation{Card: id, Via: via, Due: due})
+	tx.EditSession(c.Origin.Session, func(s *Session) { s.Continues = due })
 	tx.SetOutcome(id, "beckon will continue it then, unless you send “stop” or type a prompt in it.")
 	tx.db.RingServer()
 	return nil
@@ -64,6 +66,7 @@ func (tx *Tx) CancelContinuing(session string) {
 func (tx *Tx) dropContinuation(session, outcome string) {
 	if booked, found := records.Get[continuation](tx.db, records.Meta, continuePrefix+session); found {
 		tx.db.Delete(records.Meta, continuePrefix+session)
+		tx.EditSession(session, func(s *Session) { s.Continues = time.Time{} })
 		tx.SetOutcome(booked.Card, outcome)
 	}
 }
@@ -85,9 +88,7 @@ func (tx *Tx) carryOn(booked continuation) (outcome string) {
 	case err != nil || !known:
 		return "It was not continued: that session is not known any more."
 	case s.Halted:
-		return "It was not continued: you have stopped it."
-	case s.Typed.After(booked.Asked):
-		return "It was not continued: you have typed a prompt in it since."
+		return stoppedFirst
 	case s.Working:
 		return "It was at work again already."
 	}

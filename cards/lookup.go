@@ -69,13 +69,15 @@ func (tx *Tx) OpenSince(moment time.Time) []Card {
 
 // LatestClosed returns at most so many of the cards that closed or were noted last, oldest first.
 // Unlike [Tx.OpenSince], it holds the store no longer after a busy day than after a quiet one.
-func (tx *Tx) LatestClosed(most int) []Card {
-	var ids []string
+func (tx *Tx) LatestClosed(most int) []Card { return tx.Cards(tx.LatestClosedIDs(most)) }
+
+// LatestClosedIDs is LatestClosed for a caller that reads them a few at a time.
+func (tx *Tx) LatestClosedIDs(most int) (ids []string) {
 	for _, key := range tx.db.LastKeys(records.Closed, most) {
 		_, id, _ := strings.Cut(key, "/")
 		ids = append(ids, id)
 	}
-	return tx.Cards(ids)
+	return ids
 }
 
 // Cards returns those with these ids that are still kept, oldest first.

@@ -83,16 +83,24 @@ func (tx *Tx) Tell(session, words, via string) (Card, error) {
 	return tx.command(commandNotice(session, "Your message"), OrderTell, MailSteer, Answer{Text: words, Via: via})
 }
 
-// Halt stops a session after its current step.
+// Halt stops a session after its current step. Of one that has ended, it takes back what is booked.
 func (tx *Tx) Halt(session, via string) (Card, error) {
 	stop := Option{Key: "stop", Label: "Stop", Halts: true}
 	notice := commandNotice(session, "Stopping this session")
+	if s, _ := tx.Session(session); s.Machine() == "" && !s.Ended.IsZero() && !s.Continues.IsZero() {
+		tx.dropContinuation(session, stoppedFirst)
+		notice.Facts = []string{"It has ended, and will not be continued."}
+		return tx.Raise(notice)
+	}
 	notice.Options = []Option{stop}
 	return tx.command(notice, OrderHalt, MailSteer, Answer{Option: stop.Key, Via: via})
 }
 
 // Resume lifts a session's halt and wakes it.
 func (tx *Tx) Resume(session, via string) (Card, error) {
+	if tx.isGivenSince(stoppedPrefix + session) {
+		return Card{}, errStoppedSince
+	}
 	return tx.command(commandNotice(session, "Resuming this session"), OrderResume, MailResume, Answer{Via: via})
 }
 
@@ -101,6 +109,7 @@ func (tx *Tx) Resume(session, via string) (Card, error) {
 func (tx *Tx) TakeBackGrants(session, via string) (Card, error) {
 	notice := commandNotice(session, "Taking back this session's grants")
 	notice.Errand, notice.For = errandRevoke, via
+	tx.recordGiven(revokedPrefix + session)
 	if machineOf(session) != "" {
 		return tx.forwardCommand(notice, Order{Kind: OrderRevoke, Via: via})
 	}

@@ -56,6 +56,9 @@ type Order struct {
 	Folder    string     `json:"folder,omitempty"`
 	Client    string     `json:"client,omitempty"`
 	Otherwise string     `json:"otherwise,omitempty"`
+	// Ticket is the errand's, and Asked is when it was queued, by the hub's clock.
+	Ticket string    `json:"ticket,omitempty"`
+	Asked  time.Time `json:"asked,omitzero"`
 	// KeepsHalt means that a later stop went ahead while this order waited for a file, and that the stop stands.
 	KeepsHalt bool `json:"keeps_halt,omitempty"`
 	// Decides is when it was given, by the hub's clock, if it would close the card or correct its default.
@@ -131,6 +134,11 @@ func (tx *Tx) forward(c Card, o Order) (Card, error) {
 	if err := m.checkTakes(o); err != nil {
 		return c, err
 	}
+	stopped := stoppedPrefix + c.Origin.Session
+	o.KeepsHalt = tx.isGivenSince(stopped)
+	if o.Halts(c) {
+		tx.recordGiven(stopped)
+	}
 	c.Remote.Queued = append(c.Remote.Queued, tx.queue(c, o))
 	c.Remote.Refusal = ""
 	tx.save(&c)
@@ -179,3 +187,9 @@ func (tx *Tx) Orders(machine string) (orders []Order) {
 
 // FromOwner reports whether the order is something that the owner said.
 func (o Order) FromOwner() bool { return o.Kind != OrderSent }
+
+// Halts reports whether the order, which is on this mirror, stops its session.
+func (o Order) Halts(mirror Card) bool {
+	isChosenStop := func(option Option) bool { return option.Halts && slices.Contains(o.Options, option.Key) }
+	return o.Kind == OrderHalt || slices.ContainsFunc(mirror.Options, isChosenStop)
+}

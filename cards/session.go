@@ -28,6 +28,8 @@ type Session struct {
 	Halted bool `json:"halted,omitempty"`
 	// HaltCard is the card that the latest halt came from, whose message says whether it stands.
 	HaltCard string `json:"halt_card,omitempty"`
+	// Continues is when beckon will have it go on after a usage limit, even if it has ended by then.
+	Continues time.Time `json:"continues,omitzero"`
 	// Typed is when the owner last typed a prompt in it.
 	Typed time.Time `json:"typed,omitzero"`
 	// Began is when a hook first reported it.
@@ -174,6 +176,7 @@ func (s *Store) ActiveAt(session Session) time.Time {
 // RecordTyping records that the owner has just typed a prompt in a session, and so is at the desk.
 func (tx *Tx) RecordTyping(session string) {
 	tx.RecordAtDesk(tx.db.Now)
+	tx.dropContinuation(session, "It will not be continued: you have typed a prompt in it since.")
 	tx.EditSession(session, func(s *Session) { s.Typed = tx.db.Now })
 }
 
@@ -188,11 +191,17 @@ func (tx *Tx) LastTyping() time.Time {
 
 // HaltFor halts a card's session because of that card.
 func (tx *Tx) HaltFor(c Card) {
+	tx.recordGiven(stoppedPrefix + c.Origin.Session)
+	tx.dropContinuation(c.Origin.Session, stoppedFirst)
 	tx.EditSession(c.Origin.Session, func(s *Session) { s.Halted, s.HaltCard = true, c.ID })
 }
 
-// LiftHalt lets a session go on.
-func (tx *Tx) LiftHalt(id string) { tx.EditSession(id, func(s *Session) { s.Halted = false }) }
+// LiftHalt lets a session go on, unless what lifts the halt was said before it.
+func (tx *Tx) LiftHalt(id string) {
+	if !tx.isGivenSince(stoppedPrefix + id) {
+		tx.EditSession(id, func(s *Session) { s.Halted = false })
+	}
+}
 
 // EndSession closes a session's alerts and dialogs. Its decisions stay open, and its mail waits for a resume.
 func (tx *Tx) EndSession(id string) {

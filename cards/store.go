@@ -42,6 +42,8 @@ func (s *Store) Now() time.Time { return s.file.Clock() }
 type Tx struct {
 	store *Store
 	db    *records.Tx
+	// said is set within [Tx.AsOf].
+	said time.Time
 }
 
 // Now is when the transaction began.

@@ -2,7 +2,6 @@ package relay
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"beckon/cards"
@@ -15,6 +14,10 @@ func (tx Tx) dueOrders(machine string, across func(...cards.File) bool) (due []c
 	waiting := map[string][]int{} // The numbers of the orders that wait, by session.
 	waitingCards := map[string]bool{}
 	for _, o := range tx.Orders(machine) {
+		if errand, isStale := tx.Mirrors().TakeIfStale(machine, o); isStale {
+			tx.AskIfStillWanted(errand)
+			continue
+		}
 		if len(waiting) == 0 && len(o.Parcel.Files) == 0 {
 			due = append(due, o)
 			continue
@@ -26,7 +29,7 @@ func (tx Tx) dueOrders(machine string, across func(...cards.File) bool) (due []c
 			waiting[session] = append(waiting[session], o.Number)
 			continue
 		}
-		if halts(o, c) { // Words lift a halt, and these must not: they were said before it.
+		if o.Halts(c) { // Words lift a halt, and these must not: they were said before it.
 			for _, number := range waiting[session] {
 				tx.Mirrors().KeepHalt(machine, number)
 			}
@@ -39,7 +42,7 @@ func (tx Tx) dueOrders(machine string, across func(...cards.File) bool) (due []c
 func goesAhead(o cards.Order, c cards.Card, cardWaits bool) bool {
 	switch o.Kind {
 	case cards.OrderChoose, cards.OrderCancel:
-		return !cardWaits || c.Kind == cards.Dialog || halts(o, c)
+		return !cardWaits || c.Kind == cards.Dialog || o.Halts(c)
 	case cards.OrderWrite:
 		return c.Kind == cards.Dialog && !o.Decides.IsZero()
 	case cards.OrderTell, cards.OrderParcel, cards.OrderResume, cards.OrderSendBack:
@@ -48,9 +51,4 @@ func goesAhead(o cards.Order, c cards.Card, cardWaits bool) bool {
 		return o.Otherwise == "" && (o.Errand == cards.ErrandDiff || o.Errand == cards.ErrandFile)
 	}
 	return true
-}
-
-func halts(o cards.Order, c cards.Card) bool {
-	isChosenStop := func(option cards.Option) bool { return option.Halts && slices.Contains(o.Options, option.Key) }
-	return o.Kind == cards.OrderHalt || slices.ContainsFunc(c.Options, isChosenStop)
 }

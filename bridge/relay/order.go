@@ -32,6 +32,7 @@ func (tx Tx) Confirm(m cards.Machine, r Receipt) {
 	}
 	refusal := tx.refusalIn(m, r)
 	if o.Kind == cards.OrderErrand && refusal != "" { // It has no card, and its result would have come as one.
+		tx.CloseStart(o.Ticket, "")
 		tx.noteIn(o.Via, bridge.Note{Text: "Your “" + string(o.Errand) + "” for " + m.Name + ": " + refusal})
 	}
 	c, err := tx.Card(o.Mirror)
@@ -146,5 +147,6 @@ func (tx Tx) errandOf(o cards.Order, via string) cards.Errand {
 		Otherwise: o.Otherwise,
 		Client:    tx.cleanName(o.Client),
 		Via:       via,
+		Ticket:    text.Clip(o.Ticket, maxNameLen),
 	}
 }

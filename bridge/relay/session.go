@@ -3,6 +3,7 @@ package relay
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"beckon/cards"
@@ -11,11 +12,14 @@ import (
 	"beckon/internal/sys/text"
 )
 
+// waitLen is as much as `status` shows of what a session waits for.
+const waitLen = 300
+
 // shareSession returns the session without what stays on its machine.
 func shareSession(s cards.Session) cards.Session {
 	s.Origin.Dir, s.Origin.Host = "", ""
 	s.Client = proc.Process{}
-	s.Question = ""
+	s.Question = text.Clip(s.Question[strings.LastIndexByte(s.Question, '\n')+1:], waitLen)
 	s.Silence, s.Began = time.Time{}, time.Time{}
 	s.AllowedCount, s.Allowed = s.AllowedCount+len(s.Allowed), nil
 	s.Grants = slices.Clone(s.Grants)
@@ -23,7 +27,10 @@ func shareSession(s cards.Session) cards.Session {
 		s.Grants[i].Root = ""
 	}
 	s.Untold = cards.Untold{}
-	s.Desk = cards.DeskWait{Since: s.Desk.Since}
+	s.Desk = cards.DeskWait{Since: s.Desk.Since, What: text.Clip(s.Desk.What, waitLen)}
+	if s.Off {
+		s.Question, s.Desk.What = "", ""
+	}
 	return s
 }
 
@@ -49,7 +56,9 @@ func (conn *connection) shareSessions(sessions []cards.Session) (shared []cards.
 		if s.Activity != nil || len(s.Grants) > 0 {
 			room -= len(encode(s.Activity)) + len(encode(s.Grants))
 		}
+		room -= len(s.Question) + len(s.Desk.What)
 		if room < 0 {
+			s.Question, s.Desk.What = "", ""
 			s.Activity, s.AllowedCount, s.Grants = nil, s.AllowedCount+len(s.Grants), nil
 		}
 		shared = append(shared, s)
@@ -90,7 +99,7 @@ func (tx Tx) MirrorSessions(m cards.Machine, sessions []cards.Session, typed tim
 	for _, s := range unlisted {
 		s.Ended = tx.Now()
 		s.Working, s.Background = false, false
-		s.Activity, s.Grants, s.AllowedCount = nil, nil, 0
+		s.Activity, s.Grants, s.AllowedCount, s.Question = nil, nil, 0, ""
 		tx.Mirrors().SaveSession(s)
 	}
 	if before, known := tx.Machine(m.Key()); known && !localTime(m, typed, tx.Now()).Equal(before.Typed) {
@@ -106,6 +115,8 @@ func (tx Tx) mirrorSession(m cards.Machine, theirs cards.Session) cards.Session 
 	s := shareSession(theirs)
 	s.Origin = tx.mirrorOrigin(m, s.Origin)
 	s.HaltCard = tx.Mirrors().ID(m, text.Clip(s.HaltCard, maxNameLen))
+	s.Question, s.Desk.What = tx.Records().Line(s.Question), tx.Records().Line(s.Desk.What)
+	s.Continues = localTime(m, s.Continues, tx.Now())
 	s.Typed = localTime(m, s.Typed, tx.Now())
 	s.Ended = localTime(m, s.Ended, tx.Now())
 	s.Active = localTime(m, s.Active, tx.Now())

@@ -94,7 +94,27 @@ func runEntities(runs []layout.Run, offset int) []entity {
 	return all
 }
 
-// typed writes out the formatting that bears on the meaning: a link's hidden address, and what is struck out.
+// typedMarks returns what one types around words for an entity. The apps take those marks out of the text, also where
+// they were no formatting, as in __init__.py or a || b || c.
+func typedMarks(e entity) (before, after string) {
+	switch e.Type {
+	case "bold":
+		return "**", "**"
+	case "italic":
+		return "__", "__"
+	case "strikethrough":
+		return "~~", "~~"
+	case "spoiler":
+		return "||", "||"
+	case "code":
+		return "`", "`"
+	case "pre":
+		return "```" + e.Language + "\n", "\n```"
+	}
+	return "", ""
+}
+
+// typed puts back the marks that the owner's app has turned into formatting, and writes out a link's hidden address.
 func typed(words string, entities []entity) string {
 	units := utf16.Encode([]rune(words))
 	marks := map[int]string{}
@@ -106,10 +126,20 @@ func typed(words string, entities []entity) string {
 		switch e.Type {
 		case "text_link":
 			marks[end] = hiddenAddress(string(utf16.Decode(units[e.Offset:end])), e.URL) + marks[end]
-		case "strikethrough":
-			marks[e.Offset] += "~~"
-			marks[end] = "~~" + marks[end]
+		case "blockquote", "expandable_blockquote":
+			for at := e.Offset; at < end; at++ {
+				if at == e.Offset || units[at-1] == '\n' {
+					marks[at] += "> "
+				}
+			}
+		case "code":
+			if e.Length == len(units) { // So comes a command or a path that was copied from one of beckon's messages.
+				continue
+			}
 		}
+		before, after := typedMarks(e)
+		marks[e.Offset] += before
+		marks[end] = after + marks[end]
 	}
 	var out strings.Builder
 	offset := 0

@@ -37,7 +37,7 @@ func TestWhatIsStruckOutStaysSo(t *testing.T) {
 		{Type: "bold", Length: 2}, {Type: "strikethrough", Offset: 7, Length: 8},
 		{Type: "text_link", Offset: 23, Length: 9, URL: "http://a.example/"},
 	})
-	if got != "😀 use ~~Postgres~~ SQLite a.example" {
+	if got != "**😀** use ~~Postgres~~ SQLite a.example" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -66,4 +66,19 @@ func FuzzAnyUpdateCanBeRead(f *testing.F) {
 			t.Errorf("got %+v", in)
 		}
 	})
+}
+
+func TestMarksThatTheAppTookForFormattingArePutBack(t *testing.T) {
+	for want, sent := range map[string]message{
+		"edit __init__.py": {Text: "edit init.py", Entities: []entity{{Type: "italic", Offset: 5, Length: 4}}},
+		"a || b || c":      {Text: "a  b  c", Entities: []entity{{Type: "spoiler", Offset: 2, Length: 3}}},
+		"run `ls`":         {Text: "run ls", Entities: []entity{{Type: "code", Offset: 4, Length: 2}}},
+		"/compact":         {Text: "/compact", Entities: []entity{{Type: "code", Length: 8}}},
+		"```go\nx\n```":    {Text: "x", Entities: []entity{{Type: "pre", Length: 1, Language: "go"}}},
+		"> a\n> b\nc":      {Text: "a\nb\nc", Entities: []entity{{Type: "blockquote", Length: 3}}},
+	} {
+		if got := sent.inbound().Text; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }

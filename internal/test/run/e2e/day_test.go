@@ -139,7 +139,7 @@ func (r *remote) reviewScreenshot(replyTo fakechat.Message) fakechat.Message {
 // slackExtras are the day's messages that are neither a decision nor a finished turn, and that make a sound on Slack
 // all the same, since it has no silent message.
 var slackExtras = []string{
-	"Asked for a session", "has started", "In full:", "All that is not committed", "The session has ended",
+	"has started", "In full:", "All that is not committed", "The session has ended",
 	"Asked to resume", "has resumed the session",
 }
 
