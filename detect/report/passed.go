@@ -20,7 +20,7 @@ func LastFailure(deeds []Deed, from, to time.Time) (f Failure, found bool) {
 	for _, d := range deeds {
 		isWithin := !d.Time.Before(from) && !d.Time.After(to)
 		if d.Kind == Checked && isWithin && (run{Deed: d}).failed() {
-			failed, found = runsOf([]Deed{d})[0], true
+			failed, found = Turn{Deeds: []Deed{d}}.runs()[0], true
 		}
 	}
 	if !found {
@@ -30,7 +30,7 @@ func LastFailure(deeds []Deed, from, to time.Time) (f Failure, found bool) {
 	later := slices.DeleteFunc(slices.Clone(deeds), func(d Deed) bool {
 		return !d.Time.After(to) || d.Kind == Checked && d.Result != shell.CheckPassed
 	})
-	for _, next := range runsOf(later) {
+	for _, next := range (Turn{Deeds: later}).runs() {
 		if next.covers(failed) {
 			f.Passed = next.Time
 			break

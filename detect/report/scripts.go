@@ -34,6 +34,8 @@ func (d delta) removedCommands() int {
 func runsTests(line string) bool {
 	key, value, hasKey := strings.Cut(line, ": ")
 	switch {
+	case lex.Starts(line, "#"):
+		return false
 	case hasKey && lex.Starts(key, `"`), hasKey && lex.Ends(key, "run", "script"):
 		line = strings.Trim(value, `",`)
 	case hasKey && !strings.Contains(strings.TrimPrefix(key, "- "), " "):
