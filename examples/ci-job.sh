@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs `claude -p` in a CI job, with its cards going to your DM through the relay.
 # Usage: ci-job.sh PROMPT [more of claude's arguments]
-# It needs a config with a [relay] table and no chat; see docs/relay.md.
+# It needs a config with a [relay] table and no chat; see docs/reference/relay.md.
 set -eu
 
 beckon install claude --yes

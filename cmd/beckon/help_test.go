@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,13 +62,14 @@ func TestEveryCommandHasHelpWithAnExampleThatItAccepts(t *testing.T) {
 func manualPages(t *testing.T) map[string]string {
 	top, _ := filepath.Glob("../../*.md")
 	docs, _ := filepath.Glob("../../docs/*.md")
+	reference, _ := filepath.Glob("../../docs/reference/*.md")
 	pages := map[string]string{}
-	for _, path := range append(top, docs...) {
+	for _, path := range slices.Concat(top, docs, reference) {
 		page, err := os.ReadFile(path)
 		testkit.Check(t, err)
 		pages[path] = string(page)
 	}
-	if len(pages) < 3 {
+	if len(top) == 0 || len(docs) == 0 || len(reference) == 0 {
 		t.Fatal("the manual was not found")
 	}
 	return pages
@@ -97,6 +99,21 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			heading := regexp.MustCompile(`(?mi)^#+ \W*` + strings.ReplaceAll(link[2], "-", `\W+`) + `\W*$`)
 			if _, err := os.Stat(target); err != nil || link[2] != "" && !heading.MatchString(pages[target]) {
 				t.Errorf("%s has a dead link: %s", path, link[0])
+			}
+		}
+	}
+}
+
+func TestTheManualsIndexesNameEveryPage(t *testing.T) {
+	pages := manualPages(t)
+	for folder, index := range map[string]string{
+		"../../docs":           "../../README.md",
+		"../../docs/reference": "../../docs/reference/README.md",
+	} {
+		for path := range pages {
+			link := strings.TrimPrefix(path, filepath.Dir(index)+"/")
+			if filepath.Dir(path) == folder && path != index && !strings.Contains(pages[index], "]("+link+")") {
+				t.Errorf("%s has no link to %s", index, link)
 			}
 		}
 	}

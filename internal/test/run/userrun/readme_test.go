@@ -12,12 +12,14 @@ import (
 	"beckon/internal/test/testkit"
 )
 
-// readmeCommands returns the lines of its shell blocks, in order.
-func readmeCommands(t *testing.T) (lines []string) {
+// readmeLines returns the lines of its code blocks in one language, in order.
+func readmeLines(t *testing.T, language string) (lines []string) {
 	readme, err := os.ReadFile(filepath.Join(checkout, "README.md"))
 	testkit.Check(t, err)
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)\n```").FindAllStringSubmatch(string(readme), -1) {
-		lines = append(lines, strings.Split(strings.ReplaceAll(block[1], "\\\n", ""), "\n")...)
+	for _, block := range regexp.MustCompile("(?s)```(\\w*)\n(.*?)\n```").FindAllStringSubmatch(string(readme), -1) {
+		if block[1] == language {
+			lines = append(lines, strings.Split(strings.ReplaceAll(block[2], "\\\n", ""), "\n")...)
+		}
 	}
 	return lines
 }
@@ -26,9 +28,12 @@ func TestTheReadmeLeadsFromNothingToASteeredAgentAndBack(t *testing.T) {
 	u := newUser(t, fakechat.NewTelegram(t).DM)
 	before := u.files()
 	u.Write(".config/beckon/config.toml", "[notify]\ngrace = 0\n[telegram]\napi_url = '"+u.dm.URL+"'\n")
-	for _, line := range readmeCommands(t) {
+	for _, line := range readmeLines(t, "sh") {
 		switch begins := func(words string) bool { return strings.HasPrefix(line, words) }; {
-		case begins("go test"), begins(".ci/run"): // They lead here.
+		case begins("go test"): // It leads here.
+		case begins("go run"):
+			shown := readmeLines(t, "")[1:] // The first line names a machine.
+			testkit.Contains(t, u.goRun(line), shown...)
 		case begins("go install"):
 			u.build(checkout, line)
 		case begins("beckon setup"):
@@ -50,6 +55,14 @@ func TestTheReadmeLeadsFromNothingToASteeredAgentAndBack(t *testing.T) {
 	if after := u.files(); !slices.Equal(after, before) {
 		t.Errorf("the home folder had %v, and now has %v", before, after)
 	}
+}
+
+// goRun takes the two steps of `go run` apart, so that the compiler has its caches and the program has the user's home.
+func (u user) goRun(line string) string {
+	pkg, args, _ := strings.Cut(strings.TrimPrefix(line, "go run "), " ")
+	program := "'" + filepath.Join(u.T.TempDir(), "beckon") + "'"
+	u.build(checkout, "go build -o "+program+" "+pkg)
+	return u.sh(program + " " + args)
 }
 
 // setUp pastes the token, sends the code, taps the test card, and says yes to the hooks and the service.
