@@ -85,6 +85,9 @@ func (r reading) resultOf(run CheckRun) CheckResult {
 // Succeeded reports whether the exit code proves that the action at an index did.
 func (c Call) Succeeded(at int) bool { return c.exitOf(at) == detect.Succeeded }
 
+// FailedAt reports whether it proves that the action failed.
+func (c Call) FailedAt(at int) bool { return c.exitOf(at) == detect.Failed }
+
 // exitOf is the result of one command, if the line's own proves it.
 func (c Call) exitOf(at int) detect.Result {
 	if !c.Actions[at].gates {

@@ -138,7 +138,7 @@ func (w *walker) variable(p *syntax.ParamExp, quoted bool) value {
 // output takes the steps of a substitution, and returns what they print.
 func (w *walker) output(stmts []*syntax.Stmt) value {
 	before := len(w.steps)
-	w.subshell(func() { w.all(stmts) })
+	w.regardless(func() { w.subshell(func() { w.all(stmts) }) })
 	return printedBy(w.lastSince(before))
 }
 

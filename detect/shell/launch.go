@@ -47,9 +47,17 @@ func (w *walker) run(s Step, words []string) {
 		}
 	case s.Is("find"):
 		w.find(s)
+	case s.Is("set"):
+		isStrict := func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.Contains(arg, "e") }
+		w.strict = (w.strict || slices.ContainsFunc(s.Args, isStrict)) && !s.Has("+e")
 	default:
-		w.steps = append(w.steps, s)
+		w.add(s)
 	}
+}
+
+func (w *walker) add(s Step) {
+	w.steps = append(w.steps, s)
+	w.after = &w.steps[len(w.steps)-1]
 }
 
 // launch returns the words of the command that the step starts, and notes how it starts them.
@@ -165,7 +173,7 @@ func (w *walker) shell(s Step) {
 	} else if len(rest) == 0 {
 		w.inner(s, s.Input(), nil)
 	} else {
-		w.steps = append(w.steps, s)
+		w.add(s)
 	}
 }
 

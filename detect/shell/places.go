@@ -12,6 +12,8 @@ type Place struct {
 	Dir, WorkDir string
 	// Env has the variables that the line sets for it, as NAME=value.
 	Env []string
+	// After is as in a Step.
+	After *Step
 }
 
 // Path returns where a word points, from the shell's folder.
@@ -28,7 +30,7 @@ func (c Call) Places(dir string) []Place {
 	for i, a := range c.Actions {
 		if s, isKnown := w.byOffset[a.offset]; isKnown {
 			dir = s.Dir
-			places[i] = Place{Dir: dir, WorkDir: s.workDir(), Env: s.Env}
+			places[i] = Place{Dir: dir, WorkDir: s.workDir(), Env: s.Env, After: s.After}
 		} else {
 			places[i] = Place{Dir: dir, WorkDir: dir}
 		}
