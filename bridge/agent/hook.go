@@ -26,6 +26,8 @@ const (
 	hookTimeout = 2500 * time.Millisecond
 	// waitingTimeout applies once it is waiting anyway, when giving up would drop an answer.
 	waitingTimeout = 15 * time.Second
+	// reportTimeout is how long a hook that has given up may take to log that.
+	reportTimeout = 500 * time.Millisecond
 )
 
 var errTooSlow = errors.New("it gave up after too long a wait; " +
@@ -61,7 +63,7 @@ type Hook struct {
 // Run handles one payload and returns the exit code. Whatever goes wrong, it ends in good time, blocks nothing,
 // and tells the person. The work stays on the caller's thread, since a handover would slow every hook.
 func (h *Hook) Run() (exitCode int) {
-	watchdog := time.AfterFunc(hookTimeout, func() { h.Exit(h.finish(errTooSlow)) })
+	watchdog := time.AfterFunc(hookTimeout, h.giveUp)
 	defer watchdog.Stop()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -70,6 +72,21 @@ func (h *Hook) Run() (exitCode int) {
 	}()
 	growStack(0)
 	return h.finish(h.work(func() { watchdog.Reset(waitingTimeout) }))
+}
+
+// giveUp must not itself wait for the disk, which may be what has stalled.
+func (h *Hook) giveUp() {
+	reported := make(chan struct{})
+	go func() {
+		defer close(reported)
+		h.finish(errTooSlow)
+	}()
+	select {
+	case <-reported:
+	case <-time.After(reportTimeout):
+		_ = h.write(Output{Notice: couldNotCheck + ": " + errTooSlow.Error()}) // There is nobody left to tell.
+	}
+	h.Exit(h.finish(nil))
 }
 
 // finish reports a fault, if there is one, and returns the exit code of whichever response went out.
@@ -108,17 +125,26 @@ func (h *Hook) read(client Client, cfg config.Config) (Input, error) {
 	return in, err
 }
 
-// respond writes the first response, and only logs the faults of any later one.
-func (h *Hook) respond(out Output, fault, configErr error) (err error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
+const couldNotCheck = "beckon could not check this step, and replies may not reach the agent"
+
+// respond logs a fault only after the response, which a slow disk must not hold up.
+func (h *Hook) respond(out Output, fault, configErr error) error {
 	if fault != nil {
-		notice := h.report("beckon could not check this step, and replies may not reach the agent", fault)
+		notice := h.news(couldNotCheck, fault)
+		defer h.log(notice)
 		out.Notice = strings.TrimSpace(notice + "\n" + out.Notice)
 	}
 	if configErr != nil && out.Notice == "" {
-		out.Notice = h.report("beckon is using defaults for what it could not read in its config", configErr)
+		out.Notice = h.news("beckon is using defaults for what it could not read in its config", configErr)
+		defer h.log(out.Notice)
 	}
+	return h.write(out)
+}
+
+// write sends the first response, and no later one.
+func (h *Hook) write(out Output) (err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	if h.answered {
 		return errors.New("the response came too late")
 	}
@@ -138,24 +164,28 @@ type loggedFault struct {
 	Fault   string    `json:"fault"`
 }
 
-// report logs a fault and words it for the person, unless this session has been told.
-func (h *Hook) report(effect string, cause error) string {
-	notice := effect + ": " + text.Clip(text.Line(redact.Clean(cause.Error(), h.cfg.Secrets()...)), 1000)
-	if h.alreadyTold(notice) {
-		return ""
+func (h *Hook) log(notice string) {
+	if notice != "" {
+		line := loggedFault{Version: 1, Time: time.Now(), Fault: notice}
+		_ = journal.Append(state.Dir(h.Paths.State).HookLog(), line) // The notice is out already.
 	}
-	line := loggedFault{Version: 1, Time: time.Now(), Fault: notice}
-	_ = journal.Append(state.Dir(h.Paths.State).HookLog(), line) // The notice gets out even if this fails.
-	return notice
 }
 
-func (h *Hook) alreadyTold(notice string) bool {
-	isUnseen := h.answered || slices.Contains([]Moment{Ignored, BellChanged, Aborted, Ended}, h.in.Moment)
-	if isUnseen || cards.CheckSessionID(h.in.Session) != nil {
-		return false
+// news words a fault for the person. It is "" if this session has been told.
+func (h *Hook) news(effect string, cause error) string {
+	h.mu.Lock()
+	in, secrets, answered := h.in, h.cfg.Secrets(), h.answered
+	h.mu.Unlock()
+	notice := effect + ": " + text.Clip(text.Line(redact.Clean(cause.Error(), secrets...)), 1000)
+	isUnseen := answered || slices.Contains([]Moment{Ignored, BellChanged, Aborted, Ended}, in.Moment)
+	if isUnseen || cards.CheckSessionID(in.Session) != nil {
+		return notice
 	}
-	marker := state.Dir(h.Paths.State).Session(h.in.Session).Told(notice)
-	return errors.Is(os.Mkdir(marker, 0o700), fs.ErrExist)
+	marker := state.Dir(h.Paths.State).Session(in.Session).Told(notice)
+	if errors.Is(os.Mkdir(marker, 0o700), fs.ErrExist) {
+		return ""
+	}
+	return notice
 }
 
 // growStack takes the stack that a hook needs in one step, while there is nothing on it to move. Left to double

@@ -46,7 +46,7 @@ func (h *Hook) Watch(ctx context.Context) error {
 		err = w.watch(ctx)
 	}
 	if err != nil {
-		h.report("beckon cannot wake this session", err)
+		h.log(h.news("beckon cannot wake this session", err))
 		_ = w.Store.Update(func(tx *cards.Tx) error { // The fault has been logged, and may be the store's.
 			tx.EditSession(in.Session, func(s *cards.Session) { s.NoWake = true })
 			return nil
