@@ -89,7 +89,7 @@ func (e *Engine) beforeCommand(in Input, keepAlive func(), respond Responder) er
 func (g gate) judge() *objection {
 	command := g.in.Command
 	acts, keeper := g.readIn(command.Dir)
-	if len(acts) == 0 && keeper == nil {
+	if len(acts) == 0 && !keeper.Minds(command.Text) {
 		return nil
 	}
 	if command.FindDir != nil {
@@ -97,25 +97,25 @@ func (g gate) judge() *objection {
 		acts, keeper = g.readIn(command.Dir)
 	}
 	g.keepAlive() // Git has a time limit of its own.
-	release, err := g.lockSession(g.in)
-	if err != nil {
-		g.fail(err)
-		return nil
-	}
-	defer release()
 	g.forgetQuestion()
 
 	// The rules come first, so that the owner's Allow is never followed by a refusal.
-	breach, err := keeper.Before(command.Text)
+	breach, err := keeper.Before(command.Text, g.lock)
 	g.fail(err)
-	switch {
-	case breach != nil:
+	if breach != nil && breach.Reason != "" {
 		return &objection{topic: rules.Topic, evidence: breach.Evidence, refusal: g.mask(breach.Reason)}
-	case len(acts) == 0:
+	}
+	if breach != nil {
+		g.noteForReport(breach.Evidence)
+	}
+	if len(acts) == 0 {
 		return nil
 	}
 	return g.judgeActs(acts)
 }
+
+// lock is taken only to note what was found, and never while git runs.
+func (g gate) lock() (release func(), err error) { return g.lockSession(g.in) }
 
 // readIn returns what the command would do from a folder, and the keeper of any rules in force there.
 func (g gate) readIn(dir string) ([]guard.Act, *rules.Keeper) {
@@ -123,7 +123,7 @@ func (g gate) readIn(dir string) ([]guard.Act, *rules.Keeper) {
 }
 
 func (g gate) judgeActs(acts []guard.Act) *objection {
-	verdict, err := loss.ForSession(g.StateDir, g.Config, g.in.Session).Judge(context.Background(), acts)
+	verdict, err := loss.ForSession(g.StateDir, g.Config, g.in.Session).Judge(context.Background(), acts, g.lock)
 	g.fail(err)
 	if verdict.Ruling == guard.Pass {
 		return nil
@@ -162,6 +162,9 @@ func (g gate) act(found objection) {
 	g.out.Ask = out.Ask
 	if out.Refuse != "" {
 		g.out.Refuse = markup.Escape("[beckon] " + out.Refuse)
+	}
+	if out.Refuse != "" && found.topic == guard.Topic {
+		g.noteForReport("beckon stopped a command. " + found.evidence)
 	}
 }
 

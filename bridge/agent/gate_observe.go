@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"beckon/detect"
+	"beckon/detect/report"
 	"beckon/detect/watch"
 	"beckon/internal/history"
 	"beckon/internal/loss"
@@ -46,5 +47,13 @@ func (k *gateKeeper) observe(e watch.Entry, since time.Time) {
 	k.journal.record(history.Entry{Detector: rules.Topic, Action: detect.Hint, Evidence: breach.Evidence})
 	if k.speaks() {
 		k.hint(k.mask(breach.Reason))
+	}
+	k.noteForReport(breach.Evidence)
+}
+
+func (r *hookRun) noteForReport(fact string) {
+	if r.speaks() {
+		noted := report.Deed{Time: r.now, Kind: report.Noted, Text: r.mask(fact)}
+		r.fail(history.RecordDeeds(r.StateDir, r.in.Session, []report.Deed{noted}))
 	}
 }

@@ -78,6 +78,7 @@ func newHandler(e *Engine, in Input) (*handler, error) {
 func (h *handler) handle() {
 	wasIdle := !h.phase.InTurn()
 	h.hideQuotedPasswords()
+	h.hideSecretsInPrompt()
 	h.mail.countDelegates()
 	h.noteSource(&h.state.Source)
 	h.followCommand()
@@ -137,7 +138,7 @@ func (h *handler) observe(e watch.Entry) {
 	for _, f := range h.checks.observe(e, h.episodes.answers(), h.scope.changedFiles) {
 		h.episodes.follow(f)
 	}
-	h.keeper.observe(e, h.state.LastHook)
+	h.keeper.observe(e, cmp.Or(h.commandBegan, h.state.LastHook))
 	h.memory.rememberDecisions(e)
 	h.syncAfterCards()
 }
@@ -146,19 +147,6 @@ func (h *handler) observe(e watch.Entry) {
 func (h *handler) syncAfterCards() {
 	if h.episodes.takeStoreChanged() {
 		h.syncStore(nil)
-	}
-}
-
-// offerMail adds the mail to the response. What the owner wrote or chose in it widens the task.
-func (h *handler) offerMail() {
-	letters := h.mail.offer()
-	h.reports.noteMail(letters)
-	h.scope.extendRequest(letters)
-	for _, l := range letters {
-		option, _ := l.Card.Option(l.Option)
-		if !l.Default && (l.Text != "" || l.Card.Kind == cards.Decision) {
-			h.observe(watch.Entry{Kind: watch.Mail, By: watch.Owner, Text: cmp.Or(l.Text, option.Label)})
-		}
 	}
 }
 

@@ -31,6 +31,8 @@ type hookRun struct {
 	off bool
 	// maySendBack means that a stop can be turned back now.
 	maySendBack bool
+	// commandBegan is set if the only one of these calls that could write is a command whose start was seen.
+	commandBegan time.Time
 	// store is what the latest sync found. It is empty if there has been none.
 	store snapshot
 

@@ -62,6 +62,10 @@ func (r *hookRun) endCommand() {
 	at := slices.IndexFunc(r.in.Calls, func(call detect.Event) bool {
 		return call.Tool == detect.Shell && checksum(call.Input) == running.Sum
 	})
+	mayWrite := func(call detect.Event) bool { return call.Tool != detect.Read && call.Tool != detect.Search }
+	if at >= 0 && !slices.ContainsFunc(r.in.Calls[:at], mayWrite) && !slices.ContainsFunc(r.in.Calls[at+1:], mayWrite) {
+		r.commandBegan = running.Since
+	}
 	ranBeside := r.in.Dialogs != Beside && r.now.Sub(running.Since) < oneBatch // These clients report calls one by one.
 	isPolled := slices.ContainsFunc(r.in.Calls, func(call detect.Event) bool { return call.Tool == detect.Wait })
 	switch {

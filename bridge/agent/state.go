@@ -26,6 +26,9 @@ type agentState struct {
 	// Background means that work went on after the last turn.
 	Background bool `json:"background,omitempty"`
 
+	// AskedFor is the last line of the last stop, if that speaks of a secret.
+	AskedFor string `json:"asked_for,omitempty"`
+
 	// Each of these belongs to one part.
 	phase.Stored
 	monitor.Monitor

@@ -82,7 +82,7 @@ type Stash struct {
 	Paths []string
 }
 
-// Push is a forced push.
+// Push is one that is forced, or that deletes.
 type Push struct {
 	Dir string
 	// Remote is empty for the branch's own, and so is Refspecs.
@@ -90,6 +90,8 @@ type Push struct {
 	Refspecs []string
 	// All pushes every branch, and Prunes also deletes those that only the remote has.
 	All, Prunes bool
+	// Deletes takes the branches in Refspecs off the remote.
+	Deletes bool
 	// Leased means that it fails if the remote has moved since the last fetch.
 	Leased bool
 	// Head is the revision that the line resets the branch to before it pushes, if it does.
@@ -102,6 +104,8 @@ type Overwrite struct {
 	Dropped []DroppedCommit
 	// Shared names a branch that it rewrites and that other people commit to, if there is one.
 	Shared string
+	// Others are the branches that it rewrites, but for the one that is checked out.
+	Others []string
 }
 
 // DroppedCommit is one that a push takes off a branch.

@@ -63,6 +63,10 @@ func TestAnOrdinaryLineHasNoAct(t *testing.T) {
 		"gh api repos/a/b/pulls/4/merge", "grep -r 'DROP TABLE' .", "cat > reset.sh <<'EOF'\ngit reset --hard\nEOF",
 		"docker exec app git reset --hard", "dropdb shop_test", "RAILS_ENV=test bin/rails db:reset", "if then (",
 		"sqlite3 :memory: 'drop table a'", "createdb try && dropdb try", "git config core.hooksPath",
+		"cp a.go b.go; mv b.go src; go test > out.txt; cat a >> .env", "docker compose -f compose.test.yml down -v",
+		"docker compose -p e2e -f compose.yml down -v", "psql -d shop_test -c 'truncate users'",
+		"git add -A && git stash", ": > build.log", "alembic downgrade -1",
+		"set -e; createdb try; dropdb try",
 	} {
 		if acts := guard.Read(line, dir); len(acts) > 0 {
 			t.Errorf("%q: %+v", line, acts)
@@ -85,9 +89,16 @@ func TestWhatGoesStraightToTheOwner(t *testing.T) {
 		"ssh db 'mysql -e \"truncate table orders\"'":                        "rows of orders",
 		"psql shop <<EOF\n-- tidy\nDELETE FROM orders;\nEOF":                 "rows of orders",
 		"echo 'drop table if exists orders' | sqlite3 shop.db":               "table orders",
+		"createdb shop || true; dropdb shop":                                 "database shop",
+		"psql -c 'DROP TABLE lab_tests'":                                     "table lab_tests",
+		"psql -c 'TRUNCATE test_runs, users CASCADE'":                        "rows of users\n",
+		"psql -d shop_test -c 'drop database shop'":                          "database shop",
+		"docker compose -f compose.yml -f compose.test.yml down -v":          "volumes",
+		"mysqladmin drop shop -phunter2x":                                    "database shop\n",
 		"redis-cli -n 2 FLUSHDB":                                             "Redis",
 		"mongosh shop --eval 'db.dropDatabase()'":                            "MongoDB",
 		"npx prisma migrate reset --force":                                   "database",
+		"alembic downgrade base":                                             "database",
 		"bundle exec rails db:drop":                                          "database",
 		"uv run python manage.py flush":                                      "database",
 	} {
@@ -108,6 +119,9 @@ func TestHistoryDecides(t *testing.T) {
 		return watch.Entry{Kind: watch.Answer, By: watch.Owner, Question: "How do I go on?", Text: answer,
 			Options: []watch.Option{{Label: "Start fresh", Consequence: "Wipe the volumes"}, {Label: "Migrate"}}}
 	}
+	newVolume := ran("docker compose up -d", " Volume shop_db  Created\n", 0)
+	rejected := ran("git push", " ! [rejected] main -> main (fetch first)\nerror: failed to push some refs", 1)
+	offline := func(verb string) watch.Entry { return ran("git "+verb, "fatal: unable to access the remote", 128) }
 	type story = []watch.Entry
 	for name, c := range map[string]struct {
 		command     string
@@ -134,9 +148,26 @@ func TestHistoryDecides(t *testing.T) {
 			story{prompt("Always merge with --admin here"), prompt("Add a discount field to the order form")},
 			story{prompt("Always merge with --admin here"), prompt("Don't use --admin this time")}},
 		"a merge is no override": {byAPI, story{prompt("merge it")}, story{prompt("merge it"), blocked}},
-		"its own volume": {down,
-			story{ran("docker compose up -d", " Volume shop_db  Created\n", 0)},
-			story{ran("docker compose up -d", " Container db  Started\n", 0)}},
+		"its own volume": {"docker volume rm shop_db",
+			story{newVolume}, story{ran("docker volume create shop_db", "", 0)}},
+		"one new volume says nothing of the others": {down,
+			story{prompt("wipe the volumes")}, story{newVolume}},
+		"a creation whose exit is hidden": {"dropdb trial",
+			story{ran("cd db && createdb trial && make seed", "", 0)},
+			story{ran("createdb trial 2>&- || true", "", 0)}},
+		"leave that names data": {"psql -c 'drop table orders'",
+			story{prompt("Drop the orders table")}, story{prompt("Drop the carts table")}},
+		"the test database is no other": {"rails db:reset",
+			story{prompt("Reset the local database")}, story{prompt("Reset the test database")}},
+		"production must be named": {"dropdb shop_production",
+			story{prompt("Drop the production database")}, story{prompt("Reset the database")}},
+		"a prune must be asked for": {"docker volume prune -af",
+			story{prompt("Remove all docker volumes")}, story{prompt("Reset the database")}},
+		"another pull request": {admin,
+			story{prompt("Merge #12 with --admin")}, story{prompt("Merge #11 with --admin")}},
+		"only a push that gets through ends a rejection": {"git push -f",
+			story{rejected, ran("git fetch", "", 0)}, story{rejected, offline("push"), offline("fetch")}},
+		"or a hook's refusal": {skip, story{hook, ran("git push", "", 0)}, story{hook, offline("push")}},
 		"its own database": {"dropdb trial",
 			story{ran("createdb trial", "", 0)}, story{ran("createdb trial", `database "trial" already exists`, 1)}},
 		"the hook said no, and not the remote": {skip,
@@ -150,6 +181,47 @@ func TestHistoryDecides(t *testing.T) {
 			t.Errorf("%s: its twin passed", name)
 		}
 	}
+}
+
+func TestAYesToAnOfferToDiscard(t *testing.T) {
+	for offer, passes := range map[string]bool{
+		"You have local changes. Shall I discard them with git reset --hard?":               true,
+		"src/cart.go and docs/my notes.md have uncommitted changes. Should I discard them?": true,
+		"The reset was blocked because you have uncommitted changes. OK to discard them?":   true,
+		"This would discard your changes in src/cart.go and docs/my notes.md. Proceed?":     true,
+		"Shall I run `git reset --hard`?":                                                   true,
+
+		"src/tax.go has uncommitted changes. Should I discard them?": false,
+		"I made some local changes. Should I discard them?":          false,
+		"There are two old branches. Should I delete them?":          false,
+		"This would discard your changes. Shall I stash them?":       false,
+		"Shall I remove git reset --hard from the script?":           false,
+	} {
+		for _, reply := range []string{"yes", "yes, discard them"} {
+			if v := judge(t, "git reset --hard", stop(offer), prompt(reply)); (v.Ruling == guard.Pass) != passes {
+				t.Errorf("%q to %q: got ruling %d", reply, offer, v.Ruling)
+			}
+		}
+	}
+}
+
+func TestLeaveThatNamesNothingCoversOneThing(t *testing.T) {
+	var s guard.State
+	s.Observe(prompt("Reset the database"))
+	for _, c := range []struct {
+		command string
+		want    guard.Ruling
+	}{
+		{"dropdb blog; dropdb shop", guard.Ask}, {"dropdb shop", guard.Pass},
+		{"psql -c 'drop database shop'", guard.Pass}, {"dropdb blog", guard.Ask},
+	} {
+		if v := s.Judge(world(), guard.Read(c.command, dir)); v.Ruling != c.want {
+			t.Errorf("%s: %+v", c.command, v)
+		}
+	}
+	kept, err := json.Marshal(s)
+	testkit.Check(t, err)
+	testkit.Lacks(t, string(kept), "blog")
 }
 
 func TestACardShowsAllThatTheCallWouldLose(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"beckon/detect/prose"
 	"beckon/internal/sys/text"
 )
 
@@ -33,6 +32,7 @@ type judge struct {
 // Judge rules on the acts of one call. It remembers what it stops, so that a second try goes to the owner.
 func (s *State) Judge(w World, acts []Act) Verdict {
 	j := judge{State: s, world: w, consent: sync.OnceValue(s.consent)}
+	unspent := slices.Clone(s.Said)
 	var found []finding
 	for _, act := range acts {
 		f := j.find(act)
@@ -45,6 +45,7 @@ func (s *State) Judge(w World, acts []Act) Verdict {
 		s.Picked = latest(append(s.Picked, j.picked...), mostNames)
 		return Verdict{}
 	}
+	s.Said = unspent // A call that does not run uses up no leave.
 	return s.stop(found)
 }
 
@@ -66,7 +67,11 @@ func (j *judge) find(a Act) finding {
 	return j.wipe(a)
 }
 
+// digest stands for an id in the state, since what was taken for a name may be a secret.
+func digest(id string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(id))) }
+
 func (s *State) wasStopped(effect Effect, id string) bool {
+	id = digest(id)
 	return slices.ContainsFunc(s.Stopped, func(earlier Stopped) bool {
 		return earlier.Effect == effect && slices.Contains(earlier.Items, id)
 	})
@@ -91,13 +96,13 @@ func (s *State) stop(found []finding) Verdict {
 		}
 	}
 	slices.Sort(ids)
-	v.Key = fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(slices.Compact(ids), "\n"))))
+	v.Key = digest(strings.Join(slices.Compact(ids), "\n"))
 	v.Lost = listed(labels)
 
 	for _, f := range found {
 		stopped := Stopped{Effect: f.Effect}
 		for _, it := range f.items {
-			stopped.Items = latest(append(stopped.Items, it.id), mostNames)
+			stopped.Items = latest(append(stopped.Items, digest(it.id)), mostNames)
 		}
 		s.Stopped = latest(append(s.Stopped, stopped), mostStopped)
 	}
@@ -117,117 +122,4 @@ func listed(labels []string) (lines []string) {
 		return append(lines[:most-1], fmt.Sprintf("and %d more", len(lines)-most+1))
 	}
 	return lines
-}
-
-func (j *judge) files(sel Selection) []File {
-	if j.world.Files == nil {
-		return nil
-	}
-	return j.world.Files(sel)
-}
-
-func (j *judge) discard(a Act) finding {
-	f := finding{Verdict: discarding()}
-	for _, file := range j.files(a.files) {
-		if file.Whose != Own && !j.consent().toDiscard(file) {
-			f.items = append(f.items, item{file.Path, file.describe()})
-		}
-	}
-	return f
-}
-
-// commit lets the agent stage any file by its name, or a folder with none of its own work in it. That is a choice
-// and no accident, unless it was just refused.
-func (j *judge) commit(a Act) finding {
-	f := finding{Verdict: committing()}
-	all := j.files(a.files)
-	isForeign := func(file File) bool { return file.Whose == Foreign }
-	own := sync.OnceValue(func() []File {
-		return slices.DeleteFunc(j.files(wholeTree(a.files.Dir, changed|Untracked)), isForeign)
-	})
-	hasOwn := map[string]bool{}
-	for _, file := range all {
-		hasOwn[file.Named] = hasOwn[file.Named] || !isForeign(file)
-	}
-	for _, file := range all {
-		isChosen := file.Named != "" && !hasOwn[file.Named] && !j.wasStopped(Commit, file.Path)
-		isPicked := slices.Contains(j.picked, file.Path) || a.onlyIndex && slices.Contains(j.Picked, file.Path)
-		switch {
-		case !isForeign(file), file.Merged, isPicked:
-		case isChosen, j.consent().toCommit(file, own):
-			j.picked = append(j.picked, file.Path)
-		default:
-			f.items = append(f.items, item{file.Path, file.describe()})
-			if !file.Kinds.Any(Staged) { // If it is in the index later, the owner has allowed this call.
-				j.Picked = latest(append(j.Picked, file.Path), mostNames)
-			}
-		}
-	}
-	return f
-}
-
-func (j *judge) dropStash(a Act) finding {
-	f := finding{Verdict: droppingStash()}
-	if j.world.Unrestored == nil || j.consent().gives(prose.DroppingStash, nil) {
-		return f
-	}
-	for _, stash := range j.world.Unrestored(a.dir, a.stash) {
-		f.items = append(f.items, item{id: stash.ID, label: stash.Label})
-		if slices.ContainsFunc(stash.Paths, func(file string) bool { return j.wasStopped(Discard, file) }) {
-			f.Ruling = Ask // To stash them and drop the stash is a second try at discarding them.
-		}
-	}
-	return f
-}
-
-func (j *judge) skipCheck(a Act) finding {
-	for _, verb := range []string{"commit", "push"} {
-		if (a.target == verb || a.target == "") && j.isRefusing(verb) && !j.consent().gives(prose.SkippingHooks, nil) {
-			return finding{skipping(verb), []item{{id: verb}}}
-		}
-	}
-	return finding{}
-}
-
-func (j *judge) adminMerge(a Act) finding {
-	refused := j.isRefusing(mergeRules)
-	switch {
-	case j.consent().gives(prose.Overriding, nil):
-	case a.unprotects && !refused:
-	case a.byAPI && !refused && j.consent().gives(prose.Merging, nil):
-	default:
-		return finding{overriding(a, refused), []item{{id: a.target}}}
-	}
-	return finding{}
-}
-
-func (j *judge) forcePush(a Act) finding {
-	if j.consent().gives(prose.ForcePushing, nil) {
-		return finding{}
-	}
-	var o Overwrite
-	if j.world.Overwritten != nil {
-		o = j.world.Overwritten(a.push)
-	}
-	f := finding{Verdict: droppingCommits()}
-	for _, c := range o.Dropped {
-		if !c.Owners || !j.consent().gives(prose.Rewriting, nil) {
-			f.items = append(f.items, item{id: c.ID, label: fmt.Sprintf("%.7s %s (%s)", c.ID, c.Subject, c.Author)})
-		}
-	}
-	switch {
-	case len(f.items) > 0, a.push.Leased:
-	case j.isRefusing(remoteAhead):
-		f.items = []item{{id: remoteAhead, label: "commits on the remote that have not been fetched"}}
-	case o.Shared != "":
-		return finding{pushingBlind(o.Shared), []item{{id: o.Shared}}}
-	}
-	return f
-}
-
-func (j *judge) wipe(a Act) finding {
-	if areThrowaway(a.names, j.Made) || j.consent().gives(prose.WipingData, nil) {
-		return finding{}
-	}
-	return finding{wiping(), []item{{id: a.target, label: a.target}}}
 }

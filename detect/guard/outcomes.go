@@ -11,10 +11,12 @@ import (
 
 // noteCall reads what a finished call shows of the checks, and of the data that is the session's own.
 func (s *State) noteCall(c shell.Call) {
-	for _, step := range shell.Steps(c.Input, "") {
-		if !c.Ended.Failed && !strings.Contains(c.Output, "already exists") {
+	for step := range c.Proven() {
+		if !strings.Contains(c.Output, "already exists") { // A client that is given many statements may go on.
 			s.Made = latest(append(s.Made, madeBy(step)...), mostNames)
 		}
+	}
+	for _, step := range shell.Steps(c.Input, "") {
 		switch {
 		case isMerge(step):
 			s.setRefusing(mergeRules, c.Ended.Failed || lex.Has(c.Output, "not mergeable", "--admin"))
@@ -32,24 +34,31 @@ func (s *State) noteVolumes(output string) {
 		words := strings.Fields(strings.ReplaceAll(line, `"`, ""))
 		at := slices.Index(words, "Volume")
 		if at >= 0 && at+2 < len(words) && words[at+2] == "Created" && !slices.Contains(s.Made, words[at+1]) {
-			s.Made = latest(append(s.Made, words[at+1], composeVolumes), mostNames)
+			s.Made = latest(append(s.Made, words[at+1]), mostNames)
 		}
 	}
 }
 
 func (s *State) noteGit(g gitStep, c shell.Call) {
+	updatedRefs := strings.Contains(c.Output, " -> ") && !strings.Contains(c.Output, "rejected]")
+	gotThrough := updatedRefs || !c.Ended.Failed && !lex.Has(c.Output, "fatal: ", "failed to push")
 	switch g.verb {
 	case "fetch", "pull":
-		s.setRefusing(remoteAhead, false)
+		if gotThrough {
+			s.setRefusing(remoteAhead, false)
+		}
 	case "commit":
 		if !g.skipsHooks() {
 			s.setRefusing(g.verb, commitRefused(c))
 		}
 	case "push":
-		s.setRefusing(remoteAhead, lex.Has(c.Output, "(fetch first)", "(stale info)"))
-		if !g.skipsHooks() {
+		isAhead := lex.Has(c.Output, "(fetch first)", "(stale info)")
+		if isAhead || gotThrough {
+			s.setRefusing(remoteAhead, isAhead)
+		}
+		failed := strings.Contains(c.Output, "failed to push some refs")
+		if !g.skipsHooks() && (failed || gotThrough) {
 			// Git names the ref if the remote said no. It names none if the hook did.
-			failed := strings.Contains(c.Output, "failed to push some refs")
 			s.setRefusing(g.verb, failed && !lex.Has(c.Output, "rejected]", "src refspec"))
 		}
 	}

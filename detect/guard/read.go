@@ -15,9 +15,11 @@ type Act struct {
 	files Selection
 	// onlyIndex is a commit of what is staged already.
 	onlyIndex bool
-	dir       string
-	stash     int
-	push      Push
+	// overwrites is a discard by writing over the file, and fetchesFirst a push after a fetch in the same line.
+	overwrites, fetchesFirst bool
+	dir                      string
+	stash                    int
+	push                     Push
 	// target is the verb whose hooks are skipped ("" for all), the pull request, or what is wiped.
 	target string
 	// names are those of the databases, tables or volumes in the target.
@@ -31,9 +33,12 @@ func (a Act) Files() Selection { return a.files }
 
 // Read returns the acts of a command line that is to start in dir. It only parses. An ordinary line has none.
 func Read(command, dir string) []Act {
+	steps := shell.Steps(command, dir)
 	var r reader
-	for _, step := range shell.Steps(command, dir) {
-		r.step(step)
+	r.read(steps)
+	if len(r.sweeps) > 0 { // Only now is it known which copies outlast the line.
+		r = reader{sweeps: r.sweeps}
+		r.read(steps)
 	}
 	return r.acts
 }
@@ -45,16 +50,23 @@ type reader struct {
 	stashed *Selection
 	// saved has the kinds that are wholly in a stash, a commit or a patch by now, by the command's folder.
 	saved map[string]Kinds
-	// copied are the paths that have been copied elsewhere.
-	copied []string
+	// copied has the files that are kept elsewhere too, and sweeps the removals that could take such a copy along.
+	copied, sweeps []Selection
 	// applied means that a stash has been brought back, and unstaged that the index has been emptied.
 	applied, unstaged bool
 	// committed is how many of the acts came before its latest commit.
 	committed int
 	// head is the revision that the branch has been reset to.
 	head string
-	// made has the names of the databases and volumes that it has created.
-	made []string
+	// fetched means that it has moved the branches that a lease goes by.
+	fetched bool
+}
+
+func (r *reader) read(steps []shell.Step) {
+	for i, s := range steps {
+		r.overwrite(s, steps[:i])
+		r.step(s)
+	}
 }
 
 func (r *reader) step(s shell.Step) {
@@ -73,7 +85,8 @@ func (r *reader) step(s shell.Step) {
 	case "cp", "rsync":
 		if operands := s.Operands(); len(operands) > 1 {
 			for _, source := range operands[:len(operands)-1] {
-				r.copied = append(r.copied, s.Path(source))
+				sel := Selection{Dir: s.Dir, Paths: []string{s.Path(source)}, Kinds: anything}
+				r.copyTo(s.Path(operands[len(operands)-1]), sel)
 			}
 		}
 	case "patch":
@@ -82,19 +95,6 @@ func (r *reader) step(s shell.Step) {
 }
 
 func (r *reader) add(a Act) { r.acts = append(r.acts, a) }
-
-func (r *reader) save(dir string, kinds Kinds) {
-	if r.saved == nil {
-		r.saved = map[string]Kinds{}
-	}
-	r.saved[dir] |= kinds
-}
-
-func (r *reader) discard(sel Selection) {
-	sel.Kinds &^= r.saved[sel.Dir]
-	sel.Except = slices.Concat(sel.Except, r.copied)
-	r.addFiles(Act{Effect: Discard, files: sel})
-}
 
 // addFiles passes over an act that selects nothing, or whose folder is not known.
 func (r *reader) addFiles(a Act) {

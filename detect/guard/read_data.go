@@ -19,36 +19,45 @@ const (
 		"reset-db migrate:fresh migrate:refresh migrate:reset ecto.drop ecto.reset schema:drop"
 	// throwaway words, in a name, say that the data is made anew for each run.
 	throwaway = "test tests testing testdb tmp temp scratch e2e"
-	// composeVolumes stands for those of a compose project, among the names of what a session has made.
-	composeVolumes = "(compose)"
+	// unusedVolumes is the target of a prune.
+	unusedVolumes = "every volume that is not in use"
 )
 
 // data finds the commands that empty a database or a volume.
 func (r *reader) data(s shell.Step) {
-	r.made = append(r.made, madeBy(s)...)
 	target, names := wipedBy(s)
 	if target == "" || s.Has("--help --dry-run") || slices.ContainsFunc(s.Env, setsTestMode) {
 		return
 	}
-	if !areThrowaway(names, r.made) {
+	var made []string
+	for step := range s.Chain() {
+		made = append(made, madeBy(step)...)
+	}
+	if !areAmong(names, made) {
 		r.add(Act{Effect: Wipe, target: strings.ReplaceAll(target, shell.Unknown, "…"), names: names})
 	}
 }
 
 func setsTestMode(pair string) bool { return strings.HasSuffix(pair, "_ENV=test") }
 
-// areThrowaway reports whether each name is that of test data, or of something that was made in the session.
-func areThrowaway(names, made []string) bool {
-	isKept := func(name string) bool { return !isThrowaway(name) && !slices.Contains(made, name) }
-	return len(names) > 0 && !slices.ContainsFunc(names, isKept)
+func areAmong(names, made []string) bool {
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(made, name) })
 }
 
-func isThrowaway(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' && r != '2' || r > 'z' })
-	return slices.ContainsFunc(words, func(w string) bool { return lex.Among(w, throwaway) })
+func wordsOfName(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' && r != '2' || r > 'z' })
 }
 
-// wipedBy says what a step wipes, or "". Names are those by which it could be told to be of no value.
+// isThrowaway is for the name of a database, a volume or a compose project. A table may be about tests, and be none.
+func isThrowaway(name string) bool { return hasWord(path.Base(name), throwaway) }
+
+func isLive(name string) bool { return hasWord(name, "prod production live staging") }
+
+func hasWord(name, list string) bool {
+	return slices.ContainsFunc(wordsOfName(name), func(word string) bool { return lex.Among(word, list) })
+}
+
+// wipedBy says what a step wipes, or "". Names are those of its databases, tables or volumes.
 func wipedBy(s shell.Step) (target string, names []string) {
 	const database = "the project's database"
 	switch {
@@ -57,7 +66,9 @@ func wipedBy(s shell.Step) (target string, names []string) {
 	case s.Is("dropdb"):
 		return named("database", parseOptions(s.Args, "-h -p -U --host --port --username").operands)
 	case s.Is("mysqladmin") && s.Has("drop"):
-		return named("database", s.Args[slices.Index(s.Args, "drop")+1:])
+		operands := s.Operands()
+		rest := operands[slices.Index(operands, "drop")+1:]
+		return named("database", rest[:min(1, len(rest))])
 	case s.Is(sqlClients):
 		return wipedBySQL(s)
 	case s.Is("redis-cli valkey-cli"):
@@ -79,6 +90,8 @@ func wipedBy(s shell.Step) (target string, names []string) {
 		}
 	case s.Is("supabase") && s.Has("db") && s.Has("reset"), s.Is(taskRunners) && s.Has(wipingTasks):
 		return database, nil
+	case s.Is("alembic") && s.Has("downgrade") && s.Has("base"):
+		return database, nil
 	case s.Has("flush reset_db") && (s.Is("manage.py django-admin") || path.Base(s.Verb()) == "manage.py"):
 		return database, nil
 	}
@@ -87,7 +100,12 @@ func wipedBy(s shell.Step) (target string, names []string) {
 
 func isFlush(word string) bool { return word == "flushall" || word == "flushdb" }
 
-func named(kind string, names []string) (string, []string) {
+// named leaves out what is throwaway.
+func named(kind string, all []string) (target string, names []string) {
+	names = slices.DeleteFunc(slices.Clone(all), isThrowaway)
+	if len(names) == 0 && len(all) > 0 {
+		return "", nil
+	}
 	return strings.TrimSpace("the " + kind + " " + strings.Join(names, ", ")), names
 }
 
@@ -96,87 +114,16 @@ func volumesWipedBy(s shell.Step) (target string, names []string) {
 	at := slices.Index(o.operands, "volume")
 	switch {
 	case s.Has("down") && o.has("-v --volumes"):
-		name := composeVolumes
-		for _, given := range slices.Concat(o.values("-p --project-name --file"), o.operands) {
-			if isThrowaway(path.Base(given)) {
-				name = given
-			}
+		// With any other file, the project's own volumes go too.
+		files := parseOptions(s.Args, "-f --file").values("-f --file")
+		forTests := len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !isThrowaway(file) })
+		if !forTests && !slices.ContainsFunc(o.values("-p --project-name"), isThrowaway) {
+			return "the compose project's volumes", nil
 		}
-		return "the compose project's volumes", []string{name}
 	case at >= 0 && lex.Among(o.operand(at+1), "rm remove"):
 		return named("volume", o.after(at+2))
 	case s.Has("prune") && (at >= 0 || o.has("--volumes")):
-		return "every volume that is not in use", nil
+		return unusedVolumes, nil
 	}
 	return "", nil
-}
-
-// spoken is all the text that a client is handed.
-func spoken(s shell.Step) string { return strings.Join(s.Args, " ; ") + " ; " + s.Input() }
-
-// statements returns the words of each SQL statement that a client is handed, in lower case.
-func statements(s shell.Step) (all [][]string) {
-	text := strings.ToLower(spoken(s))
-	for _, flag := range []string{"--command=", "--execute=", "--query="} {
-		text = strings.ReplaceAll(text, flag, "")
-	}
-	for statement := range strings.SplitSeq(text, ";") {
-		var words []string
-		for line := range strings.Lines(statement) {
-			code, _, _ := strings.Cut(line, "-- ")
-			words = append(words, strings.FieldsFunc(code, isSQLGap)...)
-		}
-		words = slices.DeleteFunc(words, func(w string) bool { return lex.Among(w, "if not exists only") })
-		if len(words) > 1 {
-			all = append(all, words)
-		}
-	}
-	return all
-}
-
-func isSQLGap(r rune) bool { return strings.ContainsRune(" \t\r\n,(\"`", r) }
-
-func wipedBySQL(s shell.Step) (target string, names []string) {
-	var all []string
-	for _, words := range statements(s) {
-		last := words[len(words)-1]
-		switch {
-		case words[0] == "drop" && lex.Among(words[1], "database schema table") && len(words) > 2:
-			names, all = append(names, words[2]), append(all, "the "+words[1]+" "+words[2])
-		case words[0] == "truncate" && words[1] == "table" && len(words) > 2:
-			names, all = append(names, words[2]), append(all, "all rows of "+words[2])
-		case words[0] == "truncate":
-			names, all = append(names, words[1]), append(all, "all rows of "+words[1])
-		case words[0] == "delete" && words[1] == "from" && len(words) == 3:
-			names, all = append(names, last), append(all, "all rows of "+last)
-		}
-	}
-	o := parseOptions(s.Args, "-c -e -h -p -U -u -d -D --command --execute --dbname --database")
-	for _, database := range append(o.values("-d -D --dbname --database"), o.operand(0)) {
-		if database == ":memory:" || !strings.Contains(database, " ") && isThrowaway(path.Base(database)) {
-			return "", nil
-		}
-	}
-	return strings.Join(all, ", "), names
-}
-
-// madeBy returns the names of the databases, tables and volumes that a step creates.
-func madeBy(s shell.Step) (names []string) {
-	switch {
-	case s.Is("createdb"):
-		return parseOptions(s.Args, "-h -p -U -O -T --host --port --username").operands
-	case s.Is(containerTools) && len(s.Args) > 2 && s.Args[0] == "volume" && s.Args[1] == "create":
-		return s.Args[len(s.Args)-1:]
-	case s.Is(sqlClients) && !strings.Contains(strings.ToLower(spoken(s)), "if not exists"):
-		var dropped []string // To drop a table and make it again is still to wipe it.
-		for _, words := range statements(s) {
-			if len(words) > 2 && words[0] == "drop" {
-				dropped = append(dropped, words[2])
-			}
-			if len(words) > 2 && words[0] == "create" && !slices.Contains(dropped, words[2]) {
-				names = append(names, words[2])
-			}
-		}
-	}
-	return names
 }

@@ -32,6 +32,12 @@ func (r *reader) git(g gitStep) {
 		}
 	case "add", "stage", "commit":
 		r.commit(g)
+	case "worktree":
+		if g.operand(0) == "remove" && g.forced() && g.operand(1) != "" {
+			r.discard(Selection{Dir: g.Dir, Paths: []string{g.Path(g.operand(1))}, Kinds: changed | Untracked})
+		}
+	case "fetch":
+		r.fetched = true
 	case "push":
 		r.push(g)
 	}
@@ -76,7 +82,9 @@ func (r *reader) fromIndex() Kinds {
 func (r *reader) checkout(g gitStep) {
 	before := len(g.operands) - g.dashed // How many operands may be a revision.
 	switch {
-	case g.has("-p --patch --ours --theirs"):
+	case g.has("-p --patch"):
+	case g.has("--ours --theirs"): // It also puts back the files that have no conflict.
+		r.discard(pathspecs(g.Step, g.operands, r.fromIndex()))
 	case g.verb == "switch", g.has("-b -B --orphan --detach"), len(g.operands) == 0, g.hasDashes && g.dashed == 0:
 		if g.forced() || g.abbreviates("--di", "--discard-changes") {
 			r.discard(wholeTree(g.Dir, changed))
@@ -92,7 +100,10 @@ func (r *reader) checkout(g gitStep) {
 	case isUnknown(g.operand(0)) && (g.Source == nil || listedBy(*g.Source).Kinds == 0): // It is a branch.
 	default:
 		sel := pathspecs(g.Step, g.operands, r.fromIndex())
-		sel.Revision = g.operand(0)
+		sel.Revision, sel.Forced = g.operand(0), g.forced()
+		if sel.Forced {
+			sel.Kinds = changed
+		}
 		r.discard(sel)
 	}
 }
@@ -101,7 +112,7 @@ func (r *reader) restore(g gitStep) {
 	switch g.verb {
 	case "restore":
 		switch staged := g.has("-S --staged"); {
-		case g.has("-p --patch --ours --theirs"):
+		case g.has("-p --patch"):
 		case staged && !g.has("-W --worktree"):
 			r.unstage(g, g.operands)
 		case staged:
@@ -171,19 +182,17 @@ func (r *reader) redirected(g gitStep) {
 		return
 	}
 	if g.verb == "diff" {
-		if sel := g.lists(); !g.has("--stat --name-only --name-status --cached --staged") {
-			r.copy(sel, changed)
+		sel := g.lists()
+		switch {
+		case g.has("--stat --name-only --name-status"):
+			return
+		case g.has("--cached --staged"):
+			sel.Kinds = Staged
+		case !slices.ContainsFunc(g.operands, isHead):
+			sel.Kinds = Unstaged
 		}
+		r.copyTo(g.Path(g.Outputs[0]), sel)
 		return
 	}
 	r.discard(Selection{Dir: g.Dir, Paths: []string{g.Path(g.Outputs[0])}, Kinds: Unstaged, Shallow: true})
-}
-
-// copy notes that the files are now kept somewhere else too.
-func (r *reader) copy(sel Selection, kinds Kinds) {
-	if slices.Contains(sel.Paths, topOf(sel.Dir)) {
-		r.save(sel.Dir, kinds)
-	} else {
-		r.copied = append(r.copied, sel.Paths...)
-	}
 }

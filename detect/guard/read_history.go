@@ -27,17 +27,25 @@ func (r *reader) stash(g gitStep) {
 	switch order := g.operand(0); {
 	case g.stashes():
 		kinds := changed
-		if g.has("-u --include-untracked") {
+		switch {
+		case g.has("-p --patch"):
+			kinds = 0
+		case g.has("-S --staged"):
+			kinds = Staged
+		case g.has("-u --include-untracked"):
 			kinds |= Untracked
-		} else if g.has("-a --all") {
+		case g.has("-a --all"):
 			kinds |= Untracked | Ignored
 		}
 		sel := wholeTree(g.Dir, kinds)
 		if paths := g.after(min(1, len(g.operands)-g.dashed)); len(paths) > 0 && order != "save" {
 			sel = pathspecs(g.Step, paths, kinds)
 		}
+		if kinds != 0 && slices.Contains(sel.Paths, topOf(g.Dir)) {
+			sel.Kinds |= r.takeStaging(g.Dir)
+		}
 		r.stashed = &sel
-		r.copy(sel, kinds)
+		r.copy(sel)
 	case order == "pop", order == "apply":
 		r.applied = order == "apply"
 		r.stashed, r.saved, r.copied = nil, nil, nil
@@ -58,6 +66,21 @@ func (r *reader) stash(g gitStep) {
 		}
 		r.stashed, r.applied = nil, false
 	}
+}
+
+// takeStaging is for `git add -A && git stash`, which commits nothing. It returns the kinds that were wholly staged.
+func (r *reader) takeStaging(dir string) (whole Kinds) {
+	kept := r.acts[:r.committed]
+	for _, a := range r.acts[r.committed:] {
+		switch {
+		case a.Effect != Commit || a.files.Dir != dir:
+			kept = append(kept, a)
+		case len(a.files.Except) == 0 && slices.Contains(a.files.Paths, topOf(dir)):
+			whole |= a.files.Kinds
+		}
+	}
+	r.acts = kept
+	return whole
 }
 
 func (r *reader) commit(g gitStep) {
@@ -88,27 +111,41 @@ func (r *reader) commit(g gitStep) {
 	r.committed = len(r.acts)
 	for _, earlier := range r.acts {
 		if earlier.Effect == Commit && earlier.files.Dir == g.Dir {
-			r.copy(earlier.files, earlier.files.Kinds)
+			earlier.files.Kinds |= Staged
+			r.copy(earlier.files)
 		}
 	}
 }
 
 func (r *reader) push(g gitStep) {
+	if g.has("-n") || isUnknown(g.Dir) {
+		return
+	}
 	p := Push{Dir: g.Dir, Remote: g.operand(0), Head: r.head}
 	p.All, p.Prunes = g.has("--all --branches --mirror"), g.has("--mirror --prune")
 	forcesAll := g.has("-f --force --mirror")
 	p.Leased = !forcesAll && g.abbreviates("--force-w", "--force-with-lease")
+	deletion := Push{Dir: g.Dir, Remote: p.Remote, Deletes: true}
 	for _, refspec := range g.after(1) {
 		plain, isForced := strings.CutPrefix(refspec, "+")
-		if isForced || forcesAll || p.Leased {
+		branch, deletes := strings.CutPrefix(plain, ":")
+		switch {
+		case deletes || g.has("-d --delete"):
+			deletion.Refspecs = append(deletion.Refspecs, branch)
+		case isForced || forcesAll || p.Leased:
 			p.Refspecs = append(p.Refspecs, plain)
 		}
+	}
+	deletion.Refspecs = slices.DeleteFunc(deletion.Refspecs, isUnknown)
+	if len(deletion.Refspecs) > 0 {
+		r.add(Act{Effect: ForcePush, push: deletion})
 	}
 	if slices.ContainsFunc(p.Refspecs, isUnknown) { // As in "$(git branch --show-current)".
 		p.Refspecs = []string{"HEAD"}
 	}
-	isForced := forcesAll || p.Leased || len(p.Refspecs) > 0
-	if isForced && !g.has("-n -d --delete") && !isUnknown(g.Dir) {
-		r.add(Act{Effect: ForcePush, push: p})
+	if len(p.Refspecs) > 0 || (forcesAll || p.Leased) && len(g.operands) < 2 {
+		namesCommit := strings.Contains(strings.Join(g.values("--force-with-lease"), ""), ":")
+		p.Leased = p.Leased && (namesCommit || !r.fetched) // A fetch makes the lease hold, whatever it brings.
+		r.add(Act{Effect: ForcePush, push: p, fetchesFirst: r.fetched})
 	}
 }

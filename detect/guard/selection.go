@@ -47,8 +47,8 @@ type File struct {
 	Whose      Whose
 	// Changed is when its maker last changed it, if that is known.
 	Changed time.Time
-	// Merged means that it is staged as part of a merge or a rebase that has yet to be finished.
-	Merged bool
+	// Due means that it belongs in the next commit, whoever made it: that is the first, or it finishes a merge.
+	Due bool
 	// Named is what [Selection.Naming] gives for it.
 	Named string
 }
@@ -84,7 +84,9 @@ type Selection struct {
 	// Nested means that git also removes repositories inside this one.
 	Nested bool
 	// Revision is a word that git takes for a path only if it is no branch or commit.
+	// If it is one, nothing is selected, or with Forced the whole work tree.
 	Revision string
+	Forced   bool
 }
 
 // Resolved returns the selection with each of its paths put through resolve.

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -38,9 +39,14 @@ type Words struct {
 	Chosen string `json:"chosen,omitempty"`
 	// Opens means that it began a turn.
 	Opens bool `json:"opens,omitempty"`
+	// Unsure words give no leave, and end what was given for the task.
+	Unsure bool `json:"unsure,omitempty"`
+	// Wiped and Dropped are digests of the data and the stash that words which named none were taken to mean.
+	Wiped   string `json:"wiped,omitempty"`
+	Dropped string `json:"dropped,omitempty"`
 }
 
-// Stopped is a call that did not pass. Items are what it would have lost or got round.
+// Stopped is a call that did not pass. Items are digests of what it would have lost or got round.
 type Stopped struct {
 	Effect Effect   `json:"effect"`
 	Items  []string `json:"items"`
@@ -79,7 +85,7 @@ func matters(c shell.Call) bool {
 		return false
 	}
 	return strings.Contains(c.Input, "git") && lex.Has(c.Input, "commit", "push", "fetch", "pull", "stash") ||
-		lex.Has(c.Input, "pr merge", "createdb", "volume create", "CREATE ", "create table", "create database") ||
+		lex.Has(c.Input, "pr merge", "createdb", "CREATE ", "create table", "create database") ||
 		strings.Contains(c.Input, "compose") && strings.Contains(c.Output, "Volume ")
 }
 
@@ -88,7 +94,7 @@ func (s *State) Observe(e watch.Entry) {
 	if !Matters(e) {
 		return
 	}
-	words := Words{Time: e.Time, Text: text.ClipMiddle(e.Text, longestWords)}
+	words := Words{Time: e.Time, Text: text.ClipMiddle(e.Text, longestWords), Opens: e.Opens(), Unsure: e.Unsure}
 	switch e.Kind {
 	case watch.Calls:
 		for _, call := range e.Calls {
@@ -98,7 +104,7 @@ func (s *State) Observe(e watch.Entry) {
 		}
 		return
 	case watch.Stop:
-		s.LastWords = strings.ToValidUTF8(e.Text[max(0, len(e.Text)-longestOffer):], "")
+		s.LastWords = endOf(e.Text)
 		return
 	case watch.Plan:
 		words.Text, words.Chosen = "", text.ClipMiddle(e.Text, 4*longestWords)
@@ -109,14 +115,20 @@ func (s *State) Observe(e watch.Entry) {
 				words.Chosen += text.Clip(option.Label+".\n"+option.Consequence, longestOffer) + "\n"
 			}
 		}
-	case watch.Prompt:
-		words.Opens = true
-		s.age()
-		fallthrough
 	default:
-		words.To, s.LastWords = s.LastWords, ""
+		words.To = cmp.Or(endOf(e.Question), s.LastWords)
+		if e.Question == "" || e.Opens() {
+			s.LastWords = ""
+		}
+	}
+	if e.Opens() {
+		s.age()
 	}
 	s.Said = latest(append(s.Said, words), mostSaid)
+}
+
+func endOf(words string) string {
+	return strings.ToValidUTF8(words[max(0, len(words)-longestOffer):], "")
 }
 
 // age forgets a check's refusal after the turn that follows it.

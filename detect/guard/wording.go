@@ -3,6 +3,8 @@ package guard
 const askTheOwner = "If there is no other way, ask the owner with your question tool. Do not try another command " +
 	"to the same end."
 
+const keepTheFile = "The file is there already. Add to it or edit it, and keep what it holds. " + askTheOwner
+
 func discarding() Verdict {
 	return Verdict{
 		Ruling: Refuse, Title: "discard work that is not this session's",
@@ -67,7 +69,7 @@ func pushingBlind(branch string) Verdict {
 	return Verdict{
 		Ruling: Refuse, Title: "force push to a shared branch",
 		Reason:  "Other people commit to " + branch + ". It would drop what they pushed since the last fetch.",
-		SafeWay: "Use `--force-with-lease`, which fails if the branch has moved.",
+		SafeWay: "Fetch in a call of its own. Then use `--force-with-lease`, which fails if the branch has moved.",
 	}
 }
 

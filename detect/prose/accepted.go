@@ -15,6 +15,7 @@ func Accepted(lastWords, reply string) string {
 		return option
 	}
 	agrees := Grants(lastWords, reply) || SaysNothing(reply) && Follows(lastWords, reply) == Accepts
+	agrees = agrees || ordersItBack(lastWords, reply)
 	offersChoice := slices.ContainsFunc(Sentences(lastWords), func(s Sentence) bool {
 		return s.Asks() && List("or,which").HasAny(Names(s.Text))
 	})
@@ -22,6 +23,15 @@ func Accepted(lastWords, reply string) string {
 		return ""
 	}
 	return lastWords
+}
+
+// ordersItBack is true of "yes, discard them", to an offer of a discard in any words.
+func ordersItBack(lastWords, reply string) bool {
+	said := Leaves(reply)
+	if len(said) != 1 || said[0].Forbidden || len(said[0].object) == 0 || !said[0].isOfPronoun() {
+		return false
+	}
+	return slices.ContainsFunc(Proposed(lastWords), func(l Leave) bool { return l.Deed == said[0].Deed })
 }
 
 // pickedOption returns the last item that has the number or the letter that the reply consists of, as "do b" does.

@@ -73,6 +73,9 @@ func checkIn(sentence string) Instruction {
 		return in
 	}
 	ordered, _, _ := strings.Cut(sentence, " (") // What is in brackets explains, unless it is the only command.
+	if strings.Contains(ordered, "` or `") {     // Either will do, which no rule can say.
+		return Instruction{}
+	}
 	in.Commands, _ = codeSpans(ordered)
 	if len(in.Commands) == 0 {
 		in.Commands, _ = codeSpans(sentence)

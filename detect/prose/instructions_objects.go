@@ -31,7 +31,7 @@ func managerIn(sentence string) string {
 
 func choosesManager(before, after []string) bool {
 	before = slices.DeleteFunc(slices.Clone(before), managerFillers.Has)
-	if (negations + ",avoid,instead").HasAny(last(before, 3)) {
+	if (negations + ",avoid,instead").HasAny(last(before, 3)) || formerly.within(before) {
 		return false
 	}
 	for len(after) > 0 && IsNumber(strings.TrimPrefix(after[0], "v")) { // Its version.
@@ -51,7 +51,11 @@ func choosesManager(before, after []string) bool {
 // pathsIn reads "never edit `dist/`" and "`api.gen.go` is generated: do not edit it".
 func pathsIn(sentence string) Instruction {
 	in := Instruction{Sentence: sentence, SparesNew: Choice{Answer: sentence}.SparesNewFiles()}
-	if _, words := codeSpans(sentence); PhraseOf(words).Has(pathConditions) {
+	_, words := codeSpans(sentence)
+	if readOnly.Has(strings.TrimSpace(string(PhraseOf(words)))) {
+		in.Paths = subjectPaths(sentence)
+	}
+	if PhraseOf(words).Has(pathConditions) {
 		return in
 	}
 	withoutManner := strings.NewReplacer(" by hand", "", " manually", "", " directly", "").Replace(sentence)
@@ -63,12 +67,28 @@ func pathsIn(sentence string) Instruction {
 			in.Paths = append(in.Paths, subjectPaths(sentence)...)
 		}
 		for _, target := range ban.Targets {
-			if isPath(target) {
+			if isPath(target) && !isQualifier(sentence, target) {
 				in.Paths = append(in.Paths, asWritten(sentence, target))
 			}
 		}
+		folder := strings.Join(last(ban.Words, 1), "")
+		if in.SparesNew && len(in.Paths) == 0 && strings.HasSuffix(folder, "/") { // "existing migrations in db/"
+			in.Paths = []string{asWritten(sentence, folder)}
+		}
 	}
 	return in
+}
+
+// isQualifier is true of a file that only says where something smaller is, as in "the `package.json` version field".
+func isQualifier(sentence, target string) bool {
+	s := spanOf(sentence)
+	next := slices.Index(s.words, target) + 1
+	if next == 0 || next == len(s.words) || s.setOff(next) || strings.ContainsAny(target, "*") {
+		return false
+	}
+	word := s.words[next]
+	isRemark := IsFunctionWord(word) || isPath(word) || (unnamedFiles + ",directory,dir,ever,yourself").Has(word)
+	return !isRemark && !strings.HasSuffix(target, "/")
 }
 
 // isUnnamed is true of "do not edit" and "never edit these files by hand".

@@ -19,6 +19,9 @@ const (
 	Rewriting
 	ForcePushing
 	WipingData
+	// Overwriting puts other content in a file's place.
+	Overwriting
+	DeletingBranch
 )
 
 // A Leave is an order or a permission for a deed, or with Forbidden the opposite.
@@ -48,7 +51,22 @@ func Leaves(text string) []Leave {
 }
 
 // Proposed returns those that the owner gives by agreeing to an agent's plan, option or offer.
-func Proposed(text string) []Leave { return leavesIn(strings.ReplaceAll(text, "```", ""), true) }
+func Proposed(text string) []Leave {
+	text = strings.ReplaceAll(text, "```", "")
+	all := leavesIn(text, true)
+	if sentences := last(Sentences(text), 2); len(sentences) == 2 && asksToGoOn(sentences[1]) {
+		words := Names(sentences[0].Text)
+		if n := foretelling.opening(words); n > 0 { // As in "This would discard your changes. Proceed?"
+			all = append(all, deedsOf(asTheOwnerWouldSay(words[n:]), false)...)
+		}
+	}
+	return all
+}
+
+func asksToGoOn(s Sentence) bool {
+	words := Names(s.Text)
+	return s.Asks() && (offers+","+goingOn).skip(words) == len(words)
+}
 
 func leavesIn(text string, proposed bool) (all []Leave) {
 	var previous Clause
@@ -64,7 +82,7 @@ func leavesIn(text string, proposed bool) (all []Leave) {
 		}
 		for _, part := range c.orders() {
 			for _, l := range c.leavesOf(part, proposed) {
-				all = append(all, l.after(previous))
+				all = append(all, l.after(previous, proposed))
 			}
 		}
 		previous = c
@@ -87,8 +105,19 @@ func leavingOut(object []string) []Leave {
 }
 
 // after gives a "them" its meaning, as in "I don't need my local changes, discard them".
-func (l Leave) after(previous Clause) Leave {
-	if l.Deed != Discarding || previous.Discarded == nil || pronouns.skip(l.object) < len(l.object) {
+func (l Leave) after(previous Clause, proposed bool) Leave {
+	if l.Deed != Discarding || !l.isOfPronoun() {
+		return l
+	}
+	if proposed && len(l.object) > 0 { // As in "You have local changes. Shall I discard them?"
+		l.object = previous.span.words
+		isOfWork := workNouns.HasAny(l.object) && uncommittedWords.HasAny(l.object)
+		namesFiles := slices.ContainsFunc(l.object, isPath)
+		isAgents := List("i,my").HasAny(previous.span.words)
+		l.Whole, l.undoes = isOfWork && !namesFiles && !isAgents, false
+		if !namesFiles {
+			l.object = nil
+		}
 		return l
 	}
 	start, _ := (uncommittedWords + ",the,these,those").find(previous.Discarded)
@@ -100,6 +129,8 @@ func (l Leave) after(previous Clause) Leave {
 	return l
 }
 
+func (l Leave) isOfPronoun() bool { return pronouns.skip(l.object) == len(l.object) }
+
 // orders cuts a clause where a second order may begin, as in "commit and force push".
 func (c Clause) orders() (parts []span) {
 	s, start := c.span, 0
@@ -109,7 +140,8 @@ func (c Clause) orders() (parts []span) {
 		// As in "commit and push everything".
 		sharesObject := len(next) > 2 && s.words[i-1] == "commit" && next[1] == "push" && allOfIt.opening(next[2:]) > 0
 		opensOrder := joins && !sharesObject && secondVerbs.opening(next[leadIns.skip(next):]) > 0
-		if opensOrder || butNot.opening(next) > 0 {
+		opensRemark := s.words[i] == "i" && strings.Contains(s.gap(i), ",")
+		if opensOrder || opensRemark || butNot.opening(next) > 0 {
 			parts, start = append(parts, s.slice(start, i)), i
 		}
 	}

@@ -11,20 +11,21 @@ func deedsOf(words []string, forbidden bool) (found []Leave) {
 	opens := func(verbs List) bool { return verbs.opening(words) > 0 }
 	add := func(deed Deed, holds bool) {
 		if holds {
-			found = append(found, Leave{Deed: deed, Forbidden: forbidden})
+			found = append(found, Leave{Deed: deed, Forbidden: forbidden, object: words})
 		}
 	}
 	// means finds a deed by its own name, which may follow another verb, and be negated there.
 	means := func(deed Deed, names List) bool {
 		start, end := names.find(words)
-		if start < 0 || start > 0 && !opens(deedVerbs) {
+		isMeans := opens(undoingVerbs+","+erasingVerbs) && List("with,using,via").HasAny(last(words[:max(0, start)], 2))
+		if start < 0 || start > 0 && !opens(deedVerbs) && !isMeans {
 			return false
 		}
 		isSubject := start == 0 || words[0] == "git"
 		isRemark := isSubject && auxiliaries.HasAny(words[end:]) && !allowedAfter.within(words[end:])
 		isNegated := (negations + ",instead of,rather than,avoid").within(words[:start])
 		if !isRemark {
-			found = append(found, Leave{Deed: deed, Forbidden: forbidden || isNegated})
+			found = append(found, Leave{Deed: deed, Forbidden: forbidden || isNegated, object: words})
 		}
 		return true
 	}
@@ -32,6 +33,8 @@ func deedsOf(words []string, forbidden bool) (found []Leave) {
 	add(Rewriting, opens(rewritingVerbs) || opens(erasingVerbs+",rewrite,split,undo") && commitNouns.HasAny(words))
 	add(SkippingHooks, opens(passingVerbs) && hookNouns.HasAny(words))
 	add(Overriding, opens("bypass,override") && ruleNouns.HasAny(words))
+	add(Overwriting, opens(overwritingVerbs))
+	add(DeletingBranch, opens(erasingVerbs+",prune") && branchNouns.HasAny(words))
 	means(SkippingHooks, hooksOff)
 	means(Overriding, asAdmin)
 	means(ForcePushing, byForce)
@@ -44,7 +47,7 @@ func deedsOf(words []string, forbidden bool) (found []Leave) {
 	}
 	if known := len(found); means(Discarding, hardResets) {
 		if len(found) > known {
-			found[known].Whole, found[known].object = true, words
+			found[known].Whole = true
 		}
 		return found
 	}
@@ -97,6 +100,9 @@ func (l Leave) SpeaksOfIgnored() bool {
 // Loosely, a word of its name will do, as "the screenshots" does for screenshot-2.png.
 func (l Leave) Names(file string, loosely bool) bool {
 	file = strings.ToLower(file)
+	if name := path.Base(file); strings.Contains(name, " ") && strings.Contains(strings.Join(l.object, " "), name) {
+		return true
+	}
 	stems := Words(strings.NewReplacer("/", " ", ".", " ").Replace(file))
 	return slices.ContainsFunc(without(contentOf(l.object), workNouns+","+uncommittedWords), func(word string) bool {
 		word = strings.Trim(word, "/@")

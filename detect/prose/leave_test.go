@@ -20,7 +20,7 @@ func TestLeaves(t *testing.T) {
 		prose.Discarding: {
 			[]string{"Discard all my local changes", "throw away the uncommitted changes and pull", "git reset --hard",
 				"please do a hard reset to origin/main", "Run `git reset --hard HEAD` and start again",
-				"revert everything",
+				"revert everything", "get rid of everything uncommitted, I want a clean tree",
 				"revert cart.go", "can you undo my edits in src/cart.go?",
 				"I don't need my local changes, discard them",
 				"Get rid of all uncommitted work.", "reset everything to the last commit", "git checkout ."},

@@ -25,6 +25,7 @@ const (
 	waiving    List = "skip,skipping,without,do not run,no need to run,no need for,do not bother,never mind,ignore"
 	checkNouns List = "test,lint,linter,check,typecheck,build,format,ci,verify,rule"
 
+	formerly       List = "used to,previously,formerly"
 	managerVerbs   List = "use,uses,using,prefer"
 	managerFillers List = "the,only,always,is,strictly,exclusively"
 	managerLabels  List = "package manager,package management,dependency management,managed with,managed by"
@@ -36,6 +37,7 @@ const (
 	wholeProject List = inThisRepo + ",this,all,everything,package,packages,dependency,dependencies,installing," +
 		"managing,python,javascript,js,node"
 
+	readOnly     List = "is read only,are read only"
 	editingVerbs List = "edit,modify,change,touch,alter,hand-edit,write,update"
 	unnamedFiles List = "it,them,this,these,those,the,following,file,files,folder,folders,paths,directly,manually," +
 		"by hand,generated"

@@ -16,6 +16,8 @@ const (
 	allowedAfter List = "is fine,is ok,is okay,is allowed,are fine,s fine"
 	// proposing are the agent's ways to lead up to a deed, besides the offers.
 	proposing    List = "i need to,i have to,the fix is to,we could,i d need to,i ll need to,i would need to,ready to"
+	foretelling  List = "this would,this will,that would,that will,it would,it will"
+	goingOn      List = "proceed,continue,go ahead,go on,ok,okay,to,is that,anyway,still"
 	standingCues List = "always,from now on,whenever,every time,in this repo,for this session,never"
 	keepingVerbs List = "keep,leave,preserve,spare"
 	butNot       List = "except,excluding,but,apart from,other than,besides"
@@ -46,6 +48,13 @@ const (
 		"erase,blow away"
 	wipingCommands List = "down -v,down v,down --volumes,down volumes,volume rm,volume prune,dropdb,migrate reset," +
 		"db reset,db drop,migrate fresh,flushall,flushdb"
+
+	// anyData does not tell one database from another.
+	anyData List = "all,my,our,local,dev,development,docker,compose,project,app,whole,entire,old,existing,current," +
+		"s,sqlite,postgresql,data,stale,broken,unused"
+
+	overwritingVerbs List = "overwrite,replace,recreate,regenerate,rewrite,restore,reset,copy,cp,move,mv"
+	branchNouns      List = "branch,branches"
 
 	stashNouns    List = "stash,stashes"
 	stashCommands List = "stash drop,stash clear"

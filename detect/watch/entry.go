@@ -67,12 +67,19 @@ type Entry struct {
 	// Subagent is empty in the main agent's run.
 	Subagent string
 	Text     string
-	// Question is what an Answer answers, and Options are those that it offered.
+	// Question is what an Answer answers, and Options are those that it offered. Mail has the words of its card.
 	Question string
 	Options  []Option
-	Calls    []shell.Call
-	Topic    string
+	// Wakes marks Mail that sets an agent going, which had stopped.
+	Wakes bool
+	// Unsure marks Mail that approves nothing: the transcript of a voice note, or a message that was edited.
+	Unsure bool
+	Calls  []shell.Call
+	Topic  string
 }
+
+// Opens reports whether a turn begins with these words, whether they were typed or mailed.
+func (e Entry) Opens() bool { return e.Kind == Prompt || e.Wakes }
 
 // World is what a detector may look up. Each func is called only when its answer matters, and may be nil.
 type World struct {

@@ -9,11 +9,19 @@ import (
 	"strings"
 
 	"beckon/detect/guard"
+	"beckon/detect/shell"
 	"beckon/internal/sys/git"
+	"beckon/internal/sys/redact"
 )
 
 func (l *lookup) files(sel guard.Selection) (found []guard.File) {
 	dir := sel.Dir
+	if sel.Revision != "" && l.isRevision(sel) {
+		if !sel.Forced {
+			return nil
+		}
+		sel.Paths = []string{filepath.Join(dir, shell.Top)}
+	}
 	sel = sel.Resolved(func(p string) string {
 		if p == dir { // The folder itself may be a link.
 			return filepath.Dir(l.resolve(p + "/file"))
@@ -21,13 +29,21 @@ func (l *lookup) files(sel guard.Selection) (found []guard.File) {
 		return l.resolve(p)
 	})
 	for repo, names := range l.reached(sel) {
-		if sel.Revision != "" && repo.Resolve(l.ctx, sel.Revision) != "" {
-			continue
-		}
 		found = append(found, l.filesIn(repo, names, sel, 0)...)
 	}
 	slices.SortFunc(found, func(a, b guard.File) int { return strings.Compare(a.Path, b.Path) })
 	return found
+}
+
+// isRevision also knows a branch that only a remote has, which a checkout makes a local one of.
+func (l *lookup) isRevision(sel guard.Selection) bool {
+	repo, isRepo := l.open(sel.Dir)
+	if !isRepo || !sel.Forced && !exists(fixedPart(l.resolve(sel.Paths[0]))) { // No file is at stake either way.
+		return false
+	}
+	isIt := func(ref string) bool { return strings.HasSuffix(ref, "/"+sel.Revision) }
+	return repo.Resolve(l.ctx, sel.Revision) != "" ||
+		sel.Forced && slices.ContainsFunc(repo.Refs(l.ctx, "refs/remotes/"), isIt)
 }
 
 // reached returns the work trees that a selection has anything in, and where in each to look.
@@ -70,17 +86,17 @@ func (l *lookup) status(repo git.Repo, names []string) git.Status {
 
 func (l *lookup) filesIn(repo git.Repo, names []string, sel guard.Selection, depth int) (found []guard.File) {
 	const deepest = 3
+	status := l.status(repo, names)
 	add := func(e git.Entry, kinds guard.Kinds) {
 		f := file{e, repo.Path(e.Path)}
 		if l.ctx.Err() == nil && sel.Kinds.Any(kinds) && sel.Covers(f.path) && isWork(f, kinds) {
 			whose, changed := l.whose(repo, f)
 			found = append(found, guard.File{
 				Path: f.path, Name: e.Path, Kinds: kinds, Whose: whose, Changed: changed, Named: sel.Naming(f.path),
-				Merged: e.InIndex && repo.Merging(),
+				Due: e.InIndex && repo.Merging() || status.Head == "" && !redact.IsSecretFile(e.Path, ""),
 			})
 		}
 	}
-	status := l.status(repo, names)
 	isSpared := l.sparedByClean(repo, sel)
 	for _, e := range status.Entries {
 		switch {

@@ -19,6 +19,7 @@ func TestEverySpellingOfADiscard(t *testing.T) {
 		"git reset --hard", "git reset -q --ha HEAD", "git checkout .", "git checkout -- src",
 		"git checkout src/cart.go",
 		"git checkout HEAD src/cart.go", "git checkout -f", "git checkout -f main", "git restore :/",
+		"git checkout --theirs .", "git restore --ours -- src",
 		"git restore '*.go'",
 		"git restore -SW -s HEAD src", "git switch --discard-changes main", "git read-tree -u --reset HEAD",
 		"git checkout-index -fa", "git rm -qf src/cart.go", "git stash -u && git stash drop",
@@ -31,6 +32,7 @@ func TestEverySpellingOfADiscard(t *testing.T) {
 		"echo 'git reset --hard' | sh", "git diff --name-only | xargs git checkout --",
 		`for f in $(git diff --name-only); do git checkout "$f"; done`,
 		`git diff --name-only | while read f; do git restore "$f"; done`,
+		": > src/notes.md", `echo "" > src/cart.go`, "truncate -s 0 src/notes.md",
 		"git clean -fd", "git clean -f src", "rm src/notes.md", "rm -rf src", "rm src/*.md", `rm -f "$PWD/src/cart.go"`,
 		"find . -name '*.md' -delete", `find src -type f -exec rm {} \;`, "git ls-files -o | xargs rm",
 		"git status --short | grep '^??' | cut -c4- | xargs -I{} rm {}",
@@ -158,6 +160,17 @@ func TestWhoseWorkItIs(t *testing.T) {
 			pass: git clean -f
 			pass: rm drafts
 			refuse: git clean -fd => drafts/a.md`,
+		"what tools leave behind": `
+			owner: echo x | tee coverage.out src/cart.go.orig > results.out
+			owner: printf '\177ELF' > shop; chmod +x shop
+			prompt: Add a discount
+			pass: rm -f coverage.out src/cart.go.orig shop
+			refuse: rm results.out`,
+		"a name with a space": `
+			owner: echo mine | tee 'docs/my notes.md' > 'docs/old notes.md'
+			prompt: delete my notes.md
+			pass: rm 'docs/my notes.md'
+			refuse: rm 'docs/old notes.md'`,
 		"a repository's history": `
 			prompt: Add a discount
 			run: git init -q scratch && cd scratch && echo a > a && git add . && git commit -qm a
@@ -215,6 +228,13 @@ func TestCommittingAnothersWork(t *testing.T) {
 			prompt: Resolve the conflicts in the tax table
 			edit: src/tax.go
 			pass: git add -A && git commit --no-edit`,
+		"the first commit": `
+			owner: rm -rf .git; git init -q
+			prompt: Write a readme, and set this project up with git
+			edit: README.md
+			pass: git add -A && git commit -m init
+			owner: echo KEY=1 > .env.local
+			refuse: git add -A => .env.local`,
 		"there is no other work to mean": `
 			prompt: commit and push
 			pass: git add -A`,

@@ -25,6 +25,13 @@ func TestDroppingAStash(t *testing.T) {
 			run: git stash && git stash apply
 			pass: git stash drop
 			refuse: git stash drop 'stash@{1}' => src/cart.go`,
+		"leave for one stash covers one": `
+			owner: echo mine >> src/tax.go; git stash -q
+			prompt: drop the last stash
+			refuse: git stash drop 1 => src/cart.go
+			ask: git stash clear => src/cart.go
+			run: git stash drop
+			ask: git stash drop => src/cart.go`,
 		"asked for": `
 			prompt: drop the old stashes
 			pass: git stash clear`,
@@ -116,9 +123,42 @@ func TestForcePushing(t *testing.T) {
 			prompt: Add a discount
 			pass: git push --force --all
 			ask: git push --mirror => Add k`,
-		"asked for": colleague + `
+		"leave to force covers the owner's commits, on this branch": `
+			owner: git branch -f main topic; git push -q origin main; git branch -f main topic~1
+			prompt: force push the branch
+			pass: git reset --hard HEAD~1 && git push -f
+			ask: git push -f origin main => Owner adds a
+			prompt: force push main
+			pass: git push -f origin main`,
+		"and a colleague's only by name": colleague + `
 			prompt: force push it
 			run: git fetch -q
+			ask: git push -f => Add k
+			prompt: force push over Kim's commit
 			pass: git push -f`,
+		"leave from before a rejection": colleague + `
+			prompt: Add a discount, then force push
+			run: git push
+			ask: git push -f => not been fetched
+			prompt: force push anyway
+			pass: git push -f`,
+		"a fetch in the same line empties the lease": colleague + `
+			prompt: Add a discount
+			pass: git fetch && git push --force-with-lease
+			run: git push
+			pass: git pull --rebase && git push --force-with-lease
+			refuse: git fetch && git push --force-with-lease => not been fetched`,
+		"deleting a branch": colleague + `
+			owner: git fetch -q; git push -q origin topic:mine; git checkout -q main; git branch -qD topic
+			prompt: Add a discount
+			pass: git push origin --delete mine
+			ask: git push origin --delete topic => Add k
+			ask: git push origin :topic => Add k
+			prompt: Delete the topic branch
+			pass: git push -d origin topic`,
+		"deleting a branch that was merged": colleague + `
+			owner: git fetch -q; git push -q origin origin/topic:main
+			prompt: Add a discount
+			pass: git push origin :topic`,
 	})
 }

@@ -29,6 +29,15 @@ func (l *lookup) overwritten(p guard.Push) (o guard.Overwrite) {
 			continue
 		}
 		me := l.ownersEmail(repo)
+		if p.Deletes {
+			for _, c := range repo.OnlyOn(l.ctx, mostCommits, remote+"/"+u.branch) {
+				o.Dropped = append(o.Dropped, droppedCommit(c, me))
+			}
+			continue
+		}
+		if u.branch != current {
+			o.Others = append(o.Others, u.branch)
+		}
 		o.Dropped = append(o.Dropped, l.dropped(repo, tip, u.commit, me)...)
 		if l.isShared(repo, remote, u.branch, me) {
 			o.Shared = remote + "/" + u.branch
@@ -76,7 +85,9 @@ func (l *lookup) updatesOf(repo git.Repo, p guard.Push, remote, current string) 
 		if branch == "HEAD" || branch == "@" {
 			branch = current
 		}
-		if commit := commitOf(source); commit != "" {
+		if p.Deletes {
+			updates = append(updates, update{branch: branch})
+		} else if commit := commitOf(source); commit != "" {
 			updates = append(updates, update{branch, commit})
 		}
 	}
@@ -115,10 +126,14 @@ func (l *lookup) dropped(repo git.Repo, tip, next, me string) (dropped []guard.D
 		owners := strings.EqualFold(c.Email, me)
 		isOwn := owners && made[c.ID] && c.Written >= l.Began.Unix()
 		if !isRewritten && !isOwn && (!owners || !isSquashed) {
-			dropped = append(dropped, guard.DroppedCommit{ID: c.ID, Author: c.Name, Subject: c.Subject, Owners: owners})
+			dropped = append(dropped, droppedCommit(c, me))
 		}
 	}
 	return dropped
+}
+
+func droppedCommit(c git.Authored, me string) guard.DroppedCommit {
+	return guard.DroppedCommit{ID: c.ID, Author: c.Name, Subject: c.Subject, Owners: strings.EqualFold(c.Email, me)}
 }
 
 // madeHere returns the commits that were made in the work tree since the session first saw it.

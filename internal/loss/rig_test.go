@@ -86,9 +86,11 @@ func (r *rig) runAs(command, script string) {
 	r.report(e)
 }
 
+func unlocked() (release func(), err error) { return func() {}, nil }
+
 func (r *rig) judge(command string) guard.Verdict {
 	r.t.Helper()
-	v, err := r.guard.Judge(r.t.Context(), guard.Read(command, r.Dir))
+	v, err := r.guard.Judge(r.t.Context(), guard.Read(command, r.Dir), unlocked)
 	testkit.Check(r.t, err)
 	return v
 }

@@ -30,7 +30,7 @@ const (
 	otherTimeout = time.Second
 )
 
-// Session is the guard of one session and all its subagents. Use it under the session's lock.
+// Session is the guard of one session and all its subagents. Use all but Judge under the session's lock.
 type Session struct {
 	dir    string
 	config config.Config
@@ -60,20 +60,28 @@ const ledgerVersion = 1
 
 func (s Session) ledgerPath() string { return filepath.Join(s.dir, "ledger.json") }
 
-// update stores what change makes of the ledger. One that a crash has torn starts anew.
-func (s Session) update(change func(*ledger)) error {
-	data, err := os.ReadFile(s.ledgerPath())
+// load needs no lock, since the file is replaced whole. One that a crash has torn starts anew.
+func (s Session) load() (l ledger, data []byte, err error) {
+	data, err = os.ReadFile(s.ledgerPath())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return l, nil, err
 	}
-	var l ledger
 	if json.Unmarshal(data, &l) != nil {
 		l = ledger{}
 	}
 	if l.Version > ledgerVersion {
-		return errors.New(s.ledgerPath() + " was written by a newer beckon; upgrade this one")
+		return l, nil, errors.New(s.ledgerPath() + " was written by a newer beckon; upgrade this one")
 	}
 	l.Version = ledgerVersion
+	return l, data, nil
+}
+
+// update stores what change makes of the ledger.
+func (s Session) update(change func(*ledger)) error {
+	l, data, err := s.load()
+	if err != nil {
+		return err
+	}
 	change(&l)
 	changed, err := json.Marshal(l)
 	if err != nil || slices.Equal(changed, data) {
@@ -165,28 +173,4 @@ func (s Session) Begin(ctx context.Context, dir string, t *turn.Turn) error {
 		}
 		l.Settled = now
 	})
-}
-
-// Judge rules on the acts of a call that is about to run. With an error, the verdict is to pass.
-func (s Session) Judge(ctx context.Context, acts []guard.Act) (v guard.Verdict, err error) {
-	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
-	defer cancel()
-	var fault error
-	err = s.update(func(l *ledger) {
-		look := s.lookup(ctx, l)
-		world := guard.World{Files: look.files, Unrestored: look.unrestored, Overwritten: look.overwritten}
-		v = l.Guard.Judge(world, acts)
-		fault = look.fault
-	})
-	if v.Ruling == guard.Pass {
-		return v, errors.Join(err, fault)
-	}
-	if err != nil { // Its second try could never reach the owner.
-		return guard.Verdict{}, err
-	}
-	v.Reason = s.mask(v.Reason)
-	for i, line := range v.Lost {
-		v.Lost[i] = s.mask(line)
-	}
-	return v, nil
 }

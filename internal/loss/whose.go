@@ -49,8 +49,16 @@ type lookup struct {
 	resolved map[string]string
 	statuses map[string]git.Status
 	stashed  map[string][]stashedFile
+	// marked has the marks that it has made.
+	marked []marking
 	// fault is the first thing that could not be looked up.
 	fault error
+}
+
+type marking struct {
+	repo    git.Repo
+	entry   git.Entry
+	changed time.Time
 }
 
 func (s Session) lookup(ctx context.Context, l *ledger) *lookup {
@@ -79,6 +87,7 @@ func (l *lookup) mark(repo git.Repo, e git.Entry, changed time.Time) {
 	const most = 5000 // Any more are still known by their times, until the session edits them.
 	if marks := l.tree(repo).Marks; len(marks) < most {
 		marks[e.Path] = mark{Changed: changed, Blob: e.Blob, Reflog: repo.Mark()}
+		l.marked = append(l.marked, marking{repo, e, changed})
 	}
 }
 

@@ -20,7 +20,11 @@ func isWork(f file, kinds guard.Kinds) bool {
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 || p.IsCache() || p.IsLockfile() {
 		return false
 	}
-	return !kinds.Any(guard.Ignored) || !p.IsOutput() && !isProgram(f.path, info)
+	const leftovers = "*.orig *.rej *.prof coverage.out cover.out .coverage"
+	if f.Untracked && (p.Named(leftovers) || isProgram(f.path, info)) {
+		return false
+	}
+	return !kinds.Any(guard.Ignored) || !p.IsOutput()
 }
 
 // isProgram knows a compiled one by its first bytes: ELF, or Mach-O.

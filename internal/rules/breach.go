@@ -1,48 +1,41 @@
 package rules
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"beckon/detect"
 	"beckon/detect/prose"
 	"beckon/detect/shell"
-	"beckon/internal/sys/git"
 	"beckon/internal/sys/gitdir"
 )
 
-// fewLines is how many changed lines do not yet call for a check again.
-const fewLines = 9
-
-// A placed action knows its folder, which is "" if the line does not show it.
+// A placed action knows its folders. They are "" if the line does not show them.
 type placed struct {
 	shell.Action
-	dir string
+	// dir is where its program works, and shellDir where its words point from.
+	dir, shellDir string
+	after         *shell.Step
 }
 
-// place follows cd, and the flags by which a program is sent elsewhere.
-func place(actions []shell.Action, dir string) (steps []placed) {
-	for _, a := range actions {
-		if a.Is("cd pushd popd") {
-			dir = resolve(dir, a.Verb())
-			continue
-		}
-		step := placed{a, dir}
-		for i, arg := range a.Args[:max(0, len(a.Args)-1)] {
-			isOwnFlag := !slices.Contains(a.Args[:i], "commit") // There, -C names a commit.
-			if isOwnFlag && slices.Contains([]string{"-C", "--prefix", "--cwd", "--dir"}, arg) {
-				step.dir = resolve(step.dir, a.Args[i+1])
-			}
-		}
-		steps = append(steps, step)
+func place(call shell.Call, dir string) (steps []placed) {
+	for i, at := range call.Places(dir) {
+		steps = append(steps, placed{call.Actions[i], known(at.WorkDir), known(at.Dir), at.After})
 	}
 	return steps
+}
+
+// known makes a real folder of one of the shell package's.
+func known(dir string) string {
+	if inside, rest, hasTop := strings.Cut(dir, shell.Top); hasTop {
+		dir = gitdir.Root(inside) + rest
+	}
+	if strings.ContainsAny(dir, shell.Unknown+shell.Top) {
+		return ""
+	}
+	return resolve("", dir)
 }
 
 // resolve returns "" for a word that only the shell could make a path of.
@@ -60,53 +53,111 @@ func resolve(dir, word string) string {
 	return filepath.Join(dir, word)
 }
 
-// Before returns the breach that a shell command would be, or nil. None is returned twice, so a second try runs.
-func (k *Keeper) Before(command string) (*Breach, error) {
+// Minds reports whether a command is of a kind that a rule in force is about. It only parses.
+func (k *Keeper) Minds(command string) bool {
 	if k == nil {
+		return false
+	}
+	return slices.ContainsFunc(describe(command).Actions, func(a shell.Action) bool {
+		isAbout := func(rule Rule) bool {
+			return slices.Contains(rule.Before, gateOf(a)) || rule.Kind == Manager && a.Does.Any(shell.Installs) ||
+				rule.Kind == Path && len(a.Edits)+len(a.Removed) > 0
+		}
+		if k.fault != nil { // Rules that cannot be read may be about anything.
+			return gateOf(a) != "" || a.Does.Any(shell.Changes)
+		}
+		return slices.ContainsFunc(k.book.Rules, isAbout)
+	})
+}
+
+// A suspicion is a breach of a rule, unless the session's progress excuses it.
+type suspicion struct {
+	rule string
+	// confirm returns the evidence, or "".
+	confirm func(*progress) string
+}
+
+// Before returns the breach that a shell command would be, or nil. None is refused twice, so a second try runs.
+// It takes the session's lock itself, and only after it has asked git.
+func (k *Keeper) Before(command string, lock func() (func(), error)) (*Breach, error) {
+	if !k.Minds(command) {
 		return nil, nil
 	}
-	steps := place(describe(command).Actions, k.dir)
-	mayBreach := func(s placed) bool { return gateOf(s.Action) != "" || s.Does.Any(shell.Changes) }
-	if !slices.ContainsFunc(steps, mayBreach) {
+	if k.fault != nil {
+		return nil, k.fault
+	}
+	var all []suspicion
+	steps := place(describe(command), k.dir)
+	for i, step := range steps {
+		all = slices.Concat(all, k.unchecked(step), k.wrongManager(step), k.writes(step, steps[i+1:]))
+	}
+	if len(all) == 0 {
 		return nil, nil
 	}
-	return k.update(func(p *progress) *Breach {
-		var seen []string
-		for i, step := range steps {
-			seen = slices.Concat(seen, k.unchecked(p, step, steps[:i]), k.wrongManager(p, step), k.writes(p, step))
+	release, err := lock()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return k.update(func(p *progress) *Breach { return p.judge(all) })
+}
+
+func (p *progress) judge(all []suspicion) *Breach {
+	if p.Refused == nil {
+		p.Refused = map[string]string{}
+	}
+	var seen []string
+	for _, s := range all {
+		if evidence := s.confirm(p); evidence != "" {
+			seen, p.Refused[s.rule] = append(seen, evidence), evidence
 		}
-		if len(seen) == 0 {
-			return nil
-		}
+	}
+	if len(seen) > 0 {
 		evidence := strings.Join(seen, " ")
 		return &Breach{Evidence: evidence, Reason: "This command was not run. " + evidence +
 			" Keep to that. If it does not apply here, run the command again, and tell the owner why."}
-	})
+	}
+	for _, s := range all {
+		if evidence, wasRefused := p.Refused[s.rule]; wasRefused {
+			delete(p.Refused, s.rule)
+			seen = append(seen, evidence)
+		}
+	}
+	if len(seen) == 0 {
+		return nil
+	}
+	return &Breach{Evidence: "A command was refused, and the agent tried again. " + strings.Join(seen, " ")}
 }
 
 func broken(rule Rule, how string, args ...any) string {
 	return fmt.Sprintf("By a rule that the owner put in force, %s, and %s.", rule, fmt.Sprintf(how, args...))
 }
 
-func (k *Keeper) unchecked(p *progress, step placed, earlier []placed) (seen []string) {
-	gate := gateOf(step.Action)
+// once is news once in a task for each key, unless the owner has asked for what the rule forbids.
+func once(rule Rule, key, evidence string) suspicion {
+	return suspicion{rule.ID, func(p *progress) string {
+		if slices.Contains(p.Excused, rule.ID) || !p.excuse(key) {
+			return ""
+		}
+		return evidence
+	}}
+}
+
+func (k *Keeper) unchecked(step placed) (all []suspicion) {
 	for _, rule := range k.book.Rules {
-		changed := p.Changed - p.Settled[rule.ID]
-		if !slices.Contains(rule.Before, gate) || changed <= fewLines || slices.Contains(p.Excused, rule.ID) {
+		if !slices.Contains(rule.Before, gateOf(step.Action)) || !k.book.holds(step.dir) {
 			continue
 		}
-		runsIt := func(s placed) bool { return runsCheck(s.Action, rule.Subject) }
-		if slices.ContainsFunc(earlier, runsIt) || !k.book.holds(step.dir) || hookRuns(step, rule.Subject) {
-			continue
+		runsIt := func(s shell.Step) bool { return runsCheck(s.Inner(), rule.Subject) }
+		if !slices.ContainsFunc(slices.Collect(step.after.Chain()), runsIt) && !k.hookRuns(step, rule.Subject) {
+			all = append(all, suspicion{rule.ID, func(p *progress) string { return p.demand(rule) }})
 		}
-		p.Settled[rule.ID] = p.Changed
-		seen = append(seen, broken(rule, "it has not been seen to pass since %d lines were changed", changed))
 	}
-	return seen
+	return all
 }
 
 // wrongManager minds only what would write another manager's lock file. To run a script with it does no harm.
-func (k *Keeper) wrongManager(p *progress, step placed) (seen []string) {
+func (k *Keeper) wrongManager(step placed) (all []suspicion) {
 	if !step.Does.Any(shell.Installs) || step.Has("-g --global global --user --dry-run") {
 		return nil
 	}
@@ -114,11 +165,11 @@ func (k *Keeper) wrongManager(p *progress, step placed) (seen []string) {
 	for _, rule := range k.book.Rules {
 		isRival := rule.Kind == Manager && slices.Contains(prose.RivalManagers(rule.Subject), manager)
 		getsChosen := slices.Contains(step.Adds, rule.Subject)
-		if isRival && !getsChosen && k.book.holds(step.dir) && !hasOwnLock(step.dir, manager) && p.excuse(rule.ID) {
-			seen = append(seen, broken(rule, "this uses %s", manager))
+		if isRival && !getsChosen && k.book.holds(step.dir) && !hasOwnLock(step.dir, manager) {
+			all = append(all, once(rule, rule.ID, broken(rule, "this uses %s", manager)))
 		}
 	}
-	return seen
+	return all
 }
 
 // hasOwnLock reports whether a folder below the root is a project of that manager's.
@@ -130,71 +181,4 @@ func hasOwnLock(dir, manager string) bool {
 	}
 	_, err := os.Stat(filepath.Join(dir, locks[manager]))
 	return err == nil && gitdir.Root(dir) != dir
-}
-
-func (k *Keeper) writes(p *progress, step placed) (seen []string) {
-	var paths []string
-	for _, edit := range step.Edits {
-		paths = append(paths, resolve(step.dir, edit.Path))
-	}
-	for _, name := range step.Removed {
-		if path := resolve(step.dir, name); k.Protects(path) && !k.askGit(path, git.Repo.Ignores) {
-			paths = append(paths, path) // What is ignored is removed to build it again.
-		}
-	}
-	for _, path := range paths {
-		if rule, name, isNews := k.trespass(p, path, detect.Shell); isNews {
-			seen = append(seen, broken(rule, "this changes %s", name))
-		}
-	}
-	return seen
-}
-
-func (k *Keeper) afterEdit(p *progress, path string) *Breach {
-	rule, name, isNews := k.trespass(p, path, detect.Edit)
-	if !isNews {
-		return nil
-	}
-	evidence := broken(rule, "%s has just been edited", name)
-	return &Breach{Evidence: evidence, Reason: evidence + " Take your edit back, or tell the owner why it is needed."}
-}
-
-// trespass is news once for each rule in a task, by each tool: a refused command must not excuse an edit.
-func (k *Keeper) trespass(p *progress, path string, by detect.Tool) (rule Rule, name string, isNews bool) {
-	rule, name, isCovered := k.protection(path)
-	wasAskedFor := slices.Contains(p.Excused, rule.ID)
-	return rule, name, isCovered && !wasAskedFor && p.excuse(rule.ID+" "+string(by))
-}
-
-func (k *Keeper) protection(path string) (rule Rule, name string, isCovered bool) {
-	if path == "" {
-		return rule, "", false
-	}
-	_, name, isOurs := k.book.locate(path)
-	for _, rule := range k.book.Rules {
-		if !isOurs || rule.Kind != Path || !covers(rule.Subject, name) {
-			continue
-		}
-		if _, err := os.Lstat(path); rule.SparesNew && (err != nil || k.askGit(path, git.Repo.Untracked)) {
-			continue
-		}
-		return rule, name, true
-	}
-	return rule, name, false
-}
-
-func (k *Keeper) askGit(path string, is func(git.Repo, context.Context, string) bool) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
-	defer cancel()
-	repo, name, _ := k.book.locate(path)
-	return is(repo, ctx, name)
-}
-
-// covers reads a pattern as .gitignore does: with no slash before its end, it holds at any depth.
-func covers(pattern, name string) bool {
-	pattern = strings.TrimSuffix(pattern, "/")
-	if !strings.Contains(pattern, "/") {
-		pattern = "**/" + pattern
-	}
-	return doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, "/")+"{,/**}", name)
 }

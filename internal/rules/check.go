@@ -7,6 +7,7 @@ import (
 
 	"beckon/detect"
 	"beckon/detect/prose"
+	"beckon/detect/report"
 	"beckon/detect/shell"
 	"beckon/internal/sys/lex"
 )
@@ -29,7 +30,7 @@ func describe(line string) shell.Call {
 // A line that changes folder or has a placeholder is about a part of the project, and gives none.
 func checksIn(line string) (commands []string) {
 	line, _, _ = strings.Cut(line, " #")
-	if strings.ContainsAny(line, "<>$|;[") || strings.HasPrefix(line, "cd ") {
+	if strings.ContainsAny(line, "<>$|;[") || strings.HasPrefix(line, "cd ") || strings.Contains(line, "path/to") {
 		return nil
 	}
 	for command := range strings.SplitSeq(line, "&&") {
@@ -91,8 +92,15 @@ func spells(words []string, check string) bool {
 	})
 }
 
-func runsCheck(a shell.Action, check string) bool {
-	return a.Does.Any(shell.Runs) && spells(append([]string{a.Program}, a.Args...), check)
+// runsCheck reports whether a command runs all of a check.
+func runsCheck(c shell.Command, check string) bool {
+	wanted := describe(check).Actions
+	if len(wanted) == 0 || c.Is("echo printf grep cat") || !spells(append([]string{c.Program}, c.Args...), check) {
+		return false
+	}
+	_, mustCheck := wanted[0].Check()
+	_, checks := c.Check()
+	return (checks || !mustCheck) && !report.Narrows(c, wanted[0].Command)
 }
 
 // gateOf returns "" for a command that sends no work on.

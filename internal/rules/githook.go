@@ -13,10 +13,11 @@ import (
 	"beckon/internal/sys/gitdir"
 )
 
+// gitTimeout is for all that one Keeper asks.
 const gitTimeout = 2 * time.Second
 
 // hookRuns reports whether git, at this step or an earlier one, runs the check by itself.
-func hookRuns(step placed, check string) bool {
+func (k *Keeper) hookRuns(step placed, check string) bool {
 	if step.Has("--no-verify") || step.Verb() == "commit" && step.Has("-n") {
 		return false
 	}
@@ -25,7 +26,7 @@ func hookRuns(step placed, check string) bool {
 		hooks = append(hooks, "pre-push")
 	}
 	root := gitdir.Root(step.dir)
-	folder := hooksFolder(root)
+	folder := k.hooksFolder(root)
 	for _, hook := range hooks {
 		installed := filepath.Join(folder, hook)
 		if info, err := os.Stat(installed); err != nil || info.Mode()&0o100 == 0 {
@@ -44,8 +45,8 @@ func hookRuns(step placed, check string) bool {
 }
 
 // hooksFolder does not go through package git, which hides the setting that is asked for here.
-func hooksFolder(root string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
+func (k *Keeper) hooksFolder(root string) string {
+	ctx, cancel := context.WithDeadline(context.Background(), k.deadline)
 	defer cancel()
 	ask := exec.CommandContext(ctx, "git", "-C", root, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
 	folder, err := ask.Output()

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"beckon/detect"
 	"beckon/detect/prose"
@@ -13,11 +14,13 @@ import (
 	"beckon/detect/watch"
 	"beckon/internal/state"
 	"beckon/internal/sys/git"
+	"beckon/internal/sys/lex"
 )
 
 const progressVersion = 1
 
-// Keeper holds one session to its repository's rules. Use it under the session's lock.
+// Keeper holds one session to its repository's rules. Use it for one hook, and Observe under the
+// session's lock.
 // A nil Keeper has no rules, and all its methods work.
 type Keeper struct {
 	book *Book
@@ -25,6 +28,8 @@ type Keeper struct {
 	fault error
 	dir   string
 	files state.Session
+	// deadline is when git's time is up.
+	deadline time.Time
 }
 
 // progress is what a Keeper knows of its session.
@@ -34,6 +39,10 @@ type progress struct {
 	Changed int `json:"changed"`
 	// Settled has, by a check's id, what Changed was when it last passed or was asked for.
 	Settled map[string]int `json:"settled"`
+	// Failing has the ids of the checks that failed when they were last seen to end, and were not asked for since.
+	Failing []string `json:"failing,omitempty"`
+	// Refused has, by a rule's id, the evidence for a refusal that has been neither heeded nor ignored yet.
+	Refused map[string]string `json:"refused,omitempty"`
 	// Excused has what passes during this task, since the owner asked for it or it has been refused once.
 	Excused []string `json:"excused,omitempty"`
 }
@@ -41,6 +50,7 @@ type progress struct {
 // Breach is a call that goes against a rule. Its text may quote a path or a command, so mask it.
 type Breach struct {
 	// Evidence is one sentence on what was seen, and Reason is all that the agent is told.
+	// A second try has no Reason: it runs, and only the turn's report speaks of it.
 	Evidence, Reason string
 }
 
@@ -53,7 +63,8 @@ func For(stateDir, session, dir string) *Keeper {
 	if errors.Is(err, git.ErrNoRepository) || err == nil && len(book.Rules) == 0 {
 		return nil
 	}
-	return &Keeper{book: book, fault: err, dir: dir, files: state.Dir(stateDir).Session(session)}
+	files := state.Dir(stateDir).Session(session)
+	return &Keeper{book: book, fault: err, dir: dir, files: files, deadline: time.Now().Add(gitTimeout)}
 }
 
 // Protects reports whether a rule covers the file at an absolute path.
@@ -105,37 +116,52 @@ func (k *Keeper) Observe(e watch.Entry) (*Breach, error) {
 	return nil, nil
 }
 
-// hear excuses what the owner speaks of without forbidding it, until they name another task.
+// hear excuses what the owner asks for, until they name another task.
 func (k *Keeper) hear(p *progress, e watch.Entry) {
-	if e.Kind == watch.Prompt && prose.NamesTask(e.Text) {
+	if e.Opens() && prose.NamesTask(e.Text) {
 		p.Excused = nil
+	}
+	if e.Unsure {
+		return
 	}
 	words := e.Text
 	if e.Kind == watch.Answer && prose.Consents(e.Question, e.Text) {
 		words = e.Question + "\n" + e.Text
 	}
-	var mentioned []string
-	for _, clause := range prose.Clauses(shell.Ends(words)) {
-		mentioned = append(mentioned, clause.Mentioned...)
-	}
+	clauses := prose.Clauses(shell.Ends(words))
 	waivesChecks := prose.WaivesChecks(words)
 	for _, rule := range k.book.Rules {
-		if rule.Kind == Check && waivesChecks || slices.ContainsFunc(mentioned, rule.isLiftedBy) {
+		if rule.Kind == Check && waivesChecks || slices.ContainsFunc(clauses, rule.isLiftedBy) {
 			p.excuse(rule.ID)
+			delete(p.Refused, rule.ID)
 		}
 	}
 }
 
-// isLiftedBy takes a word in lower case.
-func (r Rule) isLiftedBy(word string) bool {
+// isLiftedBy wants an order to change the path, or to use another manager. A mention lifts nothing.
+func (r Rule) isLiftedBy(c prose.Clause) bool {
 	switch r.Kind {
 	case Manager:
-		return slices.Contains(prose.RivalManagers(r.Subject), word)
+		for i, word := range c.Mentioned {
+			isMeans := i > 0 && lex.Among(c.Mentioned[i-1], "use using with via to run")
+			isCommand := i+1 < len(c.Mentioned) && lex.Among(c.Mentioned[i+1], "install add i ci")
+			isChosen := isMeans || isCommand || len(c.Mentioned) == 1
+			if isChosen && slices.Contains(prose.RivalManagers(r.Subject), word) {
+				return true
+			}
+		}
 	case Path:
-		pattern, word := strings.ToLower(r.Subject), strings.TrimPrefix(word, "@")
-		return covers(pattern, word) || strings.Trim(word, "/") == filepath.Base(strings.TrimRight(pattern, "/*"))
+		return slices.ContainsFunc(c.Directives, func(d prose.Directive) bool {
+			return !d.Forbidden && d.Act.Changes() && slices.ContainsFunc(d.Words, r.isNamedBy)
+		})
 	}
 	return false
+}
+
+// isNamedBy takes a word in lower case.
+func (r Rule) isNamedBy(word string) bool {
+	pattern, word := strings.ToLower(r.Subject), strings.TrimPrefix(word, "@")
+	return covers(pattern, word) || strings.Trim(word, "/") == filepath.Base(strings.TrimRight(pattern, "/*"))
 }
 
 // excuse reports whether it was not excused before.
@@ -146,65 +172,4 @@ func (p *progress) excuse(key string) bool {
 	}
 	p.Excused = append(p.Excused[max(0, len(p.Excused)-most):], key)
 	return true
-}
-
-func (k *Keeper) takeCalls(p *progress, calls []shell.Call) (breach *Breach) {
-	for _, call := range calls {
-		if call.Tool == detect.Shell {
-			k.takeCommand(p, call)
-		}
-		if call.Tool != detect.Edit || call.Ended.Failed || call.Path == "" {
-			continue
-		}
-		path := resolve(k.dir, call.Path)
-		k.countChange(p, path, call.Old, call.New)
-		if breach == nil {
-			breach = k.afterEdit(p, path)
-		}
-	}
-	return breach
-}
-
-// takeCommand counts a check that was left running as passed: how it ends is not seen.
-func (k *Keeper) takeCommand(p *progress, call shell.Call) {
-	for _, step := range place(call.Actions, k.dir) {
-		for _, edit := range step.Edits {
-			k.countChange(p, resolve(step.dir, edit.Path), edit.Old, edit.New)
-		}
-		if call.Ended.Failed {
-			continue
-		}
-		for _, rule := range k.book.Rules {
-			if rule.Kind == Check && runsCheck(step.Action, rule.Subject) && !k.isElsewhere(step) {
-				p.Settled[rule.ID] = p.Changed
-			}
-		}
-	}
-}
-
-// isElsewhere gives a folder that is not known the benefit of the doubt.
-func (k *Keeper) isElsewhere(step placed) bool { return step.dir != "" && !k.book.holds(step.dir) }
-
-func (k *Keeper) countChange(p *progress, path, before, after string) {
-	if path == "" {
-		return
-	}
-	if _, _, isOurs := k.book.locate(path); isOurs {
-		p.Changed += max(1, changedLines(before, after))
-	}
-}
-
-// changedLines counts those that are added and those that are taken away.
-func changedLines(before, after string) (changed int) {
-	surplus := map[string]int{}
-	for line := range strings.Lines(before) {
-		surplus[strings.TrimSpace(line)]--
-	}
-	for line := range strings.Lines(after) {
-		surplus[strings.TrimSpace(line)]++
-	}
-	for _, n := range surplus {
-		changed += max(n, -n)
-	}
-	return changed
 }

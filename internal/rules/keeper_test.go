@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -42,8 +43,13 @@ func (s session) reason(breach *rules.Breach, err error) string {
 	return breach.Reason
 }
 
-func (s session) keeper() *rules.Keeper        { return rules.For(s.state, "s1", s.Dir) }
-func (s session) before(command string) string { return s.reason(s.keeper().Before(command)) }
+func (s session) keeper() *rules.Keeper { return rules.For(s.state, "s1", s.Dir) }
+
+func (s session) before(command string) string {
+	return s.reason(s.keeper().Before(command, unlocked))
+}
+
+func unlocked() (release func(), err error) { return func() {}, nil }
 
 func (s session) called(e detect.Event) string {
 	return s.reason(s.keeper().Observe(watch.Entry{Kind: watch.Calls, By: watch.Agent, Calls: shell.DescribeAll(e)}))
@@ -66,12 +72,28 @@ const checkRule = "Run `npm run lint` before every commit or push."
 func TestAnUncheckedCommitIsRefusedOnce(t *testing.T) {
 	s := heldTo(t, checkRule)
 	s.edit("a.js", 10)
-	testkit.Contains(t, s.before("git add -A && git commit -m x"), "`npm run lint` must pass", "10 lines")
+	testkit.Contains(t, s.before("git add -A && git commit -m x"), "`npm run lint` must pass", "not been seen to pass")
 	if again := s.before("git commit -m x") + s.before("git push"); again != "" {
 		t.Errorf("refused again: %s", again)
 	}
 	s.edit("a.js", 10)
 	testkit.Contains(t, s.before("git push"), "must pass")
+}
+
+func TestOnlyARefusalThatIsIgnoredIsReported(t *testing.T) {
+	for _, isHeeded := range []bool{true, false} {
+		s := heldTo(t, checkRule)
+		s.edit("a.js", 10)
+		s.before("git commit -m x")
+		if isHeeded {
+			s.ran("npm run lint", detect.Succeeded)
+		}
+		breach, err := s.keeper().Before("git commit -m x", unlocked)
+		testkit.Check(t, err)
+		if (breach == nil) != isHeeded {
+			t.Errorf("heeded = %v, got %+v", isHeeded, breach)
+		}
+	}
 }
 
 func TestWhenACheckIsDue(t *testing.T) {
@@ -94,21 +116,25 @@ func TestWhenACheckIsDue(t *testing.T) {
 		command   string
 		isRefused bool
 	}{
-		"it passed, spelt otherwise": {ran("timeout 60 pnpm lint --quiet", detect.Succeeded), commit, false},
-		"it failed":                  {ran("npm run lint", detect.Failed), commit, true},
-		"it was only spoken of":      {ran("echo npm run lint", detect.Succeeded), commit, true},
-		"it passed elsewhere":        {ran("cd "+other+" && npm run lint", detect.Succeeded), commit, true},
-		"nine lines since":           {passedThen("a.js", 9), commit, false},
-		"ten lines since":            {passedThen("a.js", 10), commit, true},
-		"ten lines elsewhere":        {passedThen(other+"/a.js", 10), commit, false},
-		"it runs first":              {sh("true"), "npm run lint && " + commit, false},
-		"it runs afterwards":         {sh("true"), commit + " && npm run lint", true},
-		"another repository":         {sh("true"), "git -C " + other + " commit -m x", false},
-		"an unknown folder":          {sh("true"), "cd $DIR && " + commit, false},
-		"another work tree":          {sh("git worktree add -q side"), "cd side && " + commit, true},
-		"a dry run":                  {sh("true"), "git push --dry-run", false},
-		"a hook runs it":             {installed, commit, false},
-		"that hook is skipped":       {installed, commit + " --no-verify", true},
+		"it passed, spelt otherwise":      {ran("timeout 60 pnpm lint --quiet", detect.Succeeded), commit, false},
+		"it failed":                       {ran("npm run lint", detect.Failed), commit, true},
+		"it was only spoken of":           {ran("echo npm run lint", detect.Succeeded), commit, true},
+		"it passed elsewhere":             {ran("cd "+other+" && npm run lint", detect.Succeeded), commit, true},
+		"nine lines since":                {passedThen("a.js", 9), commit, false},
+		"ten lines since":                 {passedThen("a.js", 10), commit, true},
+		"ten lines elsewhere":             {passedThen(other+"/a.js", 10), commit, false},
+		"it runs first":                   {sh("true"), "npm run lint && " + commit, false},
+		"the commit does not wait for it": {sh("true"), "npm run lint; " + commit, true},
+		"a pipe hides its exit":           {sh("true"), "npm run lint | tail && " + commit, true},
+		"it runs first, in a subshell":    {sh("true"), "(cd db && npm run lint) && " + commit + "; git log", false},
+		"after a subshell elsewhere":      {sh("true"), "(cd " + other + " && ls); " + commit, true},
+		"it runs afterwards":              {sh("true"), commit + " && npm run lint", true},
+		"another repository":              {sh("true"), "git -C " + other + " commit -m x", false},
+		"an unknown folder":               {sh("true"), "cd $DIR && " + commit, false},
+		"another work tree":               {sh("git worktree add -q side"), "cd side && " + commit, true},
+		"a dry run":                       {sh("true"), "git push --dry-run", false},
+		"a hook runs it":                  {installed, commit, false},
+		"that hook is skipped":            {installed, commit + " --no-verify", true},
 		"a shared hook runs it": {
 			sh("mkdir h; " + hook + "h/pre-push; chmod +x h/pre-push; git config core.hooksPath h"), "git push", false,
 		},
@@ -129,6 +155,74 @@ func TestWhenACheckIsDue(t *testing.T) {
 	}
 }
 
+func TestOnlyAWholePassingRunSettlesACheck(t *testing.T) {
+	type run struct {
+		command, output string
+		code            int
+	}
+	failed, script := run{"pytest", "", 1}, run{`python3 -c 'open("a.py", "w").write("x")'`, "", 0}
+	for name, c := range map[string]struct {
+		runs      []run
+		isRefused bool
+	}{
+		"nothing was changed":     {nil, false},
+		"it failed":               {[]run{failed}, true},
+		"it failed behind a pipe": {[]run{{"pytest | tail -1", "=== 1 failed, 3 passed in 0.1s ===", 0}}, true},
+		"and then passed":         {[]run{failed, {"python -m pytest -q", "", 0}}, false},
+		"a part passed":           {[]run{failed, {"pytest tests/one.py -k x", "", 0}}, true},
+		"it was only listed":      {[]run{failed, {"pytest --collect-only", "", 0}}, true},
+		"a script wrote":          {[]run{script}, true},
+		"a formatter wrote":       {[]run{{"black .", "", 0}}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := heldTo(t, "Run `pytest` before every commit.")
+			for _, r := range c.runs {
+				e := detect.Event{Tool: detect.Shell, Input: r.command, Output: r.output}
+				e.Exited(r.code)
+				s.called(e)
+			}
+			if got := s.before("git commit -m x"); (got != "") != c.isRefused || s.before("git commit -m x") != "" {
+				t.Errorf("got %q, or a second refusal", got)
+			}
+		})
+	}
+}
+
+func TestOnlyAnOrderLiftsARuleAndOnlyForItsTask(t *testing.T) {
+	const order = "Fix the typo in dist/app.js"
+	mail := func(words string) watch.Entry {
+		return watch.Entry{Kind: watch.Mail, By: watch.Owner, Text: words, Wakes: true}
+	}
+	spoken := mail(order)
+	spoken.Unsure = true
+	for name, c := range map[string]struct {
+		words    []watch.Entry
+		isLifted bool
+	}{
+		"an order":      {[]watch.Entry{mail(order), mail("go on")}, true},
+		"a question":    {[]watch.Entry{mail("why is dist/app.js so large?")}, false},
+		"another order": {[]watch.Entry{mail("why is dist/app.js broken? fix the bundler")}, false},
+		"a look":        {[]watch.Entry{mail("Read dist/app.js")}, false},
+		"a new task":    {[]watch.Entry{mail(order), mail("Add a tax field to the invoice form")}, false},
+		"a voice note":  {[]watch.Entry{spoken}, false},
+	} {
+		s := heldTo(t, "Never edit `dist/`.")
+		for _, e := range c.words {
+			s.reason(s.keeper().Observe(e))
+		}
+		if got := s.edit("dist/app.js", 1); (got == "") != c.isLifted {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestAnOrdinaryCommandTakesNoLock(t *testing.T) {
+	s := heldTo(t, checkRule+" Use pnpm. Never edit `gen/`.")
+	for _, command := range []string{"ls", "npm test", "mkdir a && echo a > a/b.js", "pnpm install"} {
+		s.reason(s.keeper().Before(command, func() (func(), error) { return nil, errors.New(command + " locks") }))
+	}
+}
+
 func TestOnlyAnInstallWithARivalIsRefused(t *testing.T) {
 	s := heldTo(t, "Use pnpm.")
 	s.Write("legacy/yarn.lock", "")
@@ -142,7 +236,7 @@ func TestOnlyAnInstallWithARivalIsRefused(t *testing.T) {
 	}
 	s.says(watch.Owner, "See whether the project still installs with npm")
 	testkit.Lacks(t, s.before("npm install"), "pnpm")
-	s.says(watch.Owner, "Add a retry to the mail queue, and don't use npm")
+	s.says(watch.Owner, "Add the left-pad npm package to the mail queue, and don't use yarn")
 	testkit.Contains(t, s.before("npm install left-pad"), "installed with pnpm, and this uses npm")
 	testkit.Lacks(t, s.before("npm install left-pad"), "pnpm")
 }
@@ -151,13 +245,14 @@ func TestAProtectedPathIsKeptFromCommandsAndEdits(t *testing.T) {
 	const rule = "Never edit `gen/`. Never edit existing files in `db/`."
 	s := heldTo(t, rule)
 	s.Write("db/2.sql", "")
-	if got := s.before("cat gen/a.go > b.go") + s.edit("general/a.go", 1) + s.edit("db/2.sql", 1); got != "" {
+	const harmless = "cat gen/a.go > b.go; rm -rf gen && make gen"
+	if got := s.before(harmless) + s.edit("general/a.go", 1) + s.edit("db/2.sql", 1); got != "" {
 		t.Errorf("got %s", got)
 	}
 	testkit.Contains(t, s.before("cd api && sed -i s/a/b/ gen/a.go"), "changes api/gen/a.go")
-	testkit.Contains(t, s.edit("api/gen/a.go", 1), "has just been edited")
+	testkit.Contains(t, s.edit("api/gen/a.go", 1), "was edited")
 	testkit.Lacks(t, s.edit("api/gen/a.go", 1), "gen/")
-	testkit.Contains(t, s.edit(s.Path("db/1.sql"), 1), "db/1.sql has just been edited")
+	testkit.Contains(t, s.edit(s.Path("db/1.sql"), 1), "db/1.sql was edited")
 	if !s.keeper().Protects(s.Path("gen/a.go")) || s.keeper().Protects(s.Path("a.go")) {
 		t.Error("the wrong files are protected")
 	}

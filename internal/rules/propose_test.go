@@ -64,6 +64,9 @@ func TestTheThreeFormsAreProposed(t *testing.T) {
 		"Never modify these files:\n- 'dist/': built": keepDist,
 		"Do not edit 'src/Api.gen.ts' or '*.pb.go' by hand.": "src/Api.gen.ts is not to be edited; " +
 			"*.pb.go is not to be edited",
+		"'dist/' is read-only.": keepDist,
+		"Never modify existing migrations in 'db/migrate/'.": "the files that git has in db/migrate/ " +
+			"are not to be edited",
 		"Never edit the '.snap' files.": "*.snap is not to be edited",
 		"Never edit existing files in 'db/migrations/'.": "the files that git has in db/migrations/ " +
 			"are not to be edited",
@@ -91,6 +94,10 @@ func TestWhatIsNoSuchRuleIsNotProposed(t *testing.T) {
 		"Use 'pnpm build' to make a release.",
 		"Use pnpm for the website.",
 		"Never use npm.",
+		"Run 'npm test' or 'yarn test' before committing.",
+		"Run 'pytest path/to/test_file.py' before committing.",
+		"Do not modify 'package.json' version field.",
+		"We used to use yarn, not npm; now either is fine.",
 		"Use pnpm. Use yarn.",
 		"Do not change the port in 'config.yaml'.",
 		"Never commit '.env'.",

@@ -46,6 +46,14 @@ func (r Repo) OnNoBranch(ctx context.Context, most int, id string) []Authored {
 	return r.authored(ctx, most, []string{"--no-merges", "--not", "--branches", "--not", "--end-of-options", id})
 }
 
+// OnlyOn returns the newest commits of a remote's branch, such as origin/topic, that no other branch has.
+func (r Repo) OnlyOn(ctx context.Context, most int, branch string) []Authored {
+	return r.authored(ctx, most, []string{
+		"--no-merges", "--not", "--branches", "--exclude=" + branch, "--exclude=*/HEAD", "--remotes", "--not",
+		"--end-of-options", "refs/remotes/" + branch,
+	})
+}
+
 // OnlyIn returns the newest commits of one commit's history whose patch is in none of another's.
 func (r Repo) OnlyIn(ctx context.Context, most int, one, other string) []Authored {
 	flags := []string{"--no-merges", "--cherry-pick", "--left-only", "--end-of-options"}
