@@ -7,6 +7,7 @@ import (
 	"html"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -51,7 +52,8 @@ func (m launchd) restart(ctx context.Context) error {
 	var err error
 	waitUntil(ctx, m.patience, func() bool {
 		err = m.run(ctx, "bootstrap", m.domain, m.file)
-		return exitCodeOf(err) != launchctlFailed && exitCodeOf(err) != launchctlInProgress
+		const interrupted = -1 // Ctrl-C reaches launchctl too.
+		return !slices.Contains([]int{launchctlFailed, launchctlInProgress, interrupted}, exitCodeOf(err))
 	})
 	switch exitCodeOf(err) {
 	case launchctlNoDomain, launchctlWrongDomain:

@@ -55,3 +55,12 @@ func TestTheServiceTrustsTheCertificatesThatTheShellDoes(t *testing.T) {
 	unit := systemd{}.define(job{env: serviceEnv(config.Paths{})})
 	testkit.Contains(t, unit, `Environment="SSL_CERT_FILE=/etc/proxy.pem"`, `Environment="SSL_CERT_DIR=/etc/certs"`)
 }
+
+func TestTheServiceRunsNothingFromTheProjectThatItWasInstalledIn(t *testing.T) {
+	repo := testkit.NewRepo(t)
+	t.Chdir(repo.Dir)
+	t.Setenv("VIRTUAL_ENV", "/opt/venv")
+	t.Setenv("PATH", repo.Path("node_modules/.bin")+":/opt/venv/bin:.:/usr/local/bin::/usr/bin")
+	unit := systemd{}.define(job{env: serviceEnv(config.Paths{})})
+	testkit.Contains(t, unit, `Environment="PATH=/usr/local/bin:/usr/bin"`)
+}

@@ -9,12 +9,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"beckon/cards"
 	"beckon/cmd/beckon/internal/serve"
 	"beckon/config"
 	"beckon/internal/state"
+	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/progress"
 	"beckon/internal/sys/self"
 	"beckon/internal/sys/userfile"
@@ -127,14 +129,36 @@ func serviceEnv(paths config.Paths) (env []variable) {
 	passedOn := []string{
 		"XDG_CONFIG_HOME", "XDG_STATE_HOME",
 		"HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR",
-		"PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+		"CLAUDE_CONFIG_DIR", "CODEX_HOME",
 	}
 	for _, name := range passedOn {
 		if value := os.Getenv(name); value != "" {
 			env = append(env, variable{name, value})
 		}
 	}
+	if path := lastingPath(); path != "" {
+		env = append(env, variable{"PATH", path})
+	}
 	return env
+}
+
+// lastingPath is PATH without the folders of the project that this shell is in, such as its .venv/bin.
+// An agent can write there, and the service would run what it wrote.
+func lastingPath() string {
+	here, _ := os.Getwd() // Without it, no project is known.
+	home, _ := os.UserHomeDir()
+	projects := slices.DeleteFunc([]string{gitdir.Root(here), os.Getenv("VIRTUAL_ENV")}, func(dir string) bool {
+		return dir == "" || gitdir.Resolve(dir) == gitdir.Resolve(home)
+	})
+	isPassing := func(folder string) bool {
+		holdsIt := func(project string) bool {
+			inside, err := filepath.Rel(gitdir.Resolve(project), gitdir.Resolve(folder))
+			return err == nil && filepath.IsLocal(inside)
+		}
+		return !filepath.IsAbs(folder) || slices.ContainsFunc(projects, holdsIt)
+	}
+	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), isPassing)
+	return strings.Join(folders, string(filepath.ListSeparator))
 }
 
 // isFor reports whether the installed service was given the same BECKON_HOME as this shell, or like it none.
