@@ -223,14 +223,14 @@ func (t *chatTrial) await(
 	}
 	t.isOwed = true
 	own, isOwn := errors.AsType[ending](err)
-	if !isOwn || own.outcome != Failed {
+	if !isOwn || own.outcome == Skipped {
 		return latest, err
 	}
-	if latest.Miss != p.Miss {
-		own.detail += "; " + latest.Miss
+	if latest.Miss != p.Miss { // With a cause, it is a failure even if the owner has only gone quiet.
+		own = ending{Failed, own.detail + "; " + latest.Miss}
 	}
 	if deaf := bridge.WhyDeaf(link); deaf != "" {
-		own.detail += fmt.Sprintf(" (%s)", t.mask(deaf))
+		own = ending{Failed, fmt.Sprintf("%s (%s)", own.detail, t.mask(deaf))}
 	}
 	return latest, own
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/text"
@@ -50,7 +52,7 @@ func maskNames(detail string, known []string) string {
 		`\b(?:\d{5,}|[UWDCGTEABF][A-Z0-9]*\d[A-Z0-9]*)\b`, // An id.
 	}
 	for _, name := range slices.DeleteFunc(slices.Clone(known), func(name string) bool { return name == "" }) {
-		shapes = append(shapes, `(?i:\b`+regexp.QuoteMeta(name)+`\b)`)
+		shapes = append(shapes, `(?i:`+edge(name[0])+regexp.QuoteMeta(name)+edge(name[len(name)-1])+`)`)
 	}
 	// A host of one word has no shape, but Go's own errors say where one stands.
 	detail = regexp.MustCompile(`\b(lookup) [^\s:]+|\b(valid for|wanted to match) [^;)]+`).
@@ -63,4 +65,12 @@ func maskNames(detail string, known []string) string {
 		}
 		return masked
 	})
+}
+
+// edge keeps a name from matching within a longer word. Only an ASCII letter or digit has such a boundary.
+func edge(c byte) string {
+	if c < utf8.RuneSelf && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c))) {
+		return `\b`
+	}
+	return ""
 }

@@ -16,9 +16,10 @@ func TestAnErrorKeepsItsCauseAndLosesItsNames(t *testing.T) {
 		"open /home/someone/token: permission denied":             "open …: permission denied",
 		`open C:\Users\someone\token: denied`:                     "open …: denied",
 		"My_Bot cannot reach laptop or laptop.corp.example":       "… cannot reach … or …",
+		"@Écho was blocked":                                       "… was blocked",
 		"HTTP 502; add files:read, or send /newbot":               "HTTP 502; add files:read, or send /newbot",
 	} {
-		if got := maskNames(detail, []string{"4242", "my_bot", "laptop", ""}); got != want {
+		if got := maskNames(detail, []string{"4242", "my_bot", "laptop", "@écho", ""}); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

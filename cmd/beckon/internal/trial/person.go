@@ -116,7 +116,7 @@ func (p *person) await(ctx context.Context, what string, look func() (done bool,
 		case <-time.After(lookEvery):
 		case <-timeout:
 			p.idle++
-			return ending{Failed, fmt.Sprintf("%s did not arrive within %s", what, p.wait)}
+			return ending{Unanswered, fmt.Sprintf("%s did not arrive within %s", what, p.wait)}
 		case said, isOpen := <-answers:
 			switch {
 			case !isOpen:
