@@ -65,7 +65,7 @@ func (p *Pauses) Remove(folder string) error {
 	case p.Everywhere:
 		return errors.New("beckon is off everywhere; run `beckon on --all`")
 	}
-	coversFolder := func(off string) bool { return Pauses{Folders: []string{off}}.CoversPath(folder) }
+	coversFolder := func(off string) bool { return Pauses{Folders: []string{gitdir.Resolve(off)}}.CoversPath(folder) }
 	p.Folders = slices.DeleteFunc(p.Folders, coversFolder)
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"beckon/cards"
+	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/text"
 )
 
@@ -42,7 +43,7 @@ func (b Bounds) read(path string) (File, error) {
 	if !exists(path) {
 		return File{}, ErrNotFound
 	}
-	target, err := filepath.EvalSymlinks(path)
+	target, err := gitdir.Real(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return File{}, errors.New("is a link that leads nowhere")
 	}
@@ -82,7 +83,7 @@ func linksFrom(path string) (aliases []string) {
 			break
 		}
 		if !filepath.IsAbs(target) {
-			folder, _ := filepath.EvalSymlinks(filepath.Dir(path)) // The link itself has just been read there.
+			folder, _ := gitdir.Real(filepath.Dir(path)) // The link itself has just been read there.
 			target = filepath.Join(folder, target)
 		}
 		path = target

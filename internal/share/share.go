@@ -76,7 +76,7 @@ func realPaths(paths ...string) (resolved []string) {
 	for _, path := range slices.DeleteFunc(paths, func(p string) bool { return p == "" }) {
 		path, err := filepath.Abs(path)
 		if err == nil {
-			path, err = filepath.EvalSymlinks(path)
+			path, err = gitdir.Real(path)
 		}
 		if err == nil {
 			resolved = append(resolved, path)

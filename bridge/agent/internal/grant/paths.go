@@ -90,6 +90,6 @@ func resolve(path string) (resolved string, ok bool) {
 		}
 		missing = filepath.Join(filepath.Base(path), missing)
 	}
-	existing, err := filepath.EvalSymlinks(path)
+	existing, err := gitdir.Real(path)
 	return filepath.Join(existing, missing), err == nil
 }
