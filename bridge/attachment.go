@@ -41,6 +41,9 @@ func tooLarge() string { return fmt.Sprintf("it is over the limit of %d MB", car
 // unpack takes a message's files in hand, and shows what was heard.
 func (e inboundTx) unpack(h held) inboundTx {
 	e.cargo = cargo{Partial: h.Partial}
+	if h.In.Reply != nil {
+		e.cargo.Selected = h.In.Reply.Part
+	}
 	for _, f := range h.Files {
 		e.cargo.Spoken = e.cargo.Spoken || f.Heard
 		if f.Kept != nil {

@@ -158,6 +158,8 @@ type Quoted struct {
 	Message Posted
 	// Text is set only if the bot wrote it.
 	Text string
+	// Part is the stretch of it that the owner selected, if any.
+	Part string
 }
 
 // What a chat's error can wrap. Any other error is taken to be passing, and is retried.

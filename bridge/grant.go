@@ -24,7 +24,7 @@ func settlesGrant(card cards.Card, words string, how aim) bool {
 
 // askAllowOrDeny keeps words that could go either way, and shows again what they would allow.
 func (e inboundTx) askAllowOrDeny(card cards.Card, words string) {
-	if err := cards.CheckReply(words); err != nil {
+	if err := cards.CheckReply(e.cargo.withSelected(words)); err != nil {
 		e.explain(card, err)
 		return
 	}
@@ -94,6 +94,7 @@ func dropUndecided(tx Tx, chat string, card cards.Card) {
 // settleGrant applies the button that the owner chose for their words: they are a denial's reason, or follow an Allow.
 func (e inboundTx) settleGrant(card cards.Card, option, words string) (receipt string) {
 	wordsAreOption := len(card.Match(words)) > 0
+	words = e.cargo.withSelected(words)
 	e.tx.CheckAlive(card.Origin.Session)
 	card, err := e.tx.Card(card.ID)
 	switch {

@@ -201,3 +201,34 @@ func TestStopTakesBackAContinuationOfASessionThatHasEnded(t *testing.T) {
 		})
 	}
 }
+
+func TestTheSelectedPartGoesWithWordsButNotWithAChoiceOrToAProgram(t *testing.T) {
+	r := onOne(t)
+	_, notice := r.ask(bridge.TurnNotice(cards.Origin{Session: "s1"}, "Finding 6. Finding 7.", false))
+	database, m := r.ask(question("Which database?"))
+	port, script := r.ask(cards.Card{Title: "Which port?"})
+	r.Do(fakechat.Act{On: notice.ID, Quote: "Finding 7", Text: "fix this one"})
+	r.Do(fakechat.Act{On: m.ID, Quote: "SQLite", Text: "2"})
+	r.Do(fakechat.Act{On: script.ID, Quote: "port", Text: "8080"})
+	r.wantMail("s1", "steer:fix this one\n\n(In reply to this part of an earlier message: “Finding 7”)", "answer:lite")
+	r.want(database, cards.StatusAnswered, "answer:lite")
+	r.want(port, cards.StatusAnswered, "answer:8080")
+}
+
+func TestWordsTooLongForACaptionGoAsAFileBesideTheOthers(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, onSlack)
+	r.start()
+	words := strings.TrimSpace(strings.Repeat("word ", cards.MaxCaptionLen/5+10))
+	r.Do(fakechat.Act{Text: words, Files: logFile("one")})
+	l := r.awaitMail("s1", 1)[0]
+	r.wantFiles(l, l.Typed, words+"\n", "one")
+}
+
+func TestACommandForOneSessionThatComesWithAFileIsNoMailForAnother(t *testing.T) {
+	r := onOne(t)
+	r.Type("use s1")
+	r.Do(fakechat.Act{Text: "stop s2", Files: logFile("one")})
+	r.Await("take a file, so nothing was done")
+	r.wantMail("s1")
+}

@@ -168,7 +168,7 @@ func (e inboundTx) mail(c command, id string) {
 	case e.needsParcel(c.args):
 		notice, err = e.tellParcel(id, c.args)
 	default:
-		notice, err = e.tx.Tell(id, c.args, e.chat.Name)
+		notice, err = e.tx.Tell(id, e.cargo.withSelected(c.args), e.chat.Name)
 	}
 	if err != nil {
 		e.say("", notUsedBecause(err))

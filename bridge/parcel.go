@@ -8,15 +8,19 @@ import (
 // This file delivers a message that is more than a few typed words.
 
 func (e inboundTx) needsParcel(words string) bool {
-	return !e.cargo.isPlain() || text.Len(words) > cards.MaxReplyLen
+	return !e.cargo.isPlain() || text.Len(e.cargo.withSelected(words)) > cards.MaxReplyLen
 }
 
 // parcel puts words that are too long for mail in a file. That is done within the transaction, since only now is it
 // known which of them are for the agent, and it is one small write.
 func (e inboundTx) parcel(words string) (p cards.Parcel, err error) {
-	p.Text = words
-	if text.Len(words) > cards.MaxReplyLen {
-		p, err = e.store.KeepWords(words)
+	p.Text = e.cargo.withSelected(words)
+	longest := cards.MaxReplyLen
+	if len(e.cargo.Files) > 0 {
+		longest = cards.MaxCaptionLen
+	}
+	if text.Len(p.Text) > longest {
+		p, err = e.store.KeepWords(p.Text)
 	}
 	p.Files, p.Voice = append(p.Files, e.cargo.Files...), e.cargo.Spoken
 	return p, err

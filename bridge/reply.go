@@ -111,6 +111,9 @@ func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
 		e.askWhere("No session takes a reply to that. ", words)
 		return false
 	}
+	if card.Origin.Session == "" { // A program reads its answer as a value.
+		e.cargo.Selected = ""
+	}
 	if e.needsParcel(words) {
 		return e.applyParcel(card, words)
 	}
@@ -139,7 +142,7 @@ func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
 	case card.Steered() && plainWords(words) == dismiss:
 		card, err = e.tx.Cancel(card.ID, cards.ClosedAfterWords, e.chat.Name)
 	default:
-		card, err = e.tx.Write(card.ID, tickedOn(card)+words, e.chat.Name)
+		card, err = e.tx.Write(card.ID, tickedOn(card)+e.cargo.withSelected(words), e.chat.Name)
 	}
 	if err == nil {
 		e.passOnUndecided(card)

@@ -11,6 +11,10 @@ func (e inboundTx) take() {
 	queue := e.tx.heldIn(e.chat.Address)
 	h := held{In: e.in}
 	h.In.Text, h.In.Files = "", nil
+	if e.in.Reply != nil && e.in.Reply.Part != "" { // It may be of the owner's own words, and is kept with no wipe.
+		h.In.Reply = new(*e.in.Reply)
+		h.In.Reply.Part = e.tx.Records().Clean(e.in.Reply.Part)
+	}
 	open := slices.IndexFunc(queue, func(h held) bool { return !h.Until.IsZero() })
 	switch {
 	case e.in.Edited && e.hasSeen(queue, e.in.Message.ID):

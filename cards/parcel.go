@@ -14,7 +14,7 @@ import (
 // Limits on a parcel, by which its mail fits in a hook's output.
 const (
 	MaxParcelFiles = 10
-	maxCaptionLen  = 6000
+	MaxCaptionLen  = 6000
 	maxWasLen      = 300
 )
 
@@ -32,7 +32,7 @@ type Parcel struct {
 	Was  string `json:"was,omitempty"`
 }
 
-// KeepWords makes a parcel of typed words that are longer than MaxReplyLen. The agent gets their start in the mail,
+// KeepWords makes a parcel of typed words that are too long for mail. The agent gets their start in the mail,
 // and all of them in a file. It writes one small file and opens no store, so it may be called in a transaction.
 func (s *Store) KeepWords(words string) (Parcel, error) {
 	const startLen = 2000
@@ -99,8 +99,8 @@ func (tx *Tx) admitParcel(p Parcel) (Parcel, error) {
 	switch {
 	case len(p.Files) > MaxParcelFiles:
 		return p, fmt.Errorf("a message takes at most %d files, not %d", MaxParcelFiles, len(p.Files))
-	case len(p.Files) > 0 && text.Len(p.Text) > maxCaptionLen:
-		return p, fmt.Errorf("words that go with files take at most %d characters; send them apart", maxCaptionLen)
+	case len(p.Files) > 0 && text.Len(p.Text) > MaxCaptionLen:
+		return p, fmt.Errorf("words that go with files take at most %d characters; send them apart", MaxCaptionLen)
 	case len(p.Files) == 0:
 		if err := CheckReply(p.Text); err != nil {
 			return p, err

@@ -73,3 +73,23 @@ func TestStatusSaysWhatAnotherMachinesSessionWaitsFor(t *testing.T) {
 	hub.dm.Type("status")
 	hub.dm.Await("a prompt at the desk: “Trust this folder?”", "Waits for your answer: “Shall I push?”")
 }
+
+func TestWordsThatWaitedOnTheHubUndoNoLaterStop(t *testing.T) {
+	_, hub, laptop := pair(t)
+	hub.await("the session", func(tx *cards.Tx) bool { return len(tx.LiveSessions()) == 1 })
+	said := time.Now()
+	hub.dm.Type("stop")
+	hub.dm.Await("Stopping this session")
+	hub.do(func(tx *cards.Tx) {
+		tx.AsOf(said, func() {
+			_, err := tx.Tell(tx.LiveSessions()[0].Origin.Session, "deploy it", "Telegram")
+			testkit.Check(t, err)
+		})
+	})
+	laptop.await("the mail", func(tx *cards.Tx) bool { return len(tx.Mailbox("s1")) == 2 })
+	laptop.do(func(tx *cards.Tx) {
+		if s, _ := tx.Session("s1"); !s.Halted {
+			t.Error("the older words lifted the halt")
+		}
+	})
+}

@@ -44,6 +44,12 @@ type message struct {
 	Thread   int64    `json:"message_thread_id"`
 	InTopic  bool     `json:"is_topic_message"`
 
+	// Quote is the part of the message replied to. Telegram adds some by itself.
+	Quote struct {
+		Text     string `json:"text"`
+		IsManual bool   `json:"is_manual"`
+	} `json:"quote"`
+
 	Text            string    `json:"text"`
 	Entities        []entity  `json:"entities"`
 	Caption         string    `json:"caption"`
@@ -138,6 +144,9 @@ func (m *message) inbound() bridge.Inbound {
 		in.Reply = &bridge.Quoted{Message: posted(m.ReplyTo.ID)}
 		if m.ReplyTo.From.IsBot {
 			in.Reply.Text = cmp.Or(m.ReplyTo.Text, m.ReplyTo.Caption)
+		}
+		if m.Quote.IsManual {
+			in.Reply.Part = m.Quote.Text
 		}
 	}
 	return in

@@ -57,8 +57,8 @@ type Act struct {
 	Files []File
 	// Links has the addresses that are hidden behind words of Text.
 	Links map[string]string
-	// Topic is where it is typed, on Telegram.
-	Topic string
+	// Topic is where it is typed, and Quote the selected part of what it replies to, on Telegram.
+	Topic, Quote string
 
 	// Edited makes it the edit of a message that the bot never saw. Rewrite edits one that it did.
 	Stranger, InGroup, Forwarded, Edited bool

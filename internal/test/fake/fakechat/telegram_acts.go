@@ -63,6 +63,9 @@ func (tg *Telegram) typing(a Act, from, chat string) (id string, updates []strin
 	} else if _, found := tg.typed[a.On]; found {
 		shared += fmt.Sprintf(`,"reply_to_message":{"message_id":%s,%s,%s}`, a.On, from, chat)
 	}
+	if a.Quote != "" {
+		shared += fmt.Sprintf(`,"quote":{"text":%s,"position":0,"is_manual":true}`, quote(a.Quote))
+	}
 	if topic != "" {
 		shared += `,"is_topic_message":true,"message_thread_id":` + topic
 	}
