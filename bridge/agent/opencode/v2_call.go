@@ -1,7 +1,9 @@
 package opencode
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"beckon/bridge/agent"
@@ -21,7 +23,19 @@ type v2Part struct {
 	Time struct{ Created, Completed int64 }
 }
 
-type v2Error struct{ Type, Message string }
+type v2Error struct {
+	Type, Message string
+	Status        int
+}
+
+// failure words an API error. Its status tells the engine whether it will pass by itself.
+func (e v2Error) failure() string {
+	words := cmp.Or(e.Message, e.Type, "unknown")
+	if e.Status != 0 {
+		return fmt.Sprintf("HTTP %d, %s", e.Status, words)
+	}
+	return words
+}
 
 // asV1 gives the part as OpenCode 1 would have. A session that began there has such names and errors already.
 func (p v2Part) asV1() messagePart {

@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -75,7 +74,7 @@ func (p payload) readV2Event(in *agent.Input, call messagePart) (unreadable erro
 	case "session.execution.interrupted":
 		in.Moment = agent.Aborted
 	case "session.execution.failed":
-		in.Moment, in.Failure = agent.Aborted, cmp.Or(e.Error.Message, e.Error.Type, "unknown")
+		in.Moment, in.Failure = agent.Aborted, e.Error.failure()
 	case "session.compaction.ended":
 		in.Moment = agent.Compacted
 	case "permission.asked":

@@ -105,10 +105,11 @@ func TestOpenCode2InATerminal(t *testing.T) {
 	term.tmux("kill-server") // The session lives on in the service.
 	b.model.Subagent("", agentmodel.Turn{Status: http.StatusBadRequest})
 	b.dm.Type("resume")
-	b.dm.Await("stopped on an API error")
+	failure := b.dm.Await("stopped on an API error", "will not pass by itself")
 	b.awaitIdle()
-	b.dm.Type("tell use the cache")
-	b.dm.Await("use the cache", "picked up by the agent")
+	b.dm.Reply(failure, "use the cache")
+	b.model.Await("use the cache")
+	b.awaitIdle()
 
 	testkit.Check(t, b.Command(b.program, "service", "stop").Run())
 	b.awaitNoSession()
