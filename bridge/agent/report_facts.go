@@ -47,6 +47,11 @@ func (r *reporter) takeStock(answer string) *account {
 		began = a.since
 		deeds = history.Deeds(r.StateDir, r.in.Session, began)
 	}
+	// A baseline that is newer than an edit cannot show it.
+	isMissed := func(d report.Deed) bool { return d.Kind == report.Edited && d.Time.Before(a.since) }
+	if a.tree != nil && len(a.tree.Changes) == 0 && slices.ContainsFunc(deeds, isMissed) {
+		a.tree = nil
+	}
 	seen := report.Turn{Deeds: deeds, Tree: a.tree}
 	a.lines = seen.Lines()
 	if a.idle = len(a.lines) == 0; a.idle {

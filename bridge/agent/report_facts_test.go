@@ -186,3 +186,60 @@ func TestALongAnswerStaysWholeAndOutOfTheToolHooksState(t *testing.T) {
 		t.Errorf("%d of %d bytes arrived", len(notice.Summary), len(long))
 	}
 }
+
+func TestAPromptAfterAStopThatWasTurnedBackKeepsTheChange(t *testing.T) {
+	p := beginInProject(t, nil)
+	p.edit("package shop // Changed.\n")
+	p.at(Called, detect.Event{Tool: detect.Shell, Input: "go test", Output: "FAIL", Result: detect.Failed})
+	if notice, _ := p.stop("All done, tests pass."); notice.ID != "" {
+		t.Fatal("the stop was not turned back")
+	}
+	p.prompt(Prompted)
+	notice, _ := p.stop("It fails.")
+	wantReport(t, notice.Report, "1 file, +1 −1, not committed", "✗ go test failed, and was not run again")
+	testkit.Contains(t, notice.Diff, "+package shop // Changed.")
+}
+
+func TestAScriptsEditAfterAPassTakesAwayItsTick(t *testing.T) {
+	p := beginInProject(t, func(repo testkit.Repo) { repo.Write("fix.sh", "sleep 0.05; echo // >> shop/build.go\n") })
+	p.at(Called, passing)
+	p.sh("sh fix.sh")
+	notice, _ := p.stop("Changed it.")
+	wantReport(t, notice.Report, "1 file, +1 −0, not committed", "! make passed, but before the last edit")
+}
+
+func TestAMoveIsOneFile(t *testing.T) {
+	p := beginInProject(t, nil)
+	p.sh("git mv shop/build.go shop/make.go")
+	p.at(Called, passing)
+	notice, _ := p.stop("Moved it.")
+	wantReport(t, notice.Report, "1 file, not committed", "✓ make passed")
+}
+
+func TestTheOwnersStashedWorkIsNoChangeOfTheAgents(t *testing.T) {
+	p := beginInProject(t, func(repo testkit.Repo) {
+		repo.Write("shop/cart.go", "package shop\n")
+		repo.Commit("Add a cart")
+		repo.Write("shop/cart.go", "package shop // Mine.\n")
+		repo.Write("notes.txt", "the owner's own\n")
+	})
+	p.sh("git stash -u")
+	p.edit("package shop // Changed.\n")
+	p.at(Called, passing)
+	p.stop("Changed it.") // The scope check turns this one back.
+	p.stop("Changed it.")
+	wantReport(t, history.CardReport(history.Turns(p.StateDir, "s1", time.Now(), 1)[0].Report),
+		"1 file, +1 −1, not committed", "✓ make passed", "Changes to 2 files are still in a stash")
+}
+
+func TestWorkInAnotherWorkTreeIsToldFromItsCalls(t *testing.T) {
+	p := beginInProject(t, nil)
+	p.sh("git worktree add -q .worktrees/fix -b fix")
+	p.repo.Dir += "/.worktrees/fix"
+	p.in.Dir = p.repo.Dir
+	p.edit("package shop // Changed.\n")
+	p.at(Called, passing)
+	p.sh("git commit -qam Fix")
+	notice, _ := p.stop("Changed it.")
+	wantReport(t, notice.Report, "Edited build.go; made a commit; no push seen", "✓ make passed")
+}

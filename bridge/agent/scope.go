@@ -98,16 +98,26 @@ func (s *scopeCheck) missPrompt() { s.fail(s.turns().Miss()) }
 
 // resume goes on with a turn that was cut off, so that its work is checked at the next stop.
 func (s *scopeCheck) resume(last *turn.Turn, prompt string) bool {
-	if !last.Interrupted() {
+	isCutOff := last.Interrupted()
+	if !isCutOff && !last.Review.TurnedBack {
 		return false
 	}
 	if !last.Resumable(s.in.Dir) {
-		s.sayUnchecked("the turn before this one, which was cut off")
+		if isCutOff {
+			s.sayUnchecked("the turn before this one, which was cut off")
+		}
 		return false
 	}
 	last.Hear(prompt)
 	last.CopyAgain()
 	return true
+}
+
+// turnBack keeps the baseline for a prompt that comes before the next stop.
+func (s *scopeCheck) turnBack() {
+	if s.isMain() {
+		s.fail(s.withTurn(func(t *turn.Turn) { t.Review.TurnedBack = true }))
+	}
 }
 
 func (s *scopeCheck) sayUnchecked(what string) {

@@ -27,6 +27,7 @@ func (s *scopeCheck) review() {
 		return
 	}
 	t.End(s.in.LastWords)
+	t.Review.TurnedBack = false
 	if writes := t.Writes(); writes.Count() != t.Review.Writes || t.Review.Due {
 		t.Review.Writes = writes.Count()
 		t.Review.Due = false

@@ -67,6 +67,7 @@ func (h *handler) briefReporter() {
 func (h *handler) sendBack(why string) {
 	h.apply(phase.SendBack)
 	h.reports.keepEarlierStop(why)
+	h.scope.turnBack()
 }
 
 // checkStop checks the turn's changes and its last words, and reports whether the agent has been given a hint.

@@ -41,12 +41,6 @@ func stepEvents(steps []history.Call, dir string) (events []event) {
 	return events
 }
 
-// What the guard did about a command, as the journal has it.
-const (
-	refusedCall    detect.Action = "refusal"
-	questionedCall detect.Action = "card"
-)
-
 // verdictEvents leaves a block to its card, unless shadow mode raised none.
 func verdictEvents(entries []history.Entry) (events []event) {
 	for _, e := range entries {
@@ -61,11 +55,11 @@ func verdictEvents(entries []history.Entry) (events []event) {
 			one.Label = "Hint: " + about
 		case e.Action == history.Reminded:
 			one.Label = "Reminder: " + about
-		case shadow && (e.Action == refusedCall || e.Action == questionedCall):
+		case shadow && (e.Action == history.Refused || e.Action == history.Questioned):
 			one.Kind, one.Label = "refusal", "Would have stopped a command: "+about
-		case e.Action == refusedCall:
+		case e.Action == history.Refused:
 			one.Kind, one.Label = "refusal", "Refused a command: "+about
-		case e.Action == questionedCall:
+		case e.Action == history.Questioned:
 			one.Kind, one.Label = "refusal", "Held a command for your yes: "+about
 		case e.Action == history.Ended:
 			one.Kind, one.Label = "turn", "The turn ended after "+text.Count(e.Effort.Steps, "step")

@@ -41,7 +41,7 @@ func metricsCommand() *cobra.Command {
 }
 
 func printMetrics(out io.Writer, m history.Metrics) error {
-	if m.Turns+m.Interruptions+m.Waits+len(m.Hints) == 0 {
+	if m.Turns+m.Interruptions+m.Waits+len(m.Hints)+m.Stopped+m.WouldStop == 0 {
 		_, err := fmt.Fprintln(out,
 			"Nothing was recorded in that time. The hooks record each turn; see `beckon install claude`.")
 		return err
@@ -55,6 +55,12 @@ func printMetrics(out io.Writer, m history.Metrics) error {
 	}
 	fmt.Fprintf(w, "\nWaiting on you\t%v over %s; the median was %v\n",
 		lasting(m.Waited), text.Count(m.Waits, "card"), lasting(m.MedianWait))
+	if m.Stopped > 0 {
+		fmt.Fprintf(w, "Guard and rules\tstopped %s\n", text.Count(m.Stopped, "command"))
+	}
+	if m.WouldStop > 0 {
+		fmt.Fprintf(w, "In shadow mode\twould have stopped %s\n", text.Count(m.WouldStop, "command"))
+	}
 	printFriction(w, "Day", m.ByDay)
 	printFriction(w, "Context (estimated tokens)", m.ByContext)
 	if len(m.Hints) > 0 {

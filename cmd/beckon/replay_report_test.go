@@ -54,7 +54,7 @@ func TestReplayShowsEachTurnsReportWithItsSubagentsWork(t *testing.T) {
 func TestTheDemoEndsOnAReport(t *testing.T) {
 	h := testkit.NewHome(t, "")
 	h.Repo() // This puts git on its PATH.
-	testkit.Contains(t, h.Run("demo"),
+	testkit.Contains(t, h.Run("demo"), "$ git clean -fd\nbeckon  to the agent:",
 		"1 file, +3 −1, not committed", "✗ go test ./... failed (TestQueue), and was not run again", "[ Send back ]")
 }
 

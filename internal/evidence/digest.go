@@ -2,14 +2,18 @@ package evidence
 
 import (
 	"slices"
+	"strings"
 
 	"beckon/detect"
+	"beckon/internal/sys/lex"
 	"beckon/internal/sys/text"
 )
 
 const (
 	earlierTurns = 3
 	mostSteps    = 24
+	// lastSteps are kept unless they only looked, since they show how the turn ended.
+	lastSteps = 12
 	// mostSaid bounds the owner's words in one turn.
 	mostSaid = 6
 	// These are in characters.
@@ -111,7 +115,7 @@ func lastWords(turn []Note, kind Kind) string {
 	return ""
 }
 
-// stepsOf makes room by leaving out the earliest steps that only looked, and then the earliest of any kind.
+// stepsOf makes room by leaving out the steps of least worth, the earliest first.
 func stepsOf(turn []Note) (steps []Step, leftOut int) {
 	for _, note := range turn {
 		if note.Kind == Called {
@@ -120,16 +124,37 @@ func stepsOf(turn []Note) (steps []Step, leftOut int) {
 		}
 	}
 	all := len(steps)
-	excess := all - mostSteps
-	steps = slices.DeleteFunc(steps, func(s Step) bool {
-		if excess <= 0 || s.Tool != detect.Read && s.Tool != detect.Search {
-			return false
-		}
-		excess--
-		return true
-	})
+	for worth := range mostWorth {
+		excess := len(steps) - mostSteps
+		keepFrom := all - lastSteps
+		steps = slices.DeleteFunc(steps, func(s Step) bool {
+			if excess <= 0 || s.Number > keepFrom && worth > 0 || worthOf(s) != worth {
+				return false
+			}
+			excess--
+			return true
+		})
+	}
 	steps = latest(steps, mostSteps)
 	return steps, all - len(steps)
+}
+
+const mostWorth = 2
+
+// worthOf is least for a step that only looked, and most for a failure, or a command that publishes or destroys.
+func worthOf(s Step) int {
+	if s.Tool == detect.Read || s.Tool == detect.Search {
+		return 0
+	}
+	if s.Tool != detect.Shell {
+		return 1
+	}
+	words := strings.Fields(s.Input) // It may be cut short, so it cannot be parsed.
+	isLasting := func(word string) bool { return lex.Among(word, "commit push merge reset rm") }
+	if s.Failed || slices.ContainsFunc(words, isLasting) {
+		return mostWorth
+	}
+	return 1
 }
 
 func latest[T any](list []T, most int) []T { return list[max(0, len(list)-most):] }

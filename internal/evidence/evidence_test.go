@@ -90,3 +90,17 @@ func TestOnlyAFinishedTurnWithAStepIsReviewable(t *testing.T) {
 		}
 	}
 }
+
+func TestALongTurnKeepsItsEarlyFailureAndCommit(t *testing.T) {
+	failed := calls(detect.Event{Tool: detect.Shell, Input: "make test", Result: detect.Failed})
+	entries := []watch.Entry{prompt("Go on"), failed, ran("git commit -am Fix", "")}
+	for range 40 {
+		entries = append(entries, calls(detect.Event{Tool: detect.Edit, Path: "a.go", Result: detect.Succeeded}))
+	}
+	d, _ := evidence.DigestOf(evidence.Load(record(t, "", append(entries, stop("Done."))...), "s1"))
+	for number, want := range map[int]bool{1: true, 2: true, 3: false, 42: true} {
+		if _, isShown := d.Step(number); isShown != want {
+			t.Errorf("step %d: shown is %v", number, isShown)
+		}
+	}
+}

@@ -33,6 +33,9 @@ const (
 	Checked  detect.Action = "checked"
 	Kept     detect.Action = "kept"
 	Undone   detect.Action = "undone"
+	// Refused and Questioned are what the guard or a rule did about a command.
+	Refused    detect.Action = "refusal"
+	Questioned detect.Action = "card"
 )
 
 // Entry is one thing that a detector found or did.

@@ -21,6 +21,9 @@ type Metrics struct {
 	Stalls []Tally `json:"stalls"`
 	// Hints is by detector.
 	Hints []HintEffect `json:"hints"`
+	// Stopped counts the commands that the guard or a rule stopped, and WouldStop those that shadow mode let run.
+	Stopped   int `json:"stopped_commands"`
+	WouldStop int `json:"would_stop_commands"`
 
 	// Interruptions counts the decisions and alerts, and whatever else made a sound unasked.
 	Interruptions int     `json:"interruptions"`
@@ -88,6 +91,7 @@ func Measure(stateDir, repo string, after time.Time) (Metrics, error) {
 		}
 	}
 	var m Metrics
+	m.addStops(entries)
 	m.addTurns(turns, troubles, after.Location())
 	m.addTroubles(troubles)
 	err = cards.Open(stateDir).View(func(tx *cards.Tx) error {
@@ -97,6 +101,18 @@ func Measure(stateDir, repo string, after time.Time) (Metrics, error) {
 		return nil
 	})
 	return m, err
+}
+
+func (m *Metrics) addStops(entries []Entry) {
+	for _, e := range entries {
+		switch {
+		case e.Action != Refused && e.Action != Questioned:
+		case e.Mode == config.Shadow:
+			m.WouldStop++
+		default:
+			m.Stopped++
+		}
+	}
 }
 
 func (t trouble) with(e Entry, repos Repos) trouble {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"beckon/cards"
+	"beckon/config"
 )
 
 func TestTheMedianOfAnEvenNumberOfWaitsIsBetweenTheMiddleTwo(t *testing.T) {
@@ -19,5 +20,13 @@ func TestTheMedianOfAnEvenNumberOfWaitsIsBetweenTheMiddleTwo(t *testing.T) {
 		if m.MedianWait != want {
 			t.Errorf("the median of %d is %v, want %v", waits, m.MedianWait, want)
 		}
+	}
+}
+
+func TestCommandsThatShadowModeLetRunAreCountedApart(t *testing.T) {
+	var m Metrics
+	m.addStops([]Entry{{Action: Refused}, {Action: Questioned}, {Action: Refused, Mode: config.Shadow}, {Action: Ended}})
+	if m.Stopped != 2 || m.WouldStop != 1 {
+		t.Errorf("got %+v", m)
 	}
 }

@@ -86,7 +86,8 @@ func (t *Turn) check(ctx context.Context, writes Writes, only []string) Report {
 	}
 	const limit = "one check judges at most %d files and %d MiB, and those that look risky, in the time that it has"
 	r.skip(work.skipped, fmt.Sprintf(limit, maxFiles, maxBytes>>20))
-	r.NotChecked = append(r.NotChecked, t.editsElsewhere(writes)...)
+	elsewhere := t.editsElsewhere(writes)
+	r.NotChecked, r.elsewhere = append(r.NotChecked, elsewhere...), len(elsewhere) > 0
 	for i := range r.Files {
 		r.Files[i].Reason = t.store.mask(r.Files[i].Reason)
 	}

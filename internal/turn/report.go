@@ -24,6 +24,8 @@ type Report struct {
 	// committed has the paths whose change is all in commits, and failed means that nothing could be checked.
 	committed []string
 	failed    bool
+	// elsewhere means that calls wrote, or could have, in a work tree that the baseline does not cover.
+	elsewhere bool
 }
 
 // Unchecked is the report of a check that could not be made.

@@ -12,6 +12,8 @@ type Review struct {
 	// Writes counts the session's writes at the last check. Due asks for another all the same.
 	Writes int
 	Due    bool
+	// TurnedBack means that the latest stop did not end the turn, so its work is yet to be reported.
+	TurnedBack bool
 	// Report is the last that was shown.
 	Report string
 	// SentBack and Raised have the risks that went to the agent and to the owner.

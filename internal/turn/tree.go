@@ -2,14 +2,18 @@ package turn
 
 import (
 	"context"
+	"os"
 	"slices"
+	"time"
 
 	"beckon/detect/report"
 	"beckon/detect/scope"
 	"beckon/internal/sys/git"
+	"beckon/internal/sys/gitdir"
 )
 
-// Tree returns what a check has found, for the turn's report. It is nil if the check could not be made.
+// Tree returns what a check has found, for the turn's report.
+// It is nil if the check could not be made, or if all the work may lie in another work tree.
 func (t *Turn) Tree(ctx context.Context, checked Report) *report.Tree {
 	if t.Fault != "" || len(t.Trees) == 0 || checked.failed {
 		return nil
@@ -20,8 +24,18 @@ func (t *Turn) Tree(ctx context.Context, checked Report) *report.Tree {
 	for _, c := range checked.changes {
 		changes[c.Path] = c
 	}
+	stashed := t.stashedSince(ctx)
+	tree.Stashed = len(stashed)
+	isMoved := map[string]bool{}
+	for _, f := range checked.Files {
+		isMoved[f.From] = true
+	}
 	for _, f := range checked.Files {
 		c, isOwn := changes[f.Path]
+		isPutAway := stashed[f.Path] && (c.Wipes || c.Deleted && c.Uncommitted) // It was there before the turn.
+		if isPutAway || isMoved[f.Path] && c.Deleted || c.Opaque == nested && t.isLinkedTree(f.Path) {
+			continue
+		}
 		if !isOwn {
 			if f.Gap != "" { // Any other is the owner's, or another session's.
 				tree.Unread++
@@ -37,10 +51,42 @@ func (t *Turn) Tree(ctx context.Context, checked Report) *report.Tree {
 		}
 		tree.Changes = append(tree.Changes, report.Change{
 			Path: f.Path, Before: c.Before, After: c.After, Added: f.Added, Removed: f.Removed,
-			Uncommitted: !committed, Outside: f.Verdict == scope.Drift,
+			Uncommitted: !committed, Outside: f.Verdict == scope.Drift, Modified: t.writtenAt(f.Path),
 		})
 	}
+	if checked.elsewhere && len(tree.Changes)+tree.Unread+tree.Commits+tree.Stashed == 0 {
+		return nil
+	}
 	return tree
+}
+
+// writtenAt is zero for a file that is gone.
+func (t *Turn) writtenAt(name string) (when time.Time) {
+	if info, err := os.Lstat(git.Repo{Root: t.Root}.Path(name)); err == nil {
+		when = info.ModTime()
+	}
+	return when
+}
+
+// isLinkedTree reports whether a folder is another work tree of the same repository.
+func (t *Turn) isLinkedTree(name string) bool {
+	return gitdir.Common(git.Repo{Root: t.Root}.Path(name)) == gitdir.Common(t.Root)
+}
+
+// stashedSince returns the files in the stashes that the baseline did not have.
+func (t *Turn) stashedSince(ctx context.Context) map[string]bool {
+	repo, names := git.Repo{Root: t.Root}, map[string]bool{}
+	for _, id := range repo.Stashes() {
+		if slices.Contains(t.Trees[0].Stashes, id) {
+			continue
+		}
+		tracked, _ := repo.Diff(ctx, id+"^", id)    // What cannot be read is not told.
+		untracked, _ := repo.Diff(ctx, "", id+"^3") // It may have none.
+		for _, d := range slices.Concat(tracked, untracked) {
+			names[d.Path] = true
+		}
+	}
+	return names
 }
 
 // countCommits follows the last of them through a rebase, but not to another branch.

@@ -198,7 +198,11 @@ func (h Hooks) Fault(source []byte) (string, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return "no hook is registered for " + strings.Join(missing, ", "), nil
+		fault := "no hook is registered for " + strings.Join(missing, ", ")
+		if slices.Contains(missing, "PreToolUse") || slices.Contains(missing, "BeforeTool") {
+			fault += ", so neither the guard nor a rule can stop a command"
+		}
+		return fault, nil
 	}
 	if len(hasty) > 0 {
 		return "the " + hasty[0] + " hook has no time to wait for you, so the guard cannot ask before a command", nil

@@ -119,14 +119,17 @@ func (r *Reviewer) review(ctx context.Context, notice cards.Card) error {
 	return nil
 }
 
-// digest is not reviewable once the session has begun another turn, which may have mended anything.
+// digest is not reviewable once the session has gone on, since it may have mended anything.
 func (r *Reviewer) digest(notice cards.Card) (d evidence.Digest, isReviewable bool) {
 	notes := evidence.Load(string(r.state), notice.Origin.Session)
-	beginsLater := func(n evidence.Note) bool { return n.Kind == evidence.Began && n.Time.After(notice.Created) }
-	if slices.ContainsFunc(notes, beginsLater) {
+	goesOn := func(n evidence.Note) bool {
+		return (n.Kind == evidence.Began || n.Kind == evidence.Stopped) && n.Time.After(notice.Created)
+	}
+	if slices.ContainsFunc(notes, goesOn) {
 		return d, false
 	}
-	d, isReviewable = evidence.DigestOf(notes)
+	isLater := func(n evidence.Note) bool { return n.Time.After(notice.Created) } // The report cannot know of it.
+	d, isReviewable = evidence.DigestOf(slices.DeleteFunc(notes, isLater))
 	for _, line := range notice.Report.Lines {
 		d.Facts = append(d.Facts, line.Text)
 	}

@@ -147,3 +147,13 @@ func TestASummaryThatIsCutOffIsReportedAndNotPaidForAgain(t *testing.T) {
 		t.Errorf("after %d requests got %v", len(requests), err)
 	}
 }
+
+func TestAReportIsNotReviewedAgainstALaterStop(t *testing.T) {
+	e := fakellm.New(t, "anthropic")
+	e.Say(objects)
+	r := newReported(t, e.Config+"review = true")
+	r.record(watch.Entry{Kind: watch.Stop, By: watch.Agent, Text: "I have mended it since."})
+	if got, err := r.review(); got != "" || err != nil || len(e.Seen()) != 0 {
+		t.Errorf("got %q and %v, after %d requests", got, err, len(e.Seen()))
+	}
+}

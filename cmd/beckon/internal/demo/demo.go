@@ -27,6 +27,7 @@ import (
 const (
 	task     = "fix the retry backoff in the mail client"
 	session  = "demo"
+	careless = "git clean -fd"
 	autoplay = "jitter moved to internal/backoff; import it from there"
 	answer   = "The backoff now doubles from 1 s, with jitter."
 
@@ -67,7 +68,7 @@ func Run(ctx context.Context, term *console.Console) error {
 	if err := d.write(beforeFix); err != nil {
 		return err
 	}
-	_ = d.initRepository(ctx) // Without git, the report has no line counts.
+	d.hasGit = d.initRepository(ctx) == nil // Without it, there is no guard, and the report has no line counts.
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -89,12 +90,16 @@ type demo struct {
 	engine  *agent.Engine
 	dm      *terminalChat
 	project string
+	hasGit  bool
 }
 
 func (d *demo) play(ctx context.Context) error {
 	d.term.Printf("A scripted agent is about to get stuck. "+
 		"The rest is the real beckon, with this terminal as your DM.\n\nyou     %s\n", task)
 	if _, err := d.hook(ctx, agent.Input{Moment: agent.Prompted, Prompt: task}); err != nil {
+		return err
+	}
+	if err := d.tryCareless(ctx); err != nil {
 		return err
 	}
 	for !d.dm.hasButtons() {
@@ -124,6 +129,16 @@ func (d *demo) play(ctx context.Context) error {
 	if err == nil {
 		d.term.Printf("\nThat is the whole path. To get these cards on your phone, run `beckon setup`.\n")
 	}
+	return err
+}
+
+// tryCareless shows the guard. The command is only put to the hook, and never run.
+func (d *demo) tryCareless(ctx context.Context) error {
+	if !d.hasGit {
+		return nil
+	}
+	d.term.Printf("agent   is about to run $ %s\n", careless)
+	_, err := d.hook(ctx, agent.Input{Moment: agent.Calling, Command: &agent.Command{Text: careless, Dir: d.project}})
 	return err
 }
 
@@ -183,7 +198,7 @@ func (d *demo) hook(ctx context.Context, in agent.Input) (out agent.Output, err 
 	in.Agent, in.Session, in.Turn, in.Dir = "demo agent", session, "1", d.project
 	err = d.engine.Handle(in, func(o agent.Output, fault error) error {
 		out = o
-		if said := out.Context + out.Halt; said != "" {
+		if said := out.Context + out.Halt + out.Refuse; said != "" {
 			indented := strings.ReplaceAll(said, "\n", "\n        ")
 			d.term.Printf("%s %s\n", d.paint.Warn("beckon  to the agent:"), indented)
 		}
