@@ -51,6 +51,21 @@ func TestReplayShowsEachTurnsReportWithItsSubagentsWork(t *testing.T) {
 	testkit.Lacks(t, output, "This leaves out")
 }
 
+func TestReplayFollowsTheShellsFolderAndCountsARefusalAsNoHint(t *testing.T) {
+	h := testkit.NewHome(t, "")
+	rows := &claudeRows{dir: h.Project}
+	rows.add("user", `"content":"Fix the retry backoff"`)
+	rows.call("Bash", `{"command":"git status -s"}`, " M cart.go", false)
+	rows.call("Bash", `{"command":"git reset --hard"}`, "", false)
+	rows.call("Bash", `{"command":"cd web"}`, "", false)
+	rows.call("Bash", `{"command":"npm test"}`, "Exit code 1", true)
+	rows.call("Bash", `{"command":"cd ../api && npm test"}`, "", false)
+	rows.add("assistant", `"stop_reason":"end_turn","content":[{"type":"text","text":"Changed it."}]`)
+	h.Write("s1.jsonl", rows.String())
+	testkit.Contains(t, h.Run("replay", filepath.Join(h.Dir, "s1.jsonl")),
+		"✗ npm test (in web) failed", "given 0 hints and sent 0 cards. The guard would have refused 1 command.")
+}
+
 func TestTheDemoEndsOnAReport(t *testing.T) {
 	h := testkit.NewHome(t, "")
 	h.Repo() // This puts git on its PATH.

@@ -8,6 +8,7 @@ import (
 
 	"beckon/cards"
 	"beckon/config"
+	"beckon/internal/history"
 	"beckon/internal/loss"
 	"beckon/internal/memory"
 	"beckon/internal/memory/recall"
@@ -83,7 +84,9 @@ func (l Lookup) eraseWords(records []memory.Record) (caveat string, err error) {
 	for _, words := range said {
 		quotes = append(quotes, words.Quote)
 	}
-	if err := errors.Join(turn.Forget(l.StateDir, quotes...), loss.Forget(l.StateDir, quotes...)); err != nil {
+	err = errors.Join(
+		turn.Forget(l.StateDir, quotes...), loss.Forget(l.StateDir, quotes...), history.Forget(l.StateDir, quotes...))
+	if err != nil {
 		return "", err
 	}
 	unread, err := cards.Open(l.StateDir).Forget(said...)

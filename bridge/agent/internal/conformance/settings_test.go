@@ -64,6 +64,13 @@ func meaning(t *testing.T, settings []byte) string {
 	return strings.ReplaceAll(said, ",", "")
 }
 
+func TestAMissingHookBeforeCommandsIsSaidToTurnTheGuardOff(t *testing.T) {
+	hooks := install.Hooks{Groups: []install.Group{{Event: "PreToolUse", Handlers: make([]install.Handler, 1)}}}
+	fault, err := hooks.Fault([]byte("{}"))
+	testkit.Check(t, err)
+	testkit.Contains(t, fault, "PreToolUse, so neither the guard nor a rule can stop a command")
+}
+
 func FuzzSettings(f *testing.F) {
 	executable, err := os.Executable()
 	testkit.Check(f, err)
