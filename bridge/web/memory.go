@@ -73,7 +73,11 @@ func (s *server) memory(r *http.Request) ([]recalled, error) {
 		return nil, err
 	}
 	found := []recalled{}
-	for _, store := range s.memoriesOf(repos, label) {
+	stores, unknown := s.memoriesOf(repos, label)
+	for _, repo := range unknown {
+		found = append(found, recalled{Repo: repos.Label(repo), Items: []recall.Item{}, Problem: learn.NotKnownYet})
+	}
+	for _, store := range stores {
 		answer, err := recall.Recall(store, recall.QueryFromAfar(store, words))
 		one := recalled{Repo: repos.Label(repoOfMemory(store)), Items: answer.Items()}
 		if err != nil {
@@ -86,7 +90,8 @@ func (s *server) memory(r *http.Request) ([]recalled, error) {
 }
 
 // memoriesOf returns each memory once, though a repository's work trees share one.
-func (s *server) memoriesOf(repos history.Repos, label string) []*memory.Store {
+// It also returns the repositories whose memory the service may not look for.
+func (s *server) memoriesOf(repos history.Repos, label string) (stores []*memory.Store, unknown []history.Repo) {
 	_ = learn.NotedCards(s.stateDir, s.cfg) // The latest answers stay queued, and `serve` reports the fault.
 	byFile := map[string]*memory.Store{}
 	for _, store := range memory.Known(s.stateDir, s.cfg.Secrets()...) {
@@ -100,14 +105,18 @@ func (s *server) memoriesOf(repos history.Repos, label string) []*memory.Store {
 			continue
 		}
 		root := filepath.FromSlash(repo.Root)
-		store, noted := memory.Noted(s.stateDir, root, time.Now(), s.cfg.Secrets()...)
-		if !noted {
-			store = learn.Lookup{StateDir: s.stateDir, Config: s.cfg}.OpenWorkedIn(root)
+		store, known := memory.Noted(s.stateDir, root, time.Now(), s.cfg.Secrets()...)
+		if !known {
+			store, known = learn.Lookup{StateDir: s.stateDir, Config: s.cfg}.OpenWorkedIn(root)
+		}
+		if !known {
+			unknown = append(unknown, repo)
+			continue
 		}
 		if _, err := os.Stat(store.Path()); err == nil {
 			byFile[store.Path()] = store
 		}
 	}
 	byPath := func(a, b *memory.Store) int { return cmp.Compare(a.Path(), b.Path()) }
-	return slices.SortedFunc(maps.Values(byFile), byPath)
+	return slices.SortedFunc(maps.Values(byFile), byPath), unknown
 }

@@ -16,6 +16,7 @@ import (
 	"beckon/detect/watch"
 	"beckon/internal/memory"
 	"beckon/internal/sys/contain"
+	"beckon/internal/sys/privacy"
 )
 
 // Cards remembers what the owner has said on cards since it last ran. It is safe to repeat, and to interrupt.
@@ -32,6 +33,16 @@ func NotedCards(stateDir string, cfg config.Config) error {
 		store, found := memory.Noted(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...)
 		// By another name, it is a repository around the card's.
 		return store, found && filepath.Base(store.Root()) == card.Origin.Repo
+	})
+}
+
+// unprotectedCards is Cards for the service, which leaves those from a folder that macOS protects.
+func unprotectedCards(stateDir string, cfg config.Config) error {
+	return learnCards(stateDir, func(card cards.Card) (*memory.Store, bool) {
+		if privacy.Protects(card.Origin.Dir) {
+			return nil, false
+		}
+		return memory.At(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...), true
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"beckon/internal/loss"
 	"beckon/internal/memory"
 	"beckon/internal/memory/recall"
+	"beckon/internal/sys/privacy"
 	"beckon/internal/turn"
 )
 
@@ -27,16 +28,24 @@ func (l Lookup) Open(dir string) *memory.Store {
 	return memory.For(l.StateDir, dir, l.Config.Secrets()...)
 }
 
+// NotKnownYet is what the owner is told where OpenWorkedIn finds nothing.
+const NotKnownYet = "beckon does not know this repository yet, and macOS keeps the service out of its folder. " +
+	"Start an agent there, or run `beckon recall` there once."
+
 // OpenWorkedIn is Open for the service, and for a folder that a session or a card names. It finds the repository that
-// was there at the time, and enters it only if no hook has noted it.
-func (l Lookup) OpenWorkedIn(dir string) *memory.Store {
+// was there at the time. It enters it only if no hook has noted it, and never where macOS would wait on a prompt.
+func (l Lookup) OpenWorkedIn(dir string) (store *memory.Store, known bool) {
 	_ = NotedCards(l.StateDir, l.Config) // As in Open.
 	when := l.lastWorkedIn(dir)
-	if store, found := memory.Noted(l.StateDir, dir, when, l.Config.Secrets()...); found {
-		return store
+	store, known = memory.Noted(l.StateDir, dir, when, l.Config.Secrets()...)
+	if known {
+		return store, true
 	}
-	_ = Cards(l.StateDir, l.Config)
-	return memory.At(l.StateDir, dir, when, l.Config.Secrets()...)
+	if privacy.Protects(dir) { // The first note of it may be later than that work.
+		return memory.Noted(l.StateDir, dir, time.Now(), l.Config.Secrets()...)
+	}
+	_ = unprotectedCards(l.StateDir, l.Config)
+	return memory.At(l.StateDir, dir, when, l.Config.Secrets()...), true
 }
 
 // lastWorkedIn returns the present if no session or recent card tells.
@@ -101,13 +110,19 @@ func (l Lookup) eraseWords(records []memory.Record) (caveat string, err error) {
 
 // Recall implements bridge.Memory, with as much as fits a phone.
 func (l Lookup) Recall(dir, words string) (string, bool, error) {
-	store := l.OpenWorkedIn(dir)
+	store, known := l.OpenWorkedIn(dir)
+	if !known {
+		return NotKnownYet, true, nil
+	}
 	return forPhone(recall.Recall(store, recall.QueryFromAfar(store, words)))
 }
 
 // Brief implements bridge.Memory.
 func (l Lookup) Brief(dir, path string) (string, bool, error) {
-	store := l.OpenWorkedIn(dir)
+	store, known := l.OpenWorkedIn(dir)
+	if !known {
+		return NotKnownYet, true, nil
+	}
 	return forPhone(recall.Brief(store, recall.NameFromAfar(store, path)))
 }
 

@@ -1,10 +1,13 @@
 package learn
 
 import (
+	"path/filepath"
 	"testing"
 
 	"beckon/cards"
 	"beckon/internal/memory"
+	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/privacy"
 	"beckon/internal/test/testkit"
 )
 
@@ -52,4 +55,33 @@ func TestTheServiceLeavesAnAnswerFromAnUnknownRepositoryToAHook(t *testing.T) {
 	if outer, inner := remembered(t, d, repo.Dir), remembered(t, d, origin.Dir); outer != 0 || inner != 1 {
 		t.Errorf("the outer repository has %d answers, and the inner %d", outer, inner)
 	}
+}
+
+func TestTheServiceDoesNotLookForARepositoryInAProtectedFolder(t *testing.T) {
+	d, repo := Lookup{StateDir: t.TempDir()}, testkit.NewRepo(t)
+	repo.Sh("git init -q Documents/app; git init -q open; sleep 0.02")
+	home := gitdir.Resolve(repo.Dir)
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	before := privacy.Enforced
+	privacy.Enforced = true
+	t.Cleanup(func() { privacy.Enforced = before })
+	origin := cards.Origin{Repo: "app", Dir: filepath.Join(home, "Documents", "app")}
+	card, err := cards.Open(d.StateDir).Raise(cards.Card{Kind: cards.Decision, Title: "Who hosts it?", Origin: origin})
+	testkit.Check(t, err)
+	reply(t, d, card, "the Zanzibar office does")
+
+	// A look at another repository must not go there for the card's sake either.
+	_, _, err = d.Recall(filepath.Join(home, "open"), "office")
+	testkit.Check(t, err)
+	for _, ask := range []func(dir, words string) (string, bool, error){d.Recall, d.Brief} {
+		answer, _, err := ask(origin.Dir, "office")
+		testkit.Check(t, err)
+		testkit.Contains(t, answer, "does not know this repository yet")
+	}
+
+	d.Open(origin.Dir) // As a hook or a command does.
+	answer, _, err := d.Recall(origin.Dir, "office")
+	testkit.Check(t, err)
+	testkit.Contains(t, answer, "Zanzibar")
 }
