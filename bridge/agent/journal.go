@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"hash/crc32"
 	"strings"
 	"time"
@@ -60,6 +61,7 @@ func (j *turnJournal) callRecord(call detect.Event) history.Call {
 	record := history.Call{
 		Time: j.now, Turn: j.tally.Began, Number: j.tally.Steps, Subagent: j.in.Subagent,
 		Tool: call.Tool, Failed: call.Result == detect.Failed, Text: text.Clip(text.Line(input), shown),
+		Passed: call.Result == detect.Succeeded && !call.Background,
 	}
 	if call.Tool != detect.Edit && call.Tool != detect.Wait { // Theirs repeat when all is well.
 		record.Output = crc32.ChecksumIEEE([]byte(call.Output))
@@ -84,9 +86,12 @@ func (j *turnJournal) closeTally(until time.Time) {
 	if t.Began.IsZero() || j.off {
 		return
 	}
-	j.record(history.Entry{Detector: history.Work, Action: history.Ended, Until: until, Effort: history.Effort{
+	effort := history.Effort{
 		Steps: t.Steps, Failed: t.Failed, Words: len(strings.Fields(j.in.LastWords)), Tokens: t.Context / bytesPerToken,
-	}})
+	}
+	j.record(history.Entry{
+		Detector: history.Work, Action: history.Ended, Until: until, Effort: effort, Evidence: j.in.Failure,
+	})
 	*j.tally = tally{Context: t.Context + len(j.in.LastWords)}
 }
 
@@ -110,7 +115,7 @@ func (j *turnJournal) record(e history.Entry) {
 		e.Turn = j.tally.Began
 	}
 	e.Repo, _ = gitdir.Describe(j.in.Dir)
-	e.Root = history.RepoAt(e.Repo, j.in.Dir).Root
+	e.Root = history.RepoAt(e.Repo, cmp.Or(gitdir.Root(j.in.Dir), j.in.Dir)).Root
 	e.Evidence = text.Clip(j.mask(e.Evidence), 1000)
 	j.fail(history.Record(j.StateDir, e))
 }

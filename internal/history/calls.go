@@ -22,6 +22,8 @@ type Call struct {
 	// Text is the command or the path, masked and on one line.
 	Text   string `json:"text"`
 	Failed bool   `json:"failed,omitempty"`
+	// Passed is not the opposite: a call that was left running, or whose result is not known, is neither.
+	Passed bool `json:"passed,omitempty"`
 	// Output is a checksum, which shows only whether two calls had the same result.
 	Output uint32 `json:"output,omitempty"`
 }
