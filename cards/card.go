@@ -85,6 +85,8 @@ type Card struct {
 	Asks bool `json:"asks,omitempty"`
 	// Report is set on the Notice of a turn's end.
 	Report *Report `json:"report,omitempty"`
+	// Failed marks the Notice of a turn that an error ended. Its Title names the error.
+	Failed bool `json:"failed,omitempty"`
 	// Limit is set on the Notice of a usage limit.
 	Limit Limit `json:"limit,omitzero"`
 	// File is sent to the owner with a Notice.
@@ -147,7 +149,9 @@ type Origin struct {
 	Repo   string `json:"repo,omitempty"`
 	Branch string `json:"branch,omitempty"`
 	// Dir is the working folder, free of links. It is never sent to a chat.
-	Dir   string `json:"dir,omitempty"`
+	Dir string `json:"dir,omitempty"`
+	// Depth is how many folders Dir lies below the top of its repository.
+	Depth int    `json:"depth,omitempty"`
 	Agent string `json:"agent,omitempty"`
 	// Session is empty when a script or a program asked.
 	Session  string `json:"session,omitempty"`

@@ -54,6 +54,7 @@ func (s *Store) admit(draft Card) (Card, error) {
 		Ticket:    text.Clip(text.Line(draft.Ticket), maxKeyLen),
 		Solicited: draft.Solicited,
 		Asks:      draft.Asks,
+		Failed:    draft.Failed,
 		Limit:     draft.Limit,
 	}
 	for _, fact := range draft.Facts {

@@ -279,7 +279,7 @@ func (tx *Tx) saveSession(before, s Session) {
 
 func (o Origin) filledFrom(known Origin) Origin {
 	if o.Repo == "" {
-		o.Repo, o.Branch, o.Dir = known.Repo, known.Branch, known.Dir
+		o.Repo, o.Branch, o.Dir, o.Depth = known.Repo, known.Branch, known.Dir, known.Depth
 	}
 	o.Host = cmp.Or(o.Host, known.Host)
 	o.Agent = cmp.Or(o.Agent, known.Agent)

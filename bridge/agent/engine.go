@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -141,5 +142,8 @@ func Here(dir string) cards.Origin {
 	origin := cards.Origin{Dir: dir}
 	origin.Host, _ = os.Hostname()
 	origin.Repo, origin.Branch = gitdir.Describe(dir)
+	if root := gitdir.Root(dir); root != "" {
+		origin.Depth = strings.Count(strings.TrimPrefix(dir, root), string(os.PathSeparator))
+	}
 	return origin
 }

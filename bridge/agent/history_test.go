@@ -103,6 +103,16 @@ func TestALoopIsRecoveredOnlyOnceWhatFailedHasPassed(t *testing.T) {
 			shell("psql -l", "shop", detect.Succeeded),
 			shell("psql -f up.sql", "ALTER TABLE", detect.Succeeded),
 		},
+		{
+			shell("./repro.sh", "error: no table", detect.Failed),
+			shell("./repro.sh", "", detect.Unknown),
+			shell("./repro.sh", "fine", detect.Succeeded),
+		},
+		{
+			shell("./repro.sh", "error: no table", detect.Failed),
+			detect.Event{Tool: detect.Shell, Input: "./repro.sh", Result: detect.Succeeded, Background: true},
+			shell("./repro.sh", "fine", detect.Succeeded),
+		},
 	} {
 		r := withPage(t, config.Hint)
 		isRecovered := func() bool {
@@ -156,4 +166,45 @@ func TestAStoryHasEveryTurnWithItsRequestAndOutcome(t *testing.T) {
 		t.Fatalf("got %q", got)
 	}
 	testkit.Contains(t, past.Story(session)[1].Report.Lines[0].String(), "✗ make failed")
+}
+
+func TestATurnThatAnErrorEndedIsNotToldAsFinished(t *testing.T) {
+	r := withPage(t, config.Hint)
+	r.say(Stopping, "It builds.")
+	for range 2 { // The owner is not told of the second.
+		r.say(Prompted, "go on")
+		r.at(Called, passing)
+		r.in.Failure = "rate_limit"
+		r.at(Aborted)
+		r.in.Failure = ""
+	}
+	r.say(Prompted, "once more")
+	r.say(Stopping, "Done.")
+
+	past, session := r.past()
+	var got []string
+	for _, turn := range past.Story(session) {
+		got = append(got, strings.TrimSpace(fmt.Sprint(turn.State, " ", turn.Error)))
+	}
+	if strings.Join(got, ", ") != "finished, failed rate_limit, failed rate_limit, finished" {
+		t.Errorf("got %q", got)
+	}
+	var notices []cards.Card
+	testkit.Check(t, r.Store.View(func(tx *cards.Tx) error { notices = tx.LatestClosed(10); return nil }))
+	for _, c := range notices {
+		if c.Failed != strings.Contains(c.Title, "API error") {
+			t.Errorf("%q: failed is %t", c.Title, c.Failed)
+		}
+	}
+}
+
+func TestAFolderWithItsRepositorysNameIsNoOtherRepository(t *testing.T) {
+	repo := testkit.NewRepo(t)
+	repo.Sh("git init -q shop; mkdir -p shop/shop/api")
+	top := history.RepoOf(Here(repo.Path("shop")))
+	for _, dir := range []string{"shop/shop", "shop/shop/api"} {
+		if got := history.RepoOf(Here(repo.Path(dir))); got != top {
+			t.Errorf("%s is in %v, want %v", dir, got, top)
+		}
+	}
 }

@@ -122,7 +122,7 @@ func (r *reporter) reportFailure(title string, facts []string) {
 	notice := cards.Card{
 		Kind: cards.Notice, Origin: r.origin(), Solicited: fromDM, Title: title, Summary: words, Facts: facts,
 	}
-	notice.Limit = r.in.Limit
+	notice.Limit, notice.Failed = r.in.Limit, true
 	if seen != nil && !seen.idle {
 		notice.Report, notice.Diff = r.forCard(seen)
 	}

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"strings"
 
-	"beckon/bridge"
 	"beckon/cards"
 )
 
@@ -16,31 +15,6 @@ type word struct {
 	Text   string `json:"text"`
 	// Objection means that they had the reviewer's objection before them.
 	Objection bool `json:"objection"`
-}
-
-// keyHeader names one act of the owner's. A request that repeats it changes nothing.
-const keyHeader = "Idempotency-Key"
-
-// once runs an act in a transaction, unless its key has been seen. Either way, then reads what the reply needs.
-func (s *server) once(r *http.Request, act func(*cards.Tx, word) error, then func(*cards.Tx)) error {
-	const longestKey = 128
-	said, err := decode[word](r)
-	if err != nil {
-		return err
-	}
-	key := r.Header.Get(keyHeader)
-	if len(key) > longestKey {
-		return refusal{http.StatusBadRequest, keyHeader + " is too long"}
-	}
-	return s.store.Update(func(tx *cards.Tx) error {
-		if key == "" || bridge.Extend(tx).FirstSight("page", digest(r.URL.Path+" "+key)) {
-			if err := act(tx, said); err != nil {
-				return err // That undoes the sight of its key too.
-			}
-		}
-		then(tx)
-		return nil
-	})
 }
 
 type cardAction func(tx *cards.Tx, card cards.Card, w word) error

@@ -92,7 +92,8 @@ func cardEvents(raised []shownCard) (events []event) {
 			c.State = []string{"It is still open."}
 		}
 		isReceipt := c.Kind == cards.Notice && c.Solicited && c.Summary == "" && len(c.Mail) > 0
-		if c.Report == nil && !isReceipt { // Those are shown as a turn, and as the owner's words.
+		isTurn := c.Report != nil && !c.Failed
+		if !isTurn && !isReceipt { // Those are shown as a turn, and as the owner's words.
 			events = append(events, event{
 				At: c.Created, Kind: "card", Label: strings.ToUpper(kind[:1]) + kind[1:], Text: c.Title,
 				Subagent: c.Origin.Subagent, Card: c.ID, State: c.State,

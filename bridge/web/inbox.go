@@ -69,10 +69,11 @@ func (s *server) inbox(r *http.Request) (in inbox, err error) {
 	return in, err
 }
 
+// mostClosed bounds the closed cards that are looked at, since hooks wait while they are read.
+const mostClosed = 1000
+
 // latestCards returns the open cards and the last closed ones, oldest first.
-// Hooks wait while they are read, hence the bound.
 func latestCards(tx *cards.Tx) []cards.Card {
-	const mostClosed = 1000
 	latest := append(tx.LatestClosed(mostClosed), tx.OpenCards()...)
 	slices.SortFunc(latest, func(a, b cards.Card) int { return a.Created.Compare(b.Created) })
 	return latest

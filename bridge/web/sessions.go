@@ -26,10 +26,8 @@ type session struct {
 }
 
 // sessionsIn returns those that need the owner, then the other live ones, then the ended, each with the latest first.
-// It also sorts by session the cards that read gives.
-func (s *server) sessionsIn(
-	tx *cards.Tx, read func(*cards.Tx) []cards.Card,
-) (all []session, raised map[string][]cards.Card) {
+// It also returns each one's cards, of which those of the session that is followed are all up to date.
+func (s *server) sessionsIn(tx *cards.Tx, followed string) (all []session, raised map[string][]cards.Card) {
 	statuses := bridge.Sessions(s.store, tx)
 	kept, byID := tx.Sessions(), map[string]cards.Session{}
 	slices.SortFunc(kept, func(a, b cards.Session) int { return b.Ended.Compare(a.Ended) })
@@ -43,11 +41,12 @@ func (s *server) sessionsIn(
 			})
 		}
 	}
-	raised, open := map[string][]cards.Card{}, map[string]int{}
-	for _, c := range read(tx) {
-		raised[c.Origin.Session] = append(raised[c.Origin.Session], c)
-		if c.Status == cards.StatusOpen {
-			open[c.Origin.Session]++
+	raised, open := s.shelf.read(tx, followed), map[string]int{}
+	for id, own := range raised {
+		for _, c := range own {
+			if c.Status == cards.StatusOpen {
+				open[id]++
+			}
 		}
 	}
 	repos := reposOf(kept, nil)
@@ -82,12 +81,8 @@ func (s *server) sessions(r *http.Request) ([]session, error) {
 		all    []session
 		raised map[string][]cards.Card
 	)
-	read := s.shortlist.read
-	if len(words) > 0 {
-		read = latestCards
-	}
 	err := s.store.Update(func(tx *cards.Tx) error {
-		all, raised = s.sessionsIn(tx, read)
+		all, raised = s.sessionsIn(tx, "")
 		return nil
 	})
 	found := []session{}

@@ -20,6 +20,8 @@ type timeline struct {
 	Unread []string   `json:"unread"`
 	// Grants names all that the owner has allowed for the rest of the session.
 	Grants []string `json:"grants"`
+	// ContinuesAs is the session that has taken its place, and gets what is said to it.
+	ContinuesAs string `json:"continues_as,omitempty"`
 	// Cut means that there were earlier steps than these, and CutTurns earlier turns.
 	Cut      bool `json:"cut,omitempty"`
 	CutTurns bool `json:"cut_turns,omitempty"`
@@ -45,13 +47,16 @@ func (s *server) timeline(r *http.Request) (t timeline, err error) {
 		raised []shownCard
 	)
 	err = s.store.Update(func(tx *cards.Tx) error {
-		all, bySession := s.sessionsIn(tx, latestCards)
+		all, bySession := s.sessionsIn(tx, id)
 		at := slices.IndexFunc(all, func(one session) bool { return one.ID == id })
 		if at < 0 {
 			return errNoSession()
 		}
 		t.Session, own = all[at], bySession[id]
 		raised = show(tx, now, own...)
+		if current := tx.Current(id); current != id {
+			t.ContinuesAs = current
+		}
 		return nil
 	})
 	if err != nil {

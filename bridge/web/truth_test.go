@@ -14,6 +14,8 @@ import (
 	"beckon/config"
 	"beckon/internal/history"
 	"beckon/internal/memory"
+	"beckon/internal/memory/learn"
+	"beckon/internal/sys/privacy"
 	"beckon/internal/test/testkit"
 )
 
@@ -73,8 +75,7 @@ func TestSessionsThatNeedTheOwnerComeFirstAndSayWhy(t *testing.T) {
 	if got := r.listed(""); !strings.HasPrefix(got, want+", s00, ") {
 		t.Errorf("got %s", got)
 	}
-	time.Sleep(1100 * time.Millisecond) // From now on, the closed cards are known only by the shortlist.
-	for range 3 {
+	for range 3 { // By now the closed cards are on the shelf.
 		if got := r.listed("state=needs"); got != want {
 			t.Errorf("got %s", got)
 		}
@@ -244,4 +245,52 @@ func TestMemoryIsSearchedWhereNoSessionIsKept(t *testing.T) {
 	testkit.Contains(t, r.send("GET", "/api/memory?q=postgres", "").body, "queue of billing", "queue of deleted")
 	testkit.Contains(t, r.send("GET", "/api/memory?q=postgres&repo=billing", "").body, "queue of billing")
 	testkit.Contains(t, r.send("GET", "/api/repos", "").body, `["billing","deleted"]`)
+}
+
+func TestASearchOfMemoryStaysOutOfAProtectedFolder(t *testing.T) {
+	before := privacy.Enforced
+	privacy.Enforced = true
+	t.Cleanup(func() { privacy.Enforced = before })
+	r := signedIn(t)
+	r.registerSession(cards.Origin{Session: "s1", Repo: "app", Dir: "/Volumes/work/app"})
+	if found := get[[]recalled](r, "/api/memory?q=queue"); len(found) != 1 || found[0].Problem != learn.NotKnownYet {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestASessionThatAnErrorStoppedNeedsTheOwnerUntilATurnEndsWell(t *testing.T) {
+	r := signedIn(t)
+	r.registerSession(cards.Origin{Session: "s1"})
+	notice := cards.Card{Kind: cards.Notice, Title: "Usage limit", Failed: true, Origin: cards.Origin{Session: "s1"}}
+	for _, report := range []*cards.Report{nil, {}} {
+		notice.Report = report
+		card := get[shownCard](r, r.raise(notice))
+		if got := r.listed(""); got != "s1 error" {
+			t.Errorf("got %q", got)
+		}
+		testkit.Contains(t, r.send("GET", "/api/sessions/s1", "").body, `"text":"Usage limit","card":"`+card.ID)
+	}
+	notice.Failed = false
+	r.raise(notice)
+	if got := r.listed(""); got != "s1" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnEndedSessionNamesTheOneThatGetsItsWords(t *testing.T) {
+	r := signedIn(t)
+	r.registerSession(cards.Origin{Session: "s0"})
+	old := r.raise(failedTurn("s0"))
+	testkit.Lacks(t, r.send("GET", "/api/sessions/s0", "").body, "continues_as")
+	r.registerSession(cards.Origin{Session: "s1"})
+	moved := get[cards.Card](r, r.raise(failedTurn("s0")))
+	r.update(func(tx *cards.Tx) {
+		tx.EndSession("s0")
+		tx.NoteMove(&moved, "s1")
+	})
+	if got := get[timeline](r, "/api/sessions/s0").ContinuesAs; got != "s1" {
+		t.Errorf("it continues as %q", got)
+	}
+	r.send("POST", old+"/steer", `{"text":"try again"}`).want(http.StatusOK)
+	testkit.Contains(t, r.send("GET", "/api/sessions/s1", "").body, "try again")
 }

@@ -40,7 +40,7 @@ type server struct {
 	keys     keyring
 	origins  []string
 
-	shortlist shortlist
+	shelf shelf
 }
 
 // Serve shows the page until ctx ends, and closes the listener. It logs no request.
@@ -89,6 +89,7 @@ func (s *server) routes() http.Handler {
 	mux.Handle("POST /api/cards/{id}/cancel", api(s.onCard(cancel)))
 	mux.Handle("POST /api/cards/{id}/send-back", api(s.onCard(sendBack)))
 	mux.Handle("POST /api/cards/{id}/seen", api(s.onCard(seen)))
+	mux.Handle("POST /api/settle", api(s.settle))
 	mux.Handle("GET /api/inbox", api(s.inbox))
 	mux.Handle("GET /api/sessions", api(s.sessions))
 	mux.Handle("GET /api/sessions/{id}", api(s.timeline))

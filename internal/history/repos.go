@@ -22,7 +22,13 @@ func RepoAt(name, dir string) Repo {
 }
 
 // RepoOf returns the repository that a card or a session came from.
-func RepoOf(o cards.Origin) Repo { return RepoAt(o.Repo, o.Dir) }
+func RepoOf(o cards.Origin) Repo {
+	dir := o.Dir
+	for depth := o.Depth; depth > 0 && dir != filepath.Dir(dir); depth-- { // A folder inside may have its name.
+		dir = filepath.Dir(dir)
+	}
+	return RepoAt(o.Repo, dir)
+}
 
 // Is reports whether a label names the repository: by its name, or by the end of its path. "" names all of them.
 func (r Repo) Is(label string) bool {

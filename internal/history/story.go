@@ -13,6 +13,8 @@ type Chapter struct {
 	Began time.Time `json:"began"`
 	Ended time.Time `json:"ended,omitzero"`
 	State Progress  `json:"state"`
+	// Error is what ended a turn that failed.
+	Error string `json:"error,omitempty"`
 	// Request is the owner's words. Another machine's turn has only the Task that its session then had.
 	Request string `json:"request,omitempty"`
 	Task    string `json:"task,omitempty"`
@@ -29,7 +31,8 @@ type Progress string
 const (
 	running  Progress = "running"
 	finished Progress = "finished"
-	cutShort Progress = "cut" // It was halted or interrupted, or its session ended.
+	broken   Progress = "failed" // An API error or a usage limit ended it.
+	cutShort Progress = "cut"    // It was halted or interrupted, or its session ended.
 )
 
 // Story returns a session's turns, oldest first.
@@ -61,6 +64,7 @@ func (p Past) Story(s cards.Session) []Chapter {
 	}
 	story = append(story, p.unfinished(deeds)...)
 	p.addNotices(story)
+	p.addErrors(story)
 	return withPresent(story, s, p.lastSignOfEnd())
 }
 
@@ -160,6 +164,20 @@ func (p Past) addNotices(story []Chapter) {
 	}
 }
 
+// addErrors marks the turns that an error ended. The entry for such an end has it as its evidence.
+func (p Past) addErrors(story []Chapter) {
+	for _, e := range p.Entries {
+		if e.Action != Ended || e.Subagent != "" || e.Evidence == "" {
+			continue
+		}
+		for i, chapter := range story {
+			if !chapter.Ended.Before(e.Turn) && !chapter.Ended.After(e.end()) {
+				story[i].State, story[i].Error = broken, e.Evidence
+			}
+		}
+	}
+}
+
 // storyFromCards has only the turns that the session's machine has reported.
 func (p Past) storyFromCards(s cards.Session) []Chapter {
 	story, began := []Chapter{}, s.Began
@@ -167,13 +185,20 @@ func (p Past) storyFromCards(s cards.Session) []Chapter {
 		if began.IsZero() || began.After(c.Created) {
 			began = c.Created
 		}
-		if c.Report != nil {
-			story = append(story, Chapter{
-				Began: began, Ended: c.Created, State: finished,
-				Task: c.Origin.Task, Answer: c.Summary, Report: c.Report, Card: c.ID,
-			})
-			began = c.Created.Add(time.Millisecond)
+		if !EndsTurn(c) {
+			continue
 		}
+		chapter := Chapter{
+			Began: began, Ended: c.Created, State: finished,
+			Task: c.Origin.Task, Answer: c.Summary, Report: c.Report, Card: c.ID,
+		}
+		if c.Failed {
+			chapter.State, chapter.Error = broken, c.Title
+		}
+		story, began = append(story, chapter), c.Created.Add(time.Millisecond)
 	}
 	return withPresent(story, s, time.Time{})
 }
+
+// EndsTurn reports whether a card is the notice of a turn's end.
+func EndsTurn(c cards.Card) bool { return c.Report != nil || c.Failed }

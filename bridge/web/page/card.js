@@ -43,6 +43,10 @@ export class CardView {
     this.#draw();
   }
 
+  settle() {
+    this.#box.settle();
+  }
+
   /** Shows all of it, at the top of the window. */
   reveal() {
     this.#unfolded ||= !this.card.undecided;

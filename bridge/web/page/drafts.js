@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Draft
  * @property {string} text
- * @property {{request: string, key: string}} [unheard] the last act, until its reply has come
+ * @property {{path: string, key: string, text: string}} [unheard] the last act, until it is known what became of it
  */
 
 /**

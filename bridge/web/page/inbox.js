@@ -27,6 +27,8 @@ let target = { id: "", due: false };
 let refreshCards = () => {};
 let refreshSessions = () => {};
 let shiftTimer = 0;
+/** When the owner last used the pointer or a key here. */
+let touched = 0;
 
 /** @param {(error?: unknown) => void} settled */
 export function watchInbox(settled) {
@@ -37,9 +39,14 @@ export function watchInbox(settled) {
     changed: draw,
     settled(error) {
       settled(error);
-      if (!error) reportSeen();
+      if (error) return;
+      for (const card of shown.values()) card.settle();
+      reportSeen();
     },
   });
+  for (const type of ["pointermove", "pointerdown", "keydown", "wheel"]) {
+    addEventListener(type, () => (touched = Date.now()), { passive: true });
+  }
 }
 
 /**
@@ -134,9 +141,9 @@ function guardingClicks(redraw) {
   shiftTimer = setTimeout(() => view.classList.remove("shifting"), 600);
 }
 
-/** A card that has been on the screen must not expire as one that the owner was never told of. */
+/** A card that was before the owner must not expire as one that they were never told of. A window proves no owner. */
 function reportSeen() {
-  if (document.hidden) return;
+  if (!document.hasFocus() || Date.now() - touched > 5000) return;
   for (const { card, node } of shown.values()) {
     if (!card.unseen || !node.isConnected) continue;
     const { top, bottom } = node.getBoundingClientRect();

@@ -10,7 +10,12 @@ export class ReplyBox {
   #draft;
   #acted;
   #words = el("textarea", { rows: "1", enterkeyhint: "send" });
-  busy = false;
+  /** @type {Set<string>} the paths of the acts that are on their way, one after another */
+  #going = new Set();
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
+  /** @type {Promise<string> | undefined} */
+  #settling;
   form = el("form", "reply", this.#words, el("button", {}, "Send"));
   problem = el("p", { class: "problem", role: "alert" });
 
@@ -35,6 +40,10 @@ export class ReplyBox {
     });
   }
 
+  get busy() {
+    return this.#going.size > 0;
+  }
+
   hasDraft() {
     return this.#words.value.trim() !== "";
   }
@@ -52,50 +61,102 @@ export class ReplyBox {
    * @returns {Promise<T | undefined>}
    */
   async postWithWords(path, body = {}) {
-    const text = this.#words.value.trimEnd();
-    /** @type {T | undefined} */
-    const reply = await this.post(path, { ...body, text });
-    if (reply && this.#words.value.startsWith(text)) { // More may have been typed meanwhile.
-      this.#words.value = this.#words.value.slice(text.length).trimStart();
-      this.#save();
-    }
-    this.#acted();
-    return reply;
+    if (!this.busy) return this.post(path, { ...body, text: this.#words.value.trimEnd() });
+    // The words in the box may be the very ones that are on their way.
+    const isDoubleClick = this.#going.has(path) && this.#draft.unheard?.text === this.#words.value.trimEnd();
+    if (!isDoubleClick) this.#say("That was not sent, since the one before was still on its way. Try again.");
+    return undefined;
   }
 
   /**
-   * An act whose reply was lost keeps its key, so doing it again cannot do it twice.
+   * Sends an act once those before it are done.
    * @template T
    * @param {string} path
    * @param {Record<string, string | boolean>} [body]
    * @returns {Promise<T | undefined>} the reply, if the act was stored
    */
   async post(path, body = {}) {
-    if (this.busy) return undefined;
-    this.busy = true;
+    if (this.#going.has(path)) return undefined; // It is a double click.
+    this.#going.add(path);
+    /** @type {Promise<T | undefined>} */
+    const sending = this.#last.then(() => this.#send(path, body));
+    this.#last = sending.catch(() => {}); // Its own caller gets the error.
+    try {
+      return await sending;
+    } finally {
+      this.#going.delete(path);
+      this.#acted();
+    }
+  }
+
+  /** Finds out what became of an act whose reply was lost. It is called whenever beckon is known to reply. */
+  settle() {
+    if (!this.busy) this.#settleOnce();
+  }
+
+  /**
+   * @template T
+   * @param {string} path
+   * @param {Record<string, string | boolean>} body
+   * @returns {Promise<T | undefined>}
+   */
+  async #send(path, body) {
+    const text = String(body.text ?? "");
+    const delivered = await this.#settleOnce();
+    if (this.#draft.unheard) return this.#say("beckon does not reply, so that was not sent.");
+    if (delivered && text) return this.#say(`“${delivered}” had been sent already, so nothing more was.`);
     fill(this.problem);
-    const request = JSON.stringify([path, body]);
-    const key = this.#draft.unheard?.request === request ? this.#draft.unheard.key : newKey();
-    this.#draft.unheard = { request, key };
+    const key = newKey();
+    this.#draft.unheard = { path, key, text };
     this.#save();
     try {
       /** @type {T} */
       const reply = await post(path, body, key);
-      delete this.#draft.unheard;
+      this.#heard(text);
       return reply;
     } catch (error) {
       const isRefused = error instanceof Failure && error.status > 0;
-      const words = isRefused
-        ? `That was not used: ${reasonOf(error)}.`
-        : "No reply came, so this may not have been sent. Try again: it cannot go twice.";
-      fill(this.problem, words);
-      toast(words); // The box may be about to move out of sight.
-      return undefined;
-    } finally {
-      this.busy = false;
-      this.#save();
-      this.#acted();
+      if (!isRefused) return this.#say("No reply came. Once beckon replies, this will say whether it was sent.");
+      this.#heard("");
+      return this.#say(`That was not used: ${reasonOf(error)}.`);
     }
+  }
+
+  #settleOnce() {
+    this.#settling ??= this.#askFate().finally(() => (this.#settling = undefined));
+    return this.#settling;
+  }
+
+  /** @returns {Promise<string>} the words that turn out to have been sent */
+  async #askFate() {
+    if (!this.#draft.unheard) return "";
+    const { path, key, text } = this.#draft.unheard;
+    /** @type {{stored: boolean} | undefined} */
+    const fate = await post("settle", { route: `/api/${decodeURIComponent(path)}`, key }).catch(() => undefined);
+    if (!fate) return ""; // The next look asks again.
+    const delivered = fate.stored ? text : "";
+    this.#heard(delivered);
+    const what = text ? `“${text}”` : "What you last did here";
+    this.#say(fate.stored ? `${what} was sent, though no reply came.` : `${what} was not sent. Try again.`);
+    return delivered;
+  }
+
+  /** @param {string} delivered the words to take out of the box. More may have been typed meanwhile. */
+  #heard(delivered) {
+    delete this.#draft.unheard;
+    if (delivered && this.#words.value.startsWith(delivered)) {
+      this.#words.value = this.#words.value.slice(delivered.length).trimStart();
+    }
+    this.#save();
+  }
+
+  /**
+   * @param {string} words
+   * @returns {undefined}
+   */
+  #say(words) {
+    fill(this.problem, words);
+    toast(words); // The box may be about to move out of sight.
   }
 
   #save() {

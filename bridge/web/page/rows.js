@@ -8,6 +8,7 @@ const needs = {
   waiting: ["Waiting for you", "warn"],
   halted: ["Halted", "bad"],
   stuck: ["Still stuck", "bad"],
+  error: ["Stopped on an error", "bad"],
   asks: ["Asked you", "warn"],
   failing: ["Left failing", "bad"],
 };

@@ -1,7 +1,7 @@
 import { watch } from "./api.js";
 import { button, el, fill, keepingFocus, keyed, toast } from "./dom.js";
 import { showStale } from "./filters.js";
-import { ago, cardLink, place, sessionRoute } from "./format.js";
+import { ago, cardLink, place, sessionLink, sessionRoute } from "./format.js";
 import { ReplyBox } from "./reply.js";
 import { stateOf } from "./rows.js";
 import { Turns } from "./turns.js";
@@ -36,7 +36,7 @@ export function sessionStory(signal, id, acted) {
     const path = `${route}/${verb}`;
     /** @type {Receipt | undefined} */
     const receipt = await (verb === "tell" || verb === "resume" ? box.postWithWords(path) : box.post(path));
-    if (receipt) toast(receipt.notice?.state.join(" ") ?? "That had been sent already.");
+    if (receipt?.notice) toast(receipt.notice.state.join(" "));
   }
 
   /** @param {Turn} turn */
@@ -52,7 +52,8 @@ export function sessionStory(signal, id, acted) {
     const hasEnded = session.state === "ended";
     fill(head, ...header(session));
     controls.hidden = false;
-    box.prompt(hasEnded ? "Leave words for when it is resumed" : "Tell it something");
+    if (t.continues_as) box.prompt("Tell the session that continues it");
+    else box.prompt(hasEnded ? "Leave words for when it is resumed" : "Tell it something");
     if (control.dataset.state !== session.state) { // A button that is replaced in mid-click takes no click.
       control.dataset.state = session.state;
       fill(control, !hasEnded && keyed("halt", session.state === "halted"
@@ -60,6 +61,9 @@ export function sessionStory(signal, id, acted) {
         : button("halt", () => command("halt"), "Halt")));
     }
     fill(pending,
+      t.continues_as && el("p", "warn",
+        keyed("continues", el("a", { href: sessionLink(t.continues_as) }, "Another session continues this one")),
+        ". What you send from here goes to it, and lifts its halt."),
       ...t.open.map((card) => el("p", "warn",
         keyed(`open/${card.id}`, el("a", { href: cardLink(card.id) }, `Open card #${card.id}`)), `: ${card.title}`)),
       ...t.unread.map((line) => el("p", "aside", line)),
@@ -71,7 +75,10 @@ export function sessionStory(signal, id, acted) {
 
   const refresh = watch(() => route, {
     every: 2000, signal,
-    settled: (error) => showStale(problem, error),
+    settled(error) {
+      showStale(problem, error);
+      if (!error) box.settle();
+    },
     changed: (/** @type {Timeline} */ t) => keepingFocus(() => draw(t)),
   });
   return [el("a", { class: "back", href: "#sessions" }, "← All sessions"), problem, head, controls, turns.node];

@@ -21,9 +21,11 @@ const filters = el("div", { class: "filters", role: "search" }, words, state, re
 const problem = el("p", "problem");
 const rows = new Rows();
 const none = el("div");
+const mostListed = 200;
+const more = el("p", { class: "more", hidden: "" }, `Only the first ${mostListed} are listed. Search to find others.`);
 const detail = el("div", { class: "session", tabindex: "-1" });
 const view = el("section", "sessions",
-  el("h1", "unseen", "Sessions"), el("div", "side", filters, problem, none, rows.node), detail);
+  el("h1", "unseen", "Sessions"), el("div", "side", filters, problem, none, rows.node, more), detail);
 
 let chosen = "";
 let scrolled = 0;
@@ -50,9 +52,10 @@ export function sessionsView(signal, asked) {
     rows.update(found);
     if (!isFollowing && found.length > 0) follow(found[0].id);
     rows.mark(chosen);
+    more.hidden = found.length < mostListed;
     const isFiltered = [words, state, repo].some((control) => control.value !== "");
     fill(none, found.length === 0 && (isFiltered
-      ? empty("No session matches", "Each word must be in its task, its turns or its cards.")
+      ? empty("No session matches", "Each word must be in its task, its last 50 turns or its recent cards.")
       : empty("No sessions yet", "One appears when an agent that has beckon’s hooks starts.")));
     view.classList.toggle("none", !chosen && !isFiltered);
   }

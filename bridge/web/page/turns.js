@@ -63,6 +63,7 @@ export class Turns {
   #outcome(turn) {
     const sendBack = button("act", () => this.#sendBack(turn), "Send back");
     return [
+      turn.error && el("p", "problem", turn.error),
       turn.answer && titled("The agent answered", el("p", "summary", turn.answer)),
       turn.report && titled(turn.state === "running" ? "beckon has seen so far" : "beckon saw", reportOf(turn.report)),
       ...(turn.since ?? []).map((line) => el("p", "aside", line)),
@@ -92,16 +93,23 @@ function partsOf({ turns, events, episodes }) {
  */
 const titled = (title, part) => el("div", {}, el("h3", {}, title), part);
 
-const progress = { running: "Running", finished: "Finished", cut: "Cut short" };
+/** @type {Record<Turn["state"], [words: string, tone: string]>} */
+const progress = {
+  running: ["Running", "plain"],
+  finished: ["Finished", "plain"],
+  failed: ["Stopped on an error", "bad"],
+  cut: ["Cut short", "warn"],
+};
 
 /** @param {Turn} turn */
 function request({ began, ended, state, request: words, task }) {
+  const [label, tone] = progress[state];
   const isDated = Date.parse(began) > 0;
   const seconds = ended && isDated ? (Date.parse(ended) - Date.parse(began)) / 1000 : 0;
   const when = `${day(began)}, ${clock(began)}${seconds >= 60 ? `, for ${span(seconds)}` : ""}`;
   return [
     el("p", "meta",
-      el("span", `result ${state === "cut" ? "warn" : "plain"}`, progress[state]),
+      el("span", `result ${tone}`, label),
       isDated && el("span", "when", when)),
     words
       ? titled("You asked", el("p", "summary", words))

@@ -40,7 +40,7 @@
  *
  * @typedef {{waiting: number, open: Card[], recent: Card[], also?: Card[], missing?: string}} Inbox
  * @typedef {{notice?: Card}} Receipt
- * @typedef {"waiting" | "halted" | "stuck" | "asks" | "failing"} Need
+ * @typedef {"waiting" | "halted" | "stuck" | "error" | "asks" | "failing"} Need
  *
  * @typedef {object} Session
  * @property {string} id
@@ -59,7 +59,8 @@
  * @typedef {object} Turn
  * @property {string} began
  * @property {string} [ended]
- * @property {"running" | "finished" | "cut"} state
+ * @property {"running" | "finished" | "failed" | "cut"} state
+ * @property {string} [error]
  * @property {string} [request]
  * @property {string} [task]
  * @property {string} [answer]
@@ -98,6 +99,7 @@
  * @property {{id: string, title: string}[]} open
  * @property {string[]} unread
  * @property {string[]} grants
+ * @property {string} [continues_as]
  * @property {boolean} [cut]
  * @property {boolean} [cut_turns]
  *

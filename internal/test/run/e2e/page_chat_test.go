@@ -56,7 +56,6 @@ func TestPageBesideAChatLosesAndRepeatsNoWords(t *testing.T) {
 
 	evaluate[int](d, loseNextReply)
 	d.write("#card-"+first, kb.Enter)
-	d.awaitIn("#card-"+first, "No reply came")
 	d.do(chromedp.KeyEvent(kb.Enter))
 	d.holds(fmt.Sprintf(`!document.querySelector("#card-%s textarea")?.value`, first))
 	if mail := testkit.Decode[cards.Card](t, d.Run("show", first, "--json")).Mail; len(mail) != 2 {
@@ -69,6 +68,49 @@ func TestPageBesideAChatLosesAndRepeatsNoWords(t *testing.T) {
 	d.click("#card-" + second + " .option")
 	dm.Await("Ship the second?", "Answered elsewhere (in the web page): Ship it", "but only after 5pm")
 	testkit.Contains(t, d.bash("ls", "a"), "Ship it", "but only after 5pm")
+}
+
+// holdNextPost keeps the next POST from the server until `release` is called.
+const holdNextPost = `{
+	const real = fetch;
+	window.fetch = async (url, init) => {
+		if (init.method !== "POST") return real(url, init);
+		window.fetch = real;
+		await new Promise((resolve) => (window.release = resolve));
+		return real(url, init);
+	};
+} 0`
+
+func TestPageNeitherRepeatsNorSwallowsAnAct(t *testing.T) {
+	d := newDesk(t, "127.0.0.1")
+	d.prompt("s1", "ship the migration")
+	id := d.ask("Ship it?", "--session", "s1")
+	d.await("Ship it?")
+
+	// Words that went with an option leave the box, so that Enter cannot send them as a steer.
+	d.write("#card-"+id, "but only after 5pm")
+	evaluate[int](d, loseNextReply)
+	d.click("#card-" + id + " .option")
+	d.await("“but only after 5pm” was sent")
+	d.holds(`document.querySelector("textarea").value === ""`)
+
+	// A halt whose reply was lost does not stand in for a later one.
+	d.click(`nav a[href="#sessions"]`)
+	d.awaitIn(".session", "ship the migration")
+	evaluate[int](d, loseNextReply)
+	d.click(".halt")
+	d.awaitIn(".session .head", "Halted")
+	d.update(func(tx *cards.Tx) { _, _ = tx.Resume("s1", cards.ViaTerminal) })
+	d.awaitIn(".session .head", "Working")
+
+	// Nor is one dropped because words are still on their way.
+	d.awaitIn(".session", "was sent, though no reply came")
+	evaluate[int](d, holdNextPost)
+	d.write(".session", "wait"+kb.Enter)
+	d.click(".halt")
+	evaluate[int](d, "release(), 0")
+	d.awaitIn(".session .head", "Halted")
+	d.awaitIn(".pending", "You wrote: “wait”")
 }
 
 func TestPageOnAHubSteersAnotherMachinesSession(t *testing.T) {
@@ -122,8 +164,15 @@ func TestPageShowsTheReadersTimeAndKnowsWhatTheyHaveSeen(t *testing.T) {
 	testkit.Check(t, err)
 	id := d.ask("Ship it?", "--deadline", "1h")
 	d.await("JST")
+	isSeen := func() bool { return testkit.Decode[cards.Card](t, d.Run("show", id, "--json")).WasPushed() }
+	d.ask("And another?")
+	d.await("And another?")
+	if isSeen() {
+		t.Error("a card counts as seen in a window that nobody is at")
+	}
 	testkit.Eventually(t, "the card to count as seen", func() bool {
-		return testkit.Decode[cards.Card](t, d.Run("show", id, "--json")).WasPushed()
+		d.do(chromedp.KeyEvent("x"))
+		return isSeen()
 	})
 
 	// Where the guard holds a call, the client shows no prompt at which to answer.
