@@ -192,7 +192,7 @@ func TestATimelineNamesWhatTheGuardStopped(t *testing.T) {
 	r := signedIn(t)
 	r.registerSession(cards.Origin{Session: "s1"})
 	for _, mode := range []config.Mode{config.Hint, config.Shadow} {
-		stopped := history.Entry{Session: "s1", Mode: mode, Detector: "guard", Action: refusedCall}
+		stopped := history.Entry{Session: "s1", Mode: mode, Detector: "guard", Action: history.Refused}
 		testkit.Check(t, history.Record(r.dir, stopped))
 	}
 	testkit.Contains(t, r.send("GET", "/api/sessions/s1", "").body, "Refused a command", "Would have stopped a command")
