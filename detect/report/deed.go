@@ -166,6 +166,9 @@ func (r *reader) check(a shell.Action, run shell.CheckRun, at shell.Place, maske
 	}
 	command := text.Clip(text.Line(r.mask(strings.Join(words, " "))), longest)
 	detail := text.Clip(text.Line(r.mask(run.Detail)), longestDetail)
+	if _, inside := r.name(at.WorkDir); inside && a.Is("mise just") && r.Root != "" {
+		at.WorkDir = r.Root // These look upwards for their tasks, and run them there.
+	}
 	d := Deed{Kind: Checked, Text: command, Result: run.Result, Detail: detail}
 	d.Dir, d.AtRoot = r.mask(r.shownDir(at.WorkDir, maskedLine)), at.WorkDir == r.Root
 	for _, pair := range at.Env {

@@ -66,7 +66,7 @@ func reachOf(c shell.Check, env []string) reach {
 			value = c.Args[i]
 		}
 		switch {
-		case lex.Among(flag, harmlessFlags), lex.Among(flag, bareHarmless), flag == "":
+		case lex.Among(flag, harmlessFlags), lex.Among(flag, bareHarmless), flag == "", flag == "-c" && c.Tool == "go":
 		case lex.Among(flag, bareFilters), picksPart(c, flag) && value != "":
 			r.filters = append(r.filters, flag+" "+value)
 		case lex.Among(flag, modeFlags), lex.Among(flag, bareModes):
@@ -97,7 +97,7 @@ func picksPart(c shell.Check, flag string) bool {
 // takes reports whether the next word is a flag's value. Only dotnet's -v has one.
 func takes(c shell.Check, flag, next string) bool {
 	hasOne := picksPart(c, flag) || lex.Among(flag, modeFlags) || lex.Among(flag, harmlessFlags) ||
-		lex.Among(flag, "-c --config --configuration") || flag == "-v" && c.Tool == "dotnet"
+		lex.Among(flag, "-c --config --configuration") && c.Tool != "go" || flag == "-v" && c.Tool == "dotnet"
 	return hasOne && !strings.HasPrefix(next, "-")
 }
 

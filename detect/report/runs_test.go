@@ -38,6 +38,7 @@ func TestAHarmlessDifferenceDoesNot(t *testing.T) {
 		"GOCACHE=/tmp/c go test -v ./...": "go test -timeout 5m ./...",
 		"cd mail && go test ./...":        "go test ./mail/...",
 		"(cd web && ls); pytest -x":       "pytest --tb short",
+		"go test -c ./mail":               "go test ./...",
 		"cargo test":                      "cargo test --workspace",
 	} {
 		wantLines(t, report.Turn{Deeds: deedsOf(0, fail(failed, "no"), pass(rerun, ""))}, "✓ "+rerun+" passed")
@@ -179,4 +180,9 @@ func TestFixedNeedsEvidence(t *testing.T) {
 			t.Errorf("got %q and %v, want %q", got, fixed, c.want)
 		}
 	}
+}
+
+func TestATaskRunnerThatLooksUpwardsRunsAtTheRoot(t *testing.T) {
+	deeds := deedsOf(0, fail("mise run lint", "no"), pass("cd mail && mise run lint", ""))
+	wantLines(t, report.Turn{Deeds: deeds}, "✓ mise run lint passed")
 }
