@@ -20,8 +20,8 @@ const pluginVersion = 1
 
 // Client implements agent.Client.
 type Client struct {
-	// run is the process of `opencode run` that has sent this prompt to OpenCode 2, if one has.
-	run int
+	// sender is set for a prompt to OpenCode 2.
+	sender sender
 }
 
 // payload is the arguments of one of OpenCode's hooks, with what only the plugin knows.
@@ -160,14 +160,15 @@ func (p payload) readCommand(in *agent.Input, tool string, input json.RawMessage
 
 // response is what the plugin acts on.
 type response struct {
-	Context  string    `json:"context,omitempty"`
-	Notice   string    `json:"systemMessage,omitempty"`
-	Halt     string    `json:"halt,omitempty"`
-	Refuse   string    `json:"refuse,omitempty"`
-	Wake     bool      `json:"wake,omitempty"`
-	Watch    string    `json:"watch,omitempty"`
-	Decision *decision `json:"decision,omitempty"`
-	Run      int       `json:"run,omitempty"`
+	Context   string    `json:"context,omitempty"`
+	Notice    string    `json:"systemMessage,omitempty"`
+	Halt      string    `json:"halt,omitempty"`
+	Refuse    string    `json:"refuse,omitempty"`
+	Wake      bool      `json:"wake,omitempty"`
+	Watch     string    `json:"watch,omitempty"`
+	Decision  *decision `json:"decision,omitempty"`
+	Run       int       `json:"run,omitempty"`
+	Terminals []int     `json:"terminals,omitempty"`
 }
 
 type decision struct {
@@ -180,6 +181,6 @@ type decision struct {
 func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
 	return 0, wire.Write(stdout, response{
 		Context: out.Context, Notice: out.Notice, Halt: out.Halt, Refuse: out.Refuse, Wake: out.Wake, Watch: out.Watch,
-		Decision: (*decision)(out.Decision), Run: c.run,
+		Decision: (*decision)(out.Decision), Run: c.sender.run, Terminals: c.sender.terminals,
 	})
 }

@@ -30,9 +30,9 @@ const (
 	// v2Since is the first OpenCode 2 that is known to have a hook at the end of a turn.
 	v2Since = "v2.2.5"
 
-	v2Limits = "OpenCode 2 does not tell a plugin that a terminal has closed, so a reply can wake a session in " +
-		"its background service for a day. `opencode run` shows none of beckon's notices. With --standalone, the " +
-		"agent's own questions stay at the desk."
+	v2Limits = "OpenCode 2 does not tell a plugin who sent a prompt. A session with no terminal in its folder stays " +
+		"live for an idle day. `opencode run` shows none of beckon's notices. With --standalone, the agent's own " +
+		"questions stay at the desk."
 )
 
 func plan(ctx context.Context, executable string) install.Plan {
@@ -56,6 +56,10 @@ func planFor(version, executable string) install.Plan {
 		Next: "Restart OpenCode, so that it loads the plugin.",
 	}
 	switch major := semver.Major(version); {
+	case version == "":
+		p.Warning = "`opencode --version` gave no version, so it is not known that OpenCode loads this plugin. " +
+			"It needs " + sharedSince[1:] + " or a later 1.x, or " + v2Since[1:] + " or a later 2.x."
+		p.Next += " For OpenCode 2, run `opencode service restart`."
 	case semver.Compare(major, "v2") < 0:
 	case major != "v2":
 		p.Unsupported = &install.Problem{

@@ -36,9 +36,9 @@ type v2Event struct {
 // readV2 fills in the input from a hook of OpenCode 2.
 func (c *Client) readV2(p payload, in *agent.Input) error {
 	if p.Hook == "start" || p.Hook == "prompt" {
-		c.run = findRun(p)
+		c.sender = findSender(p)
 	}
-	in.Unattended = p.Unattended || c.run != 0
+	in.Unattended = p.Unattended || c.sender.run != 0
 	in.FinalStop, in.MirrorsQuestions = false, p.AnswersForms && !in.Unattended
 
 	var call v2Part

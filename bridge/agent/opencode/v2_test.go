@@ -1,7 +1,9 @@
 package opencode
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,11 +91,12 @@ func TestV2sPermissionShowsTheWholeCommandAndNotItsParts(t *testing.T) {
 
 func TestAPromptIsTracedToTheRunThatSentIt(t *testing.T) {
 	const client, server = 10, 11
+	here, elsewhere := t.TempDir(), t.TempDir()
 	for _, c := range []struct {
-		args, prompt string
-		parent       int
-		known        []int
-		want         bool
+		args, prompt, dir string
+		parent            int
+		known             []int
+		want              bool
 	}{
 		{args: "run|Fix it", prompt: `"Fix it"`, want: true},
 		{args: "--log-level|info|run|-m|a/b|--auto|Fix|it", prompt: "Fix it\npiped input", want: true},
@@ -103,22 +106,39 @@ func TestAPromptIsTracedToTheRunThatSentIt(t *testing.T) {
 		{args: "run|--standalone", prompt: "typed in a terminal"},
 		{args: "run|--server|http://127.0.0.1:1", prompt: "typed in a terminal"},
 		{args: "run", prompt: "typed in a terminal", known: []int{client}},
+		{args: "run", prompt: "typed in a terminal", dir: elsewhere},
+		{args: "run|--server|http://127.0.0.1:1|Fix", prompt: "Fix", dir: elsewhere},
 		{args: "run|Fix", prompt: "Fix the cart"},
 		{args: "--agent|run", prompt: "typed in a terminal"},
 	} {
 		running := []proc.Command{
-			{PID: client, Args: strings.Split("opencode|"+c.args, "|")},
+			{PID: client, Args: strings.Split("opencode|"+c.args, "|"), Dir: cmp.Or(c.dir, here)},
 			{PID: server, Parent: c.parent, Args: []string{"opencode", "serve"}},
 		}
-		if got := senderOf(c.prompt, running, server, c.known); (got == client) != c.want {
-			t.Errorf("%+v: got %d", c, got)
+		got := senderOf(payload{Prompt: c.prompt, Dir: here, PID: server, KnownRuns: c.known}, running)
+		if (got.run == client) != c.want {
+			t.Errorf("%+v: got %+v", c, got)
 		}
+	}
+}
+
+func TestARunThatWaitsForItsInputDoesNotClaimATerminalsPrompt(t *testing.T) {
+	here := t.TempDir()
+	got := senderOf(payload{Prompt: "Fix the cart", Dir: here}, []proc.Command{
+		{PID: 10, Args: []string{"opencode", "run"}, Dir: here},
+		{PID: 11, Args: []string{"opencode", "--continue"}, Dir: here},
+		{PID: 12, Args: []string{"opencode"}, Dir: t.TempDir()},
+		{PID: 13, Args: []string{"opencode", "serve"}, Dir: here},
+	})
+	if got.run != 0 || !slices.Equal(got.terminals, []int{11}) {
+		t.Errorf("got %+v", got)
 	}
 }
 
 func TestEachVersionGetsAPluginThatItLoadsOrARefusal(t *testing.T) {
 	for version, want := range map[string]struct{ shared, refused, limited bool }{
-		"": {shared: true}, "v1.2.0": {}, "v1.19.5": {shared: true}, "v2.2.5": {shared: true, limited: true},
+		"": {shared: true, limited: true}, "v1.2.0": {},
+		"v1.19.5": {shared: true}, "v2.2.5": {shared: true, limited: true},
 		"v2.1.2": {shared: true, refused: true}, "v3.0.0": {shared: true, refused: true},
 	} {
 		p := planFor(version, "/bin/beckon")

@@ -17,3 +17,8 @@ func ownPIDs() (pids []int) {
 	}
 	return pids
 }
+
+func workingDir(pid int) string {
+	dir, _ := os.Readlink("/proc/" + strconv.Itoa(pid) + "/cwd") // A process that is gone has none.
+	return dir
+}

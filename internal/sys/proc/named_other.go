@@ -3,3 +3,5 @@
 package proc
 
 func ownPIDs() []int { return nil }
+
+func workingDir(int) string { return "" }

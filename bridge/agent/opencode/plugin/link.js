@@ -16,7 +16,7 @@ const JUDGED = 6_000
 /**
  * @typedef {{allow: boolean, reason?: string, answers?: string[]}} Decision
  * @typedef {{context?: string, systemMessage?: string, halt?: string, refuse?: string, wake?: boolean,
- *   watch?: string, decision?: Decision, run?: number}} Answer
+ *   watch?: string, decision?: Decision, run?: number, terminals?: number[]}} Answer
  * @typedef {{hook: string, [field: string]: unknown}} Payload
  * @typedef {import("node:child_process").ChildProcess} Process
  * @typedef {{process: Process, decided?: Decision}} Dialog
@@ -30,6 +30,7 @@ const JUDGED = 6_000
  * @property {string} [turn]
  * @property {string} [lastWords]
  * @property {string} [kept] Context that goes with the next step.
+ * @property {boolean} [unsent] Sending that has failed.
  * @property {{path: string, listener: () => void}} [bell]
  *
  * @typedef {object} Host What differs between the versions.
@@ -127,14 +128,19 @@ const connect = (host) => {
     return context
   }
 
+  /** Adds an answer's context to what goes with the next step. @param {Session} s @param {Answer} answer */
+  const keep = (s, answer) => void (s.kept = contextFor(s, answer))
+
   /** Passes on an answer's context in a message of its own, never in a tool's output, where any file or page could
-   * imitate it. @param {Session} s @param {Answer} answer */
-  const say = async (s, answer) => {
-    const text = contextFor(s, answer)
-    if (!text) return
-    s.kept = text // Until it has been sent.
-    await host.send(s, text)
+   * imitate it. It is kept until it has been sent.
+   * @param {Session} s @param {Answer} answer @param {Host["send"]} [send] */
+  const say = async (s, answer, send = host.send) => {
+    keep(s, answer)
+    if (!s.kept) return
+    s.unsent = true
+    await send(s, s.kept)
     s.kept = ""
+    s.unsent = false
     s.working = true
   }
 
@@ -151,8 +157,14 @@ const connect = (host) => {
   const ask = async (s, id, payload, reply) => {
     const { decision } = await hook(s, payload, (process) => dialogs.set(id, { process }))
     if (!decision || !dialogs.has(id)) return
-    dialogs.get(id).decided = decision
-    await reply(decision)
+    const dialog = dialogs.get(id)
+    dialog.decided = decision
+    try {
+      await reply(decision)
+    } catch (cause) {
+      dialog.decided = undefined // The dialog is still open, and how it ends is up to the desk.
+      throw cause
+    }
   }
 
   /** @param {Session} s @param {string} id @param {Payload} payload */
@@ -180,6 +192,7 @@ const connect = (host) => {
   }
 
   return {
-    sessions, fault, find, inOrder, encode, hook, guard, contextFor, say, ask, replied, dropDialogs, release, end,
+    sessions, fault, find, inOrder, encode, hook, guard, contextFor, keep, say, ask, replied, dropDialogs, release,
+    end,
   }
 }

@@ -56,7 +56,7 @@ export const Beckon = async ({ client, directory }) => {
     if (!s.working) s.turn = id
     s.working = true
     if (s.id !== s.top) return
-    if (!s.started) s.kept = (await hook(s, { hook: "start" })).context
+    if (!s.started) link.keep(s, await hook(s, { hook: "start" }))
     s.started = true
     const texts = parts.filter((part) => part.type === "text" || part.type === "subtask")
     const text = contextFor(s, await hook(s, { hook: "chat.message", output: { parts: texts } }))
@@ -110,7 +110,7 @@ export const Beckon = async ({ client, directory }) => {
         if (error?.name === "ContextOverflowError") return undefined
         return (s, event) => (s.error = s.working ? event : undefined)
       case "session.compacted":
-        return async (s, event) => (s.kept = (await hook(s, { hook: "event", event })).context)
+        return async (s, event) => link.keep(s, await hook(s, { hook: "event", event }))
       case "session.deleted":
         return end
       case "message.part.updated":

@@ -1,6 +1,6 @@
 // OpenCode 2 loads its plugins in a background service, once for each folder. Terminals come and go unseen.
 
-/** A session that has been idle for this long, in milliseconds, counts as ended. */
+/** A session with no known terminal ends once it has been idle for this long, in milliseconds. */
 const IDLE_LIFE = 24 * 60 * 60 * 1000
 
 /**
@@ -16,7 +16,8 @@ const IDLE_LIFE = 24 * 60 * 60 * 1000
  * @typedef {object} V2State
  * @property {Map<string, Call | undefined>} [calls] Those that have begun. One script's calls share its id.
  * @property {Process} [stopping] The hook at its stop, which may wait for an answer.
- * @property {ReturnType<typeof setTimeout>} [expiry]
+ * @property {ReturnType<typeof setInterval>} [expiry]
+ * @property {number[]} [terminals] The processes that its last prompt may have been typed in.
  * @typedef {Session & V2State} V2Session
  */
 
@@ -41,6 +42,28 @@ const answerForm = async (form, answers) => {
     body: JSON.stringify({ answer: Object.fromEntries(pairs) }),
   })
   if (!response.ok) throw new Error(`OpenCode did not take the answer: ${response.status}`)
+}
+
+/** @param {number} pid */
+const runs = (pid) => {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
+/** Gives one listener all that is to be done as the service exits, and one time limit.
+ * @param {(limit: number) => void} work */
+const atExit = (work) => {
+  const key = Symbol.for("beckon at exit")
+  if (!globalThis[key]) {
+    process.once("exit", () => {
+      const limit = Date.now() + TIMEOUT
+      globalThis[key].forEach((each) => each(limit))
+    })
+  }
+  globalThis[key] = [...(globalThis[key] ?? []), work]
 }
 
 /** Gives a call in the form in which OpenCode stores it. @param {Call} call */
@@ -80,13 +103,13 @@ const followFolder = (ctx) => {
 
   /** @param {V2Session} s @param {object} [origin] */
   const beginTurn = async (s, origin) => {
-    clearTimeout(s.expiry)
+    clearInterval(s.expiry)
     if (!s.working) s.turn = crypto.randomUUID()
     s.working = true
     if (s.id !== s.top) return void tops.set(s.id, s.top)
     if (s.started) return
     answersForms = Boolean(await findOwnService())
-    s.kept = (await hook(s, { hook: "start", ...origin })).context
+    link.keep(s, await hook(s, { hook: "start", ...origin }))
     s.started = true
     live.add(s)
   }
@@ -103,13 +126,14 @@ const followFolder = (ctx) => {
       knownRuns.push(answer.run)
       knownRuns.splice(0, knownRuns.length - 100)
     }
-    const text = link.contextFor(s, answer)
-    if (text) await ctx.session.synthetic({ sessionID: s.id, text, resume: false }) // The prompt starts the turn.
+    s.terminals = answer.terminals
+    // It is the prompt that starts the turn.
+    await say(s, answer, (_, text) => ctx.session.synthetic({ sessionID: s.id, text, resume: false }))
   }
 
   /** A turn can begin with no prompt, as when background work ends. @param {V2Session} s */
   const stepping = async (s) => {
-    if (s.working) return
+    if (s.working) return s.unsent && say(s, {})
     await beginTurn(s)
     if (s.id === s.top) await say(s, await hook(s, { hook: "notified" }))
   }
@@ -144,7 +168,7 @@ const followFolder = (ctx) => {
 
   /** @param {V2Session} s */
   const end = async (s) => {
-    clearTimeout(s.expiry)
+    clearInterval(s.expiry)
     live.delete(s)
     await link.end(s)
     unattended.delete(s.id)
@@ -171,8 +195,12 @@ const followFolder = (ctx) => {
     if (s.id !== s.top) return
     await showNotices(s)
     if (unattended.has(s.id)) return end(s)
-    clearTimeout(s.expiry)
-    s.expiry = setTimeout(() => inOrder(s.id, end), IDLE_LIFE).unref()
+    clearInterval(s.expiry)
+    // Whoever closes their terminal in mid-turn has left the session to the service, and may reply from afar.
+    const terminals = s.terminals?.filter(runs) ?? []
+    const limit = Date.now() + IDLE_LIFE
+    const isOver = () => (terminals.length > 0 ? !terminals.some(runs) : Date.now() > limit)
+    s.expiry = setInterval(() => isOver() && inOrder(s.id, () => s.working || end(s)), 1000).unref()
   }
 
   /** @param {V2Session} s @param {ServiceEvent} event */
@@ -199,7 +227,7 @@ const followFolder = (ctx) => {
     "session.execution.failed": finished,
     "session.execution.interrupted": finished,
     "session.compaction.ended": async (s, { type }) => {
-      if (live.has(s) || s.working) s.kept = (await hook(s, { hook: "event", event: { type } })).context
+      if (live.has(s) || s.working) link.keep(s, await hook(s, { hook: "event", event: { type } }))
     },
     // This is the only sign of a call that never reached its tool.
     "session.tool.failed": (s, { data: { id, error } }) => {
@@ -208,7 +236,7 @@ const followFolder = (ctx) => {
     },
     "session.moved": (s, event) => { // The other folder's plugin takes over.
       if (event.data.location.directory === directory) return
-      clearTimeout(s.expiry)
+      clearInterval(s.expiry)
       live.delete(s)
       link.release(s)
     },
@@ -238,17 +266,21 @@ const followFolder = (ctx) => {
     Object.defineProperty(env, "OPENCODE_SESSION_ID", variable)
   }
 
-  process.once("exit", () => {
+  atExit((limit) => {
     link.dropDialogs()
     for (const s of live) {
-      spawnSync(BECKON, ["hook", "opencode"], { input: link.encode(s, { hook: "end" }), timeout: TIMEOUT })
+      const timeout = limit - Date.now()
+      if (timeout > 0) spawnSync(BECKON, ["hook", "opencode"], { input: link.encode(s, { hook: "end" }), timeout })
     }
   })
 
   /** It is called each time that the folder is loaded. @param {Context} latest */
   return async (latest) => {
     ctx = latest
-    await ctx.session.hook("prompt", ({ sessionID, prompt }) => inOrder(sessionID, (s) => prompted(s, prompt.text)))
+    await ctx.session.hook("prompt", async ({ sessionID, prompt }) => {
+      if (unattended.has(sessionID)) (await find(sessionID)).stopping?.kill() // It would hold the prompt up.
+      await inOrder(sessionID, (s) => prompted(s, prompt.text))
+    })
     await ctx.session.hook("context", ({ sessionID }) => inOrder(sessionID, stepping))
     await ctx.session.hook("experimental.idle", (idle) => inOrder(idle.sessionID, (s) => stopping(s, idle.background)))
     await ctx.tool.hook("execute.before", calling)

@@ -82,7 +82,7 @@ func TestOpenCode2WithNoTerminal(t *testing.T) {
 func TestOpenCode2InATerminal(t *testing.T) {
 	b := openCode2.newBench(t, "")
 	term := b.wakesOnATap(asks(t))
-	testkit.Contains(t, b.Run("doctor"), "opencode hooks", "background service")
+	testkit.Contains(t, b.Run("doctor"), "opencode hooks", "who sent a prompt")
 	b.deniesThenAllows(term, agentmodel.Bash("echo yes > made.txt"))
 
 	question := agentmodel.Turn{Tool: "question", Input: `{"questions":[{"question":"Which store?","header":"Store",` +
@@ -102,10 +102,17 @@ func TestOpenCode2InATerminal(t *testing.T) {
 
 	b.haltsOnStop(term)
 
-	term.tmux("kill-server") // The session lives on in the service.
-	b.model.Subagent("", agentmodel.Turn{Status: http.StatusBadRequest})
-	b.dm.Type("resume")
-	failure := b.dm.Await("stopped on an API error", "will not pass by itself")
+	term.tmux("kill-server")
+	b.awaitNoSession()
+
+	closed := make(chan struct{})
+	b.model.Subagent("", after(closed, agentmodel.Turn{Status: http.StatusBadRequest}))
+	term = b.open("Think it over")
+	b.model.Await("Think it over")
+	term.tmux("kill-server")
+	time.Sleep(3 * time.Second) // A session whose terminal closes in mid-turn lives on in the service.
+	close(closed)
+	failure := b.dm.Await("stopped on an API error: HTTP 400")
 	b.awaitIdle()
 	b.dm.Reply(failure, "use the cache")
 	b.model.Await("use the cache")
