@@ -41,7 +41,7 @@ func (e inboundTx) text() {
 		e.apply(named, rest, explicit)
 	case isReply && isCommand && isOrderOn(repliedTo, command, words):
 		e.obeyOn(repliedTo, command)
-	case isReply && !(isCommand && takesNoReply(repliedTo)):
+	case isReply && (!isCommand || !takesNoReply(repliedTo)):
 		e.apply(repliedTo, words, replyAim)
 	case isCommand:
 		e.commandOrAnswer(command, words)
