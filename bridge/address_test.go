@@ -181,14 +181,14 @@ func TestPlainWordsAreACommandOnlyIfTheirPathOrFolderIsReal(t *testing.T) {
 		tx.SetFolders("", []string{"~/src/shop", "~/a/api", "~/b/api"})
 	})
 	r.start()
-	replies := []string{"file a bug", "file gone.txt", "diff the two outputs", "new tests are needed", "file"}
+	replies := []string{"file a bug", "diff the two outputs", "new tests are needed"}
 	var mail []string
 	for _, words := range replies {
 		r.Type(words)
 		mail = append(mail, "steer:"+words)
 	}
 	commands := []string{
-		"File my notes.md", "diff", "/diff s1 gone.txt", "new Shop: fix  $HOME\nnow", "new codex ~/src/shop go",
+		"File my notes.md", "file gone.txt", "file", "diff", "/diff s1 gone.txt", "new Shop: fix  $HOME\nnow", "new codex ~/src/shop go",
 		"/new nowhere go", "new api list the routes",
 	}
 	for _, words := range commands {
@@ -196,8 +196,8 @@ func TestPlainWordsAreACommandOnlyIfTheirPathOrFolderIsReal(t *testing.T) {
 	}
 	r.Await("Name one of these folders", "~/src/shop")
 	r.Tap(r.Await("Several folders"), "~/b/api")
-	r.wantErrands("file|s1|my notes.md", "diff|s1", "diff|s1|gone.txt", "new|~/src/shop|fix  $HOME\nnow",
-		"new|codex|~/src/shop|go", "new|~/b/api|list the routes")
+	r.wantErrands("file|s1|my notes.md", "file|s1|gone.txt", "diff|s1", "diff|s1|gone.txt",
+		"new|~/src/shop|fix  $HOME\nnow", "new|codex|~/src/shop|go", "new|~/b/api|list the routes")
 	r.wantMail("s1", mail...)
 }
 
@@ -239,10 +239,10 @@ func TestASessionOnAnotherMachineIsAddressedAndShownAlike(t *testing.T) {
 	var got []string
 	r.do(func(tx *cards.Tx) {
 		for _, o := range tx.Orders(machine.Key()) {
-			got = append(got, strings.Join([]string{string(o.Kind), o.Text, o.Otherwise}, "|"))
+			got = append(got, strings.Join([]string{string(o.Kind), o.Text}, "|"))
 		}
 	})
-	if want := []string{"errand|Makefile|file Makefile", "tell|file a bug|"}; !slices.Equal(got, want) {
+	if want := []string{"errand|Makefile", "tell|file a bug"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -39,16 +39,13 @@ func (e inboundTx) readCommand(words, about string) (c command, isCommand bool) 
 	case c.slashed:
 		return c, true
 	case c.name == newWord:
-		start := e.readStart(c.args)
-		return c, len(start.folders) > 0
+		return c, e.mayBeStart(c.args)
 	case c.name == use && plainWords(c.args) == "off":
 		return c, e.picked().Session != ""
-	case c.name == fileWord && c.args == "":
-		return c, c.hasID()
-	case (c.name == fileWord || c.name == diffWord) && c.args != "" && !c.hasID():
-		return e.withRealPath(c, about)
+	case c.name == fileWord || c.name == diffWord: // One word is taken for a path, since a phone completes none.
+		return c, isOneWord(c.args) || e.hasRealPath(c, about)
 	}
-	return c, c.fitsByWording() || c.hasID() && (c.name == fileWord || c.name == diffWord) && isOneWord(c.args)
+	return c, c.fitsByWording()
 }
 
 // withID takes a session's id off the start of the arguments. A mistyped one stays if it may be a word for the agent.
@@ -116,18 +113,13 @@ func isOneSlipFrom(meant, typed string) bool {
 	return levenshtein.ComputeDistance(meant, typed) == 1
 }
 
-// withRealPath takes "file PATH" for a command if a session that could be meant has that path.
-// For a session that is out of sight, the command is unsure.
-func (e inboundTx) withRealPath(c command, about string) (_ command, isCommand bool) {
+// hasRealPath reports whether a session that could be meant has the command's path.
+func (e inboundTx) hasRealPath(c command, about string) bool {
 	meant := liveOf(e.sessions())
 	if session, known := e.tx.Session(e.addressee(about)); known {
 		meant = []cards.Session{session}
 	}
-	if slices.ContainsFunc(meant, c.isRealIn) {
-		return c, true
-	}
-	c.unsure = true
-	return c, isOneWord(c.args) && slices.ContainsFunc(meant, isOutOfSight)
+	return slices.ContainsFunc(append(meant, c.named...), c.isRealIn)
 }
 
 // isOutOfSight reports whether only an errand can look at a session's files: they are on another machine, or a look

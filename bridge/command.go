@@ -81,8 +81,6 @@ type command struct {
 	named []cards.Session
 	// mistyped is the word that stands where such an id would, if it looks like one.
 	mistyped string
-	// unsure marks plain words that are a command only if a session's machine has their path.
-	unsure bool
 }
 
 // splitCommand finds a command's word at the start. Whether plain words go on as that command does is for fits to say.
@@ -138,7 +136,7 @@ func (c command) fitsByWording() bool {
 		everyone, bare := prose.AfterOrder(c.args)
 		return everyone || bare || c.hasID()
 	}
-	return c.name == recall || c.name == revoke && c.isForAll()
+	return c.name == recall || c.name == revoke && (c.isForAll() || isOneWord(c.args))
 }
 
 func isPathShaped(args string) bool {
@@ -153,7 +151,7 @@ func (c command) String() string {
 		return word
 	case len(c.named) > 0:
 		return c.name + " " + shortID(c.named[0].Origin.Session)
-	case everyone && c.isOrder():
+	case everyone && c.isOrder(), c.isTellAll():
 		return c.name + " all"
 	}
 	return c.name
@@ -173,6 +171,11 @@ func (c command) takesSession() bool {
 func (c command) isForAll() bool {
 	everyone, bare := prose.AfterOrder(c.args)
 	return (c.isOrder() || c.name == revoke) && everyone && bare && !c.hasID()
+}
+
+func (c command) isTellAll() bool {
+	first, rest := firstWord(c.args)
+	return c.name == tell && !c.hasID() && strings.EqualFold(strings.TrimRight(first, ":,"), "all") && rest != ""
 }
 
 // message returns the words for the agent that a "/stop" or a "/resume" came with.

@@ -8,13 +8,17 @@ import (
 	"time"
 
 	"beckon/cards"
+	"beckon/internal/records"
 	"beckon/internal/sys/text"
 )
 
 // digest sums up what each session, or each named one, has done since the owner was last at the desk.
 func (e inboundTx) digest(named []cards.Session, lead string) {
 	const longest = 7 * 24 * time.Hour
-	since := latest(e.tx.LastTyping(), e.quiet.now.Add(-longest))
+	since := latest(e.tx.undigestedSince(), e.quiet.now.Add(-longest))
+	if len(named) == 0 {
+		e.tx.Records().Delete(records.Meta, undigestedKey)
+	}
 	ids := e.tx.LatestClosedIDs(mostDigested)
 	e.answerLater(digestWord, func(r *Router) answer {
 		closed, err := readFewAtATime(r.Store, ids)
@@ -29,7 +33,25 @@ func (e inboundTx) digest(named []cards.Session, lead string) {
 	})
 }
 
-const mostDigested = 300
+const (
+	mostDigested  = 300
+	undigestedKey = "undigested"
+)
+
+// undigestedSince returns when the owner left the desk. Coming back to it does not move that, but a digest does.
+func (tx Tx) undigestedSince() time.Time {
+	if since, found := records.Get[time.Time](tx.Records(), records.Meta, undigestedKey); found {
+		return since
+	}
+	return tx.LastTyping()
+}
+
+// recordAbsence follows anything that the owner does in a chat.
+func (tx Tx) recordAbsence() {
+	if !tx.Records().Has(records.Meta, undigestedKey) {
+		records.Put(tx.Records(), records.Meta, undigestedKey, tx.LastTyping())
+	}
+}
 
 // readFewAtATime never holds the store for long, though each card may have a long answer and a diff.
 func readFewAtATime(store *cards.Store, ids []string) (all []cards.Card, err error) {
@@ -68,7 +90,8 @@ func (e inboundTx) sumUp(named []cards.Session, closed []cards.Card, since time.
 	var parts, ids []string
 	for _, s := range e.tx.Sessions() {
 		id := s.Origin.Session
-		lines := e.doings(withUntold(bySession[id], s, since))
+		isSeen := func(c cards.Card) bool { return c.Status != cards.StatusOpen && c.Closed.Before(s.Typed) }
+		lines := e.doings(withUntold(slices.DeleteFunc(bySession[id], isSeen), s, since))
 		if s.Question != "" {
 			lines = append(lines, "• Waits for your answer: "+quoteLastLine(s.Question))
 		}
@@ -103,7 +126,7 @@ func withUntold(list []cards.Card, s cards.Session, since time.Time) []cards.Car
 }
 
 func isTurnsEnd(c cards.Card) bool {
-	return c.Kind == cards.Notice && (c.Report != nil || c.Asks || c.Title == TurnNotice(c.Origin, "", false).Title)
+	return c.Kind == cards.Notice && (c.Asks || c.Title == TurnNotice(c.Origin, "", false).Title)
 }
 
 // doings has the latest of one session's turns and closed cards, and all that are open.
@@ -115,14 +138,16 @@ func (e inboundTx) doings(list []cards.Card) (lines []string) {
 		at := "• " + clock(card.Created, e.quiet.now) + " "
 		switch {
 		case card.Status == cards.StatusOpen:
-			open = append(open, "• Still open, "+card.ID+": "+shortTitle(card))
+			open = append(open, "• Still open, "+card.ID+": "+titleWithCall(card))
 		case isTurnsEnd(card):
 			events = append(events, at+describeTurn(card))
 		case card.Kind == cards.Dialog && card.Answer != nil && card.Answer.Allows():
 			allowed++
 		case card.Kind != cards.Notice:
-			events = append(events, at+shortTitle(card)+" → "+describeEnd(card))
-		case !card.Solicited: // The others only show the owner's own commands.
+			events = append(events, at+titleWithCall(card)+" → "+describeEnd(card))
+		case !card.Limit.Resets.IsZero():
+			events = append(events, at+shortTitle(card)+", until "+clock(card.Limit.Resets, e.quiet.now))
+		case !card.Solicited || card.Report != nil: // The others only show the owner's own commands.
 			events = append(events, at+shortTitle(card))
 		}
 	}
@@ -164,6 +189,8 @@ func describeEnd(card cards.Card) string {
 		return "expired with no answer"
 	case answer.Default:
 		return "no answer, so the default: " + labelOf(card, answer.Option)
+	case answer.Option == "" && card.Kind == cards.Dialog && card.Prompt.Grants:
+		return "you denied it: " + quoteLine(answer.Text)
 	case answer.Option == "":
 		return "you wrote " + quoteLine(answer.Text)
 	default:

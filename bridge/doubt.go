@@ -21,7 +21,7 @@ func (e inboundTx) commandOrAnswer(c command, words string) {
 		}
 		wantsWords := takesAnyWords(card) || card.Asks
 		mayBeWords := c.name == unknownWord || c.name == ofClient || c.isSentence()
-		return c.isDoubtful() || c.unsure || wantsWords && mayBeWords
+		return c.isDoubtful() || wantsWords && mayBeWords
 	}
 	questions := slices.DeleteFunc(s.waiting, func(card cards.Card) bool { return !couldAnswer(card) })
 	isPlainDiff := c.name == diffWord && !c.slashed && c.args == "" && !c.hasID()
@@ -34,8 +34,6 @@ func (e inboundTx) commandOrAnswer(c command, words string) {
 		e.obey(c, "")
 	case isPlainDiff && s.last.Status == cards.StatusOpen && s.last.HasWholeDiff():
 		e.apply(s.last, words, inferred)
-	case c.unsure && len(questions) > 0 && !isPathShaped(c.args):
-		e.route(words)
 	case len(questions) > 0 || c.isDoubtful():
 		e.askCommandOrAnswer(c, words, questions)
 	default:
@@ -82,8 +80,10 @@ func isOrderOn(card cards.Card, c command, words string) bool {
 		return true
 	case card.Origin.Session == "":
 		return false
+	case card.Asks && c.isSentence() && !isPathShaped(c.args): // As in "file it".
+		return false
 	case c.name == diffWord || c.name == fileWord: // A card that has a diff shows its own.
-		return (c.args != "" || !card.HasWholeDiff()) && (!c.unsure || card.Status != cards.StatusOpen)
+		return c.args != "" || !card.HasWholeDiff()
 	}
 	return c.name == revoke || c.isOrder() && !isPendingGrant(card) && len(card.Match(c.name)) == 0
 }

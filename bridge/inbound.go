@@ -36,8 +36,6 @@ type cargo struct {
 	Partial bool `json:"partial,omitempty"`
 	// Selected is the part of an earlier message that the words reply to.
 	Selected string `json:"selected,omitempty"`
-	// Unsure is that of the command, while the words are parked as one.
-	Unsure bool `json:"unsure,omitempty"`
 }
 
 // isPlain reports whether the message is typed words alone. No other can choose an option or settle a dialog.

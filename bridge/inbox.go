@@ -66,6 +66,7 @@ func (e inboundTx) act() (toast string) {
 	e.tx.EditLink(e.chat.Address, func(link *Link) { link.Active = e.store.Now() })
 	if !e.in.Edited { // A platform also reports edits that the owner did not make.
 		e.tx.RecordAct(Act{At: e.typedAt()})
+		e.tx.recordAbsence()
 	}
 	if e.in.Tap {
 		toast = notUsed

@@ -36,6 +36,8 @@ func TestAMistypedIDReachesNoSession(t *testing.T) {
 	r.Tap(r.Await("the id “482”"), "repo-4821")
 	r.wantMail("4821", "steer:stop")
 	r.Type("4f2a drop the view")
+	r.wantMail("4f2a", "steer:drop the view")
+	r.Type("4821 drop the view")
 	r.Await("Which session is that for")
 	r.Type("use 8080")
 	r.wantMail("s1", "steer:use 8080")
@@ -118,7 +120,7 @@ func TestNothingSaidEarlierUndoesAStopOrARevoke(t *testing.T) {
 	r.Tap(m, "Stop")
 	r.Type("stop s2")
 	r.Type("revoke s3")
-	r.Await("They are taken back")
+	r.Await("It had none")
 	hear()
 	r.Await("you have stopped that session since")
 	r.Await("you have sent “revoke” since")
@@ -186,7 +188,10 @@ func TestStopTakesBackAContinuationOfASessionThatHasEnded(t *testing.T) {
 		t.Run(words, func(t *testing.T) {
 			r := onOne(t)
 			limit := cards.Limit{Resets: time.Now().Add(3 * time.Hour)}
-			_, m := r.ask(cards.Card{Kind: cards.Notice, Title: "Limit", Origin: cards.Origin{Session: "s1"}, Limit: limit})
+			origin := cards.Origin{Session: "s1"}
+			_, m := r.ask(cards.Card{Kind: cards.Notice, Title: "Limit", Origin: origin, Limit: limit})
+			r.Type("status")
+			r.Await("its usage limit to reset, at")
 			r.Tap(m, "Continue then")
 			r.Await("will continue it then")
 			r.endAs("claude", "s1")

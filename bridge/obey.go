@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-
-	"beckon/cards"
-	"beckon/internal/sys/text"
 )
 
 // obey runs a command. about is the session whose card it replies to, if any.
@@ -32,17 +29,19 @@ func (e inboundTx) obey(c command, about string) {
 		e.back()
 	case c.isForAll():
 		e.orderAll(c.name)
+	case c.isTellAll():
+		e.tellAll(c)
 	case c.name == "mute":
 		e.mute(c.args)
 	case c.name == "help":
 		e.say("", help())
 	case c.name == newWord:
-		e.start(c.args)
+		e.start(c)
 	case c.name == use && plainWords(c.args) == "off":
 		e.unpick()
 		e.say("", "No session is picked now, so beckon asks when several could be meant.")
 	case c.name == tell && c.args == "" && e.cargo.isPlain():
-		e.say("", "Put the message after the word, as in: tell run the tests again")
+		e.say("", "Put the message after that, as in: "+c.String()+" run the tests again")
 	case c.name == fileWord && c.args == "":
 		e.say("", "Put a path after the word, as in: file docs/plan.md")
 	case (c.name == recall || c.name == brief) && e.isElsewhere(about):
@@ -52,6 +51,18 @@ func (e inboundTx) obey(c command, about string) {
 	default:
 		e.orderWhich(c, about)
 	}
+}
+
+func (e inboundTx) tellAll(c command) {
+	_, words := firstWord(c.args)
+	sessions := e.reachable()
+	if len(sessions) == 0 {
+		e.say("", nobodyFor(tell))
+	}
+	for _, s := range sessions {
+		e.order(command{name: tell, args: words}, s.Origin.Session)
+	}
+	e.fate.Ran, e.fate.Card, e.fate.About = true, "", Subject{Several: true} // No one of them gets an edit or a reply.
 }
 
 func (e inboundTx) isElsewhere(session string) bool {
@@ -68,7 +79,9 @@ func help() string {
 	for _, c := range Commands() {
 		lines = append(lines, strings.TrimSpace(c.Name+" "+c.Takes)+": "+c.Help)
 	}
-	return strings.Join(append(lines, "", "Leave the ID out when only one session can be meant."), "\n")
+	return strings.Join(append(lines, "", "Leave the ID out when only one session can be meant. "+
+		"status, digest, diff and file take one too, and tell and revoke take “all”. “use off” ends a pick. "+
+		"/compact and /exit go to the agent's client."), "\n")
 }
 
 func (e inboundTx) back() {
@@ -109,15 +122,4 @@ func (e inboundTx) cards() {
 			e.tx.SavePost(e.chat.Address, card.ID, post)
 		}
 	}
-}
-
-// grantsOf lists what the owner has allowed for the rest of a session.
-func grantsOf(session cards.Session) (grants []string) {
-	for _, grant := range session.Grants {
-		grants = append(grants, text.Line(grant.String()))
-	}
-	if exact := max(len(session.Allowed), session.AllowedCount); exact > 0 {
-		grants = append(grants, text.Count(exact, "exact command"))
-	}
-	return grants
 }

@@ -62,7 +62,6 @@ func (e inboundTx) pickedFor(c command, meant []cards.Session) string {
 }
 
 func (e inboundTx) askWhichSession(c command, prompt string, sessions []cards.Session, starts []cards.Start) {
-	e.cargo.Unsure = c.unsure
 	q := e.choice(prompt, c.name, c.args)
 	q.offerStarts(starts)
 	q.offerSessions(sessions[:min(len(sessions), maxChoices-1)])
@@ -139,15 +138,10 @@ func (e inboundTx) order(c command, id string) {
 		}
 	case c.name == ofClient:
 		e.request(session, cards.Errand{Kind: cards.ErrandCommand, Args: c.args})
-	case c.unsure && !isOutOfSight(session): // This one has no such path.
-		e.fate.Ran = false
-		e.mail(command{name: tell, args: e.words}, id)
+	case c.name == resume && c.message() == "" && !session.Ended.IsZero() && e.canRevive(session):
+		e.say("", e.revive(id))
 	case c.name == diffWord || c.name == fileWord:
-		errand := cards.Errand{Kind: cards.ErrandKind(c.name), Args: c.path()}
-		if c.unsure {
-			errand.Otherwise = e.words
-		}
-		e.request(session, errand)
+		e.request(session, cards.Errand{Kind: cards.ErrandKind(c.name), Args: c.path()})
 	default:
 		e.mail(c, id)
 	}

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func (e inboundTx) sayStatus(named []cards.Session, shown []SessionStatus, doing
 	}
 	switch {
 	case len(parts) == 0 && len(named) > 0:
-		parts = append(parts, "That session has ended.")
+		parts = append(parts, "That session has ended. A reply here is kept for it.")
 	case len(parts) == 0:
 		parts = append(parts, "No session is running.")
 	}
@@ -93,7 +94,7 @@ func (e inboundTx) describe(s SessionStatus, doing cards.Activity) string {
 	if doing.LastWords != "" {
 		lines = append(lines, "Last said: "+quoteLine(doing.LastWords))
 	}
-	if grants := grantsOf(s.session); len(grants) > 0 {
+	if grants := s.session.GrantNames(); len(grants) > 0 {
 		lines = append(lines, "Allowed until “revoke”: "+strings.Join(grants, "; "))
 	}
 	if e.picked().Session == s.ID {
@@ -135,14 +136,25 @@ func (e inboundTx) booking(s cards.Session) string {
 	return "its limit: it is continued at " + clock(s.Continues, e.quiet.now) + ", unless you send “stop”"
 }
 
+// lastNoticeOf returns the latest in this chat that tells how one of the session's turns ended, if it is recent.
+func (e inboundTx) lastNoticeOf(s cards.Session) cards.Card {
+	for _, said := range e.tx.messagesBefore(e.chat.Address, math.MaxInt64) {
+		card, _ := e.tx.Card(said.Card)
+		if card.Origin.Session == s.Origin.Session && (isTurnsEnd(card) || !card.Limit.Resets.IsZero()) {
+			return card
+		}
+	}
+	return cards.Card{}
+}
+
 // awaited lists what a session waits for.
 func (e inboundTx) awaited(s cards.Session) (all []string) {
 	for _, card := range e.tx.OpenCardsOf(s.Origin.Session) {
 		if !card.Steered() && card.Decided().IsZero() {
-			all = append(all, "your answer to "+card.ID+": "+shortTitle(card))
+			all = append(all, "your answer to "+card.ID+": "+titleWithCall(card))
 		}
 	}
-	switch {
+	switch last := e.lastNoticeOf(s); {
 	case s.WaitsAtDesk():
 		all = append(all, "a prompt at the desk: "+quoteLine(s.Desk.What))
 	case s.Halted:
@@ -151,6 +163,10 @@ func (e inboundTx) awaited(s cards.Session) (all []string) {
 		all = append(all, e.booking(s))
 	case s.Question != "":
 		all = append(all, "your answer: "+quoteLastLine(s.Question))
+	case e.stillAsks(last) && !s.Working:
+		all = append(all, "your answer: "+quoteLastLine(last.Summary))
+	case last.Limit.Resets.After(e.quiet.now) && !s.Working:
+		all = append(all, "its usage limit to reset, at "+clock(last.Limit.Resets, e.quiet.now))
 	case s.Background && !s.Working:
 		all = append(all, "its background work")
 	}

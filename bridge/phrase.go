@@ -20,6 +20,14 @@ func labelOf(card cards.Card, key string) string {
 
 func shortTitle(card cards.Card) string { return text.Clip(card.Title, 80) }
 
+// titleWithCall adds what a permission is for, where the card itself is not in view.
+func titleWithCall(card cards.Card) string {
+	if card.Kind != cards.Dialog || !card.Prompt.Grants || card.Prompt.Detail == "" {
+		return shortTitle(card)
+	}
+	return shortTitle(card) + " “" + text.Clip(text.Line(card.Prompt.Detail), 80) + "”"
+}
+
 // place is a repository with its branch.
 func place(o cards.Origin) string {
 	if o.Branch == "" {

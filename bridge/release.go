@@ -87,7 +87,7 @@ func (e inboundTx) deliverParked(target Target, words string) (receipt string) {
 	var chosen []string
 	e.fate.Ran = target.Parked.Command != tell
 	e.fate.About = subjectOf(target.Sessions)
-	c := command{name: target.Parked.Command, args: words, unsure: e.cargo.Unsure}
+	c := command{name: target.Parked.Command, args: words}
 	for _, ticket := range target.Starts {
 		start, _ := e.tx.Start(ticket)
 		e.orderStart(c, ticket)
@@ -109,7 +109,6 @@ func (e inboundTx) runParked(target Target, words string) (receipt string) {
 	if c.name == "" || shown != "" && c.String() != shown {
 		return "Nothing was done: the words are no longer that command."
 	}
-	c.unsure = false
 	switch { // What followed a stop or a resume was only doubtful.
 	case c.isOrder() && c.hasID():
 		c.args = ""

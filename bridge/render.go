@@ -111,7 +111,7 @@ func titleLabel(card cards.Card) string {
 }
 
 // tail is as much of the body as the card's own message has. Of one that goes as a file, that is a taste:
-// its start, or its end if that asks something.
+// its start, and its end if that asks something.
 func (v *view) tail() Rich {
 	const longestTaste = 1200
 	end, length := len(v.body.Text), min(v.room, longestTaste)
@@ -119,8 +119,9 @@ func (v *view) tail() Rich {
 	case !v.post.AsFile:
 		return v.body.slice(v.tailStart(), end)
 	case v.card.Asks:
-		start := v.body.bestCut(max(0, end-length), max(0, end-length/2))
-		return stack(own("(All of it follows as a file. It ends:)"), v.body.slice(start, end))
+		opening := v.body.slice(0, v.body.bestCut(length/4, length/2))
+		start := v.body.bestCut(max(0, end-length/2), max(0, end-length/4))
+		return stack(opening, own("(All of it follows as a file. It ends:)"), v.body.slice(start, end))
 	}
 	return stack(v.body.slice(0, v.body.bestCut(length/2, length)), own("(All of it follows as a file.)"))
 }

@@ -45,6 +45,9 @@ func (e inboundTx) text() {
 		e.apply(repliedTo, words, replyAim)
 	case isCommand:
 		e.commandOrAnswer(command, words)
+	case e.isSessionsID(first) && rest != "":
+		command, _ = e.readCommand(tell+" "+words, "")
+		e.obey(command, "")
 	case looksLikeID && len(e.tx.OpenCards()) > 0: // It was aimed at a card, with a slip of the thumb.
 		e.askWhichCard(words)
 	case e.startsWithAnothersID(first):
@@ -52,6 +55,12 @@ func (e inboundTx) text() {
 	default:
 		e.route(words)
 	}
+}
+
+// isSessionsID reports whether a word is a session's id, and could be neither a word nor a number.
+func (e inboundTx) isSessionsID(word string) bool {
+	isMixed := strings.ContainsFunc(word, unicode.IsLetter) && strings.ContainsFunc(word, unicode.IsDigit)
+	return isMixed && !e.cargo.Spoken && len(e.sessionsCalled(word)) > 0
 }
 
 // startsWithAnothersID reports whether the first word is the id of a live session that may not be the one to get it.

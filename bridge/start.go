@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -42,18 +43,56 @@ func (e inboundTx) readFolder(args string) (s start) {
 	return s
 }
 
-func (e inboundTx) start(args string) {
+// mayBeStart reports whether the words after a plain "new" are meant to start a session, however wrongly.
+func (e inboundTx) mayBeStart(args string) bool {
+	first, rest := firstWord(strings.ToLower(args))
+	second, _ := firstWord(rest)
+	hasNoTaker := len(e.tx.LiveSessions())+len(e.tx.OpenCards()) == 0
+	isClient := isListed(drivenClients+" gemini opencode", first)
+	if args == "" || hasNoTaker || isClient || len(e.readStart(args).folders) > 0 {
+		return true
+	}
+	var names []string
+	for _, folder := range e.tx.Folders() {
+		names = append(names, path.Base(folder.Path))
+	}
+	for _, s := range e.tx.LiveSessions() {
+		names = append(names, s.Origin.Repo)
+	}
+	parts := strings.FieldsFunc(first, func(r rune) bool { return strings.ContainsRune("/:,", r) })
+	return strings.HasPrefix(first, "~/") || slices.ContainsFunc(names, func(name string) bool {
+		name = strings.ToLower(name)
+		isNear := func(part string) bool { return part == name || isOneSlipFrom(name, part) }
+		return name != "" && (name == second || slices.ContainsFunc(parts, isNear))
+	})
+}
+
+// refuseStart keeps plain words, which may have been for an agent after all.
+func (e inboundTx) refuseStart(c command, why string) {
+	if c.slashed || c.args == "" {
+		e.say("", why)
+		return
+	}
+	e.fate.Ran = false
+	e.offerAsMessage(why+"\n", e.tx.OpenCards())
+}
+
+func (e inboundTx) canRevive(s cards.Session) bool { return isListed(drivenClients, s.Origin.Agent) }
+
+func (e inboundTx) start(c command) {
+	args := c.args
 	s := e.readStart(args)
 	switch {
 	case len(e.tx.Folders()) == 0:
-		e.say("", "Nothing was started: no folder is listed for that. "+
+		e.refuseStart(c, "Nothing was started: no folder is listed for that. "+
 			"In beckon's config, list them under [start], as in: folders = [\"~/src/shop\"]")
 	case len(s.folders) == 0:
-		lines := []string{"Nothing was started. Name one of these folders, and then the task:"}
+		lines := []string{"Nothing was started. Name one of these folders, after claude or codex if you like, " +
+			"and then the task:"}
 		for _, folder := range e.tx.Folders() {
 			lines = append(lines, "• "+nameOfFolder(folder))
 		}
-		e.say("", strings.Join(lines, "\n"))
+		e.refuseStart(c, strings.Join(lines, "\n"))
 	case s.task == "":
 		e.say("", "Nothing was started. Put the task after the folder, as in: new shop fix the login test")
 	case len(s.folders) == 1 && !e.chat.Silence: // A receipt would be a push, and the notice is one already.
@@ -103,7 +142,7 @@ func (e inboundTx) offerRevival(card cards.Card) {
 	}
 	kept := sessionName(session, session.Origin.Repo) + " has ended. What you sent is kept, " +
 		"and it gets that when it is resumed."
-	if !isListed(drivenClients, session.Origin.Agent) {
+	if !e.canRevive(session) {
 		e.say(card.ID, kept+" That can be done only at the desk.")
 		return
 	}

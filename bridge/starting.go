@@ -93,7 +93,7 @@ func (tx Tx) leftIn(chat string) []Target {
 }
 
 func (e inboundTx) leaveFor(ticket string, c command) {
-	e.fate.About, e.cargo.Unsure = Subject{Start: ticket}, c.unsure
+	e.fate.About = Subject{Start: ticket}
 	target := Target{Starts: []string{ticket}, Parked: e.choice("", c.name, c.args).parked}
 	records.Put(e.tx.Records(), records.Meta, leftKey(e.chat.Address), append(e.tx.leftIn(e.chat.Address), target))
 }
@@ -104,7 +104,7 @@ func (tx Tx) isDue(left Target) bool {
 	return !isAwaited
 }
 
-// passOnLeft delivers what was left for the sessions that have started, and asks about the same for any that never will.
+// passOnLeft delivers what was left for the sessions that have started, and asks about it if one never will.
 func (e inboundTx) passOnLeft() {
 	all := e.tx.leftIn(e.chat.Address)
 	if !slices.ContainsFunc(all, e.tx.isDue) {

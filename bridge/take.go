@@ -133,7 +133,11 @@ func (e inboundTx) actOn(h held) {
 	case h.Unseen && (e.words != "" || len(h.Files) > 0):
 		e.unpack(h).editUnseen()
 	default:
-		e.unpack(h).text()
+		e = e.unpack(h)
+		e.text()
+		if e.cargo.Spoken {
+			e.offerSpokenStop()
+		}
 	}
 	e.saveFate()
 }

@@ -119,13 +119,18 @@ func (e inboundTx) askAboutUnknown(c command, questions []cards.Card) {
 	if !e.cargo.isPlain() {
 		prompt = "Only “tell” and “new” take a file, so nothing was done."
 	}
+	e.offerAsMessage(prompt+" ", questions)
+}
+
+// offerAsMessage follows the refusal of a command with a button for each place that its words could go instead.
+func (e inboundTx) offerAsMessage(prompt string, questions []cards.Card) {
 	live := liveOf(e.sessions())
 	if len(questions)+len(live) == 0 {
 		e.say("", prompt)
 		return
 	}
 	q := e.choice("", tell, e.words)
-	q.note.Text = prompt + " If you meant it as a message, choose where it goes."
+	q.note.Text = prompt + "If you meant it as a message, choose where it goes."
 	for _, card := range slices.Backward(questions) {
 		q.offer("#"+card.ID+" "+card.Title, Target{Card: card.ID})
 	}
@@ -157,15 +162,32 @@ func (e inboundTx) askCommandOrAnswer(c command, words string, questions []cards
 // offerAsAnswer follows a command that has been run, such as "status", in case it was meant for the question
 // above.
 func (e inboundTx) offerAsAnswer(card cards.Card, words string) {
-	if !takesAnyWords(card) && !e.stillAsks(card) || strings.ContainsRune(words, ' ') {
+	isNamedIn := e.stillAsks(card) && strings.Contains(strings.ToLower(quoteLastLine(card.Summary)), plainWords(words))
+	if !takesAnyWords(card) && !isNamedIn || strings.ContainsRune(words, ' ') {
 		return
 	}
+	question := "“" + shortTitle(card) + "”"
+	if card.Asks {
+		question = quoteLastLine(card.Summary)
+	}
 	q := e.choice("", tell, words)
-	q.note.Text = "That was taken as a command. Was it your answer to “" + shortTitle(card) + "”?"
+	q.note.Text = "That was taken as a command. Was it your answer to " + question + "?"
 	q.offer("Answer #"+card.ID+" with it", Target{Card: card.ID})
 	e.answerLater("offer", func(*Router) answer { // After the command's own answer.
 		return func(e inboundTx) { e.queue(q.note) }
 	})
+}
+
+// offerSpokenStop follows a voice note that says no more than "stop", since that runs nothing.
+func (e inboundTx) offerSpokenStop() {
+	c, _ := splitCommand(e.words)
+	sessions := e.sessionsFor(stop)
+	if c.name != stop || c.message() != "" || len(sessions) == 0 {
+		return
+	}
+	e.fate, e.cargo = &fate{}, cargo{}
+	e.askWhichSession(command{name: stop}, "A voice note runs no command, so nothing is halted. Stop which session?",
+		sessions, nil)
 }
 
 // chooseByTyping takes the start of a button's label, typed under beckon's own question or in reply to it, for a tap.

@@ -35,9 +35,6 @@ type Errand struct {
 	Folder  Folder `json:"folder,omitzero"`
 	// Args is masked wherever it lasts, and [Tx.NextErrand] returns it as typed.
 	Args string `json:"args,omitempty"`
-	// Otherwise is all that the owner typed, if that is a message for the session should Args name no file there.
-	// It is masked as Args is.
-	Otherwise string `json:"otherwise,omitempty"`
 	// Client is the agent to start, if the owner named one.
 	Client string `json:"client,omitempty"`
 	Via    string `json:"via"`
@@ -54,8 +51,6 @@ type Errand struct {
 const (
 	errandPrefix = "errand/" // number: Errand
 	mostErrands  = 50
-	// otherwiseSuffix follows the key of an errand's or an order's typed text.
-	otherwiseSuffix = "/otherwise"
 )
 
 func errandKey(number int) string { return fmt.Sprintf("%s%020d", errandPrefix, number) }
@@ -87,8 +82,6 @@ func (tx *Tx) queueErrand(e Errand) error {
 		return errors.New("that session is not known any more")
 	case text.Len(e.Args) > MaxReplyLen:
 		return CheckReply(e.Args)
-	case text.Len(e.Otherwise) > MaxReplyLen:
-		return CheckReply(e.Otherwise)
 	case e.Machine() != "":
 		return tx.forwardErrand(e)
 	case len(tx.db.Keys(records.Meta, errandPrefix, "")) >= mostErrands:
@@ -96,7 +89,6 @@ func (tx *Tx) queueErrand(e Errand) error {
 	}
 	e.Number, e.Attempts = tx.db.Count("errands"), 0
 	e.Args = tx.db.KeepTyped(errandKey(e.Number), e.Args)
-	e.Otherwise = tx.db.KeepTyped(errandKey(e.Number)+otherwiseSuffix, e.Otherwise)
 	records.Put(tx.db, records.Meta, errandKey(e.Number), e)
 	tx.db.RingServer()
 	return nil
@@ -105,7 +97,7 @@ func (tx *Tx) queueErrand(e Errand) error {
 func (tx *Tx) forwardErrand(e Errand) error {
 	m, _ := tx.Machine(e.Machine())
 	o := Order{Kind: OrderErrand, Errand: e.Kind, Folder: e.Folder.Path, Text: e.Args, Via: e.Via}
-	o.Otherwise, o.Client = e.Otherwise, e.Client
+	o.Client = e.Client
 	o.Ticket, o.Asked = e.Ticket, tx.db.Now
 	o.Session, _, _ = strings.Cut(e.Session, "@")
 	if err := m.checkTakes(o); err != nil {
@@ -126,7 +118,6 @@ func (tx *Tx) NextErrandWhere(wanted func(ErrandKind) bool) (e Errand, found boo
 		e, found = records.Get[Errand](tx.db, records.Meta, errandPrefix+number)
 		if found && wanted(e.Kind) {
 			e.Args = tx.db.Typed(errandKey(e.Number), e.Args)
-			e.Otherwise = tx.db.Typed(errandKey(e.Number)+otherwiseSuffix, e.Otherwise)
 			return e, true
 		}
 	}
@@ -160,5 +151,4 @@ func (tx *Tx) FinishErrand(e Errand, notice Card) error {
 func (tx *Tx) DropErrand(number int) {
 	tx.db.Delete(records.Meta, errandKey(number))
 	tx.db.DropTyped(errandKey(number))
-	tx.db.DropTyped(errandKey(number) + otherwiseSuffix)
 }

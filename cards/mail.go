@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"beckon/internal/records"
+	"beckon/internal/sys/text"
 )
 
 // MailKind says what a piece of mail reports.
@@ -117,8 +118,12 @@ func (tx *Tx) TakeBackGrants(session, via string) (Card, error) {
 	if err != nil {
 		return c, err
 	}
+	s, _ := tx.Session(session)
+	c.Outcome = "It had none."
+	if grants := s.GrantNames(); len(grants) > 0 {
+		c.Outcome = "They are taken back, so it asks each time again: " + text.Clip(strings.Join(grants, "; "), 300) + "."
+	}
 	tx.EditSession(session, func(s *Session) { s.Allowed, s.Grants = nil, nil })
-	c.Outcome = "They are taken back, so it asks each time again."
 	tx.save(&c)
 	return c, nil
 }

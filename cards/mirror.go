@@ -125,6 +125,5 @@ func (m Mirrors) TakeOrder(machine string, number int, id string) (o Order, take
 	}
 	m.tx.db.Delete(records.Meta, orderKey(machine, number))
 	m.tx.db.DropTyped(orderTextKey(o.ID))
-	m.tx.db.DropTyped(orderTextKey(o.ID) + otherwiseSuffix)
 	return o, true
 }

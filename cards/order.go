@@ -52,10 +52,9 @@ type Order struct {
 	Parcel    Parcel `json:"parcel,omitzero"`
 	Objection bool   `json:"objection,omitempty"`
 	// An errand has no Mirror, and its Args are in Text.
-	Errand    ErrandKind `json:"errand,omitempty"`
-	Folder    string     `json:"folder,omitempty"`
-	Client    string     `json:"client,omitempty"`
-	Otherwise string     `json:"otherwise,omitempty"`
+	Errand ErrandKind `json:"errand,omitempty"`
+	Folder string     `json:"folder,omitempty"`
+	Client string     `json:"client,omitempty"`
 	// Ticket is the errand's, and Asked is when it was queued, by the hub's clock.
 	Ticket string    `json:"ticket,omitempty"`
 	Asked  time.Time `json:"asked,omitzero"`
@@ -149,7 +148,6 @@ func (tx *Tx) queue(c Card, o Order) Order {
 	o.Number, o.ID = tx.db.Count("orders"), rand.Text()
 	o.Card, o.Mirror = c.Remote.ID, c.ID
 	o.Text = tx.db.KeepTyped(orderTextKey(o.ID), o.Text)
-	o.Otherwise = tx.db.KeepTyped(orderTextKey(o.ID)+otherwiseSuffix, o.Otherwise)
 	records.Put(tx.db, records.Meta, orderKey(c.Remote.Machine, o.Number), o)
 	tx.db.RingServer()
 	return o
@@ -179,7 +177,6 @@ func (tx *Tx) Orders(machine string) (orders []Order) {
 			continue
 		}
 		o.Text = tx.db.Typed(orderTextKey(o.ID), o.Text)
-		o.Otherwise = tx.db.Typed(orderTextKey(o.ID)+otherwiseSuffix, o.Otherwise)
 		orders = append(orders, o)
 	}
 	return orders

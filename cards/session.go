@@ -61,6 +61,17 @@ type Session struct {
 	AllowedCount int       `json:"allowed_count,omitempty"`
 }
 
+// GrantNames lists what the owner has allowed for the rest of the session.
+func (s Session) GrantNames() (names []string) {
+	for _, grant := range s.Grants {
+		names = append(names, text.Line(grant.String()))
+	}
+	if exact := max(len(s.Allowed), s.AllowedCount); exact > 0 {
+		names = append(names, text.Count(exact, "exact command"))
+	}
+	return names
+}
+
 // CheckSessionID refuses an id that could not safely be a file's name.
 func CheckSessionID(id string) error {
 	const maxLen = 128

@@ -29,7 +29,30 @@ func (w *writer) paragraph(node *ast.Paragraph) {
 	for _, line := range slices.Delete(lines, rule, rule+1)[rule-1:] {
 		rows = append(rows, w.cells(line))
 	}
-	w.fixedWidth(padded(rows), "")
+	w.fixedWidth(laidOut(rows), "")
+}
+
+// laidOut writes a table that is too wide for a phone as one record for each row.
+func laidOut(rows [][]string) string {
+	const widest, longestHeading = 60, 40
+	header, lineWidth := rows[0], 0
+	for _, row := range rows {
+		lineWidth = max(lineWidth, width(strings.Join(row, " | ")))
+	}
+	isLong := func(heading string) bool { return len(heading) > longestHeading } // Each record would repeat it.
+	if lineWidth <= widest || len(rows) < 2 || slices.ContainsFunc(header, isLong) {
+		return padded(rows)
+	}
+	var records []string
+	for _, row := range rows[1:] {
+		for i := range row[:min(len(row), len(header))] {
+			if header[i] != "" {
+				row[i] = header[i] + ": " + row[i]
+			}
+		}
+		records = append(records, strings.Join(row, "\n"))
+	}
+	return strings.Join(records, "\n\n")
 }
 
 func isTableRule(line string) bool {

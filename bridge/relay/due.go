@@ -48,7 +48,7 @@ func goesAhead(o cards.Order, c cards.Card, cardWaits bool) bool {
 	case cards.OrderTell, cards.OrderParcel, cards.OrderResume, cards.OrderSendBack:
 		return false
 	case cards.OrderErrand:
-		return o.Otherwise == "" && (o.Errand == cards.ErrandDiff || o.Errand == cards.ErrandFile)
+		return o.Errand == cards.ErrandDiff || o.Errand == cards.ErrandFile
 	}
 	return true
 }

@@ -140,13 +140,12 @@ func (tx Tx) carryOut(o cards.Order) (c cards.Card, err error) {
 func (tx Tx) errandOf(o cards.Order, via string) cards.Errand {
 	const pathLen = 500
 	return cards.Errand{
-		Kind:      cards.ErrandKind(tx.cleanName(string(o.Errand))),
-		Session:   o.Session,
-		Folder:    cards.Folder{Path: text.Clip(o.Folder, pathLen)},
-		Args:      o.Text,
-		Otherwise: o.Otherwise,
-		Client:    tx.cleanName(o.Client),
-		Via:       via,
-		Ticket:    text.Clip(o.Ticket, maxNameLen),
+		Kind:    cards.ErrandKind(tx.cleanName(string(o.Errand))),
+		Session: o.Session,
+		Folder:  cards.Folder{Path: text.Clip(o.Folder, pathLen)},
+		Args:    o.Text,
+		Client:  tx.cleanName(o.Client),
+		Via:     via,
+		Ticket:  text.Clip(o.Ticket, maxNameLen),
 	}
 }

@@ -162,13 +162,6 @@ var errInterrupted = errors.New("beckon stopped in the middle, so it may or may 
 
 func (j job) finish(tx *cards.Tx, notice cards.Card, refusal error) error {
 	e := j.errand
-	if errors.Is(refusal, share.ErrNotFound) && e.Otherwise != "" { // They were no command after all.
-		_, refusal = tx.Tell(e.Session, e.Otherwise, e.Via)
-		if refusal == nil {
-			tx.DropErrand(e.Number)
-			return nil
-		}
-	}
 	if refusal == nil && notice.Title == "" {
 		tx.DropErrand(e.Number)
 		return nil
@@ -186,7 +179,11 @@ func (j job) finish(tx *cards.Tx, notice cards.Card, refusal error) error {
 	if errors.Is(refusal, errInterrupted) {
 		title = nameOf(e) + " was interrupted"
 	}
-	return tx.FinishErrand(e, cards.Card{Title: title, Facts: []string{sentence(refusal)}})
+	facts := []string{sentence(refusal)}
+	if errors.Is(refusal, share.ErrNotFound) {
+		facts = append(facts, "If that was meant for the agent, send it after “tell”.")
+	}
+	return tx.FinishErrand(e, cards.Card{Title: title, Facts: facts})
 }
 
 // nameOf names an errand as the owner asked for it.

@@ -89,7 +89,7 @@ func TestAFileComesMaskedAndARefusalComesInWords(t *testing.T) {
 		t.Errorf("the notice is %+v", c)
 	}
 	for why, e := range map[string]cards.Errand{
-		"meant for secrets": {Kind: cards.ErrandFile, Args: ".env", Otherwise: "file .env"},
+		"meant for secrets": {Kind: cards.ErrandFile, Args: ".env"},
 		"does not exist":    {Kind: cards.ErrandDiff, Args: "none"},
 		"Name a file":       {Kind: cards.ErrandFile},
 		"cannot do “paint”": {Kind: "paint"},
@@ -99,15 +99,17 @@ func TestAFileComesMaskedAndARefusalComesInWords(t *testing.T) {
 	}
 }
 
-func TestWordsThatNameNoFileGoToTheSessionAsTyped(t *testing.T) {
-	const words = "file a bug: password=hunter2hunter2 is refused"
+func TestAnInexactPathMeansTheOneFileThatFitsIt(t *testing.T) {
 	r := newRig(t)
-	r.result(cards.Errand{Kind: cards.ErrandFile, Args: strings.TrimPrefix(words, "file "), Otherwise: words})
-	r.do(func(tx *cards.Tx) {
-		if mail := tx.Mailbox("s1"); len(mail) != 1 || mail[0].Typed != words {
-			t.Errorf("the mail is %+v", mail)
-		}
-	})
+	for _, name := range []string{"src/Cart.go", "src/tax.go", "old/tax.go", "deploy/.env"} {
+		r.repo.Write(name, "a\n")
+	}
+	for typed, want := range map[string]string{
+		"cart.go:3": "src/Cart.go", "tax.go": "does not exist", "art.go": "after “tell”", ".ENV": "meant for secrets",
+	} {
+		c := r.result(cards.Errand{Kind: cards.ErrandFile, Args: typed})
+		testkit.Contains(t, fmt.Sprint(c.Title, c.Facts), want)
+	}
 }
 
 func TestAnErrandThatACrashCutShortIsBegunAgainButNotForEver(t *testing.T) {

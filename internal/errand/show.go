@@ -21,6 +21,9 @@ func showFile(ctx context.Context, j job) (cards.Card, error) {
 		return cards.Card{}, err
 	}
 	f, err := j.bounds().Read(j.errand.Args)
+	if errors.Is(err, share.ErrNotFound) {
+		f, err = j.bounds().Read(j.bounds().Guess(ctx, j.errand.Args))
+	}
 	if err != nil {
 		return cards.Card{}, err
 	}
@@ -32,6 +35,10 @@ func showDiff(ctx context.Context, j job) (cards.Card, error) {
 		return cards.Card{}, err
 	}
 	change, err := j.bounds().Diff(ctx, j.session.Began, j.errand.Args)
+	if errors.Is(err, share.ErrNotFound) {
+		j.errand.Args = j.bounds().Guess(ctx, j.errand.Args)
+		change, err = j.bounds().Diff(ctx, j.session.Began, j.errand.Args)
+	}
 	if err != nil {
 		return cards.Card{}, err
 	}
@@ -59,7 +66,9 @@ func describe(change share.Change) (facts []string) {
 	case change.Committed:
 		covers = "All that was committed in its work tree since " + change.Since + ", and all that is not yet."
 	}
-	facts = append(facts, covers)
+	if change.Files > 0 {
+		facts = append(facts, covers)
+	}
 	if change.Partial {
 		facts = append(facts, "Commits from before its latest pull, rebase or switch of branches are not in it.")
 	}
