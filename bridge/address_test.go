@@ -188,8 +188,8 @@ func TestPlainWordsAreACommandOnlyIfTheirPathOrFolderIsReal(t *testing.T) {
 		mail = append(mail, "steer:"+words)
 	}
 	commands := []string{
-		"File my notes.md", "file gone.txt", "file", "diff", "/diff s1 gone.txt", "new Shop: fix  $HOME\nnow", "new codex ~/src/shop go",
-		"/new nowhere go", "new api list the routes",
+		"File my notes.md", "file gone.txt", "file", "diff", "/diff s1 gone.txt", "new Shop: fix  $HOME\nnow",
+		"new codex ~/src/shop go", "/new nowhere go", "new api list the routes",
 	}
 	for _, words := range commands {
 		r.Type(words)

@@ -147,7 +147,7 @@ func (e inboundTx) doings(list []cards.Card) (lines []string) {
 			events = append(events, at+titleWithCall(card)+" → "+describeEnd(card))
 		case !card.Limit.Resets.IsZero():
 			events = append(events, at+shortTitle(card)+", until "+clock(card.Limit.Resets, e.quiet.now))
-		case !card.Solicited || card.Report != nil: // The others only show the owner's own commands.
+		case !card.Solicited || card.Failed: // The others only show the owner's own commands.
 			events = append(events, at+shortTitle(card))
 		}
 	}

@@ -14,7 +14,8 @@ func TestACommandWithASlipIsNoMailForTheAgent(t *testing.T) {
 	r.listShop()
 	r.Type("use s1")
 	for _, words := range []string{
-		"new", "new shpo fix it", "new gemini shop fix", "new shop/src fix it", "revoke edits", "diff main", "file a.go:3",
+		"new", "new shpo fix it", "new gemini shop fix", "new shop/src fix it",
+		"revoke edits", "diff main", "file a.go:3",
 	} {
 		r.Type(words)
 	}
@@ -71,4 +72,16 @@ func TestASpokenStopOffersAButton(t *testing.T) {
 	if !r.halted("s2") {
 		t.Error("the tap did not halt it")
 	}
+}
+
+func TestATurnThatAnErrorEndedDoesNotPassForFinished(t *testing.T) {
+	r := onOne(t)
+	r.ask(cards.Card{
+		Kind: cards.Notice, Title: "Stopped on an API error", Origin: cards.Origin{Session: "s1"},
+		Failed: true, Solicited: true, Report: &cards.Report{},
+	})
+	r.Type("status")
+	r.Await("Waits for your word. Stopped on an API error")
+	r.Type("digest")
+	testkit.Lacks(t, r.Await("Since", "Stopped on an API error").Text, "Finished")
 }

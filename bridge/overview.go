@@ -140,7 +140,7 @@ func (e inboundTx) booking(s cards.Session) string {
 func (e inboundTx) lastNoticeOf(s cards.Session) cards.Card {
 	for _, said := range e.tx.messagesBefore(e.chat.Address, math.MaxInt64) {
 		card, _ := e.tx.Card(said.Card)
-		if card.Origin.Session == s.Origin.Session && (isTurnsEnd(card) || !card.Limit.Resets.IsZero()) {
+		if card.Origin.Session == s.Origin.Session && (isTurnsEnd(card) || card.Failed || !card.Limit.Resets.IsZero()) {
 			return card
 		}
 	}
@@ -167,6 +167,8 @@ func (e inboundTx) awaited(s cards.Session) (all []string) {
 		all = append(all, "your answer: "+quoteLastLine(last.Summary))
 	case last.Limit.Resets.After(e.quiet.now) && !s.Working:
 		all = append(all, "its usage limit to reset, at "+clock(last.Limit.Resets, e.quiet.now))
+	case last.Failed && !s.Working && !s.Typed.After(last.Created):
+		all = append(all, "your word. "+shortTitle(last))
 	case s.Background && !s.Working:
 		all = append(all, "its background work")
 	}

@@ -121,7 +121,8 @@ func (tx *Tx) TakeBackGrants(session, via string) (Card, error) {
 	s, _ := tx.Session(session)
 	c.Outcome = "It had none."
 	if grants := s.GrantNames(); len(grants) > 0 {
-		c.Outcome = "They are taken back, so it asks each time again: " + text.Clip(strings.Join(grants, "; "), 300) + "."
+		list := text.Clip(strings.Join(grants, "; "), 300)
+		c.Outcome = "They are taken back, so it asks each time again: " + list + "."
 	}
 	tx.EditSession(session, func(s *Session) { s.Allowed, s.Grants = nil, nil })
 	tx.save(&c)
