@@ -5,7 +5,6 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/internal/records"
 )
 
 // keyHeader names one act of the owner's. A request that repeats it changes nothing.
@@ -26,7 +25,7 @@ type attempt struct {
 func (a attempt) name() string { return digest(a.Route + " " + a.Key) }
 
 func (a attempt) isVoid(tx *cards.Tx) bool {
-	return tx.Records().Has(records.Seen, voidKeys+"/"+a.name())
+	return bridge.Extend(tx).HasSeen(voidKeys, a.name())
 }
 
 // once runs an act in a transaction, unless its key has been seen. Either way, then reads what the reply needs.
