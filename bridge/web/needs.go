@@ -25,7 +25,7 @@ func (n need) rank() int {
 }
 
 // needOf takes the session's cards, oldest first.
-func needOf(s session, raised []cards.Card) need {
+func needOf(s session, raised []*cards.Card) need {
 	var (
 		alert    cards.Card
 		isAsking = s.kept.Question != ""
@@ -38,8 +38,8 @@ func needOf(s session, raised []cards.Card) need {
 			return waiting
 		case c.Created.Before(s.kept.Typed): // They have been back at its desk since.
 		case c.Kind == cards.Alert:
-			alert = c
-		case history.EndsTurn(c):
+			alert = *c
+		case history.EndsTurn(*c):
 			alert, report = cards.Card{}, c.Report // The turn of any earlier alert is over.
 			isBroken = c.Failed
 			isAsking = s.kept.Question != "" || c.Asks && len(c.Mail) == 0

@@ -27,7 +27,7 @@ type session struct {
 
 // sessionsIn returns those that need the owner, then the other live ones, then the ended, each with the latest first.
 // It also returns each one's cards, of which those of the session that is followed are all up to date.
-func (s *server) sessionsIn(tx *cards.Tx, followed string) (all []session, raised map[string][]cards.Card) {
+func (s *server) sessionsIn(tx *cards.Tx, followed string) (all []session, raised map[string][]*cards.Card) {
 	statuses := bridge.Sessions(s.store, tx)
 	kept, byID := tx.Sessions(), map[string]cards.Session{}
 	slices.SortFunc(kept, func(a, b cards.Session) int { return b.Ended.Compare(a.Ended) })
@@ -79,7 +79,7 @@ func (s *server) sessions(r *http.Request) ([]session, error) {
 	}
 	var (
 		all    []session
-		raised map[string][]cards.Card
+		raised map[string][]*cards.Card
 	)
 	err := s.store.Update(func(tx *cards.Tx) error {
 		all, raised = s.sessionsIn(tx, "")
@@ -97,7 +97,7 @@ func (s *server) sessions(r *http.Request) ([]session, error) {
 }
 
 // mentions reports whether each word is somewhere in a session's row, cards or turns.
-func (s *server) mentions(one session, raised []cards.Card, words []string) bool {
+func (s *server) mentions(one session, raised []*cards.Card, words []string) bool {
 	const mostTurns = 50
 	words = slices.Clone(words)
 	strike := func(texts ...string) {

@@ -19,7 +19,8 @@ type shelf struct {
 
 // read is latestCards by session. It reads afresh only those that are open or new, those that needOf depends on,
 // and all of the session that is followed, if any. The others may be a minute old.
-func (sh *shelf) read(tx *cards.Tx, followed string) map[string][]cards.Card {
+// The cards are shared, and must not be changed.
+func (sh *shelf) read(tx *cards.Tx, followed string) map[string][]*cards.Card {
 	sh.mu.Lock()
 	defer sh.mu.Unlock()
 	if time.Since(sh.since) > time.Minute {
@@ -30,17 +31,17 @@ func (sh *shelf) read(tx *cards.Tx, followed string) map[string][]cards.Card {
 		c.Diff = "" // It can be large, and only the inbox shows it.
 		sh.kept[c.ID] = &c
 	}
-	raised := map[string][]cards.Card{}
+	raised := map[string][]*cards.Card{}
 	for _, id := range closed {
 		if c := sh.kept[id]; c != nil {
-			raised[c.Origin.Session] = append(raised[c.Origin.Session], *c)
+			raised[c.Origin.Session] = append(raised[c.Origin.Session], c)
 		}
 	}
 	for _, c := range tx.OpenCards() {
-		raised[c.Origin.Session] = append(raised[c.Origin.Session], c)
+		raised[c.Origin.Session] = append(raised[c.Origin.Session], &c)
 	}
 	for _, own := range raised {
-		slices.SortFunc(own, func(a, b cards.Card) int { return a.Created.Compare(b.Created) })
+		slices.SortFunc(own, func(a, b *cards.Card) int { return a.Created.Compare(b.Created) })
 	}
 	return raised
 }

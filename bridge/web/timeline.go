@@ -52,7 +52,10 @@ func (s *server) timeline(r *http.Request) (t timeline, err error) {
 		if at < 0 {
 			return errNoSession()
 		}
-		t.Session, own = all[at], bySession[id]
+		t.Session = all[at]
+		for _, c := range bySession[id] {
+			own = append(own, *c)
+		}
 		raised = show(tx, now, own...)
 		if current := tx.Current(id); current != id {
 			t.ContinuesAs = current
