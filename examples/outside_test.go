@@ -13,7 +13,7 @@ import (
 func TestAnOutsideModuleImportsBeckonAsTheManualSays(t *testing.T) {
 	checkout, err := filepath.Abs("..")
 	testkit.Check(t, err)
-	manual, err := os.ReadFile(filepath.Join(checkout, "docs", "agents.md"))
+	manual, err := os.ReadFile(filepath.Join(checkout, "docs", "reference", "own-loop.md"))
 	testkit.Check(t, err)
 	edit := regexp.MustCompile(`(?m)^go (mod edit .*)\ngo mod tidy$`).FindSubmatch(manual)
 	if edit == nil {

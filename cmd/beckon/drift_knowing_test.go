@@ -14,10 +14,11 @@ func TestASlashCommandCostsOneLine(t *testing.T) {
 	p.wantSilence(p.edit("retry.py", "RETRY_LIMIT = 5\n"))
 	p.wantSilence(p.edit("requirements.txt", requirements+"tenacity\n"))
 	r := p.stop("Done.")
-	if r.context != "" || strings.Contains(r.notice, "\n") {
+	_, ofScope, _ := strings.Cut(r.notice, "beckon scope:") // The turn's report comes first.
+	if r.context != "" || strings.Contains(ofScope, "\n") {
 		t.Errorf("got %+v", r)
 	}
-	testkit.Contains(t, r.notice, "2 unverified", "not in the prompt")
+	testkit.Contains(t, ofScope, "2 unverified", "not in the prompt")
 }
 
 func TestAnIssueThatTheAgentReadsIsTheRequest(t *testing.T) {

@@ -71,7 +71,7 @@ func TestHooksHoldAnAgentToTheRulesInForce(t *testing.T) {
 				t.Errorf("got %s and %q", refusal, hint)
 			}
 			testkit.Lacks(t, commit(), "deny")
-			testkit.Contains(t, p.Read("beckon/state/verdicts.jsonl"), "`make test` must pass", "has just been edited")
+			testkit.Contains(t, p.Read("beckon/state/verdicts.jsonl"), "`make test` must pass", "guide.md was edited")
 		})
 	}
 }

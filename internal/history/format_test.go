@@ -13,6 +13,8 @@ func TestFormat1OpensWhole(t *testing.T) {
 	fixture.WantWholeLines[Entry](t, "verdicts.jsonl")
 	fixture.WantWholeLines[Call](t, "sessions/*/steps.jsonl")
 	fixture.WantWholeLines[Opinion](t, "sessions/*/opinion.json")
+	fixture.WantWholeLines[Turn](t, "sessions/*/turns.jsonl")
+	fixture.WantWholeLines[batch](t, "sessions/*/deeds.jsonl")
 	state := filepath.Dir(fixture.Paths(t, "verdicts.jsonl")[0])
 	summary, err := Summarise(state, time.Time{})
 	if err != nil || summary.WithDrift != 1 || summary.Actions[Loop][detect.Hint] != 2 ||
