@@ -169,14 +169,19 @@ func (s Starter) driver(clientName string) (adapter.Adapter, adapter.Driver, err
 	return client, client.NewDriver(host{client: client, config: s.Config}), nil
 }
 
-// usualClient is the installed one that was last used in the folder, or else anywhere, or else the first.
-func (s Starter) usualClient(dir string) string {
-	var installed []string
+// Installed names the clients on PATH that can start a session in the background.
+func Installed() (names []string) {
 	for _, client := range registry.All() {
 		if _, err := exec.LookPath(client.Name); err == nil && client.NewDriver != nil {
-			installed = append(installed, client.Name)
+			names = append(names, client.Name)
 		}
 	}
+	return names
+}
+
+// usualClient is the installed one that was last used in the folder, or else anywhere, or else the first.
+func (s Starter) usualClient(dir string) string {
+	installed := Installed()
 	var sessions []cards.Session
 	_ = s.Store.View(func(tx *cards.Tx) error { // The launch reports a store that cannot be read.
 		sessions = tx.Sessions()

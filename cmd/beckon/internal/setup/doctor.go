@@ -75,6 +75,7 @@ func Diagnose(ctx context.Context, paths config.Paths, required ...install.Targe
 	d := doctor{paths: paths, cfg: cfg, store: cards.Open(paths.State, cfg.Secrets()...)}
 	checks := []Check{d.checkConfig(err), d.checkModes(), d.checkStore()}
 	checks = append(append(checks, d.checkHooks(ctx, required)...), d.checkServe())
+	checks = append(checks, d.checkStart()...)
 	checks = append(checks, d.checkRelay()...)
 	checks = append(checks, d.checkFaults()...)
 
