@@ -168,7 +168,7 @@ func (a *audit) checkLetters(s *script, card cards.Card) {
 
 func (a *audit) checkMessages(s *script, card cards.Card, chat int) {
 	dm := a.dms[chat]
-	copies := dm.Find("\n"+s.title+"\n", "#"+s.id)
+	copies := dm.Find("\nAsks: "+s.title+"\n", "#"+s.id)
 	if len(copies) == 0 && card.Status == cards.StatusAnswered {
 		return // It was answered before its turn to be sent.
 	}

@@ -160,12 +160,12 @@ func (r *run) play(mostOpen, faultEvery int) {
 	r.awaitCalm()
 }
 
-var numbered = regexp.MustCompile(`\nQuestion (\d+)\.`)
+var numbered = regexp.MustCompile(`\nAsks: Question (\d+)\.`)
 
 // answer is the owner. A third of the cards get words first,
 // which, unlike a choice, would show if they were applied twice.
 func (r *run) answer() {
-	for _, message := range r.dm.Find("needs a server", "\nQuestion ") {
+	for _, message := range r.dm.Find("needs a server", "\nAsks: Question ") {
 		number, _ := strconv.Atoi(numbered.FindStringSubmatch(message.Text)[1])
 		if r.want[number] != nil {
 			continue
