@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"beckon/internal/records"
 	"beckon/internal/sys/text"
@@ -44,6 +45,8 @@ type Errand struct {
 	// The store sets the fields below.
 
 	Number int `json:"number,omitempty"`
+	// Asked is when it was queued on this machine.
+	Asked time.Time `json:"asked,omitzero"`
 	// Attempts counts how often it has been begun.
 	Attempts int `json:"attempts,omitempty"`
 }
@@ -87,7 +90,7 @@ func (tx *Tx) queueErrand(e Errand) error {
 	case len(tx.db.Keys(records.Meta, errandPrefix, "")) >= mostErrands:
 		return fmt.Errorf("%d requests are waiting already", mostErrands)
 	}
-	e.Number, e.Attempts = tx.db.Count("errands"), 0
+	e.Number, e.Asked, e.Attempts = tx.db.Count("errands"), tx.db.Now, 0
 	e.Args = tx.db.KeepTyped(errandKey(e.Number), e.Args)
 	records.Put(tx.db, records.Meta, errandKey(e.Number), e)
 	tx.db.RingServer()

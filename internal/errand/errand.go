@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 	"time"
 	"unicode"
@@ -144,6 +145,8 @@ func (j job) carryOut(ctx context.Context, k kind) (notice cards.Card, refusal e
 		return notice, fmt.Errorf("this machine's beckon cannot do “%s”", j.errand.Kind)
 	case j.errand.Attempts > 0 && !k.harmless:
 		return notice, errInterrupted
+	case j.errand.GoesStale() && j.Store.Now().Sub(j.errand.Asked) > cards.ErrandPatience:
+		return notice, errors.New("this machine could not get to it in time. Send it again if you still want it")
 	case j.errand.Attempts >= mostAttempts:
 		return notice, errors.New("beckon stopped each time that it tried")
 	}
@@ -192,6 +195,8 @@ func nameOf(e cards.Errand) string {
 	switch e.Kind {
 	case cards.ErrandCommand:
 		name, _, _ = strings.Cut(e.Args, " ")
+	case cards.ErrandNew:
+		name += " " + path.Base(e.Folder.Path)
 	case cards.ErrandRevive:
 		name = "resume"
 	}

@@ -16,7 +16,7 @@ import (
 func TestASessionStartsOnlyInAFolderThatThisMachineLists(t *testing.T) {
 	r := newRig(t)
 	c := r.result(cards.Errand{Kind: cards.ErrandNew, Folder: cards.Folder{Path: r.repo.Dir}, Args: "Fix it"})
-	testkit.Contains(t, fmt.Sprint(c.Title, c.Facts), "“new” was not carried out", "does not list that folder")
+	testkit.Contains(t, fmt.Sprint(c.Title, c.Facts), "“new ", "was not carried out", "does not list that folder")
 }
 
 func TestADiffDoesNotWaitForAClientToStart(t *testing.T) {
@@ -75,4 +75,12 @@ func TestASessionIsContinuedOnceWhenItsLimitResets(t *testing.T) {
 			testkit.Contains(t, fmt.Sprint(r.notices()), c.shown)
 		})
 	}
+}
+
+func TestAStartThatThisMachineGetsToLateIsRefusedByName(t *testing.T) {
+	r := newRig(t)
+	r.request(cards.Errand{Kind: cards.ErrandNew, Folder: cards.Folder{Path: "~/src/shop"}, Args: "Fix it"})
+	r.Store = r.Store.WithClock(func() time.Time { return time.Now().Add(time.Hour) })
+	testkit.Check(t, r.Drain(t.Context()))
+	testkit.Contains(t, fmt.Sprint(r.notices()), "“new shop” was not carried out", "Send it again")
 }

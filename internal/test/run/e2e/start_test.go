@@ -25,7 +25,7 @@ func withEachDriver(t *testing.T, test func(*testing.T, *remote)) {
 func TestAStartedSessionTakesItsTaskAsDataAndOutlivesServe(t *testing.T) {
 	withEachDriver(t, func(t *testing.T, r *remote) {
 		r.dm.Type("new " + r.name + " stranger Look around")
-		r.dm.Await("“new” was not carried out", "does not trust that folder")
+		r.dm.Await("“new ", "was not carried out", "does not trust that folder")
 
 		restarted := make(chan struct{})
 		r.model.Subagent("", after(restarted, say("Read it.")))
