@@ -92,7 +92,7 @@ func (s *server) memory(r *http.Request) ([]recalled, error) {
 // memoriesOf returns each memory once, though a repository's work trees share one.
 // It also returns the repositories whose memory the service may not look for.
 func (s *server) memoriesOf(repos history.Repos, label string) (stores []*memory.Store, unknown []history.Repo) {
-	_ = learn.NotedCards(s.stateDir, s.cfg) // The latest answers stay queued, and `serve` reports the fault.
+	_ = learn.ServiceCards(s.stateDir, s.cfg) // The latest answers stay queued, and `serve` reports the fault.
 	byFile := map[string]*memory.Store{}
 	for _, store := range memory.Known(s.stateDir, s.cfg.Secrets()...) {
 		if repoOfMemory(store).Is(label) {

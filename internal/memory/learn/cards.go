@@ -26,20 +26,15 @@ func Cards(stateDir string, cfg config.Config) error {
 	})
 }
 
-// NotedCards is Cards for the service, and enters no repository.
-// A card from one that no hook has noted waits for the next hook or command.
-func NotedCards(stateDir string, cfg config.Config) error {
+// ServiceCards is Cards for the service. It enters a repository only if no hook has noted it and macOS does not
+// protect it. A card from a protected one then waits for the next hook or command.
+func ServiceCards(stateDir string, cfg config.Config) error {
 	return learnCards(stateDir, func(card cards.Card) (*memory.Store, bool) {
 		store, found := memory.Noted(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...)
-		// By another name, it is a repository around the card's.
-		return store, found && filepath.Base(store.Root()) == card.Origin.Repo
-	})
-}
-
-// unprotectedCards is Cards for the service, which leaves those from a folder that macOS protects.
-func unprotectedCards(stateDir string, cfg config.Config) error {
-	return learnCards(stateDir, func(card cards.Card) (*memory.Store, bool) {
-		if privacy.Protects(card.Origin.Dir) {
+		switch {
+		case found && filepath.Base(store.Root()) == card.Origin.Repo: // By another name, it is one around the card's.
+			return store, true
+		case privacy.Protects(card.Origin.Dir):
 			return nil, false
 		}
 		return memory.At(stateDir, card.Origin.Dir, card.Created, cfg.Secrets()...), true

@@ -35,7 +35,7 @@ const NotKnownYet = "beckon does not know this repository yet, and macOS keeps t
 // OpenWorkedIn is Open for the service, and for a folder that a session or a card names. It finds the repository that
 // was there at the time. It enters it only if no hook has noted it, and never where macOS would wait on a prompt.
 func (l Lookup) OpenWorkedIn(dir string) (store *memory.Store, known bool) {
-	_ = NotedCards(l.StateDir, l.Config) // As in Open.
+	_ = ServiceCards(l.StateDir, l.Config) // As in Open.
 	when := l.lastWorkedIn(dir)
 	store, known = memory.Noted(l.StateDir, dir, when, l.Config.Secrets()...)
 	if known {
@@ -44,7 +44,6 @@ func (l Lookup) OpenWorkedIn(dir string) (store *memory.Store, known bool) {
 	if privacy.Protects(dir) { // The first note of it may be later than that work.
 		return memory.Noted(l.StateDir, dir, time.Now(), l.Config.Secrets()...)
 	}
-	_ = unprotectedCards(l.StateDir, l.Config)
 	return memory.At(l.StateDir, dir, when, l.Config.Secrets()...), true
 }
 

@@ -29,7 +29,7 @@ func TestTheServiceRemembersAndRecallsWithoutEnteringTheRepository(t *testing.T)
 	answered(t, d, cards.Origin{Repo: "shop", Dir: repo.Path("shop/api")}, "our office in Zanzibar does")
 
 	repo.Sh("mv shop closed; ln -s other shop")
-	testkit.Check(t, NotedCards(d.StateDir, d.Config))
+	testkit.Check(t, ServiceCards(d.StateDir, d.Config))
 	for words, want := range map[string]string{"office": "Zanzibar", "api/pay/": "retry twice"} {
 		answer, _, err := d.Recall(repo.Path("shop/api"), words)
 		testkit.Check(t, err)
@@ -41,7 +41,7 @@ func TestTheServiceRemembersAndRecallsWithoutEnteringTheRepository(t *testing.T)
 	}
 }
 
-func TestTheServiceLeavesAnAnswerFromAnUnknownRepositoryToAHook(t *testing.T) {
+func TestTheServiceKeepsAnInnerRepositorysAnswerOutOfTheOuter(t *testing.T) {
 	d, repo := Lookup{StateDir: t.TempDir()}, testkit.NewRepo(t)
 	repo.Sh("git init -q inner; sleep 0.02")
 	d.Open(repo.Dir)
@@ -50,7 +50,7 @@ func TestTheServiceLeavesAnAnswerFromAnUnknownRepositoryToAHook(t *testing.T) {
 	testkit.Check(t, err)
 	reply(t, d, card, "the Zanzibar office does")
 
-	testkit.Check(t, NotedCards(d.StateDir, d.Config))
+	testkit.Check(t, ServiceCards(d.StateDir, d.Config))
 	testkit.Check(t, Cards(d.StateDir, d.Config))
 	if outer, inner := remembered(t, d, repo.Dir), remembered(t, d, origin.Dir); outer != 0 || inner != 1 {
 		t.Errorf("the outer repository has %d answers, and the inner %d", outer, inner)

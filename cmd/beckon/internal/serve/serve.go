@@ -68,7 +68,7 @@ func Run(ctx context.Context, paths config.Paths, cfg config.Config, log *slog.L
 // chores goes without a model whose key is missing, since cards matter more.
 func chores(stateDir string, cfg config.Config, log *slog.Logger) []bridge.Chore {
 	list := []bridge.Chore{
-		{Name: "remember an answer", Run: func(context.Context) error { return learn.NotedCards(stateDir, cfg) }},
+		{Name: "remember an answer", Run: func(context.Context) error { return learn.ServiceCards(stateDir, cfg) }},
 		{Name: "give up on machines that stay away", Run: relay.Pruner(cards.Open(stateDir))},
 		{Name: "give back memory", Run: resident.Trimmer()},
 	}

@@ -45,7 +45,7 @@ func TestTheDoctorShowsARejectedCardUntilItIsShownInFull(t *testing.T) {
 	u.sh(`beckon ask "Which ☃ database?"`)
 	short := u.dm.Await("Which database?")
 	testkit.Eventually(t, "the doctor to show it", func() bool {
-		return strings.Contains(u.sh("beckon doctor || true"), "a short form was sent")
+		return strings.Contains(u.sh("beckon doctor || true"), "a plainer form was sent")
 	})
 	u.dm.Reject("")
 	u.dm.Reply(short, "Postgres")
