@@ -70,7 +70,6 @@ func (h *Hook) Run() (exitCode int) {
 			exitCode = h.finish(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
-	growStack(0)
 	return h.finish(h.work(func() { watchdog.Reset(waitingTimeout) }))
 }
 
@@ -186,13 +185,4 @@ func (h *Hook) news(effect string, cause error) string {
 		return ""
 	}
 	return notice
-}
-
-// growStack takes the stack that a hook needs in one step, while there is nothing on it to move. Left to double
-// under deep calls, it has the runtime page in the tables of each function on it, all over a large binary.
-//
-//go:noinline
-func growStack(i int) byte {
-	var room [24 << 10]byte
-	return room[i]
 }

@@ -81,18 +81,22 @@ func BenchmarkToolHook(b *testing.B) {
 	const youngState = "beckon/state/sessions/young/main.json"
 	atNine := h.Read(youngState)
 
-	var floor, young, old samples
+	var floor, young, old, checking samples
 	for n := 5000; b.Loop(); n++ {
 		h.Write(youngState, atNine)
 		floor.run(h, ordinaryCall("young", n), empty)
 		young.run(h, ordinaryCall("young", n), testkit.Binary(b), "hook", "claude")
 		old.run(h, ordinaryCall("old", n), testkit.Binary(b), "hook", "claude")
+		h.Write(youngState, atNine)
+		check := strings.Replace(ordinaryCall("young", n), "go doc ./mail ", "go test ./mail -run ", 1)
+		checking.run(h, check, testkit.Binary(b), "hook", "claude")
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(floor.median(), "ms-empty")
 	b.ReportMetric(young.median(), "ms-step10")
 	b.ReportMetric(young.median()/floor.median(), "step10/empty")
 	b.ReportMetric(old.median()/floor.median(), "step5000/empty")
+	b.ReportMetric(checking.median()/floor.median(), "check/empty")
 	b.ReportMetric(old.median()/young.median(), "step5000/step10")
 }
 

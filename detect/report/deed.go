@@ -108,8 +108,8 @@ func (r *reader) line(call shell.Call) {
 		r.add(Deed{Kind: Ran})
 		return
 	}
-	if !call.Does.Any(^(shell.Searches | shell.Sleeps | shell.Watches)) && !call.Git("commit push") {
-		return // It only looked, and working out its folders would be wasted.
+	if call.OnlyLooks() {
+		return
 	}
 	runs, places := call.CheckRuns(), r.placesOf(call)
 	masked := ""

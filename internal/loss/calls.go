@@ -37,6 +37,7 @@ func (s Session) record(calls []shell.Call, dir string, since time.Time) error {
 			sp.Paths = append(sp.Paths, call.Path)
 		case call.Tool == detect.Edit && call.Result != detect.Failed && call.Path != "":
 			sp.Paths = append(sp.Paths, filepath.Join(dir, call.Path))
+		case call.Tool == detect.Shell && call.OnlyLooks():
 		case call.Tool == detect.Shell:
 			s.addCommand(&sp, call, dir)
 		default:

@@ -12,6 +12,7 @@ import (
 	"beckon/bridge/agent/custom"
 	"beckon/bridge/agent/registry"
 	"beckon/config"
+	_ "beckon/internal/sys/stack" // For its initialiser.
 )
 
 //nolint:gochecknoinits // See the package's comment.
