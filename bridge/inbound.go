@@ -41,13 +41,7 @@ type cargo struct {
 // isPlain reports whether the message is typed words alone. No other can choose an option or settle a dialog.
 func (c cargo) isPlain() bool { return len(c.Files) == 0 && !c.Spoken && !c.Partial }
 
-// withSelected puts after the owner's words what they are about, marked as no words of theirs.
-func (c cargo) withSelected(words string) string {
-	if c.Selected == "" {
-		return words
-	}
-	return words + "\n\n(In reply to this part of an earlier message: “" + c.Selected + "”)"
-}
+func (c cargo) withSelected(words string) string { return cards.WithSelected(words, c.Selected) }
 
 // say queues a reply of beckon's own, unless it is blank. Replies to it belong to the card, if one is given.
 func (e inboundTx) say(card, words string) {

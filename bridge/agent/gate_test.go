@@ -53,6 +53,9 @@ func TestLeaveByMail(t *testing.T) {
 		}, false},
 		"a yes to the last words": {func(r *run) { r.wokenBy(offer, r.tells("yes")) }, true},
 		"a yes to another card":   {func(r *run) { r.wokenBy(offer, func() { r.mail("yes") }) }, false},
+		"words that the owner only points at": {func(r *run) {
+			r.wokenBy("Done.", r.tells(cards.WithSelected("what does this mean?", "Two ways. "+order+". Or not.")))
+		}, false},
 		"a voice note": {func(r *run) {
 			r.wokenBy("Done.", func() {
 				r.do(func(tx *cards.Tx) (cards.Card, error) {

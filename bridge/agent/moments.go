@@ -105,8 +105,9 @@ func (h *handler) hearRefusals() {
 	for _, result := range h.in.Results {
 		if result.Said != "" && result.Said != last && h.isMain() {
 			last = result.Said
-			h.scope.hear(result.Said)
-			h.observe(watch.Entry{Kind: watch.Aside, By: watch.Owner, Text: result.Said})
+			words := cards.OwnWords(result.Said)
+			h.scope.hear(words)
+			h.observe(watch.Entry{Kind: watch.Aside, By: watch.Owner, Text: words})
 		}
 	}
 }

@@ -17,7 +17,7 @@ import (
 func (h *handler) offerMail() {
 	letters := h.mail.offer()
 	for i, l := range letters {
-		letters[i].Text = h.hideSecrets(l.Text)
+		letters[i].Text = h.hideSecrets(cards.OwnWords(l.Text))
 	}
 	h.reports.noteMail(letters)
 	h.scope.extendRequest(letters)

@@ -123,6 +123,7 @@ func recordsOf(card cards.Card) (records []memory.Record) {
 }
 
 func decisionsIn(card cards.Card, word cards.Mail) []memory.Record {
+	word.Text = cards.OwnWords(word.Text)
 	option, chosen := card.Option(word.Option)
 	asksWhich := card.Kind == cards.Decision || card.Kind == cards.Dialog && !card.Prompt.Grants
 	switch {
