@@ -39,7 +39,7 @@ func (r *reader) git(call shell.Call, at int, here string) {
 	case verb == "apply" && !a.Has("--check --stat --cached"):
 		r.add(Deed{Kind: Rewrote})
 	case lex.Among(verb, "merge rebase pull cherry-pick revert am reset checkout switch clean"):
-		r.add(Deed{Kind: Changed})
+		r.add(Deed{Kind: Changed, Detail: verb})
 		madeOne := shell.ShowsCommit(call.Output) || strings.Contains(call.Output, "Merge made by")
 		if madeOne && !lex.Among(verb, "reset checkout switch clean") && !call.Git("commit") {
 			r.add(Deed{Kind: Committed, Result: shell.CheckPassed})

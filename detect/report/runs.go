@@ -7,6 +7,7 @@ import (
 
 	"beckon/detect/files"
 	"beckon/detect/shell"
+	"beckon/internal/sys/lex"
 	"beckon/internal/sys/text"
 )
 
@@ -63,6 +64,8 @@ func setAside(deeds []Deed) []bool {
 			switched = i
 		case d.Kind == Edited, d.Kind == Rewrote, d.Kind == Committed:
 			stashed, switched, hasWorked = -1, -1, true
+		case d.Kind == Changed && lex.Among(d.Detail, "merge rebase cherry-pick"): // The turn's code is there now.
+			switched = -1
 		case d.Kind == Checked:
 			hasWorked = true
 		}

@@ -89,6 +89,8 @@ func TestACheckCountsOnlyForTheCodeThatItSaw(t *testing.T) {
 		want string
 	}{
 		{calls{code, fails, pass("git checkout main", ""), passes, pass("git checkout -", "")}, edited + failed},
+		{calls{code, passes, pass("git switch main", ""), pass("git merge f", ""), fails, pass("git switch f", "")},
+			edited + failed},
 		{calls{pass("git switch fix", ""), fails, pass("git switch -", "")}, failed},
 		{calls{stash, code, fails, pop}, edited + failed},
 		{calls{code, stash, fails, pop}, edited + "! The agent ran checks only during a stash, or on another branch"},
