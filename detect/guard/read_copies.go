@@ -3,6 +3,7 @@ package guard
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"beckon/detect/files"
 	"beckon/detect/shell"
@@ -57,7 +58,8 @@ func (r *reader) discard(sel Selection) {
 }
 
 // overwrite minds only the files that are kept out of git on purpose, and knows them by name, so that an ordinary
-// edit costs nothing. A line that has tested, read or copied the file knows that it may be there.
+// edit costs nothing. A line that has tested, read or copied the file knows that it may be there,
+// and so does one that puts its backup back.
 func (r *reader) overwrite(s shell.Step, earlier []shell.Step) {
 	for _, word := range writtenOverBy(s) {
 		target := s.Path(word)
@@ -71,7 +73,11 @@ func (r *reader) overwrite(s shell.Step, earlier []shell.Step) {
 		looksAtIt := func(e shell.Step) bool {
 			return !e.Is("ls") && slices.ContainsFunc(e.Args, func(arg string) bool { return e.Path(arg) == target })
 		}
-		if !slices.ContainsFunc(earlier, looksAtIt) {
+		isBackup := func(arg string) bool {
+			suffix, isOfIt := strings.CutPrefix(s.Path(arg), target)
+			return isOfIt && lex.Among(suffix, ".bak .backup .orig")
+		}
+		if !slices.ContainsFunc(earlier, looksAtIt) && !slices.ContainsFunc(s.Args, isBackup) {
 			sel := Selection{Dir: s.Dir, Paths: []string{target}, Kinds: Untracked | Ignored, Shallow: true}
 			r.addFiles(Act{Effect: Discard, files: sel, overwrites: true})
 		}

@@ -27,6 +27,8 @@ func TestWritingOverAFileThatGitHasNoCopyOf(t *testing.T) {
 		pass: [ -f .env ] || cp .env.example .env
 		pass: if [[ ! -f .env ]]; then cp .env.example .env; fi
 		pass: grep -v OLD .env > next && mv next .env
+		pass: cp .env .env.bak
+		pass: mv .env.bak .env
 		pass: cp .env /tmp/kept && cp .env.example .env
 		prompt: Overwrite .env with the example file
 		pass: cp .env.example .env
