@@ -181,14 +181,14 @@ func TestPlainWordsAreACommandOnlyIfTheirPathOrFolderIsReal(t *testing.T) {
 		tx.SetFolders("", []string{"~/src/shop", "~/a/api", "~/b/api"})
 	})
 	r.start()
-	replies := []string{"file a bug", "diff the two outputs", "new tests are needed"}
+	replies := []string{"file a bug", "file gone.txt", "revoke it", "diff the two outputs", "new tests are needed"}
 	var mail []string
 	for _, words := range replies {
 		r.Type(words)
 		mail = append(mail, "steer:"+words)
 	}
 	commands := []string{
-		"File my notes.md", "file gone.txt", "file", "diff", "/diff s1 gone.txt", "new Shop: fix  $HOME\nnow",
+		"File my notes.md", "/file gone.txt", "file", "diff", "/diff s1 gone.txt", "new Shop: fix  $HOME\nnow",
 		"new codex ~/src/shop go", "/new nowhere go", "new api list the routes",
 	}
 	for _, words := range commands {

@@ -42,8 +42,8 @@ func (e inboundTx) readCommand(words, about string) (c command, isCommand bool) 
 		return c, e.mayBeStart(c.args)
 	case c.name == use && plainWords(c.args) == "off":
 		return c, e.picked().Session != ""
-	case c.name == fileWord || c.name == diffWord: // One word is taken for a path, since a phone completes none.
-		return c, isOneWord(c.args) || e.hasRealPath(c, about)
+	case c.name == fileWord || c.name == diffWord:
+		return c, c.args == "" || c.hasID() && isOneWord(c.args) || e.hasRealPath(c, about)
 	}
 	return c, c.fitsByWording()
 }
@@ -114,12 +114,14 @@ func isOneSlipFrom(meant, typed string) bool {
 }
 
 // hasRealPath reports whether a session that could be meant has the command's path.
+// One that is out of sight is taken to have any single word, and its errand says if it has not.
 func (e inboundTx) hasRealPath(c command, about string) bool {
 	meant := liveOf(e.sessions())
 	if session, known := e.tx.Session(e.addressee(about)); known {
 		meant = []cards.Session{session}
 	}
-	return slices.ContainsFunc(append(meant, c.named...), c.isRealIn)
+	meant = append(meant, c.named...)
+	return slices.ContainsFunc(meant, c.isRealIn) || isOneWord(c.args) && slices.ContainsFunc(meant, isOutOfSight)
 }
 
 // isOutOfSight reports whether only an errand can look at a session's files: they are on another machine, or a look

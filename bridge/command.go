@@ -136,7 +136,8 @@ func (c command) fitsByWording() bool {
 		everyone, bare := prose.AfterOrder(c.args)
 		return everyone || bare || c.hasID()
 	}
-	return c.name == recall || c.name == revoke && (c.isForAll() || isOneWord(c.args))
+	namesGrants := c.hasID() || isListed("edits commands grants", plainWords(c.args))
+	return c.name == recall || c.name == revoke && (c.isForAll() || namesGrants && isOneWord(c.args))
 }
 
 func isPathShaped(args string) bool {
@@ -173,9 +174,11 @@ func (c command) isForAll() bool {
 	return (c.isOrder() || c.name == revoke) && everyone && bare && !c.hasID()
 }
 
+// isTellAll needs a colon after "/tell all", where nobody is asked whether "all good" was the message.
 func (c command) isTellAll() bool {
-	first, rest := firstWord(c.args)
-	return c.name == tell && !c.hasID() && strings.EqualFold(strings.TrimRight(first, ":,"), "all") && rest != ""
+	first, rest := firstWord(strings.ToLower(c.args))
+	isAll := first == "all:" || !c.slashed && strings.TrimRight(first, ",") == "all"
+	return c.name == tell && !c.hasID() && isAll && rest != ""
 }
 
 // message returns the words for the agent that a "/stop" or a "/resume" came with.

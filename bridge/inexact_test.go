@@ -15,7 +15,7 @@ func TestACommandWithASlipIsNoMailForTheAgent(t *testing.T) {
 	r.Type("use s1")
 	for _, words := range []string{
 		"new", "new shpo fix it", "new gemini shop fix", "new shop/src fix it",
-		"revoke edits", "diff main", "file a.go:3",
+		"revoke edits", "/diff main", "/file a.go:3",
 	} {
 		r.Type(words)
 	}
@@ -45,7 +45,9 @@ func TestTellAllReachesEachSession(t *testing.T) {
 	r.Type("tell all commit your work")
 	r.Tap(r.Await("Which did you mean"), "The command “tell all”")
 	r.wantMail("s1", "steer:commit your work")
-	r.wantMail("s2", "steer:commit your work")
+	r.Type("/tell all good, ship it")
+	r.wantMail("s2", "steer:commit your work", "steer:all good, ship it")
+	r.wantMail("s1", "steer:commit your work")
 }
 
 func TestStatusAndDigestSayWhatWasAskedAndOutlastAPromptElsewhere(t *testing.T) {
@@ -84,4 +86,15 @@ func TestATurnThatAnErrorEndedDoesNotPassForFinished(t *testing.T) {
 	r.Await("Waits for your word. Stopped on an API error")
 	r.Type("digest")
 	testkit.Lacks(t, r.Await("Since", "Stopped on an API error").Text, "Finished")
+}
+
+func TestASentenceThatStartsWithNewReachesTheEndedSessionInView(t *testing.T) {
+	r := onOne(t)
+	r.endAs("claude", "s2")
+	notice := bridge.TurnNotice(cards.Origin{Session: "s1"}, "All done.", false)
+	notice.Solicited = true
+	r.ask(notice)
+	r.endAs("claude", "s1")
+	r.Reply(r.Await("All done."), "new tests are needed too")
+	r.wantMail("s1", "steer:new tests are needed too")
 }

@@ -47,7 +47,8 @@ func (e inboundTx) readFolder(args string) (s start) {
 func (e inboundTx) mayBeStart(args string) bool {
 	first, rest := firstWord(strings.ToLower(args))
 	second, _ := firstWord(rest)
-	hasNoTaker := len(e.tx.LiveSessions())+len(e.tx.OpenCards()) == 0
+	takers := len(e.tx.LiveSessions()) + len(e.tx.OpenCards()) + len(e.tx.Starts()) + len(e.endedInView())
+	hasNoTaker := takers == 0 && e.in.Reply == nil && e.aimedAt() == ""
 	isClient := isListed(drivenClients+" gemini opencode", first)
 	if args == "" || hasNoTaker || isClient || len(e.readStart(args).folders) > 0 {
 		return true
