@@ -25,8 +25,13 @@ func TestAStalledLogDoesNotHoldUpTheWatchdog(t *testing.T) {
 		Paths: config.Paths{Config: filepath.Join(dir, "config.toml"), State: dir},
 	}
 	hook.Exit = func(int) { exited <- told.String() }
-	go hook.Run()
-	defer close(client.release)
+	returned := make(chan int)
+	go func() { returned <- hook.Run() }()
+	defer func() { // The work goes on, and must be over before its folder is removed.
+		testkit.Check(t, os.Remove(log))
+		close(client.release)
+		<-returned
+	}()
 	select {
 	case notice := <-exited:
 		testkit.Contains(t, notice, "it gave up after too long a wait")
