@@ -59,6 +59,7 @@ func TestPageCarriesAnAnswerToTheAgent(t *testing.T) {
 
 	// By keyboard: J goes to the first card, whose controls are two options, the reply, Send and Cancel.
 	d.click(".brand")
+	d.holds(`document.activeElement.tagName === "MAIN"`) // The link moves the focus a moment after the click.
 	d.do(chromedp.KeyEvent("j" + strings.Repeat(kb.Tab, 5) + kb.Enter))
 	d.await("Nothing is waiting")
 	if focused := evaluate[string](d, "document.activeElement.id"); focused != "card-"+other {
