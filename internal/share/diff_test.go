@@ -61,6 +61,15 @@ func TestADiffBeforeAndAfterTheFirstCommit(t *testing.T) {
 	testkit.Contains(t, diff(r, began, "").Diff, "+one")
 }
 
+func TestACommitInTheSecondBeforeASessionIsNotInItsDiff(t *testing.T) {
+	r, _ := begun(t, map[string]string{"owners.go": "one\n"})
+	r.Write("agents.go", "two\n")
+	began := time.Date(2020, 1, 1, 0, 0, 0, int(900*time.Millisecond), time.UTC)
+	if change := diff(r, began, ""); change.Files != 1 || change.Committed {
+		t.Errorf("got %+v", change)
+	}
+}
+
 func TestADiffsPathIsTakenLiterally(t *testing.T) {
 	r, began := begun(t, map[string]string{"same": "a\n", "gone": "a\n"})
 	r.Sh("rm gone; mkdir src; for f in src/a src/b src2 '*' --stat ':!x'; do echo new >./\"$f\"; done")

@@ -14,11 +14,12 @@ type Stretch struct {
 	Broken bool
 }
 
-// StretchSince returns the run that has been made since a moment. It reports false if no reflog shows a move since.
+// StretchSince returns the run that has been made since a session began, and false if no reflog shows a move since.
+// A reflog has whole seconds, and no model commits within one. So a move in that very second was the owner's.
 func StretchSince(root string, moment time.Time) (s Stretch, found bool) {
 	var own []string
 	for _, m := range readReflog(Folder(root)) {
-		if m.at.Unix() < moment.Unix() {
+		if m.at.Unix() <= moment.Unix() {
 			continue
 		}
 		if !found {
