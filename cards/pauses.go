@@ -3,11 +3,11 @@ package cards
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"beckon/internal/state"
 	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/subpath"
 )
 
 // Pauses says where beckon is switched off. It has a small file of its own,
@@ -39,10 +39,7 @@ func (p Pauses) Covers(dir string) bool {
 	if p.Everywhere || dir == "" {
 		return p.Everywhere
 	}
-	return slices.ContainsFunc(p.Folders, func(folder string) bool {
-		inside, err := filepath.Rel(folder, dir)
-		return err == nil && filepath.IsLocal(inside)
-	})
+	return slices.ContainsFunc(p.Folders, func(folder string) bool { return subpath.Is(folder, dir) })
 }
 
 // Add switches beckon off in a folder, or everywhere if it is "".

@@ -9,6 +9,7 @@ import (
 	"beckon/detect"
 	"beckon/detect/shell"
 	"beckon/internal/sys/lex"
+	"beckon/internal/sys/subpath"
 )
 
 // unknownDir stands for a folder that only the shell could work out.
@@ -89,11 +90,10 @@ func (p Place) name(whole string) (name string, inside bool) {
 	if !filepath.IsAbs(whole) {
 		return filepath.ToSlash(whole), true
 	}
-	name, err := filepath.Rel(p.Root, whole)
-	if err != nil || !filepath.IsLocal(name) {
-		return whole, false
+	if name, inside := subpath.Name(p.Root, whole); inside {
+		return name, true
 	}
-	return filepath.ToSlash(name), true
+	return whole, false
 }
 
 // resolve returns "" for a path that only the shell could work out.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"beckon/cards"
+	"beckon/internal/sys/subpath"
 )
 
 // RecordFolders tells the router, and through it a hub, where the owner may start a session here.
@@ -30,7 +31,7 @@ func (r Runner) ListedFolder(f cards.Folder) (path string, listed bool) {
 
 func withTilde(folder string) string {
 	home, _ := os.UserHomeDir() // Without one, no folder is in it.
-	if rest, err := filepath.Rel(home, folder); err == nil && filepath.IsLocal(rest) {
+	if rest, inside := subpath.Name(home, folder); inside {
 		return filepath.Join("~", rest)
 	}
 	return folder

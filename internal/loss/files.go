@@ -12,6 +12,7 @@ import (
 	"beckon/detect/shell"
 	"beckon/internal/sys/git"
 	"beckon/internal/sys/redact"
+	"beckon/internal/sys/subpath"
 )
 
 func (l *lookup) files(sel guard.Selection) (found []guard.File) {
@@ -58,8 +59,8 @@ func (l *lookup) reached(sel guard.Selection) map[git.Repo][]string {
 		if sel.ByGit {
 			repo, isInside = l.open(sel.Dir)
 		}
-		if name, err := filepath.Rel(repo.Root, p); isInside && err == nil && filepath.IsLocal(name) {
-			reached[repo] = append(reached[repo], filepath.ToSlash(name))
+		if name, isUnder := subpath.Name(repo.Root, p); isInside && isUnder {
+			reached[repo] = append(reached[repo], name)
 		}
 		if isInside || sel.ByGit {
 			continue

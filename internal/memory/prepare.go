@@ -3,7 +3,6 @@ package memory
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"beckon/detect/prose"
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/redact"
+	"beckon/internal/sys/subpath"
 	"beckon/internal/sys/text"
 )
 
@@ -64,9 +64,8 @@ func (s *Store) prepare(r Record) Record {
 
 // name gives a file of the work tree the name that it has in every other one.
 func (s *Store) name(file string) string {
-	name, err := filepath.Rel(s.root, file)
-	if filepath.IsAbs(file) && err == nil && filepath.IsLocal(name) {
-		return filepath.ToSlash(name)
+	if name, inside := subpath.Name(s.root, file); inside {
+		return name
 	}
 	return file
 }

@@ -17,6 +17,7 @@ import (
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/redact"
 	"beckon/internal/sys/secretfile"
+	"beckon/internal/sys/subpath"
 )
 
 // ErrNotFound means that a path names nothing.
@@ -118,16 +119,11 @@ func exists(path string) bool {
 // place returns the allowed folder that a path is in, and its name from there.
 func (b Bounds) place(path string) (root, name string, inside bool) {
 	for _, root := range append([]string{b.repo.Root}, b.temps...) {
-		if name, inside := under(root, path); inside {
+		if name, inside := subpath.Name(root, path); inside {
 			return root, name, true
 		}
 	}
 	return "", "", false
-}
-
-func under(folder, path string) (name string, inside bool) {
-	name, err := filepath.Rel(folder, path)
-	return filepath.ToSlash(name), folder != "" && err == nil && filepath.IsLocal(name)
 }
 
 func (b Bounds) errOutside() error {
@@ -148,8 +144,7 @@ func (b Bounds) checkName(path string) error {
 	}
 	// Some file systems take no notice of letter case.
 	holds := func(folder string) bool {
-		_, inside := under(strings.ToLower(folder), strings.ToLower(path))
-		return inside
+		return subpath.Is(strings.ToLower(folder), strings.ToLower(path))
 	}
 	switch {
 	case slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git"), slices.ContainsFunc(b.private, holds):

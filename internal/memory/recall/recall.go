@@ -9,6 +9,7 @@ import (
 	"beckon/detect/prose"
 	"beckon/internal/memory"
 	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/subpath"
 )
 
 const (
@@ -65,8 +66,8 @@ func NameFromAfar(store *memory.Store, path string) string {
 }
 
 func nameIn(store *memory.Store, full, typed string) string {
-	if name, err := filepath.Rel(store.Root(), full); err == nil && filepath.IsLocal(name) {
-		return filepath.ToSlash(name)
+	if name, inside := subpath.Name(store.Root(), full); inside {
+		return name
 	}
 	return filepath.ToSlash(typed)
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/subpath"
 	"beckon/internal/sys/text"
 )
 
@@ -55,8 +56,7 @@ func (r Repo) Name(path string) (name string, inside bool) {
 			break
 		}
 	}
-	name, err := filepath.Rel(r.Root, path)
-	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
+	return subpath.Name(r.Root, path)
 }
 
 func (r Repo) command(ctx context.Context, args ...string) *exec.Cmd {

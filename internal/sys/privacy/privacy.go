@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"beckon/internal/sys/subpath"
 )
 
 // Enforced says whether this system has such controls. Only a test changes it.
@@ -30,8 +32,7 @@ func Protects(dir string) bool {
 		folders = append(folders, filepath.Join(home, name))
 	}
 	return slices.ContainsFunc(folders, func(folder string) bool {
-		inside, err := filepath.Rel(strings.ToLower(folder), strings.ToLower(dir))
-		return err == nil && filepath.IsLocal(inside)
+		return subpath.Is(strings.ToLower(folder), strings.ToLower(dir))
 	})
 }
 

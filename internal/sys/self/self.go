@@ -10,6 +10,7 @@ import (
 	"regexp"
 
 	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/subpath"
 )
 
 // LastingPath returns the program's path, for a hook or a service to run. It
@@ -33,8 +34,7 @@ func isTemporary(executable string) bool {
 	}
 	temp := os.Getenv("TMPDIR")
 	// On a Mac both may go through a link, such as /var.
-	inside, err := filepath.Rel(gitdir.Resolve(temp), gitdir.Resolve(executable))
-	return temp != "" && err == nil && filepath.IsLocal(inside)
+	return temp != "" && subpath.Is(gitdir.Resolve(temp), gitdir.Resolve(executable))
 }
 
 // Build identifies the program by its content, since two builds can carry one version.

@@ -13,6 +13,7 @@ import (
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/lex"
 	"beckon/internal/sys/secretfile"
+	"beckon/internal/sys/subpath"
 )
 
 // agentFiles tell an agent or git's hooks what to do. Most others are hidden, as git's and a shell's are.
@@ -47,18 +48,17 @@ func (l Limits) reaches(root, path string) bool {
 	if !ok || gitdir.Root(target) != root || !l.isOrdinary(root, target) {
 		return false
 	}
-	if named, err := filepath.Rel(gitdir.Root(l.Dir), path); err == nil && filepath.IsLocal(named) {
+	if named, inside := subpath.Name(gitdir.Root(l.Dir), path); inside {
 		return l.isOrdinary(root, filepath.Join(root, named))
 	}
 	return true
 }
 
 func (l Limits) isOrdinary(root, path string) bool {
-	name, err := filepath.Rel(root, path)
-	if err != nil || !filepath.IsLocal(name) {
+	name, inside := subpath.Name(root, path)
+	if !inside {
 		return false
 	}
-	name = filepath.ToSlash(name)
 	isSetting := func(part string) bool {
 		isHidden := part[0] == '.' && part != "." && part != "..." // The last is how Go says "all below".
 		return isHidden || lex.Among(strings.ToLower(part), agentFiles)
@@ -72,8 +72,7 @@ func (l Limits) isOrdinary(root, path string) bool {
 func IsInside(folder, path string) bool {
 	folder, knowsFolder := resolve(folder)
 	path, knowsPath := resolve(path)
-	inside, err := filepath.Rel(folder, path)
-	return knowsFolder && knowsPath && err == nil && filepath.IsLocal(inside)
+	return knowsFolder && knowsPath && subpath.Is(folder, path)
 }
 
 // resolve follows the links in an absolute path whose end need not exist yet. It gives up on a link that leads

@@ -19,6 +19,7 @@ import (
 	"beckon/internal/sys/gitdir"
 	"beckon/internal/sys/progress"
 	"beckon/internal/sys/self"
+	"beckon/internal/sys/subpath"
 	"beckon/internal/sys/userfile"
 )
 
@@ -151,10 +152,7 @@ func lastingPath() string {
 		return dir == "" || gitdir.Resolve(dir) == gitdir.Resolve(home)
 	})
 	isPassing := func(folder string) bool {
-		holdsIt := func(project string) bool {
-			inside, err := filepath.Rel(gitdir.Resolve(project), gitdir.Resolve(folder))
-			return err == nil && filepath.IsLocal(inside)
-		}
+		holdsIt := func(project string) bool { return subpath.Is(gitdir.Resolve(project), gitdir.Resolve(folder)) }
 		return !filepath.IsAbs(folder) || slices.ContainsFunc(projects, holdsIt)
 	}
 	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), isPassing)
