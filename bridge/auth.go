@@ -32,8 +32,11 @@ func authorize(owner string, in Inbound) denial {
 // the secret phrase, typed by that person in their own DM with the bot.
 func Pairs(in Inbound, phrase string) bool {
 	isTyped := !in.Tap && !in.Edited
-	return isTyped && strings.EqualFold(strings.TrimSpace(in.Text), phrase) && authorize(in.Sender, in) == allowed
+	return isTyped && strings.EqualFold(strings.TrimSpace(in.Text), phrase) && IsPrivate(in)
 }
+
+// IsPrivate reports whether the event is its sender's own, in their DM with the bot. Others may have read any other.
+func IsPrivate(in Inbound) bool { return authorize(in.Sender, in) == allowed }
 
 // WhyNotPaired says why an event that has the pairing code in it does not pair.
 func WhyNotPaired(in Inbound, phrase string) string {
@@ -41,8 +44,7 @@ func WhyNotPaired(in Inbound, phrase string) string {
 	case denied == noOwner:
 		return "it names no sender, as when it is sent in the name of a group"
 	case denied == outsideDM:
-		return "it was not in a one-to-one chat in which the bot can answer, or came from another workspace. " +
-			"If others could read it there, press Ctrl-C and start again for a new code"
+		return "it was not in a one-to-one chat in which the bot can answer, or came from another workspace"
 	case denied == notFirstHand:
 		return "it was forwarded, scheduled or sent by a program. Type it yourself"
 	case in.Edited:

@@ -55,7 +55,6 @@ func TestSetupGoesFromATokenToAnAnsweredCard(t *testing.T) {
 		})
 		dm.AwaitListener()
 		dm.Do(fakechat.Act{Stranger: true, Text: p.prefix + "GUESS"})
-		dm.Do(fakechat.Act{Stranger: true, InGroup: true, Text: p.prefix + code[1]})
 		dm.Type(p.prefix + code[1])
 		dm.Do(fakechat.Act{Stranger: true, Text: p.prefix + code[1]})
 		dm.Tap(dm.Await("test card"), "It works")
@@ -83,23 +82,29 @@ func startPairing(t *testing.T, dm *fakechat.DM) *liveTest {
 	return &liveTest{Process: testkit.NewHome(t, unpaired).Start("setup"), t: t, dm: dm}
 }
 
-func TestPairingSaysWhyTheRightCodeWasRefused(t *testing.T) {
+func TestPairingSaysWhyTheRightCodeWasRefusedAndRetiresOneThatOthersSaw(t *testing.T) {
 	fakechat.Each(t, func(t *testing.T, dm *fakechat.DM) {
 		t.Parallel()
 		setup := startPairing(t, dm)
-		setup.sees("Waiting…")
-		phrase := regexp.MustCompile(`[=:] ?([A-Z2-7]{10})\n`).FindStringSubmatch(setup.Output())[1]
-		if dm.Name == "Telegram" {
-			phrase = "/start " + phrase
+		phrase := func(nth int) string {
+			var codes [][]string
+			testkit.Eventually(t, "a new code", func() bool {
+				codes = regexp.MustCompile(`(?:start=|: )([A-Z2-7]{10})\n`).FindAllStringSubmatch(setup.Output(), -1)
+				return len(codes) >= nth
+			})
+			return map[string]string{"Telegram": "/start "}[dm.Name] + codes[nth-1][1]
 		}
-		dm.Do(fakechat.Act{InGroup: true, Text: phrase})
+		dm.Do(fakechat.Act{InGroup: true, Text: phrase(1)})
+		dm.Do(fakechat.Act{Stranger: true, Text: phrase(1)})
 		setup.sees("refused: it was not in a one-to-one chat")
-		dm.Do(fakechat.Act{Forwarded: true, Text: phrase})
+		dm.Do(fakechat.Act{Forwarded: true, Text: phrase(2)})
+		dm.Do(fakechat.Act{Stranger: true, Text: phrase(2)})
 		setup.sees("refused: it was forwarded")
-		dm.Type("here: " + phrase)
-		setup.sees("nothing around it: " + phrase)
-		dm.Type(phrase)
+		dm.Type("here: " + phrase(3))
+		setup.sees("nothing around it: " + phrase(3))
+		dm.Type(phrase(3))
 		dm.Await("test card")
+		testkit.Contains(t, setup.Output(), "4242 can answer")
 	})
 }
 

@@ -21,7 +21,10 @@ const connectTimeout = time.Minute
 func (w Wizard) awaitOwner(ctx context.Context, p chat.Platform, b bot) (owner string, seen []string, err error) {
 	listening, stop := context.WithTimeout(ctx, phoneTimeout)
 	defer stop()
-	inbox := &pairing{wizard: w, platform: p, connected: make(chan struct{}), paired: stop, told: map[string]bool{}}
+	inbox := &pairing{
+		wizard: w, platform: p, paired: stop, told: map[string]bool{},
+		connected: make(chan struct{}), exposed: make(chan struct{}, 1),
+	}
 	w.Console.Printf("Connecting to %s…\n", p.Name)
 	ended := make(chan error)
 	go func() {
@@ -30,9 +33,7 @@ func (w Wizard) awaitOwner(ctx context.Context, p chat.Platform, b bot) (owner s
 		ended <- err
 	}()
 	failure := inbox.invite(listening, b.Bot)
-	if failure != nil {
-		stop()
-	}
+	stop()
 	fatal := <-ended
 
 	switch {
@@ -56,7 +57,9 @@ type pairing struct {
 	wizard    Wizard
 	platform  chat.Platform
 	connected chan struct{}
-	paired    context.CancelFunc
+	// exposed gets a value when the code has been retired, and a new one is due.
+	exposed chan struct{}
+	paired  context.CancelFunc
 
 	// mu also keeps what is printed in order.
 	mu           sync.Mutex
@@ -64,15 +67,15 @@ type pairing struct {
 	problem      error
 	// told has the problems that the terminal has shown.
 	told map[string]bool
-	// code is empty until the chat is connected, and phrase is the message that carries it.
+	// code is empty while none is good, and phrase is the message that carries it.
 	code, phrase string
 	owner        string
 	seen         []string
 }
 
-// invite shows the code once it could arrive: on Discord and Slack, one that is sent earlier is lost.
+// invite keeps a good code on the screen until ctx ends.
+// It shows none before one could arrive: on Discord and Slack, a code that is sent earlier is lost.
 func (p *pairing) invite(ctx context.Context, b chat.Bot) error {
-	const codeLen = 10 // 50 bits, and short enough to type on a phone.
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
@@ -80,6 +83,20 @@ func (p *pairing) invite(ctx context.Context, b chat.Bot) error {
 		return p.unreachable()
 	case <-p.connected:
 	}
+	for {
+		if err := p.showNewCode(ctx, b); err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-p.exposed:
+		}
+	}
+}
+
+func (p *pairing) showNewCode(ctx context.Context, b chat.Bot) error {
+	const codeLen = 10 // 50 bits, and short enough to type on a phone.
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	out, code := p.wizard.Console, rand.Text()[:codeLen]
@@ -118,9 +135,19 @@ func (p *pairing) Receive(in bridge.Inbound) (toast string, err error) {
 		p.owner = in.Sender
 		p.paired()
 	default:
-		p.wizard.Console.Printf("The right code came, but was refused: %s\n", bridge.WhyNotPaired(in, p.phrase))
+		p.refuse(in)
 	}
 	return "", nil
+}
+
+// refuse retires a code that others may have read, since any of them could become the owner with it.
+func (p *pairing) refuse(in bridge.Inbound) {
+	p.wizard.Console.Printf("The right code came, but was refused: %s\n", bridge.WhyNotPaired(in, p.phrase))
+	if !bridge.IsPrivate(in) {
+		p.wizard.Console.Printf("Others may have read it, so it no longer works. Here is a new one.\n")
+		p.code, p.phrase = "", ""
+		p.exposed <- struct{}{}
+	}
 }
 
 // Report implements bridge.Inbox.
