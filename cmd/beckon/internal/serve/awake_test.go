@@ -47,6 +47,9 @@ func TestAMacIsKeptAwakeWhileACardWaitsOrAnAgentWorks(t *testing.T) {
 		args, _ := os.ReadFile(filepath.Join(bin, "caffeinate.args"))
 		return string(args) == fmt.Sprintln("-s -w", os.Getpid())
 	})
+	testkit.Check(t, guard.caffeinate.Process.Kill())
+	<-guard.ended
+	want(true, "after `killall caffeinate`")
 	later = 2 * time.Hour
 	want(false, "in a turn that hangs")
 
