@@ -65,8 +65,11 @@ func printTrial(w io.Writer, r trial.Result) error {
 			fmt.Fprintf(table, "  %s\t%s\t%s\n", outcome, step.Name, step.Detail)
 		}
 	}
-	if r.Interrupted {
+	switch {
+	case r.Interrupted:
 		fmt.Fprintln(table, "\nThe test was interrupted.")
+	case !r.OK:
+		fmt.Fprintln(table, "\nNot passed: a step failed or went unanswered, or the buttons or the reply were skipped.")
 	}
 	return table.Flush()
 }

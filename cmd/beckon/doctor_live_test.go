@@ -225,6 +225,17 @@ func TestTheLiveTestEndsWhenNobodyIsThere(t *testing.T) {
 	hasOutcome(t, steps, trial.Failed, "sole listener")
 }
 
+func TestTheLiveTestDoesNotPassWhenEverythingIsSkipped(t *testing.T) {
+	t.Parallel()
+	dm := fakechat.NewTelegram(t).DM
+	l := startLive(testkit.NewHome(t, dm.Config), t, dm, "--json")
+	_, err := io.WriteString(l.input, strings.Repeat("s\n", 20))
+	testkit.Check(t, err)
+	printed, steps := l.result(1)
+	hasOutcome(t, steps, trial.Skipped, "buttons", "reply")
+	testkit.Lacks(t, printed, string(trial.Failed), string(trial.Unanswered))
+}
+
 func TestTheLiveTestMasksAFaultAndRefusesWhatItCannotDo(t *testing.T) {
 	t.Parallel()
 	h := testkit.NewHome(t, "[telegram]\ntoken = \"1:fake-token\"\nowner = 4242\napi_url = \"http://127.0.0.1:1\"\n")

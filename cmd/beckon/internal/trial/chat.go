@@ -56,15 +56,18 @@ type ending struct {
 
 func (e ending) Error() string { return e.detail }
 
+// The steps which show that the owner can answer.
+const buttonsStep, replyStep = "buttons", "reply"
+
 func (t *chatTrial) steps() []step {
 	return []step{
 		{name: "token", try: t.token, isNeeded: true, isAlone: true},
 		{name: "connection", try: t.connection, isNeeded: true, isAlone: true},
 		{name: "formatting", try: t.formatting},
 		{name: "long message", try: t.longMessage},
-		{name: "buttons", try: t.buttons},
+		{name: buttonsStep, try: t.buttons},
 		{name: "edit", try: t.edit},
-		{name: "reply", try: t.reply},
+		{name: replyStep, try: t.reply},
 		{name: "owner's edit", try: t.ownersEdit},
 		{name: "file out", try: t.fileOut},
 		{name: "picture out", try: t.pictureOut},

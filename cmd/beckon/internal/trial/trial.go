@@ -36,7 +36,7 @@ type Options struct {
 
 // Result is fit for a bug report: it has no token, id or host name, and nothing that the owner wrote.
 type Result struct {
-	// OK means that the run came to its end, and that no step failed or went unanswered.
+	// OK means that the run came to its end, a tap and a reply arrived, and no step failed or went unanswered.
 	OK          bool         `json:"ok"`
 	Interrupted bool         `json:"interrupted"`
 	Version     string       `json:"version"`
@@ -75,7 +75,10 @@ const (
 	Absent Outcome = "absent"
 )
 
-func (s Step) isBad() bool { return s.Outcome == Failed || s.Outcome == Unanswered }
+func (s Step) isBad() bool {
+	isVital := s.Name == buttonsStep || s.Name == replyStep
+	return s.Outcome == Failed || s.Outcome == Unanswered || s.Outcome == Skipped && isVital
+}
 
 // Run tries each chat in turn. If ctx ends, the result has what was found until then.
 func Run(ctx context.Context, o Options) (Result, error) {
