@@ -35,7 +35,9 @@ type Event struct {
 	Input  string
 	Output string
 	// Path is the file, for an Edit or a Read.
-	Path   string
+	Path string
+	// Dir is the folder that a Shell call names for itself, as some clients allow. It may be relative, or empty.
+	Dir    string
 	Result Result
 	// ExitCode is that of a command that Failed, where the client records it. Otherwise it is 0.
 	ExitCode int

@@ -92,13 +92,13 @@ type StashMove struct {
 	Index                  int
 }
 
-// StashMoves returns those of a call that ran in dir.
+// StashMoves returns those of a call whose session is in dir.
 func StashMoves(c shell.Call, dir string) (moves []StashMove) {
 	if c.Tool != detect.Shell || !strings.Contains(c.Input, "stash") {
 		return nil
 	}
 	aborted := lex.Has(c.Output, "would be overwritten", "could not restore untracked", "No stash entries")
-	for _, step := range shell.Steps(c.Input, dir) {
+	for _, step := range shell.Steps(c.Input, c.Start(dir)) {
 		g := gitStepOf(step)
 		if !step.Is("git") || g.verb != "stash" {
 			continue

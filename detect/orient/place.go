@@ -16,7 +16,7 @@ func (s step) where(w World, d detect.Decision) step {
 	here.edits = slices.DeleteFunc(slices.Clone(s.edits), func(e edit) bool { return isElsewhere(e.path) })
 	here.gone = slices.DeleteFunc(slices.Clone(s.gone), isElsewhere)
 	here.Actions = nil
-	dir := cmp.Or(w.Dir, w.Root)
+	dir := s.Start(cmp.Or(w.Dir, w.Root))
 	for _, a := range s.Actions {
 		if a.Is("cd") {
 			dir = entered(dir, a.Verb())

@@ -49,7 +49,7 @@ func readStep(w World, c shell.Call) step {
 	dir := cmp.Or(w.Dir, w.Root)
 	switch name := w.local(dir, c.Path); {
 	case c.Tool == detect.Shell:
-		s.placeActions(w, dir)
+		s.placeActions(w, c.Start(dir))
 	case name == "":
 	case c.Tool == detect.Edit && c.Result != detect.Failed:
 		s.edits = []edit{newEdit(name, c.Old, c.New, 0)}

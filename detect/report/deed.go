@@ -114,7 +114,7 @@ func (r *reader) line(call shell.Call) {
 	runs, places := call.CheckRuns(), r.placesOf(call)
 	masked := ""
 	if len(runs) > 0 {
-		masked = r.mask(call.QuotableInput())
+		masked = r.mask(call.QuotableInput()) + "\n" + r.mask(call.Dir)
 	}
 	for i, a := range call.Actions {
 		run := slices.IndexFunc(runs, func(run shell.CheckRun) bool { return run.Action == i })

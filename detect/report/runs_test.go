@@ -79,6 +79,13 @@ func TestTheShellKeepsItsFolderBetweenHooks(t *testing.T) {
 		"✗ npm test (in web) failed, and was not run again\n✓ make lint and npm test (in api) passed")
 }
 
+func TestACallMayNameItsOwnFolder(t *testing.T) {
+	inWeb, inAPI := fail("npm test", "no"), pass("npm test", "")
+	inWeb.Dir, inAPI.Dir = "web", "/shop/api"
+	wantLines(t, report.Turn{Deeds: deedsOf(0, inWeb, inAPI, pass("make lint", ""))},
+		"✗ npm test (in web) failed, and was not run again\n✓ make lint and npm test (in api) passed")
+}
+
 func TestACheckCountsOnlyForTheCodeThatItSaw(t *testing.T) {
 	const edited, failed = "Edited a.ts; no commit seen\n", "✗ jest failed, and was not run again"
 	const stale = "! jest passed, but before the last edit"

@@ -19,11 +19,20 @@ type Place struct {
 // Path returns where a word points, from the shell's folder.
 func (p Place) Path(word string) string { return Step{Dir: p.Dir}.Path(word) }
 
-// Places returns that of each of the call's Actions, if its line starts in dir.
+// Start returns the folder in which the call's line starts, if its session is in dir.
+func (c Call) Start(dir string) string {
+	if c.Dir == "" {
+		return dir
+	}
+	return resolve(dir, c.Dir)
+}
+
+// Places returns that of each of the call's Actions, if its session is in dir.
 func (c Call) Places(dir string) []Place {
 	if len(c.Actions) == 0 {
 		return nil
 	}
+	dir = c.Start(dir)
 	w := walker{frame: frame{dir: dir}, byOffset: map[uint]Step{}}
 	w.script(c.Input)
 	places := make([]Place, len(c.Actions))

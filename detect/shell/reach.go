@@ -29,12 +29,13 @@ const (
 // None reports whether the line only looks, builds or tests.
 func (r Reach) None() bool { return len(r.Paths) == 0 && !r.Packages && !r.Anywhere }
 
-// Reach works out what a Shell call could have changed, when the client says that it ran in dir.
+// Reach works out what a Shell call could have changed, when the client says that its session is in dir.
 func (c Call) Reach(dir string) Reach {
 	r := Reach{Anywhere: c.Unread}
 	var named []string
 	// The client reports the folder that the line ended in, so a path may be from any of these.
-	dirs, here := []string{dir}, dir
+	here := c.Start(dir)
+	dirs := []string{here}
 	for _, a := range c.Actions {
 		named = append(named, a.named()...)
 		if a.Is("cd pushd") {

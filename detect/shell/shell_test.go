@@ -125,6 +125,13 @@ func TestAPathMayBeFromTheFolderThatTheLineLeft(t *testing.T) {
 	}
 }
 
+func TestAPathIsFromTheFolderThatItsCallNames(t *testing.T) {
+	call := shell.Describe(detect.Event{Tool: detect.Shell, Input: "rm cart.ts", Dir: "web"})
+	if got := call.Reach("/shop").Paths; !slices.Equal(got, []string{"/shop/web/cart.ts"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAParserThatFailedIsFitForTheNextLine(t *testing.T) {
 	first := shell.Parse("rm a")
 	shell.Parse("cat <<EOF\n$(echo 'open")

@@ -64,7 +64,7 @@ func (w *Write) noteCommand(call shell.Call, secrets []string) {
 	reach := call.Reach(w.Dir)
 	if len(reach.Paths) > 0 { // What was taken for a path may be a secret.
 		if masked := redact.Mask(call.Input, secrets...); masked != call.Input {
-			reach = shell.Describe(detect.Event{Tool: detect.Shell, Input: masked}).Reach(w.Dir)
+			reach = shell.Describe(detect.Event{Tool: detect.Shell, Input: masked, Dir: call.Dir}).Reach(w.Dir)
 		}
 	}
 	if reach.Anywhere || reach.Packages {

@@ -41,7 +41,7 @@ func events(tool string, input json.RawMessage, o outcome) []detect.Event {
 	e.Output, e.Result, e.ExitCode = o.output, o.result, o.exitCode
 	switch {
 	case tool == shellTool:
-		e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input)
+		e.Tool, e.Input, e.Dir = detect.Shell, cmp.Or(args.Command, e.Input), o.dir
 	case tool == patchTool:
 		e.Input = cmp.Or(args.Command, e.Input)
 		return patch.Events(e)
@@ -62,7 +62,10 @@ func (p payload) outcome() outcome {
 	output := wire.Text(p.Response)
 	switch {
 	case p.Tool == shellTool:
-		return exited(output, p.Transcript.exitCodeOf(p.CallID))
+		end := p.Transcript.endOf(p.CallID)
+		o := exited(output, end.ExitCode)
+		o.dir = end.folder()
+		return o
 	case p.Tool == patchTool:
 		return patchOutcome(output)
 	case json.Unmarshal(p.Response, &mcp) == nil && mcp.IsError:

@@ -42,7 +42,7 @@ func TestACommandsResultComesFromTheTranscript(t *testing.T) {
 	_, in := recorded(t, "post_tool_bash_failed")
 	want := detect.Event{
 		Tool: detect.Shell, Input: "sh test.sh", Output: "FAIL: TestLogin expected 200, got 500\n", ExitCode: 1,
-		Result: detect.Failed,
+		Result: detect.Failed, Dir: "/home/dev/proj",
 	}
 	if len(in.Calls) != 1 || in.Calls[0] != want {
 		t.Errorf("got %+v", in.Calls)

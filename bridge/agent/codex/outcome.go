@@ -18,6 +18,8 @@ type outcome struct {
 	exitCode int
 	// job names what is still running, for the calls that poll it.
 	job string
+	// dir is where a command ran, if that is recorded.
+	dir string
 }
 
 func exited(output string, code *int) outcome {

@@ -29,3 +29,17 @@ func TestAHookReadsAnOlderVersionsResults(t *testing.T) {
 		t.Errorf("the patch is %+v", e)
 	}
 }
+
+func TestARecordedCommandKeepsTheFolderThatItNames(t *testing.T) {
+	for _, call := range []rowPayload{
+		{CallID: "c", Name: "exec_command", Arguments: `{"cmd":"npm test","workdir":"/shop/web"}`},
+		{CallID: "c", Name: scriptTool, Input: `await tools.exec_command({cmd:"npm test", workdir:"/shop/web"})`},
+	} {
+		all := newCalls()
+		all.begin(call)
+		got := all.result("c", "Process exited with code 0\nOutput:\nok")
+		if len(got) != 1 || got[0].Input != "npm test" || got[0].Dir != "/shop/web" {
+			t.Errorf("%s: got %+v", call.Name, got)
+		}
+	}
+}

@@ -13,13 +13,13 @@ func (path rollout) begunByExec() bool {
 	return bytes.Contains(transcript.Head(string(path), 4<<10), []byte(`"originator":"codex_exec"`))
 }
 
-// exitCodeOf finds a command's exit code, which its hook is not given. It returns nil if there is none.
-func (path rollout) exitCodeOf(call string) *int {
+// endOf finds a command's exit code and folder, which its hook is not given. It is empty if they are not recorded.
+func (path rollout) endOf(call string) completedItem {
 	row, _ := transcript.Last(string(path), call, func(row transcriptRow) bool {
 		item := row.Payload.completed()
 		return item.ID == call && item.ExitCode != nil
 	})
-	return row.Payload.completed().ExitCode
+	return row.Payload.completed()
 }
 
 // failure returns the error that ended the latest turn.

@@ -20,6 +20,8 @@ type recordedCall struct {
 	id, tool, input string
 	// command is the line that it runs, and polls is the job that it checks on. Most calls have neither.
 	command, polls string
+	// workdir is the folder that it names for its command.
+	workdir string
 	// printed is its output so far, while it runs on.
 	printed strings.Builder
 	// reported means that its step has been given. For a script, any item that came after itemsBefore is its step.
@@ -34,10 +36,12 @@ func newCall(p rowPayload) *recordedCall {
 	}
 	args, _ := transcript.Decode[struct {
 		Cmd     string
+		Workdir string
 		Command json.RawMessage
 		Process json.Number `json:"session_id"`
 		Cell    string      `json:"cell_id"`
 	}]([]byte(p.Arguments))
+	c.workdir = args.Workdir
 	switch c.tool {
 	case "exec_command", "shell_command":
 		c.command = cmp.Or(args.Cmd, wire.Text(args.Command))
@@ -59,6 +63,10 @@ var scriptCall = sync.OnceValue(func() *regexp.Regexp {
 		`write_stdin\(\{\s*"?session_id"?:\s*(\d+))`)
 })
 
+var scriptWorkdir = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`,\s*"?workdir"?:\s*("(?:[^"\\]|\\.)*")`)
+})
+
 // readScript is for versions that record nothing of a script's commands. Nearly every script is one call, spelt out.
 func (c *recordedCall) readScript() {
 	match := scriptCall().FindStringSubmatch(c.input)
@@ -68,6 +76,9 @@ func (c *recordedCall) readScript() {
 		c.polls = processJob(match[2])
 	default:
 		c.command, _ = transcript.Decode[string]([]byte(match[1])) // With an escape that JSON lacks, it stays a script.
+		if named := scriptWorkdir().FindStringSubmatch(c.input); named != nil {
+			c.workdir, _ = transcript.Decode[string]([]byte(named[1]))
+		}
 	}
 }
 
@@ -175,7 +186,7 @@ func (cs *calls) progress(c *recordedCall, o outcome) []detect.Event {
 		return nil
 	}
 	defer c.done()
-	o.output = c.printed.String()
+	o.output, o.dir = c.printed.String(), c.workdir
 	switch {
 	case c.tool == scriptTool && cs.items > c.itemsBefore:
 		return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -85,7 +86,7 @@ type rowPayload struct {
 
 // completed returns the item that the payload reports, in any version's form. It has no type if there is none.
 func (p rowPayload) completed() completedItem {
-	item := completedItem{ID: p.CallID, Source: wire.Text(p.Source), ending: p.ending}
+	item := completedItem{ID: p.CallID, Source: wire.Text(p.Source), Dir: p.Dir, ending: p.ending}
 	switch p.Type {
 	case "exec_command_end":
 		item.Type = "CommandExecution"
@@ -115,6 +116,7 @@ func commandEvents(tool, command string, o outcome) []detect.Event {
 type completedItem struct {
 	Type, ID, Text, Source string
 	Content                transcript.Prose
+	Dir                    string `json:"cwd"`
 	ending
 
 	Server, Tool      string
@@ -155,7 +157,16 @@ func (item completedItem) events() []detect.Event {
 	if item.ExitCode != nil {
 		o = exited(item.Printed, item.ExitCode)
 	}
+	o.dir = item.folder()
 	return commandEvents(shellTool, commandLine(item.Command), o)
+}
+
+// folder returns where a command ran. Newer versions write that as a URL.
+func (item completedItem) folder() string {
+	if address, err := url.Parse(item.Dir); err == nil && address.Scheme == "file" {
+		return address.Path
+	}
+	return item.Dir
 }
 
 // commandLine takes off the shell that Codex runs a line in.

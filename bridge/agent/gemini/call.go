@@ -20,6 +20,7 @@ const (
 func Event(tool string, input json.RawMessage, output string, failed bool) detect.Event {
 	var args struct {
 		Command  string `json:"command"`
+		Dir      string `json:"dir_path"`
 		Detached bool   `json:"is_background"`
 		File     string `json:"file_path"`
 		Old      string `json:"old_string"`
@@ -34,7 +35,7 @@ func Event(tool string, input json.RawMessage, output string, failed bool) detec
 	e := detect.Event{Tool: detect.Other, Input: tool + " " + string(input), Output: output, Result: detect.Succeeded}
 	switch tool {
 	case shellTool:
-		e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input)
+		e.Tool, e.Input, e.Dir = detect.Shell, cmp.Or(args.Command, e.Input), args.Dir
 		readReport(&e)
 		e.Background = args.Detached || strings.HasPrefix(output, "Command moved to background")
 	case "replace", "write_file":

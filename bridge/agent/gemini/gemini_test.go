@@ -103,3 +103,9 @@ func TestThePolicyAllowsOnlyAskAndShow(t *testing.T) {
 		}
 	}
 }
+
+func TestACommandKeepsTheFolderThatItNames(t *testing.T) {
+	if got := Event(shellTool, []byte(`{"command":"npm test","dir_path":"web"}`), "", false); got.Dir != "web" {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -14,14 +14,14 @@ import (
 
 // events translates one finished call. A patch is one event a file.
 func events(tool string, input json.RawMessage, output string, result detect.Result) []detect.Event {
-	var args struct{ Command, FilePath, Path, OldString, NewString, Content, PatchText string }
+	var args struct{ Command, Workdir, FilePath, Path, OldString, NewString, Content, PatchText string }
 	_ = json.Unmarshal(input, &args)                 // A model can send any input, and the raw form below covers it.
 	args.FilePath = cmp.Or(args.FilePath, args.Path) // OpenCode 2 has the shorter name.
 
 	e := detect.Event{Tool: detect.Other, Input: tool + " " + string(input), Output: output, Result: result}
 	switch tool {
 	case "bash":
-		e.Tool, e.Input = detect.Shell, cmp.Or(args.Command, e.Input)
+		e.Tool, e.Input, e.Dir = detect.Shell, cmp.Or(args.Command, e.Input), args.Workdir
 		if output == "(no output)" {
 			e.Output = ""
 		}
