@@ -130,7 +130,7 @@ func (cr *chatRunner) Report(problem error) {
 	case errors.Is(problem, ErrSkipped):
 		cr.recordSkipped(problem)
 	case errors.Is(problem, ErrRival):
-		cr.record(cr.recordRival)
+		cr.record(func(tx Tx, link *Link) { cr.recordRival(tx, link, problem) })
 	case problem != nil && problem.Error() != cr.problem:
 		cr.router.Log.Warn("not receiving from "+cr.info.Name+"; will try again", "error", problem)
 		cr.lose(problem.Error())
@@ -158,11 +158,11 @@ func (cr *chatRunner) lose(problem string) {
 // warnEvery keeps a bad connection from filling the DM with warnings.
 const warnEvery = time.Hour
 
-func (cr *chatRunner) recordRival(tx Tx, link *Link) {
+func (cr *chatRunner) recordRival(tx Tx, link *Link, problem error) {
 	if cr.router.now().Sub(link.Rival) > time.Minute {
-		cr.router.Log.Warn(cr.info.Name + ": " + ErrRival.Error())
+		cr.router.Log.Warn(cr.info.Name + ": " + problem.Error())
 		if cr.router.now().Sub(link.Rival) > warnEvery {
-			tx.AddNote(cr.info.Address, Note{Text: "Warning: " + ErrRival.Error() + ".", Silent: true})
+			tx.AddNote(cr.info.Address, Note{Text: "Warning: " + problem.Error() + ".", Silent: true})
 		}
 		link.Rival = cr.router.wallClock()
 	}

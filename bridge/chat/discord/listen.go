@@ -142,7 +142,7 @@ func (l *listener) acknowledge(ctx context.Context, i interaction) {
 	})
 	switch {
 	case errors.Is(err, errAcknowledged):
-		l.socket.Rival()
+		l.socket.Rival(bridge.ErrRival)
 	case err != nil && ctx.Err() == nil:
 		l.chat.log.Info("a tap was received, though Discord may show that it failed", "error", err)
 	}

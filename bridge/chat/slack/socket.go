@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"slices"
@@ -14,12 +15,16 @@ import (
 	slackapi "github.com/slack-go/slack"
 	"github.com/slack-go/slack/socketmode"
 
+	"beckon/bridge"
 	"beckon/bridge/chat/internal/httpapi"
 	"beckon/bridge/chat/internal/live"
 )
 
 // linger is how long Slack may go on counting a connection that has ended.
 const linger = time.Minute
+
+// mayBeOurs is because nothing tells a rival's connection from that of an earlier run.
+const mayBeOurs = "If beckon has only just been set up or restarted, Slack may be counting its last connection instead"
 
 // Connect implements live.Source.
 func (s source) Connect(ctx context.Context, socket *live.Socket) error {
@@ -108,7 +113,7 @@ func (conn *connection) handle(ctx context.Context, e socketmode.Event) error {
 		conn.greeted = true
 		conn.socket.Up()
 		if envelope.NumConnections > 1+conn.chat.lingering() {
-			conn.socket.Rival()
+			conn.socket.Rival(fmt.Errorf("%w. %s", bridge.ErrRival, mayBeOurs))
 		}
 	case envelope.EnvelopeID != "":
 		return conn.receive(ctx, envelope)

@@ -85,8 +85,8 @@ func (s *Socket) Missed(cause error) {
 	s.noteGap()
 }
 
-// Rival says that another program listens with the same token.
-func (s *Socket) Rival() { s.inbox.Report(bridge.ErrRival) }
+// Rival says that another program listens with the same token. The problem is bridge.ErrRival, or wraps it.
+func (s *Socket) Rival(problem error) { s.inbox.Report(problem) }
 
 // Knows is that of bridge.Inbox.
 func (s *Socket) Knows(message string) bool { return s.inbox.Knows(message) }

@@ -219,7 +219,7 @@ func (d *doctor) checkLink(p chat.Platform, address string) Check {
 	case time.Since(link.Rival) < rivalFor:
 		seen := link.Rival.Local().Format(time.TimeOnly)
 		return failed(name, "a second listener was seen on this bot's token at "+seen,
-			"stop that program, or give beckon its own bot")
+			"stop that program, or give beckon its own bot; on Slack, a restart of beckon can look like one")
 	case bridge.WhyDeaf(link) != "":
 		return failed(name, bridge.WhyDeaf(link),
 			"`serve` retries a network fault by itself; after correcting anything else, "+restart)
