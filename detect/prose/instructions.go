@@ -36,9 +36,10 @@ type Instruction struct {
 // that holds.
 func Instructions(markdown string) (found []Instruction) {
 	for _, p := range passagesOf(markdown) {
+		wordsRead := 0
 		add := func(in Instruction) {
 			if len(in.Commands) > 0 || in.Manager != "" || len(in.Paths) > 0 {
-				in.Line = p.line
+				in.Line = p.lineAfter(wordsRead)
 				found = append(found, in)
 			}
 		}
@@ -53,6 +54,7 @@ func Instructions(markdown string) (found []Instruction) {
 			if !hasCondition(p.leadIn) {
 				add(Instruction{Sentence: sentence, Manager: managerIn(sentence)})
 			}
+			wordsRead += len(strings.Fields(sentence))
 		}
 	}
 	return found

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -8,8 +9,9 @@ import (
 // A passage is a paragraph, an item of a list, a row of a table or a line of code, in a file of instructions.
 type passage struct {
 	text string
-	// line counts from 1.
+	// line counts from 1. wraps has, for each further line, how many of the words come before it.
 	line   int
+	wraps  []int
 	isCode bool
 	// heading is that of its section. leadIn is the paragraph or the item that introduces its list or its code.
 	heading, leadIn string
@@ -80,6 +82,7 @@ func (r *passageReader) take(number int, line string) {
 	case item != strings.Replace(text, "\t", " ", 1) || text[0] == '|':
 		r.takeItem(number, item, isIndented)
 	case goesOn && len(r.last().text) < longest:
+		r.last().wraps = append(r.last().wraps, len(strings.Fields(r.last().text)))
 		r.last().text += " " + text
 		r.goesOn = true
 	case strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t"):
@@ -136,6 +139,12 @@ func (r *passageReader) add(p passage) {
 }
 
 func (r *passageReader) last() *passage { return &r.passages[len(r.passages)-1] }
+
+// lineAfter returns the line of the word that follows so many.
+func (p passage) lineAfter(words int) int {
+	further, _ := slices.BinarySearch(p.wraps, words+1)
+	return p.line + further
+}
 
 // sentences leaves out the marks of emphasis, but not the stars of a glob.
 func (p passage) sentences() []string { return splitSentences(withoutEmphasis(p.text)) }
