@@ -49,7 +49,7 @@ func askCommand() *cobra.Command {
 	flags.StringVar(&f.card.Default, "default", "", "the `KEY` that applies at the deadline; required with options")
 	flags.StringVar(&f.card.Recommend, "recommend", "", "the `KEY` that you would choose")
 	flags.StringVar(&f.card.Summary, "summary", "", "a sentence or two of background")
-	flags.StringArrayVar(&f.card.Facts, "fact", nil, "something that you found or measured; repeat for each")
+	flags.StringArrayVar(&f.card.Facts, "fact", nil, "`TEXT` that you found or measured; repeat for each")
 	flags.StringVar((*string)(&f.card.Urgency), "urgency", string(cards.Normal), "low, normal, high or critical")
 	flags.Var(&f.deadline, "deadline", "apply the default after this long, such as 10m")
 	flags.StringVar(&f.session, "session", "", "the session `ID` that gets the answer (default: the calling agent's)")

@@ -52,7 +52,7 @@ func printFirstScreen(w io.Writer, root *cobra.Command) {
 	}
 
 	fmt.Fprint(table, "\nMore commands:\n")
-	for _, group := range slices.Concat(root.Groups(), []*cobra.Group{{Title: "Other:"}}) {
+	for _, group := range root.Groups() {
 		var names []string
 		for _, cmd := range root.Commands() {
 			if cmd.GroupID == group.ID && !cmd.Hidden && !slices.Contains(explained, cmd.Name()) {

@@ -10,7 +10,7 @@ import (
 func mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "mcp",
-		Short:   "Let an agent ask and recall through MCP, even from a sandbox (the agent's client runs this)",
+		Short:   "Let an agent ask, send and recall through MCP, even from a sandbox (its client runs this)",
 		Example: "  codex mcp add beckon -- beckon mcp\n  claude mcp add --scope user beckon -- beckon mcp",
 		Args:    takes(0, 0),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return mcp.Serve(cmd.Context(), config.Locate()) },

@@ -65,7 +65,7 @@ func forgetCommand() *cobra.Command {
 }
 
 func memoryCommand() *cobra.Command {
-	return parentCommand("memory", "See what is remembered about this repository",
+	return parentCommand("memory", "List, export or adopt the memory of a repository",
 		"  beckon memory list\n  beckon memory export > memory.jsonl",
 		memoryListCommand(), memoryExportCommand(), memoryAdoptCommand())
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func offCommand() *cobra.Command {
-	return switchCommand("off", "Pause all hints, cards and mail for this repository, or everywhere",
+	return switchCommand("off", "Pause hints, cards, mail, the guard and the rules, here or everywhere",
 		func(p *cards.Pauses, root string) error {
 			if err := registry.CurrentShell().OwnerOnly("switching beckon off"); err != nil {
 				return err
