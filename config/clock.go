@@ -44,7 +44,7 @@ func parseHours(s string) (QuietHours, error) {
 		from.at = from.at%halfDay + to.otherHalf()
 	case from.hasHalf && to.eitherHalf, from.eitherHalf && to.hasHalf,
 		from.eitherHalf && to.eitherHalf && from.at > to.at:
-		return QuietHours{}, errors.New(`could be morning or evening; write it as "10pm-7am" or "22:00-07:00"`)
+		return QuietHours{}, errors.New(`could be morning or evening; write it in a form such as "10pm-7am" or "22:00-07:00"`)
 	}
 	if from.at == to.at {
 		return QuietHours{}, errForm

@@ -102,9 +102,10 @@ func TestPairingSaysWhyTheRightCodeWasRefusedAndRetiresOneThatOthersSaw(t *testi
 		setup.sees("refused: it was forwarded")
 		dm.Type("here: " + phrase(3))
 		setup.sees("nothing around it: " + phrase(3))
-		dm.Type(phrase(3))
-		dm.Await("test card")
-		testkit.Contains(t, setup.Output(), "4242 can answer")
+		dm.Type(strings.TrimPrefix(phrase(3), "/start "))
+		dm.Tap(dm.Await("test card"), "It works")
+		setup.sees("4242 can answer")
+		setup.sees("gave no agent the hooks") // Its input is closed, which is a no.
 	})
 }
 

@@ -63,10 +63,19 @@ func (c *Console) AskSecret(ctx context.Context, prompt string) (string, error) 
 	})
 }
 
-// Confirm asks a yes-or-no question. Enter means yes, and the end of input means no.
+// Confirm asks a yes-or-no question until the answer is clear. Enter means yes, and the end of input means no.
 func (c *Console) Confirm(ctx context.Context, question string) bool {
-	answer, err := c.Ask(ctx, question+" [Y/n] ")
-	return err == nil && (answer == "" || strings.EqualFold(answer[:1], "y"))
+	// What a person typed or pasted earlier is no answer to this. A script's input is, and cannot be discarded.
+	_ = discardTyped(int(c.in.Fd()))
+	for prompt := question; ; prompt = "Please answer y or n." {
+		answer, err := c.Ask(ctx, prompt+" [Y/n] ")
+		switch answer = strings.ToLower(answer); {
+		case err != nil, strings.HasPrefix(answer, "n"):
+			return false
+		case answer == "", strings.HasPrefix(answer, "y"):
+			return true
+		}
+	}
 }
 
 func (c *Console) await(ctx context.Context, prompt string, read func() (string, error)) (string, error) {

@@ -77,21 +77,27 @@ func foundTargets() []install.Target {
 	return targets()[:1]
 }
 
-func (w Wizard) offerHooks(ctx context.Context) error {
+// offerHooks reports whether any agent has them in the end.
+func (w Wizard) offerHooks(ctx context.Context) (hooked bool, err error) {
 	for _, t := range foundTargets() {
 		path, err := t.UserSettings()
 		if err != nil {
-			return err
+			return false, err
 		}
-		if files, _ := t.Inspect(ctx, w.Paths.State); slices.Contains(files, path) {
+		switch files, _ := t.Inspect(ctx, w.Paths.State); {
+		case slices.Contains(files, path):
 			w.Console.Printf("\nThe hooks for %s are already installed.\n", t.Title)
-		} else if !w.Console.Confirm(ctx, fmt.Sprintf("\nInstall beckon's hooks for %s, in %s?", t.Title, path)) {
+		case w.Console.Confirm(ctx, fmt.Sprintf("\nInstall beckon's hooks for %s, in %s?", t.Title, path)):
+			if err := (Hooks{t, path}).Install(ctx, w.Paths.State, true, w.Console); err != nil {
+				return false, fmt.Errorf("the bot is paired, but the hooks for %s are not installed: %w", t.Title, err)
+			}
+		default:
 			w.Console.Printf("Run `beckon install %s --yes` when you are ready.\n", t.Name)
-		} else if err := (Hooks{t, path}).Install(ctx, w.Paths.State, true, w.Console); err != nil {
-			return fmt.Errorf("the bot is paired, but the hooks for %s are not installed: %w", t.Title, err)
+			continue
 		}
+		hooked = true
 	}
-	return nil
+	return hooked, nil
 }
 
 // checkHooks has a check for each client that beckon is installed in, or should be.

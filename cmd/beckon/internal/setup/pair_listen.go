@@ -131,7 +131,7 @@ func (p *pairing) Receive(in bridge.Inbound) (toast string, err error) {
 	p.seen = append(p.seen, in.ID)
 	switch {
 	case p.code == "" || !strings.Contains(strings.ToUpper(in.Text), p.code):
-	case bridge.Pairs(in, p.phrase):
+	case bridge.Pairs(in, p.phrase), bridge.Pairs(in, p.code):
 		p.owner = in.Sender
 		p.paired()
 	default:

@@ -49,14 +49,23 @@ func (w Wizard) Run(ctx context.Context) error {
 	if err := service.whileStopped(ctx, w.Paths.State, w.Console, connect); err != nil {
 		return err
 	}
-	if err := w.offerHooks(ctx); err != nil {
+	hooked, err := w.offerHooks(ctx)
+	if err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	w.Console.Printf("\nIn a repository, `beckon rules` offers to hold agents to its CLAUDE.md and AGENTS.md.\n")
-	return w.offerService(ctx)
+	if err := w.offerService(ctx); err != nil {
+		return err
+	}
+	if hooked {
+		w.Console.Printf("All set. `beckon doctor` checks the whole path.\n")
+	} else {
+		w.Console.Printf("The bot is paired, but setup gave no agent the hooks. `beckon doctor` says what is left.\n")
+	}
+	return nil
 }
 
 // choose takes the chat that was named, or the one that the config has begun, or else asks.
@@ -123,7 +132,10 @@ func (w Wizard) connect(ctx context.Context, p chat.Platform) error {
 		return w.testCard(running, router, p)
 	})
 	err = group.Wait()
-	if errors.Is(err, context.DeadlineExceeded) {
+	switch {
+	case ctx.Err() != nil:
+		w.Console.Printf("\nThe pairing is saved. `beckon setup %s` goes on from here.\n", p.Table.Name)
+	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("the test card was not answered; run `beckon setup %s` to try again", p.Table.Name)
 	}
 	return err
@@ -166,17 +178,17 @@ func (w Wizard) testCard(ctx context.Context, router *bridge.Router, p chat.Plat
 func (w Wizard) offerService(ctx context.Context) error {
 	service, err := LocateService()
 	if service.isFor(w.Paths) && service.Status(ctx).Running {
-		w.Console.Printf("\nAll set, and the service is running. `beckon doctor` checks the whole path.\n")
+		w.Console.Printf("\nThe service is running.\n")
 		return nil
 	}
 	if err != nil || !service.available() ||
 		!w.Console.Confirm(ctx, "\nKeep the bridge running as a service, from each login?") {
-		w.Console.Printf("\nAll set. Keep `beckon serve` running, and your agents can reach you.\n")
+		w.Console.Printf("\nKeep `beckon serve` running, or no card is sent.\n")
 		return nil
 	}
 	if err := service.Install(ctx, w.Paths, w.Config, w.Console); err != nil {
 		return fmt.Errorf("the bot is paired, but the service is not running: %w", err)
 	}
-	w.Console.Printf("\nAll set. `beckon doctor` checks the whole path.\n")
+	w.Console.Printf("\n")
 	return nil
 }
