@@ -9,6 +9,7 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/records"
+	"beckon/internal/sys/self"
 )
 
 // Reachable reports whether a card raised now could be answered from a chat.
@@ -24,6 +25,20 @@ func WhyUnserved(cfg config.Config) string {
 		return "no chat is paired; run `beckon setup`, or answer with `beckon answer`"
 	}
 	return "no bridge is running; start `beckon serve`, or run `beckon service install`"
+}
+
+// What the owner is told of a bridge that has outlived its binary.
+const (
+	OtherBuild   = "another version of beckon than this one, as it does after an upgrade"
+	HowToRestart = "restart `beckon serve`; `beckon service install` restarts the service"
+)
+
+// WhyOutdated says, with the fix, that a server of this build is not this program, or returns "" if it is.
+func WhyOutdated(build string) string {
+	if build == self.Build() {
+		return ""
+	}
+	return "the bridge runs " + OtherBuild + ": " + HowToRestart
 }
 
 // Unsent says why a card is in no chat yet, or returns "" if it is, or never will be.

@@ -58,13 +58,7 @@ func TestTheDoctorNamesEachFaultAndItsFix(t *testing.T) {
 		"serve: |not running|service install": func(p patient) { p.serve.Kill() },
 		"serve: |another version": func(p patient) {
 			p.serve.Kill()
-			binary, _ := os.ReadFile(testkit.Binary(p.T))
-			other := p.Write("other/beckon", string(binary)+"\n")
-			_ = os.Chmod(other, 0o700)
-			testkit.Eventually(p.T, "the copy to be runnable", func() bool {
-				return p.Command(other, "list").Run() == nil
-			})
-			testkit.Start(p.T, p.Command(other, "serve"))
+			serveAnotherBuild(p.T, p.Home)
 		},
 		"telegram token: |rejected|beckon setup": func(p patient) {
 			replace(p.Home, config, "fake-token", "revoked-one")
@@ -182,4 +176,21 @@ func TestTheServiceIsInstalledAndRemoved(t *testing.T) {
 	h.Write("broken", "")
 	testkit.Contains(t, h.Refuse("service", "install"), "did not start")
 	testkit.Contains(t, h.Run("service", "status"), "is not running")
+}
+
+func serveAnotherBuild(t testing.TB, h *testkit.Home) {
+	binary, _ := os.ReadFile(testkit.Binary(t))
+	other := h.Write("other/beckon", string(binary)+"\n")
+	_ = os.Chmod(other, 0o700)
+	testkit.Eventually(t, "the copy to be runnable", func() bool { return h.Command(other, "list").Run() == nil })
+	testkit.Start(t, h.Command(other, "serve"))
+}
+
+func TestAFileIsNotGivenToABridgeOfAnotherVersion(t *testing.T) {
+	t.Parallel()
+	dm := fakechat.NewTelegram(t).DM
+	h := testkit.NewHome(t, dm.Config)
+	serveAnotherBuild(t, h)
+	awaitServed(dm)
+	testkit.Contains(t, h.Refuse("send", h.Write("tmp/log.txt", "ok\n")), "was not sent", "service install")
 }

@@ -11,7 +11,6 @@ import (
 
 	"beckon/bridge"
 	"beckon/cards"
-	"beckon/cmd/beckon/internal/setup"
 	"beckon/config"
 	"beckon/internal/sys/console"
 	"beckon/internal/sys/text"
@@ -44,7 +43,7 @@ func statusCommand() *cobra.Command {
 				return err
 			}
 			if status.Serving {
-				status.Outdated = setup.WhyOutdated(build)
+				status.Outdated = bridge.WhyOutdated(build)
 			}
 			return printAs(cmd.OutOrStdout(), asJSON, status, printStatus)
 		},

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -42,16 +43,33 @@ type Sent struct {
 
 // Send queues a file, whether it came by command or as a tool call.
 func Send(paths config.Paths, cfg config.Config, origin cards.Origin, path, caption string) (Sent, error) {
+	store := cards.Open(paths.State)
+	if err := checkBridge(store); err != nil {
+		return Sent{}, err
+	}
 	card, err := share.Send(paths, cfg, origin, path, caption)
 	if err != nil {
 		return Sent{}, err
 	}
-	sent, store := Sent{Card: card}, cards.Open(paths.State)
+	sent := Sent{Card: card}
 	_ = store.View(func(tx *cards.Tx) error { // It is queued, so this must not look like a failure to send it.
 		sent.Held = bridge.Unsent(store, tx, cfg, card)
 		return nil
 	})
 	return sent, nil
+}
+
+// checkBridge refuses one of another version, which may know nothing of files and send only the caption.
+func checkBridge(store *cards.Store) error {
+	if !store.Serving() {
+		return nil
+	}
+	return store.View(func(tx *cards.Tx) error {
+		if why := bridge.WhyOutdated(bridge.Extend(tx).ServerBuild()); why != "" {
+			return errors.New("the file was not sent, since " + why)
+		}
+		return nil
+	})
 }
 
 // Describe tells the sender how it stands.

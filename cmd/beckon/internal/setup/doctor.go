@@ -43,19 +43,6 @@ type Diagnosis struct {
 func passed(name, detail string) Check      { return Check{Name: name, OK: true, Detail: detail} }
 func failed(name, detail, fix string) Check { return Check{Name: name, Detail: detail, Fix: fix} }
 
-const (
-	restart    = "restart `beckon serve`; `beckon service install` restarts the service"
-	otherBuild = "another version of beckon than this one, as it does after an upgrade"
-)
-
-// WhyOutdated says, with the fix, that a server of this build is not this program, or returns "" if it is.
-func WhyOutdated(build string) string {
-	if build == self.Build() {
-		return ""
-	}
-	return "the bridge runs " + otherBuild + ": " + restart
-}
-
 type doctor struct {
 	paths config.Paths
 	cfg   config.Config
@@ -173,7 +160,7 @@ func (d *doctor) checkServe() Check {
 		return failed("serve", "it is not running, so no card is sent",
 			"run `beckon service install`, or start `beckon serve`")
 	case d.build != self.Build():
-		return failed("serve", "it runs "+otherBuild, restart)
+		return failed("serve", "it runs "+bridge.OtherBuild, bridge.HowToRestart)
 	}
 	return passed("serve", "running, and of this version")
 }
@@ -210,9 +197,9 @@ func (d *doctor) checkLink(p chat.Platform, address string) Check {
 	i := slices.IndexFunc(d.links, func(l bridge.Link) bool { return l.Address == address })
 	switch {
 	case !d.serving:
-		return failed(name, "`beckon serve` is not running", "start it")
+		return failed(name, "`beckon serve` is not running", "start it, as above")
 	case i < 0:
-		return failed(name, "`beckon serve` was started with another bot or owner, or none", restart)
+		return failed(name, "`beckon serve` was started with another bot or owner, or none", bridge.HowToRestart)
 	}
 	const rivalFor = 10 * time.Minute
 	switch link := d.links[i]; {
@@ -222,7 +209,7 @@ func (d *doctor) checkLink(p chat.Platform, address string) Check {
 			"stop that program, or give beckon its own bot; on Slack, a restart of beckon can look like one")
 	case bridge.WhyDeaf(link) != "":
 		return failed(name, bridge.WhyDeaf(link),
-			"`serve` retries a network fault by itself; after correcting anything else, "+restart)
+			"`serve` retries a network fault by itself; after correcting anything else, "+bridge.HowToRestart)
 	case link.SendProblem != "":
 		return failed(name, "it receives, but sending fails: "+link.SendProblem,
 			"correct that; `serve` keeps trying, and no card is dropped")
@@ -243,7 +230,7 @@ func (d *doctor) checkRelay() []Check {
 	case s.Problem != "":
 		return []Check{
 			failed("relay", s.Problem, "`serve` retries a network fault by itself, and no card is dropped; "+
-				"after correcting anything else, "+restart),
+				"after correcting anything else, "+bridge.HowToRestart),
 		}
 	}
 	return []Check{passed("relay", s.Describe())}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"beckon/bridge"
-	"beckon/cmd/beckon/internal/setup"
 )
 
 // This file has the steps that need nothing of the owner.
@@ -37,8 +36,8 @@ func (t *chatTrial) connection(ctx context.Context) (string, error) {
 		switch {
 		case err != nil:
 			return "", err
-		case !isOurs && setup.WhyOutdated(build) != "": // It might pass a test's replies on to an agent.
-			return "", ending{Failed, setup.WhyOutdated(build)}
+		case !isOurs && bridge.WhyOutdated(build) != "": // It might pass a test's replies on to an agent.
+			return "", ending{Failed, bridge.WhyOutdated(build)}
 		case !isOurs && link.Address == "":
 			return "", ending{Failed, "`beckon serve` was started with another bot or owner, or none; restart it"}
 		case bridge.WhyDeaf(link) == "" && link.Heard.After(t.listener.started):
