@@ -71,7 +71,8 @@ func (r *reader) overwrite(s shell.Step, earlier []shell.Step) {
 			continue
 		}
 		looksAtIt := func(e shell.Step) bool {
-			return !e.Is("ls") && slices.ContainsFunc(e.Args, func(arg string) bool { return e.Path(arg) == target })
+			onlyLists := e.Is("ls") && !s.Fallback
+			return !onlyLists && slices.ContainsFunc(e.Args, func(arg string) bool { return e.Path(arg) == target })
 		}
 		isBackup := func(arg string) bool {
 			suffix, isOfIt := strings.CutPrefix(s.Path(arg), target)

@@ -31,6 +31,8 @@ type walker struct {
 	scripts int
 	// after has succeeded if what was just walked has.
 	after *Step
+	// inFallback is set on the right of `||`.
+	inFallback bool
 	// byOffset, unless it is nil, gets the first step of each command of the line itself.
 	byOffset map[uint]Step
 }
@@ -173,7 +175,10 @@ func (w *walker) binary(cmd *syntax.BinaryCmd) {
 		right()
 	case syntax.OrStmt:
 		w.regardless(left)
+		outer := w.inFallback
+		w.inFallback = true
 		w.regardless(right)
+		w.inFallback = outer
 	default:
 		before := len(w.steps)
 		w.regardless(func() { w.subshell(left) })
@@ -224,7 +229,7 @@ func (w *walker) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 			s.Env = append(s.Env, assign.Name.Value+"="+w.expand(assign.Value).text())
 		}
 	}
-	s.After = w.after
+	s.After, s.Fallback = w.after, w.inFallback
 	w.redirect(&s, redirects)
 	before, byOffset := len(w.steps), w.byOffset
 	w.byOffset = nil // An inner script has offsets of its own.

@@ -24,6 +24,7 @@ func TestWritingOverAFileThatGitHasNoCopyOf(t *testing.T) {
 	newRig(t).play(`owner: echo KEY=1 > .env
 		prompt: Add a discount
 		pass: echo A=1 >> .env; echo B=1 | tee -a .env; cp -n .env.example .env
+		pass: ls .env 2>/dev/null || cp .env.example .env
 		pass: [ -f .env ] || cp .env.example .env
 		pass: if [[ ! -f .env ]]; then cp .env.example .env; fi
 		pass: grep -v OLD .env > next && mv next .env
