@@ -105,6 +105,7 @@ func (e inboundTx) edit() {
 	case f.Digests[i] == e.digestOf(e.words):
 		return
 	}
+	replaced := f.Digests[i]
 	f.Digests[i] = e.digestOf(e.words)
 	e.fate = &f
 	c, _ := e.readCommand(e.words, "")
@@ -115,7 +116,7 @@ func (e inboundTx) edit() {
 		e.replaceParked(i)
 	case f.Card != "" && i == 0 && e.readdress(c):
 	case f.Card != "":
-		e.correct(i)
+		e.correct(i, replaced, c)
 	default:
 		e.say("", "That edit was not used, since the message had reached no session."+anew)
 	}
@@ -186,7 +187,27 @@ func (e inboundTx) readdress(c command) (isForAnother bool) {
 	return true
 }
 
-func (e inboundTx) correct(i int) {
+// wordsWith returns what the owner wrote on the card in a message with this digest, or "" if that is not known.
+func (e inboundTx) wordsWith(digest string, card cards.Card) string {
+	var said []string
+	for _, m := range card.Mail {
+		said = append(said, m.Text)
+	}
+	if card.Remote != nil {
+		for _, o := range card.Remote.Queued {
+			said = append(said, o.Text)
+		}
+	}
+	for _, words := range said {
+		if len(said) == 1 || e.digestOf(e.fate.Lead+words) == digest { // Masked words have another digest.
+			return words
+		}
+	}
+	return ""
+}
+
+// correct is given the digest that the part had, and the command that the new words would be.
+func (e inboundTx) correct(i int, replaced string, c command) {
 	card, err := e.tx.Card(e.fate.Card)
 	if err != nil {
 		e.say("", "That edit was not used: its card is no longer kept.")
@@ -202,8 +223,8 @@ func (e inboundTx) correct(i int) {
 		return
 	}
 	correction.Edit = true
-	if len(card.Mail) == 1 && len(e.fate.Parts) == 1 {
-		correction.Was = card.Mail[0].Text
+	if len(e.fate.Parts) == 1 {
+		correction.Was = e.wordsWith(replaced, card)
 	}
 	card, err = e.tx.WriteParcel(card.ID, correction, e.chat.Name)
 	if err != nil {
@@ -213,6 +234,9 @@ func (e inboundTx) correct(i int) {
 	receipt := "Your edit goes on as a correction."
 	if card.Answer != nil || !card.Decided().IsZero() {
 		receipt += " It does not undo the answer that was given."
+	}
+	if c.name == stop {
+		receipt += " An edit runs no command, so nothing is halted." + anew
 	}
 	e.sayAbout(card, receipt)
 }

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"beckon/cards"
@@ -39,6 +40,9 @@ func (e inboundTx) askAllowOrDeny(card cards.Card, words string) {
 	prompt := "Allow or deny? The agent gets your words either way.\n" +
 		"From " + askerOf(card) + ", on #" + card.ID + ": " + shortTitle(card) + "\n" +
 		whatIsAllowed(card) + "\n" + reach
+	if len(card.Match(words)) > 0 {
+		prompt += "A typed Allow counts only as a reply to that card.\n"
+	}
 	q := e.choice(prompt, "", words)
 	if len(card.Match(words)) == 0 && !prose.SaysNothing(words) { // A mere "yes" must not follow a Deny.
 		post := e.tx.Post(e.chat.Address, card.ID)
@@ -63,8 +67,12 @@ func whatIsAllowed(card cards.Card) string {
 }
 
 // releaseUndecided returns the words on a permission that no button has sent yet.
-func releaseUndecided(tx Tx, chat string, card cards.Card) (all []string) {
-	for _, parked := range tx.Post(chat, card.ID).Undecided {
+func releaseUndecided(tx Tx, chat string, card cards.Card) []string {
+	return unparkAll(tx, chat, tx.Post(chat, card.ID).Undecided)
+}
+
+func unparkAll(tx Tx, chat string, waiting []Parked) (all []string) {
+	for _, parked := range waiting {
 		if words, first := tx.Unpark(chat, parked); first {
 			all = append(all, words)
 		}
@@ -91,27 +99,58 @@ func dropUndecided(tx Tx, chat string, card cards.Card) {
 	}
 }
 
-// settleGrant applies the button that the owner chose for their words: they are a denial's reason, or follow an Allow.
-func (e inboundTx) settleGrant(card cards.Card, option, words string) (receipt string) {
-	wordsAreOption := len(card.Match(words)) > 0
-	words = e.cargo.withSelected(words)
+// settleGrant applies the button that the owner chose for their words. Alone, they are a denial's reason.
+// Otherwise they follow the answer, in their place among any others that wait on the card.
+func (e inboundTx) settleGrant(card cards.Card, target Target, words string) (receipt string) {
 	e.tx.CheckAlive(card.Origin.Session)
 	card, err := e.tx.Card(card.ID)
-	switch {
-	case err != nil || !isPendingGrant(card):
+	if err != nil || !isPendingGrant(card) {
 		return tooLate(card) + " Your words were not sent; reply to this to send some."
-	case option == cards.Deny && !wordsAreOption:
-		_, err = e.tx.Write(card.ID, words, e.chat.Name)
-	default:
-		_, err = e.tx.Choose(card.ID, option, e.chat.Name)
-		if err == nil && !wordsAreOption {
-			_, err = e.tx.Write(card.ID, words, e.chat.Name)
+	}
+	own := e.cargo.withSelected(words)
+	if len(card.Match(words)) > 0 {
+		own = ""
+	}
+	earlier, later := e.releaseAround(card, *target.Parked)
+	all := slices.DeleteFunc(slices.Concat(earlier, []string{own}, later), func(w string) bool { return w == "" })
+	if isReason := target.Option == cards.Deny && len(all) == 1; !isReason {
+		_, err = e.tx.Choose(card.ID, target.Option, e.chat.Name)
+	}
+	for _, said := range all {
+		if err == nil {
+			_, err = e.tx.Write(card.ID, said, e.chat.Name)
 		}
 	}
 	if err != nil {
 		return "That was not used: " + err.Error() + "."
 	}
-	card, _ = e.tx.Card(card.ID)
-	e.passOnUndecided(card)
-	return "You chose " + labelOf(card, option) + "."
+	return "You chose " + labelOf(card, target.Option) + "."
+}
+
+// releaseAround returns the words on a permission that were typed before those that a button has released, and after.
+func (e inboundTx) releaseAround(card cards.Card, released Parked) (earlier, later []string) {
+	waiting := e.tx.Post(e.chat.Address, card.ID).Undecided
+	at := slices.Index(waiting, released)
+	if at < 0 {
+		at = len(waiting)
+	}
+	return unparkAll(e.tx, e.chat.Address, waiting[:at]), unparkAll(e.tx, e.chat.Address, waiting[at:])
+}
+
+// takesBackAllow reports whether a Deny comes while the agent has yet to get the card's Allow.
+func takesBackAllow(card cards.Card, option cards.Option) bool {
+	isQueuedAllow := func(o cards.Order) bool {
+		return o.Kind == cards.OrderChoose && !slices.Contains(o.Options, cards.Deny)
+	}
+	isOnItsWay := card.Remote != nil && slices.ContainsFunc(card.Remote.Queued, isQueuedAllow)
+	return option.Key == cards.Deny && card.Kind == cards.Dialog && card.Prompt.Grants && isOnItsWay
+}
+
+// denyAndHalt is for a bare "stop" on a permission, which means both.
+func (e inboundTx) denyAndHalt(card cards.Card, words string) (cards.Card, error) {
+	card, err := e.tx.Write(card.ID, words, e.chat.Name)
+	if err == nil {
+		_, err = e.tx.Halt(card.Origin.Session, e.chat.Name)
+	}
+	return card, err
 }

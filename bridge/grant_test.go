@@ -67,6 +67,37 @@ func TestTheButtonsCarryTheWordsEitherWay(t *testing.T) {
 	})
 }
 
+func TestWordsThatWaitOnAPermissionKeepTheirOrder(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, onTelegram)
+	r.start()
+	id, m := r.ask(permission("npm i a"))
+	r.Reply(m, "Use yarn")
+	r.Reply(m, "Sorry, I meant pnpm")
+	r.drain()
+	r.Tap(r.Find("Allow or deny?")[1], "Deny")
+	r.Await("Answered: Deny", "#"+id)
+	r.wantMail("s1", "steer:Use yarn", "steer:Sorry, I meant pnpm")
+}
+
+func TestStopOnAPermissionDeniesAndHalts(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, onTelegram)
+	r.start()
+	id, m := r.ask(permission("npm i a"))
+	r.Reply(m, "stop, use pnpm")
+	r.wantAnswer(id, "stop, use pnpm")
+	if r.halted("s1") {
+		t.Error("a reason halted it")
+	}
+	id, m = r.ask(permission("dropdb shop"))
+	r.Reply(m, "Stop")
+	r.wantAnswer(id, "Stop")
+	if !r.halted("s1") {
+		t.Error("it goes on")
+	}
+}
+
 func TestHeldWordsArriveAsTypedAndLeaveNoBytes(t *testing.T) {
 	t.Parallel()
 	const secret, own = "hunter2hunter2", "beckons-own-token"

@@ -143,6 +143,21 @@ func TestAnEditIsACorrectionAndNeverASecondAnswer(t *testing.T) {
 	})
 }
 
+func TestACorrectionSaysWhichOfSeveralRepliesItCorrects(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, onTelegram)
+	r.start()
+	_, m := r.ask(freeText("Shall I push?"))
+	first := r.Write(fakechat.Act{On: m.ID, Text: "Yes, to main"})
+	r.Reply(m, "Then delete the branch")
+	r.drain()
+	r.Rewrite(first, "Stop")
+	if got := r.awaitMail("s1", 3)[2]; got.Was != "Yes, to main" {
+		t.Errorf("got %+v", got.Mail)
+	}
+	r.Await("nothing is halted")
+}
+
 func TestAnEditReplacesParkedWordsAndRunsNoCommand(t *testing.T) {
 	r := onOne(t)
 	parked := r.Write(fakechat.Act{Text: "tell deploy to prod"})

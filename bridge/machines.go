@@ -109,7 +109,6 @@ func machinesOf(tx Tx) []MachineStatus {
 // whole.
 func OutOfReach(base *cards.Tx) string {
 	tx := Extend(base)
-	const mostNamed = 5
 	machines := machinesOf(tx)
 	if state := tx.Relay(); !state.Up && state.Problem != "" {
 		return "The relay is down, so cards from other machines may be missing: " + state.Problem
@@ -120,13 +119,18 @@ func OutOfReach(base *cards.Tx) string {
 			offline = append(offline, m.Name)
 		}
 	}
-	if len(offline) > mostNamed {
-		offline = append(offline[:mostNamed], fmt.Sprintf("and %d more", len(offline)-mostNamed))
-	}
 	if len(offline) == 0 {
 		return ""
 	}
-	return "Any new cards are missing from what is offline: " + strings.Join(offline, ", ")
+	return "Any new cards are missing from what is offline: " + nameSome(offline)
+}
+
+func nameSome(machines []string) string {
+	const most = 5
+	if len(machines) > most {
+		machines = append(machines[:most:most], fmt.Sprintf("and %d more", len(machines)-most))
+	}
+	return strings.Join(machines, ", ")
 }
 
 // Describe says how the machine stands, with any time in now's zone.

@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"beckon/cards"
 	"beckon/internal/sys/text"
@@ -93,6 +94,22 @@ func (e inboundTx) orderAll(name string) {
 	for _, s := range live {
 		e.order(command{name: name}, s.Origin.Session)
 	}
+	if unheard := e.unheardMachines(); name == stop && len(unheard) > 0 {
+		e.say("", "Any session that began on "+nameSome(unheard)+" while it was out of reach is not stopped. "+
+			"“status” will list it.")
+	}
+}
+
+// unheardMachines names those that may have sessions which the hub has yet to hear of.
+func (e inboundTx) unheardMachines() (names []string) {
+	const late = 10 * time.Second // Then the hub was down when the message was typed.
+	wasDeaf := !e.tx.Relay().Up || e.store.Now().Sub(e.typedAt()) > late
+	for _, m := range machinesOf(e.tx) {
+		if !m.Replaced && (wasDeaf || !m.Online) {
+			names = append(names, m.Name)
+		}
+	}
+	return names
 }
 
 // sessionsFor returns those that a command could act on. While any is halted, only those are resumed.

@@ -79,7 +79,7 @@ func (e inboundTx) deliverParked(target Target, words string) (receipt string) {
 		if isPendingGrant(card) {
 			e.wentTo(card, words)
 		}
-		return e.settleGrant(card, target.Option, words) + " (" + askerOf(card) + ") #" + card.ID
+		return e.settleGrant(card, target, words) + " (" + askerOf(card) + ") #" + card.ID
 	case target.Card != "":
 		e.apply(card, words, inferred)
 		return "You chose #" + card.ID + ", of " + askerOf(card)

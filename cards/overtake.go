@@ -34,6 +34,11 @@ func (tx *Tx) RecordStop() { tx.recordGiven(stoppedPrefix) }
 // StoppedSince reports whether RecordStop has been called since the owner said what is in hand.
 func (tx *Tx) StoppedSince() bool { return tx.isGivenSince(stoppedPrefix) }
 
+// RevokedSince reports whether a session's grants were taken back at or after a moment.
+func (tx *Tx) RevokedSince(session string, moment time.Time) bool {
+	return tx.isGivenAfter(revokedPrefix+session, moment.Add(-1))
+}
+
 func (tx *Tx) recordGiven(key string) {
 	if !tx.isGivenSince(key) {
 		tx.putForAWhile(key, cmp.Or(tx.said, tx.db.Now))
@@ -41,9 +46,10 @@ func (tx *Tx) recordGiven(key string) {
 }
 
 func (tx *Tx) isGivenSince(key string) bool {
-	if tx.said.IsZero() {
-		return false
-	}
+	return !tx.said.IsZero() && tx.isGivenAfter(key, tx.said)
+}
+
+func (tx *Tx) isGivenAfter(key string, moment time.Time) bool {
 	given, _ := records.Get[time.Time](tx.db, records.Meta, key)
-	return given.After(tx.said) && !given.After(tx.db.Now) // One from the future shows that the clock was put back.
+	return given.After(moment) && !given.After(tx.db.Now) // One from the future shows that the clock was put back.
 }

@@ -88,7 +88,7 @@ func (w *waiter) readDialog(ids []string, isInterrupted, isLate bool) (answered 
 			card, err := tx.Card(id)
 			isOver = isOver || err != nil || card.Outcome != ""
 			if card.Status == cards.StatusAnswered {
-				answered = append(answered, tx.AsTyped(card))
+				answered = append(answered, denyIfWithdrawn(tx, tx.AsTyped(card)))
 			}
 			tx.SupplyUnmasked(id, cmp.Or(w.in.Dialog.unmasked, w.in.Dialog.Detail))
 		}
@@ -120,7 +120,9 @@ func (w *waiter) recordDelivery(answered []cards.Card, decision *Decision) error
 				tx.EndDialog(card.ID, dialogOutcome(card, Result{Output: decision.Reason}))
 			}
 		}
-		tx.EditSession(w.in.Session, func(s *cards.Session) { w.remember(s, answered[0].Answer.Option) })
+		if answer := answered[0].Answer; !tx.RevokedSince(w.in.Session, answer.At) {
+			tx.EditSession(w.in.Session, func(s *cards.Session) { w.remember(s, answer.Option) })
+		}
 		return nil
 	}))
 }

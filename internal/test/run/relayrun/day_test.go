@@ -21,7 +21,8 @@ type duo struct {
 	hub, laptop *testkit.Home
 	repo        testkit.Repo
 	// program is the laptop's beckon.
-	program string
+	program     string
+	laptopServe *testkit.Process
 }
 
 func newDuo(t *testing.T, hubProgram, laptopProgram string) duo {
@@ -36,7 +37,7 @@ func newDuo(t *testing.T, hubProgram, laptopProgram string) duo {
 	d.hook("UserPromptSubmit")
 	testkit.Start(t, d.hub.Command(hubProgram, "serve"))
 	d.hub.Run("relay", "wait")
-	testkit.Start(t, d.laptop.Command(laptopProgram, "serve"))
+	d.laptopServe = testkit.Start(t, d.laptop.Command(laptopProgram, "serve"))
 	d.laptop.Run("relay", "wait")
 	testkit.Eventually(t, "the session", func() bool { return strings.Contains(d.hub.Run("status"), "shop-api") })
 	return d

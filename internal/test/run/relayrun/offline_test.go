@@ -1,0 +1,71 @@
+package relayrun
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"beckon/internal/test/fake/fakechat"
+	"beckon/internal/test/testkit"
+)
+
+// whileOffline has the laptop's agent ask to run a command, and the owner act on the card with the laptop away.
+// It returns what the hook then tells the client.
+func (d duo) whileOffline(command string, act func(card fakechat.Message)) (decision string) {
+	hook := d.askToRun(command)
+	card := d.dm.Await("Allow this command?", command)
+	d.laptopServe.Terminate(d.laptop.T)
+	act(card)
+	awaitServed(d.dm.DM)
+	d.laptop.Start("serve")
+	hook.Wait(d.laptop.T)
+	return hook.Output()
+}
+
+func (d duo) askToRun(command string) *testkit.Process {
+	const payload = `{"session_id":"s1","hook_event_name":"PermissionRequest","cwd":%q,` +
+		`"tool_name":"Bash","tool_input":{"command":%q}}`
+	cmd := d.laptop.Command(d.program, "hook", "claude")
+	cmd.Stdin = strings.NewReader(fmt.Sprintf(payload, d.repo.Dir, command))
+	return testkit.Start(d.laptop.T, cmd)
+}
+
+func awaitServed(dm *fakechat.DM) {
+	dm.Type("help")
+	dm.Await("revoke", "digest")
+}
+
+func TestAQueuedAllowCanBeTakenBack(t *testing.T) {
+	for words, want := range map[string]string{"Deny": "deny", "No": "deny", "/stop": "deny", "then lint": "allow"} {
+		t.Run(words, func(t *testing.T) {
+			d := newDuo(t, testkit.Binary(t), testkit.Binary(t))
+			decision := d.whileOffline("make deploy", func(card fakechat.Message) {
+				d.dm.Tap(card, "Allow")
+				d.dm.Reply(card, words)
+			})
+			testkit.Contains(t, decision, `"behavior":"`+want+`"`)
+			if want == "deny" {
+				d.dm.Await("You took that back before the agent had it")
+			}
+		})
+	}
+}
+
+func TestARevokeAlsoEndsAGrantThatWasStillQueued(t *testing.T) {
+	d := newDuo(t, testkit.Binary(t), testkit.Binary(t))
+	decision := d.whileOffline("go test ./cart", func(card fakechat.Message) {
+		d.dm.Tap(card, "Allow commands like this")
+		d.dm.Type("/revoke")
+	})
+	testkit.Contains(t, decision, `"behavior":"allow"`)
+	d.askToRun("go test ./tax")
+	d.dm.Await("Allow this command?", "go test ./tax")
+}
+
+func TestStopAllNamesAMachineThatItCannotHear(t *testing.T) {
+	d := newDuo(t, testkit.Binary(t), testkit.Binary(t))
+	d.laptopServe.Terminate(t)
+	testkit.Eventually(t, "the hub to notice", func() bool { return strings.Contains(d.hub.Run("status"), "offline") })
+	d.dm.Type("stop all")
+	d.dm.Await("began on laptop while it was out of reach")
+}
