@@ -88,7 +88,8 @@ func isReplaced(r run, later []run) bool {
 			isTest := r.check.Kind == shell.TestCheck
 			return isTest == (next.check.Kind == shell.TestCheck)
 		}
-		return next.covers(r) || hasVerdict && next.check.Kind == r.check.Kind && next.akin(r)
+		isRetry := next.check.Kind == r.check.Kind && next.akin(r) && !next.Time.Equal(r.Time)
+		return next.covers(r) || hasVerdict && isRetry
 	})
 }
 
@@ -138,7 +139,7 @@ func failure(chain, later []run) Line {
 			return line
 		case next.check.Kind == shell.MixedCheck && r.check.Kind != shell.MixedCheck || !next.hasModesOf(r):
 			// It may have run the same again, but its passing says too little to be named here.
-		case next.Result == shell.CheckPassed && r.covers(next):
+		case next.Result == shell.CheckPassed && r.covers(next) && !next.hidesTools(r):
 			line.Mark, line.namesPass = Odd, next.name()
 			line.Text += "; a narrower run then passed: " + next.name()
 			return line
@@ -156,7 +157,13 @@ func (r run) isRelated(earlier run) bool {
 	isSameKind := r.check.Kind == earlier.check.Kind || r.check.Kind == shell.MixedCheck
 	isApart := r.reach.isApart(earlier.reach, r.check.Tool) && r.Dir == earlier.Dir
 	isElsewhere := !encloses(r.Dir, earlier.Dir) && !encloses(earlier.Dir, r.Dir)
-	return r.akin(earlier) && !isApart && !isElsewhere && !r.passesOver(earlier) && (isSameKind || r.compiles(earlier))
+	bearsOnIt := r.mayBeAkin(earlier) && (isSameKind || r.compiles(earlier))
+	return bearsOnIt && !isApart && !isElsewhere && !r.passesOver(earlier)
+}
+
+// hidesTools reports whether r is a task that may have run what an earlier tool did, and more.
+func (r run) hidesTools(earlier run) bool {
+	return shell.FamilyOf(r.check.Tool) == "" && r.check.Tool != earlier.check.Tool && len(earlier.families()) > 0
 }
 
 func encloses(dir, inner string) bool {
@@ -183,6 +190,9 @@ func noVerdict(r run) Line {
 		line.Text = r.name() + " ran out of time"
 	case shell.CheckEmpty:
 		line.Text = r.name() + " ran no test"
+		if r.check.Kind != shell.TestCheck {
+			line.Text = r.name() + " ran nothing"
+		}
 	default:
 		line.Text = r.name() + " could not start"
 	}

@@ -19,25 +19,32 @@ const (
 	browserTools = "playwright cypress"
 )
 
-// families group the tools that could be running one another. A tool that is in none, such as make, may run any.
-var families = []string{
-	"go golangci-lint staticcheck gotestsum",
-	"cargo cargo-fmt",
-	"dotnet msbuild",
-	"pytest py.test unittest tox nox ruff mypy pyright flake8 pylint python python3 black",
-	"npm pnpm yarn bun node turbo nx jest vitest mocha tsc vue-tsc eslint biome ultracite oxlint knip vite next " +
-		"playwright cypress prettier",
-	"mvn mvnw gradle gradlew",
+// families are those of the tools that the run is known to have used. With none, it may have used any.
+func (r run) families() []shell.Family {
+	if own := shell.FamilyOf(r.check.Tool); own != "" {
+		return []shell.Family{own}
+	}
+	return r.Tools
 }
 
-func familyOf(tool string) int {
-	return slices.IndexFunc(families, func(family string) bool { return lex.Among(tool, family) })
+// akin reports whether, for all that their output shows, r used the tools that an earlier run did.
+func (r run) akin(earlier run) bool {
+	mine, theirs := r.families(), earlier.families()
+	bothPassed := r.Result == shell.CheckPassed && earlier.Result == shell.CheckPassed
+	switch {
+	case r.check.Tool == earlier.check.Tool:
+		return true
+	case r.Time.Equal(earlier.Time) && !bothPassed && (len(mine) == 0 || len(theirs) == 0):
+		return false // No one runs both in one call if they are the same.
+	}
+	return len(mine) == 0 || hasAll(mine, theirs)
 }
 
-// akin reports whether two runs could be of the same code.
-func (r run) akin(other run) bool {
-	mine, theirs := familyOf(r.check.Tool), familyOf(other.check.Tool)
-	return mine == theirs || mine < 0 || theirs < 0
+// mayBeAkin also allows for what the output does not show.
+func (r run) mayBeAkin(earlier run) bool {
+	isShared := func(family shell.Family) bool { return slices.Contains(earlier.families(), family) }
+	mayHideIt := shell.FamilyOf(r.check.Tool) == "" && !r.OnlyTools
+	return r.akin(earlier) || mayHideIt || len(earlier.families()) == 0 || slices.ContainsFunc(r.families(), isShared)
 }
 
 // covers reports whether r looks at all that an earlier run did, so that only r's result is still news.

@@ -56,6 +56,9 @@ type Deed struct {
 	Env    []string          `json:"env,omitempty"`
 	Result shell.CheckResult `json:"result,omitempty"`
 	Detail string            `json:"detail,omitempty"`
+	// Tools are those that a check such as `make test` was seen to run. OnlyTools means that it ran no others.
+	Tools     []shell.Family `json:"tools,omitempty"`
+	OnlyTools bool           `json:"only_tools,omitempty"`
 
 	// edit is an edit's text, which is never stored.
 	edit *detect.Event
@@ -169,7 +172,7 @@ func (r *reader) check(a shell.Action, run shell.CheckRun, at shell.Place, maske
 	if _, inside := r.name(at.WorkDir); inside && a.Is("mise just") && r.Root != "" {
 		at.WorkDir = r.Root // These look upwards for their tasks, and run them there.
 	}
-	d := Deed{Kind: Checked, Text: command, Result: run.Result, Detail: detail}
+	d := Deed{Kind: Checked, Text: command, Result: run.Result, Detail: detail, Tools: run.Ran, OnlyTools: run.RanOnly}
 	d.Dir, d.AtRoot = r.mask(r.shownDir(at.WorkDir, maskedLine)), at.WorkDir == r.Root
 	for _, pair := range at.Env {
 		name, _, _ := strings.Cut(pair, "=")

@@ -47,8 +47,8 @@ func Narrows(ran, wanted shell.Command) bool {
 	return isCheck && (!mine.holds(theirs, part.Tool) || !hasAll(theirs.unknown, mine.unknown))
 }
 
-func hasAll(all, some []string) bool {
-	return !slices.ContainsFunc(some, func(s string) bool { return !slices.Contains(all, s) })
+func hasAll[T comparable](all, some []T) bool {
+	return !slices.ContainsFunc(some, func(s T) bool { return !slices.Contains(all, s) })
 }
 
 func isHarmlessVariable(pair string) bool {

@@ -21,7 +21,7 @@ const (
 	// CheckNotStarted is one whose program, script or folder was not there. CheckTimedOut was stopped.
 	CheckNotStarted
 	CheckTimedOut
-	// CheckEmpty is a run of tests that found none.
+	// CheckEmpty is a run of tests that found none, or a task that did nothing.
 	CheckEmpty
 )
 
@@ -32,6 +32,9 @@ type CheckRun struct {
 	Result CheckResult
 	// Detail names or counts what failed, if the output does.
 	Detail string
+	// Ran has the tools that the output shows, if the check may run any. RanOnly means that it ran no others.
+	Ran     []Family
+	RanOnly bool
 
 	check Check
 }
@@ -53,7 +56,13 @@ func (c Call) CheckRuns() []CheckRun {
 	r.said = readVerdicts(c.Output)
 	for i, run := range r.runs {
 		r.runs[i].Result = r.resultOf(run)
-		if r.runs[i].Result == CheckFailed {
+		r.noteTools(&r.runs[i])
+	}
+	for i, run := range r.runs {
+		failsToo := func(other CheckRun) bool {
+			return other.Action != run.Action && other.Result == CheckFailed && other.check.Kind == run.check.Kind
+		}
+		if run.Result == CheckFailed && !slices.ContainsFunc(r.runs, failsToo) {
 			r.runs[i].Detail = r.said.detail(run.check.Kind)
 		}
 	}
@@ -66,8 +75,10 @@ func (c Call) CheckRuns() []CheckRun {
 func (r reading) resultOf(run CheckRun) CheckResult {
 	ownsTally := run.check.Kind == TestCheck && r.ownsWords(run, TestCheck, MixedCheck)
 	switch exit := r.exitOf(run.Action); {
-	case exit == detect.Succeeded && ownsTally && r.said.noTests:
+	case exit != detect.Failed && r.didNothing(run), exit == detect.Succeeded && ownsTally && r.said.noTests:
 		return CheckEmpty
+	case exit == detect.Succeeded && r.mayHaveIdled(run):
+		return CheckUnknown
 	case exit == detect.Succeeded && ownsTally && r.said.tally.closesFailing:
 		return CheckFailed // The project's script has swallowed the code.
 	case exit == detect.Succeeded:

@@ -32,7 +32,7 @@ func (r reading) byWords(run CheckRun) CheckResult {
 	switch {
 	case kind == TestCheck && ownsKind && r.said.tally.Result == TestsFailed:
 		return CheckFailed
-	case ownsKind && r.said.blames[kind], r.ownsFailures(run) && r.said.failed(run.check):
+	case ownsKind && r.said.blames[kind], r.ownsFailures(run) && r.said.failed(run.check), r.isSignedFailure(run):
 		return CheckFailed
 	case run.check.isQuiet() && r.Result != detect.Failed && r.wouldHaveSaid(run):
 		return CheckPassed

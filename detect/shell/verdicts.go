@@ -49,20 +49,27 @@ type verdicts struct {
 	failing []string
 	// faults are the counts that linters and compilers give, such as "3 issues".
 	faults []string
+	// heard has the tools whose own words are there, and failedIn those whose tests failed.
+	heard, failedIn []Family
+	hostFailures    []hostFailure
 }
 
 func readVerdicts(output string) (v verdicts) {
 	const shortOutput = 12 // In lines. A program that could not start has little to say.
 	var plain strings.Builder
-	lines, ranSome := 0, false
+	lines, ranSome, isNone := 0, false, false
 	for line := range strings.Lines(text.Clean(output)) {
 		line = withoutTaskName(strings.TrimSpace(line))
 		plain.WriteString(line + "\n")
 		lines++
 		v.read(line)
+		v.readVoice(line)
+		followsNone := isNone
+		isNone = countsNone(line) || isNone && line == ""
 		switch {
-		case lex.Has(line, noTestMarks...), skipsAll(line):
+		case lex.Has(line, noTestMarks...), skipsAll(line), countsNone(line):
 			v.noTests = true
+		case followsNone && line == "OK":
 		case lex.Has(line, successMarks...) || isAllClear(line):
 			v.successes++
 		case line == "" || line == "PASS":
@@ -101,6 +108,12 @@ func (v *verdicts) read(line string) {
 func skipsAll(line string) bool {
 	skips := lex.Has(line, " skipped", " deselected") && !lex.Has(line, countMarks...)
 	return skips && formOfCounts(line) != ""
+}
+
+// countsNone reads what unittest, node, Mocha, RSpec and Maven say of a run with no test.
+func countsNone(line string) bool {
+	return line == "# tests 0" || line == "ℹ tests 0" || lex.Ends(line, "] Tests are skipped.", "] No tests to run.") ||
+		lex.Starts(line, "Ran 0 tests ", "0 passing (", "0 examples, 0 failures")
 }
 
 // withoutTaskName drops what a task runner puts before each line, as in "[lint] " or "web:test: ".
