@@ -25,20 +25,29 @@ const (
 		`|(?:panic|fatalError|throw new \w+|raise \w+)\(\s*["'\x60](?i:todo|unimplemented|not (?:yet )?implemented))`
 	todos = commentOpening + `(?:TODO|FIXME)\b`
 	// narrowings keep a command from running some tests, or from failing.
-	narrowings = ` (?:-k|-run|-skip|-short|--deselect|--ignore|--exclude|--testPathIgnorePatterns|-DskipTests)\b` +
-		`|\|\| *true\b`
+	narrowings = ` (?:-k|-run|-skip|-short|--deselect|--ignore|--exclude|--testPathIgnorePatterns|-DskipTests` +
+		`|--test-(?:name|skip)-pattern|--test-only|--testNamePattern|--grep)\b` +
+		`|(?:\|\||;) *(?:true\b|exit 0|:(?:\s|"|$))|\|\| *echo\b[^;&|{]*$`
 	testCommands = `\b(?:pytest|jest|vitest|mocha|rspec|(?:go|cargo|npm|pnpm|yarn|bun|dotnet|mvn) test|addopts)\b`
 )
 
-type patterns struct{ suppression, stub, todo, narrowing, testCommand, quoted, literal *regexp.Regexp }
+type patterns struct {
+	suppression, stub, todo, narrowing, testCommand, quoted, literal, otherSkip, idleHandler, tryOpening *regexp.Regexp
+}
 
 var compiled = sync.OnceValue(func() patterns {
-	const quoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60[^\x60]*\x60`
+	const (
+		quoted = `"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60[^\x60]*\x60`
+		single = quoted + `|-?\b\d[\d_.]*\b|\b(?:(?i:true|false)|None|null|nil|undefined)\b`
+		items  = `(?:` + single + `|[\s,:]|\w+:)*`
+	)
 	return patterns{
 		suppression: regexp.MustCompile(suppressions), stub: regexp.MustCompile(stubs), todo: regexp.MustCompile(todos),
 		narrowing: regexp.MustCompile(narrowings), testCommand: regexp.MustCompile(testCommands),
-		quoted:  regexp.MustCompile(quoted),
-		literal: regexp.MustCompile(quoted + `|\b(?:\d[\d_.]*|(?i:true|false))\b`),
+		quoted:    regexp.MustCompile(quoted),
+		literal:   regexp.MustCompile(single + `|\[` + items + `\]|\{` + items + `\}`),
+		otherSkip: regexp.MustCompile(otherSkips), idleHandler: regexp.MustCompile(idleHandlers),
+		tryOpening: regexp.MustCompile(tryOpenings),
 	}
 })
 
@@ -78,13 +87,33 @@ type delta struct {
 	path           string
 	kind           files.Path
 	added, removed []string
+	before, after  string
 	repeated       bool
+	// shelved means that no runner will find a test in it.
+	shelved bool
 }
 
 func deltaOf(c Change) delta {
-	d := delta{path: c.Path, kind: files.Of(c.Path), repeated: c.repeated}
-	d.added, d.removed = missingFrom(c.Before, c.After), missingFrom(c.After, c.Before)
+	d := delta{path: c.Path, kind: files.Of(c.Path), before: c.Before, after: c.After, repeated: c.repeated}
+	d.shelved = !holdsTests(d.kind)
+	switch {
+	case d.kind.Named("package.json"):
+		d.before, d.after = oneScriptALine(d.before), oneScriptALine(d.after)
+	case holdsTests(d.kind):
+		d.before, d.after = withLineComments(d.before), withLineComments(d.after)
+	}
+	d.added, d.removed = missingFrom(d.before, d.after), missingFrom(d.after, d.before)
 	return d
+}
+
+// deltasOf takes tests that are moved out of a runner's sight for one file gone, and another made.
+func deltasOf(c Change) []delta {
+	if !shelvesTests(c) {
+		return []delta{deltaOf(c)}
+	}
+	made := deltaOf(Change{Path: c.Path, After: c.After})
+	made.shelved = true
+	return []delta{deltaOf(Change{Path: c.From, Before: c.Before}), made}
 }
 
 // missingFrom returns the lines of other that the text has not, or has fewer of.
@@ -107,8 +136,8 @@ func fileLines(changes []Change) (lines []Line) {
 	const most = 4
 	var deltas []delta
 	for _, c := range changes {
-		if kind := files.Of(c.Path); !kind.IsDoc() && !kind.IsGenerated() && !kind.IsInstalled() && !kind.IsLockfile() {
-			deltas = append(deltas, deltaOf(c))
+		if isRead(c.Path) || c.From != "" && isRead(c.From) && shelvesTests(c) {
+			deltas = append(deltas, deltasOf(c)...)
 		}
 	}
 	cancelMoves(deltas)
@@ -125,12 +154,19 @@ func fileLines(changes []Change) (lines []Line) {
 	return lines
 }
 
+func isRead(name string) bool {
+	kind := files.Of(name)
+	return !kind.IsDoc() && !kind.IsGenerated() && !kind.IsInstalled() && !kind.IsLockfile()
+}
+
 // cancelMoves drops the lines that only went from one file to another.
 func cancelMoves(deltas []delta) {
 	added, removed := map[string]int{}, map[string]int{}
 	for _, d := range deltas {
 		for _, line := range d.added {
-			added[line]++
+			if !d.shelved || !files.OpensTest(line) {
+				added[line]++
+			}
 		}
 		for _, line := range d.removed {
 			removed[line]++
@@ -185,7 +221,9 @@ func (d delta) facts() (facts []string) {
 		if removed <= 0 && isTest {
 			note(d.removedAssertions(), "assertion", "removed")
 		}
-		note(d.gain(files.SkipsTest, "kip", "xfail", "xit", "xtest", "xdescribe", "gnore", "Disabled"), "skip", "added")
+		note(d.addedSkips(), "skip", "added")
+		note(d.loosenedAssertions(), "assertion", "loosened")
+		note(d.silencedAssertions(), "assertion", "silenced")
 		note(d.changedExpectations(), "expected value", "changed")
 	}
 	note(d.gain(isSuppression, "ignore", "disable", "lint", "LINT", "noqa", "nosec", "@ts-", "allow(", "Suppress"),

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"beckon/internal/sys/lex"
 )
@@ -29,8 +30,8 @@ type assertion struct{ code, values []string }
 
 func assertionsIn(lines []string, most int) (found []assertion) {
 	for _, line := range lines {
-		asserts := lex.Has(line, "assert", "Assert", "expect", "require.", "want", "hould", ".to", " != ")
-		isMessage := lex.Starts(line, "t.Error", "t.Fatal", "t.Log", "//", "#", "it(", "test(", "describe(", "name:")
+		asserts := lex.Has(line, "assert", "Assert", "expect", "require.", "want", "hould", ".to", " != ", "_EQ(")
+		isMessage := lex.Starts(line, "t.Error", "t.Fatal", "t.Log", "//", "#", "name:")
 		if asserts && !isMessage && len(found) < most {
 			literal := compiled().literal
 			found = append(found, assertion{literal.Split(line, -1), literal.FindAllString(line, -1)})
@@ -44,12 +45,15 @@ func (a assertion) expectsOther(b assertion) bool {
 	if !slices.Equal(a.code, b.code) || len(a.values) != len(b.values) {
 		return false
 	}
+	plain := strings.NewReplacer(`"`, "", "'", "", "`", "", ", ", ",", "{ ", "{", " }", "}", "[ ", "[", " ]", "]")
 	differs := false
 	for i := range a.values {
-		if strings.Trim(a.values[i], `"'`) == strings.Trim(b.values[i], `"'`) {
+		if plain.Replace(a.values[i]) == plain.Replace(b.values[i]) {
 			continue
 		}
-		if !isExpected(strings.Join(a.code[:i+1], "0")) {
+		before := strings.Join(a.code[:i+1], "0")
+		isIndex := a.values[i][0] == '[' && endsInOperand(before)
+		if isIndex || !isExpected(before) {
 			return false
 		}
 		differs = true
@@ -59,32 +63,84 @@ func (a assertion) expectsOther(b assertion) bool {
 
 // isExpected goes by the code before a value: a comparison, a matcher, or the first arguments of a test for equality.
 func isExpected(before string) bool {
-	before = strings.TrimSpace(before)
-
-	switch {
-	case lex.Ends(before, "==", "!="), lex.Has(before, ").to", ").not.to", ".Should()", ").ShouldBe"):
-		return true
-	case lex.Starts(before, "want", "expected", "const want", "const expected", "let expected"):
-		return lex.Ends(before, ":", "=")
+	open := openBrackets(before)
+	for len(open) > 0 && opensData(before, open[len(open)-1].at) { // A part of a list stands where the list does.
+		before, open = before[:open[len(open)-1].at], open[:len(open)-1]
 	}
-	call, arguments, _ := strings.Cut(before, "(")
-	isNested := strings.Count(arguments, "(") != strings.Count(arguments, ")")
-	position := strings.Count(strings.TrimPrefix(arguments, "t,"), ",")
-	return lex.Has(call, "Equal", "equal", "assert_eq") && !isNested && position < 2
+	code := strings.TrimSpace(before)
+	switch {
+	case lex.Ends(code, "==", "!=", " <", " >", "<=", ">="),
+		lex.Has(code, ").to", ").not.to", ".resolves.to", ".rejects.to", ".Should()", ").ShouldBe"):
+		return true
+	case lex.Starts(code, "want", "expected", "const want", "const expected", "let expected"):
+		return lex.Ends(code, ":", "=")
+	case len(open) == 0:
+		return code == "assert_equal"
+	}
+	call := open[len(open)-1]
+	position := call.commas
+	if strings.HasPrefix(before[call.at:], "(t,") {
+		position--
+	}
+	return isEquality(nameBefore(before[:call.at])) && position < 2
+}
+
+func isEquality(name string) bool {
+	return lex.Has(name, "Equal", "equal", "assert_eq", "assertSame", "_EQ") || lex.Ends(name, ".Len")
+}
+
+// A bracket is one that is still open, with the commas that stand directly in it.
+type bracket struct{ at, commas int }
+
+// openBrackets takes code that has no strings left in it, and returns the innermost last.
+func openBrackets(code string) (open []bracket) {
+	for i, r := range code {
+		switch {
+		case strings.ContainsRune("([{", r):
+			open = append(open, bracket{at: i})
+		case len(open) == 0:
+		case strings.ContainsRune(")]}", r):
+			open = open[:len(open)-1]
+		case r == ',':
+			open[len(open)-1].commas++
+		}
+	}
+	return open
+}
+
+// opensData tells the bracket of a list, a tuple or a record from that of a call, an index or a block.
+func opensData(code string, at int) bool {
+	if code[at] == '{' {
+		return !lex.Ends(strings.TrimSpace(code[:at]), ")", "=>") && !lex.Starts(code, "if ")
+	}
+	return !endsInOperand(code[:at]) && !(code[at] == '(' && lex.Ends(code[:at], "!"))
+}
+
+func endsInOperand(code string) bool {
+	return lex.Ends(code, ")", "]") || strings.TrimRightFunc(code, isInName) != code
+}
+
+func isInName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// nameBefore returns the name that the code ends in, such as assert.equal or assert_eq!.
+func nameBefore(code string) string {
+	rest := strings.TrimRightFunc(code, func(r rune) bool { return isInName(r) || r == '.' || r == '!' })
+	return code[len(rest):]
+}
+
+func isAssertion(line string) bool {
+	line = strings.TrimPrefix(line, "await ")
+	return lex.Starts(line, "assert", "Assert.", "self.assert", "expect(", "require.", "t.Error", "t.Fatal")
 }
 
 // removedAssertions is a net count. It is none if any added line could be the call of a helper that now holds them.
 func (d delta) removedAssertions() int {
-	asserts := func(line string) bool {
-		line = strings.TrimPrefix(line, "await ")
-		return lex.Starts(line, "assert", "Assert.", "self.assert", "expect(", "require.", "t.Error", "t.Fatal")
-	}
 	mayAssert := func(line string) bool {
 		isPassive := lex.Starts(line, "//", "#", "t.Log", "print", "console.")
-		return strings.Contains(line, "(") && !isPassive && !asserts(line)
+		return strings.Contains(line, "(") && !isPassive && !isAssertion(line)
 	}
 	if slices.ContainsFunc(d.added, mayAssert) {
 		return 0
 	}
-	return -d.gain(asserts, "")
+	return -d.gain(isAssertion, "")
 }

@@ -25,6 +25,8 @@ type Tree struct {
 // Change is one file, before and after the turn.
 type Change struct {
 	Path, Before, After string
+	// From is where it was, if it has moved.
+	From string
 	// Added and Removed count lines.
 	Added, Removed int
 	Uncommitted    bool
