@@ -10,6 +10,7 @@ import (
 	"beckon/detect/scope"
 	"beckon/internal/sys/git"
 	"beckon/internal/sys/gitdir"
+	"beckon/internal/sys/lex"
 )
 
 // Tree returns what a check has found, for the turn's report.
@@ -50,7 +51,7 @@ func (t *Turn) Tree(ctx context.Context, checked Report) *report.Tree {
 			tree.Commits = max(tree.Commits, 1) // There may be no reflog to count them by.
 		}
 		tree.Changes = append(tree.Changes, report.Change{
-			Path: f.Path, Before: c.Before, After: c.After, Added: f.Added, Removed: f.Removed,
+			Path: f.Path, From: f.From, Before: c.Before, After: c.After, Added: f.Added, Removed: f.Removed,
 			Uncommitted: !committed, Outside: f.Verdict == scope.Drift, Modified: t.writtenAt(f.Path),
 		})
 	}
@@ -93,24 +94,50 @@ func (t *Turn) stashedSince(ctx context.Context) map[string]bool {
 func (t *Turn) countCommits(ctx context.Context, tree *report.Tree) {
 	repo := git.Repo{Root: t.Root}
 	latest, isLeft := "", true
+	var own []string // The turn's commits, under each id that they have had.
 	for _, move := range repo.Moves(t.Trees[0].Mark) {
 		switch action := actionOf(move); {
 		case action == "commit (amend)":
 			tree.Commits = max(tree.Commits, 1)
+			own = append(own, move.To)
 			latest, isLeft = move.To, false
 		case makesCommit(move) || action == "commit (merge)":
 			tree.Commits++
+			own = append(own, move.To)
 			latest, isLeft = move.To, false
 		case action == "checkout":
 			isLeft = true
-		case !isLeft:
+		case action == "reset" && len(own) > 0 && move.From != move.To:
+			undone := undoneBy(ctx, repo, move, own)
+			tree.Commits = max(0, tree.Commits-len(undone))
+			own = slices.DeleteFunc(own, func(id string) bool { return slices.Contains(undone, id) })
+			if len(undone) > 0 && len(own) > 0 {
+				latest = own[len(own)-1]
+			}
+		case !isLeft && move.From != move.To:
 			latest = move.To
+			if lex.Ends(action, "(pick)", "(continue)", "(reword)", "(squash)", "(fixup)") {
+				own = append(own, move.To)
+			}
 		}
 	}
-	if latest == "" {
+	if tree.Commits == 0 {
 		return
 	}
 	if pushed, err := repo.IsPushed(ctx, latest); err == nil { // Otherwise the report leaves that out.
 		tree.Pushed, tree.Unpushed = pushed, !pushed
 	}
+}
+
+// undoneBy returns those of the turn's commits that a reset took back, and that no branch or remote has now.
+func undoneBy(ctx context.Context, repo git.Repo, reset git.Move, own []string) (undone []string) {
+	for _, commit := range repo.OnNoBranch(ctx, maxMoves, reset.From) {
+		if !slices.Contains(own, commit.ID) || repo.Fork(ctx, commit.ID, reset.To) == commit.ID {
+			continue
+		}
+		if pushed, _ := repo.IsPushed(ctx, commit.ID); !pushed { // If git cannot say, the commit still counts.
+			undone = append(undone, commit.ID)
+		}
+	}
+	return undone
 }
