@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"beckon/bridge/agent/internal/wire"
 	"beckon/bridge/agent/transcript"
 	"beckon/cards"
 )
@@ -24,11 +25,10 @@ type limitRow struct {
 // usageLimit returns the limit that has just ended a turn, if it was one. Only the transcript has its time.
 func usageLimit(transcriptPath, lastWords string, isUnattended bool) cards.Limit {
 	const longestWait = 24 * time.Hour // The client's own.
-	row := awaitRow(transcriptPath, lastWords)
-	if row.Quota.ResetsAt == 0 {
+	resets := wire.ResetTime(awaitRow(transcriptPath, lastWords).Quota.ResetsAt)
+	if resets.IsZero() {
 		return cards.Limit{}
 	}
-	resets := time.Unix(row.Quota.ResetsAt, 0).UTC()
 	inTerminal := !isUnattended && os.Getenv("CLAUDE_JOB_DIR") == "" && os.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli"
 	return cards.Limit{Resets: resets, GoesOn: inTerminal && time.Until(resets) < longestWait && continuesAtLimit()}
 }

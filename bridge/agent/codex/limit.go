@@ -1,8 +1,7 @@
 package codex
 
 import (
-	"time"
-
+	"beckon/bridge/agent/internal/wire"
 	"beckon/bridge/agent/transcript"
 	"beckon/cards"
 )
@@ -39,8 +38,5 @@ func (c *Client) Limit() cards.Limit {
 			resets = max(resets, window.ResetsAt)
 		}
 	}
-	if resets == 0 {
-		return cards.Limit{}
-	}
-	return cards.Limit{Resets: time.Unix(resets, 0).UTC()}
+	return cards.Limit{Resets: wire.ResetTime(resets)}
 }
