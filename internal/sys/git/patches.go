@@ -74,7 +74,7 @@ func (r Repo) Patches(ctx context.Context, ids []string, detail Detail, each fun
 		return err
 	}
 	args := []string{
-		"-c", "core.quotePath=false",
+		"-c", "core.quotePath=true", // Unquoting keeps a byte that is not UTF-8 only if it is escaped.
 		"-c", "log.showRoot=" + strconv.FormatBool(strings.TrimSpace(strings.Join(shallow, "")) != "true"),
 		// Bound git's own memory, and pass over large files as it does binary ones.
 		"-c", "core.bigFileThreshold=512k", "-c", "core.deltaBaseCacheLimit=32m",
