@@ -35,12 +35,16 @@ func sectionsOf(diff string) []section {
 	lines := slices.Collect(strings.Lines(diff))
 	sections := []section{{}}
 	hasTitles := false // Without them, only a pair of --- and +++ lines parts the files.
+	isUnified := false // There, an indented line is the file's own, even if it reads as an apply_patch's title.
 	for i, line := range lines {
 		title, isTitle := cutAny(line, "Index: ", "diff --git ", "*** Add File: ", "*** Update File: ",
 			"*** Delete File: ")
 		startsPair := strings.HasPrefix(line, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ ")
+		isUnified = isUnified && strings.TrimSpace(line) != "*** Begin Patch"
+		isTitle = isTitle && (!isUnified || line[0] != ' ')
 		if isTitle || startsPair && !hasTitles {
 			sections = append(sections, section{})
+			isUnified = !strings.HasPrefix(strings.TrimSpace(line), "***")
 		}
 		hasTitles = hasTitles || isTitle
 
