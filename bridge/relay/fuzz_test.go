@@ -117,6 +117,8 @@ func FuzzWhatASpokeSends(f *testing.F) {
 func FuzzWhatAHubSends(f *testing.F) {
 	kinds := []cards.OrderKind{"choose", "choose several", "write", "cancel", "tell", "halt", "resume", "sent", "new"}
 	kinds = append(kinds, cards.OrderParcel, cards.OrderSendBack, cards.OrderErrand, cards.OrderRevoke)
+	note, err := bareEnd(f, "hub").Store.KeepFile("../note.txt", []byte("a note"))
+	testkit.Check(f, err)
 	for _, kind := range kinds {
 		for _, card := range []string{"$0", "$1"} {
 			order := cards.Order{
@@ -128,6 +130,12 @@ func FuzzWhatAHubSends(f *testing.F) {
 				Options: []string{"b"},
 				Text:    "hello",
 				Via:     "Slack",
+			}
+			switch kind {
+			case cards.OrderParcel:
+				order.Parcel = cards.Parcel{Voice: card == "$0", Files: []cards.File{note}}
+			case cards.OrderErrand:
+				order.Errand, order.Ticket = cards.ErrandDiff, "t1"
 			}
 			f.Add(string(encode(downlink{
 				Version: version,
@@ -141,6 +149,8 @@ func FuzzWhatAHubSends(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, message string) {
 		v := &connection{Spoke: &Spoke{End: bareEnd(t, "laptop"), run: "run", receipts: map[string]Receipt{}}}
+		_, err := v.Store.KeepFile(note.Name, []byte("a note")) // It has crossed already.
+		testkit.Check(t, err)
 		dialog := sampleCard(1)
 		dialog.Kind, dialog.Default, dialog.Prompt = cards.Dialog, "", &cards.Prompt{Multiple: true}
 		testkit.Check(t, v.Store.Update(func(tx *cards.Tx) error {
