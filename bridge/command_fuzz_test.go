@@ -17,7 +17,7 @@ import (
 // nothing goes unanswered. The sessions have no folder, and no errand is carried out.
 func FuzzTypedCommand(f *testing.F) {
 	for _, words := range []string{
-		"new shop fix the login", "/new codex ~/src/my app: add a test", "new shpo a", "diff ab12", "/diff@bot cd34 src",
+		"new shop fix it", "/new codex ~/src/my app: add a test", "new shpo a", "diff ab12", "/diff@bot cd34 src",
 		"file [ab12] “docs/a b.md”", "use ab12", "use off", "tell cd34 run\nit", "tell ab12 /compact a", "tell ab13 a",
 		"tell all: go on", "/stop ab12 use a mock", "revoke cd34", "digest", "away", "\u200b", "\xff", "/",
 		"tell ab12 \x1b[", "new shop password=a1B2c3D4e5F6", "file ab12 \x01",

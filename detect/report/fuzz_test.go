@@ -51,7 +51,8 @@ func factsOf(changes ...report.Change) []report.Line {
 
 // Lines that only moved are held against nobody, and the kind of line break changes no fact.
 func FuzzChanges(f *testing.F) {
-	f.Add("a_test.go", "func TestA(t *testing.T) {\n\tassert.Equal(t, 1, a)\n}", "t.Skip() // TODO\nassert.Equal(t, 2, a)")
+	f.Add("a_test.go", "func TestA(t *testing.T) {\n\tassert.Equal(t, 1, a)\n}",
+		"t.Skip() // TODO\nassert.Equal(t, 2, a)")
 	f.Add("src/a.py", "return 1", "raise NotImplementedError  # noqa")
 	f.Add("Makefile", "go test ./...\nnpm test", "go test -short ./... || true")
 	f.Fuzz(func(t *testing.T, path, before, after string) {
