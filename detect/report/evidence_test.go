@@ -48,7 +48,8 @@ func TestATaskStandsForTheToolsThatItShows(t *testing.T) {
 		{calls{pytest, pass("make test | tail -1", mailPasses)}, "! pytest failed; later, make test passed"},
 		{calls{pytest, pass("make test", "=== 3 passed in 0.1s ===\n"+mailPasses)}, "✓ make test passed"},
 		{calls{pytest, pass("make test", "")}, "✓ make test passed"},
-		{calls{fail("eslint .", "no"), pass("make lint", "go vet ./...")}, "! eslint . failed; later, make lint passed"},
+		{calls{fail("eslint .", "no"), pass("make lint", "go vet ./...")},
+			"! eslint . failed; later, make lint passed"},
 		{calls{fail("make test", makeFails), pass("npm test", nodePasses)},
 			"✗ make test" + notAgain + "\n✓ npm test passed"},
 		{calls{fail("make test", makeFails), pass("python3 -m unittest", unittestPasses)}, "✓ unittest passed"},
@@ -172,6 +173,7 @@ func TestTestsThatAreMovedOutOfSightAreRemoved(t *testing.T) {
 		tree := &report.Tree{Changes: []report.Change{{From: "tests/test_a.py", Path: to, Before: tests, After: tests}}}
 		wantLines(t, report.Turn{Tree: tree, Unwatched: true}, "1 file, not committed"+want)
 	}
-	tree := &report.Tree{Changes: []report.Change{{Path: "tests/test_a.py", Before: tests}, {Path: "a.off", After: tests}}}
+	gone, made := report.Change{Path: "tests/test_a.py", Before: tests}, report.Change{Path: "a.off", After: tests}
+	tree := &report.Tree{Changes: []report.Change{gone, made}}
 	wantLines(t, report.Turn{Tree: tree, Unwatched: true}, "2 files, not committed"+removed)
 }

@@ -113,7 +113,8 @@ func opensData(code string, at int) bool {
 	if code[at] == '{' {
 		return !lex.Ends(strings.TrimSpace(code[:at]), ")", "=>") && !lex.Starts(code, "if ")
 	}
-	return !endsInOperand(code[:at]) && !(code[at] == '(' && lex.Ends(code[:at], "!"))
+	isMacro := code[at] == '(' && lex.Ends(code[:at], "!")
+	return !endsInOperand(code[:at]) && !isMacro
 }
 
 func endsInOperand(code string) bool {
