@@ -160,6 +160,21 @@ func TestOnlyTheLatestStopOffersToLiftTheHalt(t *testing.T) {
 	})
 }
 
+func TestAnEarlierStopDoesNotClaimALaterHalt(t *testing.T) {
+	conform(t, func(t *testing.T, r *rig) {
+		r.drain() // Slack shows a silent notice only while the owner is there.
+		var stops [2]cards.Card
+		for i := range stops {
+			r.do(func(tx *cards.Tx) {
+				stops[i], _ = tx.Halt("s1", cards.ViaTerminal)
+				tx.PickUp(stops[i].Mail[0].ID)
+			})
+			r.Await("#"+stops[i].ID, "which has halted")
+		}
+		r.Await("#"+stops[0].ID, "It was picked up by the agent.")
+	})
+}
+
 func TestTelegramsMenuListsTheCommands(t *testing.T) {
 	t.Parallel()
 	fake := fakechat.NewTelegram(t)

@@ -160,7 +160,7 @@ func (v *view) progress(mail cards.Mail) string {
 		return "It is queued for whoever asked."
 	case v.card.Origin.Session == "":
 		return "It was picked up by the program that asked."
-	case !mail.Unread() && option.Halts && v.session.Halted:
+	case !mail.Unread() && option.Halts && v.session.Halted && v.session.HaltCard == v.card.ID:
 		return "It was picked up by the agent, which has halted."
 	case !mail.Unread():
 		return "It was picked up by the agent."
