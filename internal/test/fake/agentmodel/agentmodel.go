@@ -21,6 +21,8 @@ type Turn struct {
 	Text string
 	// Tool is called with Input, which is JSON.
 	Tool, Input string
+	// SecondInput, if set, is for another call of Tool in the same response. Only chat completions have it.
+	SecondInput string
 	// Namespace is how Codex names the MCP server that has the Tool.
 	Namespace string
 	// InputFor, if set, makes the Input from the conversation so far.

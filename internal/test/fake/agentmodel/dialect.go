@@ -86,9 +86,12 @@ func completions(w io.Writer, model string, turn Turn, number int) {
 	turn = turn.callsShell("bash", described, number)
 	delta, reason := fmt.Sprintf(`"content":%s`, quote(turn.Text)), "stop"
 	if turn.Tool != "" {
-		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%q,`+
-			`"arguments":%s}}]`, number, turn.Tool, quote(turn.Input))
-		reason = "tool_calls"
+		const call = `{"index":%d,"id":"call_%d_%[1]d","type":"function","function":{"name":%[3]q,"arguments":%s}}`
+		calls := fmt.Sprintf(call, 0, number, turn.Tool, quote(turn.Input))
+		if turn.SecondInput != "" {
+			calls += "," + fmt.Sprintf(call, 1, number, turn.Tool, quote(turn.SecondInput))
+		}
+		delta, reason = `"tool_calls":[`+calls+`]`, "tool_calls"
 	}
 	for _, choice := range []string{
 		`"delta":{"role":"assistant",` + delta + `}`, `"delta":{},"finish_reason":"` + reason + `"`,
