@@ -37,6 +37,10 @@ type Dialog struct {
 
 	Questions []Question
 
+	// Failure is set if the client would not take beckon's last decision on this dialog, which is still open.
+	// Only a new answer decides it then: a grant would fail in the same way, for ever.
+	Failure string
+
 	// unmasked is set if Detail repeated a password of the project's, and is Detail as it was. It is never stored.
 	unmasked string
 	// guard is set if the guard has stopped the call. onlyHere then means that the client opens no dialog of its own.
@@ -70,6 +74,10 @@ type Result struct {
 	Call, Output string
 	// Refused means that the person said no at the terminal.
 	Refused bool
+	// WithAnother means that the client refused the call only because the DM denied another.
+	WithAnother bool
+	// MayBeRestart means that a client which shuts down refuses its dialogs in the same way.
+	MayBeRestart bool
 	// Said is what the person typed as they refused the call. It is the owner's word, like a prompt in mid-turn.
 	Said string
 	// Agreed is a plan that the user approved in this call, or their answers to its questions.
@@ -108,7 +116,8 @@ type dialogs struct {
 // open raises the dialog's cards within a sync, and returns their ids.
 // There are none if it is left to the desk, or if the owner has already allowed this call, or granted its kind.
 func (d *dialogs) open(syncStore func(first func(*cards.Tx)) bool) (ids []string, isGranted bool) {
-	if !d.off && d.readsOwnInbox() {
+	isAgain := d.in.Dialog.Failure != ""
+	if !d.off && !isAgain && d.readsOwnInbox() {
 		d.out.Decision = &Decision{Allow: true}
 		return nil, true
 	}
@@ -125,11 +134,14 @@ func (d *dialogs) open(syncStore func(first func(*cards.Tx)) bool) (ids []string
 		refused   error
 	)
 	synced := syncStore(func(tx *cards.Tx) {
+		if isAgain {
+			d.settleUntaken(tx)
+		}
 		switch session, _ := tx.Session(d.in.Session); {
 		case d.off:
-		case d.isAllowedExactly(session):
+		case !isAgain && d.isAllowedExactly(session):
 			isAllowed = true
-		case d.isGranted(session):
+		case !isAgain && d.isGranted(session):
 			isAllowed, isGranted = true, true
 		case d.in.Dialogs == DeskOnly, !d.isWorthACard(tx, drafts[0]):
 			d.waitAtDesk(tx, d.in)

@@ -16,10 +16,16 @@ import (
 // draftCards makes one card for a permission or a plan, and one for each question.
 func (d *dialogs) draftCards() (drafts []cards.Card) {
 	if len(d.in.Dialog.Questions) == 0 {
-		return []cards.Card{d.permissionCard()}
+		drafts = []cards.Card{d.permissionCard()}
 	}
 	for i := range d.in.Dialog.Questions {
 		drafts = append(drafts, d.questionCard(i))
+	}
+	if failure := d.in.Dialog.Failure; failure != "" {
+		drafts[0].Facts = append([]string{
+			"The last answer to this did not take: " + d.quoteFailure(failure),
+			"Answer again. If that fails too, answer at the desk.",
+		}, drafts[0].Facts...)
 	}
 	return drafts
 }

@@ -31,6 +31,8 @@ func (d *dialogs) outcomeOf(card cards.Card) string {
 		return possible[0]
 	case d.in.Moment == Called && card.Prompt.Delivered:
 		return "It was sent, and the agent has gone on."
+	case d.in.Dialogs == Reported && card.Status == cards.StatusOpen:
+		return "The turn ended before it was answered."
 	case d.in.Moment == Called, card.Status == cards.StatusOpen:
 		return atTheDesk
 	}
@@ -56,13 +58,26 @@ func (d *dialogs) settleReplied(tx *cards.Tx) {
 	}
 }
 
+// settleUntaken closes the cards whose answers the client would not take.
+func (d *dialogs) settleUntaken(tx *cards.Tx) {
+	for _, card := range tx.Dialogs(d.in.Session) {
+		if card.Prompt.Call == digest(d.in.Dialog.Call) {
+			tx.EndDialog(card.ID, "It did not take, so a new card asks again.")
+		}
+	}
+}
+
 const atTheDesk = "It was answered or dismissed at the desk."
 
 func dialogOutcome(card cards.Card, result Result) string {
 	answer := card.Answer
 	switch {
+	case result.WithAnother:
+		return "It was denied with the other request that you denied: this client denies all that are waiting."
 	case answer == nil && card.Prompt.Grants && !result.Refused:
 		return "It was allowed at the desk."
+	case answer == nil && result.Refused && result.MayBeRestart:
+		return "It was dismissed: at the desk, or because its client stopped or reloaded."
 	case answer == nil:
 		return atTheDesk
 	case result.Refused:

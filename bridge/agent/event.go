@@ -38,6 +38,8 @@ const (
 	Calling
 	// Replied is the end of a Reported dialog, wherever it was answered.
 	Replied
+	// WakeFailed follows a WakePrompt whose context the client would not take, so that no turn has begun.
+	WakeFailed
 )
 
 // Input is one hook event.
@@ -65,7 +67,11 @@ type Input struct {
 	Dialog  *Dialog
 	// Command is set if a Calling is of the shell.
 	Command *Command
-	// LastWords are how the turn ended, and Failure names the API error that ended it.
+	// MailUnsent means that the client would not take the mail that was last offered.
+	MailUnsent bool
+	// MailSeen means that it is in the conversation for good, even if the turn is cut short.
+	MailSeen bool
+	// LastWords are how the turn ended, and Failure names the API error that ended it, or why a wake-up failed.
 	LastWords, Failure string
 	// Limit is set if that error is a usage limit whose end is known.
 	Limit cards.Limit
@@ -80,6 +86,8 @@ type Input struct {
 type Output struct {
 	// Context is for the model. At Stopping it makes the turn go on.
 	Context string
+	// Mail is the part of Context that is offered again after Input.MailUnsent.
+	Mail string
 	// Notice is for the person at the terminal.
 	Notice string
 	// Halt ends the turn, and Cancel drops the prompt. Each is the reason to show.

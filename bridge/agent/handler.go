@@ -80,6 +80,9 @@ func (h *handler) handle() {
 	h.hideQuotedPasswords()
 	h.hideSecretsInPrompt()
 	h.mail.countDelegates()
+	if h.in.MailUnsent {
+		h.mail.forgetOffer()
+	}
 	h.noteSource(&h.state.Source)
 	h.followCommand()
 	switch h.in.Moment {
@@ -103,6 +106,8 @@ func (h *handler) handle() {
 		h.onAbort()
 	case BellChanged:
 		h.onBell()
+	case WakeFailed:
+		h.onWakeFailed()
 	case Ended:
 		h.onEnd()
 	}

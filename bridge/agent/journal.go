@@ -42,6 +42,9 @@ func (j *turnJournal) beginTurn() {
 	*j.tally = tally{Began: j.now, Context: j.tally.Context + len(j.in.Prompt)}
 }
 
+// forgetTurn is for one that never ran.
+func (j *turnJournal) forgetTurn() { *j.tally = tally{Context: j.tally.Context} }
+
 func (j *turnJournal) countCalls() {
 	for _, call := range j.in.Calls {
 		j.tally.Steps++

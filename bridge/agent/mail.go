@@ -13,6 +13,10 @@ type mailState struct {
 	// Offered is the mail that was written out for this turn, and is not yet known to have been read.
 	// While the agent is idle, it is for the turn to come.
 	Offered []string `json:"offered,omitempty"`
+	// Stuck is the latest mail of which the owner has been told that it could not wake the agent,
+	// and StuckNotice is the card that said so.
+	Stuck       string `json:"stuck,omitempty"`
+	StuckNotice string `json:"stuck_notice,omitempty"`
 	// Dropped means that a halt kept a notification from the agent.
 	Dropped bool `json:"dropped,omitempty"`
 	// Delegates counts the running subagents whose calls look like this agent's own.
@@ -49,6 +53,7 @@ func (m *mailer) unoffered() []cards.Letter {
 func (m *mailer) offer() (added []cards.Letter) {
 	const separator = "\n\n"
 	writer := letter.Writer{Command: m.Command, Instruction: instruction}
+	before := len(m.out.Context)
 	for _, l := range slices.DeleteFunc(m.unoffered(), m.mayReachSubagent) {
 		written := writer.Write(l)
 		if m.isInContext(l) {
@@ -64,12 +69,42 @@ func (m *mailer) offer() (added []cards.Letter) {
 		m.offering = append(m.offering, l.ID)
 		added = append(added, l)
 	}
+	m.out.Mail = m.out.Context[before:]
 	return added
+}
+
+// noteStuck follows a wake-up that has failed. It raises the notice, unless it has for the same mail.
+func (m *mailer) noteStuck(notice cards.Card) {
+	if len(m.store.mailbox) == 0 {
+		return
+	}
+	latest := m.store.mailbox[len(m.store.mailbox)-1].ID
+	if latest == m.state.Stuck {
+		return
+	}
+	m.update(func(tx *cards.Tx) error {
+		raised, err := tx.Raise(notice)
+		if err == nil {
+			m.endStuck(tx, "A later notice takes this one's place.")
+			m.state.Stuck, m.state.StuckNotice = latest, raised.ID
+		}
+		return err
+	})
+}
+
+func (m *mailer) endStuck(tx *cards.Tx, outcome string) {
+	if m.state.StuckNotice != "" {
+		tx.SetOutcome(m.state.StuckNotice, outcome)
+	}
+	m.state.Stuck, m.state.StuckNotice = "", ""
 }
 
 func (m *mailer) pickUp(tx *cards.Tx, read []string) {
 	for _, id := range read {
 		tx.PickUp(id)
+	}
+	if slices.Contains(read, m.state.Stuck) {
+		m.endStuck(tx, "The agent has got it since.")
 	}
 	isRead := func(id string) bool { return slices.Contains(read, id) }
 	m.state.Offered = slices.DeleteFunc(slices.Clone(m.state.Offered), isRead)

@@ -132,12 +132,20 @@ func (h *handler) onDialog() {
 	if !isGranted { // The owner has not seen such a call, so it may still be drift.
 		h.scope.noteDialog()
 	}
+	if h.in.Dialog.Failure != "" { // The agent has asked only once.
+		return
+	}
 	for _, q := range h.in.Dialog.Questions {
 		h.observe(watch.Entry{Kind: watch.Question, By: watch.Agent, Text: q.Text})
 	}
 }
 
 func (h *handler) onBell() {
+	if h.in.RingsWhenIdle && h.phase.InTurn() { // The hook at the end of that turn has failed.
+		h.journal.endUnseenTurn(h.state.LastHook)
+		h.syncStore(h.pickUpSeen)
+		h.endTurn()
+	}
 	if h.in.Unattended || h.off || !h.phase.MayWake(h.now) {
 		return
 	}
@@ -151,6 +159,22 @@ func (h *handler) onBell() {
 		h.out.Wake = true
 		h.apply(phase.Wake)
 	}
+}
+
+// pickUpSeen is for a turn that ends with no sign of the model. A wake-up for such mail would undo the owner's Esc.
+func (h *handler) pickUpSeen(tx *cards.Tx) {
+	if h.in.MailSeen && h.in.Failure == "" {
+		h.mail.pickUp(tx, h.mail.offered())
+	}
+}
+
+// onWakeFailed leaves the next try to the server's slower ringing, as onAbort does.
+func (h *handler) onWakeFailed() {
+	if h.syncStore(nil) && h.reports.canNotify() {
+		h.mail.noteStuck(h.reports.failedWakeNotice())
+	}
+	h.journal.forgetTurn()
+	h.endTurn()
 }
 
 func (h *handler) onEnd() {

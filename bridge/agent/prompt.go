@@ -81,7 +81,7 @@ func (h *handler) dropPrompt(midTurn bool) bool {
 	switch {
 	case h.store.session.Halted:
 		h.out.Cancel = haltReason
-		if h.in.Moment == Notified {
+		if h.in.Moment == Notified && !h.in.KeepsPrompts {
 			h.mail.noteDropped()
 		}
 	case h.in.Moment == WakePrompt && hasNoNews:

@@ -88,6 +88,9 @@ func (r *reporter) reportTurn() {
 	if r.in.Background { // That work may never end, as with a development server.
 		notice.Facts = []string{bridge.BackgroundRuns}
 	}
+	if r.state.Asked && r.in.Unattended && !r.in.Background && !r.in.Custom {
+		notice.Facts = []string{"That run ends with this turn, so it gets an answer only if its session is resumed."}
+	}
 	hasCard := r.hasSoundedSince(r.lastEnded)
 	if hasCard || r.store.session.Halted {
 		notice.Urgency = cards.Low
@@ -130,6 +133,17 @@ func (r *reporter) reportFailure(title string, facts []string) {
 		_, err := tx.Raise(notice)
 		return err
 	})
+}
+
+// failedWakeNotice tells the owner why their answer stays queued.
+func (r *reporter) failedWakeNotice() cards.Card {
+	return cards.Card{
+		Kind: cards.Notice, Origin: r.origin(), Solicited: r.state.FromDM, Title: "The agent could not be woken",
+		Facts: []string{
+			"Its client would not take the message: " + r.quoteFailure(r.in.Failure),
+			"Your answer waits, and beckon will try again. If it stays queued, type a prompt in that session.",
+		},
+	}
 }
 
 // hasSoundedSince reports whether an open card makes this turn's one sound, and says what the agent waits for.

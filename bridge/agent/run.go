@@ -110,6 +110,9 @@ func (r *hookRun) isMine(c cards.Card) bool {
 
 func (r *hookRun) mask(s string) string { return redact.Mask(s, r.Config.Secrets()...) }
 
+// quoteFailure fits a client's error into a card's fact.
+func (r *hookRun) quoteFailure(failure string) string { return text.Clip(r.mask(failure), 200) }
+
 // lastWords masks before it cuts, since half a secret is no longer known for one.
 func (r *hookRun) lastWords(most int) string {
 	return text.ClipMiddle(strings.TrimSpace(r.mask(r.in.LastWords)), most)

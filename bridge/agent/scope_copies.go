@@ -15,7 +15,7 @@ func (s *scopeCheck) tendCopies(wasIdle, isIdle bool) {
 	case !s.isMain():
 	case moment == Ended:
 		s.fail(s.turns().DropCopies())
-	case (moment == Stopping || moment == Aborted) && isIdle && !s.in.Background:
+	case (moment == Stopping || moment == Aborted || moment == WakeFailed) && isIdle && !s.in.Background:
 		s.fail(s.turns().DropCopiesIfSettled())
 	case moment == Called && wasIdle && !s.off: // Another tool's hook has turned the stop back.
 		if t, err := s.turns().Load(); err == nil {

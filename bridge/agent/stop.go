@@ -104,6 +104,7 @@ func (h *handler) onAbort() {
 	}
 	h.briefReporter()
 	synced := h.syncStore(func(tx *cards.Tx) {
+		h.pickUpSeen(tx)
 		h.dialogs.settle(tx)
 		h.episodes.closeOrphans(tx)
 		h.episodes.cutShort(tx)

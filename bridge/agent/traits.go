@@ -10,6 +10,10 @@ type Traits struct {
 	FinalStop bool
 	// HaltsByRefusal means that no hook can end a turn, so each call of a halted session must be refused.
 	HaltsByRefusal bool
+	// KeepsPrompts means that a notification stays in the conversation when beckon cancels its turn.
+	KeepsPrompts bool
+	// RingsWhenIdle means that it reports the bell only between turns.
+	RingsWhenIdle bool
 	// Echoes means that the words that turn back a stop come through the prompt hook next.
 	Echoes  bool
 	Dialogs DialogKind

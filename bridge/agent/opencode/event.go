@@ -71,9 +71,11 @@ func (p payload) readEvent(in *agent.Input) error {
 
 // readReply tells a denial that the plugin gave from one at the desk.
 func (p payload) readReply(in *agent.Input, result agent.Result) {
-	if p.Decided != nil && !p.Decided.Allow {
+	if result.Refused && p.Decided != nil && !p.Decided.Allow {
 		result.Output, result.Refused = p.Decided.Reason, false
 	}
+	result.MayBeRestart = p.API == 2
+	result.WithAnother = result.Refused && p.AnotherDenied && p.Event.Type == "permission.replied"
 	in.Moment, in.Results = agent.Replied, []agent.Result{result}
 }
 

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -22,12 +21,15 @@ const pluginVersion = 1
 type Client struct {
 	// sender is set for a prompt to OpenCode 2.
 	sender sender
+	// moment is the event's, and dialog is set if one has opened.
+	moment agent.Moment
+	dialog *agent.Dialog
 }
 
 // payload is the arguments of one of OpenCode's hooks, with what only the plugin knows.
 type payload struct {
 	Version int `json:"version"`
-	// Hook is OpenCode's name for it, or the plugin's own: start, bell, wake or end.
+	// Hook is OpenCode's name for it, or the plugin's own: start, bell, wake, wake.failed, terminals or end.
 	Hook string `json:"hook"`
 	// Session is the top one, and Subagent a session under it.
 	Session    string `json:"session"`
@@ -39,6 +41,12 @@ type payload struct {
 	LastWords  string `json:"last_words"`
 	// Decided is the decision that the plugin gave to a dialog which has now ended.
 	Decided *decision `json:"decided"`
+	// AnotherDenied means that the plugin denied another of the session's dialogs while this one was open.
+	AnotherDenied bool `json:"another_denied"`
+	// Mail is "unsent" if OpenCode would not take the last mail, and "seen" once that is in the conversation.
+	Mail string `json:"mail"`
+	// Failure is why it would not take beckon's last response to this same stop, dialog or wake-up.
+	Failure string `json:"failure"`
 
 	// API is 2 for OpenCode 2, which alone has the fields that follow.
 	API          int             `json:"api"`
@@ -108,12 +116,15 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 		Session: cmp.Or(p.Session, p.Input.SessionID), Subagent: p.Subagent, Turn: p.Turn, Dir: p.Dir,
 		LastWords: p.LastWords,
 	}
-	in.MirrorsQuestions = !p.Unattended
+	in.MirrorsQuestions, in.KeepsPrompts, in.RingsWhenIdle = !p.Unattended, true, true
+	in.MailSeen = p.Mail == "seen"
 	switch p.Hook {
 	case "start":
 		in.Moment = agent.Started
 	case "wake":
 		in.Moment = agent.WakePrompt
+	case "wake.failed":
+		in.Moment = agent.WakeFailed
 	case "bell":
 		in.Moment = agent.BellChanged
 	case "end":
@@ -127,7 +138,23 @@ func (c *Client) Decode(data []byte) (agent.Input, error) {
 	if unreadable != nil && (in.Moment != agent.Ignored || p.Hook == "") {
 		return agent.Input{}, fmt.Errorf("the hook's input is not an OpenCode event: %w", unreadable)
 	}
+	p.readFailures(&in)
+	c.moment, c.dialog = in.Moment, in.Dialog
 	return in, nil
+}
+
+// readFailures adds what OpenCode would not take from the plugin.
+func (p payload) readFailures(in *agent.Input) {
+	// These two run beside the session's other hooks, one of which may have offered the mail again by now.
+	in.MailUnsent = p.Mail == "unsent" && in.Moment != agent.Calling && in.Moment != agent.Asking
+	switch in.Moment {
+	case agent.Stopping:
+		in.FinalStop = in.FinalStop || p.Failure != ""
+	case agent.Asking:
+		in.Dialog.Failure = p.Failure
+	case agent.WakeFailed:
+		in.Failure = p.Failure
+	}
 }
 
 // readV1 fills in the input from a hook of OpenCode 1.
@@ -156,31 +183,4 @@ func (p payload) readCommand(in *agent.Input, tool string, input json.RawMessage
 	if tool == "bash" && args.Command != "" {
 		in.Moment, in.Command = agent.Calling, wire.Command(args.Command, p.Dir, args.Workdir, agent.InHook)
 	}
-}
-
-// response is what the plugin acts on.
-type response struct {
-	Context   string    `json:"context,omitempty"`
-	Notice    string    `json:"systemMessage,omitempty"`
-	Halt      string    `json:"halt,omitempty"`
-	Refuse    string    `json:"refuse,omitempty"`
-	Wake      bool      `json:"wake,omitempty"`
-	Watch     string    `json:"watch,omitempty"`
-	Decision  *decision `json:"decision,omitempty"`
-	Run       int       `json:"run,omitempty"`
-	Terminals []int     `json:"terminals,omitempty"`
-}
-
-type decision struct {
-	Allow   bool     `json:"allow"`
-	Reason  string   `json:"reason,omitempty"`
-	Answers []string `json:"answers,omitempty"`
-}
-
-// Encode implements agent.Client. A cancelled wake-up needs no word: without context, the plugin sends no prompt.
-func (c *Client) Encode(out agent.Output, stdout, _ io.Writer) (exitCode int, err error) {
-	return 0, wire.Write(stdout, response{
-		Context: out.Context, Notice: out.Notice, Halt: out.Halt, Refuse: out.Refuse, Wake: out.Wake, Watch: out.Watch,
-		Decision: (*decision)(out.Decision), Run: c.sender.run, Terminals: c.sender.terminals,
-	})
 }

@@ -18,8 +18,12 @@ import (
 var (
 	//go:embed plugin/link.js
 	pluginLink string
+	//go:embed plugin/dialogs.js
+	pluginDialogs string
 	//go:embed plugin/v1.js
 	pluginV1 string
+	//go:embed plugin/v2_service.js
+	pluginV2Service string
 	//go:embed plugin/v2.js
 	pluginV2 string
 )
@@ -43,9 +47,9 @@ func limits(ctx context.Context) string { return planFor(clientVersion(ctx), "")
 
 // planFor takes an empty version for a current one.
 func planFor(version, executable string) install.Plan {
-	parts := []string{"// " + install.OwnNotice + "\n" + pluginLink, pluginV1}
+	parts := []string{"// " + install.OwnNotice + "\n" + pluginLink, pluginDialogs, pluginV1}
 	if version == "" || semver.Compare(version, sharedSince) >= 0 {
-		parts = append(parts, pluginV2)
+		parts = append(parts, pluginV2Service, pluginV2)
 	}
 	path, _ := json.Marshal(executable) // A string always marshals.
 	source := strings.ReplaceAll(strings.Join(parts, "\n"), "\r\n", "\n")

@@ -9,6 +9,7 @@ import (
 	"beckon/bridge/agent"
 	"beckon/bridge/agent/internal/wire"
 	"beckon/cards"
+	"beckon/internal/sys/proc"
 )
 
 // v2Event has the fields of every event of OpenCode 2 that beckon uses.
@@ -22,8 +23,9 @@ type v2Event struct {
 	Reply     string
 
 	Form struct {
-		ID     string
-		Fields []struct {
+		ID, Title string
+		Metadata  struct{ Kind string }
+		Fields    []struct {
 			Description, Type string
 			Options           []struct{ Label, Description string }
 		}
@@ -35,8 +37,8 @@ type v2Event struct {
 
 // readV2 fills in the input from a hook of OpenCode 2.
 func (c *Client) readV2(p payload, in *agent.Input) error {
-	if p.Hook == "start" || p.Hook == "prompt" {
-		c.sender = findSender(p)
+	if p.Prompt != "" || p.Hook == "terminals" {
+		c.sender = senderOf(p, proc.Named(name))
 	}
 	in.Unattended = p.Unattended || c.sender.run != 0
 	in.FinalStop, in.MirrorsQuestions = false, p.AnswersForms && !in.Unattended
@@ -81,6 +83,13 @@ func (p payload) readV2Event(in *agent.Input, call messagePart) (unreadable erro
 		in.Moment, in.Dialog = agent.Asking, e.permission(p.Dir, call)
 	case "form.created":
 		in.Moment, in.Dialog = agent.Asking, e.questions()
+		isQuestion := e.Form.Metadata.Kind == "question"
+		if !isQuestion { // It is an MCP server's, say.
+			in.Dialog = &agent.Dialog{Call: e.Form.ID, Title: e.Form.Title}
+		}
+		if !isQuestion || !p.AnswersForms {
+			in.Dialogs = agent.DeskOnly
+		}
 	case "permission.replied":
 		p.readReply(in, agent.Result{Call: e.RequestID, Refused: e.Reply == "reject"})
 	case "form.replied":

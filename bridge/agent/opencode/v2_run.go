@@ -15,13 +15,6 @@ type sender struct {
 	terminals []int
 }
 
-func findSender(p payload) sender {
-	if p.Prompt == "" {
-		return sender{}
-	}
-	return senderOf(p, proc.Named(name))
-}
-
 // senderOf leaves out the known runs, since each sends one prompt. One with no message reads it from its standard
 // input, and so could have sent any. It is taken for the sender only if no terminal in the folder could be.
 func senderOf(p payload, running []proc.Command) sender {

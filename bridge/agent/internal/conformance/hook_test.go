@@ -59,7 +59,7 @@ var (
 		"AfterAgent": "decision reason",
 	}}
 	openCode = adapter{"opencode", func() agent.Client { return &opencode.Client{} }, map[string]string{
-		"": "context systemMessage halt refuse wake watch decision run terminals",
+		"": "context mail systemMessage halt refuse wake watch decision among run terminals",
 	}}
 	ownLoop = adapter{"custom", func() agent.Client { return custom.Hook{} }, map[string]string{
 		"": "context halt refuse notice",

@@ -1,10 +1,11 @@
 // It passes OpenCode's events to `beckon hook opencode`, and does what that answers. It judges nothing itself.
 // First comes what both versions of OpenCode share, and then a part for each.
 import { spawn, spawnSync } from "node:child_process"
-import { unwatchFile, watchFile } from "node:fs"
+import { existsSync, unwatchFile, watchFile } from "node:fs"
 import { readFile } from "node:fs/promises"
 import { homedir } from "node:os"
 import { join } from "node:path"
+import { setTimeout as sleep } from "node:timers/promises"
 
 const BECKON = "beckon"
 const VERSION = 1
@@ -15,11 +16,10 @@ const JUDGED = 6_000
 
 /**
  * @typedef {{allow: boolean, reason?: string, answers?: string[]}} Decision
- * @typedef {{context?: string, systemMessage?: string, halt?: string, refuse?: string, wake?: boolean,
- *   watch?: string, decision?: Decision, run?: number, terminals?: number[]}} Answer
+ * @typedef {{context?: string, mail?: string, systemMessage?: string, halt?: string, refuse?: string, wake?: boolean,
+ *   watch?: string, decision?: Decision, among?: string, run?: number, terminals?: number[]}} Answer
  * @typedef {{hook: string, [field: string]: unknown}} Payload
  * @typedef {import("node:child_process").ChildProcess} Process
- * @typedef {{process: Process, decided?: Decision}} Dialog
  *
  * @typedef {object} Session
  * @property {string} id
@@ -28,9 +28,11 @@ const JUDGED = 6_000
  * @property {boolean} [started]
  * @property {boolean} [working] It is in a turn, from the prompt on.
  * @property {string} [turn]
- * @property {string} [lastWords]
- * @property {string} [kept] Context that goes with the next step.
- * @property {boolean} [unsent] Sending that has failed.
+ * @property {Answer[]} kept Their context goes with the next step.
+ * @property {"offered" | "unsent" | "sent" | "seen"} [mail] How far the last mail has got. Each hook is told.
+ * @property {Payload} [ifNoTurn] It is set until a turn that beckon has asked for begins.
+ * @property {Set<string>} finishing The calls that have run, and whose results OpenCode has yet to store.
+ * @property {"due" | "sent"} [halt] A halt waits for those, or the model would be told that they were interrupted.
  * @property {{path: string, listener: () => void}} [bell]
  *
  * @typedef {object} Host What differs between the versions.
@@ -42,18 +44,19 @@ const JUDGED = 6_000
  *   there is none.
  */
 
+/** Gives an error's own words. Not all that OpenCode throws is an Error. @param {unknown} cause @returns {string} */
+const describe = (cause) => String(cause?.message || cause?.data?.message || cause?._tag || JSON.stringify(cause))
+
 /** Links the sessions of one folder to beckon. @param {Host} host */
 const connect = (host) => {
   /** @type {Map<string, Promise<Session>>} */
   const sessions = new Map()
-  /** @type {Map<string, Dialog>} */
-  const dialogs = new Map()
   /** @type {Set<string>} */
   const told = new Set()
 
   /** A fault is told once, and never thrown: that would fail the agent's call. @param {unknown} cause */
   const fault = (cause) => {
-    const message = `beckon could not check this step, and replies may not reach the agent: ${cause}`
+    const message = `beckon could not check this step, and replies may not reach the agent: ${describe(cause)}`
     if (!told.has(message)) host.tell(message)
     told.add(message)
   }
@@ -62,7 +65,8 @@ const connect = (host) => {
   const find = (id) => {
     const load = async () => {
       const parent = await host.parentOf(id).catch(fault)
-      return { id, top: parent ? (await find(parent)).top : id, queue: Promise.resolve() }
+      const top = parent ? (await find(parent)).top : id
+      return { id, top, queue: Promise.resolve(), kept: [], finishing: new Set() }
     }
     if (!sessions.has(id)) sessions.set(id, load())
     return sessions.get(id)
@@ -76,8 +80,8 @@ const connect = (host) => {
 
   /** @param {Session} s @param {Payload} payload @returns {string} */
   const encode = (s, payload) => JSON.stringify({
-    version: VERSION, session: s.top, subagent: s.id === s.top ? "" : s.id, turn: s.turn, last_words: s.lastWords,
-    pid: process.pid, ...host.facts(s), ...payload,
+    version: VERSION, session: s.top, subagent: s.id === s.top ? "" : s.id, turn: s.turn, pid: process.pid,
+    mail: s.mail, ...host.facts(s), ...payload,
   })
 
   /**
@@ -95,16 +99,50 @@ const connect = (host) => {
     await new Promise((done, fail) => child.on("close", done).on("error", fail)).finally(() => clearTimeout(limit))
     /** @type {Answer} */
     const answer = JSON.parse(output || "{}")
+    if (answer.mail) s.mail = "offered"
     if (answer.systemMessage) host.tell(answer.systemMessage, s)
     if (answer.halt) {
-      host.tell(answer.halt, s)
-      host.halt(s).catch(fault) // Not awaited: it waits for the call that this hook is holding.
+      if (!s.halt) host.tell(answer.halt, s)
+      s.halt = "due"
+      if (s.finishing.size === 0) haltIfDue(s)
     }
-    if (answer.watch && !s.bell) {
+    if (answer.watch && !s.bell && s.id === s.top) {
       s.bell = { path: answer.watch, listener: () => void inOrder(s.id, rung) }
       watchFile(s.bell.path, { interval: 250, persistent: false }, s.bell.listener)
     }
     return answer
+  }
+
+  /** @param {Session} s */
+  const haltIfDue = (s) => {
+    if (s.halt !== "due") return
+    s.halt = "sent"
+    host.halt(s).catch(fault) // Not awaited: it waits for any hook that holds the turn.
+  }
+
+  /** It is for the end of a turn, and for a prompt, which lifts any halt. @param {Session} s */
+  const forgetHalt = (s) => {
+    s.halt = undefined
+    s.finishing.clear()
+  }
+
+  /** Throws if the call comes after a halt. @param {Session} s */
+  const beginCall = (s) => {
+    if (!s.halt) return
+    haltIfDue(s)
+    throw new Error("[beckon] This was not run: the owner has stopped the session.")
+  }
+
+  /** @param {string} id @param {string} call @param {(s: Session) => unknown} work */
+  const finishCall = async (id, call, work) => {
+    const s = await find(id)
+    s.finishing.add(call)
+    await inOrder(id, work)
+  }
+
+  /** @param {Session} s @param {string} call */
+  const noteStored = (s, call) => {
+    if (s.finishing.delete(call) && s.finishing.size === 0) haltIfDue(s)
   }
 
   /** Throws if a command must not run. It is outside the session's queue, so that the end of the turn can reach
@@ -121,61 +159,62 @@ const connect = (host) => {
     }
   }
 
-  /** @param {Session} s @param {Answer} answer @returns {string} */
-  const contextFor = (s, answer) => {
-    const context = [s.kept, answer.context].filter(Boolean).join("\n\n")
-    s.kept = ""
-    return context
-  }
-
   /** Adds an answer's context to what goes with the next step. @param {Session} s @param {Answer} answer */
-  const keep = (s, answer) => void (s.kept = contextFor(s, answer))
+  const keep = (s, answer) => void (answer.context && s.kept.push(answer))
 
   /** Passes on an answer's context in a message of its own, never in a tool's output, where any file or page could
-   * imitate it. It is kept until it has been sent.
-   * @param {Session} s @param {Answer} answer @param {Host["send"]} [send] */
+   * imitate it. If OpenCode will not take it, the mail in it goes back to beckon, and the rest is kept.
+   * @param {Session} s @param {Answer} answer @param {Host["send"]} [send]
+   * @returns {Promise<string | undefined>} Why it was not sent. */
   const say = async (s, answer, send = host.send) => {
     keep(s, answer)
-    if (!s.kept) return
-    s.unsent = true
-    await send(s, s.kept)
-    s.kept = ""
-    s.unsent = false
-    s.working = true
+    const due = s.kept.splice(0)
+    if (due.length === 0) return
+    try {
+      await send(s, due.map(({ context }) => context).join("\n\n"))
+      s.working = true
+      if (s.mail === "offered") s.mail = "sent"
+    } catch (cause) {
+      if (s.mail === "offered") s.mail = "unsent"
+      for (const { context, mail = "" } of due) keep(s, { context: context.replace(mail, "").trim() })
+      fault(cause)
+      return describe(cause)
+    }
+  }
+
+  /** Says what should set an idle agent going. If that fails, no other hook would come, so this one tells beckon.
+   * @param {Session} s @param {Answer} answer @param {Payload} onFailure */
+  const carryOn = async (s, answer, onFailure) => {
+    if (!answer.context) return
+    const earlier = [...s.kept]
+    s.ifNoTurn = onFailure
+    const failure = await say(s, answer)
+    if (!failure) return
+    s.kept = earlier.filter(({ mail }) => !mail) // This answer was for a turn that has not come.
+    await giveUpTurn(s, failure)
+  }
+
+  /** @param {Session} s @param {string} failure */
+  const giveUpTurn = async (s, failure) => {
+    const payload = { ...s.ifNoTurn, failure }
+    s.ifNoTurn = undefined
+    s.working = false
+    if (s.mail === "sent") s.mail = "unsent"
+    await hook(s, payload)
+  }
+
+  /** The model is about to be called, with all that has been sent. @param {Session} s */
+  const noteStep = (s) => {
+    s.ifNoTurn = undefined
+    if (s.mail === "sent") s.mail = "seen"
   }
 
   /** @param {Session} s */
   const rung = async (s) => {
     if (s.working || !(await hook(s, { hook: "bell" })).wake) return
     s.turn = crypto.randomUUID()
-    const answer = await hook(s, { hook: "wake" })
-    if (answer.context) await say(s, answer)
+    await carryOn(s, await hook(s, { hook: "wake" }), { hook: "wake.failed" })
   }
-
-  /** Waits beside a dialog, and gives it the owner's decision if that comes first.
-   * @param {Session} s @param {string} id @param {Payload} payload @param {(d: Decision) => Promise<unknown>} reply */
-  const ask = async (s, id, payload, reply) => {
-    const { decision } = await hook(s, payload, (process) => dialogs.set(id, { process }))
-    if (!decision || !dialogs.has(id)) return
-    const dialog = dialogs.get(id)
-    dialog.decided = decision
-    try {
-      await reply(decision)
-    } catch (cause) {
-      dialog.decided = undefined // The dialog is still open, and how it ends is up to the desk.
-      throw cause
-    }
-  }
-
-  /** @param {Session} s @param {string} id @param {Payload} payload */
-  const replied = async (s, id, payload) => {
-    const dialog = dialogs.get(id)
-    if (!dialogs.delete(id)) return
-    await hook(s, { ...payload, decided: dialog.decided })
-    dialog.process.kill() // If the desk was very quick, it has only now raised its card.
-  }
-
-  const dropDialogs = () => dialogs.forEach((dialog) => dialog.process.kill())
 
   /** Stops following a session, until its next prompt. @param {Session} s */
   const release = (s) => {
@@ -192,7 +231,8 @@ const connect = (host) => {
   }
 
   return {
-    sessions, fault, find, inOrder, encode, hook, guard, contextFor, keep, say, ask, replied, dropDialogs, release,
-    end,
+    sessions, fault, find, inOrder, encode, hook, release, end, ...mirrorDialogs({ fault, inOrder, hook }),
+    keep, say, carryOn, giveUpTurn, noteStep, rung,
+    guard, beginCall, finishCall, noteStored, forgetHalt, haltIfDue,
   }
 }

@@ -12,10 +12,17 @@
  *
  * @typedef {object} V1State
  * @property {boolean} [busy] OpenCode has begun the turn. It can report one end twice.
+ * @property {string} [lastWords]
  * @property {BusEvent} [error] What is ending this turn.
  * @property {Setting} [setting]
  * @typedef {Session & V1State} V1Session
  */
+
+/** The client returns the server's errors, and throws only its own. @param {Promise<{error?: unknown}>} request */
+const succeed = async (request) => {
+  const { error } = await request
+  if (error) throw error
+}
 
 /** @type {import("@opencode-ai/plugin").Plugin} */
 export const Beckon = async ({ client, directory }) => {
@@ -40,11 +47,15 @@ export const Beckon = async ({ client, directory }) => {
       const body = { ...s.setting, noReply: s.working, parts: [{ type: "text", text }] }
       const request = { path: { id: s.id }, body }
       sent.add(text)
-      const { error } = await (s.working ? client.session.prompt(request) : client.session.promptAsync(request))
-      if (error) throw new Error(JSON.stringify(error))
+      try {
+        await succeed(s.working ? client.session.prompt(request) : client.session.promptAsync(request))
+      } catch (cause) {
+        sent.delete(text)
+        throw cause
+      }
     },
   })
-  const { fault, find, inOrder, hook, contextFor, say } = link
+  const { fault, find, inOrder, hook, say } = link
 
   /**
    * @param {V1Session} s @param {string | undefined} variant
@@ -55,37 +66,53 @@ export const Beckon = async ({ client, directory }) => {
     s.setting = { agent, model, variant, system, tools, format }
     if (!s.working) s.turn = id
     s.working = true
+    link.forgetHalt(s)
     if (s.id !== s.top) return
     if (!s.started) link.keep(s, await hook(s, { hook: "start" }))
     s.started = true
     const texts = parts.filter((part) => part.type === "text" || part.type === "subtask")
-    const text = contextFor(s, await hook(s, { hook: "chat.message", output: { parts: texts } }))
-    if (text && parts.length) {
+    await say(s, await hook(s, { hook: "chat.message", output: { parts: texts } }), async (_, text) => {
+      if (parts.length === 0) throw new Error("the prompt has no part to follow")
       parts.push({ id: parts.at(-1).id + "b", sessionID: s.id, messageID: id, type: "text", text, synthetic: true })
-    }
+    })
+  }
+
+  /** @param {V1Session} s */
+  const stepping = (s) => {
+    s.busy = true
+    link.noteStep(s)
+  }
+
+  /** A prompt that is not awaited can be refused in this way alone. @param {V1Session} s @param {BusEvent} event */
+  const failed = async (s, event) => {
+    if (s.ifNoTurn) await link.giveUpTurn(s, describe(event.properties.error))
+    s.error = s.working ? event : undefined
   }
 
   /** @param {V1Session} s @param {BusEvent} event */
   const idle = async (s, event) => {
     const ends = s.busy && s.working
     s.busy = false
+    link.forgetHalt(s)
     if (!ends) return
     s.working = false
-    const answer = await hook(s, { hook: "event", event: s.error ?? event })
+    const stop = { hook: "event", event: s.error ?? event, last_words: s.lastWords }
     s.error = s.lastWords = undefined
-    if (answer.context) await say(s, answer)
+    await link.carryOn(s, await hook(s, stop), stop)
   }
 
   /** @param {V1Session} s @param {BusEvent} event */
   const asked = (s, event) => {
     const { id } = event.properties
     // The plugin's client has no method for a question, or for a denial with its reason.
-    return link.ask(s, id, { hook: "event", event }, (decision) => client._client.post(event.type === "question.asked"
+    /** @param {Decision} decision */
+    const reply = (decision) => client._client.post(event.type === "question.asked"
       ? { url: `/question/${id}/reply`, body: { answers: decision.answers.map((answer) => [answer]) } }
       : {
           url: `/permission/${id}/reply`,
           body: { reply: decision.allow ? "once" : "reject", message: decision.reason },
-        }))
+        })
+    return link.ask(s, id, { hook: "event", event }, (decision) => succeed(reply(decision)))
   }
 
   /** @param {V1Session} s @param {BusEvent} event */
@@ -95,6 +122,8 @@ export const Beckon = async ({ client, directory }) => {
   const partChanged = async (s, event) => {
     const { part } = event.properties
     if (part.type === "text") return void (s.lastWords = part.text)
+    link.noteStored(s, part.callID)
+    if (part.state.status === "completed") return
     if (!s.working || s.error || part.state.metadata?.interrupted) return
     await say(s, await hook(s, { hook: "event", event }))
   }
@@ -103,18 +132,18 @@ export const Beckon = async ({ client, directory }) => {
   const handlerOf = ({ type, properties: { part, error, status } }) => {
     switch (type) {
       case "session.status":
-        return status.type === "busy" ? (s) => (s.busy = true) : undefined
+        return status.type === "busy" ? stepping : undefined
       case "session.idle":
         return idle
       case "session.error": // After an overflow, the turn goes on with a summary.
-        if (error?.name === "ContextOverflowError") return undefined
-        return (s, event) => (s.error = s.working ? event : undefined)
+        return error?.name === "ContextOverflowError" ? undefined : failed
       case "session.compacted":
         return async (s, event) => link.keep(s, await hook(s, { hook: "event", event }))
       case "session.deleted":
         return end
       case "message.part.updated":
-        return (part.type === "text" && part.time?.end) || part.state?.status === "error" ? partChanged : undefined
+        if (part.type === "text") return part.time?.end ? partChanged : undefined
+        return ["completed", "error"].includes(part.state?.status) ? partChanged : undefined
       case "permission.asked":
       case "question.asked": // `opencode run` refuses them itself, at once.
         return unattended ? undefined : (s, event) => void asked(s, event).catch(fault)
@@ -137,11 +166,12 @@ export const Beckon = async ({ client, directory }) => {
     },
 
     "tool.execute.before": async (input, { args }) => {
-      if (input.tool !== "bash") return
-      await link.guard(await find(input.sessionID), { hook: "tool.execute.before", input, output: { args } })
+      const s = await find(input.sessionID)
+      link.beginCall(s)
+      if (input.tool === "bash") await link.guard(s, { hook: "tool.execute.before", input, output: { args } })
     },
 
-    "tool.execute.after": (input, result) => inOrder(input.sessionID, async (s) => {
+    "tool.execute.after": (input, result) => link.finishCall(input.sessionID, input.callID, async (s) => {
       if (!result || !s.working || s.error?.properties.error?.name === "MessageAbortedError") return
       s.error = undefined // The turn has outlived it.
       const { output, metadata, content } = result
@@ -164,8 +194,8 @@ export const Beckon = async ({ client, directory }) => {
 
     dispose: async () => {
       delete globalThis[loaded]
-      link.dropDialogs()
       await Promise.all([...link.sessions.keys()].map((id) => inOrder(id, end)))
+      link.dropDialogs() // Any sooner, and their cards would blame the desk.
     },
   }
 }

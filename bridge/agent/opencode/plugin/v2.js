@@ -1,18 +1,9 @@
-// OpenCode 2 loads its plugins in a background service, once for each folder. Terminals come and go unseen.
+// The sessions of one folder in OpenCode 2's service.
 
 /** A session with no known terminal ends once it has been idle for this long, in milliseconds. */
 const IDLE_LIFE = 24 * 60 * 60 * 1000
 
 /**
- * @typedef {import("@opencode/plugin").Plugin.Context} Context
- * @typedef {{type: string, data: EventData}} ServiceEvent
- * @typedef {{sessionID?: string, id?: string, requestID?: string, source?: {id: string}, form?: Form,
- *   error?: CallError, location?: {directory: string}}} EventData
- * @typedef {{id: string, sessionID: string, metadata?: {kind?: string}, fields: {key: string, type: string}[]}} Form
- * @typedef {{type?: string, _tag?: string, message: string, error?: CallError}} CallError
- * @typedef {{tool: string, sessionID: string, id: string, input: unknown, status?: string,
- *   result?: {content?: string | object[], metadata?: object}, error?: CallError}} Call
- *
  * @typedef {object} V2State
  * @property {Map<string, Call | undefined>} [calls] Those that have begun. One script's calls share its id.
  * @property {Process} [stopping] The hook at its stop, which may wait for an answer.
@@ -20,61 +11,6 @@ const IDLE_LIFE = 24 * 60 * 60 * 1000
  * @property {number[]} [terminals] The processes that its last prompt may have been typed in.
  * @typedef {Session & V2State} V2Session
  */
-
-/** Plugins have no way to answer a question, but the service's clients do. A private server is not registered.
- * @returns {Promise<{url: string, password: string} | undefined>} */
-const findOwnService = async () => {
-  const state = process.env.XDG_STATE_HOME ?? join(homedir(), ".local", "state")
-  const service = await readFile(join(state, "opencode", "service.json"), "utf8").then(JSON.parse).catch(() => {})
-  return service?.pid === process.pid ? service : undefined
-}
-
-/** @param {Form} form @param {string[]} answers */
-const answerForm = async (form, answers) => {
-  const { url, password } = await findOwnService()
-  const pairs = form.fields.map(({ key, type }, i) => [key, type === "multiselect" ? [answers[i]] : answers[i]])
-  const response = await fetch(new URL(`/api/session/${form.sessionID}/form/${form.id}/reply`, url), {
-    method: "POST",
-    headers: {
-      "content-type": "application/json",
-      authorization: `Basic ${Buffer.from(`opencode:${password}`).toString("base64")}`,
-    },
-    body: JSON.stringify({ answer: Object.fromEntries(pairs) }),
-  })
-  if (!response.ok) throw new Error(`OpenCode did not take the answer: ${response.status}`)
-}
-
-/** @param {number} pid */
-const runs = (pid) => {
-  try {
-    return process.kill(pid, 0)
-  } catch {
-    return false
-  }
-}
-
-/** Gives one listener all that is to be done as the service exits, and one time limit.
- * @param {(limit: number) => void} work */
-const atExit = (work) => {
-  const key = Symbol.for("beckon at exit")
-  if (!globalThis[key]) {
-    process.once("exit", () => {
-      const limit = Date.now() + TIMEOUT
-      globalThis[key].forEach((each) => each(limit))
-    })
-  }
-  globalThis[key] = [...(globalThis[key] ?? []), work]
-}
-
-/** Gives a call in the form in which OpenCode stores it. @param {Call} call */
-const stored = ({ tool, input, status, result, error }) => {
-  const content = typeof result?.content === "string" ? [{ type: "text", text: result.content }] : result?.content
-  const cause = error?.error?.message ? error.error : error
-  const type = cause?._tag?.startsWith("Permission.") ? "permission.rejected" : cause?.type
-  const texts = content?.filter((part) => part.type === "text")
-  const failure = cause && { type, message: cause.message }
-  return { name: tool, state: { status, input, content: texts, metadata: result?.metadata, error: failure } }
-}
 
 /** Follows one folder for as long as the service runs. OpenCode unloads a folder's plugins after an idle hour, and
  * when its config changes, but an answer must still wake its sessions. @param {Context} ctx */
@@ -91,6 +27,10 @@ const followFolder = (ctx) => {
   /** @type {{message: string, top?: string}[]} They wait for the end of a turn, which any message would prolong. */
   let notices = []
   let answersForms = false
+  /** @type {URL} The plugin's file. */
+  let file
+  /** @type {Promise<void> | undefined} */
+  let takenUp
 
   const link = connect({
     facts: (s) => ({ api: 2, directory, unattended: unattended.has(s.top), answers_forms: answersForms }),
@@ -107,7 +47,11 @@ const followFolder = (ctx) => {
     if (!s.working) s.turn = crypto.randomUUID()
     s.working = true
     if (s.id !== s.top) return void tops.set(s.id, s.top)
-    if (s.started) return
+    if (!s.started) await start(s, origin)
+  }
+
+  /** @param {V2Session} s @param {object} [origin] */
+  const start = async (s, origin) => {
     answersForms = Boolean(await findOwnService())
     link.keep(s, await hook(s, { hook: "start", ...origin }))
     s.started = true
@@ -116,6 +60,7 @@ const followFolder = (ctx) => {
 
   /** @param {V2Session} s @param {string} prompt */
   const prompted = async (s, prompt) => {
+    link.forgetHalt(s)
     if (s.id !== s.top) return beginTurn(s)
     const origin = { prompt, known_runs: knownRuns }
     unattended.delete(s.id)
@@ -127,21 +72,28 @@ const followFolder = (ctx) => {
       knownRuns.splice(0, knownRuns.length - 100)
     }
     s.terminals = answer.terminals
+    rememberTerminals()
     // It is the prompt that starts the turn.
     await say(s, answer, (_, text) => ctx.session.synthetic({ sessionID: s.id, text, resume: false }))
   }
 
   /** A turn can begin with no prompt, as when background work ends. @param {V2Session} s */
   const stepping = async (s) => {
-    if (s.working) return s.unsent && say(s, {})
+    link.haltIfDue(s)
+    link.noteStep(s)
+    if (s.working) return
     await beginTurn(s)
-    if (s.id === s.top) await say(s, await hook(s, { hook: "notified" }))
+    if (s.id !== s.top) return
+    link.keep(s, await hook(s, { hook: "notified" }))
+    // It is too late for this step, and only mail is worth another. The rest waits for a call.
+    if (s.mail === "offered") await say(s, {})
   }
 
   /** @param {Call} call */
   const calling = async (call) => {
     /** @type {V2Session} */
     const s = await find(call.sessionID)
+    link.beginCall(s)
     s.calls ??= new Map()
     const isShared = s.calls.has(call.id) && s.calls.get(call.id)?.tool !== "execute"
     s.calls.set(call.id, isShared ? undefined : call)
@@ -158,18 +110,18 @@ const followFolder = (ctx) => {
   const stopping = async (s, background) => {
     const messages = await ctx.session.context({ sessionID: s.id }).catch(fault)
     const content = messages?.findLast((message) => message.type === "assistant")?.content ?? []
-    s.lastWords = content.filter((part) => part.type === "text").map((part) => part.text).join("\n")
-    const payload = { hook: "idle", background: background.length > 0 }
-    const answer = await hook(s, payload, (child) => (s.stopping = child)).catch(fault)
+    const words = content.filter((part) => part.type === "text").map((part) => part.text).join("\n")
+    const stop = { hook: "idle", background: background.length > 0, last_words: words }
+    const answer = await hook(s, stop, (child) => (s.stopping = child)).catch(fault)
     s.working = Boolean(s.stopping?.killed) // The event of the interruption then ends the turn.
-    s.lastWords = s.stopping = undefined
-    if (answer?.context) await say(s, answer)
+    s.stopping = undefined
+    if (answer) await link.carryOn(s, answer, stop)
   }
 
   /** @param {V2Session} s */
   const end = async (s) => {
     clearInterval(s.expiry)
-    live.delete(s)
+    if (live.delete(s)) rememberTerminals()
     await link.end(s)
     unattended.delete(s.id)
   }
@@ -186,6 +138,7 @@ const followFolder = (ctx) => {
 
   /** @param {V2Session} s @param {ServiceEvent} event */
   const finished = async (s, event) => {
+    link.forgetHalt(s)
     if (s.working && event.type !== "session.execution.succeeded") {
       s.working = false
       await hook(s, { hook: "event", event })
@@ -193,14 +146,46 @@ const followFolder = (ctx) => {
     if (s.working) return // The next turn has begun.
     s.calls = undefined
     if (s.id !== s.top) return
-    await showNotices(s)
-    if (unattended.has(s.id)) return end(s)
+    await showNotices(s).catch(fault)
+    return unattended.has(s.id) ? end(s) : endWithTerminal(s)
+  }
+
+  /** @param {V2Session} s */
+  const endWithTerminal = (s) => {
     clearInterval(s.expiry)
     // Whoever closes their terminal in mid-turn has left the session to the service, and may reply from afar.
     const terminals = s.terminals?.filter(runs) ?? []
     const limit = Date.now() + IDLE_LIFE
-    const isOver = () => (terminals.length > 0 ? !terminals.some(runs) : Date.now() > limit)
+    const isLeft = () => (terminals.length > 0 ? !terminals.some(runs) : Date.now() > limit)
+    const isOver = () => isLeft() || !existsSync(file)
     s.expiry = setInterval(() => isOver() && inOrder(s.id, () => s.working || end(s)), 1000).unref()
+  }
+
+  const terminalsKey = `terminals in ${directory}`
+
+  const rememberTerminals = () => {
+    const known = [...live].filter((s) => s.terminals).map(({ id, terminals }) => ({ id, terminals }))
+    ctx.storage.set(terminalsKey, known).catch(fault)
+  }
+
+  /** Takes up the sessions whose terminals have outlived the last service, so that a reply still wakes them. */
+  const takeUp = async () => {
+    /** @type {{id: string, terminals: number[]}[]} */
+    const known = (await ctx.storage.get(terminalsKey)) ?? []
+    for (const { id, terminals } of known.filter(({ terminals }) => terminals.some(runs))) {
+      await inOrder(id, async (/** @type {V2Session} */ s) => {
+        const open = (await hook(s, { hook: "terminals" })).terminals ?? [] // A process's number may be reused.
+        s.terminals ??= terminals.filter((pid) => open.includes(pid))
+        if (s.working || s.terminals.length === 0) return
+        if (!s.started) {
+          await start(s)
+          s.kept = [] // It has been introduced, and mail comes by a wake-up.
+          s.mail &&= "unsent"
+        }
+        endWithTerminal(s)
+        await link.rung(s)
+      })
+    }
   }
 
   /** @param {V2Session} s @param {ServiceEvent} event */
@@ -208,7 +193,6 @@ const followFolder = (ctx) => {
     const { id, source, form } = event.data
     const call = s.calls?.get(source?.id)
     if (unattended.has(s.top)) return // `opencode run` answers them itself, at once.
-    if (form && (form.metadata?.kind !== "question" || !answersForms)) return
     /** @param {Decision} decision */
     const reply = ({ allow, reason, answers }) => form
       ? answerForm(form, answers)
@@ -229,15 +213,16 @@ const followFolder = (ctx) => {
     "session.compaction.ended": async (s, { type }) => {
       if (live.has(s) || s.working) link.keep(s, await hook(s, { hook: "event", event: { type } }))
     },
-    // This is the only sign of a call that never reached its tool.
+    "session.tool.success": (s, { data: { id } }) => link.noteStored(s, id),
     "session.tool.failed": (s, { data: { id, error } }) => {
-      const call = s.calls?.get(id)
+      link.noteStored(s, id)
+      const call = s.calls?.get(id) // This is the only sign of one that never reached its tool.
       return call && called(s, { ...call, status: "error", error })
     },
     "session.moved": (s, event) => { // The other folder's plugin takes over.
       if (event.data.location.directory === directory) return
       clearInterval(s.expiry)
-      live.delete(s)
+      if (live.delete(s)) rememberTerminals()
       link.release(s)
     },
     "session.deleted": end,
@@ -267,28 +252,43 @@ const followFolder = (ctx) => {
   }
 
   atExit((limit) => {
-    link.dropDialogs()
     for (const s of live) {
       const timeout = limit - Date.now()
       if (timeout > 0) spawnSync(BECKON, ["hook", "opencode"], { input: link.encode(s, { hook: "end" }), timeout })
     }
+    link.dropDialogs() // Any sooner, and their cards would blame the desk.
   })
 
-  /** It is called each time that the folder is loaded. @param {Context} latest */
-  return async (latest) => {
+  /** Sessions outlast an unloading, but not an uninstall, after which no hook would follow their turns. */
+  const endIfUninstalled = async () => {
+    if (existsSync(file)) return
+    await Promise.all([...live].map((s) => inOrder(s.id, end)))
+    link.dropDialogs()
+  }
+
+  /** It is called each time that the folder is loaded. @param {Context} latest @param {URL} from */
+  return async (latest, from) => {
     ctx = latest
+    file = from
     await ctx.session.hook("prompt", async ({ sessionID, prompt }) => {
       if (unattended.has(sessionID)) (await find(sessionID)).stopping?.kill() // It would hold the prompt up.
       await inOrder(sessionID, (s) => prompted(s, prompt.text))
     })
-    await ctx.session.hook("context", ({ sessionID }) => inOrder(sessionID, stepping))
+    await ctx.session.hook("context", async ({ sessionID }) => {
+      await inOrder(sessionID, stepping)
+      if ((await find(sessionID)).halt) await sleep(1000) // So that the halt lands before the model is called.
+    })
     await ctx.session.hook("experimental.idle", (idle) => inOrder(idle.sessionID, (s) => stopping(s, idle.background)))
     await ctx.tool.hook("execute.before", calling)
-    await ctx.tool.hook("execute.after", (call) => inOrder(call.sessionID, (s) => called(s, call)))
+    await ctx.tool.hook("execute.after", (call) => link.finishCall(call.sessionID, call.id, (s) => called(s, call)))
     await ctx.shell.hook("create.before", nameTopSession)
     const loaded = new AbortController()
     listen(loaded.signal).catch((cause) => loaded.signal.aborted || fault(cause))
-    return () => loaded.abort()
+    takenUp ??= takeUp().catch(fault)
+    return () => {
+      loaded.abort()
+      void endIfUninstalled()
+    }
   }
 }
 
@@ -296,7 +296,7 @@ const followFolder = (ctx) => {
 const setup = (ctx) => {
   const folder = Symbol.for(`beckon in ${ctx.location.directory}`)
   globalThis[folder] ??= followFolder(ctx)
-  return globalThis[folder](ctx)
+  return globalThis[folder](ctx, new URL(import.meta.url))
 }
 
 export default { id: "beckon", server: Beckon, setup }

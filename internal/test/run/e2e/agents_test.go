@@ -233,7 +233,10 @@ func TestOpenCodeInATerminal(t *testing.T) {
 	b.dm.Await("use the cache", "picked up by the agent")
 	b.awaitIdle()
 
+	b.deniesOneOfTwo(term)
 	b.haltsOnStop(term)
+	b.model.Await("answer was only about")
+	b.keepsAHaltedStepsResult()
 }
 
 func TestGeminiInATerminal(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -39,6 +40,35 @@ func (b bench) awaitNoSession() {
 	})
 }
 
+// closeAndWait returns once the terminal's client has gone.
+func (t terminal) closeAndWait() {
+	t.T.Helper()
+	client := strings.TrimSpace(t.tmux("display-message", "-p", "#{pane_pid}"))
+	t.tmux("kill-server")
+	testkit.Eventually(t.T, "the client to exit", func() bool {
+		_, err := os.Stat("/proc/" + client)
+		return err != nil
+	})
+}
+
+func TestOpenCode2sOwnApprovalsMakeNoCardAndAnUninstallEndsItsSessions(t *testing.T) {
+	const plugin, wait = ".config/opencode/plugins/beckon.js", "const AUTOMATIC = 2_000"
+	b := openCode2.newBench(t, "", agentmodel.Bash("echo yes > made.txt"), say("Made it."))
+	testkit.Contains(t, b.Read(plugin), wait)
+	b.Write(plugin, strings.Replace(b.Read(plugin), wait, wait+"_000", 1)) // No machine is too slow for that.
+	b.program += " --auto"
+	b.open("Make the file").await("Made it.")
+	b.wantMade(true)
+	b.dm.Type("away")
+	b.dm.Await("has finished its turn", "Made it.")
+	if cards := b.dm.Find("Allow this command"); len(cards) > 0 {
+		t.Errorf("the DM holds %+v", cards)
+	}
+
+	b.Run("uninstall", b.name, "--yes")
+	b.awaitNoSession()
+}
+
 func TestOpenCode2WithNoTerminal(t *testing.T) {
 	replied := make(chan struct{})
 	loop := failing(8)
@@ -62,7 +92,7 @@ func TestOpenCode2WithNoTerminal(t *testing.T) {
 
 	question := b.dm.Await("Which database?")
 	b.model.Await("Raised card")
-	time.Sleep(2 * time.Second) // Nothing shows that its stop is waiting.
+	time.Sleep(2 * time.Second) // The tap should find its stop waiting, of which there is no sign. Sooner also passes.
 	b.dm.Tap(question, "SQLite")
 	b.dm.Tap(b.dm.Await("Not asked for", migration), "Keep")
 	if code := run.Wait(t); code != 0 {
@@ -100,17 +130,22 @@ func TestOpenCode2InATerminal(t *testing.T) {
 	term.await("Planned.")
 	b.awaitIdle()
 
+	b.deniesOneOfTwo(term)
 	b.haltsOnStop(term)
+	b.model.Await("answer was only about")
+	b.keepsAHaltedStepsResult()
+	b.staysStoppedAfterEsc(term)
+	b.staysHaltedWhenBackgroundWorkEnds(term)
+	b.outlivesARestart(term)
 
-	term.tmux("kill-server")
+	term.closeAndWait()
 	b.awaitNoSession()
 
 	closed := make(chan struct{})
 	b.model.Subagent("", after(closed, agentmodel.Turn{Status: http.StatusBadRequest}))
 	term = b.open("Think it over")
 	b.model.Await("Think it over")
-	term.tmux("kill-server")
-	time.Sleep(3 * time.Second) // A session whose terminal closes in mid-turn lives on in the service.
+	term.closeAndWait() // A session whose terminal closes in mid-turn lives on in the service.
 	close(closed)
 	failure := b.dm.Await("stopped on an API error: HTTP 400")
 	b.awaitIdle()
