@@ -3,6 +3,7 @@ package agent
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"beckon/cards"
 	"beckon/detect"
@@ -19,6 +20,8 @@ type episode struct {
 	Answer watch.Progress `json:"answer,omitempty"`
 	// Repeats counts the findings since the agent has had the answer.
 	Repeats int `json:"repeats,omitempty"`
+	// Check is when the test, lint or build that the trouble is about last failed, if it is about one.
+	Check time.Time `json:"check,omitzero"`
 }
 
 type episodeState struct {
@@ -63,6 +66,7 @@ func (e *episodes) carry(f watch.Finding, ep episode) episode {
 		return episode{}
 	case f.Action == detect.Block, f.Action == detect.Persist:
 		ep = e.raiseOrRevise(ep, f)
+		ep.Check = e.failedCheck(f.Topic)
 	}
 	if f.Ends {
 		return episode{}
@@ -100,7 +104,7 @@ func (e *episodes) clear(ep episode, f watch.Finding) {
 	switch {
 	case ep.Answer != watch.Delivered:
 		e.close(ep, f.Outcomes.ByItself)
-	case f.Verdict.Fixed:
+	case e.isFixed(ep, f.Verdict):
 		e.setWorked(ep, true, f.Outcomes.Fixed)
 	default:
 		e.setWorked(ep, true, f.Outcomes.LeftBehind)

@@ -62,7 +62,7 @@ func newHandler(e *Engine, in Input) (*handler, error) {
 	h.dialogs = &dialogs{hookRun: r, warnings: h.warnings}
 	h.reports = &reporter{hookRun: r, state: &s.reportState}
 	h.outages = &outages{hookRun: r, state: &s.Outage, reports: h.reports}
-	h.mail = &mailer{hookRun: r, state: &s.mailState, isInContext: h.outages.leftInContext}
+	h.mail = &mailer{hookRun: r, state: &s.mailState, phase: &h.phase, isInContext: h.outages.leftInContext}
 	h.checks = &checker{hookRun: r, monitor: &s.Monitor, shellDir: &s.ShellDir}
 	h.journal = &turnJournal{hookRun: r, tally: &s.Tally, outcome: s.Outcome}
 	h.episodes = &episodes{
@@ -143,6 +143,7 @@ func (h *handler) observe(e watch.Entry) {
 	for _, f := range h.checks.observe(e, h.episodes.answers(), h.scope.changedFiles) {
 		h.episodes.follow(f)
 	}
+	h.episodes.notePass()
 	h.keeper.observe(e, cmp.Or(h.commandBegan, h.state.LastHook))
 	h.memory.rememberDecisions(e)
 	h.syncAfterCards()

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"beckon/bridge/agent/internal/letter"
+	"beckon/bridge/agent/internal/phase"
 	"beckon/cards"
 	"beckon/internal/sys/bell"
 	"beckon/internal/sys/text"
@@ -27,6 +28,7 @@ type mailState struct {
 type mailer struct {
 	*hookRun
 	state *mailState
+	phase *phase.Machine
 	// isInContext reports whether a failed turn has left a letter where the model will read it.
 	isInContext func(cards.Letter) bool
 	// offering is what this hook's response carries.
@@ -52,7 +54,7 @@ func (m *mailer) unoffered() []cards.Letter {
 // offer adds as much mail to the response as fits, and returns that. The rest waits for the next hook.
 func (m *mailer) offer() (added []cards.Letter) {
 	const separator = "\n\n"
-	writer := letter.Writer{Command: m.Command, Instruction: instruction}
+	writer := letter.Writer{Command: m.Command, Instruction: instruction, LastEnded: m.phase.LastEnded()}
 	before := len(m.out.Context)
 	for _, l := range slices.DeleteFunc(m.unoffered(), m.mayReachSubagent) {
 		written := writer.Write(l)

@@ -59,10 +59,13 @@ func (d *Detector) observe(c shell.Call, inParallel bool) detect.Verdict {
 	d.Loop.Since++
 	stuck := d.Loop.Step
 	if !d.Loop.Broad && stuck.is(failed) && !s.is(failed) && s.sameCheck(stuck) {
-		// What kept failing works now, so its failures are no evidence of anything later.
+		// The check no longer fails, so its failures are no evidence of anything later.
 		d.Recent = slices.DeleteFunc(d.Recent, func(old step) bool { return old.is(failed) })
 		d.Loop = nil
-		return detect.Verdict{Kind: detect.Recovered, Fixed: true}
+		// Other flags may leave out just what failed, and a call that still runs has not passed.
+		isSameWork := s.Call == stuck.Call || s.is(edit)
+		hasPassed := c.Result == detect.Succeeded && !c.Background
+		return detect.Verdict{Kind: detect.Recovered, Fixed: isSameWork && hasPassed}
 	}
 	if d.Loop.Broad && s.is(improved) || d.Loop.Since >= max(stepsToRecover, 2*d.Loop.Period) {
 		return d.recovered()

@@ -175,7 +175,7 @@ func withAlert(all []Episode, c cards.Card) []Episode {
 	switch {
 	case c.Status == cards.StatusOpen:
 		ep.Result = waiting
-	case saysFixed(c):
+	case resultOn(c) == cleared:
 		ep.Result = cleared
 	case c.Remote != nil && c.Worked != nil: // Another machine's journal is not here, so the card's word must do.
 		ep.Result = persists
@@ -184,6 +184,9 @@ func withAlert(all []Episode, c cards.Card) []Episode {
 		}
 	case ep.Result == persists && !hadAnswer:
 		ep.Result = closed
+	}
+	if ep.Result == closed && resultOn(c) == left {
+		ep.Result = left
 	}
 	return all
 }

@@ -39,6 +39,8 @@ func play(script string) Past {
 			raised[last].Remote, raised[last].Worked = &cards.Remote{}, new(word == "worked")
 		case "fixed":
 			raised[last].Outcome = "The correction worked: what kept failing now passes."
+		case "gave-up":
+			raised[last].Outcome = "The agent has left the loop by ending its turn."
 		case "interrupted":
 			turn = now
 		case "ended":
@@ -71,6 +73,7 @@ func TestAnEpisodeClaimsNoMoreThanIsKnown(t *testing.T) {
 		"alert answer read worked":                "0 left",
 		"alert answer read worked fixed":          "0 cleared",
 		"hint block answer read clear fixed":      "1 cleared",
+		"hint block answer read gave-up ended":    "1 left",
 		"alert answer read failed":                "0 persists",
 		"clear":                                   "",
 	} {

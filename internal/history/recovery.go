@@ -15,10 +15,17 @@ import (
 
 // This file decides whether trouble is over. An agent that stops repeating a failure may only have given up.
 
-// saysFixed reports whether an alert's own detector has seen its trouble put right, and not merely left.
-func saysFixed(alert cards.Card) bool {
+// resultOn returns how an alert says that its trouble ended: put right, or left with the turn. It may say neither.
+func resultOn(alert cards.Card) Result {
 	script, _ := monitor.ScriptOf(cmp.Or(alert.Topic, Loop))
-	return alert.Outcome != "" && alert.Outcome == script.Outcomes.Fixed
+	switch alert.Outcome {
+	case "":
+	case script.Outcomes.Fixed:
+		return cleared
+	case script.Outcomes.WithTurn:
+		return left
+	}
+	return ""
 }
 
 // passedAt returns when what failed in an episode first passed, in any later step or turn, or the zero time.

@@ -4,6 +4,7 @@ package letter
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"beckon/bridge/agent/internal/markup"
 	"beckon/cards"
@@ -19,13 +20,15 @@ type Writer struct {
 	Command string
 	// Instruction returns what the choice of an alert's option asks of the agent.
 	Instruction func(alert cards.Card, key string) string
+	// LastEnded is when the agent last ended a turn.
+	LastEnded time.Time
 }
 
 // Write quotes the owner's own words apart from the title and labels, which the owner did not write.
 func (w Writer) Write(l cards.Letter) string {
 	head := heading(l)
 	if l.Kind == cards.MailSentBack {
-		return markup.Escape(head+"\n"+sentBack(l)) + w.foot(l)
+		return markup.Escape(head+"\n"+w.sentBack(l)) + w.foot(l)
 	}
 	for _, line := range []string{circumstance(l), w.answer(l), Note(l.Mail)} {
 		if line != "" {

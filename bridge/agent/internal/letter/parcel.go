@@ -54,9 +54,13 @@ func files(m cards.Mail) string {
 }
 
 // sentBack words a report as beckon's own, so that nothing in it passes for the owner's request.
-func sentBack(l cards.Letter) string {
+func (w Writer) sentBack(l cards.Letter) string {
 	const room = ContextLimit - 3000 // The rest is for the objection, and for what escaping adds.
 	lines := []string{"The owner read the report of your last turn, and sent it back via " + l.Via + "."}
+	if w.LastEnded.After(l.Card.Created) {
+		lines[0] = "The owner read the report of an earlier turn, not your last, and sent it back via " + l.Via +
+			". It says how things stood when that turn ended, so your later work may have settled some of it."
+	}
 	var report cards.Report
 	if l.Card.Report != nil {
 		report = *l.Card.Report
