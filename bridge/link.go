@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"beckon/cards"
 	"beckon/internal/records"
 )
 
@@ -32,9 +33,10 @@ type Link struct {
 }
 
 // StartServing records the server's build and its chats, each given by address and name. From then
-// on cards are queued for those chats. One that is new gets the cards that have been open since recently.
+// on cards are queued for those chats. One that is new gets those that have been open since recently, and are owed.
 func (tx Tx) StartServing(build string, chats []Link, recently time.Time) {
 	db := tx.Records()
+	isOwed := tx.owedToNewChat()
 	records.Put(db, records.Meta, "build", build)
 	db.ClearFaults() // All is tried afresh, so one that stands is soon back.
 	for _, old := range tx.Links() {
@@ -49,13 +51,28 @@ func (tx Tx) StartServing(build string, chats []Link, recently time.Time) {
 		if !known {
 			link = Link{Address: chat.Address, Name: chat.Name, Since: tx.Now()}
 			for _, c := range tx.OpenSince(recently) {
-				tx.SetQueued(chat.Address, c.ID, true)
+				if isOwed(c) || chat.Address == RelayChat {
+					tx.SetQueued(chat.Address, c.ID, true)
+				}
 			}
 		}
 		link.Receiving = false
 		link.Problem, link.SendProblem = "", ""
 		records.Put(db, records.Chats, chat.Address, link)
 	}
+}
+
+// owedToNewChat leaves out the closed cards that an earlier server has had before the owner, on the page or in a chat.
+func (tx Tx) owedToNewChat() func(cards.Card) bool {
+	db := tx.Records()
+	wasServed := db.Has(records.Meta, "build")
+	unsent := map[string]bool{}
+	for _, link := range tx.Links() {
+		for _, id := range db.Keys(records.Outbox, link.Address+"/", "") {
+			unsent[id] = unsent[id] || len(tx.Post(link.Address, id).Messages) == 0
+		}
+	}
+	return func(c cards.Card) bool { return c.Status == cards.StatusOpen || !wasServed || unsent[c.ID] }
 }
 
 // ServerBuild identifies the binary that last served.
