@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"strings"
+	"time"
 
 	"beckon/cards"
 )
@@ -15,6 +16,8 @@ type word struct {
 	Text   string `json:"text"`
 	// Objection means that they had the reviewer's objection before them.
 	Objection bool `json:"objection"`
+	// Ended names a turn, by when it did.
+	Ended time.Time `json:"ended"`
 }
 
 type cardAction func(tx *cards.Tx, card cards.Card, w word) error
@@ -119,9 +122,14 @@ func tell(tx *cards.Tx, session string, w word) (cards.Card, error) {
 	return tx.Tell(session, w.Text, surface)
 }
 
-func halt(tx *cards.Tx, session string, _ word) (cards.Card, error) {
+func halt(tx *cards.Tx, session string, w word) (cards.Card, error) {
 	if s, _ := tx.Session(session); !s.Ended.IsZero() {
 		return cards.Card{}, refusal{http.StatusConflict, "that session has ended"}
+	}
+	if !isBlank(w.Text) { // They go first, since words lift a halt.
+		if notice, err := tell(tx, session, w); err != nil {
+			return notice, err
+		}
 	}
 	return tx.Halt(session, surface)
 }

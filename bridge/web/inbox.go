@@ -36,6 +36,8 @@ type inbox struct {
 	Open    []shownCard `json:"open"`
 	// Recent has notices and closed cards, the latest first.
 	Recent []shownCard `json:"recent"`
+	// Earlier counts the last day's others.
+	Earlier int `json:"earlier,omitempty"`
 	// Also has those that the request named, and that are in neither list.
 	Also []shownCard `json:"also,omitempty"`
 	// Missing says which other machines' cards may not be here.
@@ -43,13 +45,13 @@ type inbox struct {
 }
 
 func (s *server) inbox(r *http.Request) (in inbox, err error) {
-	const mostOpen, mostRecent = 100, 20
+	const mostOpen = 100
 	named, now := first(strings.Split(r.URL.Query().Get("also"), ","), mostOpen), s.now(r)
 	err = s.store.View(func(tx *cards.Tx) error {
 		open := tx.OpenCards()
-		recent := slices.DeleteFunc(tx.LatestClosed(mostRecent), func(c cards.Card) bool {
-			return time.Since(c.Closed) > 24*time.Hour
-		})
+		day := s.shelf.closedSince(tx, now.Add(-24*time.Hour))
+		recent := tx.Cards(worthListing(day))
+		in.Earlier = len(day) - len(recent)
 		slices.SortStableFunc(open, func(a, b cards.Card) int {
 			return cmp.Compare(b.Urgency.Rank(), a.Urgency.Rank())
 		})
@@ -67,6 +69,23 @@ func (s *server) inbox(r *http.Request) (in inbox, err error) {
 		return nil
 	})
 	return in, err
+}
+
+// worthListing picks from closed cards, which come the latest first. Each session's last failure outlasts the
+// routine ones, or a busy morning would hide what the night's run left.
+func worthListing(closed []*cards.Card) (ids []string) {
+	const mostRoutine, most = 20, 40
+	hasFailed := map[string]bool{}
+	for i, c := range closed {
+		isLastFailure := (c.Failed || hasFailure(c.Report)) && !hasFailed[c.Origin.Session]
+		if isLastFailure {
+			hasFailed[c.Origin.Session] = true
+		}
+		if i < mostRoutine || isLastFailure {
+			ids = append(ids, c.ID)
+		}
+	}
+	return first(ids, most)
 }
 
 // mostClosed bounds the closed cards that are looked at, since hooks wait while they are read.

@@ -25,7 +25,7 @@ func (n need) rank() int {
 }
 
 // needOf takes the session's cards, oldest first.
-func needOf(s session, raised []*cards.Card) need {
+func needOf(tx *cards.Tx, s session, raised []*cards.Card) need {
 	var (
 		alert    cards.Card
 		isAsking = s.kept.Question != ""
@@ -48,7 +48,7 @@ func needOf(s session, raised []*cards.Card) need {
 	if s.kept.Untold.Report != nil {
 		isAsking, report, isBroken = s.kept.Question != "", s.kept.Untold.Report, false
 	}
-	hasFailed := func(l cards.ReportLine) bool { return l.Mark == "✗" }
+	isReply := func(l cards.Letter) bool { return isUnreadWords(l.Mail) }
 	switch {
 	case s.State == "ended" || s.State == "off":
 		return ""
@@ -62,10 +62,14 @@ func needOf(s session, raised []*cards.Card) need {
 		return ""
 	case isBroken:
 		return broken
-	case isAsking:
+	case isAsking && !slices.ContainsFunc(tx.Mailbox(s.ID), isReply):
 		return asks
-	case report != nil && slices.ContainsFunc(report.Lines, hasFailed):
+	case hasFailure(report):
 		return failing
 	}
 	return ""
+}
+
+func hasFailure(report *cards.Report) bool {
+	return report != nil && slices.ContainsFunc(report.Lines, func(l cards.ReportLine) bool { return l.Mark == "✗" })
 }

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"beckon/bridge"
 	"beckon/cards"
@@ -57,7 +56,7 @@ func (s *server) sessionsIn(tx *cards.Tx, followed string) (all []session, raise
 			SessionStatus: status, Host: k.Origin.Host, OpenCards: open[status.ID],
 			Place: repos.Label(history.RepoOf(k.Origin)), kept: k,
 		}
-		all[i].Needs = needOf(all[i], raised[status.ID])
+		all[i].Needs = needOf(tx, all[i], raised[status.ID])
 	}
 	slices.SortStableFunc(all, func(a, b session) int { return cmp.Compare(a.Needs.rank(), b.Needs.rank()) })
 	return all, raised
@@ -69,7 +68,7 @@ const longestSearch = 500
 func (s *server) sessions(r *http.Request) ([]session, error) {
 	const mostListed = 200
 	query := r.URL.Query()
-	words, state := strings.Fields(strings.ToLower(query.Get("q"))), query.Get("state")
+	words, state := termsOf(query.Get("q")), query.Get("state")
 	states := []string{"needs", "working", "idle", "waiting", "halted", "off", "offline", "ended"}
 	switch {
 	case text.Len(query.Get("q")) > longestSearch:
@@ -94,30 +93,4 @@ func (s *server) sessions(r *http.Request) ([]session, error) {
 		}
 	}
 	return found, err
-}
-
-// mentions reports whether each word is somewhere in a session's row, cards or turns.
-func (s *server) mentions(one session, raised []*cards.Card, words []string) bool {
-	const mostTurns = 50
-	words = slices.Clone(words)
-	strike := func(texts ...string) {
-		if len(words) > 0 {
-			said := strings.ToLower(strings.Join(texts, "\n"))
-			words = slices.DeleteFunc(words, func(word string) bool { return strings.Contains(said, word) })
-		}
-	}
-	strike(one.ID, one.Task, one.Place, one.Branch, one.Host, one.Agent)
-	for _, c := range raised {
-		strike(c.Title, c.Summary, c.Origin.Task)
-	}
-	if len(words) == 0 {
-		return true
-	}
-	for _, t := range history.Turns(s.stateDir, one.ID, time.Now(), mostTurns) {
-		strike(t.Request, t.Answer)
-		for _, line := range t.Report {
-			strike(line.Text)
-		}
-	}
-	return len(words) == 0
 }

@@ -23,14 +23,9 @@ type shelf struct {
 func (sh *shelf) read(tx *cards.Tx, followed string) map[string][]*cards.Card {
 	sh.mu.Lock()
 	defer sh.mu.Unlock()
-	if time.Since(sh.since) > time.Minute {
-		sh.kept, sh.since = map[string]*cards.Card{}, time.Now()
-	}
+	sh.dropIfOld()
 	closed := tx.LatestClosedIDs(mostClosed)
-	for _, c := range tx.Cards(sh.due(tx, closed, followed)) {
-		c.Diff = "" // It can be large, and only the inbox shows it.
-		sh.kept[c.ID] = &c
-	}
+	sh.load(tx, sh.due(tx, closed, followed))
 	raised := map[string][]*cards.Card{}
 	for _, id := range closed {
 		if c := sh.kept[id]; c != nil {
@@ -44,6 +39,35 @@ func (sh *shelf) read(tx *cards.Tx, followed string) map[string][]*cards.Card {
 		slices.SortFunc(own, func(a, b *cards.Card) int { return a.Created.Compare(b.Created) })
 	}
 	return raised
+}
+
+// closedSince returns the cards that closed after a moment, the latest first. It reads afresh only those that are new.
+func (sh *shelf) closedSince(tx *cards.Tx, moment time.Time) (closed []*cards.Card) {
+	sh.mu.Lock()
+	defer sh.mu.Unlock()
+	sh.dropIfOld()
+	ids := tx.LatestClosedIDs(mostClosed)
+	sh.load(tx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return sh.kept[id] != nil }))
+	for _, id := range ids {
+		if c := sh.kept[id]; c != nil && c.Closed.After(moment) {
+			closed = append(closed, c)
+		}
+	}
+	slices.SortStableFunc(closed, func(a, b *cards.Card) int { return b.Closed.Compare(a.Closed) })
+	return closed
+}
+
+func (sh *shelf) dropIfOld() {
+	if time.Since(sh.since) > time.Minute {
+		sh.kept, sh.since = map[string]*cards.Card{}, time.Now()
+	}
+}
+
+func (sh *shelf) load(tx *cards.Tx, ids []string) {
+	for _, c := range tx.Cards(ids) {
+		c.Diff = "" // It can be large, and only the inbox shows it.
+		sh.kept[c.ID] = &c
+	}
 }
 
 // due returns those of the closed cards that must be read.

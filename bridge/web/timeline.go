@@ -91,6 +91,9 @@ func turnsOf(story []history.Chapter, raised []shownCard) []turn {
 			turns[i].Since = raised[at].State
 		}
 	}
+	if last := len(turns) - 1; last >= 0 && turns[last].IsUntold() {
+		turns[last].SendBack = len(turns[last].Report.Wrong()) > 0
+	}
 	return turns
 }
 

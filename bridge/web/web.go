@@ -97,6 +97,7 @@ func (s *server) routes() http.Handler {
 	mux.Handle("POST /api/sessions/{id}/halt", api(s.onSession(halt)))
 	mux.Handle("POST /api/sessions/{id}/resume", api(s.onSession(resume)))
 	mux.Handle("POST /api/sessions/{id}/revoke", api(s.onSession(revoke)))
+	mux.Handle("POST /api/sessions/{id}/send-back", api(s.onSession(s.sendBackTurn)))
 	mux.Handle("GET /api/metrics", api(s.metrics))
 	mux.Handle("GET /api/repos", api(s.repos))
 	mux.Handle("GET /api/memory", api(s.memory))

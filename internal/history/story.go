@@ -25,6 +25,9 @@ type Chapter struct {
 	Card string `json:"card,omitempty"`
 }
 
+// IsUntold reports whether the turn has finished with a report, and no notice of it.
+func (c Chapter) IsUntold() bool { return c.State == finished && c.Report != nil && c.Card == "" }
+
 // Progress is how far a turn got.
 type Progress string
 

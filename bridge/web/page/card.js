@@ -1,6 +1,6 @@
-import { content, heading, whereToAnswer } from "./content.js";
+import { content, haltNote, heading, whereToAnswer } from "./content.js";
 import { code } from "./diff.js";
-import { button, el, fill, keyed, toast } from "./dom.js";
+import { button, el, fill, isShifting, keyed, markShifting, toast } from "./dom.js";
 import { sessionRoute } from "./format.js";
 import { ReplyBox } from "./reply.js";
 import { reportOf } from "./report.js";
@@ -71,13 +71,14 @@ export class CardView {
     fill(this.#body,
       heading(card),
       ...(full ? content(card) : [card.summary && el("p", "summary brief", card.summary)]),
+      isOpen && card.halted && el("p", "warning", haltNote(card)),
       card.report && reportOf(card.report),
       full && card.diff && code(card.diff, true),
       choosing && el("div", "options", ...card.options.map((o) => this.#option(o))),
       el("div", "state",
         ...card.state.map((line) => el("p", {}, line)),
         hasResume && !isOpen && el("p", {}, "The session is halted. Resume it, or write to it."),
-        isOpen && card.dialog && el("p", "elsewhere", whereToAnswer(card.dialog))),
+        isOpen && card.dialog && el("p", "elsewhere", whereToAnswer(card))),
       !isOpen && el("div", "acts",
         hasResume && keyed(`${card.id}/resume`, button("act primary", () => this.#resume(), "Resume")),
         card.can_send_back && keyed(`${card.id}/back`, button("act", () => this.#sendBack(), "Send back")),
@@ -109,6 +110,8 @@ export class CardView {
 
   /** An agent cannot be made to forget a cancel, so that is sent only after a time in which to undo it. */
   #toggleCancel() {
+    if (isShifting(this.#cancel)) return; // It is a double click.
+    markShifting(this.#cancel);
     if (this.#cancelTimer) return this.#stopCancelling();
     this.#cancelTimer = setTimeout(async () => {
       this.#stopCancelling();
@@ -147,11 +150,17 @@ export class CardView {
    */
   async #say(verb, body) {
     this.#stopCancelling();
-    confirm(await this.#box.postWithWords(`cards/${this.card.id}/${verb}`, body));
+    const wasHalted = this.card.halted;
+    /** @type {Card | undefined} */
+    const card = await this.#box.postWithWords(`cards/${this.card.id}/${verb}`, body);
+    confirm(card, ...(wasHalted && !card?.halted ? ["That has lifted the session’s halt."] : []));
   }
 }
 
-/** @param {Card | undefined} card */
-function confirm(card) {
-  if (card) toast(`#${card.id} · ${card.state.join(" ")}`);
+/**
+ * @param {Card | undefined} card
+ * @param {...string} more
+ */
+function confirm(card, ...more) {
+  if (card) toast(`#${card.id} · ${[...card.state, ...more].join(" ")}`);
 }

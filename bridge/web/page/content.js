@@ -41,11 +41,21 @@ const warnings = ({ cut, secret_file: secretFile, masked }) => [
   masked && "Parts were masked because they look like secrets or are invisible. The agent’s terminal shows all.",
 ];
 
+/** @param {Card} card an open one, whose session is halted */
+export function haltNote({ kind, options }) {
+  if (kind === "dialog") return "Its session is halted.";
+  const halting = options.find((option) => option.halts);
+  return `Its session is halted. Any answer${halting ? ` but ${halting.label}` : ""} resumes it.`;
+}
+
 /**
  * While a hook holds the call, as the guard does in some clients, the agent shows no prompt of its own.
- * @param {Prompt} prompt
+ * @param {Card} card
  */
-export const whereToAnswer = ({ until }) =>
-  until
-    ? `The agent waits until ${exactClock(until)} for an answer from the DM. The page cannot give one.`
-    : "The agent is waiting. A dialog is answered only in its own prompt or in the DM.";
+export function whereToAnswer({ dialog, no_chat: noChat }) {
+  if (!dialog?.until) {
+    return `The agent is waiting. A dialog is answered only in its own prompt${noChat ? "" : " or in the DM"}.`;
+  }
+  const waits = `The agent waits until ${exactClock(dialog.until)} for an answer from`;
+  return `${waits} ${noChat ? "a chat, but none is paired" : "the DM"}. The page cannot give one.`;
+}

@@ -86,6 +86,22 @@ export function arrange(list, nodes) {
   nodes.forEach((node, i) => list.children[i] === node || list.insertBefore(node, list.children[i] ?? null));
 }
 
+/** @type {WeakMap<Element, number>} */
+const shiftTimers = new WeakMap();
+
+/**
+ * Marks, for a moment, what has just moved or changed its meaning. A click there was aimed at what it was before.
+ * @param {Element} node
+ */
+export function markShifting(node) {
+  node.classList.add("shifting");
+  clearTimeout(shiftTimers.get(node));
+  shiftTimers.set(node, setTimeout(() => node.classList.remove("shifting"), 600));
+}
+
+/** @param {Element} node */
+export const isShifting = (node) => node.classList.contains("shifting");
+
 let toastTimer = 0;
 
 /** @param {string} words */

@@ -1,9 +1,11 @@
 // What is typed outlasts a reload. It is kept for this tab alone, and goes when the tab is closed or signed out.
 
 /**
+ * @typedef {{path: string, key: string, text: string, dropped?: string[]}} Unheard dropped names the acts since
+ *
  * @typedef {object} Draft
  * @property {string} text
- * @property {{path: string, key: string, text: string}} [unheard] the last act, until it is known what became of it
+ * @property {Unheard} [unheard] the last act, until it is known what became of it
  */
 
 /**

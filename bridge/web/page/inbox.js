@@ -1,10 +1,10 @@
 import { post, watch } from "./api.js";
 import { CardView } from "./card.js";
 import { showWaiting } from "./connection.js";
-import { arrange, el, empty, fill, keepingFocus, toast } from "./dom.js";
+import { arrange, el, empty, fill, keepingFocus, markShifting, toast } from "./dom.js";
 import { draftedCards } from "./drafts.js";
 import { count } from "./format.js";
-import { drawRow } from "./rows.js";
+import { Rows } from "./rows.js";
 
 /** @import { Card, Inbox, Session } from "./types.js" */
 
@@ -12,13 +12,15 @@ import { drawRow } from "./rows.js";
 const open = el("div", "cards open");
 const recent = el("div", "cards recent");
 const note = el("div");
-const needy = el("div", "session-list");
-const needySection = el("div", { class: "needy", hidden: "" }, el("h2", "heading", "Sessions that need you"), needy);
+const needy = new Rows();
+const needySection = el("div", { class: "needy", hidden: "" },
+  el("h2", "heading", "Sessions that need you"), needy.node);
+const earlier = el("p", "more");
 const recentHeading = el("h2", { class: "heading", hidden: "" }, "In the last day");
 const unknown = el("div", "unless-live",
   empty("Waiting for beckon", "Until it replies, there is no telling what is open."));
 const view = el("section", "inbox",
-  el("h1", "unseen", "Inbox"), open, needySection, note, unknown, recentHeading, recent);
+  el("h1", "unseen", "Inbox"), open, needySection, note, unknown, recentHeading, recent, earlier);
 
 /** @type {Map<string, CardView>} */
 const shown = new Map();
@@ -26,7 +28,10 @@ const shown = new Map();
 let target = { id: "", due: false };
 let refreshCards = () => {};
 let refreshSessions = () => {};
-let shiftTimer = 0;
+/** What needs the owner. A session that has an open card is counted by that. */
+const waiting = { cards: 0, sessions: 0 };
+/** @type {{card: Element, at: number} | undefined} where the focused card stood among the open ones, until it closed */
+let vacated;
 /** When the owner last used the pointer or a key here. */
 let touched = 0;
 
@@ -44,6 +49,7 @@ export function watchInbox(settled) {
       reportSeen();
     },
   });
+  refreshSessions = watch(() => "sessions?state=needs", { every: 3000, changed: drawNeedy, settled() {} });
   for (const type of ["pointermove", "pointerdown", "keydown", "wheel"]) {
     addEventListener(type, () => (touched = Date.now()), { passive: true });
   }
@@ -57,7 +63,8 @@ export function inboxView(signal, id) {
   target = { id, due: id !== "" };
   signal.addEventListener("abort", () => (target = { id: "", due: false }));
   document.addEventListener("keydown", step, { signal });
-  refreshSessions = watch(() => "sessions?state=needs", { every: 3000, signal, changed: drawNeedy, settled() {} });
+  needy.release();
+  refreshSessions();
   if (id) {
     queueMicrotask(() => shown.get(id)?.reveal());
     refreshCards();
@@ -67,7 +74,8 @@ export function inboxView(signal, id) {
 
 export function forgetInbox() {
   shown.clear();
-  for (const node of [open, recent, note, needy]) fill(node);
+  for (const node of [open, recent, note, earlier]) fill(node);
+  needy.update([]);
   needySection.hidden = recentHeading.hidden = true;
 }
 
@@ -80,6 +88,8 @@ function draw(inbox) {
   }
   const unlisted = inbox.waiting - inbox.open.length;
   const isClear = inbox.waiting === 0 && !inbox.missing;
+  const at = [...open.children].findIndex((card) => card.contains(document.activeElement));
+  const focused = open.children[at];
   guardingClicks(() => {
     arrange(open, [...inbox.open, ...also.filter((card) => card.undecided)].map(nodeOf));
     arrange(recent, [...also.filter((card) => !card.undecided), ...inbox.recent].map(nodeOf));
@@ -90,7 +100,12 @@ function draw(inbox) {
     unknown.hidden = inbox.waiting > 0;
     recentHeading.hidden = recent.children.length === 0;
   });
-  showWaiting(inbox.waiting);
+  if (focused && focused.parentNode !== open) vacated = { card: focused, at };
+  fill(earlier, ...(inbox.earlier
+    ? [`Not listed: ${count(inbox.earlier, "earlier card")}. `, el("a", { href: "#sessions" }, "See the sessions")]
+    : []));
+  waiting.cards = inbox.waiting;
+  showWaiting(waiting.cards + waiting.sessions);
   if (target.due) goToTarget();
 }
 
@@ -103,11 +118,13 @@ function goToTarget() {
 
 /** @param {Session[]} sessions */
 function drawNeedy(sessions) {
-  const withNoCard = sessions.filter((session) => session.open_cards === 0);
+  const listed = sessions.filter((session) => session.open_cards === 0 || session.needs === "halted");
   guardingClicks(() => {
-    fill(needy, ...withNoCard.map((session) => drawRow(el("a"), session)));
-    needySection.hidden = withNoCard.length === 0;
+    needy.update(listed);
+    needySection.hidden = listed.length === 0;
   });
+  waiting.sessions = sessions.filter((session) => session.open_cards === 0).length;
+  showWaiting(waiting.cards + waiting.sessions);
 }
 
 /** @param {Card} card */
@@ -130,15 +147,13 @@ const pageTop = (node) => Math.round(node.getBoundingClientRect().top + scrollY)
  * @param {() => void} redraw
  */
 function guardingClicks(redraw) {
-  const places = new Map([...view.querySelectorAll(".option, .act")].map((control) => [control, pageTop(control)]));
+  const controls = [...view.querySelectorAll(".option, .act, .needy a")];
+  const places = new Map(controls.map((control) => [control, pageTop(control)]));
   const ids = [...open.children].map((node) => node.id);
   keepingFocus(redraw);
   const reordered = ids.some((id, i) => open.children[i] && open.children[i].id !== id);
   const moved = [...places].some(([control, top]) => control.isConnected && pageTop(control) !== top);
-  if (!reordered && !moved) return;
-  view.classList.add("shifting");
-  clearTimeout(shiftTimer);
-  shiftTimer = setTimeout(() => view.classList.remove("shifting"), 600);
+  if (reordered || moved) markShifting(view);
 }
 
 /** A card that was before the owner must not expire as one that they were never told of. A window proves no owner. */
@@ -152,12 +167,17 @@ function reportSeen() {
 }
 
 /**
- * J and K go to the next and the previous card.
+ * J and K go to the next and the previous card. From one that has just closed, they go on from where it stood.
  * @param {KeyboardEvent} event
  */
 function step(event) {
   const by = { j: 1, k: -1 }[event.key];
   if (!by || event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLTextAreaElement) return;
   const cards = [...view.querySelectorAll("article")];
-  cards[Math.max(0, cards.findIndex((card) => card.contains(document.activeElement)) + by)]?.focus();
+  let next = cards.findIndex((card) => card.contains(document.activeElement)) + by;
+  if (vacated?.card.contains(document.activeElement) && open.children.length > 0) {
+    next = Math.min(by > 0 ? vacated.at : vacated.at - 1, open.children.length - 1);
+  }
+  vacated = undefined;
+  cards[Math.max(0, next)]?.focus();
 }

@@ -19,13 +19,41 @@ const places = new Map();
 let leaving = new AbortController();
 let signedOut = false;
 
+/** @param {string} part of an address, which may have been typed or cut short */
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
+/**
+ * Goes back to a place, also once a view that is still loading has grown that far, unless the reader moves first.
+ * @param {number} top
+ */
+function returnTo(top) {
+  const growth = new ResizeObserver(go);
+  function go() {
+    scrollTo(0, top);
+    if (scrollY >= top - 1) growth.disconnect();
+  }
+  growth.observe(main);
+  go();
+  const { signal } = leaving;
+  signal.addEventListener("abort", () => growth.disconnect());
+  for (const type of ["wheel", "pointerdown", "keydown"]) {
+    addEventListener(type, () => growth.disconnect(), { signal, passive: true });
+  }
+}
+
 /** Shows the view that the address names, as in #sessions/ID or #inbox/ID. */
 function route() {
   const [asked, argument = ""] = location.hash.slice(1).split("/");
   const name = views.has(asked) ? asked : "inbox";
   leaving.abort();
   leaving = new AbortController();
-  const view = signedOut ? undefined : views.get(name)?.(leaving.signal, decodeURIComponent(argument));
+  const view = signedOut ? undefined : views.get(name)?.(leaving.signal, decoded(argument));
   if (view?.parentNode !== main) fill(main, view);
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
@@ -62,7 +90,7 @@ addEventListener("hashchange", ({ oldURL, newURL }) => {
   places.set(oldURL, scrollY);
   route();
   main.focus({ preventScroll: true });
-  scrollTo(0, places.get(newURL) ?? 0);
+  returnTo(places.get(newURL) ?? 0);
 });
 find("#sign-out").addEventListener("click", () => leave().catch((e) => toast(`Not signed out: ${reasonOf(e)}.`)));
 // Drafts go when another tab signs out, but wait out a sign-in that has merely lapsed.

@@ -2,7 +2,18 @@ import { Failure, post, reasonOf } from "./api.js";
 import { el, fill, toast } from "./dom.js";
 import { loadDraft, saveDraft } from "./drafts.js";
 
+/** @import { Unheard } from "./drafts.js" */
+
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** The acts that have a name, by the end of their route. The others are only words. */
+const names = new Map([
+  ["halt", "Halt"], ["resume", "Resume"], ["revoke", "Take back"],
+  ["cancel", "Cancel"], ["send-back", "Send back"], ["answer", "Your choice"],
+]);
+
+/** @param {string} path */
+const nameOf = (path) => names.get(path.slice(path.lastIndexOf("/") + 1));
 
 /** The box of a card or a session, and the way out for all that the owner does there. It is never rebuilt. */
 export class ReplyBox {
@@ -103,7 +114,7 @@ export class ReplyBox {
   async #send(path, body) {
     const text = String(body.text ?? "");
     const delivered = await this.#settleOnce();
-    if (this.#draft.unheard) return this.#say("beckon does not reply, so that was not sent.");
+    if (this.#draft.unheard) return this.#drop(path, this.#draft.unheard);
     if (delivered && text) return this.#say(`“${delivered}” had been sent already, so nothing more was.`);
     fill(this.problem);
     const key = newKey();
@@ -116,10 +127,23 @@ export class ReplyBox {
       return reply;
     } catch (error) {
       const isRefused = error instanceof Failure && error.status > 0;
-      if (!isRefused) return this.#say("No reply came. Once beckon replies, this will say whether it was sent.");
+      const what = (nameOf(path) ?? "it").replace("Your", "your");
+      if (!isRefused) return this.#say(`No reply came. Once beckon replies, this will say whether ${what} was sent.`);
       this.#heard("");
       return this.#say(`That was not used: ${reasonOf(error)}.`);
     }
+  }
+
+  /**
+   * Gives up an act, since the fate of the one before is unknown. It is named again when that is told.
+   * @param {string} path
+   * @param {Unheard} before
+   */
+  #drop(path, before) {
+    const name = nameOf(path);
+    if (name && path !== before.path) before.dropped = [...new Set(before.dropped).add(name)];
+    this.#save();
+    return this.#say(`${name ?? "That"} was not sent, since beckon does not reply.`);
   }
 
   #settleOnce() {
@@ -130,14 +154,19 @@ export class ReplyBox {
   /** @returns {Promise<string>} the words that turn out to have been sent */
   async #askFate() {
     if (!this.#draft.unheard) return "";
-    const { path, key, text } = this.#draft.unheard;
+    const { path, key, text, dropped = [] } = this.#draft.unheard;
     /** @type {{stored: boolean} | undefined} */
     const fate = await post("settle", { route: `/api/${decodeURIComponent(path)}`, key }).catch(() => undefined);
     if (!fate) return ""; // The next look asks again.
     const delivered = fate.stored ? text : "";
     this.#heard(delivered);
-    const what = text ? `“${text}”` : "What you last did here";
-    this.#say(fate.stored ? `${what} was sent, though no reply came.` : `${what} was not sent. Try again.`);
+    const what = [nameOf(path), text && `“${text}”`].filter(Boolean).join(" with ");
+    const lost = fate.stored ? dropped : [what, ...dropped];
+    this.#say([
+      fate.stored && `${what} was sent, though no reply came.`,
+      ...lost.map((name) => `${name} was not sent.`),
+      lost.length > 0 && "Try again.",
+    ].filter(Boolean).join(" "));
     return delivered;
   }
 

@@ -24,7 +24,7 @@ export function stateOf({ needs: need, state }) {
  * @param {HTMLAnchorElement} link
  * @param {Session} session
  */
-export function drawRow(link, session) {
+function drawRow(link, session) {
   link.href = sessionLink(session.id);
   link.dataset.key = `session/${session.id}`;
   link.title = session.task;

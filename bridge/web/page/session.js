@@ -1,12 +1,12 @@
 import { watch } from "./api.js";
-import { button, el, fill, keepingFocus, keyed, toast } from "./dom.js";
+import { button, el, fill, isShifting, keepingFocus, keyed, markShifting, toast } from "./dom.js";
 import { showStale } from "./filters.js";
 import { ago, cardLink, place, sessionLink, sessionRoute } from "./format.js";
 import { ReplyBox } from "./reply.js";
 import { stateOf } from "./rows.js";
 import { Turns } from "./turns.js";
 
-/** @import { Card, Receipt, Session, Timeline, Turn } from "./types.js" */
+/** @import { Receipt, Session, Timeline, Turn } from "./types.js" */
 
 /**
  * One session: what it needs, the box in which to tell it something, and its turns.
@@ -18,10 +18,10 @@ export function sessionStory(signal, id, acted) {
   const route = sessionRoute(id);
   const problem = el("p", "problem");
   const head = el("div", "head");
-  const control = el("span");
+  const control = button("", press);
   const pending = el("div", "pending");
   const box = new ReplyBox(route, {
-    submit: () => command("tell"),
+    submit: () => say("tell"),
     acted() {
       refresh();
       acted();
@@ -31,19 +31,43 @@ export function sessionStory(signal, id, acted) {
   const controls = el("div", { class: "controls", hidden: "" }, box.form, box.problem, pending);
   box.form.append(control);
 
-  /** @param {"tell" | "halt" | "resume" | "revoke"} verb */
-  async function command(verb) {
-    const path = `${route}/${verb}`;
-    /** @type {Receipt | undefined} */
-    const receipt = await (verb === "tell" || verb === "resume" ? box.postWithWords(path) : box.post(path));
-    if (receipt?.notice) toast(receipt.notice.state.join(" "));
+  /** @param {"tell" | "resume"} verb */
+  async function say(verb) {
+    confirm(await box.postWithWords(`${route}/${verb}`));
   }
 
-  /** @param {Turn} turn */
-  async function sendBack({ card: cardID, report }) {
-    /** @type {Card | undefined} */
-    const card = await box.postWithWords(`cards/${cardID}/send-back`, { objection: Boolean(report?.objection) });
-    if (card) toast(card.state.join(" "));
+  /** What is typed goes with it, but nothing that befalls the words may hold it up. */
+  async function halt() {
+    const path = `${route}/halt`;
+    /** @type {Receipt | undefined} */
+    const withWords = box.hasDraft() && !box.busy ? await box.postWithWords(path) : undefined;
+    if (withWords) return confirm(withWords, "Your words wait until it is resumed.");
+    confirm(await box.post(path), ...(box.hasDraft() ? ["The words in the box were not sent."] : []));
+  }
+
+  /**
+   * It takes no words: the box is far from its button, and may hold half of another thought.
+   * @param {Turn} turn
+   */
+  async function sendBack({ card, ended = "", report }) {
+    if (!card) return confirm(await box.post(`${route}/send-back`, { ended }));
+    confirm({ notice: await box.post(`cards/${card}/send-back`, { objection: Boolean(report?.objection) }) });
+  }
+
+  /** Halt and Resume share a place, so a second press must not undo the first. */
+  function press() {
+    const resumes = control.classList.contains("resume");
+    if (!isShifting(control)) return resumes ? say("resume") : halt();
+    if (resumes) markShifting(control); // One who hammers on Halt stays halted.
+  }
+
+  /** @param {boolean} isHalted */
+  function drawControl(isHalted) {
+    const name = isHalted ? "Resume" : "Halt";
+    if (control.textContent === name) return;
+    control.className = isHalted ? "resume primary" : "halt";
+    if (control.textContent) markShifting(control);
+    fill(control, name);
   }
 
   /** @param {Timeline} t */
@@ -54,12 +78,8 @@ export function sessionStory(signal, id, acted) {
     controls.hidden = false;
     if (t.continues_as) box.prompt("Tell the session that continues it");
     else box.prompt(hasEnded ? "Leave words for when it is resumed" : "Tell it something");
-    if (control.dataset.state !== session.state) { // A button that is replaced in mid-click takes no click.
-      control.dataset.state = session.state;
-      fill(control, !hasEnded && keyed("halt", session.state === "halted"
-        ? button("resume primary", () => command("resume"), "Resume")
-        : button("halt", () => command("halt"), "Halt")));
-    }
+    control.hidden = hasEnded;
+    drawControl(session.state === "halted");
     fill(pending,
       t.continues_as && el("p", "warn",
         keyed("continues", el("a", { href: sessionLink(t.continues_as) }, "Another session continues this one")),
@@ -69,7 +89,7 @@ export function sessionStory(signal, id, acted) {
       ...t.unread.map((line) => el("p", "aside", line)),
       t.grants.length > 0 && el("p", "grants",
         `Allowed for the rest of this session: ${t.grants.join("; ")}. `,
-        keyed("revoke", button("link", () => command("revoke"), "Take back"))));
+        keyed("revoke", button("link", async () => confirm(await box.post(`${route}/revoke`)), "Take back"))));
     turns.update(t);
   }
 
@@ -82,6 +102,14 @@ export function sessionStory(signal, id, acted) {
     changed: (/** @type {Timeline} */ t) => keepingFocus(() => draw(t)),
   });
   return [el("a", { class: "back", href: "#sessions" }, "← All sessions"), problem, head, controls, turns.node];
+}
+
+/**
+ * @param {Receipt | undefined} receipt
+ * @param {...string} more
+ */
+function confirm(receipt, ...more) {
+  if (receipt?.notice) toast([...receipt.notice.state, ...more].join(" "));
 }
 
 /** @param {Session} session */

@@ -7,6 +7,9 @@ import { episode, rows, strip } from "./timeline.js";
 
 /** @typedef {{turn?: Turn, events: Moment[], episodes: Episode[]}} Part with no turn, it came before them all */
 
+/** @type {Map<string, boolean>} what the reader has opened or closed. It outlives the view, as their place does. */
+const folds = new Map();
+
 /** A session's turns, the latest first. One that has no news is not redrawn, so text in it can be selected. */
 export class Turns {
   #glance = el("div");
@@ -15,8 +18,6 @@ export class Turns {
   node = el("div", {}, this.#glance, this.#list, this.#note);
   /** @type {Map<string, HTMLElement>} by what each shows */
   #drawn = new Map();
-  /** @type {Map<string, boolean>} what the reader has opened or closed */
-  #folds = new Map();
   #sendBack;
 
   /** @param {(turn: Turn) => void} sendBack */
@@ -49,9 +50,9 @@ export class Turns {
     const summary = keyed(key, el("summary", {},
       steps.length > 0 ? `Timeline: ${count(steps.length, "step")}` : "Timeline",
       failed > 0 && el("span", "fault", `${failed} failed`)));
-    const details = el("details", {}, summary, el("ol", "timeline", ...rows(events, this.#folds)));
-    details.open = this.#folds.get(key) ?? (!turn || turn.state === "running");
-    summary.addEventListener("click", () => this.#folds.set(key, !details.open));
+    const details = el("details", {}, summary, el("ol", "timeline", ...rows(events, folds)));
+    details.open = folds.get(key) ?? (!turn || turn.state === "running");
+    summary.addEventListener("click", () => folds.set(key, !details.open));
     return el("section", "panel chapter",
       ...(turn ? request(turn) : [el("p", "meta", "With no turn on record")]),
       ...episodes.map(episode),
@@ -64,10 +65,10 @@ export class Turns {
     const sendBack = button("act", () => this.#sendBack(turn), "Send back");
     return [
       turn.error && el("p", "problem", turn.error),
-      turn.answer && titled("The agent answered", el("p", "summary", turn.answer)),
+      turn.answer && titled("The agent answered", foldable(`answer/${turn.began}`, turn.answer)),
       turn.report && titled(turn.state === "running" ? "beckon has seen so far" : "beckon saw", reportOf(turn.report)),
       ...(turn.since ?? []).map((line) => el("p", "aside", line)),
-      turn.can_send_back && el("div", "acts", keyed(`back/${turn.card}`, sendBack)),
+      turn.can_send_back && el("div", "acts", keyed(`back/${turn.began}`, sendBack)),
     ];
   }
 }
@@ -93,6 +94,27 @@ function partsOf({ turns, events, episodes }) {
  */
 const titled = (title, part) => el("div", {}, el("h3", {}, title), part);
 
+/**
+ * Long words show only their start until asked, so that the report below them stays within reach.
+ * @param {string} key
+ * @param {string} words
+ */
+function foldable(key, words) {
+  const paragraph = el("p", "summary", words);
+  if (words.length <= 1200 && words.split("\n").length <= 16) return paragraph;
+  const toggle = keyed(key, button("link", () => {
+    folds.set(key, !folds.get(key));
+    draw();
+    if (!folds.get(key)) toggle.scrollIntoView({ block: "nearest" });
+  }));
+  function draw() {
+    paragraph.classList.toggle("brief", !folds.get(key));
+    fill(toggle, folds.get(key) ? "Show less" : "Show all");
+  }
+  draw();
+  return el("div", {}, paragraph, toggle);
+}
+
 /** @type {Record<Turn["state"], [words: string, tone: string]>} */
 const progress = {
   running: ["Running", "plain"],
@@ -112,7 +134,7 @@ function request({ began, ended, state, request: words, task }) {
       el("span", `result ${tone}`, label),
       isDated && el("span", "when", when)),
     words
-      ? titled("You asked", el("p", "summary", words))
+      ? titled("You asked", foldable(`request/${began}`, words))
       : el("p", "aside", task ? `Task: ${task}` : "No new request"),
   ];
 }

@@ -34,11 +34,20 @@
  * @property {Report} [report]
  * @property {{name: string}} [file]
  * @property {object[]} [mail]
+ * @property {boolean} [halted]
  * @property {boolean} [halts]
+ * @property {boolean} [no_chat]
  * @property {boolean} [can_send_back]
  * @property {boolean} [unseen]
  *
- * @typedef {{waiting: number, open: Card[], recent: Card[], also?: Card[], missing?: string}} Inbox
+ * @typedef {object} Inbox
+ * @property {number} waiting
+ * @property {Card[]} open
+ * @property {Card[]} recent
+ * @property {number} [earlier]
+ * @property {Card[]} [also]
+ * @property {string} [missing]
+ *
  * @typedef {{notice?: Card}} Receipt
  * @typedef {"waiting" | "halted" | "stuck" | "error" | "asks" | "failing"} Need
  *

@@ -104,7 +104,7 @@ func TestPageNeitherRepeatsNorSwallowsAnAct(t *testing.T) {
 	d.awaitIn(".session .head", "Working")
 
 	// Nor is one dropped because words are still on their way.
-	d.awaitIn(".session", "was sent, though no reply came")
+	d.awaitIn(".session", "Halt was sent, though no reply came")
 	evaluate[int](d, holdNextPost)
 	d.write(".session", "wait"+kb.Enter)
 	d.click(".halt")
@@ -185,7 +185,7 @@ func TestPageShowsTheReadersTimeAndKnowsWhatTheyHaveSeen(t *testing.T) {
 		})
 	})
 	inTokyo := until.UTC().Add(9 * time.Hour).Format(time.TimeOnly)
-	d.await("The agent waits until " + inTokyo + " for an answer from the DM. The page cannot give one.")
+	d.await("The agent waits until " + inTokyo + " for an answer from a chat, but none is paired. The page cannot give one.")
 }
 
 func TestMetricsCountATurnThatARealClientWasHaltedIn(t *testing.T) {

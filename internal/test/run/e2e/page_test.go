@@ -135,6 +135,7 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 	dialog.Stdin = strings.NewReader(d.payload("s1", "PermissionRequest", edit))
 	testkit.Start(t, dialog)
 	d.await("+ time.Sleep(min(wait, maxWait))")
+	testkit.Lacks(t, d.text(), "in the DM")
 	if n := evaluate[int](d, `document.querySelectorAll(".dialog :is(button, textarea)").length`); n != 0 {
 		t.Errorf("a dialog has %d controls", n)
 	}
@@ -171,6 +172,7 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 
 	d.click(`nav a[href="#metrics"]`)
 	d.await("Turns by day")
+	d.holds(`/Loop\s+\d+ turns, \d+ without a card/.test(document.body.innerText)`)
 	d.look("metrics")
 
 	d.click(`nav a[href="#memory"]`)
