@@ -145,7 +145,7 @@ func TestPageTellsADaysStoryAtAnyWidth(t *testing.T) {
 		Title:  "Risky drift: a dependency that was not asked for",
 		Origin: cards.Origin{Repo: "billing", Branch: "main", Host: "ci-runner", Agent: "codex"},
 		Diff: "--- requirements.txt\n@@ -11,2 +11,3 @@\n flask==3.1.0\n+tenacity==9.0.0\n " +
-			"urllib3==2.3.0 --hash=sha256:" + strings.Repeat("1cee9ad369867bfd", 4) + "\n",
+			"urllib3==2.3.0 --hash=sha256:10c8972f6b0aad3726accc481d3a9d737113e78a50236634ef62dec4511e9afa\n",
 		Options: []cards.Option{
 			{Key: "revert", Label: "Revert"},
 			{Key: "keep", Label: "Keep"},
