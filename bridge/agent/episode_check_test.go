@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"beckon/cards"
-	"beckon/config"
 	"beckon/detect"
 	"beckon/detect/watch"
 	"beckon/internal/test/testkit"
@@ -40,7 +39,7 @@ func TestALoopIsCalledFixedOnlyOnceWhatFailedHasPassed(t *testing.T) {
 		"a part, then all":   {goTest, []detect.Event{narrower, passes(goTest, ok)}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := withPage(t, config.Hint)
+			r := withPage(t)
 			for range 7 {
 				const output = "--- FAIL: TestPay (0.00s)\nFAIL"
 				r.at(Called, detect.Event{Tool: detect.Shell, Input: c.stuck, Output: output, Result: detect.Failed})

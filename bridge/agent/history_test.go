@@ -15,8 +15,8 @@ import (
 )
 
 // withPage is begin, with the steps kept.
-func withPage(t *testing.T, mode config.Mode) *run {
-	r := &run{t: t, Engine: engineIn(t.TempDir(), mode)}
+func withPage(t *testing.T) *run {
+	r := &run{t: t, Engine: engineIn(t.TempDir(), config.Hint)}
 	testkit.Check(t, r.Config.Web.Listen.UnmarshalText([]byte("127.0.0.1:8084")))
 	return r.session("s1")
 }
@@ -114,7 +114,7 @@ func TestALoopIsRecoveredOnlyOnceWhatFailedHasPassed(t *testing.T) {
 			shell("./repro.sh", "fine", detect.Succeeded),
 		},
 	} {
-		r := withPage(t, config.Hint)
+		r := withPage(t)
 		isRecovered := func() bool {
 			past, _ := r.past()
 			return past.Episodes()[0].Result == "cleared"
@@ -140,7 +140,7 @@ func TestALoopIsRecoveredOnlyOnceWhatFailedHasPassed(t *testing.T) {
 }
 
 func TestAStoryHasEveryTurnWithItsRequestAndOutcome(t *testing.T) {
-	r := withPage(t, config.Hint)
+	r := withPage(t)
 	r.say(Stopping, "It builds.")
 	r.say(Prompted, "halted")
 	r.at(Called, failing)
@@ -169,7 +169,7 @@ func TestAStoryHasEveryTurnWithItsRequestAndOutcome(t *testing.T) {
 }
 
 func TestATurnThatAnErrorEndedIsNotToldAsFinished(t *testing.T) {
-	r := withPage(t, config.Hint)
+	r := withPage(t)
 	r.say(Stopping, "It builds.")
 	for range 2 { // The owner is not told of the second.
 		r.say(Prompted, "go on")

@@ -49,7 +49,10 @@ function report(m, days) {
       m.steps > 0 && chart("Steps by day", "failed", { whole: "Did not fail", part: "Failed" },
         columns(calendar.map((f) => ({ label: f.label, whole: f.steps, part: f.failed_steps, note: `${f.failed_steps} of ${count(f.steps, "step")} failed` })))),
       m.hints.length > 0 && chart("Turns with a hint", "answer", { part: "Ended without a card", whole: "Needed a card" },
-        bars(m.hints.map((h) => ({ label: capital(h.detector), whole: h.hinted, part: h.ended, note: `${count(h.hinted, "turn")}, ${h.ended} without a card` })))),
+        bars(m.hints.map((h) => ({
+          label: capital(h.detector), whole: h.hinted, part: h.ended,
+          note: `${count(h.hinted, "turn")}, ${h.ended} without a card`,
+        })))),
       m.by_context.length > 0 && chart("Trouble by size of context, in estimated tokens", "hint", { part: "Share of turns with trouble" },
         bars(m.by_context.map((f) => ({ label: capital(f.label), whole: 1, part: f.troubled_turns / f.turns, note: `${share(f.troubled_turns, f.turns)} of ${count(f.turns, "turn")}` })))),
       m.stalls.length > 0 && chart("Where agents stall", "hint", { part: "Turns with trouble while editing the file" },

@@ -185,7 +185,7 @@ func TestPageShowsTheReadersTimeAndKnowsWhatTheyHaveSeen(t *testing.T) {
 		})
 	})
 	inTokyo := until.UTC().Add(9 * time.Hour).Format(time.TimeOnly)
-	d.await("The agent waits until " + inTokyo + " for an answer from a chat, but none is paired. The page cannot give one.")
+	d.await("The agent waits until " + inTokyo + " for an answer from a chat, but none is paired.")
 }
 
 func TestMetricsCountATurnThatARealClientWasHaltedIn(t *testing.T) {
