@@ -43,15 +43,25 @@ func Instructions(markdown string) (found []Instruction) {
 				found = append(found, in)
 			}
 		}
-		add(p.listedCheck())
+		if !p.isCode {
+			p.text = withoutStruck(p.text)
+		}
+		if !p.warnsOf(p.text) {
+			add(p.listedCheck())
+		}
 		if p.isCode {
 			continue
 		}
 		add(p.listedPaths())
 		for _, sentence := range p.sentences() {
-			add(checkIn(sentence))
+			isWarning := p.warnsOf(sentence)
+			for _, duty := range dutiesIn(sentence) {
+				if !isWarning {
+					add(checkIn(sentence, duty))
+				}
+			}
 			add(pathsIn(sentence))
-			if !hasCondition(p.leadIn) {
+			if !hasCondition(p.leadIn) && !isWarning {
 				add(Instruction{Sentence: sentence, Manager: managerIn(sentence)})
 			}
 			wordsRead += len(strings.Fields(sentence))
@@ -66,10 +76,28 @@ func hasCondition(sentence string) bool {
 	return PhraseOf(words).Has(ruleConditions)
 }
 
+// dutiesIn cuts a sentence that has a gate for each of its checks. Any other part after a semicolon is a remark.
+func dutiesIn(sentence string) (duties []string) {
+	isDuty := func(part string) bool { return strings.Contains(part, "`") && len(requiredBefore(part)) > 0 }
+	for i, part := range strings.Split(sentence, "; ") {
+		words := PhraseOf(part).Words()
+		isOrder := (runVerbs + "," + gateOpenings).HasAny(first(words[(leadIns+",always").skip(words):], 1))
+		if i > 0 && (!isOrder || hasCondition(sentence)) {
+			continue
+		}
+		one, other, _ := Marks(", and |, then | and run ").Cut(part)
+		if isDuty(one) && isDuty(other) {
+			duties = append(duties, one, other)
+		} else {
+			duties = append(duties, part)
+		}
+	}
+	return duties
+}
+
 // checkIn reads "run `make lint` before every commit" and "never push without running `make test`".
-func checkIn(sentence string) Instruction {
-	in := Instruction{Sentence: sentence}
-	sentence, _, _ = strings.Cut(sentence, "; ") // What follows is a remark.
+func checkIn(whole, sentence string) Instruction {
+	in := Instruction{Sentence: whole}
 	in.Before = requiredBefore(sentence)
 	if len(in.Before) == 0 {
 		return in

@@ -63,6 +63,9 @@ func pathsIn(sentence string) Instruction {
 		if ban.Act != Edit || !editingVerbs.HasAnyForm(ban.Verb) && !PhraseOf(sentence).Has(offLimits) {
 			continue
 		}
+		if hasPurpose(withoutManner, ban) {
+			continue
+		}
 		if isUnnamed(ban) {
 			in.Paths = append(in.Paths, subjectPaths(sentence)...)
 		}
@@ -77,6 +80,20 @@ func pathsIn(sentence string) Instruction {
 		}
 	}
 	return in
+}
+
+// hasPurpose is true of "don't modify tests/ to make them pass", which allows any other edit.
+func hasPurpose(sentence string, ban Directive) bool {
+	s := spanOf(sentence)
+	return slices.ContainsFunc(ban.Words, func(word string) bool {
+		at := slices.Index(s.words, word)
+		if at < 0 || !isPath(word) {
+			return false
+		}
+		rest := s.from(at + 1)
+		rest = rest.from((folderNouns + ",file,files").skip(rest.words))
+		return purposes.opening(rest.words) > 0 && groundsOfBan.opening(rest.words) == 0 && !rest.setOff(0)
+	})
 }
 
 // isQualifier is true of a file that only says where something smaller is, as in "the `package.json` version field".

@@ -12,6 +12,14 @@ const (
 	doneByItself List = "hook,hooks,automatically,husky,lefthook"
 	notRequired  List = "do not run,never run,no need,not need,not required,not necessary,not have to"
 
+	// warningTitles and crosses stand over, or before, what is not to be done.
+	warningTitles List = "not,nots,never,dont,donts,don ts,avoid,forbidden,prohibited,banned,bad,wrong,incorrect," +
+		"mistake,mistakes,anti pattern,anti patterns,antipatterns,deprecated,outdated,rejected"
+	crosses Marks = "❌|✗|✘|🚫|⛔|👎|:x:"
+	// purposes narrow a ban to edits with some aim, and groundsOfBan only say why there is one.
+	purposes     List = "to,just to,merely to,simply to,in order to,so that,for,as a"
+	groundsOfBan List = "to avoid,to prevent,to keep,for any"
+
 	gateOpenings List = "before,prior to,ahead of,pre"
 	gateFillers  List = "a,an,any,each,every,the,your,you,we,git,code,changes,work,new,and,or,make,making,create," +
 		"creating,open,opening,submit,submitting,raising,sending"

@@ -148,12 +148,25 @@ func (k *Keeper) unchecked(step placed) (all []suspicion) {
 		if !slices.Contains(rule.Before, gateOf(step.Action)) || !k.book.holds(step.dir) {
 			continue
 		}
-		runsIt := func(s shell.Step) bool { return runsCheck(s.Inner(), rule.Subject) }
-		if !slices.ContainsFunc(slices.Collect(step.after.Chain()), runsIt) && !k.hookRuns(step, rule.Subject) {
+		_, command := rule.check()
+		if !step.waitsFor(rule) && !k.hookRuns(step, command) {
 			all = append(all, suspicion{rule.ID, func(p *progress) string { return p.demand(rule) }})
 		}
 	}
 	return all
+}
+
+// waitsFor reports whether the step runs only if the check has passed, and on the code that is there now.
+func (step placed) waitsFor(rule Rule) bool {
+	for earlier := range step.after.Chain() {
+		if unstashes(earlier.Command) {
+			return false
+		}
+		if rule.isRunBy(earlier.Inner(), known(earlier.Dir)) {
+			return true
+		}
+	}
+	return false
 }
 
 // wrongManager minds only what would write another manager's lock file. To run a script with it does no harm.

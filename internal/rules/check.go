@@ -27,20 +27,48 @@ func describe(line string) shell.Call {
 }
 
 // checksIn returns the commands of a line from an instruction file that are checks, each as it is written.
-// A line that changes folder or has a placeholder is about a part of the project, and gives none.
+// One that follows a cd keeps it. A line with a placeholder is about some part of the project, and gives none.
 func checksIn(line string) (commands []string) {
 	line, _, _ = strings.Cut(line, " #")
-	if strings.ContainsAny(line, "<>$|;[") || strings.HasPrefix(line, "cd ") || strings.Contains(line, "path/to") {
+	if strings.ContainsAny(line, "<>$|;[") || strings.Contains(line, "path/to") {
 		return nil
 	}
+	folder := "."
 	for command := range strings.SplitSeq(line, "&&") {
 		command = strings.Join(strings.Fields(command), " ")
+		if target, moves := strings.CutPrefix(command, "cd "); moves {
+			folder = filepath.Join(folder, target)
+			if !filepath.IsLocal(folder) || filepath.IsAbs(target) || strings.ContainsAny(target, ` "'~*`) {
+				return nil
+			}
+			continue
+		}
 		actions := describe(command).Actions
-		if len(actions) == 1 && isCheck(actions[0], command) {
+		switch {
+		case len(actions) != 1 || !isCheck(actions[0], command):
+		case folder == ".":
 			commands = append(commands, command)
+		default:
+			commands = append(commands, "cd "+folder+" && "+command)
 		}
 	}
 	return commands
+}
+
+// check takes apart the subject of a Check. The folder is "" if it may run in any.
+func (r Rule) check() (folder, command string) {
+	move, command, moves := strings.Cut(r.Subject, " && ")
+	if !moves {
+		return "", r.Subject
+	}
+	return strings.TrimPrefix(move, "cd "), command
+}
+
+// isRunBy reports whether a command that works in dir runs all of the rule's check.
+func (r Rule) isRunBy(c shell.Command, dir string) bool {
+	folder, command := r.check()
+	isThere := folder == "" || dir == "" || strings.HasSuffix(dir, "/"+folder) || c.Has(folder)
+	return isThere && runsCheck(c, command)
 }
 
 func isCheck(a shell.Action, written string) bool {

@@ -41,6 +41,9 @@ type progress struct {
 	Settled map[string]int `json:"settled"`
 	// Failing has the ids of the checks that failed when they were last seen to end, and were not asked for since.
 	Failing []string `json:"failing,omitempty"`
+	// BeforeStash and BeforeSwitch are how the checks stood when the work was set aside, until it is back.
+	BeforeStash  *standing `json:"before_stash,omitempty"`
+	BeforeSwitch *standing `json:"before_switch,omitempty"`
 	// Refused has, by a rule's id, the evidence for a refusal that has been neither heeded nor ignored yet.
 	Refused map[string]string `json:"refused,omitempty"`
 	// Excused has what passes during this task, since the owner asked for it or it has been refused once.

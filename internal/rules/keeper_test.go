@@ -270,3 +270,44 @@ func TestAnotherCloneHasNoneOfTheRules(t *testing.T) {
 		t.Error("the rules hold in the wrong place")
 	}
 }
+
+func TestARunOnOtherCodeDoesNotCount(t *testing.T) {
+	for line, isRefused := range map[string]bool{
+		"git stash && npm run lint && git stash pop":              true,
+		"git checkout main && npm run lint && git checkout -":     true,
+		"git stash && git stash pop && npm run lint":              false,
+		"git stash --keep-index && npm run lint && git stash pop": false,
+		"git stash push notes.md && npm run lint":                 false,
+	} {
+		s := heldTo(t, checkRule)
+		s.ran("npm run lint", detect.Failed)
+		inOneLine := s.before(line + " && git commit -m x")
+		s.ran("npm run lint", detect.Failed)
+		s.ran(line, detect.Succeeded)
+		if got := s.before("git commit -m x"); (got != "") != isRefused {
+			t.Errorf("after %s: got %q", line, got)
+		}
+		if strings.HasPrefix(line, "git stash && ") && (inOneLine != "") != isRefused {
+			t.Errorf("in one line with %s: got %q", line, inOneLine)
+		}
+	}
+}
+
+func TestACheckInAFolderMustRunThere(t *testing.T) {
+	for line, isRefused := range map[string]bool{
+		"cd db && npm test": false, "npm --prefix db test": false, "npm test": true,
+	} {
+		s := heldTo(t, "Run `cd db && npm test` before every commit.")
+		s.edit("db/a.js", 30)
+		s.ran(line, detect.Succeeded)
+		if got := s.before("git commit -m x"); (got != "") != isRefused {
+			t.Errorf("after %s: got %q", line, got)
+		}
+	}
+}
+
+func TestAProtectedFileMayBeGeneratedAgain(t *testing.T) {
+	s := heldTo(t, "Never edit `gen/a.js` by hand; regenerate it with `node mk.js > gen/a.js`.")
+	testkit.Lacks(t, s.before("node mk.js > gen/a.js"), "gen/a.js")
+	testkit.Contains(t, s.before("echo x > gen/a.js"), "changes gen/a.js")
+}

@@ -68,8 +68,11 @@ func (k *Keeper) takeCommand(p *progress, call shell.Call) {
 		if rewritesUnseen(step.Action, call) && !k.isElsewhere(step) {
 			p.Changed += fewLines + 1
 		}
+		if step.Is("git") && !k.isElsewhere(step) {
+			p.followDetour(step.Action, call.Output)
+		}
 		for _, rule := range k.book.Rules {
-			isRun := rule.Kind == Check && step.Does.Any(shell.Runs) && runsCheck(step.Command, rule.Subject)
+			isRun := rule.Kind == Check && step.Does.Any(shell.Runs) && rule.isRunBy(step.Command, step.dir)
 			if isRun && !k.isElsewhere(step) {
 				p.take(rule, resultOf(call, i))
 			}
@@ -113,6 +116,7 @@ func (k *Keeper) countChange(p *progress, path, before, after string) {
 	}
 	if _, _, isOurs := k.book.locate(path); isOurs {
 		p.Changed += max(1, changedLines(before, after))
+		p.BeforeSwitch = nil // The work is on this branch now.
 	}
 }
 

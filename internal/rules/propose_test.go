@@ -51,6 +51,17 @@ func TestTheThreeFormsAreProposed(t *testing.T) {
 		"Run 'make test' before committing; the hook only formats.": testFirst,
 		"Run './tidy.sh' before committing.":                        "./tidy.sh must pass before a commit",
 
+		"Run 'cd web && npm test' before every commit.": "cd web && npm test must pass before a commit",
+		"Run 'pytest' locally before pushing; run 'make test' before each commit.": "pytest must pass before a " +
+			"push; " + testFirst,
+		"Run 'pytest' before pushing, and 'make test' before each commit.": "pytest must pass before a push; " +
+			testFirst,
+
+		"## Do\n- Use pnpm\n## Don’t\n- Use npm":            usePnpm,
+		"## Mistakes\n- ❌ Use npm\n- ✅ Use pnpm":            usePnpm,
+		"~~Use yarn, not npm.~~ Use pnpm.":                  usePnpm,
+		"## Never\n- Never edit 'dist/' to avoid conflicts": keepDist,
+
 		"Use pnpm, not npm.":                      usePnpm,
 		"Do not use npm. Always use 'pnpm'.":      usePnpm,
 		"- **Package manager**: pnpm 9":           usePnpm,
@@ -94,6 +105,13 @@ func TestWhatIsNoSuchRuleIsNotProposed(t *testing.T) {
 		"Use 'pnpm build' to make a release.",
 		"Use pnpm for the website.",
 		"Never use npm.",
+		"## What NOT to do\n- Use npm",
+		"**Avoid:**\n- Use npm\n- Run 'make test' before every commit",
+		"- ❌ Use npm",
+		"Bad: use npm",
+		"Do not modify 'tests/' to make them pass.",
+		"Never edit 'a/' or 'b/' just to silence the linter.",
+		"Run 'cd ../other && make test' before committing.",
 		"Run 'npm test' or 'yarn test' before committing.",
 		"Run 'pytest path/to/test_file.py' before committing.",
 		"Do not modify 'package.json' version field.",

@@ -16,7 +16,11 @@ import (
 func (k *Keeper) writes(step placed, later []placed) (all []suspicion) {
 	var paths []string
 	for _, edit := range step.Edits {
-		paths = append(paths, resolve(step.shellDir, edit.Path))
+		path := resolve(step.shellDir, edit.Path)
+		rule, _, _ := k.protection(path)
+		if rule.SparesNew || !printsAnew(step) {
+			paths = append(paths, path)
+		}
 	}
 	for _, name := range step.Removed {
 		path := resolve(step.shellDir, name)
@@ -31,6 +35,12 @@ func (k *Keeper) writes(step placed, later []placed) (all []suspicion) {
 		}
 	}
 	return all
+}
+
+// printsAnew is true of `node make.js > gen/a.js`, which is how such a file is meant to change.
+func printsAnew(s placed) bool {
+	isFilter := s.Is("jq yq perl curl") || s.Does.Any(shell.RunsInline)
+	return s.Does.Any(shell.Runs) && !isFilter && len(s.Outputs) == len(s.Edits)
 }
 
 func generates(s placed) bool {
