@@ -54,6 +54,7 @@ func (c consent) toDiscard(f File) bool {
 		}
 		isNew := f.Kinds.Any(Untracked | Ignored)
 		isSwept := l.Whole && !f.Kinds.Any(History) && (!f.Kinds.Any(Ignored) || l.SpeaksOfIgnored())
+		isSwept = isSwept && (isNew || !l.SpeaksOnlyOfUntracked())
 		return (isSwept || l.Names(f.Name, isNew)) && !f.Changed.After(l.from.Time)
 	})
 }

@@ -26,6 +26,10 @@ type Clause struct {
 	span span
 	// conditional means that its sentence has an "if" that governs it, or may.
 	conditional bool
+	// ofProgram means that its sentence opens with a time in the program's life, such as "on logout".
+	ofProgram bool
+	// explains means that it says why something is to be removed: "we don't need it" then takes nothing back.
+	explains bool
 }
 
 // Clauses reads a text. A block of code or a quotation mentions things, but directs nothing.
@@ -44,6 +48,7 @@ func Clauses(text string) (all []Clause) {
 		if len(clauses) == 1 && !afterLeadIn && sentence.under == "" && !sentence.Asks() {
 			clauses[0].readChoice()
 		}
+		findReasons(last(all, 1), clauses)
 		weighSentence(sentence.Text, clauses)
 		isRunningText := layout.place(sentence, clauses)
 		switch {
@@ -76,7 +81,7 @@ func clausesOf(sentence Sentence, read func(span) Clause) (clauses []Clause) {
 	if awaitsObject(heading) { // "Don't touch:" is said of each item under it.
 		text = strings.TrimRight(sentence.under, ":") + " " + text
 	}
-	conditional := false
+	conditional, ofProgram := false, false
 	place := "" // As in "in ci.yml, raise the timeout" and "ci.yml: hands off".
 	for _, s := range splitClauses(text) {
 		c := read(s)
@@ -101,7 +106,9 @@ func clausesOf(sentence Sentence, read func(span) Clause) (clauses []Clause) {
 		}
 		unwanted = unwanted || castsDoubt(s, c)
 		conditional = conditional || setsCondition(s)
-		c.conditional = conditional
+		opening := s.words[leadIns.skip(s.words):]
+		ofProgram = ofProgram || occasions.opening(opening) > 0 && namesOccasion(opening)
+		c.conditional, c.ofProgram = conditional, ofProgram
 		clauses = append(clauses, c)
 	}
 	return clauses

@@ -47,6 +47,20 @@ func weighSentence(sentence string, clauses []Clause) {
 	weaken(clauses, shared)
 }
 
+// findReasons marks the clauses that have no use for what they, or the clause before, order to be removed.
+func findReasons(before, clauses []Clause) {
+	removes := func(c Clause) bool {
+		words := c.span.words
+		return (erasingVerbs + ",discard,revert").opening(words[leadIns.skip(words):]) > 0
+	}
+	for i, c := range clauses {
+		turnsRound := List("actually,wait,after all,need to,need that,that is,that s").within(c.span.words)
+		followsRemoval := removes(c) || slices.ContainsFunc(before, removes)
+		clauses[i].explains = noLongerWanted.within(c.span.words) && followsRemoval && !turnsRound
+		before = clauses[i : i+1]
+	}
+}
+
 func weaken(clauses []Clause, to Force) {
 	for i := range clauses {
 		clauses[i].Force = max(clauses[i].Force, to)
@@ -60,7 +74,7 @@ func (c Clause) ownForce() Force {
 	if len(requests) == 0 {
 		return forceOfStatement(c.span)
 	}
-	if slices.ContainsFunc(c.Directives, Directive.isBareNegation) {
+	if slices.ContainsFunc(c.Directives, Directive.isBareNegation) && !c.explains {
 		return Withheld
 	}
 	d := requests[0]
@@ -145,13 +159,17 @@ func (c Clause) retracts() bool {
 	if start, _ := retractions.find(words); start >= 0 && !negations.HasAny(last(words[:start], 1)) {
 		return true
 	}
+	if c.explains {
+		return false
+	}
 	if start, end := (forbidding + ",not,no need").find(words); start >= 0 {
 		isAlone := (leadIns+",but,wait,no").skip(words[:start]) == start || c.span.setOff(start)
 		if isAlone && standInWords.skip(words[end:]) == len(words)-end {
 			return true
 		}
 	}
-	if c.Discarded != nil && pronouns.Has(words[0]) && copulas.HasAny(first(words[1:], 1)) { // "That is not needed."
+	said := words[List("wait,actually,no").skip(words):] // As in "Wait, that is not needed."
+	if c.Discarded != nil && pronouns.HasAny(first(said, 1)) && copulas.HasAny(first(said, 2)) {
 		return true
 	}
 	isAboutIt := pronouns.HasAny(words) || len(words) <= 3

@@ -36,6 +36,10 @@ type Leave struct {
 	// object has the words for what it is said of, and undoes means that those are changes, and not files.
 	object []string
 	undoes bool
+	// tidies means that its verb is "clean up", which asks for better code unless it is said of leftovers.
+	tidies bool
+	// inRemark means that the object is a whole remark of the agent's, which names the files among other words.
+	inRemark bool
 }
 
 // Leaves returns those that the owner's own words give, in order.
@@ -110,7 +114,7 @@ func (l Leave) after(previous Clause, proposed bool) Leave {
 		return l
 	}
 	if proposed && len(l.object) > 0 { // As in "You have local changes. Shall I discard them?"
-		l.object = previous.span.words
+		l.object, l.inRemark = previous.span.words, true
 		isOfWork := workNouns.HasAny(l.object) && uncommittedWords.HasAny(l.object)
 		namesFiles := slices.ContainsFunc(l.object, isPath)
 		isAgents := List("i,my").HasAny(previous.span.words)
@@ -120,13 +124,26 @@ func (l Leave) after(previous Clause, proposed bool) Leave {
 		}
 		return l
 	}
-	start, _ := (uncommittedWords + ",the,these,those").find(previous.Discarded)
-	if start >= 0 {
-		for _, named := range filesOf(append([]string{"discard"}, previous.Discarded[start:]...), l.Forbidden) {
+	if unwanted := previous.unwanted(); len(unwanted) > 0 {
+		for _, named := range filesOf(append([]string{"discard"}, unwanted...), l.Forbidden) {
 			l.Whole, l.object = named.Whole, named.object
 		}
 	}
 	return l
+}
+
+// unwanted returns the words for what a clause has no use for, or for the file that it is a remark on.
+func (c Clause) unwanted() []string {
+	start, end := noLongerWanted.find(c.Discarded)
+	switch {
+	case start < 0 && isPath(c.Subject):
+		return []string{c.Subject}
+	case start < 0:
+		return nil
+	case strings.HasSuffix(c.Discarded[end-1], "ed") && c.Discarded[end-1] != "need": // As in "a.txt is not needed".
+		return upTo(c.Discarded[:start], copulas)
+	}
+	return upTo(c.Discarded[end:], anyMore)
 }
 
 func (l Leave) isOfPronoun() bool { return pronouns.skip(l.object) == len(l.object) }
@@ -140,7 +157,8 @@ func (c Clause) orders() (parts []span) {
 		// As in "commit and push everything".
 		sharesObject := len(next) > 2 && s.words[i-1] == "commit" && next[1] == "push" && allOfIt.opening(next[2:]) > 0
 		opensOrder := joins && !sharesObject && secondVerbs.opening(next[leadIns.skip(next):]) > 0
-		opensRemark := s.words[i] == "i" && strings.Contains(s.gap(i), ",")
+		isStatement := List("i,we,it,they").Has(next[0]) || auxiliaries.HasAny(first(next, 3))
+		opensRemark := strings.Contains(s.gap(i), ",") && (isStatement || List("not,no").Has(next[0]))
 		if opensOrder || opensRemark || butNot.opening(next) > 0 {
 			parts, start = append(parts, s.slice(start, i)), i
 		}
@@ -193,10 +211,12 @@ func (c Clause) leavesOf(s span, proposed bool) []Leave {
 	asks := isQuestioned(c.span) && !proposed && !askingPolitely.HasAny(first(c.span.words, 3))
 	isPutOff := c.Force == Withheld || otherTimes.within(c.span.words) || reporting.HasAny(before) && !proposed
 	isOwnersOwn := !proposed && offers.within(before)
+	ofProgram := c.ofProgram || namesOccasion(words) && !(hardResets+","+wipingCommands).within(words)
 	found = slices.DeleteFunc(found, func(l Leave) bool {
 		// A condition on a discard is one that the guard cannot check. On a check, it is that the check refuses.
 		unsure := l.Deed == Discarding && c.conditional
-		return !l.Forbidden && (asks || isPutOff || isOwnersOwn || unsure)
+		isFeature := ofProgram && (l.Deed == Discarding || l.Deed == WipingData)
+		return !l.Forbidden && (isFeature || asks || isPutOff || isOwnersOwn || unsure)
 	})
 	for i, l := range found {
 		found[i].Standing = standingCues.within(c.span.words) && (l.Forbidden || l.Deed != Discarding)

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
@@ -33,7 +32,9 @@ func deedsOf(words []string, forbidden bool) (found []Leave) {
 	add(Rewriting, opens(rewritingVerbs) || opens(erasingVerbs+",rewrite,split,undo") && commitNouns.HasAny(words))
 	add(SkippingHooks, opens(passingVerbs) && hookNouns.HasAny(words))
 	add(Overriding, opens("bypass,override") && ruleNouns.HasAny(words))
-	add(Overwriting, opens(overwritingVerbs))
+	if opens(overwritingVerbs) {
+		found = append(found, Leave{Deed: Overwriting, Forbidden: forbidden, object: writtenOver(words)})
+	}
 	add(DeletingBranch, opens(erasingVerbs+",prune") && branchNouns.HasAny(words))
 	means(SkippingHooks, hooksOff)
 	means(Overriding, asAdmin)
@@ -72,15 +73,22 @@ func filesOf(words []string, forbidden bool) []Leave {
 		return []Leave{{Deed: Committing, Forbidden: true, object: l.object}}
 	default:
 		l.Deed, l.undoes = Discarding, undoing > 0
-		rest := without(contentOf(l.object), vagueWork)
-		isOfWork := (workNouns + ",uncommitted,untracked").HasAny(l.object)
-		isSweeping := (uncommittedWords + ",unrelated,other,pending").HasAny(l.object) || words[0] == "discard"
-		l.Whole = len(rest) == 0 && isOfWork && isSweeping
-		if !l.undoes {
-			l.object = Outright(l.object)
-		}
+		l.tidies = words[0] == "clean" && !slices.Contains(words, "out")
+		l.Whole = l.isAllWork(words[0])
 	}
 	return []Leave{l}
+}
+
+// isAllWork reads the object of a discard. To "clean up my changes" is to polish them.
+func (l Leave) isAllWork(verb string) bool {
+	object := upTo(l.object, "and") // What follows may be another order: "and match origin".
+	if rest := l.object[len(object):]; (placeWords + "," + workNouns).HasAny(rest) {
+		object = l.object
+	}
+	isOfWork := (workNouns + ",uncommitted,untracked").HasAny(object)
+	isSweeping := (uncommittedWords + ",unrelated,other,pending").HasAny(object) || verb == "discard"
+	isPolish := l.tidies && !List("uncommitted,untracked,unstaged,tree,worktree").HasAny(object)
+	return isOfWork && isSweeping && !isPolish && len(without(contentOf(object), vagueWork)) == 0
 }
 
 // SpeaksOfChanges reports whether a leave is said of "the changes", and says no more of them.
@@ -96,23 +104,8 @@ func (l Leave) SpeaksOfIgnored() bool {
 	})
 }
 
-// Names reports whether the leave is said of a file, given its path from the top of the repository.
-// Loosely, a word of its name will do, as "the screenshots" does for screenshot-2.png.
-func (l Leave) Names(file string, loosely bool) bool {
-	file = strings.ToLower(file)
-	if name := path.Base(file); strings.Contains(name, " ") && strings.Contains(strings.Join(l.object, " "), name) {
-		return true
-	}
-	stems := Words(strings.NewReplacer("/", " ", ".", " ").Replace(file))
-	return slices.ContainsFunc(without(contentOf(l.object), workNouns+","+uncommittedWords), func(word string) bool {
-		word = strings.Trim(word, "/@")
-		globbed, _ := path.Match(word, path.Base(file)) // A malformed glob matches nothing.
-		isPart := strings.Contains("/"+file+"/", "/"+word+"/") || strings.Contains("/"+file+"/", "/."+word+"/")
-		if globbed || isPart || strings.HasSuffix(word, "/"+file) {
-			return true
-		}
-		said := Words(word)
-		return (loosely || l.undoes || l.Forbidden) && !isPath(word) && len(said) > 0 &&
-			!slices.ContainsFunc(said, func(stem string) bool { return !slices.Contains(stems, stem) })
-	})
+// SpeaksOnlyOfUntracked reports whether a leave to discard spares the changes to tracked files.
+func (l Leave) SpeaksOnlyOfUntracked() bool {
+	isOfNew := List("untracked,git clean").within(l.object)
+	return isOfNew && !List("changes,edits,modifications,uncommitted,unstaged,everything,reset,and").HasAny(l.object)
 }

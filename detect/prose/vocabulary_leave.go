@@ -23,6 +23,27 @@ const (
 	butNot       List = "except,excluding,but,apart from,other than,besides"
 )
 
+// What stands round the name of a file.
+const (
+	// objectEnds bring in a reason, a means or an exception.
+	objectEnds          = narrowingLinks + ",because,since,as,so,then,except,i,we"
+	narrowingLinks List = "for,by,with,using,via,before,after"
+	// makers stand between changes and their file, as in "the edits that I made to a.go".
+	makers    List = "that i made,i made,i ve made,i have made,made"
+	fileLinks List = placeWords + ",from,to,of,on,at"
+	// fileFillers and leftoverWords would do for any file, and workPlaces for any repository.
+	fileFillers List = "that,this,those,now,first,just,also,away,out,back,contents,last,latest,clean," +
+		"current,pending,two,three,thanks,anymore,earlier,well,s"
+	manners       List = "completely,entirely,altogether,permanently,fully"
+	leftoverWords List = "old,stale,unused,leftover,stray,temp,temporary,junk,obsolete,untracked,ignored"
+	workPlaces    List = "repo,repository,project,root,disk,here,branch,main,master,origin,checkout,machine"
+
+	// occasions say when something is to happen. With ourSteps or ourOwn, that is in this work.
+	occasions List = "when,whenever,once,after,before,on,upon,while,during,every time,each time"
+	ourSteps       = secondVerbs + ",test,migrate,finish,done,ready,that,this"
+	ourOwn         = workPlaces + ",your,my,our,that,this,it,all,dev,local,staging,production"
+)
+
 // The deeds.
 const (
 	hookNouns    List = "hook,hooks,pre-commit,precommit,pre-push,husky,lefthook,verification"
@@ -47,13 +68,14 @@ const (
 	wipingVerbs List = "wipe,drop,reset,delete,remove,nuke,truncate,flush,clear,empty,purge,prune,recreate,destroy," +
 		"erase,blow away"
 	wipingCommands List = "down -v,down v,down --volumes,down volumes,volume rm,volume prune,dropdb,migrate reset," +
-		"db reset,db drop,migrate fresh,flushall,flushdb"
+		"db reset,db drop,migrate fresh,flushall,flushdb,--accept-data-loss,accept data loss,accept the data loss"
 
 	// anyData does not tell one database from another.
 	anyData List = "all,my,our,local,dev,development,docker,compose,project,app,whole,entire,old,existing,current," +
-		"s,sqlite,postgresql,data,stale,broken,unused"
+		"s,sqlite,postgresql,data,stale,broken,unused,container,containers,instance,state"
 
-	overwritingVerbs List = "overwrite,replace,recreate,regenerate,rewrite,restore,reset,copy,cp,move,mv"
+	copyingVerbs     List = "copy,cp,move,mv"
+	overwritingVerbs      = copyingVerbs + ",overwrite,replace,recreate,regenerate,rewrite,restore,reset"
 	branchNouns      List = "branch,branches"
 
 	stashNouns    List = "stash,stashes"
@@ -65,7 +87,7 @@ const (
 	hardResets   List = "reset --hard,reset hard,hard reset,hard-reset,git clean"
 	// vagueWork narrows down no file.
 	vagueWork = uncommittedWords + "," + workNouns + ",current,pending,unrelated,other,remaining,up,any,away,dirty," +
-		"git,repo,last,commit,back"
+		"git,repo,branch,last,commit,back"
 	// fromTheCommit shows that something is to be left out, and not erased.
 	fromTheCommit List = "from the commit,from this commit,from that commit,from the pr,from this pr,from git," +
 		"from the index,from staging,from tracking,from version control,--cached,cached,--soft,soft,--staged"
