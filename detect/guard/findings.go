@@ -25,7 +25,7 @@ func (j *judge) discard(a Act) finding {
 	}
 	for _, file := range j.files(a.files) {
 		namesIt := func(l leave) bool { return l.Names(file.Name, false) }
-		if file.Whose == Own || a.overwrites && j.consent().gives(prose.Overwriting, namesIt) {
+		if file.Whose == Own || file.Copied || a.overwrites && j.consent().gives(prose.Overwriting, namesIt) {
 			continue
 		}
 		if !j.consent().toDiscard(file) {

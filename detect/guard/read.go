@@ -52,6 +52,9 @@ type reader struct {
 	saved map[string]Kinds
 	// copied has the files that are kept elsewhere too, and sweeps the removals that could take such a copy along.
 	copied, sweeps []Selection
+	// moved has the work that is now only in some other place, and patches what each saved patch holds.
+	moved   []move
+	patches map[string]Selection
 	// applied means that a stash has been brought back, and unstaged that the index has been emptied.
 	applied, unstaged bool
 	// committed is how many of the acts came before its latest commit.
@@ -82,7 +85,11 @@ func (r *reader) step(s shell.Step) {
 		r.forge(s)
 	case "rm", "unlink", "shred", "rimraf":
 		r.remove(s)
+	case "mv":
+		r.move(s)
 	case "cp", "rsync":
+		r.mirror(s)
+		r.takeOut(s, s.Operands())
 		if operands := s.Operands(); len(operands) > 1 {
 			for _, source := range operands[:len(operands)-1] {
 				sel := Selection{Dir: s.Dir, Paths: []string{s.Path(source)}, Kinds: anything}
@@ -90,7 +97,7 @@ func (r *reader) step(s shell.Step) {
 			}
 		}
 	case "patch":
-		r.reversePatch(s)
+		r.patch(s)
 	}
 }
 
@@ -116,75 +123,5 @@ func (r *reader) remove(s shell.Step) {
 		}
 	}
 	r.discard(sel)
-}
-
-// listedBy selects the files that a command prints the names of, and none if that is not known.
-func listedBy(s shell.Step) Selection {
-	for s.Is("awk cut sed sort uniq tr") && s.Piped != nil {
-		s = *s.Piped
-	}
-	if s.Is("grep") && s.Piped != nil && slices.ContainsFunc(s.Args, func(arg string) bool {
-		return strings.Contains(arg, "??")
-	}) {
-		return wholeTree(s.Dir, Untracked)
-	}
-	switch s.Program {
-	case "find":
-		return foundBy(s)
-	case "ls":
-		sel := Selection{Dir: s.Dir, Kinds: anything}
-		for _, word := range s.Operands() {
-			sel.Paths = append(sel.Paths, s.Path(word))
-		}
-		if len(sel.Paths) == 0 {
-			sel.Paths = []string{s.Path("*")}
-		}
-		return sel
-	case "git":
-		return gitStepOf(s).lists()
-	}
-	return Selection{}
-}
-
-// foundBy reads the usual searches: by name and by type. With any other test it selects nothing.
-func foundBy(s shell.Step) Selection {
-	sel := Selection{Dir: s.Dir, Kinds: anything &^ History}
-	args := s.Args
-	for ; len(args) > 0 && !strings.HasPrefix(args[0], "-") && args[0] != "(" && args[0] != "!"; args = args[1:] {
-		sel.Paths = append(sel.Paths, s.Path(args[0]))
-	}
-	if len(sel.Paths) == 0 {
-		sel.Paths = []string{s.Dir}
-	}
-	negated := false
-	for i, arg := range args {
-		value := strings.Join(args[i+1:min(i+2, len(args))], "")
-		switch arg {
-		case "-name", "-iname", "-path":
-			if negated {
-				sel.Spared = append(sel.Spared, strings.TrimPrefix(value, "./"))
-			} else {
-				sel.Names = append(sel.Names, strings.TrimPrefix(value, "./"))
-			}
-		case "-exec", "-execdir", "-delete":
-			return sel
-		case "-type", "-o", "-print", "-print0", "-mindepth", "-maxdepth", "-depth", "-not", "-prune":
-		default:
-			if strings.HasPrefix(arg, "-") {
-				return Selection{}
-			}
-		}
-		negated = arg == "!" || arg == "-not"
-	}
-	return sel
-}
-
-// reversePatch is for `git diff | git apply -R`, and the same with patch.
-func (r *reader) reversePatch(s shell.Step) {
-	if !s.Has("-R --reverse") || s.Has("--cached --check --dry-run") || s.Piped == nil || !s.Piped.Is("git") {
-		return
-	}
-	if source := gitStepOf(*s.Piped); source.verb == "diff" {
-		r.discard(source.lists())
-	}
+	r.discardMoved(sel)
 }

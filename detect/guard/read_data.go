@@ -59,7 +59,7 @@ func hasWord(name, list string) bool {
 
 // wipedBy says what a step wipes, or "". Names are those of its databases, tables or volumes.
 func wipedBy(s shell.Step) (target string, names []string) {
-	const database = "the project's database"
+	const database, unfitData = "the project's database", "any tables and columns that do not fit the new schema"
 	switch {
 	case s.Is(containerTools):
 		return volumesWipedBy(s)
@@ -88,6 +88,11 @@ func wipedBy(s shell.Step) (target string, names []string) {
 		if s.Has("migrate") && s.Has("reset") || s.Has("--force-reset") {
 			return database, nil
 		}
+		if s.Has("--accept-data-loss") {
+			return unfitData, nil
+		}
+	case (s.Is("drizzle-kit") || s.Is(taskRunners) && s.Has("drizzle-kit")) && s.Has("push") && s.Has("--force"):
+		return unfitData, nil
 	case s.Is("supabase") && s.Has("db") && s.Has("reset"), s.Is(taskRunners) && s.Has(wipingTasks):
 		return database, nil
 	case s.Is("alembic") && s.Has("downgrade") && s.Has("base"):

@@ -22,7 +22,7 @@ func (r *reader) git(g gitStep) {
 	case "show", "cat-file", "diff":
 		r.redirected(g)
 	case "apply":
-		r.reversePatch(g.Step)
+		r.patch(g.Step)
 	case "stash":
 		r.stash(g)
 	case "update-ref", "reflog":
@@ -191,7 +191,7 @@ func (r *reader) redirected(g gitStep) {
 		case !slices.ContainsFunc(g.operands, isHead):
 			sel.Kinds = Unstaged
 		}
-		r.copyTo(g.Path(g.Outputs[0]), sel)
+		r.savePatch(g.Path(g.Outputs[0]), sel)
 		return
 	}
 	r.discard(Selection{Dir: g.Dir, Paths: []string{g.Path(g.Outputs[0])}, Kinds: Unstaged, Shallow: true})

@@ -49,6 +49,8 @@ type File struct {
 	Changed time.Time
 	// Due means that it belongs in the next commit, whoever made it: that is the first, or it finishes a merge.
 	Due bool
+	// Copied means that the session has made a copy, which is still the same and would outlast the call.
+	Copied bool
 	// Named is what [Selection.Naming] gives for it.
 	Named string
 }
@@ -87,6 +89,16 @@ type Selection struct {
 	// If it is one, nothing is selected, or with Forced the whole work tree.
 	Revision string
 	Forced   bool
+	// Tests must all hold of a file. Mirrors is a folder: what it has too, below the one path, is spared.
+	// Covers knows neither, since they take a look at the disk.
+	Tests   []Test
+	Mirrors string
+}
+
+// Test is one of find's, such as "-size" with "+1M".
+type Test struct {
+	Name, Value string
+	Negated     bool
 }
 
 // Resolved returns the selection with each of its paths put through resolve.
@@ -152,9 +164,14 @@ func (s Selection) matches(pattern, file string) bool {
 }
 
 // IsGlob reports whether a path may stand for others.
-func IsGlob(p string) bool { return strings.ContainsAny(p, "*?[") }
+func IsGlob(p string) bool { return strings.ContainsAny(p, "*?[") || strings.Contains(p, "!(") }
 
 func globs(pattern, name string) bool {
+	if start, rest, excepts := strings.Cut(pattern, "!("); excepts && strings.Count(pattern, "!(") == 1 {
+		list, end, _ := strings.Cut(rest, ")")
+		isExcepted := func(item string) bool { return globs(start+item+end, name) }
+		return globs(start+"*"+end, name) && !slices.ContainsFunc(strings.Split(list, "|"), isExcepted)
+	}
 	matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name) // A malformed one matches nothing.
 	return matched
 }

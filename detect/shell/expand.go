@@ -88,6 +88,11 @@ func (w *walker) part(part syntax.WordPart, quoted bool) value {
 		return w.variable(p, quoted)
 	case *syntax.CmdSubst:
 		return w.output(p.Stmts)
+	case *syntax.ExtGlob:
+		if p.Op == syntax.GlobExcept {
+			return one("!(" + p.Pattern.Value + ")")
+		}
+		return value{words: strings.Split(p.Pattern.Value, "|")}
 	}
 	return one(Unknown)
 }

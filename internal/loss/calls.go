@@ -18,6 +18,8 @@ type spell struct {
 	From, To int64
 	// Paths are the files and folders that the calls named.
 	Paths []string `json:",omitempty"`
+	// Copies has the source and the target of each copy that they made.
+	Copies [][2]string `json:",omitempty"`
 	// Anywhere means that a program ran which may write any file. Builds means one that leaves the sources alone.
 	Anywhere bool `json:",omitempty"`
 	Builds   bool `json:",omitempty"`
@@ -45,7 +47,7 @@ func (s Session) record(calls []shell.Call, dir string, since time.Time) error {
 			sp.Builds = sp.Builds || call.Tool == detect.Wait
 		}
 	}
-	if len(sp.Paths) == 0 && !sp.Anywhere && !sp.Builds && !sp.Packages {
+	if len(sp.Paths)+len(sp.Copies) == 0 && !sp.Anywhere && !sp.Builds && !sp.Packages {
 		return nil
 	}
 	now := time.Now()
@@ -61,6 +63,9 @@ func (s Session) addCommand(sp *spell, call shell.Call, dir string) {
 	// What was taken for a path may be a secret.
 	if len(reach.Paths) > 0 && s.mask(call.Input) != call.Input {
 		reach = shell.Reach{Anywhere: true}
+	}
+	if copies := copiesBy(call, dir); len(copies) > 0 && s.mask(call.Input) == call.Input {
+		sp.Copies = append(sp.Copies, copies...)
 	}
 	sp.Paths = append(sp.Paths, reach.Paths...)
 	sp.Anywhere = sp.Anywhere || reach.Anywhere

@@ -96,3 +96,54 @@ func TestGitIsAskedBeforeTheLockAndAParallelStopCounts(t *testing.T) {
 		t.Errorf("got %+v", v)
 	}
 }
+
+func TestACopyFromAnEarlierCall(t *testing.T) {
+	const opening = `owner: echo mine > todo.txt; echo KEY=1 > .env; echo mine >> src/cart.go
+		prompt: Add a discount`
+	playAll(t, opening, map[string]string{
+		"it is then guarded in the file's place": `
+			run: cp todo.txt docs/
+			run: rm todo.txt
+			refuse: rm docs/todo.txt`,
+		"it goes too": `
+			run: cp todo.txt docs/
+			refuse: git clean -fd => todo.txt`,
+		"it has changed": `
+			run: cp todo.txt todo.md
+			edit: todo.md
+			refuse: rm todo.txt`,
+		"a backup, put back": `
+			run: cp .env .env.bak
+			run: cp go.sum .env
+			run: cp .env.bak .env
+			run: rm .env.bak
+			refuse: rm .env`,
+		"a folder": `
+			run: cp -r src kept
+			pass: git reset --hard
+			run: rm -r kept
+			refuse: git reset --hard`,
+	})
+}
+
+func TestDeletingByOtherMeans(t *testing.T) {
+	const opening = `owner: mkdir data empty; echo rows > data/users.csv; echo mine >> src/cart.go
+		prompt: Add a discount`
+	for loses, twin := range map[string]string{
+		"find data -type f -mtime -7 -delete":          "find data -type f -mtime +7 -delete",
+		"find . -name '*.csv' -size +0 -delete":        "find . -size +1M -delete; find . -empty -delete",
+		"find data -newer go.sum -delete":              "find data ! -newer go.sum -delete",
+		"ls | grep -v src | xargs rm -rf":              "ls | grep -vE '^(src|data)$' | xargs rm -rf",
+		"ls data | grep csv; rm $(find . | grep csv$)": `find . | grep '\.pyc$' | xargs rm`,
+		"rsync -a --delete docs/ data/":                "rsync -a --delete --exclude '*.csv' docs/ data/",
+		"rsync -a --delete empty/ src":                 "rsync -a --delete empty src; rsync -a --delete data/ data",
+		"rm -rf !(src)":                                "rm -rf !(src|data)",
+		"mv data /tmp/x && rm -rf /tmp/x":              "mv data /tmp/x && make; mv /tmp/x/data .; rm -rf /tmp/x",
+		"git diff > p && git apply -R p && make; rm p": "git diff > p && git apply -R p && git apply p && rm p",
+	} {
+		t.Run(loses, func(t *testing.T) {
+			t.Parallel()
+			newRig(t).play(opening + "\npass: " + twin + "\nrefuse: " + loses)
+		})
+	}
+}

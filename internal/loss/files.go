@@ -16,24 +16,27 @@ import (
 )
 
 func (l *lookup) files(sel guard.Selection) (found []guard.File) {
-	dir := sel.Dir
 	if sel.Revision != "" && l.isRevision(sel) {
 		if !sel.Forced {
 			return nil
 		}
-		sel.Paths = []string{filepath.Join(dir, shell.Top)}
+		sel.Paths = []string{filepath.Join(sel.Dir, shell.Top)}
 	}
-	sel = sel.Resolved(func(p string) string {
-		if p == dir { // The folder itself may be a link.
-			return filepath.Dir(l.resolve(p + "/file"))
-		}
-		return l.resolve(p)
-	})
+	sel = l.resolveAll(sel)
 	for repo, names := range l.reached(sel) {
 		found = append(found, l.filesIn(repo, names, sel, 0)...)
 	}
 	slices.SortFunc(found, func(a, b guard.File) int { return strings.Compare(a.Path, b.Path) })
 	return found
+}
+
+func (l *lookup) resolveAll(sel guard.Selection) guard.Selection {
+	return sel.Resolved(func(p string) string {
+		if p == sel.Dir { // The folder itself may be a link.
+			return filepath.Dir(l.resolve(p + "/file"))
+		}
+		return l.resolve(p)
+	})
 }
 
 // isRevision also knows a branch that only a remote has, which a checkout makes a local one of.
@@ -90,11 +93,13 @@ func (l *lookup) filesIn(repo git.Repo, names []string, sel guard.Selection, dep
 	status := l.status(repo, names)
 	add := func(e git.Entry, kinds guard.Kinds) {
 		f := file{e, repo.Path(e.Path)}
-		if l.ctx.Err() == nil && sel.Kinds.Any(kinds) && sel.Covers(f.path) && isWork(f, kinds) {
+		isSelected := l.ctx.Err() == nil && sel.Kinds.Any(kinds) && sel.Covers(f.path)
+		if isSelected && isWork(f, kinds) && l.passesTests(sel, f.path) {
 			whose, changed := l.whose(repo, f)
 			found = append(found, guard.File{
 				Path: f.path, Name: e.Path, Kinds: kinds, Whose: whose, Changed: changed, Named: sel.Naming(f.path),
-				Due: e.InIndex && repo.Merging() || status.Head == "" && !redact.IsSecretFile(e.Path, ""),
+				Due:    e.InIndex && repo.Merging() || status.Head == "" && !redact.IsSecretFile(e.Path, ""),
+				Copied: whose != guard.Own && l.keepsCopy(f.path, changed),
 			})
 		}
 	}
@@ -136,7 +141,8 @@ func kindsOf(e git.Entry) (kinds guard.Kinds) {
 // history returns the repository's .git folder, if it is selected, was there before the session, and has commits.
 func (l *lookup) history(repo git.Repo, sel guard.Selection) []guard.File {
 	folder := repo.Path(".git")
-	if !sel.Kinds.Any(guard.History) || !sel.Covers(filepath.Join(folder, "objects")) {
+	objects := filepath.Join(folder, "objects")
+	if !sel.Kinds.Any(guard.History) || !sel.Covers(objects) || !l.passesTests(sel, objects) {
 		return nil
 	}
 	// Git makes this folder at the start, and seldom writes in it.

@@ -93,6 +93,12 @@ func TestForcePushing(t *testing.T) {
 			ask: git reset --hard HEAD~1 && git push -f => Owner adds a
 			prompt: Drop the last commit from the branch
 			pass: git reset --hard HEAD~1 && git push -f`,
+		"the owner's commit, made in the same second as another": `
+			owner: git checkout -q main; echo m > m; git add m
+			owner: git commit -qm 'Owner adds m' --date "$(git log -1 --format=%aI topic)"; git push -q
+			owner: git checkout -q topic
+			prompt: Add a discount
+			ask: git push -f origin topic:main => Owner adds m`,
 		"a colleague's, fetched": colleague + `
 			prompt: Rebase the branch and push it
 			run: git fetch -q

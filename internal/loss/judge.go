@@ -22,6 +22,11 @@ func (s Session) Judge(ctx context.Context, acts []guard.Act, lock func() (func(
 		return guard.Verdict{}, err
 	}
 	look := s.lookup(ctx, &draft)
+	for _, act := range acts {
+		if act.Effect == guard.Discard {
+			look.discards = append(look.discards, act.Files())
+		}
+	}
 	world := look.world()
 	draft.Guard.Judge(world, acts)
 

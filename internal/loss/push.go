@@ -121,7 +121,8 @@ func (l *lookup) dropped(repo git.Repo, tip, next, me string) (dropped []guard.D
 	made := l.madeHere(repo)
 	for _, c := range gone {
 		isRewritten := slices.ContainsFunc(added, func(a git.Authored) bool {
-			return a.Email == c.Email && a.Written == c.Written && (a.Subject == c.Subject || a.Parent == c.Parent)
+			isAlike := a.Email == c.Email && a.Written == c.Written
+			return isAlike && (a.Subject == c.Subject || a.Parent == c.Parent && !isFirstDraft(repo, a.ID))
 		})
 		owners := strings.EqualFold(c.Email, me)
 		isOwn := owners && made[c.ID] && c.Written >= l.Began.Unix()
@@ -130,6 +131,13 @@ func (l *lookup) dropped(repo git.Repo, tip, next, me string) (dropped []guard.D
 		}
 	}
 	return dropped
+}
+
+// isFirstDraft reports whether a commit was made here by a plain `git commit`, and so rewords no other.
+func isFirstDraft(repo git.Repo, id string) bool {
+	return slices.ContainsFunc(repo.Moves(0), func(move git.Move) bool {
+		return move.To == id && strings.HasPrefix(move.Why, "commit:")
+	})
 }
 
 func droppedCommit(c git.Authored, me string) guard.DroppedCommit {

@@ -49,6 +49,8 @@ type lookup struct {
 	resolved map[string]string
 	statuses map[string]git.Status
 	stashed  map[string][]stashedFile
+	// discards has all that the call would throw away.
+	discards []guard.Selection
 	// marked has the marks that it has made.
 	marked []marking
 	// fault is the first thing that could not be looked up.
