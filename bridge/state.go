@@ -40,6 +40,8 @@ func (v *view) state() (lines []string) {
 		return append(lines, "That session has ended. An answer will wait until it is resumed.", v.invitation())
 	case card.Status == cards.StatusOpen && session.NoWake && card.Kind != cards.Dialog:
 		return append(lines, noWake, v.invitation())
+	case card.Status == cards.StatusOpen && session.Halted && card.Kind == cards.Decision:
+		return append(lines, "That session is halted. An answer lets it go on.", v.invitation())
 	case card.Status == cards.StatusOpen:
 		return append(lines, v.invitation())
 	case haltStands && !ended:
