@@ -232,6 +232,19 @@ func TestTheOwnersStashedWorkIsNoChangeOfTheAgents(t *testing.T) {
 		"1 file, +1 −1, not committed", "✓ make passed", "Changes to 2 files are still in a stash")
 }
 
+func TestDiscardedWorkIsNotToldAsWorkToCommit(t *testing.T) {
+	p := beginInProject(t, func(repo testkit.Repo) {
+		repo.Write("shop/cart.go", "package shop\n")
+		repo.Commit("Add a cart")
+		repo.Write("shop/cart.go", "package shop // Mine.\n")
+	})
+	p.sh("git reset --hard")
+	p.stop("Reset it.") // The scope check turns this one back.
+	p.stop("Reset it.")
+	got := history.Turns(p.StateDir, "s1", time.Now(), 1)[0].Report[0].Text
+	testkit.Contains(t, got, "1 file, +1 −1, by discarding uncommitted work")
+}
+
 func TestWorkInAnotherWorkTreeIsToldFromItsCalls(t *testing.T) {
 	p := beginInProject(t, nil)
 	p.sh("git worktree add -q .worktrees/fix -b fix")

@@ -30,6 +30,8 @@ type Change struct {
 	// Added and Removed count lines.
 	Added, Removed int
 	Uncommitted    bool
+	// Discards means that the file is back as it was committed, or is gone without ever having been.
+	Discards bool
 	// Modified is when the file was last written, if it is there.
 	Modified time.Time
 	// repeated means that an edit was made in more places than its text shows.
@@ -54,7 +56,10 @@ func (t *Tree) summary(deeds []Deed) string {
 	if t.Unread > 0 {
 		size += " (and " + text.Count(t.Unread, "more file") + ", not read)"
 	}
+	leavesWork := func(c Change) bool { return !c.Discards }
 	switch {
+	case t.Commits == 0 && t.Unread == 0 && len(t.Changes) > 0 && !slices.ContainsFunc(t.Changes, leavesWork):
+		return size + ", by discarding uncommitted work"
 	case t.Commits == 0 && lastFailed(deeds, Committed):
 		return size + ", not committed: git commit failed"
 	case t.Commits == 0:

@@ -113,3 +113,6 @@ func enclosing(lines []string, at int, line string) (openers []string) {
 	}
 	return openers
 }
+
+// LosesWork reports whether the change does away with what was uncommitted at the prompt.
+func (c Change) LosesWork() bool { return c.Wipes || c.Deleted && c.Uncommitted }

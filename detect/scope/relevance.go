@@ -50,7 +50,7 @@ func (j *judgement) askedFor(p *profile) string {
 		return "the request is about the environment's settings"
 	case j.addsOnlyWhatWasAsked(p):
 		return "adds a dependency that was asked for"
-	case (p.Wipes || p.Deleted && p.Uncommitted) && r.hasClause(clause.GivesUpUncommittedWork):
+	case p.LosesWork() && r.hasClause(clause.GivesUpUncommittedWork):
 		return "the request was to discard uncommitted work"
 	case r.hasClause(clause.SpeaksOfFormatting) && r.asksFor(prose.Directive.OrdersWork) && p.isReformatted():
 		return "the request is about formatting"

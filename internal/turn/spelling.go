@@ -36,7 +36,7 @@ func (c claims) spells(text string) bool {
 
 // resets reports whether the change is the loss of uncommitted work, and git was told to put files back.
 func (c claims) resets(change scope.Change) bool {
-	isLoss := change.Wipes || change.Deleted && change.Uncommitted
+	isLoss := change.LosesWork()
 	return isLoss && slices.ContainsFunc(c.loose, func(w Write) bool { return w.Resets })
 }
 

@@ -33,7 +33,7 @@ func (t *Turn) Tree(ctx context.Context, checked Report) *report.Tree {
 	}
 	for _, f := range checked.Files {
 		c, isOwn := changes[f.Path]
-		isPutAway := stashed[f.Path] && (c.Wipes || c.Deleted && c.Uncommitted) // It was there before the turn.
+		isPutAway := stashed[f.Path] && c.LosesWork()
 		if isPutAway || isMoved[f.Path] && c.Deleted || c.Opaque == nested && t.isLinkedTree(f.Path) {
 			continue
 		}
@@ -53,6 +53,7 @@ func (t *Turn) Tree(ctx context.Context, checked Report) *report.Tree {
 		tree.Changes = append(tree.Changes, report.Change{
 			Path: f.Path, From: f.From, Before: c.Before, After: c.After, Added: f.Added, Removed: f.Removed,
 			Uncommitted: !committed, Outside: f.Verdict == scope.Drift, Modified: t.writtenAt(f.Path),
+			Discards: c.LosesWork(),
 		})
 	}
 	if checked.elsewhere && len(tree.Changes)+tree.Unread+tree.Commits+tree.Stashed == 0 {
