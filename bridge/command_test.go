@@ -143,7 +143,7 @@ func TestReplyingStopToANoticeHalts(t *testing.T) {
 }
 
 func TestOnlyTheLatestStopOffersToLiftTheHalt(t *testing.T) {
-	conform(t, func(t *testing.T, r *rig) {
+	conform(t, func(_ *testing.T, r *rig) {
 		r.drain() // Slack shows a silent notice only while the owner is there.
 		var first cards.Card
 		r.do(func(tx *cards.Tx) {

@@ -64,7 +64,7 @@ func TestOtherAgentsLoopAskAndDriftWithNoTerminal(t *testing.T) {
 					t.Error("the other session got the reply")
 				}
 			}
-			testkit.Contains(t, b.Run("status", "--json"), `"sessions":[]`)
+			b.awaitNoSession()
 			testkit.Lacks(t, b.Read("beckon/state/hook.log"), "fault")
 		})
 	}

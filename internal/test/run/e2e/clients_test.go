@@ -154,7 +154,7 @@ func (c client) newBench(t *testing.T, config string, turns ...agentmodel.Turn) 
 		testkit.Check(t, b.Command("git", strings.Fields(args)...).Run())
 	}
 	b.Run("install", c.name, "--yes")
-	b.Start("serve")
+	b.startBridge()
 	return b
 }
 

@@ -46,8 +46,17 @@ func newLab(t *testing.T, config, settings string, turns ...agentmodel.Turn) *la
 	t.Helper()
 	l := newAccount(t, config, settings, turns...)
 	l.Run("install", "claude", "--yes")
-	l.Start("serve")
+	l.startBridge()
 	return l
+}
+
+// startBridge waits, since a hook holds nothing for a chat that is not yet in reach.
+func (l *lab) startBridge() *testkit.Process {
+	serve := l.Start("serve")
+	testkit.Eventually(l.T, "the bridge", func() bool {
+		return strings.Contains(l.Run("status", "--json"), `"receiving":true`)
+	})
+	return serve
 }
 
 // newAccount is a lab that has neither the hooks nor the bridge yet.

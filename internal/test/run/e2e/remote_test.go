@@ -79,8 +79,7 @@ func (c client) leave(t *testing.T, dm *fakechat.DM, mode string, turns ...agent
 		r.trustCodexHooks()
 		r.linkCodexDaemon()
 	}
-	r.serve = r.Start("serve")
-	dm.AwaitListener()
+	r.serve = r.startBridge()
 	return r
 }
 
