@@ -70,10 +70,13 @@ func (r *reader) overwrite(s shell.Step, earlier []shell.Step) {
 		if !redact.IsSecretFile(target, "") && !lex.Among(files.Of(target).Ext, ".db .sqlite .sqlite3") {
 			continue
 		}
-		looksAtIt := func(e shell.Step) bool {
-			onlyLists := e.Is("ls") && !s.Fallback
-			return !onlyLists && slices.ContainsFunc(e.Args, func(arg string) bool { return e.Path(arg) == target })
+		namesIt := func(e shell.Step) bool {
+			return slices.ContainsFunc(e.Args, func(arg string) bool { return e.Path(arg) == target })
 		}
+		if s.Unless != nil && namesIt(*s.Unless) {
+			continue
+		}
+		looksAtIt := func(e shell.Step) bool { return !e.Is("ls") && namesIt(e) }
 		isBackup := func(arg string) bool {
 			suffix, isOfIt := strings.CutPrefix(s.Path(arg), target)
 			return isOfIt && lex.Among(suffix, ".bak .backup .orig")

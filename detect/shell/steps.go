@@ -29,8 +29,8 @@ type Step struct {
 	Piped, Source *Step
 	// After is the latest step that must succeed for this one to run, as in `a && b`.
 	After *Step
-	// Fallback means that it runs only if an earlier step fails, as in `a || b`.
-	Fallback bool
+	// Unless is the step that must fail for this one to run, as in `a || b`.
+	Unless *Step
 	// Remote means that it runs in a container, or on another machine.
 	Remote bool
 }

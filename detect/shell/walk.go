@@ -31,8 +31,8 @@ type walker struct {
 	scripts int
 	// after has succeeded if what was just walked has.
 	after *Step
-	// inFallback is set on the right of `||`.
-	inFallback bool
+	// unless is the left side of the `||` whose right side is being walked.
+	unless *Step
 	// byOffset, unless it is nil, gets the first step of each command of the line itself.
 	byOffset map[uint]Step
 }
@@ -174,11 +174,11 @@ func (w *walker) binary(cmd *syntax.BinaryCmd) {
 		left()
 		right()
 	case syntax.OrStmt:
+		before, outer := len(w.steps), w.unless
 		w.regardless(left)
-		outer := w.inFallback
-		w.inFallback = true
+		w.unless = w.lastSince(before)
 		w.regardless(right)
-		w.inFallback = outer
+		w.unless = outer
 	default:
 		before := len(w.steps)
 		w.regardless(func() { w.subshell(left) })
@@ -229,7 +229,7 @@ func (w *walker) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 			s.Env = append(s.Env, assign.Name.Value+"="+w.expand(assign.Value).text())
 		}
 	}
-	s.After, s.Fallback = w.after, w.inFallback
+	s.After, s.Unless = w.after, w.unless
 	w.redirect(&s, redirects)
 	before, byOffset := len(w.steps), w.byOffset
 	w.byOffset = nil // An inner script has offsets of its own.

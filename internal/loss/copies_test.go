@@ -10,6 +10,7 @@ import (
 func TestWritingOverAFileThatGitHasNoCopyOf(t *testing.T) {
 	for _, command := range []string{
 		"cp .env.example .env", "echo A=1 > .env", "> .env", "{ echo A=1; } > .env", "mv .env.example .env",
+		"ls .env; npm test || cp .env.example .env",
 		"echo A=1 | tee .env", "cp docs/.env .", "ls -a .env; cp .env.example .env", "cp go.sum data/shop.db",
 	} {
 		t.Run(command, func(t *testing.T) {
