@@ -10,6 +10,7 @@ import (
 	"beckon/cards"
 	"beckon/config"
 	"beckon/internal/share"
+	"beckon/internal/sys/self"
 )
 
 const sendDescription = `Send the user a screenshot or a text file, such as a log, on their phone. It makes no ` +
@@ -61,7 +62,7 @@ func Send(paths config.Paths, cfg config.Config, origin cards.Origin, path, capt
 
 // checkBridge refuses one of another version, which may know nothing of files and send only the caption.
 func checkBridge(store *cards.Store) error {
-	if !store.Serving() {
+	if !store.Serving() || self.Build() == "" { // An upgrade may have removed the file of a running MCP server.
 		return nil
 	}
 	return store.View(func(tx *cards.Tx) error {
