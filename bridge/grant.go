@@ -138,18 +138,20 @@ func (e inboundTx) releaseAround(card cards.Card, released Parked) (earlier, lat
 }
 
 // takesBackAllow reports whether a Deny comes while the agent has yet to get the card's Allow.
-func takesBackAllow(card cards.Card, option cards.Option) bool {
+// It is then sent as words, which the hook takes for a no.
+func takesBackAllow(card cards.Card, option string) bool {
 	isQueuedAllow := func(o cards.Order) bool {
 		return o.Kind == cards.OrderChoose && !slices.Contains(o.Options, cards.Deny)
 	}
 	isOnItsWay := card.Remote != nil && slices.ContainsFunc(card.Remote.Queued, isQueuedAllow)
-	return option.Key == cards.Deny && card.Kind == cards.Dialog && card.Prompt.Grants && isOnItsWay
+	return option == cards.Deny && card.Kind == cards.Dialog && card.Prompt.Grants && isOnItsWay
 }
 
 // denyAndHalt is for a bare "stop" on a permission, which means both.
 func (e inboundTx) denyAndHalt(card cards.Card, words string) (cards.Card, error) {
 	card, err := e.tx.Write(card.ID, words, e.chat.Name)
 	if err == nil {
+		e.passOnUndecided(card) // First, since words lift a halt.
 		_, err = e.tx.Halt(card.Origin.Session, e.chat.Name)
 	}
 	return card, err

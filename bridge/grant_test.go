@@ -91,8 +91,9 @@ func TestStopOnAPermissionDeniesAndHalts(t *testing.T) {
 		t.Error("a reason halted it")
 	}
 	id, m = r.ask(permission("dropdb shop"))
+	r.Reply(m, "only the test one")
 	r.Reply(m, "Stop")
-	r.wantAnswer(id, "Stop")
+	r.Await("Denied: “Stop”", "#"+id)
 	if !r.halted("s1") {
 		t.Error("it goes on")
 	}

@@ -144,7 +144,7 @@ func (e inboundTx) apply(card cards.Card, words string, how aim) (used bool) {
 		return false
 	case len(matches) == 1 && matches[0].Halts && isOver: // It is never too late to stop.
 		_, err = e.tx.Halt(card.Origin.Session, e.chat.Name)
-	case len(matches) == 1 && takesBackAllow(card, matches[0]): // The hook takes this for a no.
+	case len(matches) == 1 && takesBackAllow(card, matches[0].Key):
 		card, err = e.tx.Write(card.ID, matches[0].Label, e.chat.Name)
 	case isPendingGrant(card) && plainWords(words) == stop:
 		card, err = e.denyAndHalt(card, words)

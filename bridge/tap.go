@@ -34,6 +34,8 @@ func (e inboundTx) tap() (toast string) {
 		card, err = e.tx.ChooseSeveral(card.ID, card.Prompt.Picked, e.chat.Name)
 	case card.Kind == cards.Dialog && card.Prompt.Multiple:
 		card, err = e.tx.Tick(card.ID, target.Option)
+	case takesBackAllow(card, target.Option):
+		_, err = e.tx.Write(card.ID, labelOf(card, target.Option), e.chat.Name)
 	default:
 		card, err = e.tx.Choose(card.ID, target.Option, e.chat.Name)
 		if err == nil {

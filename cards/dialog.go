@@ -100,6 +100,13 @@ func (tx *Tx) answerDialog(c Card, answer Answer, order Order) (Card, error) {
 	return c, nil
 }
 
+// WithdrawAllow makes a denial, in the owner's words, of an Allow that its hook has not yet given to the client.
+func (tx *Tx) WithdrawAllow(c Card, words, via string) Card {
+	c.Answer = &Answer{Text: words, Via: via, At: tx.db.Now}
+	tx.save(&c)
+	return c
+}
+
 // Tick adds an option to the choices on an open question that takes several, or takes it off again.
 func (tx *Tx) Tick(id, key string) (Card, error) {
 	c, err := tx.openCard(id)

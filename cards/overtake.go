@@ -34,9 +34,9 @@ func (tx *Tx) RecordStop() { tx.recordGiven(stoppedPrefix) }
 // StoppedSince reports whether RecordStop has been called since the owner said what is in hand.
 func (tx *Tx) StoppedSince() bool { return tx.isGivenSince(stoppedPrefix) }
 
-// RevokedSince reports whether a session's grants were taken back at or after a moment.
+// RevokedSince reports whether a session's grants were taken back after a moment.
 func (tx *Tx) RevokedSince(session string, moment time.Time) bool {
-	return tx.isGivenAfter(revokedPrefix+session, moment.Add(-1))
+	return tx.isGivenAfter(revokedPrefix+session, moment)
 }
 
 func (tx *Tx) recordGiven(key string) {

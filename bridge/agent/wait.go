@@ -88,7 +88,7 @@ func (w *waiter) readDialog(ids []string, isInterrupted, isLate bool) (answered 
 			card, err := tx.Card(id)
 			isOver = isOver || err != nil || card.Outcome != ""
 			if card.Status == cards.StatusAnswered {
-				answered = append(answered, denyIfWithdrawn(tx, tx.AsTyped(card)))
+				answered = append(answered, tx.AsTyped(denyIfWithdrawn(tx, card)))
 			}
 			tx.SupplyUnmasked(id, cmp.Or(w.in.Dialog.unmasked, w.in.Dialog.Detail))
 		}

@@ -153,6 +153,10 @@ func (tx Tx) mirrorProgress(m cards.Machine, c *cards.Card, theirs cards.Card) {
 			c.Answer = new(answer(*theirs.Answer))
 		}
 	}
+	wasAllowed := c.Kind == cards.Dialog && c.Answer != nil && c.Answer.Allows()
+	if wasAllowed && theirs.Answer != nil && !theirs.Answer.Allows() {
+		c.Answer = new(answer(*theirs.Answer)) // The owner took it back in time.
+	}
 	c.Outcome = tx.Records().Short(theirs.Outcome, outcomeLen)
 	c.Worked = theirs.Worked
 	c.Mail = nil

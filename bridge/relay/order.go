@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"beckon/bridge"
 	"beckon/cards"
@@ -77,7 +78,8 @@ func (tx Tx) Obey(o cards.Order) Receipt {
 	if r, seen := records.Get[Receipt](db, records.Seen, key); seen {
 		return r
 	}
-	about, _ := tx.Card(o.Card) // A command has none, and names its session itself.
+	db.Now = db.Now.Add(time.Nanosecond) // So that orders which come together keep their order in time.
+	about, _ := tx.Card(o.Card)          // A command has none, and names its session itself.
 	before, _ := tx.Session(cmp.Or(o.Session, about.Origin.Session))
 	c, err := tx.carryOut(o)
 	if o.KeepsHalt && before.Halted {

@@ -61,6 +61,12 @@ func Refuses(answer string) bool {
 	return Answer(answer) == No && !slices.ContainsFunc(parts[1:], mayConsent)
 }
 
+// RefusesOutright is a stricter [Refuses], which takes "no, use pnpm" but not a caveat such as "don't push yet".
+func RefusesOutright(answer string) bool {
+	parts := answerParts(answer[:min(len(answer), maxAnswer)])
+	return Refuses(answer) && (len(parts[0].words) == 1 || len(contentOf(parts[0].words)) == 0)
+}
+
 // mayConsent finds a reassurance, an option's number, or a short order to get on with it, such as "ship it".
 func mayConsent(part span) bool {
 	words := part.words

@@ -36,17 +36,23 @@ func awaitServed(dm *fakechat.DM) {
 }
 
 func TestAQueuedAllowCanBeTakenBack(t *testing.T) {
-	for words, want := range map[string]string{"Deny": "deny", "No": "deny", "/stop": "deny", "then lint": "allow"} {
-		t.Run(words, func(t *testing.T) {
+	for _, c := range []struct{ first, second, want string }{
+		{"Allow", "Deny", "Denied: “Deny”"},
+		{"Allow", "No, use staging", "Denied: “No, use staging”"},
+		{"Allow", "/stop", "Denied: “Stop”"},
+		{"Allow", "Don't push yet", "Answered: Allow"},
+		{"/stop", "Allow", "Answered: Allow"},
+	} {
+		t.Run(c.first+" "+c.second, func(t *testing.T) {
 			d := newDuo(t, testkit.Binary(t), testkit.Binary(t))
 			decision := d.whileOffline("make deploy", func(card fakechat.Message) {
-				d.dm.Tap(card, "Allow")
-				d.dm.Reply(card, words)
+				d.dm.Reply(card, c.first)
+				d.dm.Reply(card, c.second)
 			})
-			testkit.Contains(t, decision, `"behavior":"`+want+`"`)
-			if want == "deny" {
-				d.dm.Await("You took that back before the agent had it")
+			if strings.Contains(decision, `"behavior":"allow"`) != strings.Contains(c.want, "Allow") {
+				t.Errorf("the client got %s", decision)
 			}
+			d.dm.Await("make deploy", c.want)
 		})
 	}
 }
