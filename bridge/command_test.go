@@ -143,7 +143,7 @@ func TestReplyingStopToANoticeHalts(t *testing.T) {
 }
 
 func TestOnlyTheLatestStopOffersToLiftTheHalt(t *testing.T) {
-	conform(t, func(_ *testing.T, r *rig) {
+	conform(t, func(t *testing.T, r *rig) {
 		r.drain() // Slack shows a silent notice only while the owner is there.
 		var first cards.Card
 		r.do(func(tx *cards.Tx) {
@@ -161,7 +161,7 @@ func TestOnlyTheLatestStopOffersToLiftTheHalt(t *testing.T) {
 }
 
 func TestAnEarlierStopDoesNotClaimALaterHalt(t *testing.T) {
-	conform(t, func(t *testing.T, r *rig) {
+	conform(t, func(_ *testing.T, r *rig) {
 		r.drain() // Slack shows a silent notice only while the owner is there.
 		var stops [2]cards.Card
 		for i := range stops {
