@@ -17,8 +17,11 @@ const localPrompt = "Do you want to proceed?"
 
 func (l *lab) wantMade(want bool) {
 	l.T.Helper()
-	if made := l.Read("shop-api/made.txt") != ""; made != want {
-		l.T.Errorf("the command ran: %v, want %v", made, want)
+	isMade := func() bool { return l.Read("shop-api/made.txt") != "" }
+	if want { // OpenCode says that it has the answer before the command runs.
+		testkit.Eventually(l.T, "the command to run", isMade)
+	} else if isMade() {
+		l.T.Error("the command ran")
 	}
 }
 
