@@ -1,27 +1,16 @@
 package main
 
 import (
-	"fmt"
 	"io"
-	"os"
 	"strings"
 	"testing"
-
-	"golang.org/x/sys/unix"
 
 	"beckon/internal/test/testkit"
 )
 
 // onTerminal returns all that a command writes to a real terminal.
 func onTerminal(h *testkit.Home, args ...string) string {
-	screen, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
-	testkit.Check(h.T, err)
-	defer screen.Close()
-	testkit.Check(h.T, unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
-	number, err := unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN)
-	testkit.Check(h.T, err)
-	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
-	testkit.Check(h.T, err)
+	screen, terminal := testkit.OpenTerminal(h.T)
 	cmd := h.Command(testkit.Binary(h.T), args...)
 	cmd.Stdout, cmd.Stderr = terminal, terminal
 	testkit.Check(h.T, cmd.Start())

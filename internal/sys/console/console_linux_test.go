@@ -3,7 +3,6 @@ package console
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"testing"
 
@@ -26,21 +25,8 @@ func (p *typist) Write(shown []byte) (int, error) {
 	return len(shown), nil
 }
 
-func openTerminal(t *testing.T) (keyboard, terminal *os.File) {
-	keyboard, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
-	testkit.Check(t, err)
-	t.Cleanup(func() { keyboard.Close() })
-	testkit.Check(t, unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCSPTLCK, 0))
-	number, err := unix.IoctlGetInt(int(keyboard.Fd()), unix.TIOCGPTN)
-	testkit.Check(t, err)
-	terminal, err = os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
-	testkit.Check(t, err)
-	t.Cleanup(func() { terminal.Close() })
-	return keyboard, terminal
-}
-
 func TestOnlyAClearAnswerTypedAfterAQuestionCounts(t *testing.T) {
-	keyboard, terminal := openTerminal(t)
+	keyboard, terminal := testkit.OpenTerminal(t)
 	person := &typist{keyboard: keyboard, lines: []string{"n", "ok", "Y"}}
 	c := New(terminal, person)
 	fmt.Fprint(keyboard, "\n\n") // The rest of a paste.
