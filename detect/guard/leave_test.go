@@ -59,7 +59,8 @@ func TestOnlyAnOrderThatIsAboutTheThingGivesLeave(t *testing.T) {
 				"Delete todo.txt. It's not needed.", "todo.txt is no longer needed, remove it",
 				"todo.txt is junk, delete it", "delete todo.txt since it is stale", "remove @todo.txt please"},
 			[]string{"remove the todo comments", "remove the TODOs", "delete todo.txt. Actually, no need",
-				"delete todo.txt. Wait, that is not needed", "I don't need the todo banner, delete it"},
+				"delete todo.txt. Wait, that is not needed", "I don't need the todo banner, delete it",
+				"todo.txt is tracked by git, remove it"},
 		},
 		"rm shots/*.png": {
 			[]string{"delete the screenshots", "clean up the old screenshots", "remove the screenshots in shots"},

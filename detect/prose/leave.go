@@ -132,11 +132,11 @@ func (l Leave) after(previous Clause, proposed bool) Leave {
 	return l
 }
 
-// unwanted returns the words for what a clause has no use for, or for the file that it is a remark on.
+// unwanted returns the words for what a clause has no use for.
 func (c Clause) unwanted() []string {
 	start, end := noLongerWanted.find(c.Discarded)
 	switch {
-	case start < 0 && isPath(c.Subject):
+	case start < 0 && isPath(c.Subject) && leftoverWords.HasAny(last(c.span.words, 1)): // As in "a.txt is junk".
 		return []string{c.Subject}
 	case start < 0:
 		return nil
