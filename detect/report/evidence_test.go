@@ -62,6 +62,7 @@ func TestATaskStandsForTheToolsThatItShows(t *testing.T) {
 func TestACheckThatRanNothingHasNotPassed(t *testing.T) {
 	for _, c := range []struct{ line, output, want string }{
 		{"make test", "make: 'test' is up to date.", "! make test ran no test"},
+		{"make check", "make[1]: Nothing to be done for 'check'.\nPASS: cart", "✓ make check passed"},
 		{"make lint | tail", "make: Nothing to be done for `lint'.", "! make lint ran nothing"},
 		{"make test", "make[1]: 'lib' is up to date.\n" + unittestPasses, "✓ make test passed"},
 		{"make build", "make: 'build' is up to date.", "✓ make build passed"},

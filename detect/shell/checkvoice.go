@@ -207,7 +207,8 @@ func (r reading) noteTools(run *CheckRun) {
 func (r reading) didNothing(run CheckRun) bool {
 	isIdle := func(line string) bool {
 		isOfTask := lex.Has(line, "'"+run.check.Task+"'", "`"+run.check.Task+"'")
-		return isOfTask && lex.Has(line, " is up to date", "Nothing to be done for")
+		isOfSubfolder := strings.Contains(line, "make[") // The tests may be in another.
+		return isOfTask && !isOfSubfolder && lex.Has(line, " is up to date", "Nothing to be done for")
 	}
 	isOnlyGoal := !slices.ContainsFunc(run.check.Args, func(arg string) bool { return kindOfTask(arg) != 0 })
 	return run.check.Tool == "make" && run.check.Kind != BuildCheck && isOnlyGoal &&
