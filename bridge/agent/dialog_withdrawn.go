@@ -16,7 +16,7 @@ func denyIfWithdrawn(tx *cards.Tx, card cards.Card) cards.Card {
 		case !l.At.After(card.Answer.At):
 		case option.Halts:
 			return tx.WithdrawAllow(card, option.Label, l.Via)
-		case l.Card.ID == card.ID && l.Kind == cards.MailSteer && prose.RefusesOutright(l.Typed):
+		case l.Card.ID == card.ID && l.Kind == cards.MailSteer && prose.RefusesCommand(l.Typed, card.Prompt.Detail):
 			return tx.WithdrawAllow(card, l.Text, l.Via)
 		}
 	}

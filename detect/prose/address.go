@@ -61,10 +61,15 @@ func Refuses(answer string) bool {
 	return Answer(answer) == No && !slices.ContainsFunc(parts[1:], mayConsent)
 }
 
-// RefusesOutright is a stricter [Refuses], which takes "no, use pnpm" but not a caveat such as "don't push yet".
-func RefusesOutright(answer string) bool {
-	parts := answerParts(answer[:min(len(answer), maxAnswer)])
-	return Refuses(answer) && (len(parts[0].words) == 1 || len(contentOf(parts[0].words)) == 0)
+// RefusesCommand is a stricter [Refuses]. It takes "no, use pnpm", but "don't push" only if the command is a push.
+func RefusesCommand(answer, command string) bool {
+	if !Refuses(answer) {
+		return false
+	}
+	opening := answerParts(answer[:min(len(answer), maxAnswer)])[0].words
+	named, own := contentOf(opening), Names(command)
+	isInCommand := func(word string) bool { return slices.Contains(own, word) }
+	return len(opening) == 1 || len(named) == 0 || slices.ContainsFunc(named, isInCommand)
 }
 
 // mayConsent finds a reassurance, an option's number, or a short order to get on with it, such as "ship it".

@@ -40,6 +40,7 @@ func TestAQueuedAllowCanBeTakenBack(t *testing.T) {
 		{"Allow", "Deny", "Denied: “Deny”"},
 		{"Allow", "No, use staging", "Denied: “No, use staging”"},
 		{"Allow", "/stop", "Denied: “Stop”"},
+		{"Allow", "Don't deploy", "Denied: “Don't deploy”"},
 		{"Allow", "Don't push yet", "Answered: Allow"},
 		{"/stop", "Allow", "Answered: Allow"},
 	} {
