@@ -159,6 +159,10 @@ func (h *handler) syncAfterCards() {
 // endTurn leaves the agent idle. A subagent has only one turn.
 func (h *handler) endTurn() {
 	h.apply(phase.End)
+	h.clearTurn()
+}
+
+func (h *handler) clearTurn() {
 	h.mail.forgetOffer()
 	h.reports.forgetEarlierStops()
 	h.journal.endTurn()

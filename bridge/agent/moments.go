@@ -141,7 +141,8 @@ func (h *handler) onDialog() {
 }
 
 func (h *handler) onBell() {
-	if h.in.RingsWhenIdle && h.phase.InTurn() { // The hook at the end of that turn has failed.
+	isOwnTurn := h.phase.InTurn() && h.in.Turn == h.phase.Turn() // A second terminal may have the session too.
+	if h.in.RingsWhenIdle && isOwnTurn {                         // The hook at the end of that turn has failed.
 		h.journal.endUnseenTurn(h.state.LastHook)
 		h.syncStore(h.pickUpSeen)
 		h.endTurn()
@@ -174,7 +175,8 @@ func (h *handler) onWakeFailed() {
 		h.mail.noteStuck(h.reports.failedWakeNotice())
 	}
 	h.journal.forgetTurn()
-	h.endTurn()
+	h.apply(phase.WakeFailed)
+	h.clearTurn()
 }
 
 func (h *handler) onEnd() {

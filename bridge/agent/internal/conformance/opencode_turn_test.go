@@ -28,6 +28,9 @@ func TestMailWakesASessionWhoseStopWasMissed(t *testing.T) {
 	d := openCodeInATurn(t)
 	d.openCode(shellCall)
 	d.tell(ownersWords)
+	if d.openCode(`"hook":"bell","turn":"of a second terminal"`).Wake {
+		t.Error("an idle terminal has taken over a turn that may be running")
+	}
 	if !d.openCode(`"hook":"bell"`).Wake {
 		t.Error("the agent is not woken")
 	}

@@ -35,6 +35,8 @@ const (
 	// End is the end of a turn, by a stop that goes through, a halt, Esc or an error.
 	End
 	Wake
+	// WakeFailed takes back the prompt of a wake-up that began no turn.
+	WakeFailed
 )
 
 const (
@@ -77,6 +79,8 @@ func (m *Machine) Apply(event Event, turn string, now time.Time) {
 		m.sentBack++
 	case End:
 		*m = Machine{phase: Idle, turn: m.turn, lastEnded: now}
+	case WakeFailed:
+		*m = Machine{phase: Idle, turn: m.turn, lastEnded: m.lastEnded}
 	case Wake:
 		if m.InTurn() { // If that turn is running after all, one needless wake-up is enough.
 			m.phase = Running
