@@ -33,6 +33,7 @@ func noticeOf(tx *cards.Tx, id string, last history.Turn) (cards.Card, error) {
 	from, _ := tx.Session(id)
 	notice := bridge.TurnNotice(from.Origin, last.Answer, false)
 	notice.Urgency, notice.Solicited = cards.Low, true
+	notice.Facts = []string{"That was earlier, and is told now because you have sent it back."}
 	notice.Report, notice.Diff = history.CardReport(last.Report), tx.UntoldDiff(from)
 	tx.EditSession(id, func(s *cards.Session) { s.Question, s.Untold = "", cards.Untold{} }) // It is told now.
 	return tx.Raise(notice)
