@@ -46,8 +46,8 @@ func (t terminal) closeAndWait() {
 	client := strings.TrimSpace(t.tmux("display-message", "-p", "#{pane_pid}"))
 	t.tmux("kill-server")
 	testkit.Eventually(t.T, "the client to exit", func() bool {
-		_, err := os.Stat("/proc/" + client)
-		return err != nil
+		stat, err := os.ReadFile("/proc/" + client + "/stat")
+		return err != nil || strings.Contains(string(stat), ") Z ") // Nothing may be there to reap it.
 	})
 }
 
