@@ -40,7 +40,7 @@ func TestAHookSurvivesBadInput(t *testing.T) {
 		"\x00\xff garbage":             "not a Claude Code event",
 		strings.Repeat("[", 1<<20):     "not a Claude Code event",
 		"{}":                           "no hook_event_name",
-		strings.Repeat("x", 100<<20):   "over the limit of 32 MiB",
+		strings.Repeat("x", 40<<20):    "over the limit of 32 MiB",
 		payload("../../../up", "Stop"): "not a session id",
 		payload("s1", "PostToolBatch", `"agent_id":"../../../up"`): "subagent's id",
 	} {
