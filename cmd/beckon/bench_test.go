@@ -179,7 +179,7 @@ func roundTrip(h *testkit.Home, dm *fakechat.DM) (send, tap time.Duration) {
 	store, began := storeOf(h), time.Now()
 	card, err := store.Raise(question("s1"))
 	testkit.Check(h.T, err)
-	m := dm.Await("#" + card.ID)
+	m := dm.Await("#"+card.ID, "reply to steer") // An answered card's longer id may start with this one.
 	send = m.Arrived.Sub(began)
 
 	// The session's bell rings just after the mail is committed.
